@@ -1,0 +1,71 @@
+package simdsgd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// ISA is an instruction set for which the kernels exist.
+type ISA uint8
+
+// The instruction sets. Each architecture's are in order of preference, best last.
+const (
+	Go     ISA = iota // portable Go
+	AVX2              // AVX2 with FMA
+	AVX512            // AVX-512 F, DQ, BW and VL
+	NEON              // Arm Advanced SIMD
+)
+
+var isaNames = []string{Go: "go", AVX2: "avx2", AVX512: "avx512", NEON: "neon"}
+
+var (
+	supported = append([]ISA{Go}, detect()...)
+	selected  = supported[len(supported)-1]
+)
+
+// Selected returns the instruction set chosen at start-up: the best that the
+// CPU and the operating system support and that GODEBUG has not turned off.
+func Selected() ISA { return selected }
+
+// Supported returns the instruction sets that can run here, from [Go] to [Selected].
+func Supported() []ISA { return slices.Clone(supported) }
+
+// String returns go, avx2, avx512 or neon.
+func (isa ISA) String() string {
+	if int(isa) < len(isaNames) {
+		return isaNames[isa]
+	}
+	return fmt.Sprintf("ISA(%d)", uint8(isa))
+}
+
+// ParseISA returns the instruction set that prints as name, or [Selected] for "auto".
+func ParseISA(name string) (ISA, error) {
+	if name == "auto" {
+		return selected, nil
+	}
+	if i := slices.Index(isaNames, name); i >= 0 {
+		return ISA(i), nil
+	}
+	return Go, fmt.Errorf("unknown kernel %q: choose from auto, %s", name, strings.Join(isaNames, ", "))
+}
+
+// Float is the element type of a kernel.
+type Float interface{ float32 | float64 }
+
+// Kernels is the kernels of one instruction set. The zero value is pure Go.
+type Kernels[T Float] struct{ isa ISA }
+
+// For returns the kernels of isa, or an error if it cannot run here.
+func For[T Float](isa ISA) (Kernels[T], error) {
+	if !slices.Contains(supported, isa) {
+		return Kernels[T]{}, fmt.Errorf("kernel %v cannot run on this CPU and build, which support %v", isa, supported)
+	}
+	return Kernels[T]{isa}, nil
+}
+
+// Best returns the kernels of the [Selected] instruction set.
+func Best[T Float]() Kernels[T] { return Kernels[T]{selected} }
+
+// ISA returns the instruction set of k.
+func (k Kernels[T]) ISA() ISA { return k.isa }

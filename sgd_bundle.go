@@ -1,0 +1,188 @@
+package simdsgd
+
+import "math"
+
+// model is the state of one model besides its weights v. Its iterate is
+// x = scale·v, so the regulariser costs one multiplication, and that in float64:
+// in float32, 1 − αλ is 1 for αλ below 3·10⁻⁸.
+type model struct {
+	Scheme
+	lane   int
+	scale  float64
+	shrink []float64 // shrink[j] is what the next j updates multiply the scale by
+
+	// The weighted sum of the past iterates is sum + owed·v.
+	sum  []float64
+	owed float64
+}
+
+// block is what a kernel needs to take a run of updates. Update j of lane m has
+// the margin scale[m]·table[j][0][m]·(a·v), and adds gain·a to v, where the gain
+// is −rate[m]·table[j][1][m]·ℓ'.
+type block[T Float] struct {
+	loss        Loss
+	batch       int
+	lanes       int
+	scale, rate [bundleLength]T
+	table       []T
+	weights     []T
+	gains       []T // written by the kernel: [row][lane]
+}
+
+// bundle is the models that one kernel call steps together.
+type bundle[T Float] struct {
+	block[T]
+	kernels  Kernels[T]
+	layout   layout
+	lambda   float64
+	models   []*model
+	updates  int64
+	decaying bool
+	span     int     // the updates that the table has room for
+	planned  int     // the updates that the table holds
+	least    float64 // the scale is folded into v before it leaves [least, 1/least]
+
+	factors   []float64 // nil unless a model averages
+	settledAt int64
+}
+
+func newBundle[T Float](k Kernels[T], matrix *storage[T], l layout, c Config, schemes []Scheme, span int) *bundle[T] {
+	b := &bundle[T]{
+		block: block[T]{
+			loss: c.Loss, batch: c.Batch, lanes: l.lanes,
+			table:   make([]T, span*2*l.lanes),
+			weights: aligned[T](l.length()),
+			gains:   make([]T, span*c.Batch*l.lanes),
+		},
+		kernels: k, layout: l, lambda: c.Lambda, span: span, least: 1e-6,
+	}
+	for lane, scheme := range schemes {
+		m := &model{Scheme: scheme, lane: lane, scale: 1, shrink: make([]float64, span+1)}
+		if scheme.Average != NoAverage {
+			m.sum = aligned[float64](matrix.width)
+			b.factors = make([]float64, span*c.Batch)
+			b.least = 1e-2 // sum and owed·v cancel, and the more so the smaller the scale
+		}
+		pack(l, b.weights, lane, c.Start)
+		b.decaying = b.decaying || scheme.Decay != 0
+		b.models = append(b.models, m)
+	}
+	b.plan(span)
+	return b
+}
+
+func (b *bundle[T]) inRange(scale float64) bool {
+	return math.Abs(scale) >= b.least && math.Abs(scale)*b.least <= 1
+}
+
+// plan fills the table for the next n updates, or for as many of them as need
+// no fold. The table is relative to the first, so a constant step needs only one.
+func (b *bundle[T]) plan(n int) {
+	for _, m := range b.models {
+		shrink := 1.0
+		m.shrink[0] = shrink
+		for j := range n {
+			relative := 1 / (1 + m.Decay*float64(b.updates+int64(j)))
+			next := shrink * (1 - m.Step*relative*b.lambda)
+			if !b.inRange(next) {
+				n = j
+				break
+			}
+			b.table[2*j*b.lanes+m.lane] = T(shrink)
+			b.table[(2*j+1)*b.lanes+m.lane] = T(relative / next)
+			shrink, m.shrink[j+1] = next, next
+		}
+	}
+	b.planned = n
+}
+
+// run takes the updates of p.
+func (b *bundle[T]) run(p piece[T]) {
+	for left := p.count / b.batch; left > 0; {
+		if b.decaying {
+			b.plan(left)
+		}
+		n := min(left, b.planned)
+		if n == 0 {
+			n, p.count = 1, b.batch
+			b.stepUnscaled(p)
+		} else {
+			p.count = n * b.batch
+			b.stepScaled(p, n)
+		}
+		b.updates += int64(n)
+		p.first += p.count
+		left -= n
+	}
+}
+
+func (b *bundle[T]) stepScaled(p piece[T], n int) {
+	for _, m := range b.models {
+		if !b.inRange(m.scale * m.shrink[n]) {
+			b.fold()
+		}
+	}
+	for _, m := range b.models {
+		b.setScale(m, m.scale)
+	}
+	steps(b.kernels.isa, p, &b.block)
+	if b.factors != nil {
+		b.average(p)
+	}
+	for _, m := range b.models {
+		m.scale *= m.shrink[n]
+	}
+}
+
+func (b *block[T]) setScale(m *model, scale float64) {
+	b.scale[m.lane], b.rate[m.lane] = T(scale), T(m.Step/(scale*float64(b.batch)))
+}
+
+// stepUnscaled takes one update whose 1 − αλ is itself out of the scale's range.
+// It is 0 where αλ = 1, which is how decaying steps begin.
+func (b *bundle[T]) stepUnscaled(p piece[T]) {
+	for _, m := range b.models {
+		step := m.step(b.updates)
+		for k, i := range p.own() {
+			var dot T
+			for j, a := range p.Entries(int(i)) {
+				dot += a * b.weights[b.layout.at(m.lane, j)]
+			}
+			slope := b.loss.Derivative(m.scale*float64(dot), float64(p.Label(int(i))))
+			b.gains[k*b.lanes+m.lane] = T(-step * slope / float64(b.batch))
+		}
+		m.owed += m.Average.weight(b.updates) * m.scale
+		m.scale *= 1 - step*b.lambda
+	}
+	b.fold()
+	for _, m := range b.models {
+		for k, i := range p.own() {
+			for j, a := range p.Entries(int(i)) {
+				b.weights[b.layout.at(m.lane, j)] += b.gains[k*b.lanes+m.lane] * a
+			}
+		}
+	}
+}
+
+// fold multiplies each model's weights by its scale, which becomes 1.
+func (b *bundle[T]) fold() {
+	b.settle()
+	if b.lanes == 1 {
+		b.kernels.Scale(T(b.models[0].scale), b.weights)
+		b.models[0].scale = 1
+		return
+	}
+	var buffer [bundleLength * lineBytes / 4]T
+	pattern := buffer[:b.lanes*b.layout.run]
+	for _, m := range b.models {
+		for j := range b.layout.run {
+			pattern[b.layout.at(m.lane, j)] = T(m.scale)
+		}
+		m.scale = 1
+	}
+	for rest := b.weights; len(rest) > 0; rest = rest[len(pattern):] {
+		for j, scale := range pattern {
+			rest[j] *= scale
+		}
+	}
+}

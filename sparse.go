@@ -1,0 +1,71 @@
+package simdsgd
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+)
+
+// Sparse is a sparse vector whose indices are known to be distinct and in range.
+// The zero value is the vector of dimension 0.
+type Sparse[T Float] struct {
+	dim   int
+	index []int32
+	value []T
+}
+
+// NewSparse returns the vector of dimension dim that has value[k] at index[k].
+// The indices may come in any order, but must be distinct and from 0 to dim−1.
+// Both slices are copied.
+func NewSparse[T Float](dim int, index []int32, value []T) (Sparse[T], error) {
+	x := Sparse[T]{dim, slices.Clone(index), slices.Clone(value)}
+	if err := checkSparse(dim, x.index, len(value)); err != nil {
+		return Sparse[T]{}, err
+	}
+	return x, nil
+}
+
+func checkSparse(dim int, index []int32, values int) error {
+	if dim < 0 {
+		return fmt.Errorf("dimension %d is negative", dim)
+	}
+	if len(index) != values {
+		return fmt.Errorf("%d indices for %d values", len(index), values)
+	}
+	ascending, previous := true, int32(-1)
+	for _, j := range index {
+		if j < 0 || int(j) >= dim {
+			return fmt.Errorf("index %d is outside dimension %d", j, dim)
+		}
+		ascending = ascending && j > previous
+		previous = j
+	}
+	if ascending {
+		return nil
+	}
+	sorted := append(make([]int32, 0, 256), index...)
+	slices.Sort(sorted)
+	for k, j := range sorted[1:] {
+		if j == sorted[k] {
+			return fmt.Errorf("index %d is repeated", j)
+		}
+	}
+	return nil
+}
+
+// Dim returns the dimension of x.
+func (x Sparse[T]) Dim() int { return x.dim }
+
+// Len returns the number of elements that x stores.
+func (x Sparse[T]) Len() int { return len(x.index) }
+
+// All yields the index and value of each stored element.
+func (x Sparse[T]) All() iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		for k, j := range x.index {
+			if !yield(int(j), x.value[k]) {
+				return
+			}
+		}
+	}
+}
