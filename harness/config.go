@@ -1,0 +1,200 @@
+package harness
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/sgd"
+)
+
+// Config describes an experiment. Every field but Lambda and Seed takes its
+// default when it is zero; [DefaultConfig] sets those two as the command does.
+type Config struct {
+	Loss   string  // default: logistic for two label values, else squared
+	Delta  float64 // of the huber loss; default 1
+	Lambda float64 // the L2 weight
+
+	// There is one run for each step and each length. Those of one length share their drawn rows.
+	Step   []Step  // default: auto
+	Steps  []int64 // updates of a replica; default: enough to show the fall and the floor, within a cap on work
+	Epochs float64 // the length in passes over the rows, in place of Steps
+
+	Replicas int // default 8
+	Seed     uint64
+	Order    sgd.Order // default: random
+	Batch    int       // default 1
+	Average  bool      // report the averaged iterate, as the weighted rule always does
+	Start    []float64 // x_0, one weight for each stored column; default: zeros
+
+	Precision string // f32 (default) or f64; only for RunSpec, since a Set has its own
+	Kernel    string // auto (default), go, avx2, avx512 or neon
+	Threads   int    // replicas that run at once (default 1), or threads on each under Hogwild (default: all)
+	Hogwild   bool
+
+	RateOnly    bool // time the steps, and skip the optimum and the bounds
+	NoBaselines bool // skip the timings of the read floor and of pure Go
+	Checkpoints int  // the most after step 0; default 13 to 25, by the size of the data
+
+	// Progress, if set, is called as each phase begins and about ten times a
+	// second while steps are taken, by one goroutine at a time.
+	Progress func(Progress)
+}
+
+// DefaultConfig returns the command's defaults.
+func DefaultConfig() Config { return Config{Lambda: 0.01, Seed: 1} }
+
+// DefaultData returns the specs of the built-in dense and sparse problems. Under
+// [DefaultConfig] all three core bounds hold on each, and none is vacuous.
+func DefaultData() []string {
+	return []string{"dense:n=20000,d=128", "sparse:n=50000,d=20000,nnz=30"}
+}
+
+// Limits on a [Config].
+const (
+	MaxSteps       = 1 << 53 // float64 counts exactly up to here
+	MaxReplicas    = 10_000
+	MaxThreads     = 4096
+	MaxCheckpoints = 10_000
+)
+
+// Rule is a way to choose the step size.
+type Rule string
+
+// The rules.
+const (
+	Fixed    Rule = "fixed"    // the given number
+	Auto     Rule = "auto"     // the constant step that minimises the distance bound at the end
+	Horizon  Rule = "horizon"  // the constant step R/(C√T)
+	Decay    Rule = "decay"    // α_k = 1/(λ(k+1))
+	Weighted Rule = "weighted" // α_k = 2/(λ(k+2)), with the average that weights x_k by k+1
+)
+
+func (r Rule) decays() bool { return r == Decay || r == Weighted }
+
+// Step is a step size, or a rule that gives one.
+type Step struct {
+	Rule Rule
+	Size float64 // for Fixed
+}
+
+// FixedStep returns the constant step of that size.
+func FixedStep(size float64) Step { return Step{Fixed, size} }
+
+// ParseStep reads a number above 0, auto, horizon, decay or weighted.
+func ParseStep(text string) (Step, error) {
+	step := Step{Rule: Rule(text)}
+	if size, err := strconv.ParseFloat(text, 64); err == nil {
+		step = FixedStep(size)
+	}
+	if !step.valid() {
+		return Step{}, stepError(text)
+	}
+	return step, nil
+}
+
+func stepError(text string) error {
+	return fmt.Errorf("step %q is not a finite number above 0, auto, horizon, decay or weighted", text)
+}
+
+func (s Step) valid() bool {
+	return s.Rule == Auto || s.Rule == Horizon || s.Rule.decays() || s.Rule == Fixed && s.Size > 0 && isFinite(s.Size)
+}
+
+// String returns the text that [ParseStep] reads.
+func (s Step) String() string {
+	if s.Rule == Fixed {
+		return strconv.FormatFloat(s.Size, 'g', -1, 64)
+	}
+	return string(s.Rule)
+}
+
+// UnmarshalText is [ParseStep], for flag and configuration parsers.
+func (s *Step) UnmarshalText(text []byte) (err error) {
+	*s, err = ParseStep(string(text))
+	return err
+}
+
+func (c Config) withDefaults() Config {
+	if len(c.Step) == 0 {
+		c.Step = []Step{{Rule: Auto}}
+	}
+	if c.Hogwild {
+		c.Threads = cmp.Or(c.Threads, runtime.GOMAXPROCS(0))
+	}
+	c.Delta, c.Replicas, c.Batch, c.Threads = cmp.Or(c.Delta, 1), cmp.Or(c.Replicas, 8), cmp.Or(c.Batch, 1), cmp.Or(c.Threads, 1)
+	c.Order, c.Precision, c.Kernel = cmp.Or(c.Order, sgd.Random), cmp.Or(c.Precision, "f32"), cmp.Or(c.Kernel, "auto")
+	return c
+}
+
+// Validate returns the first fault of c that can be found without the data.
+func (c Config) Validate() error {
+	c = c.withDefaults()
+	_, kernelErr := kernelsFor[float64](c.Kernel)
+	errs := []error{
+		kernelErr,
+		require(c.Lambda >= 0 && isFinite(c.Lambda), "lambda is %v, but must be finite and not negative", c.Lambda),
+		require(c.Epochs >= 0 && isFinite(c.Epochs), "epochs is %v, but must be finite and above 0", c.Epochs),
+		require(c.Epochs == 0 || len(c.Steps) == 0, "give the length in steps or in epochs, not both"),
+		within("replicas", int64(c.Replicas), MaxReplicas),
+		within("batch", int64(c.Batch), simdsgd.MaxBatch),
+		within("threads", int64(c.Threads), MaxThreads),
+		within("checkpoints", int64(cmp.Or(c.Checkpoints, 1)), MaxCheckpoints),
+		require(slices.Contains(sgd.Orders(), c.Order), "unknown order %q: choose from random, shuffle, file", c.Order),
+		require(c.Precision == "f32" || c.Precision == "f64", "unknown precision %q: choose from f32, f64", c.Precision),
+		require(allFinite(c.Start), "the start has a weight that is infinite or NaN"),
+		require(!c.Hogwild || c.Order == sgd.Random, "hogwild needs the random order, not %s", c.Order),
+		require(!c.Hogwild || !c.Average, "hogwild cannot average its iterates"),
+	}
+	for _, steps := range c.Steps {
+		errs = append(errs, within("steps", steps, MaxSteps))
+	}
+	for _, step := range c.Step {
+		errs = append(errs, c.validateStep(step))
+	}
+	return cmp.Or(errs...)
+}
+
+func (c Config) validateStep(step Step) error {
+	switch {
+	case !step.valid():
+		return stepError(step.String())
+	case step.Rule.decays() && c.Lambda == 0:
+		return fmt.Errorf("step %v needs lambda > 0, since it starts at 1/lambda", step)
+	case step.Rule.decays() && c.Hogwild:
+		return fmt.Errorf("hogwild needs a constant step, not %v", step)
+	case step.Rule == Horizon && c.RateOnly:
+		return errors.New("step horizon needs the optimum, which rate-only skips: give a number")
+	}
+	return nil
+}
+
+func kernelsFor[T simdsgd.Float](name string) (simdsgd.Kernels[T], error) {
+	isa, err := simdsgd.ParseISA(name)
+	if err != nil {
+		return simdsgd.Kernels[T]{}, err
+	}
+	return simdsgd.For[T](isa)
+}
+
+func require(ok bool, format string, args ...any) error {
+	if ok {
+		return nil
+	}
+	return fmt.Errorf(format, args...)
+}
+
+func within(name string, value, most int64) error {
+	return require(value >= 1 && value <= most, "%s is %d, but must be from 1 to %d", name, value, most)
+}
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+func allFinite(x []float64) bool {
+	return !slices.ContainsFunc(x, func(v float64) bool { return !isFinite(v) })
+}

@@ -1,0 +1,134 @@
+package harness
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Law is a power law y ∝ x^Slope, fitted to the runs of a sweep.
+type Law struct {
+	Name   string  `json:"name"` // floor or horizon
+	Claim  string  `json:"claim"`
+	X      string  `json:"x"`
+	Y      string  `json:"y"`
+	Theory float64 `json:"theory"` // the slope of the bound
+	Slope  Number  `json:"slope"`  // unknown if fewer than two points could be fitted
+	// Low and High are a 95% interval for the slope's sampling error, unknown for one replica.
+	Low       Number     `json:"low"`
+	High      Number     `json:"high"`
+	Intercept Number     `json:"intercept"` // ln y = Intercept + Slope·ln x
+	Note      string     `json:"note,omitempty"`
+	Points    []LawPoint `json:"points"`
+}
+
+// LawPoint is one run of a sweep.
+type LawPoint struct {
+	Run    int     `json:"run"` // its index in the results
+	X      float64 `json:"x"`
+	Y      Number  `json:"y"`
+	Fitted bool    `json:"fitted"`
+}
+
+// sweep is how to find the runs of one law, and what to plot of each.
+type sweep struct {
+	Law
+	member  func(Result) bool
+	common  func(Result) int64 // what its runs share besides their problem and scheme
+	point   func(Result) (x float64, y []Number, usable bool)
+	leftOut string
+}
+
+var sweeps = []sweep{{
+	Law:     Law{Name: "floor", X: "step", Y: "floor of the gap", Theory: 1, Claim: "the error floor is proportional to the step (Schmidt)"},
+	member:  func(r Result) bool { return !r.StepRule.decays() },
+	common:  func(r Result) int64 { return r.Steps },
+	point:   func(r Result) (float64, []Number, bool) { return r.Step, r.Ending.Floors, r.Ending.Settled },
+	leftOut: "are still falling, and need more steps, or are at the limit of rounding",
+}, {
+	Law:     Law{Name: "horizon", X: "steps", Y: "mean gap", Theory: -0.5, Claim: "with the horizon step the mean gap falls at least as fast as 1/√T (Zindari)"},
+	member:  func(r Result) bool { return r.StepRule == Horizon },
+	common:  func(Result) int64 { return 0 },
+	point:   func(r Result) (float64, []Number, bool) { return float64(r.Steps), r.Ending.MeanGaps, true },
+	leftOut: "have no gap above 0",
+}}
+
+// FitLaws fits the error floor against the step for each group of results that
+// differ only in a constant step, and the mean gap against T for each group with
+// the horizon step that differ only in length.
+func FitLaws(results []Result) []Law {
+	var laws []Law
+	for _, s := range sweeps {
+		var keys []string
+		groups := map[string][]int{}
+		for i, r := range results {
+			if r.Ending == nil || !s.member(r) || len(r.Ending.Floors) != r.Replicas || len(r.Ending.MeanGaps) != r.Replicas {
+				continue
+			}
+			key := fmt.Sprintln(r.Data, r.Loss, r.Delta, r.Lambda, r.Replicas, r.Seed, r.Order, r.Batch, r.Precision, r.Kernel, r.Hogwild, s.common(r))
+			if groups[key] == nil {
+				keys = append(keys, key)
+			}
+			groups[key] = append(groups[key], i)
+		}
+		for _, key := range keys {
+			if law := s.fit(results, groups[key]); slices.ContainsFunc(law.Points, func(p LawPoint) bool { return p.X != law.Points[0].X }) {
+				laws = append(laws, law)
+			}
+		}
+	}
+	return laws
+}
+
+func (s sweep) fit(results []Result, runs []int) Law {
+	law := s.Law
+	law.Slope, law.Low, law.High, law.Intercept = unknown(), unknown(), unknown(), unknown()
+	var logX []float64
+	var ys [][]float64
+	for _, run := range runs {
+		x, numbers, usable := s.point(results[run])
+		y := convert[float64](numbers)
+		mean := stat.Mean(y, nil)
+		point := LawPoint{Run: run, X: x, Y: Number(mean), Fitted: usable && mean > 0}
+		if point.Fitted {
+			logX, ys = append(logX, math.Log(x)), append(ys, y)
+		}
+		law.Points = append(law.Points, point)
+	}
+	if len(ys) < len(runs) {
+		law.Note = fmt.Sprintf("%d of %d runs are left out: they %s", len(runs)-len(ys), len(runs), s.leftOut)
+	}
+	if len(ys) >= 2 {
+		intercept, slope, margin := fitPower(logX, ys)
+		law.Intercept, law.Slope, law.Low, law.High = Number(intercept), Number(slope), Number(slope-margin), Number(slope+margin)
+	}
+	return law
+}
+
+// fitPower regresses the logarithm of the mean of each ys[j] on logX[j]. The runs
+// of a sweep share their draws, so only the replicas are independent: the slope's
+// margin comes from leaving out each in turn (the jackknife).
+func fitPower(logX []float64, ys [][]float64) (intercept, slope, margin float64) {
+	line := func(mean func(y []float64) float64) (intercept, slope float64) {
+		logY := make([]float64, len(ys))
+		for j, y := range ys {
+			logY[j] = math.Log(mean(y))
+		}
+		return stat.LinearRegression(logX, logY, nil, false)
+	}
+	intercept, slope = line(func(y []float64) float64 { return stat.Mean(y, nil) })
+	m := float64(len(ys[0]))
+	if m < 2 {
+		return intercept, slope, math.NaN()
+	}
+	slopes := make([]float64, len(ys[0]))
+	for i := range slopes {
+		_, slopes[i] = line(func(y []float64) float64 { return (floats.Sum(y) - y[i]) / (m - 1) })
+	}
+	standardError := stat.StdDev(slopes, nil) * (m - 1) / math.Sqrt(m)
+	return intercept, slope, distuv.StudentsT{Sigma: 1, Nu: m - 1}.Quantile(0.975) * standardError
+}

@@ -1,0 +1,175 @@
+package harness
+
+import (
+	"slices"
+
+	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/harness/sgd"
+)
+
+// Status is how a run ended.
+type Status string
+
+// The statuses.
+const (
+	OK          Status = "ok"
+	Diverged    Status = "diverged"
+	Interrupted Status = "interrupted"
+)
+
+// Result is one run: replicas of SGD with one step rule and one length.
+type Result struct {
+	Data      Data      `json:"data"`
+	Loss      string    `json:"loss"`
+	Delta     float64   `json:"delta,omitempty"` // for the huber loss
+	Lambda    float64   `json:"lambda"`
+	StepRule  Rule      `json:"step_rule"`
+	Step      float64   `json:"step"` // the first, if it decays
+	Steps     int64     `json:"steps"`
+	Replicas  int       `json:"replicas"`
+	Seed      uint64    `json:"seed"`
+	Order     sgd.Order `json:"order"`
+	Batch     int       `json:"batch"`
+	Average   bool      `json:"average"` // Objective.Final and Weights are those of the averaged iterate
+	Precision string    `json:"precision"`
+	Kernel    string    `json:"kernel"`
+	Threads   int       `json:"threads"`
+	Hogwild   bool      `json:"hogwild"`
+	RateOnly  bool      `json:"rate_only"`
+	Models    int       `json:"models"` // the runs that shared these drawn rows and this clock
+
+	Status     Status      `json:"status"`
+	StepsDone  int64       `json:"steps_done"` // the last checkpoint at which every replica was finite
+	Divergence *Divergence `json:"divergence,omitempty"`
+
+	// StepsPerSecond counts the updates of one model of one replica; under hogwild, those of all its threads.
+	StepsPerSecond Rate        `json:"steps_per_second"`
+	Seconds        []float64   `json:"seconds"` // on each replica's clock
+	Throughput     Throughput  `json:"throughput"`
+	ReadFloor      *ReadFloor  `json:"read_floor,omitempty"`
+	PureGo         *Comparison `json:"pure_go,omitempty"`
+
+	Objective Objective `json:"objective"`
+
+	// The rest is absent from a rate-only run.
+	Optimum   *Optimum       `json:"optimum,omitempty"`
+	Constants *Constants     `json:"constants,omitempty"`
+	Bounds    []bound.Report `json:"bounds"`
+	Curve     []Checkpoint   `json:"curve,omitempty"`
+	Ending    *Ending        `json:"ending,omitempty"` // only when the status is ok
+
+	Notes   []string `json:"notes,omitempty"` // for the user, one sentence each
+	Weights []Weight `json:"-"`               // the first replica's answer at StepsDone, by ascending column
+}
+
+// Failed reports whether the run diverged or violated a bound.
+func (r Result) Failed() bool {
+	return r.Status == Diverged || slices.ContainsFunc(r.Bounds, func(b bound.Report) bool { return b.Verdict == bound.Violated })
+}
+
+// Data describes the rows.
+type Data struct {
+	Name     string   `json:"name"`
+	Rows     int      `json:"rows"`
+	Columns  int      `json:"columns"`
+	Nonzeros int64    `json:"nonzeros"`
+	Layout   string   `json:"layout"` // dense or sparse
+	Bytes    int64    `json:"bytes"`
+	Positive string   `json:"positive,omitempty"` // the label that a classifying loss took as +1
+	Notes    []string `json:"notes,omitempty"`    // how the file was read
+}
+
+// Weight is the weight of one column, by the number and name it has in the data.
+type Weight struct {
+	Column int64
+	Name   string
+	Value  float64
+}
+
+// Divergence says where a replica was first found infinite or NaN.
+type Divergence struct {
+	Step     int64  `json:"step"`
+	Replica  int    `json:"replica"`
+	SafeStep Number `json:"safe_step"` // a constant step that does not diverge
+}
+
+// Rate summarises repeated timings.
+type Rate struct {
+	Median float64 `json:"median"`
+	// Low and High are a 95% confidence interval for the median, or the extremes of fewer than 6 samples.
+	Low     float64   `json:"low"`
+	High    float64   `json:"high"`
+	Samples []float64 `json:"samples,omitempty"`
+}
+
+// Throughput is the median rate in the hardware's units.
+type Throughput struct {
+	RowsPerSecond   float64 `json:"rows_per_second"`
+	GBPerSecond     float64 `json:"gb_per_second"`
+	GFLOPsPerSecond float64 `json:"gflops_per_second"` // of all models that share the rows
+}
+
+// ReadFloor is how fast one thread can read rows in the run's order and do nothing with them.
+type ReadFloor struct {
+	StepsPerSecond Rate    `json:"steps_per_second"`
+	GBPerSecond    float64 `json:"gb_per_second"`
+	// Fraction is the run's rate on each thread over the floor's. Near 1, memory is the limit.
+	Fraction float64 `json:"fraction"`
+}
+
+// Comparison is a short separate timing of the same steps on the pure-Go kernels.
+type Comparison struct {
+	StepsPerSecond Rate    `json:"steps_per_second"`
+	Ratio          float64 `json:"ratio"` // the run's rate over this one
+}
+
+// Objective is f at the start and, as a mean over replicas, at the end.
+type Objective struct {
+	Start Number `json:"start"`
+	Final Number `json:"final"` // unknown after divergence
+}
+
+// Optimum is the solver's answer x̂.
+type Optimum struct {
+	Value     Number  `json:"value"`    // f(x̂)
+	Error     Number  `json:"error"`    // ≥ f(x̂) − f*; unknown when μ = 0
+	Distance  Number  `json:"distance"` // ≥ ‖x̂ − x*‖; unknown when μ = 0
+	Certified bool    `json:"certified"`
+	Reason    string  `json:"reason,omitempty"` // why it is not certified
+	Seconds   float64 `json:"seconds"`
+}
+
+// Constants are those of the bounds, all known before the run. One that does not exist is unknown.
+type Constants struct {
+	L     Number `json:"L"`
+	Mu    Number `json:"mu"`
+	C     Number `json:"C"`
+	R     Number `json:"R"`
+	LMax  Number `json:"L_max"`
+	Sigma Number `json:"sigma"`
+	A     Number `json:"A"`
+}
+
+// Checkpoint is the errors at one step, whichever bounds apply.
+type Checkpoint struct {
+	Step    int64                   `json:"step"`
+	Seconds float64                 `json:"seconds"` // on a replica's clock so far; the median
+	Errors  map[bound.Quantity]Band `json:"errors"`  // gap and distance; after step 0, mean-gap and any average-gap
+}
+
+// Band is one error over the replicas.
+type Band struct {
+	Mean Number `json:"mean"`
+	Low  Number `json:"low"`  // the least replica
+	High Number `json:"high"` // the greatest
+	// Exact is the expectation itself. It is computed for the gap and the distance
+	// of the squared loss, on few columns, with a constant step in random order.
+	Exact *Number `json:"exact,omitempty"`
+}
+
+// Ending is each replica's errors at the end of a run, from which [FitLaws] works.
+type Ending struct {
+	Floors   []Number `json:"floors"`  // the mean of f(x_k) − f(x̂) over the last checkpoints
+	Settled  bool     `json:"settled"` // the gap has stopped falling there, and is above rounding
+	MeanGaps []Number `json:"mean_gaps"`
+}

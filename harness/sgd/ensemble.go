@@ -1,0 +1,95 @@
+package sgd
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+
+	"github.com/simdsgd/simdsgd"
+)
+
+// Ensemble moves replicas from checkpoint to checkpoint together. All their
+// iterates can then be measured in one pass over the data while no clock runs,
+// and a run that is cut short has every replica up to its last checkpoint.
+type Ensemble[T simdsgd.Float] struct {
+	Replicas []*Replica[T]
+	// Saved is indexed by model, then replica. The next Advance overwrites it.
+	Saved [][]Saved
+
+	threads int
+	probes  []*rand.Rand // nil unless probing
+	at      int64
+}
+
+// Saved is what one model of one replica leaves at a checkpoint.
+type Saved struct {
+	Iterate []float64
+	Average []float64 // nil unless the scheme averages
+	// Probe is an iterate drawn uniformly from the previous checkpoint up to, but
+	// without, this one. It gives an unbiased estimate of a mean over all of them.
+	Probe []float64
+}
+
+// NewEnsemble returns replicas of which that many threads run at once. The
+// iterates do not depend on the number of threads.
+func (p Plan[T]) NewEnsemble(replicas, threads int, probing bool) (*Ensemble[T], error) {
+	e := &Ensemble[T]{threads: min(threads, replicas)}
+	for range p.Schemes {
+		e.Saved = append(e.Saved, make([]Saved, replicas))
+	}
+	for number := range replicas {
+		r, err := p.NewReplica(number)
+		if err != nil {
+			return nil, err
+		}
+		e.Replicas = append(e.Replicas, r)
+		if probing {
+			e.probes = append(e.probes, rand.New(source(p.Seed, number, probeStream)))
+		}
+	}
+	return e, nil
+}
+
+// Advance takes every replica to a later step and saves its iterates there. One
+// of the threads is the caller's. After an error, only the clocks are of use.
+func (e *Ensemble[T]) Advance(ctx context.Context, to int64) error {
+	errs := make([]error, len(e.Replicas))
+	var claimed atomic.Int64
+	work := func() {
+		for i := int(claimed.Add(1)) - 1; i < len(errs); i = int(claimed.Add(1)) - 1 {
+			errs[i] = e.advance(ctx, i, to)
+		}
+	}
+	var group sync.WaitGroup
+	for range e.threads - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+	e.at = to
+	return cmp.Or(errs...)
+}
+
+func (e *Ensemble[T]) advance(ctx context.Context, i int, to int64) error {
+	r := e.Replicas[i]
+	if e.probes != nil {
+		if err := r.Advance(ctx, e.probes[i].Int64N(to-e.at)); err != nil {
+			return err
+		}
+		for model, saved := range e.Saved {
+			saved[i].Probe = r.Weights(model, saved[i].Probe)
+		}
+	}
+	if err := r.Advance(ctx, to-r.Updates()); err != nil {
+		return err
+	}
+	for model, saved := range e.Saved {
+		saved[i].Iterate = r.Weights(model, saved[i].Iterate)
+		if r.plan.Schemes[model].Average != simdsgd.NoAverage {
+			saved[i].Average = r.Average(model, saved[i].Average)
+		}
+	}
+	return nil
+}

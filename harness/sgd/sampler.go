@@ -1,0 +1,181 @@
+package sgd
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"math/rand/v2"
+)
+
+// Order is how a replica chooses its rows.
+type Order string
+
+// The orders.
+const (
+	Random  Order = "random"  // independent and uniform, with replacement
+	Shuffle Order = "shuffle" // a new permutation each epoch
+	File    Order = "file"    // as stored, epoch after epoch
+)
+
+// Orders returns every order.
+func Orders() []Order { return []Order{Random, Shuffle, File} }
+
+// Sampler draws the rows of one replica. The sequence depends on the seed and
+// the replica's number, and not on the CPU or on how it is cut into calls.
+type Sampler interface {
+	// Draw fills rows with the next draws.
+	Draw(rows []int32)
+}
+
+// NewSampler returns the sampler of a replica on n ≥ 1 rows.
+func NewSampler(order Order, n int, seed uint64, replica int) Sampler {
+	return newSampler(order, n, source(seed, replica, rowStream))
+}
+
+func newSampler(order Order, n int, source rand.Source) Sampler {
+	switch order {
+	case Random:
+		return newUniform(n, splitMix(source.Uint64()))
+	case Shuffle:
+		return newShuffler(n, splitMix(source.Uint64()))
+	case File:
+		return &cycle{n: int32(n)}
+	}
+	panic("sgd: unknown order " + string(order))
+}
+
+// A replica's independent random streams. Hogwild thread t draws from rowStream+t.
+const (
+	probeStream = iota
+	rowStream
+)
+
+func source(seed uint64, replica, stream int) rand.Source {
+	var key [32]byte
+	for i, word := range []uint64{seed, uint64(replica), uint64(stream)} {
+		binary.LittleEndian.PutUint64(key[8*i:], word)
+	}
+	return rand.NewChaCha8(key)
+}
+
+// splitMix is the state of the SplitMix64 generator. Unlike those of math/rand
+// it stays in a register, and one output does not wait for the one before.
+type splitMix uint64
+
+func (s splitMix) next() (splitMix, uint64) {
+	s += 0x9e3779b97f4a7c15
+	z := uint64(s)
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return s, z ^ z>>31
+}
+
+// uniform takes several draws from each random word: the leading digits, in base
+// n, of the word read as a fraction. Refusing the words whose remainder is below
+// 2⁶⁴ mod n^digits leaves every string of digits exactly as likely.
+type uniform struct {
+	state           splitMix
+	n               uint64
+	digits          int
+	power, least    uint64 // n^digits, and 2⁶⁴ mod that
+	spare           [maxDigits]int32
+	spareAt, spares int
+}
+
+const maxDigits = 8
+
+func newUniform(n int, state splitMix) *uniform {
+	u := &uniform{state: state, n: uint64(n), digits: 2, power: uint64(n) * uint64(n)}
+	// Up to 2⁶⁰, at most one word in 16 is refused.
+	for u.digits < maxDigits && u.power <= 1<<60/u.n {
+		u.digits++
+		u.power *= u.n
+	}
+	u.least = -u.power % u.power
+	return u
+}
+
+func (u *uniform) Draw(rows []int32) {
+	taken := copy(rows, u.spare[u.spareAt:u.spares])
+	u.spareAt += taken
+	if rest := u.fill(rows[taken:]); len(rest) > 0 {
+		u.fill(u.spare[:u.digits])
+		u.spareAt, u.spares = copy(rest, u.spare[:]), u.digits
+	}
+}
+
+// fill draws whole words into rows, and returns the end that is too short for one.
+func (u *uniform) fill(rows []int32) []int32 {
+	state, n, digits, power, least := u.state, u.n, u.digits, u.power, u.least
+	for len(rows) >= digits {
+		var word, digit uint64
+		if state, word = state.next(); word*power < least {
+			continue
+		}
+		for k := range rows[:digits] {
+			digit, word = bits.Mul64(word, n)
+			rows[k] = int32(digit)
+		}
+		rows = rows[digits:]
+	}
+	u.state = state
+	return rows
+}
+
+// shuffler runs the Fisher–Yates shuffle a little ahead of the draws, so that no
+// call pays for a whole epoch.
+type shuffler struct {
+	state        splitMix
+	rows         []int32
+	drawn, ready int
+}
+
+func newShuffler(n int, state splitMix) *shuffler {
+	s := &shuffler{state: state, rows: make([]int32, n)}
+	(&cycle{n: int32(n)}).Draw(s.rows)
+	return s
+}
+
+func (s *shuffler) Draw(rows []int32) {
+	for len(rows) > 0 {
+		if s.drawn == len(s.rows) {
+			s.drawn, s.ready = 0, 0
+		}
+		s.shuffleTo(min(s.drawn+len(rows), len(s.rows)-1))
+		taken := copy(rows, s.rows[s.drawn:])
+		s.drawn += taken
+		rows = rows[taken:]
+	}
+}
+
+// shuffleTo settles the places before end, two from each word as in [uniform].
+func (s *shuffler) shuffleTo(end int) {
+	state, rows, i := s.state, s.rows, s.ready
+	for i < end {
+		var word uint64
+		state, word = state.next()
+		left := uint64(len(rows) - i)
+		first, word := bits.Mul64(word, left)
+		second, word := bits.Mul64(word, left-1)
+		if product := left * (left - 1); word < product && word < -product%product {
+			continue
+		}
+		j, k := i+int(first), i+1+int(second)
+		rows[i], rows[j] = rows[j], rows[i]
+		rows[i+1], rows[k] = rows[k], rows[i+1]
+		i += 2
+	}
+	s.state, s.ready = state, i
+}
+
+type cycle struct{ n, next int32 }
+
+func (c *cycle) Draw(rows []int32) {
+	n, next := c.n, c.next
+	for k := range rows {
+		rows[k] = next
+		if next++; next == n {
+			next = 0
+		}
+	}
+	c.next = next
+}
