@@ -1,0 +1,69 @@
+package optimum
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/simdsgd/simdsgd"
+)
+
+// Constants is what the bounds need to know of a problem, apart from its optimum.
+// Each errs on the safe side: Mu down, the others up. Σ is the mean of a_i·a_iᵀ.
+type Constants struct {
+	// MaxNorm is A, the largest ‖a_i‖.
+	MaxNorm float64
+	// MeanSquaredNorm is Ā², the mean of ‖a_i‖².
+	MeanSquaredNorm float64
+	// L ≥ c·λ_max(Σ) + λ is the smoothness of f, and LMax = c·A² + λ that of every
+	// row's term. Both are +Inf if the loss has no c.
+	L, LMax float64
+	// Mu is the strong convexity of f: λ, plus λ_min(Σ) for the squared loss
+	// where Σ is small enough to decompose.
+	Mu float64
+}
+
+// Measure returns the constants of p alone. [Solve] returns the same ones.
+func Measure[T simdsgd.Float](ctx context.Context, p Problem[T]) (Constants, error) {
+	d, err := newData(ctx, p)
+	if err != nil {
+		return Constants{}, err
+	}
+	return d.constants(), ctx.Err()
+}
+
+func (d *data) constants() Constants {
+	// No sum here has more terms than this, and each term costs one rounding.
+	up := 1 + (d.n+float64(d.columns))*roundoff
+	maxSquare, trace := slices.Max(d.rowSquares)*up, floats.Sum(d.columnSquares)*up
+	c := Constants{MaxNorm: math.Sqrt(maxSquare), MeanSquaredNorm: min(trace, maxSquare), L: math.Inf(1), LMax: math.Inf(1), Mu: d.lambda}
+	if !d.loss.Smooth() {
+		return c
+	}
+	least, greatest := 0.0, c.MeanSquaredNorm
+	if values := d.spectrum(); len(values) > 0 {
+		const slack = 1e-12 // covers the rounding of Σ and of its decomposition
+		least, greatest = max(least, values[0]-slack*trace), min(greatest, values[len(values)-1]+slack*trace)
+	}
+	c.L = d.loss.MaxCurvature*greatest + d.lambda
+	c.LMax = d.loss.MaxCurvature*maxSquare + d.lambda
+	c.Mu += d.loss.MinCurvature * least
+	return c
+}
+
+// spectrum returns the eigenvalues of Σ in ascending order, or nil if they cost too much.
+func (d *data) spectrum() []float64 {
+	if d.columns == 0 || d.columns > 512 {
+		return nil
+	}
+	var sigma mat.SymDense
+	sigma.SetRawSymmetric(d.gram(d.all, slices.Repeat([]float64{1}, len(d.all))))
+	var eigen mat.EigenSym
+	if d.ctx.Err() != nil || !eigen.Factorize(&sigma, false) {
+		return nil
+	}
+	return eigen.Values(nil)
+}

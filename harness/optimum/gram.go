@@ -1,0 +1,28 @@
+package optimum
+
+import (
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+)
+
+// maxFactored is the most columns for which a d × d matrix is formed. Factoring
+// one cannot be interrupted, and at this size takes about a tenth of a second.
+const maxFactored = 1024
+
+// gram returns (1/n) Σ weight[k]·a·aᵀ over the given rows.
+func (d *data) gram(rows []int32, weight []float64) blas64.Symmetric {
+	g := blas64.Symmetric{Uplo: blas.Upper, N: d.columns, Stride: d.width, Data: make([]float64, d.columns*d.width)}
+	d.sweep(len(rows), g.Data, func(b *block) { d.addOuter(rows[b.from:b.to], weight[b.from:b.to], b.sum) })
+	for i := range g.N {
+		for j := i; j < g.N; j++ {
+			g.Data[i*g.Stride+j] = (g.Data[i*g.Stride+j] + g.Data[j*g.Stride+i]) / (2 * d.n)
+		}
+	}
+	return g
+}
+
+// gramWork returns about what [data.gram] and a factorisation cost, in the units of [sweeper.work].
+func (d *data) gramWork(rows int) float64 {
+	columns := float64(d.columns)
+	return float64(rows)*float64(d.rowBytes)*(1+d.rowLength/4) + columns*columns*(columns/3+32)
+}

@@ -1,0 +1,177 @@
+package optimum
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/simdsgd/simdsgd"
+)
+
+// A solver minimises f by Newton's method. A loss with a kink is smoothed first: see [smoothing].
+type solver struct {
+	*data
+	options   Options
+	mu, start float64
+	smoothing *smoothing // nil for a smooth loss
+	system    *system
+
+	point
+	trial     point
+	direction []float64
+	// curvature holds ℓ'' of each row, at the point last evaluated.
+	curvature []float64
+
+	iterations int
+	lower      float64 // the greatest lower bound on f* so far
+	decrement  float64 // how much the last Newton step promised to gain
+	reach      float64 // a limit on the size of a step, in margins
+	fullSteps  bool    // whether the last step had about the length Newton's method gave it
+}
+
+// A point is x, and what a pass over the rows tells of it.
+type point struct {
+	x, gradient []float64
+	z           []float64 // the margins
+	value       float64   // f(x)
+	slack       float64   // the part of the duality gap that is due to smoothing
+}
+
+func newSolver(d *data, mu, start float64, options Options) *solver {
+	if options.Tolerance == 0 {
+		options.Tolerance = 1e-13
+		if d.n*float64(d.rowBytes) < 32<<10 {
+			options.Tolerance = 1e-24
+		}
+	}
+	n := len(d.all)
+	s := &solver{
+		data: d, options: options, mu: mu, start: start, system: newSystem(d),
+		point:     point{x: d.vector(), gradient: d.vector(), z: make([]float64, n)},
+		trial:     point{x: d.vector(), gradient: d.vector(), z: make([]float64, n)},
+		direction: d.vector(), curvature: make([]float64, n),
+		decrement: start, reach: 1e4 * floats.Norm(d.labels, math.Inf(1)), fullSteps: true,
+	}
+	if !d.loss.Smooth() {
+		s.smoothing = newSmoothing(d)
+	}
+	return s
+}
+
+const maxIterations = 1000
+
+func (s *solver) run() {
+	s.evaluate(&s.point)
+	stalls, best := 0, math.Inf(1)
+	for s.remaining() > s.goal() && s.iterations < maxIterations && stalls < 8 && s.ctx.Err() == nil {
+		if s.smoothing != nil && s.descent() <= s.slack {
+			s.smoothing.tighten(s.z, s.labels, s.slack)
+			s.evaluate(&s.point)
+			s.fullSteps = false
+		}
+		before := s.value
+		s.step()
+		s.iterations++
+		if r := s.remaining(); r < best/2 || math.Abs(before-s.value) > 1e-14*s.scale() {
+			stalls, best = 0, min(best, r)
+		} else {
+			stalls++
+		}
+		if s.mu > 0 {
+			s.lower = max(s.lower, s.value-s.error()-64*roundoff*s.value)
+		}
+		s.report()
+	}
+}
+
+func (s *solver) passes() float64 { return s.work / (s.n * float64(s.rowBytes)) }
+
+// scale is what errors are relative to: f(x), unless that is 0 to rounding.
+func (s *solver) scale() float64 { return max(s.value, roundoff*s.start) }
+
+func (s *solver) goal() float64 { return s.options.Tolerance * s.scale() }
+
+// descent returns how much the smoothed objective can still fall: a bound if μ > 0, else an estimate.
+func (s *solver) descent() float64 {
+	if s.mu == 0 {
+		return s.decrement
+	}
+	norm := floats.Norm(s.gradient, 2)
+	return norm / (2 * s.mu) * norm
+}
+
+// remaining returns the same of f itself.
+func (s *solver) remaining() float64 { return s.descent() + s.slack }
+
+// error returns ε.
+func (s *solver) error() float64 { return max(0, min(s.remaining(), s.value-s.lower)) }
+
+func (s *solver) report() {
+	if s.options.Progress == nil || s.ctx.Err() != nil {
+		return
+	}
+	fraction := math.Log(s.error()/s.scale()) / math.Log(s.options.Tolerance)
+	s.options.Progress(Progress{s.iterations, s.value, s.error(), min(max(fraction, 0), 1)})
+}
+
+// derive sets the first and second derivatives of the losses of the rows from
+// first on, at margins z, and returns their smoothing's share of the duality gap.
+func (s *solver) derive(first int, z, slope, curvature []float64) (slack float64) {
+	y := s.labels[first:][:len(z)]
+	if s.smoothing != nil {
+		return s.smoothing.derive(first, z, y, slope, curvature)
+	}
+	for k := range z {
+		slope[k] = s.loss.Kernel.Derivative(z[k], y[k])
+		curvature[k] = s.loss.Curvature(slope[k])
+	}
+	return 0
+}
+
+// evaluate completes p from p.x, in one pass.
+func (s *solver) evaluate(p *point) {
+	total := s.sweep(len(s.all), p.gradient, func(b *block) {
+		rows, z, slope := s.all[b.from:b.to], p.z[b.from:b.to], b.scratch[0][:b.to-b.from]
+		s.margins(rows, p.x, z)
+		b.totals[0] = s.loss.Sum(z, s.labels[b.from:b.to])
+		b.totals[1] = s.derive(b.from, z, slope, s.curvature[b.from:b.to])
+		s.addRows(rows, slope, b.sum)
+	})
+	simdsgd.Scale(1/s.n, p.gradient)
+	simdsgd.Axpy(s.lambda, p.x, p.gradient)
+	p.value, p.slack = total[0]/s.n+penalty(s.lambda, p.x), total[1]/s.n
+}
+
+// step moves the point along a Newton direction.
+func (s *solver) step() {
+	var steepness float64 // the gradient's norm, were each column scaled to unit size
+	for j, square := range s.columnSquares {
+		if square > 0 {
+			steepness += s.gradient[j] / square * s.gradient[j]
+		}
+	}
+	steepness = math.Sqrt(steepness)
+	accuracy := min(0.1, max(math.Pow(s.descent()/s.scale(), 0.25), 0.5*math.Sqrt(s.goal()/s.descent())))
+	s.system.solve(s.curvature, steepness/s.reach, s.gradient, accuracy, s.direction)
+	initial := simdsgd.Dot(s.gradient, s.direction)
+	if s.decrement = -initial / 2; !(initial < 0) || !finite(initial) {
+		s.decrement = 0
+		return
+	}
+	if s.fullSteps && s.smoothing == nil {
+		floats.AddTo(s.trial.x, s.x, s.direction)
+		s.evaluate(&s.trial)
+		if final := simdsgd.Dot(s.trial.gradient, s.direction); math.Abs(final) <= -initial/3 && s.trial.value <= s.value*(1+64*roundoff) {
+			s.point, s.trial = s.trial, s.point
+			s.reach *= 10
+			return
+		}
+	}
+	t := s.search(initial)
+	simdsgd.Axpy(t, s.direction, s.x)
+	s.evaluate(&s.point)
+	s.fullSteps = t > 0.7 && t < 1.4
+	if t > 0.7 {
+		s.reach *= 10
+	}
+}

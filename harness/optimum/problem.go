@@ -1,0 +1,48 @@
+// Package optimum measures a problem
+//
+//	f(x) = mean ℓ(a_i·x, y_i) + (λ/2)‖x‖²
+//
+// in float64, on the stored values of its rows: the objective at given iterates,
+// the constants of the bounds, and the minimiser with a certificate of its error.
+//
+// The work is spread over every core, and no result depends on how many there are.
+package optimum
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/loss"
+)
+
+// Problem is a loss on labelled rows, with L2 regularisation.
+type Problem[T simdsgd.Float] struct {
+	Kernels simdsgd.Kernels[T]
+	Matrix  simdsgd.Matrix[T]
+	Loss    loss.Loss
+	Lambda  float64
+}
+
+func (p Problem[T]) check() error {
+	switch {
+	case p.Matrix == nil || p.Matrix.Rows() == 0:
+		return errors.New("the problem has no rows")
+	case p.Loss.Name == "":
+		return errors.New("the problem has no loss")
+	case p.Lambda < 0 || !finite(p.Lambda):
+		return fmt.Errorf("lambda must be finite and at least 0, not %v", p.Lambda)
+	}
+	return nil
+}
+
+// penalty returns (λ/2)‖x‖², which is 0 for λ = 0 even if the norm overflows.
+func penalty(lambda float64, x []float64) float64 {
+	if lambda == 0 {
+		return 0
+	}
+	return lambda / 2 * simdsgd.SquaredNorm(x)
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

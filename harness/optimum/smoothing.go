@@ -1,0 +1,51 @@
+package optimum
+
+import "math"
+
+// A smoothing is the method of multipliers, for a loss with a kink at z = y.
+//
+// Such a loss is the greatest of v·(z − y) over the slopes v between its two
+// sides. Charging (width/2)·(v − u)² for straying from a row's last slope u makes
+// it smooth, with the derivative v = clamp(u + (z − y)/width). Setting u to v
+// after each minimisation leads to the minimiser of the true loss.
+//
+// The slopes v are a feasible point of the dual problem at every step, and the
+// duality gap is mean(ℓ − v·(z − y)), the slack, plus ‖gradient‖²/(2λ).
+type smoothing struct {
+	width  float64
+	slopes []float64
+	sides  [2]struct{ low, high float64 } // by the sign bit of the label
+	slack  float64                        // at the last tightening
+}
+
+func newSmoothing(d *data) *smoothing {
+	m := &smoothing{width: 1, slopes: make([]float64, len(d.labels))}
+	for sign, y := range []float64{1, -1} {
+		m.sides[sign].low, m.sides[sign].high = d.loss.Derivative(y-1, y), d.loss.Derivative(y+1, y)
+	}
+	return m
+}
+
+func (m *smoothing) derive(first int, z, y, slope, curvature []float64) (slack float64) {
+	gain := 1 / m.width
+	for k, u := range m.slopes[first:][:len(z)] {
+		side, r := &m.sides[math.Float64bits(y[k])>>63], z[k]-y[k]
+		free := u + gain*r
+		v := min(max(free, side.low), side.high)
+		slope[k], curvature[k] = v, 0
+		if v == free {
+			curvature[k] = gain
+		}
+		slack += max((side.low-v)*r, (side.high-v)*r)
+	}
+	return slack
+}
+
+// tighten takes the slopes at margins z as the new multipliers, and narrows the smoothing.
+func (m *smoothing) tighten(z, y []float64, slack float64) {
+	m.derive(0, z, y, m.slopes, make([]float64, len(z)))
+	if slack > m.slack/30 {
+		m.width = max(m.width/4, 1e-9)
+	}
+	m.slack = slack
+}
