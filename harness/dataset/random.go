@@ -1,0 +1,67 @@
+package dataset
+
+import (
+	"math"
+	"math/bits"
+)
+
+// The generators give the same bits everywhere because they use only integer
+// arithmetic and the operations that IEEE 754 rounds exactly: + − × ÷ and √.
+
+// product returns a·b, rounded. The conversion stops the compiler from fusing it
+// with an addition, which it would do on some architectures only.
+func product(a, b float64) float64 { return float64(a * b) }
+
+// power returns x to the p ≥ 0, with p cut to 24 binary places. math.Pow differs between architectures.
+func power(x, p float64) float64 {
+	whole, fraction := math.Modf(p)
+	result := 1.0
+	for range int(whole) {
+		result = product(result, x)
+	}
+	for digits := uint32(fraction*(1<<24)) << 8; digits != 0; digits <<= 1 {
+		if x = math.Sqrt(x); digits>>31 == 1 {
+			result = product(result, x)
+		}
+	}
+	return result
+}
+
+// stream is the SplitMix64 generator. Starting one costs so little that each row has its own.
+type stream uint64
+
+// The uses of a seed. Each has its own family of streams.
+const (
+	forWeights = iota
+	forNumbering
+	forColumns
+	forValues
+)
+
+func newStream(seed uint64, use, i int) stream {
+	s := stream(seed)
+	s = stream(s.next() + uint64(use))
+	s = stream(s.next() + uint64(i))
+	return stream(s.next())
+}
+
+func (s *stream) next() uint64 {
+	*s += 0x9e3779b97f4a7c15
+	z := uint64(*s)
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// below returns a number from 0 to n−1, and 32 further random bits.
+func (s *stream) below(n int) (int, uint32) {
+	high, low := bits.Mul64(s.next(), uint64(n))
+	return int(high), uint32(low >> 32)
+}
+
+// bell returns a nearly normal number of mean 0 and variance 1: the scaled sum of four uniform ones.
+func (s *stream) bell() float64 {
+	z := s.next()
+	sum := int64(z&0xffff+z>>16&0xffff+z>>32&0xffff+z>>48) - 2*0xffff
+	return product(float64(sum), math.Sqrt(3)/(1<<16))
+}
