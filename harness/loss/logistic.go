@@ -27,7 +27,12 @@ func logisticSum(z, y []float64) (sum float64) {
 		var linear, product float64
 		for i, label := range y[:n] {
 			t := label * z[i]
-			e := math.Exp(-math.Abs(t))
+			e := math.Abs(t)
+			if e < decayLimit {
+				e = decay(e)
+			} else {
+				e = math.Exp(-e)
+			}
 			linear -= min(0, t)
 			product = product*(1+e) + e
 		}
@@ -35,4 +40,32 @@ func logisticSum(z, y []float64) (sum float64) {
 		z, y = z[n:], y[n:]
 	}
 	return sum
+}
+
+const (
+	decayLimit = 700 // keeps e^(−x) a normal number
+	decayBits  = 9
+	decaySteps = 1 << decayBits
+	// The tabulated powers are ln 2/decaySteps apart. stepHigh has so few bits that its multiples are exact.
+	stepHigh = 0x1.62e42fep-1 / decaySteps
+	stepLow  = math.Ln2/decaySteps - stepHigh
+)
+
+// powers holds the bits of 2^(−k/decaySteps).
+var powers = func() (table [decaySteps]uint64) {
+	for k := range table {
+		table[k] = math.Float64bits(math.Exp2(-float64(k) / decaySteps))
+	}
+	return table
+}()
+
+// decay returns e^(−x) for 0 ≤ x < decayLimit, within a few units of rounding. It is
+// small enough to inline, which makes it several times as fast as [math.Exp].
+func decay(x float64) float64 {
+	const shift = 0x1.8p52 // adding it rounds to an integer, which lands in the low bits
+	rounded := x*(decaySteps/math.Ln2) + shift
+	k := math.Float64bits(rounded)
+	rounded -= shift
+	r := rounded*stepHigh - x + rounded*stepLow
+	return math.Float64frombits(powers[k%decaySteps]-k>>decayBits<<52) * (1 + (r + r*r*(0.5+r*(1.0/6+r*(1.0/24)))))
 }
