@@ -95,7 +95,7 @@ func (s *stage[T]) dropByIndex(j *job) error {
 	}
 	if spans != nil {
 		s.drops = func(index uint32) bool {
-			return slices.ContainsFunc(spans, func(s span) bool { return s.first <= index && index <= s.last })
+			return slices.ContainsFunc(spans, func(s span) bool { return s.has(index) })
 		}
 		j.note("left out the indices %s", list(len(j.Drop), func(i int) string { return j.Drop[i] }))
 	}

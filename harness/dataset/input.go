@@ -18,6 +18,8 @@ import (
 type input struct {
 	*bufio.Reader
 	raw *meteredReader
+	// anywhere reads the same bytes at any offset. It is nil for a stream.
+	anywhere io.ReaderAt
 }
 
 // meteredReader counts the bytes of a file as it is stored, and stops with its context.
@@ -34,9 +36,13 @@ func (r *meteredReader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := r.file.Read(p)
+	r.count(n)
+	return n, withoutPath(err)
+}
+
+func (r *meteredReader) count(n int) {
 	r.done.Add(int64(n))
 	r.advance(n)
-	return n, withoutPath(err)
 }
 
 // withoutPath leaves only the cause of an error, since [Load] names the file.
@@ -91,17 +97,22 @@ func readFile[T simdsgd.Float](ctx context.Context, j *job, path string) (*Set[T
 	}
 	raw.advance = j.meter(ctx, "reading", raw.size)
 
-	in := &input{buffered(raw), raw}
+	in := &input{Reader: buffered(raw), raw: raw}
+	if path != "-" && raw.size > 0 {
+		in.anywhere, _ = raw.file.(io.ReaderAt)
+	}
 	if k := slices.IndexFunc(compressions, func(c compression) bool { return slices.ContainsFunc(c.magic, in.startsWith) }); k >= 0 {
 		plain, err := compressions[k].reader(in.Reader)
 		if err != nil {
 			return nil, atLine(1, damaged(compressions[k].name, err))
 		}
 		defer plain.Close()
-		in.Reader = buffered(unpacker{plain, compressions[k].name})
+		in.Reader, in.anywhere = buffered(unpacker{plain, compressions[k].name}), nil
 	}
 	read := readText[T]
 	switch {
+	case in.startsWith("\x93NUMPY"):
+		read = readNumPy[T]
 	case in.startsWith("PK\x03\x04"):
 		return nil, errors.New("this is a zip archive, such as .zip, .xlsx or .npz: unpack it, or save the sheet as CSV")
 	}

@@ -20,6 +20,15 @@ type labelColumn[T simdsgd.Float] struct {
 	notLabel, notFeature error
 }
 
+// add appends word, or number if that is nil.
+func (c *labelColumn[T]) add(number T, word []byte, line int) {
+	if word != nil {
+		c.addWord(word, line)
+	} else {
+		c.addNumber(number, line)
+	}
+}
+
 func (c *labelColumn[T]) addNumber(label T, line int) {
 	if c.numberLine == 0 {
 		c.numberLine = line

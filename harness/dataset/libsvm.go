@@ -3,7 +3,6 @@ package dataset
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -98,11 +97,7 @@ func (p *libsvmParser[T]) row(text []byte, i, line int) (int, error) {
 	} else if len(p.index) > start && p.index[start] == 0 {
 		p.zeroBased = true
 	}
-	if word != nil {
-		p.labels[0].addWord(word, line)
-	} else {
-		p.labels[0].addNumber(label, line)
-	}
+	p.labels[0].add(label, word, line)
 	p.endRow()
 	return i, nil
 }
@@ -178,7 +173,7 @@ func libsvmLabel[T simdsgd.Float](token []byte) (number T, word []byte, err erro
 		return 0, nil, fmt.Errorf("there is no label before %s", quote(token))
 	case bytes.ContainsRune(token, ','):
 		return 0, nil, fmt.Errorf("%s is several labels, or has a decimal comma; a row must have one label", quote(token))
-	case errors.Is(err, errNotNumber) && !isMissing(token):
+	case isNotNumber(err) && !isMissing(token):
 		return 0, token, nil
 	}
 	return 0, nil, fmt.Errorf("the label %w", err)

@@ -127,14 +127,22 @@ func quotient(mantissa uint64, places int) float64 {
 	return float64(int64(q)) * math.Float64frombits(uint64(1023-62-up+down-places)<<52)
 }
 
-var errNotNumber = errors.New("is not a number")
+// notNumber is the error for text that spells no number. It is cheap to make, since a label may be a word in every row.
+type notNumber []byte
+
+func (e notNumber) Error() string { return quote([]byte(e)) + " is not a number" }
+
+func isNotNumber(err error) bool {
+	_, is := errors.AsType[notNumber](err)
+	return is
+}
 
 // parseNumber returns the finite number that is all of text.
 func parseNumber[T simdsgd.Float](text []byte) (T, error) {
 	x, err := strconv.ParseFloat(string(text), bitsOf[T]())
 	switch {
 	case errors.Is(err, strconv.ErrSyntax):
-		return 0, fmt.Errorf("%s %w", quote(text), errNotNumber)
+		return 0, notNumber(text)
 	case err != nil:
 		if x, err = strconv.ParseFloat(string(text), 64); err != nil {
 			return 0, fmt.Errorf("%s is too large even for f64", quote(text))

@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -55,7 +54,7 @@ func fromRows[T simdsgd.Float](name string, index [][]int32, value [][]T, labels
 func FromMatrix[T simdsgd.Float](name string, m simdsgd.Matrix[T]) (*Set[T], error) {
 	return named(name, Options{}, func(*job) (*Set[T], error) {
 		if m.Rows() == 0 {
-			return nil, errors.New("there are no rows of data")
+			return nil, errNoRows
 		}
 		set := &Set[T]{Matrix: m, SourceColumns: int64(m.Columns()), columns: make([]int64, m.Columns())}
 		for column := range set.columns {

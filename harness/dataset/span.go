@@ -8,6 +8,8 @@ import (
 // span is the column numbers from first to last.
 type span struct{ first, last uint32 }
 
+func (s span) has(number uint32) bool { return s.first <= number && number <= s.last }
+
 // parseSpan reads a number, or a range such as 3-7.
 func parseSpan(text string) (span, bool) {
 	from, to, isRange := strings.Cut(strings.TrimSpace(text), "-")

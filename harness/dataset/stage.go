@@ -35,7 +35,7 @@ func (s *stage[T]) store(ctx context.Context, j *job) (*Set[T], error) {
 	case rows == 0 && seen.missing > 0:
 		return nil, errors.New("every row has a missing value, so --missing drop leaves none")
 	case rows == 0:
-		return nil, errors.New("there are no rows of data")
+		return nil, errNoRows
 	case rows > simdsgd.MaxDimension:
 		return nil, fmt.Errorf("there are more than %s", count(simdsgd.MaxDimension, "row"))
 	}

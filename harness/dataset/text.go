@@ -20,11 +20,14 @@ const maxLineBytes = 256 << 20
 // readText reads LIBSVM or a table, whichever the first lines show it to be.
 func readText[T simdsgd.Float](ctx context.Context, j *job, in *input) (*stage[T], error) {
 	text := &lineReader{source: transform.NewReader(in, unicode.BOMOverride(transform.Nop)), line: 1}
-	_, err := text.sample()
+	sample, err := text.sample()
 	if err != nil {
 		return nil, err
 	}
-	return readLIBSVM[T](ctx, j, in, text)
+	if isLIBSVM(sample) {
+		return readLIBSVM[T](ctx, j, in, text)
+	}
+	return readTable[T](ctx, j, in, text, sample)
 }
 
 // lineReader cuts text into chunks of whole lines.
@@ -131,6 +134,9 @@ func (r *lineReader) sample() ([]byte, error) {
 	r.pending, r.line = slices.Concat(sample, r.pending), 1
 	return sample, nil
 }
+
+// skipTo passes over the sample up to an offset in it, which starts that line.
+func (r *lineReader) skipTo(offset, line int) { r.pending, r.line = r.pending[offset:], line }
 
 // blank marks the bytes that only separate: spaces, tabs, a return before a line break, and the end-of-file mark of DOS.
 var blank = [256]bool{' ': true, '\t': true, '\r': true, '\v': true, '\f': true, 0x1a: true}

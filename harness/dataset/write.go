@@ -72,9 +72,6 @@ func (s *Set[T]) Write(ctx context.Context, w io.Writer, name string) (err error
 	return nil
 }
 
-// maxTableColumns is the most columns that a table can have.
-const maxTableColumns = 1 << 22
-
 // form is a way to write rows.
 type form struct {
 	separator byte // 0 for LIBSVM
