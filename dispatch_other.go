@@ -1,6 +1,32 @@
+//go:build purego || !(amd64 || arm64)
+
 package simdsgd
 
+import "unsafe"
+
 func detect() []ISA { return nil }
+
+func dotEntry(kind int, sum, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int) {
+	dotInGo(kind, sum, x, nx, y, ny)
+}
+
+func axpyEntry(kind int, a, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int) {
+	axpyInGo(kind, a, x, nx, y, ny)
+}
+
+func axpyDotEntry(kind int, a, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int, z unsafe.Pointer, nz int) {
+	axpyDotInGo(kind, a, x, nx, y, ny, z, nz)
+}
+
+func scaleEntry(kind int, a, x unsafe.Pointer, nx int) { scaleInGo(kind, a, x, nx) }
+
+func sparseDotEntry(kind int, sum, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int) {
+	sparseDotInGo(kind, sum, value, count, y, ny, index, dim)
+}
+
+func sparseAxpyEntry(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int) {
+	sparseAxpyInGo(kind, a, value, count, y, ny, index, dim)
+}
 
 func margins[T Float](_ ISA, p piece[T], _ int, x, out []float64) { marginsGo(p, x, out) }
 func addRows[T Float](_ ISA, p piece[T], factor, sum []float64)   { addRowsGo(p, factor, sum) }

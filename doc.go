@@ -21,3 +21,5 @@
 // its slices. The race detector sees what the kernels read and write, and long
 // calls are cut into pieces so that they do not hold up the garbage collector.
 package simdsgd
+
+//go:generate go run -C kernels .

@@ -13,7 +13,7 @@ type ISA uint8
 const (
 	Go     ISA = iota // portable Go
 	AVX2              // AVX2 with FMA
-	AVX512            // AVX-512 F, DQ, BW and VL
+	AVX512            // AVX-512 F, DQ and VL
 	NEON              // Arm Advanced SIMD
 )
 
@@ -22,6 +22,8 @@ var isaNames = []string{Go: "go", AVX2: "avx2", AVX512: "avx512", NEON: "neon"}
 var (
 	supported = append([]ISA{Go}, detect()...)
 	selected  = supported[len(supported)-1]
+
+	selectedKind = kindOf(selected)
 )
 
 // Selected returns the instruction set chosen at start-up: the best that the
@@ -54,18 +56,18 @@ func ParseISA(name string) (ISA, error) {
 type Float interface{ float32 | float64 }
 
 // Kernels is the kernels of one instruction set. The zero value is pure Go.
-type Kernels[T Float] struct{ isa ISA }
+type Kernels[T Float] struct{ kind int }
 
 // For returns the kernels of isa, or an error if it cannot run here.
 func For[T Float](isa ISA) (Kernels[T], error) {
 	if !slices.Contains(supported, isa) {
 		return Kernels[T]{}, fmt.Errorf("kernel %v cannot run on this CPU and build, which support %v", isa, supported)
 	}
-	return Kernels[T]{isa}, nil
+	return Kernels[T]{kindOf(isa)}, nil
 }
 
 // Best returns the kernels of the [Selected] instruction set.
-func Best[T Float]() Kernels[T] { return Kernels[T]{selected} }
+func Best[T Float]() Kernels[T] { return Kernels[T]{selectedKind} }
 
 // ISA returns the instruction set of k.
-func (k Kernels[T]) ISA() ISA { return k.isa }
+func (k Kernels[T]) ISA() ISA { return isaOf(k.kind) }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"sync/atomic"
+	"unsafe"
 )
 
 // Matrix is labelled rows, stored for SGD: a [*DenseMatrix] or a [*SparseMatrix].
@@ -35,6 +36,8 @@ type Matrix[T Float] interface {
 type storage[T Float] struct {
 	rows, columns, width int
 	sparse               bool
+	rowBytes             int // on average, and at least a cache line
+	pieceRows            int
 
 	// Dense rows: width values each, and their labels.
 	values, labels []T
@@ -108,15 +111,22 @@ func (s *storage[T]) row(i int) (index []int32, value []T) {
 	return nil, s.values[i*s.width:][:s.columns:s.columns]
 }
 
-// rowBytes returns the mean size of a row, and at least a cache line.
-func (s *storage[T]) rowBytes() int { return max(lineBytes, int(s.Bytes())/max(1, s.rows)) }
+// measure sets what follows from the size of the rows.
+func (s *storage[T]) measure() {
+	s.rowBytes = max(lineBytes, int(s.Bytes())/max(1, s.rows))
+	s.pieceRows = min(max(pieceBytes/s.rowBytes, 1), maxPiece)
+}
 
-// checkDraws panics unless every draw is a row.
-func (s *storage[T]) checkDraws(draws []int32) {
+// admit panics unless every draw is a row, and tells the race detector that those rows are read.
+func (s *storage[T]) admit(draws []int32) {
 	rows := uint32(s.rows)
 	for _, i := range draws {
 		if uint32(i) >= rows {
 			panic(fmt.Sprintf("simdsgd: row %d of a matrix with %d rows", i, rows))
+		}
+		if raceEnabled {
+			raceRead(s.Values(int(i)))
+			raceRead(unsafe.Slice(s.label(int(i)), 1))
 		}
 	}
 }

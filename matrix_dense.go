@@ -17,10 +17,12 @@ func NewDenseMatrix[T Float](rows, columns int) (*DenseMatrix[T], error) {
 		return nil, err
 	}
 	width := denseWidth[T](columns)
-	return &DenseMatrix[T]{storage[T]{
+	m := &DenseMatrix[T]{storage[T]{
 		rows: rows, columns: columns, width: width,
 		values: aligned[T](rows * width), labels: aligned[T](rows),
-	}}, nil
+	}}
+	m.measure()
+	return m, nil
 }
 
 // SetRow copies value, which must have one element for each column, into row i.

@@ -53,6 +53,7 @@ func NewSparseMatrix[T Float](columns int, counts []int32) (*SparseMatrix[T], er
 		heads:  aligned[head[T]](len(counts)),
 		groups: aligned[int32]((int(groups) + 1) * groupWords[T]()), // an empty last row points at the spare group
 	}}
+	m.measure()
 	start := 0
 	for i, count := range counts {
 		m.heads[i] = head[T]{start: uint32(start), count: uint32(count)}
@@ -84,7 +85,7 @@ func (m *SparseMatrix[T]) SetRow(i int, index []int32, value []T, label T) error
 // Row returns row i. It copies and checks nothing.
 func (m *SparseMatrix[T]) Row(i int) Sparse[T] {
 	index, value := m.row(i)
-	return Sparse[T]{m.columns, index, value}
+	return sparseOf(m.columns, index, value)
 }
 
 // Renumber moves each column j to to[j], which must be a permutation. SGD is

@@ -43,3 +43,5 @@ func aligned[E any](n int) []E {
 const maxBytes = 1 << (30 + 16*(^uint(0)>>63))
 
 func address[E any](s []E) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
+
+func view[E any](p unsafe.Pointer, n int) []E { return unsafe.Slice((*E)(p), n) }

@@ -16,16 +16,10 @@ const (
 	pieceBytes = 256 << 10 // little enough to stay in the L2 cache for a second pass
 )
 
-func (s *storage[T]) pieceLength() int { return min(max(pieceBytes/s.rowBytes(), 1), maxPiece) }
-
 func (s *storage[T]) pieces(draws []int32) iter.Seq[piece[T]] {
 	return func(yield func(piece[T]) bool) {
-		length := 1
-		if len(draws) > 1 {
-			length = s.pieceLength()
-		}
-		for first := 0; first < len(draws); first += length {
-			if !yield(piece[T]{s, draws, first, min(length, len(draws)-first)}) {
+		for first := 0; first < len(draws); first += s.pieceRows {
+			if !yield(piece[T]{s, draws, first, min(s.pieceRows, len(draws)-first)}) {
 				return
 			}
 		}

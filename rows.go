@@ -8,9 +8,11 @@ func (k Kernels[T]) Margins(m Matrix[T], rows []int32, x, out []float64) {
 	s := m.stored()
 	checkLengths(len(x), s.width)
 	checkLengths(len(out), len(rows))
-	s.checkDraws(rows)
+	s.admit(rows)
+	raceRead(x)
+	raceWrite(out)
 	for p := range s.pieces(rows) {
-		margins(k.isa, p, 1, x, out[p.first:][:p.count])
+		margins(k.ISA(), p, 1, x, out[p.first:][:p.count])
 	}
 }
 
@@ -20,9 +22,11 @@ func (k Kernels[T]) AddRows(m Matrix[T], rows []int32, factor, sum []float64) {
 	s := m.stored()
 	checkLengths(len(sum), s.width)
 	checkLengths(len(factor), len(rows))
-	s.checkDraws(rows)
+	s.admit(rows)
+	raceRead(factor)
+	raceWrite(sum)
 	for p := range s.pieces(rows) {
-		addRows(k.isa, p, factor[p.first:][:p.count], sum)
+		addRows(k.ISA(), p, factor[p.first:][:p.count], sum)
 	}
 }
 
@@ -30,9 +34,9 @@ func (k Kernels[T]) AddRows(m Matrix[T], rows []int32, factor, sum []float64) {
 // nothing with them. Its time is the floor under the time of SGD on those rows.
 func (k Kernels[T]) ReadRows(m Matrix[T], rows []int32) {
 	s := m.stored()
-	s.checkDraws(rows)
+	s.admit(rows)
 	for p := range s.pieces(rows) {
-		readRows(k.isa, p)
+		readRows(k.ISA(), p)
 	}
 }
 
@@ -49,7 +53,7 @@ type Panel[T Float] struct {
 // NewPanel copies vectors, each of m.Columns() elements, into a panel for the rows of m.
 func (k Kernels[T]) NewPanel(m Matrix[T], vectors ...[]float64) *Panel[T] {
 	s := m.stored()
-	p := &Panel[T]{isa: k.isa, matrix: s, layout: newLayout[T, float64](k.isa, s, len(vectors)), vectors: len(vectors)}
+	p := &Panel[T]{isa: k.ISA(), matrix: s, layout: newLayout[T, float64](k.ISA(), s, len(vectors)), vectors: len(vectors)}
 	for bundle := range slices.Chunk(vectors, p.layout.lanes) {
 		weights := aligned[float64](p.layout.length())
 		for lane, x := range bundle {
@@ -64,7 +68,7 @@ func (k Kernels[T]) NewPanel(m Matrix[T], vectors ...[]float64) *Panel[T] {
 // Margins sets out[v·len(rows)+k] to the product of row rows[k] and vector v.
 func (p *Panel[T]) Margins(rows []int32, out []float64) {
 	checkLengths(len(out), p.vectors*len(rows))
-	p.matrix.checkDraws(rows)
+	p.matrix.admit(rows)
 	lanes := p.layout.lanes
 	var buffer [maxPiece * bundleLength]float64
 	for piece := range p.matrix.pieces(rows) {

@@ -65,8 +65,8 @@ func (k Kernels[T]) NewSGD(m Matrix[T], config Config, schemes ...Scheme) (*SGD[
 	}
 	config.Batch = max(1, config.Batch)
 	// A call begins and ends with a pass that is not fused, so even long rows come several at a time.
-	s := &SGD[T]{matrix: matrix, batch: config.Batch, span: max(1, max(matrix.pieceLength(), 32)/config.Batch)}
-	layout := newLayout[T, T](k.isa, matrix, len(schemes))
+	s := &SGD[T]{matrix: matrix, batch: config.Batch, span: max(1, max(matrix.pieceRows, 32)/config.Batch)}
+	layout := newLayout[T, T](k.ISA(), matrix, len(schemes))
 	for schemes := range slices.Chunk(schemes, layout.lanes) {
 		b := newBundle(k, matrix, layout, config, schemes, s.span)
 		s.bundles = append(s.bundles, b)
@@ -107,7 +107,7 @@ func (s *SGD[T]) Steps(draws []int32) {
 	if len(draws)%s.batch != 0 {
 		panic(fmt.Sprintf("simdsgd: %d draws do not make whole batches of %d", len(draws), s.batch))
 	}
-	s.matrix.checkDraws(draws)
+	s.matrix.admit(draws)
 	length := s.span * s.batch
 	for first := 0; first < len(draws); first += length {
 		for _, b := range s.bundles {

@@ -39,7 +39,7 @@ func (b *bundle[T]) average(p piece[T]) {
 			}
 		}
 		m.owed = owed
-		addRows(b.kernels.isa, p, factors, m.sum)
+		addRows(b.kernels.ISA(), p, factors, m.sum)
 	}
 	if b.updates-b.settledAt >= int64(max(settleEvery, p.width/4)) {
 		b.settle()

@@ -16,19 +16,6 @@ type model struct {
 	owed float64
 }
 
-// block is what a kernel needs to take a run of updates. Update j of lane m has
-// the margin scale[m]·table[j][0][m]·(a·v), and adds gain·a to v, where the gain
-// is −rate[m]·table[j][1][m]·ℓ'.
-type block[T Float] struct {
-	loss        Loss
-	batch       int
-	lanes       int
-	scale, rate [bundleLength]T
-	table       []T
-	weights     []T
-	gains       []T // written by the kernel: [row][lane]
-}
-
 // bundle is the models that one kernel call steps together.
 type bundle[T Float] struct {
 	block[T]
@@ -48,12 +35,7 @@ type bundle[T Float] struct {
 
 func newBundle[T Float](k Kernels[T], matrix *storage[T], l layout, c Config, schemes []Scheme, span int) *bundle[T] {
 	b := &bundle[T]{
-		block: block[T]{
-			loss: c.Loss, batch: c.Batch, lanes: l.lanes,
-			table:   make([]T, span*2*l.lanes),
-			weights: aligned[T](l.length()),
-			gains:   make([]T, span*c.Batch*l.lanes),
-		},
+		block:   newBlock(matrix, l, c, span),
 		kernels: k, layout: l, lambda: c.Lambda, span: span, least: 1e-6,
 	}
 	for lane, scheme := range schemes {
@@ -125,17 +107,13 @@ func (b *bundle[T]) stepScaled(p piece[T], n int) {
 	for _, m := range b.models {
 		b.setScale(m, m.scale)
 	}
-	steps(b.kernels.isa, p, &b.block)
+	steps(b.kernels.ISA(), p, &b.block)
 	if b.factors != nil {
 		b.average(p)
 	}
 	for _, m := range b.models {
 		m.scale *= m.shrink[n]
 	}
-}
-
-func (b *block[T]) setScale(m *model, scale float64) {
-	b.scale[m.lane], b.rate[m.lane] = T(scale), T(m.Step/(scale*float64(b.batch)))
 }
 
 // stepUnscaled takes one update whose 1 − αλ is itself out of the scale's range.

@@ -45,7 +45,7 @@ func (s *SGD[T]) Hogwild(threads int, updates int64, draw func(thread int, rows 
 				for k := claimed.Add(turn) - turn; k < round; k = claimed.Add(turn) - turn {
 					w.setScale(m, m.scale*math.Exp(-fall*float64(k)))
 					p := w.next(s.matrix, int(min(turn, round-k))*s.batch, func(rows []int32) { draw(t, rows) })
-					steps(b.kernels.isa, p, &w.block)
+					steps(b.kernels.ISA(), p, &w.block)
 				}
 			})
 		}
@@ -71,16 +71,9 @@ func (w *hogwildWorker[T]) next(matrix *storage[T], n int, draw func([]int32)) p
 		fresh := w.drawn[:len(w.rows)-kept]
 		draw(fresh)
 		copy(w.rows[kept:], fresh) // draw may keep its slice, so it never sees the checked one
-		matrix.checkDraws(w.rows[kept:])
+		matrix.admit(w.rows[kept:])
 		w.left = len(w.rows)
 	}
 	w.left -= n
 	return piece[T]{matrix, w.rows, len(w.rows) - w.left - n, n}
-}
-
-// fork returns a block on the same weights for another thread.
-func (b *block[T]) fork() block[T] {
-	other := *b
-	other.gains = aligned[T](len(b.gains))
-	return other
 }

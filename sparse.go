@@ -4,25 +4,34 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"unsafe"
 )
 
 // Sparse is a sparse vector whose indices are known to be distinct and in range.
 // The zero value is the vector of dimension 0.
 type Sparse[T Float] struct {
-	dim   int
-	index []int32
-	value []T
+	_            [0]T // forbids converting between precisions
+	dim, count   int
+	index, value unsafe.Pointer // not slices, so that a Sparse fits in registers
+}
+
+func sparseOf[T Float](dim int, index []int32, value []T) Sparse[T] {
+	return Sparse[T]{dim: dim, count: len(index), index: address(index), value: address(value)}
+}
+
+func (x Sparse[T]) elements() ([]int32, []T) {
+	return view[int32](x.index, x.count), view[T](x.value, x.count)
 }
 
 // NewSparse returns the vector of dimension dim that has value[k] at index[k].
 // The indices may come in any order, but must be distinct and from 0 to dim−1.
 // Both slices are copied.
 func NewSparse[T Float](dim int, index []int32, value []T) (Sparse[T], error) {
-	x := Sparse[T]{dim, slices.Clone(index), slices.Clone(value)}
-	if err := checkSparse(dim, x.index, len(value)); err != nil {
+	index = slices.Clone(index)
+	if err := checkSparse(dim, index, len(value)); err != nil {
 		return Sparse[T]{}, err
 	}
-	return x, nil
+	return sparseOf(dim, index, slices.Clone(value)), nil
 }
 
 func checkSparse(dim int, index []int32, values int) error {
@@ -57,13 +66,14 @@ func checkSparse(dim int, index []int32, values int) error {
 func (x Sparse[T]) Dim() int { return x.dim }
 
 // Len returns the number of elements that x stores.
-func (x Sparse[T]) Len() int { return len(x.index) }
+func (x Sparse[T]) Len() int { return x.count }
 
 // All yields the index and value of each stored element.
 func (x Sparse[T]) All() iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
-		for k, j := range x.index {
-			if !yield(int(j), x.value[k]) {
+		index, value := x.elements()
+		for k, j := range index {
+			if !yield(int(j), value[k]) {
 				return
 			}
 		}

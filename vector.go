@@ -1,65 +1,102 @@
 package simdsgd
 
-import "fmt"
+import "unsafe"
 
-// Dot returns Σ x[i]·y[i].
-func Dot[T Float](x, y []T) T { return Best[T]().Dot(x, y) }
+// Each function here is a single call that only just fits Go's budget for
+// inlining, so none can be written in terms of another. TestInlining guards that.
 
-// SquaredNorm returns Σ x[i]².
-func SquaredNorm[T Float](x []T) T { return Best[T]().SquaredNorm(x) }
+// Dot returns the sum of x[i]*y[i].
+func Dot[T Float](x, y []T) (sum T) {
+	dotEntry(selectedKind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
+		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+	return
+}
 
-// Axpy does y[i] += a·x[i].
-func Axpy[T Float](a T, x, y []T) { Best[T]().Axpy(a, x, y) }
+// SquaredNorm returns the sum of x[i]*x[i].
+func SquaredNorm[T Float](x []T) (sum T) {
+	dotEntry(selectedKind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
+		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+	return
+}
 
-// AxpyDot does y[i] += a·x[i] and returns Σ y[i]·z[i] of the new y.
-func AxpyDot[T Float](a T, x, y, z []T) T { return Best[T]().AxpyDot(a, x, y, z) }
+// Axpy does y[i] += a*x[i] for each i. x and y may be the same slice. If they
+// overlap in any other way, the values left in y are unspecified.
+func Axpy[T Float](a T, x, y []T) {
+	axpyEntry(selectedKind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
+		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+}
 
-// Scale does x[i] *= a.
-func Scale[T Float](a T, x []T) { Best[T]().Scale(a, x) }
+// AxpyDot is [Axpy] and then Dot(y, z), in one pass: the end of one SGD step and
+// the start of the next. Any of the slices may be the same, as for [Axpy].
+func AxpyDot[T Float](a T, x, y, z []T) T {
+	axpyDotEntry(selectedKind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
+		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(z)), len(z))
+	return a
+}
 
-// SparseDot returns Σ value[k]·y[index[k]].
-func SparseDot[T Float](x Sparse[T], y []T) T { return Best[T]().SparseDot(x, y) }
+// Scale does x[i] *= a for each i.
+func Scale[T Float](a T, x []T) {
+	scaleEntry(selectedKind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
+		unsafe.Pointer(unsafe.SliceData(x)), len(x))
+}
 
-// SparseAxpy does y[index[k]] += a·value[k].
-func SparseAxpy[T Float](a T, x Sparse[T], y []T) { Best[T]().SparseAxpy(a, x, y) }
+// SparseDot returns the sum of v*y[i] over the elements i, v of x. The length of
+// y must be the dimension of x.
+func SparseDot[T Float](x Sparse[T], y []T) (sum T) {
+	sparseDotEntry(selectedKind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
+		x.value, x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), x.index, x.dim)
+	return
+}
+
+// SparseAxpy does y[i] += a*v for each element i, v of x. The length of y must be
+// the dimension of x.
+func SparseAxpy[T Float](a T, x Sparse[T], y []T) {
+	sparseAxpyEntry(selectedKind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
+		x.value, x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), x.index, x.dim)
+}
 
 // Dot is [Dot] on the instruction set of k.
-func (k Kernels[T]) Dot(x, y []T) T { checkLengths(len(x), len(y)); return dotGo(x, y) }
+func (k Kernels[T]) Dot(x, y []T) (sum T) {
+	dotEntry(k.kind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
+		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+	return
+}
 
 // SquaredNorm is [SquaredNorm] on the instruction set of k.
-func (k Kernels[T]) SquaredNorm(x []T) T { return dotGo(x, x) }
+func (k Kernels[T]) SquaredNorm(x []T) (sum T) {
+	dotEntry(k.kind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
+		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+	return
+}
 
 // Axpy is [Axpy] on the instruction set of k.
-func (k Kernels[T]) Axpy(a T, x, y []T) { checkLengths(len(x), len(y)); axpyGo(a, x, y) }
+func (k Kernels[T]) Axpy(a T, x, y []T) {
+	axpyEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
+		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+}
 
 // AxpyDot is [AxpyDot] on the instruction set of k.
-func (k Kernels[T]) AxpyDot(a T, x, y, z []T) T { k.Axpy(a, x, y); return k.Dot(y, z) }
+func (k Kernels[T]) AxpyDot(a T, x, y, z []T) T {
+	axpyDotEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
+		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(z)), len(z))
+	return a
+}
 
 // Scale is [Scale] on the instruction set of k.
-func (k Kernels[T]) Scale(a T, x []T) { scaleGo(a, x) }
+func (k Kernels[T]) Scale(a T, x []T) {
+	scaleEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
+		unsafe.Pointer(unsafe.SliceData(x)), len(x))
+}
 
 // SparseDot is [SparseDot] on the instruction set of k.
-func (k Kernels[T]) SparseDot(x Sparse[T], y []T) T {
-	checkLengths(x.dim, len(y))
-	return sparseDotGo(x.index, x.value, y)
+func (k Kernels[T]) SparseDot(x Sparse[T], y []T) (sum T) {
+	sparseDotEntry(k.kind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
+		x.value, x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), x.index, x.dim)
+	return
 }
 
 // SparseAxpy is [SparseAxpy] on the instruction set of k.
 func (k Kernels[T]) SparseAxpy(a T, x Sparse[T], y []T) {
-	checkLengths(x.dim, len(y))
-	sparseAxpyGo(a, x.index, x.value, y)
-}
-
-// lengthError is the panic for lengths that differ. It formats them only when
-// printed, which keeps the check cheap enough to inline.
-type lengthError struct{ x, y int }
-
-func (e lengthError) Error() string {
-	return fmt.Sprintf("simdsgd: lengths differ: %d and %d", e.x, e.y)
-}
-
-func checkLengths(x, y int) {
-	if x != y {
-		panic(lengthError{x, y})
-	}
+	sparseAxpyEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
+		x.value, x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), x.index, x.dim)
 }

@@ -54,7 +54,7 @@ func stepsGo[T Float](p piece[T], b *block[T]) {
 	draws := p.own()
 	for update := range len(draws) / b.batch {
 		rows, gains := draws[update*b.batch:][:b.batch], b.gains[update*b.batch:]
-		scale, rate := b.scale[0]*b.table[2*update], b.rate[0]*b.table[2*update+1]
+		scale, rate := b.terms[termScale][0]*b.table[2*update], b.terms[termRate][0]*b.table[2*update+1]
 		for k, i := range rows {
 			margin := scale * rowDotGo(p.storage, i, b.weights)
 			gains[k] = -rate * T(b.loss.Derivative(float64(margin), float64(p.Label(int(i)))))

@@ -1,7 +1,9 @@
 package simdsgd
 
 // The pure-Go kernels. Those with two type parameters compute in W on rows stored as T.
+// Their callers tell the race detector what they touch, as they do for the assembly.
 
+//go:norace
 func dotGo[T, W Float](x []T, y []W) W {
 	var s0, s1, s2, s3 W
 	y = y[:len(x)]
@@ -18,6 +20,7 @@ func dotGo[T, W Float](x []T, y []W) W {
 	return (s0 + s1) + (s2 + s3)
 }
 
+//go:norace
 func axpyGo[T, W Float](a W, x []T, y []W) {
 	y = y[:len(x)]
 	i := 0
@@ -32,12 +35,14 @@ func axpyGo[T, W Float](a W, x []T, y []W) {
 	}
 }
 
+//go:norace
 func scaleGo[T Float](a T, x []T) {
 	for i := range x {
 		x[i] *= a
 	}
 }
 
+//go:norace
 func sparseDotGo[T, W Float](index []int32, value []T, y []W) W {
 	var s0, s1 W
 	value = value[:len(index)]
@@ -52,9 +57,28 @@ func sparseDotGo[T, W Float](index []int32, value []T, y []W) W {
 	return s0 + s1
 }
 
+//go:norace
 func sparseAxpyGo[T, W Float](a W, index []int32, value []T, y []W) {
 	value = value[:len(index)]
 	for k, j := range index {
 		y[j] += a * W(value[k])
 	}
+}
+
+//go:norace
+func axpyDotGo[T Float](a T, x, y, z []T) T {
+	var s0, s1 T
+	y, z = y[:len(x)], z[:len(x)]
+	i := 0
+	for ; i < len(x)-1; i += 2 {
+		y0, y1 := y[i]+a*x[i], y[i+1]+a*x[i+1]
+		y[i], y[i+1] = y0, y1
+		s0 += y0 * z[i]
+		s1 += y1 * z[i+1]
+	}
+	if i < len(x) {
+		y[i] += a * x[i]
+		s0 += y[i] * z[i]
+	}
+	return s0 + s1
 }

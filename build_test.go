@@ -1,0 +1,52 @@
+package simdsgd
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func goCommand(t *testing.T, args ...string) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("runs the go command")
+	}
+	out, err := exec.Command("go", args...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("go %v: %v\n%s", args, err, out)
+	}
+	return string(out)
+}
+
+func TestImportsOnlySys(t *testing.T) {
+	for path := range strings.FieldsSeq(goCommand(t, "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", ".")) {
+		if path != "golang.org/x/sys" && path != "github.com/simdsgd/simdsgd" {
+			t.Errorf("the package depends on %s", path)
+		}
+	}
+}
+
+// A second call costs as much as a short kernel does.
+func TestInlining(t *testing.T) {
+	out := goCommand(t, "test", "-c", "-o", os.DevNull, "-gcflags=-m", ".")
+	for _, name := range strings.Fields("Dot SquaredNorm Axpy AxpyDot Scale SparseDot SparseAxpy") {
+		for _, function := range []string{name + "[go.shape.float32]", "Kernels[go.shape.float32]." + name} {
+			if !strings.Contains(out, "can inline "+function+"\n") {
+				t.Errorf("%s cannot be inlined", function)
+			}
+		}
+	}
+}
+
+// Either of these would slow the SSE code that Go runs after a kernel.
+func TestNoLegacySSEOrDirtyExit(t *testing.T) {
+	text := string(must(os.ReadFile("kernels_amd64.s")))
+	if line := regexp.MustCompile(`(?m)^\t[^V].*\b[XYZ]\d+\b`).FindString(text); line != "" {
+		t.Errorf("legacy encoding: %s", line)
+	}
+	if exits, clean := strings.Count(text, "\tRET"), len(regexp.MustCompile(`VZEROUPPER\s+RET`).FindAllString(text, -1)); exits == 0 || clean != exits {
+		t.Errorf("%d of %d exits have VZEROUPPER", clean, exits)
+	}
+}

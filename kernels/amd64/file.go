@@ -1,0 +1,183 @@
+// Package amd64 implements the kernels' machine for AVX2 and AVX-512, on avo.
+package amd64
+
+import (
+	"bytes"
+	"fmt"
+	"go/types"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/ir"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/mmcloughlin/avo/printer"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/simdsgd/simdsgd/kernels/vm"
+)
+
+// File is an assembly file being written. It implements [vm.Integers].
+type File struct {
+	ctx     *build.Context
+	pool    vm.Pool
+	params  []vm.Param
+	ints    []reg.GPVirtual
+	vectors []reg.VecVirtual
+}
+
+// NewFile returns an empty file.
+func NewFile() *File {
+	f := &File{ctx: build.NewContext()}
+	f.ctx.ConstraintExpr("!purego")
+	return f
+}
+
+// beyondAVX2 matches the registers that only AVX-512 has. avo hands them out
+// once the first sixteen are taken.
+var beyondAVX2 = regexp.MustCompile(`\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b`)
+
+// Text allocates registers and returns the file.
+func (f *File) Text() ([]byte, error) {
+	f.ctx.StaticGlobal("constants")
+	f.ctx.DataAttributes(attr.RODATA | attr.NOPTR)
+	for _, word := range f.pool.Words {
+		f.ctx.AppendDatum(operand.U64(word))
+	}
+	file, err := f.ctx.Result()
+	if err != nil {
+		return nil, err
+	}
+	if err := pass.Compile.Execute(file); err != nil {
+		return nil, err
+	}
+	text, err := printer.NewGoAsm(printer.Config{Name: "the kernels module"}).Print(file)
+	if err != nil {
+		return nil, err
+	}
+	for function := range bytes.SplitSeq(text, []byte("\nTEXT ")) {
+		name, _, _ := bytes.Cut(function, []byte("("))
+		if !bytes.Contains(name, []byte("AVX512")) && beyondAVX2.Match(function) {
+			return nil, fmt.Errorf("%s needs more registers than AVX2 has", name)
+		}
+	}
+	return text, nil
+}
+
+// emit appends the instruction of that name, which avo checks against its forms.
+func (f *File) emit(name string, operands ...operand.Op) {
+	args := make([]reflect.Value, len(operands))
+	for i, op := range operands {
+		args[i] = reflect.ValueOf(op)
+	}
+	reflect.ValueOf(f.ctx).MethodByName(name).Call(args)
+}
+
+func (f *File) constant(offset int) operand.Mem {
+	return operand.NewDataAddr(operand.NewStaticSymbol("constants"), offset)
+}
+
+func (f *File) newInt() vm.Reg {
+	f.ints = append(f.ints, f.ctx.GP64())
+	return vm.Reg(len(f.ints) - 1)
+}
+
+func (f *File) address(m vm.Mem) operand.Mem {
+	if m.Scale > 8 {
+		index := f.Int(m.Index)
+		f.Do(vm.ShiftLeft, index, vm.Imm(vm.Log2(m.Scale)))
+		m.Index, m.Scale = index, 1
+	}
+	address := operand.Mem{Base: f.ints[m.Base], Disp: m.Offset}
+	if m.Scale != 0 {
+		address = address.Idx(f.ints[m.Index], uint8(m.Scale))
+	}
+	return address
+}
+
+func (f *File) integer(o vm.Operand) operand.Op {
+	switch o := o.(type) {
+	case vm.Reg:
+		return f.ints[o]
+	case vm.Imm:
+		return operand.I32(o)
+	case vm.Arg:
+		return operand.NewParamAddr(f.params[o].Name, 8*int(o))
+	default:
+		return f.address(o.(vm.Mem))
+	}
+}
+
+func (f *File) Begin(fn vm.Function) {
+	var params []*types.Var
+	for _, p := range fn.Params {
+		kind := types.Int
+		if p.Pointer {
+			kind = types.UnsafePointer
+		}
+		params = append(params, types.NewParam(0, nil, p.Name, types.Typ[kind]))
+	}
+	f.params = fn.Params
+	f.ctx.Function(fn.Name)
+	f.ctx.Attributes(attr.NOSPLIT)
+	f.ctx.Signature(gotypes.NewSignature(nil, types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), nil, false)))
+}
+
+func (f *File) Return() {
+	f.ctx.VZEROUPPER()
+	f.ctx.RET()
+}
+
+func (f *File) TailCall(name string) {
+	f.ctx.Instruction(&ir.Instruction{Opcode: "JMP", Operands: []operand.Op{operand.LabelRef("·" + name + "(SB)")}, IsTerminal: true})
+}
+
+func (f *File) Mark(l vm.Label) { f.ctx.Label(string(l)) }
+func (f *File) Jump(l vm.Label) { f.ctx.JMP(operand.LabelRef(l)) }
+
+func (f *File) Branch(a vm.Reg, c vm.Cond, b vm.Operand, l vm.Label) {
+	if c >= vm.NoBits {
+		f.ctx.TESTQ(f.integer(b), f.ints[a])
+	} else {
+		f.ctx.CMPQ(f.ints[a], f.integer(b))
+	}
+	f.emit(strings.Fields("JEQ JNE JLT JGE JGT JLE JEQ JNE")[c], operand.LabelRef(l))
+}
+
+func (f *File) Int(src vm.Operand) vm.Reg {
+	dst := f.newInt()
+	f.SetInt(dst, src)
+	return dst
+}
+
+func (f *File) SetInt(dst vm.Reg, src vm.Operand) { f.ctx.MOVQ(f.integer(src), f.ints[dst]) }
+
+func (f *File) Uint32(src vm.Mem) vm.Reg {
+	dst := f.newInt()
+	f.ctx.MOVL(f.address(src), f.ints[dst].As32())
+	return dst
+}
+
+func (f *File) Do(op vm.IntOp, dst vm.Reg, src vm.Operand) {
+	d, s := f.ints[dst], f.integer(src)
+	_, constant := src.(vm.Imm)
+	switch {
+	case op == vm.Min:
+		f.ctx.CMPQ(d, s)
+		f.ctx.CMOVQGT(s, d)
+	case op == vm.Mul && constant:
+		f.ctx.IMUL3Q(s, d, d)
+	case op == vm.ShiftLeft:
+		f.ctx.SHLQ(operand.U8(src.(vm.Imm)), d)
+	case op == vm.ShiftRight:
+		f.ctx.SHRQ(operand.U8(src.(vm.Imm)), d)
+	default:
+		f.emit(strings.Fields("ADDQ SUBQ IMULQ ANDQ")[op], s, d)
+	}
+}
+
+func (f *File) Prefetch(at vm.Mem) { f.ctx.PREFETCHT0(f.address(at)) }

@@ -1,0 +1,139 @@
+package describe
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/simdsgd/simdsgd/kernels/vm"
+)
+
+// Target is an instruction set.
+type Target struct {
+	Name    string // of its ISA constant in package simdsgd
+	Value   int    // of that constant
+	Machine vm.Machine
+}
+
+// PieceLength is the longest vector that the assembly takes in one call.
+const PieceLength = 1 << 16
+
+// ISAShift makes the kind of a call on vectors: ISA<<ISAShift + the size of a float.
+const ISAShift = 4
+
+var sizes = []int{4, 8}
+
+var vectorKernels = []struct {
+	name, params string // a star marks a pointer
+	equal        [][2]vm.Arg
+	describe     func(*code)
+}{
+	{"dot", "*x nx *y ny", [][2]vm.Arg{{argXLength, argYLength}}, dot},
+	{"axpy", "*x nx *y ny", [][2]vm.Arg{{argXLength, argYLength}}, axpy},
+	{"axpyDot", "*x nx *y ny *z nz", [][2]vm.Arg{{argXLength, argYLength}, {argXLength, argZLength}}, axpyDot},
+	{"scale", "*x nx", nil, scale},
+	{"sparseDot", "*value count *y ny *index dim", [][2]vm.Arg{{argDim, argYLength}}, sparseDot},
+	{"sparseAxpy", "*value count *y ny *index dim", [][2]vm.Arg{{argDim, argYLength}}, sparseAxpy},
+}
+
+func params(list string) (params []vm.Param) {
+	for word := range strings.FieldsSeq(list) {
+		name, pointer := strings.CutPrefix(word, "*")
+		params = append(params, vm.Param{Name: name, Pointer: pointer})
+	}
+	return params
+}
+
+// Vectors describes the kernels on vectors for targets, which share a file and
+// are listed best first, and returns their functions.
+//
+// Each kernel has an entry that checks the lengths and jumps to the variant for
+// the kind of call. Go can inline one call but not a choice among several, and a
+// second call would cost as much as a short dot product. What the entry cannot
+// take, it passes to a Go function named after it.
+func Vectors(targets []Target) (functions []vm.Function) {
+	for _, kernel := range vectorKernels {
+		begin := func(m vm.Machine, name string, size int) *code {
+			f := vm.Function{Name: name, Params: params("kind *scalar " + kernel.params)}
+			functions = append(functions, f)
+			m.Begin(f)
+			return &code{Machine: m, size: size}
+		}
+		name := func(t Target, size int) string { return fmt.Sprint(kernel.name, t.Name, "F", 8*size) }
+
+		c := begin(targets[0].Machine, kernel.name+"Entry", 0)
+		inGo := c.label("inGo")
+		for _, pair := range kernel.equal {
+			c.Branch(c.Int(pair[0]), vm.NotEqual, pair[1], inGo)
+		}
+		c.Branch(c.Int(argXLength), vm.Greater, vm.Imm(PieceLength), inGo)
+		kind := c.Int(argKind)
+		for _, t := range targets {
+			for _, size := range sizes {
+				c.when(kind, vm.Equal, vm.Imm(t.Value<<ISAShift+size), func() { c.TailCall(name(t, size)) })
+			}
+		}
+		c.Mark(inGo)
+		c.TailCall(kernel.name + "InGo")
+
+		for _, t := range targets {
+			for _, size := range sizes {
+				kernel.describe(begin(t.Machine, name(t, size), size))
+			}
+		}
+	}
+	return functions
+}
+
+// Variant is one function on rows.
+type Variant struct {
+	vm.Function
+	Kernel, ISA string
+	Size, Lanes int
+	Sparse      bool
+	wide        bool
+}
+
+var rowKernels = []struct {
+	name          string
+	dense, sparse func(*rows)
+	bundles       bool // whether there is a variant for a bundle of models
+	wide          bool // whether it computes in float64 whatever is stored
+}{
+	{name: "steps", dense: fusedSteps, sparse: sparseSteps, bundles: true},
+	{name: "lookaheadSteps", dense: lookaheadSteps, bundles: true},
+	{name: "batchSteps", dense: batchSteps, sparse: batchSteps, bundles: true},
+	{name: "margins", dense: margins, sparse: margins, bundles: true, wide: true},
+	{name: "addRows", dense: addRows, sparse: addRows, wide: true},
+	{name: "readRows", dense: readRows, sparse: readRows},
+}
+
+// Rows describes the kernels on rows for targets, and returns their variants.
+func Rows(targets []Target) (variants []Variant) {
+	for _, kernel := range rowKernels {
+		for layout, describe := range []func(*rows){kernel.dense, kernel.sparse} {
+			for _, lanes := range []int{1, BundleLength} {
+				if describe == nil || lanes > 1 && !kernel.bundles {
+					continue
+				}
+				for _, t := range targets {
+					for _, size := range sizes {
+						v := Variant{Kernel: kernel.name, ISA: t.Name, Size: size, Lanes: lanes, Sparse: layout == 1, wide: kernel.wide}
+						v.write(t.Machine, describe)
+						variants = append(variants, v)
+					}
+				}
+			}
+		}
+	}
+	return variants
+}
+
+func (v *Variant) write(m vm.Machine, describe func(*rows)) {
+	v.Name, v.Params = fmt.Sprint(v.Kernel, map[bool]string{false: "Dense", true: "Sparse"}[v.Sparse], v.ISA, "F", 8*v.Size), params("*c")
+	if v.Lanes > 1 {
+		v.Name += fmt.Sprint("x", v.Lanes)
+	}
+	m.Begin(v.Function)
+	describe(newRows(&code{Machine: m, size: v.Size}, *v))
+	m.Return()
+}

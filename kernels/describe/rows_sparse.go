@@ -1,0 +1,151 @@
+package describe
+
+import "github.com/simdsgd/simdsgd/kernels/vm"
+
+// sparse is rows of indices and then values, both padded to whole groups. A
+// bundle's weights are interleaved by column, so that one load serves all its models.
+type sparse struct{ *rows }
+
+// burstBytes is the most of a row that is prefetched. The CPU follows a longer one by itself.
+const burstBytes = 2048
+
+// head turns the number of a row into the address of its head.
+func (s sparse) head(number vm.Reg) vm.Reg {
+	s.Do(vm.ShiftLeft, number, vm.Imm(vm.Log2(headBytes)))
+	s.Do(vm.Add, number, s.get(fieldHeads))
+	return number
+}
+
+func (s sparse) label() vm.Mem { return s.head(s.present()).At(headLabel) }
+
+// locate returns the address of a row and its padded length.
+func (s sparse) locate(number vm.Reg) (start, count vm.Reg) {
+	head := s.head(number)
+	start, count = s.Uint32(head.At(headStart)), s.Uint32(head.At(headCount))
+	s.Do(vm.Mul, start, vm.Imm(groupLength*(4+s.size)))
+	s.Do(vm.Add, start, s.get(fieldRows))
+	s.advance(groupLength-1, count)
+	s.Do(vm.And, count, vm.Imm(-groupLength))
+	return start, count
+}
+
+func (s sparse) elements(number vm.Reg) elements {
+	index, count := s.locate(number)
+	value := s.compute(count, vm.ShiftLeft, vm.Imm(2))
+	s.Do(vm.Add, value, index)
+	return elements{index, value, count, s.Int(vm.Imm(0))}
+}
+
+// lines runs body on an address in each cache line of a row, or of its first
+// limit bytes. It takes four at a time, the last perhaps more than once, so that
+// rows of different lengths mostly branch alike.
+func (s sparse) lines(number vm.Reg, limit int, body func(line vm.Mem)) {
+	line, last := s.locate(number)
+	s.Do(vm.Mul, last, vm.Imm(4+s.size))
+	if limit > 0 {
+		s.Do(vm.Min, last, s.Int(vm.Imm(limit)))
+	}
+	s.Do(vm.Add, last, line)
+	s.advance(-4, last)
+	s.Do(vm.And, line, vm.Imm(-lineBytes))
+	s.while(line, vm.LessEqual, last, func() {
+		for range 4 {
+			s.Do(vm.Min, line, last)
+			body(line.At(0))
+			s.advance(lineBytes, line)
+		}
+	})
+}
+
+// prefetch fetches in stages, each from what the one before brought in: the head
+// of a far row, the elements of a nearer one, and the weights of the next but one.
+func (s sparse) prefetch(weights bool) {
+	ahead := s.get(fieldAhead)
+	s.Prefetch(s.head(s.later(ahead, ahead)).At(0))
+	s.lines(s.later(ahead), burstBytes, s.Prefetch)
+	if !weights {
+		return
+	}
+	s.when(s.Int(s.get(fieldWarm)), vm.NotEqual, vm.Imm(0), func() {
+		index, count := s.locate(s.later(vm.Imm(2 * 4)))
+		s.groups(elements{index: index, count: count, at: s.Int(vm.Imm(0))}, func(weights [groupLength]vm.Mem, _ vm.Mem) {
+			for _, at := range weights {
+				s.Prefetch(at)
+			}
+		})
+	})
+}
+
+// groups runs body on each group, with the addresses of its weights and values.
+func (s sparse) groups(e elements, body func(weights [groupLength]vm.Mem, values vm.Mem)) {
+	weights := s.Int(s.get(fieldWeights))
+	s.eachGroup(e, func() {
+		body(s.columns(e, groupLength, weights, s.perModel.Bytes()), e.value.Indexed(e.at, s.size))
+	})
+}
+
+func (s sparse) read() {
+	s.prefetch(false)
+	s.lines(s.present(), 0, func(line vm.Mem) { s.Uint32(line) })
+}
+
+func (s sparse) dot() vm.Vec {
+	dot := s.gather(s.elements(s.present()), nil)
+	s.prefetch(true)
+	return dot
+}
+
+// gather returns the product of a row with each model. A single model's weights
+// are also copied to keep, if that is given.
+func (s sparse) gather(e elements, keep *vm.Reg) vm.Vec {
+	if s.perModel.Lanes > 1 {
+		sums := s.zeros(s.perModel, groupLength)
+		s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
+			for i, at := range weights {
+				s.MulAdd(sums[i], s.forModels(values.Plus(i*s.size)), s.perModel.At(at))
+			}
+		})
+		return s.total(sums)
+	}
+	add, total := s.alternate(s.perModel.With(groupLength))
+	s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
+		w := s.Gather(s.perModel.Size, weights)
+		if keep != nil {
+			s.Store(keep.Indexed(e.at, w.Size), w)
+		}
+		add(w, s.stored(groupLength, values))
+	})
+	return s.Sum(total())
+}
+
+func (s sparse) axpy(gain vm.Vec, prefetch bool) {
+	if prefetch {
+		s.prefetch(true)
+	}
+	s.scatter(s.elements(s.present()), gain, nil)
+}
+
+// scatter adds a row times its gain to each model. If a single model's weights
+// were kept, they need not be gathered again.
+func (s sparse) scatter(e elements, gain vm.Vec, kept *vm.Reg) {
+	if s.perModel.Lanes > 1 {
+		s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
+			for i, at := range weights {
+				s.Store(at, s.mulAdd(gain, s.forModels(values.Plus(i*s.size)), s.perModel.At(at)))
+			}
+		})
+		return
+	}
+	t := s.perModel.With(groupLength)
+	gain = s.Spread(t, gain, 0)
+	s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
+		var w vm.Vec
+		if kept != nil {
+			w = s.Load(t.At(kept.Indexed(e.at, t.Size)))
+		} else {
+			w = s.Gather(t.Size, weights)
+		}
+		s.MulAdd(w, gain, s.stored(groupLength, values))
+		s.Scatter(weights, w)
+	})
+}

@@ -1,0 +1,59 @@
+package simdsgd
+
+// block is what a kernel needs to take a run of updates. Update j of lane m has
+// the margin terms[termScale][m]·table[j][0][m]·(a·v), and adds gain·a to v, where
+// the gain is −terms[termRate][m]·table[j][1][m]·ℓ'.
+type block[T Float] struct {
+	loss    Loss
+	batch   int
+	lanes   int
+	terms   [termCount][bundleLength]T
+	table   []T
+	weights []T
+	gains   []T // written by the kernel: [row][lane]
+	scratch []T
+}
+
+// The terms of a block. All but the first two describe a [Ramp].
+const (
+	termScale = iota
+	termRate
+	termGain
+	termBias
+	termLow
+	termHigh
+	termSigned
+	termUnsigned
+	termCount
+)
+
+func newBlock[T Float](matrix *storage[T], l layout, c Config, span int) block[T] {
+	b := block[T]{
+		loss: c.Loss, batch: c.Batch, lanes: l.lanes,
+		table:   make([]T, span*2*l.lanes),
+		weights: aligned[T](l.length()),
+		gains:   aligned[T](span * c.Batch * l.lanes),
+		scratch: aligned[T](matrix.longest),
+	}
+	r, sign := c.Loss.ramp, termUnsigned
+	if r.Signed {
+		sign = termSigned
+	}
+	for term, value := range map[int]float64{termGain: r.Gain, termBias: r.Bias, termLow: r.Low, termHigh: r.High, sign: 1} {
+		for lane := range bundleLength {
+			b.terms[term][lane] = T(value)
+		}
+	}
+	return b
+}
+
+func (b *block[T]) setScale(m *model, scale float64) {
+	b.terms[termScale][m.lane], b.terms[termRate][m.lane] = T(scale), T(m.Step/(scale*float64(b.batch)))
+}
+
+// fork returns a block on the same weights for another thread.
+func (b *block[T]) fork() block[T] {
+	other := *b
+	other.gains, other.scratch = aligned[T](len(b.gains)), aligned[T](len(b.scratch))
+	return other
+}
