@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
@@ -136,8 +137,9 @@ func (c Config) withDefaults() Config {
 func (c Config) Validate() error {
 	c = c.withDefaults()
 	_, kernelErr := kernelsFor[float64](c.Kernel)
+	_, lossErr := loss.Parse(cmp.Or(c.Loss, loss.Squared().Name), c.Delta)
 	errs := []error{
-		kernelErr,
+		kernelErr, lossErr,
 		require(c.Lambda >= 0 && isFinite(c.Lambda), "lambda is %v, but must be finite and not negative", c.Lambda),
 		require(c.Epochs >= 0 && isFinite(c.Epochs), "epochs is %v, but must be finite and above 0", c.Epochs),
 		require(c.Epochs == 0 || len(c.Steps) == 0, "give the length in steps or in epochs, not both"),
@@ -168,6 +170,8 @@ func (c Config) validateStep(step Step) error {
 		return fmt.Errorf("step %v needs lambda > 0, since it starts at 1/lambda", step)
 	case step.Rule.decays() && c.Hogwild:
 		return fmt.Errorf("hogwild needs a constant step, not %v", step)
+	case c.Hogwild && step.Size*c.Lambda >= 1:
+		return fmt.Errorf("hogwild needs step·lambda below 1, not %g", step.Size*c.Lambda)
 	case step.Rule == Horizon && c.RateOnly:
 		return errors.New("step horizon needs the optimum, which rate-only skips: give a number")
 	}

@@ -91,7 +91,7 @@ func (s sweep) fit(results []Result, runs []int) Law {
 	var ys [][]float64
 	for _, run := range runs {
 		x, numbers, usable := s.point(results[run])
-		y := convert[float64](numbers)
+		y := mapped(numbers, func(n Number) float64 { return float64(n) })
 		mean := stat.Mean(y, nil)
 		point := LawPoint{Run: run, X: x, Y: Number(mean), Fitted: usable && mean > 0}
 		if point.Fitted {

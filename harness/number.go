@@ -27,11 +27,3 @@ func (n *Number) UnmarshalJSON(text []byte) error {
 }
 
 func unknown() Number { return Number(math.NaN()) }
-
-func convert[To, From ~float64](from []From) []To {
-	to := make([]To, len(from))
-	for i, x := range from {
-		to[i] = To(x)
-	}
-	return to
-}

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"math"
 	"runtime/pprof"
 	"runtime/trace"
 	"sync"
@@ -27,7 +28,8 @@ const (
 type Progress struct {
 	Data  string
 	Phase Phase
-	// Done and Total count the steps of all replicas and runs. Total is 0 in the other phases.
+	// Done and Total count the work of the phase: for Stepping, the steps of all
+	// replicas and runs. Total is 0 if it is not known.
 	Done, Total int64
 }
 
@@ -43,11 +45,15 @@ type monitor struct {
 
 const progressEvery = 100 * time.Millisecond
 
-// begin reports the start of a phase that has no total.
-func (m *monitor) begin(phase Phase) {
+func (m *monitor) report(phase Phase, done, total int64) {
 	if m.callback != nil {
-		m.callback(Progress{Data: m.data, Phase: phase})
+		m.callback(Progress{m.data, phase, done, total})
 	}
+}
+
+// expect adds to the total of steps, which stops short of overflow.
+func (m *monitor) expect(steps int64, replicas int) {
+	m.total += min(steps, (math.MaxInt64-m.total)/int64(replicas)) * int64(replicas)
 }
 
 // stepped reports that many more steps.
@@ -60,7 +66,7 @@ func (m *monitor) stepped(steps int64) {
 	m.done += steps
 	if time.Since(m.told) >= progressEvery || steps > 0 && m.done == m.total {
 		m.told = time.Now()
-		m.callback(Progress{m.data, Stepping, m.done, m.total})
+		m.report(Stepping, m.done, m.total)
 	}
 }
 

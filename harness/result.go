@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
@@ -69,20 +70,21 @@ func (r Result) Failed() bool {
 
 // Data describes the rows.
 type Data struct {
-	Name     string   `json:"name"`
-	Rows     int      `json:"rows"`
-	Columns  int      `json:"columns"`
-	Nonzeros int64    `json:"nonzeros"`
-	Layout   string   `json:"layout"` // dense or sparse
-	Bytes    int64    `json:"bytes"`
-	Positive string   `json:"positive,omitempty"` // the label that a classifying loss took as +1
-	Notes    []string `json:"notes,omitempty"`    // how the file was read
+	Name          string   `json:"name"`
+	Rows          int      `json:"rows"`
+	Columns       int64    `json:"columns"`
+	StoredColumns int      `json:"stored_columns"` // those that hold a nonzero
+	Nonzeros      int64    `json:"nonzeros"`
+	Layout        string   `json:"layout"` // dense or sparse
+	Bytes         int64    `json:"bytes"`
+	Signs         string   `json:"signs,omitempty"` // which label a classifying loss took as +1, in words
+	Notes         []string `json:"notes,omitempty"` // how the file was read
+	Warnings      []string `json:"warnings,omitempty"`
 }
 
-// Weight is the weight of one column, by the number and name it has in the data.
+// Weight is the weight of one column, as the data's source knows it.
 type Weight struct {
-	Column int64
-	Name   string
+	Column dataset.Column
 	Value  float64
 }
 

@@ -130,7 +130,7 @@ func (b Bound) Judge(s Setting, trace Trace) Report {
 		mean, margin := MeanAndMargin(sample.Errors)
 		point := Point{
 			Step: sample.Step, Measured: s.Shown(b.Quantity, mean), Margin: margin, Bound: finite(s.Shown(b.Quantity, limit)),
-			Judged: sample.Step > 0 && limit > 0 && bound >= s.resolution(b.Quantity),
+			Judged: sample.Step > 0 && limit > 0 && b.Resolved(s, sample.Step),
 		}
 		if point.Judged {
 			evidence.add(sample, limit, mean+margin)
@@ -158,6 +158,9 @@ func (b Bound) Judge(s Setting, trace Trace) Report {
 	}
 	return r
 }
+
+// Resolved reports whether rounding lets a run come as close to the optimum as b claims for step k.
+func (b Bound) Resolved(s Setting, k int64) bool { return b.At(s, k) >= s.resolution(b.Quantity) }
 
 // resolution returns the least bound that rounding lets a run meet.
 func (s Setting) resolution(q Quantity) float64 {
@@ -202,7 +205,7 @@ func (e *evidence) add(sample Sample, limit, upper float64) {
 
 func (e *evidence) verdict() (Verdict, string) {
 	if len(e.logProducts) == 0 {
-		return Inconclusive, "the bound is below what rounding lets the run resolve at every checkpoint"
+		return Inconclusive, "at every checkpoint the bound is finer than rounding resolves: try a larger step, or f64 in place of f32"
 	}
 	switch logMean := floats.LogSumExp(e.logProducts) - math.Log(float64(len(e.logProducts))); {
 	case logMean >= math.Log(alarm):

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/simdsgd/simdsgd"
 )
@@ -30,6 +31,27 @@ type Saved struct {
 	// Probe is an iterate drawn uniformly from the previous checkpoint up to, but
 	// without, this one. It gives an unbiased estimate of a mean over all of them.
 	Probe []float64
+}
+
+// EnsembleBytes returns about the memory that [Plan.NewEnsemble] and its saved iterates would take.
+func (p Plan[T]) EnsembleBytes(replicas int, probing bool) float64 {
+	weight := float64(unsafe.Sizeof(T(0)))
+	perColumn, perDraw := 0.0, 4.0
+	for _, scheme := range p.Schemes {
+		perColumn += weight + 8
+		perDraw += weight + 8
+		if probing {
+			perColumn += 8
+		}
+		if scheme.Average != simdsgd.NoAverage {
+			perColumn += 16
+		}
+	}
+	bytes := perColumn*float64(p.Matrix.Width()) + perDraw*float64(max(lapRows, p.Batch))
+	if p.Order == Shuffle {
+		bytes += 4 * float64(p.Matrix.Rows())
+	}
+	return bytes * float64(replicas)
 }
 
 // NewEnsemble returns replicas of which that many threads run at once. The

@@ -106,19 +106,24 @@ func (u *uniform) Draw(rows []int32) {
 // fill draws whole words into rows, and returns the end that is too short for one.
 func (u *uniform) fill(rows []int32) []int32 {
 	state, n, digits, power, least := u.state, u.n, u.digits, u.power, u.least
-	for len(rows) >= digits {
-		var word, digit uint64
+	at := 0
+	for at+digits <= len(rows) {
+		var word uint64
 		if state, word = state.next(); word*power < least {
 			continue
 		}
-		for k := range rows[:digits] {
+		// Large n have the fewest digits to share the cost of a word, so two need no loop.
+		first, word := bits.Mul64(word, n)
+		digit, word := bits.Mul64(word, n)
+		rows[at], rows[at+1] = int32(first), int32(digit)
+		end := at + digits
+		for at += 2; at < end; at++ {
 			digit, word = bits.Mul64(word, n)
-			rows[k] = int32(digit)
+			rows[at] = int32(digit)
 		}
-		rows = rows[digits:]
 	}
 	u.state = state
-	return rows
+	return rows[at:]
 }
 
 // shuffler runs the Fisher–Yates shuffle a little ahead of the draws, so that no
@@ -170,12 +175,12 @@ func (s *shuffler) shuffleTo(end int) {
 type cycle struct{ n, next int32 }
 
 func (c *cycle) Draw(rows []int32) {
-	n, next := c.n, c.next
-	for k := range rows {
-		rows[k] = next
-		if next++; next == n {
-			next = 0
+	for len(rows) > 0 {
+		run, next := rows[:min(len(rows), int(c.n-c.next))], c.next
+		for k := range run {
+			run[k] = next + int32(k)
 		}
+		c.next = (next + int32(len(run))) % c.n
+		rows = rows[len(run):]
 	}
-	c.next = next
 }

@@ -1,0 +1,129 @@
+package harness
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/simdsgd/simdsgd/harness/bound"
+)
+
+// result turns what was measured of a model into verdicts.
+func (e *experiment[T]) result(t trial, m *model, timing timing, interrupted bool) Result {
+	c, l := e.config, e.problem.Loss
+	r := Result{
+		Data: e.data(), Loss: l.Name, Delta: l.Delta, Lambda: c.Lambda,
+		StepRule: m.rule, Step: m.scheme.Step, Steps: t.steps(), Replicas: c.Replicas, Seed: c.Seed,
+		Order: c.Order, Batch: c.Batch, Average: m.averages(), Precision: precisionOf[T]().name, Kernel: e.kernels.ISA().String(),
+		Threads: c.Threads, Hogwild: c.Hogwild, RateOnly: c.RateOnly, Models: len(t.models),
+		Status: OK, StepsDone: m.done, Divergence: m.divergence,
+		Objective: Objective{Number(e.known.Start), unknown()}, Bounds: []bound.Report{}, Notes: m.notes,
+	}
+	trace := bound.Trace{Samples: m.samples}
+	if d := m.divergence; d != nil {
+		r.Status, trace.DivergedAt = Diverged, d.Step
+	} else {
+		if interrupted {
+			r.Status = Interrupted
+		}
+		if m.final != nil {
+			r.Objective.Final = Number(stat.Mean(m.final, nil))
+		}
+		if r.Objective.Final > r.Objective.Start {
+			r.Notes = append(r.Notes, "The objective ends above its start: the step is too large for this data.")
+		}
+	}
+	if m.done > 0 {
+		for column, value := range e.set.Weights(m.weights) {
+			r.Weights = append(r.Weights, Weight{column, value})
+		}
+	}
+	e.addTiming(&r, t, timing)
+	if c.RateOnly {
+		return r
+	}
+	s, o := m.setting, e.problem.optimum
+	r.Optimum = &Optimum{Number(o.Value), Number(o.Error), Number(o.Radius), o.Certified, o.Reason, e.problem.solveTime.Seconds()}
+	if s.Mu == 0 {
+		r.Optimum.Error, r.Optimum.Distance = unknown(), unknown()
+		r.Notes = append(r.Notes, "Gaps are measured against the solver's last point, which stands in for x*.")
+	}
+	r.Constants = &Constants{Number(s.L), Number(s.Mu), Number(s.C), Number(s.R), Number(s.LMax), Number(s.Sigma), Number(s.A)}
+	r.Bounds, r.Curve = bound.JudgeAll(s, trace), m.curve()
+	if r.Status == OK {
+		r.Ending = m.ending()
+		e.addExact(r.Curve, s)
+	}
+	return r
+}
+
+func (e *experiment[T]) data() Data {
+	set := e.set
+	d := Data{
+		Name: set.Name, Rows: set.Matrix.Rows(), Columns: set.SourceColumns, StoredColumns: set.Matrix.Columns(),
+		Nonzeros: set.Nonzeros, Layout: "dense", Bytes: set.Matrix.Bytes(), Notes: set.Notes, Warnings: set.Warnings,
+	}
+	if set.Sparse() {
+		d.Layout = "sparse"
+	}
+	if e.problem.Loss.Classifying {
+		d.Signs = set.Labels.Signs()
+	}
+	return d
+}
+
+func (m *model) curve() []Checkpoint {
+	curve := make([]Checkpoint, len(m.seconds))
+	for j, sample := range m.samples[bound.Gap] {
+		curve[j] = Checkpoint{sample.Step, m.seconds[j], map[bound.Quantity]Band{}}
+	}
+	for q, samples := range m.samples {
+		shown := func(err float64) Number { return Number(m.setting.Shown(q, err)) }
+		for j, s := range samples { // some quantities have no step 0
+			band := Band{Mean: shown(stat.Mean(s.Errors, nil)), Low: shown(floats.Min(s.Errors)), High: shown(floats.Max(s.Errors))}
+			curve[len(curve)-len(samples)+j].Errors[q] = band
+		}
+	}
+	return curve
+}
+
+func (e *experiment[T]) addExact(curve []Checkpoint, s bound.Setting) {
+	if s.Schedule != bound.Constant || s.Sampling != bound.Independent || e.problem.exactMoments() == nil {
+		return
+	}
+	gaps, distances := e.problem.exactMoments().Curve(e.start, s.Step, s.Batch, mapped(curve, func(c Checkpoint) int64 { return c.Step }))
+	for q, exact := range map[bound.Quantity][]float64{bound.Gap: gaps, bound.Distance: distances} {
+		for j, c := range curve {
+			band := c.Errors[q]
+			band.Exact = new(Number(exact[j]))
+			c.Errors[q] = band
+		}
+	}
+}
+
+// ending takes the floor from the checkpoints in the last three quarters of the run.
+func (m *model) ending() *Ending {
+	s, gaps, meanGaps := m.setting, m.samples[bound.Gap], m.samples[bound.MeanGap]
+	tail := gaps[min(len(gaps)-2, slices.IndexFunc(gaps, func(g bound.Sample) bool { return 4*g.Step >= m.done })):]
+	first, last := tail[0], tail[len(tail)-1]
+	floors := make([]float64, len(last.Errors))
+	for _, sample := range tail {
+		floats.AddScaled(floors, 1/float64(len(tail)), sample.Errors)
+	}
+	allowance := s.Value - s.Low
+	floor := stat.Mean(floors, nil) - allowance
+
+	// μ understates the true rate, so where the theory cannot vouch for the fall being over, the replicas may.
+	forgotten := math.Exp(-2*s.Step*s.Mu*float64(first.Step))*(s.Start-s.Value) <= floor/20
+	drop, margin := bound.MeanAndMargin(floats.SubTo(make([]float64, len(floors)), first.Errors, last.Errors))
+	level := drop < margin && drop < floor
+	resolved := floor > 1e-12*s.Value && (s.Mu == 0 || floor > allowance)
+
+	againstOptimum := func(err float64) Number { return Number(err - allowance) }
+	return &Ending{
+		Floors: mapped(floors, againstOptimum), Settled: resolved && (forgotten || level && len(floors) > 1),
+		MeanGaps: mapped(meanGaps[len(meanGaps)-1].Errors, againstOptimum),
+	}
+}

@@ -1,0 +1,123 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/harness/dataset"
+	"github.com/simdsgd/simdsgd/harness/sgd"
+)
+
+// experiment is one [Config] on one data set.
+type experiment[T simdsgd.Float] struct {
+	config  Config
+	set     *dataset.Set[T]
+	problem *problem[T]
+	kernels simdsgd.Kernels[T]
+	monitor *monitor
+
+	start  []float64
+	known  bound.Problem // only Lambda and Start, in a rate-only run
+	trials []trial
+}
+
+// trial is the runs that share their drawn rows and their clocks.
+type trial struct {
+	checkpoints []int64
+	models      []*model
+}
+
+func (t trial) steps() int64 { return t.checkpoints[len(t.checkpoints)-1] }
+
+// study finds what the bounds need to know before the run.
+func (e *experiment[T]) study(ctx context.Context) error {
+	p := e.problem
+	if e.start = e.config.Start; e.start == nil {
+		e.start = make([]float64, p.Matrix.Columns())
+	} else if len(e.start) != p.Matrix.Columns() {
+		return fmt.Errorf("the start has %d weights for %d stored columns", len(e.start), p.Matrix.Columns())
+	}
+	values, err := p.objectives(ctx, [][]float64{e.start})
+	if err != nil {
+		return err
+	}
+	if e.known = (bound.Problem{Lambda: p.Lambda, Start: values[0]}); !isFinite(e.known.Start) {
+		return errors.New("the objective at the start is not finite in float64: scale the data down")
+	}
+	if e.config.RateOnly {
+		return nil
+	}
+	if err := p.solve(ctx, e.monitor); err != nil {
+		return err
+	}
+	o := p.optimum
+	e.known = bound.Problem{
+		Rows: p.Matrix.Rows(), Lambda: p.Lambda, Mu: o.Mu, B: p.Loss.MaxSlope,
+		A: o.MaxNorm, MeanSquare: o.MeanSquaredNorm, L: o.L, LMax: o.LMax, R: o.Distance(e.start), Sigma: o.Sigma,
+		Start: e.known.Start, StartNorm: floats.Norm(e.start, 2),
+		Value: o.Value, Norm: floats.Norm(o.X, 2), Low: o.Lower, Radius: o.Radius,
+	}
+	return nil
+}
+
+// run takes the steps of a trial. It returns results with an error only if that is the context's.
+func (e *experiment[T]) run(ctx context.Context, t trial) ([]Result, error) {
+	c := e.config
+	plan := sgd.Plan[T]{
+		Config:  simdsgd.Config{Loss: e.problem.Loss.Kernel, Lambda: c.Lambda, Batch: c.Batch, Start: c.Start},
+		Kernels: e.kernels, Matrix: e.set.Matrix, Order: c.Order, Seed: c.Seed, Progress: e.monitor.stepped,
+	}
+	for _, m := range t.models {
+		plan.Schemes = append(plan.Schemes, m.scheme)
+	}
+	threads := c.Threads
+	if c.Hogwild {
+		plan.Hogwild, threads = threads, 1
+	}
+	if need, have := plan.EnsembleBytes(c.Replicas, !c.RateOnly), float64(dataset.AvailableMemory()); need > have {
+		return nil, fmt.Errorf("%w: %d replicas need %.3g GB, and %.3g GB is available", dataset.ErrTooLarge, c.Replicas, need/1e9, have/1e9)
+	}
+	ensemble, err := plan.NewEnsemble(c.Replicas, threads, !c.RateOnly)
+	if err != nil {
+		return nil, err
+	}
+	err = e.follow(ctx, t, ensemble)
+	timing := newTiming(ensemble.Replicas)
+	if err == nil && !c.NoBaselines {
+		err = e.timeBaselines(ctx, plan, &timing)
+	}
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	var results []Result
+	for _, m := range t.models {
+		results = append(results, e.result(t, m, timing, err != nil))
+	}
+	return results, err
+}
+
+// follow moves the replicas through the checkpoints, until every model has ended or diverged.
+func (e *experiment[T]) follow(ctx context.Context, t trial, ensemble *sgd.Ensemble[T]) error {
+	e.monitor.stepped(0)
+	for _, step := range t.checkpoints {
+		err := e.monitor.labelled(ctx, Stepping, e.kernels.ISA(), func(ctx context.Context) error { return ensemble.Advance(ctx, step) })
+		if err != nil {
+			return err
+		}
+		err = e.monitor.labelled(ctx, Measuring, e.problem.Kernels.ISA(), func(ctx context.Context) error { return e.measure(ctx, t, ensemble, step) })
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(t.models, func(m *model) bool { return m.divergence == nil }) {
+			e.monitor.stepped((t.steps() - step) * int64(e.config.Replicas))
+			break
+		}
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package harness
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/harness/loss"
+	"github.com/simdsgd/simdsgd/harness/optimum"
+)
+
+// problem is an objective, with each costly fact about it kept from the first
+// time it is needed. It is measured on the best kernels, whichever ones step.
+type problem[T simdsgd.Float] struct {
+	optimum.Problem[T]
+	constants *optimum.Constants
+	optimum   *optimum.Optimum
+	solveTime time.Duration
+	exact     *bound.Exact
+}
+
+func newProblem[T simdsgd.Float](m simdsgd.Matrix[T], l loss.Loss, lambda float64) *problem[T] {
+	return &problem[T]{Problem: optimum.Problem[T]{Kernels: simdsgd.Best[T](), Matrix: m, Loss: l, Lambda: lambda}}
+}
+
+func (p *problem[T]) solve(ctx context.Context, m *monitor) error {
+	if p.optimum != nil {
+		return nil
+	}
+	const percent = 100
+	m.report(Solving, 0, percent)
+	start := time.Now()
+	o, err := optimum.Solve(ctx, p.Problem, optimum.Options{
+		Progress: func(at optimum.Progress) { m.report(Solving, int64(at.Fraction*percent), percent) },
+	})
+	if err != nil {
+		return err
+	}
+	p.optimum, p.constants, p.solveTime = o, &o.Constants, time.Since(start)
+	return nil
+}
+
+// stiffness returns L_max, or for a loss with a kink that of the squared loss.
+// Its inverse is the scale of the largest useful step.
+func (p *problem[T]) stiffness(ctx context.Context) (float64, error) {
+	if p.constants == nil {
+		constants, err := optimum.Measure(ctx, p.Problem)
+		if err != nil {
+			return 0, err
+		}
+		p.constants = &constants
+	}
+	if p.Loss.Smooth() {
+		return p.constants.LMax, nil
+	}
+	return p.constants.MaxNorm*p.constants.MaxNorm + p.Lambda, nil
+}
+
+// exactMoments returns nil unless the loss is quadratic and the problem small.
+func (p *problem[T]) exactMoments() *bound.Exact {
+	if p.exact == nil && p.Loss.Name == loss.Squared().Name && bound.ExactIsCheap(p.Matrix.Rows(), p.Matrix.Columns()) {
+		p.exact = bound.NewExact(p.Matrix, p.Lambda, p.optimum.X)
+	}
+	return p.exact
+}
+
+// objectives returns f at each iterate. That copies them, so with long iterates it
+// collects the copies as it goes: left alone they would grow as large as the
+// data, and be collected while a clock runs.
+func (p *problem[T]) objectives(ctx context.Context, iterates [][]float64) ([]float64, error) {
+	const copyBytes = 16 << 20
+	bytes := 8 * p.Matrix.Width()
+	var values []float64
+	for group := range slices.Chunk(iterates, 4*max(1, copyBytes/4/bytes)) {
+		some, err := optimum.Objectives(ctx, p.Problem, group, nil)
+		if err != nil {
+			return nil, err
+		}
+		if values = append(values, some...); len(group)*bytes >= copyBytes/8 {
+			runtime.GC()
+		}
+	}
+	return values, nil
+}

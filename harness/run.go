@@ -1,0 +1,109 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset"
+	"github.com/simdsgd/simdsgd/harness/loss"
+)
+
+// Run runs an experiment on set, and returns one result for each length and step
+// of config, in that order. Divergence and violated bounds are results, not errors.
+//
+// If ctx is cancelled, Run soon returns its error together with the results so
+// far, of which the last are marked [Interrupted].
+//
+// Run sets the labels of set as the loss needs them, so two calls must not use one set at once.
+func Run[T simdsgd.Float](ctx context.Context, set *dataset.Set[T], config Config) ([]Result, error) {
+	return NewRunner(set).Run(ctx, config)
+}
+
+// RunSpec loads a file, "-" or a generator in the precision of config, and calls [Run].
+func RunSpec(ctx context.Context, spec string, options dataset.Options, config Config) ([]Result, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	if config.Precision == "f64" {
+		return runSpec[float64](ctx, spec, options, config)
+	}
+	return runSpec[float32](ctx, spec, options, config)
+}
+
+func runSpec[T simdsgd.Float](ctx context.Context, spec string, options dataset.Options, config Config) ([]Result, error) {
+	m := &monitor{callback: config.Progress, data: filepath.Base(spec)}
+	if options.Progress == nil {
+		options.Progress = func(p dataset.Progress) { m.report(Loading, p.Done, p.Total) }
+	}
+	var set *dataset.Set[T]
+	err := m.labelled(ctx, Loading, simdsgd.Selected(), func(ctx context.Context) (err error) {
+		set, err = dataset.Load[T](ctx, spec, options)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return Run(ctx, set, config)
+}
+
+// Runner runs experiments on one data set, one at a time. It keeps the optimum
+// of the last, and reuses it while the loss and lambda stay the same.
+type Runner[T simdsgd.Float] struct {
+	set     *dataset.Set[T]
+	problem *problem[T]
+}
+
+// NewRunner returns a runner on set.
+func NewRunner[T simdsgd.Float](set *dataset.Set[T]) *Runner[T] { return &Runner[T]{set: set} }
+
+// Run is [Run] on the runner's set.
+func (r *Runner[T]) Run(ctx context.Context, config Config) ([]Result, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	e, err := r.prepare(ctx, config.withDefaults())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.set.Name, err)
+	}
+	var results []Result
+	for _, t := range e.trials {
+		finished, err := e.run(ctx, t)
+		if results = append(results, finished...); err != nil {
+			return results, fmt.Errorf("%s: %w", r.set.Name, err)
+		}
+	}
+	return results, nil
+}
+
+// prepare settles all that must be known before the first step.
+func (r *Runner[T]) prepare(ctx context.Context, config Config) (*experiment[T], error) {
+	name := config.Loss
+	if name == "" {
+		if name = loss.Squared().Name; r.set.Labels.Binary() {
+			name = loss.Logistic().Name
+		}
+	}
+	l, err := loss.Parse(name, config.Delta)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.set.UseLabels(l.Classifying); err != nil {
+		return nil, err
+	}
+	if p := r.problem; p == nil || p.Loss.Name != l.Name || p.Loss.Delta != l.Delta || p.Lambda != config.Lambda {
+		r.problem = newProblem(r.set.Matrix, l, config.Lambda)
+	}
+	e := &experiment[T]{
+		config: config, set: r.set, problem: r.problem,
+		monitor: &monitor{callback: config.Progress, data: r.set.Name},
+	}
+	if e.kernels, err = kernelsFor[T](config.Kernel); err != nil {
+		return nil, err
+	}
+	if err := e.monitor.labelled(ctx, Solving, r.problem.Kernels.ISA(), e.study); err != nil {
+		return nil, err
+	}
+	return e, e.schedule(ctx)
+}
