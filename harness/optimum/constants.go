@@ -32,10 +32,10 @@ func Measure[T simdsgd.Float](ctx context.Context, p Problem[T]) (Constants, err
 	if err != nil {
 		return Constants{}, err
 	}
-	return d.constants(), ctx.Err()
+	return d.constants(false), ctx.Err()
 }
 
-func (d *data) constants() Constants {
+func (d *data) constants(looseL bool) Constants {
 	// No sum here has more terms than this, and each term costs one rounding.
 	up := 1 + (d.n+float64(d.columns))*roundoff
 	maxSquare, trace := slices.Max(d.rowSquares)*up, floats.Sum(d.columnSquares)*up
@@ -44,7 +44,7 @@ func (d *data) constants() Constants {
 		return c
 	}
 	least, greatest := 0.0, c.MeanSquaredNorm
-	if values := d.spectrum(); len(values) > 0 {
+	if values := d.spectrum(looseL); len(values) > 0 {
 		const slack = 1e-12 // covers the rounding of Σ and of its decomposition
 		least, greatest = max(least, values[0]-slack*trace), min(greatest, values[len(values)-1]+slack*trace)
 	}
@@ -54,13 +54,24 @@ func (d *data) constants() Constants {
 	return c
 }
 
-// spectrum returns the eigenvalues of Σ in ascending order, or nil if they cost too much.
-func (d *data) spectrum() []float64 {
-	if d.columns == 0 || d.columns > 512 {
+// spectrum returns the eigenvalues of Σ in ascending order, or nil if they cost
+// more than they are worth. It leaves Σ in d.covariance.
+func (d *data) spectrum(looseL bool) []float64 {
+	const maxColumns = 512 // a decomposition cannot be interrupted
+	budget := max(20*d.pass(), 2e9)
+	// λ_min(Σ) is at most the least element of the diagonal.
+	switch gain := d.loss.MinCurvature * slices.Min(d.columnSquares[:max(1, d.columns)]); {
+	case d.n >= float64(d.columns) && gain > d.lambda:
+		budget = math.Inf(1) // μ may owe more to Σ than to λ
+	case looseL:
 		return nil
 	}
+	if d.columns == 0 || d.columns > maxColumns || d.gramWork(len(d.all)) > budget {
+		return nil
+	}
+	d.covariance = d.gram(d.all, slices.Repeat([]float64{1}, len(d.all)))
 	var sigma mat.SymDense
-	sigma.SetRawSymmetric(d.gram(d.all, slices.Repeat([]float64{1}, len(d.all))))
+	sigma.SetRawSymmetric(d.covariance)
 	var eigen mat.EigenSym
 	if d.ctx.Err() != nil || !eigen.Factorize(&sigma, false) {
 		return nil

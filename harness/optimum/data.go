@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas/blas64"
+
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/loss"
 )
@@ -20,11 +22,12 @@ type data struct {
 	n              float64
 	columns, width int
 
-	all           []int32   // 0, 1, 2, …
-	labels        []float64 // y_i
-	rowSquares    []float64 // ‖a_i‖²
-	columnSquares []float64 // the diagonal of Σ
-	rowLength     float64   // the root mean square of the rows' stored lengths
+	all           []int32          // 0, 1, 2, …
+	labels        []float64        // y_i
+	rowSquares    []float64        // ‖a_i‖²
+	columnSquares []float64        // the diagonal of Σ
+	rowLength     float64          // the root mean square of the rows' stored lengths
+	covariance    blas64.Symmetric // Σ, if it has been formed
 
 	margins func(rows []int32, x, out []float64)
 	addRows func(rows []int32, factor, sum []float64)
@@ -72,6 +75,9 @@ func newData[T simdsgd.Float](ctx context.Context, p Problem[T]) (*data, error) 
 	}
 	return d, nil
 }
+
+// pass returns the work of one pass over the rows.
+func (d *data) pass() float64 { return d.n * float64(d.rowBytes) }
 
 func (d *data) vector() []float64 { return simdsgd.Aligned[float64](d.width) }
 

@@ -13,6 +13,7 @@ const maxFactored = 1024
 func (d *data) gram(rows []int32, weight []float64) blas64.Symmetric {
 	g := blas64.Symmetric{Uplo: blas.Upper, N: d.columns, Stride: d.width, Data: make([]float64, d.columns*d.width)}
 	d.sweep(len(rows), g.Data, func(b *block) { d.addOuter(rows[b.from:b.to], weight[b.from:b.to], b.sum) })
+	d.work += d.gramWork(len(rows)) - d.gramWork(0)
 	for i := range g.N {
 		for j := i; j < g.N; j++ {
 			g.Data[i*g.Stride+j] = (g.Data[i*g.Stride+j] + g.Data[j*g.Stride+i]) / (2 * d.n)

@@ -40,14 +40,19 @@ type point struct {
 func newSolver(d *data, mu, start float64, options Options) *solver {
 	if options.Tolerance == 0 {
 		options.Tolerance = 1e-13
-		if d.n*float64(d.rowBytes) < 32<<10 {
+		if d.pass() < 32<<10 {
 			options.Tolerance = 1e-24
 		}
+	}
+	// The budget makes every solve end: seconds on small data, and this many passes on large.
+	d.budget = d.work + max(3000*d.pass(), 2e10)
+	if mu == 0 {
+		d.budget = d.work + max(300*d.pass(), 2e9)
 	}
 	n := len(d.all)
 	s := &solver{
 		data: d, options: options, mu: mu, start: start, system: newSystem(d),
-		point:     point{x: d.vector(), gradient: d.vector(), z: make([]float64, n)},
+		point:     point{value: start, x: d.vector(), gradient: d.vector(), z: make([]float64, n)},
 		trial:     point{x: d.vector(), gradient: d.vector(), z: make([]float64, n)},
 		direction: d.vector(), curvature: make([]float64, n),
 		decrement: start, reach: 1e4 * floats.Norm(d.labels, math.Inf(1)), fullSteps: true,
@@ -58,36 +63,43 @@ func newSolver(d *data, mu, start float64, options Options) *solver {
 	return s
 }
 
-const maxIterations = 1000
-
 func (s *solver) run() {
-	s.evaluate(&s.point)
-	stalls, best := 0, math.Inf(1)
-	for s.remaining() > s.goal() && s.iterations < maxIterations && stalls < 8 && s.ctx.Err() == nil {
+	if s.smoothing != nil && s.lambda > 0 {
+		s.ascend()
+	} else {
+		s.evaluate(&s.point)
+	}
+	const maxStalls = 8 // steps in a row that gain no more than rounding would
+	for stalls, best := 0, math.Inf(1); stalls < maxStalls && !s.done(); {
 		if s.smoothing != nil && s.descent() <= s.slack {
 			s.smoothing.tighten(s.z, s.labels, s.slack)
 			s.evaluate(&s.point)
-			s.fullSteps = false
 		}
 		before := s.value
 		s.step()
-		s.iterations++
-		if r := s.remaining(); r < best/2 || math.Abs(before-s.value) > 1e-14*s.scale() {
+		s.record()
+		stalls++
+		if r := s.remaining(); r < best/2 || math.Abs(before-s.value) > 1e-14*s.start {
 			stalls, best = 0, min(best, r)
-		} else {
-			stalls++
 		}
-		if s.mu > 0 {
-			s.lower = max(s.lower, s.value-s.error()-64*roundoff*s.value)
-		}
-		s.report()
 	}
 }
 
-func (s *solver) passes() float64 { return s.work / (s.n * float64(s.rowBytes)) }
+func (s *solver) done() bool {
+	const maxIterations = 2000
+	if s.mu == 0 && s.loss.Asymptotic && s.value < 1e-6*s.start && s.separates() {
+		return true // going on would only make x longer
+	}
+	return s.remaining() <= s.goal() || s.iterations >= maxIterations || s.exhausted()
+}
 
-// scale is what errors are relative to: f(x), unless that is 0 to rounding.
-func (s *solver) scale() float64 { return max(s.value, roundoff*s.start) }
+// scale is what errors are relative to: f(x), unless that is 0 to rounding or there is no certificate to earn.
+func (s *solver) scale() float64 {
+	if s.mu == 0 {
+		return s.start
+	}
+	return max(min(s.value, s.start), roundoff*s.start)
+}
 
 func (s *solver) goal() float64 { return s.options.Tolerance * s.scale() }
 
@@ -106,7 +118,12 @@ func (s *solver) remaining() float64 { return s.descent() + s.slack }
 // error returns ε.
 func (s *solver) error() float64 { return max(0, min(s.remaining(), s.value-s.lower)) }
 
-func (s *solver) report() {
+// record counts a step and reports it.
+func (s *solver) record() {
+	s.iterations++
+	if lower := s.value - s.error() - 64*roundoff*s.value; s.mu > 0 && lower > s.lower {
+		s.lower = lower
+	}
 	if s.options.Progress == nil || s.ctx.Err() != nil {
 		return
 	}

@@ -14,9 +14,22 @@ import "math"
 type smoothing struct {
 	width  float64
 	slopes []float64
-	sides  [2]struct{ low, high float64 } // by the sign bit of the label
-	slack  float64                        // at the last tightening
+	sides  [2]slopeRange // by the sign bit of the label
+	slack  float64       // at the last tightening
 }
+
+// A slopeRange is the slopes of a loss on the two sides of its kink.
+type slopeRange struct{ low, high float64 }
+
+func (s slopeRange) clamp(v float64) float64 { return min(max(v, s.low), s.high) }
+
+// slack returns ℓ − v·r at r = z − y.
+func (s slopeRange) slack(v, r float64) float64 { return max((s.low-v)*r, (s.high-v)*r) }
+
+// rests reports whether v is a slope of the loss at r = z − y.
+func (s slopeRange) rests(v, r float64) bool { return s.slack(v, r) == 0 }
+
+func (m *smoothing) side(y float64) slopeRange { return m.sides[math.Float64bits(y)>>63] }
 
 func newSmoothing(d *data) *smoothing {
 	m := &smoothing{width: 1, slopes: make([]float64, len(d.labels))}
@@ -29,14 +42,14 @@ func newSmoothing(d *data) *smoothing {
 func (m *smoothing) derive(first int, z, y, slope, curvature []float64) (slack float64) {
 	gain := 1 / m.width
 	for k, u := range m.slopes[first:][:len(z)] {
-		side, r := &m.sides[math.Float64bits(y[k])>>63], z[k]-y[k]
+		side, r := m.side(y[k]), z[k]-y[k]
 		free := u + gain*r
-		v := min(max(free, side.low), side.high)
+		v := side.clamp(free)
 		slope[k], curvature[k] = v, 0
 		if v == free {
 			curvature[k] = gain
 		}
-		slack += max((side.low-v)*r, (side.high-v)*r)
+		slack += side.slack(v, r)
 	}
 	return slack
 }

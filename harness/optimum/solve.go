@@ -59,6 +59,8 @@ type Options struct {
 	// Tolerance is the Error/Value to aim at. The default is 10⁻¹³, and for a
 	// problem of a few kilobytes all that rounding allows.
 	Tolerance float64
+	// LooseL saves the decomposition of Σ, which tightens L, unless μ may owe most of its size to it.
+	LooseL bool
 	// Progress, unless nil, is called on the caller's goroutine after each step.
 	Progress func(Progress)
 }
@@ -82,7 +84,7 @@ func Solve[T simdsgd.Float](ctx context.Context, p Problem[T], options Options) 
 	if err != nil {
 		return nil, err
 	}
-	o := &Optimum{Constants: d.constants(), Start: d.loss.Sum(make([]float64, len(d.labels)), d.labels) / d.n}
+	o := &Optimum{Constants: d.constants(options.LooseL), Start: d.loss.Sum(make([]float64, len(d.labels)), d.labels) / d.n}
 	if !finite(o.Start) {
 		return nil, errors.New("the loss at the start is not finite in float64: scale the labels down")
 	}
@@ -98,7 +100,7 @@ func Solve[T simdsgd.Float](ctx context.Context, p Problem[T], options Options) 
 // describe fills in what o says of the solver's point.
 func (s *solver) describe(o *Optimum) {
 	o.X, o.Value = s.x[:s.columns:s.columns], s.value
-	o.Iterations, o.Passes = s.iterations, s.passes()
+	o.Iterations, o.Passes = s.iterations, s.work/s.pass()
 	o.Sigma = s.sigma()
 	if o.Mu == 0 {
 		o.NoMinimiser = s.loss.Asymptotic && (s.separates() || s.oneSidedColumn())

@@ -24,7 +24,7 @@ type sweeper struct {
 	rowBytes int
 	shards   [maxShards]block
 	// work counts the bytes swept: a clock that reads the same on every machine.
-	work float64
+	work, budget float64
 }
 
 // A block is a run of positions in a list of rows, and where to add its results.
@@ -41,6 +41,8 @@ type totals [4]float64
 func newSweeper[T simdsgd.Float](ctx context.Context, m simdsgd.Matrix[T]) *sweeper {
 	return &sweeper{ctx: ctx, rowBytes: int(m.Bytes()/int64(m.Rows())) + 1}
 }
+
+func (s *sweeper) exhausted() bool { return s.work > s.budget || s.ctx.Err() != nil }
 
 func (s *sweeper) blockLength() int { return min(max(blockBytes/s.rowBytes, 4), maxBlock) }
 

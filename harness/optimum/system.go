@@ -34,14 +34,20 @@ func newSystem(d *data) *system {
 func (s *system) solve(curvature []float64, damping float64, gradient []float64, accuracy float64, p []float64) {
 	s.choose(curvature)
 	s.damping = max(damping, 1e-13*s.mean)
+	if h := s.covariance; h.N > 0 {
+		// Every row has the same curvature at the origin, or none.
+		simdsgd.Scale(s.mean, h.Data)
+		s.refactor(h)
+		s.covariance = blas64.Symmetric{}
+	}
 	clear(p)
 	copy(s.residual, gradient)
 	simdsgd.Scale(-1, s.residual)
 	var previous, goal float64
 	fresh := false
-	for iteration := 0; iteration < 500 && s.ctx.Err() == nil; iteration++ {
+	for iteration := 0; iteration < 500 && !s.exhausted(); iteration++ {
 		if !fresh && s.columns <= maxFactored && s.work-s.factored > s.gramWork(len(s.rows)) {
-			s.refactor()
+			s.refactor(s.gram(s.rows, s.weights))
 			fresh, previous = true, 0
 			s.precondition(gradient, s.product)
 			goal = accuracy * accuracy * simdsgd.Dot(gradient, s.product)
@@ -107,17 +113,21 @@ func (s *system) precondition(v, out []float64) {
 		s.work += float64(8 * s.columns * s.columns)
 		return
 	}
+	// With fewer rows than columns most eigenvalues of H are equal, and scaling would spread them.
+	weight := s.damping
+	if len(s.rows) >= s.columns {
+		weight += s.mean
+	}
 	for j, square := range s.columnSquares {
 		out[j] = 0
-		if diagonal := s.lambda + (s.mean+s.damping)*square; diagonal > 0 {
+		if diagonal := s.lambda + weight*square; diagonal > 0 {
 			out[j] = v[j] / diagonal
 		}
 	}
 }
 
-// refactor factors H. If that fails the diagonal takes its place.
-func (s *system) refactor() {
-	h := s.gram(s.rows, s.weights)
+// refactor factors H, given its first term. If that fails the diagonal takes its place.
+func (s *system) refactor(h blas64.Symmetric) {
 	for j, square := range s.columnSquares[:s.columns] {
 		diagonal := &h.Data[j*h.Stride+j]
 		if *diagonal += 1e-13**diagonal + s.lambda + s.damping*square; *diagonal == 0 {
@@ -128,6 +138,6 @@ func (s *system) refactor() {
 	if s.factor, ok = lapack64.Potrf(h); !ok {
 		s.factor.N = 0
 	}
-	s.work += s.gramWork(len(s.rows))
+	s.work += s.gramWork(0)
 	s.factored = s.work
 }
