@@ -1,9 +1,9 @@
 package dataset
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/simdsgd/simdsgd"
 )
@@ -48,13 +48,10 @@ func (b *batch[T]) endRow() { b.ends = append(b.ends, int32(len(b.index))) }
 
 // block is a batch packed tight, to wait until all rows are read.
 type block[T simdsgd.Float] struct {
-	ends []int32
-	// gaps holds each index less the one before it in its row, in gapBytes bytes.
-	// Dense rows need just one, which keeps a block little larger than its values.
-	gaps     []byte
-	gapBytes int
-	value    []T
-	labels   [2]labelColumn[T]
+	ends   []int32
+	gaps   gapList
+	value  []T
+	labels [2]labelColumn[T]
 	extent
 }
 
@@ -65,17 +62,20 @@ func (b *batch[T]) pack() *block[T] {
 	for _, end := range b.ends {
 		row, previous := b.index[start:end], uint32(0)
 		for k, index := range row {
-			row[k], previous = index-previous, index
-			all |= row[k]
+			gap := index - previous
+			row[k], previous, all = gap, index, all|gap
 		}
 		b.highest, start = max(b.highest, previous), end
 	}
-	size := (bits.Len32(all|1) + 7) / 8
-	gaps := make([]byte, len(b.index)*size+4)
-	for k, gap := range b.index {
-		binary.LittleEndian.PutUint32(gaps[k*size:k*size+4], gap)
+	packed := &block[T]{ends: slices.Clone(b.ends), value: slices.Clone(b.value), labels: b.labels, extent: b.extent}
+	switch {
+	case all <= math.MaxUint8:
+		packed.gaps = narrowed[uint8](b.index)
+	case all <= math.MaxUint16:
+		packed.gaps = narrowed[uint16](b.index)
+	default:
+		packed.gaps = narrowed[uint32](b.index)
 	}
-	packed := &block[T]{slices.Clone(b.ends), gaps, size, slices.Clone(b.value), b.labels, b.extent}
 	for k := range packed.labels {
 		packed.labels[k].numbers = slices.Clone(b.labels[k].numbers)
 	}
@@ -84,21 +84,47 @@ func (b *batch[T]) pack() *block[T] {
 
 func (b *block[T]) bytes() int64 {
 	numbers := len(b.value) + len(b.labels[0].numbers) + len(b.labels[1].numbers)
-	return int64(4*len(b.ends)+len(b.gaps)+b.labels[0].wordBytes()+b.labels[1].wordBytes()) + int64(numbers)*int64(bitsOf[T]()/8)
+	return int64(4*len(b.ends)+b.gaps.bytes()+b.labels[0].wordBytes()+b.labels[1].wordBytes()) + int64(numbers)*int64(bitsOf[T]()/8)
 }
 
 // visit shows the rows of b, numbered from first. It unpacks their indices into scratch.
 func (b *block[T]) visit(first int, scratch *[]uint32, visit visitor[T]) {
-	gaps, size, mask := b.gaps, b.gapBytes, ^uint32(0)>>(32-8*b.gapBytes)
-	start, at := int32(0), 0
+	start := int32(0)
 	for i, end := range b.ends {
-		row, index := slices.Grow((*scratch)[:0], int(end-start))[:end-start], uint32(0)
-		for k := range row {
-			index += binary.LittleEndian.Uint32(gaps[at:at+4]) & mask
-			row[k] = index
-			at += size
+		if n := int(end - start); n > len(*scratch) {
+			*scratch = make([]uint32, 2*n)
 		}
-		visit(first+i, row, b.value[start:end], b.labels[0].numbers[i])
-		*scratch, start = row, end
+		index := (*scratch)[:end-start]
+		b.gaps.unpack(index, start)
+		visit(first+i, index, b.value[start:end], b.labels[0].numbers[i])
+		start = end
 	}
 }
+
+// gapList holds each index less the one before it in its row, in the narrowest type that
+// will do. For dense rows that is a byte, which keeps a block little larger than its values.
+type gapList interface {
+	// unpack sets index to the row that begins at start.
+	unpack(index []uint32, start int32)
+	bytes() int
+}
+
+type gapsOf[G uint8 | uint16 | uint32] []G
+
+func narrowed[G uint8 | uint16 | uint32](wide []uint32) gapList {
+	gaps := make(gapsOf[G], len(wide))
+	for k, gap := range wide {
+		gaps[k] = G(gap)
+	}
+	return gaps
+}
+
+func (g gapsOf[G]) unpack(index []uint32, start int32) {
+	sum := uint32(0)
+	for k, gap := range g[start:][:len(index)] {
+		sum += uint32(gap)
+		index[k] = sum
+	}
+}
+
+func (g gapsOf[G]) bytes() int { return len(g) * int(unsafe.Sizeof(G(0))) }

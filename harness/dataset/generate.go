@@ -85,21 +85,19 @@ func generated[T simdsgd.Float](g *generator, whole bool) *source[T] {
 			for k := range slot {
 				slot[k] = uint32(k)
 			}
-			taken := make([]uint64, g.columns/64+1)
+			drawn, buckets, taken := make([]uint32, g.nonzeros), make([]int32, 2*g.nonzeros+1), make([]uint64, g.columns/64+1)
 			return func(block int, visit visitor[T]) {
 				first := block * perBlock
 				for row := first; row < first+min(perBlock, g.rows-first); row++ {
 					if g.sparse {
-						g.law.fill(slot, taken, newStream(g.seed, forColumns, row))
-					}
-					var label T
-					if whole {
-						if g.sparse {
-							slices.Sort(slot)
+						g.law.fill(drawn, taken, newStream(g.seed, forColumns, row))
+						if !whole {
+							visit(row, drawn, value, 0)
+							continue
 						}
-						label = fillRow(g, row, slot, raw, value)
+						sortScattered(slot, drawn, g.columns, buckets)
 					}
-					visit(row, slot, value, label)
+					visit(row, slot, value, fillRow(g, row, slot, raw, value))
 				}
 			}
 		},

@@ -2,7 +2,7 @@ package dataset
 
 import "github.com/simdsgd/simdsgd"
 
-// visitor receives a row: its nonzeros, by ascending slot. It must not change or keep the slices.
+// visitor receives a row: its nonzeros, by ascending slot. It must not keep the slices.
 type visitor[T simdsgd.Float] func(row int, slot []uint32, value []T, label T)
 
 // source is rows in blocks that can be visited again and again, in any order.

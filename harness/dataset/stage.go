@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -44,11 +43,12 @@ func (s *stage[T]) store(ctx context.Context, j *job) (*Set[T], error) {
 		return nil, err
 	}
 	if s.drops != nil {
-		if err := s.rewrite(ctx, func(index uint32, value T) (uint32, T) {
-			if s.drops(index) {
-				return index, 0
+		if err := s.rewrite(ctx, func(index []uint32, value []T) {
+			for k := range index {
+				if s.drops(index[k]) {
+					value[k] = 0
+				}
 			}
-			return index, value
 		}); err != nil {
 			return nil, err
 		}
@@ -106,8 +106,8 @@ func (s *stage[T]) source() *source[T] {
 	return src
 }
 
-// rewrite passes every value through edit, which must keep the order of the indices. A zero leaves the value out.
-func (s *stage[T]) rewrite(ctx context.Context, edit func(index uint32, value T) (uint32, T)) error {
+// rewrite lets edit change each row in place. It must keep the order of the indices. Zeros are left out.
+func (s *stage[T]) rewrite(ctx context.Context, edit func(index []uint32, value []T)) error {
 	src := s.source()
 	return inParallel(ctx, src.blocks, cores(), func() func(int) error {
 		var rows batch[T]
@@ -115,8 +115,9 @@ func (s *stage[T]) rewrite(ctx context.Context, edit func(index uint32, value T)
 		return func(i int) error {
 			rows.reset()
 			read(i, func(row int, index []uint32, value []T, label T) {
+				edit(index, value)
 				for k, v := range value {
-					rows.add(edit(index[k], v))
+					rows.add(index[k], v)
 				}
 				rows.labels[0].addNumber(label, row)
 				rows.endRow()
@@ -130,16 +131,12 @@ func (s *stage[T]) rewrite(ctx context.Context, edit func(index uint32, value T)
 
 // compact gives slots to just the indices that occur.
 func (s *stage[T]) compact(ctx context.Context, src *source[T]) error {
-	var parts []map[uint32]uint32
-	err := inParallel(ctx, src.blocks, min(2, cores()), func() func(int) error {
-		read, part := src.open(), map[uint32]uint32{}
+	var parts []*slotTable
+	err := inParallel(ctx, src.blocks, min(2, cores()), func() func(int) error { // each table is as large as the whole
+		read, part := src.open(), newSlotTable()
 		parts = append(parts, part)
 		return func(i int) error {
-			read(i, func(_ int, index []uint32, _ []T, _ T) {
-				for _, number := range index {
-					part[number] = 0
-				}
-			})
+			read(i, func(_ int, index []uint32, _ []T, _ T) { part.add(index) })
 			return nil
 		}
 	})
@@ -148,14 +145,15 @@ func (s *stage[T]) compact(ctx context.Context, src *source[T]) error {
 	}
 	slots := parts[0]
 	for _, part := range parts[1:] {
-		maps.Copy(slots, part)
+		indices := part.indices()
+		slices.Sort(indices) // in the order of their hashes, they would pile up
+		for some := range slices.Chunk(indices, 1024) {
+			slots.add(some)
+		}
 	}
-	numbers := slices.Sorted(maps.Keys(slots))
-	for slot, number := range numbers {
-		slots[number] = uint32(slot)
-	}
+	numbers := slots.number()
 	src.slots, src.number = len(numbers), func(slot int) int64 { return int64(numbers[slot]) }
-	return s.rewrite(ctx, func(index uint32, value T) (uint32, T) { return slots[index], value })
+	return s.rewrite(ctx, func(index []uint32, _ []T) { slots.toSlots(index) })
 }
 
 // settleMissing tells the user what became of missing values, and fills in the means.
@@ -197,10 +195,11 @@ func (s *stage[T]) settleMissing(ctx context.Context, j *job, src *source[T], mi
 		}
 		means[slot] = means[slot] / float64(src.rows-absent[slot]) * scale
 	}
-	return s.rewrite(ctx, func(slot uint32, value T) (uint32, T) {
-		if math.IsNaN(float64(value)) {
-			value = T(means[slot])
+	return s.rewrite(ctx, func(slot []uint32, value []T) {
+		for k, v := range value {
+			if math.IsNaN(float64(v)) {
+				value[k] = T(means[slot[k]])
+			}
 		}
-		return slot, value
 	})
 }

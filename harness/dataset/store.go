@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -98,19 +99,24 @@ type setter[T simdsgd.Float] func(row int, slot []uint32, value []T, label T) er
 // drain visits the rows of src for the last time.
 func drain[T simdsgd.Float](ctx context.Context, j *job, src *source[T], newSetter func() setter[T]) error {
 	advance := j.meter(ctx, src.phase, int64(src.rows))
-	return inParallel(ctx, src.blocks, cores(), func() func(int) error {
+	// A task is a run of blocks, so that two cores seldom touch a new huge page at once: both would clear it.
+	run := min(max(1, src.blocks/(8*cores())), 64)
+	return inParallel(ctx, (src.blocks+run-1)/run, cores(), func() func(int) error {
 		read, set := src.open(), newSetter()
-		return func(block int) (err error) {
-			rows := 0
-			read(block, func(row int, slot []uint32, value []T, label T) {
-				if rows++; err == nil {
-					err = set(row, slot, value, label)
+		return func(task int) (err error) {
+			for block := task * run; block < min((task+1)*run, src.blocks) && err == nil; block++ {
+				rows := 0
+				read(block, func(row int, slot []uint32, value []T, label T) {
+					if rows++; err == nil {
+						err = set(row, slot, value, label)
+					}
+				})
+				if src.release != nil {
+					src.release(block)
 				}
-			})
-			if src.release != nil {
-				src.release(block)
+				advance(rows)
+				err = cmp.Or(err, ctx.Err())
 			}
-			advance(rows)
 			return err
 		}
 	})

@@ -59,10 +59,9 @@ func (z *zipf) fill(row []uint32, taken []uint64, random stream) {
 	free, repeats := 0, 0
 	for k := 0; k < len(row); {
 		at, coin := random.below(len(z.cells))
-		cell, column := z.cells[at], uint32(at)
-		if coin >= cell.keep {
-			column = cell.alias
-		}
+		cell := z.cells[at]
+		kept := uint32((int64(coin) - int64(cell.keep)) >> 63) // a mask, since a branch on the coin cannot be predicted
+		column := uint32(at)&kept | cell.alias&^kept
 		if repeats >= patience {
 			column = z.ranked[free]
 			free++
@@ -76,5 +75,31 @@ func (z *zipf) fill(row []uint32, taken []uint64, random stream) {
 	}
 	for _, column := range row {
 		taken[column/64] = 0
+	}
+}
+
+// sortScattered sets sorted to the columns of a row, which are scattered evenly below a limit.
+// A pass into twice as many buckets leaves little for an insertion sort to do.
+func sortScattered(sorted, row []uint32, limit int, buckets []int32) {
+	clear(buckets)
+	scale := uint64(len(buckets)-1) << 32 / uint64(limit)
+	for _, column := range row {
+		buckets[uint64(column)*scale>>32+1]++
+	}
+	start := int32(0)
+	for b, size := range buckets {
+		start += size
+		buckets[b] = start
+	}
+	for _, column := range row {
+		at := &buckets[uint64(column)*scale>>32]
+		sorted[*at] = column
+		*at++
+	}
+	for k, column := range sorted {
+		for ; k > 0 && sorted[k-1] > column; k-- {
+			sorted[k] = sorted[k-1]
+		}
+		sorted[k] = column
 	}
 }
