@@ -1,0 +1,50 @@
+package bench
+
+import (
+	"reflect"
+	"runtime/debug"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/simdsgd/simdsgd"
+)
+
+// Build says which source of simdsgd a program was built from.
+type Build struct {
+	Version string // of the module
+	Commit  string // with "+dirty" if the checkout had changes; "unknown" if Go recorded neither
+}
+
+// ThisBuild describes the running program.
+func ThisBuild() Build {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		info = new(debug.BuildInfo)
+	}
+	return buildOf(info)
+}
+
+// buildOf takes the commit from the module's version, which Go records both in
+// a checkout and for a downloaded module. A tag stands for its commit.
+func buildOf(info *debug.BuildInfo) Build {
+	path := reflect.TypeFor[simdsgd.ISA]().PkgPath()
+	for _, m := range append([]*debug.Module{&info.Main}, info.Deps...) {
+		if m.Path != path || m.Replace != nil || !strings.HasPrefix(m.Version, "v") {
+			continue
+		}
+		if commit, err := module.PseudoVersionRev(m.Version); err == nil {
+			if strings.HasSuffix(m.Version, "+dirty") {
+				commit += "+dirty"
+			}
+			return Build{m.Version, commit}
+		}
+		for _, s := range info.Settings {
+			if s.Key == "vcs.revision" && m == &info.Main && !strings.HasSuffix(m.Version, "+dirty") {
+				return Build{m.Version, s.Value[:min(12, len(s.Value))]}
+			}
+		}
+		return Build{m.Version, m.Version}
+	}
+	return Build{"(devel)", "unknown"}
+}

@@ -1,0 +1,155 @@
+package bench
+
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/simdsgd/simdsgd/harness"
+)
+
+// Resolution is the least relative change in speed that counts as a difference.
+// The samples of one process share its memory placement and its spell of the
+// machine's life, so they agree better with each other than with another process's.
+const Resolution = 0.05
+
+// Named is a result file and what to call it.
+type Named struct {
+	Name string
+	*File
+}
+
+// Comparison is one result file against a base.
+type Comparison struct {
+	Base, Other Named
+	Pairs       []Pair
+	Unmatched   []Unmatched
+}
+
+// Pair is one workload as both files measured it.
+type Pair struct {
+	Base, Other Measurement
+	Ratio       Ratio   // the other's speed over the base's
+	P           float64 // of the Mann-Whitney U test
+	// Testable is false when either side has too few samples for an interval.
+	Testable bool
+	// Significant means that P is below 0.05 and that the whole interval is more than Resolution from 1.
+	Significant bool
+	Convergence Convergence // of two runs
+}
+
+// Compare pairs each measurement with the one of the same workload and
+// instruction set. Where the best instruction sets of a workload differ, as
+// between two kinds of CPU, it pairs those as well.
+func Compare(base, other Named) Comparison {
+	c := Comparison{Base: base, Other: other}
+	left, right := newSide(base), newSide(other)
+	for i, a := range left.all {
+		for j, b := range right.all {
+			if left.keys[i] == right.keys[j] && (a.Kernel == b.Kernel || left.best(i) && right.best(j)) && len(a.Rates) > 0 && len(b.Rates) > 0 {
+				c.Pairs = append(c.Pairs, newPair(a, b))
+				left.paired[i], right.paired[j] = true, true
+			}
+		}
+	}
+	c.Unmatched = append(left.unmatched(right), right.unmatched(left)...)
+	return c
+}
+
+func newPair(base, other Measurement) Pair {
+	test := uTest(base.Rates, other.Rates)
+	p := Pair{
+		Base: base, Other: other, P: test.P,
+		Ratio:    ratioOf(other.Rate(), base.Rate()),
+		Testable: min(test.N1, test.N2) >= minSamples,
+	}
+	p.Significant = p.Testable && test.P < test.Alpha && (p.Ratio.Low > 1+Resolution || p.Ratio.High < 1/(1+Resolution))
+	if base.Run != nil {
+		p.Convergence = compareConvergence(*base.Run, *other.Run)
+	}
+	return p
+}
+
+// Kernels names the instruction set of the pair, or both if they differ.
+func (p Pair) Kernels() string {
+	if p.Base.Kernel == p.Other.Kernel {
+		return p.Base.Kernel
+	}
+	return p.Base.Kernel + " → " + p.Other.Kernel
+}
+
+// Mean is the geometric mean of the ratios of some pairs.
+type Mean struct {
+	Of             string
+	Pairs          int
+	Ratio          float64
+	Faster, Slower int // significantly
+}
+
+// Means returns the mean for SGD and for the kernels on each instruction set, and last the mean of all pairs.
+func (c Comparison) Means() []Mean {
+	groups := map[string][]Pair{}
+	var names []string
+	for _, p := range c.Pairs {
+		name := "kernels, " + p.Kernels()
+		if p.Base.Run != nil {
+			name = "SGD, " + p.Kernels()
+		}
+		if groups[name] == nil {
+			names = append(names, name)
+		}
+		groups[name] = append(groups[name], p)
+	}
+	var means []Mean
+	if len(names) > 1 {
+		for _, name := range names {
+			means = append(means, meanOf(name, groups[name]))
+		}
+	}
+	if len(names) > 0 {
+		means = append(means, meanOf("all", c.Pairs))
+	}
+	return means
+}
+
+func meanOf(name string, pairs []Pair) Mean {
+	m := Mean{Of: name, Pairs: len(pairs)}
+	var ratios []float64
+	for _, p := range pairs {
+		ratios = append(ratios, p.Ratio.Median)
+		if p.Significant && p.Ratio.Median > 1 {
+			m.Faster++
+		} else if p.Significant {
+			m.Slower++
+		}
+	}
+	m.Ratio = stat.GeometricMean(ratios, nil)
+	return m
+}
+
+// Regressions returns why the other file fails a gate that asks for at least
+// the given ratio of the base's speed, or nothing if it passes. One pair fails
+// it only if its whole interval is below, so that noise in a long table does not.
+func (c Comparison) Regressions(least float64) []string {
+	if len(c.Pairs) == 0 {
+		return []string{"nothing could be matched"}
+	}
+	var reasons []string
+	if mean := meanOf("all", c.Pairs); mean.Ratio < least {
+		reasons = append(reasons, fmt.Sprintf("the geometric mean of the ratios is %.3g", mean.Ratio))
+	}
+	for _, p := range c.Pairs {
+		if p.Ratio.High < least {
+			reasons = append(reasons, fmt.Sprintf("%s has the ratio %.3g", p.Other.Name(), p.Ratio.Median))
+		}
+	}
+	for _, m := range c.Other.Measurements() {
+		if m.Run != nil && m.Run.Failed() {
+			reasons = append(reasons, m.Name()+" diverged or violated a bound")
+		}
+	}
+	if c.Other.Status == harness.Interrupted {
+		reasons = append(reasons, "the work was interrupted")
+	}
+	return reasons
+}

@@ -1,0 +1,63 @@
+package bench
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/harness/bound"
+)
+
+// Convergence says whether two runs of one workload got equally far.
+type Convergence struct {
+	Differs bool
+	Summary string
+}
+
+// rounding is how far, relatively, the objective may move when only the order of float32 sums changes.
+const rounding = 1e-5
+
+// minReplicas is the fewest for which two ranges of replicas are apart by chance less than 3 times in 100.
+const minReplicas = 4
+
+func compareConvergence(a, b harness.Result) Convergence {
+	if a.Status == harness.Interrupted || b.Status == harness.Interrupted {
+		return Convergence{false, "unknown: interrupted"}
+	}
+	if a.Status != b.Status {
+		return Convergence{true, fmt.Sprintf("differs: %s → %s", a.Status, b.Status)}
+	}
+	if a.Status == harness.Diverged {
+		return Convergence{false, "both diverged"}
+	}
+	for _, x := range a.Bounds {
+		for _, y := range b.Bounds {
+			if x.Name == y.Name && x.Verdict != y.Verdict {
+				return Convergence{true, fmt.Sprintf("differs: %s %s → %s", x.Name, x.Verdict, y.Verdict)}
+			}
+		}
+	}
+	from, to := float64(a.Objective.Final), float64(b.Objective.Final)
+	if math.Abs(to-from) <= rounding*math.Abs(from) {
+		return Convergence{false, "same"}
+	}
+	sameDraws := a.Seed == b.Seed && a.Replicas == b.Replicas && !a.Hogwild
+	lowA, highA, okA := finalRange(a)
+	lowB, highB, okB := finalRange(b)
+	switch {
+	case okA && okB && lowA <= highB && lowB <= highA:
+		return Convergence{false, "within the replicas' spread"}
+	case okA && okB || sameDraws:
+		return Convergence{true, fmt.Sprintf("differs: objective %.6g → %.6g", from, to)}
+	}
+	return Convergence{false, "unknown: other draws"}
+}
+
+// finalRange returns the least and greatest objective among the replicas, if there are enough to go by.
+func finalRange(r harness.Result) (low, high harness.Number, ok bool) {
+	if len(r.Curve) == 0 || r.Optimum == nil || r.Replicas < minReplicas {
+		return 0, 0, false
+	}
+	gap, ok := r.Curve[len(r.Curve)-1].Errors[bound.Gap]
+	return r.Optimum.Value + gap.Low, r.Optimum.Value + gap.High, ok
+}

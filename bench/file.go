@@ -1,0 +1,67 @@
+package bench
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/simdsgd/simdsgd/harness"
+)
+
+// Format is the version of the result file that this package writes. Fields may
+// be added within a format, and every earlier format stays readable.
+const Format = 1
+
+// File is a result file: what one command measured on one machine.
+type File struct {
+	Format   int              `json:"format"`
+	Command  []string         `json:"command"` // repeats the work; data files are named without their directories
+	Status   harness.Status   `json:"status"`  // ok or interrupted
+	Machine  Machine          `json:"machine"`
+	Method   *Method          `json:"method,omitempty"`   // only for the standard matrix
+	Warnings []string         `json:"warnings,omitempty"` // reasons not to trust the timings
+	Runs     []harness.Result `json:"runs"`
+	Kernels  []KernelTiming   `json:"kernels,omitempty"`
+}
+
+// NewFile returns a file with no results yet, for this machine.
+func NewFile() *File {
+	return &File{Format: Format, Status: harness.OK, Machine: ThisMachine(), Runs: []harness.Result{}}
+}
+
+// Failed reports whether any run diverged or violated a bound.
+func (f *File) Failed() bool { return slices.ContainsFunc(f.Runs, harness.Result.Failed) }
+
+// ReadFile reads a result file of this format or an earlier one.
+func ReadFile(r io.Reader) (*File, error) {
+	// Windows shells save what a command prints with a byte-order mark, often as UTF-16.
+	decoder := json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	var f File
+	err := decoder.Decode(&f) // goes on past a field of the wrong type, which a newer format may have
+	switch {
+	case f.Format > Format:
+		return nil, fmt.Errorf("the result file has format %d, and this version reads up to format %d: use a newer sgdbench", f.Format, Format)
+	case errors.Is(err, io.EOF):
+		return nil, errors.New("not a result file: it is empty")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errors.New("the result file is damaged: it is cut short")
+	case err != nil:
+		return nil, fmt.Errorf("not a result file, or a damaged one: %w", err)
+	case f.Format < 1 || f.Runs == nil:
+		return nil, errors.New(`not a result file: it lacks "format" or "runs"`)
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("the result file is damaged: more text follows its end")
+	}
+	for _, m := range f.Measurements() {
+		if slices.ContainsFunc(m.Rates, func(rate float64) bool { return !(rate > 0 && harness.Number(rate).Known()) }) {
+			return nil, fmt.Errorf("the result file is damaged: %q has a timing that is not above 0", m.Name())
+		}
+	}
+	return &f, nil
+}

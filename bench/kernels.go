@@ -1,0 +1,150 @@
+package bench
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"sync"
+	"unsafe"
+
+	"github.com/simdsgd/simdsgd"
+)
+
+// KernelTiming is the time of one call of one kernel at one length.
+type KernelTiming struct {
+	Op          string    `json:"op"`
+	Length      int       `json:"length"` // elements, or nonzeros of a sparse vector
+	Precision   string    `json:"precision"`
+	Kernel      string    `json:"kernel"`
+	Bytes       int64     `json:"bytes"`       // of all the operands
+	Nanoseconds []float64 `json:"nanoseconds"` // one sample for each round
+}
+
+func (k KernelTiming) workload() Workload {
+	return Workload{k.Op, []Setting{{"n", strconv.Itoa(k.Length)}, {"precision", k.Precision}}}
+}
+
+// kernelLengths run from the cost of a call, through each cache, to memory.
+// They are the same everywhere, so that any two machines can be compared.
+var kernelLengths = []int{16, 54, 128, 1000, 1 << 13, 1 << 16, 1 << 20, 1 << 24}
+
+// maxOperandBytes admits the longest dense vectors but not the longest sparse ones, which a shorter length already takes past the caches.
+const maxOperandBytes = 512 << 20
+
+// sparseSpread is the dimension of a sparse vector over its nonzeros.
+const sparseSpread = 8
+
+// kernelWorkload is a timing yet to be taken. prepare allocates its operands
+// and returns a function that makes so many calls.
+type kernelWorkload struct {
+	KernelTiming
+	prepare func() func(calls int)
+}
+
+// kernelWorkloads lists every kernel at every length whose operands fit in limit bytes.
+func kernelWorkloads(precision string, limit int64) []kernelWorkload {
+	if precision == "f64" {
+		return kernelWorkloadsOf[float64](precision, limit)
+	}
+	return kernelWorkloadsOf[float32](precision, limit)
+}
+
+func kernelWorkloadsOf[T simdsgd.Float](precision string, limit int64) (all []kernelWorkload) {
+	size := int64(unsafe.Sizeof(T(0)))
+	for _, n := range kernelLengths {
+		// The kernels of one length share their operands, as they would share the caches.
+		x, y, z := lazyVector[T](n), lazyVector[T](n), lazyVector[T](n)
+		sparse, long := sync.OnceValue(func() simdsgd.Sparse[T] { return spread(x()) }), lazyVector[T](n*sparseSpread)
+		sparseBytes := 4 + size + sparseSpread*size
+		for _, op := range []struct {
+			name  string
+			bytes int64 // for each element
+			bind  func(simdsgd.Kernels[T]) func(int)
+		}{
+			{"Dot", 2 * size, func(k simdsgd.Kernels[T]) func(int) { return dots(k, x(), y()) }},
+			{"Axpy", 2 * size, func(k simdsgd.Kernels[T]) func(int) { return axpys(k, x(), y()) }},
+			{"AxpyDot", 3 * size, func(k simdsgd.Kernels[T]) func(int) { return axpyDots(k, x(), y(), z()) }},
+			{"SparseDot", sparseBytes, func(k simdsgd.Kernels[T]) func(int) { return sparseDots(k, sparse(), long()) }},
+			{"SparseAxpy", sparseBytes, func(k simdsgd.Kernels[T]) func(int) { return sparseAxpys(k, sparse(), long()) }},
+		} {
+			if op.bytes*int64(n) > min(limit, maxOperandBytes) {
+				continue
+			}
+			for _, isa := range simdsgd.Supported() {
+				k, _ := simdsgd.For[T](isa) // fails only for one that is not supported
+				timing := KernelTiming{Op: op.name, Length: n, Precision: precision, Kernel: isa.String(), Bytes: op.bytes * int64(n)}
+				all = append(all, kernelWorkload{timing, func() func(int) { return op.bind(k) }})
+			}
+		}
+	}
+	return all
+}
+
+func lazyVector[T simdsgd.Float](n int) func() []T {
+	return sync.OnceValue(func() []T {
+		x := simdsgd.Aligned[T](n)
+		for i := range x {
+			x[i] = 1 + T(i%7)/8
+		}
+		return x
+	})
+}
+
+// spread puts each value at a random place in its own stretch of a longer vector.
+func spread[T simdsgd.Float](value []T) simdsgd.Sparse[T] {
+	random := rand.New(rand.NewPCG(1, 1))
+	index := make([]int32, len(value))
+	for i := range index {
+		index[i] = int32(i*sparseSpread + random.IntN(sparseSpread))
+	}
+	x, _ := simdsgd.NewSparse(len(value)*sparseSpread, index, value) // the indices ascend
+	return x
+}
+
+// tiny is an axpy factor that no number of calls can turn into an overflow.
+const tiny = 1e-12
+
+// Each loop below calls its kernel directly, since an indirect call would cost
+// as much as the shortest kernels do. Products are stored so that they must be
+// computed, and not summed, which would add to their time.
+
+var sink float64
+
+func dots[T simdsgd.Float](k simdsgd.Kernels[T], x, y []T) func(int) {
+	return func(calls int) {
+		for range calls {
+			sink = float64(k.Dot(x, y))
+		}
+	}
+}
+
+func axpys[T simdsgd.Float](k simdsgd.Kernels[T], x, y []T) func(int) {
+	return func(calls int) {
+		for range calls {
+			k.Axpy(tiny, x, y)
+		}
+	}
+}
+
+func axpyDots[T simdsgd.Float](k simdsgd.Kernels[T], x, y, z []T) func(int) {
+	return func(calls int) {
+		for range calls {
+			sink = float64(k.AxpyDot(tiny, x, y, z))
+		}
+	}
+}
+
+func sparseDots[T simdsgd.Float](k simdsgd.Kernels[T], x simdsgd.Sparse[T], y []T) func(int) {
+	return func(calls int) {
+		for range calls {
+			sink = float64(k.SparseDot(x, y))
+		}
+	}
+}
+
+func sparseAxpys[T simdsgd.Float](k simdsgd.Kernels[T], x simdsgd.Sparse[T], y []T) func(int) {
+	return func(calls int) {
+		for range calls {
+			k.SparseAxpy(tiny, x, y)
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package bench
+
+import (
+	"fmt"
+
+	"github.com/simdsgd/simdsgd/harness/bound"
+)
+
+// Package is the import path under which go test -bench lists the benchmarks.
+const Package = "github.com/simdsgd/simdsgd/bench"
+
+// Metric is a figure on a line of the Go benchmark format.
+type Metric struct {
+	Value float64
+	Unit  string
+}
+
+// Metrics returns what a benchmark line gives beside ns/op, for a sample with the given rate.
+func (m Measurement) Metrics(rate float64) []Metric {
+	if m.Timing != nil {
+		return []Metric{{rate * float64(m.Timing.Bytes) / 1e6, "MB/s"}}
+	}
+	metrics := []Metric{{rate, "steps/s"}}
+	for _, b := range m.Run.Bounds {
+		if b.Core && b.Slack > 0 {
+			metrics = append(metrics, Metric{1 / b.Slack, boundUnit(b.Name)})
+		}
+	}
+	return metrics
+}
+
+// boundUnit is the unit of the measured error over its bound, at the end of a run.
+func boundUnit(name string) string { return name + "/bound" }
+
+// UnitLines tells benchstat which way is better in each unit that it does not know.
+func UnitLines() string {
+	lines := "Unit steps/s better=higher\n"
+	for _, b := range bound.All() {
+		if b.Core { // a seed gives the same figure every time
+			lines += fmt.Sprintf("Unit %s better=lower assume=exact\n", boundUnit(b.Name))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,167 @@
+package report
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/plotter"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/harness/bound"
+)
+
+// kernelInk gives an instruction set the same colour in every chart.
+func kernelInk(kernel string) ink {
+	inks := []ink{orange, green, blue, purple, vermillion}
+	isa, _ := simdsgd.ParseISA(kernel) // one from a later version looks like Go, and the legend names it
+	return inks[int(isa)%len(inks)]
+}
+
+func byStep(values map[int64]float64) (line plotter.XYs) {
+	for _, step := range slices.Sorted(maps.Keys(values)) {
+		line = append(line, plotter.XY{X: float64(step), Y: values[step]})
+	}
+	return line
+}
+
+// errorCharts draws each error of a run against steps, under its bounds.
+func errorCharts(r harness.Result) (charts []chart) {
+	for _, c := range curvesOf(r, true) {
+		ch := chart{Title: c.name + ": " + c.meaning, X: "steps", Y: c.name}
+		ch.add(series{Name: "measured, with the replicas' range", Ink: blue, Line: byStep(c.measured), Low: byStep(c.low), High: byStep(c.high)})
+		ch.add(series{Name: "exact", Ink: black, Dash: 2, Line: byStep(c.exact)})
+		for i, b := range c.bounds {
+			ch.add(series{Name: b.Name + " bound", Ink: []ink{vermillion, purple, orange}[i%3], Dash: 1 + 2*(i%2), Line: byStep(limits(b))})
+		}
+		charts = append(charts, ch)
+	}
+	return charts
+}
+
+// timeChart draws the gap against seconds for runs of one workload on different instruction sets.
+func timeChart(runs []harness.Result) chart {
+	ch := chart{Title: "gap against time", X: "seconds", Y: "gap"}
+	line := func(r harness.Result, stretch float64) (line plotter.XYs) {
+		for _, at := range r.Curve {
+			line = append(line, plotter.XY{X: at.Seconds * stretch, Y: float64(at.Errors[bound.Gap].Mean)})
+		}
+		return line
+	}
+	if r := runs[0]; hasPureGo(r) {
+		ch.add(series{Name: "go, estimated from its rate", Ink: kernelInk("go"), Dash: 2, Line: line(r, r.PureGo.Ratio)})
+	}
+	for i, r := range runs {
+		ch.add(series{Name: r.Kernel, Ink: kernelInk(r.Kernel), Dash: len(runs) - 1 - i, Line: line(r, 1)})
+	}
+	return ch
+}
+
+func lawChart(law harness.Law) chart {
+	var fitted, leftOut, fit, theory plotter.XYs
+	for _, p := range law.Points {
+		point := plotter.XY{X: p.X, Y: float64(p.Y)}
+		if !p.Fitted {
+			leftOut = append(leftOut, point)
+			continue
+		}
+		fitted = append(fitted, point)
+		fit = append(fit, plotter.XY{X: p.X, Y: math.Exp(float64(law.Intercept) + float64(law.Slope)*math.Log(p.X))})
+		theory = append(theory, plotter.XY{X: p.X, Y: fit[0].Y * math.Pow(p.X/fit[0].X, law.Theory)})
+	}
+	ch := chart{Title: law.Y + " against " + law.X, X: law.X, Y: law.Y}
+	ch.add(series{Name: "fitted slope " + digits(law.Slope, 3), Ink: blue, Line: fit})
+	ch.add(series{Name: "theory's slope " + digits(law.Theory, 3), Ink: vermillion, Dash: 1, Line: theory})
+	ch.add(series{Name: "measured", Ink: black, Dots: true, Line: fitted})
+	ch.add(series{Name: "left out of the fit", Ink: orange, Dots: true, Line: leftOut})
+	return ch
+}
+
+// sourced is a measurement and the number of its file.
+type sourced struct {
+	bench.Measurement
+	file int
+}
+
+func measurementsOf(files []bench.Named, keep func(bench.Measurement) bool) (all []sourced) {
+	for i, f := range files {
+		for _, m := range f.Measurements() {
+			if len(m.Rates) > 0 && keep(m) {
+				all = append(all, sourced{m, i})
+			}
+		}
+	}
+	return all
+}
+
+// kernelCharts draws each kernel's throughput against the size of its operands.
+func kernelCharts(files []bench.Named) (charts []chart) {
+	timings := measurementsOf(files, func(m bench.Measurement) bool { return m.Timing != nil })
+	for _, same := range groupBy(timings, func(m sourced) [2]string { return [2]string{m.Op, m.Timing.Precision} }) {
+		ch := chart{Title: same[0].Op + ", " + same[0].Timing.Precision, X: "bytes of operands", Y: "elements per second"}
+		for _, points := range groupBy(same, func(m sourced) [2]any { return [2]any{m.file, m.Kernel} }) {
+			m := points[0]
+			s := series{Name: join(" in ", m.Kernel, files[m.file].Name), Ink: kernelInk(m.Kernel), Dash: m.file}
+			for _, m := range points {
+				s.Line = append(s.Line, plotter.XY{X: float64(m.Timing.Bytes), Y: m.Rate().Median * float64(m.Timing.Length)})
+			}
+			ch.add(s)
+		}
+		for i, f := range files {
+			for _, c := range cachesOf(f.Machine) {
+				if !slices.ContainsFunc(ch.Marks, func(m mark) bool { return m.X == float64(c.bytes) }) {
+					ch.Marks = append(ch.Marks, mark{float64(c.bytes), when(i == 0, c.name), i})
+				}
+			}
+		}
+		charts = append(charts, ch)
+	}
+	return charts
+}
+
+// bar is one speed among those of a workload.
+type bar struct {
+	Heading     string // above the first bar of a workload
+	Name, Value string
+	Ink         ink
+	rate        float64
+	Percent     float64 // of the longest
+}
+
+// speedBars sets the steps per second of each workload, by file and instruction set, beside its read floor.
+func speedBars(files []bench.Named) (groups [][]bar) {
+	runs := measurementsOf(files, func(m bench.Measurement) bool { return m.Run != nil })
+	var workloads []bench.Workload
+	for _, m := range runs {
+		workloads = append(workloads, m.Workload)
+	}
+	for _, same := range groupBy(runs, func(m sourced) string { return m.Workload.String() }) {
+		var bars []bar
+		for _, ofFile := range groupBy(same, func(m sourced) int { return m.file }) {
+			add := func(name string, colour ink, r harness.Rate) {
+				bars = append(bars, bar{Name: join(" in ", name, files[ofFile[0].file].Name), Value: rate(r), Ink: colour, rate: r.Median})
+			}
+			if r := *ofFile[0].Run; hasPureGo(r) {
+				add("go", kernelInk("go"), r.PureGo.StepsPerSecond)
+			}
+			for _, m := range ofFile {
+				add(m.Kernel, kernelInk(m.Kernel), m.Run.StepsPerSecond)
+			}
+			if floor := ofFile[len(ofFile)-1].Run.ReadFloor; floor != nil {
+				add("read floor", grey, floor.StepsPerSecond)
+			}
+		}
+		longest := 0.0
+		for _, b := range bars {
+			longest = max(longest, b.rate)
+		}
+		for i := range bars {
+			bars[i].Percent = math.Round(1000*bars[i].rate/longest) / 10
+		}
+		bars[0].Heading = shortName(same[0].Workload, commonSettings(workloads))
+		groups = append(groups, bars)
+	}
+	return groups
+}

@@ -1,0 +1,92 @@
+package report
+
+import (
+	_ "embed" // for the page's template
+	"html/template"
+	"io"
+	"slices"
+
+	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/harness"
+)
+
+//go:embed page.html
+var pageText string
+
+// HTML writes a result file as one page that needs no network and runs no script.
+func HTML(w io.Writer, f *bench.File) error {
+	files := []bench.Named{{File: f}}
+	sections := []section{{Title: machineLine(f.Machine), Facts: slices.Concat(cautions(f), repeatFacts(f))}}
+	sections = append(sections, speedSections(files)...)
+	if f.Method != nil {
+		sections = append(sections, matrixSections(f)...)
+	}
+	sections = slices.Concat(sections, lawSections(f.Runs), convergenceSections(files[0]))
+	return writePage(w, "SGD on "+f.Machine.CPU, append(sections, glossary(f.Runs, true), section{Title: "Machine", Facts: machineFacts(f.Machine)}))
+}
+
+// CompareHTML writes comparisons against one base as a page like that of [HTML].
+func CompareHTML(w io.Writer, comparisons []bench.Comparison) error {
+	files := filesOf(comparisons)
+	sections := append([]section{filesSection(files)}, speedSections(files)...)
+	for _, c := range comparisons {
+		sections = append(sections, comparisonSections(c)...)
+	}
+	sections = append(sections, comparisonGlossary())
+	var runs []harness.Result
+	for _, f := range files {
+		sections = append(sections, section{Title: f.Name + ": " + f.Machine.CPU, Facts: slices.Concat(repeatFacts(f.File), machineFacts(f.Machine))})
+		sections = slices.Concat(sections, lawSections(f.Runs), convergenceSections(f))
+		runs = append(runs, f.Runs...)
+	}
+	return writePage(w, "SGD compared", append(sections, glossary(runs, true)))
+}
+
+func repeatFacts(file *bench.File) (f facts) {
+	f.add("to repeat", shellCommand(file.Command))
+	return f
+}
+
+func speedSections(files []bench.Named) (sections []section) {
+	if bars := speedBars(files); len(bars) > 0 {
+		sections = append(sections, section{Title: "Steps per second", Bars: bars})
+	}
+	if charts := kernelCharts(files); len(charts) > 0 {
+		caches := "Vertical lines mark the sizes of the caches." + when(len(files) > 1, " Each file has its own dashes, and the first has the labels.")
+		sections = append(sections, section{Title: "Kernel throughput", Facts: []fact{{Text: caches}}, Charts: charts})
+	}
+	return sections
+}
+
+// convergenceSections has a section for each workload: its run on the best
+// instruction set in full, and all its runs against time.
+func convergenceSections(f bench.Named) (sections []section) {
+	all := slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool { return m.Run == nil })
+	for _, same := range groupBy(all, func(m bench.Measurement) string { return m.Workload.String() }) {
+		var runs []harness.Result
+		for _, m := range same {
+			runs = append(runs, *m.Run)
+		}
+		r := runs[len(runs)-1]
+		s := runSection([]harness.Result{r}, 0, true)
+		s.Title = join(", ", f.Name, r.Data.Name, r.Precision, "step "+digits(r.Step, 4))
+		s.Charts, s.Grid, s.Notes = append(errorCharts(r), timeChart(runs)), grid{}, nil
+		for i, verdict := range verdictFacts(r, true) {
+			b := r.Bounds[i]
+			s.Notes = append(s.Notes, verdict, fact{Text: join(" ", when(b.Claim != "", "It claims that "+b.Claim+":"), b.Formula, when(b.Source != "", "("+b.Source+")"))})
+		}
+		sections = append(sections, s)
+	}
+	return sections
+}
+
+func writePage(w io.Writer, title string, sections []section) error {
+	page, err := template.New("page").Parse(pageText)
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, struct {
+		Title    string
+		Sections []section
+	}{title, sections})
+}

@@ -1,0 +1,50 @@
+package report
+
+// section is a part of a report, with its contents in the order in which they are shown.
+type section struct {
+	Title  string
+	Facts  []fact
+	Charts []chart // on the page only
+	Bars   [][]bar // on the page only
+	Grid   grid
+	Notes  []fact
+}
+
+// fact is a labelled sentence. One with no label continues the one before.
+type fact struct{ Label, Text string }
+
+// grid is a table. Its first Labels columns name the row; the rest are figures.
+type grid struct {
+	Head   [][]string
+	Rows   [][]string
+	Labels int
+}
+
+func (g *grid) add(cells ...string) { g.Rows = append(g.Rows, cells) }
+
+// facts collects facts and leaves out the empty ones.
+type facts []fact
+
+func (f *facts) add(label string, texts ...string) {
+	for _, text := range texts {
+		if text != "" {
+			*f = append(*f, fact{label, text})
+			label = ""
+		}
+	}
+}
+
+// groupBy splits items by key, keeping the order in which keys first occur.
+func groupBy[E any, K comparable](items []E, key func(E) K) [][]E {
+	var groups [][]E
+	index := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, seen := index[k]; !seen {
+			index[k] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], item)
+	}
+	return groups
+}

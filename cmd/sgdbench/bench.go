@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/simdsgd/simdsgd/bench"
+)
+
+type benchCommand struct {
+	Quick  bool   `help:"Take fewer and shorter samples, on smaller data."`
+	Filter string `placeholder:"REGEXP" help:"Time only the benchmarks whose names match, such as ^SGD.*f32."`
+	List   bool   `help:"Print the names of the benchmarks, and time nothing."`
+	measureFlags
+}
+
+func (c *benchCommand) Run(ctx context.Context, parsed *kong.Context) error {
+	filter, err := regexp.Compile(c.Filter)
+	if err != nil {
+		return usage("--filter: %v", err)
+	}
+	matrix := bench.Matrix{Quick: c.Quick, Filter: filter}
+	names := matrix.Names()
+	if len(names) == 0 {
+		return usage("--filter %q matches no benchmark: --list prints their names", c.Filter)
+	}
+	if c.List {
+		_, err := fmt.Println(strings.Join(names, "\n"))
+		return err
+	}
+	f := bench.NewFile()
+	f.Command = repeatCommand(parsed, nil)
+	return c.measure(ctx, measurement{file: f, work: func(bar *progress) error {
+		matrix.Progress = func(share float64) { bar.show("standard matrix", int64(1000*share), 1000) }
+		matrix.Progress(0)
+		return matrix.Run(ctx, f)
+	}})
+}

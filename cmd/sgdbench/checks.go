@@ -1,0 +1,32 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+
+	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/bench/report"
+	"github.com/simdsgd/simdsgd/harness/selftest"
+)
+
+type cpuCommand struct{}
+
+func (cpuCommand) Run() error { return report.Machine(os.Stdout, bench.ThisMachine()) }
+
+type selftestCommand struct{}
+
+func (selftestCommand) Run(ctx context.Context) error {
+	bar := newProgress(os.Stderr)
+	bar.show("checking", 0, 0)
+	outcomes, err := selftest.Run(ctx)
+	bar.clear()
+	if err := cmp.Or(report.Selftest(os.Stdout, bench.ThisMachine(), outcomes), err); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(outcomes, func(o selftest.Outcome) bool { return !o.Passed }) {
+		return exit{exitFailed, "a check failed: do not trust figures from this build on this CPU"}
+	}
+	return nil
+}

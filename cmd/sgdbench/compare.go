@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/bench/report"
+)
+
+type compareCommand struct {
+	Base      string   `arg:"" help:"The result file to compare against."`
+	Others    []string `arg:"" help:"The result files to compare with it."`
+	FailBelow positive `placeholder:"RATIO" help:"Exit with code 4 if a file is slower than RATIO times the base, or fails to converge."`
+	HTML      string   `placeholder:"FILE" help:"Write a self-contained page with charts; - is standard output, in place of the table."`
+}
+
+func (c *compareCommand) Run() error {
+	paths := append([]string{c.Base}, c.Others...)
+	var files []bench.Named
+	for i, path := range paths {
+		f, err := readResults(path)
+		if err != nil {
+			return err
+		}
+		files = append(files, bench.Named{Name: shortName(paths, i), File: f})
+	}
+	var comparisons []bench.Comparison
+	for _, other := range files[1:] {
+		comparisons = append(comparisons, bench.Compare(files[0], other))
+	}
+	all := outputs{{"--html", c.HTML, func(w io.Writer) error { return report.CompareHTML(w, comparisons) }}}
+	if err := all.check(paths...); err != nil {
+		return err
+	}
+	if err := all.write(func(w io.Writer) error { return report.CompareTable(w, comparisons) }); err != nil || c.FailBelow == 0 {
+		return err
+	}
+	var failure error
+	for _, comparison := range comparisons {
+		for _, reason := range comparison.Regressions(float64(c.FailBelow)) {
+			say(comparison.Other.Name + ": " + reason)
+			failure = exit{exitRegression, fmt.Sprint("failed --fail-below ", c.FailBelow)}
+		}
+	}
+	return failure
+}
+
+// shortName names paths[i] without its directory, which is private, and with its position if another has the same name.
+func shortName(paths []string, i int) string {
+	name := filepath.Base(paths[i])
+	if slices.ContainsFunc(slices.Concat(paths[:i], paths[i+1:]), func(other string) bool { return filepath.Base(other) == name }) {
+		return fmt.Sprintf("%s #%d", name, i+1)
+	}
+	return name
+}

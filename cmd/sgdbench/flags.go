@@ -1,0 +1,87 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/simdsgd/simdsgd/harness/dataset"
+)
+
+// count is a whole number above 0, which may be written as 1e6. A flag that is not given leaves it 0.
+type count int64
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (c *count) UnmarshalText(text []byte) error {
+	x, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || x < 1 || x > 1<<53 || x != math.Trunc(x) {
+		return fmt.Errorf("%q is not a whole number from 1 to 2^53", text)
+	}
+	*c = count(x)
+	return nil
+}
+
+// int saturates where an int has 32 bits, so that a limit refuses what would otherwise wrap round.
+func (c count) int() int { return int(min(c, math.MaxInt)) }
+
+// positive is a finite number above 0. A flag that is not given leaves it 0.
+type positive float64
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (p *positive) UnmarshalText(text []byte) error {
+	x, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || !(x > 0) || math.IsInf(x, 1) {
+		return fmt.Errorf("%q is not a finite number above 0", text)
+	}
+	*p = positive(x)
+	return nil
+}
+
+// givenFlags returns the flags on the command line, each once.
+func givenFlags(parsed *kong.Context) (flags []*kong.Flag) {
+	for _, step := range parsed.Path {
+		if step.Flag != nil && !slices.Contains(flags, step.Flag) {
+			flags = append(flags, step.Flag)
+		}
+	}
+	return flags
+}
+
+// valueOf returns a flag's value as it could be typed.
+func valueOf(flag *kong.Flag) string {
+	if flag.Target.Kind() != reflect.Slice {
+		return fmt.Sprint(flag.Target.Interface())
+	}
+	var items []string
+	for _, item := range flag.Target.Seq2() {
+		items = append(items, fmt.Sprint(item.Interface()))
+	}
+	return kong.JoinEscaped(items, ',')
+}
+
+// repeatCommand returns the command line without anything that could hold a
+// directory: the output flags go, and data files keep only their names.
+func repeatCommand(parsed *kong.Context, data []string) []string {
+	words := []string{"sgdbench", parsed.Selected().Name}
+	for _, name := range data {
+		if !dataset.IsGenerator(name) {
+			name = filepath.Base(name)
+		}
+		words = append(words, name)
+	}
+	for _, flag := range givenFlags(parsed) {
+		switch {
+		case flag.Group != nil && flag.Group.Key == "Output":
+		case !flag.IsBool():
+			words = append(words, "--"+flag.Name, valueOf(flag))
+		case flag.Target.Bool():
+			words = append(words, "--"+flag.Name)
+		}
+	}
+	return words
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/simdsgd/simdsgd/harness/dataset"
+)
+
+type genCommand struct {
+	Data   string `arg:"" help:"A generator, such as dense:n=1000,d=20."`
+	Output string `short:"o" required:"" placeholder:"FILE" help:"A table if it ends in .csv or .tsv, else LIBSVM; compressed if .gz, .xz or .zst follows. - is LIBSVM on standard output."`
+}
+
+func (c *genCommand) Run(ctx context.Context) error {
+	if !dataset.IsGenerator(c.Data) {
+		return usage("%q is not a generator, such as dense:n=1000,d=20 or sparse:n=1000,d=500,nnz=10", c.Data)
+	}
+	if err := dataset.CheckWritable(c.Output); err != nil {
+		return usage("%v", err)
+	}
+	bar := newProgress(os.Stderr)
+	defer bar.clear()
+	var set *dataset.Set[float64] // its file reads back exactly in both precisions
+	all := outputs{{"--output", c.Output, func(w io.Writer) error { return set.Write(ctx, w, c.Output) }}}
+	if err := all.check(); err != nil {
+		return err
+	}
+	set, err := dataset.Load[float64](ctx, c.Data, dataset.Options{Progress: func(p dataset.Progress) { bar.show(p.Phase, p.Done, p.Total) }})
+	if err != nil {
+		return err
+	}
+	if bar.clear(); c.Output != "-" {
+		bar.show("writing", 0, 0)
+	}
+	if err := all.write(func(io.Writer) error { return nil }); err != nil {
+		return err
+	}
+	bar.clear()
+	say(fmt.Sprintf("wrote %d rows of %d columns, with %d nonzeros", set.Matrix.Rows(), set.SourceColumns, set.Nonzeros))
+	return nil
+}

@@ -1,0 +1,96 @@
+// Sgdbench runs stochastic gradient descent on SIMD kernels, and reports its
+// steps per second beside its convergence against proven bounds.
+//
+// Run sgdbench --help for the commands and their flags.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/bench/report"
+)
+
+type commands struct {
+	Run      runCommand      `cmd:"" help:"Run SGD on each DATA, and show steps per second beside the bounds."`
+	Bench    benchCommand    `cmd:"" help:"Time the standard matrix: kernels by size, and SGD by shape, kernel and precision."`
+	Compare  compareCommand  `cmd:"" help:"Set result files side by side, with significance."`
+	Report   reportCommand   `cmd:"" help:"Show a result file again, as a table, a page or Go benchmark lines."`
+	Gen      genCommand      `cmd:"" help:"Write a generated data set as LIBSVM or CSV."`
+	Selftest selftestCommand `cmd:"" help:"Check SGD against exact results, on every kernel that this CPU has."`
+	CPU      cpuCommand      `cmd:"" help:"Show the machine, the kernels that it supports, and the one selected."`
+
+	Version kong.VersionFlag `help:"Show the version and the commit."`
+}
+
+// The exit codes.
+const (
+	exitError       = 1
+	exitUsage       = 2
+	exitFailed      = 3 // a run diverged, a bound was violated or a check failed
+	exitRegression  = 4
+	exitInterrupted = 130
+)
+
+// exit is an error with its own exit code.
+type exit struct {
+	code    int
+	message string
+}
+
+func (e exit) Error() string { return e.message }
+
+func usage(format string, args ...any) error { return exit{exitUsage, fmt.Sprintf(format, args...)} }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	err := execute(ctx, os.Args[1:])
+	if err == nil {
+		return
+	}
+	e := exit{exitError, err.Error()}
+	if errors.Is(err, context.Canceled) {
+		e = exit{exitInterrupted, "interrupted"}
+	}
+	errors.As(err, &e)
+	say(e.message)
+	os.Exit(e.code)
+}
+
+func execute(ctx context.Context, args []string) error {
+	build := bench.ThisBuild()
+	parser := kong.Must(new(commands),
+		kong.Name("sgdbench"),
+		kong.Description("Runs SGD on SIMD kernels, and reports its speed beside its convergence against proven bounds."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.WithHyphenPrefixedParameters(true), // for --positive -1
+		kong.Vars{"version": fmt.Sprintf("sgdbench %s, commit %s, %s %s/%s", build.Version, build.Commit, runtime.Version(), runtime.GOOS, runtime.GOARCH)},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		return usage("%v", err)
+	}
+	for _, flag := range givenFlags(parsed) {
+		if strings.HasPrefix(valueOf(flag), "--") {
+			return usage("--%s needs a value, not the flag %s", flag.Name, valueOf(flag))
+		}
+	}
+	return parsed.Run()
+}
+
+// say prints one line on standard error.
+func say(message string) { fmt.Fprintln(os.Stderr, "sgdbench:", report.Plain(message)) }
