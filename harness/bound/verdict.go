@@ -166,7 +166,8 @@ func (b Bound) Resolved(s Setting, k int64) bool { return b.At(s, k) >= s.resolu
 func (s Setting) resolution(q Quantity) float64 {
 	stall := 0.0
 	if s.Mu > 0 && s.Schedule == Constant {
-		stall = math.Pow(s.Roundoff*s.Norm/(s.Step*s.Mu), 2)
+		radius := s.Roundoff * s.Norm / (s.Step * s.Mu)
+		stall = radius * radius
 	}
 	switch {
 	case q == Distance:

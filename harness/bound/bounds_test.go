@@ -1,0 +1,147 @@
+package bound
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats/scalar"
+)
+
+var inf = math.Inf(1)
+
+func example() Setting {
+	return Setting{
+		Problem: Problem{
+			Rows: 10, Lambda: 0.25, Mu: 0.5, B: 1, A: 3, MeanSquare: 4, L: 1, LMax: 2, R: 3, Sigma: 2,
+			Start: 5, Value: 1, Low: 1, Norm: 3,
+		},
+		Step: 0.1, Batch: 1, C: 5,
+	}
+}
+
+func changed(change func(*Setting)) Setting {
+	s := example()
+	change(&s)
+	return s
+}
+
+func checkNear(t *testing.T, what string, got, want float64) {
+	t.Helper()
+	if !scalar.EqualWithinAbsOrRel(got, want, 1e-9, 1e-9) {
+		t.Errorf("%s = %.12g, want %.12g", what, got, want)
+	}
+}
+
+func TestFormulas(t *testing.T) {
+	atStepTwo := map[string][2]float64{ // batch 1, batch 4
+		"value":            {0.81*4 + 1.25, 0.81*4 + 1.25},
+		"distance":         {0.81*9 + 2.5, 0.81*9 + 2.5},
+		"mean-gap":         {1.25 + 22.5, 1.25 + 22.5},
+		"distance-smooth":  {0.9025*9 + 1.6, 0.9025*9 + 0.4},
+		"mean-gap-smooth":  {45 + 0.8, 45 + 0.2},
+		"mean-gap-decay":   {25 * (1 + math.Ln2), 25 * (1 + math.Ln2)},
+		"weighted-average": {200.0 / 3, 200.0 / 3},
+		"distance-shuffle": {0.950625*9 + 1.6, 0.950625*9 + 1.6},
+	}
+	for _, b := range All() {
+		checkNear(t, b.Name, b.At(example(), 2), atStepTwo[b.Name][0])
+		checkNear(t, b.Name+" with a batch", b.At(changed(func(s *Setting) { s.Batch = 4 }), 2), atStepTwo[b.Name][1])
+	}
+}
+
+func TestEachSchemeListsItsBounds(t *testing.T) {
+	for want, s := range map[string]Setting{
+		"distance-smooth mean-gap-smooth":                  example(),
+		"distance-smooth mean-gap-smooth distance-shuffle": changed(func(s *Setting) { s.Sampling = Shuffled }),
+		"mean-gap-decay":   changed(func(s *Setting) { s.Schedule = Decay }),
+		"weighted-average": changed(func(s *Setting) { s.Schedule = Weighted }),
+	} {
+		var names []string
+		for _, b := range For(s) {
+			names = append(names, b.Name)
+		}
+		if got := strings.Join(names, " "); got != "value distance mean-gap "+want {
+			t.Errorf("got %s, want the core bounds and %s", got, want)
+		}
+	}
+}
+
+func TestUnmetAssumptionsAreNamed(t *testing.T) {
+	for _, c := range []struct {
+		bound  Bound
+		change func(*Setting)
+		want   string
+	}{
+		{Value, func(*Setting) {}, ""},
+		{Value, func(s *Setting) { s.L, s.LMax = inf, inf }, "smooth loss"},
+		{SquaredDistance, func(s *Setting) { s.L, s.LMax = inf, inf }, ""},
+		{SquaredDistance, func(s *Setting) { s.Mu = 0 }, "μ = 0"},
+		{SquaredDistance, func(s *Setting) { s.Step = 1 }, "below 1/(2μ) = 1, not 1"},
+		{MeanOfGaps, func(s *Setting) { s.Mu = 0 }, ""},
+		{MeanOfGaps, func(s *Setting) { s.Sampling = Cyclic }, "file order"},
+		{MeanOfGaps, func(s *Setting) { s.Sampling = LockFree }, "lock-free"},
+		{MeanOfGaps, func(s *Setting) { s.Schedule = Decay }, "constant step"},
+		{MeanOfGaps, func(s *Setting) { s.Step, s.B, s.C = 0.3, inf, inf }, "at most 0.25, not 0.3"},
+		{MeanOfGaps, func(s *Setting) { s.Step, s.C = 5, inf }, "at most 4, not 5"},
+		{MeanOfGaps, func(s *Setting) { s.C = 1e200 }, "overflow"},
+		{DistanceSmooth, func(s *Setting) { s.Step = 0.3 }, "0.5/L_max = 0.25, not 0.3"},
+		{DistanceSmooth, func(s *Setting) { s.Step, s.Batch = 0.3, 2 }, ""},
+		{MeanGapSmooth, func(s *Setting) { s.Step = 0.2 }, "0.25/L_max = 0.125"},
+		{MeanGapDecay, func(s *Setting) { s.B = inf }, "bounded derivative"},
+		{WeightedAverage, func(s *Setting) { s.Sampling = Shuffled }, "shuffled"},
+		{DistanceShuffle, func(s *Setting) { s.Step = 0.5 }, ""},
+		{DistanceShuffle, func(s *Setting) { s.Batch = 2 }, "batch 1"},
+		{DistanceShuffle, func(s *Setting) { s.Lambda = 0 }, "λ > 0"},
+	} {
+		if got := c.bound.Unmet(changed(c.change)); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+			t.Errorf("%s: got %q, want %q", c.bound.Name, got, c.want)
+		}
+	}
+}
+
+func TestGradientBound(t *testing.T) {
+	for name, c := range map[string]struct {
+		change     func(*Setting)
+		step, want float64
+	}{
+		"B, no regulariser":      {func(s *Setting) { s.Lambda = 0 }, 100, 2},
+		"B and the ball":         {func(*Setting) {}, 4, 2 + 3},
+		"a start off the ball":   {func(s *Setting) { s.StartNorm = 40 }, 4, 2 + 10},
+		"αλ > 1":                 {func(*Setting) {}, 4.1, inf},
+		"smooth, within R":       {func(s *Setting) { s.B = inf }, 0.25, 2 + 2*3},
+		"smooth, at the floor":   {func(s *Setting) { s.B, s.R = inf, 1 }, 0.25, 2 + 2*2},
+		"smooth, μ = 0":          {func(s *Setting) { s.B, s.Mu = inf, 0 }, 0.25, 2 + 2*5},
+		"smooth, too large step": {func(s *Setting) { s.B = inf }, 0.26, inf},
+	} {
+		checkNear(t, name, changed(c.change).GradientBound(c.step, 32), c.want)
+	}
+}
+
+func TestAutomaticStepMinimisesTheDistanceBound(t *testing.T) {
+	const steps = 5000
+	s := example()
+	choice, falls := s.Automatic(steps)
+	at := func(step float64) float64 {
+		s.Step, s.C = step, choice.C
+		return SquaredDistance.At(s, steps)
+	}
+	if best := at(choice.Step); !falls || at(0.99*choice.Step) < best || at(1.01*choice.Step) < best {
+		t.Errorf("step %v (falls: %v) is not the best", choice.Step, falls)
+	}
+	if choice, falls := s.Automatic(2); falls || choice.Step != 1/(2*s.LMax) {
+		t.Errorf("for two steps got %v (falls: %v), want the horizon step at its cap", choice.Step, falls)
+	}
+	s.Mu, s.Lambda = 0, 0
+	if choice, falls := s.Automatic(steps); falls || choice != s.Horizon(steps) {
+		t.Errorf("for μ = 0 got %v (falls: %v), want the horizon step", choice, falls)
+	}
+}
+
+func TestHorizonStepGivesTheSquareRootRate(t *testing.T) {
+	for c, s := range map[float64]Setting{5: example(), 2 + 6*math.Sqrt(3): changed(func(s *Setting) { s.B = inf })} {
+		choice := s.Horizon(400)
+		s.Step, s.C = choice.Step, choice.C
+		checkNear(t, "mean-gap at the horizon", MeanOfGaps.At(s, 400), s.R*c/20)
+	}
+}

@@ -1,0 +1,118 @@
+package bound
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/sgd"
+)
+
+// attainedFloor runs SGD on two equal rows with opposite labels, where the
+// distance bound becomes an equality.
+func attainedFloor(t *testing.T, seed uint64, replicas int) (Setting, Trace) {
+	const step = 0.25
+	plan := sgd.Plan[float64]{
+		Config: simdsgd.Config{Loss: simdsgd.Squared()}, Matrix: matrix(t, [][]float64{{1}, {1}}, 1, -1),
+		Schemes: []simdsgd.Scheme{{Step: step}}, Order: sgd.Random, Seed: seed,
+	}
+	ensemble, err := plan.NewEnsemble(replicas, 1, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var samples []Sample
+	for _, k := range sgd.Checkpoints(1, 300, 13, 1) {
+		if err := ensemble.Advance(t.Context(), k); err != nil {
+			t.Fatal(err)
+		}
+		sample := Sample{Step: k}
+		for _, saved := range ensemble.Saved[0] {
+			sample.Errors = append(sample.Errors, saved.Iterate[0]*saved.Iterate[0])
+		}
+		samples = append(samples, sample)
+	}
+	s := Setting{Problem: Problem{Mu: 1, L: 1, LMax: 1}, Step: step, Batch: 1, C: math.Sqrt(2 / (2 - step))}
+	return s, Trace{Samples: map[Quantity][]Sample{Distance: samples}}
+}
+
+func TestATightBoundIsNeverViolatedAndAFalseOneAlwaysIs(t *testing.T) {
+	for seed := range uint64(200) {
+		s, trace := attainedFloor(t, seed, 32)
+		if r := SquaredDistance.Judge(s, trace); r.Verdict == Violated {
+			t.Errorf("seed %d: the true bound is violated: %s", seed, r.Reason)
+		}
+		s.C /= 2
+		if r := SquaredDistance.Judge(s, trace); r.Verdict != Violated {
+			t.Errorf("seed %d: with C halved the verdict is %s", seed, r.Verdict)
+		}
+	}
+}
+
+func traceOf(q Quantity, step int64, errors ...float64) Trace {
+	return Trace{Samples: map[Quantity][]Sample{q: {{step, errors}}}}
+}
+
+func TestVerdicts(t *testing.T) {
+	const late = 1000 // where the example's distance bound is 2.5
+	distances := func(errors ...float64) Trace { return traceOf(Distance, late, errors...) }
+	coarse := changed(func(s *Setting) { s.Roundoff = 0.03 }) // SGD stalls at (0.03·3/0.05)² = 3.24
+	for name, c := range map[string]struct {
+		setting Setting
+		trace   Trace
+		verdict Verdict
+		reason  string
+	}{
+		"well below":         {example(), distances(1, 1.1, 0.9), Holds, ""},
+		"within the margin":  {example(), distances(1, 2, 3), Inconclusive, "at step 1000"},
+		"one replica":        {example(), distances(0.001), Inconclusive, "one replica"},
+		"a little above":     {example(), distances(5, 5, 5), Inconclusive, "more replicas"},
+		"far above":          {example(), distances(50, 50, 50), Violated, "odds"},
+		"overflowing":        {example(), distances(1e308, 1e308, 0), Violated, "odds"},
+		"step 0 only":        {example(), traceOf(Distance, 0, 1e9, 1e9), Inconclusive, "no checkpoint"},
+		"below resolution":   {coarse, distances(50, 50, 50), Inconclusive, "rounding"},
+		"a bound of 0":       {changed(func(s *Setting) { s.R, s.C = 0, 0 }), distances(0, 0), Inconclusive, "rounding"},
+		"diverged":           {example(), Trace{distances(1, 1).Samples, 2000}, Diverged, "step 2000"},
+		"diverged and unmet": {changed(func(s *Setting) { s.Step = 3 }), Trace{DivergedAt: 5}, NotApplicable, "needs a step"},
+	} {
+		r := SquaredDistance.Judge(c.setting, c.trace)
+		if _, err := json.Marshal(r); err != nil || r.Verdict != c.verdict || !strings.Contains(r.Reason, c.reason) {
+			t.Errorf("%s: got %s (%s), JSON error %v", name, r.Verdict, r.Reason, err)
+		}
+	}
+}
+
+func TestPointSlackAndVacuous(t *testing.T) {
+	r := SquaredDistance.Judge(example(), traceOf(Distance, 1000, 0.4, 0.5, 0.6))
+	checkNear(t, "slack", r.Slack, 5)
+	checkNear(t, "margin", r.Points[0].Margin, 6.964556734283*0.1/math.Sqrt(3))
+	if early := SquaredDistance.Judge(example(), traceOf(Distance, 3, 1, 1)); r.Vacuous || !early.Vacuous {
+		t.Errorf("vacuous is %v at the floor and %v above the start", r.Vacuous, early.Vacuous)
+	}
+}
+
+func TestTheSolversErrorIsAllowedFor(t *testing.T) {
+	s := changed(func(s *Setting) { s.Low, s.Radius = 0.5, 2 })
+	checkNear(t, "a distance", s.DistanceOf(5), 9)
+	checkNear(t, "a distance within the radius", s.DistanceOf(1), 0)
+	if r := Value.Judge(s, traceOf(Gap, 1000, s.GapOf(2.2), s.GapOf(2.2))); r.Verdict != Holds {
+		t.Errorf("1.2 above f(x̂), under a bound of 1.25: %s", r.Verdict)
+	}
+
+	s = changed(func(s *Setting) { s.Mu, s.Low = 0, 0 })
+	point := MeanOfGaps.Judge(s, traceOf(MeanGap, 45, s.GapOf(1.5), s.GapOf(1.5))).Points[0]
+	checkNear(t, "the gap with no certificate", point.Measured, 0.5)
+	checkNear(t, "its bound", point.Bound, 2.25)
+}
+
+func TestShuffleIsJudgedOnlyAtWholeEpochs(t *testing.T) {
+	s := changed(func(s *Setting) { s.Sampling = Shuffled })
+	trace := Trace{Samples: map[Quantity][]Sample{Distance: {{15, []float64{1e9, 1e9}}, {20, []float64{1, 1}}}}}
+	reports := JudgeAll(s, trace)
+	r := reports[slices.IndexFunc(reports, func(r Report) bool { return r.Sharpest })]
+	if r.Name != "distance-shuffle" || r.Verdict != Holds || len(r.Points) != 1 {
+		t.Errorf("the sharpest is %+v", r)
+	}
+}
