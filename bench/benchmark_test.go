@@ -50,9 +50,9 @@ func benchmarkKernel(b *testing.B, op string) {
 func BenchmarkSGD(b *testing.B) {
 	for _, s := range (Matrix{}).stages() {
 		for _, shape := range s.shapes {
-			load := sync.OnceValues(func() (problem, error) { return loadProblem(b.Context(), shape.shape, s.precision) })
+			load := sync.OnceValues(func() (problem, error) { return shape.load(b.Context()) })
 			for _, isa := range shape.isas {
-				benchmarkRow(b, subName(sgdWorkload(shape.shape, s.precision), isa.String()), load, isa)
+				benchmarkRow(b, subName(shape.workload(), isa.String()), load, isa)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -32,39 +33,31 @@ type Method struct {
 }
 
 const (
-	quickBytes = 640 << 20
+	quickBytes = 448 << 20
 	// sgdSlices is how much longer a sample of SGD is than one of a kernel. There are fewer, and they matter more.
 	sgdSlices = 5
 )
 
 // stage is the part of the matrix in one precision, which is in memory and timed together.
 type stage struct {
-	precision string
-	kernels   []kernelWorkload
-	shapes    []stageShape
-}
-
-type stageShape struct {
-	shape
-	isas []simdsgd.ISA
+	kernels []kernelWorkload
+	shapes  []sgdShape
 }
 
 func (m Matrix) stages() (stages []stage) {
-	budget := m.Memory
-	if budget == 0 {
-		budget = dataset.AvailableMemory() / 2
-	}
+	budget, steps := cmp.Or(m.Memory, dataset.AvailableMemory()/2), int64(rowSteps)
 	if m.Quick {
-		budget = min(budget, quickBytes)
+		budget, steps = min(budget, quickBytes), quickSteps
 	}
 	keep := func(name string) bool { return m.Filter == nil || m.Filter.MatchString(name) }
 	for _, precision := range []string{"f32", "f64"} {
-		s := stage{precision: precision}
-		s.kernels = slices.DeleteFunc(kernelWorkloads(precision, budget/8), func(k kernelWorkload) bool { return !keep(k.workload().On(k.Kernel)) })
+		var s stage
+		s.kernels = slices.DeleteFunc(kernelWorkloads(precision, budget/4), func(k kernelWorkload) bool { return !keep(k.workload().On(k.Kernel)) })
 		for _, shape := range shapesWithin(budget / 4 * 3) {
-			isas := slices.DeleteFunc(simdsgd.Supported(), func(isa simdsgd.ISA) bool { return !keep(sgdWorkload(shape, precision).On(isa.String())) })
-			if len(isas) > 0 {
-				s.shapes = append(s.shapes, stageShape{shape, isas})
+			rows := sgdShape{shape: shape, precision: precision, steps: steps}
+			rows.isas = slices.DeleteFunc(simdsgd.Supported(), func(isa simdsgd.ISA) bool { return !keep(rows.workload().On(isa.String())) })
+			if len(rows.isas) > 0 {
+				s.shapes = append(s.shapes, rows)
 			}
 		}
 		if len(s.kernels)+len(s.shapes) > 0 {
@@ -82,7 +75,7 @@ func (m Matrix) Names() (names []string) {
 		}
 		for _, shape := range s.shapes {
 			for _, isa := range shape.isas {
-				names = append(names, sgdWorkload(shape.shape, s.precision).On(isa.String()))
+				names = append(names, shape.workload().On(isa.String()))
 			}
 		}
 	}
@@ -163,7 +156,7 @@ func (r *matrixRun) stage(ctx context.Context, s stage) error {
 		}
 	}()
 	for _, shape := range s.shapes {
-		p, err := loadProblem(ctx, shape.shape, s.precision)
+		p, err := shape.load(ctx)
 		if err != nil {
 			return err
 		}

@@ -16,16 +16,25 @@ import (
 const (
 	rowLoss        = "logistic"
 	rowLambda      = 0.01
-	rowSteps       = 40_000
+	rowSteps       = 250_000
+	quickSteps     = 25_000
 	rowReplicas    = 4
 	rowCheckpoints = 4
 )
 
-// sgdWorkload names the row of a shape as workloadOf names its result.
-func sgdWorkload(s shape, precision string) Workload {
+// sgdShape is the rows of the matrix that share their data.
+type sgdShape struct {
+	shape
+	precision string
+	steps     int64
+	isas      []simdsgd.ISA
+}
+
+// workload names the rows as workloadOf names their results.
+func (s sgdShape) workload() Workload {
 	return workloadOf(harness.Result{
 		Data: harness.Data{Name: s.spec()}, Loss: rowLoss, Lambda: rowLambda,
-		StepRule: harness.Auto, Steps: rowSteps, Order: sgd.Random, Precision: precision,
+		StepRule: harness.Auto, Steps: s.steps, Order: sgd.Random, Precision: s.precision,
 	})
 }
 
@@ -47,20 +56,20 @@ type replica interface {
 	Read(steps int64) time.Duration
 }
 
-func loadProblem(ctx context.Context, s shape, precision string) (problem, error) {
-	if precision == "f64" {
-		return loadProblemOf[float64](ctx, s)
+func (s sgdShape) load(ctx context.Context) (problem, error) {
+	if s.precision == "f64" {
+		return loadProblem[float64](ctx, s)
 	}
-	return loadProblemOf[float32](ctx, s)
+	return loadProblem[float32](ctx, s)
 }
 
 type problemOf[T simdsgd.Float] struct {
-	shape  shape
+	shape  sgdShape
 	set    *dataset.Set[T]
 	runner *harness.Runner[T] // keeps the optimum from one instruction set to the next
 }
 
-func loadProblemOf[T simdsgd.Float](ctx context.Context, s shape) (problem, error) {
+func loadProblem[T simdsgd.Float](ctx context.Context, s sgdShape) (problem, error) {
 	set, err := dataset.Load[T](ctx, s.spec(), dataset.Options{})
 	if err != nil {
 		return nil, err
@@ -74,7 +83,7 @@ func (p problemOf[T]) row(ctx context.Context, isa simdsgd.ISA) (sgdRow, error) 
 		return sgdRow{}, err
 	}
 	results, err := p.runner.Run(ctx, harness.Config{
-		Loss: rowLoss, Lambda: rowLambda, Steps: []int64{rowSteps}, Replicas: rowReplicas, Checkpoints: rowCheckpoints,
+		Loss: rowLoss, Lambda: rowLambda, Steps: []int64{p.shape.steps}, Replicas: rowReplicas, Checkpoints: rowCheckpoints,
 		Seed: 1, Kernel: isa.String(), NoBaselines: true,
 	})
 	if err != nil {

@@ -6,13 +6,13 @@ import (
 )
 
 // glossary explains the words that the report of these runs uses, and no others.
-func glossary(runs []harness.Result, full bool) section {
+func glossary(runs []harness.Result, full, withErrors bool) section {
 	used := map[string]bool{}
 	for _, r := range runs {
 		used["read floor"] = used["read floor"] || r.ReadFloor != nil
 		for _, c := range curvesOf(r, full) {
-			used[c.name], used["measured"] = true, true
-			used["exact"] = used["exact"] || len(c.exact) > 0
+			used[c.name], used["measured"] = withErrors, withErrors
+			used["exact"] = used["exact"] || withErrors && len(c.exact) > 0
 		}
 		for _, b := range shownBounds(r, full) {
 			used["bound"], used["vacuous"], used[string(b.Verdict)] = true, true, true

@@ -16,13 +16,13 @@ var pageText string
 // HTML writes a result file as one page that needs no network and runs no script.
 func HTML(w io.Writer, f *bench.File) error {
 	files := []bench.Named{{File: f}}
-	sections := []section{{Title: machineLine(f.Machine), Facts: slices.Concat(cautions(f), repeatFacts(f))}}
+	sections := []section{{Title: machineLine(f.Machine), Facts: slices.Concat(cautions(f), repeatFacts(f), methodFacts(f))}}
 	sections = append(sections, speedSections(files)...)
 	if f.Method != nil {
 		sections = append(sections, matrixSections(f)...)
 	}
 	sections = slices.Concat(sections, lawSections(f.Runs), convergenceSections(files[0]))
-	return writePage(w, "SGD on "+f.Machine.CPU, append(sections, glossary(f.Runs, true), section{Title: "Machine", Facts: machineFacts(f.Machine)}))
+	return writePage(w, "SGD on "+f.Machine.CPU, append(sections, glossary(f.Runs, true, true), section{Title: "Machine", Facts: machineFacts(f.Machine)}))
 }
 
 // CompareHTML writes comparisons against one base as a page like that of [HTML].
@@ -39,7 +39,7 @@ func CompareHTML(w io.Writer, comparisons []bench.Comparison) error {
 		sections = slices.Concat(sections, lawSections(f.Runs), convergenceSections(f))
 		runs = append(runs, f.Runs...)
 	}
-	return writePage(w, "SGD compared", append(sections, glossary(runs, true)))
+	return writePage(w, "SGD compared", append(sections, glossary(runs, true, true)))
 }
 
 func repeatFacts(file *bench.File) (f facts) {

@@ -42,9 +42,14 @@ func cachesOf(m bench.Machine) (known []cache) {
 	return known
 }
 
-// cautions is what a reader must know before trusting the file.
-func cautions(file *bench.File) (f facts) {
+func statusFacts(file *bench.File) (f facts) {
 	f.add("interrupted", when(file.Status == harness.Interrupted, "the command was stopped early; this is what it had finished"))
+	return f
+}
+
+// cautions is what a reader must know before trusting the file.
+func cautions(file *bench.File) facts {
+	f := statusFacts(file)
 	f.add("warning", file.Warnings...)
 	return f
 }

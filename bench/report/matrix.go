@@ -12,12 +12,15 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 )
 
+func methodFacts(file *bench.File) (f facts) {
+	if m := file.Method; m != nil {
+		f.add("method", fmt.Sprintf("median and 95%% interval of %s in random order, %s", count(m.Rounds, "round"), cmp.Or(when(m.Pinned, "pinned to one CPU"), "not pinned")))
+	}
+	return f
+}
+
 // matrixSections gives the standard matrix at a line for each run and for each kernel and length.
 func matrixSections(f *bench.File) (sections []section) {
-	var method facts
-	method.add("method", fmt.Sprintf("median and 95%% interval of %s in random order, on a thread that was %s",
-		count(f.Method.Rounds, "round"), cmp.Or(when(f.Method.Pinned, "pinned to one CPU"), "not pinned")))
-	sections = append(sections, section{Facts: method})
 	if timings := kernelTimings(f); len(timings) > 0 {
 		sections = append(sections, section{Title: "Kernels: nanoseconds for a call", Grid: kernelGrid(timings)})
 	}

@@ -83,7 +83,7 @@ func floorText(r harness.Result) string {
 	if r.ReadFloor.Fraction >= memoryBound {
 		limit = "memory"
 	}
-	return fmt.Sprintf("%s, %s of the read floor (%s steps/s): %s is the limit", text, percent(r.ReadFloor.Fraction), scaled(r.ReadFloor.StepsPerSecond.Median), limit)
+	return fmt.Sprintf("%s, %s of the read floor of %s: limited by %s", text, percent(r.ReadFloor.Fraction), scaled(r.ReadFloor.StepsPerSecond.Median), limit)
 }
 
 func statusText(r harness.Result) string {

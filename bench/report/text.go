@@ -13,18 +13,20 @@ import (
 )
 
 // Table writes a result file for a terminal. With full it shows every bound at
-// every checkpoint, for the runs of the standard matrix too.
+// every checkpoint, for the runs of the standard matrix too. The file's warnings
+// are left to the caller, for standard error.
 func Table(w io.Writer, f *bench.File, full bool) error {
-	sections := []section{{Title: machineLine(f.Machine), Facts: cautions(f)}}
+	sections := []section{{Title: machineLine(f.Machine), Facts: slices.Concat(statusFacts(f), methodFacts(f))}}
 	if f.Method != nil {
 		sections = append(sections, matrixSections(f)...)
 	}
-	if f.Method == nil || full {
+	detailed := f.Method == nil || full
+	if detailed {
 		for i := range f.Runs {
 			sections = append(sections, runSection(f.Runs, i, full))
 		}
 	}
-	return writeText(w, slices.Concat(sections, lawSections(f.Runs), []section{glossary(f.Runs, full)}))
+	return writeText(w, slices.Concat(sections, lawSections(f.Runs), []section{glossary(f.Runs, full, detailed)}))
 }
 
 // CompareTable writes comparisons against one base for a terminal.

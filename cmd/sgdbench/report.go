@@ -22,6 +22,7 @@ func (c *reportCommand) Run() error {
 	if err := all.check(c.File); err != nil {
 		return err
 	}
+	defer sayWarnings(f)
 	return all.write(c.table(f))
 }
 

@@ -75,9 +75,7 @@ func (flags measureFlags) measure(ctx context.Context, m measurement) error {
 		m.file.Status = harness.Interrupted
 	}
 	m.file.WarnOfNoise()
-	for _, warning := range m.file.Warnings {
-		say("warning: " + warning)
-	}
+	defer sayWarnings(m.file) // below the table, where they are seen
 	for _, o := range m.extra {
 		if err == nil && m.file.Runs[0].Status == harness.OK {
 			all = append(all, o)
@@ -108,6 +106,12 @@ func (flags measureFlags) profiled(cpuProfile, execution io.Writer, work func() 
 		defer trace.Stop()
 	}
 	return work()
+}
+
+func sayWarnings(f *bench.File) {
+	for _, warning := range f.Warnings {
+		say("warning: " + warning)
+	}
 }
 
 func writerOf(buffer *bytes.Buffer) func(io.Writer) error {
