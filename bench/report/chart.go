@@ -41,7 +41,7 @@ type mark struct {
 }
 
 // ink is a colour of Okabe and Ito's palette, whose members stay distinct under
-// each kind of colour-blindness. Lines differ in their dashes or dots as well.
+// each kind of colour-blindness.
 type ink uint32
 
 const (
@@ -86,7 +86,7 @@ func (c chart) SVG() (template.HTML, error) {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = c.X, c.Y
 	rules := plotter.NewGrid()
-	rules.Vertical.Color, rules.Horizontal.Color = grey.opacity(50), grey.opacity(50)
+	rules.Vertical.Color, rules.Horizontal.Color = color.Gray{Y: 200}, color.Gray{Y: 200}
 	p.Add(rules)
 	for _, s := range c.Series {
 		p.Add(s.plotters()...)
