@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"bytes"
 	"compress/bzip2"
+	"errors"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
@@ -31,7 +33,7 @@ var compressions = []compression{
 	{
 		"xz", ".xz", []string{"\xfd7zXZ\x00"},
 		func(r io.Reader) (io.ReadCloser, error) {
-			plain, err := xz.NewReader(r)
+			plain, err := xz.NewReader(&xzFooter{Reader: r})
 			return io.NopCloser(plain), err
 		},
 		func(w io.Writer) (io.WriteCloser, error) { return xz.NewWriter(w) },
@@ -47,4 +49,23 @@ var compressions = []compression{
 		},
 		func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) },
 	},
+}
+
+// xzFooter fails at the end of a file that lacks the last bytes of an xz stream.
+// The library takes a file that is cut off between two blocks for a whole one.
+type xzFooter struct {
+	io.Reader
+	last [2]byte // before any padding of zeros
+}
+
+func (f *xzFooter) Read(p []byte) (int, error) {
+	n, err := f.Reader.Read(p)
+	data := bytes.TrimRight(p[:n], "\x00")
+	for _, c := range data[max(0, len(data)-2):] {
+		f.last = [2]byte{f.last[1], c}
+	}
+	if errors.Is(err, io.EOF) && string(f.last[:]) != "YZ" {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
 }

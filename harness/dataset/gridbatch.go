@@ -48,14 +48,17 @@ func (b *gridBatch[T]) putWord(column int, word []byte) error {
 		b.add(uint32(column+1), T(value))
 		return nil
 	}
-	if k >= 0 && b.labels[k].notFeature != nil {
-		return nil
+	if k < 0 {
+		return b.textInFeature(column, word)
 	}
-	err := b.fault(column, fmt.Errorf("%w; correct it, or leave the column out with --drop", notNumber(word)))
-	if k >= 0 {
-		b.labels[k].notFeature, err = err, nil
+	if b.labels[k].notFeature == nil {
+		b.labels[k].notFeature = b.textInFeature(column, word)
 	}
-	return err
+	return nil
+}
+
+func (b *gridBatch[T]) textInFeature(column int, word []byte) error {
+	return b.fault(column, fmt.Errorf("%w; correct it, or leave the column out with --drop", notNumber(word)))
 }
 
 // putMissing takes a cell without a value in a column that is read.

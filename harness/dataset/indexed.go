@@ -67,7 +67,7 @@ func (b *indexedBatch[T]) copyRow(missing Missing, index []int32, value []T, lab
 		if index[k] < 0 {
 			return fmt.Errorf("index %d is negative", index[k])
 		}
-		if v-v != 0 && (missing == MissingRefuse || !math.IsNaN(float64(v))) {
+		if !isFinite(v) && (missing == MissingRefuse || !math.IsNaN(float64(v))) {
 			return fmt.Errorf("column %d: %g is not a finite number", index[k], v)
 		}
 		b.index, b.value = append(b.index, uint32(index[k])), append(b.value, v)

@@ -234,7 +234,7 @@ func (l *layout) findDecimal(roles []role) {
 
 var (
 	labelsToken = regexp.MustCompile(`^([^,;]*|[-+\d.,]*)$`)
-	pairToken   = regexp.MustCompile(`^\w*:[^:;]*$`)
+	pairToken   = regexp.MustCompile(`^[-+.\w]*:[^:;]*$`)
 )
 
 // isLIBSVM reports whether no more lines of a sample look like a table than like LIBSVM.
@@ -261,6 +261,9 @@ func isLIBSVM(sample []byte) bool {
 		if votes++; votes == 100 {
 			break
 		}
+	}
+	if first := bytes.Fields(sample[:min(len(sample), 200)]); votes == 0 && len(first) > 0 {
+		return kindOf(first[0]) != wordKind || bytes.ContainsAny(first[0], "#:") // else a single column under its name
 	}
 	return lead >= 0
 }

@@ -112,10 +112,10 @@ func (b *gridBatch[T]) putRow(row []float64) error {
 	start := len(b.index)
 	for column, x := range row {
 		switch v := T(x); {
-		case v-v == 0 && b.roles[column] == feature:
+		case isFinite(v) && b.roles[column] == feature:
 			b.add(uint32(column+1), v)
 		case b.roles[column] == dropped:
-		case v-v == 0:
+		case isFinite(v):
 			b.putNumber(column, v)
 		case math.IsNaN(x):
 			if err := b.putMissing(column, []byte("NaN")); err != nil {

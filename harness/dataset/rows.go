@@ -65,7 +65,7 @@ func FromMatrix[T simdsgd.Float](name string, m simdsgd.Matrix[T]) (*Set[T], err
 				return nil, fmt.Errorf("row %d: the label %w", i, err)
 			}
 			for _, v := range m.Values(i) {
-				if v-v != 0 {
+				if !isFinite(v) {
 					return nil, fmt.Errorf("row %d: %g is not a finite number", i, v)
 				}
 				if v != 0 {

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"math/bits"
+	"runtime"
 	"slices"
 )
 
@@ -25,13 +26,12 @@ func (t *slotTable) home(index uint32) uint64 {
 }
 
 // warm fetches the cells of many indices. With no branch between them, their cache misses overlap.
-//
-//go:noinline
-func (t *slotTable) warm(indices []uint32) (sum uint32) {
+func (t *slotTable) warm(indices []uint32) {
+	sum := uint32(0)
 	for _, index := range indices {
 		sum += t.cells[t.home(index)].slot
 	}
-	return sum
+	runtime.KeepAlive(sum)
 }
 
 // cell returns the cell that has the index, or the free one where it belongs.

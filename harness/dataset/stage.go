@@ -62,7 +62,7 @@ func (s *stage[T]) store(ctx context.Context, j *job) (*Set[T], error) {
 		}
 	}
 	// Indices serve as slots unless tables by slot would rival the data in size.
-	if int64(seen.highest) < min(1<<16+nonzeros/4, simdsgd.MaxDimension) {
+	if int64(seen.highest) < min(1<<16+nonzeros/8, simdsgd.MaxDimension) {
 		src.slots, src.number = int(seen.highest)+1, func(slot int) int64 { return int64(slot) }
 	} else if err := s.compact(ctx, src); err != nil {
 		return nil, err

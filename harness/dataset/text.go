@@ -52,7 +52,7 @@ func (r *lineReader) fill(text []byte, n int) []byte {
 		text = text[:len(text)+got]
 	}
 	if start == 0 && r.line == 1 {
-		r.bareReturns = bytes.Count(text, []byte("\r")) > 1+2*bytes.Count(text, []byte("\n"))
+		r.bareReturns = bytes.Count(text, []byte("\r")) > 2*bytes.Count(text, []byte("\n"))
 	}
 	if r.bareReturns {
 		for i, c := range text[start:] {
@@ -66,8 +66,8 @@ func (r *lineReader) fill(text []byte, n int) []byte {
 
 // next returns the next chunk, in buffer if that is large enough.
 func (r *lineReader) next(buffer []byte) (chunk, error) {
-	text := append(buffer[:0], r.pending...)
-	end := 0
+	text, end := buffer[:0], 0
+	text = append(text, r.pending...)
 	for end == 0 {
 		switch searched := len(text); {
 		case r.err == nil && searched > maxLineBytes && bytes.IndexByte(text, '\n') < 0:
