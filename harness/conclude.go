@@ -36,6 +36,7 @@ func (e *experiment[T]) result(t trial, m *model, timing timing, interrupted boo
 		}
 	}
 	if m.done > 0 {
+		r.Weights = make([]Weight, 0, len(m.weights))
 		for column, value := range e.set.Weights(m.weights) {
 			r.Weights = append(r.Weights, Weight{column, value})
 		}
@@ -96,9 +97,10 @@ func (e *experiment[T]) addExact(curve []Checkpoint, s bound.Setting) {
 	gaps, distances := e.problem.exactMoments().Curve(e.start, s.Step, s.Batch, mapped(curve, func(c Checkpoint) int64 { return c.Step }))
 	for q, exact := range map[bound.Quantity][]float64{bound.Gap: gaps, bound.Distance: distances} {
 		for j, c := range curve {
-			band := c.Errors[q]
-			band.Exact = new(Number(exact[j]))
-			c.Errors[q] = band
+			if band := c.Errors[q]; isFinite(exact[j]) {
+				band.Exact = new(Number(exact[j]))
+				c.Errors[q] = band
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"runtime"
+	"runtime/metrics"
 	"slices"
 	"time"
 
@@ -40,6 +41,7 @@ func (p *problem[T]) solve(ctx context.Context, m *monitor) error {
 		return err
 	}
 	p.optimum, p.constants, p.solveTime = o, &o.Constants, time.Since(start)
+	collectGarbage()
 	return nil
 }
 
@@ -67,21 +69,27 @@ func (p *problem[T]) exactMoments() *bound.Exact {
 	return p.exact
 }
 
-// objectives returns f at each iterate. That copies them, so with long iterates it
-// collects the copies as it goes: left alone they would grow as large as the
-// data, and be collected while a clock runs.
+// objectives returns f at each iterate. That copies them, so long ones go a few at a time.
 func (p *problem[T]) objectives(ctx context.Context, iterates [][]float64) ([]float64, error) {
 	const copyBytes = 16 << 20
-	bytes := 8 * p.Matrix.Width()
 	var values []float64
-	for group := range slices.Chunk(iterates, 4*max(1, copyBytes/4/bytes)) {
+	for group := range slices.Chunk(iterates, 4*max(1, copyBytes/4/8/p.Matrix.Width())) {
 		some, err := optimum.Objectives(ctx, p.Problem, group, nil)
 		if err != nil {
 			return nil, err
 		}
-		if values = append(values, some...); len(group)*bytes >= copyBytes/8 {
-			runtime.GC()
-		}
+		values = append(values, some...)
+		collectGarbage()
 	}
 	return values, nil
+}
+
+// collectGarbage collects once the heap has grown by a sixteenth. Left alone, the
+// garbage would grow as large as the data, and be collected while a clock runs.
+func collectGarbage() {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(heap)
+	if live, all := heap[0].Value.Uint64(), heap[1].Value.Uint64(); all > live+max(live/16, 8<<20) {
+		runtime.GC()
+	}
 }

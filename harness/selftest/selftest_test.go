@@ -217,3 +217,9 @@ func TestInjectedFaultsAreCaught(t *testing.T) {
 		})
 	}
 }
+
+func BenchmarkRun(b *testing.B) {
+	for b.Loop() {
+		must(Run(b.Context()))
+	}
+}
