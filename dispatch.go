@@ -24,36 +24,37 @@ const (
 
 // The tuning, which depends only on sizes in bytes.
 const (
-	// Rows are prefetched this far ahead, which covers the latency of memory,
-	aheadBytes = 6 << 10
-	maxAhead   = 24 // but no more than this many rows.
-	// A longer dense row than this is prefetched within itself, leadBytes ahead.
-	longRowBytes = 32 << 10
-	leadBytes    = 4 << 10
+	// Dense rows are prefetched this far ahead, which covers the latency of memory,
+	// and again at a third of the distance.
+	farBytes, maxFar = 12 << 10, 24
+	// The same two distances within a long row.
+	longFarBytes, longNearBytes = 8 << 10, 2560
+	// Sparse steps are slower, so they need less.
+	sparseFarBytes, maxSparseFar = 6 << 10, 12
 	// Up to here the wait for each gain costs more than a second dot product.
 	lookaheadBytes = 4 << 10
-	// More weights than this do not stay in the L1 cache, and are prefetched.
-	coldBytes = 32 << 10
+	// Prefetching the weights of a sparse row costs a fifth of a step, and pays
+	// once they no longer stay in the L3 cache beside the rows that stream through it.
+	coldBytes = 6 << 20
 )
 
 // call returns the arguments that every kernel on the rows of p needs.
 func (p piece[T]) call(weights, perRow unsafe.Pointer, weightBytes int) call {
 	c := call{
 		first: address(p.own()), final: address(p.own()[p.count-1:]), horizon: address(p.draws[len(p.draws)-1:]),
-		ahead:   4 * min(1+aheadBytes/p.rowBytes, maxAhead),
 		weights: weights, perRow: perRow,
 	}
 	if p.sparse {
-		c.rows, c.heads, c.ahead = address(p.groups), address(p.heads), max(c.ahead, 3*4)
+		c.rows, c.heads = address(p.groups), address(p.heads)
+		c.far = 4 * min(3+sparseFarBytes/p.rowBytes, maxSparseFar)
 		if weightBytes > coldBytes {
 			c.warm = 1
 		}
 		return c
 	}
 	c.rows, c.heads, c.stride = address(p.values), address(p.labels), p.width*sizeOf[T]()
-	if c.stride > longRowBytes {
-		c.ahead, c.lead = 0, leadBytes
-	}
+	far := min(1+farBytes/p.rowBytes, maxFar)
+	c.far, c.near = 4*far, 4*max(1, far/3)
 	return c
 }
 
@@ -102,15 +103,17 @@ func steps[T Float](isa ISA, p piece[T], b *block[T]) {
 	if b.loss.logistic {
 		c.logistic = 1
 	}
-	kernel := batchStepsKernel
-	if b.batch == 1 {
-		kernel = stepsKernel
-		if !p.sparse {
-			c.ahead += 4 // these passes read the next row, not the present one
-			if c.stride <= lookaheadBytes && !p.oversized.Load() {
-				kernel = lookaheadStepsKernel
-			}
-		}
+	kernel := stepsKernel
+	switch {
+	case b.batch > 1:
+		kernel = batchStepsKernel
+	case p.sparse:
+	case c.stride <= lookaheadBytes && !p.oversized.Load():
+		kernel = lookaheadStepsKernel
+		c.far, c.near = c.far+4, c.near+4 // its pass reads the next row, not the present one
+	default:
+		const unrolled = 2 * lineBytes
+		c.farTurn, c.nearTurn = max(0, c.stride-longFarBytes)&-unrolled, max(0, c.stride-longNearBytes)&-unrolled
 	}
 	c.run(p.variant(kernel, isa, b.lanes))
 }

@@ -30,8 +30,10 @@ type call struct {
 	first    unsafe.Pointer // the first draw to take
 	final    unsafe.Pointer // the last draw to take
 	horizon  unsafe.Pointer // the last draw that may be read
-	ahead    int            // bytes from a draw to the one whose row to prefetch
-	lead     int            // bytes into that dense row at which to start
+	far      int            // bytes from a draw to the one whose row to prefetch
+	near     int            // and to the one whose dense row to prefetch again
+	farTurn  int            // bytes into a long row at which the far prefetch moves on to the next
+	nearTurn int            // and at which the near one does
 	warm     int            // 1 to prefetch the weights of sparse rows too
 	weights  unsafe.Pointer // the weights, or the vector or sum in float64
 	perRow   unsafe.Pointer // [row][lane]: the gains or margins to write, or the factors to read
@@ -53,6 +55,14 @@ func (c *call) run(v variant) {
 		stepsDenseAVX2F32(unsafe.Pointer(c))
 	case stepsKernel | variant(AVX2)<<isaShift | 8 | 1<<lanesShift:
 		stepsDenseAVX2F64(unsafe.Pointer(c))
+	case stepsKernel | variant(AVX512)<<isaShift | 4 | 2<<lanesShift:
+		stepsDenseAVX512F32x2(unsafe.Pointer(c))
+	case stepsKernel | variant(AVX512)<<isaShift | 8 | 2<<lanesShift:
+		stepsDenseAVX512F64x2(unsafe.Pointer(c))
+	case stepsKernel | variant(AVX2)<<isaShift | 4 | 2<<lanesShift:
+		stepsDenseAVX2F32x2(unsafe.Pointer(c))
+	case stepsKernel | variant(AVX2)<<isaShift | 8 | 2<<lanesShift:
+		stepsDenseAVX2F64x2(unsafe.Pointer(c))
 	case stepsKernel | variant(AVX512)<<isaShift | 4 | 4<<lanesShift:
 		stepsDenseAVX512F32x4(unsafe.Pointer(c))
 	case stepsKernel | variant(AVX512)<<isaShift | 8 | 4<<lanesShift:
@@ -69,6 +79,14 @@ func (c *call) run(v variant) {
 		stepsSparseAVX2F32(unsafe.Pointer(c))
 	case stepsKernel | variant(AVX2)<<isaShift | 8 | 1<<lanesShift | sparseVariant:
 		stepsSparseAVX2F64(unsafe.Pointer(c))
+	case stepsKernel | variant(AVX512)<<isaShift | 4 | 2<<lanesShift | sparseVariant:
+		stepsSparseAVX512F32x2(unsafe.Pointer(c))
+	case stepsKernel | variant(AVX512)<<isaShift | 8 | 2<<lanesShift | sparseVariant:
+		stepsSparseAVX512F64x2(unsafe.Pointer(c))
+	case stepsKernel | variant(AVX2)<<isaShift | 4 | 2<<lanesShift | sparseVariant:
+		stepsSparseAVX2F32x2(unsafe.Pointer(c))
+	case stepsKernel | variant(AVX2)<<isaShift | 8 | 2<<lanesShift | sparseVariant:
+		stepsSparseAVX2F64x2(unsafe.Pointer(c))
 	case stepsKernel | variant(AVX512)<<isaShift | 4 | 4<<lanesShift | sparseVariant:
 		stepsSparseAVX512F32x4(unsafe.Pointer(c))
 	case stepsKernel | variant(AVX512)<<isaShift | 8 | 4<<lanesShift | sparseVariant:
@@ -85,6 +103,14 @@ func (c *call) run(v variant) {
 		lookaheadStepsDenseAVX2F32(unsafe.Pointer(c))
 	case lookaheadStepsKernel | variant(AVX2)<<isaShift | 8 | 1<<lanesShift:
 		lookaheadStepsDenseAVX2F64(unsafe.Pointer(c))
+	case lookaheadStepsKernel | variant(AVX512)<<isaShift | 4 | 2<<lanesShift:
+		lookaheadStepsDenseAVX512F32x2(unsafe.Pointer(c))
+	case lookaheadStepsKernel | variant(AVX512)<<isaShift | 8 | 2<<lanesShift:
+		lookaheadStepsDenseAVX512F64x2(unsafe.Pointer(c))
+	case lookaheadStepsKernel | variant(AVX2)<<isaShift | 4 | 2<<lanesShift:
+		lookaheadStepsDenseAVX2F32x2(unsafe.Pointer(c))
+	case lookaheadStepsKernel | variant(AVX2)<<isaShift | 8 | 2<<lanesShift:
+		lookaheadStepsDenseAVX2F64x2(unsafe.Pointer(c))
 	case lookaheadStepsKernel | variant(AVX512)<<isaShift | 4 | 4<<lanesShift:
 		lookaheadStepsDenseAVX512F32x4(unsafe.Pointer(c))
 	case lookaheadStepsKernel | variant(AVX512)<<isaShift | 8 | 4<<lanesShift:
@@ -101,6 +127,14 @@ func (c *call) run(v variant) {
 		batchStepsDenseAVX2F32(unsafe.Pointer(c))
 	case batchStepsKernel | variant(AVX2)<<isaShift | 8 | 1<<lanesShift:
 		batchStepsDenseAVX2F64(unsafe.Pointer(c))
+	case batchStepsKernel | variant(AVX512)<<isaShift | 4 | 2<<lanesShift:
+		batchStepsDenseAVX512F32x2(unsafe.Pointer(c))
+	case batchStepsKernel | variant(AVX512)<<isaShift | 8 | 2<<lanesShift:
+		batchStepsDenseAVX512F64x2(unsafe.Pointer(c))
+	case batchStepsKernel | variant(AVX2)<<isaShift | 4 | 2<<lanesShift:
+		batchStepsDenseAVX2F32x2(unsafe.Pointer(c))
+	case batchStepsKernel | variant(AVX2)<<isaShift | 8 | 2<<lanesShift:
+		batchStepsDenseAVX2F64x2(unsafe.Pointer(c))
 	case batchStepsKernel | variant(AVX512)<<isaShift | 4 | 4<<lanesShift:
 		batchStepsDenseAVX512F32x4(unsafe.Pointer(c))
 	case batchStepsKernel | variant(AVX512)<<isaShift | 8 | 4<<lanesShift:
@@ -117,6 +151,14 @@ func (c *call) run(v variant) {
 		batchStepsSparseAVX2F32(unsafe.Pointer(c))
 	case batchStepsKernel | variant(AVX2)<<isaShift | 8 | 1<<lanesShift | sparseVariant:
 		batchStepsSparseAVX2F64(unsafe.Pointer(c))
+	case batchStepsKernel | variant(AVX512)<<isaShift | 4 | 2<<lanesShift | sparseVariant:
+		batchStepsSparseAVX512F32x2(unsafe.Pointer(c))
+	case batchStepsKernel | variant(AVX512)<<isaShift | 8 | 2<<lanesShift | sparseVariant:
+		batchStepsSparseAVX512F64x2(unsafe.Pointer(c))
+	case batchStepsKernel | variant(AVX2)<<isaShift | 4 | 2<<lanesShift | sparseVariant:
+		batchStepsSparseAVX2F32x2(unsafe.Pointer(c))
+	case batchStepsKernel | variant(AVX2)<<isaShift | 8 | 2<<lanesShift | sparseVariant:
+		batchStepsSparseAVX2F64x2(unsafe.Pointer(c))
 	case batchStepsKernel | variant(AVX512)<<isaShift | 4 | 4<<lanesShift | sparseVariant:
 		batchStepsSparseAVX512F32x4(unsafe.Pointer(c))
 	case batchStepsKernel | variant(AVX512)<<isaShift | 8 | 4<<lanesShift | sparseVariant:
@@ -297,6 +339,18 @@ func stepsDenseAVX2F32(c unsafe.Pointer)
 func stepsDenseAVX2F64(c unsafe.Pointer)
 
 //go:noescape
+func stepsDenseAVX512F32x2(c unsafe.Pointer)
+
+//go:noescape
+func stepsDenseAVX512F64x2(c unsafe.Pointer)
+
+//go:noescape
+func stepsDenseAVX2F32x2(c unsafe.Pointer)
+
+//go:noescape
+func stepsDenseAVX2F64x2(c unsafe.Pointer)
+
+//go:noescape
 func stepsDenseAVX512F32x4(c unsafe.Pointer)
 
 //go:noescape
@@ -319,6 +373,18 @@ func stepsSparseAVX2F32(c unsafe.Pointer)
 
 //go:noescape
 func stepsSparseAVX2F64(c unsafe.Pointer)
+
+//go:noescape
+func stepsSparseAVX512F32x2(c unsafe.Pointer)
+
+//go:noescape
+func stepsSparseAVX512F64x2(c unsafe.Pointer)
+
+//go:noescape
+func stepsSparseAVX2F32x2(c unsafe.Pointer)
+
+//go:noescape
+func stepsSparseAVX2F64x2(c unsafe.Pointer)
 
 //go:noescape
 func stepsSparseAVX512F32x4(c unsafe.Pointer)
@@ -345,6 +411,18 @@ func lookaheadStepsDenseAVX2F32(c unsafe.Pointer)
 func lookaheadStepsDenseAVX2F64(c unsafe.Pointer)
 
 //go:noescape
+func lookaheadStepsDenseAVX512F32x2(c unsafe.Pointer)
+
+//go:noescape
+func lookaheadStepsDenseAVX512F64x2(c unsafe.Pointer)
+
+//go:noescape
+func lookaheadStepsDenseAVX2F32x2(c unsafe.Pointer)
+
+//go:noescape
+func lookaheadStepsDenseAVX2F64x2(c unsafe.Pointer)
+
+//go:noescape
 func lookaheadStepsDenseAVX512F32x4(c unsafe.Pointer)
 
 //go:noescape
@@ -369,6 +447,18 @@ func batchStepsDenseAVX2F32(c unsafe.Pointer)
 func batchStepsDenseAVX2F64(c unsafe.Pointer)
 
 //go:noescape
+func batchStepsDenseAVX512F32x2(c unsafe.Pointer)
+
+//go:noescape
+func batchStepsDenseAVX512F64x2(c unsafe.Pointer)
+
+//go:noescape
+func batchStepsDenseAVX2F32x2(c unsafe.Pointer)
+
+//go:noescape
+func batchStepsDenseAVX2F64x2(c unsafe.Pointer)
+
+//go:noescape
 func batchStepsDenseAVX512F32x4(c unsafe.Pointer)
 
 //go:noescape
@@ -391,6 +481,18 @@ func batchStepsSparseAVX2F32(c unsafe.Pointer)
 
 //go:noescape
 func batchStepsSparseAVX2F64(c unsafe.Pointer)
+
+//go:noescape
+func batchStepsSparseAVX512F32x2(c unsafe.Pointer)
+
+//go:noescape
+func batchStepsSparseAVX512F64x2(c unsafe.Pointer)
+
+//go:noescape
+func batchStepsSparseAVX2F32x2(c unsafe.Pointer)
+
+//go:noescape
+func batchStepsSparseAVX2F64x2(c unsafe.Pointer)
 
 //go:noescape
 func batchStepsSparseAVX512F32x4(c unsafe.Pointer)

@@ -3354,8 +3354,8 @@ skip3:
 TEXT ·stepsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -3363,7 +3363,7 @@ TEXT ·stepsDenseAVX512F32(SB), NOSPLIT, $0-8
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
 	MOVQ   16(AX), R9
 	ANDQ   $-256, R9
@@ -3408,7 +3408,7 @@ skip3:
 	VADDSS        X1, X0, X0
 
 loop5:
-	MOVQ        96(AX), DI
+	MOVQ        112(AX), DI
 	MOVL        (CX), R8
 	MOVQ        8(AX), R9
 	VMOVSS      (R9)(R8*4), X1
@@ -3416,7 +3416,7 @@ loop5:
 	VMULSS      (DI), X2, X2
 	VMOVSS      4(BX), X3
 	VMULSS      16(DI), X3, X3
-	MOVQ        104(AX), R8
+	MOVQ        120(AX), R8
 	CMPQ        R8, $+0
 	JNE         skip7
 	VMOVSS      112(DI), X4
@@ -3472,55 +3472,109 @@ done6:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         48(AX), R8
+	ADDQ         $+8, R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
-	ADDQ         56(AX), R8
 	VBROADCASTSS X3, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	MOVQ         72(AX), R9
-	MOVQ         $+0, R10
-	MOVQ         16(AX), R11
-	ANDQ         $-128, R11
-	CMPQ         R10, R11
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R8)(R10*1)
-	VMOVUPS     (R9)(R10*1), Z3
-	VFMADD231PS (SI)(R10*1), Z0, Z3
-	VMOVUPS     Z3, (R9)(R10*1)
-	VFMADD231PS (DI)(R10*1), Z3, Z1
-	PREFETCHT0  64(R8)(R10*1)
-	VMOVUPS     64(R9)(R10*1), Z3
-	VFMADD231PS 64(SI)(R10*1), Z0, Z3
-	VMOVUPS     Z3, 64(R9)(R10*1)
-	VFMADD231PS 64(DI)(R10*1), Z3, Z2
-	ADDQ        $+128, R10
-	CMPQ        R10, R11
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z3
+	VFMADD231PS (SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, (R11)(R12*1)
+	VFMADD231PS (DI)(R12*1), Z3, Z1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R11)(R12*1), Z3
+	VFMADD231PS 64(SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, 64(R11)(R12*1)
+	VFMADD231PS 64(DI)(R12*1), Z3, Z2
+	ADDQ        $+128, R12
+	CMPQ        R12, 64(AX)
 	JLT         loop9
 
 skip8:
-	CMPQ R10, 16(AX)
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R8)(R10*1)
-	VMOVUPS     (R9)(R10*1), Z3
-	VFMADD231PS (SI)(R10*1), Z0, Z3
-	VMOVUPS     Z3, (R9)(R10*1)
-	VFMADD231PS (DI)(R10*1), Z3, Z1
-	ADDQ        $+64, R10
-	CMPQ        R10, 16(AX)
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z3
+	VFMADD231PS (SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, (R11)(R12*1)
+	VFMADD231PS (DI)(R12*1), Z3, Z1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R11)(R12*1), Z3
+	VFMADD231PS 64(SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, 64(R11)(R12*1)
+	VFMADD231PS 64(DI)(R12*1), Z3, Z2
+	ADDQ        $+128, R12
+	CMPQ        R12, 72(AX)
 	JLT         loop11
 
 skip10:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	MOVQ 16(AX), R8
+	ANDQ $-128, R8
+	CMPQ R12, R8
+	JGE  skip12
+
+loop13:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z3
+	VFMADD231PS (SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, (R11)(R12*1)
+	VFMADD231PS (DI)(R12*1), Z3, Z1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R11)(R12*1), Z3
+	VFMADD231PS 64(SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, 64(R11)(R12*1)
+	VFMADD231PS 64(DI)(R12*1), Z3, Z2
+	ADDQ        $+128, R12
+	CMPQ        R12, R8
+	JLT         loop13
+
+skip12:
+	CMPQ R12, 16(AX)
+	JGE  skip14
+
+loop15:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z3
+	VFMADD231PS (SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, (R11)(R12*1)
+	VFMADD231PS (DI)(R12*1), Z3, Z1
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop15
+
+skip14:
 	VADDPS        Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
@@ -3545,8 +3599,8 @@ skip10:
 TEXT ·stepsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -3554,7 +3608,7 @@ TEXT ·stepsDenseAVX512F64(SB), NOSPLIT, $0-8
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
 	MOVQ   16(AX), R9
 	ANDQ   $-256, R9
@@ -3597,7 +3651,7 @@ skip3:
 	VADDSD        X1, X0, X0
 
 loop5:
-	MOVQ        96(AX), DI
+	MOVQ        112(AX), DI
 	MOVL        (CX), R8
 	MOVQ        8(AX), R9
 	VMOVSD      (R9)(R8*8), X1
@@ -3605,7 +3659,7 @@ loop5:
 	VMULSD      (DI), X2, X2
 	VMOVSD      8(BX), X3
 	VMULSD      32(DI), X3, X3
-	MOVQ        104(AX), R8
+	MOVQ        120(AX), R8
 	CMPQ        R8, $+0
 	JNE         skip7
 	VMOVSD      224(DI), X4
@@ -3669,55 +3723,109 @@ done6:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         48(AX), R8
+	ADDQ         $+8, R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*8)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
-	ADDQ         56(AX), R8
 	VBROADCASTSD X3, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	MOVQ         72(AX), R9
-	MOVQ         $+0, R10
-	MOVQ         16(AX), R11
-	ANDQ         $-128, R11
-	CMPQ         R10, R11
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R8)(R10*1)
-	VMOVUPS     (R9)(R10*1), Z3
-	VFMADD231PD (SI)(R10*1), Z0, Z3
-	VMOVUPS     Z3, (R9)(R10*1)
-	VFMADD231PD (DI)(R10*1), Z3, Z1
-	PREFETCHT0  64(R8)(R10*1)
-	VMOVUPS     64(R9)(R10*1), Z3
-	VFMADD231PD 64(SI)(R10*1), Z0, Z3
-	VMOVUPS     Z3, 64(R9)(R10*1)
-	VFMADD231PD 64(DI)(R10*1), Z3, Z2
-	ADDQ        $+128, R10
-	CMPQ        R10, R11
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z3
+	VFMADD231PD (SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, (R11)(R12*1)
+	VFMADD231PD (DI)(R12*1), Z3, Z1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R11)(R12*1), Z3
+	VFMADD231PD 64(SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, 64(R11)(R12*1)
+	VFMADD231PD 64(DI)(R12*1), Z3, Z2
+	ADDQ        $+128, R12
+	CMPQ        R12, 64(AX)
 	JLT         loop9
 
 skip8:
-	CMPQ R10, 16(AX)
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R8)(R10*1)
-	VMOVUPS     (R9)(R10*1), Z3
-	VFMADD231PD (SI)(R10*1), Z0, Z3
-	VMOVUPS     Z3, (R9)(R10*1)
-	VFMADD231PD (DI)(R10*1), Z3, Z1
-	ADDQ        $+64, R10
-	CMPQ        R10, 16(AX)
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z3
+	VFMADD231PD (SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, (R11)(R12*1)
+	VFMADD231PD (DI)(R12*1), Z3, Z1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R11)(R12*1), Z3
+	VFMADD231PD 64(SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, 64(R11)(R12*1)
+	VFMADD231PD 64(DI)(R12*1), Z3, Z2
+	ADDQ        $+128, R12
+	CMPQ        R12, 72(AX)
 	JLT         loop11
 
 skip10:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	MOVQ 16(AX), R8
+	ANDQ $-128, R8
+	CMPQ R12, R8
+	JGE  skip12
+
+loop13:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z3
+	VFMADD231PD (SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, (R11)(R12*1)
+	VFMADD231PD (DI)(R12*1), Z3, Z1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R11)(R12*1), Z3
+	VFMADD231PD 64(SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, 64(R11)(R12*1)
+	VFMADD231PD 64(DI)(R12*1), Z3, Z2
+	ADDQ        $+128, R12
+	CMPQ        R12, R8
+	JLT         loop13
+
+skip12:
+	CMPQ R12, 16(AX)
+	JGE  skip14
+
+loop15:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z3
+	VFMADD231PD (SI)(R12*1), Z0, Z3
+	VMOVUPS     Z3, (R11)(R12*1)
+	VFMADD231PD (DI)(R12*1), Z3, Z1
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop15
+
+skip14:
 	VADDPD        Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -3740,8 +3848,8 @@ skip10:
 TEXT ·stepsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -3749,7 +3857,7 @@ TEXT ·stepsDenseAVX2F32(SB), NOSPLIT, $0-8
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
 	MOVQ   16(AX), R9
 	ANDQ   $-128, R9
@@ -3794,7 +3902,7 @@ skip3:
 	VADDSS       X1, X0, X0
 
 loop5:
-	MOVQ        96(AX), DI
+	MOVQ        112(AX), DI
 	MOVL        (CX), R8
 	MOVQ        8(AX), R9
 	VMOVSS      (R9)(R8*4), X1
@@ -3802,7 +3910,7 @@ loop5:
 	VMULSS      (DI), X2, X2
 	VMOVSS      4(BX), X3
 	VMULSS      16(DI), X3, X3
-	MOVQ        104(AX), R8
+	MOVQ        120(AX), R8
 	CMPQ        R8, $+0
 	JNE         skip7
 	VMOVSS      112(DI), X4
@@ -3858,34 +3966,86 @@ done6:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         48(AX), R8
+	ADDQ         $+8, R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
-	ADDQ         56(AX), R8
 	VBROADCASTSS X3, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         72(AX), R9
-	MOVQ         $+0, R10
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
+	JGE          skip8
 
-loop8:
-	PREFETCHT0   (R8)(R10*1)
-	VMOVUPS      (R9)(R10*1), Y3
-	VFMADD231PS  (SI)(R10*1), Y0, Y3
-	VMOVUPS      Y3, (R9)(R10*1)
-	VFMADD231PS  (DI)(R10*1), Y3, Y1
-	VMOVUPS      32(R9)(R10*1), Y3
-	VFMADD231PS  32(SI)(R10*1), Y0, Y3
-	VMOVUPS      Y3, 32(R9)(R10*1)
-	VFMADD231PS  32(DI)(R10*1), Y3, Y2
-	ADDQ         $+64, R10
-	CMPQ         R10, 16(AX)
-	JLT          loop8
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y3
+	VFMADD231PS (SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, (R11)(R12*1)
+	VFMADD231PS (DI)(R12*1), Y3, Y1
+	VMOVUPS     32(R11)(R12*1), Y3
+	VFMADD231PS 32(SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, 32(R11)(R12*1)
+	VFMADD231PS 32(DI)(R12*1), Y3, Y2
+	ADDQ        $+64, R12
+	CMPQ        R12, 64(AX)
+	JLT         loop9
+
+skip8:
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y3
+	VFMADD231PS (SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, (R11)(R12*1)
+	VFMADD231PS (DI)(R12*1), Y3, Y1
+	VMOVUPS     32(R11)(R12*1), Y3
+	VFMADD231PS 32(SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, 32(R11)(R12*1)
+	VFMADD231PS 32(DI)(R12*1), Y3, Y2
+	ADDQ        $+64, R12
+	CMPQ        R12, 72(AX)
+	JLT         loop11
+
+skip10:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	CMPQ R12, 16(AX)
+	JGE  skip12
+
+loop13:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y3
+	VFMADD231PS (SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, (R11)(R12*1)
+	VFMADD231PS (DI)(R12*1), Y3, Y1
+	VMOVUPS     32(R11)(R12*1), Y3
+	VFMADD231PS 32(SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, 32(R11)(R12*1)
+	VFMADD231PS 32(DI)(R12*1), Y3, Y2
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop13
+
+skip12:
 	VADDPS       Y2, Y1, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
@@ -3908,8 +4068,8 @@ loop8:
 TEXT ·stepsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -3917,7 +4077,7 @@ TEXT ·stepsDenseAVX2F64(SB), NOSPLIT, $0-8
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
 	MOVQ   16(AX), R9
 	ANDQ   $-128, R9
@@ -3960,7 +4120,7 @@ skip3:
 	VADDSD       X1, X0, X0
 
 loop5:
-	MOVQ        96(AX), DI
+	MOVQ        112(AX), DI
 	MOVL        (CX), R8
 	MOVQ        8(AX), R9
 	VMOVSD      (R9)(R8*8), X1
@@ -3968,7 +4128,7 @@ loop5:
 	VMULSD      (DI), X2, X2
 	VMOVSD      8(BX), X3
 	VMULSD      32(DI), X3, X3
-	MOVQ        104(AX), R8
+	MOVQ        120(AX), R8
 	CMPQ        R8, $+0
 	JNE         skip7
 	VMOVSD      224(DI), X4
@@ -4032,34 +4192,86 @@ done6:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         48(AX), R8
+	ADDQ         $+8, R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*8)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
-	ADDQ         56(AX), R8
 	VBROADCASTSD X3, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         72(AX), R9
-	MOVQ         $+0, R10
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
+	JGE          skip8
 
-loop8:
-	PREFETCHT0   (R8)(R10*1)
-	VMOVUPS      (R9)(R10*1), Y3
-	VFMADD231PD  (SI)(R10*1), Y0, Y3
-	VMOVUPS      Y3, (R9)(R10*1)
-	VFMADD231PD  (DI)(R10*1), Y3, Y1
-	VMOVUPS      32(R9)(R10*1), Y3
-	VFMADD231PD  32(SI)(R10*1), Y0, Y3
-	VMOVUPS      Y3, 32(R9)(R10*1)
-	VFMADD231PD  32(DI)(R10*1), Y3, Y2
-	ADDQ         $+64, R10
-	CMPQ         R10, 16(AX)
-	JLT          loop8
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y3
+	VFMADD231PD (SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, (R11)(R12*1)
+	VFMADD231PD (DI)(R12*1), Y3, Y1
+	VMOVUPS     32(R11)(R12*1), Y3
+	VFMADD231PD 32(SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, 32(R11)(R12*1)
+	VFMADD231PD 32(DI)(R12*1), Y3, Y2
+	ADDQ        $+64, R12
+	CMPQ        R12, 64(AX)
+	JLT         loop9
+
+skip8:
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y3
+	VFMADD231PD (SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, (R11)(R12*1)
+	VFMADD231PD (DI)(R12*1), Y3, Y1
+	VMOVUPS     32(R11)(R12*1), Y3
+	VFMADD231PD 32(SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, 32(R11)(R12*1)
+	VFMADD231PD 32(DI)(R12*1), Y3, Y2
+	ADDQ        $+64, R12
+	CMPQ        R12, 72(AX)
+	JLT         loop11
+
+skip10:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	CMPQ R12, 16(AX)
+	JGE  skip12
+
+loop13:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y3
+	VFMADD231PD (SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, (R11)(R12*1)
+	VFMADD231PD (DI)(R12*1), Y3, Y1
+	VMOVUPS     32(R11)(R12*1), Y3
+	VFMADD231PD 32(SI)(R12*1), Y0, Y3
+	VMOVUPS     Y3, 32(R11)(R12*1)
+	VFMADD231PD 32(DI)(R12*1), Y3, Y2
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop13
+
+skip12:
 	VADDPD       Y2, Y1, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -4075,13 +4287,13 @@ loop8:
 	VZEROUPPER
 	RET
 
-// func stepsDenseAVX512F32x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·stepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
+// func stepsDenseAVX512F32x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·stepsDenseAVX512F32x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -4089,18 +4301,1094 @@ TEXT ·stepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
+	MOVQ   16(AX), R9
+	ANDQ   $-256, R9
+	CMPQ   R8, R9
+	JGE    skip1
 
-loop1:
-	VMOVUPS       (SI)(R8*1), Z4
-	VFMADD231PS   (DI)(R8*4), Z4, Z0
-	VFMADD231PS   64(DI)(R8*4), Z4, Z1
-	VFMADD231PS   128(DI)(R8*4), Z4, Z2
-	VFMADD231PS   192(DI)(R8*4), Z4, Z3
-	ADDQ          $+64, R8
-	CMPQ          R8, 16(AX)
-	JLT           loop1
+loop2:
+	VMOVUPS     (DI)(R8*2), Z4
+	VFMADD231PS (SI)(R8*1), Z4, Z0
+	VMOVUPS     128(DI)(R8*2), Z4
+	VFMADD231PS 64(SI)(R8*1), Z4, Z1
+	VMOVUPS     256(DI)(R8*2), Z4
+	VFMADD231PS 128(SI)(R8*1), Z4, Z2
+	VMOVUPS     384(DI)(R8*2), Z4
+	VFMADD231PS 192(SI)(R8*1), Z4, Z3
+	ADDQ        $+256, R8
+	CMPQ        R8, R9
+	JLT         loop2
+
+skip1:
+	CMPQ R8, 16(AX)
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (DI)(R8*2), Z4
+	VFMADD231PS (SI)(R8*1), Z4, Z0
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop4
+
+skip3:
+	VADDPS        Z2, Z0, Z0
+	VADDPS        Z3, Z1, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDSS        X1, X0, X0
+
+loop5:
+	MOVQ         112(AX), DI
+	VBROADCASTSS X0, X0
+	MOVL         (CX), R8
+	MOVQ         8(AX), R9
+	VBROADCASTSS (R9)(R8*4), X1
+	VMOVSD       (DI), X2
+	VMOVSD       (BX), X3
+	VMULPS       X2, X3, X2
+	VMOVSD       16(DI), X3
+	VMOVSD       8(BX), X4
+	VMULPS       X3, X4, X3
+	MOVQ         120(AX), R8
+	CMPQ         R8, $+0
+	JNE          skip7
+	VMOVSD       112(DI), X4
+	VMOVSD       96(DI), X5
+	VFMADD231PS  X5, X1, X4
+	VMOVSD       32(DI), X5
+	VMULPS       X5, X4, X5
+	VMULPS       X0, X2, X0
+	VSUBPS       X0, X1, X0
+	VMOVSD       48(DI), X1
+	VFMADD231PS  X0, X5, X1
+	VMULPS       X4, X3, X0
+	VMOVSD       64(DI), X2
+	VMAXPS       X1, X2, X1
+	VMOVSD       80(DI), X2
+	VMINPS       X1, X2, X1
+	VMULPS       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done6
+
+skip7:
+	VMOVSD       constants<>+288(SB), X4
+	VMULPS       X4, X1, X4
+	VMULPS       X2, X4, X2
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VMOVSD       constants<>+320(SB), X2
+	VMAXPS       X0, X2, X0
+	VMOVSD       constants<>+352(SB), X2
+	VMINPS       X0, X2, X0
+	VMOVSD       constants<>+384(SB), X2
+	VADDPS       X2, X0, X2
+	VMOVSD       constants<>+384(SB), X3
+	VSUBPS       X3, X2, X3
+	VSUBPS       X3, X0, X0
+	VMULPS       X0, X0, X3
+	VMOVSD       constants<>+416(SB), X4
+	VMOVSD       constants<>+448(SB), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       constants<>+480(SB), X5
+	VMOVSD       constants<>+512(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFMADD231PS  X5, X0, X3
+	VFNMADD231PS X5, X0, X4
+	VMULPS       X4, X1, X0
+	VPSLLD       $0x17, X2, X1
+	VMOVAPS      X4, X2
+	VFMADD231PS  X3, X1, X2
+	VDIVPS       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done6:
+	VMOVSD       X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         CX, R8
+	ADDQ         $+8, R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
+	IMULQ        16(AX), R8
+	ADDQ         (AX), R8
+	VBROADCASTSS X3, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VPERMILPS    $0x55, X3, X3
+	VBROADCASTSS X3, Z3
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
+	JGE          skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z4
+	VMOVUPS     (R11)(R12*2), Z5
+	VFMADD231PS Z4, Z0, Z5
+	VMOVUPS     Z5, (R11)(R12*2)
+	VFMADD231PS (DI)(R12*1), Z5, Z1
+	VMOVUPS     64(R11)(R12*2), Z5
+	VFMADD231PS Z4, Z3, Z5
+	VMOVUPS     Z5, 64(R11)(R12*2)
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(SI)(R12*1), Z4
+	VMOVUPS     128(R11)(R12*2), Z5
+	VFMADD231PS Z4, Z0, Z5
+	VMOVUPS     Z5, 128(R11)(R12*2)
+	VFMADD231PS 64(DI)(R12*1), Z5, Z2
+	VMOVUPS     192(R11)(R12*2), Z5
+	VFMADD231PS Z4, Z3, Z5
+	VMOVUPS     Z5, 192(R11)(R12*2)
+	ADDQ        $+128, R12
+	CMPQ        R12, 64(AX)
+	JLT         loop9
+
+skip8:
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z4
+	VMOVUPS     (R11)(R12*2), Z5
+	VFMADD231PS Z4, Z0, Z5
+	VMOVUPS     Z5, (R11)(R12*2)
+	VFMADD231PS (DI)(R12*1), Z5, Z1
+	VMOVUPS     64(R11)(R12*2), Z5
+	VFMADD231PS Z4, Z3, Z5
+	VMOVUPS     Z5, 64(R11)(R12*2)
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(SI)(R12*1), Z4
+	VMOVUPS     128(R11)(R12*2), Z5
+	VFMADD231PS Z4, Z0, Z5
+	VMOVUPS     Z5, 128(R11)(R12*2)
+	VFMADD231PS 64(DI)(R12*1), Z5, Z2
+	VMOVUPS     192(R11)(R12*2), Z5
+	VFMADD231PS Z4, Z3, Z5
+	VMOVUPS     Z5, 192(R11)(R12*2)
+	ADDQ        $+128, R12
+	CMPQ        R12, 72(AX)
+	JLT         loop11
+
+skip10:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	MOVQ 16(AX), R8
+	ANDQ $-128, R8
+	CMPQ R12, R8
+	JGE  skip12
+
+loop13:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z4
+	VMOVUPS     (R11)(R12*2), Z5
+	VFMADD231PS Z4, Z0, Z5
+	VMOVUPS     Z5, (R11)(R12*2)
+	VFMADD231PS (DI)(R12*1), Z5, Z1
+	VMOVUPS     64(R11)(R12*2), Z5
+	VFMADD231PS Z4, Z3, Z5
+	VMOVUPS     Z5, 64(R11)(R12*2)
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(SI)(R12*1), Z4
+	VMOVUPS     128(R11)(R12*2), Z5
+	VFMADD231PS Z4, Z0, Z5
+	VMOVUPS     Z5, 128(R11)(R12*2)
+	VFMADD231PS 64(DI)(R12*1), Z5, Z2
+	VMOVUPS     192(R11)(R12*2), Z5
+	VFMADD231PS Z4, Z3, Z5
+	VMOVUPS     Z5, 192(R11)(R12*2)
+	ADDQ        $+128, R12
+	CMPQ        R12, R8
+	JLT         loop13
+
+skip12:
+	CMPQ R12, 16(AX)
+	JGE  skip14
+
+loop15:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z4
+	VMOVUPS     (R11)(R12*2), Z5
+	VFMADD231PS Z4, Z0, Z5
+	VMOVUPS     Z5, (R11)(R12*2)
+	VFMADD231PS (DI)(R12*1), Z5, Z1
+	VMOVUPS     64(R11)(R12*2), Z5
+	VFMADD231PS Z4, Z3, Z5
+	VMOVUPS     Z5, 64(R11)(R12*2)
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop15
+
+skip14:
+	VADDPS        Z2, Z1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDSS        X1, X0, X0
+	VMOVAPS       X0, X0
+	MOVQ          DI, SI
+	ADDQ          $+16, BX
+	ADDQ          $+4, CX
+	ADDQ          $+8, DX
+	CMPQ          CX, 32(AX)
+	JLE           loop5
+	VZEROUPPER
+	RET
+
+// func stepsDenseAVX512F64x2(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·stepsDenseAVX512F64x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   24(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
+	MOVL   (CX), SI
+	IMULQ  16(AX), SI
+	ADDQ   (AX), SI
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   88(AX), DI
+	MOVQ   $+0, R8
+	MOVQ   16(AX), R9
+	ANDQ   $-256, R9
+	CMPQ   R8, R9
+	JGE    skip1
+
+loop2:
+	VMOVUPS     (DI)(R8*2), Z4
+	VFMADD231PD (SI)(R8*1), Z4, Z0
+	VMOVUPS     128(DI)(R8*2), Z4
+	VFMADD231PD 64(SI)(R8*1), Z4, Z1
+	VMOVUPS     256(DI)(R8*2), Z4
+	VFMADD231PD 128(SI)(R8*1), Z4, Z2
+	VMOVUPS     384(DI)(R8*2), Z4
+	VFMADD231PD 192(SI)(R8*1), Z4, Z3
+	ADDQ        $+256, R8
+	CMPQ        R8, R9
+	JLT         loop2
+
+skip1:
+	CMPQ R8, 16(AX)
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (DI)(R8*2), Z4
+	VFMADD231PD (SI)(R8*1), Z4, Z0
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop4
+
+skip3:
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+
+loop5:
+	MOVQ        112(AX), DI
+	VMOVDDUP    X0, X0
+	MOVL        (CX), R8
+	MOVQ        8(AX), R9
+	VMOVDDUP    (R9)(R8*8), X1
+	VMOVUPS     (BX), X2
+	VMULPD      (DI), X2, X2
+	VMOVUPS     16(BX), X3
+	VMULPD      32(DI), X3, X3
+	MOVQ        120(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip7
+	VMOVUPS     224(DI), X4
+	VFMADD231PD 192(DI), X1, X4
+	VMULPD      64(DI), X4, X5
+	VMULPD      X0, X2, X0
+	VSUBPD      X0, X1, X0
+	VMOVUPS     96(DI), X1
+	VFMADD231PD X0, X5, X1
+	VMULPD      X4, X3, X0
+	VMOVUPS     128(DI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(DI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X3
+	JMP         done6
+
+skip7:
+	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       X2, X4, X2
+	VMULPD       X0, X2, X0
+	VMULPD       X1, X3, X1
+	VMOVUPS      constants<>+576(SB), X2
+	VMAXPD       X0, X2, X0
+	VMOVUPS      constants<>+608(SB), X2
+	VMINPD       X0, X2, X0
+	VADDPD       constants<>+640(SB), X0, X2
+	VSUBPD       constants<>+640(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+672(SB), X5
+	VFMADD231PD  constants<>+704(SB), X3, X5
+	VMOVUPS      constants<>+736(SB), X6
+	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVAPS      X6, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+800(SB), X5
+	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+864(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFMADD231PD  X3, X0, X4
+	VFNMADD231PD X3, X0, X6
+	VMULPD       X6, X1, X0
+	VPSLLQ       $0x34, X2, X1
+	VMOVAPS      X6, X2
+	VFMADD231PD  X4, X1, X2
+	VDIVPD       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done6:
+	VMOVUPS      X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         CX, R8
+	ADDQ         $+8, R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
+	IMULQ        16(AX), R8
+	ADDQ         (AX), R8
+	VBROADCASTSD X3, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VPERMILPD    $0x55, X3, X3
+	VBROADCASTSD X3, Z3
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
+	JGE          skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z4
+	VMOVUPS     (R11)(R12*2), Z5
+	VFMADD231PD Z4, Z0, Z5
+	VMOVUPS     Z5, (R11)(R12*2)
+	VFMADD231PD (DI)(R12*1), Z5, Z1
+	VMOVUPS     64(R11)(R12*2), Z5
+	VFMADD231PD Z4, Z3, Z5
+	VMOVUPS     Z5, 64(R11)(R12*2)
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(SI)(R12*1), Z4
+	VMOVUPS     128(R11)(R12*2), Z5
+	VFMADD231PD Z4, Z0, Z5
+	VMOVUPS     Z5, 128(R11)(R12*2)
+	VFMADD231PD 64(DI)(R12*1), Z5, Z2
+	VMOVUPS     192(R11)(R12*2), Z5
+	VFMADD231PD Z4, Z3, Z5
+	VMOVUPS     Z5, 192(R11)(R12*2)
+	ADDQ        $+128, R12
+	CMPQ        R12, 64(AX)
+	JLT         loop9
+
+skip8:
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z4
+	VMOVUPS     (R11)(R12*2), Z5
+	VFMADD231PD Z4, Z0, Z5
+	VMOVUPS     Z5, (R11)(R12*2)
+	VFMADD231PD (DI)(R12*1), Z5, Z1
+	VMOVUPS     64(R11)(R12*2), Z5
+	VFMADD231PD Z4, Z3, Z5
+	VMOVUPS     Z5, 64(R11)(R12*2)
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(SI)(R12*1), Z4
+	VMOVUPS     128(R11)(R12*2), Z5
+	VFMADD231PD Z4, Z0, Z5
+	VMOVUPS     Z5, 128(R11)(R12*2)
+	VFMADD231PD 64(DI)(R12*1), Z5, Z2
+	VMOVUPS     192(R11)(R12*2), Z5
+	VFMADD231PD Z4, Z3, Z5
+	VMOVUPS     Z5, 192(R11)(R12*2)
+	ADDQ        $+128, R12
+	CMPQ        R12, 72(AX)
+	JLT         loop11
+
+skip10:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	MOVQ 16(AX), R8
+	ANDQ $-128, R8
+	CMPQ R12, R8
+	JGE  skip12
+
+loop13:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z4
+	VMOVUPS     (R11)(R12*2), Z5
+	VFMADD231PD Z4, Z0, Z5
+	VMOVUPS     Z5, (R11)(R12*2)
+	VFMADD231PD (DI)(R12*1), Z5, Z1
+	VMOVUPS     64(R11)(R12*2), Z5
+	VFMADD231PD Z4, Z3, Z5
+	VMOVUPS     Z5, 64(R11)(R12*2)
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(SI)(R12*1), Z4
+	VMOVUPS     128(R11)(R12*2), Z5
+	VFMADD231PD Z4, Z0, Z5
+	VMOVUPS     Z5, 128(R11)(R12*2)
+	VFMADD231PD 64(DI)(R12*1), Z5, Z2
+	VMOVUPS     192(R11)(R12*2), Z5
+	VFMADD231PD Z4, Z3, Z5
+	VMOVUPS     Z5, 192(R11)(R12*2)
+	ADDQ        $+128, R12
+	CMPQ        R12, R8
+	JLT         loop13
+
+skip12:
+	CMPQ R12, 16(AX)
+	JGE  skip14
+
+loop15:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z4
+	VMOVUPS     (R11)(R12*2), Z5
+	VFMADD231PD Z4, Z0, Z5
+	VMOVUPS     Z5, (R11)(R12*2)
+	VFMADD231PD (DI)(R12*1), Z5, Z1
+	VMOVUPS     64(R11)(R12*2), Z5
+	VFMADD231PD Z4, Z3, Z5
+	VMOVUPS     Z5, 64(R11)(R12*2)
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop15
+
+skip14:
+	VADDPD        Z2, Z1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	VMOVAPS       X0, X0
+	MOVQ          DI, SI
+	ADDQ          $+32, BX
+	ADDQ          $+4, CX
+	ADDQ          $+16, DX
+	CMPQ          CX, 32(AX)
+	JLE           loop5
+	VZEROUPPER
+	RET
+
+// func stepsDenseAVX2F32x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·stepsDenseAVX2F32x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   24(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
+	MOVL   (CX), SI
+	IMULQ  16(AX), SI
+	ADDQ   (AX), SI
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   88(AX), DI
+	MOVQ   $+0, R8
+	MOVQ   16(AX), R9
+	ANDQ   $-128, R9
+	CMPQ   R8, R9
+	JGE    skip1
+
+loop2:
+	VMOVUPS     (DI)(R8*2), Y4
+	VFMADD231PS (SI)(R8*1), Y4, Y0
+	VMOVUPS     32(DI)(R8*2), Y4
+	VFMADD231PS 32(SI)(R8*1), Y4, Y1
+	VMOVUPS     128(DI)(R8*2), Y4
+	VFMADD231PS 64(SI)(R8*1), Y4, Y2
+	VMOVUPS     160(DI)(R8*2), Y4
+	VFMADD231PS 96(SI)(R8*1), Y4, Y3
+	ADDQ        $+128, R8
+	CMPQ        R8, R9
+	JLT         loop2
+
+skip1:
+	CMPQ R8, 16(AX)
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (DI)(R8*2), Y4
+	VFMADD231PS (SI)(R8*1), Y4, Y0
+	VMOVUPS     32(DI)(R8*2), Y4
+	VFMADD231PS 32(SI)(R8*1), Y4, Y1
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop4
+
+skip3:
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+
+loop5:
+	MOVQ         112(AX), DI
+	VBROADCASTSS X0, X0
+	MOVL         (CX), R8
+	MOVQ         8(AX), R9
+	VBROADCASTSS (R9)(R8*4), X1
+	VMOVSD       (DI), X2
+	VMOVSD       (BX), X3
+	VMULPS       X2, X3, X2
+	VMOVSD       16(DI), X3
+	VMOVSD       8(BX), X4
+	VMULPS       X3, X4, X3
+	MOVQ         120(AX), R8
+	CMPQ         R8, $+0
+	JNE          skip7
+	VMOVSD       112(DI), X4
+	VMOVSD       96(DI), X5
+	VFMADD231PS  X5, X1, X4
+	VMOVSD       32(DI), X5
+	VMULPS       X5, X4, X5
+	VMULPS       X0, X2, X0
+	VSUBPS       X0, X1, X0
+	VMOVSD       48(DI), X1
+	VFMADD231PS  X0, X5, X1
+	VMULPS       X4, X3, X0
+	VMOVSD       64(DI), X2
+	VMAXPS       X1, X2, X1
+	VMOVSD       80(DI), X2
+	VMINPS       X1, X2, X1
+	VMULPS       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done6
+
+skip7:
+	VMOVSD       constants<>+288(SB), X4
+	VMULPS       X4, X1, X4
+	VMULPS       X2, X4, X2
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VMOVSD       constants<>+320(SB), X2
+	VMAXPS       X0, X2, X0
+	VMOVSD       constants<>+352(SB), X2
+	VMINPS       X0, X2, X0
+	VMOVSD       constants<>+384(SB), X2
+	VADDPS       X2, X0, X2
+	VMOVSD       constants<>+384(SB), X3
+	VSUBPS       X3, X2, X3
+	VSUBPS       X3, X0, X0
+	VMULPS       X0, X0, X3
+	VMOVSD       constants<>+416(SB), X4
+	VMOVSD       constants<>+448(SB), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       constants<>+480(SB), X5
+	VMOVSD       constants<>+512(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFMADD231PS  X5, X0, X3
+	VFNMADD231PS X5, X0, X4
+	VMULPS       X4, X1, X0
+	VPSLLD       $0x17, X2, X1
+	VMOVAPS      X4, X2
+	VFMADD231PS  X3, X1, X2
+	VDIVPS       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done6:
+	VMOVSD       X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         CX, R8
+	ADDQ         $+8, R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
+	IMULQ        16(AX), R8
+	ADDQ         (AX), R8
+	VBROADCASTSS X3, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VPERMILPS    $0x55, X3, X3
+	VBROADCASTSS X3, Y3
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
+	JGE          skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y4
+	VMOVUPS     (R11)(R12*2), Y5
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     Y5, (R11)(R12*2)
+	VFMADD231PS (DI)(R12*1), Y5, Y1
+	VMOVUPS     64(R11)(R12*2), Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMOVUPS     Y5, 64(R11)(R12*2)
+	VMOVUPS     32(SI)(R12*1), Y4
+	VMOVUPS     32(R11)(R12*2), Y5
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     Y5, 32(R11)(R12*2)
+	VFMADD231PS 32(DI)(R12*1), Y5, Y2
+	VMOVUPS     96(R11)(R12*2), Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMOVUPS     Y5, 96(R11)(R12*2)
+	ADDQ        $+64, R12
+	CMPQ        R12, 64(AX)
+	JLT         loop9
+
+skip8:
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y4
+	VMOVUPS     (R11)(R12*2), Y5
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     Y5, (R11)(R12*2)
+	VFMADD231PS (DI)(R12*1), Y5, Y1
+	VMOVUPS     64(R11)(R12*2), Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMOVUPS     Y5, 64(R11)(R12*2)
+	VMOVUPS     32(SI)(R12*1), Y4
+	VMOVUPS     32(R11)(R12*2), Y5
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     Y5, 32(R11)(R12*2)
+	VFMADD231PS 32(DI)(R12*1), Y5, Y2
+	VMOVUPS     96(R11)(R12*2), Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMOVUPS     Y5, 96(R11)(R12*2)
+	ADDQ        $+64, R12
+	CMPQ        R12, 72(AX)
+	JLT         loop11
+
+skip10:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	CMPQ R12, 16(AX)
+	JGE  skip12
+
+loop13:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y4
+	VMOVUPS     (R11)(R12*2), Y5
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     Y5, (R11)(R12*2)
+	VFMADD231PS (DI)(R12*1), Y5, Y1
+	VMOVUPS     64(R11)(R12*2), Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMOVUPS     Y5, 64(R11)(R12*2)
+	VMOVUPS     32(SI)(R12*1), Y4
+	VMOVUPS     32(R11)(R12*2), Y5
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     Y5, 32(R11)(R12*2)
+	VFMADD231PS 32(DI)(R12*1), Y5, Y2
+	VMOVUPS     96(R11)(R12*2), Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMOVUPS     Y5, 96(R11)(R12*2)
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop13
+
+skip12:
+	VADDPS       Y2, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	VMOVAPS      X0, X0
+	MOVQ         DI, SI
+	ADDQ         $+16, BX
+	ADDQ         $+4, CX
+	ADDQ         $+8, DX
+	CMPQ         CX, 32(AX)
+	JLE          loop5
+	VZEROUPPER
+	RET
+
+// func stepsDenseAVX2F64x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·stepsDenseAVX2F64x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   24(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
+	MOVL   (CX), SI
+	IMULQ  16(AX), SI
+	ADDQ   (AX), SI
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   88(AX), DI
+	MOVQ   $+0, R8
+	MOVQ   16(AX), R9
+	ANDQ   $-128, R9
+	CMPQ   R8, R9
+	JGE    skip1
+
+loop2:
+	VMOVUPS     (DI)(R8*2), Y4
+	VFMADD231PD (SI)(R8*1), Y4, Y0
+	VMOVUPS     32(DI)(R8*2), Y4
+	VFMADD231PD 32(SI)(R8*1), Y4, Y1
+	VMOVUPS     128(DI)(R8*2), Y4
+	VFMADD231PD 64(SI)(R8*1), Y4, Y2
+	VMOVUPS     160(DI)(R8*2), Y4
+	VFMADD231PD 96(SI)(R8*1), Y4, Y3
+	ADDQ        $+128, R8
+	CMPQ        R8, R9
+	JLT         loop2
+
+skip1:
+	CMPQ R8, 16(AX)
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (DI)(R8*2), Y4
+	VFMADD231PD (SI)(R8*1), Y4, Y0
+	VMOVUPS     32(DI)(R8*2), Y4
+	VFMADD231PD 32(SI)(R8*1), Y4, Y1
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop4
+
+skip3:
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+
+loop5:
+	MOVQ        112(AX), DI
+	VMOVDDUP    X0, X0
+	MOVL        (CX), R8
+	MOVQ        8(AX), R9
+	VMOVDDUP    (R9)(R8*8), X1
+	VMOVUPS     (BX), X2
+	VMULPD      (DI), X2, X2
+	VMOVUPS     16(BX), X3
+	VMULPD      32(DI), X3, X3
+	MOVQ        120(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip7
+	VMOVUPS     224(DI), X4
+	VFMADD231PD 192(DI), X1, X4
+	VMULPD      64(DI), X4, X5
+	VMULPD      X0, X2, X0
+	VSUBPD      X0, X1, X0
+	VMOVUPS     96(DI), X1
+	VFMADD231PD X0, X5, X1
+	VMULPD      X4, X3, X0
+	VMOVUPS     128(DI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(DI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X3
+	JMP         done6
+
+skip7:
+	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       X2, X4, X2
+	VMULPD       X0, X2, X0
+	VMULPD       X1, X3, X1
+	VMOVUPS      constants<>+576(SB), X2
+	VMAXPD       X0, X2, X0
+	VMOVUPS      constants<>+608(SB), X2
+	VMINPD       X0, X2, X0
+	VADDPD       constants<>+640(SB), X0, X2
+	VSUBPD       constants<>+640(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+672(SB), X5
+	VFMADD231PD  constants<>+704(SB), X3, X5
+	VMOVUPS      constants<>+736(SB), X6
+	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVAPS      X6, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+800(SB), X5
+	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+864(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFMADD231PD  X3, X0, X4
+	VFNMADD231PD X3, X0, X6
+	VMULPD       X6, X1, X0
+	VPSLLQ       $0x34, X2, X1
+	VMOVAPS      X6, X2
+	VFMADD231PD  X4, X1, X2
+	VDIVPD       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done6:
+	VMOVUPS      X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         CX, R8
+	ADDQ         $+8, R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
+	IMULQ        16(AX), R8
+	ADDQ         (AX), R8
+	VBROADCASTSD X3, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VPERMILPD    $0x55, X3, X3
+	VBROADCASTSD X3, Y3
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
+	JGE          skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y4
+	VMOVUPS     (R11)(R12*2), Y5
+	VFMADD231PD Y4, Y0, Y5
+	VMOVUPS     Y5, (R11)(R12*2)
+	VFMADD231PD (DI)(R12*1), Y5, Y1
+	VMOVUPS     64(R11)(R12*2), Y5
+	VFMADD231PD Y4, Y3, Y5
+	VMOVUPS     Y5, 64(R11)(R12*2)
+	VMOVUPS     32(SI)(R12*1), Y4
+	VMOVUPS     32(R11)(R12*2), Y5
+	VFMADD231PD Y4, Y0, Y5
+	VMOVUPS     Y5, 32(R11)(R12*2)
+	VFMADD231PD 32(DI)(R12*1), Y5, Y2
+	VMOVUPS     96(R11)(R12*2), Y5
+	VFMADD231PD Y4, Y3, Y5
+	VMOVUPS     Y5, 96(R11)(R12*2)
+	ADDQ        $+64, R12
+	CMPQ        R12, 64(AX)
+	JLT         loop9
+
+skip8:
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y4
+	VMOVUPS     (R11)(R12*2), Y5
+	VFMADD231PD Y4, Y0, Y5
+	VMOVUPS     Y5, (R11)(R12*2)
+	VFMADD231PD (DI)(R12*1), Y5, Y1
+	VMOVUPS     64(R11)(R12*2), Y5
+	VFMADD231PD Y4, Y3, Y5
+	VMOVUPS     Y5, 64(R11)(R12*2)
+	VMOVUPS     32(SI)(R12*1), Y4
+	VMOVUPS     32(R11)(R12*2), Y5
+	VFMADD231PD Y4, Y0, Y5
+	VMOVUPS     Y5, 32(R11)(R12*2)
+	VFMADD231PD 32(DI)(R12*1), Y5, Y2
+	VMOVUPS     96(R11)(R12*2), Y5
+	VFMADD231PD Y4, Y3, Y5
+	VMOVUPS     Y5, 96(R11)(R12*2)
+	ADDQ        $+64, R12
+	CMPQ        R12, 72(AX)
+	JLT         loop11
+
+skip10:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	CMPQ R12, 16(AX)
+	JGE  skip12
+
+loop13:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y4
+	VMOVUPS     (R11)(R12*2), Y5
+	VFMADD231PD Y4, Y0, Y5
+	VMOVUPS     Y5, (R11)(R12*2)
+	VFMADD231PD (DI)(R12*1), Y5, Y1
+	VMOVUPS     64(R11)(R12*2), Y5
+	VFMADD231PD Y4, Y3, Y5
+	VMOVUPS     Y5, 64(R11)(R12*2)
+	VMOVUPS     32(SI)(R12*1), Y4
+	VMOVUPS     32(R11)(R12*2), Y5
+	VFMADD231PD Y4, Y0, Y5
+	VMOVUPS     Y5, 32(R11)(R12*2)
+	VFMADD231PD 32(DI)(R12*1), Y5, Y2
+	VMOVUPS     96(R11)(R12*2), Y5
+	VFMADD231PD Y4, Y3, Y5
+	VMOVUPS     Y5, 96(R11)(R12*2)
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop13
+
+skip12:
+	VADDPD       Y2, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	VMOVAPS      X0, X0
+	MOVQ         DI, SI
+	ADDQ         $+32, BX
+	ADDQ         $+4, CX
+	ADDQ         $+16, DX
+	CMPQ         CX, 32(AX)
+	JLE          loop5
+	VZEROUPPER
+	RET
+
+// func stepsDenseAVX512F32x4(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·stepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   24(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
+	MOVL   (CX), SI
+	IMULQ  16(AX), SI
+	ADDQ   (AX), SI
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   88(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 16(AX)
+	JGE    skip1
+
+loop2:
+	VMOVUPS     (SI)(R8*1), Z4
+	VFMADD231PS (DI)(R8*4), Z4, Z0
+	VFMADD231PS 64(DI)(R8*4), Z4, Z1
+	VFMADD231PS 128(DI)(R8*4), Z4, Z2
+	VFMADD231PS 192(DI)(R8*4), Z4, Z3
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop2
+
+skip1:
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -4115,8 +5403,8 @@ loop1:
 	VEXTRACTF128  $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 
-loop2:
-	MOVQ         96(AX), DI
+loop3:
+	MOVQ         112(AX), DI
 	MOVL         (CX), R8
 	MOVQ         8(AX), R9
 	VBROADCASTSS (R9)(R8*4), X1
@@ -4124,9 +5412,9 @@ loop2:
 	VMULPS       (DI), X2, X2
 	VMOVUPS      16(BX), X3
 	VMULPS       16(DI), X3, X3
-	MOVQ         104(AX), R8
+	MOVQ         120(AX), R8
 	CMPQ         R8, $+0
-	JNE          skip4
+	JNE          skip5
 	VMOVUPS      112(DI), X4
 	VFMADD231PS  96(DI), X1, X4
 	VMULPS       32(DI), X4, X5
@@ -4141,9 +5429,9 @@ loop2:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done3
+	JMP          done4
 
-skip4:
+skip5:
 	VMULPS       constants<>+288(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -4170,7 +5458,7 @@ skip4:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done3:
+done4:
 	VMOVUPS      X3, (DX)
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
@@ -4180,15 +5468,20 @@ done3:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         48(AX), R8
+	ADDQ         $+8, R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
-	ADDQ         56(AX), R8
 	VBROADCASTSS X3, Z0
 	VXORPS       Z1, Z1, Z1
 	VPERMILPS    $0x55, X3, X2
@@ -4200,32 +5493,99 @@ done3:
 	VPERMILPS    $0xff, X3, X3
 	VBROADCASTSS X3, Z3
 	VXORPS       Z7, Z7, Z7
-	MOVQ         72(AX), R9
-	MOVQ         $+0, R10
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
+	JGE          skip6
 
-loop5:
-	PREFETCHT0    (R8)(R10*1)
-	VMOVUPS       (SI)(R10*1), Z8
-	VMOVUPS       (DI)(R10*1), Z9
-	VMOVUPS       (R9)(R10*4), Z10
-	VFMADD231PS   Z8, Z0, Z10
-	VMOVUPS       Z10, (R9)(R10*4)
-	VFMADD231PS   Z10, Z9, Z1
-	VMOVUPS       64(R9)(R10*4), Z10
-	VFMADD231PS   Z8, Z2, Z10
-	VMOVUPS       Z10, 64(R9)(R10*4)
-	VFMADD231PS   Z10, Z9, Z4
-	VMOVUPS       128(R9)(R10*4), Z10
-	VFMADD231PS   Z8, Z5, Z10
-	VMOVUPS       Z10, 128(R9)(R10*4)
-	VFMADD231PS   Z10, Z9, Z6
-	VMOVUPS       192(R9)(R10*4), Z10
-	VFMADD231PS   Z8, Z3, Z10
-	VMOVUPS       Z10, 192(R9)(R10*4)
-	VFMADD231PS   Z10, Z9, Z7
-	ADDQ          $+64, R10
-	CMPQ          R10, 16(AX)
-	JLT           loop5
+loop7:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z8
+	VMOVUPS     (DI)(R12*1), Z9
+	VMOVUPS     (R11)(R12*4), Z10
+	VFMADD231PS Z8, Z0, Z10
+	VMOVUPS     Z10, (R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z1
+	VMOVUPS     64(R11)(R12*4), Z10
+	VFMADD231PS Z8, Z2, Z10
+	VMOVUPS     Z10, 64(R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z4
+	VMOVUPS     128(R11)(R12*4), Z10
+	VFMADD231PS Z8, Z5, Z10
+	VMOVUPS     Z10, 128(R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z6
+	VMOVUPS     192(R11)(R12*4), Z10
+	VFMADD231PS Z8, Z3, Z10
+	VMOVUPS     Z10, 192(R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z7
+	ADDQ        $+64, R12
+	CMPQ        R12, 64(AX)
+	JLT         loop7
+
+skip6:
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
+	JGE  skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z8
+	VMOVUPS     (DI)(R12*1), Z9
+	VMOVUPS     (R11)(R12*4), Z10
+	VFMADD231PS Z8, Z0, Z10
+	VMOVUPS     Z10, (R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z1
+	VMOVUPS     64(R11)(R12*4), Z10
+	VFMADD231PS Z8, Z2, Z10
+	VMOVUPS     Z10, 64(R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z4
+	VMOVUPS     128(R11)(R12*4), Z10
+	VFMADD231PS Z8, Z5, Z10
+	VMOVUPS     Z10, 128(R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z6
+	VMOVUPS     192(R11)(R12*4), Z10
+	VFMADD231PS Z8, Z3, Z10
+	VMOVUPS     Z10, 192(R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z7
+	ADDQ        $+64, R12
+	CMPQ        R12, 72(AX)
+	JLT         loop9
+
+skip8:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	CMPQ R12, 16(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z8
+	VMOVUPS     (DI)(R12*1), Z9
+	VMOVUPS     (R11)(R12*4), Z10
+	VFMADD231PS Z8, Z0, Z10
+	VMOVUPS     Z10, (R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z1
+	VMOVUPS     64(R11)(R12*4), Z10
+	VFMADD231PS Z8, Z2, Z10
+	VMOVUPS     Z10, 64(R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z4
+	VMOVUPS     128(R11)(R12*4), Z10
+	VFMADD231PS Z8, Z5, Z10
+	VMOVUPS     Z10, 128(R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z6
+	VMOVUPS     192(R11)(R12*4), Z10
+	VFMADD231PS Z8, Z3, Z10
+	VMOVUPS     Z10, 192(R11)(R12*4)
+	VFMADD231PS Z10, Z9, Z7
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop11
+
+skip10:
 	VUNPCKLPS     Z4, Z1, Z0
 	VUNPCKHPS     Z4, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -4245,7 +5605,7 @@ loop5:
 	ADDQ          $+4, CX
 	ADDQ          $+16, DX
 	CMPQ          CX, 32(AX)
-	JLE           loop2
+	JLE           loop3
 	VZEROUPPER
 	RET
 
@@ -4254,8 +5614,8 @@ loop5:
 TEXT ·stepsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -4263,18 +5623,22 @@ TEXT ·stepsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
+	CMPQ   R8, 16(AX)
+	JGE    skip1
 
-loop1:
-	VMOVUPS       (SI)(R8*1), Z4
-	VFMADD231PD   (DI)(R8*4), Z4, Z0
-	VFMADD231PD   64(DI)(R8*4), Z4, Z1
-	VFMADD231PD   128(DI)(R8*4), Z4, Z2
-	VFMADD231PD   192(DI)(R8*4), Z4, Z3
-	ADDQ          $+64, R8
-	CMPQ          R8, 16(AX)
-	JLT           loop1
+loop2:
+	VMOVUPS     (SI)(R8*1), Z4
+	VFMADD231PD (DI)(R8*4), Z4, Z0
+	VFMADD231PD 64(DI)(R8*4), Z4, Z1
+	VFMADD231PD 128(DI)(R8*4), Z4, Z2
+	VFMADD231PD 192(DI)(R8*4), Z4, Z3
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop2
+
+skip1:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -4289,8 +5653,8 @@ loop1:
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
 
-loop2:
-	MOVQ         96(AX), DI
+loop3:
+	MOVQ         112(AX), DI
 	MOVL         (CX), R8
 	MOVQ         8(AX), R9
 	VBROADCASTSD (R9)(R8*8), Y1
@@ -4298,9 +5662,9 @@ loop2:
 	VMULPD       (DI), Y2, Y2
 	VMOVUPS      32(BX), Y3
 	VMULPD       32(DI), Y3, Y3
-	MOVQ         104(AX), R8
+	MOVQ         120(AX), R8
 	CMPQ         R8, $+0
-	JNE          skip4
+	JNE          skip5
 	VMOVUPS      224(DI), Y4
 	VFMADD231PD  192(DI), Y1, Y4
 	VMULPD       64(DI), Y4, Y5
@@ -4315,9 +5679,9 @@ loop2:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done3
+	JMP          done4
 
-skip4:
+skip5:
 	VMULPD       constants<>+544(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -4352,7 +5716,7 @@ skip4:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done3:
+done4:
 	VMOVUPS      Y3, (DX)
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
@@ -4362,15 +5726,20 @@ done3:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         48(AX), R8
+	ADDQ         $+8, R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*8)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
-	ADDQ         56(AX), R8
 	VBROADCASTSD X3, Z0
 	VXORPS       Z1, Z1, Z1
 	VPERMPD      $0x55, Y3, Y2
@@ -4382,32 +5751,99 @@ done3:
 	VPERMPD      $0xff, Y3, Y3
 	VBROADCASTSD X3, Z3
 	VXORPS       Z7, Z7, Z7
-	MOVQ         72(AX), R9
-	MOVQ         $+0, R10
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
+	JGE          skip6
 
-loop5:
-	PREFETCHT0    (R8)(R10*1)
-	VMOVUPS       (SI)(R10*1), Z8
-	VMOVUPS       (DI)(R10*1), Z9
-	VMOVUPS       (R9)(R10*4), Z10
-	VFMADD231PD   Z8, Z0, Z10
-	VMOVUPS       Z10, (R9)(R10*4)
-	VFMADD231PD   Z10, Z9, Z1
-	VMOVUPS       64(R9)(R10*4), Z10
-	VFMADD231PD   Z8, Z2, Z10
-	VMOVUPS       Z10, 64(R9)(R10*4)
-	VFMADD231PD   Z10, Z9, Z4
-	VMOVUPS       128(R9)(R10*4), Z10
-	VFMADD231PD   Z8, Z5, Z10
-	VMOVUPS       Z10, 128(R9)(R10*4)
-	VFMADD231PD   Z10, Z9, Z6
-	VMOVUPS       192(R9)(R10*4), Z10
-	VFMADD231PD   Z8, Z3, Z10
-	VMOVUPS       Z10, 192(R9)(R10*4)
-	VFMADD231PD   Z10, Z9, Z7
-	ADDQ          $+64, R10
-	CMPQ          R10, 16(AX)
-	JLT           loop5
+loop7:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z8
+	VMOVUPS     (DI)(R12*1), Z9
+	VMOVUPS     (R11)(R12*4), Z10
+	VFMADD231PD Z8, Z0, Z10
+	VMOVUPS     Z10, (R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z1
+	VMOVUPS     64(R11)(R12*4), Z10
+	VFMADD231PD Z8, Z2, Z10
+	VMOVUPS     Z10, 64(R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z4
+	VMOVUPS     128(R11)(R12*4), Z10
+	VFMADD231PD Z8, Z5, Z10
+	VMOVUPS     Z10, 128(R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z6
+	VMOVUPS     192(R11)(R12*4), Z10
+	VFMADD231PD Z8, Z3, Z10
+	VMOVUPS     Z10, 192(R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z7
+	ADDQ        $+64, R12
+	CMPQ        R12, 64(AX)
+	JLT         loop7
+
+skip6:
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
+	JGE  skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z8
+	VMOVUPS     (DI)(R12*1), Z9
+	VMOVUPS     (R11)(R12*4), Z10
+	VFMADD231PD Z8, Z0, Z10
+	VMOVUPS     Z10, (R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z1
+	VMOVUPS     64(R11)(R12*4), Z10
+	VFMADD231PD Z8, Z2, Z10
+	VMOVUPS     Z10, 64(R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z4
+	VMOVUPS     128(R11)(R12*4), Z10
+	VFMADD231PD Z8, Z5, Z10
+	VMOVUPS     Z10, 128(R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z6
+	VMOVUPS     192(R11)(R12*4), Z10
+	VFMADD231PD Z8, Z3, Z10
+	VMOVUPS     Z10, 192(R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z7
+	ADDQ        $+64, R12
+	CMPQ        R12, 72(AX)
+	JLT         loop9
+
+skip8:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	CMPQ R12, 16(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Z8
+	VMOVUPS     (DI)(R12*1), Z9
+	VMOVUPS     (R11)(R12*4), Z10
+	VFMADD231PD Z8, Z0, Z10
+	VMOVUPS     Z10, (R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z1
+	VMOVUPS     64(R11)(R12*4), Z10
+	VFMADD231PD Z8, Z2, Z10
+	VMOVUPS     Z10, 64(R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z4
+	VMOVUPS     128(R11)(R12*4), Z10
+	VFMADD231PD Z8, Z5, Z10
+	VMOVUPS     Z10, 128(R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z6
+	VMOVUPS     192(R11)(R12*4), Z10
+	VFMADD231PD Z8, Z3, Z10
+	VMOVUPS     Z10, 192(R11)(R12*4)
+	VFMADD231PD Z10, Z9, Z7
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop11
+
+skip10:
 	VUNPCKLPD     Z4, Z1, Z0
 	VUNPCKHPD     Z4, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -4427,7 +5863,7 @@ loop5:
 	ADDQ          $+4, CX
 	ADDQ          $+32, DX
 	CMPQ          CX, 32(AX)
-	JLE           loop2
+	JLE           loop3
 	VZEROUPPER
 	RET
 
@@ -4436,8 +5872,8 @@ loop5:
 TEXT ·stepsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -4445,23 +5881,27 @@ TEXT ·stepsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
+	CMPQ   R8, 16(AX)
+	JGE    skip1
 
-loop1:
-	VMOVUPS      (SI)(R8*1), Y4
-	VFMADD231PS  (DI)(R8*4), Y4, Y0
-	VFMADD231PS  64(DI)(R8*4), Y4, Y1
-	VFMADD231PS  128(DI)(R8*4), Y4, Y2
-	VFMADD231PS  192(DI)(R8*4), Y4, Y3
-	VMOVUPS      32(SI)(R8*1), Y4
-	VFMADD231PS  32(DI)(R8*4), Y4, Y0
-	VFMADD231PS  96(DI)(R8*4), Y4, Y1
-	VFMADD231PS  160(DI)(R8*4), Y4, Y2
-	VFMADD231PS  224(DI)(R8*4), Y4, Y3
-	ADDQ         $+64, R8
-	CMPQ         R8, 16(AX)
-	JLT          loop1
+loop2:
+	VMOVUPS     (SI)(R8*1), Y4
+	VFMADD231PS (DI)(R8*4), Y4, Y0
+	VFMADD231PS 64(DI)(R8*4), Y4, Y1
+	VFMADD231PS 128(DI)(R8*4), Y4, Y2
+	VFMADD231PS 192(DI)(R8*4), Y4, Y3
+	VMOVUPS     32(SI)(R8*1), Y4
+	VFMADD231PS 32(DI)(R8*4), Y4, Y0
+	VFMADD231PS 96(DI)(R8*4), Y4, Y1
+	VFMADD231PS 160(DI)(R8*4), Y4, Y2
+	VFMADD231PS 224(DI)(R8*4), Y4, Y3
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop2
+
+skip1:
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -4474,8 +5914,8 @@ loop1:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 
-loop2:
-	MOVQ         96(AX), DI
+loop3:
+	MOVQ         112(AX), DI
 	MOVL         (CX), R8
 	MOVQ         8(AX), R9
 	VBROADCASTSS (R9)(R8*4), X1
@@ -4483,9 +5923,9 @@ loop2:
 	VMULPS       (DI), X2, X2
 	VMOVUPS      16(BX), X3
 	VMULPS       16(DI), X3, X3
-	MOVQ         104(AX), R8
+	MOVQ         120(AX), R8
 	CMPQ         R8, $+0
-	JNE          skip4
+	JNE          skip5
 	VMOVUPS      112(DI), X4
 	VFMADD231PS  96(DI), X1, X4
 	VMULPS       32(DI), X4, X5
@@ -4500,9 +5940,9 @@ loop2:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done3
+	JMP          done4
 
-skip4:
+skip5:
 	VMULPS       constants<>+288(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -4529,7 +5969,7 @@ skip4:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done3:
+done4:
 	VMOVUPS      X3, (DX)
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
@@ -4539,15 +5979,20 @@ done3:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         48(AX), R8
+	ADDQ         $+8, R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
-	ADDQ         56(AX), R8
 	VBROADCASTSS X3, Y0
 	VXORPS       Y1, Y1, Y1
 	VPERMILPS    $0x55, X3, X2
@@ -4559,50 +6004,153 @@ done3:
 	VPERMILPS    $0xff, X3, X3
 	VBROADCASTSS X3, Y3
 	VXORPS       Y7, Y7, Y7
-	MOVQ         72(AX), R9
-	MOVQ         $+0, R10
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
+	JGE          skip6
 
-loop5:
-	PREFETCHT0   (R8)(R10*1)
-	VMOVUPS      (SI)(R10*1), Y8
-	VMOVUPS      (DI)(R10*1), Y9
-	VMOVUPS      (R9)(R10*4), Y10
-	VFMADD231PS  Y8, Y0, Y10
-	VMOVUPS      Y10, (R9)(R10*4)
-	VFMADD231PS  Y10, Y9, Y1
-	VMOVUPS      64(R9)(R10*4), Y10
-	VFMADD231PS  Y8, Y2, Y10
-	VMOVUPS      Y10, 64(R9)(R10*4)
-	VFMADD231PS  Y10, Y9, Y4
-	VMOVUPS      128(R9)(R10*4), Y10
-	VFMADD231PS  Y8, Y5, Y10
-	VMOVUPS      Y10, 128(R9)(R10*4)
-	VFMADD231PS  Y10, Y9, Y6
-	VMOVUPS      192(R9)(R10*4), Y10
-	VFMADD231PS  Y8, Y3, Y10
-	VMOVUPS      Y10, 192(R9)(R10*4)
-	VFMADD231PS  Y10, Y9, Y7
-	VMOVUPS      32(SI)(R10*1), Y8
-	VMOVUPS      32(DI)(R10*1), Y9
-	VMOVUPS      32(R9)(R10*4), Y10
-	VFMADD231PS  Y8, Y0, Y10
-	VMOVUPS      Y10, 32(R9)(R10*4)
-	VFMADD231PS  Y10, Y9, Y1
-	VMOVUPS      96(R9)(R10*4), Y10
-	VFMADD231PS  Y8, Y2, Y10
-	VMOVUPS      Y10, 96(R9)(R10*4)
-	VFMADD231PS  Y10, Y9, Y4
-	VMOVUPS      160(R9)(R10*4), Y10
-	VFMADD231PS  Y8, Y5, Y10
-	VMOVUPS      Y10, 160(R9)(R10*4)
-	VFMADD231PS  Y10, Y9, Y6
-	VMOVUPS      224(R9)(R10*4), Y10
-	VFMADD231PS  Y8, Y3, Y10
-	VMOVUPS      Y10, 224(R9)(R10*4)
-	VFMADD231PS  Y10, Y9, Y7
-	ADDQ         $+64, R10
-	CMPQ         R10, 16(AX)
-	JLT          loop5
+loop7:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y8
+	VMOVUPS     (DI)(R12*1), Y9
+	VMOVUPS     (R11)(R12*4), Y10
+	VFMADD231PS Y8, Y0, Y10
+	VMOVUPS     Y10, (R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y1
+	VMOVUPS     64(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y2, Y10
+	VMOVUPS     Y10, 64(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y4
+	VMOVUPS     128(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y5, Y10
+	VMOVUPS     Y10, 128(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y6
+	VMOVUPS     192(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y3, Y10
+	VMOVUPS     Y10, 192(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y7
+	VMOVUPS     32(SI)(R12*1), Y8
+	VMOVUPS     32(DI)(R12*1), Y9
+	VMOVUPS     32(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y0, Y10
+	VMOVUPS     Y10, 32(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y1
+	VMOVUPS     96(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y2, Y10
+	VMOVUPS     Y10, 96(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y4
+	VMOVUPS     160(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y5, Y10
+	VMOVUPS     Y10, 160(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y6
+	VMOVUPS     224(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y3, Y10
+	VMOVUPS     Y10, 224(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y7
+	ADDQ        $+64, R12
+	CMPQ        R12, 64(AX)
+	JLT         loop7
+
+skip6:
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
+	JGE  skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y8
+	VMOVUPS     (DI)(R12*1), Y9
+	VMOVUPS     (R11)(R12*4), Y10
+	VFMADD231PS Y8, Y0, Y10
+	VMOVUPS     Y10, (R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y1
+	VMOVUPS     64(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y2, Y10
+	VMOVUPS     Y10, 64(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y4
+	VMOVUPS     128(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y5, Y10
+	VMOVUPS     Y10, 128(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y6
+	VMOVUPS     192(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y3, Y10
+	VMOVUPS     Y10, 192(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y7
+	VMOVUPS     32(SI)(R12*1), Y8
+	VMOVUPS     32(DI)(R12*1), Y9
+	VMOVUPS     32(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y0, Y10
+	VMOVUPS     Y10, 32(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y1
+	VMOVUPS     96(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y2, Y10
+	VMOVUPS     Y10, 96(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y4
+	VMOVUPS     160(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y5, Y10
+	VMOVUPS     Y10, 160(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y6
+	VMOVUPS     224(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y3, Y10
+	VMOVUPS     Y10, 224(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y7
+	ADDQ        $+64, R12
+	CMPQ        R12, 72(AX)
+	JLT         loop9
+
+skip8:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	CMPQ R12, 16(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y8
+	VMOVUPS     (DI)(R12*1), Y9
+	VMOVUPS     (R11)(R12*4), Y10
+	VFMADD231PS Y8, Y0, Y10
+	VMOVUPS     Y10, (R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y1
+	VMOVUPS     64(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y2, Y10
+	VMOVUPS     Y10, 64(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y4
+	VMOVUPS     128(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y5, Y10
+	VMOVUPS     Y10, 128(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y6
+	VMOVUPS     192(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y3, Y10
+	VMOVUPS     Y10, 192(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y7
+	VMOVUPS     32(SI)(R12*1), Y8
+	VMOVUPS     32(DI)(R12*1), Y9
+	VMOVUPS     32(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y0, Y10
+	VMOVUPS     Y10, 32(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y1
+	VMOVUPS     96(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y2, Y10
+	VMOVUPS     Y10, 96(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y4
+	VMOVUPS     160(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y5, Y10
+	VMOVUPS     Y10, 160(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y6
+	VMOVUPS     224(R11)(R12*4), Y10
+	VFMADD231PS Y8, Y3, Y10
+	VMOVUPS     Y10, 224(R11)(R12*4)
+	VFMADD231PS Y10, Y9, Y7
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop11
+
+skip10:
 	VUNPCKLPS    Y4, Y1, Y0
 	VUNPCKHPS    Y4, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -4620,7 +6168,7 @@ loop5:
 	ADDQ         $+4, CX
 	ADDQ         $+16, DX
 	CMPQ         CX, 32(AX)
-	JLE          loop2
+	JLE          loop3
 	VZEROUPPER
 	RET
 
@@ -4629,8 +6177,8 @@ loop5:
 TEXT ·stepsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -4638,10 +6186,12 @@ TEXT ·stepsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
+	CMPQ   R8, 16(AX)
+	JGE    skip1
 
-loop1:
+loop2:
 	VMOVUPS     (SI)(R8*1), Y4
 	VFMADD231PD (DI)(R8*4), Y4, Y0
 	VFMADD231PD 64(DI)(R8*4), Y4, Y1
@@ -4654,19 +6204,21 @@ loop1:
 	VFMADD231PD 224(DI)(R8*4), Y4, Y3
 	ADDQ        $+64, R8
 	CMPQ        R8, 16(AX)
-	JLT         loop1
-	VUNPCKLPD   Y1, Y0, Y4
-	VUNPCKHPD   Y1, Y0, Y0
-	VADDPD      Y0, Y4, Y0
-	VUNPCKLPD   Y3, Y2, Y1
-	VUNPCKHPD   Y3, Y2, Y2
-	VADDPD      Y2, Y1, Y1
-	VPERM2F128  $0x20, Y1, Y0, Y2
-	VPERM2F128  $0x31, Y1, Y0, Y0
-	VADDPD      Y0, Y2, Y0
+	JLT         loop2
 
-loop2:
-	MOVQ         96(AX), DI
+skip1:
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y0
+	VADDPD     Y0, Y4, Y0
+	VUNPCKLPD  Y3, Y2, Y1
+	VUNPCKHPD  Y3, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VADDPD     Y0, Y2, Y0
+
+loop3:
+	MOVQ         112(AX), DI
 	MOVL         (CX), R8
 	MOVQ         8(AX), R9
 	VBROADCASTSD (R9)(R8*8), Y1
@@ -4674,9 +6226,9 @@ loop2:
 	VMULPD       (DI), Y2, Y2
 	VMOVUPS      32(BX), Y3
 	VMULPD       32(DI), Y3, Y3
-	MOVQ         104(AX), R8
+	MOVQ         120(AX), R8
 	CMPQ         R8, $+0
-	JNE          skip4
+	JNE          skip5
 	VMOVUPS      224(DI), Y4
 	VFMADD231PD  192(DI), Y1, Y4
 	VMULPD       64(DI), Y4, Y5
@@ -4691,9 +6243,9 @@ loop2:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done3
+	JMP          done4
 
-skip4:
+skip5:
 	VMULPD       constants<>+544(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -4728,7 +6280,7 @@ skip4:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done3:
+done4:
 	VMOVUPS      Y3, (DX)
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
@@ -4738,15 +6290,20 @@ done3:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         48(AX), R8
+	ADDQ         $+8, R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*8)
+	MOVQ         DI, R9
+	ADDQ         16(AX), R9
+	SUBQ         64(AX), R9
+	MOVQ         DI, R10
+	ADDQ         16(AX), R10
+	SUBQ         72(AX), R10
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
-	ADDQ         56(AX), R8
 	VBROADCASTSD X3, Y0
 	VXORPS       Y1, Y1, Y1
 	VPERMPD      $0x55, Y3, Y2
@@ -4758,79 +6315,182 @@ done3:
 	VPERMPD      $0xff, Y3, Y3
 	VBROADCASTSD X3, Y3
 	VXORPS       Y7, Y7, Y7
-	MOVQ         72(AX), R9
-	MOVQ         $+0, R10
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 64(AX)
+	JGE          skip6
 
-loop5:
-	PREFETCHT0  (R8)(R10*1)
-	VMOVUPS     (SI)(R10*1), Y8
-	VMOVUPS     (DI)(R10*1), Y9
-	VMOVUPS     (R9)(R10*4), Y10
+loop7:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y8
+	VMOVUPS     (DI)(R12*1), Y9
+	VMOVUPS     (R11)(R12*4), Y10
 	VFMADD231PD Y8, Y0, Y10
-	VMOVUPS     Y10, (R9)(R10*4)
+	VMOVUPS     Y10, (R11)(R12*4)
 	VFMADD231PD Y10, Y9, Y1
-	VMOVUPS     64(R9)(R10*4), Y10
+	VMOVUPS     64(R11)(R12*4), Y10
 	VFMADD231PD Y8, Y2, Y10
-	VMOVUPS     Y10, 64(R9)(R10*4)
+	VMOVUPS     Y10, 64(R11)(R12*4)
 	VFMADD231PD Y10, Y9, Y4
-	VMOVUPS     128(R9)(R10*4), Y10
+	VMOVUPS     128(R11)(R12*4), Y10
 	VFMADD231PD Y8, Y5, Y10
-	VMOVUPS     Y10, 128(R9)(R10*4)
+	VMOVUPS     Y10, 128(R11)(R12*4)
 	VFMADD231PD Y10, Y9, Y6
-	VMOVUPS     192(R9)(R10*4), Y10
+	VMOVUPS     192(R11)(R12*4), Y10
 	VFMADD231PD Y8, Y3, Y10
-	VMOVUPS     Y10, 192(R9)(R10*4)
+	VMOVUPS     Y10, 192(R11)(R12*4)
 	VFMADD231PD Y10, Y9, Y7
-	VMOVUPS     32(SI)(R10*1), Y8
-	VMOVUPS     32(DI)(R10*1), Y9
-	VMOVUPS     32(R9)(R10*4), Y10
+	VMOVUPS     32(SI)(R12*1), Y8
+	VMOVUPS     32(DI)(R12*1), Y9
+	VMOVUPS     32(R11)(R12*4), Y10
 	VFMADD231PD Y8, Y0, Y10
-	VMOVUPS     Y10, 32(R9)(R10*4)
+	VMOVUPS     Y10, 32(R11)(R12*4)
 	VFMADD231PD Y10, Y9, Y1
-	VMOVUPS     96(R9)(R10*4), Y10
+	VMOVUPS     96(R11)(R12*4), Y10
 	VFMADD231PD Y8, Y2, Y10
-	VMOVUPS     Y10, 96(R9)(R10*4)
+	VMOVUPS     Y10, 96(R11)(R12*4)
 	VFMADD231PD Y10, Y9, Y4
-	VMOVUPS     160(R9)(R10*4), Y10
+	VMOVUPS     160(R11)(R12*4), Y10
 	VFMADD231PD Y8, Y5, Y10
-	VMOVUPS     Y10, 160(R9)(R10*4)
+	VMOVUPS     Y10, 160(R11)(R12*4)
 	VFMADD231PD Y10, Y9, Y6
-	VMOVUPS     224(R9)(R10*4), Y10
+	VMOVUPS     224(R11)(R12*4), Y10
 	VFMADD231PD Y8, Y3, Y10
-	VMOVUPS     Y10, 224(R9)(R10*4)
+	VMOVUPS     Y10, 224(R11)(R12*4)
 	VFMADD231PD Y10, Y9, Y7
-	ADDQ        $+64, R10
-	CMPQ        R10, 16(AX)
-	JLT         loop5
-	VUNPCKLPD   Y4, Y1, Y0
-	VUNPCKHPD   Y4, Y1, Y1
-	VADDPD      Y1, Y0, Y0
-	VUNPCKLPD   Y7, Y6, Y1
-	VUNPCKHPD   Y7, Y6, Y2
-	VADDPD      Y2, Y1, Y1
-	VPERM2F128  $0x20, Y1, Y0, Y2
-	VPERM2F128  $0x31, Y1, Y0, Y0
-	VADDPD      Y0, Y2, Y0
-	VMOVAPS     Y0, Y0
-	MOVQ        DI, SI
-	ADDQ        $+64, BX
-	ADDQ        $+4, CX
-	ADDQ        $+32, DX
-	CMPQ        CX, 32(AX)
-	JLE         loop2
+	ADDQ        $+64, R12
+	CMPQ        R12, 64(AX)
+	JLT         loop7
+
+skip6:
+	MOVQ R8, R9
+	SUBQ R12, R9
+	CMPQ R12, 72(AX)
+	JGE  skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y8
+	VMOVUPS     (DI)(R12*1), Y9
+	VMOVUPS     (R11)(R12*4), Y10
+	VFMADD231PD Y8, Y0, Y10
+	VMOVUPS     Y10, (R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y1
+	VMOVUPS     64(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y2, Y10
+	VMOVUPS     Y10, 64(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y4
+	VMOVUPS     128(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y5, Y10
+	VMOVUPS     Y10, 128(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y6
+	VMOVUPS     192(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y3, Y10
+	VMOVUPS     Y10, 192(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y7
+	VMOVUPS     32(SI)(R12*1), Y8
+	VMOVUPS     32(DI)(R12*1), Y9
+	VMOVUPS     32(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y0, Y10
+	VMOVUPS     Y10, 32(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y1
+	VMOVUPS     96(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y2, Y10
+	VMOVUPS     Y10, 96(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y4
+	VMOVUPS     160(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y5, Y10
+	VMOVUPS     Y10, 160(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y6
+	VMOVUPS     224(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y3, Y10
+	VMOVUPS     Y10, 224(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y7
+	ADDQ        $+64, R12
+	CMPQ        R12, 72(AX)
+	JLT         loop9
+
+skip8:
+	SUBQ R12, R8
+	MOVQ R8, R10
+	CMPQ R12, 16(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (SI)(R12*1), Y8
+	VMOVUPS     (DI)(R12*1), Y9
+	VMOVUPS     (R11)(R12*4), Y10
+	VFMADD231PD Y8, Y0, Y10
+	VMOVUPS     Y10, (R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y1
+	VMOVUPS     64(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y2, Y10
+	VMOVUPS     Y10, 64(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y4
+	VMOVUPS     128(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y5, Y10
+	VMOVUPS     Y10, 128(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y6
+	VMOVUPS     192(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y3, Y10
+	VMOVUPS     Y10, 192(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y7
+	VMOVUPS     32(SI)(R12*1), Y8
+	VMOVUPS     32(DI)(R12*1), Y9
+	VMOVUPS     32(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y0, Y10
+	VMOVUPS     Y10, 32(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y1
+	VMOVUPS     96(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y2, Y10
+	VMOVUPS     Y10, 96(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y4
+	VMOVUPS     160(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y5, Y10
+	VMOVUPS     Y10, 160(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y6
+	VMOVUPS     224(R11)(R12*4), Y10
+	VFMADD231PD Y8, Y3, Y10
+	VMOVUPS     Y10, 224(R11)(R12*4)
+	VFMADD231PD Y10, Y9, Y7
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop11
+
+skip10:
+	VUNPCKLPD  Y4, Y1, Y0
+	VUNPCKHPD  Y4, Y1, Y1
+	VADDPD     Y1, Y0, Y0
+	VUNPCKLPD  Y7, Y6, Y1
+	VUNPCKHPD  Y7, Y6, Y2
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VADDPD     Y0, Y2, Y0
+	VMOVAPS    Y0, Y0
+	MOVQ       DI, SI
+	ADDQ       $+64, BX
+	ADDQ       $+4, CX
+	ADDQ       $+32, DX
+	CMPQ       CX, 32(AX)
+	JLE        loop3
 	VZEROUPPER
 	RET
 
 // func stepsSparseAVX512F32(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX512F32(SB), NOSPLIT, $0-8
+TEXT ·stepsSparseAVX512F32(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   120(AX), SI
+	MOVQ   136(AX), SI
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
 	ADDQ   8(AX), DI
@@ -4846,7 +6506,7 @@ loop1:
 	MOVQ   $+0, R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   72(AX), R11
+	MOVQ   88(AX), R11
 	CMPQ   R10, DI
 	JGE    skip2
 
@@ -4874,29 +6534,29 @@ skip2:
 	VADDPS      X1, X0, X0
 	VMOVSHDUP   X0, X1
 	VADDSS      X1, X0, X0
-	MOVQ        96(AX), DI
-	MOVL        (CX), R8
-	SHLQ        $0x04, R8
-	ADDQ        8(AX), R8
-	VMOVSS      8(R8), X1
+	MOVQ        112(AX), SI
+	MOVL        (CX), R10
+	SHLQ        $0x04, R10
+	ADDQ        8(AX), R10
+	VMOVSS      8(R10), X1
 	VMOVSS      (BX), X2
-	VMULSS      (DI), X2, X2
+	VMULSS      (SI), X2, X2
 	VMOVSS      4(BX), X3
-	VMULSS      16(DI), X3, X3
-	MOVQ        104(AX), R8
-	CMPQ        R8, $+0
+	VMULSS      16(SI), X3, X3
+	MOVQ        120(AX), R10
+	CMPQ        R10, $+0
 	JNE         skip5
-	VMOVSS      112(DI), X4
-	VFMADD231SS 96(DI), X1, X4
-	VMULSS      32(DI), X4, X5
+	VMOVSS      112(SI), X4
+	VFMADD231SS 96(SI), X1, X4
+	VMULSS      32(SI), X4, X5
 	VMULSS      X0, X2, X0
 	VSUBSS      X0, X1, X0
-	VMOVSS      48(DI), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
 	VMULSS      X4, X3, X0
-	VMOVSS      64(DI), X2
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(DI), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
@@ -4931,110 +6591,96 @@ skip5:
 
 done4:
 	VMOVSS     X3, (DX)
-	MOVQ       CX, DI
-	ADDQ       48(AX), DI
-	ADDQ       48(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	SHLQ       $0x04, DI
-	ADDQ       8(AX), DI
-	PREFETCHT0 (DI)
-	MOVQ       CX, DI
-	ADDQ       48(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	SHLQ       $0x04, DI
-	ADDQ       8(AX), DI
-	MOVL       (DI), R8
-	MOVL       4(DI), DI
-	IMUL3Q     $+32, R8, R8
-	ADDQ       (AX), R8
-	ADDQ       $+3, DI
-	ANDQ       $-4, DI
-	IMUL3Q     $+8, DI, DI
-	MOVQ       $+2048, R9
-	CMPQ       DI, R9
-	CMOVQGT    R9, DI
-	ADDQ       R8, DI
-	ADDQ       $-4, DI
-	ANDQ       $-64, R8
-	CMPQ       R8, DI
-	JGT        skip6
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), R10
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+8, SI, SI
+	MOVQ       $+2048, R11
+	CMPQ       SI, R11
+	CMOVQGT    R11, SI
+	ADDQ       R10, SI
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	CMPQ       R10, SI
+	JGE        skip6
 
 loop7:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	JLE        loop7
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	JLT        loop7
 
 skip6:
-	MOVQ    64(AX), DI
-	CMPQ    DI, $+0
-	JEQ     skip8
-	MOVQ    CX, DI
-	ADDQ    $+8, DI
-	CMPQ    DI, 40(AX)
-	CMOVQGT 40(AX), DI
-	MOVL    (DI), DI
-	SHLQ    $0x04, DI
-	ADDQ    8(AX), DI
-	MOVL    (DI), R8
-	MOVL    4(DI), DI
-	IMUL3Q  $+32, R8, R8
-	ADDQ    (AX), R8
-	ADDQ    $+3, DI
-	ANDQ    $-4, DI
-	MOVQ    $+0, R9
-	MOVQ    72(AX), R10
-	CMPQ    R9, DI
-	JGE     skip9
+	PREFETCHT0 -4(SI)
+	MOVQ       80(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip8
+	MOVQ       CX, SI
+	ADDQ       $+8, SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), R10
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, SI
+	JGE        skip9
 
 loop10:
-	MOVL       (R8)(R9*4), R11
-	MOVL       4(R8)(R9*4), R12
-	MOVL       8(R8)(R9*4), R13
-	MOVL       12(R8)(R9*4), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-	ADDQ       $+4, R9
-	CMPQ       R9, DI
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	PREFETCHT0 (R12)(R13*4)
+	PREFETCHT0 (R12)(R14*4)
+	PREFETCHT0 (R12)(R15*4)
+	PREFETCHT0 (R12)(BP*4)
+	ADDQ       $+4, R11
+	CMPQ       R11, SI
 	JLT        loop10
 
 skip9:
 skip8:
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	MOVL         (DI), R8
-	MOVL         4(DI), DI
-	IMUL3Q       $+32, R8, R8
-	ADDQ         (AX), R8
-	ADDQ         $+3, DI
-	ANDQ         $-4, DI
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	ADDQ         R8, R9
+	MOVQ         136(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSS X3, X0
-	MOVQ         72(AX), R11
+	MOVQ         88(AX), R11
 	CMPQ         R10, DI
 	JGE          skip11
 
@@ -5064,14 +6710,14 @@ skip11:
 
 // func stepsSparseAVX512F64(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX512F64(SB), NOSPLIT, $0-8
+TEXT ·stepsSparseAVX512F64(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   120(AX), SI
+	MOVQ   136(AX), SI
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
 	ADDQ   8(AX), DI
@@ -5087,7 +6733,7 @@ loop1:
 	MOVQ   $+0, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   72(AX), R11
+	MOVQ   88(AX), R11
 	CMPQ   R10, DI
 	JGE    skip2
 
@@ -5116,29 +6762,29 @@ skip2:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         96(AX), DI
-	MOVL         (CX), R8
-	SHLQ         $0x04, R8
-	ADDQ         8(AX), R8
-	VMOVSD       8(R8), X1
+	MOVQ         112(AX), SI
+	MOVL         (CX), R10
+	SHLQ         $0x04, R10
+	ADDQ         8(AX), R10
+	VMOVSD       8(R10), X1
 	VMOVSD       (BX), X2
-	VMULSD       (DI), X2, X2
+	VMULSD       (SI), X2, X2
 	VMOVSD       8(BX), X3
-	VMULSD       32(DI), X3, X3
-	MOVQ         104(AX), R8
-	CMPQ         R8, $+0
+	VMULSD       32(SI), X3, X3
+	MOVQ         120(AX), R10
+	CMPQ         R10, $+0
 	JNE          skip5
-	VMOVSD       224(DI), X4
-	VFMADD231SD  192(DI), X1, X4
-	VMULSD       64(DI), X4, X5
+	VMOVSD       224(SI), X4
+	VFMADD231SD  192(SI), X1, X4
+	VMULSD       64(SI), X4, X5
 	VMULSD       X0, X2, X0
 	VSUBSD       X0, X1, X0
-	VMOVSD       96(DI), X1
+	VMOVSD       96(SI), X1
 	VFMADD231SD  X0, X5, X1
 	VMULSD       X4, X3, X0
-	VMOVSD       128(DI), X2
+	VMOVSD       128(SI), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       160(DI), X2
+	VMOVSD       160(SI), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -5181,110 +6827,96 @@ skip5:
 
 done4:
 	VMOVSD     X3, (DX)
-	MOVQ       CX, DI
-	ADDQ       48(AX), DI
-	ADDQ       48(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	SHLQ       $0x04, DI
-	ADDQ       8(AX), DI
-	PREFETCHT0 (DI)
-	MOVQ       CX, DI
-	ADDQ       48(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	SHLQ       $0x04, DI
-	ADDQ       8(AX), DI
-	MOVL       (DI), R8
-	MOVL       4(DI), DI
-	IMUL3Q     $+48, R8, R8
-	ADDQ       (AX), R8
-	ADDQ       $+3, DI
-	ANDQ       $-4, DI
-	IMUL3Q     $+12, DI, DI
-	MOVQ       $+2048, R9
-	CMPQ       DI, R9
-	CMOVQGT    R9, DI
-	ADDQ       R8, DI
-	ADDQ       $-4, DI
-	ANDQ       $-64, R8
-	CMPQ       R8, DI
-	JGT        skip6
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), R10
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+12, SI, SI
+	MOVQ       $+2048, R11
+	CMPQ       SI, R11
+	CMOVQGT    R11, SI
+	ADDQ       R10, SI
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	CMPQ       R10, SI
+	JGE        skip6
 
 loop7:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	JLE        loop7
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	JLT        loop7
 
 skip6:
-	MOVQ    64(AX), DI
-	CMPQ    DI, $+0
-	JEQ     skip8
-	MOVQ    CX, DI
-	ADDQ    $+8, DI
-	CMPQ    DI, 40(AX)
-	CMOVQGT 40(AX), DI
-	MOVL    (DI), DI
-	SHLQ    $0x04, DI
-	ADDQ    8(AX), DI
-	MOVL    (DI), R8
-	MOVL    4(DI), DI
-	IMUL3Q  $+48, R8, R8
-	ADDQ    (AX), R8
-	ADDQ    $+3, DI
-	ANDQ    $-4, DI
-	MOVQ    $+0, R9
-	MOVQ    72(AX), R10
-	CMPQ    R9, DI
-	JGE     skip9
+	PREFETCHT0 -4(SI)
+	MOVQ       80(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip8
+	MOVQ       CX, SI
+	ADDQ       $+8, SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), R10
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, SI
+	JGE        skip9
 
 loop10:
-	MOVL       (R8)(R9*4), R11
-	MOVL       4(R8)(R9*4), R12
-	MOVL       8(R8)(R9*4), R13
-	MOVL       12(R8)(R9*4), R14
-	PREFETCHT0 (R10)(R11*8)
-	PREFETCHT0 (R10)(R12*8)
-	PREFETCHT0 (R10)(R13*8)
-	PREFETCHT0 (R10)(R14*8)
-	ADDQ       $+4, R9
-	CMPQ       R9, DI
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	PREFETCHT0 (R12)(R13*8)
+	PREFETCHT0 (R12)(R14*8)
+	PREFETCHT0 (R12)(R15*8)
+	PREFETCHT0 (R12)(BP*8)
+	ADDQ       $+4, R11
+	CMPQ       R11, SI
 	JLT        loop10
 
 skip9:
 skip8:
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	MOVL         (DI), R8
-	MOVL         4(DI), DI
-	IMUL3Q       $+48, R8, R8
-	ADDQ         (AX), R8
-	ADDQ         $+3, DI
-	ANDQ         $-4, DI
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	ADDQ         R8, R9
+	MOVQ         136(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSD X3, Y0
-	MOVQ         72(AX), R11
+	MOVQ         88(AX), R11
 	CMPQ         R10, DI
 	JGE          skip11
 
@@ -5315,14 +6947,14 @@ skip11:
 
 // func stepsSparseAVX2F32(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX2F32(SB), NOSPLIT, $0-8
+TEXT ·stepsSparseAVX2F32(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   120(AX), SI
+	MOVQ   136(AX), SI
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
 	ADDQ   8(AX), DI
@@ -5338,7 +6970,7 @@ loop1:
 	MOVQ   $+0, R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   72(AX), R11
+	MOVQ   88(AX), R11
 	CMPQ   R10, DI
 	JGE    skip2
 
@@ -5366,29 +6998,29 @@ skip2:
 	VADDPS      X1, X0, X0
 	VMOVSHDUP   X0, X1
 	VADDSS      X1, X0, X0
-	MOVQ        96(AX), DI
-	MOVL        (CX), R8
-	SHLQ        $0x04, R8
-	ADDQ        8(AX), R8
-	VMOVSS      8(R8), X1
+	MOVQ        112(AX), SI
+	MOVL        (CX), R10
+	SHLQ        $0x04, R10
+	ADDQ        8(AX), R10
+	VMOVSS      8(R10), X1
 	VMOVSS      (BX), X2
-	VMULSS      (DI), X2, X2
+	VMULSS      (SI), X2, X2
 	VMOVSS      4(BX), X3
-	VMULSS      16(DI), X3, X3
-	MOVQ        104(AX), R8
-	CMPQ        R8, $+0
+	VMULSS      16(SI), X3, X3
+	MOVQ        120(AX), R10
+	CMPQ        R10, $+0
 	JNE         skip5
-	VMOVSS      112(DI), X4
-	VFMADD231SS 96(DI), X1, X4
-	VMULSS      32(DI), X4, X5
+	VMOVSS      112(SI), X4
+	VFMADD231SS 96(SI), X1, X4
+	VMULSS      32(SI), X4, X5
 	VMULSS      X0, X2, X0
 	VSUBSS      X0, X1, X0
-	VMOVSS      48(DI), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
 	VMULSS      X4, X3, X0
-	VMOVSS      64(DI), X2
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(DI), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
@@ -5423,110 +7055,96 @@ skip5:
 
 done4:
 	VMOVSS     X3, (DX)
-	MOVQ       CX, DI
-	ADDQ       48(AX), DI
-	ADDQ       48(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	SHLQ       $0x04, DI
-	ADDQ       8(AX), DI
-	PREFETCHT0 (DI)
-	MOVQ       CX, DI
-	ADDQ       48(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	SHLQ       $0x04, DI
-	ADDQ       8(AX), DI
-	MOVL       (DI), R8
-	MOVL       4(DI), DI
-	IMUL3Q     $+32, R8, R8
-	ADDQ       (AX), R8
-	ADDQ       $+3, DI
-	ANDQ       $-4, DI
-	IMUL3Q     $+8, DI, DI
-	MOVQ       $+2048, R9
-	CMPQ       DI, R9
-	CMOVQGT    R9, DI
-	ADDQ       R8, DI
-	ADDQ       $-4, DI
-	ANDQ       $-64, R8
-	CMPQ       R8, DI
-	JGT        skip6
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), R10
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+8, SI, SI
+	MOVQ       $+2048, R11
+	CMPQ       SI, R11
+	CMOVQGT    R11, SI
+	ADDQ       R10, SI
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	CMPQ       R10, SI
+	JGE        skip6
 
 loop7:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	JLE        loop7
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	JLT        loop7
 
 skip6:
-	MOVQ    64(AX), DI
-	CMPQ    DI, $+0
-	JEQ     skip8
-	MOVQ    CX, DI
-	ADDQ    $+8, DI
-	CMPQ    DI, 40(AX)
-	CMOVQGT 40(AX), DI
-	MOVL    (DI), DI
-	SHLQ    $0x04, DI
-	ADDQ    8(AX), DI
-	MOVL    (DI), R8
-	MOVL    4(DI), DI
-	IMUL3Q  $+32, R8, R8
-	ADDQ    (AX), R8
-	ADDQ    $+3, DI
-	ANDQ    $-4, DI
-	MOVQ    $+0, R9
-	MOVQ    72(AX), R10
-	CMPQ    R9, DI
-	JGE     skip9
+	PREFETCHT0 -4(SI)
+	MOVQ       80(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip8
+	MOVQ       CX, SI
+	ADDQ       $+8, SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), R10
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, SI
+	JGE        skip9
 
 loop10:
-	MOVL       (R8)(R9*4), R11
-	MOVL       4(R8)(R9*4), R12
-	MOVL       8(R8)(R9*4), R13
-	MOVL       12(R8)(R9*4), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-	ADDQ       $+4, R9
-	CMPQ       R9, DI
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	PREFETCHT0 (R12)(R13*4)
+	PREFETCHT0 (R12)(R14*4)
+	PREFETCHT0 (R12)(R15*4)
+	PREFETCHT0 (R12)(BP*4)
+	ADDQ       $+4, R11
+	CMPQ       R11, SI
 	JLT        loop10
 
 skip9:
 skip8:
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	MOVL         (DI), R8
-	MOVL         4(DI), DI
-	IMUL3Q       $+32, R8, R8
-	ADDQ         (AX), R8
-	ADDQ         $+3, DI
-	ANDQ         $-4, DI
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	ADDQ         R8, R9
+	MOVQ         136(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSS X3, X0
-	MOVQ         72(AX), R11
+	MOVQ         88(AX), R11
 	CMPQ         R10, DI
 	JGE          skip11
 
@@ -5556,14 +7174,14 @@ skip11:
 
 // func stepsSparseAVX2F64(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX2F64(SB), NOSPLIT, $0-8
+TEXT ·stepsSparseAVX2F64(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   120(AX), SI
+	MOVQ   136(AX), SI
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
 	ADDQ   8(AX), DI
@@ -5579,7 +7197,7 @@ loop1:
 	MOVQ   $+0, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   72(AX), R11
+	MOVQ   88(AX), R11
 	CMPQ   R10, DI
 	JGE    skip2
 
@@ -5608,29 +7226,29 @@ skip2:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         96(AX), DI
-	MOVL         (CX), R8
-	SHLQ         $0x04, R8
-	ADDQ         8(AX), R8
-	VMOVSD       8(R8), X1
+	MOVQ         112(AX), SI
+	MOVL         (CX), R10
+	SHLQ         $0x04, R10
+	ADDQ         8(AX), R10
+	VMOVSD       8(R10), X1
 	VMOVSD       (BX), X2
-	VMULSD       (DI), X2, X2
+	VMULSD       (SI), X2, X2
 	VMOVSD       8(BX), X3
-	VMULSD       32(DI), X3, X3
-	MOVQ         104(AX), R8
-	CMPQ         R8, $+0
+	VMULSD       32(SI), X3, X3
+	MOVQ         120(AX), R10
+	CMPQ         R10, $+0
 	JNE          skip5
-	VMOVSD       224(DI), X4
-	VFMADD231SD  192(DI), X1, X4
-	VMULSD       64(DI), X4, X5
+	VMOVSD       224(SI), X4
+	VFMADD231SD  192(SI), X1, X4
+	VMULSD       64(SI), X4, X5
 	VMULSD       X0, X2, X0
 	VSUBSD       X0, X1, X0
-	VMOVSD       96(DI), X1
+	VMOVSD       96(SI), X1
 	VFMADD231SD  X0, X5, X1
 	VMULSD       X4, X3, X0
-	VMOVSD       128(DI), X2
+	VMOVSD       128(SI), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       160(DI), X2
+	VMOVSD       160(SI), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -5673,110 +7291,96 @@ skip5:
 
 done4:
 	VMOVSD     X3, (DX)
-	MOVQ       CX, DI
-	ADDQ       48(AX), DI
-	ADDQ       48(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	SHLQ       $0x04, DI
-	ADDQ       8(AX), DI
-	PREFETCHT0 (DI)
-	MOVQ       CX, DI
-	ADDQ       48(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	SHLQ       $0x04, DI
-	ADDQ       8(AX), DI
-	MOVL       (DI), R8
-	MOVL       4(DI), DI
-	IMUL3Q     $+48, R8, R8
-	ADDQ       (AX), R8
-	ADDQ       $+3, DI
-	ANDQ       $-4, DI
-	IMUL3Q     $+12, DI, DI
-	MOVQ       $+2048, R9
-	CMPQ       DI, R9
-	CMOVQGT    R9, DI
-	ADDQ       R8, DI
-	ADDQ       $-4, DI
-	ANDQ       $-64, R8
-	CMPQ       R8, DI
-	JGT        skip6
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), R10
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+12, SI, SI
+	MOVQ       $+2048, R11
+	CMPQ       SI, R11
+	CMOVQGT    R11, SI
+	ADDQ       R10, SI
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	CMOVQGT    SI, R10
+	CMPQ       R10, SI
+	JGE        skip6
 
 loop7:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	PREFETCHT0 (R8)
-	ADDQ       $+64, R8
-	CMPQ       R8, DI
-	JLE        loop7
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, SI
+	JLT        loop7
 
 skip6:
-	MOVQ    64(AX), DI
-	CMPQ    DI, $+0
-	JEQ     skip8
-	MOVQ    CX, DI
-	ADDQ    $+8, DI
-	CMPQ    DI, 40(AX)
-	CMOVQGT 40(AX), DI
-	MOVL    (DI), DI
-	SHLQ    $0x04, DI
-	ADDQ    8(AX), DI
-	MOVL    (DI), R8
-	MOVL    4(DI), DI
-	IMUL3Q  $+48, R8, R8
-	ADDQ    (AX), R8
-	ADDQ    $+3, DI
-	ANDQ    $-4, DI
-	MOVQ    $+0, R9
-	MOVQ    72(AX), R10
-	CMPQ    R9, DI
-	JGE     skip9
+	PREFETCHT0 -4(SI)
+	MOVQ       80(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip8
+	MOVQ       CX, SI
+	ADDQ       $+8, SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), R10
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, SI
+	JGE        skip9
 
 loop10:
-	MOVL       (R8)(R9*4), R11
-	MOVL       4(R8)(R9*4), R12
-	MOVL       8(R8)(R9*4), R13
-	MOVL       12(R8)(R9*4), R14
-	PREFETCHT0 (R10)(R11*8)
-	PREFETCHT0 (R10)(R12*8)
-	PREFETCHT0 (R10)(R13*8)
-	PREFETCHT0 (R10)(R14*8)
-	ADDQ       $+4, R9
-	CMPQ       R9, DI
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	PREFETCHT0 (R12)(R13*8)
+	PREFETCHT0 (R12)(R14*8)
+	PREFETCHT0 (R12)(R15*8)
+	PREFETCHT0 (R12)(BP*8)
+	ADDQ       $+4, R11
+	CMPQ       R11, SI
 	JLT        loop10
 
 skip9:
 skip8:
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	MOVL         (DI), R8
-	MOVL         4(DI), DI
-	IMUL3Q       $+48, R8, R8
-	ADDQ         (AX), R8
-	ADDQ         $+3, DI
-	ANDQ         $-4, DI
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	ADDQ         R8, R9
+	MOVQ         136(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSD X3, Y0
-	MOVQ         72(AX), R11
+	MOVQ         88(AX), R11
 	CMPQ         R10, DI
 	JGE          skip11
 
@@ -5805,16 +7409,1052 @@ skip11:
 	VZEROUPPER
 	RET
 
-// func stepsSparseAVX512F32x4(c unsafe.Pointer)
-// Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX512F32x4(SB), NOSPLIT, $0-8
+// func stepsSparseAVX512F32x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·stepsSparseAVX512F32x2(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   120(AX), SI
+	MOVQ   136(AX), SI
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R8
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   $+0, R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   88(AX), R10
+	CMPQ   R9, SI
+	JGE    skip2
+
+loop3:
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSS      (R10)(R11*8), X2
+	VINSERTPS   $0x10, (R10)(R12*8), X2, X2
+	VINSERTPS   $0x20, (R10)(R13*8), X2, X2
+	VINSERTPS   $0x30, (R10)(R14*8), X2, X2
+	VMOVAPS     X0, X3
+	VFMADD231PS (R8)(R9*4), X2, X3
+	VMOVAPS     X1, X0
+	VMOVAPS     X3, X1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop3
+
+skip2:
+	VADDPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	MOVQ         112(AX), R9
+	VBROADCASTSS X0, X0
+	MOVL         (CX), R10
+	SHLQ         $0x04, R10
+	ADDQ         8(AX), R10
+	VBROADCASTSS 8(R10), X1
+	VMOVSD       (R9), X2
+	VMOVSD       (BX), X3
+	VMULPS       X2, X3, X2
+	VMOVSD       16(R9), X3
+	VMOVSD       8(BX), X4
+	VMULPS       X3, X4, X3
+	MOVQ         120(AX), R10
+	CMPQ         R10, $+0
+	JNE          skip5
+	VMOVSD       112(R9), X4
+	VMOVSD       96(R9), X5
+	VFMADD231PS  X5, X1, X4
+	VMOVSD       32(R9), X5
+	VMULPS       X5, X4, X5
+	VMULPS       X0, X2, X0
+	VSUBPS       X0, X1, X0
+	VMOVSD       48(R9), X1
+	VFMADD231PS  X0, X5, X1
+	VMULPS       X4, X3, X0
+	VMOVSD       64(R9), X2
+	VMAXPS       X1, X2, X1
+	VMOVSD       80(R9), X2
+	VMINPS       X1, X2, X1
+	VMULPS       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done4
+
+skip5:
+	VMOVSD       constants<>+288(SB), X4
+	VMULPS       X4, X1, X4
+	VMULPS       X2, X4, X2
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VMOVSD       constants<>+320(SB), X2
+	VMAXPS       X0, X2, X0
+	VMOVSD       constants<>+352(SB), X2
+	VMINPS       X0, X2, X0
+	VMOVSD       constants<>+384(SB), X2
+	VADDPS       X2, X0, X2
+	VMOVSD       constants<>+384(SB), X3
+	VSUBPS       X3, X2, X3
+	VSUBPS       X3, X0, X0
+	VMULPS       X0, X0, X3
+	VMOVSD       constants<>+416(SB), X4
+	VMOVSD       constants<>+448(SB), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       constants<>+480(SB), X5
+	VMOVSD       constants<>+512(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFMADD231PS  X5, X0, X3
+	VFNMADD231PS X5, X0, X4
+	VMULPS       X4, X1, X0
+	VPSLLD       $0x17, X2, X1
+	VMOVAPS      X4, X2
+	VFMADD231PS  X3, X1, X2
+	VDIVPS       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done4:
+	VMOVSD     X3, (DX)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	PREFETCHT0 (R9)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	IMUL3Q     $+8, R9, R9
+	MOVQ       $+2048, R11
+	CMPQ       R9, R11
+	CMOVQGT    R11, R9
+	ADDQ       R10, R9
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	CMPQ       R10, R9
+	JGE        skip6
+
+loop7:
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	JLT        loop7
+
+skip6:
+	PREFETCHT0 -4(R9)
+	MOVQ       80(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip8
+	MOVQ       CX, R9
+	ADDQ       $+8, R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, R9
+	JGE        skip9
+
+loop10:
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	PREFETCHT0 (R12)(R13*8)
+	PREFETCHT0 (R12)(R14*8)
+	PREFETCHT0 (R12)(R15*8)
+	PREFETCHT0 (R12)(BP*8)
+	ADDQ       $+4, R11
+	CMPQ       R11, R9
+	JLT        loop10
+
+skip9:
+skip8:
+	MOVQ 136(AX), R9
+	MOVQ $+0, R9
+	MOVQ 88(AX), R10
+	CMPQ R9, SI
+	JGE  skip11
+
+loop12:
+	MOVL         (DI)(R9*4), R11
+	MOVL         4(DI)(R9*4), R12
+	MOVL         8(DI)(R9*4), R13
+	MOVL         12(DI)(R9*4), R14
+	VBROADCASTSS (R8)(R9*4), X0
+	VMOVSD       (R10)(R11*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R10)(R11*8)
+	VBROADCASTSS 4(R8)(R9*4), X0
+	VMOVSD       (R10)(R12*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R10)(R12*8)
+	VBROADCASTSS 8(R8)(R9*4), X0
+	VMOVSD       (R10)(R13*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R10)(R13*8)
+	VBROADCASTSS 12(R8)(R9*4), X0
+	VMOVSD       (R10)(R14*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop12
+
+skip11:
+	ADDQ $+16, BX
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func stepsSparseAVX512F64x2(c unsafe.Pointer)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·stepsSparseAVX512F64x2(SB), NOSPLIT, $8-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ   136(AX), SI
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R8
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   $+0, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   88(AX), R10
+	CMPQ   R9, SI
+	JGE    skip2
+
+loop3:
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R11
+	VMOVSD      (R10)(R11*1), X2
+	VMOVHPD     (R10)(R12*1), X2, X2
+	MOVQ        R14, R11
+	SHLQ        $0x04, R11
+	MOVQ        R13, R12
+	SHLQ        $0x04, R12
+	VMOVSD      (R10)(R12*1), X3
+	VMOVHPD     (R10)(R11*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMOVAPS     Y0, Y3
+	VFMADD231PD (R8)(R9*8), Y2, Y3
+	VMOVAPS     Y1, Y0
+	VMOVAPS     Y3, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop3
+
+skip2:
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	MOVQ         112(AX), R9
+	VMOVDDUP     X0, X0
+	MOVL         (CX), R10
+	SHLQ         $0x04, R10
+	ADDQ         8(AX), R10
+	VMOVDDUP     8(R10), X1
+	VMOVUPS      (BX), X2
+	VMULPD       (R9), X2, X2
+	VMOVUPS      16(BX), X3
+	VMULPD       32(R9), X3, X3
+	MOVQ         120(AX), R10
+	CMPQ         R10, $+0
+	JNE          skip5
+	VMOVUPS      224(R9), X4
+	VFMADD231PD  192(R9), X1, X4
+	VMULPD       64(R9), X4, X5
+	VMULPD       X0, X2, X0
+	VSUBPD       X0, X1, X0
+	VMOVUPS      96(R9), X1
+	VFMADD231PD  X0, X5, X1
+	VMULPD       X4, X3, X0
+	VMOVUPS      128(R9), X2
+	VMAXPD       X1, X2, X1
+	VMOVUPS      160(R9), X2
+	VMINPD       X1, X2, X1
+	VMULPD       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done4
+
+skip5:
+	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       X2, X4, X2
+	VMULPD       X0, X2, X0
+	VMULPD       X1, X3, X1
+	VMOVUPS      constants<>+576(SB), X2
+	VMAXPD       X0, X2, X0
+	VMOVUPS      constants<>+608(SB), X2
+	VMINPD       X0, X2, X0
+	VADDPD       constants<>+640(SB), X0, X2
+	VSUBPD       constants<>+640(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+672(SB), X5
+	VFMADD231PD  constants<>+704(SB), X3, X5
+	VMOVUPS      constants<>+736(SB), X6
+	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVAPS      X6, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+800(SB), X5
+	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+864(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFMADD231PD  X3, X0, X4
+	VFNMADD231PD X3, X0, X6
+	VMULPD       X6, X1, X0
+	VPSLLQ       $0x34, X2, X1
+	VMOVAPS      X6, X2
+	VFMADD231PD  X4, X1, X2
+	VDIVPD       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done4:
+	VMOVUPS    X3, (DX)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	PREFETCHT0 (R9)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	IMUL3Q     $+12, R9, R9
+	MOVQ       $+2048, R11
+	CMPQ       R9, R11
+	CMOVQGT    R11, R9
+	ADDQ       R10, R9
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	CMPQ       R10, R9
+	JGE        skip6
+
+loop7:
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	JLT        loop7
+
+skip6:
+	PREFETCHT0 -4(R9)
+	MOVQ       80(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip8
+	MOVQ       CX, R9
+	ADDQ       $+8, R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, R9
+	JGE        skip9
+
+loop10:
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R14, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R15, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       BP, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	ADDQ       $+4, R11
+	CMPQ       R11, R9
+	JLT        loop10
+
+skip9:
+skip8:
+	MOVQ 136(AX), R9
+	MOVQ $+0, R9
+	MOVQ 88(AX), R10
+	CMPQ R9, SI
+	JGE  skip11
+
+loop12:
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVDDUP    (R8)(R9*8), X0
+	MOVQ        R11, R15
+	SHLQ        $0x04, R15
+	VMOVUPS     (R10)(R15*1), X1
+	VFMADD231PD X0, X3, X1
+	SHLQ        $0x04, R11
+	VMOVUPS     X1, (R10)(R11*1)
+	VMOVDDUP    8(R8)(R9*8), X0
+	MOVQ        R12, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     (R10)(R11*1), X1
+	VFMADD231PD X0, X3, X1
+	MOVQ        R12, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     X1, (R10)(R11*1)
+	VMOVDDUP    16(R8)(R9*8), X0
+	MOVQ        R13, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     (R10)(R11*1), X1
+	VFMADD231PD X0, X3, X1
+	MOVQ        R13, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     X1, (R10)(R11*1)
+	VMOVDDUP    24(R8)(R9*8), X0
+	MOVQ        R14, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     (R10)(R11*1), X1
+	VFMADD231PD X0, X3, X1
+	MOVQ        R14, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     X1, (R10)(R11*1)
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop12
+
+skip11:
+	ADDQ $+32, BX
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func stepsSparseAVX2F32x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·stepsSparseAVX2F32x2(SB), NOSPLIT, $8-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ   136(AX), SI
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R8
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   $+0, R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   88(AX), R10
+	CMPQ   R9, SI
+	JGE    skip2
+
+loop3:
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSS      (R10)(R11*8), X2
+	VINSERTPS   $0x10, (R10)(R12*8), X2, X2
+	VINSERTPS   $0x20, (R10)(R13*8), X2, X2
+	VINSERTPS   $0x30, (R10)(R14*8), X2, X2
+	VMOVAPS     X0, X3
+	VFMADD231PS (R8)(R9*4), X2, X3
+	VMOVAPS     X1, X0
+	VMOVAPS     X3, X1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop3
+
+skip2:
+	VADDPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	MOVQ         112(AX), R9
+	VBROADCASTSS X0, X0
+	MOVL         (CX), R10
+	SHLQ         $0x04, R10
+	ADDQ         8(AX), R10
+	VBROADCASTSS 8(R10), X1
+	VMOVSD       (R9), X2
+	VMOVSD       (BX), X3
+	VMULPS       X2, X3, X2
+	VMOVSD       16(R9), X3
+	VMOVSD       8(BX), X4
+	VMULPS       X3, X4, X3
+	MOVQ         120(AX), R10
+	CMPQ         R10, $+0
+	JNE          skip5
+	VMOVSD       112(R9), X4
+	VMOVSD       96(R9), X5
+	VFMADD231PS  X5, X1, X4
+	VMOVSD       32(R9), X5
+	VMULPS       X5, X4, X5
+	VMULPS       X0, X2, X0
+	VSUBPS       X0, X1, X0
+	VMOVSD       48(R9), X1
+	VFMADD231PS  X0, X5, X1
+	VMULPS       X4, X3, X0
+	VMOVSD       64(R9), X2
+	VMAXPS       X1, X2, X1
+	VMOVSD       80(R9), X2
+	VMINPS       X1, X2, X1
+	VMULPS       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done4
+
+skip5:
+	VMOVSD       constants<>+288(SB), X4
+	VMULPS       X4, X1, X4
+	VMULPS       X2, X4, X2
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VMOVSD       constants<>+320(SB), X2
+	VMAXPS       X0, X2, X0
+	VMOVSD       constants<>+352(SB), X2
+	VMINPS       X0, X2, X0
+	VMOVSD       constants<>+384(SB), X2
+	VADDPS       X2, X0, X2
+	VMOVSD       constants<>+384(SB), X3
+	VSUBPS       X3, X2, X3
+	VSUBPS       X3, X0, X0
+	VMULPS       X0, X0, X3
+	VMOVSD       constants<>+416(SB), X4
+	VMOVSD       constants<>+448(SB), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       constants<>+480(SB), X5
+	VMOVSD       constants<>+512(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFMADD231PS  X5, X0, X3
+	VFNMADD231PS X5, X0, X4
+	VMULPS       X4, X1, X0
+	VPSLLD       $0x17, X2, X1
+	VMOVAPS      X4, X2
+	VFMADD231PS  X3, X1, X2
+	VDIVPS       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done4:
+	VMOVSD     X3, (DX)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	PREFETCHT0 (R9)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	IMUL3Q     $+8, R9, R9
+	MOVQ       $+2048, R11
+	CMPQ       R9, R11
+	CMOVQGT    R11, R9
+	ADDQ       R10, R9
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	CMPQ       R10, R9
+	JGE        skip6
+
+loop7:
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	JLT        loop7
+
+skip6:
+	PREFETCHT0 -4(R9)
+	MOVQ       80(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip8
+	MOVQ       CX, R9
+	ADDQ       $+8, R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, R9
+	JGE        skip9
+
+loop10:
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	PREFETCHT0 (R12)(R13*8)
+	PREFETCHT0 (R12)(R14*8)
+	PREFETCHT0 (R12)(R15*8)
+	PREFETCHT0 (R12)(BP*8)
+	ADDQ       $+4, R11
+	CMPQ       R11, R9
+	JLT        loop10
+
+skip9:
+skip8:
+	MOVQ 136(AX), R9
+	MOVQ $+0, R9
+	MOVQ 88(AX), R10
+	CMPQ R9, SI
+	JGE  skip11
+
+loop12:
+	MOVL         (DI)(R9*4), R11
+	MOVL         4(DI)(R9*4), R12
+	MOVL         8(DI)(R9*4), R13
+	MOVL         12(DI)(R9*4), R14
+	VBROADCASTSS (R8)(R9*4), X0
+	VMOVSD       (R10)(R11*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R10)(R11*8)
+	VBROADCASTSS 4(R8)(R9*4), X0
+	VMOVSD       (R10)(R12*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R10)(R12*8)
+	VBROADCASTSS 8(R8)(R9*4), X0
+	VMOVSD       (R10)(R13*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R10)(R13*8)
+	VBROADCASTSS 12(R8)(R9*4), X0
+	VMOVSD       (R10)(R14*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop12
+
+skip11:
+	ADDQ $+16, BX
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func stepsSparseAVX2F64x2(c unsafe.Pointer)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·stepsSparseAVX2F64x2(SB), NOSPLIT, $8-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ   136(AX), SI
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R8
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   $+0, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   88(AX), R10
+	CMPQ   R9, SI
+	JGE    skip2
+
+loop3:
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R11
+	VMOVSD      (R10)(R11*1), X2
+	VMOVHPD     (R10)(R12*1), X2, X2
+	MOVQ        R14, R11
+	SHLQ        $0x04, R11
+	MOVQ        R13, R12
+	SHLQ        $0x04, R12
+	VMOVSD      (R10)(R12*1), X3
+	VMOVHPD     (R10)(R11*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMOVAPS     Y0, Y3
+	VFMADD231PD (R8)(R9*8), Y2, Y3
+	VMOVAPS     Y1, Y0
+	VMOVAPS     Y3, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop3
+
+skip2:
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	MOVQ         112(AX), R9
+	VMOVDDUP     X0, X0
+	MOVL         (CX), R10
+	SHLQ         $0x04, R10
+	ADDQ         8(AX), R10
+	VMOVDDUP     8(R10), X1
+	VMOVUPS      (BX), X2
+	VMULPD       (R9), X2, X2
+	VMOVUPS      16(BX), X3
+	VMULPD       32(R9), X3, X3
+	MOVQ         120(AX), R10
+	CMPQ         R10, $+0
+	JNE          skip5
+	VMOVUPS      224(R9), X4
+	VFMADD231PD  192(R9), X1, X4
+	VMULPD       64(R9), X4, X5
+	VMULPD       X0, X2, X0
+	VSUBPD       X0, X1, X0
+	VMOVUPS      96(R9), X1
+	VFMADD231PD  X0, X5, X1
+	VMULPD       X4, X3, X0
+	VMOVUPS      128(R9), X2
+	VMAXPD       X1, X2, X1
+	VMOVUPS      160(R9), X2
+	VMINPD       X1, X2, X1
+	VMULPD       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done4
+
+skip5:
+	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       X2, X4, X2
+	VMULPD       X0, X2, X0
+	VMULPD       X1, X3, X1
+	VMOVUPS      constants<>+576(SB), X2
+	VMAXPD       X0, X2, X0
+	VMOVUPS      constants<>+608(SB), X2
+	VMINPD       X0, X2, X0
+	VADDPD       constants<>+640(SB), X0, X2
+	VSUBPD       constants<>+640(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+672(SB), X5
+	VFMADD231PD  constants<>+704(SB), X3, X5
+	VMOVUPS      constants<>+736(SB), X6
+	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVAPS      X6, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+800(SB), X5
+	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+864(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFMADD231PD  X3, X0, X4
+	VFNMADD231PD X3, X0, X6
+	VMULPD       X6, X1, X0
+	VPSLLQ       $0x34, X2, X1
+	VMOVAPS      X6, X2
+	VFMADD231PD  X4, X1, X2
+	VDIVPD       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done4:
+	VMOVUPS    X3, (DX)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	PREFETCHT0 (R9)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	IMUL3Q     $+12, R9, R9
+	MOVQ       $+2048, R11
+	CMPQ       R9, R11
+	CMOVQGT    R11, R9
+	ADDQ       R10, R9
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	CMPQ       R10, R9
+	JGE        skip6
+
+loop7:
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	JLT        loop7
+
+skip6:
+	PREFETCHT0 -4(R9)
+	MOVQ       80(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip8
+	MOVQ       CX, R9
+	ADDQ       $+8, R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, R9
+	JGE        skip9
+
+loop10:
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R14, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R15, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       BP, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	ADDQ       $+4, R11
+	CMPQ       R11, R9
+	JLT        loop10
+
+skip9:
+skip8:
+	MOVQ 136(AX), R9
+	MOVQ $+0, R9
+	MOVQ 88(AX), R10
+	CMPQ R9, SI
+	JGE  skip11
+
+loop12:
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVDDUP    (R8)(R9*8), X0
+	MOVQ        R11, R15
+	SHLQ        $0x04, R15
+	VMOVUPS     (R10)(R15*1), X1
+	VFMADD231PD X0, X3, X1
+	SHLQ        $0x04, R11
+	VMOVUPS     X1, (R10)(R11*1)
+	VMOVDDUP    8(R8)(R9*8), X0
+	MOVQ        R12, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     (R10)(R11*1), X1
+	VFMADD231PD X0, X3, X1
+	MOVQ        R12, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     X1, (R10)(R11*1)
+	VMOVDDUP    16(R8)(R9*8), X0
+	MOVQ        R13, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     (R10)(R11*1), X1
+	VFMADD231PD X0, X3, X1
+	MOVQ        R13, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     X1, (R10)(R11*1)
+	VMOVDDUP    24(R8)(R9*8), X0
+	MOVQ        R14, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     (R10)(R11*1), X1
+	VFMADD231PD X0, X3, X1
+	MOVQ        R14, R11
+	SHLQ        $0x04, R11
+	VMOVUPS     X1, (R10)(R11*1)
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop12
+
+skip11:
+	ADDQ $+32, BX
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func stepsSparseAVX512F32x4(c unsafe.Pointer)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·stepsSparseAVX512F32x4(SB), NOSPLIT, $8-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ   136(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -5832,7 +8472,7 @@ loop1:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   72(AX), R10
+	MOVQ   88(AX), R10
 	CMPQ   R9, SI
 	JGE    skip2
 
@@ -5864,29 +8504,29 @@ skip2:
 	VADDPS       X2, X0, X0
 	VADDPS       X3, X1, X1
 	VADDPS       X1, X0, X0
-	MOVQ         96(AX), SI
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	VBROADCASTSS 8(DI), X1
+	MOVQ         112(AX), R9
+	MOVL         (CX), R10
+	SHLQ         $0x04, R10
+	ADDQ         8(AX), R10
+	VBROADCASTSS 8(R10), X1
 	VMOVUPS      (BX), X2
-	VMULPS       (SI), X2, X2
+	VMULPS       (R9), X2, X2
 	VMOVUPS      16(BX), X3
-	VMULPS       16(SI), X3, X3
-	MOVQ         104(AX), DI
-	CMPQ         DI, $+0
+	VMULPS       16(R9), X3, X3
+	MOVQ         120(AX), R10
+	CMPQ         R10, $+0
 	JNE          skip5
-	VMOVUPS      112(SI), X4
-	VFMADD231PS  96(SI), X1, X4
-	VMULPS       32(SI), X4, X5
+	VMOVUPS      112(R9), X4
+	VFMADD231PS  96(R9), X1, X4
+	VMULPS       32(R9), X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVUPS      48(SI), X1
+	VMOVUPS      48(R9), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVUPS      64(SI), X2
+	VMOVUPS      64(R9), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(SI), X2
+	VMOVUPS      80(R9), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -5921,118 +8561,104 @@ skip5:
 
 done4:
 	VMOVUPS    X3, (DX)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	PREFETCHT0 (SI)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), DI
-	MOVL       4(SI), SI
-	IMUL3Q     $+32, DI, DI
-	ADDQ       (AX), DI
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	IMUL3Q     $+8, SI, SI
-	MOVQ       $+2048, R8
-	CMPQ       SI, R8
-	CMOVQGT    R8, SI
-	ADDQ       DI, SI
-	ADDQ       $-4, SI
-	ANDQ       $-64, DI
-	CMPQ       DI, SI
-	JGT        skip6
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	PREFETCHT0 (R9)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	IMUL3Q     $+8, R9, R9
+	MOVQ       $+2048, R11
+	CMPQ       R9, R11
+	CMOVQGT    R11, R9
+	ADDQ       R10, R9
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	CMPQ       R10, R9
+	JGE        skip6
 
 loop7:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	JLE        loop7
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	JLT        loop7
 
 skip6:
-	MOVQ    64(AX), SI
-	CMPQ    SI, $+0
-	JEQ     skip8
-	MOVQ    CX, SI
-	ADDQ    $+8, SI
-	CMPQ    SI, 40(AX)
-	CMOVQGT 40(AX), SI
-	MOVL    (SI), SI
-	SHLQ    $0x04, SI
-	ADDQ    8(AX), SI
-	MOVL    (SI), DI
-	MOVL    4(SI), SI
-	IMUL3Q  $+32, DI, DI
-	ADDQ    (AX), DI
-	ADDQ    $+3, SI
-	ANDQ    $-4, SI
-	MOVQ    $+0, R8
-	MOVQ    72(AX), R9
-	CMPQ    R8, SI
-	JGE     skip9
+	PREFETCHT0 -4(R9)
+	MOVQ       80(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip8
+	MOVQ       CX, R9
+	ADDQ       $+8, R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, R9
+	JGE        skip9
 
 loop10:
-	MOVL       (DI)(R8*4), R10
-	MOVL       4(DI)(R8*4), R11
-	MOVL       8(DI)(R8*4), R12
-	MOVL       12(DI)(R8*4), R13
-	SHLQ       $0x04, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R11, R10
-	SHLQ       $0x04, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R12, R10
-	SHLQ       $0x04, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R13, R10
-	SHLQ       $0x04, R10
-	PREFETCHT0 (R9)(R10*1)
-	ADDQ       $+4, R8
-	CMPQ       R8, SI
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R14, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R15, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       BP, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	ADDQ       $+4, R11
+	CMPQ       R11, R9
 	JLT        loop10
 
 skip9:
 skip8:
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+32, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
-	MOVQ   72(AX), R10
-	CMPQ   R9, SI
-	JGE    skip11
+	MOVQ 136(AX), R9
+	MOVQ $+0, R9
+	MOVQ 88(AX), R10
+	CMPQ R9, SI
+	JGE  skip11
 
 loop12:
 	MOVL         (DI)(R9*4), R11
@@ -6085,14 +8711,14 @@ skip11:
 
 // func stepsSparseAVX512F64x4(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX512F64x4(SB), NOSPLIT, $0-8
+TEXT ·stepsSparseAVX512F64x4(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   120(AX), SI
+	MOVQ   136(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -6110,7 +8736,7 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), R10
+	MOVQ   88(AX), R10
 	CMPQ   R9, SI
 	JGE    skip2
 
@@ -6142,29 +8768,29 @@ skip2:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         96(AX), SI
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	VBROADCASTSD 8(DI), Y1
+	MOVQ         112(AX), R9
+	MOVL         (CX), R10
+	SHLQ         $0x04, R10
+	ADDQ         8(AX), R10
+	VBROADCASTSD 8(R10), Y1
 	VMOVUPS      (BX), Y2
-	VMULPD       (SI), Y2, Y2
+	VMULPD       (R9), Y2, Y2
 	VMOVUPS      32(BX), Y3
-	VMULPD       32(SI), Y3, Y3
-	MOVQ         104(AX), DI
-	CMPQ         DI, $+0
+	VMULPD       32(R9), Y3, Y3
+	MOVQ         120(AX), R10
+	CMPQ         R10, $+0
 	JNE          skip5
-	VMOVUPS      224(SI), Y4
-	VFMADD231PD  192(SI), Y1, Y4
-	VMULPD       64(SI), Y4, Y5
+	VMOVUPS      224(R9), Y4
+	VFMADD231PD  192(R9), Y1, Y4
+	VMULPD       64(R9), Y4, Y5
 	VMULPD       Y0, Y2, Y0
 	VSUBPD       Y0, Y1, Y0
-	VMOVUPS      96(SI), Y1
+	VMOVUPS      96(R9), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VMULPD       Y4, Y3, Y0
-	VMOVUPS      128(SI), Y2
+	VMOVUPS      128(R9), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(SI), Y2
+	VMOVUPS      160(R9), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
@@ -6207,118 +8833,104 @@ skip5:
 
 done4:
 	VMOVUPS    Y3, (DX)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	PREFETCHT0 (SI)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), DI
-	MOVL       4(SI), SI
-	IMUL3Q     $+48, DI, DI
-	ADDQ       (AX), DI
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	IMUL3Q     $+12, SI, SI
-	MOVQ       $+2048, R8
-	CMPQ       SI, R8
-	CMOVQGT    R8, SI
-	ADDQ       DI, SI
-	ADDQ       $-4, SI
-	ANDQ       $-64, DI
-	CMPQ       DI, SI
-	JGT        skip6
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	PREFETCHT0 (R9)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	IMUL3Q     $+12, R9, R9
+	MOVQ       $+2048, R11
+	CMPQ       R9, R11
+	CMOVQGT    R11, R9
+	ADDQ       R10, R9
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	CMPQ       R10, R9
+	JGE        skip6
 
 loop7:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	JLE        loop7
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	JLT        loop7
 
 skip6:
-	MOVQ    64(AX), SI
-	CMPQ    SI, $+0
-	JEQ     skip8
-	MOVQ    CX, SI
-	ADDQ    $+8, SI
-	CMPQ    SI, 40(AX)
-	CMOVQGT 40(AX), SI
-	MOVL    (SI), SI
-	SHLQ    $0x04, SI
-	ADDQ    8(AX), SI
-	MOVL    (SI), DI
-	MOVL    4(SI), SI
-	IMUL3Q  $+48, DI, DI
-	ADDQ    (AX), DI
-	ADDQ    $+3, SI
-	ANDQ    $-4, SI
-	MOVQ    $+0, R8
-	MOVQ    72(AX), R9
-	CMPQ    R8, SI
-	JGE     skip9
+	PREFETCHT0 -4(R9)
+	MOVQ       80(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip8
+	MOVQ       CX, R9
+	ADDQ       $+8, R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, R9
+	JGE        skip9
 
 loop10:
-	MOVL       (DI)(R8*4), R10
-	MOVL       4(DI)(R8*4), R11
-	MOVL       8(DI)(R8*4), R12
-	MOVL       12(DI)(R8*4), R13
-	SHLQ       $0x05, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R11, R10
-	SHLQ       $0x05, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R12, R10
-	SHLQ       $0x05, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R13, R10
-	SHLQ       $0x05, R10
-	PREFETCHT0 (R9)(R10*1)
-	ADDQ       $+4, R8
-	CMPQ       R8, SI
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R14, R13
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R15, R13
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       BP, R13
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R12)(R13*1)
+	ADDQ       $+4, R11
+	CMPQ       R11, R9
 	JLT        loop10
 
 skip9:
 skip8:
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+48, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
-	MOVQ   72(AX), R10
-	CMPQ   R9, SI
-	JGE    skip11
+	MOVQ 136(AX), R9
+	MOVQ $+0, R9
+	MOVQ 88(AX), R10
+	CMPQ R9, SI
+	JGE  skip11
 
 loop12:
 	MOVL         (DI)(R9*4), R11
@@ -6371,14 +8983,14 @@ skip11:
 
 // func stepsSparseAVX2F32x4(c unsafe.Pointer)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX2F32x4(SB), NOSPLIT, $0-8
+TEXT ·stepsSparseAVX2F32x4(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   120(AX), SI
+	MOVQ   136(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -6396,7 +9008,7 @@ loop1:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   72(AX), R10
+	MOVQ   88(AX), R10
 	CMPQ   R9, SI
 	JGE    skip2
 
@@ -6428,29 +9040,29 @@ skip2:
 	VADDPS       X2, X0, X0
 	VADDPS       X3, X1, X1
 	VADDPS       X1, X0, X0
-	MOVQ         96(AX), SI
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	VBROADCASTSS 8(DI), X1
+	MOVQ         112(AX), R9
+	MOVL         (CX), R10
+	SHLQ         $0x04, R10
+	ADDQ         8(AX), R10
+	VBROADCASTSS 8(R10), X1
 	VMOVUPS      (BX), X2
-	VMULPS       (SI), X2, X2
+	VMULPS       (R9), X2, X2
 	VMOVUPS      16(BX), X3
-	VMULPS       16(SI), X3, X3
-	MOVQ         104(AX), DI
-	CMPQ         DI, $+0
+	VMULPS       16(R9), X3, X3
+	MOVQ         120(AX), R10
+	CMPQ         R10, $+0
 	JNE          skip5
-	VMOVUPS      112(SI), X4
-	VFMADD231PS  96(SI), X1, X4
-	VMULPS       32(SI), X4, X5
+	VMOVUPS      112(R9), X4
+	VFMADD231PS  96(R9), X1, X4
+	VMULPS       32(R9), X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVUPS      48(SI), X1
+	VMOVUPS      48(R9), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVUPS      64(SI), X2
+	VMOVUPS      64(R9), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(SI), X2
+	VMOVUPS      80(R9), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -6485,118 +9097,104 @@ skip5:
 
 done4:
 	VMOVUPS    X3, (DX)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	PREFETCHT0 (SI)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), DI
-	MOVL       4(SI), SI
-	IMUL3Q     $+32, DI, DI
-	ADDQ       (AX), DI
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	IMUL3Q     $+8, SI, SI
-	MOVQ       $+2048, R8
-	CMPQ       SI, R8
-	CMOVQGT    R8, SI
-	ADDQ       DI, SI
-	ADDQ       $-4, SI
-	ANDQ       $-64, DI
-	CMPQ       DI, SI
-	JGT        skip6
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	PREFETCHT0 (R9)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	IMUL3Q     $+8, R9, R9
+	MOVQ       $+2048, R11
+	CMPQ       R9, R11
+	CMOVQGT    R11, R9
+	ADDQ       R10, R9
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	CMPQ       R10, R9
+	JGE        skip6
 
 loop7:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	JLE        loop7
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	JLT        loop7
 
 skip6:
-	MOVQ    64(AX), SI
-	CMPQ    SI, $+0
-	JEQ     skip8
-	MOVQ    CX, SI
-	ADDQ    $+8, SI
-	CMPQ    SI, 40(AX)
-	CMOVQGT 40(AX), SI
-	MOVL    (SI), SI
-	SHLQ    $0x04, SI
-	ADDQ    8(AX), SI
-	MOVL    (SI), DI
-	MOVL    4(SI), SI
-	IMUL3Q  $+32, DI, DI
-	ADDQ    (AX), DI
-	ADDQ    $+3, SI
-	ANDQ    $-4, SI
-	MOVQ    $+0, R8
-	MOVQ    72(AX), R9
-	CMPQ    R8, SI
-	JGE     skip9
+	PREFETCHT0 -4(R9)
+	MOVQ       80(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip8
+	MOVQ       CX, R9
+	ADDQ       $+8, R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+32, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, R9
+	JGE        skip9
 
 loop10:
-	MOVL       (DI)(R8*4), R10
-	MOVL       4(DI)(R8*4), R11
-	MOVL       8(DI)(R8*4), R12
-	MOVL       12(DI)(R8*4), R13
-	SHLQ       $0x04, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R11, R10
-	SHLQ       $0x04, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R12, R10
-	SHLQ       $0x04, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R13, R10
-	SHLQ       $0x04, R10
-	PREFETCHT0 (R9)(R10*1)
-	ADDQ       $+4, R8
-	CMPQ       R8, SI
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R14, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R15, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       BP, R13
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R12)(R13*1)
+	ADDQ       $+4, R11
+	CMPQ       R11, R9
 	JLT        loop10
 
 skip9:
 skip8:
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+32, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
-	MOVQ   72(AX), R10
-	CMPQ   R9, SI
-	JGE    skip11
+	MOVQ 136(AX), R9
+	MOVQ $+0, R9
+	MOVQ 88(AX), R10
+	CMPQ R9, SI
+	JGE  skip11
 
 loop12:
 	MOVL         (DI)(R9*4), R11
@@ -6649,14 +9247,14 @@ skip11:
 
 // func stepsSparseAVX2F64x4(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX2F64x4(SB), NOSPLIT, $0-8
+TEXT ·stepsSparseAVX2F64x4(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   120(AX), SI
+	MOVQ   136(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -6674,7 +9272,7 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), R10
+	MOVQ   88(AX), R10
 	CMPQ   R9, SI
 	JGE    skip2
 
@@ -6706,29 +9304,29 @@ skip2:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         96(AX), SI
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	VBROADCASTSD 8(DI), Y1
+	MOVQ         112(AX), R9
+	MOVL         (CX), R10
+	SHLQ         $0x04, R10
+	ADDQ         8(AX), R10
+	VBROADCASTSD 8(R10), Y1
 	VMOVUPS      (BX), Y2
-	VMULPD       (SI), Y2, Y2
+	VMULPD       (R9), Y2, Y2
 	VMOVUPS      32(BX), Y3
-	VMULPD       32(SI), Y3, Y3
-	MOVQ         104(AX), DI
-	CMPQ         DI, $+0
+	VMULPD       32(R9), Y3, Y3
+	MOVQ         120(AX), R10
+	CMPQ         R10, $+0
 	JNE          skip5
-	VMOVUPS      224(SI), Y4
-	VFMADD231PD  192(SI), Y1, Y4
-	VMULPD       64(SI), Y4, Y5
+	VMOVUPS      224(R9), Y4
+	VFMADD231PD  192(R9), Y1, Y4
+	VMULPD       64(R9), Y4, Y5
 	VMULPD       Y0, Y2, Y0
 	VSUBPD       Y0, Y1, Y0
-	VMOVUPS      96(SI), Y1
+	VMOVUPS      96(R9), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VMULPD       Y4, Y3, Y0
-	VMOVUPS      128(SI), Y2
+	VMOVUPS      128(R9), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(SI), Y2
+	VMOVUPS      160(R9), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
@@ -6771,118 +9369,104 @@ skip5:
 
 done4:
 	VMOVUPS    Y3, (DX)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	PREFETCHT0 (SI)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), DI
-	MOVL       4(SI), SI
-	IMUL3Q     $+48, DI, DI
-	ADDQ       (AX), DI
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	IMUL3Q     $+12, SI, SI
-	MOVQ       $+2048, R8
-	CMPQ       SI, R8
-	CMOVQGT    R8, SI
-	ADDQ       DI, SI
-	ADDQ       $-4, SI
-	ANDQ       $-64, DI
-	CMPQ       DI, SI
-	JGT        skip6
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	PREFETCHT0 (R9)
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	IMUL3Q     $+12, R9, R9
+	MOVQ       $+2048, R11
+	CMPQ       R9, R11
+	CMOVQGT    R11, R9
+	ADDQ       R10, R9
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	CMPQ       R10, R9
+	JGE        skip6
 
 loop7:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, SI
-	JLE        loop7
+	PREFETCHT0 (R10)
+	ADDQ       $+64, R10
+	CMPQ       R10, R9
+	JLT        loop7
 
 skip6:
-	MOVQ    64(AX), SI
-	CMPQ    SI, $+0
-	JEQ     skip8
-	MOVQ    CX, SI
-	ADDQ    $+8, SI
-	CMPQ    SI, 40(AX)
-	CMOVQGT 40(AX), SI
-	MOVL    (SI), SI
-	SHLQ    $0x04, SI
-	ADDQ    8(AX), SI
-	MOVL    (SI), DI
-	MOVL    4(SI), SI
-	IMUL3Q  $+48, DI, DI
-	ADDQ    (AX), DI
-	ADDQ    $+3, SI
-	ANDQ    $-4, SI
-	MOVQ    $+0, R8
-	MOVQ    72(AX), R9
-	CMPQ    R8, SI
-	JGE     skip9
+	PREFETCHT0 -4(R9)
+	MOVQ       80(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip8
+	MOVQ       CX, R9
+	ADDQ       $+8, R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	SHLQ       $0x04, R9
+	ADDQ       8(AX), R9
+	MOVL       (R9), R10
+	MOVL       4(R9), R9
+	IMUL3Q     $+48, R10, R10
+	ADDQ       (AX), R10
+	ADDQ       $+3, R9
+	ANDQ       $-4, R9
+	MOVQ       $+0, R11
+	MOVQ       88(AX), R12
+	CMPQ       R11, R9
+	JGE        skip9
 
 loop10:
-	MOVL       (DI)(R8*4), R10
-	MOVL       4(DI)(R8*4), R11
-	MOVL       8(DI)(R8*4), R12
-	MOVL       12(DI)(R8*4), R13
-	SHLQ       $0x05, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R11, R10
-	SHLQ       $0x05, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R12, R10
-	SHLQ       $0x05, R10
-	PREFETCHT0 (R9)(R10*1)
-	MOVQ       R13, R10
-	SHLQ       $0x05, R10
-	PREFETCHT0 (R9)(R10*1)
-	ADDQ       $+4, R8
-	CMPQ       R8, SI
+	MOVL       (R10)(R11*4), R13
+	MOVL       4(R10)(R11*4), R14
+	MOVL       8(R10)(R11*4), R15
+	MOVL       12(R10)(R11*4), BP
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R14, R13
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       R15, R13
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R12)(R13*1)
+	MOVQ       BP, R13
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R12)(R13*1)
+	ADDQ       $+4, R11
+	CMPQ       R11, R9
 	JLT        loop10
 
 skip9:
 skip8:
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+48, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
-	MOVQ   72(AX), R10
-	CMPQ   R9, SI
-	JGE    skip11
+	MOVQ 136(AX), R9
+	MOVQ $+0, R9
+	MOVQ 88(AX), R10
+	CMPQ R9, SI
+	JGE  skip11
 
 loop12:
 	MOVL         (DI)(R9*4), R11
@@ -6938,8 +9522,8 @@ skip11:
 TEXT ·lookaheadStepsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -6947,7 +9531,7 @@ TEXT ·lookaheadStepsDenseAVX512F32(SB), NOSPLIT, $0-8
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
 	MOVQ   16(AX), R9
 	ANDQ   $-256, R9
@@ -6996,7 +9580,7 @@ skip3:
 
 loop5:
 	VFMADD231SS X2, X1, X0
-	MOVQ        96(AX), R8
+	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	MOVQ        8(AX), R10
 	VMOVSS      (R10)(R9*4), X2
@@ -7004,7 +9588,7 @@ loop5:
 	VMULSS      (R8), X3, X4
 	VMOVSS      4(BX), X3
 	VMULSS      16(R8), X3, X3
-	MOVQ        104(AX), R9
+	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
 	JNE         skip7
 	VMOVSS      112(R8), X5
@@ -7068,52 +9652,61 @@ done6:
 	PREFETCHT0   (R10)(R9*4)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	ADDQ         56(AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
 	VBROADCASTSS X1, Z0
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	MOVQ         72(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         16(AX), R12
-	ANDQ         $-128, R12
-	CMPQ         R11, R12
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	MOVQ         16(AX), R13
+	ANDQ         $-128, R13
+	CMPQ         R12, R13
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R8)(R11*1), Z6
-	VMOVUPS     (R10)(R11*1), Z7
-	VFMADD231PS (DI)(R11*1), Z0, Z7
-	VMOVUPS     Z7, (R10)(R11*1)
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R8)(R12*1), Z6
+	VMOVUPS     (R11)(R12*1), Z7
+	VFMADD231PS (DI)(R12*1), Z0, Z7
+	VMOVUPS     Z7, (R11)(R12*1)
 	VFMADD231PS Z7, Z6, Z4
-	VFMADD231PS (SI)(R11*1), Z6, Z1
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     64(R8)(R11*1), Z6
-	VMOVUPS     64(R10)(R11*1), Z7
-	VFMADD231PS 64(DI)(R11*1), Z0, Z7
-	VMOVUPS     Z7, 64(R10)(R11*1)
+	VFMADD231PS (SI)(R12*1), Z6, Z1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R8)(R12*1), Z6
+	VMOVUPS     64(R11)(R12*1), Z7
+	VFMADD231PS 64(DI)(R12*1), Z0, Z7
+	VMOVUPS     Z7, 64(R11)(R12*1)
 	VFMADD231PS Z7, Z6, Z5
-	VFMADD231PS 64(SI)(R11*1), Z6, Z2
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
+	VFMADD231PS 64(SI)(R12*1), Z6, Z2
+	ADDQ        $+128, R12
+	CMPQ        R12, R13
 	JLT         loop9
 
 skip8:
-	CMPQ R11, 16(AX)
+	CMPQ R12, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R8)(R11*1), Z6
-	VMOVUPS     (R10)(R11*1), Z7
-	VFMADD231PS (DI)(R11*1), Z0, Z7
-	VMOVUPS     Z7, (R10)(R11*1)
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R8)(R12*1), Z6
+	VMOVUPS     (R11)(R12*1), Z7
+	VFMADD231PS (DI)(R12*1), Z0, Z7
+	VMOVUPS     Z7, (R11)(R12*1)
 	VFMADD231PS Z7, Z6, Z4
-	VFMADD231PS (SI)(R11*1), Z6, Z1
-	ADDQ        $+64, R11
-	CMPQ        R11, 16(AX)
+	VFMADD231PS (SI)(R12*1), Z6, Z1
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -7146,7 +9739,7 @@ skip10:
 	CMPQ          CX, 32(AX)
 	JLE           loop5
 	VBROADCASTSS  X1, Z0
-	MOVQ          72(AX), CX
+	MOVQ          88(AX), CX
 	MOVQ          $+0, DX
 	MOVQ          16(AX), BX
 	ANDQ          $-128, BX
@@ -7185,8 +9778,8 @@ skip14:
 TEXT ·lookaheadStepsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -7194,7 +9787,7 @@ TEXT ·lookaheadStepsDenseAVX512F64(SB), NOSPLIT, $0-8
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
 	MOVQ   16(AX), R9
 	ANDQ   $-256, R9
@@ -7241,7 +9834,7 @@ skip3:
 
 loop5:
 	VFMADD231SD X2, X1, X0
-	MOVQ        96(AX), R8
+	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	MOVQ        8(AX), R10
 	VMOVSD      (R10)(R9*8), X2
@@ -7249,7 +9842,7 @@ loop5:
 	VMULSD      (R8), X3, X4
 	VMOVSD      8(BX), X3
 	VMULSD      32(R8), X3, X3
-	MOVQ        104(AX), R9
+	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
 	JNE         skip7
 	VMOVSD      224(R8), X5
@@ -7321,52 +9914,61 @@ done6:
 	PREFETCHT0   (R10)(R9*8)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	ADDQ         56(AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
 	VBROADCASTSD X1, Z0
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	MOVQ         72(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         16(AX), R12
-	ANDQ         $-128, R12
-	CMPQ         R11, R12
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	MOVQ         16(AX), R13
+	ANDQ         $-128, R13
+	CMPQ         R12, R13
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R8)(R11*1), Z6
-	VMOVUPS     (R10)(R11*1), Z7
-	VFMADD231PD (DI)(R11*1), Z0, Z7
-	VMOVUPS     Z7, (R10)(R11*1)
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R8)(R12*1), Z6
+	VMOVUPS     (R11)(R12*1), Z7
+	VFMADD231PD (DI)(R12*1), Z0, Z7
+	VMOVUPS     Z7, (R11)(R12*1)
 	VFMADD231PD Z7, Z6, Z4
-	VFMADD231PD (SI)(R11*1), Z6, Z1
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     64(R8)(R11*1), Z6
-	VMOVUPS     64(R10)(R11*1), Z7
-	VFMADD231PD 64(DI)(R11*1), Z0, Z7
-	VMOVUPS     Z7, 64(R10)(R11*1)
+	VFMADD231PD (SI)(R12*1), Z6, Z1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R8)(R12*1), Z6
+	VMOVUPS     64(R11)(R12*1), Z7
+	VFMADD231PD 64(DI)(R12*1), Z0, Z7
+	VMOVUPS     Z7, 64(R11)(R12*1)
 	VFMADD231PD Z7, Z6, Z5
-	VFMADD231PD 64(SI)(R11*1), Z6, Z2
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
+	VFMADD231PD 64(SI)(R12*1), Z6, Z2
+	ADDQ        $+128, R12
+	CMPQ        R12, R13
 	JLT         loop9
 
 skip8:
-	CMPQ R11, 16(AX)
+	CMPQ R12, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R8)(R11*1), Z6
-	VMOVUPS     (R10)(R11*1), Z7
-	VFMADD231PD (DI)(R11*1), Z0, Z7
-	VMOVUPS     Z7, (R10)(R11*1)
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R8)(R12*1), Z6
+	VMOVUPS     (R11)(R12*1), Z7
+	VFMADD231PD (DI)(R12*1), Z0, Z7
+	VMOVUPS     Z7, (R11)(R12*1)
 	VFMADD231PD Z7, Z6, Z4
-	VFMADD231PD (SI)(R11*1), Z6, Z1
-	ADDQ        $+64, R11
-	CMPQ        R11, 16(AX)
+	VFMADD231PD (SI)(R12*1), Z6, Z1
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -7395,7 +9997,7 @@ skip10:
 	CMPQ          CX, 32(AX)
 	JLE           loop5
 	VBROADCASTSD  X1, Z0
-	MOVQ          72(AX), CX
+	MOVQ          88(AX), CX
 	MOVQ          $+0, DX
 	MOVQ          16(AX), BX
 	ANDQ          $-128, BX
@@ -7434,8 +10036,8 @@ skip14:
 TEXT ·lookaheadStepsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -7443,7 +10045,7 @@ TEXT ·lookaheadStepsDenseAVX2F32(SB), NOSPLIT, $0-8
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
 	MOVQ   16(AX), R9
 	ANDQ   $-128, R9
@@ -7492,7 +10094,7 @@ skip3:
 
 loop5:
 	VFMADD231SS X2, X1, X0
-	MOVQ        96(AX), R8
+	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	MOVQ        8(AX), R10
 	VMOVSS      (R10)(R9*4), X2
@@ -7500,7 +10102,7 @@ loop5:
 	VMULSS      (R8), X3, X4
 	VMOVSS      4(BX), X3
 	VMULSS      16(R8), X3, X3
-	MOVQ        104(AX), R9
+	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
 	JNE         skip7
 	VMOVSS      112(R8), X5
@@ -7564,32 +10166,43 @@ done6:
 	PREFETCHT0   (R10)(R9*4)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	ADDQ         56(AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
 	VBROADCASTSS X1, Y0
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         72(AX), R10
-	MOVQ         $+0, R11
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 16(AX)
+	JGE          skip8
 
-loop8:
-	PREFETCHT0   (R9)(R11*1)
-	VMOVUPS      (R8)(R11*1), Y6
-	VMOVUPS      (R10)(R11*1), Y7
-	VFMADD231PS  (DI)(R11*1), Y0, Y7
-	VMOVUPS      Y7, (R10)(R11*1)
-	VFMADD231PS  Y7, Y6, Y4
-	VFMADD231PS  (SI)(R11*1), Y6, Y1
-	VMOVUPS      32(R8)(R11*1), Y6
-	VMOVUPS      32(R10)(R11*1), Y7
-	VFMADD231PS  32(DI)(R11*1), Y0, Y7
-	VMOVUPS      Y7, 32(R10)(R11*1)
-	VFMADD231PS  Y7, Y6, Y5
-	VFMADD231PS  32(SI)(R11*1), Y6, Y2
-	ADDQ         $+64, R11
-	CMPQ         R11, 16(AX)
-	JLT          loop8
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R8)(R12*1), Y6
+	VMOVUPS     (R11)(R12*1), Y7
+	VFMADD231PS (DI)(R12*1), Y0, Y7
+	VMOVUPS     Y7, (R11)(R12*1)
+	VFMADD231PS Y7, Y6, Y4
+	VFMADD231PS (SI)(R12*1), Y6, Y1
+	VMOVUPS     32(R8)(R12*1), Y6
+	VMOVUPS     32(R11)(R12*1), Y7
+	VFMADD231PS 32(DI)(R12*1), Y0, Y7
+	VMOVUPS     Y7, 32(R11)(R12*1)
+	VFMADD231PS Y7, Y6, Y5
+	VFMADD231PS 32(SI)(R12*1), Y6, Y2
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop9
+
+skip8:
 	VADDPS       Y5, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPS       X4, X0, X0
@@ -7615,10 +10228,12 @@ loop8:
 	CMPQ         CX, 32(AX)
 	JLE          loop5
 	VBROADCASTSS X1, Y0
-	MOVQ         72(AX), CX
+	MOVQ         88(AX), CX
 	MOVQ         $+0, DX
+	CMPQ         DX, 16(AX)
+	JGE          skip10
 
-loop9:
+loop11:
 	VMOVUPS     (CX)(DX*1), Y1
 	VFMADD231PS (DI)(DX*1), Y0, Y1
 	VMOVUPS     Y1, (CX)(DX*1)
@@ -7627,7 +10242,9 @@ loop9:
 	VMOVUPS     Y1, 32(CX)(DX*1)
 	ADDQ        $+64, DX
 	CMPQ        DX, 16(AX)
-	JLT         loop9
+	JLT         loop11
+
+skip10:
 	VZEROUPPER
 	RET
 
@@ -7636,8 +10253,8 @@ loop9:
 TEXT ·lookaheadStepsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -7645,7 +10262,7 @@ TEXT ·lookaheadStepsDenseAVX2F64(SB), NOSPLIT, $0-8
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
 	MOVQ   16(AX), R9
 	ANDQ   $-128, R9
@@ -7692,7 +10309,7 @@ skip3:
 
 loop5:
 	VFMADD231SD X2, X1, X0
-	MOVQ        96(AX), R8
+	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	MOVQ        8(AX), R10
 	VMOVSD      (R10)(R9*8), X2
@@ -7700,7 +10317,7 @@ loop5:
 	VMULSD      (R8), X3, X4
 	VMOVSD      8(BX), X3
 	VMULSD      32(R8), X3, X3
-	MOVQ        104(AX), R9
+	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
 	JNE         skip7
 	VMOVSD      224(R8), X5
@@ -7772,32 +10389,43 @@ done6:
 	PREFETCHT0   (R10)(R9*8)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	ADDQ         56(AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
 	VBROADCASTSD X1, Y0
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         72(AX), R10
-	MOVQ         $+0, R11
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 16(AX)
+	JGE          skip8
 
-loop8:
-	PREFETCHT0   (R9)(R11*1)
-	VMOVUPS      (R8)(R11*1), Y6
-	VMOVUPS      (R10)(R11*1), Y7
-	VFMADD231PD  (DI)(R11*1), Y0, Y7
-	VMOVUPS      Y7, (R10)(R11*1)
-	VFMADD231PD  Y7, Y6, Y4
-	VFMADD231PD  (SI)(R11*1), Y6, Y1
-	VMOVUPS      32(R8)(R11*1), Y6
-	VMOVUPS      32(R10)(R11*1), Y7
-	VFMADD231PD  32(DI)(R11*1), Y0, Y7
-	VMOVUPS      Y7, 32(R10)(R11*1)
-	VFMADD231PD  Y7, Y6, Y5
-	VFMADD231PD  32(SI)(R11*1), Y6, Y2
-	ADDQ         $+64, R11
-	CMPQ         R11, 16(AX)
-	JLT          loop8
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R8)(R12*1), Y6
+	VMOVUPS     (R11)(R12*1), Y7
+	VFMADD231PD (DI)(R12*1), Y0, Y7
+	VMOVUPS     Y7, (R11)(R12*1)
+	VFMADD231PD Y7, Y6, Y4
+	VFMADD231PD (SI)(R12*1), Y6, Y1
+	VMOVUPS     32(R8)(R12*1), Y6
+	VMOVUPS     32(R11)(R12*1), Y7
+	VFMADD231PD 32(DI)(R12*1), Y0, Y7
+	VMOVUPS     Y7, 32(R11)(R12*1)
+	VFMADD231PD Y7, Y6, Y5
+	VFMADD231PD 32(SI)(R12*1), Y6, Y2
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop9
+
+skip8:
 	VADDPD       Y5, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPD       X4, X0, X0
@@ -7819,10 +10447,12 @@ loop8:
 	CMPQ         CX, 32(AX)
 	JLE          loop5
 	VBROADCASTSD X1, Y0
-	MOVQ         72(AX), CX
+	MOVQ         88(AX), CX
 	MOVQ         $+0, DX
+	CMPQ         DX, 16(AX)
+	JGE          skip10
 
-loop9:
+loop11:
 	VMOVUPS     (CX)(DX*1), Y1
 	VFMADD231PD (DI)(DX*1), Y0, Y1
 	VMOVUPS     Y1, (CX)(DX*1)
@@ -7831,7 +10461,1077 @@ loop9:
 	VMOVUPS     Y1, 32(CX)(DX*1)
 	ADDQ        $+64, DX
 	CMPQ        DX, 16(AX)
+	JLT         loop11
+
+skip10:
+	VZEROUPPER
+	RET
+
+// func lookaheadStepsDenseAVX512F32x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·lookaheadStepsDenseAVX512F32x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   24(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
+	MOVL   (CX), SI
+	IMULQ  16(AX), SI
+	ADDQ   (AX), SI
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   88(AX), DI
+	MOVQ   $+0, R8
+	MOVQ   16(AX), R9
+	ANDQ   $-256, R9
+	CMPQ   R8, R9
+	JGE    skip1
+
+loop2:
+	VMOVUPS     (DI)(R8*2), Z4
+	VFMADD231PS (SI)(R8*1), Z4, Z0
+	VMOVUPS     128(DI)(R8*2), Z4
+	VFMADD231PS 64(SI)(R8*1), Z4, Z1
+	VMOVUPS     256(DI)(R8*2), Z4
+	VFMADD231PS 128(SI)(R8*1), Z4, Z2
+	VMOVUPS     384(DI)(R8*2), Z4
+	VFMADD231PS 192(SI)(R8*1), Z4, Z3
+	ADDQ        $+256, R8
+	CMPQ        R8, R9
+	JLT         loop2
+
+skip1:
+	CMPQ R8, 16(AX)
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (DI)(R8*2), Z4
+	VFMADD231PS (SI)(R8*1), Z4, Z0
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop4
+
+skip3:
+	VADDPS        Z2, Z0, Z0
+	VADDPS        Z3, Z1, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDSS        X1, X0, X0
+	MOVQ          SI, DI
+	VXORPS        X1, X1, X1
+	VXORPS        X2, X2, X2
+
+loop5:
+	VFMADD231SS  X2, X1, X0
+	MOVQ         112(AX), R8
+	VBROADCASTSS X0, X0
+	MOVL         (CX), R9
+	MOVQ         8(AX), R10
+	VBROADCASTSS (R10)(R9*4), X2
+	VMOVSD       (R8), X3
+	VMOVSD       (BX), X4
+	VMULPS       X3, X4, X4
+	VMOVSD       16(R8), X3
+	VMOVSD       8(BX), X5
+	VMULPS       X3, X5, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
+	JNE          skip7
+	VMOVSD       112(R8), X5
+	VMOVSD       96(R8), X6
+	VFMADD231PS  X6, X2, X5
+	VMOVSD       32(R8), X6
+	VMULPS       X6, X5, X6
+	VMULPS       X0, X4, X0
+	VSUBPS       X0, X2, X0
+	VMOVSD       48(R8), X2
+	VFMADD231PS  X0, X6, X2
+	VMULPS       X5, X3, X0
+	VMOVSD       64(R8), X3
+	VMAXPS       X2, X3, X2
+	VMOVSD       80(R8), X3
+	VMINPS       X2, X3, X2
+	VMULPS       X2, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done6
+
+skip7:
+	VMOVSD       constants<>+288(SB), X5
+	VMULPS       X5, X2, X5
+	VMULPS       X4, X5, X4
+	VMULPS       X0, X4, X0
+	VMULPS       X2, X3, X2
+	VMOVSD       constants<>+320(SB), X3
+	VMAXPS       X0, X3, X0
+	VMOVSD       constants<>+352(SB), X3
+	VMINPS       X0, X3, X0
+	VMOVSD       constants<>+384(SB), X3
+	VADDPS       X3, X0, X3
+	VMOVSD       constants<>+384(SB), X4
+	VSUBPS       X4, X3, X4
+	VSUBPS       X4, X0, X0
+	VMULPS       X0, X0, X4
+	VMOVSD       constants<>+416(SB), X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231PS  X6, X4, X5
+	VMOVSD       constants<>+480(SB), X6
+	VMOVSD       constants<>+512(SB), X7
+	VFMADD231PS  X7, X4, X6
+	VMOVAPS      X5, X4
+	VFMADD231PS  X6, X0, X4
+	VFNMADD231PS X6, X0, X5
+	VMULPS       X5, X2, X0
+	VPSLLD       $0x17, X3, X2
+	VMOVAPS      X5, X3
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
+	VMOVAPS      X0, X3
+
+done6:
+	VMOVSD       X3, (DX)
+	MOVQ         CX, R8
+	ADDQ         $+4, R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	IMULQ        16(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         48(AX), R9
+	CMPQ         R9, 40(AX)
+	CMOVQGT      40(AX), R9
+	MOVL         (R9), R9
+	MOVQ         8(AX), R10
+	PREFETCHT0   (R10)(R9*4)
+	IMULQ        16(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
+	VBROADCASTSS X1, Z0
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z4, Z4, Z4
+	VPERMILPS    $0x55, X1, X1
+	VBROADCASTSS X1, Z1
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	MOVQ         16(AX), R13
+	ANDQ         $-128, R13
+	CMPQ         R12, R13
+	JGE          skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Z7
+	VMOVUPS     (R8)(R12*1), Z8
+	VMOVUPS     (R11)(R12*2), Z9
+	VFMADD231PS Z7, Z0, Z9
+	VMOVUPS     Z9, (R11)(R12*2)
+	VFMADD231PS Z9, Z8, Z2
+	VMOVUPS     64(R11)(R12*2), Z9
+	VFMADD231PS Z7, Z1, Z9
+	VMOVUPS     Z9, 64(R11)(R12*2)
+	VFMADD231PS (SI)(R12*1), Z8, Z5
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(DI)(R12*1), Z7
+	VMOVUPS     64(R8)(R12*1), Z8
+	VMOVUPS     128(R11)(R12*2), Z9
+	VFMADD231PS Z7, Z0, Z9
+	VMOVUPS     Z9, 128(R11)(R12*2)
+	VFMADD231PS Z9, Z8, Z4
+	VMOVUPS     192(R11)(R12*2), Z9
+	VFMADD231PS Z7, Z1, Z9
+	VMOVUPS     Z9, 192(R11)(R12*2)
+	VFMADD231PS 64(SI)(R12*1), Z8, Z6
+	ADDQ        $+128, R12
+	CMPQ        R12, R13
 	JLT         loop9
+
+skip8:
+	CMPQ R12, 16(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Z7
+	VMOVUPS     (R8)(R12*1), Z8
+	VMOVUPS     (R11)(R12*2), Z9
+	VFMADD231PS Z7, Z0, Z9
+	VMOVUPS     Z9, (R11)(R12*2)
+	VFMADD231PS Z9, Z8, Z2
+	VMOVUPS     64(R11)(R12*2), Z9
+	VFMADD231PS Z7, Z1, Z9
+	VMOVUPS     Z9, 64(R11)(R12*2)
+	VFMADD231PS (SI)(R12*1), Z8, Z5
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop11
+
+skip10:
+	VADDPS        Z4, Z2, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDSS        X1, X0, X0
+	VADDPS        Z6, Z5, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDPS        X2, X1, X1
+	VMOVSHDUP     X1, X2
+	VADDSS        X2, X1, X1
+	VMOVAPS       X0, X0
+	VMOVAPS       X1, X2
+	VMOVAPS       X3, X1
+	MOVQ          SI, DI
+	MOVQ          R8, SI
+	ADDQ          $+16, BX
+	ADDQ          $+4, CX
+	ADDQ          $+8, DX
+	CMPQ          CX, 32(AX)
+	JLE           loop5
+	VBROADCASTSS  X1, Z0
+	VPERMILPS     $0x55, X1, X1
+	VBROADCASTSS  X1, Z1
+	MOVQ          88(AX), CX
+	MOVQ          $+0, DX
+	MOVQ          16(AX), BX
+	ANDQ          $-128, BX
+	CMPQ          DX, BX
+	JGE           skip12
+
+loop13:
+	VMOVUPS     (DI)(DX*1), Z2
+	VMOVUPS     (CX)(DX*2), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, (CX)(DX*2)
+	VMOVUPS     64(CX)(DX*2), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, 64(CX)(DX*2)
+	VMOVUPS     64(DI)(DX*1), Z2
+	VMOVUPS     128(CX)(DX*2), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, 128(CX)(DX*2)
+	VMOVUPS     192(CX)(DX*2), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, 192(CX)(DX*2)
+	ADDQ        $+128, DX
+	CMPQ        DX, BX
+	JLT         loop13
+
+skip12:
+	CMPQ DX, 16(AX)
+	JGE  skip14
+
+loop15:
+	VMOVUPS     (DI)(DX*1), Z2
+	VMOVUPS     (CX)(DX*2), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, (CX)(DX*2)
+	VMOVUPS     64(CX)(DX*2), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, 64(CX)(DX*2)
+	ADDQ        $+64, DX
+	CMPQ        DX, 16(AX)
+	JLT         loop15
+
+skip14:
+	VZEROUPPER
+	RET
+
+// func lookaheadStepsDenseAVX512F64x2(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·lookaheadStepsDenseAVX512F64x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   24(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
+	MOVL   (CX), SI
+	IMULQ  16(AX), SI
+	ADDQ   (AX), SI
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   88(AX), DI
+	MOVQ   $+0, R8
+	MOVQ   16(AX), R9
+	ANDQ   $-256, R9
+	CMPQ   R8, R9
+	JGE    skip1
+
+loop2:
+	VMOVUPS     (DI)(R8*2), Z4
+	VFMADD231PD (SI)(R8*1), Z4, Z0
+	VMOVUPS     128(DI)(R8*2), Z4
+	VFMADD231PD 64(SI)(R8*1), Z4, Z1
+	VMOVUPS     256(DI)(R8*2), Z4
+	VFMADD231PD 128(SI)(R8*1), Z4, Z2
+	VMOVUPS     384(DI)(R8*2), Z4
+	VFMADD231PD 192(SI)(R8*1), Z4, Z3
+	ADDQ        $+256, R8
+	CMPQ        R8, R9
+	JLT         loop2
+
+skip1:
+	CMPQ R8, 16(AX)
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (DI)(R8*2), Z4
+	VFMADD231PD (SI)(R8*1), Z4, Z0
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop4
+
+skip3:
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	MOVQ          SI, DI
+	VXORPS        X1, X1, X1
+	VXORPS        X2, X2, X2
+
+loop5:
+	VFMADD231SD X2, X1, X0
+	MOVQ        112(AX), R8
+	VMOVDDUP    X0, X0
+	MOVL        (CX), R9
+	MOVQ        8(AX), R10
+	VMOVDDUP    (R10)(R9*8), X2
+	VMOVUPS     (BX), X3
+	VMULPD      (R8), X3, X4
+	VMOVUPS     16(BX), X3
+	VMULPD      32(R8), X3, X3
+	MOVQ        120(AX), R9
+	CMPQ        R9, $+0
+	JNE         skip7
+	VMOVUPS     224(R8), X5
+	VFMADD231PD 192(R8), X2, X5
+	VMULPD      64(R8), X5, X6
+	VMULPD      X0, X4, X0
+	VSUBPD      X0, X2, X0
+	VMOVUPS     96(R8), X2
+	VFMADD231PD X0, X6, X2
+	VMULPD      X5, X3, X0
+	VMOVUPS     128(R8), X3
+	VMAXPD      X2, X3, X2
+	VMOVUPS     160(R8), X3
+	VMINPD      X2, X3, X2
+	VMULPD      X2, X0, X0
+	VMOVAPS     X0, X3
+	JMP         done6
+
+skip7:
+	VMULPD       constants<>+544(SB), X2, X5
+	VMULPD       X4, X5, X4
+	VMULPD       X0, X4, X0
+	VMULPD       X2, X3, X2
+	VMOVUPS      constants<>+576(SB), X3
+	VMAXPD       X0, X3, X0
+	VMOVUPS      constants<>+608(SB), X3
+	VMINPD       X0, X3, X0
+	VADDPD       constants<>+640(SB), X0, X3
+	VSUBPD       constants<>+640(SB), X3, X4
+	VSUBPD       X4, X0, X0
+	VMULPD       X0, X0, X4
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+672(SB), X6
+	VFMADD231PD  constants<>+704(SB), X4, X6
+	VMOVUPS      constants<>+736(SB), X7
+	VFMADD231PD  constants<>+768(SB), X4, X7
+	VMOVAPS      X7, X7
+	VFMADD231PD  X6, X5, X7
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+800(SB), X6
+	VFMADD231PD  constants<>+832(SB), X4, X6
+	VMOVAPS      X6, X4
+	VFMADD231PD  constants<>+864(SB), X5, X4
+	VMOVAPS      X7, X5
+	VFMADD231PD  X4, X0, X5
+	VFNMADD231PD X4, X0, X7
+	VMULPD       X7, X2, X0
+	VPSLLQ       $0x34, X3, X2
+	VMOVAPS      X7, X3
+	VFMADD231PD  X5, X2, X3
+	VDIVPD       X3, X0, X0
+	VMOVAPS      X0, X3
+
+done6:
+	VMOVUPS      X3, (DX)
+	MOVQ         CX, R8
+	ADDQ         $+4, R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	IMULQ        16(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         48(AX), R9
+	CMPQ         R9, 40(AX)
+	CMOVQGT      40(AX), R9
+	MOVL         (R9), R9
+	MOVQ         8(AX), R10
+	PREFETCHT0   (R10)(R9*8)
+	IMULQ        16(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
+	VBROADCASTSD X1, Z0
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z4, Z4, Z4
+	VPERMILPD    $0x55, X1, X1
+	VBROADCASTSD X1, Z1
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	MOVQ         16(AX), R13
+	ANDQ         $-128, R13
+	CMPQ         R12, R13
+	JGE          skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Z7
+	VMOVUPS     (R8)(R12*1), Z8
+	VMOVUPS     (R11)(R12*2), Z9
+	VFMADD231PD Z7, Z0, Z9
+	VMOVUPS     Z9, (R11)(R12*2)
+	VFMADD231PD Z9, Z8, Z2
+	VMOVUPS     64(R11)(R12*2), Z9
+	VFMADD231PD Z7, Z1, Z9
+	VMOVUPS     Z9, 64(R11)(R12*2)
+	VFMADD231PD (SI)(R12*1), Z8, Z5
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(DI)(R12*1), Z7
+	VMOVUPS     64(R8)(R12*1), Z8
+	VMOVUPS     128(R11)(R12*2), Z9
+	VFMADD231PD Z7, Z0, Z9
+	VMOVUPS     Z9, 128(R11)(R12*2)
+	VFMADD231PD Z9, Z8, Z4
+	VMOVUPS     192(R11)(R12*2), Z9
+	VFMADD231PD Z7, Z1, Z9
+	VMOVUPS     Z9, 192(R11)(R12*2)
+	VFMADD231PD 64(SI)(R12*1), Z8, Z6
+	ADDQ        $+128, R12
+	CMPQ        R12, R13
+	JLT         loop9
+
+skip8:
+	CMPQ R12, 16(AX)
+	JGE  skip10
+
+loop11:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Z7
+	VMOVUPS     (R8)(R12*1), Z8
+	VMOVUPS     (R11)(R12*2), Z9
+	VFMADD231PD Z7, Z0, Z9
+	VMOVUPS     Z9, (R11)(R12*2)
+	VFMADD231PD Z9, Z8, Z2
+	VMOVUPS     64(R11)(R12*2), Z9
+	VFMADD231PD Z7, Z1, Z9
+	VMOVUPS     Z9, 64(R11)(R12*2)
+	VFMADD231PD (SI)(R12*1), Z8, Z5
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop11
+
+skip10:
+	VADDPD        Z4, Z2, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	VADDPD        Z6, Z5, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VMOVAPS       X0, X0
+	VMOVAPS       X1, X2
+	VMOVAPS       X3, X1
+	MOVQ          SI, DI
+	MOVQ          R8, SI
+	ADDQ          $+32, BX
+	ADDQ          $+4, CX
+	ADDQ          $+16, DX
+	CMPQ          CX, 32(AX)
+	JLE           loop5
+	VBROADCASTSD  X1, Z0
+	VPERMILPD     $0x55, X1, X1
+	VBROADCASTSD  X1, Z1
+	MOVQ          88(AX), CX
+	MOVQ          $+0, DX
+	MOVQ          16(AX), BX
+	ANDQ          $-128, BX
+	CMPQ          DX, BX
+	JGE           skip12
+
+loop13:
+	VMOVUPS     (DI)(DX*1), Z2
+	VMOVUPS     (CX)(DX*2), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, (CX)(DX*2)
+	VMOVUPS     64(CX)(DX*2), Z3
+	VFMADD231PD Z2, Z1, Z3
+	VMOVUPS     Z3, 64(CX)(DX*2)
+	VMOVUPS     64(DI)(DX*1), Z2
+	VMOVUPS     128(CX)(DX*2), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, 128(CX)(DX*2)
+	VMOVUPS     192(CX)(DX*2), Z3
+	VFMADD231PD Z2, Z1, Z3
+	VMOVUPS     Z3, 192(CX)(DX*2)
+	ADDQ        $+128, DX
+	CMPQ        DX, BX
+	JLT         loop13
+
+skip12:
+	CMPQ DX, 16(AX)
+	JGE  skip14
+
+loop15:
+	VMOVUPS     (DI)(DX*1), Z2
+	VMOVUPS     (CX)(DX*2), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, (CX)(DX*2)
+	VMOVUPS     64(CX)(DX*2), Z3
+	VFMADD231PD Z2, Z1, Z3
+	VMOVUPS     Z3, 64(CX)(DX*2)
+	ADDQ        $+64, DX
+	CMPQ        DX, 16(AX)
+	JLT         loop15
+
+skip14:
+	VZEROUPPER
+	RET
+
+// func lookaheadStepsDenseAVX2F32x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·lookaheadStepsDenseAVX2F32x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   24(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
+	MOVL   (CX), SI
+	IMULQ  16(AX), SI
+	ADDQ   (AX), SI
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   88(AX), DI
+	MOVQ   $+0, R8
+	MOVQ   16(AX), R9
+	ANDQ   $-128, R9
+	CMPQ   R8, R9
+	JGE    skip1
+
+loop2:
+	VMOVUPS     (DI)(R8*2), Y4
+	VFMADD231PS (SI)(R8*1), Y4, Y0
+	VMOVUPS     32(DI)(R8*2), Y4
+	VFMADD231PS 32(SI)(R8*1), Y4, Y1
+	VMOVUPS     128(DI)(R8*2), Y4
+	VFMADD231PS 64(SI)(R8*1), Y4, Y2
+	VMOVUPS     160(DI)(R8*2), Y4
+	VFMADD231PS 96(SI)(R8*1), Y4, Y3
+	ADDQ        $+128, R8
+	CMPQ        R8, R9
+	JLT         loop2
+
+skip1:
+	CMPQ R8, 16(AX)
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (DI)(R8*2), Y4
+	VFMADD231PS (SI)(R8*1), Y4, Y0
+	VMOVUPS     32(DI)(R8*2), Y4
+	VFMADD231PS 32(SI)(R8*1), Y4, Y1
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop4
+
+skip3:
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	MOVQ         SI, DI
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+
+loop5:
+	VFMADD231SS  X2, X1, X0
+	MOVQ         112(AX), R8
+	VBROADCASTSS X0, X0
+	MOVL         (CX), R9
+	MOVQ         8(AX), R10
+	VBROADCASTSS (R10)(R9*4), X2
+	VMOVSD       (R8), X3
+	VMOVSD       (BX), X4
+	VMULPS       X3, X4, X4
+	VMOVSD       16(R8), X3
+	VMOVSD       8(BX), X5
+	VMULPS       X3, X5, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
+	JNE          skip7
+	VMOVSD       112(R8), X5
+	VMOVSD       96(R8), X6
+	VFMADD231PS  X6, X2, X5
+	VMOVSD       32(R8), X6
+	VMULPS       X6, X5, X6
+	VMULPS       X0, X4, X0
+	VSUBPS       X0, X2, X0
+	VMOVSD       48(R8), X2
+	VFMADD231PS  X0, X6, X2
+	VMULPS       X5, X3, X0
+	VMOVSD       64(R8), X3
+	VMAXPS       X2, X3, X2
+	VMOVSD       80(R8), X3
+	VMINPS       X2, X3, X2
+	VMULPS       X2, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done6
+
+skip7:
+	VMOVSD       constants<>+288(SB), X5
+	VMULPS       X5, X2, X5
+	VMULPS       X4, X5, X4
+	VMULPS       X0, X4, X0
+	VMULPS       X2, X3, X2
+	VMOVSD       constants<>+320(SB), X3
+	VMAXPS       X0, X3, X0
+	VMOVSD       constants<>+352(SB), X3
+	VMINPS       X0, X3, X0
+	VMOVSD       constants<>+384(SB), X3
+	VADDPS       X3, X0, X3
+	VMOVSD       constants<>+384(SB), X4
+	VSUBPS       X4, X3, X4
+	VSUBPS       X4, X0, X0
+	VMULPS       X0, X0, X4
+	VMOVSD       constants<>+416(SB), X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231PS  X6, X4, X5
+	VMOVSD       constants<>+480(SB), X6
+	VMOVSD       constants<>+512(SB), X7
+	VFMADD231PS  X7, X4, X6
+	VMOVAPS      X5, X4
+	VFMADD231PS  X6, X0, X4
+	VFNMADD231PS X6, X0, X5
+	VMULPS       X5, X2, X0
+	VPSLLD       $0x17, X3, X2
+	VMOVAPS      X5, X3
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
+	VMOVAPS      X0, X3
+
+done6:
+	VMOVSD       X3, (DX)
+	MOVQ         CX, R8
+	ADDQ         $+4, R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	IMULQ        16(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         48(AX), R9
+	CMPQ         R9, 40(AX)
+	CMOVQGT      40(AX), R9
+	MOVL         (R9), R9
+	MOVQ         8(AX), R10
+	PREFETCHT0   (R10)(R9*4)
+	IMULQ        16(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
+	VBROADCASTSS X1, Y0
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y4, Y4, Y4
+	VPERMILPS    $0x55, X1, X1
+	VBROADCASTSS X1, Y1
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 16(AX)
+	JGE          skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Y7
+	VMOVUPS     (R8)(R12*1), Y8
+	VMOVUPS     (R11)(R12*2), Y9
+	VFMADD231PS Y7, Y0, Y9
+	VMOVUPS     Y9, (R11)(R12*2)
+	VFMADD231PS Y9, Y8, Y2
+	VMOVUPS     64(R11)(R12*2), Y9
+	VFMADD231PS Y7, Y1, Y9
+	VMOVUPS     Y9, 64(R11)(R12*2)
+	VFMADD231PS (SI)(R12*1), Y8, Y5
+	VMOVUPS     32(DI)(R12*1), Y7
+	VMOVUPS     32(R8)(R12*1), Y8
+	VMOVUPS     32(R11)(R12*2), Y9
+	VFMADD231PS Y7, Y0, Y9
+	VMOVUPS     Y9, 32(R11)(R12*2)
+	VFMADD231PS Y9, Y8, Y4
+	VMOVUPS     96(R11)(R12*2), Y9
+	VFMADD231PS Y7, Y1, Y9
+	VMOVUPS     Y9, 96(R11)(R12*2)
+	VFMADD231PS 32(SI)(R12*1), Y8, Y6
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop9
+
+skip8:
+	VADDPS       Y4, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	VADDPS       Y6, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDPS       X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VADDSS       X2, X1, X1
+	VMOVAPS      X0, X0
+	VMOVAPS      X1, X2
+	VMOVAPS      X3, X1
+	MOVQ         SI, DI
+	MOVQ         R8, SI
+	ADDQ         $+16, BX
+	ADDQ         $+4, CX
+	ADDQ         $+8, DX
+	CMPQ         CX, 32(AX)
+	JLE          loop5
+	VBROADCASTSS X1, Y0
+	VPERMILPS    $0x55, X1, X1
+	VBROADCASTSS X1, Y1
+	MOVQ         88(AX), CX
+	MOVQ         $+0, DX
+	CMPQ         DX, 16(AX)
+	JGE          skip10
+
+loop11:
+	VMOVUPS     (DI)(DX*1), Y2
+	VMOVUPS     (CX)(DX*2), Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, (CX)(DX*2)
+	VMOVUPS     64(CX)(DX*2), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMOVUPS     Y3, 64(CX)(DX*2)
+	VMOVUPS     32(DI)(DX*1), Y2
+	VMOVUPS     32(CX)(DX*2), Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, 32(CX)(DX*2)
+	VMOVUPS     96(CX)(DX*2), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMOVUPS     Y3, 96(CX)(DX*2)
+	ADDQ        $+64, DX
+	CMPQ        DX, 16(AX)
+	JLT         loop11
+
+skip10:
+	VZEROUPPER
+	RET
+
+// func lookaheadStepsDenseAVX2F64x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·lookaheadStepsDenseAVX2F64x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   24(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
+	MOVL   (CX), SI
+	IMULQ  16(AX), SI
+	ADDQ   (AX), SI
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   88(AX), DI
+	MOVQ   $+0, R8
+	MOVQ   16(AX), R9
+	ANDQ   $-128, R9
+	CMPQ   R8, R9
+	JGE    skip1
+
+loop2:
+	VMOVUPS     (DI)(R8*2), Y4
+	VFMADD231PD (SI)(R8*1), Y4, Y0
+	VMOVUPS     32(DI)(R8*2), Y4
+	VFMADD231PD 32(SI)(R8*1), Y4, Y1
+	VMOVUPS     128(DI)(R8*2), Y4
+	VFMADD231PD 64(SI)(R8*1), Y4, Y2
+	VMOVUPS     160(DI)(R8*2), Y4
+	VFMADD231PD 96(SI)(R8*1), Y4, Y3
+	ADDQ        $+128, R8
+	CMPQ        R8, R9
+	JLT         loop2
+
+skip1:
+	CMPQ R8, 16(AX)
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (DI)(R8*2), Y4
+	VFMADD231PD (SI)(R8*1), Y4, Y0
+	VMOVUPS     32(DI)(R8*2), Y4
+	VFMADD231PD 32(SI)(R8*1), Y4, Y1
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop4
+
+skip3:
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	MOVQ         SI, DI
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+
+loop5:
+	VFMADD231SD X2, X1, X0
+	MOVQ        112(AX), R8
+	VMOVDDUP    X0, X0
+	MOVL        (CX), R9
+	MOVQ        8(AX), R10
+	VMOVDDUP    (R10)(R9*8), X2
+	VMOVUPS     (BX), X3
+	VMULPD      (R8), X3, X4
+	VMOVUPS     16(BX), X3
+	VMULPD      32(R8), X3, X3
+	MOVQ        120(AX), R9
+	CMPQ        R9, $+0
+	JNE         skip7
+	VMOVUPS     224(R8), X5
+	VFMADD231PD 192(R8), X2, X5
+	VMULPD      64(R8), X5, X6
+	VMULPD      X0, X4, X0
+	VSUBPD      X0, X2, X0
+	VMOVUPS     96(R8), X2
+	VFMADD231PD X0, X6, X2
+	VMULPD      X5, X3, X0
+	VMOVUPS     128(R8), X3
+	VMAXPD      X2, X3, X2
+	VMOVUPS     160(R8), X3
+	VMINPD      X2, X3, X2
+	VMULPD      X2, X0, X0
+	VMOVAPS     X0, X3
+	JMP         done6
+
+skip7:
+	VMULPD       constants<>+544(SB), X2, X5
+	VMULPD       X4, X5, X4
+	VMULPD       X0, X4, X0
+	VMULPD       X2, X3, X2
+	VMOVUPS      constants<>+576(SB), X3
+	VMAXPD       X0, X3, X0
+	VMOVUPS      constants<>+608(SB), X3
+	VMINPD       X0, X3, X0
+	VADDPD       constants<>+640(SB), X0, X3
+	VSUBPD       constants<>+640(SB), X3, X4
+	VSUBPD       X4, X0, X0
+	VMULPD       X0, X0, X4
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+672(SB), X6
+	VFMADD231PD  constants<>+704(SB), X4, X6
+	VMOVUPS      constants<>+736(SB), X7
+	VFMADD231PD  constants<>+768(SB), X4, X7
+	VMOVAPS      X7, X7
+	VFMADD231PD  X6, X5, X7
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+800(SB), X6
+	VFMADD231PD  constants<>+832(SB), X4, X6
+	VMOVAPS      X6, X4
+	VFMADD231PD  constants<>+864(SB), X5, X4
+	VMOVAPS      X7, X5
+	VFMADD231PD  X4, X0, X5
+	VFNMADD231PD X4, X0, X7
+	VMULPD       X7, X2, X0
+	VPSLLQ       $0x34, X3, X2
+	VMOVAPS      X7, X3
+	VFMADD231PD  X5, X2, X3
+	VDIVPD       X3, X0, X0
+	VMOVAPS      X0, X3
+
+done6:
+	VMOVUPS      X3, (DX)
+	MOVQ         CX, R8
+	ADDQ         $+4, R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	IMULQ        16(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         48(AX), R9
+	CMPQ         R9, 40(AX)
+	CMOVQGT      40(AX), R9
+	MOVL         (R9), R9
+	MOVQ         8(AX), R10
+	PREFETCHT0   (R10)(R9*8)
+	IMULQ        16(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
+	VBROADCASTSD X1, Y0
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y4, Y4, Y4
+	VPERMILPD    $0x55, X1, X1
+	VBROADCASTSD X1, Y1
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 16(AX)
+	JGE          skip8
+
+loop9:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Y7
+	VMOVUPS     (R8)(R12*1), Y8
+	VMOVUPS     (R11)(R12*2), Y9
+	VFMADD231PD Y7, Y0, Y9
+	VMOVUPS     Y9, (R11)(R12*2)
+	VFMADD231PD Y9, Y8, Y2
+	VMOVUPS     64(R11)(R12*2), Y9
+	VFMADD231PD Y7, Y1, Y9
+	VMOVUPS     Y9, 64(R11)(R12*2)
+	VFMADD231PD (SI)(R12*1), Y8, Y5
+	VMOVUPS     32(DI)(R12*1), Y7
+	VMOVUPS     32(R8)(R12*1), Y8
+	VMOVUPS     32(R11)(R12*2), Y9
+	VFMADD231PD Y7, Y0, Y9
+	VMOVUPS     Y9, 32(R11)(R12*2)
+	VFMADD231PD Y9, Y8, Y4
+	VMOVUPS     96(R11)(R12*2), Y9
+	VFMADD231PD Y7, Y1, Y9
+	VMOVUPS     Y9, 96(R11)(R12*2)
+	VFMADD231PD 32(SI)(R12*1), Y8, Y6
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop9
+
+skip8:
+	VADDPD       Y4, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	VADDPD       Y6, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VMOVAPS      X0, X0
+	VMOVAPS      X1, X2
+	VMOVAPS      X3, X1
+	MOVQ         SI, DI
+	MOVQ         R8, SI
+	ADDQ         $+32, BX
+	ADDQ         $+4, CX
+	ADDQ         $+16, DX
+	CMPQ         CX, 32(AX)
+	JLE          loop5
+	VBROADCASTSD X1, Y0
+	VPERMILPD    $0x55, X1, X1
+	VBROADCASTSD X1, Y1
+	MOVQ         88(AX), CX
+	MOVQ         $+0, DX
+	CMPQ         DX, 16(AX)
+	JGE          skip10
+
+loop11:
+	VMOVUPS     (DI)(DX*1), Y2
+	VMOVUPS     (CX)(DX*2), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, (CX)(DX*2)
+	VMOVUPS     64(CX)(DX*2), Y3
+	VFMADD231PD Y2, Y1, Y3
+	VMOVUPS     Y3, 64(CX)(DX*2)
+	VMOVUPS     32(DI)(DX*1), Y2
+	VMOVUPS     32(CX)(DX*2), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, 32(CX)(DX*2)
+	VMOVUPS     96(CX)(DX*2), Y3
+	VFMADD231PD Y2, Y1, Y3
+	VMOVUPS     Y3, 96(CX)(DX*2)
+	ADDQ        $+64, DX
+	CMPQ        DX, 16(AX)
+	JLT         loop11
+
+skip10:
 	VZEROUPPER
 	RET
 
@@ -7840,8 +11540,8 @@ loop9:
 TEXT ·lookaheadStepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -7849,18 +11549,22 @@ TEXT ·lookaheadStepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
+	CMPQ   R8, 16(AX)
+	JGE    skip1
 
-loop1:
-	VMOVUPS       (SI)(R8*1), Z4
-	VFMADD231PS   (DI)(R8*4), Z4, Z0
-	VFMADD231PS   64(DI)(R8*4), Z4, Z1
-	VFMADD231PS   128(DI)(R8*4), Z4, Z2
-	VFMADD231PS   192(DI)(R8*4), Z4, Z3
-	ADDQ          $+64, R8
-	CMPQ          R8, 16(AX)
-	JLT           loop1
+loop2:
+	VMOVUPS     (SI)(R8*1), Z4
+	VFMADD231PS (DI)(R8*4), Z4, Z0
+	VFMADD231PS 64(DI)(R8*4), Z4, Z1
+	VFMADD231PS 128(DI)(R8*4), Z4, Z2
+	VFMADD231PS 192(DI)(R8*4), Z4, Z3
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop2
+
+skip1:
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -7878,9 +11582,9 @@ loop1:
 	VXORPS        X1, X1, X1
 	VXORPS        X2, X2, X2
 
-loop2:
+loop3:
 	VFMADD231PS  X2, X1, X0
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	MOVQ         8(AX), R10
 	VBROADCASTSS (R10)(R9*4), X2
@@ -7888,9 +11592,9 @@ loop2:
 	VMULPS       (R8), X3, X4
 	VMOVUPS      16(BX), X3
 	VMULPS       16(R8), X3, X3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip4
+	JNE          skip5
 	VMOVUPS      112(R8), X5
 	VFMADD231PS  96(R8), X2, X5
 	VMULPS       32(R8), X5, X6
@@ -7905,9 +11609,9 @@ loop2:
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done3
+	JMP          done4
 
-skip4:
+skip5:
 	VMULPS       constants<>+288(SB), X2, X5
 	VMULPS       X4, X5, X4
 	VMULPS       X0, X4, X0
@@ -7934,7 +11638,7 @@ skip4:
 	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X3
 
-done3:
+done4:
 	VMOVUPS      X3, (DX)
 	MOVQ         CX, R8
 	ADDQ         $+4, R8
@@ -7952,7 +11656,13 @@ done3:
 	PREFETCHT0   (R10)(R9*4)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	ADDQ         56(AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
 	VBROADCASTSS X1, Z0
 	VXORPS       Z2, Z2, Z2
 	VPERMILPS    $0x55, X1, X4
@@ -7965,33 +11675,38 @@ done3:
 	VBROADCASTSS X1, Z1
 	VXORPS       Z8, Z8, Z8
 	VXORPS       Z9, Z9, Z9
-	MOVQ         72(AX), R10
-	MOVQ         $+0, R11
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 16(AX)
+	JGE          skip6
 
-loop5:
-	PREFETCHT0    (R9)(R11*1)
-	VMOVUPS       (DI)(R11*1), Z10
-	VMOVUPS       (R8)(R11*1), Z11
-	VMOVUPS       (R10)(R11*4), Z12
-	VFMADD231PS   Z10, Z0, Z12
-	VMOVUPS       Z12, (R10)(R11*4)
-	VFMADD231PS   Z12, Z11, Z2
-	VMOVUPS       64(R10)(R11*4), Z12
-	VFMADD231PS   Z10, Z4, Z12
-	VMOVUPS       Z12, 64(R10)(R11*4)
-	VFMADD231PS   Z12, Z11, Z5
-	VMOVUPS       128(R10)(R11*4), Z12
-	VFMADD231PS   Z10, Z6, Z12
-	VMOVUPS       Z12, 128(R10)(R11*4)
-	VFMADD231PS   Z12, Z11, Z7
-	VMOVUPS       192(R10)(R11*4), Z12
-	VFMADD231PS   Z10, Z1, Z12
-	VMOVUPS       Z12, 192(R10)(R11*4)
-	VFMADD231PS   Z12, Z11, Z8
-	VFMADD231PS   (SI)(R11*1), Z11, Z9
-	ADDQ          $+64, R11
-	CMPQ          R11, 16(AX)
-	JLT           loop5
+loop7:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Z10
+	VMOVUPS     (R8)(R12*1), Z11
+	VMOVUPS     (R11)(R12*4), Z12
+	VFMADD231PS Z10, Z0, Z12
+	VMOVUPS     Z12, (R11)(R12*4)
+	VFMADD231PS Z12, Z11, Z2
+	VMOVUPS     64(R11)(R12*4), Z12
+	VFMADD231PS Z10, Z4, Z12
+	VMOVUPS     Z12, 64(R11)(R12*4)
+	VFMADD231PS Z12, Z11, Z5
+	VMOVUPS     128(R11)(R12*4), Z12
+	VFMADD231PS Z10, Z6, Z12
+	VMOVUPS     Z12, 128(R11)(R12*4)
+	VFMADD231PS Z12, Z11, Z7
+	VMOVUPS     192(R11)(R12*4), Z12
+	VFMADD231PS Z10, Z1, Z12
+	VMOVUPS     Z12, 192(R11)(R12*4)
+	VFMADD231PS Z12, Z11, Z8
+	VFMADD231PS (SI)(R12*1), Z11, Z9
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop7
+
+skip6:
 	VUNPCKLPS     Z5, Z2, Z0
 	VUNPCKHPS     Z5, Z2, Z1
 	VADDPS        Z1, Z0, Z0
@@ -8023,7 +11738,7 @@ loop5:
 	ADDQ          $+4, CX
 	ADDQ          $+16, DX
 	CMPQ          CX, 32(AX)
-	JLE           loop2
+	JLE           loop3
 	VBROADCASTSS  X1, Z0
 	VPERMILPS     $0x55, X1, X2
 	VBROADCASTSS  X2, Z2
@@ -8031,10 +11746,12 @@ loop5:
 	VBROADCASTSS  X3, Z3
 	VPERMILPS     $0xff, X1, X1
 	VBROADCASTSS  X1, Z1
-	MOVQ          72(AX), CX
+	MOVQ          88(AX), CX
 	MOVQ          $+0, DX
+	CMPQ          DX, 16(AX)
+	JGE           skip8
 
-loop6:
+loop9:
 	VMOVUPS     (DI)(DX*1), Z4
 	VMOVUPS     (CX)(DX*4), Z5
 	VFMADD231PS Z4, Z0, Z5
@@ -8050,7 +11767,9 @@ loop6:
 	VMOVUPS     Z5, 192(CX)(DX*4)
 	ADDQ        $+64, DX
 	CMPQ        DX, 16(AX)
-	JLT         loop6
+	JLT         loop9
+
+skip8:
 	VZEROUPPER
 	RET
 
@@ -8059,8 +11778,8 @@ loop6:
 TEXT ·lookaheadStepsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -8068,18 +11787,22 @@ TEXT ·lookaheadStepsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
+	CMPQ   R8, 16(AX)
+	JGE    skip1
 
-loop1:
-	VMOVUPS       (SI)(R8*1), Z4
-	VFMADD231PD   (DI)(R8*4), Z4, Z0
-	VFMADD231PD   64(DI)(R8*4), Z4, Z1
-	VFMADD231PD   128(DI)(R8*4), Z4, Z2
-	VFMADD231PD   192(DI)(R8*4), Z4, Z3
-	ADDQ          $+64, R8
-	CMPQ          R8, 16(AX)
-	JLT           loop1
+loop2:
+	VMOVUPS     (SI)(R8*1), Z4
+	VFMADD231PD (DI)(R8*4), Z4, Z0
+	VFMADD231PD 64(DI)(R8*4), Z4, Z1
+	VFMADD231PD 128(DI)(R8*4), Z4, Z2
+	VFMADD231PD 192(DI)(R8*4), Z4, Z3
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop2
+
+skip1:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -8097,9 +11820,9 @@ loop1:
 	VXORPS        Y1, Y1, Y1
 	VXORPS        Y2, Y2, Y2
 
-loop2:
+loop3:
 	VFMADD231PD  Y2, Y1, Y0
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	MOVQ         8(AX), R10
 	VBROADCASTSD (R10)(R9*8), Y2
@@ -8107,9 +11830,9 @@ loop2:
 	VMULPD       (R8), Y3, Y4
 	VMOVUPS      32(BX), Y3
 	VMULPD       32(R8), Y3, Y3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip4
+	JNE          skip5
 	VMOVUPS      224(R8), Y5
 	VFMADD231PD  192(R8), Y2, Y5
 	VMULPD       64(R8), Y5, Y6
@@ -8124,9 +11847,9 @@ loop2:
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done3
+	JMP          done4
 
-skip4:
+skip5:
 	VMULPD       constants<>+544(SB), Y2, Y5
 	VMULPD       Y4, Y5, Y4
 	VMULPD       Y0, Y4, Y0
@@ -8161,7 +11884,7 @@ skip4:
 	VDIVPD       Y3, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done3:
+done4:
 	VMOVUPS      Y3, (DX)
 	MOVQ         CX, R8
 	ADDQ         $+4, R8
@@ -8179,7 +11902,13 @@ done3:
 	PREFETCHT0   (R10)(R9*8)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	ADDQ         56(AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
 	VBROADCASTSD X1, Z0
 	VXORPS       Z2, Z2, Z2
 	VPERMPD      $0x55, Y1, Y4
@@ -8192,33 +11921,38 @@ done3:
 	VBROADCASTSD X1, Z1
 	VXORPS       Z8, Z8, Z8
 	VXORPS       Z9, Z9, Z9
-	MOVQ         72(AX), R10
-	MOVQ         $+0, R11
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 16(AX)
+	JGE          skip6
 
-loop5:
-	PREFETCHT0    (R9)(R11*1)
-	VMOVUPS       (DI)(R11*1), Z10
-	VMOVUPS       (R8)(R11*1), Z11
-	VMOVUPS       (R10)(R11*4), Z12
-	VFMADD231PD   Z10, Z0, Z12
-	VMOVUPS       Z12, (R10)(R11*4)
-	VFMADD231PD   Z12, Z11, Z2
-	VMOVUPS       64(R10)(R11*4), Z12
-	VFMADD231PD   Z10, Z4, Z12
-	VMOVUPS       Z12, 64(R10)(R11*4)
-	VFMADD231PD   Z12, Z11, Z5
-	VMOVUPS       128(R10)(R11*4), Z12
-	VFMADD231PD   Z10, Z6, Z12
-	VMOVUPS       Z12, 128(R10)(R11*4)
-	VFMADD231PD   Z12, Z11, Z7
-	VMOVUPS       192(R10)(R11*4), Z12
-	VFMADD231PD   Z10, Z1, Z12
-	VMOVUPS       Z12, 192(R10)(R11*4)
-	VFMADD231PD   Z12, Z11, Z8
-	VFMADD231PD   (SI)(R11*1), Z11, Z9
-	ADDQ          $+64, R11
-	CMPQ          R11, 16(AX)
-	JLT           loop5
+loop7:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Z10
+	VMOVUPS     (R8)(R12*1), Z11
+	VMOVUPS     (R11)(R12*4), Z12
+	VFMADD231PD Z10, Z0, Z12
+	VMOVUPS     Z12, (R11)(R12*4)
+	VFMADD231PD Z12, Z11, Z2
+	VMOVUPS     64(R11)(R12*4), Z12
+	VFMADD231PD Z10, Z4, Z12
+	VMOVUPS     Z12, 64(R11)(R12*4)
+	VFMADD231PD Z12, Z11, Z5
+	VMOVUPS     128(R11)(R12*4), Z12
+	VFMADD231PD Z10, Z6, Z12
+	VMOVUPS     Z12, 128(R11)(R12*4)
+	VFMADD231PD Z12, Z11, Z7
+	VMOVUPS     192(R11)(R12*4), Z12
+	VFMADD231PD Z10, Z1, Z12
+	VMOVUPS     Z12, 192(R11)(R12*4)
+	VFMADD231PD Z12, Z11, Z8
+	VFMADD231PD (SI)(R12*1), Z11, Z9
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop7
+
+skip6:
 	VUNPCKLPD     Z5, Z2, Z0
 	VUNPCKHPD     Z5, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -8248,7 +11982,7 @@ loop5:
 	ADDQ          $+4, CX
 	ADDQ          $+32, DX
 	CMPQ          CX, 32(AX)
-	JLE           loop2
+	JLE           loop3
 	VBROADCASTSD  X1, Z0
 	VPERMPD       $0x55, Y1, Y2
 	VBROADCASTSD  X2, Z2
@@ -8256,10 +11990,12 @@ loop5:
 	VBROADCASTSD  X3, Z3
 	VPERMPD       $0xff, Y1, Y1
 	VBROADCASTSD  X1, Z1
-	MOVQ          72(AX), CX
+	MOVQ          88(AX), CX
 	MOVQ          $+0, DX
+	CMPQ          DX, 16(AX)
+	JGE           skip8
 
-loop6:
+loop9:
 	VMOVUPS     (DI)(DX*1), Z4
 	VMOVUPS     (CX)(DX*4), Z5
 	VFMADD231PD Z4, Z0, Z5
@@ -8275,7 +12011,9 @@ loop6:
 	VMOVUPS     Z5, 192(CX)(DX*4)
 	ADDQ        $+64, DX
 	CMPQ        DX, 16(AX)
-	JLT         loop6
+	JLT         loop9
+
+skip8:
 	VZEROUPPER
 	RET
 
@@ -8284,8 +12022,8 @@ loop6:
 TEXT ·lookaheadStepsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -8293,23 +12031,27 @@ TEXT ·lookaheadStepsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
+	CMPQ   R8, 16(AX)
+	JGE    skip1
 
-loop1:
-	VMOVUPS      (SI)(R8*1), Y4
-	VFMADD231PS  (DI)(R8*4), Y4, Y0
-	VFMADD231PS  64(DI)(R8*4), Y4, Y1
-	VFMADD231PS  128(DI)(R8*4), Y4, Y2
-	VFMADD231PS  192(DI)(R8*4), Y4, Y3
-	VMOVUPS      32(SI)(R8*1), Y4
-	VFMADD231PS  32(DI)(R8*4), Y4, Y0
-	VFMADD231PS  96(DI)(R8*4), Y4, Y1
-	VFMADD231PS  160(DI)(R8*4), Y4, Y2
-	VFMADD231PS  224(DI)(R8*4), Y4, Y3
-	ADDQ         $+64, R8
-	CMPQ         R8, 16(AX)
-	JLT          loop1
+loop2:
+	VMOVUPS     (SI)(R8*1), Y4
+	VFMADD231PS (DI)(R8*4), Y4, Y0
+	VFMADD231PS 64(DI)(R8*4), Y4, Y1
+	VFMADD231PS 128(DI)(R8*4), Y4, Y2
+	VFMADD231PS 192(DI)(R8*4), Y4, Y3
+	VMOVUPS     32(SI)(R8*1), Y4
+	VFMADD231PS 32(DI)(R8*4), Y4, Y0
+	VFMADD231PS 96(DI)(R8*4), Y4, Y1
+	VFMADD231PS 160(DI)(R8*4), Y4, Y2
+	VFMADD231PS 224(DI)(R8*4), Y4, Y3
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
+	JLT         loop2
+
+skip1:
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -8325,9 +12067,9 @@ loop1:
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 
-loop2:
+loop3:
 	VFMADD231PS  X2, X1, X0
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	MOVQ         8(AX), R10
 	VBROADCASTSS (R10)(R9*4), X2
@@ -8335,9 +12077,9 @@ loop2:
 	VMULPS       (R8), X3, X4
 	VMOVUPS      16(BX), X3
 	VMULPS       16(R8), X3, X3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip4
+	JNE          skip5
 	VMOVUPS      112(R8), X5
 	VFMADD231PS  96(R8), X2, X5
 	VMULPS       32(R8), X5, X6
@@ -8352,9 +12094,9 @@ loop2:
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done3
+	JMP          done4
 
-skip4:
+skip5:
 	VMULPS       constants<>+288(SB), X2, X5
 	VMULPS       X4, X5, X4
 	VMULPS       X0, X4, X0
@@ -8381,7 +12123,7 @@ skip4:
 	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X3
 
-done3:
+done4:
 	VMOVUPS      X3, (DX)
 	MOVQ         CX, R8
 	ADDQ         $+4, R8
@@ -8399,7 +12141,13 @@ done3:
 	PREFETCHT0   (R10)(R9*4)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	ADDQ         56(AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
 	VBROADCASTSS X1, Y0
 	VXORPS       Y2, Y2, Y2
 	VPERMILPS    $0x55, X1, X4
@@ -8412,52 +12160,57 @@ done3:
 	VBROADCASTSS X1, Y1
 	VXORPS       Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
-	MOVQ         72(AX), R10
-	MOVQ         $+0, R11
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 16(AX)
+	JGE          skip6
 
-loop5:
-	PREFETCHT0   (R9)(R11*1)
-	VMOVUPS      (DI)(R11*1), Y10
-	VMOVUPS      (R8)(R11*1), Y11
-	VMOVUPS      (R10)(R11*4), Y12
-	VFMADD231PS  Y10, Y0, Y12
-	VMOVUPS      Y12, (R10)(R11*4)
-	VFMADD231PS  Y12, Y11, Y2
-	VMOVUPS      64(R10)(R11*4), Y12
-	VFMADD231PS  Y10, Y4, Y12
-	VMOVUPS      Y12, 64(R10)(R11*4)
-	VFMADD231PS  Y12, Y11, Y5
-	VMOVUPS      128(R10)(R11*4), Y12
-	VFMADD231PS  Y10, Y6, Y12
-	VMOVUPS      Y12, 128(R10)(R11*4)
-	VFMADD231PS  Y12, Y11, Y7
-	VMOVUPS      192(R10)(R11*4), Y12
-	VFMADD231PS  Y10, Y1, Y12
-	VMOVUPS      Y12, 192(R10)(R11*4)
-	VFMADD231PS  Y12, Y11, Y8
-	VFMADD231PS  (SI)(R11*1), Y11, Y9
-	VMOVUPS      32(DI)(R11*1), Y10
-	VMOVUPS      32(R8)(R11*1), Y11
-	VMOVUPS      32(R10)(R11*4), Y12
-	VFMADD231PS  Y10, Y0, Y12
-	VMOVUPS      Y12, 32(R10)(R11*4)
-	VFMADD231PS  Y12, Y11, Y2
-	VMOVUPS      96(R10)(R11*4), Y12
-	VFMADD231PS  Y10, Y4, Y12
-	VMOVUPS      Y12, 96(R10)(R11*4)
-	VFMADD231PS  Y12, Y11, Y5
-	VMOVUPS      160(R10)(R11*4), Y12
-	VFMADD231PS  Y10, Y6, Y12
-	VMOVUPS      Y12, 160(R10)(R11*4)
-	VFMADD231PS  Y12, Y11, Y7
-	VMOVUPS      224(R10)(R11*4), Y12
-	VFMADD231PS  Y10, Y1, Y12
-	VMOVUPS      Y12, 224(R10)(R11*4)
-	VFMADD231PS  Y12, Y11, Y8
-	VFMADD231PS  32(SI)(R11*1), Y11, Y9
-	ADDQ         $+64, R11
-	CMPQ         R11, 16(AX)
-	JLT          loop5
+loop7:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Y10
+	VMOVUPS     (R8)(R12*1), Y11
+	VMOVUPS     (R11)(R12*4), Y12
+	VFMADD231PS Y10, Y0, Y12
+	VMOVUPS     Y12, (R11)(R12*4)
+	VFMADD231PS Y12, Y11, Y2
+	VMOVUPS     64(R11)(R12*4), Y12
+	VFMADD231PS Y10, Y4, Y12
+	VMOVUPS     Y12, 64(R11)(R12*4)
+	VFMADD231PS Y12, Y11, Y5
+	VMOVUPS     128(R11)(R12*4), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VMOVUPS     Y12, 128(R11)(R12*4)
+	VFMADD231PS Y12, Y11, Y7
+	VMOVUPS     192(R11)(R12*4), Y12
+	VFMADD231PS Y10, Y1, Y12
+	VMOVUPS     Y12, 192(R11)(R12*4)
+	VFMADD231PS Y12, Y11, Y8
+	VFMADD231PS (SI)(R12*1), Y11, Y9
+	VMOVUPS     32(DI)(R12*1), Y10
+	VMOVUPS     32(R8)(R12*1), Y11
+	VMOVUPS     32(R11)(R12*4), Y12
+	VFMADD231PS Y10, Y0, Y12
+	VMOVUPS     Y12, 32(R11)(R12*4)
+	VFMADD231PS Y12, Y11, Y2
+	VMOVUPS     96(R11)(R12*4), Y12
+	VFMADD231PS Y10, Y4, Y12
+	VMOVUPS     Y12, 96(R11)(R12*4)
+	VFMADD231PS Y12, Y11, Y5
+	VMOVUPS     160(R11)(R12*4), Y12
+	VFMADD231PS Y10, Y6, Y12
+	VMOVUPS     Y12, 160(R11)(R12*4)
+	VFMADD231PS Y12, Y11, Y7
+	VMOVUPS     224(R11)(R12*4), Y12
+	VFMADD231PS Y10, Y1, Y12
+	VMOVUPS     Y12, 224(R11)(R12*4)
+	VFMADD231PS Y12, Y11, Y8
+	VFMADD231PS 32(SI)(R12*1), Y11, Y9
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop7
+
+skip6:
 	VUNPCKLPS    Y5, Y2, Y0
 	VUNPCKHPS    Y5, Y2, Y1
 	VADDPS       Y1, Y0, Y0
@@ -8485,7 +12238,7 @@ loop5:
 	ADDQ         $+4, CX
 	ADDQ         $+16, DX
 	CMPQ         CX, 32(AX)
-	JLE          loop2
+	JLE          loop3
 	VBROADCASTSS X1, Y0
 	VPERMILPS    $0x55, X1, X2
 	VBROADCASTSS X2, Y2
@@ -8493,10 +12246,12 @@ loop5:
 	VBROADCASTSS X3, Y3
 	VPERMILPS    $0xff, X1, X1
 	VBROADCASTSS X1, Y1
-	MOVQ         72(AX), CX
+	MOVQ         88(AX), CX
 	MOVQ         $+0, DX
+	CMPQ         DX, 16(AX)
+	JGE          skip8
 
-loop6:
+loop9:
 	VMOVUPS     (DI)(DX*1), Y4
 	VMOVUPS     (CX)(DX*4), Y5
 	VFMADD231PS Y4, Y0, Y5
@@ -8525,7 +12280,9 @@ loop6:
 	VMOVUPS     Y5, 224(CX)(DX*4)
 	ADDQ        $+64, DX
 	CMPQ        DX, 16(AX)
-	JLT         loop6
+	JLT         loop9
+
+skip8:
 	VZEROUPPER
 	RET
 
@@ -8534,8 +12291,8 @@ loop6:
 TEXT ·lookaheadStepsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   80(AX), DX
-	MOVQ   88(AX), BX
+	MOVQ   96(AX), DX
+	MOVQ   104(AX), BX
 	MOVL   (CX), SI
 	IMULQ  16(AX), SI
 	ADDQ   (AX), SI
@@ -8543,10 +12300,12 @@ TEXT ·lookaheadStepsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), DI
+	MOVQ   88(AX), DI
 	MOVQ   $+0, R8
+	CMPQ   R8, 16(AX)
+	JGE    skip1
 
-loop1:
+loop2:
 	VMOVUPS     (SI)(R8*1), Y4
 	VFMADD231PD (DI)(R8*4), Y4, Y0
 	VFMADD231PD 64(DI)(R8*4), Y4, Y1
@@ -8559,23 +12318,25 @@ loop1:
 	VFMADD231PD 224(DI)(R8*4), Y4, Y3
 	ADDQ        $+64, R8
 	CMPQ        R8, 16(AX)
-	JLT         loop1
-	VUNPCKLPD   Y1, Y0, Y4
-	VUNPCKHPD   Y1, Y0, Y0
-	VADDPD      Y0, Y4, Y0
-	VUNPCKLPD   Y3, Y2, Y1
-	VUNPCKHPD   Y3, Y2, Y2
-	VADDPD      Y2, Y1, Y1
-	VPERM2F128  $0x20, Y1, Y0, Y2
-	VPERM2F128  $0x31, Y1, Y0, Y0
-	VADDPD      Y0, Y2, Y0
-	MOVQ        SI, DI
-	VXORPS      Y1, Y1, Y1
-	VXORPS      Y2, Y2, Y2
+	JLT         loop2
 
-loop2:
+skip1:
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y0
+	VADDPD     Y0, Y4, Y0
+	VUNPCKLPD  Y3, Y2, Y1
+	VUNPCKHPD  Y3, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VADDPD     Y0, Y2, Y0
+	MOVQ       SI, DI
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+
+loop3:
 	VFMADD231PD  Y2, Y1, Y0
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	MOVQ         8(AX), R10
 	VBROADCASTSD (R10)(R9*8), Y2
@@ -8583,9 +12344,9 @@ loop2:
 	VMULPD       (R8), Y3, Y4
 	VMOVUPS      32(BX), Y3
 	VMULPD       32(R8), Y3, Y3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip4
+	JNE          skip5
 	VMOVUPS      224(R8), Y5
 	VFMADD231PD  192(R8), Y2, Y5
 	VMULPD       64(R8), Y5, Y6
@@ -8600,9 +12361,9 @@ loop2:
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done3
+	JMP          done4
 
-skip4:
+skip5:
 	VMULPD       constants<>+544(SB), Y2, Y5
 	VMULPD       Y4, Y5, Y4
 	VMULPD       Y0, Y4, Y0
@@ -8637,7 +12398,7 @@ skip4:
 	VDIVPD       Y3, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done3:
+done4:
 	VMOVUPS      Y3, (DX)
 	MOVQ         CX, R8
 	ADDQ         $+4, R8
@@ -8655,7 +12416,13 @@ done3:
 	PREFETCHT0   (R10)(R9*8)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	ADDQ         56(AX), R9
+	MOVQ         CX, R10
+	ADDQ         56(AX), R10
+	CMPQ         R10, 40(AX)
+	CMOVQGT      40(AX), R10
+	MOVL         (R10), R10
+	IMULQ        16(AX), R10
+	ADDQ         (AX), R10
 	VBROADCASTSD X1, Y0
 	VXORPS       Y2, Y2, Y2
 	VPERMPD      $0x55, Y1, Y4
@@ -8668,52 +12435,57 @@ done3:
 	VBROADCASTSD X1, Y1
 	VXORPS       Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
-	MOVQ         72(AX), R10
-	MOVQ         $+0, R11
+	MOVQ         88(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 16(AX)
+	JGE          skip6
 
-loop5:
-	PREFETCHT0   (R9)(R11*1)
-	VMOVUPS      (DI)(R11*1), Y10
-	VMOVUPS      (R8)(R11*1), Y11
-	VMOVUPS      (R10)(R11*4), Y12
-	VFMADD231PD  Y10, Y0, Y12
-	VMOVUPS      Y12, (R10)(R11*4)
-	VFMADD231PD  Y12, Y11, Y2
-	VMOVUPS      64(R10)(R11*4), Y12
-	VFMADD231PD  Y10, Y4, Y12
-	VMOVUPS      Y12, 64(R10)(R11*4)
-	VFMADD231PD  Y12, Y11, Y5
-	VMOVUPS      128(R10)(R11*4), Y12
-	VFMADD231PD  Y10, Y6, Y12
-	VMOVUPS      Y12, 128(R10)(R11*4)
-	VFMADD231PD  Y12, Y11, Y7
-	VMOVUPS      192(R10)(R11*4), Y12
-	VFMADD231PD  Y10, Y1, Y12
-	VMOVUPS      Y12, 192(R10)(R11*4)
-	VFMADD231PD  Y12, Y11, Y8
-	VFMADD231PD  (SI)(R11*1), Y11, Y9
-	VMOVUPS      32(DI)(R11*1), Y10
-	VMOVUPS      32(R8)(R11*1), Y11
-	VMOVUPS      32(R10)(R11*4), Y12
-	VFMADD231PD  Y10, Y0, Y12
-	VMOVUPS      Y12, 32(R10)(R11*4)
-	VFMADD231PD  Y12, Y11, Y2
-	VMOVUPS      96(R10)(R11*4), Y12
-	VFMADD231PD  Y10, Y4, Y12
-	VMOVUPS      Y12, 96(R10)(R11*4)
-	VFMADD231PD  Y12, Y11, Y5
-	VMOVUPS      160(R10)(R11*4), Y12
-	VFMADD231PD  Y10, Y6, Y12
-	VMOVUPS      Y12, 160(R10)(R11*4)
-	VFMADD231PD  Y12, Y11, Y7
-	VMOVUPS      224(R10)(R11*4), Y12
-	VFMADD231PD  Y10, Y1, Y12
-	VMOVUPS      Y12, 224(R10)(R11*4)
-	VFMADD231PD  Y12, Y11, Y8
-	VFMADD231PD  32(SI)(R11*1), Y11, Y9
-	ADDQ         $+64, R11
-	CMPQ         R11, 16(AX)
-	JLT          loop5
+loop7:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Y10
+	VMOVUPS     (R8)(R12*1), Y11
+	VMOVUPS     (R11)(R12*4), Y12
+	VFMADD231PD Y10, Y0, Y12
+	VMOVUPS     Y12, (R11)(R12*4)
+	VFMADD231PD Y12, Y11, Y2
+	VMOVUPS     64(R11)(R12*4), Y12
+	VFMADD231PD Y10, Y4, Y12
+	VMOVUPS     Y12, 64(R11)(R12*4)
+	VFMADD231PD Y12, Y11, Y5
+	VMOVUPS     128(R11)(R12*4), Y12
+	VFMADD231PD Y10, Y6, Y12
+	VMOVUPS     Y12, 128(R11)(R12*4)
+	VFMADD231PD Y12, Y11, Y7
+	VMOVUPS     192(R11)(R12*4), Y12
+	VFMADD231PD Y10, Y1, Y12
+	VMOVUPS     Y12, 192(R11)(R12*4)
+	VFMADD231PD Y12, Y11, Y8
+	VFMADD231PD (SI)(R12*1), Y11, Y9
+	VMOVUPS     32(DI)(R12*1), Y10
+	VMOVUPS     32(R8)(R12*1), Y11
+	VMOVUPS     32(R11)(R12*4), Y12
+	VFMADD231PD Y10, Y0, Y12
+	VMOVUPS     Y12, 32(R11)(R12*4)
+	VFMADD231PD Y12, Y11, Y2
+	VMOVUPS     96(R11)(R12*4), Y12
+	VFMADD231PD Y10, Y4, Y12
+	VMOVUPS     Y12, 96(R11)(R12*4)
+	VFMADD231PD Y12, Y11, Y5
+	VMOVUPS     160(R11)(R12*4), Y12
+	VFMADD231PD Y10, Y6, Y12
+	VMOVUPS     Y12, 160(R11)(R12*4)
+	VFMADD231PD Y12, Y11, Y7
+	VMOVUPS     224(R11)(R12*4), Y12
+	VFMADD231PD Y10, Y1, Y12
+	VMOVUPS     Y12, 224(R11)(R12*4)
+	VFMADD231PD Y12, Y11, Y8
+	VFMADD231PD 32(SI)(R12*1), Y11, Y9
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop7
+
+skip6:
 	VUNPCKLPD    Y5, Y2, Y0
 	VUNPCKHPD    Y5, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -8737,7 +12509,7 @@ loop5:
 	ADDQ         $+4, CX
 	ADDQ         $+32, DX
 	CMPQ         CX, 32(AX)
-	JLE          loop2
+	JLE          loop3
 	VBROADCASTSD X1, Y0
 	VPERMPD      $0x55, Y1, Y2
 	VBROADCASTSD X2, Y2
@@ -8745,10 +12517,12 @@ loop5:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y1, Y1
 	VBROADCASTSD X1, Y1
-	MOVQ         72(AX), CX
+	MOVQ         88(AX), CX
 	MOVQ         $+0, DX
+	CMPQ         DX, 16(AX)
+	JGE          skip8
 
-loop6:
+loop9:
 	VMOVUPS     (DI)(DX*1), Y4
 	VMOVUPS     (CX)(DX*4), Y5
 	VFMADD231PD Y4, Y0, Y5
@@ -8777,7 +12551,9 @@ loop6:
 	VMOVUPS     Y5, 224(CX)(DX*4)
 	ADDQ        $+64, DX
 	CMPQ        DX, 16(AX)
-	JLT         loop6
+	JLT         loop9
+
+skip8:
 	VZEROUPPER
 	RET
 
@@ -8786,12 +12562,12 @@ loop6:
 TEXT ·batchStepsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -8808,45 +12584,56 @@ loop2:
 	PREFETCHT0 (R10)(R9*4)
 	IMULQ      16(AX), R9
 	ADDQ       (AX), R9
-	ADDQ       56(AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       72(AX), R10
-	MOVQ       $+0, R11
-	MOVQ       16(AX), R12
-	ANDQ       $-256, R12
-	CMPQ       R11, R12
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	MOVQ       16(AX), R13
+	ANDQ       $-256, R13
+	CMPQ       R12, R13
 	JGE        skip3
 
 loop4:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Z4
-	VFMADD231PS (R8)(R11*1), Z4, Z0
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     64(R10)(R11*1), Z4
-	VFMADD231PS 64(R8)(R11*1), Z4, Z1
-	PREFETCHT0  128(R9)(R11*1)
-	VMOVUPS     128(R10)(R11*1), Z4
-	VFMADD231PS 128(R8)(R11*1), Z4, Z2
-	PREFETCHT0  192(R9)(R11*1)
-	VMOVUPS     192(R10)(R11*1), Z4
-	VFMADD231PS 192(R8)(R11*1), Z4, Z3
-	ADDQ        $+256, R11
-	CMPQ        R11, R12
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z4
+	VFMADD231PS (R8)(R12*1), Z4, Z0
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R11)(R12*1), Z4
+	VFMADD231PS 64(R8)(R12*1), Z4, Z1
+	PREFETCHT0  128(R9)(R12*1)
+	PREFETCHT0  128(R10)(R12*1)
+	VMOVUPS     128(R11)(R12*1), Z4
+	VFMADD231PS 128(R8)(R12*1), Z4, Z2
+	PREFETCHT0  192(R9)(R12*1)
+	PREFETCHT0  192(R10)(R12*1)
+	VMOVUPS     192(R11)(R12*1), Z4
+	VFMADD231PS 192(R8)(R12*1), Z4, Z3
+	ADDQ        $+256, R12
+	CMPQ        R12, R13
 	JLT         loop4
 
 skip3:
-	CMPQ R11, 16(AX)
+	CMPQ R12, 16(AX)
 	JGE  skip5
 
 loop6:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Z4
-	VFMADD231PS (R8)(R11*1), Z4, Z0
-	ADDQ        $+64, R11
-	CMPQ        R11, 16(AX)
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z4
+	VFMADD231PS (R8)(R12*1), Z4, Z0
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
 	JLT         loop6
 
 skip5:
@@ -8861,7 +12648,7 @@ skip5:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	MOVQ          96(AX), R8
+	MOVQ          112(AX), R8
 	MOVL          (CX), R9
 	MOVQ          8(AX), R10
 	VMOVSS        (R10)(R9*4), X1
@@ -8869,7 +12656,7 @@ skip5:
 	VMULSS        (R8), X2, X2
 	VMOVSS        4(BX), X3
 	VMULSS        16(R8), X3, X3
-	MOVQ          104(AX), R9
+	MOVQ          120(AX), R9
 	CMPQ          R9, $+0
 	JNE           skip8
 	VMOVSS        112(R8), X4
@@ -8921,7 +12708,7 @@ done7:
 	ADDQ   $+4, DX
 	CMPQ   CX, SI
 	JLE    loop2
-	SUBQ   112(AX), CX
+	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
 loop9:
@@ -8930,7 +12717,7 @@ loop9:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSS X0, Z0
-	MOVQ         72(AX), R8
+	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
@@ -8976,12 +12763,12 @@ skip12:
 TEXT ·batchStepsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -8998,45 +12785,56 @@ loop2:
 	PREFETCHT0 (R10)(R9*8)
 	IMULQ      16(AX), R9
 	ADDQ       (AX), R9
-	ADDQ       56(AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       72(AX), R10
-	MOVQ       $+0, R11
-	MOVQ       16(AX), R12
-	ANDQ       $-256, R12
-	CMPQ       R11, R12
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	MOVQ       16(AX), R13
+	ANDQ       $-256, R13
+	CMPQ       R12, R13
 	JGE        skip3
 
 loop4:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Z4
-	VFMADD231PD (R8)(R11*1), Z4, Z0
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     64(R10)(R11*1), Z4
-	VFMADD231PD 64(R8)(R11*1), Z4, Z1
-	PREFETCHT0  128(R9)(R11*1)
-	VMOVUPS     128(R10)(R11*1), Z4
-	VFMADD231PD 128(R8)(R11*1), Z4, Z2
-	PREFETCHT0  192(R9)(R11*1)
-	VMOVUPS     192(R10)(R11*1), Z4
-	VFMADD231PD 192(R8)(R11*1), Z4, Z3
-	ADDQ        $+256, R11
-	CMPQ        R11, R12
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z4
+	VFMADD231PD (R8)(R12*1), Z4, Z0
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R11)(R12*1), Z4
+	VFMADD231PD 64(R8)(R12*1), Z4, Z1
+	PREFETCHT0  128(R9)(R12*1)
+	PREFETCHT0  128(R10)(R12*1)
+	VMOVUPS     128(R11)(R12*1), Z4
+	VFMADD231PD 128(R8)(R12*1), Z4, Z2
+	PREFETCHT0  192(R9)(R12*1)
+	PREFETCHT0  192(R10)(R12*1)
+	VMOVUPS     192(R11)(R12*1), Z4
+	VFMADD231PD 192(R8)(R12*1), Z4, Z3
+	ADDQ        $+256, R12
+	CMPQ        R12, R13
 	JLT         loop4
 
 skip3:
-	CMPQ R11, 16(AX)
+	CMPQ R12, 16(AX)
 	JGE  skip5
 
 loop6:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Z4
-	VFMADD231PD (R8)(R11*1), Z4, Z0
-	ADDQ        $+64, R11
-	CMPQ        R11, 16(AX)
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Z4
+	VFMADD231PD (R8)(R12*1), Z4, Z0
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
 	JLT         loop6
 
 skip5:
@@ -9049,7 +12847,7 @@ skip5:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	MOVQ          96(AX), R8
+	MOVQ          112(AX), R8
 	MOVL          (CX), R9
 	MOVQ          8(AX), R10
 	VMOVSD        (R10)(R9*8), X1
@@ -9057,7 +12855,7 @@ skip5:
 	VMULSD        (R8), X2, X2
 	VMOVSD        8(BX), X3
 	VMULSD        32(R8), X3, X3
-	MOVQ          104(AX), R9
+	MOVQ          120(AX), R9
 	CMPQ          R9, $+0
 	JNE           skip8
 	VMOVSD        224(R8), X4
@@ -9117,7 +12915,7 @@ done7:
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
 	JLE    loop2
-	SUBQ   112(AX), CX
+	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
 loop9:
@@ -9126,7 +12924,7 @@ loop9:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Z0
-	MOVQ         72(AX), R8
+	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
@@ -9172,12 +12970,12 @@ skip12:
 TEXT ·batchStepsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -9194,45 +12992,54 @@ loop2:
 	PREFETCHT0 (R10)(R9*4)
 	IMULQ      16(AX), R9
 	ADDQ       (AX), R9
-	ADDQ       56(AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       72(AX), R10
-	MOVQ       $+0, R11
-	MOVQ       16(AX), R12
-	ANDQ       $-128, R12
-	CMPQ       R11, R12
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	MOVQ       16(AX), R13
+	ANDQ       $-128, R13
+	CMPQ       R12, R13
 	JGE        skip3
 
 loop4:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Y4
-	VFMADD231PS (R8)(R11*1), Y4, Y0
-	VMOVUPS     32(R10)(R11*1), Y4
-	VFMADD231PS 32(R8)(R11*1), Y4, Y1
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     64(R10)(R11*1), Y4
-	VFMADD231PS 64(R8)(R11*1), Y4, Y2
-	VMOVUPS     96(R10)(R11*1), Y4
-	VFMADD231PS 96(R8)(R11*1), Y4, Y3
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y4
+	VFMADD231PS (R8)(R12*1), Y4, Y0
+	VMOVUPS     32(R11)(R12*1), Y4
+	VFMADD231PS 32(R8)(R12*1), Y4, Y1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R11)(R12*1), Y4
+	VFMADD231PS 64(R8)(R12*1), Y4, Y2
+	VMOVUPS     96(R11)(R12*1), Y4
+	VFMADD231PS 96(R8)(R12*1), Y4, Y3
+	ADDQ        $+128, R12
+	CMPQ        R12, R13
 	JLT         loop4
 
 skip3:
-	CMPQ R11, 16(AX)
+	CMPQ R12, 16(AX)
 	JGE  skip5
 
 loop6:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Y4
-	VFMADD231PS (R8)(R11*1), Y4, Y0
-	VMOVUPS     32(R10)(R11*1), Y4
-	VFMADD231PS 32(R8)(R11*1), Y4, Y1
-	ADDQ        $+64, R11
-	CMPQ        R11, 16(AX)
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y4
+	VFMADD231PS (R8)(R12*1), Y4, Y0
+	VMOVUPS     32(R11)(R12*1), Y4
+	VFMADD231PS 32(R8)(R12*1), Y4, Y1
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
 	JLT         loop6
 
 skip5:
@@ -9245,7 +13052,7 @@ skip5:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	MOVQ         8(AX), R10
 	VMOVSS       (R10)(R9*4), X1
@@ -9253,7 +13060,7 @@ skip5:
 	VMULSS       (R8), X2, X2
 	VMOVSS       4(BX), X3
 	VMULSS       16(R8), X3, X3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
 	JNE          skip8
 	VMOVSS       112(R8), X4
@@ -9305,7 +13112,7 @@ done7:
 	ADDQ   $+4, DX
 	CMPQ   CX, SI
 	JLE    loop2
-	SUBQ   112(AX), CX
+	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
 loop9:
@@ -9314,10 +13121,12 @@ loop9:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSS X0, Y0
-	MOVQ         72(AX), R8
+	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip10
 
-loop10:
+loop11:
 	VMOVUPS     (R8)(R9*1), Y1
 	VFMADD231PS (DI)(R9*1), Y0, Y1
 	VMOVUPS     Y1, (R8)(R9*1)
@@ -9326,14 +13135,16 @@ loop10:
 	VMOVUPS     Y1, 32(R8)(R9*1)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop10
-	ADDQ        $+4, CX
-	ADDQ        $+4, DX
-	CMPQ        CX, SI
-	JLE         loop9
-	ADDQ        $+8, BX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+	JLT         loop11
+
+skip10:
+	ADDQ $+4, CX
+	ADDQ $+4, DX
+	CMPQ CX, SI
+	JLE  loop9
+	ADDQ $+8, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
 	VZEROUPPER
 	RET
 
@@ -9342,12 +13153,12 @@ loop10:
 TEXT ·batchStepsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -9364,45 +13175,54 @@ loop2:
 	PREFETCHT0 (R10)(R9*8)
 	IMULQ      16(AX), R9
 	ADDQ       (AX), R9
-	ADDQ       56(AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       72(AX), R10
-	MOVQ       $+0, R11
-	MOVQ       16(AX), R12
-	ANDQ       $-128, R12
-	CMPQ       R11, R12
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	MOVQ       16(AX), R13
+	ANDQ       $-128, R13
+	CMPQ       R12, R13
 	JGE        skip3
 
 loop4:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Y4
-	VFMADD231PD (R8)(R11*1), Y4, Y0
-	VMOVUPS     32(R10)(R11*1), Y4
-	VFMADD231PD 32(R8)(R11*1), Y4, Y1
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     64(R10)(R11*1), Y4
-	VFMADD231PD 64(R8)(R11*1), Y4, Y2
-	VMOVUPS     96(R10)(R11*1), Y4
-	VFMADD231PD 96(R8)(R11*1), Y4, Y3
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y4
+	VFMADD231PD (R8)(R12*1), Y4, Y0
+	VMOVUPS     32(R11)(R12*1), Y4
+	VFMADD231PD 32(R8)(R12*1), Y4, Y1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     64(R11)(R12*1), Y4
+	VFMADD231PD 64(R8)(R12*1), Y4, Y2
+	VMOVUPS     96(R11)(R12*1), Y4
+	VFMADD231PD 96(R8)(R12*1), Y4, Y3
+	ADDQ        $+128, R12
+	CMPQ        R12, R13
 	JLT         loop4
 
 skip3:
-	CMPQ R11, 16(AX)
+	CMPQ R12, 16(AX)
 	JGE  skip5
 
 loop6:
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10)(R11*1), Y4
-	VFMADD231PD (R8)(R11*1), Y4, Y0
-	VMOVUPS     32(R10)(R11*1), Y4
-	VFMADD231PD 32(R8)(R11*1), Y4, Y1
-	ADDQ        $+64, R11
-	CMPQ        R11, 16(AX)
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*1), Y4
+	VFMADD231PD (R8)(R12*1), Y4, Y0
+	VMOVUPS     32(R11)(R12*1), Y4
+	VFMADD231PD 32(R8)(R12*1), Y4, Y1
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
 	JLT         loop6
 
 skip5:
@@ -9413,7 +13233,7 @@ skip5:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	MOVQ         8(AX), R10
 	VMOVSD       (R10)(R9*8), X1
@@ -9421,7 +13241,7 @@ skip5:
 	VMULSD       (R8), X2, X2
 	VMOVSD       8(BX), X3
 	VMULSD       32(R8), X3, X3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
 	JNE          skip8
 	VMOVSD       224(R8), X4
@@ -9481,7 +13301,7 @@ done7:
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
 	JLE    loop2
-	SUBQ   112(AX), CX
+	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
 loop9:
@@ -9490,10 +13310,12 @@ loop9:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Y0
-	MOVQ         72(AX), R8
+	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip10
 
-loop10:
+loop11:
 	VMOVUPS     (R8)(R9*1), Y1
 	VFMADD231PD (DI)(R9*1), Y0, Y1
 	VMOVUPS     Y1, (R8)(R9*1)
@@ -9502,28 +13324,30 @@ loop10:
 	VMOVUPS     Y1, 32(R8)(R9*1)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop10
-	ADDQ        $+4, CX
-	ADDQ        $+8, DX
-	CMPQ        CX, SI
-	JLE         loop9
-	ADDQ        $+16, BX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+	JLT         loop11
+
+skip10:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, SI
+	JLE  loop9
+	ADDQ $+16, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
 	VZEROUPPER
 	RET
 
-// func batchStepsDenseAVX512F32x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·batchStepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
+// func batchStepsDenseAVX512F32x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·batchStepsDenseAVX512F32x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -9540,24 +13364,885 @@ loop2:
 	PREFETCHT0 (R10)(R9*4)
 	IMULQ      16(AX), R9
 	ADDQ       (AX), R9
-	ADDQ       56(AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       72(AX), R10
-	MOVQ       $+0, R11
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	MOVQ       16(AX), R13
+	ANDQ       $-256, R13
+	CMPQ       R12, R13
+	JGE        skip3
 
-loop3:
-	PREFETCHT0    (R9)(R11*1)
-	VMOVUPS       (R8)(R11*1), Z4
-	VFMADD231PS   (R10)(R11*4), Z4, Z0
-	VFMADD231PS   64(R10)(R11*4), Z4, Z1
-	VFMADD231PS   128(R10)(R11*4), Z4, Z2
-	VFMADD231PS   192(R10)(R11*4), Z4, Z3
-	ADDQ          $+64, R11
-	CMPQ          R11, 16(AX)
-	JLT           loop3
+loop4:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*2), Z4
+	VFMADD231PS (R8)(R12*1), Z4, Z0
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     128(R11)(R12*2), Z4
+	VFMADD231PS 64(R8)(R12*1), Z4, Z1
+	PREFETCHT0  128(R9)(R12*1)
+	PREFETCHT0  128(R10)(R12*1)
+	VMOVUPS     256(R11)(R12*2), Z4
+	VFMADD231PS 128(R8)(R12*1), Z4, Z2
+	PREFETCHT0  192(R9)(R12*1)
+	PREFETCHT0  192(R10)(R12*1)
+	VMOVUPS     384(R11)(R12*2), Z4
+	VFMADD231PS 192(R8)(R12*1), Z4, Z3
+	ADDQ        $+256, R12
+	CMPQ        R12, R13
+	JLT         loop4
+
+skip3:
+	CMPQ R12, 16(AX)
+	JGE  skip5
+
+loop6:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*2), Z4
+	VFMADD231PS (R8)(R12*1), Z4, Z0
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop6
+
+skip5:
+	VADDPS        Z2, Z0, Z0
+	VADDPS        Z3, Z1, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDSS        X1, X0, X0
+	MOVQ          112(AX), R8
+	VBROADCASTSS  X0, X0
+	MOVL          (CX), R9
+	MOVQ          8(AX), R10
+	VBROADCASTSS  (R10)(R9*4), X1
+	VMOVSD        (R8), X2
+	VMOVSD        (BX), X3
+	VMULPS        X2, X3, X2
+	VMOVSD        16(R8), X3
+	VMOVSD        8(BX), X4
+	VMULPS        X3, X4, X3
+	MOVQ          120(AX), R9
+	CMPQ          R9, $+0
+	JNE           skip8
+	VMOVSD        112(R8), X4
+	VMOVSD        96(R8), X5
+	VFMADD231PS   X5, X1, X4
+	VMOVSD        32(R8), X5
+	VMULPS        X5, X4, X5
+	VMULPS        X0, X2, X0
+	VSUBPS        X0, X1, X0
+	VMOVSD        48(R8), X1
+	VFMADD231PS   X0, X5, X1
+	VMULPS        X4, X3, X0
+	VMOVSD        64(R8), X2
+	VMAXPS        X1, X2, X1
+	VMOVSD        80(R8), X2
+	VMINPS        X1, X2, X1
+	VMULPS        X1, X0, X0
+	VMOVAPS       X0, X3
+	JMP           done7
+
+skip8:
+	VMOVSD       constants<>+288(SB), X4
+	VMULPS       X4, X1, X4
+	VMULPS       X2, X4, X2
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VMOVSD       constants<>+320(SB), X2
+	VMAXPS       X0, X2, X0
+	VMOVSD       constants<>+352(SB), X2
+	VMINPS       X0, X2, X0
+	VMOVSD       constants<>+384(SB), X2
+	VADDPS       X2, X0, X2
+	VMOVSD       constants<>+384(SB), X3
+	VSUBPS       X3, X2, X3
+	VSUBPS       X3, X0, X0
+	VMULPS       X0, X0, X3
+	VMOVSD       constants<>+416(SB), X4
+	VMOVSD       constants<>+448(SB), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       constants<>+480(SB), X5
+	VMOVSD       constants<>+512(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFMADD231PS  X5, X0, X3
+	VFNMADD231PS X5, X0, X4
+	VMULPS       X4, X1, X0
+	VPSLLD       $0x17, X2, X1
+	VMOVAPS      X4, X2
+	VFMADD231PS  X3, X1, X2
+	VDIVPS       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done7:
+	VMOVSD X3, (DX)
+	ADDQ   $+4, CX
+	ADDQ   $+8, DX
+	CMPQ   CX, SI
+	JLE    loop2
+	SUBQ   128(AX), CX
+	MOVQ   DI, DX
+
+loop9:
+	VMOVSD       (DX), X0
+	MOVL         (CX), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSS X0, Z1
+	VPERMILPS    $0x55, X0, X0
+	VBROADCASTSS X0, Z0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         16(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
+	JGE          skip10
+
+loop11:
+	VMOVUPS     (DI)(R9*1), Z2
+	VMOVUPS     (R8)(R9*2), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, 64(R8)(R9*2)
+	VMOVUPS     64(DI)(R9*1), Z2
+	VMOVUPS     128(R8)(R9*2), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, 128(R8)(R9*2)
+	VMOVUPS     192(R8)(R9*2), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, 192(R8)(R9*2)
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
+	JLT         loop11
+
+skip10:
+	CMPQ R9, 16(AX)
+	JGE  skip12
+
+loop13:
+	VMOVUPS     (DI)(R9*1), Z2
+	VMOVUPS     (R8)(R9*2), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, 64(R8)(R9*2)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop13
+
+skip12:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, SI
+	JLE  loop9
+	ADDQ $+16, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchStepsDenseAVX512F64x2(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·batchStepsDenseAVX512F64x2(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ CX, SI
+	ADDQ 128(AX), SI
+	MOVQ DX, DI
+	ADDQ $-4, SI
+
+loop2:
+	MOVL       (CX), R8
+	IMULQ      16(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(R9*8)
+	IMULQ      16(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	MOVQ       16(AX), R13
+	ANDQ       $-256, R13
+	CMPQ       R12, R13
+	JGE        skip3
+
+loop4:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*2), Z4
+	VFMADD231PD (R8)(R12*1), Z4, Z0
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     128(R11)(R12*2), Z4
+	VFMADD231PD 64(R8)(R12*1), Z4, Z1
+	PREFETCHT0  128(R9)(R12*1)
+	PREFETCHT0  128(R10)(R12*1)
+	VMOVUPS     256(R11)(R12*2), Z4
+	VFMADD231PD 128(R8)(R12*1), Z4, Z2
+	PREFETCHT0  192(R9)(R12*1)
+	PREFETCHT0  192(R10)(R12*1)
+	VMOVUPS     384(R11)(R12*2), Z4
+	VFMADD231PD 192(R8)(R12*1), Z4, Z3
+	ADDQ        $+256, R12
+	CMPQ        R12, R13
+	JLT         loop4
+
+skip3:
+	CMPQ R12, 16(AX)
+	JGE  skip5
+
+loop6:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*2), Z4
+	VFMADD231PD (R8)(R12*1), Z4, Z0
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop6
+
+skip5:
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	MOVQ          112(AX), R8
+	VMOVDDUP      X0, X0
+	MOVL          (CX), R9
+	MOVQ          8(AX), R10
+	VMOVDDUP      (R10)(R9*8), X1
+	VMOVUPS       (BX), X2
+	VMULPD        (R8), X2, X2
+	VMOVUPS       16(BX), X3
+	VMULPD        32(R8), X3, X3
+	MOVQ          120(AX), R9
+	CMPQ          R9, $+0
+	JNE           skip8
+	VMOVUPS       224(R8), X4
+	VFMADD231PD   192(R8), X1, X4
+	VMULPD        64(R8), X4, X5
+	VMULPD        X0, X2, X0
+	VSUBPD        X0, X1, X0
+	VMOVUPS       96(R8), X1
+	VFMADD231PD   X0, X5, X1
+	VMULPD        X4, X3, X0
+	VMOVUPS       128(R8), X2
+	VMAXPD        X1, X2, X1
+	VMOVUPS       160(R8), X2
+	VMINPD        X1, X2, X1
+	VMULPD        X1, X0, X0
+	VMOVAPS       X0, X3
+	JMP           done7
+
+skip8:
+	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       X2, X4, X2
+	VMULPD       X0, X2, X0
+	VMULPD       X1, X3, X1
+	VMOVUPS      constants<>+576(SB), X2
+	VMAXPD       X0, X2, X0
+	VMOVUPS      constants<>+608(SB), X2
+	VMINPD       X0, X2, X0
+	VADDPD       constants<>+640(SB), X0, X2
+	VSUBPD       constants<>+640(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+672(SB), X5
+	VFMADD231PD  constants<>+704(SB), X3, X5
+	VMOVUPS      constants<>+736(SB), X6
+	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVAPS      X6, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+800(SB), X5
+	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+864(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFMADD231PD  X3, X0, X4
+	VFNMADD231PD X3, X0, X6
+	VMULPD       X6, X1, X0
+	VPSLLQ       $0x34, X2, X1
+	VMOVAPS      X6, X2
+	VFMADD231PD  X4, X1, X2
+	VDIVPD       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done7:
+	VMOVUPS X3, (DX)
+	ADDQ    $+4, CX
+	ADDQ    $+16, DX
+	CMPQ    CX, SI
+	JLE     loop2
+	SUBQ    128(AX), CX
+	MOVQ    DI, DX
+
+loop9:
+	VMOVUPS      (DX), X0
+	MOVL         (CX), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X0, Z1
+	VPERMILPD    $0x55, X0, X0
+	VBROADCASTSD X0, Z0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         16(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
+	JGE          skip10
+
+loop11:
+	VMOVUPS     (DI)(R9*1), Z2
+	VMOVUPS     (R8)(R9*2), Z3
+	VFMADD231PD Z2, Z1, Z3
+	VMOVUPS     Z3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, 64(R8)(R9*2)
+	VMOVUPS     64(DI)(R9*1), Z2
+	VMOVUPS     128(R8)(R9*2), Z3
+	VFMADD231PD Z2, Z1, Z3
+	VMOVUPS     Z3, 128(R8)(R9*2)
+	VMOVUPS     192(R8)(R9*2), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, 192(R8)(R9*2)
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
+	JLT         loop11
+
+skip10:
+	CMPQ R9, 16(AX)
+	JGE  skip12
+
+loop13:
+	VMOVUPS     (DI)(R9*1), Z2
+	VMOVUPS     (R8)(R9*2), Z3
+	VFMADD231PD Z2, Z1, Z3
+	VMOVUPS     Z3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, 64(R8)(R9*2)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop13
+
+skip12:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, SI
+	JLE  loop9
+	ADDQ $+32, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchStepsDenseAVX2F32x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·batchStepsDenseAVX2F32x2(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ CX, SI
+	ADDQ 128(AX), SI
+	MOVQ DX, DI
+	ADDQ $-4, SI
+
+loop2:
+	MOVL       (CX), R8
+	IMULQ      16(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(R9*4)
+	IMULQ      16(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	MOVQ       16(AX), R13
+	ANDQ       $-128, R13
+	CMPQ       R12, R13
+	JGE        skip3
+
+loop4:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*2), Y4
+	VFMADD231PS (R8)(R12*1), Y4, Y0
+	VMOVUPS     32(R11)(R12*2), Y4
+	VFMADD231PS 32(R8)(R12*1), Y4, Y1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     128(R11)(R12*2), Y4
+	VFMADD231PS 64(R8)(R12*1), Y4, Y2
+	VMOVUPS     160(R11)(R12*2), Y4
+	VFMADD231PS 96(R8)(R12*1), Y4, Y3
+	ADDQ        $+128, R12
+	CMPQ        R12, R13
+	JLT         loop4
+
+skip3:
+	CMPQ R12, 16(AX)
+	JGE  skip5
+
+loop6:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*2), Y4
+	VFMADD231PS (R8)(R12*1), Y4, Y0
+	VMOVUPS     32(R11)(R12*2), Y4
+	VFMADD231PS 32(R8)(R12*1), Y4, Y1
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop6
+
+skip5:
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	MOVQ         112(AX), R8
+	VBROADCASTSS X0, X0
+	MOVL         (CX), R9
+	MOVQ         8(AX), R10
+	VBROADCASTSS (R10)(R9*4), X1
+	VMOVSD       (R8), X2
+	VMOVSD       (BX), X3
+	VMULPS       X2, X3, X2
+	VMOVSD       16(R8), X3
+	VMOVSD       8(BX), X4
+	VMULPS       X3, X4, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
+	JNE          skip8
+	VMOVSD       112(R8), X4
+	VMOVSD       96(R8), X5
+	VFMADD231PS  X5, X1, X4
+	VMOVSD       32(R8), X5
+	VMULPS       X5, X4, X5
+	VMULPS       X0, X2, X0
+	VSUBPS       X0, X1, X0
+	VMOVSD       48(R8), X1
+	VFMADD231PS  X0, X5, X1
+	VMULPS       X4, X3, X0
+	VMOVSD       64(R8), X2
+	VMAXPS       X1, X2, X1
+	VMOVSD       80(R8), X2
+	VMINPS       X1, X2, X1
+	VMULPS       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done7
+
+skip8:
+	VMOVSD       constants<>+288(SB), X4
+	VMULPS       X4, X1, X4
+	VMULPS       X2, X4, X2
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VMOVSD       constants<>+320(SB), X2
+	VMAXPS       X0, X2, X0
+	VMOVSD       constants<>+352(SB), X2
+	VMINPS       X0, X2, X0
+	VMOVSD       constants<>+384(SB), X2
+	VADDPS       X2, X0, X2
+	VMOVSD       constants<>+384(SB), X3
+	VSUBPS       X3, X2, X3
+	VSUBPS       X3, X0, X0
+	VMULPS       X0, X0, X3
+	VMOVSD       constants<>+416(SB), X4
+	VMOVSD       constants<>+448(SB), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       constants<>+480(SB), X5
+	VMOVSD       constants<>+512(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFMADD231PS  X5, X0, X3
+	VFNMADD231PS X5, X0, X4
+	VMULPS       X4, X1, X0
+	VPSLLD       $0x17, X2, X1
+	VMOVAPS      X4, X2
+	VFMADD231PS  X3, X1, X2
+	VDIVPS       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done7:
+	VMOVSD X3, (DX)
+	ADDQ   $+4, CX
+	ADDQ   $+8, DX
+	CMPQ   CX, SI
+	JLE    loop2
+	SUBQ   128(AX), CX
+	MOVQ   DI, DX
+
+loop9:
+	VMOVSD       (DX), X0
+	MOVL         (CX), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSS X0, Y1
+	VPERMILPS    $0x55, X0, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip10
+
+loop11:
+	VMOVUPS     (DI)(R9*1), Y2
+	VMOVUPS     (R8)(R9*2), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMOVUPS     Y3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, 64(R8)(R9*2)
+	VMOVUPS     32(DI)(R9*1), Y2
+	VMOVUPS     32(R8)(R9*2), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMOVUPS     Y3, 32(R8)(R9*2)
+	VMOVUPS     96(R8)(R9*2), Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, 96(R8)(R9*2)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop11
+
+skip10:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, SI
+	JLE  loop9
+	ADDQ $+16, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchStepsDenseAVX2F64x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·batchStepsDenseAVX2F64x2(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ CX, SI
+	ADDQ 128(AX), SI
+	MOVQ DX, DI
+	ADDQ $-4, SI
+
+loop2:
+	MOVL       (CX), R8
+	IMULQ      16(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(R9*8)
+	IMULQ      16(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	MOVQ       16(AX), R13
+	ANDQ       $-128, R13
+	CMPQ       R12, R13
+	JGE        skip3
+
+loop4:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*2), Y4
+	VFMADD231PD (R8)(R12*1), Y4, Y0
+	VMOVUPS     32(R11)(R12*2), Y4
+	VFMADD231PD 32(R8)(R12*1), Y4, Y1
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     128(R11)(R12*2), Y4
+	VFMADD231PD 64(R8)(R12*1), Y4, Y2
+	VMOVUPS     160(R11)(R12*2), Y4
+	VFMADD231PD 96(R8)(R12*1), Y4, Y3
+	ADDQ        $+128, R12
+	CMPQ        R12, R13
+	JLT         loop4
+
+skip3:
+	CMPQ R12, 16(AX)
+	JGE  skip5
+
+loop6:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R11)(R12*2), Y4
+	VFMADD231PD (R8)(R12*1), Y4, Y0
+	VMOVUPS     32(R11)(R12*2), Y4
+	VFMADD231PD 32(R8)(R12*1), Y4, Y1
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop6
+
+skip5:
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	MOVQ         112(AX), R8
+	VMOVDDUP     X0, X0
+	MOVL         (CX), R9
+	MOVQ         8(AX), R10
+	VMOVDDUP     (R10)(R9*8), X1
+	VMOVUPS      (BX), X2
+	VMULPD       (R8), X2, X2
+	VMOVUPS      16(BX), X3
+	VMULPD       32(R8), X3, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
+	JNE          skip8
+	VMOVUPS      224(R8), X4
+	VFMADD231PD  192(R8), X1, X4
+	VMULPD       64(R8), X4, X5
+	VMULPD       X0, X2, X0
+	VSUBPD       X0, X1, X0
+	VMOVUPS      96(R8), X1
+	VFMADD231PD  X0, X5, X1
+	VMULPD       X4, X3, X0
+	VMOVUPS      128(R8), X2
+	VMAXPD       X1, X2, X1
+	VMOVUPS      160(R8), X2
+	VMINPD       X1, X2, X1
+	VMULPD       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done7
+
+skip8:
+	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       X2, X4, X2
+	VMULPD       X0, X2, X0
+	VMULPD       X1, X3, X1
+	VMOVUPS      constants<>+576(SB), X2
+	VMAXPD       X0, X2, X0
+	VMOVUPS      constants<>+608(SB), X2
+	VMINPD       X0, X2, X0
+	VADDPD       constants<>+640(SB), X0, X2
+	VSUBPD       constants<>+640(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+672(SB), X5
+	VFMADD231PD  constants<>+704(SB), X3, X5
+	VMOVUPS      constants<>+736(SB), X6
+	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVAPS      X6, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+800(SB), X5
+	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+864(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFMADD231PD  X3, X0, X4
+	VFNMADD231PD X3, X0, X6
+	VMULPD       X6, X1, X0
+	VPSLLQ       $0x34, X2, X1
+	VMOVAPS      X6, X2
+	VFMADD231PD  X4, X1, X2
+	VDIVPD       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done7:
+	VMOVUPS X3, (DX)
+	ADDQ    $+4, CX
+	ADDQ    $+16, DX
+	CMPQ    CX, SI
+	JLE     loop2
+	SUBQ    128(AX), CX
+	MOVQ    DI, DX
+
+loop9:
+	VMOVUPS      (DX), X0
+	MOVL         (CX), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X0, Y1
+	VPERMILPD    $0x55, X0, X0
+	VBROADCASTSD X0, Y0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip10
+
+loop11:
+	VMOVUPS     (DI)(R9*1), Y2
+	VMOVUPS     (R8)(R9*2), Y3
+	VFMADD231PD Y2, Y1, Y3
+	VMOVUPS     Y3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, 64(R8)(R9*2)
+	VMOVUPS     32(DI)(R9*1), Y2
+	VMOVUPS     32(R8)(R9*2), Y3
+	VFMADD231PD Y2, Y1, Y3
+	VMOVUPS     Y3, 32(R8)(R9*2)
+	VMOVUPS     96(R8)(R9*2), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, 96(R8)(R9*2)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop11
+
+skip10:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, SI
+	JLE  loop9
+	ADDQ $+32, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchStepsDenseAVX512F32x4(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·batchStepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ CX, SI
+	ADDQ 128(AX), SI
+	MOVQ DX, DI
+	ADDQ $-4, SI
+
+loop2:
+	MOVL       (CX), R8
+	IMULQ      16(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       48(AX), R9
+	CMPQ       R9, 40(AX)
+	CMOVQGT    40(AX), R9
+	MOVL       (R9), R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(R9*4)
+	IMULQ      16(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	CMPQ       R12, 16(AX)
+	JGE        skip3
+
+loop4:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R8)(R12*1), Z4
+	VFMADD231PS (R11)(R12*4), Z4, Z0
+	VFMADD231PS 64(R11)(R12*4), Z4, Z1
+	VFMADD231PS 128(R11)(R12*4), Z4, Z2
+	VFMADD231PS 192(R11)(R12*4), Z4, Z3
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop4
+
+skip3:
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -9571,7 +14256,7 @@ loop3:
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
 	VADDPS        X1, X0, X0
-	MOVQ          96(AX), R8
+	MOVQ          112(AX), R8
 	MOVL          (CX), R9
 	MOVQ          8(AX), R10
 	VBROADCASTSS  (R10)(R9*4), X1
@@ -9579,9 +14264,9 @@ loop3:
 	VMULPS        (R8), X2, X2
 	VMOVUPS       16(BX), X3
 	VMULPS        16(R8), X3, X3
-	MOVQ          104(AX), R9
+	MOVQ          120(AX), R9
 	CMPQ          R9, $+0
-	JNE           skip5
+	JNE           skip6
 	VMOVUPS       112(R8), X4
 	VFMADD231PS   96(R8), X1, X4
 	VMULPS        32(R8), X4, X5
@@ -9596,9 +14281,9 @@ loop3:
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X3
-	JMP           done4
+	JMP           done5
 
-skip5:
+skip6:
 	VMULPS       constants<>+288(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -9625,16 +14310,16 @@ skip5:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
 	JLE     loop2
-	SUBQ    112(AX), CX
+	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop6:
+loop7:
 	VMOVUPS      (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -9646,10 +14331,12 @@ loop6:
 	VBROADCASTSS X3, Z3
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         72(AX), R8
+	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip8
 
-loop7:
+loop9:
 	VMOVUPS     (DI)(R9*1), Z4
 	VMOVUPS     (R8)(R9*4), Z5
 	VFMADD231PS Z4, Z1, Z5
@@ -9665,14 +14352,16 @@ loop7:
 	VMOVUPS     Z5, 192(R8)(R9*4)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop7
-	ADDQ        $+4, CX
-	ADDQ        $+16, DX
-	CMPQ        CX, SI
-	JLE         loop6
-	ADDQ        $+32, BX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+	JLT         loop9
+
+skip8:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, SI
+	JLE  loop7
+	ADDQ $+32, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
 	VZEROUPPER
 	RET
 
@@ -9681,12 +14370,12 @@ loop7:
 TEXT ·batchStepsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -9703,24 +14392,35 @@ loop2:
 	PREFETCHT0 (R10)(R9*8)
 	IMULQ      16(AX), R9
 	ADDQ       (AX), R9
-	ADDQ       56(AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       72(AX), R10
-	MOVQ       $+0, R11
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	CMPQ       R12, 16(AX)
+	JGE        skip3
 
-loop3:
-	PREFETCHT0    (R9)(R11*1)
-	VMOVUPS       (R8)(R11*1), Z4
-	VFMADD231PD   (R10)(R11*4), Z4, Z0
-	VFMADD231PD   64(R10)(R11*4), Z4, Z1
-	VFMADD231PD   128(R10)(R11*4), Z4, Z2
-	VFMADD231PD   192(R10)(R11*4), Z4, Z3
-	ADDQ          $+64, R11
-	CMPQ          R11, 16(AX)
-	JLT           loop3
+loop4:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R8)(R12*1), Z4
+	VFMADD231PD (R11)(R12*4), Z4, Z0
+	VFMADD231PD 64(R11)(R12*4), Z4, Z1
+	VFMADD231PD 128(R11)(R12*4), Z4, Z2
+	VFMADD231PD 192(R11)(R12*4), Z4, Z3
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop4
+
+skip3:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -9734,7 +14434,7 @@ loop3:
 	VPERM2F128    $0x20, Y1, Y0, Y2
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
-	MOVQ          96(AX), R8
+	MOVQ          112(AX), R8
 	MOVL          (CX), R9
 	MOVQ          8(AX), R10
 	VBROADCASTSD  (R10)(R9*8), Y1
@@ -9742,9 +14442,9 @@ loop3:
 	VMULPD        (R8), Y2, Y2
 	VMOVUPS       32(BX), Y3
 	VMULPD        32(R8), Y3, Y3
-	MOVQ          104(AX), R9
+	MOVQ          120(AX), R9
 	CMPQ          R9, $+0
-	JNE           skip5
+	JNE           skip6
 	VMOVUPS       224(R8), Y4
 	VFMADD231PD   192(R8), Y1, Y4
 	VMULPD        64(R8), Y4, Y5
@@ -9759,9 +14459,9 @@ loop3:
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y3
-	JMP           done4
+	JMP           done5
 
-skip5:
+skip6:
 	VMULPD       constants<>+544(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -9796,16 +14496,16 @@ skip5:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done4:
+done5:
 	VMOVUPS Y3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
 	CMPQ    CX, SI
 	JLE     loop2
-	SUBQ    112(AX), CX
+	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop6:
+loop7:
 	VMOVUPS      (DX), Y0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -9817,10 +14517,12 @@ loop6:
 	VBROADCASTSD X3, Z3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Z0
-	MOVQ         72(AX), R8
+	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip8
 
-loop7:
+loop9:
 	VMOVUPS     (DI)(R9*1), Z4
 	VMOVUPS     (R8)(R9*4), Z5
 	VFMADD231PD Z4, Z1, Z5
@@ -9836,14 +14538,16 @@ loop7:
 	VMOVUPS     Z5, 192(R8)(R9*4)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop7
-	ADDQ        $+4, CX
-	ADDQ        $+32, DX
-	CMPQ        CX, SI
-	JLE         loop6
-	ADDQ        $+64, BX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+	JLT         loop9
+
+skip8:
+	ADDQ $+4, CX
+	ADDQ $+32, DX
+	CMPQ CX, SI
+	JLE  loop7
+	ADDQ $+64, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
 	VZEROUPPER
 	RET
 
@@ -9852,12 +14556,12 @@ loop7:
 TEXT ·batchStepsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -9874,29 +14578,40 @@ loop2:
 	PREFETCHT0 (R10)(R9*4)
 	IMULQ      16(AX), R9
 	ADDQ       (AX), R9
-	ADDQ       56(AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       72(AX), R10
-	MOVQ       $+0, R11
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	CMPQ       R12, 16(AX)
+	JGE        skip3
 
-loop3:
-	PREFETCHT0   (R9)(R11*1)
-	VMOVUPS      (R8)(R11*1), Y4
-	VFMADD231PS  (R10)(R11*4), Y4, Y0
-	VFMADD231PS  64(R10)(R11*4), Y4, Y1
-	VFMADD231PS  128(R10)(R11*4), Y4, Y2
-	VFMADD231PS  192(R10)(R11*4), Y4, Y3
-	VMOVUPS      32(R8)(R11*1), Y4
-	VFMADD231PS  32(R10)(R11*4), Y4, Y0
-	VFMADD231PS  96(R10)(R11*4), Y4, Y1
-	VFMADD231PS  160(R10)(R11*4), Y4, Y2
-	VFMADD231PS  224(R10)(R11*4), Y4, Y3
-	ADDQ         $+64, R11
-	CMPQ         R11, 16(AX)
-	JLT          loop3
+loop4:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R8)(R12*1), Y4
+	VFMADD231PS (R11)(R12*4), Y4, Y0
+	VFMADD231PS 64(R11)(R12*4), Y4, Y1
+	VFMADD231PS 128(R11)(R12*4), Y4, Y2
+	VFMADD231PS 192(R11)(R12*4), Y4, Y3
+	VMOVUPS     32(R8)(R12*1), Y4
+	VFMADD231PS 32(R11)(R12*4), Y4, Y0
+	VFMADD231PS 96(R11)(R12*4), Y4, Y1
+	VFMADD231PS 160(R11)(R12*4), Y4, Y2
+	VFMADD231PS 224(R11)(R12*4), Y4, Y3
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop4
+
+skip3:
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -9908,7 +14623,7 @@ loop3:
 	VADDPS       Y0, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	MOVQ         8(AX), R10
 	VBROADCASTSS (R10)(R9*4), X1
@@ -9916,9 +14631,9 @@ loop3:
 	VMULPS       (R8), X2, X2
 	VMOVUPS      16(BX), X3
 	VMULPS       16(R8), X3, X3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVUPS      112(R8), X4
 	VFMADD231PS  96(R8), X1, X4
 	VMULPS       32(R8), X4, X5
@@ -9933,9 +14648,9 @@ loop3:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMULPS       constants<>+288(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -9962,16 +14677,16 @@ skip5:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
 	JLE     loop2
-	SUBQ    112(AX), CX
+	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop6:
+loop7:
 	VMOVUPS      (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -9983,10 +14698,12 @@ loop6:
 	VBROADCASTSS X3, Y3
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         72(AX), R8
+	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip8
 
-loop7:
+loop9:
 	VMOVUPS     (DI)(R9*1), Y4
 	VMOVUPS     (R8)(R9*4), Y5
 	VFMADD231PS Y4, Y1, Y5
@@ -10015,14 +14732,16 @@ loop7:
 	VMOVUPS     Y5, 224(R8)(R9*4)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop7
-	ADDQ        $+4, CX
-	ADDQ        $+16, DX
-	CMPQ        CX, SI
-	JLE         loop6
-	ADDQ        $+32, BX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+	JLT         loop9
+
+skip8:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, SI
+	JLE  loop7
+	ADDQ $+32, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
 	VZEROUPPER
 	RET
 
@@ -10031,12 +14750,12 @@ loop7:
 TEXT ·batchStepsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -10053,29 +14772,40 @@ loop2:
 	PREFETCHT0 (R10)(R9*8)
 	IMULQ      16(AX), R9
 	ADDQ       (AX), R9
-	ADDQ       56(AX), R9
+	MOVQ       CX, R10
+	ADDQ       56(AX), R10
+	CMPQ       R10, 40(AX)
+	CMOVQGT    40(AX), R10
+	MOVL       (R10), R10
+	IMULQ      16(AX), R10
+	ADDQ       (AX), R10
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       72(AX), R10
-	MOVQ       $+0, R11
+	MOVQ       88(AX), R11
+	MOVQ       $+0, R12
+	CMPQ       R12, 16(AX)
+	JGE        skip3
 
-loop3:
-	PREFETCHT0   (R9)(R11*1)
-	VMOVUPS      (R8)(R11*1), Y4
-	VFMADD231PD  (R10)(R11*4), Y4, Y0
-	VFMADD231PD  64(R10)(R11*4), Y4, Y1
-	VFMADD231PD  128(R10)(R11*4), Y4, Y2
-	VFMADD231PD  192(R10)(R11*4), Y4, Y3
-	VMOVUPS      32(R8)(R11*1), Y4
-	VFMADD231PD  32(R10)(R11*4), Y4, Y0
-	VFMADD231PD  96(R10)(R11*4), Y4, Y1
-	VFMADD231PD  160(R10)(R11*4), Y4, Y2
-	VFMADD231PD  224(R10)(R11*4), Y4, Y3
-	ADDQ         $+64, R11
-	CMPQ         R11, 16(AX)
-	JLT          loop3
+loop4:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (R8)(R12*1), Y4
+	VFMADD231PD (R11)(R12*4), Y4, Y0
+	VFMADD231PD 64(R11)(R12*4), Y4, Y1
+	VFMADD231PD 128(R11)(R12*4), Y4, Y2
+	VFMADD231PD 192(R11)(R12*4), Y4, Y3
+	VMOVUPS     32(R8)(R12*1), Y4
+	VFMADD231PD 32(R11)(R12*4), Y4, Y0
+	VFMADD231PD 96(R11)(R12*4), Y4, Y1
+	VFMADD231PD 160(R11)(R12*4), Y4, Y2
+	VFMADD231PD 224(R11)(R12*4), Y4, Y3
+	ADDQ        $+64, R12
+	CMPQ        R12, 16(AX)
+	JLT         loop4
+
+skip3:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y0
 	VADDPD       Y0, Y4, Y0
@@ -10085,7 +14815,7 @@ loop3:
 	VPERM2F128   $0x20, Y1, Y0, Y2
 	VPERM2F128   $0x31, Y1, Y0, Y0
 	VADDPD       Y0, Y2, Y0
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	MOVQ         8(AX), R10
 	VBROADCASTSD (R10)(R9*8), Y1
@@ -10093,9 +14823,9 @@ loop3:
 	VMULPD       (R8), Y2, Y2
 	VMOVUPS      32(BX), Y3
 	VMULPD       32(R8), Y3, Y3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVUPS      224(R8), Y4
 	VFMADD231PD  192(R8), Y1, Y4
 	VMULPD       64(R8), Y4, Y5
@@ -10110,9 +14840,9 @@ loop3:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMULPD       constants<>+544(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -10147,16 +14877,16 @@ skip5:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done4:
+done5:
 	VMOVUPS Y3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
 	CMPQ    CX, SI
 	JLE     loop2
-	SUBQ    112(AX), CX
+	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop6:
+loop7:
 	VMOVUPS      (DX), Y0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -10168,10 +14898,12 @@ loop6:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Y0
-	MOVQ         72(AX), R8
+	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip8
 
-loop7:
+loop9:
 	VMOVUPS     (DI)(R9*1), Y4
 	VMOVUPS     (R8)(R9*4), Y5
 	VFMADD231PD Y4, Y1, Y5
@@ -10200,14 +14932,16 @@ loop7:
 	VMOVUPS     Y5, 224(R8)(R9*4)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop7
-	ADDQ        $+4, CX
-	ADDQ        $+32, DX
-	CMPQ        CX, SI
-	JLE         loop6
-	ADDQ        $+64, BX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+	JLT         loop9
+
+skip8:
+	ADDQ $+4, CX
+	ADDQ $+32, DX
+	CMPQ CX, SI
+	JLE  loop7
+	ADDQ $+64, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
 	VZEROUPPER
 	RET
 
@@ -10216,12 +14950,12 @@ loop7:
 TEXT ·batchStepsSparseAVX512F32(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -10241,7 +14975,7 @@ loop2:
 	MOVQ   $+0, R11
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   72(AX), R12
+	MOVQ   88(AX), R12
 	CMPQ   R11, R8
 	JGE    skip3
 
@@ -10295,52 +15029,49 @@ skip3:
 	CMPQ       R8, R10
 	CMOVQGT    R10, R8
 	ADDQ       R9, R8
-	ADDQ       $-4, R8
-	ANDQ       $-64, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JGT        skip5
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip5
 
 loop6:
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLE        loop6
+	JLT        loop6
 
 skip5:
-	MOVQ    64(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip7
-	MOVQ    CX, R8
-	ADDQ    $+8, R8
-	CMPQ    R8, 40(AX)
-	CMOVQGT 40(AX), R8
-	MOVL    (R8), R8
-	SHLQ    $0x04, R8
-	ADDQ    8(AX), R8
-	MOVL    (R8), R9
-	MOVL    4(R8), R8
-	IMUL3Q  $+32, R9, R9
-	ADDQ    (AX), R9
-	ADDQ    $+3, R8
-	ANDQ    $-4, R8
-	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
-	CMPQ    R10, R8
-	JGE     skip8
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
 
 loop9:
 	MOVL       (R9)(R10*4), R12
@@ -10357,7 +15088,7 @@ loop9:
 
 skip8:
 skip7:
-	MOVQ        96(AX), R8
+	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
 	ADDQ        8(AX), R9
@@ -10366,7 +15097,7 @@ skip7:
 	VMULSS      (R8), X2, X2
 	VMOVSS      4(BX), X3
 	VMULSS      16(R8), X3, X3
-	MOVQ        104(AX), R9
+	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
 	JNE         skip11
 	VMOVSS      112(R8), X4
@@ -10418,7 +15149,7 @@ done10:
 	ADDQ   $+4, DX
 	CMPQ   CX, SI
 	JLE    loop2
-	SUBQ   112(AX), CX
+	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
 loop12:
@@ -10437,7 +15168,7 @@ loop12:
 	ADDQ         R8, R9
 	MOVQ         $+0, R10
 	VBROADCASTSS X0, X0
-	MOVQ         72(AX), R11
+	MOVQ         88(AX), R11
 	CMPQ         R10, DI
 	JGE          skip13
 
@@ -10475,12 +15206,12 @@ skip13:
 TEXT ·batchStepsSparseAVX512F64(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -10500,7 +15231,7 @@ loop2:
 	MOVQ   $+0, R11
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   72(AX), R12
+	MOVQ   88(AX), R12
 	CMPQ   R11, R8
 	JGE    skip3
 
@@ -10555,52 +15286,49 @@ skip3:
 	CMPQ         R8, R10
 	CMOVQGT      R10, R8
 	ADDQ         R9, R8
-	ADDQ         $-4, R8
-	ANDQ         $-64, R9
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
 	CMPQ         R9, R8
-	JGT          skip5
+	CMOVQGT      R8, R9
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R8
+	CMOVQGT      R8, R9
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R8
+	CMOVQGT      R8, R9
+	CMPQ         R9, R8
+	JGE          skip5
 
 loop6:
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLE        loop6
+	JLT        loop6
 
 skip5:
-	MOVQ    64(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip7
-	MOVQ    CX, R8
-	ADDQ    $+8, R8
-	CMPQ    R8, 40(AX)
-	CMOVQGT 40(AX), R8
-	MOVL    (R8), R8
-	SHLQ    $0x04, R8
-	ADDQ    8(AX), R8
-	MOVL    (R8), R9
-	MOVL    4(R8), R8
-	IMUL3Q  $+48, R9, R9
-	ADDQ    (AX), R9
-	ADDQ    $+3, R8
-	ANDQ    $-4, R8
-	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
-	CMPQ    R10, R8
-	JGE     skip8
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
 
 loop9:
 	MOVL       (R9)(R10*4), R12
@@ -10617,7 +15345,7 @@ loop9:
 
 skip8:
 skip7:
-	MOVQ        96(AX), R8
+	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
 	ADDQ        8(AX), R9
@@ -10626,7 +15354,7 @@ skip7:
 	VMULSD      (R8), X2, X2
 	VMOVSD      8(BX), X3
 	VMULSD      32(R8), X3, X3
-	MOVQ        104(AX), R9
+	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
 	JNE         skip11
 	VMOVSD      224(R8), X4
@@ -10686,7 +15414,7 @@ done10:
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
 	JLE    loop2
-	SUBQ   112(AX), CX
+	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
 loop12:
@@ -10705,7 +15433,7 @@ loop12:
 	ADDQ         R8, R9
 	MOVQ         $+0, R10
 	VBROADCASTSD X0, Y0
-	MOVQ         72(AX), R11
+	MOVQ         88(AX), R11
 	CMPQ         R10, DI
 	JGE          skip13
 
@@ -10745,12 +15473,12 @@ skip13:
 TEXT ·batchStepsSparseAVX2F32(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -10770,7 +15498,7 @@ loop2:
 	MOVQ   $+0, R11
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   72(AX), R12
+	MOVQ   88(AX), R12
 	CMPQ   R11, R8
 	JGE    skip3
 
@@ -10824,52 +15552,49 @@ skip3:
 	CMPQ       R8, R10
 	CMOVQGT    R10, R8
 	ADDQ       R9, R8
-	ADDQ       $-4, R8
-	ANDQ       $-64, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JGT        skip5
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip5
 
 loop6:
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLE        loop6
+	JLT        loop6
 
 skip5:
-	MOVQ    64(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip7
-	MOVQ    CX, R8
-	ADDQ    $+8, R8
-	CMPQ    R8, 40(AX)
-	CMOVQGT 40(AX), R8
-	MOVL    (R8), R8
-	SHLQ    $0x04, R8
-	ADDQ    8(AX), R8
-	MOVL    (R8), R9
-	MOVL    4(R8), R8
-	IMUL3Q  $+32, R9, R9
-	ADDQ    (AX), R9
-	ADDQ    $+3, R8
-	ANDQ    $-4, R8
-	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
-	CMPQ    R10, R8
-	JGE     skip8
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
 
 loop9:
 	MOVL       (R9)(R10*4), R12
@@ -10886,7 +15611,7 @@ loop9:
 
 skip8:
 skip7:
-	MOVQ        96(AX), R8
+	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
 	ADDQ        8(AX), R9
@@ -10895,7 +15620,7 @@ skip7:
 	VMULSS      (R8), X2, X2
 	VMOVSS      4(BX), X3
 	VMULSS      16(R8), X3, X3
-	MOVQ        104(AX), R9
+	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
 	JNE         skip11
 	VMOVSS      112(R8), X4
@@ -10947,7 +15672,7 @@ done10:
 	ADDQ   $+4, DX
 	CMPQ   CX, SI
 	JLE    loop2
-	SUBQ   112(AX), CX
+	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
 loop12:
@@ -10966,7 +15691,7 @@ loop12:
 	ADDQ         R8, R9
 	MOVQ         $+0, R10
 	VBROADCASTSS X0, X0
-	MOVQ         72(AX), R11
+	MOVQ         88(AX), R11
 	CMPQ         R10, DI
 	JGE          skip13
 
@@ -11004,12 +15729,12 @@ skip13:
 TEXT ·batchStepsSparseAVX2F64(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -11029,7 +15754,7 @@ loop2:
 	MOVQ   $+0, R11
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   72(AX), R12
+	MOVQ   88(AX), R12
 	CMPQ   R11, R8
 	JGE    skip3
 
@@ -11084,52 +15809,49 @@ skip3:
 	CMPQ         R8, R10
 	CMOVQGT      R10, R8
 	ADDQ         R9, R8
-	ADDQ         $-4, R8
-	ANDQ         $-64, R9
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
 	CMPQ         R9, R8
-	JGT          skip5
+	CMOVQGT      R8, R9
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R8
+	CMOVQGT      R8, R9
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R8
+	CMOVQGT      R8, R9
+	CMPQ         R9, R8
+	JGE          skip5
 
 loop6:
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLE        loop6
+	JLT        loop6
 
 skip5:
-	MOVQ    64(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip7
-	MOVQ    CX, R8
-	ADDQ    $+8, R8
-	CMPQ    R8, 40(AX)
-	CMOVQGT 40(AX), R8
-	MOVL    (R8), R8
-	SHLQ    $0x04, R8
-	ADDQ    8(AX), R8
-	MOVL    (R8), R9
-	MOVL    4(R8), R8
-	IMUL3Q  $+48, R9, R9
-	ADDQ    (AX), R9
-	ADDQ    $+3, R8
-	ANDQ    $-4, R8
-	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
-	CMPQ    R10, R8
-	JGE     skip8
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
 
 loop9:
 	MOVL       (R9)(R10*4), R12
@@ -11146,7 +15868,7 @@ loop9:
 
 skip8:
 skip7:
-	MOVQ        96(AX), R8
+	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
 	ADDQ        8(AX), R9
@@ -11155,7 +15877,7 @@ skip7:
 	VMULSD      (R8), X2, X2
 	VMOVSD      8(BX), X3
 	VMULSD      32(R8), X3, X3
-	MOVQ        104(AX), R9
+	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
 	JNE         skip11
 	VMOVSD      224(R8), X4
@@ -11215,7 +15937,7 @@ done10:
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
 	JLE    loop2
-	SUBQ   112(AX), CX
+	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
 loop12:
@@ -11234,7 +15956,7 @@ loop12:
 	ADDQ         R8, R9
 	MOVQ         $+0, R10
 	VBROADCASTSD X0, Y0
-	MOVQ         72(AX), R11
+	MOVQ         88(AX), R11
 	CMPQ         R10, DI
 	JGE          skip13
 
@@ -11269,17 +15991,1161 @@ skip13:
 	VZEROUPPER
 	RET
 
+// func batchStepsSparseAVX512F32x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·batchStepsSparseAVX512F32x2(SB), NOSPLIT, $8-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ CX, SI
+	ADDQ 128(AX), SI
+	MOVQ DX, DI
+	ADDQ $-4, SI
+
+loop2:
+	MOVL   (CX), R8
+	SHLQ   $0x04, R8
+	ADDQ   8(AX), R8
+	MOVL   (R8), R9
+	MOVL   4(R8), R8
+	IMUL3Q $+32, R9, R9
+	ADDQ   (AX), R9
+	ADDQ   $+3, R8
+	ANDQ   $-4, R8
+	MOVQ   R8, R10
+	SHLQ   $0x02, R10
+	ADDQ   R9, R10
+	MOVQ   $+0, R11
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   88(AX), R12
+	CMPQ   R11, R8
+	JGE    skip3
+
+loop4:
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	VMOVSS      (R12)(R13*8), X2
+	VINSERTPS   $0x10, (R12)(R14*8), X2, X2
+	VINSERTPS   $0x20, (R12)(R15*8), X2, X2
+	VINSERTPS   $0x30, (R12)(BP*8), X2, X2
+	VMOVAPS     X0, X3
+	VFMADD231PS (R10)(R11*4), X2, X3
+	VMOVAPS     X1, X0
+	VMOVAPS     X3, X1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop4
+
+skip3:
+	VADDPS     X1, X0, X0
+	VUNPCKHPD  X0, X0, X1
+	VADDPS     X1, X0, X0
+	VMOVSHDUP  X0, X1
+	VADDSS     X1, X0, X0
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	PREFETCHT0 (R8)
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	IMUL3Q     $+8, R8, R8
+	MOVQ       $+2048, R10
+	CMPQ       R8, R10
+	CMOVQGT    R10, R8
+	ADDQ       R9, R8
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip5
+
+loop6:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop6
+
+skip5:
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
+
+loop9:
+	MOVL       (R9)(R10*4), R12
+	MOVL       4(R9)(R10*4), R13
+	MOVL       8(R9)(R10*4), R14
+	MOVL       12(R9)(R10*4), R15
+	PREFETCHT0 (R11)(R12*8)
+	PREFETCHT0 (R11)(R13*8)
+	PREFETCHT0 (R11)(R14*8)
+	PREFETCHT0 (R11)(R15*8)
+	ADDQ       $+4, R10
+	CMPQ       R10, R8
+	JLT        loop9
+
+skip8:
+skip7:
+	MOVQ         112(AX), R8
+	VBROADCASTSS X0, X0
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VBROADCASTSS 8(R9), X1
+	VMOVSD       (R8), X2
+	VMOVSD       (BX), X3
+	VMULPS       X2, X3, X2
+	VMOVSD       16(R8), X3
+	VMOVSD       8(BX), X4
+	VMULPS       X3, X4, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
+	JNE          skip11
+	VMOVSD       112(R8), X4
+	VMOVSD       96(R8), X5
+	VFMADD231PS  X5, X1, X4
+	VMOVSD       32(R8), X5
+	VMULPS       X5, X4, X5
+	VMULPS       X0, X2, X0
+	VSUBPS       X0, X1, X0
+	VMOVSD       48(R8), X1
+	VFMADD231PS  X0, X5, X1
+	VMULPS       X4, X3, X0
+	VMOVSD       64(R8), X2
+	VMAXPS       X1, X2, X1
+	VMOVSD       80(R8), X2
+	VMINPS       X1, X2, X1
+	VMULPS       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done10
+
+skip11:
+	VMOVSD       constants<>+288(SB), X4
+	VMULPS       X4, X1, X4
+	VMULPS       X2, X4, X2
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VMOVSD       constants<>+320(SB), X2
+	VMAXPS       X0, X2, X0
+	VMOVSD       constants<>+352(SB), X2
+	VMINPS       X0, X2, X0
+	VMOVSD       constants<>+384(SB), X2
+	VADDPS       X2, X0, X2
+	VMOVSD       constants<>+384(SB), X3
+	VSUBPS       X3, X2, X3
+	VSUBPS       X3, X0, X0
+	VMULPS       X0, X0, X3
+	VMOVSD       constants<>+416(SB), X4
+	VMOVSD       constants<>+448(SB), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       constants<>+480(SB), X5
+	VMOVSD       constants<>+512(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFMADD231PS  X5, X0, X3
+	VFNMADD231PS X5, X0, X4
+	VMULPS       X4, X1, X0
+	VPSLLD       $0x17, X2, X1
+	VMOVAPS      X4, X2
+	VFMADD231PS  X3, X1, X2
+	VDIVPS       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done10:
+	VMOVSD X3, (DX)
+	ADDQ   $+4, CX
+	ADDQ   $+8, DX
+	CMPQ   CX, SI
+	JLE    loop2
+	SUBQ   128(AX), CX
+	MOVQ   DI, DX
+
+loop12:
+	VMOVSD (DX), X0
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   DI, R9
+	SHLQ   $0x02, R9
+	ADDQ   R8, R9
+	MOVQ   $+0, R10
+	MOVQ   88(AX), R11
+	CMPQ   R10, DI
+	JGE    skip13
+
+loop14:
+	MOVL         (R8)(R10*4), R12
+	MOVL         4(R8)(R10*4), R13
+	MOVL         8(R8)(R10*4), R14
+	MOVL         12(R8)(R10*4), R15
+	VBROADCASTSS (R9)(R10*4), X1
+	VMOVSD       (R11)(R12*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R11)(R12*8)
+	VBROADCASTSS 4(R9)(R10*4), X1
+	VMOVSD       (R11)(R13*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R11)(R13*8)
+	VBROADCASTSS 8(R9)(R10*4), X1
+	VMOVSD       (R11)(R14*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R11)(R14*8)
+	VBROADCASTSS 12(R9)(R10*4), X1
+	VMOVSD       (R11)(R15*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R11)(R15*8)
+	ADDQ         $+4, R10
+	CMPQ         R10, DI
+	JLT          loop14
+
+skip13:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, SI
+	JLE  loop12
+	ADDQ $+16, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchStepsSparseAVX512F64x2(c unsafe.Pointer)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·batchStepsSparseAVX512F64x2(SB), NOSPLIT, $8-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ CX, SI
+	ADDQ 128(AX), SI
+	MOVQ DX, DI
+	ADDQ $-4, SI
+
+loop2:
+	MOVL   (CX), R8
+	SHLQ   $0x04, R8
+	ADDQ   8(AX), R8
+	MOVL   (R8), R9
+	MOVL   4(R8), R8
+	IMUL3Q $+48, R9, R9
+	ADDQ   (AX), R9
+	ADDQ   $+3, R8
+	ANDQ   $-4, R8
+	MOVQ   R8, R10
+	SHLQ   $0x02, R10
+	ADDQ   R9, R10
+	MOVQ   $+0, R11
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   88(AX), R12
+	CMPQ   R11, R8
+	JGE    skip3
+
+loop4:
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	SHLQ        $0x04, R14
+	SHLQ        $0x04, R13
+	VMOVSD      (R12)(R13*1), X2
+	VMOVHPD     (R12)(R14*1), X2, X2
+	MOVQ        BP, R13
+	SHLQ        $0x04, R13
+	MOVQ        R15, R14
+	SHLQ        $0x04, R14
+	VMOVSD      (R12)(R14*1), X3
+	VMOVHPD     (R12)(R13*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMOVAPS     Y0, Y3
+	VFMADD231PD (R10)(R11*8), Y2, Y3
+	VMOVAPS     Y1, Y0
+	VMOVAPS     Y3, Y1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop4
+
+skip3:
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	MOVQ         CX, R8
+	ADDQ         48(AX), R8
+	ADDQ         48(AX), R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	SHLQ         $0x04, R8
+	ADDQ         8(AX), R8
+	PREFETCHT0   (R8)
+	MOVQ         CX, R8
+	ADDQ         48(AX), R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	SHLQ         $0x04, R8
+	ADDQ         8(AX), R8
+	MOVL         (R8), R9
+	MOVL         4(R8), R8
+	IMUL3Q       $+48, R9, R9
+	ADDQ         (AX), R9
+	ADDQ         $+3, R8
+	ANDQ         $-4, R8
+	IMUL3Q       $+12, R8, R8
+	MOVQ         $+2048, R10
+	CMPQ         R8, R10
+	CMOVQGT      R10, R8
+	ADDQ         R9, R8
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R8
+	CMOVQGT      R8, R9
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R8
+	CMOVQGT      R8, R9
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R8
+	CMOVQGT      R8, R9
+	CMPQ         R9, R8
+	JGE          skip5
+
+loop6:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop6
+
+skip5:
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
+
+loop9:
+	MOVL       (R9)(R10*4), R12
+	MOVL       4(R9)(R10*4), R13
+	MOVL       8(R9)(R10*4), R14
+	MOVL       12(R9)(R10*4), R15
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R11)(R12*1)
+	MOVQ       R13, R12
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R11)(R12*1)
+	MOVQ       R14, R12
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R11)(R12*1)
+	MOVQ       R15, R12
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R11)(R12*1)
+	ADDQ       $+4, R10
+	CMPQ       R10, R8
+	JLT        loop9
+
+skip8:
+skip7:
+	MOVQ        112(AX), R8
+	VMOVDDUP    X0, X0
+	MOVL        (CX), R9
+	SHLQ        $0x04, R9
+	ADDQ        8(AX), R9
+	VMOVDDUP    8(R9), X1
+	VMOVUPS     (BX), X2
+	VMULPD      (R8), X2, X2
+	VMOVUPS     16(BX), X3
+	VMULPD      32(R8), X3, X3
+	MOVQ        120(AX), R9
+	CMPQ        R9, $+0
+	JNE         skip11
+	VMOVUPS     224(R8), X4
+	VFMADD231PD 192(R8), X1, X4
+	VMULPD      64(R8), X4, X5
+	VMULPD      X0, X2, X0
+	VSUBPD      X0, X1, X0
+	VMOVUPS     96(R8), X1
+	VFMADD231PD X0, X5, X1
+	VMULPD      X4, X3, X0
+	VMOVUPS     128(R8), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(R8), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X3
+	JMP         done10
+
+skip11:
+	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       X2, X4, X2
+	VMULPD       X0, X2, X0
+	VMULPD       X1, X3, X1
+	VMOVUPS      constants<>+576(SB), X2
+	VMAXPD       X0, X2, X0
+	VMOVUPS      constants<>+608(SB), X2
+	VMINPD       X0, X2, X0
+	VADDPD       constants<>+640(SB), X0, X2
+	VSUBPD       constants<>+640(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+672(SB), X5
+	VFMADD231PD  constants<>+704(SB), X3, X5
+	VMOVUPS      constants<>+736(SB), X6
+	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVAPS      X6, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+800(SB), X5
+	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+864(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFMADD231PD  X3, X0, X4
+	VFNMADD231PD X3, X0, X6
+	VMULPD       X6, X1, X0
+	VPSLLQ       $0x34, X2, X1
+	VMOVAPS      X6, X2
+	VFMADD231PD  X4, X1, X2
+	VDIVPD       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done10:
+	VMOVUPS X3, (DX)
+	ADDQ    $+4, CX
+	ADDQ    $+16, DX
+	CMPQ    CX, SI
+	JLE     loop2
+	SUBQ    128(AX), CX
+	MOVQ    DI, DX
+
+loop12:
+	VMOVUPS (DX), X0
+	MOVL    (CX), DI
+	SHLQ    $0x04, DI
+	ADDQ    8(AX), DI
+	MOVL    (DI), R8
+	MOVL    4(DI), DI
+	IMUL3Q  $+48, R8, R8
+	ADDQ    (AX), R8
+	ADDQ    $+3, DI
+	ANDQ    $-4, DI
+	MOVQ    DI, R9
+	SHLQ    $0x02, R9
+	ADDQ    R8, R9
+	MOVQ    $+0, R10
+	MOVQ    88(AX), R11
+	CMPQ    R10, DI
+	JGE     skip13
+
+loop14:
+	MOVL        (R8)(R10*4), R12
+	MOVL        4(R8)(R10*4), R13
+	MOVL        8(R8)(R10*4), R14
+	MOVL        12(R8)(R10*4), R15
+	VMOVDDUP    (R9)(R10*8), X1
+	MOVQ        R12, BP
+	SHLQ        $0x04, BP
+	VMOVUPS     (R11)(BP*1), X2
+	VFMADD231PD X1, X0, X2
+	SHLQ        $0x04, R12
+	VMOVUPS     X2, (R11)(R12*1)
+	VMOVDDUP    8(R9)(R10*8), X1
+	MOVQ        R13, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     (R11)(R12*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R13, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     X2, (R11)(R12*1)
+	VMOVDDUP    16(R9)(R10*8), X1
+	MOVQ        R14, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     (R11)(R12*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R14, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     X2, (R11)(R12*1)
+	VMOVDDUP    24(R9)(R10*8), X1
+	MOVQ        R15, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     (R11)(R12*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R15, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     X2, (R11)(R12*1)
+	ADDQ        $+4, R10
+	CMPQ        R10, DI
+	JLT         loop14
+
+skip13:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, SI
+	JLE  loop12
+	ADDQ $+32, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchStepsSparseAVX2F32x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·batchStepsSparseAVX2F32x2(SB), NOSPLIT, $8-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ CX, SI
+	ADDQ 128(AX), SI
+	MOVQ DX, DI
+	ADDQ $-4, SI
+
+loop2:
+	MOVL   (CX), R8
+	SHLQ   $0x04, R8
+	ADDQ   8(AX), R8
+	MOVL   (R8), R9
+	MOVL   4(R8), R8
+	IMUL3Q $+32, R9, R9
+	ADDQ   (AX), R9
+	ADDQ   $+3, R8
+	ANDQ   $-4, R8
+	MOVQ   R8, R10
+	SHLQ   $0x02, R10
+	ADDQ   R9, R10
+	MOVQ   $+0, R11
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   88(AX), R12
+	CMPQ   R11, R8
+	JGE    skip3
+
+loop4:
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	VMOVSS      (R12)(R13*8), X2
+	VINSERTPS   $0x10, (R12)(R14*8), X2, X2
+	VINSERTPS   $0x20, (R12)(R15*8), X2, X2
+	VINSERTPS   $0x30, (R12)(BP*8), X2, X2
+	VMOVAPS     X0, X3
+	VFMADD231PS (R10)(R11*4), X2, X3
+	VMOVAPS     X1, X0
+	VMOVAPS     X3, X1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop4
+
+skip3:
+	VADDPS     X1, X0, X0
+	VUNPCKHPD  X0, X0, X1
+	VADDPS     X1, X0, X0
+	VMOVSHDUP  X0, X1
+	VADDSS     X1, X0, X0
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	PREFETCHT0 (R8)
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	IMUL3Q     $+8, R8, R8
+	MOVQ       $+2048, R10
+	CMPQ       R8, R10
+	CMOVQGT    R10, R8
+	ADDQ       R9, R8
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip5
+
+loop6:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop6
+
+skip5:
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
+
+loop9:
+	MOVL       (R9)(R10*4), R12
+	MOVL       4(R9)(R10*4), R13
+	MOVL       8(R9)(R10*4), R14
+	MOVL       12(R9)(R10*4), R15
+	PREFETCHT0 (R11)(R12*8)
+	PREFETCHT0 (R11)(R13*8)
+	PREFETCHT0 (R11)(R14*8)
+	PREFETCHT0 (R11)(R15*8)
+	ADDQ       $+4, R10
+	CMPQ       R10, R8
+	JLT        loop9
+
+skip8:
+skip7:
+	MOVQ         112(AX), R8
+	VBROADCASTSS X0, X0
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VBROADCASTSS 8(R9), X1
+	VMOVSD       (R8), X2
+	VMOVSD       (BX), X3
+	VMULPS       X2, X3, X2
+	VMOVSD       16(R8), X3
+	VMOVSD       8(BX), X4
+	VMULPS       X3, X4, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
+	JNE          skip11
+	VMOVSD       112(R8), X4
+	VMOVSD       96(R8), X5
+	VFMADD231PS  X5, X1, X4
+	VMOVSD       32(R8), X5
+	VMULPS       X5, X4, X5
+	VMULPS       X0, X2, X0
+	VSUBPS       X0, X1, X0
+	VMOVSD       48(R8), X1
+	VFMADD231PS  X0, X5, X1
+	VMULPS       X4, X3, X0
+	VMOVSD       64(R8), X2
+	VMAXPS       X1, X2, X1
+	VMOVSD       80(R8), X2
+	VMINPS       X1, X2, X1
+	VMULPS       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done10
+
+skip11:
+	VMOVSD       constants<>+288(SB), X4
+	VMULPS       X4, X1, X4
+	VMULPS       X2, X4, X2
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VMOVSD       constants<>+320(SB), X2
+	VMAXPS       X0, X2, X0
+	VMOVSD       constants<>+352(SB), X2
+	VMINPS       X0, X2, X0
+	VMOVSD       constants<>+384(SB), X2
+	VADDPS       X2, X0, X2
+	VMOVSD       constants<>+384(SB), X3
+	VSUBPS       X3, X2, X3
+	VSUBPS       X3, X0, X0
+	VMULPS       X0, X0, X3
+	VMOVSD       constants<>+416(SB), X4
+	VMOVSD       constants<>+448(SB), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       constants<>+480(SB), X5
+	VMOVSD       constants<>+512(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFMADD231PS  X5, X0, X3
+	VFNMADD231PS X5, X0, X4
+	VMULPS       X4, X1, X0
+	VPSLLD       $0x17, X2, X1
+	VMOVAPS      X4, X2
+	VFMADD231PS  X3, X1, X2
+	VDIVPS       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done10:
+	VMOVSD X3, (DX)
+	ADDQ   $+4, CX
+	ADDQ   $+8, DX
+	CMPQ   CX, SI
+	JLE    loop2
+	SUBQ   128(AX), CX
+	MOVQ   DI, DX
+
+loop12:
+	VMOVSD (DX), X0
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   DI, R9
+	SHLQ   $0x02, R9
+	ADDQ   R8, R9
+	MOVQ   $+0, R10
+	MOVQ   88(AX), R11
+	CMPQ   R10, DI
+	JGE    skip13
+
+loop14:
+	MOVL         (R8)(R10*4), R12
+	MOVL         4(R8)(R10*4), R13
+	MOVL         8(R8)(R10*4), R14
+	MOVL         12(R8)(R10*4), R15
+	VBROADCASTSS (R9)(R10*4), X1
+	VMOVSD       (R11)(R12*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R11)(R12*8)
+	VBROADCASTSS 4(R9)(R10*4), X1
+	VMOVSD       (R11)(R13*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R11)(R13*8)
+	VBROADCASTSS 8(R9)(R10*4), X1
+	VMOVSD       (R11)(R14*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R11)(R14*8)
+	VBROADCASTSS 12(R9)(R10*4), X1
+	VMOVSD       (R11)(R15*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R11)(R15*8)
+	ADDQ         $+4, R10
+	CMPQ         R10, DI
+	JLT          loop14
+
+skip13:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, SI
+	JLE  loop12
+	ADDQ $+16, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchStepsSparseAVX2F64x2(c unsafe.Pointer)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·batchStepsSparseAVX2F64x2(SB), NOSPLIT, $8-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
+
+loop1:
+	MOVQ CX, SI
+	ADDQ 128(AX), SI
+	MOVQ DX, DI
+	ADDQ $-4, SI
+
+loop2:
+	MOVL   (CX), R8
+	SHLQ   $0x04, R8
+	ADDQ   8(AX), R8
+	MOVL   (R8), R9
+	MOVL   4(R8), R8
+	IMUL3Q $+48, R9, R9
+	ADDQ   (AX), R9
+	ADDQ   $+3, R8
+	ANDQ   $-4, R8
+	MOVQ   R8, R10
+	SHLQ   $0x02, R10
+	ADDQ   R9, R10
+	MOVQ   $+0, R11
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   88(AX), R12
+	CMPQ   R11, R8
+	JGE    skip3
+
+loop4:
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	SHLQ        $0x04, R14
+	SHLQ        $0x04, R13
+	VMOVSD      (R12)(R13*1), X2
+	VMOVHPD     (R12)(R14*1), X2, X2
+	MOVQ        BP, R13
+	SHLQ        $0x04, R13
+	MOVQ        R15, R14
+	SHLQ        $0x04, R14
+	VMOVSD      (R12)(R14*1), X3
+	VMOVHPD     (R12)(R13*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMOVAPS     Y0, Y3
+	VFMADD231PD (R10)(R11*8), Y2, Y3
+	VMOVAPS     Y1, Y0
+	VMOVAPS     Y3, Y1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop4
+
+skip3:
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	MOVQ         CX, R8
+	ADDQ         48(AX), R8
+	ADDQ         48(AX), R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	SHLQ         $0x04, R8
+	ADDQ         8(AX), R8
+	PREFETCHT0   (R8)
+	MOVQ         CX, R8
+	ADDQ         48(AX), R8
+	CMPQ         R8, 40(AX)
+	CMOVQGT      40(AX), R8
+	MOVL         (R8), R8
+	SHLQ         $0x04, R8
+	ADDQ         8(AX), R8
+	MOVL         (R8), R9
+	MOVL         4(R8), R8
+	IMUL3Q       $+48, R9, R9
+	ADDQ         (AX), R9
+	ADDQ         $+3, R8
+	ANDQ         $-4, R8
+	IMUL3Q       $+12, R8, R8
+	MOVQ         $+2048, R10
+	CMPQ         R8, R10
+	CMOVQGT      R10, R8
+	ADDQ         R9, R8
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R8
+	CMOVQGT      R8, R9
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R8
+	CMOVQGT      R8, R9
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R8
+	CMOVQGT      R8, R9
+	CMPQ         R9, R8
+	JGE          skip5
+
+loop6:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop6
+
+skip5:
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
+
+loop9:
+	MOVL       (R9)(R10*4), R12
+	MOVL       4(R9)(R10*4), R13
+	MOVL       8(R9)(R10*4), R14
+	MOVL       12(R9)(R10*4), R15
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R11)(R12*1)
+	MOVQ       R13, R12
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R11)(R12*1)
+	MOVQ       R14, R12
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R11)(R12*1)
+	MOVQ       R15, R12
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R11)(R12*1)
+	ADDQ       $+4, R10
+	CMPQ       R10, R8
+	JLT        loop9
+
+skip8:
+skip7:
+	MOVQ        112(AX), R8
+	VMOVDDUP    X0, X0
+	MOVL        (CX), R9
+	SHLQ        $0x04, R9
+	ADDQ        8(AX), R9
+	VMOVDDUP    8(R9), X1
+	VMOVUPS     (BX), X2
+	VMULPD      (R8), X2, X2
+	VMOVUPS     16(BX), X3
+	VMULPD      32(R8), X3, X3
+	MOVQ        120(AX), R9
+	CMPQ        R9, $+0
+	JNE         skip11
+	VMOVUPS     224(R8), X4
+	VFMADD231PD 192(R8), X1, X4
+	VMULPD      64(R8), X4, X5
+	VMULPD      X0, X2, X0
+	VSUBPD      X0, X1, X0
+	VMOVUPS     96(R8), X1
+	VFMADD231PD X0, X5, X1
+	VMULPD      X4, X3, X0
+	VMOVUPS     128(R8), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(R8), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X3
+	JMP         done10
+
+skip11:
+	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       X2, X4, X2
+	VMULPD       X0, X2, X0
+	VMULPD       X1, X3, X1
+	VMOVUPS      constants<>+576(SB), X2
+	VMAXPD       X0, X2, X0
+	VMOVUPS      constants<>+608(SB), X2
+	VMINPD       X0, X2, X0
+	VADDPD       constants<>+640(SB), X0, X2
+	VSUBPD       constants<>+640(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+672(SB), X5
+	VFMADD231PD  constants<>+704(SB), X3, X5
+	VMOVUPS      constants<>+736(SB), X6
+	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVAPS      X6, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+800(SB), X5
+	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+864(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFMADD231PD  X3, X0, X4
+	VFNMADD231PD X3, X0, X6
+	VMULPD       X6, X1, X0
+	VPSLLQ       $0x34, X2, X1
+	VMOVAPS      X6, X2
+	VFMADD231PD  X4, X1, X2
+	VDIVPD       X2, X0, X0
+	VMOVAPS      X0, X3
+
+done10:
+	VMOVUPS X3, (DX)
+	ADDQ    $+4, CX
+	ADDQ    $+16, DX
+	CMPQ    CX, SI
+	JLE     loop2
+	SUBQ    128(AX), CX
+	MOVQ    DI, DX
+
+loop12:
+	VMOVUPS (DX), X0
+	MOVL    (CX), DI
+	SHLQ    $0x04, DI
+	ADDQ    8(AX), DI
+	MOVL    (DI), R8
+	MOVL    4(DI), DI
+	IMUL3Q  $+48, R8, R8
+	ADDQ    (AX), R8
+	ADDQ    $+3, DI
+	ANDQ    $-4, DI
+	MOVQ    DI, R9
+	SHLQ    $0x02, R9
+	ADDQ    R8, R9
+	MOVQ    $+0, R10
+	MOVQ    88(AX), R11
+	CMPQ    R10, DI
+	JGE     skip13
+
+loop14:
+	MOVL        (R8)(R10*4), R12
+	MOVL        4(R8)(R10*4), R13
+	MOVL        8(R8)(R10*4), R14
+	MOVL        12(R8)(R10*4), R15
+	VMOVDDUP    (R9)(R10*8), X1
+	MOVQ        R12, BP
+	SHLQ        $0x04, BP
+	VMOVUPS     (R11)(BP*1), X2
+	VFMADD231PD X1, X0, X2
+	SHLQ        $0x04, R12
+	VMOVUPS     X2, (R11)(R12*1)
+	VMOVDDUP    8(R9)(R10*8), X1
+	MOVQ        R13, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     (R11)(R12*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R13, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     X2, (R11)(R12*1)
+	VMOVDDUP    16(R9)(R10*8), X1
+	MOVQ        R14, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     (R11)(R12*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R14, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     X2, (R11)(R12*1)
+	VMOVDDUP    24(R9)(R10*8), X1
+	MOVQ        R15, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     (R11)(R12*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R15, R12
+	SHLQ        $0x04, R12
+	VMOVUPS     X2, (R11)(R12*1)
+	ADDQ        $+4, R10
+	CMPQ        R10, DI
+	JLT         loop14
+
+skip13:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, SI
+	JLE  loop12
+	ADDQ $+32, BX
+	CMPQ CX, 32(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
 // func batchStepsSparseAVX512F32x4(c unsafe.Pointer)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·batchStepsSparseAVX512F32x4(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -11301,7 +17167,7 @@ loop2:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   72(AX), R12
+	MOVQ   88(AX), R12
 	CMPQ   R11, R8
 	JGE    skip3
 
@@ -11360,52 +17226,49 @@ skip3:
 	CMPQ       R8, R10
 	CMOVQGT    R10, R8
 	ADDQ       R9, R8
-	ADDQ       $-4, R8
-	ANDQ       $-64, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JGT        skip5
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip5
 
 loop6:
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLE        loop6
+	JLT        loop6
 
 skip5:
-	MOVQ    64(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip7
-	MOVQ    CX, R8
-	ADDQ    $+8, R8
-	CMPQ    R8, 40(AX)
-	CMOVQGT 40(AX), R8
-	MOVL    (R8), R8
-	SHLQ    $0x04, R8
-	ADDQ    8(AX), R8
-	MOVL    (R8), R9
-	MOVL    4(R8), R8
-	IMUL3Q  $+32, R9, R9
-	ADDQ    (AX), R9
-	ADDQ    $+3, R8
-	ANDQ    $-4, R8
-	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
-	CMPQ    R10, R8
-	JGE     skip8
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
 
 loop9:
 	MOVL       (R9)(R10*4), R12
@@ -11429,7 +17292,7 @@ loop9:
 
 skip8:
 skip7:
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
 	ADDQ         8(AX), R9
@@ -11438,7 +17301,7 @@ skip7:
 	VMULPS       (R8), X2, X2
 	VMOVUPS      16(BX), X3
 	VMULPS       16(R8), X3, X3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
 	JNE          skip11
 	VMOVUPS      112(R8), X4
@@ -11490,7 +17353,7 @@ done10:
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
 	JLE     loop2
-	SUBQ    112(AX), CX
+	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
 loop12:
@@ -11508,7 +17371,7 @@ loop12:
 	SHLQ    $0x02, R9
 	ADDQ    R8, R9
 	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
+	MOVQ    88(AX), R11
 	CMPQ    R10, DI
 	JGE     skip13
 
@@ -11568,12 +17431,12 @@ skip13:
 TEXT ·batchStepsSparseAVX512F64x4(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -11595,7 +17458,7 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), R12
+	MOVQ   88(AX), R12
 	CMPQ   R11, R8
 	JGE    skip3
 
@@ -11654,52 +17517,49 @@ skip3:
 	CMPQ       R8, R10
 	CMOVQGT    R10, R8
 	ADDQ       R9, R8
-	ADDQ       $-4, R8
-	ANDQ       $-64, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JGT        skip5
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip5
 
 loop6:
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLE        loop6
+	JLT        loop6
 
 skip5:
-	MOVQ    64(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip7
-	MOVQ    CX, R8
-	ADDQ    $+8, R8
-	CMPQ    R8, 40(AX)
-	CMOVQGT 40(AX), R8
-	MOVL    (R8), R8
-	SHLQ    $0x04, R8
-	ADDQ    8(AX), R8
-	MOVL    (R8), R9
-	MOVL    4(R8), R8
-	IMUL3Q  $+48, R9, R9
-	ADDQ    (AX), R9
-	ADDQ    $+3, R8
-	ANDQ    $-4, R8
-	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
-	CMPQ    R10, R8
-	JGE     skip8
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
 
 loop9:
 	MOVL       (R9)(R10*4), R12
@@ -11723,7 +17583,7 @@ loop9:
 
 skip8:
 skip7:
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
 	ADDQ         8(AX), R9
@@ -11732,7 +17592,7 @@ skip7:
 	VMULPD       (R8), Y2, Y2
 	VMOVUPS      32(BX), Y3
 	VMULPD       32(R8), Y3, Y3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
 	JNE          skip11
 	VMOVUPS      224(R8), Y4
@@ -11792,7 +17652,7 @@ done10:
 	ADDQ    $+32, DX
 	CMPQ    CX, SI
 	JLE     loop2
-	SUBQ    112(AX), CX
+	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
 loop12:
@@ -11810,7 +17670,7 @@ loop12:
 	SHLQ    $0x02, R9
 	ADDQ    R8, R9
 	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
+	MOVQ    88(AX), R11
 	CMPQ    R10, DI
 	JGE     skip13
 
@@ -11870,12 +17730,12 @@ skip13:
 TEXT ·batchStepsSparseAVX2F32x4(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -11897,7 +17757,7 @@ loop2:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   72(AX), R12
+	MOVQ   88(AX), R12
 	CMPQ   R11, R8
 	JGE    skip3
 
@@ -11956,52 +17816,49 @@ skip3:
 	CMPQ       R8, R10
 	CMOVQGT    R10, R8
 	ADDQ       R9, R8
-	ADDQ       $-4, R8
-	ANDQ       $-64, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JGT        skip5
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip5
 
 loop6:
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLE        loop6
+	JLT        loop6
 
 skip5:
-	MOVQ    64(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip7
-	MOVQ    CX, R8
-	ADDQ    $+8, R8
-	CMPQ    R8, 40(AX)
-	CMOVQGT 40(AX), R8
-	MOVL    (R8), R8
-	SHLQ    $0x04, R8
-	ADDQ    8(AX), R8
-	MOVL    (R8), R9
-	MOVL    4(R8), R8
-	IMUL3Q  $+32, R9, R9
-	ADDQ    (AX), R9
-	ADDQ    $+3, R8
-	ANDQ    $-4, R8
-	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
-	CMPQ    R10, R8
-	JGE     skip8
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
 
 loop9:
 	MOVL       (R9)(R10*4), R12
@@ -12025,7 +17882,7 @@ loop9:
 
 skip8:
 skip7:
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
 	ADDQ         8(AX), R9
@@ -12034,7 +17891,7 @@ skip7:
 	VMULPS       (R8), X2, X2
 	VMOVUPS      16(BX), X3
 	VMULPS       16(R8), X3, X3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
 	JNE          skip11
 	VMOVUPS      112(R8), X4
@@ -12086,7 +17943,7 @@ done10:
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
 	JLE     loop2
-	SUBQ    112(AX), CX
+	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
 loop12:
@@ -12104,7 +17961,7 @@ loop12:
 	SHLQ    $0x02, R9
 	ADDQ    R8, R9
 	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
+	MOVQ    88(AX), R11
 	CMPQ    R10, DI
 	JGE     skip13
 
@@ -12164,12 +18021,12 @@ skip13:
 TEXT ·batchStepsSparseAVX2F64x4(SB), NOSPLIT, $8-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
-	MOVQ 88(AX), BX
+	MOVQ 96(AX), DX
+	MOVQ 104(AX), BX
 
 loop1:
 	MOVQ CX, SI
-	ADDQ 112(AX), SI
+	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
@@ -12191,7 +18048,7 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), R12
+	MOVQ   88(AX), R12
 	CMPQ   R11, R8
 	JGE    skip3
 
@@ -12250,52 +18107,49 @@ skip3:
 	CMPQ       R8, R10
 	CMOVQGT    R10, R8
 	ADDQ       R9, R8
-	ADDQ       $-4, R8
-	ANDQ       $-64, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JGT        skip5
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip5
 
 loop6:
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLE        loop6
+	JLT        loop6
 
 skip5:
-	MOVQ    64(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip7
-	MOVQ    CX, R8
-	ADDQ    $+8, R8
-	CMPQ    R8, 40(AX)
-	CMOVQGT 40(AX), R8
-	MOVL    (R8), R8
-	SHLQ    $0x04, R8
-	ADDQ    8(AX), R8
-	MOVL    (R8), R9
-	MOVL    4(R8), R8
-	IMUL3Q  $+48, R9, R9
-	ADDQ    (AX), R9
-	ADDQ    $+3, R8
-	ANDQ    $-4, R8
-	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
-	CMPQ    R10, R8
-	JGE     skip8
+	PREFETCHT0 -4(R8)
+	MOVQ       80(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip7
+	MOVQ       CX, R8
+	ADDQ       $+8, R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R10
+	MOVQ       88(AX), R11
+	CMPQ       R10, R8
+	JGE        skip8
 
 loop9:
 	MOVL       (R9)(R10*4), R12
@@ -12319,7 +18173,7 @@ loop9:
 
 skip8:
 skip7:
-	MOVQ         96(AX), R8
+	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
 	ADDQ         8(AX), R9
@@ -12328,7 +18182,7 @@ skip7:
 	VMULPD       (R8), Y2, Y2
 	VMOVUPS      32(BX), Y3
 	VMULPD       32(R8), Y3, Y3
-	MOVQ         104(AX), R9
+	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
 	JNE          skip11
 	VMOVUPS      224(R8), Y4
@@ -12388,7 +18242,7 @@ done10:
 	ADDQ    $+32, DX
 	CMPQ    CX, SI
 	JLE     loop2
-	SUBQ    112(AX), CX
+	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
 loop12:
@@ -12406,7 +18260,7 @@ loop12:
 	SHLQ    $0x02, R9
 	ADDQ    R8, R9
 	MOVQ    $+0, R10
-	MOVQ    72(AX), R11
+	MOVQ    88(AX), R11
 	CMPQ    R10, DI
 	JGE     skip13
 
@@ -12466,7 +18320,7 @@ skip13:
 TEXT ·marginsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -12481,45 +18335,54 @@ loop1:
 	PREFETCHT0 (DI)(SI*4)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       72(AX), DI
-	MOVQ       $+0, R8
-	MOVQ       16(AX), R9
-	ANDQ       $-128, R9
-	CMPQ       R8, R9
+	MOVQ       88(AX), R8
+	MOVQ       $+0, R9
+	MOVQ       16(AX), R10
+	ANDQ       $-128, R10
+	CMPQ       R9, R10
 	JGE        skip2
 
 loop3:
-	PREFETCHT0  (SI)(R8*1)
-	VCVTPS2PD   (BX)(R8*1), Z4
-	VFMADD231PD (DI)(R8*2), Z4, Z0
-	VCVTPS2PD   32(BX)(R8*1), Z4
-	VFMADD231PD 64(DI)(R8*2), Z4, Z1
-	PREFETCHT0  64(SI)(R8*1)
-	VCVTPS2PD   64(BX)(R8*1), Z4
-	VFMADD231PD 128(DI)(R8*2), Z4, Z2
-	VCVTPS2PD   96(BX)(R8*1), Z4
-	VFMADD231PD 192(DI)(R8*2), Z4, Z3
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VCVTPS2PD   (BX)(R9*1), Z4
+	VFMADD231PD (R8)(R9*2), Z4, Z0
+	VCVTPS2PD   32(BX)(R9*1), Z4
+	VFMADD231PD 64(R8)(R9*2), Z4, Z1
+	PREFETCHT0  64(SI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
+	VCVTPS2PD   64(BX)(R9*1), Z4
+	VFMADD231PD 128(R8)(R9*2), Z4, Z2
+	VCVTPS2PD   96(BX)(R9*1), Z4
+	VFMADD231PD 192(R8)(R9*2), Z4, Z3
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
 	JLT         loop3
 
 skip2:
-	CMPQ R8, 16(AX)
+	CMPQ R9, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0  (SI)(R8*1)
-	VCVTPS2PD   (BX)(R8*1), Z4
-	VFMADD231PD (DI)(R8*2), Z4, Z0
-	VCVTPS2PD   32(BX)(R8*1), Z4
-	VFMADD231PD 64(DI)(R8*2), Z4, Z1
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VCVTPS2PD   (BX)(R9*1), Z4
+	VFMADD231PD (R8)(R9*2), Z4, Z0
+	VCVTPS2PD   32(BX)(R9*1), Z4
+	VFMADD231PD 64(R8)(R9*2), Z4, Z1
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
 	JLT         loop5
 
 skip4:
@@ -12545,7 +18408,7 @@ skip4:
 TEXT ·marginsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -12560,45 +18423,56 @@ loop1:
 	PREFETCHT0 (DI)(SI*8)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       72(AX), DI
-	MOVQ       $+0, R8
-	MOVQ       16(AX), R9
-	ANDQ       $-256, R9
-	CMPQ       R8, R9
+	MOVQ       88(AX), R8
+	MOVQ       $+0, R9
+	MOVQ       16(AX), R10
+	ANDQ       $-256, R10
+	CMPQ       R9, R10
 	JGE        skip2
 
 loop3:
-	PREFETCHT0  (SI)(R8*1)
-	VMOVUPS     (DI)(R8*1), Z4
-	VFMADD231PD (BX)(R8*1), Z4, Z0
-	PREFETCHT0  64(SI)(R8*1)
-	VMOVUPS     64(DI)(R8*1), Z4
-	VFMADD231PD 64(BX)(R8*1), Z4, Z1
-	PREFETCHT0  128(SI)(R8*1)
-	VMOVUPS     128(DI)(R8*1), Z4
-	VFMADD231PD 128(BX)(R8*1), Z4, Z2
-	PREFETCHT0  192(SI)(R8*1)
-	VMOVUPS     192(DI)(R8*1), Z4
-	VFMADD231PD 192(BX)(R8*1), Z4, Z3
-	ADDQ        $+256, R8
-	CMPQ        R8, R9
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Z4
+	VFMADD231PD (BX)(R9*1), Z4, Z0
+	PREFETCHT0  64(SI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
+	VMOVUPS     64(R8)(R9*1), Z4
+	VFMADD231PD 64(BX)(R9*1), Z4, Z1
+	PREFETCHT0  128(SI)(R9*1)
+	PREFETCHT0  128(DI)(R9*1)
+	VMOVUPS     128(R8)(R9*1), Z4
+	VFMADD231PD 128(BX)(R9*1), Z4, Z2
+	PREFETCHT0  192(SI)(R9*1)
+	PREFETCHT0  192(DI)(R9*1)
+	VMOVUPS     192(R8)(R9*1), Z4
+	VFMADD231PD 192(BX)(R9*1), Z4, Z3
+	ADDQ        $+256, R9
+	CMPQ        R9, R10
 	JLT         loop3
 
 skip2:
-	CMPQ R8, 16(AX)
+	CMPQ R9, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0  (SI)(R8*1)
-	VMOVUPS     (DI)(R8*1), Z4
-	VFMADD231PD (BX)(R8*1), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Z4
+	VFMADD231PD (BX)(R9*1), Z4, Z0
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
 	JLT         loop5
 
 skip4:
@@ -12624,7 +18498,7 @@ skip4:
 TEXT ·marginsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -12639,27 +18513,38 @@ loop1:
 	PREFETCHT0 (DI)(SI*4)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       72(AX), DI
-	MOVQ       $+0, R8
+	MOVQ       88(AX), R8
+	MOVQ       $+0, R9
+	CMPQ       R9, 16(AX)
+	JGE        skip2
 
-loop2:
-	PREFETCHT0   (SI)(R8*1)
-	VCVTPS2PD    (BX)(R8*1), Y4
-	VFMADD231PD  (DI)(R8*2), Y4, Y0
-	VCVTPS2PD    16(BX)(R8*1), Y4
-	VFMADD231PD  32(DI)(R8*2), Y4, Y1
-	VCVTPS2PD    32(BX)(R8*1), Y4
-	VFMADD231PD  64(DI)(R8*2), Y4, Y2
-	VCVTPS2PD    48(BX)(R8*1), Y4
-	VFMADD231PD  96(DI)(R8*2), Y4, Y3
-	ADDQ         $+64, R8
-	CMPQ         R8, 16(AX)
-	JLT          loop2
+loop3:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VCVTPS2PD   (BX)(R9*1), Y4
+	VFMADD231PD (R8)(R9*2), Y4, Y0
+	VCVTPS2PD   16(BX)(R9*1), Y4
+	VFMADD231PD 32(R8)(R9*2), Y4, Y1
+	VCVTPS2PD   32(BX)(R9*1), Y4
+	VFMADD231PD 64(R8)(R9*2), Y4, Y2
+	VCVTPS2PD   48(BX)(R9*1), Y4
+	VFMADD231PD 96(R8)(R9*2), Y4, Y3
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop3
+
+skip2:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -12680,7 +18565,7 @@ loop2:
 TEXT ·marginsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -12695,45 +18580,54 @@ loop1:
 	PREFETCHT0 (DI)(SI*8)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       72(AX), DI
-	MOVQ       $+0, R8
-	MOVQ       16(AX), R9
-	ANDQ       $-128, R9
-	CMPQ       R8, R9
+	MOVQ       88(AX), R8
+	MOVQ       $+0, R9
+	MOVQ       16(AX), R10
+	ANDQ       $-128, R10
+	CMPQ       R9, R10
 	JGE        skip2
 
 loop3:
-	PREFETCHT0  (SI)(R8*1)
-	VMOVUPS     (DI)(R8*1), Y4
-	VFMADD231PD (BX)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*1), Y4
-	VFMADD231PD 32(BX)(R8*1), Y4, Y1
-	PREFETCHT0  64(SI)(R8*1)
-	VMOVUPS     64(DI)(R8*1), Y4
-	VFMADD231PD 64(BX)(R8*1), Y4, Y2
-	VMOVUPS     96(DI)(R8*1), Y4
-	VFMADD231PD 96(BX)(R8*1), Y4, Y3
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Y4
+	VFMADD231PD (BX)(R9*1), Y4, Y0
+	VMOVUPS     32(R8)(R9*1), Y4
+	VFMADD231PD 32(BX)(R9*1), Y4, Y1
+	PREFETCHT0  64(SI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
+	VMOVUPS     64(R8)(R9*1), Y4
+	VFMADD231PD 64(BX)(R9*1), Y4, Y2
+	VMOVUPS     96(R8)(R9*1), Y4
+	VFMADD231PD 96(BX)(R9*1), Y4, Y3
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
 	JLT         loop3
 
 skip2:
-	CMPQ R8, 16(AX)
+	CMPQ R9, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0  (SI)(R8*1)
-	VMOVUPS     (DI)(R8*1), Y4
-	VFMADD231PD (BX)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*1), Y4
-	VFMADD231PD 32(BX)(R8*1), Y4, Y1
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Y4
+	VFMADD231PD (BX)(R9*1), Y4, Y0
+	VMOVUPS     32(R8)(R9*1), Y4
+	VFMADD231PD 32(BX)(R9*1), Y4, Y1
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
 	JLT         loop5
 
 skip4:
@@ -12757,7 +18651,7 @@ skip4:
 TEXT ·marginsDenseAVX512F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -12772,29 +18666,40 @@ loop1:
 	PREFETCHT0 (DI)(SI*4)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       72(AX), DI
-	MOVQ       $+0, R8
+	MOVQ       88(AX), R8
+	MOVQ       $+0, R9
+	CMPQ       R9, 16(AX)
+	JGE        skip2
 
-loop2:
-	PREFETCHT0    (SI)(R8*1)
-	VCVTPS2PD     (BX)(R8*1), Z4
-	VFMADD231PD   (DI)(R8*8), Z4, Z0
-	VFMADD231PD   64(DI)(R8*8), Z4, Z1
-	VFMADD231PD   128(DI)(R8*8), Z4, Z2
-	VFMADD231PD   192(DI)(R8*8), Z4, Z3
-	VCVTPS2PD     32(BX)(R8*1), Z4
-	VFMADD231PD   256(DI)(R8*8), Z4, Z0
-	VFMADD231PD   320(DI)(R8*8), Z4, Z1
-	VFMADD231PD   384(DI)(R8*8), Z4, Z2
-	VFMADD231PD   448(DI)(R8*8), Z4, Z3
-	ADDQ          $+64, R8
-	CMPQ          R8, 16(AX)
-	JLT           loop2
+loop3:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VCVTPS2PD   (BX)(R9*1), Z4
+	VFMADD231PD (R8)(R9*8), Z4, Z0
+	VFMADD231PD 64(R8)(R9*8), Z4, Z1
+	VFMADD231PD 128(R8)(R9*8), Z4, Z2
+	VFMADD231PD 192(R8)(R9*8), Z4, Z3
+	VCVTPS2PD   32(BX)(R9*1), Z4
+	VFMADD231PD 256(R8)(R9*8), Z4, Z0
+	VFMADD231PD 320(R8)(R9*8), Z4, Z1
+	VFMADD231PD 384(R8)(R9*8), Z4, Z2
+	VFMADD231PD 448(R8)(R9*8), Z4, Z3
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop3
+
+skip2:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -12821,7 +18726,7 @@ loop2:
 TEXT ·marginsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -12836,24 +18741,35 @@ loop1:
 	PREFETCHT0 (DI)(SI*8)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       72(AX), DI
-	MOVQ       $+0, R8
+	MOVQ       88(AX), R8
+	MOVQ       $+0, R9
+	CMPQ       R9, 16(AX)
+	JGE        skip2
 
-loop2:
-	PREFETCHT0    (SI)(R8*1)
-	VMOVUPS       (BX)(R8*1), Z4
-	VFMADD231PD   (DI)(R8*4), Z4, Z0
-	VFMADD231PD   64(DI)(R8*4), Z4, Z1
-	VFMADD231PD   128(DI)(R8*4), Z4, Z2
-	VFMADD231PD   192(DI)(R8*4), Z4, Z3
-	ADDQ          $+64, R8
-	CMPQ          R8, 16(AX)
-	JLT           loop2
+loop3:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z4
+	VFMADD231PD (R8)(R9*4), Z4, Z0
+	VFMADD231PD 64(R8)(R9*4), Z4, Z1
+	VFMADD231PD 128(R8)(R9*4), Z4, Z2
+	VFMADD231PD 192(R8)(R9*4), Z4, Z3
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop3
+
+skip2:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -12880,7 +18796,7 @@ loop2:
 TEXT ·marginsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -12895,53 +18811,64 @@ loop1:
 	PREFETCHT0 (DI)(SI*4)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       72(AX), DI
-	MOVQ       $+0, R8
+	MOVQ       88(AX), R8
+	MOVQ       $+0, R9
+	CMPQ       R9, 16(AX)
+	JGE        skip2
 
-loop2:
-	PREFETCHT0  (SI)(R8*1)
-	VCVTPS2PD   (BX)(R8*1), Y4
-	VFMADD231PD (DI)(R8*8), Y4, Y0
-	VFMADD231PD 64(DI)(R8*8), Y4, Y1
-	VFMADD231PD 128(DI)(R8*8), Y4, Y2
-	VFMADD231PD 192(DI)(R8*8), Y4, Y3
-	VCVTPS2PD   16(BX)(R8*1), Y4
-	VFMADD231PD 32(DI)(R8*8), Y4, Y0
-	VFMADD231PD 96(DI)(R8*8), Y4, Y1
-	VFMADD231PD 160(DI)(R8*8), Y4, Y2
-	VFMADD231PD 224(DI)(R8*8), Y4, Y3
-	VCVTPS2PD   32(BX)(R8*1), Y4
-	VFMADD231PD 256(DI)(R8*8), Y4, Y0
-	VFMADD231PD 320(DI)(R8*8), Y4, Y1
-	VFMADD231PD 384(DI)(R8*8), Y4, Y2
-	VFMADD231PD 448(DI)(R8*8), Y4, Y3
-	VCVTPS2PD   48(BX)(R8*1), Y4
-	VFMADD231PD 288(DI)(R8*8), Y4, Y0
-	VFMADD231PD 352(DI)(R8*8), Y4, Y1
-	VFMADD231PD 416(DI)(R8*8), Y4, Y2
-	VFMADD231PD 480(DI)(R8*8), Y4, Y3
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
-	JLT         loop2
-	VUNPCKLPD   Y1, Y0, Y4
-	VUNPCKHPD   Y1, Y0, Y0
-	VADDPD      Y0, Y4, Y0
-	VUNPCKLPD   Y3, Y2, Y1
-	VUNPCKHPD   Y3, Y2, Y2
-	VADDPD      Y2, Y1, Y1
-	VPERM2F128  $0x20, Y1, Y0, Y2
-	VPERM2F128  $0x31, Y1, Y0, Y0
-	VADDPD      Y0, Y2, Y0
-	VMOVUPS     Y0, (DX)
-	ADDQ        $+4, CX
-	ADDQ        $+32, DX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+loop3:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VCVTPS2PD   (BX)(R9*1), Y4
+	VFMADD231PD (R8)(R9*8), Y4, Y0
+	VFMADD231PD 64(R8)(R9*8), Y4, Y1
+	VFMADD231PD 128(R8)(R9*8), Y4, Y2
+	VFMADD231PD 192(R8)(R9*8), Y4, Y3
+	VCVTPS2PD   16(BX)(R9*1), Y4
+	VFMADD231PD 32(R8)(R9*8), Y4, Y0
+	VFMADD231PD 96(R8)(R9*8), Y4, Y1
+	VFMADD231PD 160(R8)(R9*8), Y4, Y2
+	VFMADD231PD 224(R8)(R9*8), Y4, Y3
+	VCVTPS2PD   32(BX)(R9*1), Y4
+	VFMADD231PD 256(R8)(R9*8), Y4, Y0
+	VFMADD231PD 320(R8)(R9*8), Y4, Y1
+	VFMADD231PD 384(R8)(R9*8), Y4, Y2
+	VFMADD231PD 448(R8)(R9*8), Y4, Y3
+	VCVTPS2PD   48(BX)(R9*1), Y4
+	VFMADD231PD 288(R8)(R9*8), Y4, Y0
+	VFMADD231PD 352(R8)(R9*8), Y4, Y1
+	VFMADD231PD 416(R8)(R9*8), Y4, Y2
+	VFMADD231PD 480(R8)(R9*8), Y4, Y3
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop3
+
+skip2:
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y0
+	VADDPD     Y0, Y4, Y0
+	VUNPCKLPD  Y3, Y2, Y1
+	VUNPCKHPD  Y3, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VADDPD     Y0, Y2, Y0
+	VMOVUPS    Y0, (DX)
+	ADDQ       $+4, CX
+	ADDQ       $+32, DX
+	CMPQ       CX, 32(AX)
+	JLE        loop1
 	VZEROUPPER
 	RET
 
@@ -12950,7 +18877,7 @@ loop2:
 TEXT ·marginsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -12965,43 +18892,54 @@ loop1:
 	PREFETCHT0 (DI)(SI*8)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       72(AX), DI
-	MOVQ       $+0, R8
+	MOVQ       88(AX), R8
+	MOVQ       $+0, R9
+	CMPQ       R9, 16(AX)
+	JGE        skip2
 
-loop2:
-	PREFETCHT0  (SI)(R8*1)
-	VMOVUPS     (BX)(R8*1), Y4
-	VFMADD231PD (DI)(R8*4), Y4, Y0
-	VFMADD231PD 64(DI)(R8*4), Y4, Y1
-	VFMADD231PD 128(DI)(R8*4), Y4, Y2
-	VFMADD231PD 192(DI)(R8*4), Y4, Y3
-	VMOVUPS     32(BX)(R8*1), Y4
-	VFMADD231PD 32(DI)(R8*4), Y4, Y0
-	VFMADD231PD 96(DI)(R8*4), Y4, Y1
-	VFMADD231PD 160(DI)(R8*4), Y4, Y2
-	VFMADD231PD 224(DI)(R8*4), Y4, Y3
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
-	JLT         loop2
-	VUNPCKLPD   Y1, Y0, Y4
-	VUNPCKHPD   Y1, Y0, Y0
-	VADDPD      Y0, Y4, Y0
-	VUNPCKLPD   Y3, Y2, Y1
-	VUNPCKHPD   Y3, Y2, Y2
-	VADDPD      Y2, Y1, Y1
-	VPERM2F128  $0x20, Y1, Y0, Y2
-	VPERM2F128  $0x31, Y1, Y0, Y0
-	VADDPD      Y0, Y2, Y0
-	VMOVUPS     Y0, (DX)
-	ADDQ        $+4, CX
-	ADDQ        $+32, DX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+loop3:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y4
+	VFMADD231PD (R8)(R9*4), Y4, Y0
+	VFMADD231PD 64(R8)(R9*4), Y4, Y1
+	VFMADD231PD 128(R8)(R9*4), Y4, Y2
+	VFMADD231PD 192(R8)(R9*4), Y4, Y3
+	VMOVUPS     32(BX)(R9*1), Y4
+	VFMADD231PD 32(R8)(R9*4), Y4, Y0
+	VFMADD231PD 96(R8)(R9*4), Y4, Y1
+	VFMADD231PD 160(R8)(R9*4), Y4, Y2
+	VFMADD231PD 224(R8)(R9*4), Y4, Y3
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop3
+
+skip2:
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y0
+	VADDPD     Y0, Y4, Y0
+	VUNPCKLPD  Y3, Y2, Y1
+	VUNPCKHPD  Y3, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VADDPD     Y0, Y2, Y0
+	VMOVUPS    Y0, (DX)
+	ADDQ       $+4, CX
+	ADDQ       $+32, DX
+	CMPQ       CX, 32(AX)
+	JLE        loop1
 	VZEROUPPER
 	RET
 
@@ -13010,7 +18948,7 @@ loop2:
 TEXT ·marginsSparseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL   (CX), BX
@@ -13028,7 +18966,7 @@ loop1:
 	MOVQ   $+0, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   72(AX), R9
+	MOVQ   88(AX), R9
 	CMPQ   R8, BX
 	JGE    skip2
 
@@ -13084,52 +19022,49 @@ skip2:
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
 	ADDQ         SI, BX
-	ADDQ         $-4, BX
-	ANDQ         $-64, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
 	CMPQ         SI, BX
-	JGT          skip4
+	CMOVQGT      BX, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	CMPQ         SI, BX
+	JGE          skip4
 
 loop5:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop5
+	JLT        loop5
 
 skip4:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip6
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+32, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip7
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip7
 
 loop8:
 	MOVL       (SI)(DI*4), R9
@@ -13159,7 +19094,7 @@ skip6:
 TEXT ·marginsSparseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL   (CX), BX
@@ -13177,7 +19112,7 @@ loop1:
 	MOVQ   $+0, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   72(AX), R9
+	MOVQ   88(AX), R9
 	CMPQ   R8, BX
 	JGE    skip2
 
@@ -13232,52 +19167,49 @@ skip2:
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
 	ADDQ         SI, BX
-	ADDQ         $-4, BX
-	ANDQ         $-64, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
 	CMPQ         SI, BX
-	JGT          skip4
+	CMOVQGT      BX, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	CMPQ         SI, BX
+	JGE          skip4
 
 loop5:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop5
+	JLT        loop5
 
 skip4:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip6
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+48, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip7
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip7
 
 loop8:
 	MOVL       (SI)(DI*4), R9
@@ -13307,7 +19239,7 @@ skip6:
 TEXT ·marginsSparseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL   (CX), BX
@@ -13325,7 +19257,7 @@ loop1:
 	MOVQ   $+0, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   72(AX), R9
+	MOVQ   88(AX), R9
 	CMPQ   R8, BX
 	JGE    skip2
 
@@ -13381,52 +19313,49 @@ skip2:
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
 	ADDQ         SI, BX
-	ADDQ         $-4, BX
-	ANDQ         $-64, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
 	CMPQ         SI, BX
-	JGT          skip4
+	CMOVQGT      BX, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	CMPQ         SI, BX
+	JGE          skip4
 
 loop5:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop5
+	JLT        loop5
 
 skip4:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip6
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+32, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip7
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip7
 
 loop8:
 	MOVL       (SI)(DI*4), R9
@@ -13456,7 +19385,7 @@ skip6:
 TEXT ·marginsSparseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL   (CX), BX
@@ -13474,7 +19403,7 @@ loop1:
 	MOVQ   $+0, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   72(AX), R9
+	MOVQ   88(AX), R9
 	CMPQ   R8, BX
 	JGE    skip2
 
@@ -13529,52 +19458,49 @@ skip2:
 	CMPQ         BX, DI
 	CMOVQGT      DI, BX
 	ADDQ         SI, BX
-	ADDQ         $-4, BX
-	ANDQ         $-64, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
 	CMPQ         SI, BX
-	JGT          skip4
+	CMOVQGT      BX, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	CMPQ         SI, BX
+	CMOVQGT      BX, SI
+	CMPQ         SI, BX
+	JGE          skip4
 
 loop5:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop5
+	JLT        loop5
 
 skip4:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip6
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+48, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip7
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip7
 
 loop8:
 	MOVL       (SI)(DI*4), R9
@@ -13604,7 +19530,7 @@ skip6:
 TEXT ·marginsSparseAVX512F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL   (CX), BX
@@ -13624,7 +19550,7 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), R9
+	MOVQ   88(AX), R9
 	CMPQ   R8, BX
 	JGE    skip2
 
@@ -13691,52 +19617,49 @@ skip2:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip4
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
 loop5:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop5
+	JLT        loop5
 
 skip4:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip6
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+32, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip7
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip7
 
 loop8:
 	MOVL       (SI)(DI*4), R9
@@ -13773,7 +19696,7 @@ skip6:
 TEXT ·marginsSparseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL   (CX), BX
@@ -13793,7 +19716,7 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), R9
+	MOVQ   88(AX), R9
 	CMPQ   R8, BX
 	JGE    skip2
 
@@ -13852,52 +19775,49 @@ skip2:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip4
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
 loop5:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop5
+	JLT        loop5
 
 skip4:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip6
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+48, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip7
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip7
 
 loop8:
 	MOVL       (SI)(DI*4), R9
@@ -13934,7 +19854,7 @@ skip6:
 TEXT ·marginsSparseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL   (CX), BX
@@ -13954,7 +19874,7 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), R9
+	MOVQ   88(AX), R9
 	CMPQ   R8, BX
 	JGE    skip2
 
@@ -14021,52 +19941,49 @@ skip2:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip4
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
 loop5:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop5
+	JLT        loop5
 
 skip4:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip6
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+32, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip7
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip7
 
 loop8:
 	MOVL       (SI)(DI*4), R9
@@ -14103,7 +20020,7 @@ skip6:
 TEXT ·marginsSparseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL   (CX), BX
@@ -14123,7 +20040,7 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   72(AX), R9
+	MOVQ   88(AX), R9
 	CMPQ   R8, BX
 	JGE    skip2
 
@@ -14182,52 +20099,49 @@ skip2:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip4
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
 loop5:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop5
+	JLT        loop5
 
 skip4:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip6
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+48, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip7
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip7
 
 loop8:
 	MOVL       (SI)(DI*4), R9
@@ -14264,7 +20178,7 @@ skip6:
 TEXT ·addRowsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	VMOVSD       (DX), X0
@@ -14280,28 +20194,39 @@ loop1:
 	PREFETCHT0   (DI)(SI*4)
 	IMULQ        16(AX), SI
 	ADDQ         (AX), SI
-	ADDQ         56(AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	VBROADCASTSD X0, Z0
-	MOVQ         72(AX), DI
-	MOVQ         $+0, R8
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip2
 
-loop2:
-	PREFETCHT0  (SI)(R8*1)
-	VCVTPS2PD   (BX)(R8*1), Z1
-	VMOVUPS     (DI)(R8*2), Z2
+loop3:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VCVTPS2PD   (BX)(R9*1), Z1
+	VMOVUPS     (R8)(R9*2), Z2
 	VFMADD231PD Z1, Z0, Z2
-	VMOVUPS     Z2, (DI)(R8*2)
-	VCVTPS2PD   32(BX)(R8*1), Z1
-	VMOVUPS     64(DI)(R8*2), Z2
+	VMOVUPS     Z2, (R8)(R9*2)
+	VCVTPS2PD   32(BX)(R9*1), Z1
+	VMOVUPS     64(R8)(R9*2), Z2
 	VFMADD231PD Z1, Z0, Z2
-	VMOVUPS     Z2, 64(DI)(R8*2)
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
-	JLT         loop2
-	ADDQ        $+4, CX
-	ADDQ        $+8, DX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+	VMOVUPS     Z2, 64(R8)(R9*2)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop3
+
+skip2:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop1
 	VZEROUPPER
 	RET
 
@@ -14310,7 +20235,7 @@ loop2:
 TEXT ·addRowsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	VMOVSD       (DX), X0
@@ -14326,39 +20251,48 @@ loop1:
 	PREFETCHT0   (DI)(SI*8)
 	IMULQ        16(AX), SI
 	ADDQ         (AX), SI
-	ADDQ         56(AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	VBROADCASTSD X0, Z0
-	MOVQ         72(AX), DI
-	MOVQ         $+0, R8
-	MOVQ         16(AX), R9
-	ANDQ         $-128, R9
-	CMPQ         R8, R9
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         16(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
 	JGE          skip2
 
 loop3:
-	PREFETCHT0  (SI)(R8*1)
-	VMOVUPS     (DI)(R8*1), Z1
-	VFMADD231PD (BX)(R8*1), Z0, Z1
-	VMOVUPS     Z1, (DI)(R8*1)
-	PREFETCHT0  64(SI)(R8*1)
-	VMOVUPS     64(DI)(R8*1), Z1
-	VFMADD231PD 64(BX)(R8*1), Z0, Z1
-	VMOVUPS     Z1, 64(DI)(R8*1)
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Z1
+	VFMADD231PD (BX)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R8)(R9*1)
+	PREFETCHT0  64(SI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
+	VMOVUPS     64(R8)(R9*1), Z1
+	VFMADD231PD 64(BX)(R9*1), Z0, Z1
+	VMOVUPS     Z1, 64(R8)(R9*1)
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
 	JLT         loop3
 
 skip2:
-	CMPQ R8, 16(AX)
+	CMPQ R9, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0  (SI)(R8*1)
-	VMOVUPS     (DI)(R8*1), Z1
-	VFMADD231PD (BX)(R8*1), Z0, Z1
-	VMOVUPS     Z1, (DI)(R8*1)
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Z1
+	VFMADD231PD (BX)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R8)(R9*1)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
 	JLT         loop5
 
 skip4:
@@ -14374,7 +20308,7 @@ skip4:
 TEXT ·addRowsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	VMOVSD       (DX), X0
@@ -14390,36 +20324,47 @@ loop1:
 	PREFETCHT0   (DI)(SI*4)
 	IMULQ        16(AX), SI
 	ADDQ         (AX), SI
-	ADDQ         56(AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	VBROADCASTSD X0, Y0
-	MOVQ         72(AX), DI
-	MOVQ         $+0, R8
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip2
 
-loop2:
-	PREFETCHT0  (SI)(R8*1)
-	VCVTPS2PD   (BX)(R8*1), Y1
-	VMOVUPS     (DI)(R8*2), Y2
+loop3:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VCVTPS2PD   (BX)(R9*1), Y1
+	VMOVUPS     (R8)(R9*2), Y2
 	VFMADD231PD Y1, Y0, Y2
-	VMOVUPS     Y2, (DI)(R8*2)
-	VCVTPS2PD   16(BX)(R8*1), Y1
-	VMOVUPS     32(DI)(R8*2), Y2
+	VMOVUPS     Y2, (R8)(R9*2)
+	VCVTPS2PD   16(BX)(R9*1), Y1
+	VMOVUPS     32(R8)(R9*2), Y2
 	VFMADD231PD Y1, Y0, Y2
-	VMOVUPS     Y2, 32(DI)(R8*2)
-	VCVTPS2PD   32(BX)(R8*1), Y1
-	VMOVUPS     64(DI)(R8*2), Y2
+	VMOVUPS     Y2, 32(R8)(R9*2)
+	VCVTPS2PD   32(BX)(R9*1), Y1
+	VMOVUPS     64(R8)(R9*2), Y2
 	VFMADD231PD Y1, Y0, Y2
-	VMOVUPS     Y2, 64(DI)(R8*2)
-	VCVTPS2PD   48(BX)(R8*1), Y1
-	VMOVUPS     96(DI)(R8*2), Y2
+	VMOVUPS     Y2, 64(R8)(R9*2)
+	VCVTPS2PD   48(BX)(R9*1), Y1
+	VMOVUPS     96(R8)(R9*2), Y2
 	VFMADD231PD Y1, Y0, Y2
-	VMOVUPS     Y2, 96(DI)(R8*2)
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
-	JLT         loop2
-	ADDQ        $+4, CX
-	ADDQ        $+8, DX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+	VMOVUPS     Y2, 96(R8)(R9*2)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop3
+
+skip2:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop1
 	VZEROUPPER
 	RET
 
@@ -14428,7 +20373,7 @@ loop2:
 TEXT ·addRowsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	VMOVSD       (DX), X0
@@ -14444,26 +20389,37 @@ loop1:
 	PREFETCHT0   (DI)(SI*8)
 	IMULQ        16(AX), SI
 	ADDQ         (AX), SI
-	ADDQ         56(AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	VBROADCASTSD X0, Y0
-	MOVQ         72(AX), DI
-	MOVQ         $+0, R8
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip2
 
-loop2:
-	PREFETCHT0  (SI)(R8*1)
-	VMOVUPS     (DI)(R8*1), Y1
-	VFMADD231PD (BX)(R8*1), Y0, Y1
-	VMOVUPS     Y1, (DI)(R8*1)
-	VMOVUPS     32(DI)(R8*1), Y1
-	VFMADD231PD 32(BX)(R8*1), Y0, Y1
-	VMOVUPS     Y1, 32(DI)(R8*1)
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
-	JLT         loop2
-	ADDQ        $+4, CX
-	ADDQ        $+8, DX
-	CMPQ        CX, 32(AX)
-	JLE         loop1
+loop3:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Y1
+	VFMADD231PD (BX)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (R8)(R9*1)
+	VMOVUPS     32(R8)(R9*1), Y1
+	VFMADD231PD 32(BX)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(R8)(R9*1)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop3
+
+skip2:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop1
 	VZEROUPPER
 	RET
 
@@ -14472,7 +20428,7 @@ loop2:
 TEXT ·addRowsSparseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	VMOVSD     (DX), X0
@@ -14503,52 +20459,49 @@ loop1:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip2
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip2
 
 loop3:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop3
+	JLT        loop3
 
 skip2:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip4
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+32, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip5
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip4
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip5
 
 loop6:
 	MOVL       (SI)(DI*4), R9
@@ -14579,7 +20532,7 @@ skip4:
 	ADDQ         SI, DI
 	MOVQ         $+0, R8
 	VBROADCASTSD X0, Y0
-	MOVQ         72(AX), R9
+	MOVQ         88(AX), R9
 	CMPQ         R8, BX
 	JGE          skip7
 
@@ -14617,7 +20570,7 @@ skip7:
 TEXT ·addRowsSparseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	VMOVSD     (DX), X0
@@ -14648,52 +20601,49 @@ loop1:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip2
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip2
 
 loop3:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop3
+	JLT        loop3
 
 skip2:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip4
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+48, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip5
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip4
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip5
 
 loop6:
 	MOVL       (SI)(DI*4), R9
@@ -14724,7 +20674,7 @@ skip4:
 	ADDQ         SI, DI
 	MOVQ         $+0, R8
 	VBROADCASTSD X0, Y0
-	MOVQ         72(AX), R9
+	MOVQ         88(AX), R9
 	CMPQ         R8, BX
 	JGE          skip7
 
@@ -14761,7 +20711,7 @@ skip7:
 TEXT ·addRowsSparseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	VMOVSD     (DX), X0
@@ -14792,52 +20742,49 @@ loop1:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip2
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip2
 
 loop3:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop3
+	JLT        loop3
 
 skip2:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip4
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+32, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip5
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip4
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip5
 
 loop6:
 	MOVL       (SI)(DI*4), R9
@@ -14868,7 +20815,7 @@ skip4:
 	ADDQ         SI, DI
 	MOVQ         $+0, R8
 	VBROADCASTSD X0, Y0
-	MOVQ         72(AX), R9
+	MOVQ         88(AX), R9
 	CMPQ         R8, BX
 	JGE          skip7
 
@@ -14906,7 +20853,7 @@ skip7:
 TEXT ·addRowsSparseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	VMOVSD     (DX), X0
@@ -14937,52 +20884,49 @@ loop1:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip2
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip2
 
 loop3:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop3
+	JLT        loop3
 
 skip2:
-	MOVQ    64(AX), BX
-	CMPQ    BX, $+0
-	JEQ     skip4
-	MOVQ    CX, BX
-	ADDQ    $+8, BX
-	CMPQ    BX, 40(AX)
-	CMOVQGT 40(AX), BX
-	MOVL    (BX), BX
-	SHLQ    $0x04, BX
-	ADDQ    8(AX), BX
-	MOVL    (BX), SI
-	MOVL    4(BX), BX
-	IMUL3Q  $+48, SI, SI
-	ADDQ    (AX), SI
-	ADDQ    $+3, BX
-	ANDQ    $-4, BX
-	MOVQ    $+0, DI
-	MOVQ    72(AX), R8
-	CMPQ    DI, BX
-	JGE     skip5
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip4
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip5
 
 loop6:
 	MOVL       (SI)(DI*4), R9
@@ -15013,7 +20957,7 @@ skip4:
 	ADDQ         SI, DI
 	MOVQ         $+0, R8
 	VBROADCASTSD X0, Y0
-	MOVQ         72(AX), R9
+	MOVQ         88(AX), R9
 	CMPQ         R8, BX
 	JGE          skip7
 
@@ -15050,7 +20994,7 @@ skip7:
 TEXT ·readRowsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -15065,31 +21009,40 @@ loop1:
 	PREFETCHT0 (DI)(SI*4)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
-	MOVQ       $+0, DI
-	MOVQ       16(AX), R8
-	ANDQ       $-128, R8
-	CMPQ       DI, R8
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       $+0, R8
+	MOVQ       16(AX), R9
+	ANDQ       $-128, R9
+	CMPQ       R8, R9
 	JGE        skip2
 
 loop3:
-	PREFETCHT0 (SI)(DI*1)
-	MOVL       (BX)(DI*1), R9
-	PREFETCHT0 64(SI)(DI*1)
-	MOVL       64(BX)(DI*1), R9
-	ADDQ       $+128, DI
-	CMPQ       DI, R8
+	PREFETCHT0 (SI)(R8*1)
+	PREFETCHT0 (DI)(R8*1)
+	MOVL       (BX)(R8*1), R10
+	PREFETCHT0 64(SI)(R8*1)
+	PREFETCHT0 64(DI)(R8*1)
+	MOVL       64(BX)(R8*1), R10
+	ADDQ       $+128, R8
+	CMPQ       R8, R9
 	JLT        loop3
 
 skip2:
-	CMPQ DI, 16(AX)
+	CMPQ R8, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0 (SI)(DI*1)
-	MOVL       (BX)(DI*1), R8
-	ADDQ       $+64, DI
-	CMPQ       DI, 16(AX)
+	PREFETCHT0 (SI)(R8*1)
+	PREFETCHT0 (DI)(R8*1)
+	MOVL       (BX)(R8*1), R9
+	ADDQ       $+64, R8
+	CMPQ       R8, 16(AX)
 	JLT        loop5
 
 skip4:
@@ -15105,7 +21058,7 @@ skip4:
 TEXT ·readRowsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -15120,31 +21073,40 @@ loop1:
 	PREFETCHT0 (DI)(SI*8)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
-	MOVQ       $+0, DI
-	MOVQ       16(AX), R8
-	ANDQ       $-128, R8
-	CMPQ       DI, R8
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       $+0, R8
+	MOVQ       16(AX), R9
+	ANDQ       $-128, R9
+	CMPQ       R8, R9
 	JGE        skip2
 
 loop3:
-	PREFETCHT0 (SI)(DI*1)
-	MOVL       (BX)(DI*1), R9
-	PREFETCHT0 64(SI)(DI*1)
-	MOVL       64(BX)(DI*1), R9
-	ADDQ       $+128, DI
-	CMPQ       DI, R8
+	PREFETCHT0 (SI)(R8*1)
+	PREFETCHT0 (DI)(R8*1)
+	MOVL       (BX)(R8*1), R10
+	PREFETCHT0 64(SI)(R8*1)
+	PREFETCHT0 64(DI)(R8*1)
+	MOVL       64(BX)(R8*1), R10
+	ADDQ       $+128, R8
+	CMPQ       R8, R9
 	JLT        loop3
 
 skip2:
-	CMPQ DI, 16(AX)
+	CMPQ R8, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0 (SI)(DI*1)
-	MOVL       (BX)(DI*1), R8
-	ADDQ       $+64, DI
-	CMPQ       DI, 16(AX)
+	PREFETCHT0 (SI)(R8*1)
+	PREFETCHT0 (DI)(R8*1)
+	MOVL       (BX)(R8*1), R9
+	ADDQ       $+64, R8
+	CMPQ       R8, 16(AX)
 	JLT        loop5
 
 skip4:
@@ -15160,7 +21122,7 @@ skip4:
 TEXT ·readRowsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -15175,31 +21137,40 @@ loop1:
 	PREFETCHT0 (DI)(SI*4)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
-	MOVQ       $+0, DI
-	MOVQ       16(AX), R8
-	ANDQ       $-128, R8
-	CMPQ       DI, R8
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       $+0, R8
+	MOVQ       16(AX), R9
+	ANDQ       $-128, R9
+	CMPQ       R8, R9
 	JGE        skip2
 
 loop3:
-	PREFETCHT0 (SI)(DI*1)
-	MOVL       (BX)(DI*1), R9
-	PREFETCHT0 64(SI)(DI*1)
-	MOVL       64(BX)(DI*1), R9
-	ADDQ       $+128, DI
-	CMPQ       DI, R8
+	PREFETCHT0 (SI)(R8*1)
+	PREFETCHT0 (DI)(R8*1)
+	MOVL       (BX)(R8*1), R10
+	PREFETCHT0 64(SI)(R8*1)
+	PREFETCHT0 64(DI)(R8*1)
+	MOVL       64(BX)(R8*1), R10
+	ADDQ       $+128, R8
+	CMPQ       R8, R9
 	JLT        loop3
 
 skip2:
-	CMPQ DI, 16(AX)
+	CMPQ R8, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0 (SI)(DI*1)
-	MOVL       (BX)(DI*1), R8
-	ADDQ       $+64, DI
-	CMPQ       DI, 16(AX)
+	PREFETCHT0 (SI)(R8*1)
+	PREFETCHT0 (DI)(R8*1)
+	MOVL       (BX)(R8*1), R9
+	ADDQ       $+64, R8
+	CMPQ       R8, 16(AX)
 	JLT        loop5
 
 skip4:
@@ -15215,7 +21186,7 @@ skip4:
 TEXT ·readRowsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -15230,31 +21201,40 @@ loop1:
 	PREFETCHT0 (DI)(SI*8)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	ADDQ       56(AX), SI
-	MOVQ       $+0, DI
-	MOVQ       16(AX), R8
-	ANDQ       $-128, R8
-	CMPQ       DI, R8
+	MOVQ       CX, DI
+	ADDQ       56(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       $+0, R8
+	MOVQ       16(AX), R9
+	ANDQ       $-128, R9
+	CMPQ       R8, R9
 	JGE        skip2
 
 loop3:
-	PREFETCHT0 (SI)(DI*1)
-	MOVL       (BX)(DI*1), R9
-	PREFETCHT0 64(SI)(DI*1)
-	MOVL       64(BX)(DI*1), R9
-	ADDQ       $+128, DI
-	CMPQ       DI, R8
+	PREFETCHT0 (SI)(R8*1)
+	PREFETCHT0 (DI)(R8*1)
+	MOVL       (BX)(R8*1), R10
+	PREFETCHT0 64(SI)(R8*1)
+	PREFETCHT0 64(DI)(R8*1)
+	MOVL       64(BX)(R8*1), R10
+	ADDQ       $+128, R8
+	CMPQ       R8, R9
 	JLT        loop3
 
 skip2:
-	CMPQ DI, 16(AX)
+	CMPQ R8, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0 (SI)(DI*1)
-	MOVL       (BX)(DI*1), R8
-	ADDQ       $+64, DI
-	CMPQ       DI, 16(AX)
+	PREFETCHT0 (SI)(R8*1)
+	PREFETCHT0 (DI)(R8*1)
+	MOVL       (BX)(R8*1), R9
+	ADDQ       $+64, R8
+	CMPQ       R8, 16(AX)
 	JLT        loop5
 
 skip4:
@@ -15270,7 +21250,7 @@ skip4:
 TEXT ·readRowsSparseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVQ       CX, BX
@@ -15300,69 +21280,63 @@ loop1:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip2
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip2
 
 loop3:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop3
+	JLT        loop3
 
 skip2:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+32, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	IMUL3Q $+8, BX, BX
-	ADDQ   SI, BX
-	ADDQ   $-4, BX
-	ANDQ   $-64, SI
-	CMPQ   SI, BX
-	JGT    skip4
+	PREFETCHT0 -4(BX)
+	MOVL       (CX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	ADDQ       SI, BX
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
 loop5:
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	JLE     loop5
+	MOVL (SI), DI
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  loop5
 
 skip4:
+	MOVL -4(BX), BX
 	ADDQ $+4, CX
 	ADDQ $+4, DX
 	CMPQ CX, 32(AX)
@@ -15375,7 +21349,7 @@ skip4:
 TEXT ·readRowsSparseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVQ       CX, BX
@@ -15405,69 +21379,63 @@ loop1:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip2
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip2
 
 loop3:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop3
+	JLT        loop3
 
 skip2:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+48, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	IMUL3Q $+12, BX, BX
-	ADDQ   SI, BX
-	ADDQ   $-4, BX
-	ANDQ   $-64, SI
-	CMPQ   SI, BX
-	JGT    skip4
+	PREFETCHT0 -4(BX)
+	MOVL       (CX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	ADDQ       SI, BX
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
 loop5:
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	JLE     loop5
+	MOVL (SI), DI
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  loop5
 
 skip4:
+	MOVL -4(BX), BX
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
@@ -15480,7 +21448,7 @@ skip4:
 TEXT ·readRowsSparseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVQ       CX, BX
@@ -15510,69 +21478,63 @@ loop1:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip2
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip2
 
 loop3:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop3
+	JLT        loop3
 
 skip2:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+32, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	IMUL3Q $+8, BX, BX
-	ADDQ   SI, BX
-	ADDQ   $-4, BX
-	ANDQ   $-64, SI
-	CMPQ   SI, BX
-	JGT    skip4
+	PREFETCHT0 -4(BX)
+	MOVL       (CX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	ADDQ       SI, BX
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
 loop5:
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	JLE     loop5
+	MOVL (SI), DI
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  loop5
 
 skip4:
+	MOVL -4(BX), BX
 	ADDQ $+4, CX
 	ADDQ $+4, DX
 	CMPQ CX, 32(AX)
@@ -15585,7 +21547,7 @@ skip4:
 TEXT ·readRowsSparseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 80(AX), DX
+	MOVQ 96(AX), DX
 
 loop1:
 	MOVQ       CX, BX
@@ -15615,69 +21577,63 @@ loop1:
 	CMPQ       BX, DI
 	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	ADDQ       $-4, BX
-	ANDQ       $-64, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JGT        skip2
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip2
 
 loop3:
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLE        loop3
+	JLT        loop3
 
 skip2:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+48, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	IMUL3Q $+12, BX, BX
-	ADDQ   SI, BX
-	ADDQ   $-4, BX
-	ANDQ   $-64, SI
-	CMPQ   SI, BX
-	JGT    skip4
+	PREFETCHT0 -4(BX)
+	MOVL       (CX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	ADDQ       SI, BX
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVL       (SI), DI
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
 loop5:
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	CMOVQGT BX, SI
-	MOVL    (SI), DI
-	ADDQ    $+64, SI
-	CMPQ    SI, BX
-	JLE     loop5
+	MOVL (SI), DI
+	ADDQ $+64, SI
+	CMPQ SI, BX
+	JLT  loop5
 
 skip4:
+	MOVL -4(BX), BX
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, 32(AX)

@@ -29,8 +29,10 @@ type call struct {
 	first    unsafe.Pointer // the first draw to take
 	final    unsafe.Pointer // the last draw to take
 	horizon  unsafe.Pointer // the last draw that may be read
-	ahead    int            // bytes from a draw to the one whose row to prefetch
-	lead     int            // bytes into that dense row at which to start
+	far      int            // bytes from a draw to the one whose row to prefetch
+	near     int            // and to the one whose dense row to prefetch again
+	farTurn  int            // bytes into a long row at which the far prefetch moves on to the next
+	nearTurn int            // and at which the near one does
 	warm     int            // 1 to prefetch the weights of sparse rows too
 	weights  unsafe.Pointer // the weights, or the vector or sum in float64
 	perRow   unsafe.Pointer // [row][lane]: the gains or margins to write, or the factors to read
@@ -48,6 +50,10 @@ func (c *call) run(v variant) {
 		stepsDenseNEONF32(unsafe.Pointer(c))
 	case stepsKernel | variant(NEON)<<isaShift | 8 | 1<<lanesShift:
 		stepsDenseNEONF64(unsafe.Pointer(c))
+	case stepsKernel | variant(NEON)<<isaShift | 4 | 2<<lanesShift:
+		stepsDenseNEONF32x2(unsafe.Pointer(c))
+	case stepsKernel | variant(NEON)<<isaShift | 8 | 2<<lanesShift:
+		stepsDenseNEONF64x2(unsafe.Pointer(c))
 	case stepsKernel | variant(NEON)<<isaShift | 4 | 4<<lanesShift:
 		stepsDenseNEONF32x4(unsafe.Pointer(c))
 	case stepsKernel | variant(NEON)<<isaShift | 8 | 4<<lanesShift:
@@ -56,6 +62,10 @@ func (c *call) run(v variant) {
 		stepsSparseNEONF32(unsafe.Pointer(c))
 	case stepsKernel | variant(NEON)<<isaShift | 8 | 1<<lanesShift | sparseVariant:
 		stepsSparseNEONF64(unsafe.Pointer(c))
+	case stepsKernel | variant(NEON)<<isaShift | 4 | 2<<lanesShift | sparseVariant:
+		stepsSparseNEONF32x2(unsafe.Pointer(c))
+	case stepsKernel | variant(NEON)<<isaShift | 8 | 2<<lanesShift | sparseVariant:
+		stepsSparseNEONF64x2(unsafe.Pointer(c))
 	case stepsKernel | variant(NEON)<<isaShift | 4 | 4<<lanesShift | sparseVariant:
 		stepsSparseNEONF32x4(unsafe.Pointer(c))
 	case stepsKernel | variant(NEON)<<isaShift | 8 | 4<<lanesShift | sparseVariant:
@@ -64,6 +74,10 @@ func (c *call) run(v variant) {
 		lookaheadStepsDenseNEONF32(unsafe.Pointer(c))
 	case lookaheadStepsKernel | variant(NEON)<<isaShift | 8 | 1<<lanesShift:
 		lookaheadStepsDenseNEONF64(unsafe.Pointer(c))
+	case lookaheadStepsKernel | variant(NEON)<<isaShift | 4 | 2<<lanesShift:
+		lookaheadStepsDenseNEONF32x2(unsafe.Pointer(c))
+	case lookaheadStepsKernel | variant(NEON)<<isaShift | 8 | 2<<lanesShift:
+		lookaheadStepsDenseNEONF64x2(unsafe.Pointer(c))
 	case lookaheadStepsKernel | variant(NEON)<<isaShift | 4 | 4<<lanesShift:
 		lookaheadStepsDenseNEONF32x4(unsafe.Pointer(c))
 	case lookaheadStepsKernel | variant(NEON)<<isaShift | 8 | 4<<lanesShift:
@@ -72,6 +86,10 @@ func (c *call) run(v variant) {
 		batchStepsDenseNEONF32(unsafe.Pointer(c))
 	case batchStepsKernel | variant(NEON)<<isaShift | 8 | 1<<lanesShift:
 		batchStepsDenseNEONF64(unsafe.Pointer(c))
+	case batchStepsKernel | variant(NEON)<<isaShift | 4 | 2<<lanesShift:
+		batchStepsDenseNEONF32x2(unsafe.Pointer(c))
+	case batchStepsKernel | variant(NEON)<<isaShift | 8 | 2<<lanesShift:
+		batchStepsDenseNEONF64x2(unsafe.Pointer(c))
 	case batchStepsKernel | variant(NEON)<<isaShift | 4 | 4<<lanesShift:
 		batchStepsDenseNEONF32x4(unsafe.Pointer(c))
 	case batchStepsKernel | variant(NEON)<<isaShift | 8 | 4<<lanesShift:
@@ -80,6 +98,10 @@ func (c *call) run(v variant) {
 		batchStepsSparseNEONF32(unsafe.Pointer(c))
 	case batchStepsKernel | variant(NEON)<<isaShift | 8 | 1<<lanesShift | sparseVariant:
 		batchStepsSparseNEONF64(unsafe.Pointer(c))
+	case batchStepsKernel | variant(NEON)<<isaShift | 4 | 2<<lanesShift | sparseVariant:
+		batchStepsSparseNEONF32x2(unsafe.Pointer(c))
+	case batchStepsKernel | variant(NEON)<<isaShift | 8 | 2<<lanesShift | sparseVariant:
+		batchStepsSparseNEONF64x2(unsafe.Pointer(c))
 	case batchStepsKernel | variant(NEON)<<isaShift | 4 | 4<<lanesShift | sparseVariant:
 		batchStepsSparseNEONF32x4(unsafe.Pointer(c))
 	case batchStepsKernel | variant(NEON)<<isaShift | 8 | 4<<lanesShift | sparseVariant:
@@ -182,6 +204,12 @@ func stepsDenseNEONF32(c unsafe.Pointer)
 func stepsDenseNEONF64(c unsafe.Pointer)
 
 //go:noescape
+func stepsDenseNEONF32x2(c unsafe.Pointer)
+
+//go:noescape
+func stepsDenseNEONF64x2(c unsafe.Pointer)
+
+//go:noescape
 func stepsDenseNEONF32x4(c unsafe.Pointer)
 
 //go:noescape
@@ -192,6 +220,12 @@ func stepsSparseNEONF32(c unsafe.Pointer)
 
 //go:noescape
 func stepsSparseNEONF64(c unsafe.Pointer)
+
+//go:noescape
+func stepsSparseNEONF32x2(c unsafe.Pointer)
+
+//go:noescape
+func stepsSparseNEONF64x2(c unsafe.Pointer)
 
 //go:noescape
 func stepsSparseNEONF32x4(c unsafe.Pointer)
@@ -206,6 +240,12 @@ func lookaheadStepsDenseNEONF32(c unsafe.Pointer)
 func lookaheadStepsDenseNEONF64(c unsafe.Pointer)
 
 //go:noescape
+func lookaheadStepsDenseNEONF32x2(c unsafe.Pointer)
+
+//go:noescape
+func lookaheadStepsDenseNEONF64x2(c unsafe.Pointer)
+
+//go:noescape
 func lookaheadStepsDenseNEONF32x4(c unsafe.Pointer)
 
 //go:noescape
@@ -218,6 +258,12 @@ func batchStepsDenseNEONF32(c unsafe.Pointer)
 func batchStepsDenseNEONF64(c unsafe.Pointer)
 
 //go:noescape
+func batchStepsDenseNEONF32x2(c unsafe.Pointer)
+
+//go:noescape
+func batchStepsDenseNEONF64x2(c unsafe.Pointer)
+
+//go:noescape
 func batchStepsDenseNEONF32x4(c unsafe.Pointer)
 
 //go:noescape
@@ -228,6 +274,12 @@ func batchStepsSparseNEONF32(c unsafe.Pointer)
 
 //go:noescape
 func batchStepsSparseNEONF64(c unsafe.Pointer)
+
+//go:noescape
+func batchStepsSparseNEONF32x2(c unsafe.Pointer)
+
+//go:noescape
+func batchStepsSparseNEONF64x2(c unsafe.Pointer)
 
 //go:noescape
 func batchStepsSparseNEONF32x4(c unsafe.Pointer)

@@ -42,7 +42,7 @@ func NewSparseMatrix[T Float](columns int, counts []int32) (*SparseMatrix[T], er
 		}
 		groups += (int64(count) + groupLength - 1) / groupLength
 	}
-	if groups > math.MaxUint32 {
+	if groups >= math.MaxUint32 {
 		return nil, fmt.Errorf("a sparse matrix cannot hold more than %d elements", int64(math.MaxUint32)*groupLength)
 	}
 	if err := checkShape(len(counts), columns, SparseBytes[T](len(counts), groups*groupLength)); err != nil {
@@ -50,11 +50,12 @@ func NewSparseMatrix[T Float](columns int, counts []int32) (*SparseMatrix[T], er
 	}
 	m := &SparseMatrix[T]{storage[T]{
 		rows: len(counts), columns: columns, width: columns + 1, sparse: true,
-		heads:  aligned[head[T]](len(counts)),
-		groups: aligned[int32]((int(groups) + 1) * groupWords[T]()), // an empty last row points at the spare group
+		heads: aligned[head[T]](len(counts)),
+		// A spare group at each end: even an empty row has a word before it and one after.
+		groups: aligned[int32]((int(groups) + 2) * groupWords[T]()),
 	}}
 	m.measure()
-	start := 0
+	start := 1
 	for i, count := range counts {
 		m.heads[i] = head[T]{start: uint32(start), count: uint32(count)}
 		padded := roundUp(int(count), groupLength)

@@ -53,7 +53,7 @@ type Panel[T Float] struct {
 // NewPanel copies vectors, each of m.Columns() elements, into a panel for the rows of m.
 func (k Kernels[T]) NewPanel(m Matrix[T], vectors ...[]float64) *Panel[T] {
 	s := m.stored()
-	p := &Panel[T]{isa: k.ISA(), matrix: s, layout: newLayout[T, float64](k.ISA(), s, len(vectors)), vectors: len(vectors)}
+	p := &Panel[T]{isa: k.ISA(), matrix: s, layout: newLayout[T, float64](k.ISA(), s, k.lanesFor(len(vectors))), vectors: len(vectors)}
 	for bundle := range slices.Chunk(vectors, p.layout.lanes) {
 		weights := aligned[float64](p.layout.length())
 		for lane, x := range bundle {

@@ -3,7 +3,7 @@ package simdsgd
 import "runtime"
 
 // The pure-Go loops over drawn rows: the fallback, and the reference for the
-// assembly. They take one model at a time.
+// assembly.
 
 func rowDotGo[T, W Float](s *storage[T], i int32, x []W) W {
 	index, value := s.row(int(i))
@@ -50,17 +50,20 @@ func readRowsGo[T Float](p piece[T]) {
 	runtime.KeepAlive(values + T(indices))
 }
 
+// stepsGo takes one model, and in a second lane perhaps the sum behind its average.
 func stepsGo[T Float](p piece[T], b *block[T]) {
 	draws := p.own()
 	for update := range len(draws) / b.batch {
-		rows, gains := draws[update*b.batch:][:b.batch], b.gains[update*b.batch:]
-		scale, rate := b.terms[termScale][0]*b.table[2*update], b.terms[termRate][0]*b.table[2*update+1]
+		rows, table := draws[update*b.batch:][:b.batch], b.table[2*update*b.lanes:]
 		for k, i := range rows {
-			margin := scale * rowDotGo(p.storage, i, b.weights)
-			gains[k] = -rate * T(b.loss.Derivative(float64(margin), float64(p.Label(int(i)))))
+			margin := b.terms[termScale][0] * table[0] * rowDotGo(p.storage, i, b.weights)
+			b.gains[k] = -T(b.loss.Derivative(float64(margin), float64(p.Label(int(i)))))
 		}
-		for k, i := range rows {
-			rowAxpyGo(gains[k], p.storage, i, b.weights)
+		for lane := range b.lanes {
+			rate := b.terms[termRate][lane] * table[b.lanes+lane]
+			for k, i := range rows {
+				rowAxpyGo(rate*b.gains[k], p.storage, i, b.weights[lane*p.width:])
+			}
 		}
 	}
 }

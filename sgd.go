@@ -66,13 +66,27 @@ func (k Kernels[T]) NewSGD(m Matrix[T], config Config, schemes ...Scheme) (*SGD[
 	config.Batch = max(1, config.Batch)
 	// A call begins and ends with a pass that is not fused, so even long rows come several at a time.
 	s := &SGD[T]{matrix: matrix, batch: config.Batch, span: max(1, max(matrix.pieceRows, 32)/config.Batch)}
-	layout := newLayout[T, T](k.ISA(), matrix, len(schemes))
-	for schemes := range slices.Chunk(schemes, layout.lanes) {
-		b := newBundle(k, matrix, layout, config, schemes, s.span)
-		s.bundles = append(s.bundles, b)
-		s.models = append(s.models, b.models...)
+	s.models = make([]*model, len(schemes))
+	var plain []*model
+	for i, scheme := range schemes {
+		s.models[i] = &model{Scheme: scheme}
+		if scheme.Average == NoAverage {
+			plain = append(plain, s.models[i])
+		} else {
+			s.addBundle(k, config, pairLength, s.models[i:i+1])
+		}
+	}
+	for models := range slices.Chunk(plain, k.bundleLength()) {
+		s.addBundle(k, config, k.lanesFor(len(models)), models)
 	}
 	return s, nil
+}
+
+func (s *SGD[T]) addBundle(k Kernels[T], config Config, lanes int, models []*model) {
+	for _, m := range models {
+		m.bundle = len(s.bundles)
+	}
+	s.bundles = append(s.bundles, newBundle(k, s.matrix, newLayout[T, T](k.ISA(), s.matrix, lanes), config, models, s.span))
 }
 
 func (c Config) check(columns int, schemes []Scheme) error {
@@ -110,7 +124,7 @@ func (s *SGD[T]) Steps(draws []int32) {
 	s.matrix.admit(draws)
 	length := s.span * s.batch
 	for first := 0; first < len(draws); first += length {
-		for _, b := range s.bundles {
+		for _, b := range s.bundles { // all but the first find the rows in the cache
 			b.run(piece[T]{s.matrix, draws, first, min(length, len(draws)-first)})
 		}
 	}
@@ -123,8 +137,10 @@ func (s *SGD[T]) Updates() int64 { return s.bundles[0].updates }
 // Models are numbered in the order of their schemes. It reuses into if that is long enough.
 func (s *SGD[T]) Weights(model int, into []float64) []float64 {
 	m, b := s.model(model)
-	x := s.zeros(into)
-	addLane(b.layout, m.scale, b.weights, m.lane, x)
+	x := s.vector(into)
+	for j, at := range b.layout.places(m.lane, len(x)) {
+		x[j] = m.scale * float64(b.weights[at])
+	}
 	return x
 }
 
@@ -136,17 +152,17 @@ func (s *SGD[T]) Average(model int, into []float64) []float64 {
 	if m.Average == NoAverage || b.updates == 0 {
 		return s.Weights(model, into)
 	}
-	x := s.zeros(into)
-	copy(x, m.sum)
-	addLane(b.layout, m.owed, b.weights, m.lane, x)
+	x := s.vector(into)
+	copy(x, b.settled)
+	b.addUnsettled(x)
 	Scale(1/m.Average.total(b.updates), x)
 	return x
 }
 
 func (s *SGD[T]) model(i int) (*model, *bundle[T]) {
-	return s.models[i], s.bundles[i/s.bundles[0].layout.lanes]
+	return s.models[i], s.bundles[s.models[i].bundle]
 }
 
-func (s *SGD[T]) zeros(into []float64) []float64 {
-	return append(into[:0], make([]float64, s.matrix.columns)...)
+func (s *SGD[T]) vector(into []float64) []float64 {
+	return slices.Grow(into[:0], s.matrix.columns)[:s.matrix.columns]
 }

@@ -7,13 +7,9 @@ import "math"
 // in float32, 1 − αλ is 1 for αλ below 3·10⁻⁸.
 type model struct {
 	Scheme
-	lane   int
-	scale  float64
-	shrink []float64 // shrink[j] is what the next j updates multiply the scale by
-
-	// The weighted sum of the past iterates is sum + owed·v.
-	sum  []float64
-	owed float64
+	bundle, lane int
+	scale        float64
+	shrink       []float64 // shrink[j] is what the next j updates multiply the scale by
 }
 
 // bundle is the models that one kernel call steps together.
@@ -25,29 +21,22 @@ type bundle[T Float] struct {
 	models   []*model
 	updates  int64
 	decaying bool
-	span     int     // the updates that the table has room for
 	planned  int     // the updates that the table holds
 	least    float64 // the scale is folded into v before it leaves [least, 1/least]
 
-	factors   []float64 // nil unless a model averages
-	settledAt int64
+	history // if the lanes are a pair
 }
 
-func newBundle[T Float](k Kernels[T], matrix *storage[T], l layout, c Config, schemes []Scheme, span int) *bundle[T] {
-	b := &bundle[T]{
-		block:   newBlock(matrix, l, c, span),
-		kernels: k, layout: l, lambda: c.Lambda, span: span, least: 1e-6,
-	}
-	for lane, scheme := range schemes {
-		m := &model{Scheme: scheme, lane: lane, scale: 1, shrink: make([]float64, span+1)}
-		if scheme.Average != NoAverage {
-			m.sum = aligned[float64](matrix.width)
-			b.factors = make([]float64, span*c.Batch)
-			b.least = 1e-2 // sum and owed·v cancel, and the more so the smaller the scale
-		}
+func newBundle[T Float](k Kernels[T], matrix *storage[T], l layout, c Config, models []*model, span int) *bundle[T] {
+	b := &bundle[T]{block: newBlock(matrix, l, c, span), kernels: k, layout: l, lambda: c.Lambda, models: models, least: 1e-6}
+	for lane, m := range models {
+		m.lane, m.scale, m.shrink = lane, 1, make([]float64, span+1)
 		pack(l, b.weights, lane, c.Start)
-		b.decaying = b.decaying || scheme.Decay != 0
-		b.models = append(b.models, m)
+		b.decaying = b.decaying || m.Decay != 0
+	}
+	if b.lanes == pairLength {
+		b.settled = aligned[float64](matrix.columns)
+		b.least = 1e-2 // the terms of the average cancel, and the more so the smaller the scale
 	}
 	b.plan(span)
 	return b
@@ -107,10 +96,10 @@ func (b *bundle[T]) stepScaled(p piece[T], n int) {
 	for _, m := range b.models {
 		b.setScale(m, m.scale)
 	}
-	steps(b.kernels.ISA(), p, &b.block)
-	if b.factors != nil {
-		b.average(p)
+	if b.lanes == pairLength {
+		b.planAverage(n)
 	}
+	steps(b.kernels.ISA(), p, &b.block)
 	for _, m := range b.models {
 		m.scale *= m.shrink[n]
 	}
@@ -129,7 +118,7 @@ func (b *bundle[T]) stepUnscaled(p piece[T]) {
 			slope := b.loss.Derivative(m.scale*float64(dot), float64(p.Label(int(i))))
 			b.gains[k*b.lanes+m.lane] = T(-step * slope / float64(b.batch))
 		}
-		m.owed += m.Average.weight(b.updates) * m.scale
+		b.owed += m.Average.weight(b.updates) * m.scale
 		m.scale *= 1 - step*b.lambda
 	}
 	b.fold()
@@ -144,23 +133,17 @@ func (b *bundle[T]) stepUnscaled(p piece[T]) {
 
 // fold multiplies each model's weights by its scale, which becomes 1.
 func (b *bundle[T]) fold() {
-	b.settle()
-	if b.lanes == 1 {
-		b.kernels.Scale(T(b.models[0].scale), b.weights)
-		b.models[0].scale = 1
-		return
+	if b.lanes == pairLength {
+		b.settle()
 	}
-	var buffer [bundleLength * lineBytes / 4]T
-	pattern := buffer[:b.lanes*b.layout.run]
 	for _, m := range b.models {
-		for j := range b.layout.run {
-			pattern[b.layout.at(m.lane, j)] = T(m.scale)
+		if len(b.models) == 1 { // any other lane is zero
+			b.kernels.Scale(T(m.scale), b.weights)
+		} else {
+			for _, at := range b.layout.places(m.lane, b.layout.width) {
+				b.weights[at] *= T(m.scale)
+			}
 		}
 		m.scale = 1
-	}
-	for rest := b.weights; len(rest) > 0; rest = rest[len(pattern):] {
-		for j, scale := range pattern {
-			rest[j] *= scale
-		}
 	}
 }

@@ -123,7 +123,11 @@ func (a avx) broadcast(t vm.Type, src operand.Op) vm.Vec {
 
 func (a avx) Spread(t vm.Type, v vm.Vec, lane int) vm.Vec {
 	if lane > 0 {
-		v = a.result(v.Type, map[int]string{4: "VPERMILPS", 8: "VPERMPD"}[t.Size], operand.U8(lane*0x55), a.reg(v))
+		permute := "VPERMIL" + packed(t)
+		if v.Bytes() > 16 {
+			permute = "VPERMPD"
+		}
+		v = a.result(v.Type, permute, operand.U8(lane*0x55), a.reg(v))
 	}
 	if t.Lanes == 1 {
 		return v.First(1)

@@ -25,8 +25,10 @@ var (
 	fieldFirst    = field("first", true, "the first draw to take")
 	fieldFinal    = field("final", true, "the last draw to take")
 	fieldHorizon  = field("horizon", true, "the last draw that may be read")
-	fieldAhead    = field("ahead", false, "bytes from a draw to the one whose row to prefetch")
-	fieldLead     = field("lead", false, "bytes into that dense row at which to start")
+	fieldFar      = field("far", false, "bytes from a draw to the one whose row to prefetch")
+	fieldNear     = field("near", false, "and to the one whose dense row to prefetch again")
+	fieldFarTurn  = field("farTurn", false, "bytes into a long row at which the far prefetch moves on to the next")
+	fieldNearTurn = field("nearTurn", false, "and at which the near one does")
 	fieldWarm     = field("warm", false, "1 to prefetch the weights of sparse rows too")
 	fieldWeights  = field("weights", true, "the weights, or the vector or sum in float64")
 	fieldPerRow   = field("perRow", true, "[row][lane]: the gains or margins to write, or the factors to read")
@@ -59,5 +61,11 @@ const (
 	headBytes = 16
 )
 
-// BundleLength is how many weight vectors a bundle has.
-const BundleLength = 4
+// A kernel on rows keeps one, two or four lanes of weights side by side.
+const (
+	// pairLength lanes are a model and the sum behind its average. The second
+	// takes the first's margin, at a rate of its own.
+	pairLength = 2
+	// bundleLength lanes are as many models.
+	bundleLength = 4
+)

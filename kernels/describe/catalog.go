@@ -93,28 +93,30 @@ type Variant struct {
 	wide        bool
 }
 
+var everyLength = []int{1, pairLength, bundleLength}
+
 var rowKernels = []struct {
 	name          string
 	dense, sparse func(*rows)
-	bundles       bool // whether there is a variant for a bundle of models
+	lanes         []int
 	wide          bool // whether it computes in float64 whatever is stored
 }{
-	{name: "steps", dense: fusedSteps, sparse: sparseSteps, bundles: true},
-	{name: "lookaheadSteps", dense: lookaheadSteps, bundles: true},
-	{name: "batchSteps", dense: batchSteps, sparse: batchSteps, bundles: true},
-	{name: "margins", dense: margins, sparse: margins, bundles: true, wide: true},
-	{name: "addRows", dense: addRows, sparse: addRows, wide: true},
-	{name: "readRows", dense: readRows, sparse: readRows},
+	{"steps", fusedSteps, sparseSteps, everyLength, false},
+	{"lookaheadSteps", lookaheadSteps, nil, everyLength, false},
+	{"batchSteps", batchSteps, batchSteps, everyLength, false},
+	{"margins", margins, margins, []int{1, bundleLength}, true},
+	{"addRows", addRows, addRows, []int{1}, true},
+	{"readRows", readRows, readRows, []int{1}, false},
 }
 
 // Rows describes the kernels on rows for targets, and returns their variants.
 func Rows(targets []Target) (variants []Variant) {
 	for _, kernel := range rowKernels {
 		for layout, describe := range []func(*rows){kernel.dense, kernel.sparse} {
-			for _, lanes := range []int{1, BundleLength} {
-				if describe == nil || lanes > 1 && !kernel.bundles {
-					continue
-				}
+			if describe == nil {
+				continue
+			}
+			for _, lanes := range kernel.lanes {
 				for _, t := range targets {
 					for _, size := range sizes {
 						v := Variant{Kernel: kernel.name, ISA: t.Name, Size: size, Lanes: lanes, Sparse: layout == 1, wide: kernel.wide}

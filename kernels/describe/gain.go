@@ -9,9 +9,12 @@ import (
 // gain returns −rate·ℓ'(scale·dot, y) for the present row, and records it. What
 // does not depend on dot is computed apart from it, since the next step waits for this one.
 func (s steps) gain(dot vm.Vec) vm.Vec {
-	t, terms := s.perModel, s.Int(s.get(fieldTerms))
-	term := func(i int) vm.Vec { return t.At(terms.At(i * BundleLength * t.Size)) }
-	y := s.forModels(s.layout.label())
+	t, terms := s.perLane, s.Int(s.get(fieldTerms))
+	term := func(i int) vm.Vec { return t.At(terms.At(i * bundleLength * t.Size)) }
+	if dot.Lanes < t.Lanes {
+		dot = s.Spread(t, dot, 0)
+	}
+	y := s.forLanes(s.layout.label())
 	scale := s.Mul(t.At(s.table.At(0)), term(termScale))
 	gain := s.Mul(t.At(s.table.At(t.Bytes())), term(termRate))
 

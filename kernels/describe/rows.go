@@ -3,21 +3,21 @@ package describe
 import "github.com/simdsgd/simdsgd/kernels/vm"
 
 // rows is a kernel that walks drawn rows of a matrix. Its size is that of the
-// stored floats; it computes in the type of one weight for each model.
+// stored floats; it computes in the type of one weight for each lane.
 type rows struct {
 	*code
 	layout
-	perModel vm.Type
-	call     vm.Reg
-	draw     vm.Reg // points at the number of the present row
-	perRow   vm.Reg // points at that row's gains, margins or factors
+	perLane vm.Type
+	call    vm.Reg
+	draw    vm.Reg // points at the number of the present row
+	perRow  vm.Reg // points at that row's gains, margins or factors
 }
 
 // layout is what differs between dense and sparse rows. Each method is about the present row.
 type layout interface {
 	// dot returns the row's product with each model, and prefetches for later rows.
 	dot() vm.Vec
-	// axpy adds the row times its gain to each model.
+	// axpy adds the row times its gain to each lane.
 	axpy(gain vm.Vec, prefetch bool)
 	// read loads from each cache line of the row, and prefetches as dot does.
 	read()
@@ -25,9 +25,9 @@ type layout interface {
 }
 
 func newRows(c *code, v Variant) *rows {
-	r := &rows{code: c, perModel: vm.Type{Size: c.size, Lanes: v.Lanes}, call: c.Int(vm.Arg(0))}
+	r := &rows{code: c, perLane: vm.Type{Size: c.size, Lanes: v.Lanes}, call: c.Int(vm.Arg(0))}
 	if v.wide {
-		r.perModel.Size = 8
+		r.perLane.Size = 8
 	}
 	r.draw, r.perRow = c.Int(r.get(fieldFirst)), c.Int(r.get(fieldPerRow))
 	r.layout = dense{r}
@@ -44,7 +44,7 @@ func (r *rows) each(final vm.Operand, body func()) {
 	r.repeat(r.draw, vm.LessEqual, final, func() {
 		body()
 		r.advance(4, r.draw)
-		r.advance(r.perModel.Bytes(), r.perRow)
+		r.advance(r.perLane.Bytes(), r.perRow)
 	})
 }
 
@@ -64,22 +64,30 @@ func (r *rows) later(bytes ...vm.Operand) vm.Reg {
 
 // stored returns that many stored floats, in the precision of the weights.
 func (r *rows) stored(lanes int, at vm.Mem) vm.Vec {
-	if r.perModel.Size > r.size {
-		return r.Widen(r.perModel.With(lanes), at)
+	if r.perLane.Size > r.size {
+		return r.Widen(r.perLane.With(lanes), at)
 	}
-	return r.perModel.With(lanes).At(at)
+	return r.perLane.With(lanes).At(at)
 }
 
-// forModels returns one stored float in every model's lane.
-func (r *rows) forModels(at vm.Mem) vm.Vec {
+// forLanes returns one stored float in every lane.
+func (r *rows) forLanes(at vm.Mem) vm.Vec {
 	switch {
-	case r.perModel.Lanes == 1:
+	case r.perLane.Lanes == 1:
 		return r.held(r.stored(1, at))
-	case r.perModel.Size > r.size:
-		return r.Spread(r.perModel, r.stored(1, at), 0)
+	case r.perLane.Size > r.size:
+		return r.Spread(r.perLane, r.stored(1, at), 0)
 	default:
-		return r.Broadcast(r.perModel, at)
+		return r.Broadcast(r.perLane, at)
 	}
+}
+
+// models returns how many lanes have a margin of their own.
+func (r *rows) models() int {
+	if r.perLane.Lanes == pairLength {
+		return 1
+	}
+	return r.perLane.Lanes
 }
 
 func margins(r *rows) {
@@ -87,7 +95,7 @@ func margins(r *rows) {
 }
 
 func addRows(r *rows) {
-	r.each(r.get(fieldFinal), func() { r.axpy(r.Load(r.perModel.At(r.perRow.At(0))), true) })
+	r.each(r.get(fieldFinal), func() { r.axpy(r.Load(r.perLane.At(r.perRow.At(0))), true) })
 }
 
 func readRows(r *rows) { r.each(r.get(fieldFinal), r.read) }

@@ -2,8 +2,8 @@ package describe
 
 import "github.com/simdsgd/simdsgd/kernels/vm"
 
-// sparse is rows of indices and then values, both padded to whole groups. A
-// bundle's weights are interleaved by column, so that one load serves all its models.
+// sparse is rows of indices and then values, both padded to whole groups. Lanes
+// of weights are interleaved by column, so that one load serves them all.
 type sparse struct{ *rows }
 
 // burstBytes is the most of a row that is prefetched. The CPU follows a longer one by itself.
@@ -37,32 +37,33 @@ func (s sparse) elements(number vm.Reg) elements {
 }
 
 // lines runs body on an address in each cache line of a row, or of its first
-// limit bytes. It takes four at a time, the last perhaps more than once, so that
-// rows of different lengths mostly branch alike.
+// limit bytes. Rows of up to four lines all branch alike, at the price of naming
+// a line twice.
 func (s sparse) lines(number vm.Reg, limit int, body func(line vm.Mem)) {
-	line, last := s.locate(number)
-	s.Do(vm.Mul, last, vm.Imm(4+s.size))
+	line, end := s.locate(number)
+	s.Do(vm.Mul, end, vm.Imm(4+s.size))
 	if limit > 0 {
-		s.Do(vm.Min, last, s.Int(vm.Imm(limit)))
+		s.Do(vm.Min, end, s.Int(vm.Imm(limit)))
 	}
-	s.Do(vm.Add, last, line)
-	s.advance(-4, last)
-	s.Do(vm.And, line, vm.Imm(-lineBytes))
-	s.while(line, vm.LessEqual, last, func() {
-		for range 4 {
-			s.Do(vm.Min, line, last)
-			body(line.At(0))
-			s.advance(lineBytes, line)
-		}
+	s.Do(vm.Add, end, line)
+	for range 3 {
+		body(line.At(0))
+		s.advance(lineBytes, line)
+		s.Do(vm.Min, line, end)
+	}
+	s.while(line, vm.Less, end, func() {
+		body(line.At(0))
+		s.advance(lineBytes, line)
 	})
+	body(end.At(-4))
 }
 
 // prefetch fetches in stages, each from what the one before brought in: the head
 // of a far row, the elements of a nearer one, and the weights of the next but one.
 func (s sparse) prefetch(weights bool) {
-	ahead := s.get(fieldAhead)
-	s.Prefetch(s.head(s.later(ahead, ahead)).At(0))
-	s.lines(s.later(ahead), burstBytes, s.Prefetch)
+	far := s.get(fieldFar)
+	s.Prefetch(s.head(s.later(far, far)).At(0))
+	s.lines(s.later(far), burstBytes, s.Prefetch)
 	if !weights {
 		return
 	}
@@ -80,7 +81,7 @@ func (s sparse) prefetch(weights bool) {
 func (s sparse) groups(e elements, body func(weights [groupLength]vm.Mem, values vm.Mem)) {
 	weights := s.Int(s.get(fieldWeights))
 	s.eachGroup(e, func() {
-		body(s.columns(e, groupLength, weights, s.perModel.Bytes()), e.value.Indexed(e.at, s.size))
+		body(s.columns(e, groupLength, weights, s.perLane.Bytes()), e.value.Indexed(e.at, s.size))
 	})
 }
 
@@ -95,22 +96,22 @@ func (s sparse) dot() vm.Vec {
 	return dot
 }
 
-// gather returns the product of a row with each model. A single model's weights
-// are also copied to keep, if that is given.
+// gather returns the product of a row with each model. The weights of a single
+// lane are also copied to keep, if that is given.
 func (s sparse) gather(e elements, keep *vm.Reg) vm.Vec {
-	if s.perModel.Lanes > 1 {
-		sums := s.zeros(s.perModel, groupLength)
+	if s.models() > 1 {
+		sums := s.zeros(s.perLane, groupLength)
 		s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
 			for i, at := range weights {
-				s.MulAdd(sums[i], s.forModels(values.Plus(i*s.size)), s.perModel.At(at))
+				s.MulAdd(sums[i], s.forLanes(values.Plus(i*s.size)), s.perLane.At(at))
 			}
 		})
 		return s.total(sums)
 	}
-	add, total := s.alternate(s.perModel.With(groupLength))
+	add, total := s.alternate(s.perLane.With(groupLength))
 	s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
-		w := s.Gather(s.perModel.Size, weights)
-		if keep != nil {
+		w := s.Gather(s.perLane.Size, weights)
+		if keep != nil && s.perLane.Lanes == 1 {
 			s.Store(keep.Indexed(e.at, w.Size), w)
 		}
 		add(w, s.stored(groupLength, values))
@@ -125,18 +126,18 @@ func (s sparse) axpy(gain vm.Vec, prefetch bool) {
 	s.scatter(s.elements(s.present()), gain, nil)
 }
 
-// scatter adds a row times its gain to each model. If a single model's weights
+// scatter adds a row times its gain to each lane. If the weights of a single lane
 // were kept, they need not be gathered again.
 func (s sparse) scatter(e elements, gain vm.Vec, kept *vm.Reg) {
-	if s.perModel.Lanes > 1 {
+	if s.perLane.Lanes > 1 {
 		s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
 			for i, at := range weights {
-				s.Store(at, s.mulAdd(gain, s.forModels(values.Plus(i*s.size)), s.perModel.At(at)))
+				s.Store(at, s.mulAdd(gain, s.forLanes(values.Plus(i*s.size)), s.perLane.At(at)))
 			}
 		})
 		return
 	}
-	t := s.perModel.With(groupLength)
+	t := s.perLane.With(groupLength)
 	gain = s.Spread(t, gain, 0)
 	s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
 		var w vm.Vec

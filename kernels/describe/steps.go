@@ -11,7 +11,7 @@ type steps struct {
 
 func newSteps(r *rows) steps { return steps{r, r.Int(r.get(fieldTable))} }
 
-func (s steps) nextUpdate() { s.advance(2*s.perModel.Bytes(), s.table) }
+func (s steps) nextUpdate() { s.advance(2*s.perLane.Bytes(), s.table) }
 
 // updates runs body on each row, as an update of its own.
 func (s steps) updates(body func()) {
@@ -30,7 +30,7 @@ func batchSteps(r *rows) {
 		s.each(final, func() { s.gain(s.dot()) })
 		s.Do(vm.Sub, s.draw, s.get(fieldBatch))
 		s.SetInt(s.perRow, perRow)
-		s.each(final, func() { s.axpy(s.Load(s.perModel.At(s.perRow.At(0))), false) })
+		s.each(final, func() { s.axpy(s.Load(s.perLane.At(s.perRow.At(0))), false) })
 		s.nextUpdate()
 	})
 }
@@ -43,7 +43,7 @@ func fusedSteps(r *rows) {
 	s.updates(func() {
 		gain := s.gain(dot)
 		next := d.start(s.later(vm.Imm(4)))
-		nextDot, _ := d.run(pass{past: row, gain: gain, next: next, far: d.far()})
+		nextDot, _ := d.run(pass{past: row, gain: gain, next: next, lookout: d.within(*next)})
 		s.Set(dot, nextDot)
 		s.SetInt(*row, *next)
 	})
@@ -58,12 +58,12 @@ func lookaheadSteps(r *rows) {
 	s, d := newSteps(r), dense{r}
 	row := d.start(s.present())
 	dot, _ := d.run(pass{next: row})
-	past, pastGain, overlap := s.Int(*row), s.Zero(s.perModel), s.Zero(s.perModel)
+	past, pastGain, overlap := s.Int(*row), s.Zero(s.perLane), s.Zero(dot.Type)
 	s.updates(func() {
-		s.MulAdd(dot, pastGain, overlap)
+		s.MulAdd(dot, pastGain.First(dot.Lanes), overlap)
 		gain := s.gain(dot)
 		next := d.start(s.later(vm.Imm(4)))
-		nextDot, nextOverlap := d.run(pass{past: &past, gain: pastGain, present: row, next: next, far: d.far()})
+		nextDot, nextOverlap := d.run(pass{past: &past, gain: pastGain, present: row, next: next, lookout: d.byRows()})
 		s.Set(dot, nextDot)
 		s.Set(overlap, nextOverlap)
 		s.Set(pastGain, gain)
@@ -78,8 +78,11 @@ func sparseSteps(r *rows) {
 	s, layout := newSteps(r), sparse{r}
 	s.updates(func() {
 		scratch := s.Int(s.get(fieldScratch))
-		gain := s.gain(layout.gather(layout.elements(s.present()), &scratch))
+		row := layout.elements(s.present())
+		gain := s.gain(layout.gather(row, &scratch))
 		layout.prefetch(true)
-		layout.scatter(layout.elements(s.present()), gain, &scratch)
+		scratch = s.Int(s.get(fieldScratch))
+		row.at = s.Int(vm.Imm(0))
+		layout.scatter(row, gain, &scratch)
 	})
 }
