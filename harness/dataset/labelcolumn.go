@@ -84,7 +84,7 @@ func numberWords[T simdsgd.Float](blocks []*block[T], mixed bool) ([]string, err
 		return nil, nil
 	}
 	if numberLine != 0 && !mixed {
-		return nil, atLine(wordLine, fmt.Errorf("the label %s is a word, but that of line %d is a number; if both are classes, name one with --positive", quote(firstWord), numberLine))
+		return nil, atLine(wordLine, fmt.Errorf("the label %s is a word, but that of line %d is a number; if both are classes, name the word with --positive", quote(firstWord), numberLine))
 	}
 	position := map[string]int{}
 	for _, b := range blocks {

@@ -105,18 +105,17 @@ func findSeparator(sample []byte) byte {
 		}
 		records, _ := dialect{separator: separator}.records(sample, 100, 16<<10) // the rows before a fault will do
 		var inNumbers, all int
-		for _, r := range records[len(records)/2:] {
+		cutsText := false
+		for _, r := range slices.DeleteFunc(records[len(records)/2:], func(r record) bool { return r.comment }) {
 			for column, cell := range r.cells {
-				if r.comment {
-					break
-				}
 				if all += len(cell) + 1; r.kinds[column] == numberKind && len(r.cells) > 1 {
 					inNumbers += len(cell) + 1
 				}
+				cutsText = cutsText || r.kinds[column] == wordKind && (best == '\t' || bytes.IndexByte(cell, best) >= 0)
 			}
 		}
-		// Another separator that is on every line makes the spaces mere padding, or part of a text.
-		if separator == ' ' && bestShare > 0 && best != ',' {
+		// Beside another separator, spaces may be padding or part of a text.
+		if separator == ' ' && bestShare > 0 && cutsText {
 			break
 		}
 		if share := float64(inNumbers) / float64(all); share > bestShare {

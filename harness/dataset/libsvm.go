@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/simdsgd/simdsgd"
 )
@@ -166,6 +168,7 @@ func (p *libsvmParser[T]) pair(token []byte) error {
 // libsvmLabel returns a label as a number or else as a word.
 func libsvmLabel[T simdsgd.Float](token []byte) (number T, word []byte, err error) {
 	number, err = parseNumber[T](token)
+	first, _ := utf8.DecodeRune(token)
 	switch {
 	case err == nil:
 		return number, nil, nil
@@ -173,7 +176,7 @@ func libsvmLabel[T simdsgd.Float](token []byte) (number T, word []byte, err erro
 		return 0, nil, fmt.Errorf("there is no label before %s", quote(token))
 	case bytes.ContainsRune(token, ','):
 		return 0, nil, fmt.Errorf("%s is several labels, or has a decimal comma; a row must have one label", quote(token))
-	case isNotNumber(err) && !isMissing(token):
+	case isNotNumber(err) && !isMissing(token) && (unicode.IsLetter(first) || first == '_'):
 		return 0, token, nil
 	}
 	return 0, nil, fmt.Errorf("the label %w", err)

@@ -23,7 +23,7 @@ type element struct {
 }
 
 var elements = map[string]element{
-	"f4": elementOf[float32](), "f8": elementOf[float64](), "b1": elementOf[uint8](),
+	"f2": {2, decodeHalves}, "f4": elementOf[float32](), "f8": elementOf[float64](), "b1": elementOf[uint8](),
 	"i1": elementOf[int8](), "i2": elementOf[int16](), "i4": elementOf[int32](), "i8": elementOf[int64](),
 	"u1": elementOf[uint8](), "u2": elementOf[uint16](), "u4": elementOf[uint32](), "u8": elementOf[uint64](),
 }
@@ -40,6 +40,18 @@ func elementOf[E float32 | float64 | int8 | int16 | int32 | int64 | uint8 | uint
 			from = from[n:]
 		}
 	}}
+}
+
+// decodeHalves decodes float16: a sign, 5 bits of exponent and 10 of fraction.
+func decodeHalves(to []float64, from []byte, order binary.ByteOrder) {
+	for k := range to {
+		half := uint32(order.Uint16(from[2*k:]))
+		single := half>>15<<31 | half&0x7fff<<13
+		if half&0x7c00 == 0x7c00 { // infinite, or NaN
+			single |= 0xff << 23
+		}
+		to[k] = float64(math.Float32frombits(single)) * (1 << (127 - 15))
+	}
 }
 
 // numpyMatrix cuts a .npy file into chunks of rows. It is read as a table without a header.
@@ -155,7 +167,7 @@ func openNumPy[T simdsgd.Float](j *job, in *input) (*numpyMatrix, error) {
 	m := &numpyMatrix{element: elements[strings.TrimLeft(dtype, "<>|=")], in: in, order: binary.LittleEndian}
 	switch {
 	case m.size == 0:
-		return nil, fmt.Errorf("the NumPy array has the type %s; save it as float32, float64, integers or bool", quote(dtype))
+		return nil, fmt.Errorf("the NumPy array has the type %s; save it as floats, integers or bool", quote(dtype))
 	case len(shape) != 2:
 		return nil, fmt.Errorf("the NumPy array has the shape %v, but must be a matrix with the label in one column", shape)
 	case shape[0] < 1 || shape[1] < 1:

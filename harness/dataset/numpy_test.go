@@ -19,7 +19,7 @@ func npyFile(dtype, fortran, shape string, values ...float64) string {
 // The files were written by NumPy itself.
 func TestNumPy(t *testing.T) {
 	const want = "1 1:3 / 0 1:4 2:7 / 1 1:5 2:2"
-	for _, name := range []string{"f8", "f4-big-endian", "i8-fortran", "u1"} {
+	for _, name := range []string{"f8", "f2", "f4-big-endian", "i8-fortran", "u1"} {
 		path := filepath.Join("testdata", name+".npy")
 		if got := shown(must(Load[float64](t.Context(), path, Options{}))); got != want {
 			t.Errorf("%s: %s", name, got)
@@ -27,6 +27,14 @@ func TestNumPy(t *testing.T) {
 		checkReadings(t, []reading{{name: name, text: string(must(os.ReadFile(path))), want: want}})
 	}
 	checkReadings(t, []reading{{"NaN", npyFile("'<f8'", "False", "(2, 2)", 1, math.NaN(), 0, 4), "1 2:4 / 0 2:4", Options{Missing: MissingMean}}})
+}
+
+func TestHalves(t *testing.T) {
+	got := make([]float64, 4)
+	decodeHalves(got, []byte{0x00, 0x01, 0xc1, 0x00, 0x7b, 0xff, 0xfc, 0x00}, binary.BigEndian)
+	if want := []float64{0x1p-24, -2.5, 65504, math.Inf(-1)}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }
 
 func TestNumPyOfManyChunks(t *testing.T) {
@@ -55,7 +63,7 @@ var numpyRefusals = []refusal{
 	{name: "no header", text: "\x93NUMPY\x01\x00\x10\x00{", want: "header"},
 	{name: "two arrays", text: npyFile("'<f8'", "False", "(2, 2)", 1, 2, 0, 2, 9), want: "more follows"},
 	{name: "vector", text: npyFile("'<f8'", "False", "(2,)", 1, 2), want: "shape [2]"},
-	{name: "objects", text: npyFile("'|O'", "False", "(1, 2)"), want: "type|float32"},
+	{name: "objects", text: npyFile("'|O'", "False", "(1, 2)"), want: "type|floats"},
 	{name: "NaN", text: npyFile("'<f8'", "False", "(2, 2)", 1, 2, 0, math.NaN()), want: "row 2, column 2|--missing"},
 	{name: "beyond f32", text: npyFile("'<f8'", "False", "(2, 2)", 1, 1e39, 0, 1), want: "row 1, column 2|f64"},
 	{name: "beyond memory", text: npyFile("'<f8'", "True", "(2000000000, 4000000)"), want: "not enough memory"},

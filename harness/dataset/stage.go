@@ -38,7 +38,7 @@ func (s *stage[T]) store(ctx context.Context, j *job) (*Set[T], error) {
 	case rows > simdsgd.MaxDimension:
 		return nil, fmt.Errorf("there are more than %s", count(simdsgd.MaxDimension, "row"))
 	}
-	words, err := numberWords(s.blocks, j.Positive != "")
+	words, err := numberWords(s.blocks, kindOf([]byte(j.Positive)) == wordKind)
 	if err != nil {
 		return nil, err
 	}
