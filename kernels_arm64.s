@@ -3762,7 +3762,8 @@ loop7:
 	BLT loop7
 
 skip6:
-	PRFM -4(R9), PLDL1KEEP
+	ADD $-4, R9, R4
+	PRFM 0(R4), PLDL1KEEP
 	MOVD 80(R0), R4
 	CMP $0, R4
 	BEQ skip8
@@ -4052,7 +4053,8 @@ loop7:
 	BLT loop7
 
 skip6:
-	PRFM -4(R9), PLDL1KEEP
+	ADD $-4, R9, R4
+	PRFM 0(R4), PLDL1KEEP
 	MOVD 80(R0), R4
 	CMP $0, R4
 	BEQ skip8
@@ -4326,7 +4328,8 @@ loop7:
 	BLT loop7
 
 skip6:
-	PRFM -4(R9), PLDL1KEEP
+	ADD $-4, R9, R7
+	PRFM 0(R7), PLDL1KEEP
 	MOVD 80(R0), R7
 	CMP $0, R7
 	BEQ skip8
@@ -4626,7 +4629,8 @@ loop7:
 	BLT loop7
 
 skip6:
-	PRFM -4(R9), PLDL1KEEP
+	ADD $-4, R9, R7
+	PRFM 0(R7), PLDL1KEEP
 	MOVD 80(R0), R7
 	CMP $0, R7
 	BEQ skip8
@@ -4916,7 +4920,8 @@ loop7:
 	BLT loop7
 
 skip6:
-	PRFM -4(R9), PLDL1KEEP
+	ADD $-4, R9, R7
+	PRFM 0(R7), PLDL1KEEP
 	MOVD 80(R0), R7
 	CMP $0, R7
 	BEQ skip8
@@ -5267,7 +5272,8 @@ loop7:
 	BLT loop7
 
 skip6:
-	PRFM -4(R9), PLDL1KEEP
+	ADD $-4, R9, R7
+	PRFM 0(R7), PLDL1KEEP
 	MOVD 80(R0), R7
 	CMP $0, R7
 	BEQ skip8
@@ -8989,7 +8995,8 @@ loop6:
 	BLT loop6
 
 skip5:
-	PRFM -4(R8), PLDL1KEEP
+	ADD $-4, R8, R6
+	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
 	BEQ skip7
@@ -9301,7 +9308,8 @@ loop6:
 	BLT loop6
 
 skip5:
-	PRFM -4(R8), PLDL1KEEP
+	ADD $-4, R8, R6
+	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
 	BEQ skip7
@@ -9617,7 +9625,8 @@ loop6:
 	BLT loop6
 
 skip5:
-	PRFM -4(R8), PLDL1KEEP
+	ADD $-4, R8, R6
+	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
 	BEQ skip7
@@ -9939,7 +9948,8 @@ loop6:
 	BLT loop6
 
 skip5:
-	PRFM -4(R8), PLDL1KEEP
+	ADD $-4, R8, R6
+	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
 	BEQ skip7
@@ -10272,7 +10282,8 @@ loop6:
 	BLT loop6
 
 skip5:
-	PRFM -4(R8), PLDL1KEEP
+	ADD $-4, R8, R6
+	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
 	BEQ skip7
@@ -10605,7 +10616,8 @@ loop6:
 	BLT loop6
 
 skip5:
-	PRFM -4(R8), PLDL1KEEP
+	ADD $-4, R8, R6
+	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
 	BEQ skip7
@@ -11438,7 +11450,8 @@ loop5:
 	BLT loop5
 
 skip4:
-	PRFM -4(R5), PLDL1KEEP
+	ADD $-4, R5, R3
+	PRFM 0(R3), PLDL1KEEP
 	MOVD 80(R0), R3
 	CMP $0, R3
 	BEQ skip6
@@ -11615,7 +11628,8 @@ loop5:
 	BLT loop5
 
 skip4:
-	PRFM -4(R5), PLDL1KEEP
+	ADD $-4, R5, R3
+	PRFM 0(R3), PLDL1KEEP
 	MOVD 80(R0), R3
 	CMP $0, R3
 	BEQ skip6
@@ -11809,7 +11823,8 @@ loop5:
 	BLT loop5
 
 skip4:
-	PRFM -4(R5), PLDL1KEEP
+	ADD $-4, R5, R3
+	PRFM 0(R3), PLDL1KEEP
 	MOVD 80(R0), R3
 	CMP $0, R3
 	BEQ skip6
@@ -11998,7 +12013,8 @@ loop5:
 	BLT loop5
 
 skip4:
-	PRFM -4(R5), PLDL1KEEP
+	ADD $-4, R5, R3
+	PRFM 0(R3), PLDL1KEEP
 	MOVD 80(R0), R3
 	CMP $0, R3
 	BEQ skip6
@@ -12285,7 +12301,8 @@ loop3:
 	BLT loop3
 
 skip2:
-	PRFM -4(R5), PLDL1KEEP
+	ADD $-4, R5, R3
+	PRFM 0(R3), PLDL1KEEP
 	MOVD 80(R0), R3
 	CMP $0, R3
 	BEQ skip4
@@ -12455,7 +12472,8 @@ loop3:
 	BLT loop3
 
 skip2:
-	PRFM -4(R5), PLDL1KEEP
+	ADD $-4, R5, R3
+	PRFM 0(R3), PLDL1KEEP
 	MOVD 80(R0), R3
 	CMP $0, R3
 	BEQ skip4
@@ -12784,7 +12802,8 @@ loop3:
 	BLT loop3
 
 skip2:
-	PRFM -4(R5), PLDL1KEEP
+	ADD $-4, R5, R3
+	PRFM 0(R3), PLDL1KEEP
 	MOVWU 0(R1), R3
 	LSL $4, R3
 	MOVD 8(R0), R4
@@ -12895,7 +12914,8 @@ loop3:
 	BLT loop3
 
 skip2:
-	PRFM -4(R5), PLDL1KEEP
+	ADD $-4, R5, R3
+	PRFM 0(R3), PLDL1KEEP
 	MOVWU 0(R1), R3
 	LSL $4, R3
 	MOVD 8(R0), R4

@@ -167,5 +167,8 @@ func (f *File) Do(op vm.IntOp, dst vm.Reg, src vm.Operand) {
 
 func (f *File) Prefetch(at vm.Mem) {
 	offset, base := f.base(at)
+	if offset < 0 { // PRFM has no negative offsets
+		offset, base = 0, f.exact(at)
+	}
 	f.emit("PRFM %d(%v), PLDL1KEEP", offset, base)
 }
