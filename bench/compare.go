@@ -129,7 +129,8 @@ func meanOf(name string, pairs []Pair) Mean {
 
 // Regressions returns why the other file fails a gate that asks for at least
 // the given ratio of the base's speed, or nothing if it passes. One pair fails
-// it only if its whole interval is below, so that noise in a long table does not.
+// it only if its whole interval is below by more than [Resolution], so that
+// noise in a long table does not.
 func (c Comparison) Regressions(least float64) []string {
 	if len(c.Pairs) == 0 {
 		return []string{"nothing could be matched"}
@@ -139,7 +140,7 @@ func (c Comparison) Regressions(least float64) []string {
 		reasons = append(reasons, fmt.Sprintf("the geometric mean of the ratios is %.3g", mean.Ratio))
 	}
 	for _, p := range c.Pairs {
-		if p.Ratio.High < least {
+		if p.Ratio.High*(1+Resolution) < least {
 			reasons = append(reasons, fmt.Sprintf("%s has the ratio %.3g", p.Other.Name(), p.Ratio.Median))
 		}
 	}

@@ -41,16 +41,19 @@ func compareConvergence(a, b harness.Result) Convergence {
 	if math.Abs(to-from) <= rounding*math.Abs(from) {
 		return Convergence{false, "same"}
 	}
-	sameDraws := a.Seed == b.Seed && a.Replicas == b.Replicas && !a.Hogwild
+	differs := Convergence{true, fmt.Sprintf("differs: objective %.6g → %.6g", from, to)}
+	if a.Seed == b.Seed && a.Replicas == b.Replicas && !a.Hogwild {
+		return differs // on the same draws, so not by chance
+	}
 	lowA, highA, okA := finalRange(a)
 	lowB, highB, okB := finalRange(b)
 	switch {
-	case okA && okB && lowA <= highB && lowB <= highA:
+	case !okA || !okB:
+		return Convergence{false, "unknown: other draws"}
+	case lowA <= highB && lowB <= highA:
 		return Convergence{false, "within the replicas' spread"}
-	case okA && okB || sameDraws:
-		return Convergence{true, fmt.Sprintf("differs: objective %.6g → %.6g", from, to)}
 	}
-	return Convergence{false, "unknown: other draws"}
+	return differs
 }
 
 // finalRange returns the least and greatest objective among the replicas, if there are enough to go by.

@@ -52,8 +52,8 @@ func kernelWorkloadsOf[T simdsgd.Float](precision string, limit int64) (all []ke
 	size := int64(unsafe.Sizeof(T(0)))
 	for _, n := range kernelLengths {
 		// The kernels of one length share their operands, as they would share the caches.
-		x, y, z := lazyVector[T](n), lazyVector[T](n), lazyVector[T](n)
-		sparse, long := sync.OnceValue(func() simdsgd.Sparse[T] { return spread(x()) }), lazyVector[T](n*sparseSpread)
+		x, y, z := operand[T](n, 0), operand[T](n, 1), operand[T](n, 2)
+		sparse, long := sync.OnceValue(func() simdsgd.Sparse[T] { return spread(x()) }), operand[T](n*sparseSpread, 1)
 		sparseBytes := 4 + size + sparseSpread*size
 		for _, op := range []struct {
 			name  string
@@ -79,9 +79,15 @@ func kernelWorkloadsOf[T simdsgd.Float](precision string, limit int64) (all []ke
 	return all
 }
 
-func lazyVector[T simdsgd.Float](n int) func() []T {
+// operand returns a vector that is allocated on first use. Where vectors lie
+// relative to each other and to the pages changes a kernel's speed by tens of
+// percent, so each has a fixed place on a huge page, whatever the allocator does.
+func operand[T simdsgd.Float](n, place int) func() []T {
+	const thirdOfPage, hugePage = 21 * 64, 2 << 20
+	size := int(unsafe.Sizeof(T(0)))
 	return sync.OnceValue(func() []T {
-		x := simdsgd.Aligned[T](n)
+		offset := place * thirdOfPage / size
+		x := simdsgd.Aligned[T](max(offset+n, hugePage/size))[offset : offset+n]
 		for i := range x {
 			x[i] = 1 + T(i%7)/8
 		}

@@ -67,28 +67,31 @@ func main() {
 	os.Exit(e.code)
 }
 
-func execute(ctx context.Context, args []string) error {
+func newParser() *kong.Kong {
 	build := bench.ThisBuild()
-	parser := kong.Must(new(commands),
+	return kong.Must(new(commands),
 		kong.Name("sgdbench"),
 		kong.Description("Runs SGD on SIMD kernels, and reports its speed beside its convergence against proven bounds."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.WithHyphenPrefixedParameters(true), // for --positive -1
 		kong.Vars{"version": fmt.Sprintf("sgdbench %s, commit %s, %s %s/%s", build.Version, build.Commit, runtime.Version(), runtime.GOOS, runtime.GOARCH)},
-		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
+}
+
+func execute(ctx context.Context, args []string) error {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	parsed, err := parser.Parse(args)
+	parsed, err := newParser().Parse(args)
 	if err != nil {
 		return usage("%v", err)
 	}
 	for _, flag := range givenFlags(parsed) {
-		if strings.HasPrefix(valueOf(flag), "--") {
-			return usage("--%s needs a value, not the flag %s", flag.Name, valueOf(flag))
+		if value := valueOf(flag); value == "" || strings.HasPrefix(value, "--") {
+			return usage("--%s needs a value, not %q", flag.Name, value)
 		}
 	}
+	parsed.BindTo(ctx, (*context.Context)(nil))
 	return parsed.Run()
 }
 

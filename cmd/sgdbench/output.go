@@ -37,7 +37,7 @@ func (all outputs) check(inputs ...string) error {
 		if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(o.path, input, os.Stdin) }) {
 			return usage("%s %s would overwrite the input", o.flag, o.path)
 		}
-		if err := checkWritable(resolve(o.path)); err != nil {
+		if err := checkWritable(o.path); err != nil {
 			return o.failure(err)
 		}
 	}
@@ -103,6 +103,10 @@ func isStream(path string) bool {
 }
 
 func checkWritable(path string) error {
+	if os.IsPathSeparator(path[len(path)-1]) {
+		return errors.New("it names a directory")
+	}
+	path = resolve(path)
 	// Renaming would replace even a file that its owner has made read-only.
 	if existing, err := os.OpenFile(path, os.O_WRONLY, 0); err == nil {
 		existing.Close()

@@ -1,0 +1,124 @@
+package bench
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/user"
+	"reflect"
+	"runtime/debug"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// The fixture was written by a release that used format 1. Never regenerate it: add one for each new format.
+func TestFormat1OpensWhole(t *testing.T) {
+	text, err := os.ReadFile("testdata/format1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(text)
+	for _, saved := range [][]byte{text, append([]byte("\ufeff"), text...), utf16} {
+		f, err := ReadFile(bytes.NewReader(saved))
+		if err != nil {
+			t.Fatal(err)
+		}
+		again, err := json.Marshal(f)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var before, after any
+		if json.Unmarshal(text, &before) != nil || json.Unmarshal(again, &after) != nil {
+			t.Fatal("not JSON")
+		}
+		checkKept(t, "", before, after)
+	}
+}
+
+// checkKept reports each value of before that after lacks. It may have more.
+func checkKept(t *testing.T, path string, before, after any) {
+	switch before := before.(type) {
+	case map[string]any:
+		fields, _ := after.(map[string]any)
+		for key, value := range before {
+			checkKept(t, path+"."+key, value, fields[key])
+		}
+	case []any:
+		items, _ := after.([]any)
+		items = append(items, make([]any, len(before))...)
+		for i, value := range before {
+			checkKept(t, fmt.Sprintf("%s[%d]", path, i), value, items[i])
+		}
+	default:
+		if before != after {
+			t.Errorf("%s was %v and is now %v", path, before, after)
+		}
+	}
+}
+
+func TestReadFileRefuses(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                     "empty",
+		"1 1:0.5":                              "not a result file",
+		`{"name": "x"}`:                        "lacks",
+		`{"format": 1}`:                        "lacks",
+		`{"format": 1, "runs": [{"st`:          "cut short",
+		`{"format": 1, "runs": 7}`:             "damaged",
+		`{"format": 1, "runs": []}{}`:          "more text follows",
+		`{"runs": {"new": true}, "format": 2}`: "has format 2",
+		`{"format": 1, "runs": [], "kernels": [{"nanoseconds": [0]}]}`: "not above 0",
+	} {
+		if _, err := ReadFile(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestMachineIsDescribedButNotNamed(t *testing.T) {
+	m := ThisMachine()
+	if m.CPU == "" || m.Cores < 1 || m.Kernels[0] != "go" || m.Kernels[len(m.Kernels)-1] != m.Kernel {
+		t.Errorf("got %+v", m)
+	}
+	host, _ := os.Hostname()
+	dir, _ := os.Getwd()
+	private := []string{host, dir}
+	if u, err := user.Current(); err == nil {
+		private = append(private, u.Username, u.HomeDir)
+	}
+	text, _ := json.Marshal(NewFile())
+	for _, word := range private {
+		if word != "" && bytes.Contains(text, fmt.Appendf(nil, ":%q", word)) {
+			t.Errorf("the file has %q", word)
+		}
+	}
+}
+
+func TestBuild(t *testing.T) {
+	if path := reflect.TypeFor[File]().PkgPath(); path != Package {
+		t.Fatalf("the package is %s", path)
+	}
+	const pseudo = "v0.0.0-20270102124627-e3d93ed42c3c"
+	own := func(version string) debug.Module {
+		return debug.Module{Path: strings.TrimSuffix(Package, "/bench"), Version: version}
+	}
+	revision := []debug.BuildSetting{{Key: "vcs.revision", Value: "0123456789abcdef"}}
+	for _, c := range []struct {
+		name string
+		info debug.BuildInfo
+		want string
+	}{
+		{"installed as a module", debug.BuildInfo{Main: own(pseudo)}, "e3d93ed42c3c"},
+		{"a changed checkout", debug.BuildInfo{Main: own(pseudo + "+dirty")}, "e3d93ed42c3c+dirty"},
+		{"a tagged checkout", debug.BuildInfo{Main: own("v1.0.0"), Settings: revision}, "0123456789ab"},
+		{"a tagged module", debug.BuildInfo{Main: own("v1.0.0")}, "v1.0.0"},
+		{"in another program", debug.BuildInfo{Main: debug.Module{Path: "x"}, Deps: []*debug.Module{new(own("v1.0.0"))}, Settings: revision}, "v1.0.0"},
+		{"go run", debug.BuildInfo{Main: own("(devel)")}, "unknown"},
+	} {
+		if got := buildOf(&c.info).Commit; got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness"
+)
+
+func TestMeasureInterleaves(t *testing.T) {
+	const rounds = 8
+	var order []int
+	var tasks []*task
+	for i := range 12 {
+		each := time.Duration(i+1) * time.Microsecond
+		tasks = append(tasks, &task{slice: time.Millisecond, run: func(n int) time.Duration {
+			order = append(order, i)
+			return time.Duration(n) * each
+		}})
+	}
+	var orders [][]int
+	measure(t.Context(), tasks, rounds, func() { orders, order = append(orders, slices.Compact(order)), nil })
+	if len(orders) != rounds || len(orders[1]) != len(tasks) || slices.Equal(orders[1], orders[2]) && slices.Equal(orders[2], orders[3]) {
+		t.Errorf("the rounds took the tasks in the orders %v", orders)
+	}
+	for i, task := range tasks {
+		if want := 1e6 / float64(i+1); len(task.rates) != rounds || math.Abs(task.rates[0]/want-1) > 1e-9 || task.operations != 1000/(i+1) {
+			t.Errorf("task %d: rates %v from %d operations", i, task.rates, task.operations)
+		}
+	}
+}
+
+func TestShapesFitTheMachine(t *testing.T) {
+	if !slices.Equal(shapesWithin(math.MaxInt64), standardShapes) {
+		t.Error("a large machine does not get the standard shapes")
+	}
+	const budget = 200 << 20
+	var total int64
+	for i, s := range shapesWithin(budget) {
+		total += s.bytes()
+		if scaled := s.spec() != standardShapes[i].spec(); scaled != (len(s.notes()) > 0) || scaled != (standardShapes[i].bytes() > budget) {
+			t.Errorf("%s has the notes %q", s.spec(), s.notes())
+		}
+	}
+	if total > budget || total < budget/2 {
+		t.Errorf("the shapes take %d bytes", total)
+	}
+}
+
+// smallMatrix has every kernel at one length, and SGD on a dense and a sparse shape.
+func smallMatrix() Matrix {
+	return Matrix{Quick: true, Memory: 8 << 20, Filter: regexp.MustCompile(`/n=54/precision=f64|(d=54|nnz=73)/.*f32`)}
+}
+
+func TestMatrixRun(t *testing.T) {
+	m, f := smallMatrix(), NewFile()
+	var shares []float64
+	m.Progress = func(share float64) { shares = append(shares, share) }
+	if err := m.Run(t.Context(), f); err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, timed := range f.Measurements() {
+		if names = append(names, timed.Name()); len(timed.Rates) != f.Method.Rounds {
+			t.Errorf("%s has %d samples", timed.Name(), len(timed.Rates))
+		}
+	}
+	if want := m.Names(); len(want) != 7*len(simdsgd.Supported()) || !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(want))) {
+		t.Errorf("timed %q, listed %q", names, want)
+	}
+	for _, r := range f.Runs {
+		if r.Status != harness.OK || len(r.Bounds) < 3 || r.Failed() || r.ReadFloor == nil || (r.PureGo == nil) != (r.Kernel == "go") ||
+			math.Abs(r.Throughput.RowsPerSecond/r.StepsPerSecond.Median-1) > 1e-9 || !strings.Contains(r.Data.Notes[0], "scaled down") {
+			t.Errorf("got %+v", r)
+		}
+	}
+	if !slices.IsSorted(shares) || math.Abs(shares[len(shares)-1]-1) > 1e-9 {
+		t.Errorf("progress went %v", shares)
+	}
+}
+
+func TestMatrixKeepsWhatIsFinished(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	m, f := smallMatrix(), NewFile()
+	m.Progress = func(float64) { cancel() } // after the first row
+	if err := m.Run(ctx, f); !errors.Is(err, context.Canceled) || len(f.Runs) != 1 || f.Runs[0].Status != harness.OK || len(f.Kernels) != 0 {
+		t.Errorf("got %v, with %d runs and %d kernels", err, len(f.Runs), len(f.Kernels))
+	}
+}

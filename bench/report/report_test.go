@@ -1,0 +1,205 @@
+package report
+
+import (
+	"bytes"
+	"io"
+	"math"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/harness/selftest"
+)
+
+func fixtureText(t testing.TB) []byte {
+	t.Helper()
+	text, err := os.ReadFile("../testdata/format1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func read(t *testing.T, text []byte) *bench.File {
+	t.Helper()
+	f, err := bench.ReadFile(bytes.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func written(t *testing.T, write func(io.Writer) error) string {
+	t.Helper()
+	var text strings.Builder
+	if err := write(&text); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+func checkMatches(t *testing.T, text string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile("(?m)" + pattern).MatchString(text) {
+			t.Errorf("nothing matches %q in:\n%s", pattern, text)
+		}
+	}
+}
+
+func withItself(f *bench.File) []bench.Comparison {
+	return []bench.Comparison{bench.Compare(bench.Named{Name: "a.json", File: f}, bench.Named{Name: "b.json", File: f})}
+}
+
+// leastFile has only the fields that every file of format 1 must have.
+const leastFile = `{"format": 1, "machine": {"cpu": "Some CPU", "arch": "amd64", "kernel": "avx512"},
+"runs": [{"data": {"name": "a9a", "rows": 32561, "nonzeros": 451592},
+ "loss": "logistic", "lambda": 0.01, "step": 0.001, "steps": 1000000, "replicas": 8, "seed": 1,
+ "order": "random", "precision": "f32", "kernel": "avx512", "status": "ok",
+ "steps_per_second": {"median": 4e7, "low": 3.8e7, "high": 4.2e7},
+ "objective": {"start": 0.69, "final": 0.38}, "optimum": {"value": 0.37, "error": 1e-15},
+ "constants": {"L": 1.5, "mu": 0.01, "C": 3, "R": 2},
+ "bounds": [{"name": "value", "verdict": "holds", "reason": "", "vacuous": true,
+  "points": [{"step": 1000, "measured": 0.25, "margin": 0.01, "bound": 1234.5}]}]}]}`
+
+func TestTable(t *testing.T) {
+	const want = `Some CPU, amd64, best kernel avx512
+
+a9a
+  data       32,561 rows, 451,592 nonzeros
+  problem    logistic loss, λ = 0.01
+  SGD        8 replicas of 1,000,000 steps, step 0.001, random order, seed 1
+  speed      40.00M steps/s ±5% with kernel avx512 in f32
+  objective  0.69 at the start, 0.38 at the end; optimum 0.37, certified to 1e-15
+  constants  L = 1.5, μ = 0.01, C = 3, R = 2
+
+         measured  ≤ bound
+   step       gap    value
+  1,000      0.25    1,230
+
+  value  holds (vacuous)
+
+How to read this
+`
+	if got := written(t, func(w io.Writer) error { return Table(w, read(t, []byte(leastFile)), false) }); !strings.HasPrefix(got, want) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestFixtureTable(t *testing.T) {
+	checkMatches(t, written(t, func(w io.Writer) error { return Table(w, read(t, fixtureText(t)), true) }),
+		`^  Dot +1,000 +[\d.]+ +±\d+%`, `× pure Go`, `of the read floor`, `measured +exact`, `^  diverged +replica`, `^  measured +slope`, `scaled down`)
+}
+
+func TestSelftestNamesAFailure(t *testing.T) {
+	outcomes := []selftest.Outcome{
+		{Check: "floor", Kernel: "go", Passed: true},
+		{Check: "floor", Kernel: "neon", Precision: "f32", Layout: "sparse", Detail: "twice too high"},
+		{Check: "floor", Kernel: "neon", Passed: true},
+	}
+	checkMatches(t, written(t, func(w io.Writer) error { return Selftest(w, bench.Machine{}, outcomes) }),
+		`floor +ok +FAILED$`, `floor, neon, f32, sparse: twice too high`, `2 of 3 checks passed`)
+}
+
+const awkwardName = "<script>document.title='ran'</script> a/b\x1b[2J\n\t'.csv"
+
+func awkwardFile(t *testing.T) *bench.File {
+	f := read(t, fixtureText(t))
+	f.Machine.CPU, f.Command = awkwardName, []string{"sgdbench", "run", awkwardName}
+	for i := range f.Runs {
+		f.Runs[i].Data.Name, f.Runs[i].Data.Notes = awkwardName, []string{awkwardName}
+	}
+	return f
+}
+
+func TestNamesStayText(t *testing.T) {
+	f := awkwardFile(t)
+	for name, write := range map[string]func(io.Writer) error{
+		"table":      func(w io.Writer) error { return Table(w, f, true) },
+		"comparison": func(w io.Writer) error { return CompareTable(w, withItself(f)) },
+	} {
+		if text := written(t, write); strings.ContainsAny(text, "\x1b\t") || !strings.Contains(text, `a/b\x1b[2J\n\t'.csv`) {
+			t.Errorf("%s:\n%s", name, text)
+		}
+	}
+	if page := written(t, func(w io.Writer) error { return HTML(w, f) }); strings.Contains(page, "<script") || !strings.Contains(page, "&lt;script&gt;") {
+		t.Error("the page does not escape the name")
+	}
+	if got, want := shellCommand([]string{"run", "dense:n=5,d=2", "it's $HOME"}), `run dense:n=5,d=2 'it'\''s $HOME'`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestBenchfmtReadsBack(t *testing.T) {
+	f := awkwardFile(t)
+	reader := benchfmt.NewReader(strings.NewReader(written(t, func(w io.Writer) error { return Benchfmt(w, f) })), "")
+	next := func() *benchfmt.Result {
+		for reader.Scan() {
+			switch record := reader.Result().(type) {
+			case *benchfmt.Result:
+				return record
+			case *benchfmt.SyntaxError:
+				t.Fatal(record)
+			}
+		}
+		t.Fatal("too few lines")
+		return nil
+	}
+	for _, m := range f.Measurements() {
+		for _, rate := range m.Rates {
+			line := next()
+			base, parts := line.Name.Parts()
+			seconds, _ := line.Value("sec/op")
+			steps, _ := line.Value("steps/s")
+			if string(base) != m.Op || len(parts) != len(m.Settings)+1 || string(parts[len(parts)-1]) != "/kernel="+m.Kernel ||
+				math.Abs(seconds*rate-1) > 1e-9 || m.Run != nil && steps != rate {
+				t.Fatalf("%s at %v came back as %s %v", m.Name(), rate, line.Name, line.Values)
+			}
+		}
+	}
+	if units := reader.Units(); units.GetBetter("steps/s") != 1 || units.GetBetter("value/bound") != -1 {
+		t.Errorf("units %v", units)
+	}
+}
+
+func TestLogTicks(t *testing.T) {
+	for want, span := range map[string][2]float64{
+		"1 100 10k 1M": {0.8, 2e6}, "0.002 0.005 0.01 0.02": {0.0015, 0.03}, "3G 4G": {2.5e9, 4.1e9}, "1e-12 1e-8 1e-4 1 10k": {1e-13, 1e6},
+	} {
+		var labels []string
+		for _, tick := range logTicks(span[0], span[1]) {
+			labels = append(labels, tick.Label)
+		}
+		if got := join(" ", labels...); got != want {
+			t.Errorf("%v: got %q, want %q", span, got, want)
+		}
+	}
+}
+
+// FuzzReports checks that any file which opens can be shown in every form.
+func FuzzReports(f *testing.F) {
+	f.Add([]byte(leastFile))
+	f.Add([]byte(`{"format": 1, "runs": []}`))
+	f.Add([]byte(`{"format": 1, "method": {}, "runs": [{"replicas": 1, "ending": {"floors": [null], "mean_gaps": [0]}, "bounds": [{"points": [{}]}],
+		"read_floor": {}, "pure_go": {}, "curve": [{"step": 1, "errors": {"gap": {"mean": 1e300, "low": null}}}]}], "kernels": [{"nanoseconds": [1]}]}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		file, err := bench.ReadFile(bytes.NewReader(text))
+		if err != nil {
+			return
+		}
+		for _, write := range []func(io.Writer) error{
+			func(w io.Writer) error { return Table(w, file, true) },
+			func(w io.Writer) error { return HTML(w, file) },
+			func(w io.Writer) error { return Benchfmt(w, file) },
+			func(w io.Writer) error { return CompareTable(w, withItself(file)) },
+			func(w io.Writer) error { return CompareHTML(w, withItself(file)) },
+		} {
+			written(t, write)
+		}
+		read(t, []byte(written(t, func(w io.Writer) error { return JSON(w, file) })))
+	})
+}

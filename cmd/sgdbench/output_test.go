@@ -1,0 +1,63 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestFailedWriteLeavesTheOldFile(t *testing.T) {
+	dir := t.TempDir()
+	path, other := filepath.Join(dir, "r.json"), filepath.Join(dir, "r.html")
+	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	full := errors.New("disk full")
+	writing := func(err error) func(io.Writer) error {
+		return func(w io.Writer) error {
+			_, _ = io.WriteString(w, strings.Repeat("new", 1<<16))
+			return err
+		}
+	}
+	err := outputs{{"--json", path, writing(full)}, {"--html", other, writing(nil)}}.write(func(io.Writer) error { return nil })
+	if !errors.Is(err, full) {
+		t.Errorf("got the error %v", err)
+	}
+	if text, _ := os.ReadFile(path); string(text) != "old" {
+		t.Errorf("the old file now has %d bytes", len(text))
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) != 2 || entries[0].Name() != "r.html" {
+		t.Errorf("want the other output and no temporary file, got %v", entries)
+	}
+
+	if err := writeFile(path, writing(nil)); err != nil {
+		t.Fatal(err)
+	}
+	if info, _ := os.Stat(path); info.Size() != 3<<16 || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		t.Errorf("the new file has %d bytes and mode %v", info.Size(), info.Mode())
+	}
+}
+
+func TestProgressOnlyOnATerminal(t *testing.T) {
+	f, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.Close()
+	shown := func(p *progress) string {
+		p.show("a\x1b[2J: sgd", 1, 2)
+		p.clear()
+		text, _ := os.ReadFile(f.Name())
+		return string(text)
+	}
+	if text := shown(newProgress(f)); text != "" {
+		t.Errorf("a file got %q", text)
+	}
+	if text := shown(&progress{terminal: f}); !strings.Contains(text, `a\x1b[2J: sgd`) || !strings.HasSuffix(text, "\r") {
+		t.Errorf("a terminal got %q", text)
+	}
+}
