@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -88,26 +89,27 @@ type Mean struct {
 
 // Means returns the mean for SGD and for the kernels on each instruction set, and last the mean of all pairs.
 func (c Comparison) Means() []Mean {
-	groups := map[string][]Pair{}
-	var names []string
-	for _, p := range c.Pairs {
-		name := "kernels, " + p.Kernels()
+	means := meansBy(c.Pairs, func(p Pair) string {
 		if p.Base.Run != nil {
-			name = "SGD, " + p.Kernels()
+			return "SGD, " + p.Kernels()
 		}
-		if groups[name] == nil {
-			names = append(names, name)
-		}
-		groups[name] = append(groups[name], p)
+		return "kernels, " + p.Kernels()
+	})
+	switch len(means) {
+	case 0:
+		return nil
+	case 1:
+		means = nil // it is that of all
 	}
-	var means []Mean
-	if len(names) > 1 {
-		for _, name := range names {
-			means = append(means, meanOf(name, groups[name]))
+	return append(means, meanOf("all", c.Pairs))
+}
+
+// meansBy returns a mean for each name, in the order in which they first occur.
+func meansBy(pairs []Pair, name func(Pair) string) (means []Mean) {
+	for _, p := range pairs {
+		if of := name(p); !slices.ContainsFunc(means, func(m Mean) bool { return m.Of == of }) {
+			means = append(means, meanOf(of, slices.DeleteFunc(slices.Clone(pairs), func(q Pair) bool { return name(q) != of })))
 		}
-	}
-	if len(names) > 0 {
-		means = append(means, meanOf("all", c.Pairs))
 	}
 	return means
 }
@@ -128,9 +130,11 @@ func meanOf(name string, pairs []Pair) Mean {
 }
 
 // Regressions returns why the other file fails a gate that asks for at least
-// the given ratio of the base's speed, or nothing if it passes. One pair fails
-// it only if its whole interval is below by more than [Resolution], so that
-// noise in a long table does not.
+// the given ratio of the base's speed, or nothing if it passes.
+//
+// Among hundreds of pairs some are always slow by chance. So a run fails alone
+// only if its whole interval is too low by more than [Resolution], and a kernel,
+// whose speed at one length depends on which pages it got, only over all its lengths.
 func (c Comparison) Regressions(least float64) []string {
 	if len(c.Pairs) == 0 {
 		return []string{"nothing could be matched"}
@@ -139,9 +143,17 @@ func (c Comparison) Regressions(least float64) []string {
 	if mean := meanOf("all", c.Pairs); mean.Ratio < least {
 		reasons = append(reasons, fmt.Sprintf("the geometric mean of the ratios is %.3g", mean.Ratio))
 	}
+	var kernels []Pair
 	for _, p := range c.Pairs {
-		if p.Ratio.High*(1+Resolution) < least {
+		if p.Base.Run == nil {
+			kernels = append(kernels, p)
+		} else if p.Ratio.High*(1+Resolution) < least {
 			reasons = append(reasons, fmt.Sprintf("%s has the ratio %.3g", p.Other.Name(), p.Ratio.Median))
+		}
+	}
+	for _, m := range meansBy(kernels, func(p Pair) string { return p.Base.Op + " in " + p.Base.Timing.Precision + " on " + p.Kernels() }) {
+		if m.Ratio < least && m.Slower > 0 {
+			reasons = append(reasons, fmt.Sprintf("%s has the ratio %.3g over all lengths", m.Of, m.Ratio))
 		}
 	}
 	for _, m := range c.Other.Measurements() {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
@@ -110,6 +111,28 @@ func TestMeansAndGate(t *testing.T) {
 	c.Other.Runs[0].Status, c.Other.Status = harness.Diverged, harness.Interrupted
 	if got := c.Regressions(0.4); len(got) != 2 {
 		t.Errorf("diverged and interrupted: %q", got)
+	}
+}
+
+func TestGateTakesAKernelOverAllLengths(t *testing.T) {
+	file := func(dots ...float64) Named {
+		f := new(File)
+		for i := range 40 {
+			timing := KernelTiming{Op: "Axpy", Length: i, Precision: "f32", Kernel: "go", Nanoseconds: []float64{100, 100.1, 100.2, 100.3, 100.4, 100.5}}
+			if i < len(dots) {
+				timing.Op = "Dot"
+				floats.Scale(dots[i], timing.Nanoseconds)
+			}
+			f.Kernels = append(f.Kernels, timing)
+		}
+		return Named{File: f}
+	}
+	base := file(1, 1, 1, 1)
+	if got := Compare(base, file(1, 1.3, 1, 1)).Regressions(0.9); got != nil {
+		t.Errorf("one slow length: %q", got)
+	}
+	if got := Compare(base, file(1.25, 1.25, 1.25, 1.25)).Regressions(0.9); len(got) != 1 || got[0] != "Dot in f32 on go has the ratio 0.8 over all lengths" {
+		t.Errorf("a slow kernel: %q", got)
 	}
 }
 

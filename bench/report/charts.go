@@ -137,7 +137,7 @@ func speedBars(files []bench.Named) (groups [][]bar) {
 	for _, m := range runs {
 		workloads = append(workloads, m.Workload)
 	}
-	for _, same := range groupBy(runs, func(m sourced) string { return m.Workload.String() }) {
+	for _, same := range groupBy(runs, func(m sourced) string { return m.String() }) {
 		var bars []bar
 		for _, ofFile := range groupBy(same, func(m sourced) int { return m.file }) {
 			add := func(name string, colour ink, r harness.Rate) {

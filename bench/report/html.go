@@ -62,7 +62,7 @@ func speedSections(files []bench.Named) (sections []section) {
 // instruction set in full, and all its runs against time.
 func convergenceSections(f bench.Named) (sections []section) {
 	all := slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool { return m.Run == nil })
-	for _, same := range groupBy(all, func(m bench.Measurement) string { return m.Workload.String() }) {
+	for _, same := range groupBy(all, func(m bench.Measurement) string { return m.String() }) {
 		var runs []harness.Result
 		for _, m := range same {
 			runs = append(runs, *m.Run)
