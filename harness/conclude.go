@@ -108,24 +108,26 @@ func (e *experiment[T]) addExact(curve []Checkpoint, s bound.Setting) {
 // ending takes the floor from the checkpoints in the last three quarters of the run.
 func (m *model) ending() *Ending {
 	s, gaps, meanGaps := m.setting, m.samples[bound.Gap], m.samples[bound.MeanGap]
-	tail := gaps[min(len(gaps)-2, slices.IndexFunc(gaps, func(g bound.Sample) bool { return 4*g.Step >= m.done })):]
-	first, last := tail[0], tail[len(tail)-1]
-	floors := make([]float64, len(last.Errors))
-	for _, sample := range tail {
-		floats.AddScaled(floors, 1/float64(len(tail)), sample.Errors)
+	from := min(len(gaps)-2, slices.IndexFunc(gaps, func(g bound.Sample) bool { return 4*g.Step >= m.done }))
+	floors := make([]float64, len(gaps[0].Errors))
+	for _, sample := range gaps[from:] {
+		floats.AddScaled(floors, 1/float64(len(gaps)-from), sample.Errors)
 	}
 	allowance := s.Value - s.Low
 	floor := stat.Mean(floors, nil) - allowance
-
-	// μ understates the true rate, so where the theory cannot vouch for the fall being over, the replicas may.
-	forgotten := math.Exp(-2*s.Step*s.Mu*float64(first.Step))*(s.Start-s.Value) <= floor/20
-	drop, margin := bound.MeanAndMargin(floats.SubTo(make([]float64, len(floors)), first.Errors, last.Errors))
-	level := drop < margin && drop < floor
 	resolved := floor > 1e-12*s.Value && (s.Mu == 0 || floor > allowance)
 
+	// μ understates the true rate, so where the theory cannot vouch for the fall being over, the replicas may.
+	forgotten := math.Exp(-2*s.Step*s.Mu*float64(gaps[from].Step))*(s.Start-s.Value) <= floor/20
+	settled := forgotten || isLevel(gaps[from:]) && isLevel(m.samples[bound.Distance][from:])
+
 	againstOptimum := func(err float64) Number { return Number(err - allowance) }
-	return &Ending{
-		Floors: mapped(floors, againstOptimum), Settled: resolved && (forgotten || level && len(floors) > 1),
-		MeanGaps: mapped(meanGaps[len(meanGaps)-1].Errors, againstOptimum),
-	}
+	return &Ending{mapped(floors, againstOptimum), resolved && settled, mapped(meanGaps[len(meanGaps)-1].Errors, againstOptimum)}
+}
+
+// isLevel reports whether the replicas show no fall from the first sample to the last. One replica cannot.
+func isLevel(samples []bound.Sample) bool {
+	first, last := samples[0].Errors, samples[len(samples)-1].Errors
+	drop, margin := bound.MeanAndMargin(floats.SubTo(make([]float64, len(first)), first, last))
+	return len(first) > 1 && drop < margin
 }

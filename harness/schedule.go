@@ -56,13 +56,13 @@ func (e *experiment[T]) lengths() ([]int64, error) {
 
 // Budgets for one replica, in the units of rowWork. A fast core does about 5·10⁹ a second.
 const (
-	leastWork    = 1e8 // to time well
-	rateOnlyWork = 1e9
+	leastWork    = 2e8 // to time well
+	rateOnlyWork = 2e9
 	mostWork     = 4e9
 )
 
 // rowWork estimates the cost of a step on one row, in dense elements. It knows only the
-// shape of the data, so that every CPU and precision runs the same experiment.
+// shape of the data, so that every CPU runs the same experiment.
 func (e *experiment[T]) rowWork() float64 {
 	const overhead, sparseElement = 100, 8
 	m := e.set.Matrix
@@ -72,46 +72,51 @@ func (e *experiment[T]) rowWork() float64 {
 // defaultLength returns a round number of steps that shows the fall and the floor, within the budgets.
 func (e *experiment[T]) defaultLength() int64 {
 	work := e.rowWork() * float64(e.config.Batch)
-	want := roundNumber(2 * rateOnlyWork / work)
+	want, most := roundNumber(rateOnlyWork/work), roundNumber(mostWork/work)
 	if !e.config.RateOnly {
-		want = roundNumber(2 * leastWork / work)
+		want = roundNumber(leastWork / work)
 		for _, step := range e.config.Step {
-			if need := stepsToSettle(e.known, step); need > want {
-				want = need
-			}
+			want = max(want, e.stepsToSettle(step, most))
 		}
 	}
-	steps := int64(max(1, min(want, roundNumber(mostWork/work))))
+	steps := int64(max(1, want))
 	if epoch := e.epoch(); steps > epoch {
 		steps -= steps % epoch
 	}
 	return steps
 }
 
-// stepsToSettle returns a round length at which the bounds for a step come to rest
-// far below their start. It is 0 if they never do, and may be NaN if x_0 is optimal.
-func stepsToSettle(p bound.Problem, step Step) float64 {
+// stepsToSettle returns a round length, up to most, at which the bounds for a step
+// come to rest far below their start. It is 0 if they never do, or start there.
+func (e *experiment[T]) stepsToSettle(step Step, most float64) float64 {
+	p := e.known
 	if p.Mu == 0 {
 		return 0
 	}
 	if step.Rule == Fixed {
-		return roundNumber(40 / (step.Size * p.Mu))
+		return roundNumber(min(40/(step.Size*p.Mu), most))
 	}
-	multiple := 1000.0
+	toFall, multiple := p.StepsToFall(), 1000.0
 	if p.Smooth() { // the floor of the value bound is L/2 times that of the distance bound
 		multiple = max(multiple, 100*p.L*p.R*p.R/2/(p.Start-p.Low))
 	}
-	// A longer run has a smaller automatic step, and at last one that float32 cannot follow.
-	steps := roundNumber(min(multiple*p.StepsToFall(), MaxSteps))
-	for steps > max(2, 50*p.StepsToFall()) {
-		choice, _ := p.Automatic(int64(steps))
-		s := bound.Setting{Problem: p, Step: choice.Step, C: choice.C, Roundoff: precisionOf[float32]().roundoff}
-		if bound.SquaredDistance.Resolved(s, MaxSteps) {
-			break
-		}
-		steps = roundNumber(steps / 1.5)
+	longest := roundNumber(min(multiple*toFall, most))
+	if p.R == 0 || math.IsNaN(longest) {
+		return 0
 	}
-	return steps
+	// A longer run has a smaller automatic step, and at last one that rounding hides.
+	// Float64 stops where float32 must, as long as the bound still falls far.
+	for steps := longest; steps >= max(1, longest/20); steps = roundNumber(steps / 1.5) {
+		choice, _ := p.Automatic(int64(steps))
+		s := bound.Setting{Problem: p, Step: choice.Step, C: choice.C, Roundoff: precisionOf[T]().roundoff}
+		if steps > 50*toFall {
+			s.Roundoff = precisionOf[float32]().roundoff
+		}
+		if bound.SquaredDistance.Resolved(s, int64(steps)) {
+			return steps
+		}
+	}
+	return longest
 }
 
 // roundNumber returns the greatest of 1, 2, 5, 10, 20 … that is at most x.
