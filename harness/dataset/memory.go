@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 
@@ -25,7 +26,9 @@ func AvailableMemory() int64 {
 		available = min(available, machine.Available)
 	}
 	if container, err := memlimit.FromCgroup(); err == nil {
-		available = min(available, container)
+		var heap runtime.MemStats
+		runtime.ReadMemStats(&heap)
+		available = min(available, container-min(container, heap.HeapInuse))
 	}
 	return int64(available - available/16) // the rest is for buffers and weights
 }

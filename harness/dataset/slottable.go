@@ -4,6 +4,9 @@ import (
 	"math/bits"
 	"runtime"
 	"slices"
+	"unsafe"
+
+	"github.com/simdsgd/simdsgd"
 )
 
 // slotTable numbers the indices that occur among billions that might, as hashed features do.
@@ -19,6 +22,11 @@ type slotCell struct {
 }
 
 func newSlotTable() *slotTable { return &slotTable{cells: make([]slotCell, 16)} }
+
+// onHugePages returns n free cells, where look-ups at random seldom miss the TLB.
+func onHugePages(n int) []slotCell {
+	return unsafe.Slice((*slotCell)(unsafe.Pointer(&simdsgd.Aligned[float64](n)[0])), n)
+}
 
 func (t *slotTable) home(index uint32) uint64 {
 	at, _ := bits.Mul64(uint64(index)*0x9e3779b97f4a7c15, uint64(len(t.cells)))
@@ -46,7 +54,7 @@ func (t *slotTable) cell(index uint32) *slotCell {
 func (t *slotTable) add(indices []uint32) {
 	for 2*(t.used+len(indices)) > len(t.cells) {
 		old := t.cells
-		t.cells = make([]slotCell, 2*len(old))
+		t.cells = onHugePages(2 * len(old))
 		for _, c := range old {
 			if c.slot != 0 {
 				*t.cell(c.index) = c

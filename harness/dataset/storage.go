@@ -12,7 +12,8 @@ type Size struct {
 
 // denseIsFaster reports whether SGD takes more steps per second on dense rows than on sparse ones.
 func denseIsFaster[T simdsgd.Float](columns int, meanNonzeros float64) bool {
-	return simdsgd.DenseBytes[T](1, columns) <= 256+24*meanNonzeros
+	perNonzero := float64(12 + bitsOf[T]()/8) // the dense bytes that cost as much as one sparse element
+	return simdsgd.DenseBytes[T](1, columns) <= 512+product(perNonzero, meanNonzeros)
 }
 
 // plan chooses the faster storage, or the other if only that fits in memory.

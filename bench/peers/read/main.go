@@ -1,5 +1,5 @@
 // Read loads a file as sgdbench does, and prints the bytes that its rows take.
-// It is the side of simdsgd in the comparison that read.py makes.
+// It is the side of simdsgd in the comparison that compare.py makes.
 package main
 
 import (

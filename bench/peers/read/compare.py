@@ -25,6 +25,12 @@ PANDAS = (
     "import sys, time, pandas; start = time.perf_counter(); "
     "pandas.read_csv(sys.argv[1]); print(time.perf_counter() - start)"
 )
+# A virtual machine may hand idle memory back to its host, and then take far longer to
+# touch it than to fill it. Touching some just before a timing keeps that out of it.
+WARM = (
+    "import mmap; m = mmap.mmap(-1, 2**31, mmap.MAP_PRIVATE); "
+    "m.madvise(mmap.MADV_HUGEPAGE); m[::4096] = bytes(2**19)"
+)
 
 
 def libsvm(columns: int, nonzeros: range, value: Row) -> Row:
@@ -92,7 +98,7 @@ def pandas_seconds(path: Path) -> float:
     return float(run(sys.executable, "-c", PANDAS, path).output)
 
 
-def compare(reader: Path, path: Path, rounds: int) -> str:
+def compare(reader: Path, path: Path, rounds: int, cold: bool) -> str:
     peer, peer_seconds = (
         ("pandas", pandas_seconds)
         if path.suffix == ".csv"
@@ -100,7 +106,11 @@ def compare(reader: Path, path: Path, rounds: int) -> str:
     )
     ours, theirs = [], []
     for _ in range(rounds):
+        if not cold:
+            run(sys.executable, "-c", WARM)
         ours.append(run(reader, path))
+        if not cold:
+            run(sys.executable, "-c", WARM)
         theirs.append(peer_seconds(path))
     megabytes = path.stat().st_size / 1e6
     rate = megabytes / statistics.median(r.seconds for r in ours)
@@ -119,6 +129,9 @@ def main() -> None:
     )
     parser.add_argument("--megabytes", type=float, default=500)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--cold", action="store_true", help="do not touch memory before each timing"
+    )
     args = parser.parse_args()
     if unknown := set(args.files) - set(FILES):
         parser.error(f"no such file: {', '.join(sorted(unknown))}")
@@ -126,7 +139,7 @@ def main() -> None:
         reader = Path(directory, "read")
         subprocess.run(
             ["go", "build", "-o", reader, "."],
-            cwd=Path(__file__).parent / "read",
+            cwd=Path(__file__).parent,
             check=True,
         )
         print("| file | MB | MB/s | peer | peer's MB/s | ratio | peak ÷ stored |")
@@ -134,7 +147,7 @@ def main() -> None:
         for name in args.files or FILES:
             path = Path(directory, name)
             write(path, args.megabytes * 1e6)
-            print(compare(reader, path, args.rounds), flush=True)
+            print(compare(reader, path, args.rounds, args.cold), flush=True)
             path.unlink()
 
 
