@@ -70,7 +70,7 @@ type releaser struct {
 }
 
 func (r *releaser) release(bytes int64) {
-	if loose := r.loose.Add(bytes); loose > max(smallBytes, r.total/8) && r.loose.CompareAndSwap(loose, 0) {
+	if loose := r.loose.Add(bytes); loose > max(smallBytes/4, r.total/8) && r.loose.CompareAndSwap(loose, 0) {
 		debug.FreeOSMemory()
 	}
 }
