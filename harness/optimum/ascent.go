@@ -3,6 +3,7 @@ package optimum
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // An ascent is dual coordinate ascent, for a loss with a kink and λ > 0. It keeps
@@ -13,8 +14,11 @@ type ascent struct {
 	*solver
 	random *rand.Rand
 	rows   []int32 // those still moving
-	// violation is the greatest |z − y| of a row that moved in the last epoch.
-	violation float64
+	// violation is the greatest |z − y| of a row that has moved in this epoch, and
+	// threshold that of the last one. A row that rests further off is dropped.
+	violation, threshold float64
+	gap                  float64 // this epoch's sum of slacks
+	buffer               [runLength]float64
 }
 
 // ascend runs coordinate ascent for as long as that is fast, and leaves a point
@@ -45,46 +49,59 @@ func (s *solver) ascend() {
 	s.evaluate(&s.point)
 }
 
+// runLength is how many rows are fetched at once.
+const runLength = 64
+
 // epoch visits the moving rows in random order, and returns their share of the duality gap.
-func (a *ascent) epoch() (gap float64) {
-	a.random.Shuffle(len(a.rows), func(i, j int) { a.rows[i], a.rows[j] = a.rows[j], a.rows[i] })
+func (a *ascent) epoch() float64 {
 	a.work += float64(len(a.rows)) * float64(a.rowBytes)
-	slopes, scale := a.smoothing.slopes, a.lambda*a.n
-	kept, violation := a.rows[:0], 0.0
-	var buffer [33]float64
-	for rest := a.rows; len(rest) > 0 && a.ctx.Err() == nil; {
-		// One call fetches a run of rows at once. Its margins go stale as x moves,
-		// but still tell which rows need a second look.
-		run := rest[:min(len(rest), len(buffer)-1, a.blockLength())]
-		rest = rest[len(run):]
-		z, one := buffer[1:][:len(run)], buffer[:1]
-		a.margins(run, a.x, z)
-		stale := false
-		for k, i := range run {
-			y, v := a.labels[i], slopes[i]
-			side, r := a.smoothing.side(y), z[k]-y
-			if side.rests(v, r) {
-				if math.Abs(r) <= a.violation {
-					kept = append(kept, i)
-				}
-				continue
-			}
-			if stale {
-				a.margins(run[k:k+1], a.x, one)
-				r = one[0] - y
-			}
-			if !side.rests(v, r) {
-				gap += side.slack(v, r)
-				violation = max(violation, math.Abs(r))
-				slopes[i] = side.clamp(v + r*scale/a.rowSquares[i])
-				one[0], stale = (v-slopes[i])/scale, true
-				a.addRows(run[k:k+1], one, a.x)
-			}
-			kept = append(kept, i)
+	// Neighbours among many rows stay together, which spares most cache misses.
+	group := min(len(a.rows)/4096+1, 16)
+	a.random.Shuffle(len(a.rows)/group, func(i, j int) {
+		first, second := a.rows[i*group:][:group], a.rows[j*group:][:group]
+		for k := range first {
+			first[k], second[k] = second[k], first[k]
+		}
+	})
+	rows := a.rows
+	a.rows, a.gap, a.threshold, a.violation = rows[:0], 0, a.violation, 0
+	for run := range slices.Chunk(rows, min(runLength, a.blockLength())) {
+		if a.ctx.Err() == nil {
+			a.visit(run)
 		}
 	}
-	a.rows, a.violation = kept, violation
-	return gap / a.n
+	return a.gap / a.n
+}
+
+// visit updates the slopes of some rows, and appends those still moving to a.rows.
+func (a *ascent) visit(run []int32) {
+	var y, v, square [runLength]float64
+	for k, i := range run {
+		y[k], v[k], square[k] = a.labels[i], a.smoothing.slopes[i], a.rowSquares[i]
+	}
+	// These margins go stale as x moves, but still tell which rows need a second look.
+	z, stale, scale := a.buffer[:len(run)], false, a.lambda*a.n
+	a.margins(run, a.x, z)
+	for k, i := range run {
+		side, r := a.smoothing.side(y[k]), z[k]-y[k]
+		if side.rests(v[k], r) {
+			if math.Abs(r) <= a.threshold {
+				a.rows = append(a.rows, i)
+			}
+			continue
+		}
+		if stale {
+			r = a.margin(run[k:k+1], a.x, z[k:]) - y[k]
+		}
+		if !side.rests(v[k], r) {
+			a.gap += side.slack(v[k], r)
+			a.violation = max(a.violation, math.Abs(r))
+			a.smoothing.slopes[i] = side.clamp(v[k] + r*scale/square[k])
+			a.addRow(run[k:k+1], (v[k]-a.smoothing.slopes[i])/scale, a.x, z[k:])
+			stale = true
+		}
+		a.rows = append(a.rows, i)
+	}
 }
 
 // recall chooses the moving rows afresh, from the margins of all.

@@ -66,7 +66,7 @@ func (d *data) spectrum(looseL bool) []float64 {
 	case looseL:
 		return nil
 	}
-	if d.columns == 0 || d.columns > maxColumns || d.gramWork(len(d.all)) > budget {
+	if d.columns == 0 || d.columns > maxColumns || d.gramWork(len(d.all))+4*d.factorWork() > budget {
 		return nil
 	}
 	d.covariance = d.gram(d.all, slices.Repeat([]float64{1}, len(d.all)))

@@ -13,7 +13,7 @@ const maxFactored = 1024
 func (d *data) gram(rows []int32, weight []float64) blas64.Symmetric {
 	g := blas64.Symmetric{Uplo: blas.Upper, N: d.columns, Stride: d.width, Data: make([]float64, d.columns*d.width)}
 	d.sweep(len(rows), g.Data, func(b *block) { d.addOuter(rows[b.from:b.to], weight[b.from:b.to], b.sum) })
-	d.work += d.gramWork(len(rows)) - d.gramWork(0)
+	d.work += d.gramWork(len(rows))
 	for i := range g.N {
 		for j := i; j < g.N; j++ {
 			g.Data[i*g.Stride+j] = (g.Data[i*g.Stride+j] + g.Data[j*g.Stride+i]) / (2 * d.n)
@@ -22,8 +22,13 @@ func (d *data) gram(rows []int32, weight []float64) blas64.Symmetric {
 	return g
 }
 
-// gramWork returns about what [data.gram] and a factorisation cost, in the units of [sweeper.work].
+// gramWork returns about what [data.gram] costs, in the units of [sweeper.work].
 func (d *data) gramWork(rows int) float64 {
+	return float64(rows) * float64(d.rowBytes) * (1 + d.rowLength/4)
+}
+
+// factorWork returns the same of factoring its result.
+func (d *data) factorWork() float64 {
 	columns := float64(d.columns)
-	return float64(rows)*float64(d.rowBytes)*(1+d.rowLength/4) + columns*columns*(columns/3+32)
+	return columns * columns * (columns/3 + 32)
 }

@@ -19,8 +19,6 @@ type solver struct {
 	point
 	trial     point
 	direction []float64
-	// curvature holds ℓ'' of each row, at the point last evaluated.
-	curvature []float64
 
 	iterations int
 	lower      float64 // the greatest lower bound on f* so far
@@ -33,6 +31,7 @@ type solver struct {
 type point struct {
 	x, gradient []float64
 	z           []float64 // the margins
+	norm        float64   // of the gradient
 	value       float64   // f(x)
 	slack       float64   // the part of the duality gap that is due to smoothing
 }
@@ -54,7 +53,7 @@ func newSolver(d *data, mu, start float64, options Options) *solver {
 		data: d, options: options, mu: mu, start: start, system: newSystem(d),
 		point:     point{value: start, x: d.vector(), gradient: d.vector(), z: make([]float64, n)},
 		trial:     point{x: d.vector(), gradient: d.vector(), z: make([]float64, n)},
-		direction: d.vector(), curvature: make([]float64, n),
+		direction: d.vector(),
 		decrement: start, reach: 1e4 * floats.Norm(d.labels, math.Inf(1)), fullSteps: true,
 	}
 	if !d.loss.Smooth() {
@@ -68,6 +67,9 @@ func (s *solver) run() {
 		s.ascend()
 	} else {
 		s.evaluate(&s.point)
+	}
+	if s.smoothing == nil && s.mu > 0 {
+		s.descend()
 	}
 	const maxStalls = 8 // steps in a row that gain no more than rounding would
 	for stalls, best := 0, math.Inf(1); stalls < maxStalls && !s.done(); {
@@ -108,8 +110,7 @@ func (s *solver) descent() float64 {
 	if s.mu == 0 {
 		return s.decrement
 	}
-	norm := floats.Norm(s.gradient, 2)
-	return norm / (2 * s.mu) * norm
+	return s.norm / (2 * s.mu) * s.norm
 }
 
 // remaining returns the same of f itself.
@@ -151,11 +152,12 @@ func (s *solver) evaluate(p *point) {
 		rows, z, slope := s.all[b.from:b.to], p.z[b.from:b.to], b.scratch[0][:b.to-b.from]
 		s.margins(rows, p.x, z)
 		b.totals[0] = s.loss.Sum(z, s.labels[b.from:b.to])
-		b.totals[1] = s.derive(b.from, z, slope, s.curvature[b.from:b.to])
+		b.totals[1] = s.derive(b.from, z, slope, s.system.curvature[b.from:b.to])
 		s.addRows(rows, slope, b.sum)
 	})
 	simdsgd.Scale(1/s.n, p.gradient)
 	simdsgd.Axpy(s.lambda, p.x, p.gradient)
+	p.norm = norm(p.gradient)
 	p.value, p.slack = total[0]/s.n+penalty(s.lambda, p.x), total[1]/s.n
 }
 
@@ -168,27 +170,54 @@ func (s *solver) step() {
 		}
 	}
 	steepness = math.Sqrt(steepness)
-	accuracy := min(0.1, max(math.Pow(s.descent()/s.scale(), 0.25), 0.5*math.Sqrt(s.goal()/s.descent())))
-	s.system.solve(s.curvature, steepness/s.reach, s.gradient, accuracy, s.direction)
-	initial := simdsgd.Dot(s.gradient, s.direction)
-	if s.decrement = -initial / 2; !(initial < 0) || !finite(initial) {
-		s.decrement = 0
+	accuracy := min(0.2, max(math.Pow(s.descent()/s.scale(), 0.25), 0.5*math.Sqrt(s.goal()/s.descent())))
+	s.system.prepare(steepness / s.reach)
+	s.system.solve(s.gradient, accuracy, s.direction)
+	if s.exhausted() {
 		return
 	}
-	if s.fullSteps && s.smoothing == nil {
-		floats.AddTo(s.trial.x, s.x, s.direction)
-		s.evaluate(&s.trial)
-		if final := simdsgd.Dot(s.trial.gradient, s.direction); math.Abs(final) <= -initial/3 && s.trial.value <= s.value*(1+64*roundoff) {
-			s.point, s.trial = s.trial, s.point
-			s.reach *= 10
-			return
-		}
+	s.decrement = -simdsgd.Dot(s.gradient, s.direction) / 2
+	s.move(s.fullSteps && s.smoothing == nil, 1.0/3)
+}
+
+// move goes along the direction, if it leads down, and leaves the old point in
+// s.trial. If whole is set it first tries the whole step, which it keeps if no
+// more than the given share of the slope is left.
+func (s *solver) move(whole bool, share float64) bool {
+	initial := simdsgd.Dot(s.gradient, s.direction)
+	if !(initial < 0) || !finite(initial) {
+		return false
 	}
-	t := s.search(initial)
-	simdsgd.Axpy(t, s.direction, s.x)
-	s.evaluate(&s.point)
+	try := func(t float64) {
+		floats.AddScaledTo(s.trial.x, s.x, t, s.direction)
+		s.evaluate(&s.trial)
+	}
+	t := 1.0
+	if whole {
+		try(1)
+		final := simdsgd.Dot(s.trial.gradient, s.direction)
+		whole = math.Abs(final) <= -share*initial && s.trial.value <= s.value*(1+64*roundoff)
+	}
+	if !whole {
+		t = s.search(initial)
+		try(t)
+	}
+	s.point, s.trial = s.trial, s.point
+	s.adapt(t)
+	return true
+}
+
+// adapt follows a step of t times the direction. Where few rows have curvature
+// the direction can be far too long, and a shorter reach damps the next one.
+func (s *solver) adapt(t float64) {
 	s.fullSteps = t > 0.7 && t < 1.4
 	if t > 0.7 {
 		s.reach *= 10
+	} else if t < 0.3 {
+		var size float64
+		for j, square := range s.columnSquares {
+			size += square * s.direction[j] * s.direction[j]
+		}
+		s.reach = min(s.reach, max(1000*t, 10)*math.Sqrt(size))
 	}
 }

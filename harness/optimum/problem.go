@@ -13,6 +13,8 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/loss"
 )
@@ -43,6 +45,14 @@ func penalty(lambda float64, x []float64) float64 {
 		return 0
 	}
 	return lambda / 2 * simdsgd.SquaredNorm(x)
+}
+
+// norm returns ‖x‖, by the slow and careful way only if its square is out of range.
+func norm(x []float64) float64 {
+	if square := simdsgd.SquaredNorm(x); square > 1e-280 && finite(square) {
+		return math.Sqrt(square)
+	}
+	return floats.Norm(x, 2)
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

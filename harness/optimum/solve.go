@@ -49,7 +49,7 @@ type Optimum struct {
 // Distance returns R = ‖x − x̂‖ + e, which bounds ‖x − x*‖. A nil x is the origin.
 func (o *Optimum) Distance(x []float64) float64 {
 	if x == nil {
-		return floats.Norm(o.X, 2) + o.Radius
+		return norm(o.X) + o.Radius
 	}
 	return floats.Distance(x, o.X, 2) + o.Radius
 }
@@ -103,7 +103,7 @@ func (s *solver) describe(o *Optimum) {
 	o.Iterations, o.Passes = s.iterations, s.work/s.pass()
 	o.Sigma = s.sigma()
 	if o.Mu == 0 {
-		o.NoMinimiser = s.loss.Asymptotic && (s.separates() || s.oneSidedColumn())
+		o.NoMinimiser = s.loss.Asymptotic && (s.separates() || s.oneSidedColumn(s.ctx))
 		o.Reason = "with lambda = 0 the objective is not known to be strongly convex, so the optimum has no certificate"
 		if o.NoMinimiser {
 			o.Reason = "no minimiser exists: lambda is 0 and the classes are separable, wholly or in part, so the objective falls for ever as the weights grow"

@@ -1,27 +1,25 @@
 package optimum_test
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
 	"math"
+	"math/rand/v2"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/optimum"
 )
-
-func dense[T simdsgd.Float](t testing.TB, rows [][]T, labels []T) simdsgd.Matrix[T] {
-	t.Helper()
-	m, err := simdsgd.NewDenseMatrix[T](len(rows), len(rows[0]))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, row := range rows {
-		m.SetRow(i, row, labels[i])
-	}
-	return m
-}
 
 func TestKnownOptima(t *testing.T) {
 	for _, c := range []struct {
@@ -46,6 +44,238 @@ func TestKnownOptima(t *testing.T) {
 		}
 		if !o.Certified || !floats.EqualApprox(o.X, c.x, 1e-9) || math.Abs(o.Value-c.value) > 1e-10 {
 			t.Errorf("%s: got %+v, want %v at %v", c.loss.Name, o, c.value, c.x)
+		}
+	}
+}
+
+var shapes = []string{"dense:n=600,d=20", "dense:n=30,d=70", "sparse:n=900,d=60,nnz=4", "sparse:n=300,d=9000,nnz=12"}
+
+// A rough solve must bracket a fine one, and no nearby point may beat the lower bound.
+func TestCertificatesAreTrue(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, name := range shapes {
+		m := load(t, name, dataset.Options{}).Matrix
+		for _, l := range losses() {
+			for _, lambda := range []float64{1, 1e-2, 1e-5} {
+				p := problem(m, l, lambda)
+				fine := solve(t, p, optimum.Options{})
+				if !fine.Certified || fine.Error > 1e-11*fine.Value {
+					t.Errorf("%s, %s, λ = %v: error %v of %v", name, l.Name, lambda, fine.Error, fine.Value)
+				}
+				rough := solve(t, p, optimum.Options{Tolerance: 0.01})
+				if rough.Lower > fine.Value*(1+1e-14) || floats.Distance(rough.X, fine.X, 2) > rough.Radius+fine.Radius+1e-14 {
+					t.Errorf("%s, %s, λ = %v: the optimum is outside the rough certificate", name, l.Name, lambda)
+				}
+				if l.Smooth() && rough.Sigma < sigma(p, fine.X)-fine.LMax*fine.Radius {
+					t.Errorf("%s, %s, λ = %v: σ = %v is too small", name, l.Name, lambda, rough.Sigma)
+				}
+				for _, size := range []float64{1e-2, -1e-2, 1e-4, -1e-4} {
+					x := slices.Clone(fine.X)
+					x[random.IntN(len(x))] += size
+					if f := objective(p, x); f < fine.Lower*(1-1e-13) {
+						t.Errorf("%s, %s, λ = %v: found %v below the lower bound %v", name, l.Name, lambda, f, fine.Lower)
+					}
+				}
+			}
+		}
+	}
+}
+
+// sigma is the root mean square of the rows' gradients, by the plain formula.
+func sigma(p optimum.Problem[float32], x []float64) float64 {
+	sum, gradient := 0.0, make([]float64, len(x))
+	for i := range p.Matrix.Rows() {
+		floats.ScaleTo(gradient, p.Lambda, x)
+		slope := p.Loss.Derivative(margin(p.Matrix, i, x), float64(p.Matrix.Label(i)))
+		for j, v := range p.Matrix.Entries(i) {
+			gradient[j] += slope * float64(v)
+		}
+		sum += floats.Dot(gradient, gradient)
+	}
+	return math.Sqrt(sum / float64(p.Matrix.Rows()))
+}
+
+func TestSigmaAndDistance(t *testing.T) {
+	m := load(t, shapes[0], dataset.Options{}).Matrix
+	for _, l := range losses()[1:] { // the hinge's slope at its kink is a matter of rounding
+		p := problem(m, l, 0.1)
+		o := solve(t, p, optimum.Options{})
+		if want := sigma(p, o.X) + o.LMax*o.Radius; !near(o.Sigma, want, 1e-12) {
+			t.Errorf("%s: σ = %v, want %v", l.Name, o.Sigma, want)
+		}
+		if o.Distance(o.X) != o.Radius || !near(o.Distance(nil), floats.Norm(o.X, 2)+o.Radius, 1e-14) {
+			t.Errorf("%s: distances %v and %v", l.Name, o.Distance(o.X), o.Distance(nil))
+		}
+	}
+}
+
+func TestResultsDoNotDependOnTheCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, name := range []string{"dense:n=5000,d=30", "sparse:n=6000,d=2000,nnz=11"} {
+		m := load(t, name, dataset.Options{}).Matrix
+		for _, l := range []loss.Loss{loss.Logistic(), loss.Hinge()} {
+			var results []any
+			for _, cores := range []int{1, 7} {
+				runtime.GOMAXPROCS(cores)
+				p := problem(m, l, 1e-3)
+				o := solve(t, p, optimum.Options{})
+				values, err := optimum.Objectives(t.Context(), p, [][]float64{o.X, o.X}, nil)
+				results = append(results, []any{o, values, err})
+			}
+			if !reflect.DeepEqual(results[0], results[1]) {
+				t.Errorf("%s, %s: one core and seven differ", name, l.Name)
+			}
+		}
+	}
+}
+
+func TestEveryKernelFindsTheSameOptimum(t *testing.T) {
+	for _, name := range shapes {
+		for _, l := range losses() {
+			p := problem(load(t, name, dataset.Options{}).Matrix, l, 0.01)
+			want := solve(t, p, optimum.Options{}).Value
+			for _, isa := range simdsgd.Supported() {
+				p.Kernels, _ = simdsgd.For[float32](isa)
+				if got := solve(t, p, optimum.Options{}).Value; !near(got, want, 1e-12) {
+					t.Errorf("%s, %s, %v: got %v, want %v", name, l.Name, isa, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestAwkwardRows(t *testing.T) {
+	for name, m := range map[string]simdsgd.Matrix[float32]{
+		"margins of 710":   dense(t, [][]float32{{710}, {-710}}, []float32{-1, 1}),
+		"squares overflow": dense(t, [][]float32{{2e19}, {1}}, []float32{1, -1}),
+		"tiny values":      dense(t, [][]float32{{1e-30}, {2e-38}}, []float32{1, -1}),
+		"empty rows":       dense(t, [][]float32{{0, 0}, {0, 0}}, []float32{1, -1}),
+		"some empty rows":  dense(t, [][]float32{{0, 0}, {1, 2}, {0, 0}}, []float32{1, -1, -1}),
+		"no columns":       dense(t, [][]float32{{}, {}}, []float32{1, -1}),
+		"one row":          dense(t, [][]float32{{1, -2, 3}}, []float32{1}),
+		"one column":       dense(t, [][]float32{{1}, {2}, {-3}}, []float32{1, -1, -1}),
+		"already optimal":  dense(t, [][]float32{{1}, {1}}, []float32{1, -1}),
+		"repeated column":  dense(t, [][]float32{{1, 1}, {2, 2}, {-3, -3}}, []float32{1, -1, -1}),
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, l := range losses() {
+				for _, lambda := range []float64{0, 0.01, 1e6} {
+					o := solve(t, problem(m, l, lambda), optimum.Options{})
+					// No float64 x puts 2e19·x close enough to a corner of the loss for a small gradient.
+					mustCertify := lambda > 0 && (name != "squares overflow" || l.Name == "logistic" || l.Name == "squared")
+					if o.Value > o.Start || mustCertify && !o.Certified {
+						t.Errorf("%s, λ = %v: %+v", l.Name, lambda, o)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestWithoutRegularisation(t *testing.T) {
+	for _, c := range []struct {
+		name        string
+		rows        [][]float64
+		labels      []float64
+		loss        loss.Loss
+		value       float64
+		noMinimiser bool
+	}{
+		{"separable", [][]float64{{2, 1}, {1, 2}, {-1, -3}}, []float64{1, -1, 1}, loss.Logistic(), 0, true},
+		{"separable but for an empty row", [][]float64{{2, 1}, {1, 2}, {0, 0}}, []float64{1, -1, 1}, loss.Logistic(), math.Ln2 / 3, true},
+		{"separable in one column", [][]float64{{1, 0}, {1, 0}, {1, 1}}, []float64{1, -1, 1}, loss.Logistic(), 2 * math.Ln2 / 3, true},
+		{"overlapping", [][]float64{{1}, {1}, {1}}, []float64{1, 1, -1}, loss.Logistic(), math.Log(3) - 2*math.Ln2/3, false},
+		{"empty", [][]float64{{0}}, []float64{1}, loss.Logistic(), math.Ln2, false},
+		{"separable", [][]float64{{2, 1}, {1, 2}}, []float64{1, -1}, loss.Hinge(), 0, false},
+		{"overlapping", [][]float64{{1}, {1}, {1}}, []float64{1, 1, -1}, loss.Hinge(), 2.0 / 3, false},
+		{"separable", [][]float64{{2, 1}, {1, 2}}, []float64{1, -1}, loss.SquaredHinge(), 0, false},
+		{"singular", [][]float64{{1, 1}, {1, 1}}, []float64{1, 3}, loss.Squared(), 0.5, false},
+		{"narrow", [][]float64{{1}}, []float64{1}, loss.Huber(1e-6), 0, false},
+	} {
+		o := solve(t, problem(dense(t, c.rows, c.labels), c.loss, 0), optimum.Options{})
+		if math.Abs(o.Value-c.value) > 1e-6*o.Start || o.NoMinimiser != c.noMinimiser || strings.Contains(o.Reason, "no minimiser") != c.noMinimiser ||
+			o.Certified || o.Mu != 0 || o.Error != 0 || o.Lower != 0 || o.Radius != 0 {
+			t.Errorf("%s, %s: got %+v, want value %v", c.name, c.loss.Name, o, c.value)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	one := func(a, y float64) simdsgd.Matrix[float64] { return dense(t, [][]float64{{a}}, []float64{y}) }
+	for want, p := range map[string]optimum.Problem[float64]{
+		"no rows":               problem[float64](nil, loss.Squared(), 1),
+		"no loss":               problem(one(1, 1), loss.Loss{}, 1),
+		"at least 0, not -1":    problem(one(1, 1), loss.Squared(), -1),
+		"at least 0, not NaN":   problem(one(1, 1), loss.Squared(), math.NaN()),
+		"scale the data down":   problem(one(1e200, 1), loss.Squared(), 1),
+		"scale the labels down": problem(one(1, 1e200), loss.Squared(), 1),
+		"the label 0":           problem(one(1, 0), loss.Hinge(), 1),
+	} {
+		if _, err := optimum.Solve(t.Context(), p, optimum.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestProgressAndCancellation(t *testing.T) {
+	m := load(t, shapes[2], dataset.Options{}).Matrix
+	for _, l := range losses() {
+		p := problem(m, l, 1e-4)
+		var last optimum.Progress
+		o := solve(t, p, optimum.Options{Progress: func(now optimum.Progress) {
+			if now.Iteration != last.Iteration+1 || !(now.Fraction >= 0 && now.Fraction <= 1) {
+				t.Errorf("%s: %+v after %+v", l.Name, now, last)
+			}
+			last = now
+		}})
+		if last.Value != o.Value || last.Fraction < 0.9 {
+			t.Errorf("%s: last progress %+v", l.Name, last)
+		}
+
+		ctx, cancel := context.WithCancel(t.Context())
+		calls := 0
+		_, err := optimum.Solve(ctx, p, optimum.Options{Progress: func(optimum.Progress) { calls++; cancel() }})
+		_, measureErr := optimum.Measure(ctx, p)
+		_, objectivesErr := optimum.Objectives(ctx, p, [][]float64{o.X}, nil)
+		for _, err := range []error{err, measureErr, objectivesErr} {
+			if calls != 1 || !errors.Is(err, context.Canceled) {
+				t.Errorf("%s: %v after %d steps", l.Name, err, calls)
+			}
+		}
+		cancel()
+	}
+}
+
+func ExampleSolve() {
+	set, err := dataset.FromDense("three rows", [][]float64{{1, 0}, {0, 2}, {1, 1}}, []float64{1, -1, 1}, dataset.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	p := optimum.Problem[float64]{Kernels: simdsgd.Best[float64](), Matrix: set.Matrix, Loss: loss.Hinge(), Lambda: 0.5}
+	o, err := optimum.Solve(context.Background(), p, optimum.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("f(%.4f) = %.10f, certified: %v\n", o.X, o.Value, o.Certified)
+	// Output: f([1.0000 -0.5000]) = 0.4791666667, certified: true
+}
+
+var benchmarkShapes = map[string]string{"dense": "dense:n=40000,d=200", "sparse": "sparse:n=100000,d=20000,nnz=40"}
+
+func BenchmarkSolve(b *testing.B) {
+	for _, layout := range []string{"dense", "sparse"} {
+		m := load(b, benchmarkShapes[layout], dataset.Options{}).Matrix
+		for _, l := range losses() {
+			b.Run("layout="+layout+"/loss="+l.Name, func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					o, err := optimum.Solve(b.Context(), problem(m, l, 1e-4), optimum.Options{})
+					if err != nil {
+						b.Fatal(err)
+					}
+					b.ReportMetric(o.Passes, "passes")
+				}
+			})
 		}
 	}
 }

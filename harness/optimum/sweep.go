@@ -3,9 +3,6 @@ package optimum
 import (
 	"context"
 	"math/bits"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/simdsgd/simdsgd"
 )
@@ -21,10 +18,12 @@ const (
 // rounding is the same on any number of cores.
 type sweeper struct {
 	ctx      context.Context
+	crew     crew
 	rowBytes int
 	shards   [maxShards]block
 	// work counts the bytes swept: a clock that reads the same on every machine.
-	work, budget float64
+	work   float64
+	budget float64 // the work at which a solve gives up
 }
 
 // A block is a run of positions in a list of rows, and where to add its results.
@@ -53,11 +52,11 @@ func (s *sweeper) sweep(count int, sum []float64, visit func(*block)) totals {
 	bytes := float64(count) * float64(s.rowBytes)
 	s.work += bytes + float64(8*len(sum))
 	// The shards' own sums take at most an eighth of the memory of their rows.
-	most := min(maxShards, bytes/blockBytes, max(2, bytes/float64(64*len(sum))))
+	most := min(maxShards, bytes/blockBytes, max(2, bytes/float64(64*len(sum)+1)))
 	shards := s.shards[:1<<(bits.Len(uint(max(1, most)))-1)]
 	length := s.blockLength()
 
-	inParallel(len(shards), func(shard int) {
+	s.crew.run(len(shards), func(shard int) {
 		b := &shards[shard]
 		if b.shard = shard; b.scratch == nil {
 			b.scratch = new([2][maxBlock]float64)
@@ -95,19 +94,3 @@ func (t *totals) add(u totals) {
 
 // share returns where part k of count things, cut into that many parts, starts.
 func share(count, k, parts int) int { return int(int64(count) * int64(k) / int64(parts)) }
-
-// inParallel calls do(0) … do(count−1), on every core.
-func inParallel(count int, do func(int)) {
-	var next atomic.Int64
-	work := func() {
-		for k := int(next.Add(1)); k <= count; k = int(next.Add(1)) {
-			do(k - 1)
-		}
-	}
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
-}

@@ -1,0 +1,78 @@
+package optimum
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/simdsgd/simdsgd"
+)
+
+// A secant is a past step, the change of the gradient over it, and their product.
+type secant struct {
+	step, change []float64
+	product      float64
+}
+
+// descend runs L-BFGS for as long as that is fast. Each of its passes moves the
+// point, so on a well-conditioned problem it needs fewer than Newton's method.
+func (s *solver) descend() {
+	const patience = 10 // steps in which the error must fall tenfold
+	// The history takes about an eighth of the memory of the rows, or a megabyte.
+	length := int(min(max(max(s.pass()/8, 1<<20)/float64(16*s.width), 2), 16))
+	history := make([]secant, 0, length)
+	s.system.prepare(0)
+	for left, mark := patience, math.Inf(1); left > 0 && !s.done(); left-- {
+		if s.system.due() {
+			s.system.prepare(0)
+			s.system.renew()
+			history = history[:0]
+		}
+		s.extrapolate(history)
+		if !s.move(true, 0.9) {
+			return
+		}
+		if s.record(); s.done() {
+			return
+		}
+
+		var next secant
+		if len(history) == length {
+			next, history = history[0], slices.Delete(history, 0, 1)
+		} else {
+			next = secant{step: s.vector(), change: s.vector()}
+		}
+		floats.SubTo(next.step, s.x, s.trial.x)
+		floats.SubTo(next.change, s.gradient, s.trial.gradient)
+		if next.product = simdsgd.Dot(next.step, next.change); !(next.product > 0) {
+			return
+		}
+		history = append(history, next)
+		if r := s.remaining(); r < mark/10 {
+			left, mark = patience+1, r
+		}
+	}
+}
+
+// extrapolate sets the direction by the two-loop recursion, around the system's preconditioner.
+func (s *solver) extrapolate(history []secant) {
+	q, p := s.trial.gradient, s.direction
+	floats.ScaleTo(q, -1, s.gradient)
+	weights := make([]float64, len(history))
+	for k, h := range slices.Backward(history) {
+		weights[k] = simdsgd.Dot(h.step, q) / h.product
+		simdsgd.Axpy(-weights[k], h.change, q)
+	}
+	scale := 1.0
+	if len(history) > 0 && s.system.factor.N == 0 {
+		last := history[len(history)-1]
+		s.system.precondition(last.change, p)
+		scale = last.product / simdsgd.Dot(last.change, p)
+	}
+	s.system.precondition(q, p)
+	simdsgd.Scale(scale, p)
+	for k, h := range history {
+		simdsgd.Axpy(weights[k]-simdsgd.Dot(h.change, p)/h.product, h.step, p)
+	}
+}
