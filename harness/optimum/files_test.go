@@ -26,8 +26,9 @@ func TestPublicFiles(t *testing.T) {
 	}
 	for name, options := range map[string]dataset.Options{
 		"a9a": {}, "w8a": {}, "small_train.dat": {}, "housing_scale": {}, "heart_scale": {}, "agaricus.txt.train": {},
-		"breast-cancer": {}, "abalone.trn.bz2": {}, "categorical.data": {}, "ionosphere.csv": {}, "svmlight_classification.txt": {},
+		"breast-cancer": {}, "abalone.trn.bz2": {}, "categorical.data": {}, "svmlight_classification.txt": {},
 		"svmlight_invalid_order.txt":   {},
+		"ionosphere.csv":               {Label: "35"},
 		"winequality-red.csv":          {Label: "quality"},
 		"breast-cancer-wisconsin.data": {Missing: dataset.MissingDrop},
 	} {

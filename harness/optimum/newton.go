@@ -73,7 +73,8 @@ func (s *solver) run() {
 	}
 	const maxStalls = 8 // steps in a row that gain no more than rounding would
 	for stalls, best := 0, math.Inf(1); stalls < maxStalls && !s.done(); {
-		if s.smoothing != nil && s.descent() <= s.slack {
+		// On badly scaled data rounding keeps the gradient large, and only the decrement tells that a step gains nothing.
+		if s.smoothing != nil && min(s.descent(), 1e6*s.decrement) <= s.slack {
 			s.smoothing.tighten(s.z, s.labels, s.slack)
 			s.evaluate(&s.point)
 		}
