@@ -85,14 +85,14 @@ func commonSettings(workloads []bench.Workload) []bench.Setting {
 
 // shortName names a workload by what sets it apart.
 func shortName(w bench.Workload, common []bench.Setting) string {
-	name := []string{when(w.Op != "SGD", w.Op), w.Settings[0].Value}
+	name := []string{when(w.Op != "SGD", w.Op), settingText(w.Settings[0])}
 	for _, s := range w.Settings[1:] {
 		name = append(name, when(!slices.Contains(common, s), settingText(s)))
 	}
 	return join(" ", name...)
 }
 
-func settingText(s bench.Setting) string { return when(s.Key != "precision", s.Key+"=") + s.Value }
+func settingText(s bench.Setting) string { return when(s.Key != "precision" && s.Key != "data", s.Key+"=") + s.Value }
 
 func ratio(r float64) string { return fmt.Sprintf("%.2f×", r) }
 
@@ -104,7 +104,7 @@ func comparisonGlossary() section {
 	return section{Title: "How to read the comparison", Facts: []fact{
 		{"ratio", "the speed in the later file over the speed in the first; above 1 is faster"},
 		{"interval", "the range of ratios that the 95% intervals of the two medians allow"},
-		{"faster, slower", "p is below 0.05 (Mann-Whitney U test) and the whole interval is more than " + percent(bench.Resolution) + " from 1"},
+		{"faster, slower", "p < 0.05 (Mann-Whitney U test), and the whole interval is over " + percent(bench.Resolution) + " from 1"},
 		{"~", "no significant difference"},
 		{"?", "too few timings to tell: a run needs 6 replicas"},
 	}}

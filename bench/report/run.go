@@ -91,7 +91,7 @@ func statusText(r harness.Result) string {
 		return fmt.Sprintf("replica %d was found infinite or NaN at step %s", d.Replica, humanize.Comma(d.Step)) +
 			when(d.SafeStep.Known(), "; --step "+digits(d.SafeStep, 3)+" is safe")
 	}
-	return when(r.Status != harness.OK, "after "+count(r.StepsDone, "step"))
+	return when(r.Status != harness.OK, "the last checkpoint that was finished is step "+humanize.Comma(r.StepsDone))
 }
 
 func objectiveText(r harness.Result) string {
