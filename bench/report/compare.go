@@ -92,7 +92,9 @@ func shortName(w bench.Workload, common []bench.Setting) string {
 	return join(" ", name...)
 }
 
-func settingText(s bench.Setting) string { return when(s.Key != "precision" && s.Key != "data", s.Key+"=") + s.Value }
+func settingText(s bench.Setting) string {
+	return when(s.Key != "precision" && s.Key != "data", s.Key+"=") + s.Value
+}
 
 func ratio(r float64) string { return fmt.Sprintf("%.2f×", r) }
 

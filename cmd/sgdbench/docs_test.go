@@ -14,7 +14,7 @@ import (
 // A block is run unless a comment above it says why not. In a console block the commands follow "$ ".
 var (
 	shellBlock  = regexp.MustCompile("(?ms)^(<!-- not run: [^\n]+ -->\n+)?```(sh|console)\n(.*?)^```$")
-	commandLine = regexp.MustCompile(`(?m)(?:^|[ /])sgdbench( [a-z-][^|<>#&;\n]*)`)
+	commandLine = regexp.MustCompile(`(?m)(?:^|\| |&& )(?:\w+=\S+ |go run )*(?:\S*/)?sgdbench( [a-z-][^|<>#&;\n]*)`)
 )
 
 // prelude makes go run start the binary under test, and other go commands do nothing.
