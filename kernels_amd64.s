@@ -42,8 +42,10 @@ TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	MOVQ          x+16(FP), AX
 	MOVQ          y+32(FP), CX
 	MOVQ          nx+24(FP), DX
-	CMPQ          DX, $+16
+	CMPQ          DX, $+32
 	JGT           skip1
+	CMPQ          DX, $+16
+	JGT           skip2
 	VXORPS        Z0, Z0, Z0
 	MOVQ          $-1, BX
 	BZHIQ         DX, BX, BX
@@ -64,9 +66,7 @@ TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ          DX, $+32
-	JGT           skip2
+skip2:
 	ADDQ          $-16, DX
 	VXORPS        Z0, Z0, Z0
 	VXORPS        Z1, Z1, Z1
@@ -92,7 +92,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	CMPQ          DX, $+64
 	JGT           skip3
 	ADDQ          $-32, DX
@@ -262,8 +262,10 @@ TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	MOVQ          x+16(FP), AX
 	MOVQ          y+32(FP), CX
 	MOVQ          nx+24(FP), DX
-	CMPQ          DX, $+8
+	CMPQ          DX, $+16
 	JGT           skip1
+	CMPQ          DX, $+8
+	JGT           skip2
 	VXORPS        Z0, Z0, Z0
 	MOVQ          $-1, BX
 	BZHIQ         DX, BX, BX
@@ -282,9 +284,7 @@ TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ          DX, $+16
-	JGT           skip2
+skip2:
 	ADDQ          $-8, DX
 	VXORPS        Z0, Z0, Z0
 	VXORPS        Z1, Z1, Z1
@@ -308,7 +308,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	CMPQ          DX, $+32
 	JGT           skip3
 	ADDQ          $-16, DX
@@ -472,8 +472,10 @@ TEXT ·dotAVX2F32(SB), NOSPLIT, $0-48
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+8
+	CMPQ         DX, $+16
 	JGT          skip1
+	CMPQ         DX, $+8
+	JGT          skip2
 	VXORPS       Y0, Y0, Y0
 	MOVQ         DX, BX
 	LEAQ         constants<>+160(SB), DX
@@ -493,9 +495,7 @@ TEXT ·dotAVX2F32(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ         DX, $+16
-	JGT          skip2
+skip2:
 	ADDQ         $-8, DX
 	VXORPS       Y0, Y0, Y0
 	VXORPS       Y1, Y1, Y1
@@ -520,7 +520,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	CMPQ         DX, $+32
 	JGT          skip3
 	ADDQ         $-16, DX
@@ -681,8 +681,10 @@ TEXT ·dotAVX2F64(SB), NOSPLIT, $0-48
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+4
+	CMPQ         DX, $+8
 	JGT          skip1
+	CMPQ         DX, $+4
+	JGT          skip2
 	VXORPS       Y0, Y0, Y0
 	MOVQ         DX, BX
 	LEAQ         constants<>+160(SB), DX
@@ -700,9 +702,7 @@ TEXT ·dotAVX2F64(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ         DX, $+8
-	JGT          skip2
+skip2:
 	ADDQ         $-4, DX
 	VXORPS       Y0, Y0, Y0
 	VXORPS       Y1, Y1, Y1
@@ -725,7 +725,7 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	CMPQ         DX, $+16
 	JGT          skip3
 	ADDQ         $-8, DX
@@ -907,15 +907,19 @@ inGo1:
 	JMP ·axpyInGo(SB)
 
 // func axpyAVX512F32(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
-// Requires: AVX, AVX512F, BMI2
+// Requires: AVX, AVX512F, BMI2, FMA3
 TEXT ·axpyAVX512F32(SB), NOSPLIT, $0-48
 	MOVQ         scalar+8(FP), AX
 	VBROADCASTSS (AX), Z0
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+16
+	CMPQ         DX, $+32
 	JGT          skip1
+	CMPQ         DX, $+16
+	JGT          skip2
+	CMPQ         DX, $+3
+	JLE          skip3
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -926,9 +930,30 @@ TEXT ·axpyAVX512F32(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ        DX, $+32
-	JGT         skip2
+skip3:
+	TESTQ       $+2, DX
+	JEQ         skip4
+	VMOVSD      (CX), X1
+	VMOVSD      (AX), X2
+	VFMADD231PS X2, X0, X1
+	VMOVSD      X1, (CX)
+	ADDQ        $+8, CX
+	ADDQ        $+8, AX
+
+skip4:
+	TESTQ       $+1, DX
+	JEQ         skip5
+	VMOVSS      (CX), X1
+	VFMADD231SS (AX), X0, X1
+	VMOVSS      X1, (CX)
+	ADDQ        $+4, CX
+	ADDQ        $+4, AX
+
+skip5:
+	VZEROUPPER
+	RET
+
+skip2:
 	ADDQ        $-16, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
@@ -943,9 +968,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	CMPQ        DX, $+64
-	JGT         skip3
+	JGT         skip6
 	ADDQ        $-32, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
@@ -969,9 +994,9 @@ skip2:
 	VZEROUPPER
 	RET
 
-skip3:
+skip6:
 	CMPQ        DX, $+128
-	JGT         skip4
+	JGT         skip7
 	ADDQ        $-64, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
@@ -1013,7 +1038,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-skip4:
+skip7:
 	MOVQ        CX, BX
 	ANDQ        $+60, BX
 	SUBQ        BX, CX
@@ -1031,9 +1056,9 @@ skip4:
 	ADDQ        $+64, AX
 	ADDQ        $-16, DX
 	CMPQ        DX, $+64
-	JLT         skip5
+	JLT         skip8
 
-loop6:
+loop9:
 	VMOVUPS     (CX), Z1
 	VFMADD231PS (AX), Z0, Z1
 	VMOVUPS     Z1, (CX)
@@ -1050,11 +1075,11 @@ loop6:
 	ADDQ        $+256, AX
 	ADDQ        $-64, DX
 	CMPQ        DX, $+64
-	JGE         loop6
+	JGE         loop9
 
-skip5:
+skip8:
 	CMPQ        DX, $+0
-	JLE         skip7
+	JLE         skip10
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1081,20 +1106,24 @@ skip5:
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K4, 192(CX)
 
-skip7:
+skip10:
 	VZEROUPPER
 	RET
 
 // func axpyAVX512F64(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
-// Requires: AVX, AVX512F, BMI2
+// Requires: AVX, AVX512F, BMI2, FMA3
 TEXT ·axpyAVX512F64(SB), NOSPLIT, $0-48
 	MOVQ         scalar+8(FP), AX
 	VBROADCASTSD (AX), Z0
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+8
+	CMPQ         DX, $+16
 	JGT          skip1
+	CMPQ         DX, $+8
+	JGT          skip2
+	CMPQ         DX, $+3
+	JLE          skip3
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -1105,9 +1134,29 @@ TEXT ·axpyAVX512F64(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ        DX, $+16
-	JGT         skip2
+skip3:
+	TESTQ       $+2, DX
+	JEQ         skip4
+	VMOVUPS     (CX), X1
+	VFMADD231PD (AX), X0, X1
+	VMOVUPS     X1, (CX)
+	ADDQ        $+16, CX
+	ADDQ        $+16, AX
+
+skip4:
+	TESTQ       $+1, DX
+	JEQ         skip5
+	VMOVSD      (CX), X1
+	VFMADD231SD (AX), X0, X1
+	VMOVSD      X1, (CX)
+	ADDQ        $+8, CX
+	ADDQ        $+8, AX
+
+skip5:
+	VZEROUPPER
+	RET
+
+skip2:
 	ADDQ        $-8, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
@@ -1122,9 +1171,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	CMPQ        DX, $+32
-	JGT         skip3
+	JGT         skip6
 	ADDQ        $-16, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
@@ -1148,9 +1197,9 @@ skip2:
 	VZEROUPPER
 	RET
 
-skip3:
+skip6:
 	CMPQ        DX, $+64
-	JGT         skip4
+	JGT         skip7
 	ADDQ        $-32, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
@@ -1192,7 +1241,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-skip4:
+skip7:
 	MOVQ        CX, BX
 	ANDQ        $+56, BX
 	SUBQ        BX, CX
@@ -1210,9 +1259,9 @@ skip4:
 	ADDQ        $+64, AX
 	ADDQ        $-8, DX
 	CMPQ        DX, $+32
-	JLT         skip5
+	JLT         skip8
 
-loop6:
+loop9:
 	VMOVUPS     (CX), Z1
 	VFMADD231PD (AX), Z0, Z1
 	VMOVUPS     Z1, (CX)
@@ -1229,11 +1278,11 @@ loop6:
 	ADDQ        $+256, AX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop6
+	JGE         loop9
 
-skip5:
+skip8:
 	CMPQ        DX, $+0
-	JLE         skip7
+	JLE         skip10
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1260,7 +1309,7 @@ skip5:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K4, 192(CX)
 
-skip7:
+skip10:
 	VZEROUPPER
 	RET
 
@@ -1273,7 +1322,7 @@ TEXT ·axpyAVX2F32(SB), NOSPLIT, $0-48
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
 	CMPQ         DX, $+8
-	JLT          narrow1
+	JLT          skip1
 	CMPQ         DX, $+128
 	JLT          skip2
 	TESTQ        $+4, CX
@@ -1352,7 +1401,7 @@ skip8:
 	ADDQ        $+32, AX
 
 skip9:
-narrow1:
+skip1:
 	TESTQ       $+4, DX
 	JEQ         skip10
 	VMOVUPS     (CX), X1
@@ -1393,7 +1442,7 @@ TEXT ·axpyAVX2F64(SB), NOSPLIT, $0-48
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
 	CMPQ         DX, $+4
-	JLT          narrow1
+	JLT          skip1
 	CMPQ         DX, $+64
 	JLT          skip2
 	TESTQ        $+8, CX
@@ -1461,7 +1510,7 @@ skip7:
 	ADDQ        $+32, AX
 
 skip8:
-narrow1:
+skip1:
 	TESTQ       $+2, DX
 	JEQ         skip9
 	VMOVUPS     (CX), X1
@@ -1519,7 +1568,7 @@ inGo1:
 	JMP ·axpyDotInGo(SB)
 
 // func axpyDotAVX512F32(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int, z unsafe.Pointer, nz int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
 TEXT ·axpyDotAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ          scalar+8(FP), AX
 	VBROADCASTSS  (AX), Z0
@@ -1527,8 +1576,12 @@ TEXT ·axpyDotAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ          y+32(FP), CX
 	MOVQ          z+48(FP), DX
 	MOVQ          nx+24(FP), BX
-	CMPQ          BX, $+16
+	CMPQ          BX, $+32
 	JGT           skip1
+	CMPQ          BX, $+16
+	JGT           skip2
+	CMPQ          BX, $+3
+	JLE           skip3
 	VXORPS        Z1, Z1, Z1
 	MOVQ          $-1, SI
 	BZHIQ         BX, SI, SI
@@ -1553,9 +1606,42 @@ TEXT ·axpyDotAVX512F32(SB), NOSPLIT, $0-64
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ          BX, $+32
-	JGT           skip2
+skip3:
+	VXORPS      X1, X1, X1
+	TESTQ       $+2, BX
+	JEQ         skip4
+	VMOVSD      (CX), X2
+	VMOVSD      (AX), X3
+	VFMADD231PS X3, X0, X2
+	VMOVSD      X2, (CX)
+	VMOVSD      (DX), X3
+	VMULPS      X3, X2, X2
+	VMOVSHDUP   X2, X3
+	VADDSS      X3, X2, X2
+	VADDSS      X2, X1, X1
+	VMOVAPS     X1, X1
+	ADDQ        $+8, CX
+	ADDQ        $+8, AX
+	ADDQ        $+8, DX
+
+skip4:
+	TESTQ       $+1, BX
+	JEQ         skip5
+	VMOVSS      (CX), X2
+	VFMADD231SS (AX), X0, X2
+	VMOVSS      X2, (CX)
+	VFMADD231SS (DX), X2, X1
+	ADDQ        $+4, CX
+	ADDQ        $+4, AX
+	ADDQ        $+4, DX
+
+skip5:
+	MOVQ   scalar+8(FP), AX
+	VMOVSS X1, (AX)
+	VZEROUPPER
+	RET
+
+skip2:
 	ADDQ          $-16, BX
 	VXORPS        Z1, Z1, Z1
 	VXORPS        Z2, Z2, Z2
@@ -1587,9 +1673,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	CMPQ          BX, $+64
-	JGT           skip3
+	JGT           skip6
 	ADDQ          $-32, BX
 	VXORPS        Z1, Z1, Z1
 	VXORPS        Z2, Z2, Z2
@@ -1634,9 +1720,9 @@ skip2:
 	VZEROUPPER
 	RET
 
-skip3:
+skip6:
 	CMPQ          BX, $+128
-	JGT           skip4
+	JGT           skip7
 	ADDQ          $-64, BX
 	VXORPS        Z1, Z1, Z1
 	VXORPS        Z2, Z2, Z2
@@ -1707,7 +1793,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-skip4:
+skip7:
 	MOVQ        CX, SI
 	ANDQ        $+60, SI
 	SUBQ        SI, CX
@@ -1734,9 +1820,9 @@ skip4:
 	ADDQ        $+64, DX
 	ADDQ        $-16, BX
 	CMPQ        BX, $+64
-	JLT         skip5
+	JLT         skip8
 
-loop6:
+loop9:
 	VMOVUPS     (CX), Z5
 	VFMADD231PS (AX), Z0, Z5
 	VMOVUPS     Z5, (CX)
@@ -1758,11 +1844,11 @@ loop6:
 	ADDQ        $+256, DX
 	ADDQ        $-64, BX
 	CMPQ        BX, $+64
-	JGE         loop6
+	JGE         loop9
 
-skip5:
+skip8:
 	CMPQ        BX, $+0
-	JLE         skip7
+	JLE         skip10
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -1801,7 +1887,7 @@ skip5:
 	VMOVUPS.Z   192(DX), K4, Z5
 	VFMADD231PS Z5, Z0, Z1
 
-skip7:
+skip10:
 	VADDPS        Z4, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1819,7 +1905,7 @@ skip7:
 	RET
 
 // func axpyDotAVX512F64(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int, z unsafe.Pointer, nz int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
 TEXT ·axpyDotAVX512F64(SB), NOSPLIT, $0-64
 	MOVQ          scalar+8(FP), AX
 	VBROADCASTSD  (AX), Z0
@@ -1827,8 +1913,12 @@ TEXT ·axpyDotAVX512F64(SB), NOSPLIT, $0-64
 	MOVQ          y+32(FP), CX
 	MOVQ          z+48(FP), DX
 	MOVQ          nx+24(FP), BX
-	CMPQ          BX, $+8
+	CMPQ          BX, $+16
 	JGT           skip1
+	CMPQ          BX, $+8
+	JGT           skip2
+	CMPQ          BX, $+3
+	JLE           skip3
 	VXORPS        Z1, Z1, Z1
 	MOVQ          $-1, SI
 	BZHIQ         BX, SI, SI
@@ -1851,9 +1941,40 @@ TEXT ·axpyDotAVX512F64(SB), NOSPLIT, $0-64
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ          BX, $+16
-	JGT           skip2
+skip3:
+	VXORPS      X1, X1, X1
+	TESTQ       $+2, BX
+	JEQ         skip4
+	VMOVUPS     (CX), X2
+	VFMADD231PD (AX), X0, X2
+	VMOVUPS     X2, (CX)
+	VMULPD      (DX), X2, X2
+	VUNPCKHPD   X2, X2, X3
+	VADDSD      X3, X2, X2
+	VADDSD      X2, X1, X1
+	VMOVAPS     X1, X1
+	ADDQ        $+16, CX
+	ADDQ        $+16, AX
+	ADDQ        $+16, DX
+
+skip4:
+	TESTQ       $+1, BX
+	JEQ         skip5
+	VMOVSD      (CX), X2
+	VFMADD231SD (AX), X0, X2
+	VMOVSD      X2, (CX)
+	VFMADD231SD (DX), X2, X1
+	ADDQ        $+8, CX
+	ADDQ        $+8, AX
+	ADDQ        $+8, DX
+
+skip5:
+	MOVQ   scalar+8(FP), AX
+	VMOVSD X1, (AX)
+	VZEROUPPER
+	RET
+
+skip2:
 	ADDQ          $-8, BX
 	VXORPS        Z1, Z1, Z1
 	VXORPS        Z2, Z2, Z2
@@ -1883,9 +2004,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	CMPQ          BX, $+32
-	JGT           skip3
+	JGT           skip6
 	ADDQ          $-16, BX
 	VXORPS        Z1, Z1, Z1
 	VXORPS        Z2, Z2, Z2
@@ -1928,9 +2049,9 @@ skip2:
 	VZEROUPPER
 	RET
 
-skip3:
+skip6:
 	CMPQ          BX, $+64
-	JGT           skip4
+	JGT           skip7
 	ADDQ          $-32, BX
 	VXORPS        Z1, Z1, Z1
 	VXORPS        Z2, Z2, Z2
@@ -1999,7 +2120,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-skip4:
+skip7:
 	MOVQ        CX, SI
 	ANDQ        $+56, SI
 	SUBQ        SI, CX
@@ -2026,9 +2147,9 @@ skip4:
 	ADDQ        $+64, DX
 	ADDQ        $-8, BX
 	CMPQ        BX, $+32
-	JLT         skip5
+	JLT         skip8
 
-loop6:
+loop9:
 	VMOVUPS     (CX), Z5
 	VFMADD231PD (AX), Z0, Z5
 	VMOVUPS     Z5, (CX)
@@ -2050,11 +2171,11 @@ loop6:
 	ADDQ        $+256, DX
 	ADDQ        $-32, BX
 	CMPQ        BX, $+32
-	JGE         loop6
+	JGE         loop9
 
-skip5:
+skip8:
 	CMPQ        BX, $+0
-	JLE         skip7
+	JLE         skip10
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2093,7 +2214,7 @@ skip5:
 	VMOVUPD.Z   192(DX), K4, Z5
 	VFMADD231PD Z5, Z0, Z1
 
-skip7:
+skip10:
 	VADDPD        Z4, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -2117,13 +2238,13 @@ TEXT ·axpyDotAVX2F32(SB), NOSPLIT, $0-64
 	MOVQ         y+32(FP), CX
 	MOVQ         z+48(FP), DX
 	MOVQ         nx+24(FP), BX
+	VXORPS       X1, X1, X1
+	CMPQ         BX, $+8
+	JLT          skip1
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
-	VXORPS       X5, X5, X5
-	CMPQ         BX, $+8
-	JLT          narrow1
 	CMPQ         BX, $+32
 	JLT          skip2
 
@@ -2187,21 +2308,21 @@ skip5:
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
 	VADDSS       X2, X1, X1
-	VMOVAPS      X1, X5
+	VMOVAPS      X1, X1
 
-narrow1:
+skip1:
 	TESTQ       $+4, BX
 	JEQ         skip6
-	VMOVUPS     (CX), X1
-	VFMADD231PS (AX), X0, X1
-	VMOVUPS     X1, (CX)
-	VMULPS      (DX), X1, X1
-	VUNPCKHPD   X1, X1, X2
-	VADDPS      X2, X1, X1
-	VMOVSHDUP   X1, X2
+	VMOVUPS     (CX), X2
+	VFMADD231PS (AX), X0, X2
+	VMOVUPS     X2, (CX)
+	VMULPS      (DX), X2, X2
+	VUNPCKHPD   X2, X2, X3
+	VADDPS      X3, X2, X2
+	VMOVSHDUP   X2, X3
+	VADDSS      X3, X2, X2
 	VADDSS      X2, X1, X1
-	VADDSS      X1, X5, X1
-	VMOVAPS     X1, X5
+	VMOVAPS     X1, X1
 	ADDQ        $+16, CX
 	ADDQ        $+16, AX
 	ADDQ        $+16, DX
@@ -2209,16 +2330,16 @@ narrow1:
 skip6:
 	TESTQ       $+2, BX
 	JEQ         skip7
-	VMOVSD      (CX), X1
-	VMOVSD      (AX), X2
-	VFMADD231PS X2, X0, X1
-	VMOVSD      X1, (CX)
-	VMOVSD      (DX), X2
-	VMULPS      X2, X1, X1
-	VMOVSHDUP   X1, X2
+	VMOVSD      (CX), X2
+	VMOVSD      (AX), X3
+	VFMADD231PS X3, X0, X2
+	VMOVSD      X2, (CX)
+	VMOVSD      (DX), X3
+	VMULPS      X3, X2, X2
+	VMOVSHDUP   X2, X3
+	VADDSS      X3, X2, X2
 	VADDSS      X2, X1, X1
-	VADDSS      X1, X5, X1
-	VMOVAPS     X1, X5
+	VMOVAPS     X1, X1
 	ADDQ        $+8, CX
 	ADDQ        $+8, AX
 	ADDQ        $+8, DX
@@ -2226,17 +2347,17 @@ skip6:
 skip7:
 	TESTQ       $+1, BX
 	JEQ         skip8
-	VMOVSS      (CX), X1
-	VFMADD231SS (AX), X0, X1
-	VMOVSS      X1, (CX)
-	VFMADD231SS (DX), X1, X5
+	VMOVSS      (CX), X2
+	VFMADD231SS (AX), X0, X2
+	VMOVSS      X2, (CX)
+	VFMADD231SS (DX), X2, X1
 	ADDQ        $+4, CX
 	ADDQ        $+4, AX
 	ADDQ        $+4, DX
 
 skip8:
 	MOVQ   scalar+8(FP), AX
-	VMOVSS X5, (AX)
+	VMOVSS X1, (AX)
 	VZEROUPPER
 	RET
 
@@ -2249,13 +2370,13 @@ TEXT ·axpyDotAVX2F64(SB), NOSPLIT, $0-64
 	MOVQ         y+32(FP), CX
 	MOVQ         z+48(FP), DX
 	MOVQ         nx+24(FP), BX
+	VXORPS       X1, X1, X1
+	CMPQ         BX, $+4
+	JLT          skip1
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
-	VXORPS       X5, X5, X5
-	CMPQ         BX, $+4
-	JLT          narrow1
 	CMPQ         BX, $+16
 	JLT          skip2
 
@@ -2317,19 +2438,19 @@ skip5:
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
-	VMOVAPS      X1, X5
+	VMOVAPS      X1, X1
 
-narrow1:
+skip1:
 	TESTQ       $+2, BX
 	JEQ         skip6
-	VMOVUPS     (CX), X1
-	VFMADD231PD (AX), X0, X1
-	VMOVUPS     X1, (CX)
-	VMULPD      (DX), X1, X1
-	VUNPCKHPD   X1, X1, X2
+	VMOVUPS     (CX), X2
+	VFMADD231PD (AX), X0, X2
+	VMOVUPS     X2, (CX)
+	VMULPD      (DX), X2, X2
+	VUNPCKHPD   X2, X2, X3
+	VADDSD      X3, X2, X2
 	VADDSD      X2, X1, X1
-	VADDSD      X1, X5, X1
-	VMOVAPS     X1, X5
+	VMOVAPS     X1, X1
 	ADDQ        $+16, CX
 	ADDQ        $+16, AX
 	ADDQ        $+16, DX
@@ -2337,17 +2458,17 @@ narrow1:
 skip6:
 	TESTQ       $+1, BX
 	JEQ         skip7
-	VMOVSD      (CX), X1
-	VFMADD231SD (AX), X0, X1
-	VMOVSD      X1, (CX)
-	VFMADD231SD (DX), X1, X5
+	VMOVSD      (CX), X2
+	VFMADD231SD (AX), X0, X2
+	VMOVSD      X2, (CX)
+	VFMADD231SD (DX), X2, X1
 	ADDQ        $+8, CX
 	ADDQ        $+8, AX
 	ADDQ        $+8, DX
 
 skip7:
 	MOVQ   scalar+8(FP), AX
-	VMOVSD X5, (AX)
+	VMOVSD X1, (AX)
 	VZEROUPPER
 	RET
 
@@ -2387,8 +2508,12 @@ TEXT ·scaleAVX512F32(SB), NOSPLIT, $0-32
 	VBROADCASTSS (AX), Z0
 	MOVQ         x+16(FP), AX
 	MOVQ         nx+24(FP), CX
-	CMPQ         CX, $+16
+	CMPQ         CX, $+32
 	JGT          skip1
+	CMPQ         CX, $+16
+	JGT          skip2
+	CMPQ         CX, $+3
+	JLE          skip3
 	MOVQ         $-1, DX
 	BZHIQ        CX, DX, DX
 	KMOVW        DX, K1
@@ -2398,9 +2523,26 @@ TEXT ·scaleAVX512F32(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ      CX, $+32
-	JGT       skip2
+skip3:
+	TESTQ  $+2, CX
+	JEQ    skip4
+	VMOVSD (AX), X1
+	VMULPS X1, X0, X1
+	VMOVSD X1, (AX)
+	ADDQ   $+8, AX
+
+skip4:
+	TESTQ  $+1, CX
+	JEQ    skip5
+	VMULSS (AX), X0, X0
+	VMOVSS X0, (AX)
+	ADDQ   $+4, AX
+
+skip5:
+	VZEROUPPER
+	RET
+
+skip2:
 	ADDQ      $-16, CX
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
@@ -2413,9 +2555,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	CMPQ      CX, $+64
-	JGT       skip3
+	JGT       skip6
 	ADDQ      $-32, CX
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
@@ -2435,9 +2577,9 @@ skip2:
 	VZEROUPPER
 	RET
 
-skip3:
+skip6:
 	CMPQ      CX, $+128
-	JGT       skip4
+	JGT       skip7
 	ADDQ      $-64, CX
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
@@ -2471,7 +2613,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-skip4:
+skip7:
 	MOVQ      AX, DX
 	ANDQ      $+60, DX
 	SUBQ      DX, AX
@@ -2486,9 +2628,9 @@ skip4:
 	ADDQ      $+64, AX
 	ADDQ      $-16, CX
 	CMPQ      CX, $+64
-	JLT       skip5
+	JLT       skip8
 
-loop6:
+loop9:
 	VMULPS  (AX), Z0, Z1
 	VMOVUPS Z1, (AX)
 	VMULPS  64(AX), Z0, Z1
@@ -2500,11 +2642,11 @@ loop6:
 	ADDQ    $+256, AX
 	ADDQ    $-64, CX
 	CMPQ    CX, $+64
-	JGE     loop6
+	JGE     loop9
 
-skip5:
+skip8:
 	CMPQ      CX, $+0
-	JLE       skip7
+	JLE       skip10
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
@@ -2527,7 +2669,7 @@ skip5:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K4, 192(AX)
 
-skip7:
+skip10:
 	VZEROUPPER
 	RET
 
@@ -2538,8 +2680,12 @@ TEXT ·scaleAVX512F64(SB), NOSPLIT, $0-32
 	VBROADCASTSD (AX), Z0
 	MOVQ         x+16(FP), AX
 	MOVQ         nx+24(FP), CX
-	CMPQ         CX, $+8
+	CMPQ         CX, $+16
 	JGT          skip1
+	CMPQ         CX, $+8
+	JGT          skip2
+	CMPQ         CX, $+3
+	JLE          skip3
 	MOVQ         $-1, DX
 	BZHIQ        CX, DX, DX
 	KMOVW        DX, K1
@@ -2549,9 +2695,25 @@ TEXT ·scaleAVX512F64(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ      CX, $+16
-	JGT       skip2
+skip3:
+	TESTQ   $+2, CX
+	JEQ     skip4
+	VMULPD  (AX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ    $+16, AX
+
+skip4:
+	TESTQ  $+1, CX
+	JEQ    skip5
+	VMULSD (AX), X0, X0
+	VMOVSD X0, (AX)
+	ADDQ   $+8, AX
+
+skip5:
+	VZEROUPPER
+	RET
+
+skip2:
 	ADDQ      $-8, CX
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
@@ -2564,9 +2726,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip2:
+skip1:
 	CMPQ      CX, $+32
-	JGT       skip3
+	JGT       skip6
 	ADDQ      $-16, CX
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
@@ -2586,9 +2748,9 @@ skip2:
 	VZEROUPPER
 	RET
 
-skip3:
+skip6:
 	CMPQ      CX, $+64
-	JGT       skip4
+	JGT       skip7
 	ADDQ      $-32, CX
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
@@ -2622,7 +2784,7 @@ skip3:
 	VZEROUPPER
 	RET
 
-skip4:
+skip7:
 	MOVQ      AX, DX
 	ANDQ      $+56, DX
 	SUBQ      DX, AX
@@ -2637,9 +2799,9 @@ skip4:
 	ADDQ      $+64, AX
 	ADDQ      $-8, CX
 	CMPQ      CX, $+32
-	JLT       skip5
+	JLT       skip8
 
-loop6:
+loop9:
 	VMULPD  (AX), Z0, Z1
 	VMOVUPS Z1, (AX)
 	VMULPD  64(AX), Z0, Z1
@@ -2651,11 +2813,11 @@ loop6:
 	ADDQ    $+256, AX
 	ADDQ    $-32, CX
 	CMPQ    CX, $+32
-	JGE     loop6
+	JGE     loop9
 
-skip5:
+skip8:
 	CMPQ      CX, $+0
-	JLE       skip7
+	JLE       skip10
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
@@ -2678,7 +2840,7 @@ skip5:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K4, 192(AX)
 
-skip7:
+skip10:
 	VZEROUPPER
 	RET
 
@@ -2690,7 +2852,7 @@ TEXT ·scaleAVX2F32(SB), NOSPLIT, $0-32
 	MOVQ         x+16(FP), AX
 	MOVQ         nx+24(FP), CX
 	CMPQ         CX, $+8
-	JLT          narrow1
+	JLT          skip1
 	CMPQ         CX, $+128
 	JLT          skip2
 	TESTQ        $+4, AX
@@ -2753,7 +2915,7 @@ skip8:
 	ADDQ    $+32, AX
 
 skip9:
-narrow1:
+skip1:
 	TESTQ   $+4, CX
 	JEQ     skip10
 	VMULPS  (AX), X0, X1
@@ -2787,7 +2949,7 @@ TEXT ·scaleAVX2F64(SB), NOSPLIT, $0-32
 	MOVQ         x+16(FP), AX
 	MOVQ         nx+24(FP), CX
 	CMPQ         CX, $+4
-	JLT          narrow1
+	JLT          skip1
 	CMPQ         CX, $+64
 	JLT          skip2
 	TESTQ        $+8, AX
@@ -2841,7 +3003,7 @@ skip7:
 	ADDQ    $+32, AX
 
 skip8:
-narrow1:
+skip1:
 	TESTQ   $+2, CX
 	JEQ     skip9
 	VMULPD  (AX), X0, X1

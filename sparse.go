@@ -10,17 +10,14 @@ import (
 // Sparse is a sparse vector whose indices are known to be distinct and in range.
 // The zero value is the vector of dimension 0.
 type Sparse[T Float] struct {
-	_            [0]T // forbids converting between precisions
-	dim, count   int
-	index, value unsafe.Pointer // not slices, so that a Sparse fits in registers
+	// Four words and no slices, so that Go keeps a Sparse in registers.
+	dim, count int
+	index      *int32
+	value      *T
 }
 
 func sparseOf[T Float](dim int, index []int32, value []T) Sparse[T] {
-	return Sparse[T]{dim: dim, count: len(index), index: address(index), value: address(value)}
-}
-
-func (x Sparse[T]) elements() ([]int32, []T) {
-	return view[int32](x.index, x.count), view[T](x.value, x.count)
+	return Sparse[T]{dim, len(index), unsafe.SliceData(index), unsafe.SliceData(value)}
 }
 
 // NewSparse returns the vector of dimension dim that has value[k] at index[k].
@@ -71,8 +68,8 @@ func (x Sparse[T]) Len() int { return x.count }
 // All yields the index and value of each stored element.
 func (x Sparse[T]) All() iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
-		index, value := x.elements()
-		for k, j := range index {
+		value := unsafe.Slice(x.value, x.count)
+		for k, j := range unsafe.Slice(x.index, x.count) {
 			if !yield(int(j), value[k]) {
 				return
 			}

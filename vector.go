@@ -44,7 +44,7 @@ func Scale[T Float](a T, x []T) {
 // y must be the dimension of x.
 func SparseDot[T Float](x Sparse[T], y []T) (sum T) {
 	sparseDotEntry(selectedKind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
-		x.value, x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), x.index, x.dim)
+		unsafe.Pointer(x.value), x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(x.index), x.dim)
 	return
 }
 
@@ -52,7 +52,7 @@ func SparseDot[T Float](x Sparse[T], y []T) (sum T) {
 // the dimension of x.
 func SparseAxpy[T Float](a T, x Sparse[T], y []T) {
 	sparseAxpyEntry(selectedKind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
-		x.value, x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), x.index, x.dim)
+		unsafe.Pointer(x.value), x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(x.index), x.dim)
 }
 
 // Dot is [Dot] on the instruction set of k.
@@ -91,12 +91,12 @@ func (k Kernels[T]) Scale(a T, x []T) {
 // SparseDot is [SparseDot] on the instruction set of k.
 func (k Kernels[T]) SparseDot(x Sparse[T], y []T) (sum T) {
 	sparseDotEntry(k.kind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
-		x.value, x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), x.index, x.dim)
+		unsafe.Pointer(x.value), x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(x.index), x.dim)
 	return
 }
 
 // SparseAxpy is [SparseAxpy] on the instruction set of k.
 func (k Kernels[T]) SparseAxpy(a T, x Sparse[T], y []T) {
 	sparseAxpyEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
-		x.value, x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), x.index, x.dim)
+		unsafe.Pointer(x.value), x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(x.index), x.dim)
 }

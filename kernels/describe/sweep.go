@@ -99,16 +99,30 @@ func (s sweep) exit(sums []vm.Vec) {
 // is masked, and a loop beyond.
 func (s sweep) masked(m vm.MaskLoader, n vm.Reg) {
 	t := s.full()
-	for count := 1; count <= 2*unroll; count *= 2 {
-		s.when(n, vm.LessEqual, vm.Imm(count*t.Lanes), func() {
-			if count > 1 {
-				s.advance(-count/2*t.Lanes, n)
-			}
-			sums := s.newSums(t, min(count, 2))
-			s.parts(t, count, m.Masks(t, n, count-count/2), sums)
-			s.exit(sums)
-		})
+	straight := func(count int) {
+		if count > 1 {
+			s.advance(-count/2*t.Lanes, n)
+		}
+		sums := s.newSums(t, min(count, 2))
+		s.parts(t, count, m.Masks(t, n, count-count/2), sums)
+		s.exit(sums)
 	}
+	upTo := func(length int, body func()) { s.when(n, vm.LessEqual, vm.Imm(length), body) }
+	upTo(2*t.Lanes, func() {
+		upTo(t.Lanes, func() {
+			if !s.stores {
+				straight(1)
+				return
+			}
+			s.when(n, vm.Greater, vm.Imm(3), func() { straight(1) })
+			// The next call would wait longer for a masked store than so few elements take.
+			s.ladder(n, 2, s.newSums(s.scalar(), 1))
+		})
+		straight(2)
+	})
+	upTo(4*t.Lanes, func() { straight(4) })
+	upTo(8*t.Lanes, func() { straight(8) })
+
 	// Start before the slices, where the first is aligned, with the extra lanes
 	// masked off. That only rotates the elements among the lanes of the sums, each
 	// of which gets the same terms in the same order, so the result is the same
@@ -129,39 +143,43 @@ func (s sweep) masked(m vm.MaskLoader, n vm.Reg) {
 	s.exit(sums)
 }
 
-// stepped ends the loop with one part for each bit of the length that is left.
+// step runs the body on that many elements, and moves past them.
+func (s sweep) step(lanes int, sums []vm.Vec) {
+	t := s.full().With(min(lanes, s.full().Lanes))
+	s.parts(t, lanes/t.Lanes, nil, sums)
+	s.advance(lanes*t.Size, s.slices...)
+}
+
+// ladder takes a step for each bit of n from lanes down, and returns.
+func (s sweep) ladder(n vm.Reg, lanes int, sum []vm.Vec) {
+	for ; lanes >= 1; lanes /= 2 {
+		s.when(n, vm.AnyBits, vm.Imm(lanes), func() { s.step(lanes, sum) })
+	}
+	s.exit(sum)
+}
+
+// stepped ends the loop with one step for each bit of the length that is left.
 func (s sweep) stepped(n vm.Reg) {
-	t := s.full()
-	sums, rest := s.newSums(t, unroll), s.newSums(s.scalar(), 1)
-	step := func(lanes int) {
-		if lanes >= t.Lanes {
-			s.parts(t, lanes/t.Lanes, nil, sums)
-		} else {
-			s.parts(t.With(lanes), 1, nil, rest)
+	t, sum := s.full(), s.newSums(s.scalar(), 1)
+	s.when(n, vm.GreaterEqual, vm.Imm(t.Lanes), func() {
+		if !s.sums { // aligning would make a sum depend on the address
+			s.when(n, vm.GreaterEqual, vm.Imm(4*unroll*t.Lanes), func() {
+				for lanes := 1; lanes < t.Lanes; lanes *= 2 {
+					s.when(s.slices[0], vm.AnyBits, vm.Imm(lanes*t.Size), func() {
+						s.step(lanes, sum)
+						s.advance(-lanes, n)
+					})
+				}
+			})
 		}
-		s.advance(lanes*t.Size, s.slices...)
-	}
-	narrow := s.label("narrow")
-	s.Branch(n, vm.Less, vm.Imm(t.Lanes), narrow)
-	if !s.sums { // a sum would then depend on the address
-		s.when(n, vm.GreaterEqual, vm.Imm(4*unroll*t.Lanes), func() {
-			for lanes := 1; lanes < t.Lanes; lanes *= 2 {
-				s.when(s.slices[0], vm.AnyBits, vm.Imm(lanes*t.Size), func() {
-					step(lanes)
-					s.advance(-lanes, n)
-				})
-			}
-		})
-	}
-	s.long(n, sums)
-	for lanes := unroll * t.Lanes / 2; lanes >= 1; lanes /= 2 {
-		s.when(n, vm.AnyBits, vm.Imm(lanes), func() { step(lanes) })
-		if lanes == t.Lanes {
-			if s.sums {
-				s.Set(rest[0], s.Sum(s.total(sums)))
-			}
-			s.Mark(narrow)
+		sums := s.newSums(t, unroll)
+		s.long(n, sums)
+		for lanes := unroll * t.Lanes / 2; lanes >= t.Lanes; lanes /= 2 {
+			s.when(n, vm.AnyBits, vm.Imm(lanes), func() { s.step(lanes, sums) })
 		}
-	}
-	s.exit(rest)
+		if s.sums {
+			s.Set(sum[0], s.Sum(s.total(sums)))
+		}
+	})
+	s.ladder(n, t.Lanes/2, sum)
 }

@@ -1,0 +1,9 @@
+//go:build !openblas
+
+package main
+
+import "github.com/simdsgd/simdsgd"
+
+func openBLASVersion() string { return "" }
+
+func openBLAS[T simdsgd.Float](bool) []entrant[T] { return nil }
