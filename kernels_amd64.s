@@ -42,10 +42,8 @@ TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	MOVQ          x+16(FP), AX
 	MOVQ          y+32(FP), CX
 	MOVQ          nx+24(FP), DX
-	CMPQ          DX, $+32
-	JGT           skip1
 	CMPQ          DX, $+16
-	JGT           skip2
+	JGT           skip1
 	VXORPS        Z0, Z0, Z0
 	MOVQ          $-1, BX
 	BZHIQ         DX, BX, BX
@@ -66,53 +64,91 @@ TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip2:
-	ADDQ          $-16, DX
-	VXORPS        Z0, Z0, Z0
-	VXORPS        Z1, Z1, Z1
-	MOVQ          $-1, BX
-	BZHIQ         DX, BX, BX
-	KMOVW         BX, K1
-	VMOVUPS       (AX), Z2
-	VFMADD231PS   (CX), Z2, Z0
-	VMOVUPS.Z     64(AX), K1, Z2
-	VMOVUPS.Z     64(CX), K1, Z3
-	VFMADD231PS   Z3, Z2, Z1
-	VADDPS        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSS        X0, (AX)
-	VZEROUPPER
-	RET
-
 skip1:
-	CMPQ          DX, $+64
-	JGT           skip3
-	ADDQ          $-32, DX
-	VXORPS        Z0, Z0, Z0
-	VXORPS        Z1, Z1, Z1
-	MOVQ          $-1, BX
-	BZHIQ         DX, BX, BX
-	KMOVW         BX, K1
-	SHRQ          $0x10, BX
-	KMOVW         BX, K2
-	VMOVUPS       (AX), Z2
-	VFMADD231PS   (CX), Z2, Z0
-	VMOVUPS       64(AX), Z2
-	VFMADD231PS   64(CX), Z2, Z1
-	VMOVUPS.Z     128(AX), K1, Z2
-	VMOVUPS.Z     128(CX), K1, Z3
-	VFMADD231PS   Z3, Z2, Z0
-	VMOVUPS.Z     192(AX), K2, Z2
-	VMOVUPS.Z     192(CX), K2, Z3
-	VFMADD231PS   Z3, Z2, Z1
+	CMPQ        DX, $+256
+	JGT         skip2
+	VXORPS      Z0, Z0, Z0
+	VXORPS      Z1, Z1, Z1
+	VMOVUPS     (AX), Z2
+	VFMADD231PS (CX), Z2, Z0
+	CMPQ        DX, $+32
+	JLT         rest3
+	VMOVUPS     64(AX), Z2
+	VFMADD231PS 64(CX), Z2, Z1
+	CMPQ        DX, $+48
+	JLT         rest3
+	VMOVUPS     128(AX), Z2
+	VFMADD231PS 128(CX), Z2, Z0
+	CMPQ        DX, $+64
+	JLT         rest3
+	VMOVUPS     192(AX), Z2
+	VFMADD231PS 192(CX), Z2, Z1
+	CMPQ        DX, $+80
+	JLT         rest3
+	VMOVUPS     256(AX), Z2
+	VFMADD231PS 256(CX), Z2, Z0
+	CMPQ        DX, $+96
+	JLT         rest3
+	VMOVUPS     320(AX), Z2
+	VFMADD231PS 320(CX), Z2, Z1
+	CMPQ        DX, $+112
+	JLT         rest3
+	VMOVUPS     384(AX), Z2
+	VFMADD231PS 384(CX), Z2, Z0
+	CMPQ        DX, $+128
+	JLT         rest3
+	VMOVUPS     448(AX), Z2
+	VFMADD231PS 448(CX), Z2, Z1
+	CMPQ        DX, $+144
+	JLT         rest3
+	VMOVUPS     512(AX), Z2
+	VFMADD231PS 512(CX), Z2, Z0
+	CMPQ        DX, $+160
+	JLT         rest3
+	VMOVUPS     576(AX), Z2
+	VFMADD231PS 576(CX), Z2, Z1
+	CMPQ        DX, $+176
+	JLT         rest3
+	VMOVUPS     640(AX), Z2
+	VFMADD231PS 640(CX), Z2, Z0
+	CMPQ        DX, $+192
+	JLT         rest3
+	VMOVUPS     704(AX), Z2
+	VFMADD231PS 704(CX), Z2, Z1
+	CMPQ        DX, $+208
+	JLT         rest3
+	VMOVUPS     768(AX), Z2
+	VFMADD231PS 768(CX), Z2, Z0
+	CMPQ        DX, $+224
+	JLT         rest3
+	VMOVUPS     832(AX), Z2
+	VFMADD231PS 832(CX), Z2, Z1
+	CMPQ        DX, $+240
+	JLT         rest3
+	VMOVUPS     896(AX), Z2
+	VFMADD231PS 896(CX), Z2, Z0
+	CMPQ        DX, $+256
+	JLT         rest3
+	VMOVUPS     960(AX), Z2
+	VFMADD231PS 960(CX), Z2, Z1
+
+rest3:
+	MOVQ        DX, BX
+	ANDQ        $+15, BX
+	CMPQ        BX, $+0
+	JEQ         done4
+	SUBQ        BX, DX
+	SHLQ        $0x02, DX
+	ADDQ        DX, AX
+	ADDQ        DX, CX
+	MOVQ        $-1, DX
+	BZHIQ       BX, DX, DX
+	KMOVW       DX, K1
+	VMOVUPS.Z   (AX), K1, Z2
+	VMOVUPS.Z   (CX), K1, Z3
+	VFMADD231PS Z3, Z2, Z1
+
+done4:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
@@ -127,122 +163,110 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip3:
-	CMPQ          DX, $+128
-	JGT           skip4
-	ADDQ          $-64, DX
-	VXORPS        Z0, Z0, Z0
-	VXORPS        Z1, Z1, Z1
-	MOVQ          $-1, BX
-	BZHIQ         DX, BX, BX
-	KMOVW         BX, K1
-	SHRQ          $0x10, BX
-	KMOVW         BX, K2
-	SHRQ          $0x10, BX
-	KMOVW         BX, K3
-	SHRQ          $0x10, BX
-	KMOVW         BX, K4
-	VMOVUPS       (AX), Z2
-	VFMADD231PS   (CX), Z2, Z0
-	VMOVUPS       64(AX), Z2
-	VFMADD231PS   64(CX), Z2, Z1
-	VMOVUPS       128(AX), Z2
-	VFMADD231PS   128(CX), Z2, Z0
-	VMOVUPS       192(AX), Z2
-	VFMADD231PS   192(CX), Z2, Z1
-	VMOVUPS.Z     256(AX), K1, Z2
-	VMOVUPS.Z     256(CX), K1, Z3
-	VFMADD231PS   Z3, Z2, Z0
-	VMOVUPS.Z     320(AX), K2, Z2
-	VMOVUPS.Z     320(CX), K2, Z3
-	VFMADD231PS   Z3, Z2, Z1
-	VMOVUPS.Z     384(AX), K3, Z2
-	VMOVUPS.Z     384(CX), K3, Z3
-	VFMADD231PS   Z3, Z2, Z0
-	VMOVUPS.Z     448(AX), K4, Z2
-	VMOVUPS.Z     448(CX), K4, Z3
-	VFMADD231PS   Z3, Z2, Z1
-	VADDPS        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSS        X0, (AX)
-	VZEROUPPER
-	RET
-
-skip4:
-	MOVQ        AX, BX
-	ANDQ        $+60, BX
-	SUBQ        BX, AX
-	SUBQ        BX, CX
-	SHRQ        $0x02, BX
-	ADDQ        BX, DX
+skip2:
 	VXORPS      Z0, Z0, Z0
 	VXORPS      Z1, Z1, Z1
 	VXORPS      Z2, Z2, Z2
 	VXORPS      Z3, Z3, Z3
+	MOVQ        AX, BX
+	ANDQ        $+60, BX
+	CMPQ        BX, $+0
+	JEQ         skip5
+	SUBQ        BX, AX
+	SUBQ        BX, CX
+	SHRQ        $0x02, BX
 	MOVQ        $-1, SI
 	SHLXQ       BX, SI, SI
 	KMOVW       SI, K1
 	VMOVUPS.Z   (AX), K1, Z4
 	VMOVUPS.Z   (CX), K1, Z5
-	VFMADD231PS Z5, Z4, Z0
+	VFMADD231PS Z5, Z4, Z3
 	ADDQ        $+64, AX
 	ADDQ        $+64, CX
 	ADDQ        $-16, DX
-	CMPQ        DX, $+64
-	JLT         skip5
+	ADDQ        BX, DX
 
-loop6:
+skip5:
+	CMPQ DX, $+64
+	JLT  skip6
+
+loop7:
 	VMOVUPS     (AX), Z4
-	VFMADD231PS (CX), Z4, Z1
+	VFMADD231PS (CX), Z4, Z0
 	VMOVUPS     64(AX), Z4
-	VFMADD231PS 64(CX), Z4, Z2
+	VFMADD231PS 64(CX), Z4, Z1
 	VMOVUPS     128(AX), Z4
-	VFMADD231PS 128(CX), Z4, Z3
+	VFMADD231PS 128(CX), Z4, Z2
 	VMOVUPS     192(AX), Z4
-	VFMADD231PS 192(CX), Z4, Z0
+	VFMADD231PS 192(CX), Z4, Z3
 	ADDQ        $+256, AX
 	ADDQ        $+256, CX
 	ADDQ        $-64, DX
 	CMPQ        DX, $+64
-	JGE         loop6
+	JGE         loop7
 
-skip5:
+skip6:
 	CMPQ        DX, $+0
-	JLE         skip7
+	JEQ         done8
+	CMPQ        DX, $+16
+	JGE         skip9
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
-	SHRQ        $0x10, BX
-	KMOVW       BX, K2
-	SHRQ        $0x10, BX
-	KMOVW       BX, K3
-	SHRQ        $0x10, BX
-	KMOVW       BX, K4
 	VMOVUPS.Z   (AX), K1, Z4
 	VMOVUPS.Z   (CX), K1, Z5
-	VFMADD231PS Z5, Z4, Z1
-	VMOVUPS.Z   64(AX), K2, Z4
-	VMOVUPS.Z   64(CX), K2, Z5
-	VFMADD231PS Z5, Z4, Z2
-	VMOVUPS.Z   128(AX), K3, Z4
-	VMOVUPS.Z   128(CX), K3, Z5
-	VFMADD231PS Z5, Z4, Z3
-	VMOVUPS.Z   192(AX), K4, Z4
-	VMOVUPS.Z   192(CX), K4, Z5
 	VFMADD231PS Z5, Z4, Z0
+	JMP         done8
 
-skip7:
+skip9:
+	VMOVUPS     (AX), Z4
+	VFMADD231PS (CX), Z4, Z0
+	ADDQ        $-16, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	CMPQ        DX, $+16
+	JGE         skip10
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPS.Z   64(AX), K1, Z4
+	VMOVUPS.Z   64(CX), K1, Z5
+	VFMADD231PS Z5, Z4, Z1
+	JMP         done8
+
+skip10:
+	VMOVUPS     64(AX), Z4
+	VFMADD231PS 64(CX), Z4, Z1
+	ADDQ        $-16, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	CMPQ        DX, $+16
+	JGE         skip11
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPS.Z   128(AX), K1, Z4
+	VMOVUPS.Z   128(CX), K1, Z5
+	VFMADD231PS Z5, Z4, Z2
+	JMP         done8
+
+skip11:
+	VMOVUPS     128(AX), Z4
+	VFMADD231PS 128(CX), Z4, Z2
+	ADDQ        $-16, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPS.Z   192(AX), K1, Z4
+	VMOVUPS.Z   192(CX), K1, Z5
+	VFMADD231PS Z5, Z4, Z3
+
+done8:
+	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
-	VADDPS        Z0, Z2, Z0
-	VADDPS        Z0, Z1, Z0
+	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -262,10 +286,8 @@ TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	MOVQ          x+16(FP), AX
 	MOVQ          y+32(FP), CX
 	MOVQ          nx+24(FP), DX
-	CMPQ          DX, $+16
-	JGT           skip1
 	CMPQ          DX, $+8
-	JGT           skip2
+	JGT           skip1
 	VXORPS        Z0, Z0, Z0
 	MOVQ          $-1, BX
 	BZHIQ         DX, BX, BX
@@ -284,51 +306,91 @@ TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip2:
-	ADDQ          $-8, DX
-	VXORPS        Z0, Z0, Z0
-	VXORPS        Z1, Z1, Z1
-	MOVQ          $-1, BX
-	BZHIQ         DX, BX, BX
-	KMOVW         BX, K1
-	VMOVUPS       (AX), Z2
-	VFMADD231PD   (CX), Z2, Z0
-	VMOVUPD.Z     64(AX), K1, Z2
-	VMOVUPD.Z     64(CX), K1, Z3
-	VFMADD231PD   Z3, Z2, Z1
-	VADDPD        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSD        X0, (AX)
-	VZEROUPPER
-	RET
-
 skip1:
-	CMPQ          DX, $+32
-	JGT           skip3
-	ADDQ          $-16, DX
-	VXORPS        Z0, Z0, Z0
-	VXORPS        Z1, Z1, Z1
-	MOVQ          $-1, BX
-	BZHIQ         DX, BX, BX
-	KMOVW         BX, K1
-	SHRQ          $0x08, BX
-	KMOVW         BX, K2
-	VMOVUPS       (AX), Z2
-	VFMADD231PD   (CX), Z2, Z0
-	VMOVUPS       64(AX), Z2
-	VFMADD231PD   64(CX), Z2, Z1
-	VMOVUPD.Z     128(AX), K1, Z2
-	VMOVUPD.Z     128(CX), K1, Z3
-	VFMADD231PD   Z3, Z2, Z0
-	VMOVUPD.Z     192(AX), K2, Z2
-	VMOVUPD.Z     192(CX), K2, Z3
-	VFMADD231PD   Z3, Z2, Z1
+	CMPQ        DX, $+128
+	JGT         skip2
+	VXORPS      Z0, Z0, Z0
+	VXORPS      Z1, Z1, Z1
+	VMOVUPS     (AX), Z2
+	VFMADD231PD (CX), Z2, Z0
+	CMPQ        DX, $+16
+	JLT         rest3
+	VMOVUPS     64(AX), Z2
+	VFMADD231PD 64(CX), Z2, Z1
+	CMPQ        DX, $+24
+	JLT         rest3
+	VMOVUPS     128(AX), Z2
+	VFMADD231PD 128(CX), Z2, Z0
+	CMPQ        DX, $+32
+	JLT         rest3
+	VMOVUPS     192(AX), Z2
+	VFMADD231PD 192(CX), Z2, Z1
+	CMPQ        DX, $+40
+	JLT         rest3
+	VMOVUPS     256(AX), Z2
+	VFMADD231PD 256(CX), Z2, Z0
+	CMPQ        DX, $+48
+	JLT         rest3
+	VMOVUPS     320(AX), Z2
+	VFMADD231PD 320(CX), Z2, Z1
+	CMPQ        DX, $+56
+	JLT         rest3
+	VMOVUPS     384(AX), Z2
+	VFMADD231PD 384(CX), Z2, Z0
+	CMPQ        DX, $+64
+	JLT         rest3
+	VMOVUPS     448(AX), Z2
+	VFMADD231PD 448(CX), Z2, Z1
+	CMPQ        DX, $+72
+	JLT         rest3
+	VMOVUPS     512(AX), Z2
+	VFMADD231PD 512(CX), Z2, Z0
+	CMPQ        DX, $+80
+	JLT         rest3
+	VMOVUPS     576(AX), Z2
+	VFMADD231PD 576(CX), Z2, Z1
+	CMPQ        DX, $+88
+	JLT         rest3
+	VMOVUPS     640(AX), Z2
+	VFMADD231PD 640(CX), Z2, Z0
+	CMPQ        DX, $+96
+	JLT         rest3
+	VMOVUPS     704(AX), Z2
+	VFMADD231PD 704(CX), Z2, Z1
+	CMPQ        DX, $+104
+	JLT         rest3
+	VMOVUPS     768(AX), Z2
+	VFMADD231PD 768(CX), Z2, Z0
+	CMPQ        DX, $+112
+	JLT         rest3
+	VMOVUPS     832(AX), Z2
+	VFMADD231PD 832(CX), Z2, Z1
+	CMPQ        DX, $+120
+	JLT         rest3
+	VMOVUPS     896(AX), Z2
+	VFMADD231PD 896(CX), Z2, Z0
+	CMPQ        DX, $+128
+	JLT         rest3
+	VMOVUPS     960(AX), Z2
+	VFMADD231PD 960(CX), Z2, Z1
+
+rest3:
+	MOVQ        DX, BX
+	ANDQ        $+7, BX
+	CMPQ        BX, $+0
+	JEQ         done4
+	SUBQ        BX, DX
+	SHLQ        $0x03, DX
+	ADDQ        DX, AX
+	ADDQ        DX, CX
+	MOVQ        $-1, DX
+	BZHIQ       BX, DX, DX
+	KMOVW       DX, K1
+	VMOVUPD.Z   (AX), K1, Z2
+	VMOVUPD.Z   (CX), K1, Z3
+	VFMADD231PD Z3, Z2, Z1
+
+done4:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -341,120 +403,110 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip3:
-	CMPQ          DX, $+64
-	JGT           skip4
-	ADDQ          $-32, DX
-	VXORPS        Z0, Z0, Z0
-	VXORPS        Z1, Z1, Z1
-	MOVQ          $-1, BX
-	BZHIQ         DX, BX, BX
-	KMOVW         BX, K1
-	SHRQ          $0x08, BX
-	KMOVW         BX, K2
-	SHRQ          $0x08, BX
-	KMOVW         BX, K3
-	SHRQ          $0x08, BX
-	KMOVW         BX, K4
-	VMOVUPS       (AX), Z2
-	VFMADD231PD   (CX), Z2, Z0
-	VMOVUPS       64(AX), Z2
-	VFMADD231PD   64(CX), Z2, Z1
-	VMOVUPS       128(AX), Z2
-	VFMADD231PD   128(CX), Z2, Z0
-	VMOVUPS       192(AX), Z2
-	VFMADD231PD   192(CX), Z2, Z1
-	VMOVUPD.Z     256(AX), K1, Z2
-	VMOVUPD.Z     256(CX), K1, Z3
-	VFMADD231PD   Z3, Z2, Z0
-	VMOVUPD.Z     320(AX), K2, Z2
-	VMOVUPD.Z     320(CX), K2, Z3
-	VFMADD231PD   Z3, Z2, Z1
-	VMOVUPD.Z     384(AX), K3, Z2
-	VMOVUPD.Z     384(CX), K3, Z3
-	VFMADD231PD   Z3, Z2, Z0
-	VMOVUPD.Z     448(AX), K4, Z2
-	VMOVUPD.Z     448(CX), K4, Z3
-	VFMADD231PD   Z3, Z2, Z1
-	VADDPD        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSD        X0, (AX)
-	VZEROUPPER
-	RET
-
-skip4:
-	MOVQ        AX, BX
-	ANDQ        $+56, BX
-	SUBQ        BX, AX
-	SUBQ        BX, CX
-	SHRQ        $0x03, BX
-	ADDQ        BX, DX
+skip2:
 	VXORPS      Z0, Z0, Z0
 	VXORPS      Z1, Z1, Z1
 	VXORPS      Z2, Z2, Z2
 	VXORPS      Z3, Z3, Z3
+	MOVQ        AX, BX
+	ANDQ        $+56, BX
+	CMPQ        BX, $+0
+	JEQ         skip5
+	SUBQ        BX, AX
+	SUBQ        BX, CX
+	SHRQ        $0x03, BX
 	MOVQ        $-1, SI
 	SHLXQ       BX, SI, SI
 	KMOVW       SI, K1
 	VMOVUPD.Z   (AX), K1, Z4
 	VMOVUPD.Z   (CX), K1, Z5
-	VFMADD231PD Z5, Z4, Z0
+	VFMADD231PD Z5, Z4, Z3
 	ADDQ        $+64, AX
 	ADDQ        $+64, CX
 	ADDQ        $-8, DX
-	CMPQ        DX, $+32
-	JLT         skip5
+	ADDQ        BX, DX
 
-loop6:
+skip5:
+	CMPQ DX, $+32
+	JLT  skip6
+
+loop7:
 	VMOVUPS     (AX), Z4
-	VFMADD231PD (CX), Z4, Z1
+	VFMADD231PD (CX), Z4, Z0
 	VMOVUPS     64(AX), Z4
-	VFMADD231PD 64(CX), Z4, Z2
+	VFMADD231PD 64(CX), Z4, Z1
 	VMOVUPS     128(AX), Z4
-	VFMADD231PD 128(CX), Z4, Z3
+	VFMADD231PD 128(CX), Z4, Z2
 	VMOVUPS     192(AX), Z4
-	VFMADD231PD 192(CX), Z4, Z0
+	VFMADD231PD 192(CX), Z4, Z3
 	ADDQ        $+256, AX
 	ADDQ        $+256, CX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop6
+	JGE         loop7
 
-skip5:
+skip6:
 	CMPQ        DX, $+0
-	JLE         skip7
+	JEQ         done8
+	CMPQ        DX, $+8
+	JGE         skip9
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
-	SHRQ        $0x08, BX
-	KMOVW       BX, K2
-	SHRQ        $0x08, BX
-	KMOVW       BX, K3
-	SHRQ        $0x08, BX
-	KMOVW       BX, K4
 	VMOVUPD.Z   (AX), K1, Z4
 	VMOVUPD.Z   (CX), K1, Z5
-	VFMADD231PD Z5, Z4, Z1
-	VMOVUPD.Z   64(AX), K2, Z4
-	VMOVUPD.Z   64(CX), K2, Z5
-	VFMADD231PD Z5, Z4, Z2
-	VMOVUPD.Z   128(AX), K3, Z4
-	VMOVUPD.Z   128(CX), K3, Z5
-	VFMADD231PD Z5, Z4, Z3
-	VMOVUPD.Z   192(AX), K4, Z4
-	VMOVUPD.Z   192(CX), K4, Z5
 	VFMADD231PD Z5, Z4, Z0
+	JMP         done8
 
-skip7:
+skip9:
+	VMOVUPS     (AX), Z4
+	VFMADD231PD (CX), Z4, Z0
+	ADDQ        $-8, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	CMPQ        DX, $+8
+	JGE         skip10
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   64(AX), K1, Z4
+	VMOVUPD.Z   64(CX), K1, Z5
+	VFMADD231PD Z5, Z4, Z1
+	JMP         done8
+
+skip10:
+	VMOVUPS     64(AX), Z4
+	VFMADD231PD 64(CX), Z4, Z1
+	ADDQ        $-8, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	CMPQ        DX, $+8
+	JGE         skip11
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   128(AX), K1, Z4
+	VMOVUPD.Z   128(CX), K1, Z5
+	VFMADD231PD Z5, Z4, Z2
+	JMP         done8
+
+skip11:
+	VMOVUPS     128(AX), Z4
+	VFMADD231PD 128(CX), Z4, Z2
+	ADDQ        $-8, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   192(AX), K1, Z4
+	VMOVUPD.Z   192(CX), K1, Z5
+	VFMADD231PD Z5, Z4, Z3
+
+done8:
+	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
-	VADDPD        Z0, Z2, Z0
-	VADDPD        Z0, Z1, Z0
+	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -472,13 +524,11 @@ TEXT ·dotAVX2F32(SB), NOSPLIT, $0-48
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+16
-	JGT          skip1
 	CMPQ         DX, $+8
-	JGT          skip2
+	JGT          skip1
 	VXORPS       Y0, Y0, Y0
 	MOVQ         DX, BX
-	LEAQ         constants<>+160(SB), DX
+	LEAQ         constants<>+64(SB), DX
 	NEGQ         BX
 	VMOVUPS      (DX)(BX*4), Y1
 	VMASKMOVPS   (AX), Y1, Y2
@@ -495,52 +545,91 @@ TEXT ·dotAVX2F32(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip2:
-	ADDQ         $-8, DX
-	VXORPS       Y0, Y0, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         DX, BX
-	LEAQ         constants<>+160(SB), DX
-	NEGQ         BX
-	VMOVUPS      (DX)(BX*4), Y2
-	VMOVUPS      (AX), Y3
-	VFMADD231PS  (CX), Y3, Y0
-	VMASKMOVPS   32(AX), Y2, Y3
-	VMASKMOVPS   32(CX), Y2, Y2
-	VFMADD231PS  Y2, Y3, Y1
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	MOVQ         scalar+8(FP), AX
-	VMOVSS       X0, (AX)
-	VZEROUPPER
-	RET
-
 skip1:
-	CMPQ         DX, $+32
-	JGT          skip3
-	ADDQ         $-16, DX
-	VXORPS       Y0, Y0, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         DX, BX
-	LEAQ         constants<>+160(SB), DX
-	NEGQ         BX
-	VMOVUPS      (DX)(BX*4), Y2
-	VMOVUPS      32(DX)(BX*4), Y3
-	VMOVUPS      (AX), Y4
-	VFMADD231PS  (CX), Y4, Y0
-	VMOVUPS      32(AX), Y4
-	VFMADD231PS  32(CX), Y4, Y1
-	VMASKMOVPS   64(AX), Y2, Y4
-	VMASKMOVPS   64(CX), Y2, Y2
-	VFMADD231PS  Y2, Y4, Y0
-	VMASKMOVPS   96(AX), Y3, Y2
-	VMASKMOVPS   96(CX), Y3, Y3
-	VFMADD231PS  Y3, Y2, Y1
+	CMPQ        DX, $+128
+	JGT         skip2
+	VXORPS      Y0, Y0, Y0
+	VXORPS      Y1, Y1, Y1
+	VMOVUPS     (AX), Y2
+	VFMADD231PS (CX), Y2, Y0
+	CMPQ        DX, $+16
+	JLT         rest3
+	VMOVUPS     32(AX), Y2
+	VFMADD231PS 32(CX), Y2, Y1
+	CMPQ        DX, $+24
+	JLT         rest3
+	VMOVUPS     64(AX), Y2
+	VFMADD231PS 64(CX), Y2, Y0
+	CMPQ        DX, $+32
+	JLT         rest3
+	VMOVUPS     96(AX), Y2
+	VFMADD231PS 96(CX), Y2, Y1
+	CMPQ        DX, $+40
+	JLT         rest3
+	VMOVUPS     128(AX), Y2
+	VFMADD231PS 128(CX), Y2, Y0
+	CMPQ        DX, $+48
+	JLT         rest3
+	VMOVUPS     160(AX), Y2
+	VFMADD231PS 160(CX), Y2, Y1
+	CMPQ        DX, $+56
+	JLT         rest3
+	VMOVUPS     192(AX), Y2
+	VFMADD231PS 192(CX), Y2, Y0
+	CMPQ        DX, $+64
+	JLT         rest3
+	VMOVUPS     224(AX), Y2
+	VFMADD231PS 224(CX), Y2, Y1
+	CMPQ        DX, $+72
+	JLT         rest3
+	VMOVUPS     256(AX), Y2
+	VFMADD231PS 256(CX), Y2, Y0
+	CMPQ        DX, $+80
+	JLT         rest3
+	VMOVUPS     288(AX), Y2
+	VFMADD231PS 288(CX), Y2, Y1
+	CMPQ        DX, $+88
+	JLT         rest3
+	VMOVUPS     320(AX), Y2
+	VFMADD231PS 320(CX), Y2, Y0
+	CMPQ        DX, $+96
+	JLT         rest3
+	VMOVUPS     352(AX), Y2
+	VFMADD231PS 352(CX), Y2, Y1
+	CMPQ        DX, $+104
+	JLT         rest3
+	VMOVUPS     384(AX), Y2
+	VFMADD231PS 384(CX), Y2, Y0
+	CMPQ        DX, $+112
+	JLT         rest3
+	VMOVUPS     416(AX), Y2
+	VFMADD231PS 416(CX), Y2, Y1
+	CMPQ        DX, $+120
+	JLT         rest3
+	VMOVUPS     448(AX), Y2
+	VFMADD231PS 448(CX), Y2, Y0
+	CMPQ        DX, $+128
+	JLT         rest3
+	VMOVUPS     480(AX), Y2
+	VFMADD231PS 480(CX), Y2, Y1
+
+rest3:
+	MOVQ        DX, BX
+	ANDQ        $+7, BX
+	CMPQ        BX, $+0
+	JEQ         done4
+	SUBQ        BX, DX
+	SHLQ        $0x02, DX
+	ADDQ        DX, AX
+	ADDQ        DX, CX
+	LEAQ        constants<>+64(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*4), Y2
+	VMASKMOVPS  (AX), Y2, Y3
+	VMASKMOVPS  (CX), Y2, Y2
+	VFMADD231PS Y2, Y3, Y1
+
+done4:
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
@@ -553,117 +642,115 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip3:
-	CMPQ         DX, $+64
-	JGT          skip4
-	ADDQ         $-32, DX
-	VXORPS       Y0, Y0, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         DX, BX
-	LEAQ         constants<>+160(SB), DX
-	NEGQ         BX
-	VMOVUPS      (DX)(BX*4), Y2
-	VMOVUPS      32(DX)(BX*4), Y3
-	VMOVUPS      64(DX)(BX*4), Y4
-	VMOVUPS      96(DX)(BX*4), Y5
-	VMOVUPS      (AX), Y6
-	VFMADD231PS  (CX), Y6, Y0
-	VMOVUPS      32(AX), Y6
-	VFMADD231PS  32(CX), Y6, Y1
-	VMOVUPS      64(AX), Y6
-	VFMADD231PS  64(CX), Y6, Y0
-	VMOVUPS      96(AX), Y6
-	VFMADD231PS  96(CX), Y6, Y1
-	VMASKMOVPS   128(AX), Y2, Y6
-	VMASKMOVPS   128(CX), Y2, Y2
-	VFMADD231PS  Y2, Y6, Y0
-	VMASKMOVPS   160(AX), Y3, Y2
-	VMASKMOVPS   160(CX), Y3, Y3
-	VFMADD231PS  Y3, Y2, Y1
-	VMASKMOVPS   192(AX), Y4, Y2
-	VMASKMOVPS   192(CX), Y4, Y3
-	VFMADD231PS  Y3, Y2, Y0
-	VMASKMOVPS   224(AX), Y5, Y2
-	VMASKMOVPS   224(CX), Y5, Y3
-	VFMADD231PS  Y3, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	MOVQ         scalar+8(FP), AX
-	VMOVSS       X0, (AX)
-	VZEROUPPER
-	RET
-
-skip4:
-	MOVQ        AX, BX
-	ANDQ        $+28, BX
-	SUBQ        BX, AX
-	SUBQ        BX, CX
-	SHRQ        $0x02, BX
-	ADDQ        BX, DX
+skip2:
 	VXORPS      Y0, Y0, Y0
 	VXORPS      Y1, Y1, Y1
 	VXORPS      Y2, Y2, Y2
 	VXORPS      Y3, Y3, Y3
-	MOVQ        BX, SI
-	LEAQ        constants<>+32(SB), BX
-	NEGQ        SI
-	VMOVUPS     (BX)(SI*4), Y4
+	MOVQ        AX, BX
+	ANDQ        $+28, BX
+	CMPQ        BX, $+0
+	JEQ         skip5
+	SUBQ        BX, AX
+	SUBQ        BX, CX
+	SHRQ        $0x02, BX
+	MOVQ        BX, DI
+	LEAQ        constants<>+32(SB), SI
+	NEGQ        DI
+	VMOVUPS     (SI)(DI*4), Y4
 	VMASKMOVPS  (AX), Y4, Y5
 	VMASKMOVPS  (CX), Y4, Y4
-	VFMADD231PS Y4, Y5, Y0
+	VFMADD231PS Y4, Y5, Y3
 	ADDQ        $+32, AX
 	ADDQ        $+32, CX
 	ADDQ        $-8, DX
-	CMPQ        DX, $+32
-	JLT         skip5
+	ADDQ        BX, DX
 
-loop6:
+skip5:
+	CMPQ DX, $+32
+	JLT  skip6
+
+loop7:
 	VMOVUPS     (AX), Y4
-	VFMADD231PS (CX), Y4, Y1
+	VFMADD231PS (CX), Y4, Y0
 	VMOVUPS     32(AX), Y4
-	VFMADD231PS 32(CX), Y4, Y2
+	VFMADD231PS 32(CX), Y4, Y1
 	VMOVUPS     64(AX), Y4
-	VFMADD231PS 64(CX), Y4, Y3
+	VFMADD231PS 64(CX), Y4, Y2
 	VMOVUPS     96(AX), Y4
-	VFMADD231PS 96(CX), Y4, Y0
+	VFMADD231PS 96(CX), Y4, Y3
 	ADDQ        $+128, AX
 	ADDQ        $+128, CX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop6
+	JGE         loop7
 
-skip5:
+skip6:
 	CMPQ        DX, $+0
-	JLE         skip7
+	JEQ         done8
+	CMPQ        DX, $+8
+	JGE         skip9
 	MOVQ        DX, BX
-	LEAQ        constants<>+160(SB), DX
+	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
 	VMOVUPS     (DX)(BX*4), Y4
-	VMOVUPS     32(DX)(BX*4), Y5
-	VMOVUPS     64(DX)(BX*4), Y6
-	VMOVUPS     96(DX)(BX*4), Y7
-	VMASKMOVPS  (AX), Y4, Y8
+	VMASKMOVPS  (AX), Y4, Y5
 	VMASKMOVPS  (CX), Y4, Y4
-	VFMADD231PS Y4, Y8, Y1
-	VMASKMOVPS  32(AX), Y5, Y4
-	VMASKMOVPS  32(CX), Y5, Y5
-	VFMADD231PS Y5, Y4, Y2
-	VMASKMOVPS  64(AX), Y6, Y4
-	VMASKMOVPS  64(CX), Y6, Y5
-	VFMADD231PS Y5, Y4, Y3
-	VMASKMOVPS  96(AX), Y7, Y4
-	VMASKMOVPS  96(CX), Y7, Y5
-	VFMADD231PS Y5, Y4, Y0
+	VFMADD231PS Y4, Y5, Y0
+	JMP         done8
 
-skip7:
+skip9:
+	VMOVUPS     (AX), Y4
+	VFMADD231PS (CX), Y4, Y0
+	ADDQ        $-8, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	CMPQ        DX, $+8
+	JGE         skip10
+	MOVQ        DX, BX
+	LEAQ        constants<>+64(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*4), Y4
+	VMASKMOVPS  32(AX), Y4, Y5
+	VMASKMOVPS  32(CX), Y4, Y4
+	VFMADD231PS Y4, Y5, Y1
+	JMP         done8
+
+skip10:
+	VMOVUPS     32(AX), Y4
+	VFMADD231PS 32(CX), Y4, Y1
+	ADDQ        $-8, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	CMPQ        DX, $+8
+	JGE         skip11
+	MOVQ        DX, BX
+	LEAQ        constants<>+64(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*4), Y4
+	VMASKMOVPS  64(AX), Y4, Y5
+	VMASKMOVPS  64(CX), Y4, Y4
+	VFMADD231PS Y4, Y5, Y2
+	JMP         done8
+
+skip11:
+	VMOVUPS     64(AX), Y4
+	VFMADD231PS 64(CX), Y4, Y2
+	ADDQ        $-8, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	MOVQ        DX, BX
+	LEAQ        constants<>+64(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*4), Y4
+	VMASKMOVPS  96(AX), Y4, Y5
+	VMASKMOVPS  96(CX), Y4, Y4
+	VFMADD231PS Y4, Y5, Y3
+
+done8:
+	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y0, Y1, Y0
+	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -681,13 +768,11 @@ TEXT ·dotAVX2F64(SB), NOSPLIT, $0-48
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+8
-	JGT          skip1
 	CMPQ         DX, $+4
-	JGT          skip2
+	JGT          skip1
 	VXORPS       Y0, Y0, Y0
 	MOVQ         DX, BX
-	LEAQ         constants<>+160(SB), DX
+	LEAQ         constants<>+64(SB), DX
 	NEGQ         BX
 	VMOVUPS      (DX)(BX*8), Y1
 	VMASKMOVPS   (AX), Y1, Y2
@@ -702,50 +787,91 @@ TEXT ·dotAVX2F64(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip2:
-	ADDQ         $-4, DX
-	VXORPS       Y0, Y0, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         DX, BX
-	LEAQ         constants<>+160(SB), DX
-	NEGQ         BX
-	VMOVUPS      (DX)(BX*8), Y2
-	VMOVUPS      (AX), Y3
-	VFMADD231PD  (CX), Y3, Y0
-	VMASKMOVPS   32(AX), Y2, Y3
-	VMASKMOVPS   32(CX), Y2, Y2
-	VFMADD231PD  Y2, Y3, Y1
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	MOVQ         scalar+8(FP), AX
-	VMOVSD       X0, (AX)
-	VZEROUPPER
-	RET
-
 skip1:
-	CMPQ         DX, $+16
-	JGT          skip3
-	ADDQ         $-8, DX
-	VXORPS       Y0, Y0, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         DX, BX
-	LEAQ         constants<>+160(SB), DX
-	NEGQ         BX
-	VMOVUPS      (DX)(BX*8), Y2
-	VMOVUPS      32(DX)(BX*8), Y3
-	VMOVUPS      (AX), Y4
-	VFMADD231PD  (CX), Y4, Y0
-	VMOVUPS      32(AX), Y4
-	VFMADD231PD  32(CX), Y4, Y1
-	VMASKMOVPS   64(AX), Y2, Y4
-	VMASKMOVPS   64(CX), Y2, Y2
-	VFMADD231PD  Y2, Y4, Y0
-	VMASKMOVPS   96(AX), Y3, Y2
-	VMASKMOVPS   96(CX), Y3, Y3
-	VFMADD231PD  Y3, Y2, Y1
+	CMPQ        DX, $+64
+	JGT         skip2
+	VXORPS      Y0, Y0, Y0
+	VXORPS      Y1, Y1, Y1
+	VMOVUPS     (AX), Y2
+	VFMADD231PD (CX), Y2, Y0
+	CMPQ        DX, $+8
+	JLT         rest3
+	VMOVUPS     32(AX), Y2
+	VFMADD231PD 32(CX), Y2, Y1
+	CMPQ        DX, $+12
+	JLT         rest3
+	VMOVUPS     64(AX), Y2
+	VFMADD231PD 64(CX), Y2, Y0
+	CMPQ        DX, $+16
+	JLT         rest3
+	VMOVUPS     96(AX), Y2
+	VFMADD231PD 96(CX), Y2, Y1
+	CMPQ        DX, $+20
+	JLT         rest3
+	VMOVUPS     128(AX), Y2
+	VFMADD231PD 128(CX), Y2, Y0
+	CMPQ        DX, $+24
+	JLT         rest3
+	VMOVUPS     160(AX), Y2
+	VFMADD231PD 160(CX), Y2, Y1
+	CMPQ        DX, $+28
+	JLT         rest3
+	VMOVUPS     192(AX), Y2
+	VFMADD231PD 192(CX), Y2, Y0
+	CMPQ        DX, $+32
+	JLT         rest3
+	VMOVUPS     224(AX), Y2
+	VFMADD231PD 224(CX), Y2, Y1
+	CMPQ        DX, $+36
+	JLT         rest3
+	VMOVUPS     256(AX), Y2
+	VFMADD231PD 256(CX), Y2, Y0
+	CMPQ        DX, $+40
+	JLT         rest3
+	VMOVUPS     288(AX), Y2
+	VFMADD231PD 288(CX), Y2, Y1
+	CMPQ        DX, $+44
+	JLT         rest3
+	VMOVUPS     320(AX), Y2
+	VFMADD231PD 320(CX), Y2, Y0
+	CMPQ        DX, $+48
+	JLT         rest3
+	VMOVUPS     352(AX), Y2
+	VFMADD231PD 352(CX), Y2, Y1
+	CMPQ        DX, $+52
+	JLT         rest3
+	VMOVUPS     384(AX), Y2
+	VFMADD231PD 384(CX), Y2, Y0
+	CMPQ        DX, $+56
+	JLT         rest3
+	VMOVUPS     416(AX), Y2
+	VFMADD231PD 416(CX), Y2, Y1
+	CMPQ        DX, $+60
+	JLT         rest3
+	VMOVUPS     448(AX), Y2
+	VFMADD231PD 448(CX), Y2, Y0
+	CMPQ        DX, $+64
+	JLT         rest3
+	VMOVUPS     480(AX), Y2
+	VFMADD231PD 480(CX), Y2, Y1
+
+rest3:
+	MOVQ        DX, BX
+	ANDQ        $+3, BX
+	CMPQ        BX, $+0
+	JEQ         done4
+	SUBQ        BX, DX
+	SHLQ        $0x03, DX
+	ADDQ        DX, AX
+	ADDQ        DX, CX
+	LEAQ        constants<>+64(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*8), Y2
+	VMASKMOVPS  (AX), Y2, Y3
+	VMASKMOVPS  (CX), Y2, Y2
+	VFMADD231PD Y2, Y3, Y1
+
+done4:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -756,115 +882,115 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip3:
-	CMPQ         DX, $+32
-	JGT          skip4
-	ADDQ         $-16, DX
-	VXORPS       Y0, Y0, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         DX, BX
-	LEAQ         constants<>+160(SB), DX
-	NEGQ         BX
-	VMOVUPS      (DX)(BX*8), Y2
-	VMOVUPS      32(DX)(BX*8), Y3
-	VMOVUPS      64(DX)(BX*8), Y4
-	VMOVUPS      96(DX)(BX*8), Y5
-	VMOVUPS      (AX), Y6
-	VFMADD231PD  (CX), Y6, Y0
-	VMOVUPS      32(AX), Y6
-	VFMADD231PD  32(CX), Y6, Y1
-	VMOVUPS      64(AX), Y6
-	VFMADD231PD  64(CX), Y6, Y0
-	VMOVUPS      96(AX), Y6
-	VFMADD231PD  96(CX), Y6, Y1
-	VMASKMOVPS   128(AX), Y2, Y6
-	VMASKMOVPS   128(CX), Y2, Y2
-	VFMADD231PD  Y2, Y6, Y0
-	VMASKMOVPS   160(AX), Y3, Y2
-	VMASKMOVPS   160(CX), Y3, Y3
-	VFMADD231PD  Y3, Y2, Y1
-	VMASKMOVPS   192(AX), Y4, Y2
-	VMASKMOVPS   192(CX), Y4, Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VMASKMOVPS   224(AX), Y5, Y2
-	VMASKMOVPS   224(CX), Y5, Y3
-	VFMADD231PD  Y3, Y2, Y1
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	MOVQ         scalar+8(FP), AX
-	VMOVSD       X0, (AX)
-	VZEROUPPER
-	RET
-
-skip4:
-	MOVQ        AX, BX
-	ANDQ        $+24, BX
-	SUBQ        BX, AX
-	SUBQ        BX, CX
-	SHRQ        $0x03, BX
-	ADDQ        BX, DX
+skip2:
 	VXORPS      Y0, Y0, Y0
 	VXORPS      Y1, Y1, Y1
 	VXORPS      Y2, Y2, Y2
 	VXORPS      Y3, Y3, Y3
-	MOVQ        BX, SI
-	LEAQ        constants<>+32(SB), BX
-	NEGQ        SI
-	VMOVUPS     (BX)(SI*8), Y4
+	MOVQ        AX, BX
+	ANDQ        $+24, BX
+	CMPQ        BX, $+0
+	JEQ         skip5
+	SUBQ        BX, AX
+	SUBQ        BX, CX
+	SHRQ        $0x03, BX
+	MOVQ        BX, DI
+	LEAQ        constants<>+32(SB), SI
+	NEGQ        DI
+	VMOVUPS     (SI)(DI*8), Y4
 	VMASKMOVPS  (AX), Y4, Y5
 	VMASKMOVPS  (CX), Y4, Y4
-	VFMADD231PD Y4, Y5, Y0
+	VFMADD231PD Y4, Y5, Y3
 	ADDQ        $+32, AX
 	ADDQ        $+32, CX
 	ADDQ        $-4, DX
-	CMPQ        DX, $+16
-	JLT         skip5
+	ADDQ        BX, DX
 
-loop6:
+skip5:
+	CMPQ DX, $+16
+	JLT  skip6
+
+loop7:
 	VMOVUPS     (AX), Y4
-	VFMADD231PD (CX), Y4, Y1
+	VFMADD231PD (CX), Y4, Y0
 	VMOVUPS     32(AX), Y4
-	VFMADD231PD 32(CX), Y4, Y2
+	VFMADD231PD 32(CX), Y4, Y1
 	VMOVUPS     64(AX), Y4
-	VFMADD231PD 64(CX), Y4, Y3
+	VFMADD231PD 64(CX), Y4, Y2
 	VMOVUPS     96(AX), Y4
-	VFMADD231PD 96(CX), Y4, Y0
+	VFMADD231PD 96(CX), Y4, Y3
 	ADDQ        $+128, AX
 	ADDQ        $+128, CX
 	ADDQ        $-16, DX
 	CMPQ        DX, $+16
-	JGE         loop6
+	JGE         loop7
 
-skip5:
+skip6:
 	CMPQ        DX, $+0
-	JLE         skip7
+	JEQ         done8
+	CMPQ        DX, $+4
+	JGE         skip9
 	MOVQ        DX, BX
-	LEAQ        constants<>+160(SB), DX
+	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
 	VMOVUPS     (DX)(BX*8), Y4
-	VMOVUPS     32(DX)(BX*8), Y5
-	VMOVUPS     64(DX)(BX*8), Y6
-	VMOVUPS     96(DX)(BX*8), Y7
-	VMASKMOVPS  (AX), Y4, Y8
+	VMASKMOVPS  (AX), Y4, Y5
 	VMASKMOVPS  (CX), Y4, Y4
-	VFMADD231PD Y4, Y8, Y1
-	VMASKMOVPS  32(AX), Y5, Y4
-	VMASKMOVPS  32(CX), Y5, Y5
-	VFMADD231PD Y5, Y4, Y2
-	VMASKMOVPS  64(AX), Y6, Y4
-	VMASKMOVPS  64(CX), Y6, Y5
-	VFMADD231PD Y5, Y4, Y3
-	VMASKMOVPS  96(AX), Y7, Y4
-	VMASKMOVPS  96(CX), Y7, Y5
-	VFMADD231PD Y5, Y4, Y0
+	VFMADD231PD Y4, Y5, Y0
+	JMP         done8
 
-skip7:
+skip9:
+	VMOVUPS     (AX), Y4
+	VFMADD231PD (CX), Y4, Y0
+	ADDQ        $-4, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	CMPQ        DX, $+4
+	JGE         skip10
+	MOVQ        DX, BX
+	LEAQ        constants<>+64(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*8), Y4
+	VMASKMOVPS  32(AX), Y4, Y5
+	VMASKMOVPS  32(CX), Y4, Y4
+	VFMADD231PD Y4, Y5, Y1
+	JMP         done8
+
+skip10:
+	VMOVUPS     32(AX), Y4
+	VFMADD231PD 32(CX), Y4, Y1
+	ADDQ        $-4, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	CMPQ        DX, $+4
+	JGE         skip11
+	MOVQ        DX, BX
+	LEAQ        constants<>+64(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*8), Y4
+	VMASKMOVPS  64(AX), Y4, Y5
+	VMASKMOVPS  64(CX), Y4, Y4
+	VFMADD231PD Y4, Y5, Y2
+	JMP         done8
+
+skip11:
+	VMOVUPS     64(AX), Y4
+	VFMADD231PD 64(CX), Y4, Y2
+	ADDQ        $-4, DX
+	CMPQ        DX, $+0
+	JEQ         done8
+	MOVQ        DX, BX
+	LEAQ        constants<>+64(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*8), Y4
+	VMASKMOVPS  96(AX), Y4, Y5
+	VMASKMOVPS  96(CX), Y4, Y4
+	VFMADD231PD Y4, Y5, Y3
+
+done8:
+	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
-	VADDPD       Y0, Y2, Y0
-	VADDPD       Y0, Y1, Y0
+	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -914,12 +1040,10 @@ TEXT ·axpyAVX512F32(SB), NOSPLIT, $0-48
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+32
-	JGT          skip1
 	CMPQ         DX, $+16
-	JGT          skip2
+	JGT          skip1
 	CMPQ         DX, $+3
-	JLE          skip3
+	JLE          skip2
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -930,9 +1054,9 @@ TEXT ·axpyAVX512F32(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip3:
+skip2:
 	TESTQ       $+2, DX
-	JEQ         skip4
+	JEQ         skip3
 	VMOVSD      (CX), X1
 	VMOVSD      (AX), X2
 	VFMADD231PS X2, X0, X1
@@ -940,111 +1064,130 @@ skip3:
 	ADDQ        $+8, CX
 	ADDQ        $+8, AX
 
-skip4:
+skip3:
 	TESTQ       $+1, DX
-	JEQ         skip5
+	JEQ         skip4
 	VMOVSS      (CX), X1
 	VFMADD231SS (AX), X0, X1
 	VMOVSS      X1, (CX)
 	ADDQ        $+4, CX
 	ADDQ        $+4, AX
 
-skip5:
-	VZEROUPPER
-	RET
-
-skip2:
-	ADDQ        $-16, DX
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPS     (CX), Z1
-	VFMADD231PS (AX), Z0, Z1
-	VMOVUPS     Z1, (CX)
-	VMOVUPS.Z   64(CX), K1, Z1
-	VMOVUPS.Z   64(AX), K1, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K1, 64(CX)
+skip4:
 	VZEROUPPER
 	RET
 
 skip1:
-	CMPQ        DX, $+64
-	JGT         skip6
-	ADDQ        $-32, DX
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	SHRQ        $0x10, BX
-	KMOVW       BX, K2
+	CMPQ        DX, $+256
+	JGT         skip5
 	VMOVUPS     (CX), Z1
 	VFMADD231PS (AX), Z0, Z1
 	VMOVUPS     Z1, (CX)
+	CMPQ        DX, $+32
+	JLT         rest6
 	VMOVUPS     64(CX), Z1
 	VFMADD231PS 64(AX), Z0, Z1
 	VMOVUPS     Z1, 64(CX)
-	VMOVUPS.Z   128(CX), K1, Z1
-	VMOVUPS.Z   128(AX), K1, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K1, 128(CX)
-	VMOVUPS.Z   192(CX), K2, Z1
-	VMOVUPS.Z   192(AX), K2, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K2, 192(CX)
-	VZEROUPPER
-	RET
-
-skip6:
-	CMPQ        DX, $+128
-	JGT         skip7
-	ADDQ        $-64, DX
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	SHRQ        $0x10, BX
-	KMOVW       BX, K2
-	SHRQ        $0x10, BX
-	KMOVW       BX, K3
-	SHRQ        $0x10, BX
-	KMOVW       BX, K4
-	VMOVUPS     (CX), Z1
-	VFMADD231PS (AX), Z0, Z1
-	VMOVUPS     Z1, (CX)
-	VMOVUPS     64(CX), Z1
-	VFMADD231PS 64(AX), Z0, Z1
-	VMOVUPS     Z1, 64(CX)
+	CMPQ        DX, $+48
+	JLT         rest6
 	VMOVUPS     128(CX), Z1
 	VFMADD231PS 128(AX), Z0, Z1
 	VMOVUPS     Z1, 128(CX)
+	CMPQ        DX, $+64
+	JLT         rest6
 	VMOVUPS     192(CX), Z1
 	VFMADD231PS 192(AX), Z0, Z1
 	VMOVUPS     Z1, 192(CX)
-	VMOVUPS.Z   256(CX), K1, Z1
-	VMOVUPS.Z   256(AX), K1, Z2
+	CMPQ        DX, $+80
+	JLT         rest6
+	VMOVUPS     256(CX), Z1
+	VFMADD231PS 256(AX), Z0, Z1
+	VMOVUPS     Z1, 256(CX)
+	CMPQ        DX, $+96
+	JLT         rest6
+	VMOVUPS     320(CX), Z1
+	VFMADD231PS 320(AX), Z0, Z1
+	VMOVUPS     Z1, 320(CX)
+	CMPQ        DX, $+112
+	JLT         rest6
+	VMOVUPS     384(CX), Z1
+	VFMADD231PS 384(AX), Z0, Z1
+	VMOVUPS     Z1, 384(CX)
+	CMPQ        DX, $+128
+	JLT         rest6
+	VMOVUPS     448(CX), Z1
+	VFMADD231PS 448(AX), Z0, Z1
+	VMOVUPS     Z1, 448(CX)
+	CMPQ        DX, $+144
+	JLT         rest6
+	VMOVUPS     512(CX), Z1
+	VFMADD231PS 512(AX), Z0, Z1
+	VMOVUPS     Z1, 512(CX)
+	CMPQ        DX, $+160
+	JLT         rest6
+	VMOVUPS     576(CX), Z1
+	VFMADD231PS 576(AX), Z0, Z1
+	VMOVUPS     Z1, 576(CX)
+	CMPQ        DX, $+176
+	JLT         rest6
+	VMOVUPS     640(CX), Z1
+	VFMADD231PS 640(AX), Z0, Z1
+	VMOVUPS     Z1, 640(CX)
+	CMPQ        DX, $+192
+	JLT         rest6
+	VMOVUPS     704(CX), Z1
+	VFMADD231PS 704(AX), Z0, Z1
+	VMOVUPS     Z1, 704(CX)
+	CMPQ        DX, $+208
+	JLT         rest6
+	VMOVUPS     768(CX), Z1
+	VFMADD231PS 768(AX), Z0, Z1
+	VMOVUPS     Z1, 768(CX)
+	CMPQ        DX, $+224
+	JLT         rest6
+	VMOVUPS     832(CX), Z1
+	VFMADD231PS 832(AX), Z0, Z1
+	VMOVUPS     Z1, 832(CX)
+	CMPQ        DX, $+240
+	JLT         rest6
+	VMOVUPS     896(CX), Z1
+	VFMADD231PS 896(AX), Z0, Z1
+	VMOVUPS     Z1, 896(CX)
+	CMPQ        DX, $+256
+	JLT         rest6
+	VMOVUPS     960(CX), Z1
+	VFMADD231PS 960(AX), Z0, Z1
+	VMOVUPS     Z1, 960(CX)
+
+rest6:
+	MOVQ        DX, BX
+	ANDQ        $+15, BX
+	CMPQ        BX, $+0
+	JEQ         done7
+	SUBQ        BX, DX
+	SHLQ        $0x02, DX
+	ADDQ        DX, CX
+	ADDQ        DX, AX
+	MOVQ        $-1, DX
+	BZHIQ       BX, DX, DX
+	KMOVW       DX, K1
+	VMOVUPS.Z   (CX), K1, Z1
+	VMOVUPS.Z   (AX), K1, Z2
 	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K1, 256(CX)
-	VMOVUPS.Z   320(CX), K2, Z1
-	VMOVUPS.Z   320(AX), K2, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K2, 320(CX)
-	VMOVUPS.Z   384(CX), K3, Z1
-	VMOVUPS.Z   384(AX), K3, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K3, 384(CX)
-	VMOVUPS.Z   448(CX), K4, Z1
-	VMOVUPS.Z   448(AX), K4, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K4, 448(CX)
+	VMOVUPS     Z1, K1, (CX)
+
+done7:
 	VZEROUPPER
 	RET
 
-skip7:
+skip5:
 	MOVQ        CX, BX
 	ANDQ        $+60, BX
+	CMPQ        BX, $+0
+	JEQ         skip8
 	SUBQ        BX, CX
 	SUBQ        BX, AX
 	SHRQ        $0x02, BX
-	ADDQ        BX, DX
 	MOVQ        $-1, SI
 	SHLXQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -1055,10 +1198,13 @@ skip7:
 	ADDQ        $+64, CX
 	ADDQ        $+64, AX
 	ADDQ        $-16, DX
-	CMPQ        DX, $+64
-	JLT         skip8
+	ADDQ        BX, DX
 
-loop9:
+skip8:
+	CMPQ DX, $+64
+	JLT  skip9
+
+loop10:
 	VMOVUPS     (CX), Z1
 	VFMADD231PS (AX), Z0, Z1
 	VMOVUPS     Z1, (CX)
@@ -1075,38 +1221,74 @@ loop9:
 	ADDQ        $+256, AX
 	ADDQ        $-64, DX
 	CMPQ        DX, $+64
-	JGE         loop9
+	JGE         loop10
 
-skip8:
+skip9:
 	CMPQ        DX, $+0
-	JLE         skip10
+	JEQ         done11
+	CMPQ        DX, $+16
+	JGE         skip12
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
-	SHRQ        $0x10, BX
-	KMOVW       BX, K2
-	SHRQ        $0x10, BX
-	KMOVW       BX, K3
-	SHRQ        $0x10, BX
-	KMOVW       BX, K4
 	VMOVUPS.Z   (CX), K1, Z1
 	VMOVUPS.Z   (AX), K1, Z2
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (CX)
-	VMOVUPS.Z   64(CX), K2, Z1
-	VMOVUPS.Z   64(AX), K2, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K2, 64(CX)
-	VMOVUPS.Z   128(CX), K3, Z1
-	VMOVUPS.Z   128(AX), K3, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K3, 128(CX)
-	VMOVUPS.Z   192(CX), K4, Z1
-	VMOVUPS.Z   192(AX), K4, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K4, 192(CX)
+	JMP         done11
 
-skip10:
+skip12:
+	VMOVUPS     (CX), Z1
+	VFMADD231PS (AX), Z0, Z1
+	VMOVUPS     Z1, (CX)
+	ADDQ        $-16, DX
+	CMPQ        DX, $+0
+	JEQ         done11
+	CMPQ        DX, $+16
+	JGE         skip13
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPS.Z   64(CX), K1, Z1
+	VMOVUPS.Z   64(AX), K1, Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, K1, 64(CX)
+	JMP         done11
+
+skip13:
+	VMOVUPS     64(CX), Z1
+	VFMADD231PS 64(AX), Z0, Z1
+	VMOVUPS     Z1, 64(CX)
+	ADDQ        $-16, DX
+	CMPQ        DX, $+0
+	JEQ         done11
+	CMPQ        DX, $+16
+	JGE         skip14
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPS.Z   128(CX), K1, Z1
+	VMOVUPS.Z   128(AX), K1, Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, K1, 128(CX)
+	JMP         done11
+
+skip14:
+	VMOVUPS     128(CX), Z1
+	VFMADD231PS 128(AX), Z0, Z1
+	VMOVUPS     Z1, 128(CX)
+	ADDQ        $-16, DX
+	CMPQ        DX, $+0
+	JEQ         done11
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPS.Z   192(CX), K1, Z1
+	VMOVUPS.Z   192(AX), K1, Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     Z1, K1, 192(CX)
+
+done11:
 	VZEROUPPER
 	RET
 
@@ -1118,12 +1300,10 @@ TEXT ·axpyAVX512F64(SB), NOSPLIT, $0-48
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+16
-	JGT          skip1
 	CMPQ         DX, $+8
-	JGT          skip2
+	JGT          skip1
 	CMPQ         DX, $+3
-	JLE          skip3
+	JLE          skip2
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -1134,120 +1314,139 @@ TEXT ·axpyAVX512F64(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
-skip3:
+skip2:
 	TESTQ       $+2, DX
-	JEQ         skip4
+	JEQ         skip3
 	VMOVUPS     (CX), X1
 	VFMADD231PD (AX), X0, X1
 	VMOVUPS     X1, (CX)
 	ADDQ        $+16, CX
 	ADDQ        $+16, AX
 
-skip4:
+skip3:
 	TESTQ       $+1, DX
-	JEQ         skip5
+	JEQ         skip4
 	VMOVSD      (CX), X1
 	VFMADD231SD (AX), X0, X1
 	VMOVSD      X1, (CX)
 	ADDQ        $+8, CX
 	ADDQ        $+8, AX
 
-skip5:
-	VZEROUPPER
-	RET
-
-skip2:
-	ADDQ        $-8, DX
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPS     (CX), Z1
-	VFMADD231PD (AX), Z0, Z1
-	VMOVUPS     Z1, (CX)
-	VMOVUPD.Z   64(CX), K1, Z1
-	VMOVUPD.Z   64(AX), K1, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K1, 64(CX)
+skip4:
 	VZEROUPPER
 	RET
 
 skip1:
-	CMPQ        DX, $+32
-	JGT         skip6
-	ADDQ        $-16, DX
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	SHRQ        $0x08, BX
-	KMOVW       BX, K2
+	CMPQ        DX, $+128
+	JGT         skip5
 	VMOVUPS     (CX), Z1
 	VFMADD231PD (AX), Z0, Z1
 	VMOVUPS     Z1, (CX)
+	CMPQ        DX, $+16
+	JLT         rest6
 	VMOVUPS     64(CX), Z1
 	VFMADD231PD 64(AX), Z0, Z1
 	VMOVUPS     Z1, 64(CX)
-	VMOVUPD.Z   128(CX), K1, Z1
-	VMOVUPD.Z   128(AX), K1, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K1, 128(CX)
-	VMOVUPD.Z   192(CX), K2, Z1
-	VMOVUPD.Z   192(AX), K2, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K2, 192(CX)
-	VZEROUPPER
-	RET
-
-skip6:
-	CMPQ        DX, $+64
-	JGT         skip7
-	ADDQ        $-32, DX
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	SHRQ        $0x08, BX
-	KMOVW       BX, K2
-	SHRQ        $0x08, BX
-	KMOVW       BX, K3
-	SHRQ        $0x08, BX
-	KMOVW       BX, K4
-	VMOVUPS     (CX), Z1
-	VFMADD231PD (AX), Z0, Z1
-	VMOVUPS     Z1, (CX)
-	VMOVUPS     64(CX), Z1
-	VFMADD231PD 64(AX), Z0, Z1
-	VMOVUPS     Z1, 64(CX)
+	CMPQ        DX, $+24
+	JLT         rest6
 	VMOVUPS     128(CX), Z1
 	VFMADD231PD 128(AX), Z0, Z1
 	VMOVUPS     Z1, 128(CX)
+	CMPQ        DX, $+32
+	JLT         rest6
 	VMOVUPS     192(CX), Z1
 	VFMADD231PD 192(AX), Z0, Z1
 	VMOVUPS     Z1, 192(CX)
-	VMOVUPD.Z   256(CX), K1, Z1
-	VMOVUPD.Z   256(AX), K1, Z2
+	CMPQ        DX, $+40
+	JLT         rest6
+	VMOVUPS     256(CX), Z1
+	VFMADD231PD 256(AX), Z0, Z1
+	VMOVUPS     Z1, 256(CX)
+	CMPQ        DX, $+48
+	JLT         rest6
+	VMOVUPS     320(CX), Z1
+	VFMADD231PD 320(AX), Z0, Z1
+	VMOVUPS     Z1, 320(CX)
+	CMPQ        DX, $+56
+	JLT         rest6
+	VMOVUPS     384(CX), Z1
+	VFMADD231PD 384(AX), Z0, Z1
+	VMOVUPS     Z1, 384(CX)
+	CMPQ        DX, $+64
+	JLT         rest6
+	VMOVUPS     448(CX), Z1
+	VFMADD231PD 448(AX), Z0, Z1
+	VMOVUPS     Z1, 448(CX)
+	CMPQ        DX, $+72
+	JLT         rest6
+	VMOVUPS     512(CX), Z1
+	VFMADD231PD 512(AX), Z0, Z1
+	VMOVUPS     Z1, 512(CX)
+	CMPQ        DX, $+80
+	JLT         rest6
+	VMOVUPS     576(CX), Z1
+	VFMADD231PD 576(AX), Z0, Z1
+	VMOVUPS     Z1, 576(CX)
+	CMPQ        DX, $+88
+	JLT         rest6
+	VMOVUPS     640(CX), Z1
+	VFMADD231PD 640(AX), Z0, Z1
+	VMOVUPS     Z1, 640(CX)
+	CMPQ        DX, $+96
+	JLT         rest6
+	VMOVUPS     704(CX), Z1
+	VFMADD231PD 704(AX), Z0, Z1
+	VMOVUPS     Z1, 704(CX)
+	CMPQ        DX, $+104
+	JLT         rest6
+	VMOVUPS     768(CX), Z1
+	VFMADD231PD 768(AX), Z0, Z1
+	VMOVUPS     Z1, 768(CX)
+	CMPQ        DX, $+112
+	JLT         rest6
+	VMOVUPS     832(CX), Z1
+	VFMADD231PD 832(AX), Z0, Z1
+	VMOVUPS     Z1, 832(CX)
+	CMPQ        DX, $+120
+	JLT         rest6
+	VMOVUPS     896(CX), Z1
+	VFMADD231PD 896(AX), Z0, Z1
+	VMOVUPS     Z1, 896(CX)
+	CMPQ        DX, $+128
+	JLT         rest6
+	VMOVUPS     960(CX), Z1
+	VFMADD231PD 960(AX), Z0, Z1
+	VMOVUPS     Z1, 960(CX)
+
+rest6:
+	MOVQ        DX, BX
+	ANDQ        $+7, BX
+	CMPQ        BX, $+0
+	JEQ         done7
+	SUBQ        BX, DX
+	SHLQ        $0x03, DX
+	ADDQ        DX, CX
+	ADDQ        DX, AX
+	MOVQ        $-1, DX
+	BZHIQ       BX, DX, DX
+	KMOVW       DX, K1
+	VMOVUPD.Z   (CX), K1, Z1
+	VMOVUPD.Z   (AX), K1, Z2
 	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K1, 256(CX)
-	VMOVUPD.Z   320(CX), K2, Z1
-	VMOVUPD.Z   320(AX), K2, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K2, 320(CX)
-	VMOVUPD.Z   384(CX), K3, Z1
-	VMOVUPD.Z   384(AX), K3, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K3, 384(CX)
-	VMOVUPD.Z   448(CX), K4, Z1
-	VMOVUPD.Z   448(AX), K4, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K4, 448(CX)
+	VMOVUPD     Z1, K1, (CX)
+
+done7:
 	VZEROUPPER
 	RET
 
-skip7:
+skip5:
 	MOVQ        CX, BX
 	ANDQ        $+56, BX
+	CMPQ        BX, $+0
+	JEQ         skip8
 	SUBQ        BX, CX
 	SUBQ        BX, AX
 	SHRQ        $0x03, BX
-	ADDQ        BX, DX
 	MOVQ        $-1, SI
 	SHLXQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -1258,10 +1457,13 @@ skip7:
 	ADDQ        $+64, CX
 	ADDQ        $+64, AX
 	ADDQ        $-8, DX
-	CMPQ        DX, $+32
-	JLT         skip8
+	ADDQ        BX, DX
 
-loop9:
+skip8:
+	CMPQ DX, $+32
+	JLT  skip9
+
+loop10:
 	VMOVUPS     (CX), Z1
 	VFMADD231PD (AX), Z0, Z1
 	VMOVUPS     Z1, (CX)
@@ -1278,38 +1480,74 @@ loop9:
 	ADDQ        $+256, AX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop9
+	JGE         loop10
 
-skip8:
+skip9:
 	CMPQ        DX, $+0
-	JLE         skip10
+	JEQ         done11
+	CMPQ        DX, $+8
+	JGE         skip12
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
-	SHRQ        $0x08, BX
-	KMOVW       BX, K2
-	SHRQ        $0x08, BX
-	KMOVW       BX, K3
-	SHRQ        $0x08, BX
-	KMOVW       BX, K4
 	VMOVUPD.Z   (CX), K1, Z1
 	VMOVUPD.Z   (AX), K1, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)
-	VMOVUPD.Z   64(CX), K2, Z1
-	VMOVUPD.Z   64(AX), K2, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K2, 64(CX)
-	VMOVUPD.Z   128(CX), K3, Z1
-	VMOVUPD.Z   128(AX), K3, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K3, 128(CX)
-	VMOVUPD.Z   192(CX), K4, Z1
-	VMOVUPD.Z   192(AX), K4, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K4, 192(CX)
+	JMP         done11
 
-skip10:
+skip12:
+	VMOVUPS     (CX), Z1
+	VFMADD231PD (AX), Z0, Z1
+	VMOVUPS     Z1, (CX)
+	ADDQ        $-8, DX
+	CMPQ        DX, $+0
+	JEQ         done11
+	CMPQ        DX, $+8
+	JGE         skip13
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   64(CX), K1, Z1
+	VMOVUPD.Z   64(AX), K1, Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPD     Z1, K1, 64(CX)
+	JMP         done11
+
+skip13:
+	VMOVUPS     64(CX), Z1
+	VFMADD231PD 64(AX), Z0, Z1
+	VMOVUPS     Z1, 64(CX)
+	ADDQ        $-8, DX
+	CMPQ        DX, $+0
+	JEQ         done11
+	CMPQ        DX, $+8
+	JGE         skip14
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   128(CX), K1, Z1
+	VMOVUPD.Z   128(AX), K1, Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPD     Z1, K1, 128(CX)
+	JMP         done11
+
+skip14:
+	VMOVUPS     128(CX), Z1
+	VFMADD231PD 128(AX), Z0, Z1
+	VMOVUPS     Z1, 128(CX)
+	ADDQ        $-8, DX
+	CMPQ        DX, $+0
+	JEQ         done11
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   192(CX), K1, Z1
+	VMOVUPD.Z   192(AX), K1, Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPD     Z1, K1, 192(CX)
+
+done11:
 	VZEROUPPER
 	RET
 
@@ -1576,12 +1814,10 @@ TEXT ·axpyDotAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ          y+32(FP), CX
 	MOVQ          z+48(FP), DX
 	MOVQ          nx+24(FP), BX
-	CMPQ          BX, $+32
-	JGT           skip1
 	CMPQ          BX, $+16
-	JGT           skip2
+	JGT           skip1
 	CMPQ          BX, $+3
-	JLE           skip3
+	JLE           skip2
 	VXORPS        Z1, Z1, Z1
 	MOVQ          $-1, SI
 	BZHIQ         BX, SI, SI
@@ -1606,10 +1842,10 @@ TEXT ·axpyDotAVX512F32(SB), NOSPLIT, $0-64
 	VZEROUPPER
 	RET
 
-skip3:
+skip2:
 	VXORPS      X1, X1, X1
 	TESTQ       $+2, BX
-	JEQ         skip4
+	JEQ         skip3
 	VMOVSD      (CX), X2
 	VMOVSD      (AX), X3
 	VFMADD231PS X3, X0, X2
@@ -1624,9 +1860,9 @@ skip3:
 	ADDQ        $+8, AX
 	ADDQ        $+8, DX
 
-skip4:
+skip3:
 	TESTQ       $+1, BX
-	JEQ         skip5
+	JEQ         skip4
 	VMOVSS      (CX), X2
 	VFMADD231SS (AX), X0, X2
 	VMOVSS      X2, (CX)
@@ -1635,77 +1871,134 @@ skip4:
 	ADDQ        $+4, AX
 	ADDQ        $+4, DX
 
-skip5:
+skip4:
 	MOVQ   scalar+8(FP), AX
 	VMOVSS X1, (AX)
 	VZEROUPPER
 	RET
 
-skip2:
-	ADDQ          $-16, BX
-	VXORPS        Z1, Z1, Z1
-	VXORPS        Z2, Z2, Z2
-	MOVQ          $-1, SI
-	BZHIQ         BX, SI, SI
-	KMOVW         SI, K1
-	VMOVUPS       (CX), Z3
-	VFMADD231PS   (AX), Z0, Z3
-	VMOVUPS       Z3, (CX)
-	VFMADD231PS   (DX), Z3, Z1
-	VMOVUPS.Z     64(CX), K1, Z3
-	VMOVUPS.Z     64(AX), K1, Z4
-	VFMADD231PS   Z4, Z0, Z3
-	VMOVUPS       Z3, K1, 64(CX)
-	VMOVUPS.Z     Z3, K1, Z0
-	VMOVUPS.Z     64(DX), K1, Z3
-	VFMADD231PS   Z3, Z0, Z2
-	VADDPS        Z2, Z1, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSS        X0, (AX)
-	VZEROUPPER
-	RET
-
 skip1:
-	CMPQ          BX, $+64
-	JGT           skip6
-	ADDQ          $-32, BX
-	VXORPS        Z1, Z1, Z1
-	VXORPS        Z2, Z2, Z2
-	MOVQ          $-1, SI
-	BZHIQ         BX, SI, SI
-	KMOVW         SI, K1
-	SHRQ          $0x10, SI
-	KMOVW         SI, K2
-	VMOVUPS       (CX), Z3
-	VFMADD231PS   (AX), Z0, Z3
-	VMOVUPS       Z3, (CX)
-	VFMADD231PS   (DX), Z3, Z1
-	VMOVUPS       64(CX), Z3
-	VFMADD231PS   64(AX), Z0, Z3
-	VMOVUPS       Z3, 64(CX)
-	VFMADD231PS   64(DX), Z3, Z2
-	VMOVUPS.Z     128(CX), K1, Z3
-	VMOVUPS.Z     128(AX), K1, Z4
-	VFMADD231PS   Z4, Z0, Z3
-	VMOVUPS       Z3, K1, 128(CX)
-	VMOVUPS.Z     Z3, K1, Z3
-	VMOVUPS.Z     128(DX), K1, Z4
-	VFMADD231PS   Z4, Z3, Z1
-	VMOVUPS.Z     192(CX), K2, Z3
-	VMOVUPS.Z     192(AX), K2, Z4
-	VFMADD231PS   Z4, Z0, Z3
-	VMOVUPS       Z3, K2, 192(CX)
-	VMOVUPS.Z     Z3, K2, Z0
-	VMOVUPS.Z     192(DX), K2, Z3
-	VFMADD231PS   Z3, Z0, Z2
+	CMPQ        BX, $+256
+	JGT         skip5
+	VXORPS      Z1, Z1, Z1
+	VXORPS      Z2, Z2, Z2
+	VMOVUPS     (CX), Z3
+	VFMADD231PS (AX), Z0, Z3
+	VMOVUPS     Z3, (CX)
+	VFMADD231PS (DX), Z3, Z1
+	CMPQ        BX, $+32
+	JLT         rest6
+	VMOVUPS     64(CX), Z3
+	VFMADD231PS 64(AX), Z0, Z3
+	VMOVUPS     Z3, 64(CX)
+	VFMADD231PS 64(DX), Z3, Z2
+	CMPQ        BX, $+48
+	JLT         rest6
+	VMOVUPS     128(CX), Z3
+	VFMADD231PS 128(AX), Z0, Z3
+	VMOVUPS     Z3, 128(CX)
+	VFMADD231PS 128(DX), Z3, Z1
+	CMPQ        BX, $+64
+	JLT         rest6
+	VMOVUPS     192(CX), Z3
+	VFMADD231PS 192(AX), Z0, Z3
+	VMOVUPS     Z3, 192(CX)
+	VFMADD231PS 192(DX), Z3, Z2
+	CMPQ        BX, $+80
+	JLT         rest6
+	VMOVUPS     256(CX), Z3
+	VFMADD231PS 256(AX), Z0, Z3
+	VMOVUPS     Z3, 256(CX)
+	VFMADD231PS 256(DX), Z3, Z1
+	CMPQ        BX, $+96
+	JLT         rest6
+	VMOVUPS     320(CX), Z3
+	VFMADD231PS 320(AX), Z0, Z3
+	VMOVUPS     Z3, 320(CX)
+	VFMADD231PS 320(DX), Z3, Z2
+	CMPQ        BX, $+112
+	JLT         rest6
+	VMOVUPS     384(CX), Z3
+	VFMADD231PS 384(AX), Z0, Z3
+	VMOVUPS     Z3, 384(CX)
+	VFMADD231PS 384(DX), Z3, Z1
+	CMPQ        BX, $+128
+	JLT         rest6
+	VMOVUPS     448(CX), Z3
+	VFMADD231PS 448(AX), Z0, Z3
+	VMOVUPS     Z3, 448(CX)
+	VFMADD231PS 448(DX), Z3, Z2
+	CMPQ        BX, $+144
+	JLT         rest6
+	VMOVUPS     512(CX), Z3
+	VFMADD231PS 512(AX), Z0, Z3
+	VMOVUPS     Z3, 512(CX)
+	VFMADD231PS 512(DX), Z3, Z1
+	CMPQ        BX, $+160
+	JLT         rest6
+	VMOVUPS     576(CX), Z3
+	VFMADD231PS 576(AX), Z0, Z3
+	VMOVUPS     Z3, 576(CX)
+	VFMADD231PS 576(DX), Z3, Z2
+	CMPQ        BX, $+176
+	JLT         rest6
+	VMOVUPS     640(CX), Z3
+	VFMADD231PS 640(AX), Z0, Z3
+	VMOVUPS     Z3, 640(CX)
+	VFMADD231PS 640(DX), Z3, Z1
+	CMPQ        BX, $+192
+	JLT         rest6
+	VMOVUPS     704(CX), Z3
+	VFMADD231PS 704(AX), Z0, Z3
+	VMOVUPS     Z3, 704(CX)
+	VFMADD231PS 704(DX), Z3, Z2
+	CMPQ        BX, $+208
+	JLT         rest6
+	VMOVUPS     768(CX), Z3
+	VFMADD231PS 768(AX), Z0, Z3
+	VMOVUPS     Z3, 768(CX)
+	VFMADD231PS 768(DX), Z3, Z1
+	CMPQ        BX, $+224
+	JLT         rest6
+	VMOVUPS     832(CX), Z3
+	VFMADD231PS 832(AX), Z0, Z3
+	VMOVUPS     Z3, 832(CX)
+	VFMADD231PS 832(DX), Z3, Z2
+	CMPQ        BX, $+240
+	JLT         rest6
+	VMOVUPS     896(CX), Z3
+	VFMADD231PS 896(AX), Z0, Z3
+	VMOVUPS     Z3, 896(CX)
+	VFMADD231PS 896(DX), Z3, Z1
+	CMPQ        BX, $+256
+	JLT         rest6
+	VMOVUPS     960(CX), Z3
+	VFMADD231PS 960(AX), Z0, Z3
+	VMOVUPS     Z3, 960(CX)
+	VFMADD231PS 960(DX), Z3, Z2
+
+rest6:
+	MOVQ        BX, SI
+	ANDQ        $+15, SI
+	CMPQ        SI, $+0
+	JEQ         done7
+	SUBQ        SI, BX
+	SHLQ        $0x02, BX
+	ADDQ        BX, CX
+	ADDQ        BX, AX
+	ADDQ        BX, DX
+	MOVQ        $-1, BX
+	BZHIQ       SI, BX, BX
+	KMOVW       BX, K1
+	VMOVUPS.Z   (CX), K1, Z3
+	VMOVUPS.Z   (AX), K1, Z4
+	VFMADD231PS Z4, Z0, Z3
+	VMOVUPS     Z3, K1, (CX)
+	VMOVUPS.Z   Z3, K1, Z0
+	VMOVUPS.Z   (DX), K1, Z3
+	VFMADD231PS Z3, Z0, Z2
+
+done7:
 	VADDPS        Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
@@ -1720,91 +2013,19 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip6:
-	CMPQ          BX, $+128
-	JGT           skip7
-	ADDQ          $-64, BX
-	VXORPS        Z1, Z1, Z1
-	VXORPS        Z2, Z2, Z2
-	MOVQ          $-1, SI
-	BZHIQ         BX, SI, SI
-	KMOVW         SI, K1
-	SHRQ          $0x10, SI
-	KMOVW         SI, K2
-	SHRQ          $0x10, SI
-	KMOVW         SI, K3
-	SHRQ          $0x10, SI
-	KMOVW         SI, K4
-	VMOVUPS       (CX), Z3
-	VFMADD231PS   (AX), Z0, Z3
-	VMOVUPS       Z3, (CX)
-	VFMADD231PS   (DX), Z3, Z1
-	VMOVUPS       64(CX), Z3
-	VFMADD231PS   64(AX), Z0, Z3
-	VMOVUPS       Z3, 64(CX)
-	VFMADD231PS   64(DX), Z3, Z2
-	VMOVUPS       128(CX), Z3
-	VFMADD231PS   128(AX), Z0, Z3
-	VMOVUPS       Z3, 128(CX)
-	VFMADD231PS   128(DX), Z3, Z1
-	VMOVUPS       192(CX), Z3
-	VFMADD231PS   192(AX), Z0, Z3
-	VMOVUPS       Z3, 192(CX)
-	VFMADD231PS   192(DX), Z3, Z2
-	VMOVUPS.Z     256(CX), K1, Z3
-	VMOVUPS.Z     256(AX), K1, Z4
-	VFMADD231PS   Z4, Z0, Z3
-	VMOVUPS       Z3, K1, 256(CX)
-	VMOVUPS.Z     Z3, K1, Z3
-	VMOVUPS.Z     256(DX), K1, Z4
-	VFMADD231PS   Z4, Z3, Z1
-	VMOVUPS.Z     320(CX), K2, Z3
-	VMOVUPS.Z     320(AX), K2, Z4
-	VFMADD231PS   Z4, Z0, Z3
-	VMOVUPS       Z3, K2, 320(CX)
-	VMOVUPS.Z     Z3, K2, Z3
-	VMOVUPS.Z     320(DX), K2, Z4
-	VFMADD231PS   Z4, Z3, Z2
-	VMOVUPS.Z     384(CX), K3, Z3
-	VMOVUPS.Z     384(AX), K3, Z4
-	VFMADD231PS   Z4, Z0, Z3
-	VMOVUPS       Z3, K3, 384(CX)
-	VMOVUPS.Z     Z3, K3, Z3
-	VMOVUPS.Z     384(DX), K3, Z4
-	VFMADD231PS   Z4, Z3, Z1
-	VMOVUPS.Z     448(CX), K4, Z3
-	VMOVUPS.Z     448(AX), K4, Z4
-	VFMADD231PS   Z4, Z0, Z3
-	VMOVUPS       Z3, K4, 448(CX)
-	VMOVUPS.Z     Z3, K4, Z0
-	VMOVUPS.Z     448(DX), K4, Z3
-	VFMADD231PS   Z3, Z0, Z2
-	VADDPS        Z2, Z1, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSS        X0, (AX)
-	VZEROUPPER
-	RET
-
-skip7:
-	MOVQ        CX, SI
-	ANDQ        $+60, SI
-	SUBQ        SI, CX
-	SUBQ        SI, AX
-	SUBQ        SI, DX
-	SHRQ        $0x02, SI
-	ADDQ        SI, BX
+skip5:
 	VXORPS      Z1, Z1, Z1
 	VXORPS      Z2, Z2, Z2
 	VXORPS      Z3, Z3, Z3
 	VXORPS      Z4, Z4, Z4
+	MOVQ        CX, SI
+	ANDQ        $+60, SI
+	CMPQ        SI, $+0
+	JEQ         skip8
+	SUBQ        SI, CX
+	SUBQ        SI, AX
+	SUBQ        SI, DX
+	SHRQ        $0x02, SI
 	MOVQ        $-1, DI
 	SHLXQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -1814,82 +2035,124 @@ skip7:
 	VMOVUPS     Z5, K1, (CX)
 	VMOVUPS.Z   Z5, K1, Z5
 	VMOVUPS.Z   (DX), K1, Z6
-	VFMADD231PS Z6, Z5, Z1
+	VFMADD231PS Z6, Z5, Z4
 	ADDQ        $+64, CX
 	ADDQ        $+64, AX
 	ADDQ        $+64, DX
 	ADDQ        $-16, BX
-	CMPQ        BX, $+64
-	JLT         skip8
+	ADDQ        SI, BX
 
-loop9:
+skip8:
+	CMPQ BX, $+64
+	JLT  skip9
+
+loop10:
 	VMOVUPS     (CX), Z5
 	VFMADD231PS (AX), Z0, Z5
 	VMOVUPS     Z5, (CX)
-	VFMADD231PS (DX), Z5, Z2
+	VFMADD231PS (DX), Z5, Z1
 	VMOVUPS     64(CX), Z5
 	VFMADD231PS 64(AX), Z0, Z5
 	VMOVUPS     Z5, 64(CX)
-	VFMADD231PS 64(DX), Z5, Z3
+	VFMADD231PS 64(DX), Z5, Z2
 	VMOVUPS     128(CX), Z5
 	VFMADD231PS 128(AX), Z0, Z5
 	VMOVUPS     Z5, 128(CX)
-	VFMADD231PS 128(DX), Z5, Z4
+	VFMADD231PS 128(DX), Z5, Z3
 	VMOVUPS     192(CX), Z5
 	VFMADD231PS 192(AX), Z0, Z5
 	VMOVUPS     Z5, 192(CX)
-	VFMADD231PS 192(DX), Z5, Z1
+	VFMADD231PS 192(DX), Z5, Z4
 	ADDQ        $+256, CX
 	ADDQ        $+256, AX
 	ADDQ        $+256, DX
 	ADDQ        $-64, BX
 	CMPQ        BX, $+64
-	JGE         loop9
+	JGE         loop10
 
-skip8:
+skip9:
 	CMPQ        BX, $+0
-	JLE         skip10
+	JEQ         done11
+	CMPQ        BX, $+16
+	JGE         skip12
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
-	SHRQ        $0x10, SI
-	KMOVW       SI, K2
-	SHRQ        $0x10, SI
-	KMOVW       SI, K3
-	SHRQ        $0x10, SI
-	KMOVW       SI, K4
 	VMOVUPS.Z   (CX), K1, Z5
 	VMOVUPS.Z   (AX), K1, Z6
 	VFMADD231PS Z6, Z0, Z5
 	VMOVUPS     Z5, K1, (CX)
-	VMOVUPS.Z   Z5, K1, Z5
-	VMOVUPS.Z   (DX), K1, Z6
-	VFMADD231PS Z6, Z5, Z2
-	VMOVUPS.Z   64(CX), K2, Z5
-	VMOVUPS.Z   64(AX), K2, Z6
-	VFMADD231PS Z6, Z0, Z5
-	VMOVUPS     Z5, K2, 64(CX)
-	VMOVUPS.Z   Z5, K2, Z5
-	VMOVUPS.Z   64(DX), K2, Z6
-	VFMADD231PS Z6, Z5, Z3
-	VMOVUPS.Z   128(CX), K3, Z5
-	VMOVUPS.Z   128(AX), K3, Z6
-	VFMADD231PS Z6, Z0, Z5
-	VMOVUPS     Z5, K3, 128(CX)
-	VMOVUPS.Z   Z5, K3, Z5
-	VMOVUPS.Z   128(DX), K3, Z6
-	VFMADD231PS Z6, Z5, Z4
-	VMOVUPS.Z   192(CX), K4, Z5
-	VMOVUPS.Z   192(AX), K4, Z6
-	VFMADD231PS Z6, Z0, Z5
-	VMOVUPS     Z5, K4, 192(CX)
-	VMOVUPS.Z   Z5, K4, Z0
-	VMOVUPS.Z   192(DX), K4, Z5
+	VMOVUPS.Z   Z5, K1, Z0
+	VMOVUPS.Z   (DX), K1, Z5
 	VFMADD231PS Z5, Z0, Z1
+	JMP         done11
 
-skip10:
-	VADDPS        Z4, Z2, Z0
-	VADDPS        Z1, Z3, Z1
+skip12:
+	VMOVUPS     (CX), Z5
+	VFMADD231PS (AX), Z0, Z5
+	VMOVUPS     Z5, (CX)
+	VFMADD231PS (DX), Z5, Z1
+	ADDQ        $-16, BX
+	CMPQ        BX, $+0
+	JEQ         done11
+	CMPQ        BX, $+16
+	JGE         skip13
+	MOVQ        $-1, SI
+	BZHIQ       BX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPS.Z   64(CX), K1, Z5
+	VMOVUPS.Z   64(AX), K1, Z6
+	VFMADD231PS Z6, Z0, Z5
+	VMOVUPS     Z5, K1, 64(CX)
+	VMOVUPS.Z   Z5, K1, Z0
+	VMOVUPS.Z   64(DX), K1, Z5
+	VFMADD231PS Z5, Z0, Z2
+	JMP         done11
+
+skip13:
+	VMOVUPS     64(CX), Z5
+	VFMADD231PS 64(AX), Z0, Z5
+	VMOVUPS     Z5, 64(CX)
+	VFMADD231PS 64(DX), Z5, Z2
+	ADDQ        $-16, BX
+	CMPQ        BX, $+0
+	JEQ         done11
+	CMPQ        BX, $+16
+	JGE         skip14
+	MOVQ        $-1, SI
+	BZHIQ       BX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPS.Z   128(CX), K1, Z5
+	VMOVUPS.Z   128(AX), K1, Z6
+	VFMADD231PS Z6, Z0, Z5
+	VMOVUPS     Z5, K1, 128(CX)
+	VMOVUPS.Z   Z5, K1, Z0
+	VMOVUPS.Z   128(DX), K1, Z5
+	VFMADD231PS Z5, Z0, Z3
+	JMP         done11
+
+skip14:
+	VMOVUPS     128(CX), Z5
+	VFMADD231PS 128(AX), Z0, Z5
+	VMOVUPS     Z5, 128(CX)
+	VFMADD231PS 128(DX), Z5, Z3
+	ADDQ        $-16, BX
+	CMPQ        BX, $+0
+	JEQ         done11
+	MOVQ        $-1, SI
+	BZHIQ       BX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPS.Z   192(CX), K1, Z5
+	VMOVUPS.Z   192(AX), K1, Z6
+	VFMADD231PS Z6, Z0, Z5
+	VMOVUPS     Z5, K1, 192(CX)
+	VMOVUPS.Z   Z5, K1, Z0
+	VMOVUPS.Z   192(DX), K1, Z5
+	VFMADD231PS Z5, Z0, Z4
+
+done11:
+	VADDPS        Z3, Z1, Z0
+	VADDPS        Z4, Z2, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
@@ -1913,12 +2176,10 @@ TEXT ·axpyDotAVX512F64(SB), NOSPLIT, $0-64
 	MOVQ          y+32(FP), CX
 	MOVQ          z+48(FP), DX
 	MOVQ          nx+24(FP), BX
-	CMPQ          BX, $+16
-	JGT           skip1
 	CMPQ          BX, $+8
-	JGT           skip2
+	JGT           skip1
 	CMPQ          BX, $+3
-	JLE           skip3
+	JLE           skip2
 	VXORPS        Z1, Z1, Z1
 	MOVQ          $-1, SI
 	BZHIQ         BX, SI, SI
@@ -1941,10 +2202,10 @@ TEXT ·axpyDotAVX512F64(SB), NOSPLIT, $0-64
 	VZEROUPPER
 	RET
 
-skip3:
+skip2:
 	VXORPS      X1, X1, X1
 	TESTQ       $+2, BX
-	JEQ         skip4
+	JEQ         skip3
 	VMOVUPS     (CX), X2
 	VFMADD231PD (AX), X0, X2
 	VMOVUPS     X2, (CX)
@@ -1957,9 +2218,9 @@ skip3:
 	ADDQ        $+16, AX
 	ADDQ        $+16, DX
 
-skip4:
+skip3:
 	TESTQ       $+1, BX
-	JEQ         skip5
+	JEQ         skip4
 	VMOVSD      (CX), X2
 	VFMADD231SD (AX), X0, X2
 	VMOVSD      X2, (CX)
@@ -1968,75 +2229,134 @@ skip4:
 	ADDQ        $+8, AX
 	ADDQ        $+8, DX
 
-skip5:
+skip4:
 	MOVQ   scalar+8(FP), AX
 	VMOVSD X1, (AX)
 	VZEROUPPER
 	RET
 
-skip2:
-	ADDQ          $-8, BX
-	VXORPS        Z1, Z1, Z1
-	VXORPS        Z2, Z2, Z2
-	MOVQ          $-1, SI
-	BZHIQ         BX, SI, SI
-	KMOVW         SI, K1
-	VMOVUPS       (CX), Z3
-	VFMADD231PD   (AX), Z0, Z3
-	VMOVUPS       Z3, (CX)
-	VFMADD231PD   (DX), Z3, Z1
-	VMOVUPD.Z     64(CX), K1, Z3
-	VMOVUPD.Z     64(AX), K1, Z4
-	VFMADD231PD   Z4, Z0, Z3
-	VMOVUPD       Z3, K1, 64(CX)
-	VMOVUPD.Z     Z3, K1, Z0
-	VMOVUPD.Z     64(DX), K1, Z3
-	VFMADD231PD   Z3, Z0, Z2
-	VADDPD        Z2, Z1, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSD        X0, (AX)
-	VZEROUPPER
-	RET
-
 skip1:
-	CMPQ          BX, $+32
-	JGT           skip6
-	ADDQ          $-16, BX
-	VXORPS        Z1, Z1, Z1
-	VXORPS        Z2, Z2, Z2
-	MOVQ          $-1, SI
-	BZHIQ         BX, SI, SI
-	KMOVW         SI, K1
-	SHRQ          $0x08, SI
-	KMOVW         SI, K2
-	VMOVUPS       (CX), Z3
-	VFMADD231PD   (AX), Z0, Z3
-	VMOVUPS       Z3, (CX)
-	VFMADD231PD   (DX), Z3, Z1
-	VMOVUPS       64(CX), Z3
-	VFMADD231PD   64(AX), Z0, Z3
-	VMOVUPS       Z3, 64(CX)
-	VFMADD231PD   64(DX), Z3, Z2
-	VMOVUPD.Z     128(CX), K1, Z3
-	VMOVUPD.Z     128(AX), K1, Z4
-	VFMADD231PD   Z4, Z0, Z3
-	VMOVUPD       Z3, K1, 128(CX)
-	VMOVUPD.Z     Z3, K1, Z3
-	VMOVUPD.Z     128(DX), K1, Z4
-	VFMADD231PD   Z4, Z3, Z1
-	VMOVUPD.Z     192(CX), K2, Z3
-	VMOVUPD.Z     192(AX), K2, Z4
-	VFMADD231PD   Z4, Z0, Z3
-	VMOVUPD       Z3, K2, 192(CX)
-	VMOVUPD.Z     Z3, K2, Z0
-	VMOVUPD.Z     192(DX), K2, Z3
-	VFMADD231PD   Z3, Z0, Z2
+	CMPQ        BX, $+128
+	JGT         skip5
+	VXORPS      Z1, Z1, Z1
+	VXORPS      Z2, Z2, Z2
+	VMOVUPS     (CX), Z3
+	VFMADD231PD (AX), Z0, Z3
+	VMOVUPS     Z3, (CX)
+	VFMADD231PD (DX), Z3, Z1
+	CMPQ        BX, $+16
+	JLT         rest6
+	VMOVUPS     64(CX), Z3
+	VFMADD231PD 64(AX), Z0, Z3
+	VMOVUPS     Z3, 64(CX)
+	VFMADD231PD 64(DX), Z3, Z2
+	CMPQ        BX, $+24
+	JLT         rest6
+	VMOVUPS     128(CX), Z3
+	VFMADD231PD 128(AX), Z0, Z3
+	VMOVUPS     Z3, 128(CX)
+	VFMADD231PD 128(DX), Z3, Z1
+	CMPQ        BX, $+32
+	JLT         rest6
+	VMOVUPS     192(CX), Z3
+	VFMADD231PD 192(AX), Z0, Z3
+	VMOVUPS     Z3, 192(CX)
+	VFMADD231PD 192(DX), Z3, Z2
+	CMPQ        BX, $+40
+	JLT         rest6
+	VMOVUPS     256(CX), Z3
+	VFMADD231PD 256(AX), Z0, Z3
+	VMOVUPS     Z3, 256(CX)
+	VFMADD231PD 256(DX), Z3, Z1
+	CMPQ        BX, $+48
+	JLT         rest6
+	VMOVUPS     320(CX), Z3
+	VFMADD231PD 320(AX), Z0, Z3
+	VMOVUPS     Z3, 320(CX)
+	VFMADD231PD 320(DX), Z3, Z2
+	CMPQ        BX, $+56
+	JLT         rest6
+	VMOVUPS     384(CX), Z3
+	VFMADD231PD 384(AX), Z0, Z3
+	VMOVUPS     Z3, 384(CX)
+	VFMADD231PD 384(DX), Z3, Z1
+	CMPQ        BX, $+64
+	JLT         rest6
+	VMOVUPS     448(CX), Z3
+	VFMADD231PD 448(AX), Z0, Z3
+	VMOVUPS     Z3, 448(CX)
+	VFMADD231PD 448(DX), Z3, Z2
+	CMPQ        BX, $+72
+	JLT         rest6
+	VMOVUPS     512(CX), Z3
+	VFMADD231PD 512(AX), Z0, Z3
+	VMOVUPS     Z3, 512(CX)
+	VFMADD231PD 512(DX), Z3, Z1
+	CMPQ        BX, $+80
+	JLT         rest6
+	VMOVUPS     576(CX), Z3
+	VFMADD231PD 576(AX), Z0, Z3
+	VMOVUPS     Z3, 576(CX)
+	VFMADD231PD 576(DX), Z3, Z2
+	CMPQ        BX, $+88
+	JLT         rest6
+	VMOVUPS     640(CX), Z3
+	VFMADD231PD 640(AX), Z0, Z3
+	VMOVUPS     Z3, 640(CX)
+	VFMADD231PD 640(DX), Z3, Z1
+	CMPQ        BX, $+96
+	JLT         rest6
+	VMOVUPS     704(CX), Z3
+	VFMADD231PD 704(AX), Z0, Z3
+	VMOVUPS     Z3, 704(CX)
+	VFMADD231PD 704(DX), Z3, Z2
+	CMPQ        BX, $+104
+	JLT         rest6
+	VMOVUPS     768(CX), Z3
+	VFMADD231PD 768(AX), Z0, Z3
+	VMOVUPS     Z3, 768(CX)
+	VFMADD231PD 768(DX), Z3, Z1
+	CMPQ        BX, $+112
+	JLT         rest6
+	VMOVUPS     832(CX), Z3
+	VFMADD231PD 832(AX), Z0, Z3
+	VMOVUPS     Z3, 832(CX)
+	VFMADD231PD 832(DX), Z3, Z2
+	CMPQ        BX, $+120
+	JLT         rest6
+	VMOVUPS     896(CX), Z3
+	VFMADD231PD 896(AX), Z0, Z3
+	VMOVUPS     Z3, 896(CX)
+	VFMADD231PD 896(DX), Z3, Z1
+	CMPQ        BX, $+128
+	JLT         rest6
+	VMOVUPS     960(CX), Z3
+	VFMADD231PD 960(AX), Z0, Z3
+	VMOVUPS     Z3, 960(CX)
+	VFMADD231PD 960(DX), Z3, Z2
+
+rest6:
+	MOVQ        BX, SI
+	ANDQ        $+7, SI
+	CMPQ        SI, $+0
+	JEQ         done7
+	SUBQ        SI, BX
+	SHLQ        $0x03, BX
+	ADDQ        BX, CX
+	ADDQ        BX, AX
+	ADDQ        BX, DX
+	MOVQ        $-1, BX
+	BZHIQ       SI, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   (CX), K1, Z3
+	VMOVUPD.Z   (AX), K1, Z4
+	VFMADD231PD Z4, Z0, Z3
+	VMOVUPD     Z3, K1, (CX)
+	VMOVUPD.Z   Z3, K1, Z0
+	VMOVUPD.Z   (DX), K1, Z3
+	VFMADD231PD Z3, Z0, Z2
+
+done7:
 	VADDPD        Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -2049,89 +2369,19 @@ skip1:
 	VZEROUPPER
 	RET
 
-skip6:
-	CMPQ          BX, $+64
-	JGT           skip7
-	ADDQ          $-32, BX
-	VXORPS        Z1, Z1, Z1
-	VXORPS        Z2, Z2, Z2
-	MOVQ          $-1, SI
-	BZHIQ         BX, SI, SI
-	KMOVW         SI, K1
-	SHRQ          $0x08, SI
-	KMOVW         SI, K2
-	SHRQ          $0x08, SI
-	KMOVW         SI, K3
-	SHRQ          $0x08, SI
-	KMOVW         SI, K4
-	VMOVUPS       (CX), Z3
-	VFMADD231PD   (AX), Z0, Z3
-	VMOVUPS       Z3, (CX)
-	VFMADD231PD   (DX), Z3, Z1
-	VMOVUPS       64(CX), Z3
-	VFMADD231PD   64(AX), Z0, Z3
-	VMOVUPS       Z3, 64(CX)
-	VFMADD231PD   64(DX), Z3, Z2
-	VMOVUPS       128(CX), Z3
-	VFMADD231PD   128(AX), Z0, Z3
-	VMOVUPS       Z3, 128(CX)
-	VFMADD231PD   128(DX), Z3, Z1
-	VMOVUPS       192(CX), Z3
-	VFMADD231PD   192(AX), Z0, Z3
-	VMOVUPS       Z3, 192(CX)
-	VFMADD231PD   192(DX), Z3, Z2
-	VMOVUPD.Z     256(CX), K1, Z3
-	VMOVUPD.Z     256(AX), K1, Z4
-	VFMADD231PD   Z4, Z0, Z3
-	VMOVUPD       Z3, K1, 256(CX)
-	VMOVUPD.Z     Z3, K1, Z3
-	VMOVUPD.Z     256(DX), K1, Z4
-	VFMADD231PD   Z4, Z3, Z1
-	VMOVUPD.Z     320(CX), K2, Z3
-	VMOVUPD.Z     320(AX), K2, Z4
-	VFMADD231PD   Z4, Z0, Z3
-	VMOVUPD       Z3, K2, 320(CX)
-	VMOVUPD.Z     Z3, K2, Z3
-	VMOVUPD.Z     320(DX), K2, Z4
-	VFMADD231PD   Z4, Z3, Z2
-	VMOVUPD.Z     384(CX), K3, Z3
-	VMOVUPD.Z     384(AX), K3, Z4
-	VFMADD231PD   Z4, Z0, Z3
-	VMOVUPD       Z3, K3, 384(CX)
-	VMOVUPD.Z     Z3, K3, Z3
-	VMOVUPD.Z     384(DX), K3, Z4
-	VFMADD231PD   Z4, Z3, Z1
-	VMOVUPD.Z     448(CX), K4, Z3
-	VMOVUPD.Z     448(AX), K4, Z4
-	VFMADD231PD   Z4, Z0, Z3
-	VMOVUPD       Z3, K4, 448(CX)
-	VMOVUPD.Z     Z3, K4, Z0
-	VMOVUPD.Z     448(DX), K4, Z3
-	VFMADD231PD   Z3, Z0, Z2
-	VADDPD        Z2, Z1, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSD        X0, (AX)
-	VZEROUPPER
-	RET
-
-skip7:
-	MOVQ        CX, SI
-	ANDQ        $+56, SI
-	SUBQ        SI, CX
-	SUBQ        SI, AX
-	SUBQ        SI, DX
-	SHRQ        $0x03, SI
-	ADDQ        SI, BX
+skip5:
 	VXORPS      Z1, Z1, Z1
 	VXORPS      Z2, Z2, Z2
 	VXORPS      Z3, Z3, Z3
 	VXORPS      Z4, Z4, Z4
+	MOVQ        CX, SI
+	ANDQ        $+56, SI
+	CMPQ        SI, $+0
+	JEQ         skip8
+	SUBQ        SI, CX
+	SUBQ        SI, AX
+	SUBQ        SI, DX
+	SHRQ        $0x03, SI
 	MOVQ        $-1, DI
 	SHLXQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -2141,82 +2391,124 @@ skip7:
 	VMOVUPD     Z5, K1, (CX)
 	VMOVUPD.Z   Z5, K1, Z5
 	VMOVUPD.Z   (DX), K1, Z6
-	VFMADD231PD Z6, Z5, Z1
+	VFMADD231PD Z6, Z5, Z4
 	ADDQ        $+64, CX
 	ADDQ        $+64, AX
 	ADDQ        $+64, DX
 	ADDQ        $-8, BX
-	CMPQ        BX, $+32
-	JLT         skip8
+	ADDQ        SI, BX
 
-loop9:
+skip8:
+	CMPQ BX, $+32
+	JLT  skip9
+
+loop10:
 	VMOVUPS     (CX), Z5
 	VFMADD231PD (AX), Z0, Z5
 	VMOVUPS     Z5, (CX)
-	VFMADD231PD (DX), Z5, Z2
+	VFMADD231PD (DX), Z5, Z1
 	VMOVUPS     64(CX), Z5
 	VFMADD231PD 64(AX), Z0, Z5
 	VMOVUPS     Z5, 64(CX)
-	VFMADD231PD 64(DX), Z5, Z3
+	VFMADD231PD 64(DX), Z5, Z2
 	VMOVUPS     128(CX), Z5
 	VFMADD231PD 128(AX), Z0, Z5
 	VMOVUPS     Z5, 128(CX)
-	VFMADD231PD 128(DX), Z5, Z4
+	VFMADD231PD 128(DX), Z5, Z3
 	VMOVUPS     192(CX), Z5
 	VFMADD231PD 192(AX), Z0, Z5
 	VMOVUPS     Z5, 192(CX)
-	VFMADD231PD 192(DX), Z5, Z1
+	VFMADD231PD 192(DX), Z5, Z4
 	ADDQ        $+256, CX
 	ADDQ        $+256, AX
 	ADDQ        $+256, DX
 	ADDQ        $-32, BX
 	CMPQ        BX, $+32
-	JGE         loop9
+	JGE         loop10
 
-skip8:
+skip9:
 	CMPQ        BX, $+0
-	JLE         skip10
+	JEQ         done11
+	CMPQ        BX, $+8
+	JGE         skip12
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
-	SHRQ        $0x08, SI
-	KMOVW       SI, K2
-	SHRQ        $0x08, SI
-	KMOVW       SI, K3
-	SHRQ        $0x08, SI
-	KMOVW       SI, K4
 	VMOVUPD.Z   (CX), K1, Z5
 	VMOVUPD.Z   (AX), K1, Z6
 	VFMADD231PD Z6, Z0, Z5
 	VMOVUPD     Z5, K1, (CX)
-	VMOVUPD.Z   Z5, K1, Z5
-	VMOVUPD.Z   (DX), K1, Z6
-	VFMADD231PD Z6, Z5, Z2
-	VMOVUPD.Z   64(CX), K2, Z5
-	VMOVUPD.Z   64(AX), K2, Z6
-	VFMADD231PD Z6, Z0, Z5
-	VMOVUPD     Z5, K2, 64(CX)
-	VMOVUPD.Z   Z5, K2, Z5
-	VMOVUPD.Z   64(DX), K2, Z6
-	VFMADD231PD Z6, Z5, Z3
-	VMOVUPD.Z   128(CX), K3, Z5
-	VMOVUPD.Z   128(AX), K3, Z6
-	VFMADD231PD Z6, Z0, Z5
-	VMOVUPD     Z5, K3, 128(CX)
-	VMOVUPD.Z   Z5, K3, Z5
-	VMOVUPD.Z   128(DX), K3, Z6
-	VFMADD231PD Z6, Z5, Z4
-	VMOVUPD.Z   192(CX), K4, Z5
-	VMOVUPD.Z   192(AX), K4, Z6
-	VFMADD231PD Z6, Z0, Z5
-	VMOVUPD     Z5, K4, 192(CX)
-	VMOVUPD.Z   Z5, K4, Z0
-	VMOVUPD.Z   192(DX), K4, Z5
+	VMOVUPD.Z   Z5, K1, Z0
+	VMOVUPD.Z   (DX), K1, Z5
 	VFMADD231PD Z5, Z0, Z1
+	JMP         done11
 
-skip10:
-	VADDPD        Z4, Z2, Z0
-	VADDPD        Z1, Z3, Z1
+skip12:
+	VMOVUPS     (CX), Z5
+	VFMADD231PD (AX), Z0, Z5
+	VMOVUPS     Z5, (CX)
+	VFMADD231PD (DX), Z5, Z1
+	ADDQ        $-8, BX
+	CMPQ        BX, $+0
+	JEQ         done11
+	CMPQ        BX, $+8
+	JGE         skip13
+	MOVQ        $-1, SI
+	BZHIQ       BX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPD.Z   64(CX), K1, Z5
+	VMOVUPD.Z   64(AX), K1, Z6
+	VFMADD231PD Z6, Z0, Z5
+	VMOVUPD     Z5, K1, 64(CX)
+	VMOVUPD.Z   Z5, K1, Z0
+	VMOVUPD.Z   64(DX), K1, Z5
+	VFMADD231PD Z5, Z0, Z2
+	JMP         done11
+
+skip13:
+	VMOVUPS     64(CX), Z5
+	VFMADD231PD 64(AX), Z0, Z5
+	VMOVUPS     Z5, 64(CX)
+	VFMADD231PD 64(DX), Z5, Z2
+	ADDQ        $-8, BX
+	CMPQ        BX, $+0
+	JEQ         done11
+	CMPQ        BX, $+8
+	JGE         skip14
+	MOVQ        $-1, SI
+	BZHIQ       BX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPD.Z   128(CX), K1, Z5
+	VMOVUPD.Z   128(AX), K1, Z6
+	VFMADD231PD Z6, Z0, Z5
+	VMOVUPD     Z5, K1, 128(CX)
+	VMOVUPD.Z   Z5, K1, Z0
+	VMOVUPD.Z   128(DX), K1, Z5
+	VFMADD231PD Z5, Z0, Z3
+	JMP         done11
+
+skip14:
+	VMOVUPS     128(CX), Z5
+	VFMADD231PD 128(AX), Z0, Z5
+	VMOVUPS     Z5, 128(CX)
+	VFMADD231PD 128(DX), Z5, Z3
+	ADDQ        $-8, BX
+	CMPQ        BX, $+0
+	JEQ         done11
+	MOVQ        $-1, SI
+	BZHIQ       BX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPD.Z   192(CX), K1, Z5
+	VMOVUPD.Z   192(AX), K1, Z6
+	VFMADD231PD Z6, Z0, Z5
+	VMOVUPD     Z5, K1, 192(CX)
+	VMOVUPD.Z   Z5, K1, Z0
+	VMOVUPD.Z   192(DX), K1, Z5
+	VFMADD231PD Z5, Z0, Z4
+
+done11:
+	VADDPD        Z3, Z1, Z0
+	VADDPD        Z4, Z2, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -2508,12 +2800,10 @@ TEXT ·scaleAVX512F32(SB), NOSPLIT, $0-32
 	VBROADCASTSS (AX), Z0
 	MOVQ         x+16(FP), AX
 	MOVQ         nx+24(FP), CX
-	CMPQ         CX, $+32
-	JGT          skip1
 	CMPQ         CX, $+16
-	JGT          skip2
+	JGT          skip1
 	CMPQ         CX, $+3
-	JLE          skip3
+	JLE          skip2
 	MOVQ         $-1, DX
 	BZHIQ        CX, DX, DX
 	KMOVW        DX, K1
@@ -2523,102 +2813,117 @@ TEXT ·scaleAVX512F32(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-skip3:
+skip2:
 	TESTQ  $+2, CX
-	JEQ    skip4
+	JEQ    skip3
 	VMOVSD (AX), X1
 	VMULPS X1, X0, X1
 	VMOVSD X1, (AX)
 	ADDQ   $+8, AX
 
-skip4:
+skip3:
 	TESTQ  $+1, CX
-	JEQ    skip5
+	JEQ    skip4
 	VMULSS (AX), X0, X0
 	VMOVSS X0, (AX)
 	ADDQ   $+4, AX
 
-skip5:
-	VZEROUPPER
-	RET
-
-skip2:
-	ADDQ      $-16, CX
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	VMULPS    (AX), Z0, Z1
-	VMOVUPS   Z1, (AX)
-	VMOVUPS.Z 64(AX), K1, Z1
-	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, 64(AX)
+skip4:
 	VZEROUPPER
 	RET
 
 skip1:
-	CMPQ      CX, $+64
-	JGT       skip6
-	ADDQ      $-32, CX
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	SHRQ      $0x10, DX
-	KMOVW     DX, K2
-	VMULPS    (AX), Z0, Z1
-	VMOVUPS   Z1, (AX)
-	VMULPS    64(AX), Z0, Z1
-	VMOVUPS   Z1, 64(AX)
-	VMOVUPS.Z 128(AX), K1, Z1
-	VMULPS    Z1, Z0, Z1
-	VMOVUPS   Z1, K1, 128(AX)
-	VMOVUPS.Z 192(AX), K2, Z1
+	CMPQ    CX, $+256
+	JGT     skip5
+	VMULPS  (AX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	CMPQ    CX, $+32
+	JLT     rest6
+	VMULPS  64(AX), Z0, Z1
+	VMOVUPS Z1, 64(AX)
+	CMPQ    CX, $+48
+	JLT     rest6
+	VMULPS  128(AX), Z0, Z1
+	VMOVUPS Z1, 128(AX)
+	CMPQ    CX, $+64
+	JLT     rest6
+	VMULPS  192(AX), Z0, Z1
+	VMOVUPS Z1, 192(AX)
+	CMPQ    CX, $+80
+	JLT     rest6
+	VMULPS  256(AX), Z0, Z1
+	VMOVUPS Z1, 256(AX)
+	CMPQ    CX, $+96
+	JLT     rest6
+	VMULPS  320(AX), Z0, Z1
+	VMOVUPS Z1, 320(AX)
+	CMPQ    CX, $+112
+	JLT     rest6
+	VMULPS  384(AX), Z0, Z1
+	VMOVUPS Z1, 384(AX)
+	CMPQ    CX, $+128
+	JLT     rest6
+	VMULPS  448(AX), Z0, Z1
+	VMOVUPS Z1, 448(AX)
+	CMPQ    CX, $+144
+	JLT     rest6
+	VMULPS  512(AX), Z0, Z1
+	VMOVUPS Z1, 512(AX)
+	CMPQ    CX, $+160
+	JLT     rest6
+	VMULPS  576(AX), Z0, Z1
+	VMOVUPS Z1, 576(AX)
+	CMPQ    CX, $+176
+	JLT     rest6
+	VMULPS  640(AX), Z0, Z1
+	VMOVUPS Z1, 640(AX)
+	CMPQ    CX, $+192
+	JLT     rest6
+	VMULPS  704(AX), Z0, Z1
+	VMOVUPS Z1, 704(AX)
+	CMPQ    CX, $+208
+	JLT     rest6
+	VMULPS  768(AX), Z0, Z1
+	VMOVUPS Z1, 768(AX)
+	CMPQ    CX, $+224
+	JLT     rest6
+	VMULPS  832(AX), Z0, Z1
+	VMOVUPS Z1, 832(AX)
+	CMPQ    CX, $+240
+	JLT     rest6
+	VMULPS  896(AX), Z0, Z1
+	VMOVUPS Z1, 896(AX)
+	CMPQ    CX, $+256
+	JLT     rest6
+	VMULPS  960(AX), Z0, Z1
+	VMOVUPS Z1, 960(AX)
+
+rest6:
+	MOVQ      CX, DX
+	ANDQ      $+15, DX
+	CMPQ      DX, $+0
+	JEQ       done7
+	SUBQ      DX, CX
+	SHLQ      $0x02, CX
+	ADDQ      CX, AX
+	MOVQ      $-1, CX
+	BZHIQ     DX, CX, CX
+	KMOVW     CX, K1
+	VMOVUPS.Z (AX), K1, Z1
 	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K2, 192(AX)
+	VMOVUPS   Z0, K1, (AX)
+
+done7:
 	VZEROUPPER
 	RET
 
-skip6:
-	CMPQ      CX, $+128
-	JGT       skip7
-	ADDQ      $-64, CX
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	SHRQ      $0x10, DX
-	KMOVW     DX, K2
-	SHRQ      $0x10, DX
-	KMOVW     DX, K3
-	SHRQ      $0x10, DX
-	KMOVW     DX, K4
-	VMULPS    (AX), Z0, Z1
-	VMOVUPS   Z1, (AX)
-	VMULPS    64(AX), Z0, Z1
-	VMOVUPS   Z1, 64(AX)
-	VMULPS    128(AX), Z0, Z1
-	VMOVUPS   Z1, 128(AX)
-	VMULPS    192(AX), Z0, Z1
-	VMOVUPS   Z1, 192(AX)
-	VMOVUPS.Z 256(AX), K1, Z1
-	VMULPS    Z1, Z0, Z1
-	VMOVUPS   Z1, K1, 256(AX)
-	VMOVUPS.Z 320(AX), K2, Z1
-	VMULPS    Z1, Z0, Z1
-	VMOVUPS   Z1, K2, 320(AX)
-	VMOVUPS.Z 384(AX), K3, Z1
-	VMULPS    Z1, Z0, Z1
-	VMOVUPS   Z1, K3, 384(AX)
-	VMOVUPS.Z 448(AX), K4, Z1
-	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K4, 448(AX)
-	VZEROUPPER
-	RET
-
-skip7:
+skip5:
 	MOVQ      AX, DX
 	ANDQ      $+60, DX
+	CMPQ      DX, $+0
+	JEQ       skip8
 	SUBQ      DX, AX
 	SHRQ      $0x02, DX
-	ADDQ      DX, CX
 	MOVQ      $-1, BX
 	SHLXQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2627,10 +2932,13 @@ skip7:
 	VMOVUPS   Z1, K1, (AX)
 	ADDQ      $+64, AX
 	ADDQ      $-16, CX
-	CMPQ      CX, $+64
-	JLT       skip8
+	ADDQ      DX, CX
 
-loop9:
+skip8:
+	CMPQ CX, $+64
+	JLT  skip9
+
+loop10:
 	VMULPS  (AX), Z0, Z1
 	VMOVUPS Z1, (AX)
 	VMULPS  64(AX), Z0, Z1
@@ -2642,34 +2950,67 @@ loop9:
 	ADDQ    $+256, AX
 	ADDQ    $-64, CX
 	CMPQ    CX, $+64
-	JGE     loop9
+	JGE     loop10
 
-skip8:
+skip9:
 	CMPQ      CX, $+0
-	JLE       skip10
+	JEQ       done11
+	CMPQ      CX, $+16
+	JGE       skip12
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
-	SHRQ      $0x10, DX
-	KMOVW     DX, K2
-	SHRQ      $0x10, DX
-	KMOVW     DX, K3
-	SHRQ      $0x10, DX
-	KMOVW     DX, K4
 	VMOVUPS.Z (AX), K1, Z1
-	VMULPS    Z1, Z0, Z1
-	VMOVUPS   Z1, K1, (AX)
-	VMOVUPS.Z 64(AX), K2, Z1
-	VMULPS    Z1, Z0, Z1
-	VMOVUPS   Z1, K2, 64(AX)
-	VMOVUPS.Z 128(AX), K3, Z1
-	VMULPS    Z1, Z0, Z1
-	VMOVUPS   Z1, K3, 128(AX)
-	VMOVUPS.Z 192(AX), K4, Z1
 	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K4, 192(AX)
+	VMOVUPS   Z0, K1, (AX)
+	JMP       done11
 
-skip10:
+skip12:
+	VMULPS    (AX), Z0, Z1
+	VMOVUPS   Z1, (AX)
+	ADDQ      $-16, CX
+	CMPQ      CX, $+0
+	JEQ       done11
+	CMPQ      CX, $+16
+	JGE       skip13
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVW     DX, K1
+	VMOVUPS.Z 64(AX), K1, Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, 64(AX)
+	JMP       done11
+
+skip13:
+	VMULPS    64(AX), Z0, Z1
+	VMOVUPS   Z1, 64(AX)
+	ADDQ      $-16, CX
+	CMPQ      CX, $+0
+	JEQ       done11
+	CMPQ      CX, $+16
+	JGE       skip14
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVW     DX, K1
+	VMOVUPS.Z 128(AX), K1, Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, 128(AX)
+	JMP       done11
+
+skip14:
+	VMULPS    128(AX), Z0, Z1
+	VMOVUPS   Z1, 128(AX)
+	ADDQ      $-16, CX
+	CMPQ      CX, $+0
+	JEQ       done11
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVW     DX, K1
+	VMOVUPS.Z 192(AX), K1, Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, 192(AX)
+
+done11:
 	VZEROUPPER
 	RET
 
@@ -2680,12 +3021,10 @@ TEXT ·scaleAVX512F64(SB), NOSPLIT, $0-32
 	VBROADCASTSD (AX), Z0
 	MOVQ         x+16(FP), AX
 	MOVQ         nx+24(FP), CX
-	CMPQ         CX, $+16
-	JGT          skip1
 	CMPQ         CX, $+8
-	JGT          skip2
+	JGT          skip1
 	CMPQ         CX, $+3
-	JLE          skip3
+	JLE          skip2
 	MOVQ         $-1, DX
 	BZHIQ        CX, DX, DX
 	KMOVW        DX, K1
@@ -2695,101 +3034,116 @@ TEXT ·scaleAVX512F64(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-skip3:
+skip2:
 	TESTQ   $+2, CX
-	JEQ     skip4
+	JEQ     skip3
 	VMULPD  (AX), X0, X1
 	VMOVUPS X1, (AX)
 	ADDQ    $+16, AX
 
-skip4:
+skip3:
 	TESTQ  $+1, CX
-	JEQ    skip5
+	JEQ    skip4
 	VMULSD (AX), X0, X0
 	VMOVSD X0, (AX)
 	ADDQ   $+8, AX
 
-skip5:
-	VZEROUPPER
-	RET
-
-skip2:
-	ADDQ      $-8, CX
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	VMULPD    (AX), Z0, Z1
-	VMOVUPS   Z1, (AX)
-	VMOVUPD.Z 64(AX), K1, Z1
-	VMULPD    Z1, Z0, Z0
-	VMOVUPD   Z0, K1, 64(AX)
+skip4:
 	VZEROUPPER
 	RET
 
 skip1:
-	CMPQ      CX, $+32
-	JGT       skip6
-	ADDQ      $-16, CX
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	SHRQ      $0x08, DX
-	KMOVW     DX, K2
-	VMULPD    (AX), Z0, Z1
-	VMOVUPS   Z1, (AX)
-	VMULPD    64(AX), Z0, Z1
-	VMOVUPS   Z1, 64(AX)
-	VMOVUPD.Z 128(AX), K1, Z1
-	VMULPD    Z1, Z0, Z1
-	VMOVUPD   Z1, K1, 128(AX)
-	VMOVUPD.Z 192(AX), K2, Z1
+	CMPQ    CX, $+128
+	JGT     skip5
+	VMULPD  (AX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	CMPQ    CX, $+16
+	JLT     rest6
+	VMULPD  64(AX), Z0, Z1
+	VMOVUPS Z1, 64(AX)
+	CMPQ    CX, $+24
+	JLT     rest6
+	VMULPD  128(AX), Z0, Z1
+	VMOVUPS Z1, 128(AX)
+	CMPQ    CX, $+32
+	JLT     rest6
+	VMULPD  192(AX), Z0, Z1
+	VMOVUPS Z1, 192(AX)
+	CMPQ    CX, $+40
+	JLT     rest6
+	VMULPD  256(AX), Z0, Z1
+	VMOVUPS Z1, 256(AX)
+	CMPQ    CX, $+48
+	JLT     rest6
+	VMULPD  320(AX), Z0, Z1
+	VMOVUPS Z1, 320(AX)
+	CMPQ    CX, $+56
+	JLT     rest6
+	VMULPD  384(AX), Z0, Z1
+	VMOVUPS Z1, 384(AX)
+	CMPQ    CX, $+64
+	JLT     rest6
+	VMULPD  448(AX), Z0, Z1
+	VMOVUPS Z1, 448(AX)
+	CMPQ    CX, $+72
+	JLT     rest6
+	VMULPD  512(AX), Z0, Z1
+	VMOVUPS Z1, 512(AX)
+	CMPQ    CX, $+80
+	JLT     rest6
+	VMULPD  576(AX), Z0, Z1
+	VMOVUPS Z1, 576(AX)
+	CMPQ    CX, $+88
+	JLT     rest6
+	VMULPD  640(AX), Z0, Z1
+	VMOVUPS Z1, 640(AX)
+	CMPQ    CX, $+96
+	JLT     rest6
+	VMULPD  704(AX), Z0, Z1
+	VMOVUPS Z1, 704(AX)
+	CMPQ    CX, $+104
+	JLT     rest6
+	VMULPD  768(AX), Z0, Z1
+	VMOVUPS Z1, 768(AX)
+	CMPQ    CX, $+112
+	JLT     rest6
+	VMULPD  832(AX), Z0, Z1
+	VMOVUPS Z1, 832(AX)
+	CMPQ    CX, $+120
+	JLT     rest6
+	VMULPD  896(AX), Z0, Z1
+	VMOVUPS Z1, 896(AX)
+	CMPQ    CX, $+128
+	JLT     rest6
+	VMULPD  960(AX), Z0, Z1
+	VMOVUPS Z1, 960(AX)
+
+rest6:
+	MOVQ      CX, DX
+	ANDQ      $+7, DX
+	CMPQ      DX, $+0
+	JEQ       done7
+	SUBQ      DX, CX
+	SHLQ      $0x03, CX
+	ADDQ      CX, AX
+	MOVQ      $-1, CX
+	BZHIQ     DX, CX, CX
+	KMOVW     CX, K1
+	VMOVUPD.Z (AX), K1, Z1
 	VMULPD    Z1, Z0, Z0
-	VMOVUPD   Z0, K2, 192(AX)
+	VMOVUPD   Z0, K1, (AX)
+
+done7:
 	VZEROUPPER
 	RET
 
-skip6:
-	CMPQ      CX, $+64
-	JGT       skip7
-	ADDQ      $-32, CX
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	SHRQ      $0x08, DX
-	KMOVW     DX, K2
-	SHRQ      $0x08, DX
-	KMOVW     DX, K3
-	SHRQ      $0x08, DX
-	KMOVW     DX, K4
-	VMULPD    (AX), Z0, Z1
-	VMOVUPS   Z1, (AX)
-	VMULPD    64(AX), Z0, Z1
-	VMOVUPS   Z1, 64(AX)
-	VMULPD    128(AX), Z0, Z1
-	VMOVUPS   Z1, 128(AX)
-	VMULPD    192(AX), Z0, Z1
-	VMOVUPS   Z1, 192(AX)
-	VMOVUPD.Z 256(AX), K1, Z1
-	VMULPD    Z1, Z0, Z1
-	VMOVUPD   Z1, K1, 256(AX)
-	VMOVUPD.Z 320(AX), K2, Z1
-	VMULPD    Z1, Z0, Z1
-	VMOVUPD   Z1, K2, 320(AX)
-	VMOVUPD.Z 384(AX), K3, Z1
-	VMULPD    Z1, Z0, Z1
-	VMOVUPD   Z1, K3, 384(AX)
-	VMOVUPD.Z 448(AX), K4, Z1
-	VMULPD    Z1, Z0, Z0
-	VMOVUPD   Z0, K4, 448(AX)
-	VZEROUPPER
-	RET
-
-skip7:
+skip5:
 	MOVQ      AX, DX
 	ANDQ      $+56, DX
+	CMPQ      DX, $+0
+	JEQ       skip8
 	SUBQ      DX, AX
 	SHRQ      $0x03, DX
-	ADDQ      DX, CX
 	MOVQ      $-1, BX
 	SHLXQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2798,10 +3152,13 @@ skip7:
 	VMOVUPD   Z1, K1, (AX)
 	ADDQ      $+64, AX
 	ADDQ      $-8, CX
-	CMPQ      CX, $+32
-	JLT       skip8
+	ADDQ      DX, CX
 
-loop9:
+skip8:
+	CMPQ CX, $+32
+	JLT  skip9
+
+loop10:
 	VMULPD  (AX), Z0, Z1
 	VMOVUPS Z1, (AX)
 	VMULPD  64(AX), Z0, Z1
@@ -2813,34 +3170,67 @@ loop9:
 	ADDQ    $+256, AX
 	ADDQ    $-32, CX
 	CMPQ    CX, $+32
-	JGE     loop9
+	JGE     loop10
 
-skip8:
+skip9:
 	CMPQ      CX, $+0
-	JLE       skip10
+	JEQ       done11
+	CMPQ      CX, $+8
+	JGE       skip12
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
-	SHRQ      $0x08, DX
-	KMOVW     DX, K2
-	SHRQ      $0x08, DX
-	KMOVW     DX, K3
-	SHRQ      $0x08, DX
-	KMOVW     DX, K4
 	VMOVUPD.Z (AX), K1, Z1
-	VMULPD    Z1, Z0, Z1
-	VMOVUPD   Z1, K1, (AX)
-	VMOVUPD.Z 64(AX), K2, Z1
-	VMULPD    Z1, Z0, Z1
-	VMOVUPD   Z1, K2, 64(AX)
-	VMOVUPD.Z 128(AX), K3, Z1
-	VMULPD    Z1, Z0, Z1
-	VMOVUPD   Z1, K3, 128(AX)
-	VMOVUPD.Z 192(AX), K4, Z1
 	VMULPD    Z1, Z0, Z0
-	VMOVUPD   Z0, K4, 192(AX)
+	VMOVUPD   Z0, K1, (AX)
+	JMP       done11
 
-skip10:
+skip12:
+	VMULPD    (AX), Z0, Z1
+	VMOVUPS   Z1, (AX)
+	ADDQ      $-8, CX
+	CMPQ      CX, $+0
+	JEQ       done11
+	CMPQ      CX, $+8
+	JGE       skip13
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVW     DX, K1
+	VMOVUPD.Z 64(AX), K1, Z1
+	VMULPD    Z1, Z0, Z0
+	VMOVUPD   Z0, K1, 64(AX)
+	JMP       done11
+
+skip13:
+	VMULPD    64(AX), Z0, Z1
+	VMOVUPS   Z1, 64(AX)
+	ADDQ      $-8, CX
+	CMPQ      CX, $+0
+	JEQ       done11
+	CMPQ      CX, $+8
+	JGE       skip14
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVW     DX, K1
+	VMOVUPD.Z 128(AX), K1, Z1
+	VMULPD    Z1, Z0, Z0
+	VMOVUPD   Z0, K1, 128(AX)
+	JMP       done11
+
+skip14:
+	VMULPD    128(AX), Z0, Z1
+	VMOVUPS   Z1, 128(AX)
+	ADDQ      $-8, CX
+	CMPQ      CX, $+0
+	JEQ       done11
+	MOVQ      $-1, DX
+	BZHIQ     CX, DX, DX
+	KMOVW     DX, K1
+	VMOVUPD.Z 192(AX), K1, Z1
+	VMULPD    Z1, Z0, Z0
+	VMOVUPD   Z0, K1, 192(AX)
+
+done11:
 	VZEROUPPER
 	RET
 
@@ -3598,22 +3988,22 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULSS       constants<>+288(SB), X1, X4
+	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
 	VMULSS       X1, X3, X1
-	VMOVSS       constants<>+320(SB), X2
+	VMOVSS       constants<>+128(SB), X2
 	VMAXSS       X0, X2, X0
-	VMOVSS       constants<>+352(SB), X2
+	VMOVSS       constants<>+160(SB), X2
 	VMINSS       X0, X2, X0
-	VADDSS       constants<>+384(SB), X0, X2
-	VSUBSS       constants<>+384(SB), X2, X3
+	VADDSS       constants<>+192(SB), X0, X2
+	VSUBSS       constants<>+192(SB), X2, X3
 	VSUBSS       X3, X0, X0
 	VMULSS       X0, X0, X3
-	VMOVSS       constants<>+416(SB), X4
-	VFMADD231SS  constants<>+448(SB), X3, X4
-	VMOVSS       constants<>+480(SB), X5
-	VFMADD231SS  constants<>+512(SB), X3, X5
+	VMOVSS       constants<>+224(SB), X4
+	VFMADD231SS  constants<>+256(SB), X3, X4
+	VMOVSS       constants<>+288(SB), X5
+	VFMADD231SS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231SS  X5, X0, X3
 	VFNMADD231SS X5, X0, X4
@@ -3841,30 +4231,30 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULSD       constants<>+544(SB), X1, X4
+	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
 	VMULSD       X1, X3, X1
-	VMOVSD       constants<>+576(SB), X2
+	VMOVSD       constants<>+384(SB), X2
 	VMAXSD       X0, X2, X0
-	VMOVSD       constants<>+608(SB), X2
+	VMOVSD       constants<>+416(SB), X2
 	VMINSD       X0, X2, X0
-	VADDSD       constants<>+640(SB), X0, X2
-	VSUBSD       constants<>+640(SB), X2, X3
+	VADDSD       constants<>+448(SB), X0, X2
+	VSUBSD       constants<>+448(SB), X2, X3
 	VSUBSD       X3, X0, X0
 	VMULSD       X0, X0, X3
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+672(SB), X5
-	VFMADD231SD  constants<>+704(SB), X3, X5
-	VMOVSD       constants<>+736(SB), X6
-	VFMADD231SD  constants<>+768(SB), X3, X6
+	VMOVSD       constants<>+480(SB), X5
+	VFMADD231SD  constants<>+512(SB), X3, X5
+	VMOVSD       constants<>+544(SB), X6
+	VFMADD231SD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231SD  X5, X4, X6
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+800(SB), X5
-	VFMADD231SD  constants<>+832(SB), X3, X5
+	VMOVSD       constants<>+608(SB), X5
+	VFMADD231SD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+864(SB), X4, X3
+	VFMADD231SD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231SD  X3, X0, X4
 	VFNMADD231SD X3, X0, X6
@@ -4092,22 +4482,22 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULSS       constants<>+288(SB), X1, X4
+	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
 	VMULSS       X1, X3, X1
-	VMOVSS       constants<>+320(SB), X2
+	VMOVSS       constants<>+128(SB), X2
 	VMAXSS       X0, X2, X0
-	VMOVSS       constants<>+352(SB), X2
+	VMOVSS       constants<>+160(SB), X2
 	VMINSS       X0, X2, X0
-	VADDSS       constants<>+384(SB), X0, X2
-	VSUBSS       constants<>+384(SB), X2, X3
+	VADDSS       constants<>+192(SB), X0, X2
+	VSUBSS       constants<>+192(SB), X2, X3
 	VSUBSS       X3, X0, X0
 	VMULSS       X0, X0, X3
-	VMOVSS       constants<>+416(SB), X4
-	VFMADD231SS  constants<>+448(SB), X3, X4
-	VMOVSS       constants<>+480(SB), X5
-	VFMADD231SS  constants<>+512(SB), X3, X5
+	VMOVSS       constants<>+224(SB), X4
+	VFMADD231SS  constants<>+256(SB), X3, X4
+	VMOVSS       constants<>+288(SB), X5
+	VFMADD231SS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231SS  X5, X0, X3
 	VFNMADD231SS X5, X0, X4
@@ -4310,30 +4700,30 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULSD       constants<>+544(SB), X1, X4
+	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
 	VMULSD       X1, X3, X1
-	VMOVSD       constants<>+576(SB), X2
+	VMOVSD       constants<>+384(SB), X2
 	VMAXSD       X0, X2, X0
-	VMOVSD       constants<>+608(SB), X2
+	VMOVSD       constants<>+416(SB), X2
 	VMINSD       X0, X2, X0
-	VADDSD       constants<>+640(SB), X0, X2
-	VSUBSD       constants<>+640(SB), X2, X3
+	VADDSD       constants<>+448(SB), X0, X2
+	VSUBSD       constants<>+448(SB), X2, X3
 	VSUBSD       X3, X0, X0
 	VMULSD       X0, X0, X3
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+672(SB), X5
-	VFMADD231SD  constants<>+704(SB), X3, X5
-	VMOVSD       constants<>+736(SB), X6
-	VFMADD231SD  constants<>+768(SB), X3, X6
+	VMOVSD       constants<>+480(SB), X5
+	VFMADD231SD  constants<>+512(SB), X3, X5
+	VMOVSD       constants<>+544(SB), X6
+	VFMADD231SD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231SD  X5, X4, X6
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+800(SB), X5
-	VFMADD231SD  constants<>+832(SB), X3, X5
+	VMOVSD       constants<>+608(SB), X5
+	VFMADD231SD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+864(SB), X4, X3
+	VFMADD231SD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231SD  X3, X0, X4
 	VFNMADD231SD X3, X0, X6
@@ -4541,26 +4931,26 @@ loop5:
 	JMP          done6
 
 skip7:
-	VMOVSD       constants<>+288(SB), X4
+	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVSD       constants<>+320(SB), X2
+	VMOVSD       constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVSD       constants<>+352(SB), X2
+	VMOVSD       constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VMOVSD       constants<>+384(SB), X2
+	VMOVSD       constants<>+192(SB), X2
 	VADDPS       X2, X0, X2
-	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+192(SB), X3
 	VSUBPS       X3, X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVSD       constants<>+416(SB), X4
-	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+224(SB), X4
+	VMOVSD       constants<>+256(SB), X5
 	VFMADD231PS  X5, X3, X4
-	VMOVSD       constants<>+480(SB), X5
-	VMOVSD       constants<>+512(SB), X6
+	VMOVSD       constants<>+288(SB), X5
+	VMOVSD       constants<>+320(SB), X6
 	VFMADD231PS  X6, X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
@@ -4820,30 +5210,30 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
 	VMULPD       X1, X3, X1
-	VMOVUPS      constants<>+576(SB), X2
+	VMOVUPS      constants<>+384(SB), X2
 	VMAXPD       X0, X2, X0
-	VMOVUPS      constants<>+608(SB), X2
+	VMOVUPS      constants<>+416(SB), X2
 	VMINPD       X0, X2, X0
-	VADDPD       constants<>+640(SB), X0, X2
-	VSUBPD       constants<>+640(SB), X2, X3
+	VADDPD       constants<>+448(SB), X0, X2
+	VSUBPD       constants<>+448(SB), X2, X3
 	VSUBPD       X3, X0, X0
 	VMULPD       X0, X0, X3
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+672(SB), X5
-	VFMADD231PD  constants<>+704(SB), X3, X5
-	VMOVUPS      constants<>+736(SB), X6
-	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVUPS      constants<>+480(SB), X5
+	VFMADD231PD  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+544(SB), X6
+	VFMADD231PD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231PD  X5, X4, X6
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+800(SB), X5
-	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVUPS      constants<>+608(SB), X5
+	VFMADD231PD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+864(SB), X4, X3
+	VFMADD231PD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231PD  X3, X0, X4
 	VFNMADD231PD X3, X0, X6
@@ -5106,26 +5496,26 @@ loop5:
 	JMP          done6
 
 skip7:
-	VMOVSD       constants<>+288(SB), X4
+	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVSD       constants<>+320(SB), X2
+	VMOVSD       constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVSD       constants<>+352(SB), X2
+	VMOVSD       constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VMOVSD       constants<>+384(SB), X2
+	VMOVSD       constants<>+192(SB), X2
 	VADDPS       X2, X0, X2
-	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+192(SB), X3
 	VSUBPS       X3, X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVSD       constants<>+416(SB), X4
-	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+224(SB), X4
+	VMOVSD       constants<>+256(SB), X5
 	VFMADD231PS  X5, X3, X4
-	VMOVSD       constants<>+480(SB), X5
-	VMOVSD       constants<>+512(SB), X6
+	VMOVSD       constants<>+288(SB), X5
+	VMOVSD       constants<>+320(SB), X6
 	VFMADD231PS  X6, X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
@@ -5356,30 +5746,30 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
 	VMULPD       X1, X3, X1
-	VMOVUPS      constants<>+576(SB), X2
+	VMOVUPS      constants<>+384(SB), X2
 	VMAXPD       X0, X2, X0
-	VMOVUPS      constants<>+608(SB), X2
+	VMOVUPS      constants<>+416(SB), X2
 	VMINPD       X0, X2, X0
-	VADDPD       constants<>+640(SB), X0, X2
-	VSUBPD       constants<>+640(SB), X2, X3
+	VADDPD       constants<>+448(SB), X0, X2
+	VSUBPD       constants<>+448(SB), X2, X3
 	VSUBPD       X3, X0, X0
 	VMULPD       X0, X0, X3
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+672(SB), X5
-	VFMADD231PD  constants<>+704(SB), X3, X5
-	VMOVUPS      constants<>+736(SB), X6
-	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVUPS      constants<>+480(SB), X5
+	VFMADD231PD  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+544(SB), X6
+	VFMADD231PD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231PD  X5, X4, X6
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+800(SB), X5
-	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVUPS      constants<>+608(SB), X5
+	VFMADD231PD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+864(SB), X4, X3
+	VFMADD231PD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231PD  X3, X0, X4
 	VFNMADD231PD X3, X0, X6
@@ -5594,22 +5984,22 @@ loop3:
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+288(SB), X1, X4
+	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVUPS      constants<>+320(SB), X2
+	VMOVUPS      constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVUPS      constants<>+352(SB), X2
+	VMOVUPS      constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VADDPS       constants<>+384(SB), X0, X2
-	VSUBPS       constants<>+384(SB), X2, X3
+	VADDPS       constants<>+192(SB), X0, X2
+	VSUBPS       constants<>+192(SB), X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVUPS      constants<>+416(SB), X4
-	VFMADD231PS  constants<>+448(SB), X3, X4
-	VMOVUPS      constants<>+480(SB), X5
-	VFMADD231PS  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+224(SB), X4
+	VFMADD231PS  constants<>+256(SB), X3, X4
+	VMOVUPS      constants<>+288(SB), X5
+	VFMADD231PS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
 	VFNMADD231PS X5, X0, X4
@@ -5844,30 +6234,30 @@ loop3:
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+544(SB), Y1, Y4
+	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
 	VMULPD       Y1, Y3, Y1
-	VMOVUPS      constants<>+576(SB), Y2
+	VMOVUPS      constants<>+384(SB), Y2
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPS      constants<>+608(SB), Y2
+	VMOVUPS      constants<>+416(SB), Y2
 	VMINPD       Y0, Y2, Y0
-	VADDPD       constants<>+640(SB), Y0, Y2
-	VSUBPD       constants<>+640(SB), Y2, Y3
+	VADDPD       constants<>+448(SB), Y0, Y2
+	VSUBPD       constants<>+448(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y0, Y0, Y3
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+672(SB), Y5
-	VFMADD231PD  constants<>+704(SB), Y3, Y5
-	VMOVUPS      constants<>+736(SB), Y6
-	VFMADD231PD  constants<>+768(SB), Y3, Y6
+	VMOVUPS      constants<>+480(SB), Y5
+	VFMADD231PD  constants<>+512(SB), Y3, Y5
+	VMOVUPS      constants<>+544(SB), Y6
+	VFMADD231PD  constants<>+576(SB), Y3, Y6
 	VMOVAPS      Y6, Y6
 	VFMADD231PD  Y5, Y4, Y6
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+800(SB), Y5
-	VFMADD231PD  constants<>+832(SB), Y3, Y5
+	VMOVUPS      constants<>+608(SB), Y5
+	VFMADD231PD  constants<>+640(SB), Y3, Y5
 	VMOVAPS      Y5, Y3
-	VFMADD231PD  constants<>+864(SB), Y4, Y3
+	VFMADD231PD  constants<>+672(SB), Y4, Y3
 	VMOVAPS      Y6, Y4
 	VFMADD231PD  Y3, Y0, Y4
 	VFNMADD231PD Y3, Y0, Y6
@@ -6105,22 +6495,22 @@ loop3:
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+288(SB), X1, X4
+	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVUPS      constants<>+320(SB), X2
+	VMOVUPS      constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVUPS      constants<>+352(SB), X2
+	VMOVUPS      constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VADDPS       constants<>+384(SB), X0, X2
-	VSUBPS       constants<>+384(SB), X2, X3
+	VADDPS       constants<>+192(SB), X0, X2
+	VSUBPS       constants<>+192(SB), X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVUPS      constants<>+416(SB), X4
-	VFMADD231PS  constants<>+448(SB), X3, X4
-	VMOVUPS      constants<>+480(SB), X5
-	VFMADD231PS  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+224(SB), X4
+	VFMADD231PS  constants<>+256(SB), X3, X4
+	VMOVUPS      constants<>+288(SB), X5
+	VFMADD231PS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
 	VFNMADD231PS X5, X0, X4
@@ -6408,30 +6798,30 @@ loop3:
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+544(SB), Y1, Y4
+	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
 	VMULPD       Y1, Y3, Y1
-	VMOVUPS      constants<>+576(SB), Y2
+	VMOVUPS      constants<>+384(SB), Y2
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPS      constants<>+608(SB), Y2
+	VMOVUPS      constants<>+416(SB), Y2
 	VMINPD       Y0, Y2, Y0
-	VADDPD       constants<>+640(SB), Y0, Y2
-	VSUBPD       constants<>+640(SB), Y2, Y3
+	VADDPD       constants<>+448(SB), Y0, Y2
+	VSUBPD       constants<>+448(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y0, Y0, Y3
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+672(SB), Y5
-	VFMADD231PD  constants<>+704(SB), Y3, Y5
-	VMOVUPS      constants<>+736(SB), Y6
-	VFMADD231PD  constants<>+768(SB), Y3, Y6
+	VMOVUPS      constants<>+480(SB), Y5
+	VFMADD231PD  constants<>+512(SB), Y3, Y5
+	VMOVUPS      constants<>+544(SB), Y6
+	VFMADD231PD  constants<>+576(SB), Y3, Y6
 	VMOVAPS      Y6, Y6
 	VFMADD231PD  Y5, Y4, Y6
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+800(SB), Y5
-	VFMADD231PD  constants<>+832(SB), Y3, Y5
+	VMOVUPS      constants<>+608(SB), Y5
+	VFMADD231PD  constants<>+640(SB), Y3, Y5
 	VMOVAPS      Y5, Y3
-	VFMADD231PD  constants<>+864(SB), Y4, Y3
+	VFMADD231PD  constants<>+672(SB), Y4, Y3
 	VMOVAPS      Y6, Y4
 	VFMADD231PD  Y3, Y0, Y4
 	VFNMADD231PD Y3, Y0, Y6
@@ -6725,22 +7115,22 @@ skip2:
 	JMP         done4
 
 skip5:
-	VMULSS       constants<>+288(SB), X1, X4
+	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
 	VMULSS       X1, X3, X1
-	VMOVSS       constants<>+320(SB), X2
+	VMOVSS       constants<>+128(SB), X2
 	VMAXSS       X0, X2, X0
-	VMOVSS       constants<>+352(SB), X2
+	VMOVSS       constants<>+160(SB), X2
 	VMINSS       X0, X2, X0
-	VADDSS       constants<>+384(SB), X0, X2
-	VSUBSS       constants<>+384(SB), X2, X3
+	VADDSS       constants<>+192(SB), X0, X2
+	VSUBSS       constants<>+192(SB), X2, X3
 	VSUBSS       X3, X0, X0
 	VMULSS       X0, X0, X3
-	VMOVSS       constants<>+416(SB), X4
-	VFMADD231SS  constants<>+448(SB), X3, X4
-	VMOVSS       constants<>+480(SB), X5
-	VFMADD231SS  constants<>+512(SB), X3, X5
+	VMOVSS       constants<>+224(SB), X4
+	VFMADD231SS  constants<>+256(SB), X3, X4
+	VMOVSS       constants<>+288(SB), X5
+	VFMADD231SS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231SS  X5, X0, X3
 	VFNMADD231SS X5, X0, X4
@@ -6953,30 +7343,30 @@ skip2:
 	JMP          done4
 
 skip5:
-	VMULSD       constants<>+544(SB), X1, X4
+	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
 	VMULSD       X1, X3, X1
-	VMOVSD       constants<>+576(SB), X2
+	VMOVSD       constants<>+384(SB), X2
 	VMAXSD       X0, X2, X0
-	VMOVSD       constants<>+608(SB), X2
+	VMOVSD       constants<>+416(SB), X2
 	VMINSD       X0, X2, X0
-	VADDSD       constants<>+640(SB), X0, X2
-	VSUBSD       constants<>+640(SB), X2, X3
+	VADDSD       constants<>+448(SB), X0, X2
+	VSUBSD       constants<>+448(SB), X2, X3
 	VSUBSD       X3, X0, X0
 	VMULSD       X0, X0, X3
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+672(SB), X5
-	VFMADD231SD  constants<>+704(SB), X3, X5
-	VMOVSD       constants<>+736(SB), X6
-	VFMADD231SD  constants<>+768(SB), X3, X6
+	VMOVSD       constants<>+480(SB), X5
+	VFMADD231SD  constants<>+512(SB), X3, X5
+	VMOVSD       constants<>+544(SB), X6
+	VFMADD231SD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231SD  X5, X4, X6
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+800(SB), X5
-	VFMADD231SD  constants<>+832(SB), X3, X5
+	VMOVSD       constants<>+608(SB), X5
+	VFMADD231SD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+864(SB), X4, X3
+	VFMADD231SD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231SD  X3, X0, X4
 	VFNMADD231SD X3, X0, X6
@@ -7189,22 +7579,22 @@ skip2:
 	JMP         done4
 
 skip5:
-	VMULSS       constants<>+288(SB), X1, X4
+	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
 	VMULSS       X1, X3, X1
-	VMOVSS       constants<>+320(SB), X2
+	VMOVSS       constants<>+128(SB), X2
 	VMAXSS       X0, X2, X0
-	VMOVSS       constants<>+352(SB), X2
+	VMOVSS       constants<>+160(SB), X2
 	VMINSS       X0, X2, X0
-	VADDSS       constants<>+384(SB), X0, X2
-	VSUBSS       constants<>+384(SB), X2, X3
+	VADDSS       constants<>+192(SB), X0, X2
+	VSUBSS       constants<>+192(SB), X2, X3
 	VSUBSS       X3, X0, X0
 	VMULSS       X0, X0, X3
-	VMOVSS       constants<>+416(SB), X4
-	VFMADD231SS  constants<>+448(SB), X3, X4
-	VMOVSS       constants<>+480(SB), X5
-	VFMADD231SS  constants<>+512(SB), X3, X5
+	VMOVSS       constants<>+224(SB), X4
+	VFMADD231SS  constants<>+256(SB), X3, X4
+	VMOVSS       constants<>+288(SB), X5
+	VFMADD231SS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231SS  X5, X0, X3
 	VFNMADD231SS X5, X0, X4
@@ -7417,30 +7807,30 @@ skip2:
 	JMP          done4
 
 skip5:
-	VMULSD       constants<>+544(SB), X1, X4
+	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
 	VMULSD       X1, X3, X1
-	VMOVSD       constants<>+576(SB), X2
+	VMOVSD       constants<>+384(SB), X2
 	VMAXSD       X0, X2, X0
-	VMOVSD       constants<>+608(SB), X2
+	VMOVSD       constants<>+416(SB), X2
 	VMINSD       X0, X2, X0
-	VADDSD       constants<>+640(SB), X0, X2
-	VSUBSD       constants<>+640(SB), X2, X3
+	VADDSD       constants<>+448(SB), X0, X2
+	VSUBSD       constants<>+448(SB), X2, X3
 	VSUBSD       X3, X0, X0
 	VMULSD       X0, X0, X3
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+672(SB), X5
-	VFMADD231SD  constants<>+704(SB), X3, X5
-	VMOVSD       constants<>+736(SB), X6
-	VFMADD231SD  constants<>+768(SB), X3, X6
+	VMOVSD       constants<>+480(SB), X5
+	VFMADD231SD  constants<>+512(SB), X3, X5
+	VMOVSD       constants<>+544(SB), X6
+	VFMADD231SD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231SD  X5, X4, X6
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+800(SB), X5
-	VFMADD231SD  constants<>+832(SB), X3, X5
+	VMOVSD       constants<>+608(SB), X5
+	VFMADD231SD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+864(SB), X4, X3
+	VFMADD231SD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231SD  X3, X0, X4
 	VFNMADD231SD X3, X0, X6
@@ -7657,26 +8047,26 @@ skip2:
 	JMP          done4
 
 skip5:
-	VMOVSD       constants<>+288(SB), X4
+	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVSD       constants<>+320(SB), X2
+	VMOVSD       constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVSD       constants<>+352(SB), X2
+	VMOVSD       constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VMOVSD       constants<>+384(SB), X2
+	VMOVSD       constants<>+192(SB), X2
 	VADDPS       X2, X0, X2
-	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+192(SB), X3
 	VSUBPS       X3, X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVSD       constants<>+416(SB), X4
-	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+224(SB), X4
+	VMOVSD       constants<>+256(SB), X5
 	VFMADD231PS  X5, X3, X4
-	VMOVSD       constants<>+480(SB), X5
-	VMOVSD       constants<>+512(SB), X6
+	VMOVSD       constants<>+288(SB), X5
+	VMOVSD       constants<>+320(SB), X6
 	VFMADD231PS  X6, X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
@@ -7905,30 +8295,30 @@ skip2:
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
 	VMULPD       X1, X3, X1
-	VMOVUPS      constants<>+576(SB), X2
+	VMOVUPS      constants<>+384(SB), X2
 	VMAXPD       X0, X2, X0
-	VMOVUPS      constants<>+608(SB), X2
+	VMOVUPS      constants<>+416(SB), X2
 	VMINPD       X0, X2, X0
-	VADDPD       constants<>+640(SB), X0, X2
-	VSUBPD       constants<>+640(SB), X2, X3
+	VADDPD       constants<>+448(SB), X0, X2
+	VSUBPD       constants<>+448(SB), X2, X3
 	VSUBPD       X3, X0, X0
 	VMULPD       X0, X0, X3
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+672(SB), X5
-	VFMADD231PD  constants<>+704(SB), X3, X5
-	VMOVUPS      constants<>+736(SB), X6
-	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVUPS      constants<>+480(SB), X5
+	VFMADD231PD  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+544(SB), X6
+	VFMADD231PD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231PD  X5, X4, X6
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+800(SB), X5
-	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVUPS      constants<>+608(SB), X5
+	VFMADD231PD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+864(SB), X4, X3
+	VFMADD231PD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231PD  X3, X0, X4
 	VFNMADD231PD X3, X0, X6
@@ -8175,26 +8565,26 @@ skip2:
 	JMP          done4
 
 skip5:
-	VMOVSD       constants<>+288(SB), X4
+	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVSD       constants<>+320(SB), X2
+	VMOVSD       constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVSD       constants<>+352(SB), X2
+	VMOVSD       constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VMOVSD       constants<>+384(SB), X2
+	VMOVSD       constants<>+192(SB), X2
 	VADDPS       X2, X0, X2
-	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+192(SB), X3
 	VSUBPS       X3, X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVSD       constants<>+416(SB), X4
-	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+224(SB), X4
+	VMOVSD       constants<>+256(SB), X5
 	VFMADD231PS  X5, X3, X4
-	VMOVSD       constants<>+480(SB), X5
-	VMOVSD       constants<>+512(SB), X6
+	VMOVSD       constants<>+288(SB), X5
+	VMOVSD       constants<>+320(SB), X6
 	VFMADD231PS  X6, X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
@@ -8423,30 +8813,30 @@ skip2:
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
 	VMULPD       X1, X3, X1
-	VMOVUPS      constants<>+576(SB), X2
+	VMOVUPS      constants<>+384(SB), X2
 	VMAXPD       X0, X2, X0
-	VMOVUPS      constants<>+608(SB), X2
+	VMOVUPS      constants<>+416(SB), X2
 	VMINPD       X0, X2, X0
-	VADDPD       constants<>+640(SB), X0, X2
-	VSUBPD       constants<>+640(SB), X2, X3
+	VADDPD       constants<>+448(SB), X0, X2
+	VSUBPD       constants<>+448(SB), X2, X3
 	VSUBPD       X3, X0, X0
 	VMULPD       X0, X0, X3
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+672(SB), X5
-	VFMADD231PD  constants<>+704(SB), X3, X5
-	VMOVUPS      constants<>+736(SB), X6
-	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVUPS      constants<>+480(SB), X5
+	VFMADD231PD  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+544(SB), X6
+	VFMADD231PD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231PD  X5, X4, X6
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+800(SB), X5
-	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVUPS      constants<>+608(SB), X5
+	VFMADD231PD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+864(SB), X4, X3
+	VFMADD231PD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231PD  X3, X0, X4
 	VFNMADD231PD X3, X0, X6
@@ -8695,22 +9085,22 @@ skip2:
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+288(SB), X1, X4
+	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVUPS      constants<>+320(SB), X2
+	VMOVUPS      constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVUPS      constants<>+352(SB), X2
+	VMOVUPS      constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VADDPS       constants<>+384(SB), X0, X2
-	VSUBPS       constants<>+384(SB), X2, X3
+	VADDPS       constants<>+192(SB), X0, X2
+	VSUBPS       constants<>+192(SB), X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVUPS      constants<>+416(SB), X4
-	VFMADD231PS  constants<>+448(SB), X3, X4
-	VMOVUPS      constants<>+480(SB), X5
-	VFMADD231PS  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+224(SB), X4
+	VFMADD231PS  constants<>+256(SB), X3, X4
+	VMOVUPS      constants<>+288(SB), X5
+	VFMADD231PS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
 	VFNMADD231PS X5, X0, X4
@@ -8959,30 +9349,30 @@ skip2:
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+544(SB), Y1, Y4
+	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
 	VMULPD       Y1, Y3, Y1
-	VMOVUPS      constants<>+576(SB), Y2
+	VMOVUPS      constants<>+384(SB), Y2
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPS      constants<>+608(SB), Y2
+	VMOVUPS      constants<>+416(SB), Y2
 	VMINPD       Y0, Y2, Y0
-	VADDPD       constants<>+640(SB), Y0, Y2
-	VSUBPD       constants<>+640(SB), Y2, Y3
+	VADDPD       constants<>+448(SB), Y0, Y2
+	VSUBPD       constants<>+448(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y0, Y0, Y3
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+672(SB), Y5
-	VFMADD231PD  constants<>+704(SB), Y3, Y5
-	VMOVUPS      constants<>+736(SB), Y6
-	VFMADD231PD  constants<>+768(SB), Y3, Y6
+	VMOVUPS      constants<>+480(SB), Y5
+	VFMADD231PD  constants<>+512(SB), Y3, Y5
+	VMOVUPS      constants<>+544(SB), Y6
+	VFMADD231PD  constants<>+576(SB), Y3, Y6
 	VMOVAPS      Y6, Y6
 	VFMADD231PD  Y5, Y4, Y6
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+800(SB), Y5
-	VFMADD231PD  constants<>+832(SB), Y3, Y5
+	VMOVUPS      constants<>+608(SB), Y5
+	VFMADD231PD  constants<>+640(SB), Y3, Y5
 	VMOVAPS      Y5, Y3
-	VFMADD231PD  constants<>+864(SB), Y4, Y3
+	VFMADD231PD  constants<>+672(SB), Y4, Y3
 	VMOVAPS      Y6, Y4
 	VFMADD231PD  Y3, Y0, Y4
 	VFNMADD231PD Y3, Y0, Y6
@@ -9231,22 +9621,22 @@ skip2:
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+288(SB), X1, X4
+	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVUPS      constants<>+320(SB), X2
+	VMOVUPS      constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVUPS      constants<>+352(SB), X2
+	VMOVUPS      constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VADDPS       constants<>+384(SB), X0, X2
-	VSUBPS       constants<>+384(SB), X2, X3
+	VADDPS       constants<>+192(SB), X0, X2
+	VSUBPS       constants<>+192(SB), X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVUPS      constants<>+416(SB), X4
-	VFMADD231PS  constants<>+448(SB), X3, X4
-	VMOVUPS      constants<>+480(SB), X5
-	VFMADD231PS  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+224(SB), X4
+	VFMADD231PS  constants<>+256(SB), X3, X4
+	VMOVUPS      constants<>+288(SB), X5
+	VFMADD231PS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
 	VFNMADD231PS X5, X0, X4
@@ -9495,30 +9885,30 @@ skip2:
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+544(SB), Y1, Y4
+	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
 	VMULPD       Y1, Y3, Y1
-	VMOVUPS      constants<>+576(SB), Y2
+	VMOVUPS      constants<>+384(SB), Y2
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPS      constants<>+608(SB), Y2
+	VMOVUPS      constants<>+416(SB), Y2
 	VMINPD       Y0, Y2, Y0
-	VADDPD       constants<>+640(SB), Y0, Y2
-	VSUBPD       constants<>+640(SB), Y2, Y3
+	VADDPD       constants<>+448(SB), Y0, Y2
+	VSUBPD       constants<>+448(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y0, Y0, Y3
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+672(SB), Y5
-	VFMADD231PD  constants<>+704(SB), Y3, Y5
-	VMOVUPS      constants<>+736(SB), Y6
-	VFMADD231PD  constants<>+768(SB), Y3, Y6
+	VMOVUPS      constants<>+480(SB), Y5
+	VFMADD231PD  constants<>+512(SB), Y3, Y5
+	VMOVUPS      constants<>+544(SB), Y6
+	VFMADD231PD  constants<>+576(SB), Y3, Y6
 	VMOVAPS      Y6, Y6
 	VFMADD231PD  Y5, Y4, Y6
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+800(SB), Y5
-	VFMADD231PD  constants<>+832(SB), Y3, Y5
+	VMOVUPS      constants<>+608(SB), Y5
+	VFMADD231PD  constants<>+640(SB), Y3, Y5
 	VMOVAPS      Y5, Y3
-	VFMADD231PD  constants<>+864(SB), Y4, Y3
+	VFMADD231PD  constants<>+672(SB), Y4, Y3
 	VMOVAPS      Y6, Y4
 	VFMADD231PD  Y3, Y0, Y4
 	VFNMADD231PD Y3, Y0, Y6
@@ -9770,22 +10160,22 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULSS       constants<>+288(SB), X2, X5
+	VMULSS       constants<>+96(SB), X2, X5
 	VMULSS       X4, X5, X4
 	VMULSS       X0, X4, X0
 	VMULSS       X2, X3, X2
-	VMOVSS       constants<>+320(SB), X3
+	VMOVSS       constants<>+128(SB), X3
 	VMAXSS       X0, X3, X0
-	VMOVSS       constants<>+352(SB), X3
+	VMOVSS       constants<>+160(SB), X3
 	VMINSS       X0, X3, X0
-	VADDSS       constants<>+384(SB), X0, X3
-	VSUBSS       constants<>+384(SB), X3, X4
+	VADDSS       constants<>+192(SB), X0, X3
+	VSUBSS       constants<>+192(SB), X3, X4
 	VSUBSS       X4, X0, X0
 	VMULSS       X0, X0, X4
-	VMOVSS       constants<>+416(SB), X5
-	VFMADD231SS  constants<>+448(SB), X4, X5
-	VMOVSS       constants<>+480(SB), X6
-	VFMADD231SS  constants<>+512(SB), X4, X6
+	VMOVSS       constants<>+224(SB), X5
+	VFMADD231SS  constants<>+256(SB), X4, X5
+	VMOVSS       constants<>+288(SB), X6
+	VFMADD231SS  constants<>+320(SB), X4, X6
 	VMOVAPS      X5, X4
 	VFMADD231SS  X6, X0, X4
 	VFNMADD231SS X6, X0, X5
@@ -10024,30 +10414,30 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULSD       constants<>+544(SB), X2, X5
+	VMULSD       constants<>+352(SB), X2, X5
 	VMULSD       X4, X5, X4
 	VMULSD       X0, X4, X0
 	VMULSD       X2, X3, X2
-	VMOVSD       constants<>+576(SB), X3
+	VMOVSD       constants<>+384(SB), X3
 	VMAXSD       X0, X3, X0
-	VMOVSD       constants<>+608(SB), X3
+	VMOVSD       constants<>+416(SB), X3
 	VMINSD       X0, X3, X0
-	VADDSD       constants<>+640(SB), X0, X3
-	VSUBSD       constants<>+640(SB), X3, X4
+	VADDSD       constants<>+448(SB), X0, X3
+	VSUBSD       constants<>+448(SB), X3, X4
 	VSUBSD       X4, X0, X0
 	VMULSD       X0, X0, X4
 	VMULSD       X4, X4, X5
-	VMOVSD       constants<>+672(SB), X6
-	VFMADD231SD  constants<>+704(SB), X4, X6
-	VMOVSD       constants<>+736(SB), X7
-	VFMADD231SD  constants<>+768(SB), X4, X7
+	VMOVSD       constants<>+480(SB), X6
+	VFMADD231SD  constants<>+512(SB), X4, X6
+	VMOVSD       constants<>+544(SB), X7
+	VFMADD231SD  constants<>+576(SB), X4, X7
 	VMOVAPS      X7, X7
 	VFMADD231SD  X6, X5, X7
 	VMULSD       X4, X4, X5
-	VMOVSD       constants<>+800(SB), X6
-	VFMADD231SD  constants<>+832(SB), X4, X6
+	VMOVSD       constants<>+608(SB), X6
+	VFMADD231SD  constants<>+640(SB), X4, X6
 	VMOVAPS      X6, X4
-	VFMADD231SD  constants<>+864(SB), X5, X4
+	VFMADD231SD  constants<>+672(SB), X5, X4
 	VMOVAPS      X7, X5
 	VFMADD231SD  X4, X0, X5
 	VFNMADD231SD X4, X0, X7
@@ -10284,22 +10674,22 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULSS       constants<>+288(SB), X2, X5
+	VMULSS       constants<>+96(SB), X2, X5
 	VMULSS       X4, X5, X4
 	VMULSS       X0, X4, X0
 	VMULSS       X2, X3, X2
-	VMOVSS       constants<>+320(SB), X3
+	VMOVSS       constants<>+128(SB), X3
 	VMAXSS       X0, X3, X0
-	VMOVSS       constants<>+352(SB), X3
+	VMOVSS       constants<>+160(SB), X3
 	VMINSS       X0, X3, X0
-	VADDSS       constants<>+384(SB), X0, X3
-	VSUBSS       constants<>+384(SB), X3, X4
+	VADDSS       constants<>+192(SB), X0, X3
+	VSUBSS       constants<>+192(SB), X3, X4
 	VSUBSS       X4, X0, X0
 	VMULSS       X0, X0, X4
-	VMOVSS       constants<>+416(SB), X5
-	VFMADD231SS  constants<>+448(SB), X4, X5
-	VMOVSS       constants<>+480(SB), X6
-	VFMADD231SS  constants<>+512(SB), X4, X6
+	VMOVSS       constants<>+224(SB), X5
+	VFMADD231SS  constants<>+256(SB), X4, X5
+	VMOVSS       constants<>+288(SB), X6
+	VFMADD231SS  constants<>+320(SB), X4, X6
 	VMOVAPS      X5, X4
 	VFMADD231SS  X6, X0, X4
 	VFNMADD231SS X6, X0, X5
@@ -10499,30 +10889,30 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULSD       constants<>+544(SB), X2, X5
+	VMULSD       constants<>+352(SB), X2, X5
 	VMULSD       X4, X5, X4
 	VMULSD       X0, X4, X0
 	VMULSD       X2, X3, X2
-	VMOVSD       constants<>+576(SB), X3
+	VMOVSD       constants<>+384(SB), X3
 	VMAXSD       X0, X3, X0
-	VMOVSD       constants<>+608(SB), X3
+	VMOVSD       constants<>+416(SB), X3
 	VMINSD       X0, X3, X0
-	VADDSD       constants<>+640(SB), X0, X3
-	VSUBSD       constants<>+640(SB), X3, X4
+	VADDSD       constants<>+448(SB), X0, X3
+	VSUBSD       constants<>+448(SB), X3, X4
 	VSUBSD       X4, X0, X0
 	VMULSD       X0, X0, X4
 	VMULSD       X4, X4, X5
-	VMOVSD       constants<>+672(SB), X6
-	VFMADD231SD  constants<>+704(SB), X4, X6
-	VMOVSD       constants<>+736(SB), X7
-	VFMADD231SD  constants<>+768(SB), X4, X7
+	VMOVSD       constants<>+480(SB), X6
+	VFMADD231SD  constants<>+512(SB), X4, X6
+	VMOVSD       constants<>+544(SB), X7
+	VFMADD231SD  constants<>+576(SB), X4, X7
 	VMOVAPS      X7, X7
 	VFMADD231SD  X6, X5, X7
 	VMULSD       X4, X4, X5
-	VMOVSD       constants<>+800(SB), X6
-	VFMADD231SD  constants<>+832(SB), X4, X6
+	VMOVSD       constants<>+608(SB), X6
+	VFMADD231SD  constants<>+640(SB), X4, X6
 	VMOVAPS      X6, X4
-	VFMADD231SD  constants<>+864(SB), X5, X4
+	VFMADD231SD  constants<>+672(SB), X5, X4
 	VMOVAPS      X7, X5
 	VFMADD231SD  X4, X0, X5
 	VFNMADD231SD X4, X0, X7
@@ -10725,26 +11115,26 @@ loop5:
 	JMP          done6
 
 skip7:
-	VMOVSD       constants<>+288(SB), X5
+	VMOVSD       constants<>+96(SB), X5
 	VMULPS       X5, X2, X5
 	VMULPS       X4, X5, X4
 	VMULPS       X0, X4, X0
 	VMULPS       X2, X3, X2
-	VMOVSD       constants<>+320(SB), X3
+	VMOVSD       constants<>+128(SB), X3
 	VMAXPS       X0, X3, X0
-	VMOVSD       constants<>+352(SB), X3
+	VMOVSD       constants<>+160(SB), X3
 	VMINPS       X0, X3, X0
-	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+192(SB), X3
 	VADDPS       X3, X0, X3
-	VMOVSD       constants<>+384(SB), X4
+	VMOVSD       constants<>+192(SB), X4
 	VSUBPS       X4, X3, X4
 	VSUBPS       X4, X0, X0
 	VMULPS       X0, X0, X4
-	VMOVSD       constants<>+416(SB), X5
-	VMOVSD       constants<>+448(SB), X6
+	VMOVSD       constants<>+224(SB), X5
+	VMOVSD       constants<>+256(SB), X6
 	VFMADD231PS  X6, X4, X5
-	VMOVSD       constants<>+480(SB), X6
-	VMOVSD       constants<>+512(SB), X7
+	VMOVSD       constants<>+288(SB), X6
+	VMOVSD       constants<>+320(SB), X7
 	VFMADD231PS  X7, X4, X6
 	VMOVAPS      X5, X4
 	VFMADD231PS  X6, X0, X4
@@ -11013,30 +11403,30 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULPD       constants<>+544(SB), X2, X5
+	VMULPD       constants<>+352(SB), X2, X5
 	VMULPD       X4, X5, X4
 	VMULPD       X0, X4, X0
 	VMULPD       X2, X3, X2
-	VMOVUPS      constants<>+576(SB), X3
+	VMOVUPS      constants<>+384(SB), X3
 	VMAXPD       X0, X3, X0
-	VMOVUPS      constants<>+608(SB), X3
+	VMOVUPS      constants<>+416(SB), X3
 	VMINPD       X0, X3, X0
-	VADDPD       constants<>+640(SB), X0, X3
-	VSUBPD       constants<>+640(SB), X3, X4
+	VADDPD       constants<>+448(SB), X0, X3
+	VSUBPD       constants<>+448(SB), X3, X4
 	VSUBPD       X4, X0, X0
 	VMULPD       X0, X0, X4
 	VMULPD       X4, X4, X5
-	VMOVUPS      constants<>+672(SB), X6
-	VFMADD231PD  constants<>+704(SB), X4, X6
-	VMOVUPS      constants<>+736(SB), X7
-	VFMADD231PD  constants<>+768(SB), X4, X7
+	VMOVUPS      constants<>+480(SB), X6
+	VFMADD231PD  constants<>+512(SB), X4, X6
+	VMOVUPS      constants<>+544(SB), X7
+	VFMADD231PD  constants<>+576(SB), X4, X7
 	VMOVAPS      X7, X7
 	VFMADD231PD  X6, X5, X7
 	VMULPD       X4, X4, X5
-	VMOVUPS      constants<>+800(SB), X6
-	VFMADD231PD  constants<>+832(SB), X4, X6
+	VMOVUPS      constants<>+608(SB), X6
+	VFMADD231PD  constants<>+640(SB), X4, X6
 	VMOVAPS      X6, X4
-	VFMADD231PD  constants<>+864(SB), X5, X4
+	VFMADD231PD  constants<>+672(SB), X5, X4
 	VMOVAPS      X7, X5
 	VFMADD231PD  X4, X0, X5
 	VFNMADD231PD X4, X0, X7
@@ -11306,26 +11696,26 @@ loop5:
 	JMP          done6
 
 skip7:
-	VMOVSD       constants<>+288(SB), X5
+	VMOVSD       constants<>+96(SB), X5
 	VMULPS       X5, X2, X5
 	VMULPS       X4, X5, X4
 	VMULPS       X0, X4, X0
 	VMULPS       X2, X3, X2
-	VMOVSD       constants<>+320(SB), X3
+	VMOVSD       constants<>+128(SB), X3
 	VMAXPS       X0, X3, X0
-	VMOVSD       constants<>+352(SB), X3
+	VMOVSD       constants<>+160(SB), X3
 	VMINPS       X0, X3, X0
-	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+192(SB), X3
 	VADDPS       X3, X0, X3
-	VMOVSD       constants<>+384(SB), X4
+	VMOVSD       constants<>+192(SB), X4
 	VSUBPS       X4, X3, X4
 	VSUBPS       X4, X0, X0
 	VMULPS       X0, X0, X4
-	VMOVSD       constants<>+416(SB), X5
-	VMOVSD       constants<>+448(SB), X6
+	VMOVSD       constants<>+224(SB), X5
+	VMOVSD       constants<>+256(SB), X6
 	VFMADD231PS  X6, X4, X5
-	VMOVSD       constants<>+480(SB), X6
-	VMOVSD       constants<>+512(SB), X7
+	VMOVSD       constants<>+288(SB), X6
+	VMOVSD       constants<>+320(SB), X7
 	VFMADD231PS  X7, X4, X6
 	VMOVAPS      X5, X4
 	VFMADD231PS  X6, X0, X4
@@ -11547,30 +11937,30 @@ loop5:
 	JMP         done6
 
 skip7:
-	VMULPD       constants<>+544(SB), X2, X5
+	VMULPD       constants<>+352(SB), X2, X5
 	VMULPD       X4, X5, X4
 	VMULPD       X0, X4, X0
 	VMULPD       X2, X3, X2
-	VMOVUPS      constants<>+576(SB), X3
+	VMOVUPS      constants<>+384(SB), X3
 	VMAXPD       X0, X3, X0
-	VMOVUPS      constants<>+608(SB), X3
+	VMOVUPS      constants<>+416(SB), X3
 	VMINPD       X0, X3, X0
-	VADDPD       constants<>+640(SB), X0, X3
-	VSUBPD       constants<>+640(SB), X3, X4
+	VADDPD       constants<>+448(SB), X0, X3
+	VSUBPD       constants<>+448(SB), X3, X4
 	VSUBPD       X4, X0, X0
 	VMULPD       X0, X0, X4
 	VMULPD       X4, X4, X5
-	VMOVUPS      constants<>+672(SB), X6
-	VFMADD231PD  constants<>+704(SB), X4, X6
-	VMOVUPS      constants<>+736(SB), X7
-	VFMADD231PD  constants<>+768(SB), X4, X7
+	VMOVUPS      constants<>+480(SB), X6
+	VFMADD231PD  constants<>+512(SB), X4, X6
+	VMOVUPS      constants<>+544(SB), X7
+	VFMADD231PD  constants<>+576(SB), X4, X7
 	VMOVAPS      X7, X7
 	VFMADD231PD  X6, X5, X7
 	VMULPD       X4, X4, X5
-	VMOVUPS      constants<>+800(SB), X6
-	VFMADD231PD  constants<>+832(SB), X4, X6
+	VMOVUPS      constants<>+608(SB), X6
+	VFMADD231PD  constants<>+640(SB), X4, X6
 	VMOVAPS      X6, X4
-	VFMADD231PD  constants<>+864(SB), X5, X4
+	VFMADD231PD  constants<>+672(SB), X5, X4
 	VMOVAPS      X7, X5
 	VFMADD231PD  X4, X0, X5
 	VFNMADD231PD X4, X0, X7
@@ -11774,22 +12164,22 @@ loop3:
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+288(SB), X2, X5
+	VMULPS       constants<>+96(SB), X2, X5
 	VMULPS       X4, X5, X4
 	VMULPS       X0, X4, X0
 	VMULPS       X2, X3, X2
-	VMOVUPS      constants<>+320(SB), X3
+	VMOVUPS      constants<>+128(SB), X3
 	VMAXPS       X0, X3, X0
-	VMOVUPS      constants<>+352(SB), X3
+	VMOVUPS      constants<>+160(SB), X3
 	VMINPS       X0, X3, X0
-	VADDPS       constants<>+384(SB), X0, X3
-	VSUBPS       constants<>+384(SB), X3, X4
+	VADDPS       constants<>+192(SB), X0, X3
+	VSUBPS       constants<>+192(SB), X3, X4
 	VSUBPS       X4, X0, X0
 	VMULPS       X0, X0, X4
-	VMOVUPS      constants<>+416(SB), X5
-	VFMADD231PS  constants<>+448(SB), X4, X5
-	VMOVUPS      constants<>+480(SB), X6
-	VFMADD231PS  constants<>+512(SB), X4, X6
+	VMOVUPS      constants<>+224(SB), X5
+	VFMADD231PS  constants<>+256(SB), X4, X5
+	VMOVUPS      constants<>+288(SB), X6
+	VFMADD231PS  constants<>+320(SB), X4, X6
 	VMOVAPS      X5, X4
 	VFMADD231PS  X6, X0, X4
 	VFNMADD231PS X6, X0, X5
@@ -12012,30 +12402,30 @@ loop3:
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+544(SB), Y2, Y5
+	VMULPD       constants<>+352(SB), Y2, Y5
 	VMULPD       Y4, Y5, Y4
 	VMULPD       Y0, Y4, Y0
 	VMULPD       Y2, Y3, Y2
-	VMOVUPS      constants<>+576(SB), Y3
+	VMOVUPS      constants<>+384(SB), Y3
 	VMAXPD       Y0, Y3, Y0
-	VMOVUPS      constants<>+608(SB), Y3
+	VMOVUPS      constants<>+416(SB), Y3
 	VMINPD       Y0, Y3, Y0
-	VADDPD       constants<>+640(SB), Y0, Y3
-	VSUBPD       constants<>+640(SB), Y3, Y4
+	VADDPD       constants<>+448(SB), Y0, Y3
+	VSUBPD       constants<>+448(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
 	VMULPD       Y0, Y0, Y4
 	VMULPD       Y4, Y4, Y5
-	VMOVUPS      constants<>+672(SB), Y6
-	VFMADD231PD  constants<>+704(SB), Y4, Y6
-	VMOVUPS      constants<>+736(SB), Y7
-	VFMADD231PD  constants<>+768(SB), Y4, Y7
+	VMOVUPS      constants<>+480(SB), Y6
+	VFMADD231PD  constants<>+512(SB), Y4, Y6
+	VMOVUPS      constants<>+544(SB), Y7
+	VFMADD231PD  constants<>+576(SB), Y4, Y7
 	VMOVAPS      Y7, Y7
 	VFMADD231PD  Y6, Y5, Y7
 	VMULPD       Y4, Y4, Y5
-	VMOVUPS      constants<>+800(SB), Y6
-	VFMADD231PD  constants<>+832(SB), Y4, Y6
+	VMOVUPS      constants<>+608(SB), Y6
+	VFMADD231PD  constants<>+640(SB), Y4, Y6
 	VMOVAPS      Y6, Y4
-	VFMADD231PD  constants<>+864(SB), Y5, Y4
+	VFMADD231PD  constants<>+672(SB), Y5, Y4
 	VMOVAPS      Y7, Y5
 	VFMADD231PD  Y4, Y0, Y5
 	VFNMADD231PD Y4, Y0, Y7
@@ -12259,22 +12649,22 @@ loop3:
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+288(SB), X2, X5
+	VMULPS       constants<>+96(SB), X2, X5
 	VMULPS       X4, X5, X4
 	VMULPS       X0, X4, X0
 	VMULPS       X2, X3, X2
-	VMOVUPS      constants<>+320(SB), X3
+	VMOVUPS      constants<>+128(SB), X3
 	VMAXPS       X0, X3, X0
-	VMOVUPS      constants<>+352(SB), X3
+	VMOVUPS      constants<>+160(SB), X3
 	VMINPS       X0, X3, X0
-	VADDPS       constants<>+384(SB), X0, X3
-	VSUBPS       constants<>+384(SB), X3, X4
+	VADDPS       constants<>+192(SB), X0, X3
+	VSUBPS       constants<>+192(SB), X3, X4
 	VSUBPS       X4, X0, X0
 	VMULPS       X0, X0, X4
-	VMOVUPS      constants<>+416(SB), X5
-	VFMADD231PS  constants<>+448(SB), X4, X5
-	VMOVUPS      constants<>+480(SB), X6
-	VFMADD231PS  constants<>+512(SB), X4, X6
+	VMOVUPS      constants<>+224(SB), X5
+	VFMADD231PS  constants<>+256(SB), X4, X5
+	VMOVUPS      constants<>+288(SB), X6
+	VFMADD231PS  constants<>+320(SB), X4, X6
 	VMOVAPS      X5, X4
 	VFMADD231PS  X6, X0, X4
 	VFNMADD231PS X6, X0, X5
@@ -12526,30 +12916,30 @@ loop3:
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+544(SB), Y2, Y5
+	VMULPD       constants<>+352(SB), Y2, Y5
 	VMULPD       Y4, Y5, Y4
 	VMULPD       Y0, Y4, Y0
 	VMULPD       Y2, Y3, Y2
-	VMOVUPS      constants<>+576(SB), Y3
+	VMOVUPS      constants<>+384(SB), Y3
 	VMAXPD       Y0, Y3, Y0
-	VMOVUPS      constants<>+608(SB), Y3
+	VMOVUPS      constants<>+416(SB), Y3
 	VMINPD       Y0, Y3, Y0
-	VADDPD       constants<>+640(SB), Y0, Y3
-	VSUBPD       constants<>+640(SB), Y3, Y4
+	VADDPD       constants<>+448(SB), Y0, Y3
+	VSUBPD       constants<>+448(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
 	VMULPD       Y0, Y0, Y4
 	VMULPD       Y4, Y4, Y5
-	VMOVUPS      constants<>+672(SB), Y6
-	VFMADD231PD  constants<>+704(SB), Y4, Y6
-	VMOVUPS      constants<>+736(SB), Y7
-	VFMADD231PD  constants<>+768(SB), Y4, Y7
+	VMOVUPS      constants<>+480(SB), Y6
+	VFMADD231PD  constants<>+512(SB), Y4, Y6
+	VMOVUPS      constants<>+544(SB), Y7
+	VFMADD231PD  constants<>+576(SB), Y4, Y7
 	VMOVAPS      Y7, Y7
 	VFMADD231PD  Y6, Y5, Y7
 	VMULPD       Y4, Y4, Y5
-	VMOVUPS      constants<>+800(SB), Y6
-	VFMADD231PD  constants<>+832(SB), Y4, Y6
+	VMOVUPS      constants<>+608(SB), Y6
+	VFMADD231PD  constants<>+640(SB), Y4, Y6
 	VMOVAPS      Y6, Y4
-	VFMADD231PD  constants<>+864(SB), Y5, Y4
+	VFMADD231PD  constants<>+672(SB), Y5, Y4
 	VMOVAPS      Y7, Y5
 	VFMADD231PD  Y4, Y0, Y5
 	VFNMADD231PD Y4, Y0, Y7
@@ -12838,22 +13228,22 @@ skip5:
 	JMP           done7
 
 skip8:
-	VMULSS       constants<>+288(SB), X1, X4
+	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
 	VMULSS       X1, X3, X1
-	VMOVSS       constants<>+320(SB), X2
+	VMOVSS       constants<>+128(SB), X2
 	VMAXSS       X0, X2, X0
-	VMOVSS       constants<>+352(SB), X2
+	VMOVSS       constants<>+160(SB), X2
 	VMINSS       X0, X2, X0
-	VADDSS       constants<>+384(SB), X0, X2
-	VSUBSS       constants<>+384(SB), X2, X3
+	VADDSS       constants<>+192(SB), X0, X2
+	VSUBSS       constants<>+192(SB), X2, X3
 	VSUBSS       X3, X0, X0
 	VMULSS       X0, X0, X3
-	VMOVSS       constants<>+416(SB), X4
-	VFMADD231SS  constants<>+448(SB), X3, X4
-	VMOVSS       constants<>+480(SB), X5
-	VFMADD231SS  constants<>+512(SB), X3, X5
+	VMOVSS       constants<>+224(SB), X4
+	VFMADD231SS  constants<>+256(SB), X3, X4
+	VMOVSS       constants<>+288(SB), X5
+	VFMADD231SS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231SS  X5, X0, X3
 	VFNMADD231SS X5, X0, X4
@@ -13037,30 +13427,30 @@ skip5:
 	JMP           done7
 
 skip8:
-	VMULSD       constants<>+544(SB), X1, X4
+	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
 	VMULSD       X1, X3, X1
-	VMOVSD       constants<>+576(SB), X2
+	VMOVSD       constants<>+384(SB), X2
 	VMAXSD       X0, X2, X0
-	VMOVSD       constants<>+608(SB), X2
+	VMOVSD       constants<>+416(SB), X2
 	VMINSD       X0, X2, X0
-	VADDSD       constants<>+640(SB), X0, X2
-	VSUBSD       constants<>+640(SB), X2, X3
+	VADDSD       constants<>+448(SB), X0, X2
+	VSUBSD       constants<>+448(SB), X2, X3
 	VSUBSD       X3, X0, X0
 	VMULSD       X0, X0, X3
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+672(SB), X5
-	VFMADD231SD  constants<>+704(SB), X3, X5
-	VMOVSD       constants<>+736(SB), X6
-	VFMADD231SD  constants<>+768(SB), X3, X6
+	VMOVSD       constants<>+480(SB), X5
+	VFMADD231SD  constants<>+512(SB), X3, X5
+	VMOVSD       constants<>+544(SB), X6
+	VFMADD231SD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231SD  X5, X4, X6
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+800(SB), X5
-	VFMADD231SD  constants<>+832(SB), X3, X5
+	VMOVSD       constants<>+608(SB), X5
+	VFMADD231SD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+864(SB), X4, X3
+	VFMADD231SD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231SD  X3, X0, X4
 	VFNMADD231SD X3, X0, X6
@@ -13242,22 +13632,22 @@ skip5:
 	JMP          done7
 
 skip8:
-	VMULSS       constants<>+288(SB), X1, X4
+	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
 	VMULSS       X1, X3, X1
-	VMOVSS       constants<>+320(SB), X2
+	VMOVSS       constants<>+128(SB), X2
 	VMAXSS       X0, X2, X0
-	VMOVSS       constants<>+352(SB), X2
+	VMOVSS       constants<>+160(SB), X2
 	VMINSS       X0, X2, X0
-	VADDSS       constants<>+384(SB), X0, X2
-	VSUBSS       constants<>+384(SB), X2, X3
+	VADDSS       constants<>+192(SB), X0, X2
+	VSUBSS       constants<>+192(SB), X2, X3
 	VSUBSS       X3, X0, X0
 	VMULSS       X0, X0, X3
-	VMOVSS       constants<>+416(SB), X4
-	VFMADD231SS  constants<>+448(SB), X3, X4
-	VMOVSS       constants<>+480(SB), X5
-	VFMADD231SS  constants<>+512(SB), X3, X5
+	VMOVSS       constants<>+224(SB), X4
+	VFMADD231SS  constants<>+256(SB), X3, X4
+	VMOVSS       constants<>+288(SB), X5
+	VFMADD231SS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231SS  X5, X0, X3
 	VFNMADD231SS X5, X0, X4
@@ -13423,30 +13813,30 @@ skip5:
 	JMP          done7
 
 skip8:
-	VMULSD       constants<>+544(SB), X1, X4
+	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
 	VMULSD       X1, X3, X1
-	VMOVSD       constants<>+576(SB), X2
+	VMOVSD       constants<>+384(SB), X2
 	VMAXSD       X0, X2, X0
-	VMOVSD       constants<>+608(SB), X2
+	VMOVSD       constants<>+416(SB), X2
 	VMINSD       X0, X2, X0
-	VADDSD       constants<>+640(SB), X0, X2
-	VSUBSD       constants<>+640(SB), X2, X3
+	VADDSD       constants<>+448(SB), X0, X2
+	VSUBSD       constants<>+448(SB), X2, X3
 	VSUBSD       X3, X0, X0
 	VMULSD       X0, X0, X3
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+672(SB), X5
-	VFMADD231SD  constants<>+704(SB), X3, X5
-	VMOVSD       constants<>+736(SB), X6
-	VFMADD231SD  constants<>+768(SB), X3, X6
+	VMOVSD       constants<>+480(SB), X5
+	VFMADD231SD  constants<>+512(SB), X3, X5
+	VMOVSD       constants<>+544(SB), X6
+	VFMADD231SD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231SD  X5, X4, X6
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+800(SB), X5
-	VFMADD231SD  constants<>+832(SB), X3, X5
+	VMOVSD       constants<>+608(SB), X5
+	VFMADD231SD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+864(SB), X4, X3
+	VFMADD231SD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231SD  X3, X0, X4
 	VFNMADD231SD X3, X0, X6
@@ -13623,26 +14013,26 @@ skip5:
 	JMP           done7
 
 skip8:
-	VMOVSD       constants<>+288(SB), X4
+	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVSD       constants<>+320(SB), X2
+	VMOVSD       constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVSD       constants<>+352(SB), X2
+	VMOVSD       constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VMOVSD       constants<>+384(SB), X2
+	VMOVSD       constants<>+192(SB), X2
 	VADDPS       X2, X0, X2
-	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+192(SB), X3
 	VSUBPS       X3, X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVSD       constants<>+416(SB), X4
-	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+224(SB), X4
+	VMOVSD       constants<>+256(SB), X5
 	VFMADD231PS  X5, X3, X4
-	VMOVSD       constants<>+480(SB), X5
-	VMOVSD       constants<>+512(SB), X6
+	VMOVSD       constants<>+288(SB), X5
+	VMOVSD       constants<>+320(SB), X6
 	VFMADD231PS  X6, X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
@@ -13842,30 +14232,30 @@ skip5:
 	JMP           done7
 
 skip8:
-	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
 	VMULPD       X1, X3, X1
-	VMOVUPS      constants<>+576(SB), X2
+	VMOVUPS      constants<>+384(SB), X2
 	VMAXPD       X0, X2, X0
-	VMOVUPS      constants<>+608(SB), X2
+	VMOVUPS      constants<>+416(SB), X2
 	VMINPD       X0, X2, X0
-	VADDPD       constants<>+640(SB), X0, X2
-	VSUBPD       constants<>+640(SB), X2, X3
+	VADDPD       constants<>+448(SB), X0, X2
+	VSUBPD       constants<>+448(SB), X2, X3
 	VSUBPD       X3, X0, X0
 	VMULPD       X0, X0, X3
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+672(SB), X5
-	VFMADD231PD  constants<>+704(SB), X3, X5
-	VMOVUPS      constants<>+736(SB), X6
-	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVUPS      constants<>+480(SB), X5
+	VFMADD231PD  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+544(SB), X6
+	VFMADD231PD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231PD  X5, X4, X6
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+800(SB), X5
-	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVUPS      constants<>+608(SB), X5
+	VFMADD231PD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+864(SB), X4, X3
+	VFMADD231PD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231PD  X3, X0, X4
 	VFNMADD231PD X3, X0, X6
@@ -14066,26 +14456,26 @@ skip5:
 	JMP          done7
 
 skip8:
-	VMOVSD       constants<>+288(SB), X4
+	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVSD       constants<>+320(SB), X2
+	VMOVSD       constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVSD       constants<>+352(SB), X2
+	VMOVSD       constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VMOVSD       constants<>+384(SB), X2
+	VMOVSD       constants<>+192(SB), X2
 	VADDPS       X2, X0, X2
-	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+192(SB), X3
 	VSUBPS       X3, X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVSD       constants<>+416(SB), X4
-	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+224(SB), X4
+	VMOVSD       constants<>+256(SB), X5
 	VFMADD231PS  X5, X3, X4
-	VMOVSD       constants<>+480(SB), X5
-	VMOVSD       constants<>+512(SB), X6
+	VMOVSD       constants<>+288(SB), X5
+	VMOVSD       constants<>+320(SB), X6
 	VFMADD231PS  X6, X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
@@ -14263,30 +14653,30 @@ skip5:
 	JMP          done7
 
 skip8:
-	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
 	VMULPD       X1, X3, X1
-	VMOVUPS      constants<>+576(SB), X2
+	VMOVUPS      constants<>+384(SB), X2
 	VMAXPD       X0, X2, X0
-	VMOVUPS      constants<>+608(SB), X2
+	VMOVUPS      constants<>+416(SB), X2
 	VMINPD       X0, X2, X0
-	VADDPD       constants<>+640(SB), X0, X2
-	VSUBPD       constants<>+640(SB), X2, X3
+	VADDPD       constants<>+448(SB), X0, X2
+	VSUBPD       constants<>+448(SB), X2, X3
 	VSUBPD       X3, X0, X0
 	VMULPD       X0, X0, X3
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+672(SB), X5
-	VFMADD231PD  constants<>+704(SB), X3, X5
-	VMOVUPS      constants<>+736(SB), X6
-	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVUPS      constants<>+480(SB), X5
+	VFMADD231PD  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+544(SB), X6
+	VFMADD231PD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231PD  X5, X4, X6
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+800(SB), X5
-	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVUPS      constants<>+608(SB), X5
+	VFMADD231PD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+864(SB), X4, X3
+	VFMADD231PD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231PD  X3, X0, X4
 	VFNMADD231PD X3, X0, X6
@@ -14446,22 +14836,22 @@ skip3:
 	JMP           done5
 
 skip6:
-	VMULPS       constants<>+288(SB), X1, X4
+	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVUPS      constants<>+320(SB), X2
+	VMOVUPS      constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVUPS      constants<>+352(SB), X2
+	VMOVUPS      constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VADDPS       constants<>+384(SB), X0, X2
-	VSUBPS       constants<>+384(SB), X2, X3
+	VADDPS       constants<>+192(SB), X0, X2
+	VSUBPS       constants<>+192(SB), X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVUPS      constants<>+416(SB), X4
-	VFMADD231PS  constants<>+448(SB), X3, X4
-	VMOVUPS      constants<>+480(SB), X5
-	VFMADD231PS  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+224(SB), X4
+	VFMADD231PS  constants<>+256(SB), X3, X4
+	VMOVUPS      constants<>+288(SB), X5
+	VFMADD231PS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
 	VFNMADD231PS X5, X0, X4
@@ -14624,30 +15014,30 @@ skip3:
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+544(SB), Y1, Y4
+	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
 	VMULPD       Y1, Y3, Y1
-	VMOVUPS      constants<>+576(SB), Y2
+	VMOVUPS      constants<>+384(SB), Y2
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPS      constants<>+608(SB), Y2
+	VMOVUPS      constants<>+416(SB), Y2
 	VMINPD       Y0, Y2, Y0
-	VADDPD       constants<>+640(SB), Y0, Y2
-	VSUBPD       constants<>+640(SB), Y2, Y3
+	VADDPD       constants<>+448(SB), Y0, Y2
+	VSUBPD       constants<>+448(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y0, Y0, Y3
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+672(SB), Y5
-	VFMADD231PD  constants<>+704(SB), Y3, Y5
-	VMOVUPS      constants<>+736(SB), Y6
-	VFMADD231PD  constants<>+768(SB), Y3, Y6
+	VMOVUPS      constants<>+480(SB), Y5
+	VFMADD231PD  constants<>+512(SB), Y3, Y5
+	VMOVUPS      constants<>+544(SB), Y6
+	VFMADD231PD  constants<>+576(SB), Y3, Y6
 	VMOVAPS      Y6, Y6
 	VFMADD231PD  Y5, Y4, Y6
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+800(SB), Y5
-	VFMADD231PD  constants<>+832(SB), Y3, Y5
+	VMOVUPS      constants<>+608(SB), Y5
+	VFMADD231PD  constants<>+640(SB), Y3, Y5
 	VMOVAPS      Y5, Y3
-	VFMADD231PD  constants<>+864(SB), Y4, Y3
+	VFMADD231PD  constants<>+672(SB), Y4, Y3
 	VMOVAPS      Y6, Y4
 	VFMADD231PD  Y3, Y0, Y4
 	VFNMADD231PD Y3, Y0, Y6
@@ -14813,22 +15203,22 @@ skip3:
 	JMP          done5
 
 skip6:
-	VMULPS       constants<>+288(SB), X1, X4
+	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVUPS      constants<>+320(SB), X2
+	VMOVUPS      constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVUPS      constants<>+352(SB), X2
+	VMOVUPS      constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VADDPS       constants<>+384(SB), X0, X2
-	VSUBPS       constants<>+384(SB), X2, X3
+	VADDPS       constants<>+192(SB), X0, X2
+	VSUBPS       constants<>+192(SB), X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVUPS      constants<>+416(SB), X4
-	VFMADD231PS  constants<>+448(SB), X3, X4
-	VMOVUPS      constants<>+480(SB), X5
-	VFMADD231PS  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+224(SB), X4
+	VFMADD231PS  constants<>+256(SB), X3, X4
+	VMOVUPS      constants<>+288(SB), X5
+	VFMADD231PS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
 	VFNMADD231PS X5, X0, X4
@@ -15005,30 +15395,30 @@ skip3:
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+544(SB), Y1, Y4
+	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
 	VMULPD       Y1, Y3, Y1
-	VMOVUPS      constants<>+576(SB), Y2
+	VMOVUPS      constants<>+384(SB), Y2
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPS      constants<>+608(SB), Y2
+	VMOVUPS      constants<>+416(SB), Y2
 	VMINPD       Y0, Y2, Y0
-	VADDPD       constants<>+640(SB), Y0, Y2
-	VSUBPD       constants<>+640(SB), Y2, Y3
+	VADDPD       constants<>+448(SB), Y0, Y2
+	VSUBPD       constants<>+448(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y0, Y0, Y3
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+672(SB), Y5
-	VFMADD231PD  constants<>+704(SB), Y3, Y5
-	VMOVUPS      constants<>+736(SB), Y6
-	VFMADD231PD  constants<>+768(SB), Y3, Y6
+	VMOVUPS      constants<>+480(SB), Y5
+	VFMADD231PD  constants<>+512(SB), Y3, Y5
+	VMOVUPS      constants<>+544(SB), Y6
+	VFMADD231PD  constants<>+576(SB), Y3, Y6
 	VMOVAPS      Y6, Y6
 	VFMADD231PD  Y5, Y4, Y6
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+800(SB), Y5
-	VFMADD231PD  constants<>+832(SB), Y3, Y5
+	VMOVUPS      constants<>+608(SB), Y5
+	VFMADD231PD  constants<>+640(SB), Y3, Y5
 	VMOVAPS      Y5, Y3
-	VFMADD231PD  constants<>+864(SB), Y4, Y3
+	VFMADD231PD  constants<>+672(SB), Y4, Y3
 	VMOVAPS      Y6, Y4
 	VFMADD231PD  Y3, Y0, Y4
 	VFNMADD231PD Y3, Y0, Y6
@@ -15279,22 +15669,22 @@ skip7:
 	JMP         done10
 
 skip11:
-	VMULSS       constants<>+288(SB), X1, X4
+	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
 	VMULSS       X1, X3, X1
-	VMOVSS       constants<>+320(SB), X2
+	VMOVSS       constants<>+128(SB), X2
 	VMAXSS       X0, X2, X0
-	VMOVSS       constants<>+352(SB), X2
+	VMOVSS       constants<>+160(SB), X2
 	VMINSS       X0, X2, X0
-	VADDSS       constants<>+384(SB), X0, X2
-	VSUBSS       constants<>+384(SB), X2, X3
+	VADDSS       constants<>+192(SB), X0, X2
+	VSUBSS       constants<>+192(SB), X2, X3
 	VSUBSS       X3, X0, X0
 	VMULSS       X0, X0, X3
-	VMOVSS       constants<>+416(SB), X4
-	VFMADD231SS  constants<>+448(SB), X3, X4
-	VMOVSS       constants<>+480(SB), X5
-	VFMADD231SS  constants<>+512(SB), X3, X5
+	VMOVSS       constants<>+224(SB), X4
+	VFMADD231SS  constants<>+256(SB), X3, X4
+	VMOVSS       constants<>+288(SB), X5
+	VFMADD231SS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231SS  X5, X0, X3
 	VFNMADD231SS X5, X0, X4
@@ -15536,30 +15926,30 @@ skip7:
 	JMP         done10
 
 skip11:
-	VMULSD       constants<>+544(SB), X1, X4
+	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
 	VMULSD       X1, X3, X1
-	VMOVSD       constants<>+576(SB), X2
+	VMOVSD       constants<>+384(SB), X2
 	VMAXSD       X0, X2, X0
-	VMOVSD       constants<>+608(SB), X2
+	VMOVSD       constants<>+416(SB), X2
 	VMINSD       X0, X2, X0
-	VADDSD       constants<>+640(SB), X0, X2
-	VSUBSD       constants<>+640(SB), X2, X3
+	VADDSD       constants<>+448(SB), X0, X2
+	VSUBSD       constants<>+448(SB), X2, X3
 	VSUBSD       X3, X0, X0
 	VMULSD       X0, X0, X3
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+672(SB), X5
-	VFMADD231SD  constants<>+704(SB), X3, X5
-	VMOVSD       constants<>+736(SB), X6
-	VFMADD231SD  constants<>+768(SB), X3, X6
+	VMOVSD       constants<>+480(SB), X5
+	VFMADD231SD  constants<>+512(SB), X3, X5
+	VMOVSD       constants<>+544(SB), X6
+	VFMADD231SD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231SD  X5, X4, X6
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+800(SB), X5
-	VFMADD231SD  constants<>+832(SB), X3, X5
+	VMOVSD       constants<>+608(SB), X5
+	VFMADD231SD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+864(SB), X4, X3
+	VFMADD231SD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231SD  X3, X0, X4
 	VFNMADD231SD X3, X0, X6
@@ -15802,22 +16192,22 @@ skip7:
 	JMP         done10
 
 skip11:
-	VMULSS       constants<>+288(SB), X1, X4
+	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
 	VMULSS       X1, X3, X1
-	VMOVSS       constants<>+320(SB), X2
+	VMOVSS       constants<>+128(SB), X2
 	VMAXSS       X0, X2, X0
-	VMOVSS       constants<>+352(SB), X2
+	VMOVSS       constants<>+160(SB), X2
 	VMINSS       X0, X2, X0
-	VADDSS       constants<>+384(SB), X0, X2
-	VSUBSS       constants<>+384(SB), X2, X3
+	VADDSS       constants<>+192(SB), X0, X2
+	VSUBSS       constants<>+192(SB), X2, X3
 	VSUBSS       X3, X0, X0
 	VMULSS       X0, X0, X3
-	VMOVSS       constants<>+416(SB), X4
-	VFMADD231SS  constants<>+448(SB), X3, X4
-	VMOVSS       constants<>+480(SB), X5
-	VFMADD231SS  constants<>+512(SB), X3, X5
+	VMOVSS       constants<>+224(SB), X4
+	VFMADD231SS  constants<>+256(SB), X3, X4
+	VMOVSS       constants<>+288(SB), X5
+	VFMADD231SS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231SS  X5, X0, X3
 	VFNMADD231SS X5, X0, X4
@@ -16059,30 +16449,30 @@ skip7:
 	JMP         done10
 
 skip11:
-	VMULSD       constants<>+544(SB), X1, X4
+	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
 	VMULSD       X1, X3, X1
-	VMOVSD       constants<>+576(SB), X2
+	VMOVSD       constants<>+384(SB), X2
 	VMAXSD       X0, X2, X0
-	VMOVSD       constants<>+608(SB), X2
+	VMOVSD       constants<>+416(SB), X2
 	VMINSD       X0, X2, X0
-	VADDSD       constants<>+640(SB), X0, X2
-	VSUBSD       constants<>+640(SB), X2, X3
+	VADDSD       constants<>+448(SB), X0, X2
+	VSUBSD       constants<>+448(SB), X2, X3
 	VSUBSD       X3, X0, X0
 	VMULSD       X0, X0, X3
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+672(SB), X5
-	VFMADD231SD  constants<>+704(SB), X3, X5
-	VMOVSD       constants<>+736(SB), X6
-	VFMADD231SD  constants<>+768(SB), X3, X6
+	VMOVSD       constants<>+480(SB), X5
+	VFMADD231SD  constants<>+512(SB), X3, X5
+	VMOVSD       constants<>+544(SB), X6
+	VFMADD231SD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231SD  X5, X4, X6
 	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+800(SB), X5
-	VFMADD231SD  constants<>+832(SB), X3, X5
+	VMOVSD       constants<>+608(SB), X5
+	VFMADD231SD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+864(SB), X4, X3
+	VFMADD231SD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231SD  X3, X0, X4
 	VFNMADD231SD X3, X0, X6
@@ -16330,26 +16720,26 @@ skip7:
 	JMP          done10
 
 skip11:
-	VMOVSD       constants<>+288(SB), X4
+	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVSD       constants<>+320(SB), X2
+	VMOVSD       constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVSD       constants<>+352(SB), X2
+	VMOVSD       constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VMOVSD       constants<>+384(SB), X2
+	VMOVSD       constants<>+192(SB), X2
 	VADDPS       X2, X0, X2
-	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+192(SB), X3
 	VSUBPS       X3, X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVSD       constants<>+416(SB), X4
-	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+224(SB), X4
+	VMOVSD       constants<>+256(SB), X5
 	VFMADD231PS  X5, X3, X4
-	VMOVSD       constants<>+480(SB), X5
-	VMOVSD       constants<>+512(SB), X6
+	VMOVSD       constants<>+288(SB), X5
+	VMOVSD       constants<>+320(SB), X6
 	VFMADD231PS  X6, X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
@@ -16612,30 +17002,30 @@ skip7:
 	JMP         done10
 
 skip11:
-	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
 	VMULPD       X1, X3, X1
-	VMOVUPS      constants<>+576(SB), X2
+	VMOVUPS      constants<>+384(SB), X2
 	VMAXPD       X0, X2, X0
-	VMOVUPS      constants<>+608(SB), X2
+	VMOVUPS      constants<>+416(SB), X2
 	VMINPD       X0, X2, X0
-	VADDPD       constants<>+640(SB), X0, X2
-	VSUBPD       constants<>+640(SB), X2, X3
+	VADDPD       constants<>+448(SB), X0, X2
+	VSUBPD       constants<>+448(SB), X2, X3
 	VSUBPD       X3, X0, X0
 	VMULPD       X0, X0, X3
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+672(SB), X5
-	VFMADD231PD  constants<>+704(SB), X3, X5
-	VMOVUPS      constants<>+736(SB), X6
-	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVUPS      constants<>+480(SB), X5
+	VFMADD231PD  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+544(SB), X6
+	VFMADD231PD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231PD  X5, X4, X6
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+800(SB), X5
-	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVUPS      constants<>+608(SB), X5
+	VFMADD231PD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+864(SB), X4, X3
+	VFMADD231PD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231PD  X3, X0, X4
 	VFNMADD231PD X3, X0, X6
@@ -16902,26 +17292,26 @@ skip7:
 	JMP          done10
 
 skip11:
-	VMOVSD       constants<>+288(SB), X4
+	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVSD       constants<>+320(SB), X2
+	VMOVSD       constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVSD       constants<>+352(SB), X2
+	VMOVSD       constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VMOVSD       constants<>+384(SB), X2
+	VMOVSD       constants<>+192(SB), X2
 	VADDPS       X2, X0, X2
-	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+192(SB), X3
 	VSUBPS       X3, X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVSD       constants<>+416(SB), X4
-	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+224(SB), X4
+	VMOVSD       constants<>+256(SB), X5
 	VFMADD231PS  X5, X3, X4
-	VMOVSD       constants<>+480(SB), X5
-	VMOVSD       constants<>+512(SB), X6
+	VMOVSD       constants<>+288(SB), X5
+	VMOVSD       constants<>+320(SB), X6
 	VFMADD231PS  X6, X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
@@ -17184,30 +17574,30 @@ skip7:
 	JMP         done10
 
 skip11:
-	VMULPD       constants<>+544(SB), X1, X4
+	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
 	VMULPD       X1, X3, X1
-	VMOVUPS      constants<>+576(SB), X2
+	VMOVUPS      constants<>+384(SB), X2
 	VMAXPD       X0, X2, X0
-	VMOVUPS      constants<>+608(SB), X2
+	VMOVUPS      constants<>+416(SB), X2
 	VMINPD       X0, X2, X0
-	VADDPD       constants<>+640(SB), X0, X2
-	VSUBPD       constants<>+640(SB), X2, X3
+	VADDPD       constants<>+448(SB), X0, X2
+	VSUBPD       constants<>+448(SB), X2, X3
 	VSUBPD       X3, X0, X0
 	VMULPD       X0, X0, X3
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+672(SB), X5
-	VFMADD231PD  constants<>+704(SB), X3, X5
-	VMOVUPS      constants<>+736(SB), X6
-	VFMADD231PD  constants<>+768(SB), X3, X6
+	VMOVUPS      constants<>+480(SB), X5
+	VFMADD231PD  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+544(SB), X6
+	VFMADD231PD  constants<>+576(SB), X3, X6
 	VMOVAPS      X6, X6
 	VFMADD231PD  X5, X4, X6
 	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+800(SB), X5
-	VFMADD231PD  constants<>+832(SB), X3, X5
+	VMOVUPS      constants<>+608(SB), X5
+	VFMADD231PD  constants<>+640(SB), X3, X5
 	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+864(SB), X4, X3
+	VFMADD231PD  constants<>+672(SB), X4, X3
 	VMOVAPS      X6, X4
 	VFMADD231PD  X3, X0, X4
 	VFNMADD231PD X3, X0, X6
@@ -17483,22 +17873,22 @@ skip7:
 	JMP          done10
 
 skip11:
-	VMULPS       constants<>+288(SB), X1, X4
+	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVUPS      constants<>+320(SB), X2
+	VMOVUPS      constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVUPS      constants<>+352(SB), X2
+	VMOVUPS      constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VADDPS       constants<>+384(SB), X0, X2
-	VSUBPS       constants<>+384(SB), X2, X3
+	VADDPS       constants<>+192(SB), X0, X2
+	VSUBPS       constants<>+192(SB), X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVUPS      constants<>+416(SB), X4
-	VFMADD231PS  constants<>+448(SB), X3, X4
-	VMOVUPS      constants<>+480(SB), X5
-	VFMADD231PS  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+224(SB), X4
+	VFMADD231PS  constants<>+256(SB), X3, X4
+	VMOVUPS      constants<>+288(SB), X5
+	VFMADD231PS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
 	VFNMADD231PS X5, X0, X4
@@ -17774,30 +18164,30 @@ skip7:
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+544(SB), Y1, Y4
+	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
 	VMULPD       Y1, Y3, Y1
-	VMOVUPS      constants<>+576(SB), Y2
+	VMOVUPS      constants<>+384(SB), Y2
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPS      constants<>+608(SB), Y2
+	VMOVUPS      constants<>+416(SB), Y2
 	VMINPD       Y0, Y2, Y0
-	VADDPD       constants<>+640(SB), Y0, Y2
-	VSUBPD       constants<>+640(SB), Y2, Y3
+	VADDPD       constants<>+448(SB), Y0, Y2
+	VSUBPD       constants<>+448(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y0, Y0, Y3
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+672(SB), Y5
-	VFMADD231PD  constants<>+704(SB), Y3, Y5
-	VMOVUPS      constants<>+736(SB), Y6
-	VFMADD231PD  constants<>+768(SB), Y3, Y6
+	VMOVUPS      constants<>+480(SB), Y5
+	VFMADD231PD  constants<>+512(SB), Y3, Y5
+	VMOVUPS      constants<>+544(SB), Y6
+	VFMADD231PD  constants<>+576(SB), Y3, Y6
 	VMOVAPS      Y6, Y6
 	VFMADD231PD  Y5, Y4, Y6
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+800(SB), Y5
-	VFMADD231PD  constants<>+832(SB), Y3, Y5
+	VMOVUPS      constants<>+608(SB), Y5
+	VFMADD231PD  constants<>+640(SB), Y3, Y5
 	VMOVAPS      Y5, Y3
-	VFMADD231PD  constants<>+864(SB), Y4, Y3
+	VFMADD231PD  constants<>+672(SB), Y4, Y3
 	VMOVAPS      Y6, Y4
 	VFMADD231PD  Y3, Y0, Y4
 	VFNMADD231PD Y3, Y0, Y6
@@ -18073,22 +18463,22 @@ skip7:
 	JMP          done10
 
 skip11:
-	VMULPS       constants<>+288(SB), X1, X4
+	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
 	VMULPS       X1, X3, X1
-	VMOVUPS      constants<>+320(SB), X2
+	VMOVUPS      constants<>+128(SB), X2
 	VMAXPS       X0, X2, X0
-	VMOVUPS      constants<>+352(SB), X2
+	VMOVUPS      constants<>+160(SB), X2
 	VMINPS       X0, X2, X0
-	VADDPS       constants<>+384(SB), X0, X2
-	VSUBPS       constants<>+384(SB), X2, X3
+	VADDPS       constants<>+192(SB), X0, X2
+	VSUBPS       constants<>+192(SB), X2, X3
 	VSUBPS       X3, X0, X0
 	VMULPS       X0, X0, X3
-	VMOVUPS      constants<>+416(SB), X4
-	VFMADD231PS  constants<>+448(SB), X3, X4
-	VMOVUPS      constants<>+480(SB), X5
-	VFMADD231PS  constants<>+512(SB), X3, X5
+	VMOVUPS      constants<>+224(SB), X4
+	VFMADD231PS  constants<>+256(SB), X3, X4
+	VMOVUPS      constants<>+288(SB), X5
+	VFMADD231PS  constants<>+320(SB), X3, X5
 	VMOVAPS      X4, X3
 	VFMADD231PS  X5, X0, X3
 	VFNMADD231PS X5, X0, X4
@@ -18364,30 +18754,30 @@ skip7:
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+544(SB), Y1, Y4
+	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
 	VMULPD       Y1, Y3, Y1
-	VMOVUPS      constants<>+576(SB), Y2
+	VMOVUPS      constants<>+384(SB), Y2
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPS      constants<>+608(SB), Y2
+	VMOVUPS      constants<>+416(SB), Y2
 	VMINPD       Y0, Y2, Y0
-	VADDPD       constants<>+640(SB), Y0, Y2
-	VSUBPD       constants<>+640(SB), Y2, Y3
+	VADDPD       constants<>+448(SB), Y0, Y2
+	VSUBPD       constants<>+448(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
 	VMULPD       Y0, Y0, Y3
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+672(SB), Y5
-	VFMADD231PD  constants<>+704(SB), Y3, Y5
-	VMOVUPS      constants<>+736(SB), Y6
-	VFMADD231PD  constants<>+768(SB), Y3, Y6
+	VMOVUPS      constants<>+480(SB), Y5
+	VFMADD231PD  constants<>+512(SB), Y3, Y5
+	VMOVUPS      constants<>+544(SB), Y6
+	VFMADD231PD  constants<>+576(SB), Y3, Y6
 	VMOVAPS      Y6, Y6
 	VFMADD231PD  Y5, Y4, Y6
 	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+800(SB), Y5
-	VFMADD231PD  constants<>+832(SB), Y3, Y5
+	VMOVUPS      constants<>+608(SB), Y5
+	VFMADD231PD  constants<>+640(SB), Y3, Y5
 	VMOVAPS      Y5, Y3
-	VFMADD231PD  constants<>+864(SB), Y4, Y3
+	VFMADD231PD  constants<>+672(SB), Y4, Y3
 	VMOVAPS      Y6, Y4
 	VFMADD231PD  Y3, Y0, Y4
 	VFNMADD231PD Y3, Y0, Y6
@@ -21811,108 +22201,84 @@ DATA constants<>+32(SB)/8, $0xffffffffffffffff
 DATA constants<>+40(SB)/8, $0xffffffffffffffff
 DATA constants<>+48(SB)/8, $0xffffffffffffffff
 DATA constants<>+56(SB)/8, $0xffffffffffffffff
-DATA constants<>+64(SB)/8, $0xffffffffffffffff
-DATA constants<>+72(SB)/8, $0xffffffffffffffff
-DATA constants<>+80(SB)/8, $0xffffffffffffffff
-DATA constants<>+88(SB)/8, $0xffffffffffffffff
-DATA constants<>+96(SB)/8, $0xffffffffffffffff
-DATA constants<>+104(SB)/8, $0xffffffffffffffff
-DATA constants<>+112(SB)/8, $0xffffffffffffffff
-DATA constants<>+120(SB)/8, $0xffffffffffffffff
-DATA constants<>+128(SB)/8, $0xffffffffffffffff
-DATA constants<>+136(SB)/8, $0xffffffffffffffff
-DATA constants<>+144(SB)/8, $0xffffffffffffffff
-DATA constants<>+152(SB)/8, $0xffffffffffffffff
-DATA constants<>+160(SB)/8, $0x0000000000000000
-DATA constants<>+168(SB)/8, $0x0000000000000000
-DATA constants<>+176(SB)/8, $0x0000000000000000
-DATA constants<>+184(SB)/8, $0x0000000000000000
-DATA constants<>+192(SB)/8, $0x0000000000000000
-DATA constants<>+200(SB)/8, $0x0000000000000000
-DATA constants<>+208(SB)/8, $0x0000000000000000
-DATA constants<>+216(SB)/8, $0x0000000000000000
-DATA constants<>+224(SB)/8, $0x0000000000000000
-DATA constants<>+232(SB)/8, $0x0000000000000000
-DATA constants<>+240(SB)/8, $0x0000000000000000
-DATA constants<>+248(SB)/8, $0x0000000000000000
-DATA constants<>+256(SB)/8, $0x0000000000000000
-DATA constants<>+264(SB)/8, $0x0000000000000000
-DATA constants<>+272(SB)/8, $0x0000000000000000
-DATA constants<>+280(SB)/8, $0x0000000000000000
-DATA constants<>+288(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+296(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+304(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+312(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+320(SB)/8, $0xc2800000c2800000
-DATA constants<>+328(SB)/8, $0xc2800000c2800000
-DATA constants<>+336(SB)/8, $0xc2800000c2800000
-DATA constants<>+344(SB)/8, $0xc2800000c2800000
-DATA constants<>+352(SB)/8, $0x4300000043000000
-DATA constants<>+360(SB)/8, $0x4300000043000000
-DATA constants<>+368(SB)/8, $0x4300000043000000
-DATA constants<>+376(SB)/8, $0x4300000043000000
-DATA constants<>+384(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+392(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+400(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+408(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+416(SB)/8, $0x3f8000003f800000
-DATA constants<>+424(SB)/8, $0x3f8000003f800000
-DATA constants<>+432(SB)/8, $0x3f8000003f800000
-DATA constants<>+440(SB)/8, $0x3f8000003f800000
-DATA constants<>+448(SB)/8, $0x3d44cb263d44cb26
-DATA constants<>+456(SB)/8, $0x3d44cb263d44cb26
-DATA constants<>+464(SB)/8, $0x3d44cb263d44cb26
-DATA constants<>+472(SB)/8, $0x3d44cb263d44cb26
-DATA constants<>+480(SB)/8, $0x3eb172183eb17218
-DATA constants<>+488(SB)/8, $0x3eb172183eb17218
-DATA constants<>+496(SB)/8, $0x3eb172183eb17218
-DATA constants<>+504(SB)/8, $0x3eb172183eb17218
-DATA constants<>+512(SB)/8, $0x3b35e0393b35e039
-DATA constants<>+520(SB)/8, $0x3b35e0393b35e039
-DATA constants<>+528(SB)/8, $0x3b35e0393b35e039
-DATA constants<>+536(SB)/8, $0x3b35e0393b35e039
-DATA constants<>+544(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+552(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+560(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+568(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+576(SB)/8, $0xc050000000000000
-DATA constants<>+584(SB)/8, $0xc050000000000000
-DATA constants<>+592(SB)/8, $0xc050000000000000
-DATA constants<>+600(SB)/8, $0xc050000000000000
-DATA constants<>+608(SB)/8, $0x4090000000000000
-DATA constants<>+616(SB)/8, $0x4090000000000000
-DATA constants<>+624(SB)/8, $0x4090000000000000
-DATA constants<>+632(SB)/8, $0x4090000000000000
-DATA constants<>+640(SB)/8, $0x43380000000003ff
-DATA constants<>+648(SB)/8, $0x43380000000003ff
-DATA constants<>+656(SB)/8, $0x43380000000003ff
-DATA constants<>+664(SB)/8, $0x43380000000003ff
-DATA constants<>+672(SB)/8, $0x3f3319dc8b5f53d8
-DATA constants<>+680(SB)/8, $0x3f3319dc8b5f53d8
-DATA constants<>+688(SB)/8, $0x3f3319dc8b5f53d8
-DATA constants<>+696(SB)/8, $0x3f3319dc8b5f53d8
-DATA constants<>+704(SB)/8, $0x3e865fef9515eb87
-DATA constants<>+712(SB)/8, $0x3e865fef9515eb87
-DATA constants<>+720(SB)/8, $0x3e865fef9515eb87
-DATA constants<>+728(SB)/8, $0x3e865fef9515eb87
-DATA constants<>+736(SB)/8, $0x3ff0000000000000
-DATA constants<>+744(SB)/8, $0x3ff0000000000000
-DATA constants<>+752(SB)/8, $0x3ff0000000000000
-DATA constants<>+760(SB)/8, $0x3ff0000000000000
-DATA constants<>+768(SB)/8, $0x3fabf42116d3f96b
-DATA constants<>+776(SB)/8, $0x3fabf42116d3f96b
-DATA constants<>+784(SB)/8, $0x3fabf42116d3f96b
-DATA constants<>+792(SB)/8, $0x3fabf42116d3f96b
-DATA constants<>+800(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+808(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+816(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+824(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+832(SB)/8, $0x3f74aaef28035da3
-DATA constants<>+840(SB)/8, $0x3f74aaef28035da3
-DATA constants<>+848(SB)/8, $0x3f74aaef28035da3
-DATA constants<>+856(SB)/8, $0x3f74aaef28035da3
-DATA constants<>+864(SB)/8, $0x3ee52f07aa38a21f
-DATA constants<>+872(SB)/8, $0x3ee52f07aa38a21f
-DATA constants<>+880(SB)/8, $0x3ee52f07aa38a21f
-DATA constants<>+888(SB)/8, $0x3ee52f07aa38a21f
-GLOBL constants<>(SB), RODATA|NOPTR, $896
+DATA constants<>+64(SB)/8, $0x0000000000000000
+DATA constants<>+72(SB)/8, $0x0000000000000000
+DATA constants<>+80(SB)/8, $0x0000000000000000
+DATA constants<>+88(SB)/8, $0x0000000000000000
+DATA constants<>+96(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+104(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+112(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+120(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+128(SB)/8, $0xc2800000c2800000
+DATA constants<>+136(SB)/8, $0xc2800000c2800000
+DATA constants<>+144(SB)/8, $0xc2800000c2800000
+DATA constants<>+152(SB)/8, $0xc2800000c2800000
+DATA constants<>+160(SB)/8, $0x4300000043000000
+DATA constants<>+168(SB)/8, $0x4300000043000000
+DATA constants<>+176(SB)/8, $0x4300000043000000
+DATA constants<>+184(SB)/8, $0x4300000043000000
+DATA constants<>+192(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+200(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+208(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+216(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+224(SB)/8, $0x3f8000003f800000
+DATA constants<>+232(SB)/8, $0x3f8000003f800000
+DATA constants<>+240(SB)/8, $0x3f8000003f800000
+DATA constants<>+248(SB)/8, $0x3f8000003f800000
+DATA constants<>+256(SB)/8, $0x3d44cb263d44cb26
+DATA constants<>+264(SB)/8, $0x3d44cb263d44cb26
+DATA constants<>+272(SB)/8, $0x3d44cb263d44cb26
+DATA constants<>+280(SB)/8, $0x3d44cb263d44cb26
+DATA constants<>+288(SB)/8, $0x3eb172183eb17218
+DATA constants<>+296(SB)/8, $0x3eb172183eb17218
+DATA constants<>+304(SB)/8, $0x3eb172183eb17218
+DATA constants<>+312(SB)/8, $0x3eb172183eb17218
+DATA constants<>+320(SB)/8, $0x3b35e0393b35e039
+DATA constants<>+328(SB)/8, $0x3b35e0393b35e039
+DATA constants<>+336(SB)/8, $0x3b35e0393b35e039
+DATA constants<>+344(SB)/8, $0x3b35e0393b35e039
+DATA constants<>+352(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+360(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+368(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+376(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+384(SB)/8, $0xc050000000000000
+DATA constants<>+392(SB)/8, $0xc050000000000000
+DATA constants<>+400(SB)/8, $0xc050000000000000
+DATA constants<>+408(SB)/8, $0xc050000000000000
+DATA constants<>+416(SB)/8, $0x4090000000000000
+DATA constants<>+424(SB)/8, $0x4090000000000000
+DATA constants<>+432(SB)/8, $0x4090000000000000
+DATA constants<>+440(SB)/8, $0x4090000000000000
+DATA constants<>+448(SB)/8, $0x43380000000003ff
+DATA constants<>+456(SB)/8, $0x43380000000003ff
+DATA constants<>+464(SB)/8, $0x43380000000003ff
+DATA constants<>+472(SB)/8, $0x43380000000003ff
+DATA constants<>+480(SB)/8, $0x3f3319dc8b5f53d8
+DATA constants<>+488(SB)/8, $0x3f3319dc8b5f53d8
+DATA constants<>+496(SB)/8, $0x3f3319dc8b5f53d8
+DATA constants<>+504(SB)/8, $0x3f3319dc8b5f53d8
+DATA constants<>+512(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+520(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+528(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+536(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+544(SB)/8, $0x3ff0000000000000
+DATA constants<>+552(SB)/8, $0x3ff0000000000000
+DATA constants<>+560(SB)/8, $0x3ff0000000000000
+DATA constants<>+568(SB)/8, $0x3ff0000000000000
+DATA constants<>+576(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+584(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+592(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+600(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+608(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+616(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+624(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+632(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+640(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+648(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+656(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+664(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+672(SB)/8, $0x3ee52f07aa38a21f
+DATA constants<>+680(SB)/8, $0x3ee52f07aa38a21f
+DATA constants<>+688(SB)/8, $0x3ee52f07aa38a21f
+DATA constants<>+696(SB)/8, $0x3ee52f07aa38a21f
+GLOBL constants<>(SB), RODATA|NOPTR, $704

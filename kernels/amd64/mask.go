@@ -18,22 +18,18 @@ func (f *File) AVX512() vm.Machine { return &avx512{avx: avx{f, 64}} }
 // is microcoded on AMD's cores.
 type avx2 struct{ avx }
 
-// window returns masks read from a table of set bits between clear ones, starting
-// n floats before the edge at which the set bits begin or end.
-func (a avx2) window(t vm.Type, edge int, n vm.Reg, vectors int) []vm.Mask {
-	table := slices.Concat(make([]uint64, 4), slices.Repeat([]uint64{^uint64(0)}, 16), make([]uint64, 16))
+// window reads a mask from a table of set bits between clear ones, starting n
+// floats before the edge at which the set bits begin or end.
+func (a avx2) window(t vm.Type, edge int, n vm.Reg) vm.Mask {
+	table := slices.Concat(make([]uint64, 4), slices.Repeat([]uint64{^uint64(0)}, 4), make([]uint64, 4))
 	start, back := a.newInt(), a.Int(n)
 	a.ctx.LEAQ(a.constant(a.pool.Offset(table)+edge), a.ints[start])
 	a.ctx.NEGQ(a.ints[back])
-	masks := make([]vm.Mask, vectors)
-	for i := range masks {
-		masks[i] = vm.Mask(a.Load(t.At(start.Indexed(back, t.Size).Plus(i * t.Bytes()))).ID)
-	}
-	return masks
+	return vm.Mask(a.Load(t.At(start.Indexed(back, t.Size))).ID)
 }
 
-func (a avx2) Masks(t vm.Type, n vm.Reg, vectors int) []vm.Mask { return a.window(t, 160, n, vectors) }
-func (a avx2) MaskFrom(t vm.Type, n vm.Reg) vm.Mask             { return a.window(t, 32, n, 1)[0] }
+func (a avx2) MaskFirst(t vm.Type, n vm.Reg) vm.Mask { return a.window(t, 64, n) }
+func (a avx2) MaskFrom(t vm.Type, n vm.Reg) vm.Mask  { return a.window(t, 32, n) }
 
 func (a avx2) Pick(v vm.Vec, m vm.Mask) vm.Vec {
 	name := "VMASKMOVPS"
@@ -48,31 +44,17 @@ type avx512 struct {
 	masks []reg.OpmaskVirtual
 }
 
-func (a *avx512) mask(bits vm.Reg) vm.Mask {
-	k := a.ctx.K()
-	a.ctx.KMOVW(a.ints[bits].As32(), k)
+// mask returns the mask that an instruction makes of n and all ones.
+func (a *avx512) mask(instruction string, n vm.Reg) vm.Mask {
+	bits, k := a.ints[a.Int(vm.Imm(-1))], a.ctx.K()
+	a.emit(instruction, a.ints[n], bits, bits)
+	a.ctx.KMOVW(bits.As32(), k)
 	a.masks = append(a.masks, k)
 	return vm.Mask(len(a.masks) - 1)
 }
 
-func (a *avx512) Masks(t vm.Type, n vm.Reg, vectors int) []vm.Mask {
-	bits := a.Int(vm.Imm(-1))
-	a.ctx.BZHIQ(a.ints[n], a.ints[bits], a.ints[bits])
-	masks := make([]vm.Mask, vectors)
-	for i := range masks {
-		if i > 0 {
-			a.Do(vm.ShiftRight, bits, vm.Imm(t.Lanes))
-		}
-		masks[i] = a.mask(bits)
-	}
-	return masks
-}
-
-func (a *avx512) MaskFrom(_ vm.Type, n vm.Reg) vm.Mask {
-	bits := a.Int(vm.Imm(-1))
-	a.ctx.SHLXQ(a.ints[n], a.ints[bits], a.ints[bits])
-	return a.mask(bits)
-}
+func (a *avx512) MaskFirst(_ vm.Type, n vm.Reg) vm.Mask { return a.mask("BZHIQ", n) }
+func (a *avx512) MaskFrom(_ vm.Type, n vm.Reg) vm.Mask  { return a.mask("SHLXQ", n) }
 
 func (a *avx512) Pick(v vm.Vec, m vm.Mask) vm.Vec {
 	return a.result(v.Type, "VMOVU"+packed(v.Type)+"_Z", a.place(v), a.masks[m])

@@ -59,15 +59,16 @@ func (s sweep) run() {
 	}
 }
 
-// parts runs the body on consecutive parts of type t, the last of them under the masks.
-func (s sweep) parts(t vm.Type, count int, masks []vm.Mask, sums []vm.Vec) {
+// parts runs the body on consecutive parts of type t.
+func (s sweep) parts(t vm.Type, count int, sums []vm.Vec) {
 	for i := range count {
-		p := part{code: s.code, Type: t, offset: i * t.Bytes(), sum: sums[i%len(sums)]}
-		if at := i - (count - len(masks)); at >= 0 {
-			p.mask = &masks[at]
-		}
-		s.body(p)
+		s.vector(t, i, nil, sums)
 	}
+}
+
+// vector runs the body on the i'th part of type t.
+func (s sweep) vector(t vm.Type, i int, mask *vm.Mask, sums []vm.Vec) {
+	s.body(part{s.code, t, i * t.Bytes(), mask, sums[i%len(sums)]})
 }
 
 func (s sweep) newSums(t vm.Type, n int) []vm.Vec {
@@ -81,7 +82,7 @@ func (s sweep) newSums(t vm.Type, n int) []vm.Vec {
 func (s sweep) long(n vm.Reg, sums []vm.Vec) {
 	t := s.full()
 	s.while(n, vm.GreaterEqual, vm.Imm(unroll*t.Lanes), func() {
-		s.parts(t, unroll, nil, sums)
+		s.parts(t, unroll, sums)
 		s.advance(unroll*t.Bytes(), s.slices...)
 		s.advance(-unroll*t.Lanes, n)
 	})
@@ -95,58 +96,88 @@ func (s sweep) exit(sums []vm.Vec) {
 	}
 }
 
-// masked has straight code for each power of two of vectors, whose second half
-// is masked, and a loop beyond.
+// straightVectors is the most vectors that take no loop.
+const straightVectors = 16
+
+// masked takes what is not a whole vector under a mask. A mask never leaves out
+// all of a vector: if that lay on an untouched page, it would cost 250 ns.
 func (s sweep) masked(m vm.MaskLoader, n vm.Reg) {
 	t := s.full()
-	straight := func(count int) {
-		if count > 1 {
-			s.advance(-count/2*t.Lanes, n)
+	first := func(n vm.Reg) *vm.Mask { return new(m.MaskFirst(t, n)) }
+	s.when(n, vm.LessEqual, vm.Imm(t.Lanes), func() {
+		one := func() {
+			sum := s.newSums(t, 1)
+			s.vector(t, 0, first(n), sum)
+			s.exit(sum)
 		}
-		sums := s.newSums(t, min(count, 2))
-		s.parts(t, count, m.Masks(t, n, count-count/2), sums)
-		s.exit(sums)
-	}
-	upTo := func(length int, body func()) { s.when(n, vm.LessEqual, vm.Imm(length), body) }
-	upTo(2*t.Lanes, func() {
-		upTo(t.Lanes, func() {
-			if !s.stores {
-				straight(1)
-				return
-			}
-			s.when(n, vm.Greater, vm.Imm(3), func() { straight(1) })
-			// The next call would wait longer for a masked store than so few elements take.
-			s.ladder(n, 2, s.newSums(s.scalar(), 1))
-		})
-		straight(2)
+		if !s.stores {
+			one()
+			return
+		}
+		s.when(n, vm.Greater, vm.Imm(3), one)
+		// The next call would wait longer for a masked store than so few elements take.
+		s.ladder(n, 2, s.newSums(s.scalar(), 1))
 	})
-	upTo(4*t.Lanes, func() { straight(4) })
-	upTo(8*t.Lanes, func() { straight(8) })
+
+	s.when(n, vm.LessEqual, vm.Imm(straightVectors*t.Lanes), func() {
+		sums, rest, done := s.newSums(t, 2), s.label("rest"), s.label("done")
+		for i := range straightVectors {
+			if i > 0 {
+				s.Branch(n, vm.Less, vm.Imm((i+1)*t.Lanes), rest)
+			}
+			s.vector(t, i, nil, sums)
+		}
+		s.Mark(rest)
+		left := s.compute(n, vm.And, vm.Imm(t.Lanes-1))
+		s.Branch(left, vm.Equal, vm.Imm(0), done)
+		s.Do(vm.Sub, n, left)
+		s.Do(vm.ShiftLeft, n, vm.Imm(vm.Log2(t.Size)))
+		for _, slice := range s.slices {
+			s.Do(vm.Add, slice, n)
+		}
+		s.vector(t, 0, first(left), sums[1:])
+		s.Mark(done)
+		s.exit(sums)
+	})
 
 	// Start before the slices, where the first is aligned, with the extra lanes
 	// masked off. That only rotates the elements among the lanes of the sums, each
 	// of which gets the same terms in the same order, so the result is the same
 	// at every address.
-	early := s.compute(s.slices[0], vm.And, vm.Imm(t.Bytes()-t.Size))
-	for _, slice := range s.slices {
-		s.Do(vm.Sub, slice, early)
-	}
-	s.Do(vm.ShiftRight, early, vm.Imm(vm.Log2(t.Size)))
-	s.Do(vm.Add, n, early)
-	sums := s.newSums(t, unroll)
-	s.parts(t, 1, []vm.Mask{m.MaskFrom(t, early)}, sums)
-	s.advance(t.Bytes(), s.slices...)
-	s.advance(-t.Lanes, n)
-	sums = append(sums[1:], sums[0])
+	sums, early := s.newSums(t, unroll), s.compute(s.slices[0], vm.And, vm.Imm(t.Bytes()-t.Size))
+	s.when(early, vm.NotEqual, vm.Imm(0), func() {
+		for _, slice := range s.slices {
+			s.Do(vm.Sub, slice, early)
+		}
+		s.Do(vm.ShiftRight, early, vm.Imm(vm.Log2(t.Size)))
+		s.vector(t, 0, new(m.MaskFrom(t, early)), sums[unroll-1:])
+		s.advance(t.Bytes(), s.slices...)
+		s.advance(-t.Lanes, n)
+		s.Do(vm.Add, n, early)
+	})
 	s.long(n, sums)
-	s.when(n, vm.Greater, vm.Imm(0), func() { s.parts(t, unroll, m.Masks(t, n, unroll), sums) })
+	done := s.label("done")
+	for i := range unroll {
+		s.Branch(n, vm.Equal, vm.Imm(0), done)
+		if i == unroll-1 {
+			s.vector(t, i, first(n), sums)
+			break
+		}
+		s.when(n, vm.Less, vm.Imm(t.Lanes), func() {
+			s.vector(t, i, first(n), sums)
+			s.Jump(done)
+		})
+		s.vector(t, i, nil, sums)
+		s.advance(-t.Lanes, n)
+	}
+	s.Mark(done)
 	s.exit(sums)
 }
 
 // step runs the body on that many elements, and moves past them.
 func (s sweep) step(lanes int, sums []vm.Vec) {
 	t := s.full().With(min(lanes, s.full().Lanes))
-	s.parts(t, lanes/t.Lanes, nil, sums)
+	s.parts(t, lanes/t.Lanes, sums)
 	s.advance(lanes*t.Size, s.slices...)
 }
 

@@ -184,8 +184,8 @@ type Mask int
 // others untouched. Its Sum must add the upper half to the lower again and
 // again, which gives the same result however the lanes are rotated.
 type MaskLoader interface {
-	// Masks returns the masks that pick the first n floats of up to four consecutive vectors.
-	Masks(t Type, n Reg, vectors int) []Mask
+	// MaskFirst returns the mask that picks the first n lanes.
+	MaskFirst(t Type, n Reg) Mask
 	// MaskFrom returns the mask that picks all lanes but the first n.
 	MaskFrom(t Type, n Reg) Mask
 	// Pick returns the picked lanes of v, and zero in the others.
