@@ -104,8 +104,8 @@ func (s *storage[T]) Entries(i int) iter.Seq2[int, T] {
 func (s *storage[T]) row(i int) (index []int32, value []T) {
 	if s.sparse {
 		index, value = s.paddedRow(i)
-		n := s.heads[i].count
-		return index[:n:n], value[:n:n]
+		padding := len(index) - int(s.heads[i].count)
+		return index[padding:], value[padding:]
 	}
 	_ = s.labels[i]
 	return nil, s.values[i*s.width:][:s.columns:s.columns]

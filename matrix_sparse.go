@@ -10,8 +10,10 @@ import (
 // indices and values lie side by side, so that one run of cache lines holds it.
 type SparseMatrix[T Float] struct{ storage[T] }
 
-// groupLength is the multiple to which a sparse row is padded, with zeros in a
-// spare column, so that the loops over it need no tail.
+// groupLength is the multiple to which a sparse row is padded, so that the loops
+// over it need no tail. The padding comes first, as zeros in the column of the
+// first element: stores go in order, so the real one lands last, and threads that
+// share weights have no spare column to fight over.
 const groupLength = 4
 
 // head is all that a step must know before it can fetch a sparse row. On a
@@ -49,7 +51,7 @@ func NewSparseMatrix[T Float](columns int, counts []int32) (*SparseMatrix[T], er
 		return nil, err
 	}
 	m := &SparseMatrix[T]{storage[T]{
-		rows: len(counts), columns: columns, width: columns + 1, sparse: true,
+		rows: len(counts), columns: columns, width: max(1, columns), sparse: true,
 		heads: aligned[head[T]](len(counts)),
 		// A spare group at each end: even an empty row has a word before it and one after.
 		groups: aligned[int32]((int(groups) + 2) * groupWords[T]()),
@@ -75,10 +77,12 @@ func (m *SparseMatrix[T]) SetRow(i int, index []int32, value []T, label T) error
 		return fmt.Errorf("row %d: %w", i, err)
 	}
 	ownIndex, ownValue := m.paddedRow(i)
-	for j := copy(ownIndex, index); j < len(ownIndex); j++ {
-		ownIndex[j] = int32(m.columns)
+	padding := len(ownIndex) - len(index)
+	for j := range padding {
+		ownIndex[j] = index[0]
 	}
-	copy(ownValue, value)
+	copy(ownIndex[padding:], index)
+	copy(ownValue[padding:], value)
 	m.heads[i].label = label
 	return nil
 }
@@ -96,7 +100,7 @@ func (m *SparseMatrix[T]) Renumber(to []int32) error {
 		return fmt.Errorf("not a permutation of the columns: %w", err)
 	}
 	for i := range m.rows {
-		index, _ := m.row(i)
+		index, _ := m.paddedRow(i)
 		for k, j := range index {
 			index[k] = to[j]
 		}
@@ -108,5 +112,5 @@ func (s *storage[T]) paddedRow(i int) (index []int32, value []T) {
 	h := &s.heads[i]
 	n := roundUp(int(h.count), groupLength)
 	words := s.groups[int(h.start)*groupWords[T]():]
-	return words[:n], unsafe.Slice((*T)(unsafe.Pointer(&words[n])), n)
+	return words[:n:n], unsafe.Slice((*T)(unsafe.Pointer(&words[n])), n)
 }

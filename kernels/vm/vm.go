@@ -156,7 +156,7 @@ type Machine interface {
 	Broadcast(t Type, src Mem) Vec
 	// Spread copies one lane of v, which has at most four, into every lane.
 	Spread(t Type, v Vec, lane int) Vec
-	// Gather loads four floats, and Scatter stores them.
+	// Gather loads four floats, and Scatter stores them, in order.
 	Gather(size int, src [4]Mem) Vec
 	Scatter(dst [4]Mem, v Vec)
 
