@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// The fixture was written by a release that used format 1. Never regenerate it: add one for each new format.
+// The fixture joins real results of run and bench in format 1. Never regenerate it: add one for each new format.
 func TestFormat1OpensWhole(t *testing.T) {
 	text, err := os.ReadFile("testdata/format1.json")
 	if err != nil {
