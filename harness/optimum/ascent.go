@@ -25,11 +25,14 @@ type ascent struct {
 // from which Newton's method can go on.
 func (s *solver) ascend() {
 	a := ascent{solver: s, random: rand.New(rand.NewPCG(1, 1)), violation: math.Inf(1)}
-	s.smoothing.width = math.Inf(1) // the slopes stand as they are
-	a.rows = append(s.system.rows[:0], s.all...)
+	s.smoothing.width = math.Inf(1)                     // the slopes stand as they are
+	a.rows = s.system.rows[:copy(s.system.rows, s.all)] // idle until Newton's method starts
 	for gap := s.start; ; gap = s.remaining() {
-		limit := s.work + 24*s.pass()
-		for a.epoch() > max(s.goal()/2, gap/1e4) && s.work < limit && s.ctx.Err() == nil {
+		// Check all the rows once the moving ones have gained four digits, or taken long.
+		for limit := s.work + 24*s.pass(); s.work < limit && !s.exhausted(); {
+			if !(a.epoch() > max(s.goal()/2, gap/1e4)) {
+				break
+			}
 		}
 		s.evaluate(&s.point)
 		s.record()

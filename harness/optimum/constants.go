@@ -45,7 +45,7 @@ func (d *data) constants(looseL bool) Constants {
 	}
 	least, greatest := 0.0, c.MeanSquaredNorm
 	if values := d.spectrum(looseL); len(values) > 0 {
-		const slack = 1e-12 // covers the rounding of Σ and of its decomposition
+		slack := 1e-12 + d.n*roundoff // covers the rounding of Σ and of its decomposition
 		least, greatest = max(least, values[0]-slack*trace), min(greatest, values[len(values)-1]+slack*trace)
 	}
 	c.L = d.loss.MaxCurvature*greatest + d.lambda
@@ -69,7 +69,7 @@ func (d *data) spectrum(looseL bool) []float64 {
 	if d.columns == 0 || d.columns > maxColumns || d.gramWork(len(d.all))+4*d.factorWork() > budget {
 		return nil
 	}
-	d.covariance = d.gram(d.all, slices.Repeat([]float64{1}, len(d.all)))
+	d.covariance = d.gram(d.all, func(int32) float64 { return 1 })
 	var sigma mat.SymDense
 	sigma.SetRawSymmetric(d.covariance)
 	var eigen mat.EigenSym

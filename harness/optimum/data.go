@@ -22,6 +22,7 @@ type data struct {
 	lambda         float64
 	n              float64
 	columns, width int
+	start          float64 // f(0)
 
 	all           []int32          // 0, 1, 2, …
 	labels        []float64        // y_i
@@ -49,6 +50,9 @@ func newData[T simdsgd.Float](ctx context.Context, p Problem[T]) (*data, error) 
 			b.totals[0] += length * length
 			b.totals[1] += d.rowSquares[i]
 		}
+		zeros := b.scratch[0][:b.to-b.from]
+		clear(zeros)
+		b.totals[2] = d.loss.Sum(zeros, d.labels[b.from:b.to])
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -62,10 +66,18 @@ func newData[T simdsgd.Float](ctx context.Context, p Problem[T]) (*data, error) 
 	if i := slices.IndexFunc(d.labels, invalid); i >= 0 {
 		return nil, fmt.Errorf("row %d has the label %v, which the %s loss cannot take", i, d.labels[i], d.loss.Name)
 	}
+	if d.start = total[2] / d.n; !finite(d.start) {
+		return nil, errors.New("the loss at the start is not finite in float64: scale the labels down")
+	}
 	return d, nil
 }
 
 // pass returns the work of one pass over the rows.
 func (d *data) pass() float64 { return d.n * float64(d.rowBytes) }
+
+// allMargins sets z to the margins of x.
+func (d *data) allMargins(x, z []float64) {
+	d.sweep(len(d.all), nil, func(b *block) { d.margins(d.all[b.from:b.to], x, z[b.from:b.to]) })
+}
 
 func (d *data) vector() []float64 { return simdsgd.Aligned[float64](d.width) }

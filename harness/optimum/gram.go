@@ -9,10 +9,16 @@ import (
 // one cannot be interrupted, and at this size takes about a tenth of a second.
 const maxFactored = 1024
 
-// gram returns (1/n) Σ weight[k]·a·aᵀ over the given rows.
-func (d *data) gram(rows []int32, weight []float64) blas64.Symmetric {
+// gram returns (1/n) Σ weight(i)·a_i·a_iᵀ over the given rows.
+func (d *data) gram(rows []int32, weight func(i int32) float64) blas64.Symmetric {
 	g := blas64.Symmetric{Uplo: blas.Upper, N: d.columns, Stride: d.width, Data: make([]float64, d.columns*d.width)}
-	d.sweep(len(rows), g.Data, func(b *block) { d.addOuter(rows[b.from:b.to], weight[b.from:b.to], b.sum) })
+	d.sweep(len(rows), g.Data, func(b *block) {
+		rows, factor := rows[b.from:b.to], b.scratch[0][:b.to-b.from]
+		for k, i := range rows {
+			factor[k] = weight(i)
+		}
+		d.addOuter(rows, factor, b.sum)
+	})
 	d.work += d.gramWork(len(rows))
 	for i := range g.N {
 		for j := i; j < g.N; j++ {

@@ -31,9 +31,9 @@ func dense[T simdsgd.Float](t testing.TB, rows [][]T, labels []T) simdsgd.Matrix
 }
 
 // load returns a data set, with labels ±1 if it has two classes.
-func load(t testing.TB, name string, options dataset.Options) *dataset.Set[float32] {
+func load(t testing.TB, name string) *dataset.Set[float32] {
 	t.Helper()
-	set, err := dataset.Load[float32](t.Context(), name, options)
+	set, err := dataset.Load[float32](t.Context(), name, dataset.Options{})
 	if err == nil {
 		err = set.UseLabels(set.Labels.Binary())
 	}
@@ -62,7 +62,14 @@ func solve[T simdsgd.Float](t testing.TB, p optimum.Problem[T], options optimum.
 	if o.Certified != (o.Reason == "") || o.Certified && o.Mu == 0 {
 		t.Errorf("%s, λ = %v: certified is %v with μ = %v and reason %q", p.Loss.Name, p.Lambda, o.Certified, o.Mu, o.Reason)
 	}
-	if want := objective(p, o.X); math.Abs(o.Value-want) > 1e-11*want+1e-15*o.Start {
+	// Sums of a margin in two orders differ by rounding of its largest term.
+	largest := o.Start
+	for i := range p.Matrix.Rows() {
+		for j, v := range p.Matrix.Entries(i) {
+			largest = max(largest, math.Abs(float64(v)*o.X[j]))
+		}
+	}
+	if want := objective(p, o.X); math.Abs(o.Value-want) > 1e-11*want+1e-15*largest {
 		t.Errorf("%s, λ = %v: value %v, but f(X) is %v", p.Loss.Name, p.Lambda, o.Value, want)
 	}
 	return o

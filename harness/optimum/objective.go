@@ -8,9 +8,13 @@ import (
 	"github.com/simdsgd/simdsgd"
 )
 
-// panelBytes is about how much of the iterates one pass over the rows serves:
-// with more, they fall out of the cache, which costs more than another pass.
-const panelBytes = 4 << 20
+const (
+	// panelBytes is about how much of the iterates one pass over the rows serves:
+	// with more, they fall out of the cache, which costs more than another pass.
+	panelBytes   = 4 << 20
+	bundleLength = 4  // the iterates that a panel takes side by side
+	maxBundles   = 16 // keeps a block's margins in the cache too
+)
 
 // Objectives returns f at each iterate, which has one element for each column.
 // Many iterates share each pass over the rows. An iterate that is not finite
@@ -26,7 +30,8 @@ func Objectives[T simdsgd.Float](ctx context.Context, p Problem[T], iterates [][
 	}
 	s := newSweeper(ctx, p.Matrix)
 	values := make([]float64, 0, len(iterates))
-	for group := range slices.Chunk(iterates, 4*min(max(panelBytes/32/p.Matrix.Width(), 1), 16)) {
+	bundles := min(max(panelBytes/(8*bundleLength)/p.Matrix.Width(), 1), maxBundles)
+	for group := range slices.Chunk(iterates, bundles*bundleLength) {
 		for k, sum := range lossSums(s, p, group) {
 			values = append(values, sum/float64(p.Matrix.Rows())+penalty(p.Lambda, group[k]))
 		}

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/optimum"
 )
@@ -22,7 +21,7 @@ func randomIterates(count, columns int) [][]float64 {
 
 func TestObjectivesMatchThePlainFormula(t *testing.T) {
 	for _, name := range shapes {
-		m := load(t, name, dataset.Options{}).Matrix
+		m := load(t, name).Matrix
 		for _, l := range losses() {
 			for _, count := range []int{0, 1, 70} {
 				p, iterates, done := problem(m, l, 0.01), randomIterates(count, m.Columns()), 0
@@ -53,7 +52,7 @@ func TestObjectivesRefuseAWrongLength(t *testing.T) {
 func BenchmarkObjectives(b *testing.B) {
 	for _, layout := range []string{"dense", "sparse"} {
 		b.Run("layout="+layout, func(b *testing.B) {
-			m := load(b, benchmarkShapes[layout], dataset.Options{}).Matrix
+			m := load(b, benchmarkShapes[layout]).Matrix
 			iterates := randomIterates(200, m.Columns())
 			for b.Loop() {
 				if _, err := optimum.Objectives(b.Context(), problem(m, loss.Logistic(), 1e-4), iterates, nil); err != nil {

@@ -59,12 +59,12 @@ func (s *system) due() bool {
 // renew makes a factor from evenly spaced rows, and reports whether it took them all.
 func (s *system) renew() (exact bool) {
 	sample := s.nextSample()
-	rows, weights := make([]int32, sample), make([]float64, sample)
+	rows := make([]int32, sample)
 	for k := range rows {
 		rows[k] = s.rows[share(len(s.rows), k, sample)]
-		weights[k] = s.curvature[rows[k]] * float64(len(s.rows)) / float64(sample)
 	}
-	h, exact := s.gram(rows, weights), sample == len(s.rows)
+	h := s.gram(rows, func(i int32) float64 { return s.curvature[i] * float64(len(s.rows)) / float64(sample) })
+	exact = sample == len(s.rows)
 	for j, square := range s.columnSquares[:s.columns] {
 		if diagonal := &h.Data[j*h.Stride+j]; *diagonal == 0 && !exact {
 			*diagonal = s.mean * square // a column that the sample missed

@@ -10,14 +10,16 @@ import (
 // φ'(0). It reads the rows once, and then needs only their margins. It looks at
 // derivatives alone, which stay accurate after differences of f are lost to rounding.
 func (s *solver) search(initial float64) float64 {
-	change := s.trial.z
-	s.sweep(len(s.all), nil, func(b *block) { s.margins(s.all[b.from:b.to], s.direction, change[b.from:b.to]) })
+	if s.change == nil {
+		s.change = make([]float64, len(s.all))
+	}
+	s.allMargins(s.direction, s.change)
 	along, square := s.lambda*simdsgd.Dot(s.x, s.direction), 2*penalty(s.lambda, s.direction)
 
 	return root(initial, func(t float64) (float64, float64) {
-		defer func(work float64) { s.work = work }(s.work)
+		defer func(work float64) { s.work = work }(s.work) // these sweeps read no rows
 		total := s.sweep(len(s.all), nil, func(b *block) {
-			dz := change[b.from:b.to]
+			dz := s.change[b.from:b.to]
 			slope, curvature := b.scratch[0][:len(dz)], b.scratch[1][:len(dz)]
 			var z [maxBlock]float64
 			copy(z[:], s.z[b.from:b.to])
@@ -40,7 +42,8 @@ func root(initial float64, at func(t float64) (value, derivative float64)) float
 	low, high, t := 0.0, math.Inf(1), 1.0
 	for range 60 {
 		value, derivative := at(t)
-		if value >= initial/10 && value <= -initial/1000 {
+		// Past the start of a flat stretch, going further would only make x longer.
+		if flat := value >= 0 && derivative == 0; value >= initial/10 && value <= -initial/1000 && !flat {
 			return t
 		}
 		if value < 0 {

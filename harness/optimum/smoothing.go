@@ -54,9 +54,10 @@ func (m *smoothing) derive(first int, z, y, slope, curvature []float64) (slack f
 	return slack
 }
 
-// tighten takes the slopes at margins z as the new multipliers, and narrows the smoothing.
-func (m *smoothing) tighten(z, y []float64, slack float64) {
-	m.derive(0, z, y, m.slopes, make([]float64, len(z)))
+// tighten takes the slopes at margins z as the new multipliers, and narrows the
+// smoothing unless the slack is falling fast. It overwrites curvature.
+func (m *smoothing) tighten(z, y, curvature []float64, slack float64) {
+	m.derive(0, z, y, m.slopes, curvature)
 	if slack > m.slack/30 {
 		m.width = max(m.width/4, 1e-9)
 	}

@@ -2,7 +2,6 @@ package optimum
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
@@ -41,7 +40,7 @@ type Optimum struct {
 	NoMinimiser bool
 	// Reason tells the user why the answer is not Certified.
 	Reason string
-	// Iterations counts Newton steps, and Passes is the work in passes over the rows.
+	// Iterations counts steps, and Passes is the work in passes over the rows.
 	Iterations int
 	Passes     float64
 }
@@ -59,7 +58,8 @@ type Options struct {
 	// Tolerance is the Error/Value to aim at. The default is 10⁻¹³, and for a
 	// problem of a few kilobytes all that rounding allows.
 	Tolerance float64
-	// LooseL saves the decomposition of Σ, which tightens L, unless μ may owe most of its size to it.
+	// LooseL saves the decomposition of Σ, which tightens L, unless μ may owe
+	// most of its size to it.
 	LooseL bool
 	// Progress, unless nil, is called on the caller's goroutine after each step.
 	Progress func(Progress)
@@ -84,11 +84,8 @@ func Solve[T simdsgd.Float](ctx context.Context, p Problem[T], options Options) 
 	if err != nil {
 		return nil, err
 	}
-	o := &Optimum{Constants: d.constants(options.LooseL), Start: d.loss.Sum(make([]float64, len(d.labels)), d.labels) / d.n}
-	if !finite(o.Start) {
-		return nil, errors.New("the loss at the start is not finite in float64: scale the labels down")
-	}
-	s := newSolver(d, o.Mu, o.Start, options)
+	o := &Optimum{Constants: d.constants(options.LooseL), Start: d.start}
+	s := newSolver(d, o.Mu, options)
 	s.run()
 	s.describe(o)
 	if err := ctx.Err(); err != nil {

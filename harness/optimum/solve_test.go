@@ -54,7 +54,7 @@ var shapes = []string{"dense:n=600,d=20", "dense:n=30,d=70", "sparse:n=900,d=60,
 func TestCertificatesAreTrue(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, name := range shapes {
-		m := load(t, name, dataset.Options{}).Matrix
+		m := load(t, name).Matrix
 		for _, l := range losses() {
 			for _, lambda := range []float64{1, 1e-2, 1e-5} {
 				p := problem(m, l, lambda)
@@ -96,7 +96,7 @@ func sigma(p optimum.Problem[float32], x []float64) float64 {
 }
 
 func TestSigmaAndDistance(t *testing.T) {
-	m := load(t, shapes[0], dataset.Options{}).Matrix
+	m := load(t, shapes[0]).Matrix
 	for _, l := range losses()[1:] { // the hinge's slope at its kink is a matter of rounding
 		p := problem(m, l, 0.1)
 		o := solve(t, p, optimum.Options{})
@@ -112,7 +112,7 @@ func TestSigmaAndDistance(t *testing.T) {
 func TestResultsDoNotDependOnTheCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, name := range []string{"dense:n=5000,d=30", "sparse:n=6000,d=2000,nnz=11"} {
-		m := load(t, name, dataset.Options{}).Matrix
+		m := load(t, name).Matrix
 		for _, l := range []loss.Loss{loss.Logistic(), loss.Hinge()} {
 			var results []any
 			for _, cores := range []int{1, 7} {
@@ -132,7 +132,7 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 func TestEveryKernelFindsTheSameOptimum(t *testing.T) {
 	for _, name := range shapes {
 		for _, l := range losses() {
-			p := problem(load(t, name, dataset.Options{}).Matrix, l, 0.01)
+			p := problem(load(t, name).Matrix, l, 0.01)
 			want := solve(t, p, optimum.Options{}).Value
 			for _, isa := range simdsgd.Supported() {
 				p.Kernels, _ = simdsgd.For[float32](isa)
@@ -169,6 +169,34 @@ func TestAwkwardRows(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Small problems of wild scales, with repeated and empty rows, must all end with sound numbers.
+func TestRandomProblems(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 300 {
+		rows, labels := make([][]float64, 1+random.IntN(12)), []float64(nil)
+		scales, wild := make([]float64, 1+random.IntN(6)), random.IntN(2) == 0
+		lambda := []float64{1e-4, 1e-2, 1}[random.IntN(3)]
+		for j := range scales {
+			if scales[j] = 1; wild {
+				scales[j] = math.Pow10(random.IntN(61) - 30)
+				lambda = []float64{0, 1e-300, 1e-20, 1e-2, 1e200}[random.IntN(5)]
+			}
+		}
+		for i := range rows {
+			for _, scale := range scales {
+				rows[i] = append(rows[i], scale*float64(random.IntN(5)-2))
+			}
+			labels = append(labels, float64(2*random.IntN(2)-1))
+		}
+		for _, l := range losses() {
+			o := solve(t, problem(dense(t, rows, labels), l, lambda), optimum.Options{})
+			if o.Value > o.Start*(1+1e-12) || !wild && !o.Certified {
+				t.Errorf("%s, λ = %v, rows %v, labels %v: %+v", l.Name, lambda, rows, labels, o)
+			}
+		}
 	}
 }
 
@@ -218,7 +246,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestProgressAndCancellation(t *testing.T) {
-	m := load(t, shapes[2], dataset.Options{}).Matrix
+	m := load(t, shapes[2]).Matrix
 	for _, l := range losses() {
 		p := problem(m, l, 1e-4)
 		var last optimum.Progress
@@ -264,7 +292,7 @@ var benchmarkShapes = map[string]string{"dense": "dense:n=40000,d=200", "sparse"
 
 func BenchmarkSolve(b *testing.B) {
 	for _, layout := range []string{"dense", "sparse"} {
-		m := load(b, benchmarkShapes[layout], dataset.Options{}).Matrix
+		m := load(b, benchmarkShapes[layout]).Matrix
 		for _, l := range losses() {
 			b.Run("layout="+layout+"/loss="+l.Name, func(b *testing.B) {
 				b.ReportAllocs()

@@ -1,0 +1,40 @@
+package optimum
+
+import "github.com/simdsgd/simdsgd"
+
+// A point is x, and what a pass over the rows tells of it.
+type point struct {
+	x, gradient []float64
+	norm        float64 // of the gradient
+	value       float64 // f(x)
+	slack       float64 // the part of the duality gap that is due to smoothing
+}
+
+// derive sets the first and second derivatives of the losses of the rows from
+// first on, at margins z, and returns their smoothing's share of the duality gap.
+func (s *solver) derive(first int, z, slope, curvature []float64) (slack float64) {
+	y := s.labels[first:][:len(z)]
+	if s.smoothing != nil {
+		return s.smoothing.derive(first, z, y, slope, curvature)
+	}
+	for k := range z {
+		slope[k] = s.loss.Kernel.Derivative(z[k], y[k])
+		curvature[k] = s.loss.Curvature(slope[k])
+	}
+	return 0
+}
+
+// evaluate completes p from p.x, in one pass.
+func (s *solver) evaluate(p *point) {
+	total := s.sweep(len(s.all), p.gradient, func(b *block) {
+		rows, z, slope := s.all[b.from:b.to], s.z[b.from:b.to], b.scratch[0][:b.to-b.from]
+		s.margins(rows, p.x, z)
+		b.totals[0] = s.loss.Sum(z, s.labels[b.from:b.to])
+		b.totals[1] = s.derive(b.from, z, slope, s.system.curvature[b.from:b.to])
+		s.addRows(rows, slope, b.sum)
+	})
+	simdsgd.Scale(1/s.n, p.gradient)
+	simdsgd.Axpy(s.lambda, p.x, p.gradient)
+	p.norm = norm(p.gradient)
+	p.value, p.slack = total[0]/s.n+penalty(s.lambda, p.x), total[1]/s.n
+}

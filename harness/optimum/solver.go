@@ -1,0 +1,129 @@
+package optimum
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// A solver minimises f in two stages. First comes a method whose steps are cheap:
+// [solver.descend] for a smooth loss, [solver.ascend] for one with a kink. If
+// that slows down, Newton's method goes on from there, on a [smoothing] of any kink.
+type solver struct {
+	*data
+	options   Options
+	mu        float64
+	smoothing *smoothing // nil for a smooth loss
+	system    *system
+
+	point
+	trial     point
+	direction []float64
+	z         []float64 // the margins at the point last evaluated
+	change    []float64 // the margins of the direction, once a search has needed them
+
+	iterations int
+	fraction   float64 // the most that has been reported
+	lower      float64 // the greatest lower bound on f* so far
+	decrement  float64 // how much the last Newton step promised to gain
+	reach      float64 // a limit on the size of a step, in margins
+	fullSteps  bool    // whether the last step had about the length Newton's method gave it
+}
+
+func newSolver(d *data, mu float64, options Options) *solver {
+	if options.Tolerance == 0 {
+		options.Tolerance = 1e-13
+		if d.pass() < 32<<10 {
+			options.Tolerance = 1e-24
+		}
+	}
+	// The budget makes every solve end: seconds on small data, and this many passes on large.
+	d.budget = d.work + max(3000*d.pass(), 2e10)
+	if mu == 0 {
+		d.budget = d.work + max(300*d.pass(), 2e9)
+	}
+	s := &solver{
+		data: d, options: options, mu: mu, system: newSystem(d),
+		point:     point{value: d.start, x: d.vector(), gradient: d.vector()},
+		trial:     point{x: d.vector(), gradient: d.vector()},
+		direction: d.vector(), z: make([]float64, len(d.all)),
+		decrement: d.start, reach: 10 * floats.Norm(d.labels, math.Inf(1)), fullSteps: true,
+	}
+	if !d.loss.Smooth() {
+		s.smoothing = newSmoothing(d)
+	}
+	return s
+}
+
+func (s *solver) run() {
+	if s.smoothing != nil && s.lambda > 0 {
+		s.ascend()
+	} else {
+		s.evaluate(&s.point)
+	}
+	if s.smoothing == nil && s.mu > 0 {
+		s.descend()
+	}
+	const maxStalls = 8 // steps in a row that gain no more than rounding would
+	for stalls, best := 0, math.Inf(1); stalls < maxStalls && !s.done(); {
+		// On badly scaled data rounding keeps the gradient large, and only the
+		// decrement tells that the smoothed problem is solved.
+		if s.smoothing != nil && min(s.descent(), 1e6*s.decrement) <= s.slack {
+			s.smoothing.tighten(s.z, s.labels, s.system.curvature, s.slack)
+			s.evaluate(&s.point)
+		}
+		before := s.value
+		s.step()
+		s.record()
+		stalls++
+		if r := s.remaining(); r < best/2 || math.Abs(before-s.value) > 1e-14*s.start {
+			stalls, best = 0, min(best, r)
+		}
+	}
+}
+
+func (s *solver) done() bool {
+	const maxIterations = 2000
+	if s.mu == 0 && s.loss.Asymptotic && s.value < 1e-6*s.start && s.separates() {
+		return true // going on would only make x longer
+	}
+	return s.remaining() <= s.goal() || s.iterations >= maxIterations || s.exhausted()
+}
+
+// scale is what errors are relative to: f(x), unless that is 0 to rounding or there is no certificate to earn.
+func (s *solver) scale() float64 {
+	if s.mu == 0 {
+		return s.start
+	}
+	return max(min(s.value, s.start), roundoff*s.start)
+}
+
+func (s *solver) goal() float64 { return s.options.Tolerance * s.scale() }
+
+// descent returns how much the smoothed objective can still fall: a bound if μ > 0, else an estimate.
+func (s *solver) descent() float64 {
+	if s.mu == 0 {
+		return s.decrement
+	}
+	return s.norm / (2 * s.mu) * s.norm
+}
+
+// remaining returns the same of f itself.
+func (s *solver) remaining() float64 { return s.descent() + s.slack }
+
+// error returns ε.
+func (s *solver) error() float64 { return max(0, min(s.remaining(), s.value-s.lower)) }
+
+// record counts a step and reports it.
+func (s *solver) record() {
+	s.iterations++
+	if lower := s.value - s.error() - 64*roundoff*s.value; s.mu > 0 && lower > s.lower {
+		s.lower = lower
+	}
+	if s.options.Progress == nil || s.ctx.Err() != nil {
+		return
+	}
+	fraction := math.Log(s.error()/s.scale()) / math.Log(s.options.Tolerance)
+	s.fraction = min(max(fraction, s.fraction), 1)
+	s.options.Progress(Progress{s.iterations, s.value, s.error(), s.fraction})
+}
