@@ -2,6 +2,7 @@ package optimum
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -40,7 +41,7 @@ func newSolver(d *data, mu float64, options Options) *solver {
 	// The budget makes every solve end: seconds on small data, and this many passes on large.
 	d.budget = d.work + max(3000*d.pass(), 2e10)
 	if mu == 0 {
-		d.budget = d.work + max(300*d.pass(), 2e9)
+		d.budget = d.work + max(400*d.pass(), 4e9)
 	}
 	s := &solver{
 		data: d, options: options, mu: mu, system: newSystem(d),
@@ -56,12 +57,27 @@ func newSolver(d *data, mu float64, options Options) *solver {
 }
 
 func (s *solver) run() {
-	if s.smoothing != nil && s.lambda > 0 {
-		s.ascend()
-	} else {
-		s.evaluate(&s.point)
+	if s.smoothing == nil || s.lambda > 0 {
+		s.minimise()
+		return
 	}
-	if s.smoothing == nil && s.mu > 0 {
+	// This is a linear program, whose minimisers can be as long as one likes.
+	// A slight penalty picks a short one, which is what the bounds want.
+	squares := slices.Sorted(slices.Values(s.columnSquares))
+	squares = slices.DeleteFunc(squares, func(square float64) bool { return square == 0 })
+	if s.lambda = 1; len(squares) > 0 {
+		s.lambda = max(1e-6*squares[len(squares)/2], math.SmallestNonzeroFloat64)
+	}
+	s.mu, s.options.Tolerance = s.lambda, max(s.options.Tolerance, 1e-9)
+	s.minimise()
+	s.lambda, s.mu = 0, 0
+	s.evaluate(&s.point)
+}
+
+func (s *solver) minimise() {
+	if s.smoothing != nil {
+		s.ascend()
+	} else if s.evaluate(&s.point); s.mu > 0 {
 		s.descend()
 	}
 	const maxStalls = 8 // steps in a row that gain no more than rounding would
