@@ -1,0 +1,156 @@
+// Command optimum times the certified solver beside LIBLINEAR and scikit-learn
+// on the same stored values, and checks that they all find the same optimum.
+//
+//	go run ./optimum [-python PYTHON] [-losses a,b] [-lambdas x,y] DATA...
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset"
+	"github.com/simdsgd/simdsgd/harness/loss"
+	"github.com/simdsgd/simdsgd/harness/optimum"
+)
+
+//go:embed peers.py
+var peers string
+
+// accuracy is the relative error at which every solver is timed.
+const accuracy = 1e-9
+
+// A result is one problem and what the solver made of it, for peers.py.
+type result struct {
+	Loss    string  `json:"loss"`
+	Lambda  float64 `json:"lambda"`
+	Value   float64 `json:"value"`
+	Seconds float64 `json:"seconds"`
+	Default float64 `json:"default"`
+}
+
+func main() {
+	python := flag.String("python", cmp.Or(os.Getenv("PYTHON"), ".env/bin/python"), "a Python that has scikit-learn")
+	losses := flag.String("losses", "logistic,hinge,squared-hinge,squared", "the losses, of which LIBLINEAR has all but huber")
+	lambdas := flag.String("lambdas", "0.01,0.0001", "the L2 weights")
+	flag.Parse()
+	fmt.Println("| data | loss | λ | default, ms | to 1e-9, ms | LIBLINEAR | scikit-learn | best peer / ours | optima differ by |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+	for _, name := range flag.Args() {
+		if err := compare(*python, name, strings.Split(*losses, ","), strings.Split(*lambdas, ",")); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func compare(python, name string, losses, lambdas []string) error {
+	set, err := dataset.Load[float32](context.Background(), name, dataset.Options{})
+	if err != nil {
+		return err
+	}
+	if err := set.UseLabels(set.Labels.Binary()); err != nil {
+		return err
+	}
+	var results []result
+	for _, name := range losses {
+		l, err := loss.Parse(name, 1)
+		if err != nil {
+			return err
+		}
+		if l.Classifying && !set.Labels.Binary() {
+			continue
+		}
+		for _, text := range lambdas {
+			lambda, err := strconv.ParseFloat(text, 64)
+			if err != nil {
+				return err
+			}
+			r, err := solve(optimum.Problem[float32]{Kernels: simdsgd.Best[float32](), Matrix: set.Matrix, Loss: l, Lambda: lambda})
+			if err != nil {
+				return err
+			}
+			results = append(results, r)
+		}
+	}
+	dir, err := os.MkdirTemp("", "optimum")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := save(dir, set.Matrix); err != nil {
+		return err
+	}
+	input, err := json.Marshal(results)
+	if err != nil {
+		return err
+	}
+	command := exec.Command(python, "-c", peers, set.Name, dir, fmt.Sprint(accuracy))
+	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), os.Stdout, os.Stderr
+	return command.Run()
+}
+
+func solve(p optimum.Problem[float32]) (result, error) {
+	_, seconds, err := fastest(p, optimum.Options{Tolerance: accuracy, LooseL: true})
+	if err != nil {
+		return result{}, err
+	}
+	o, byDefault, err := fastest(p, optimum.Options{})
+	if err != nil {
+		return result{}, err
+	}
+	return result{p.Loss.Name, p.Lambda, o.Value, seconds, byDefault}, nil
+}
+
+// fastest returns the least time of up to five solves, fewer if they take over a second.
+func fastest(p optimum.Problem[float32], options optimum.Options) (o *optimum.Optimum, seconds float64, err error) {
+	seconds = math.Inf(1)
+	for repeat, first := 0, time.Now(); repeat < 5 && time.Since(first) < time.Second; repeat++ {
+		start := time.Now()
+		if o, err = optimum.Solve(context.Background(), p, options); err != nil {
+			return nil, 0, err
+		}
+		if seconds = min(seconds, time.Since(start).Seconds()); !o.Certified {
+			return nil, 0, errors.New(o.Reason)
+		}
+	}
+	return o, seconds, nil
+}
+
+// save writes the arrays of m in compressed sparse row form, each to its own file.
+func save(dir string, m simdsgd.Matrix[float32]) error {
+	starts, index := []int32{0}, []int32(nil)
+	var values, labels []float32
+	for i := range m.Rows() {
+		for j, v := range m.Entries(i) {
+			if v != 0 {
+				index, values = append(index, int32(j)), append(values, v)
+			}
+		}
+		starts, labels = append(starts, int32(len(index))), append(labels, m.Label(i))
+	}
+	for name, array := range map[string]any{"starts": starts, "index": index, "values": values, "labels": labels} {
+		content, err := binary.Append(nil, binary.NativeEndian, array)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
