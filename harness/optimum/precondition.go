@@ -75,9 +75,9 @@ func (s *system) renew() (exact bool) {
 }
 
 // adoptCovariance makes the first factor from Σ, if the constants needed it.
-// At the origin the rows' curvatures are mostly equal.
+// Near the origin the rows' curvatures are mostly equal.
 func (s *system) adoptCovariance() {
-	if h := s.covariance; h.N > 0 {
+	if h := s.covariance; h.N > 0 && s.mean > 0 {
 		simdsgd.Scale(s.mean, h.Data)
 		s.refactor(h, 0)
 		s.covariance = blas64.Symmetric{}

@@ -22,8 +22,10 @@ func (s *solver) descend() {
 	// The history takes about an eighth of the memory of the rows, or a megabyte.
 	length := int(min(max(max(s.pass()/8, 1<<20)/float64(16*s.width), 2), 16))
 	history := make([]secant, 0, length)
-	s.system.prepare(0)
 	for left, mark := patience, math.Inf(1); left > 0 && !s.done(); left-- {
+		if s.system.mean == 0 { // at first, and until some row has curvature
+			s.system.prepare(0)
+		}
 		if s.system.due() {
 			s.system.prepare(0)
 			s.system.renew()

@@ -35,7 +35,7 @@ LOSSES: dict[str, Callable[[Vector, Vector], Vector]] = {
 # LIBLINEAR's solvers of each loss, primal then dual, and the factor on its C.
 SOLVERS = {"logistic": ([0, 7], 1), "hinge": ([3], 1), "squared-hinge": ([2, 1], 1), "squared": ([11, 12], 0.5)}
 # A fit is given up after this many times the solver's own time, or half a second.
-PATIENCE = 4
+PATIENCE = 12
 
 
 class Problem(ctypes.Structure):
