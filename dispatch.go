@@ -25,8 +25,8 @@ const (
 // The tuning, which depends only on sizes in bytes.
 const (
 	// Dense rows are prefetched this far ahead, which covers the latency of memory,
-	// and again at a third of the distance.
-	farBytes, maxFar = 12 << 10, 24
+	// and again at half the distance.
+	farBytes, maxFar = 16 << 10, 24
 	// The same two distances within a long row.
 	longFarBytes, longNearBytes = 8 << 10, 2560
 	// Sparse steps are slower, so they need less.
@@ -35,6 +35,7 @@ const (
 	lookaheadBytes = 4 << 10
 	// Prefetching the weights of a sparse row costs a fifth of a step, and pays
 	// once they no longer stay in the L3 cache beside the rows that stream through it.
+	// That is for 4 bytes a column; with more, fewer hot columns share a line, and it pays sooner.
 	coldBytes = 6 << 20
 )
 
@@ -47,14 +48,14 @@ func (p piece[T]) call(weights, perRow unsafe.Pointer, weightBytes int) call {
 	if p.sparse {
 		c.rows, c.heads = address(p.groups), address(p.heads)
 		c.far = 4 * min(3+sparseFarBytes/p.rowBytes, maxSparseFar)
-		if weightBytes > coldBytes {
+		if weightBytes/4*(weightBytes/p.width) > coldBytes {
 			c.warm = 1
 		}
 		return c
 	}
 	c.rows, c.heads, c.stride = address(p.values), address(p.labels), p.width*sizeOf[T]()
 	far := min(1+farBytes/p.rowBytes, maxFar)
-	c.far, c.near = 4*far, 4*max(1, far/3)
+	c.far, c.near = 4*far, 4*max(1, far/2)
 	return c
 }
 
