@@ -30,13 +30,13 @@ const (
 	// The same two distances within a long row.
 	longFarBytes, longNearBytes = 8 << 10, 2560
 	// Sparse steps are slower, so they need less.
-	sparseFarBytes, maxSparseFar = 6 << 10, 12
+	sparseFarBytes, maxSparseFar = 4 << 10, 12
 	// Up to here the wait for each gain costs more than a second dot product.
 	lookaheadBytes = 4 << 10
 	// Prefetching the weights of a sparse row costs a fifth of a step, and pays
 	// once they no longer stay in the L3 cache beside the rows that stream through it.
 	// That is for 4 bytes a column; with more, fewer hot columns share a line, and it pays sooner.
-	coldBytes = 6 << 20
+	coldBytes = 3 << 20
 )
 
 // call returns the arguments that every kernel on the rows of p needs.

@@ -119,8 +119,11 @@ func (s *storage[T]) measure() {
 
 // admit panics unless every draw is a row, and tells the race detector that those rows are read.
 func (s *storage[T]) admit(draws []int32) {
-	rows := uint32(s.rows)
-	for _, i := range draws {
+	rows, rest := uint32(s.rows), draws
+	for !raceEnabled && len(rest) >= 4 && uint32(rest[0]) < rows && uint32(rest[1]) < rows && uint32(rest[2]) < rows && uint32(rest[3]) < rows {
+		rest = rest[4:]
+	}
+	for _, i := range rest {
 		if uint32(i) >= rows {
 			panic(fmt.Sprintf("simdsgd: row %d of a matrix with %d rows", i, rows))
 		}

@@ -50,10 +50,16 @@ func readRowsGo[T Float](p piece[T]) {
 	runtime.KeepAlive(values + T(indices))
 }
 
+const readAhead = 16
+
 // stepsGo takes one model, and in a second lane perhaps the sum behind its average.
 func stepsGo[T Float](p piece[T], b *block[T]) {
 	draws := p.own()
 	for update := range len(draws) / b.batch {
+		// Go cannot prefetch, but the misses of several short rows read together overlap.
+		if at := update * b.batch; at%readAhead == 0 && p.rowBytes < 2<<10 {
+			readRowsGo(piece[T]{p.storage, draws, at, min(readAhead, len(draws)-at)})
+		}
 		rows, table := draws[update*b.batch:][:b.batch], b.table[2*update*b.lanes:]
 		for k, i := range rows {
 			margin := b.terms[termScale][0] * table[0] * rowDotGo(p.storage, i, b.weights)

@@ -35,6 +35,7 @@ func newBlock[T Float](matrix *storage[T], l layout, c Config, span int) block[T
 		gains:   aligned[T](span * c.Batch * l.lanes),
 		scratch: aligned[T](matrix.longest),
 	}
+	clear(b.weights) // so that the steps do not wait for the operating system to map the pages
 	r, sign := c.Loss.ramp, termUnsigned
 	if r.Signed {
 		sign = termSigned
