@@ -1,5 +1,7 @@
 package simdsgd
 
+import "math"
+
 // DenseMatrix is labelled rows that each start on a cache line and are padded
 // with zeros to the end of one.
 type DenseMatrix[T Float] struct{ storage[T] }
@@ -30,7 +32,7 @@ func (m *DenseMatrix[T]) SetRow(i int, value []T, label T) {
 	checkLengths(len(value), m.columns)
 	copy(m.Row(i), value)
 	m.labels[i] = label
-	if norm := 2 * SquaredNorm(value); norm-norm != 0 {
+	if norm := float64(2 * SquaredNorm(value)); math.IsInf(norm, 0) || math.IsNaN(norm) {
 		m.oversized.Store(true)
 	}
 }

@@ -1,7 +1,5 @@
 package simdsgd
 
-import "slices"
-
 // Margins sets out[k] to the product of row rows[k] of m and x, computed in
 // float64 whatever T is. x has m.Width() elements, zero beyond m.Columns().
 func (k Kernels[T]) Margins(m Matrix[T], rows []int32, x, out []float64) {
@@ -43,26 +41,40 @@ func (k Kernels[T]) ReadRows(m Matrix[T], rows []int32) {
 // Panel is several float64 vectors, laid out so that their margins cost much
 // less than a call of [Kernels.Margins] for each. Goroutines may share one.
 type Panel[T Float] struct {
-	isa     ISA
+	kernels Kernels[T]
 	matrix  *storage[T]
 	layout  layout
 	vectors int
-	bundles [][]float64
+	weights []float64 // one bundle after another
 }
 
 // NewPanel copies vectors, each of m.Columns() elements, into a panel for the rows of m.
 func (k Kernels[T]) NewPanel(m Matrix[T], vectors ...[]float64) *Panel[T] {
-	s := m.stored()
-	p := &Panel[T]{isa: k.ISA(), matrix: s, layout: newLayout[T, float64](k.ISA(), s, k.lanesFor(len(vectors))), vectors: len(vectors)}
-	for bundle := range slices.Chunk(vectors, p.layout.lanes) {
-		weights := aligned[float64](p.layout.length())
-		for lane, x := range bundle {
-			checkLengths(len(x), s.columns)
-			pack(p.layout, weights, lane, x)
-		}
-		p.bundles = append(p.bundles, weights)
-	}
+	p := &Panel[T]{kernels: k, matrix: m.stored()}
+	p.Set(vectors...)
 	return p
+}
+
+// Set replaces the vectors of p, in the same memory if they fit.
+func (p *Panel[T]) Set(vectors ...[]float64) {
+	for _, x := range vectors {
+		checkLengths(len(x), p.matrix.columns)
+	}
+	l := newLayout[T, float64](p.kernels.ISA(), p.matrix, p.kernels.lanesFor(len(vectors)))
+	if n := roundUp(len(vectors), l.lanes) * l.width; n > len(p.weights) {
+		p.weights = aligned[float64](n)
+	} else if l != p.layout {
+		clear(p.weights) // the padding has moved
+	}
+	p.layout, p.vectors = l, len(vectors)
+	for v, x := range vectors {
+		pack(l, p.bundle(v), v%l.lanes, x)
+	}
+}
+
+// bundle returns the weights among which vector v lies.
+func (p *Panel[T]) bundle(v int) []float64 {
+	return p.weights[v/p.layout.lanes*p.layout.length():][:p.layout.length()]
 }
 
 // Margins sets out[v·len(rows)+k] to the product of row rows[k] and vector v.
@@ -72,10 +84,11 @@ func (p *Panel[T]) Margins(rows []int32, out []float64) {
 	lanes := p.layout.lanes
 	var buffer [maxPiece * bundleLength]float64
 	for piece := range p.matrix.pieces(rows) {
-		for b, weights := range p.bundles {
-			margins(p.isa, piece, lanes, weights, buffer[:lanes*piece.count])
-			for lane := range min(lanes, p.vectors-b*lanes) {
-				to := out[(b*lanes+lane)*len(rows)+piece.first:][:piece.count]
+		for v := 0; v < p.vectors; v += lanes {
+			raceRead(p.bundle(v))
+			margins(p.kernels.ISA(), piece, lanes, p.bundle(v), buffer[:lanes*piece.count])
+			for lane := range min(lanes, p.vectors-v) {
+				to := out[(v+lane)*len(rows)+piece.first:][:piece.count]
 				for k := range to {
 					to[k] = buffer[k*lanes+lane]
 				}

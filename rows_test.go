@@ -2,6 +2,8 @@ package simdsgd
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"testing"
 )
 
@@ -33,9 +35,12 @@ func rowsInFloat64[T Float](t *testing.T, k Kernels[T]) {
 			wantClose(t, what+" Margins", out, margins[:len(draws)], 1e-13)
 			k.AddRows(m, draws, factors, x)
 			wantClose(t, what+" AddRows", x, append(sum, make([]float64, m.Width()-shape.columns)...), 1e-13)
-			for n := range len(vectors) + 1 {
+			panel := k.NewPanel(m)
+			for _, n := range []int{1, 2, 6, 0, 4, 1, 5, 3} {
 				out := make([]float64, n*len(draws))
-				k.NewPanel(m, vectors[:n]...).Margins(draws, out)
+				panel.Set(slices.Repeat([][]float64{slices.Repeat([]float64{math.NaN()}, shape.columns)}, 6-n)...)
+				panel.Set(vectors[:n]...)
+				panel.Margins(draws, out)
 				wantClose(t, what+" Panel", out, margins[:len(out)], 1e-13)
 			}
 

@@ -3,7 +3,6 @@ package simdsgd
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -302,7 +301,7 @@ func TestHogwild(t *testing.T) { onAll(t, hogwild[float32], hogwild[float64]) }
 func hogwild[T Float](t *testing.T, k Kernels[T]) {
 	data := randomTable(seeded(), 8, 20)
 	drawer := func(threads int) func(int, []int32) {
-		sources := generate(threads, func() *rand.Rand { return seeded() })
+		sources := generate(threads, seeded)
 		return func(thread int, rows []int32) { copy(rows, data.draws(sources[thread], len(rows))) }
 	}
 	for layout, m := range matrices[T](data) {

@@ -22,6 +22,9 @@ func kindOf(isa ISA) int {
 
 func isaOf(kind int) ISA { return ISA(kind &^ unreported >> isaShift) }
 
+// Only the assembly calls these, which a linter cannot see.
+var _ = [...]any{dotInGo, axpyInGo, axpyDotInGo, scaleInGo, sparseDotInGo, sparseAxpyInGo}
+
 func isFloat32(kind int) bool { return kind&4 != 0 }
 
 func dotInGo(kind int, sum, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"runtime"
 	"runtime/metrics"
-	"slices"
 	"time"
 
 	"github.com/simdsgd/simdsgd"
@@ -69,19 +68,10 @@ func (p *problem[T]) exactMoments() *bound.Exact {
 	return p.exact
 }
 
-// objectives returns f at each iterate. That copies them, so long ones go a few at a time.
+// objectives returns f at each iterate.
 func (p *problem[T]) objectives(ctx context.Context, iterates [][]float64) ([]float64, error) {
-	const copyBytes = 16 << 20
-	var values []float64
-	for group := range slices.Chunk(iterates, 4*max(1, copyBytes/4/8/p.Matrix.Width())) {
-		some, err := optimum.Objectives(ctx, p.Problem, group, nil)
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, some...)
-		collectGarbage()
-	}
-	return values, nil
+	defer collectGarbage()
+	return optimum.Objectives(ctx, p.Problem, iterates, nil)
 }
 
 // collectGarbage collects once the heap has grown by a sixteenth. Left alone, the

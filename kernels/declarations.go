@@ -11,7 +11,7 @@ import (
 
 // declarations is the Go side of one assembly file.
 type declarations struct {
-	Targets     []describe.Target
+	Targets     []vm.Target
 	Vectors     []vm.Function
 	Rows        []describe.Variant
 	Fields      []describe.Field

@@ -11,28 +11,19 @@ import (
 	"github.com/simdsgd/simdsgd/kernels/amd64"
 	"github.com/simdsgd/simdsgd/kernels/arm64"
 	"github.com/simdsgd/simdsgd/kernels/describe"
+	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
 func main() {
-	x86, arm := amd64.NewFile(), arm64.NewFile()
-	err := errors.Join(
-		architecture("amd64", x86.Text,
-			describe.Target{Name: "AVX512", Value: 2, Machine: x86.AVX512()},
-			describe.Target{Name: "AVX2", Value: 1, Machine: x86.AVX2()}),
-		architecture("arm64", arm.Text,
-			describe.Target{Name: "NEON", Value: 3, Machine: arm}),
-	)
-	if err != nil {
-		log.Fatal(err)
+	for _, a := range []vm.Architecture{amd64.New(), arm64.New()} {
+		d := declarations{
+			Targets: a.Targets, Vectors: describe.Vectors(a.Targets), Rows: describe.Rows(a.Targets),
+			Fields: describe.Fields, Terms: describe.Terms, PieceLength: describe.PieceLength, ISAShift: describe.ISAShift,
+		}
+		if err := errors.Join(write("kernels_"+a.Name+".s", a.Text), write("kernels_"+a.Name+".go", d.text)); err != nil {
+			log.Fatal(err)
+		}
 	}
-}
-
-func architecture(name string, assembly func() ([]byte, error), targets ...describe.Target) error {
-	d := declarations{
-		Targets: targets, Vectors: describe.Vectors(targets), Rows: describe.Rows(targets),
-		Fields: describe.Fields, Terms: describe.Terms, PieceLength: describe.PieceLength, ISAShift: describe.ISAShift,
-	}
-	return errors.Join(write("kernels_"+name+".s", assembly), write("kernels_"+name+".go", d.text))
 }
 
 func write(name string, contents func() ([]byte, error)) error {

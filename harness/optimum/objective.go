@@ -29,10 +29,12 @@ func Objectives[T simdsgd.Float](ctx context.Context, p Problem[T], iterates [][
 		}
 	}
 	s := newSweeper(ctx, p.Matrix)
+	panel := p.Kernels.NewPanel(p.Matrix)
 	values := make([]float64, 0, len(iterates))
 	bundles := min(max(panelBytes/(8*bundleLength)/p.Matrix.Width(), 1), maxBundles)
 	for group := range slices.Chunk(iterates, bundles*bundleLength) {
-		for k, sum := range lossSums(s, p, group) {
+		panel.Set(group...)
+		for k, sum := range lossSums(s, p, panel, len(group)) {
 			values = append(values, sum/float64(p.Matrix.Rows())+penalty(p.Lambda, group[k]))
 		}
 		if err := ctx.Err(); err != nil {
@@ -45,18 +47,17 @@ func Objectives[T simdsgd.Float](ctx context.Context, p Problem[T], iterates [][
 	return values, nil
 }
 
-// lossSums returns Σ ℓ(a_i·x, y_i) for each x, in one pass.
-func lossSums[T simdsgd.Float](s *sweeper, p Problem[T], iterates [][]float64) []float64 {
-	panel := p.Kernels.NewPanel(p.Matrix, iterates...)
-	sums := make([]float64, len(iterates))
+// lossSums returns Σ ℓ(a_i·x, y_i) for each of the iterates x in the panel, in one pass.
+func lossSums[T simdsgd.Float](s *sweeper, p Problem[T], panel *simdsgd.Panel[T], iterates int) []float64 {
+	sums := make([]float64, iterates)
 	var margins [maxShards][]float64
 	s.sweep(p.Matrix.Rows(), sums, func(b *block) {
 		n := b.to - b.from
 		if margins[b.shard] == nil {
-			margins[b.shard] = make([]float64, n*len(iterates)) // a shard's first block is its longest
+			margins[b.shard] = make([]float64, n*iterates) // a shard's first block is its longest
 		}
 		var rows [maxBlock]int32
-		z, y := margins[b.shard][:n*len(iterates)], b.scratch[0][:n]
+		z, y := margins[b.shard][:n*iterates], b.scratch[0][:n]
 		for k := range y {
 			rows[k], y[k] = int32(b.from+k), float64(p.Matrix.Label(b.from+k))
 		}

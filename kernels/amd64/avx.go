@@ -11,7 +11,7 @@ import (
 // avx is the vector operations that AVX2 and AVX-512 share. None has a legacy
 // SSE encoding, which would be slow among them.
 type avx struct {
-	*File
+	*file
 	bytes int
 }
 

@@ -21,8 +21,8 @@ import (
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
-// File is an assembly file being written. It implements [vm.Integers].
-type File struct {
+// file is an assembly file being written. It implements [vm.Integers].
+type file struct {
 	ctx     *build.Context
 	pool    vm.Pool
 	params  []vm.Param
@@ -30,32 +30,36 @@ type File struct {
 	vectors []reg.VecVirtual
 }
 
-// NewFile returns an empty file.
-func NewFile() *File {
-	f := &File{ctx: build.NewContext()}
+// New returns the architecture, with an empty file. AVX2 needs FMA, and AVX-512
+// needs F, DQ and VL, and BMI2.
+func New() vm.Architecture {
+	f := &file{ctx: build.NewContext()}
 	f.ctx.ConstraintExpr("!purego")
-	return f
+	return vm.Architecture{Name: "amd64", Text: f.text, Targets: []vm.Target{
+		{Name: "AVX512", Value: 2, Machine: &avx512{avx: avx{f, 64}}},
+		{Name: "AVX2", Value: 1, Machine: avx2{avx{f, 32}}},
+	}}
 }
 
 // beyondAVX2 matches the registers that only AVX-512 has. avo hands them out
 // once the first sixteen are taken.
 var beyondAVX2 = regexp.MustCompile(`\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b`)
 
-// Text allocates registers and returns the file.
-func (f *File) Text() ([]byte, error) {
+// text allocates registers and returns the file.
+func (f *file) text() ([]byte, error) {
 	f.ctx.StaticGlobal("constants")
 	f.ctx.DataAttributes(attr.RODATA | attr.NOPTR)
 	for _, word := range f.pool.Words {
 		f.ctx.AppendDatum(operand.U64(word))
 	}
-	file, err := f.ctx.Result()
+	program, err := f.ctx.Result()
 	if err != nil {
 		return nil, err
 	}
-	if err := pass.Compile.Execute(file); err != nil {
+	if err := pass.Compile.Execute(program); err != nil {
 		return nil, err
 	}
-	text, err := printer.NewGoAsm(printer.Config{Name: "the kernels module"}).Print(file)
+	text, err := printer.NewGoAsm(printer.Config{Name: "the kernels module"}).Print(program)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +73,7 @@ func (f *File) Text() ([]byte, error) {
 }
 
 // emit appends the instruction of that name, which avo checks against its forms.
-func (f *File) emit(name string, operands ...operand.Op) {
+func (f *file) emit(name string, operands ...operand.Op) {
 	args := make([]reflect.Value, len(operands))
 	for i, op := range operands {
 		args[i] = reflect.ValueOf(op)
@@ -77,16 +81,16 @@ func (f *File) emit(name string, operands ...operand.Op) {
 	reflect.ValueOf(f.ctx).MethodByName(name).Call(args)
 }
 
-func (f *File) constant(offset int) operand.Mem {
+func (f *file) constant(offset int) operand.Mem {
 	return operand.NewDataAddr(operand.NewStaticSymbol("constants"), offset)
 }
 
-func (f *File) newInt() vm.Reg {
+func (f *file) newInt() vm.Reg {
 	f.ints = append(f.ints, f.ctx.GP64())
 	return vm.Reg(len(f.ints) - 1)
 }
 
-func (f *File) address(m vm.Mem) operand.Mem {
+func (f *file) address(m vm.Mem) operand.Mem {
 	if m.Scale > 8 {
 		index := f.Int(m.Index)
 		f.Do(vm.ShiftLeft, index, vm.Imm(vm.Log2(m.Scale)))
@@ -99,7 +103,7 @@ func (f *File) address(m vm.Mem) operand.Mem {
 	return address
 }
 
-func (f *File) integer(o vm.Operand) operand.Op {
+func (f *file) integer(o vm.Operand) operand.Op {
 	switch o := o.(type) {
 	case vm.Reg:
 		return f.ints[o]
@@ -112,7 +116,7 @@ func (f *File) integer(o vm.Operand) operand.Op {
 	}
 }
 
-func (f *File) Begin(fn vm.Function) {
+func (f *file) Begin(fn vm.Function) {
 	var params []*types.Var
 	for _, p := range fn.Params {
 		kind := types.Int
@@ -127,19 +131,19 @@ func (f *File) Begin(fn vm.Function) {
 	f.ctx.Signature(gotypes.NewSignature(nil, types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), nil, false)))
 }
 
-func (f *File) Return() {
+func (f *file) Return() {
 	f.ctx.VZEROUPPER()
 	f.ctx.RET()
 }
 
-func (f *File) TailCall(name string) {
+func (f *file) TailCall(name string) {
 	f.ctx.Instruction(&ir.Instruction{Opcode: "JMP", Operands: []operand.Op{operand.LabelRef("·" + name + "(SB)")}, IsTerminal: true})
 }
 
-func (f *File) Mark(l vm.Label) { f.ctx.Label(string(l)) }
-func (f *File) Jump(l vm.Label) { f.ctx.JMP(operand.LabelRef(l)) }
+func (f *file) Mark(l vm.Label) { f.ctx.Label(string(l)) }
+func (f *file) Jump(l vm.Label) { f.ctx.JMP(operand.LabelRef(l)) }
 
-func (f *File) Branch(a vm.Reg, c vm.Cond, b vm.Operand, l vm.Label) {
+func (f *file) Branch(a vm.Reg, c vm.Cond, b vm.Operand, l vm.Label) {
 	if c >= vm.NoBits {
 		f.ctx.TESTQ(f.integer(b), f.ints[a])
 	} else {
@@ -148,21 +152,21 @@ func (f *File) Branch(a vm.Reg, c vm.Cond, b vm.Operand, l vm.Label) {
 	f.emit(strings.Fields("JEQ JNE JLT JGE JGT JLE JEQ JNE")[c], operand.LabelRef(l))
 }
 
-func (f *File) Int(src vm.Operand) vm.Reg {
+func (f *file) Int(src vm.Operand) vm.Reg {
 	dst := f.newInt()
 	f.SetInt(dst, src)
 	return dst
 }
 
-func (f *File) SetInt(dst vm.Reg, src vm.Operand) { f.ctx.MOVQ(f.integer(src), f.ints[dst]) }
+func (f *file) SetInt(dst vm.Reg, src vm.Operand) { f.ctx.MOVQ(f.integer(src), f.ints[dst]) }
 
-func (f *File) Uint32(src vm.Mem) vm.Reg {
+func (f *file) Uint32(src vm.Mem) vm.Reg {
 	dst := f.newInt()
 	f.ctx.MOVL(f.address(src), f.ints[dst].As32())
 	return dst
 }
 
-func (f *File) Do(op vm.IntOp, dst vm.Reg, src vm.Operand) {
+func (f *file) Do(op vm.IntOp, dst vm.Reg, src vm.Operand) {
 	d, s := f.ints[dst], f.integer(src)
 	_, constant := src.(vm.Imm)
 	switch {
@@ -180,4 +184,4 @@ func (f *File) Do(op vm.IntOp, dst vm.Reg, src vm.Operand) {
 	}
 }
 
-func (f *File) Prefetch(at vm.Mem) { f.ctx.PREFETCHT0(f.address(at)) }
+func (f *file) Prefetch(at vm.Mem) { f.ctx.PREFETCHT0(f.address(at)) }

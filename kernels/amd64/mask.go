@@ -8,12 +8,6 @@ import (
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
-// AVX2 returns the machine for AVX2 with FMA.
-func (f *File) AVX2() vm.Machine { return avx2{avx{f, 32}} }
-
-// AVX512 returns the machine for AVX-512 F, DQ and VL, with BMI2.
-func (f *File) AVX512() vm.Machine { return &avx512{avx: avx{f, 64}} }
-
 // avx2 keeps a mask in a vector. It is no [vm.MaskStorer]: VMASKMOVPS to memory
 // is microcoded on AMD's cores.
 type avx2 struct{ avx }

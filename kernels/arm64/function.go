@@ -12,7 +12,7 @@ type function struct {
 	vm.Function
 	code      []instruction
 	registers []*register
-	sums      map[vm.Mem]vm.Reg // see [File.base]
+	sums      map[vm.Mem]vm.Reg // see [file.base]
 	usesPool  bool
 }
 

@@ -10,16 +10,16 @@ import (
 // A full vector is two registers, so that it loads and stores as a pair. A
 // narrow one is the low lanes of one register, whose other lanes hold anything.
 
-func (f *File) Full(size int) vm.Type { return vm.Type{Size: size, Lanes: 32 / size} }
+func (f *file) Full(size int) vm.Type { return vm.Type{Size: size, Lanes: 32 / size} }
 
-func (f *File) newVec(t vm.Type) vm.Vec {
+func (f *file) newVec(t vm.Type) vm.Vec {
 	id := f.newRegister(true)
 	f.newRegister(true)
 	return vm.Vec{Type: t, ID: id}
 }
 
 // parts returns the registers of v, loading it if need be.
-func (f *File) parts(v vm.Vec) []use {
+func (f *file) parts(v vm.Vec) []use {
 	if !v.InRegister() {
 		v = f.Load(v)
 	}
@@ -31,7 +31,7 @@ func (f *File) parts(v vm.Vec) []use {
 }
 
 // fill returns a new vector, each of whose registers is written by write.
-func (f *File) fill(t vm.Type, write func(i int, dst use)) vm.Vec {
+func (f *file) fill(t vm.Type, write func(i int, dst use)) vm.Vec {
 	v := f.newVec(t)
 	for i, part := range f.parts(v) {
 		write(i, part)
@@ -40,7 +40,7 @@ func (f *File) fill(t vm.Type, write func(i int, dst use)) vm.Vec {
 }
 
 // same returns a vector that has one register, which write writes, for both its halves.
-func (f *File) same(t vm.Type, write func(dst use)) vm.Vec {
+func (f *file) same(t vm.Type, write func(dst use)) vm.Vec {
 	v := f.newVec(t)
 	f.registers[v.ID+1] = f.registers[v.ID]
 	write(f.parts(v)[0])
@@ -52,17 +52,17 @@ func (u use) float() use { return use{u.register, "F"} }
 func element(size int) string     { return map[int]string{4: "S", 8: "D", 16: "Q"}[size] }
 func arrangement(size int) string { return fmt.Sprint(element(size), 16/size) }
 
-func (f *File) Zero(t vm.Type) vm.Vec {
+func (f *file) Zero(t vm.Type) vm.Vec {
 	return f.fill(t, func(_ int, dst use) { f.emit("VMOVI $0, %v.B16", dst) })
 }
 
-func (f *File) Load(v vm.Vec) vm.Vec {
+func (f *file) Load(v vm.Vec) vm.Vec {
 	dst := f.newVec(v.Type)
 	f.Set(dst, v)
 	return dst
 }
 
-func (f *File) Set(dst, src vm.Vec) {
+func (f *file) Set(dst, src vm.Vec) {
 	to := f.parts(dst)
 	var offset int
 	var base any
@@ -85,7 +85,7 @@ func (f *File) Set(dst, src vm.Vec) {
 	}
 }
 
-func (f *File) Store(dst vm.Mem, v vm.Vec) {
+func (f *file) Store(dst vm.Mem, v vm.Vec) {
 	from := f.parts(v)
 	offset, base := f.base(dst)
 	if len(from) == 2 {
@@ -95,7 +95,7 @@ func (f *File) Store(dst vm.Mem, v vm.Vec) {
 	}
 }
 
-func (f *File) Widen(t vm.Type, src vm.Mem) vm.Vec {
+func (f *file) Widen(t vm.Type, src vm.Mem) vm.Vec {
 	narrow := f.parts(vm.Type{Size: 4, Lanes: t.Lanes}.At(src))[0]
 	return f.fill(t, func(i int, dst use) {
 		f.encode(0x0e617800|uint32(i)<<30, []string{"FCVTL %v.2D, %v.2S", "FCVTL2 %v.2D, %v.4S"}[i], dst, narrow)
@@ -104,23 +104,23 @@ func (f *File) Widen(t vm.Type, src vm.Mem) vm.Vec {
 
 // Broadcast and Spread share one register between the halves, so nothing may
 // be accumulated into their result.
-func (f *File) Broadcast(t vm.Type, src vm.Mem) vm.Vec {
+func (f *file) Broadcast(t vm.Type, src vm.Mem) vm.Vec {
 	address := f.exact(src)
 	return f.same(t, func(dst use) { f.emit("VLD1R (%v), [%v."+arrangement(t.Size)+"]", address, dst) })
 }
 
 // lane returns the register that holds a lane of v, and the lane's name there.
-func (f *File) lane(v vm.Vec, lane int) (use, string) {
+func (f *file) lane(v vm.Vec, lane int) (use, string) {
 	each := 16 / v.Size
 	return f.parts(v)[lane/each], fmt.Sprintf("%s[%d]", element(v.Size), lane%each)
 }
 
-func (f *File) Spread(t vm.Type, v vm.Vec, lane int) vm.Vec {
+func (f *file) Spread(t vm.Type, v vm.Vec, lane int) vm.Vec {
 	from, name := f.lane(v, lane)
 	return f.same(t, func(dst use) { f.emit("VDUP %v.%s, %v."+arrangement(t.Size), from, name, dst) })
 }
 
-func (f *File) Gather(size int, src [4]vm.Mem) vm.Vec {
+func (f *file) Gather(size int, src [4]vm.Mem) vm.Vec {
 	v := f.newVec(vm.Type{Size: size, Lanes: 4})
 	for i, m := range src {
 		to, name := f.lane(v, i)
@@ -133,7 +133,7 @@ func (f *File) Gather(size int, src [4]vm.Mem) vm.Vec {
 	return v
 }
 
-func (f *File) Scatter(dst [4]vm.Mem, v vm.Vec) {
+func (f *file) Scatter(dst [4]vm.Mem, v vm.Vec) {
 	for i, m := range dst {
 		from, name := f.lane(v, i)
 		f.emit("VST1 %v.%s, (%v)", from, name, f.exact(m))
@@ -146,12 +146,12 @@ var missing = map[string]uint32{
 	"FMAX": 0x4e20f400, "FMIN": 0x4ea0f400, "FADDP": 0x6e20d400,
 }
 
-func (f *File) word(name string, size int, dst, x, y use) {
+func (f *file) word(name string, size int, dst, x, y use) {
 	operands := strings.ReplaceAll(" %v._, %v._, %v._", "_", fmt.Sprint(16/size, element(size)))
 	f.encode(missing[name]|uint32(size/8)<<22, name+operands, dst, x, y)
 }
 
-func (f *File) binary(name string, x, y vm.Vec) vm.Vec {
+func (f *file) binary(name string, x, y vm.Vec) vm.Vec {
 	xs, ys := f.parts(x), f.parts(y)
 	return f.fill(x.Type, func(i int, dst use) {
 		if x.Lanes == 1 {
@@ -162,32 +162,32 @@ func (f *File) binary(name string, x, y vm.Vec) vm.Vec {
 	})
 }
 
-func (f *File) Add(x, y vm.Vec) vm.Vec { return f.binary("FADD", x, y) }
-func (f *File) Sub(x, y vm.Vec) vm.Vec { return f.binary("FSUB", x, y) }
-func (f *File) Mul(x, y vm.Vec) vm.Vec { return f.binary("FMUL", x, y) }
-func (f *File) Div(x, y vm.Vec) vm.Vec { return f.binary("FDIV", x, y) }
+func (f *file) Add(x, y vm.Vec) vm.Vec { return f.binary("FADD", x, y) }
+func (f *file) Sub(x, y vm.Vec) vm.Vec { return f.binary("FSUB", x, y) }
+func (f *file) Mul(x, y vm.Vec) vm.Vec { return f.binary("FMUL", x, y) }
+func (f *file) Div(x, y vm.Vec) vm.Vec { return f.binary("FDIV", x, y) }
 
-func (f *File) Clamp(v, low, high vm.Vec) vm.Vec {
+func (f *file) Clamp(v, low, high vm.Vec) vm.Vec {
 	return f.binary("FMIN", f.binary("FMAX", v, low), high)
 }
 
-func (f *File) fused(name string, sum, x, y vm.Vec) {
+func (f *file) fused(name string, sum, x, y vm.Vec) {
 	xs, ys := f.parts(x), f.parts(y)
 	for i, dst := range f.parts(sum) {
 		f.emit(name+strings.ReplaceAll(" %v._, %v._, %v._", "_", arrangement(sum.Size)), ys[i], xs[i], dst)
 	}
 }
 
-func (f *File) MulAdd(sum, x, y vm.Vec) { f.fused("VFMLA", sum, x, y) }
-func (f *File) MulSub(sum, x, y vm.Vec) { f.fused("VFMLS", sum, x, y) }
+func (f *file) MulAdd(sum, x, y vm.Vec) { f.fused("VFMLA", sum, x, y) }
+func (f *file) MulSub(sum, x, y vm.Vec) { f.fused("VFMLS", sum, x, y) }
 
-func (f *File) ShiftBits(v vm.Vec, bits int) vm.Vec {
+func (f *file) ShiftBits(v vm.Vec, bits int) vm.Vec {
 	from, lanes := f.parts(v), arrangement(v.Size)
 	return f.fill(v.Type, func(i int, dst use) { f.emit("VSHL $%d, %v.%s, %v.%s", bits, from[i], lanes, dst, lanes) })
 }
 
 // narrow adds the two registers of v, if it has two.
-func (f *File) narrow(v vm.Vec) vm.Vec {
+func (f *file) narrow(v vm.Vec) vm.Vec {
 	parts := f.parts(v)
 	if len(parts) == 1 {
 		return v
@@ -196,20 +196,20 @@ func (f *File) narrow(v vm.Vec) vm.Vec {
 }
 
 // pairs returns the sums of neighbouring lanes of the sources, two of which fill a register.
-func (f *File) pairs(t vm.Type, sources ...vm.Vec) vm.Vec {
+func (f *file) pairs(t vm.Type, sources ...vm.Vec) vm.Vec {
 	return f.fill(t, func(i int, dst use) {
 		f.word("FADDP", t.Size, dst, f.parts(sources[2*i])[0], f.parts(sources[2*i+1])[0])
 	})
 }
 
-func (f *File) Sum(v vm.Vec) vm.Vec {
+func (f *file) Sum(v vm.Vec) vm.Vec {
 	for v = f.narrow(v); v.Lanes > 1; {
 		v = f.pairs(v.With(v.Lanes/2), v, v)
 	}
 	return v
 }
 
-func (f *File) Sums(v [4]vm.Vec) vm.Vec {
+func (f *file) Sums(v [4]vm.Vec) vm.Vec {
 	for i := range v {
 		v[i] = f.narrow(v[i])
 	}

@@ -7,13 +7,6 @@ import (
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
-// Target is an instruction set.
-type Target struct {
-	Name    string // of its ISA constant in package simdsgd
-	Value   int    // of that constant
-	Machine vm.Machine
-}
-
 // PieceLength is the longest vector that the assembly takes in one call.
 const PieceLength = 1 << 16
 
@@ -50,7 +43,7 @@ func params(list string) (params []vm.Param) {
 // the kind of call. Go can inline one call but not a choice among several, and a
 // second call would cost as much as a short dot product. What the entry cannot
 // take, it passes to a Go function named after it.
-func Vectors(targets []Target) (functions []vm.Function) {
+func Vectors(targets []vm.Target) (functions []vm.Function) {
 	for _, kernel := range vectorKernels {
 		begin := func(m vm.Machine, name string, size int) *code {
 			f := vm.Function{Name: name, Params: params("kind *scalar " + kernel.params)}
@@ -58,7 +51,7 @@ func Vectors(targets []Target) (functions []vm.Function) {
 			m.Begin(f)
 			return &code{Machine: m, size: size}
 		}
-		name := func(t Target, size int) string { return fmt.Sprint(kernel.name, t.Name, "F", 8*size) }
+		name := func(t vm.Target, size int) string { return fmt.Sprint(kernel.name, t.Name, "F", 8*size) }
 
 		c := begin(targets[0].Machine, kernel.name+"Entry", 0)
 		inGo := c.label("inGo")
@@ -110,7 +103,7 @@ var rowKernels = []struct {
 }
 
 // Rows describes the kernels on rows for targets, and returns their variants.
-func Rows(targets []Target) (variants []Variant) {
+func Rows(targets []vm.Target) (variants []Variant) {
 	for _, kernel := range rowKernels {
 		for layout, describe := range []func(*rows){kernel.dense, kernel.sparse} {
 			if describe == nil {

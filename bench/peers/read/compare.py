@@ -18,9 +18,7 @@ from pathlib import Path
 
 Row = Callable[[random.Random], str]
 
-TILE_BYTES = (
-    16_000_000  # a file repeats this much text, far more than a branch predictor holds
-)
+TILE_BYTES = 16_000_000  # a file repeats this much text, far more than a branch predictor holds
 PANDAS = (
     "import sys, time, pandas; start = time.perf_counter(); "
     "pandas.read_csv(sys.argv[1]); print(time.perf_counter() - start)"
@@ -28,8 +26,7 @@ PANDAS = (
 # A virtual machine may hand idle memory back to its host, and then take far longer to
 # touch it than to fill it. Touching some just before a timing keeps that out of it.
 WARM = (
-    "import mmap; m = mmap.mmap(-1, 2**31, mmap.MAP_PRIVATE); "
-    "m.madvise(mmap.MADV_HUGEPAGE); m[::4096] = bytes(2**19)"
+    "import mmap; m = mmap.mmap(-1, 2**31, mmap.MAP_PRIVATE); m.madvise(mmap.MADV_HUGEPAGE); m[::4096] = bytes(2**19)"
 )
 
 
@@ -77,9 +74,7 @@ class Run:
 
 def run(*command: str | Path) -> Run:
     start = time.perf_counter()
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, _, usage = os.wait4(process.pid, 0)
@@ -99,11 +94,7 @@ def pandas_seconds(path: Path) -> float:
 
 
 def compare(reader: Path, path: Path, rounds: int, cold: bool) -> str:
-    peer, peer_seconds = (
-        ("pandas", pandas_seconds)
-        if path.suffix == ".csv"
-        else ("LIBLINEAR", liblinear_seconds)
-    )
+    peer, peer_seconds = ("pandas", pandas_seconds) if path.suffix == ".csv" else ("LIBLINEAR", liblinear_seconds)
     ours, theirs = [], []
     for _ in range(rounds):
         if not cold:
@@ -129,9 +120,7 @@ def main() -> None:
     )
     parser.add_argument("--megabytes", type=float, default=500)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument(
-        "--cold", action="store_true", help="do not touch memory before each timing"
-    )
+    parser.add_argument("--cold", action="store_true", help="do not touch memory before each timing")
     args = parser.parse_args()
     if unknown := set(args.files) - set(FILES):
         parser.error(f"no such file: {', '.join(sorted(unknown))}")

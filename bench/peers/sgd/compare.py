@@ -57,19 +57,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as directory:
         binary = f"{directory}/sgdbench"
         root = Path(__file__).resolve().parents[3]
-        subprocess.run(
-            ["go", "build", "-o", binary, "./cmd/sgdbench"], cwd=root, check=True
-        )
+        subprocess.run(["go", "build", "-o", binary, "./cmd/sgdbench"], cwd=root, check=True)
         print("| data |", " | ".join(COLUMNS), "| ÷ scikit-learn | ÷ Numba |")
         print("|---" + "|--:" * (len(COLUMNS) + 2) + "|")
         ratios = []
         for data in args.data:
             rivals = Rivals(load(data))
             command = [binary, "run", data, "--kernel", args.kernel, *flags]
-            rounds = [
-                [*ours(command), rivals.sklearn(), rivals.numba()]
-                for _ in range(args.rounds)
-            ]
+            rounds = [[*ours(command), rivals.sklearn(), rivals.numba()] for _ in range(args.rounds)]
             rates = [median(column) / 1e6 for column in zip(*rounds)]
             ratios.append([rates[0] / rates[3], rates[0] / rates[4]])
             cells = " | ".join(f"{x:.3g}" for x in rates + ratios[-1])

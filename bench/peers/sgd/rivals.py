@@ -38,7 +38,7 @@ def lower_prefetch(_: Any, array: Any, offset: Any) -> tuple[Any, Any]:
     return numba.void(array, offset), emit
 
 
-prefetch = intrinsic(lower_prefetch)
+prefetch: Any = intrinsic(lower_prefetch)
 
 
 def dense_loop(rows: Floats, labels: Floats, draws: Integers, w: Floats) -> None:
@@ -125,7 +125,7 @@ class Rivals:
         self.epochs = max(2, 100_000_000 // (rows.size + 100 * self.n))
         self.draws = rng.integers(self.n, size=self.epochs * self.n)
         self.data: tuple[Any, ...] = (rows,)
-        self.loop = numba.njit(fastmath=True)(dense_loop)
+        self.loop: Any = numba.njit(fastmath=True)(dense_loop)
         if scipy.sparse.issparse(rows):
             self.data = rows.indptr, rows.indices.view(np.uint32), rows.data
             self.loop = numba.njit(fastmath=True)(sparse_loop)
