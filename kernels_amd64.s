@@ -3456,9 +3456,9 @@ TEXT ·sparseDotAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ   $+0, BX
 	MOVQ   y+32(FP), SI
 	CMPQ   BX, DX
-	JGE    skip1
+	JGE    skip2
 
-loop2:
+loop3:
 	MOVL        (AX)(BX*4), DI
 	MOVL        4(AX)(BX*4), R8
 	MOVL        8(AX)(BX*4), R9
@@ -3467,27 +3467,37 @@ loop2:
 	VINSERTPS   $0x10, (SI)(R8*4), X3, X3
 	VINSERTPS   $0x20, (SI)(R9*4), X3, X3
 	VINSERTPS   $0x30, (SI)(R10*4), X3, X3
-	VMOVAPS     X0, X4
-	VFMADD231PS (CX)(BX*4), X3, X4
-	VMOVAPS     X1, X0
-	VMOVAPS     X4, X1
+	VFMADD231PS (CX)(BX*4), X3, X0
 	ADDQ        $+4, BX
 	CMPQ        BX, DX
-	JLT         loop2
+	JGE         done1
+	MOVL        (AX)(BX*4), DI
+	MOVL        4(AX)(BX*4), R8
+	MOVL        8(AX)(BX*4), R9
+	MOVL        12(AX)(BX*4), R10
+	VMOVSS      (SI)(DI*4), X3
+	VINSERTPS   $0x10, (SI)(R8*4), X3, X3
+	VINSERTPS   $0x20, (SI)(R9*4), X3, X3
+	VINSERTPS   $0x30, (SI)(R10*4), X3, X3
+	VFMADD231PS (CX)(BX*4), X3, X1
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         loop3
 
-skip1:
+skip2:
+done1:
 	CMPQ BX, count+24(FP)
-	JGE  skip3
+	JGE  skip4
 
-loop4:
+loop5:
 	MOVL        (AX)(BX*4), DX
 	VMOVSS      (CX)(BX*4), X3
 	VFMADD231SS (SI)(DX*4), X3, X2
 	ADDQ        $+1, BX
 	CMPQ        BX, count+24(FP)
-	JLT         loop4
+	JLT         loop5
 
-skip3:
+skip4:
 	VADDPS    X1, X0, X0
 	VUNPCKHPD X0, X0, X1
 	VADDPS    X1, X0, X0
@@ -3512,9 +3522,9 @@ TEXT ·sparseDotAVX512F64(SB), NOSPLIT, $0-64
 	MOVQ   $+0, BX
 	MOVQ   y+32(FP), SI
 	CMPQ   BX, DX
-	JGE    skip1
+	JGE    skip2
 
-loop2:
+loop3:
 	MOVL        (AX)(BX*4), DI
 	MOVL        4(AX)(BX*4), R8
 	MOVL        8(AX)(BX*4), R9
@@ -3524,27 +3534,38 @@ loop2:
 	VMOVSD      (SI)(R9*8), X4
 	VMOVHPD     (SI)(R10*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVAPS     Y0, Y4
-	VFMADD231PD (CX)(BX*8), Y3, Y4
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y4, Y1
+	VFMADD231PD (CX)(BX*8), Y3, Y0
 	ADDQ        $+4, BX
 	CMPQ        BX, DX
-	JLT         loop2
+	JGE         done1
+	MOVL        (AX)(BX*4), DI
+	MOVL        4(AX)(BX*4), R8
+	MOVL        8(AX)(BX*4), R9
+	MOVL        12(AX)(BX*4), R10
+	VMOVSD      (SI)(DI*8), X3
+	VMOVHPD     (SI)(R8*8), X3, X3
+	VMOVSD      (SI)(R9*8), X4
+	VMOVHPD     (SI)(R10*8), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VFMADD231PD (CX)(BX*8), Y3, Y1
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         loop3
 
-skip1:
+skip2:
+done1:
 	CMPQ BX, count+24(FP)
-	JGE  skip3
+	JGE  skip4
 
-loop4:
+loop5:
 	MOVL        (AX)(BX*4), DX
 	VMOVSD      (CX)(BX*8), X3
 	VFMADD231SD (SI)(DX*8), X3, X2
 	ADDQ        $+1, BX
 	CMPQ        BX, count+24(FP)
-	JLT         loop4
+	JLT         loop5
 
-skip3:
+skip4:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -3569,9 +3590,9 @@ TEXT ·sparseDotAVX2F32(SB), NOSPLIT, $0-64
 	MOVQ   $+0, BX
 	MOVQ   y+32(FP), SI
 	CMPQ   BX, DX
-	JGE    skip1
+	JGE    skip2
 
-loop2:
+loop3:
 	MOVL        (AX)(BX*4), DI
 	MOVL        4(AX)(BX*4), R8
 	MOVL        8(AX)(BX*4), R9
@@ -3580,27 +3601,37 @@ loop2:
 	VINSERTPS   $0x10, (SI)(R8*4), X3, X3
 	VINSERTPS   $0x20, (SI)(R9*4), X3, X3
 	VINSERTPS   $0x30, (SI)(R10*4), X3, X3
-	VMOVAPS     X0, X4
-	VFMADD231PS (CX)(BX*4), X3, X4
-	VMOVAPS     X1, X0
-	VMOVAPS     X4, X1
+	VFMADD231PS (CX)(BX*4), X3, X0
 	ADDQ        $+4, BX
 	CMPQ        BX, DX
-	JLT         loop2
+	JGE         done1
+	MOVL        (AX)(BX*4), DI
+	MOVL        4(AX)(BX*4), R8
+	MOVL        8(AX)(BX*4), R9
+	MOVL        12(AX)(BX*4), R10
+	VMOVSS      (SI)(DI*4), X3
+	VINSERTPS   $0x10, (SI)(R8*4), X3, X3
+	VINSERTPS   $0x20, (SI)(R9*4), X3, X3
+	VINSERTPS   $0x30, (SI)(R10*4), X3, X3
+	VFMADD231PS (CX)(BX*4), X3, X1
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         loop3
 
-skip1:
+skip2:
+done1:
 	CMPQ BX, count+24(FP)
-	JGE  skip3
+	JGE  skip4
 
-loop4:
+loop5:
 	MOVL        (AX)(BX*4), DX
 	VMOVSS      (CX)(BX*4), X3
 	VFMADD231SS (SI)(DX*4), X3, X2
 	ADDQ        $+1, BX
 	CMPQ        BX, count+24(FP)
-	JLT         loop4
+	JLT         loop5
 
-skip3:
+skip4:
 	VADDPS    X1, X0, X0
 	VUNPCKHPD X0, X0, X1
 	VADDPS    X1, X0, X0
@@ -3625,9 +3656,9 @@ TEXT ·sparseDotAVX2F64(SB), NOSPLIT, $0-64
 	MOVQ   $+0, BX
 	MOVQ   y+32(FP), SI
 	CMPQ   BX, DX
-	JGE    skip1
+	JGE    skip2
 
-loop2:
+loop3:
 	MOVL        (AX)(BX*4), DI
 	MOVL        4(AX)(BX*4), R8
 	MOVL        8(AX)(BX*4), R9
@@ -3637,27 +3668,38 @@ loop2:
 	VMOVSD      (SI)(R9*8), X4
 	VMOVHPD     (SI)(R10*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVAPS     Y0, Y4
-	VFMADD231PD (CX)(BX*8), Y3, Y4
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y4, Y1
+	VFMADD231PD (CX)(BX*8), Y3, Y0
 	ADDQ        $+4, BX
 	CMPQ        BX, DX
-	JLT         loop2
+	JGE         done1
+	MOVL        (AX)(BX*4), DI
+	MOVL        4(AX)(BX*4), R8
+	MOVL        8(AX)(BX*4), R9
+	MOVL        12(AX)(BX*4), R10
+	VMOVSD      (SI)(DI*8), X3
+	VMOVHPD     (SI)(R8*8), X3, X3
+	VMOVSD      (SI)(R9*8), X4
+	VMOVHPD     (SI)(R10*8), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VFMADD231PD (CX)(BX*8), Y3, Y1
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         loop3
 
-skip1:
+skip2:
+done1:
 	CMPQ BX, count+24(FP)
-	JGE  skip3
+	JGE  skip4
 
-loop4:
+loop5:
 	MOVL        (AX)(BX*4), DX
 	VMOVSD      (CX)(BX*8), X3
 	VFMADD231SD (SI)(DX*8), X3, X2
 	ADDQ        $+1, BX
 	CMPQ        BX, count+24(FP)
-	JLT         loop4
+	JLT         loop5
 
-skip3:
+skip4:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -3713,9 +3755,9 @@ TEXT ·sparseAxpyAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ         $+0, BX
 	MOVQ         y+32(FP), SI
 	CMPQ         BX, DX
-	JGE          skip1
+	JGE          skip2
 
-loop2:
+loop3:
 	MOVL        (AX)(BX*4), DI
 	MOVL        4(AX)(BX*4), R8
 	MOVL        8(AX)(BX*4), R9
@@ -3731,22 +3773,39 @@ loop2:
 	VEXTRACTPS  $0x03, X1, (SI)(R10*4)
 	ADDQ        $+4, BX
 	CMPQ        BX, DX
-	JLT         loop2
+	JGE         done1
+	MOVL        (AX)(BX*4), DI
+	MOVL        4(AX)(BX*4), R8
+	MOVL        8(AX)(BX*4), R9
+	MOVL        12(AX)(BX*4), R10
+	VMOVSS      (SI)(DI*4), X1
+	VINSERTPS   $0x10, (SI)(R8*4), X1, X1
+	VINSERTPS   $0x20, (SI)(R9*4), X1, X1
+	VINSERTPS   $0x30, (SI)(R10*4), X1, X1
+	VFMADD231PS (CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(DI*4)
+	VEXTRACTPS  $0x01, X1, (SI)(R8*4)
+	VEXTRACTPS  $0x02, X1, (SI)(R9*4)
+	VEXTRACTPS  $0x03, X1, (SI)(R10*4)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         loop3
 
-skip1:
+skip2:
+done1:
 	CMPQ BX, count+24(FP)
-	JGE  skip3
+	JGE  skip4
 
-loop4:
+loop5:
 	MOVL        (AX)(BX*4), DX
 	VMOVSS      (SI)(DX*4), X1
 	VFMADD231SS (CX)(BX*4), X0, X1
 	VMOVSS      X1, (SI)(DX*4)
 	ADDQ        $+1, BX
 	CMPQ        BX, count+24(FP)
-	JLT         loop4
+	JLT         loop5
 
-skip3:
+skip4:
 	VZEROUPPER
 	RET
 
@@ -3762,9 +3821,9 @@ TEXT ·sparseAxpyAVX512F64(SB), NOSPLIT, $0-64
 	MOVQ         $+0, BX
 	MOVQ         y+32(FP), SI
 	CMPQ         BX, DX
-	JGE          skip1
+	JGE          skip2
 
-loop2:
+loop3:
 	MOVL         (AX)(BX*4), DI
 	MOVL         4(AX)(BX*4), R8
 	MOVL         8(AX)(BX*4), R9
@@ -3782,22 +3841,41 @@ loop2:
 	VMOVHPD      X2, (SI)(R10*8)
 	ADDQ         $+4, BX
 	CMPQ         BX, DX
-	JLT          loop2
+	JGE          done1
+	MOVL         (AX)(BX*4), DI
+	MOVL         4(AX)(BX*4), R8
+	MOVL         8(AX)(BX*4), R9
+	MOVL         12(AX)(BX*4), R10
+	VMOVSD       (SI)(DI*8), X1
+	VMOVHPD      (SI)(R8*8), X1, X1
+	VMOVSD       (SI)(R9*8), X2
+	VMOVHPD      (SI)(R10*8), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VFMADD231PD  (CX)(BX*8), Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VMOVSD       X1, (SI)(DI*8)
+	VMOVHPD      X1, (SI)(R8*8)
+	VMOVSD       X2, (SI)(R9*8)
+	VMOVHPD      X2, (SI)(R10*8)
+	ADDQ         $+4, BX
+	CMPQ         BX, DX
+	JLT          loop3
 
-skip1:
+skip2:
+done1:
 	CMPQ BX, count+24(FP)
-	JGE  skip3
+	JGE  skip4
 
-loop4:
+loop5:
 	MOVL        (AX)(BX*4), DX
 	VMOVSD      (SI)(DX*8), X1
 	VFMADD231SD (CX)(BX*8), X0, X1
 	VMOVSD      X1, (SI)(DX*8)
 	ADDQ        $+1, BX
 	CMPQ        BX, count+24(FP)
-	JLT         loop4
+	JLT         loop5
 
-skip3:
+skip4:
 	VZEROUPPER
 	RET
 
@@ -3813,9 +3891,9 @@ TEXT ·sparseAxpyAVX2F32(SB), NOSPLIT, $0-64
 	MOVQ         $+0, BX
 	MOVQ         y+32(FP), SI
 	CMPQ         BX, DX
-	JGE          skip1
+	JGE          skip2
 
-loop2:
+loop3:
 	MOVL        (AX)(BX*4), DI
 	MOVL        4(AX)(BX*4), R8
 	MOVL        8(AX)(BX*4), R9
@@ -3831,22 +3909,39 @@ loop2:
 	VEXTRACTPS  $0x03, X1, (SI)(R10*4)
 	ADDQ        $+4, BX
 	CMPQ        BX, DX
-	JLT         loop2
+	JGE         done1
+	MOVL        (AX)(BX*4), DI
+	MOVL        4(AX)(BX*4), R8
+	MOVL        8(AX)(BX*4), R9
+	MOVL        12(AX)(BX*4), R10
+	VMOVSS      (SI)(DI*4), X1
+	VINSERTPS   $0x10, (SI)(R8*4), X1, X1
+	VINSERTPS   $0x20, (SI)(R9*4), X1, X1
+	VINSERTPS   $0x30, (SI)(R10*4), X1, X1
+	VFMADD231PS (CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(DI*4)
+	VEXTRACTPS  $0x01, X1, (SI)(R8*4)
+	VEXTRACTPS  $0x02, X1, (SI)(R9*4)
+	VEXTRACTPS  $0x03, X1, (SI)(R10*4)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         loop3
 
-skip1:
+skip2:
+done1:
 	CMPQ BX, count+24(FP)
-	JGE  skip3
+	JGE  skip4
 
-loop4:
+loop5:
 	MOVL        (AX)(BX*4), DX
 	VMOVSS      (SI)(DX*4), X1
 	VFMADD231SS (CX)(BX*4), X0, X1
 	VMOVSS      X1, (SI)(DX*4)
 	ADDQ        $+1, BX
 	CMPQ        BX, count+24(FP)
-	JLT         loop4
+	JLT         loop5
 
-skip3:
+skip4:
 	VZEROUPPER
 	RET
 
@@ -3862,9 +3957,9 @@ TEXT ·sparseAxpyAVX2F64(SB), NOSPLIT, $0-64
 	MOVQ         $+0, BX
 	MOVQ         y+32(FP), SI
 	CMPQ         BX, DX
-	JGE          skip1
+	JGE          skip2
 
-loop2:
+loop3:
 	MOVL         (AX)(BX*4), DI
 	MOVL         4(AX)(BX*4), R8
 	MOVL         8(AX)(BX*4), R9
@@ -3882,22 +3977,41 @@ loop2:
 	VMOVHPD      X2, (SI)(R10*8)
 	ADDQ         $+4, BX
 	CMPQ         BX, DX
-	JLT          loop2
+	JGE          done1
+	MOVL         (AX)(BX*4), DI
+	MOVL         4(AX)(BX*4), R8
+	MOVL         8(AX)(BX*4), R9
+	MOVL         12(AX)(BX*4), R10
+	VMOVSD       (SI)(DI*8), X1
+	VMOVHPD      (SI)(R8*8), X1, X1
+	VMOVSD       (SI)(R9*8), X2
+	VMOVHPD      (SI)(R10*8), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VFMADD231PD  (CX)(BX*8), Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VMOVSD       X1, (SI)(DI*8)
+	VMOVHPD      X1, (SI)(R8*8)
+	VMOVSD       X2, (SI)(R9*8)
+	VMOVHPD      X2, (SI)(R10*8)
+	ADDQ         $+4, BX
+	CMPQ         BX, DX
+	JLT          loop3
 
-skip1:
+skip2:
+done1:
 	CMPQ BX, count+24(FP)
-	JGE  skip3
+	JGE  skip4
 
-loop4:
+loop5:
 	MOVL        (AX)(BX*4), DX
 	VMOVSD      (SI)(DX*8), X1
 	VFMADD231SD (CX)(BX*8), X0, X1
 	VMOVSD      X1, (SI)(DX*8)
 	ADDQ        $+1, BX
 	CMPQ        BX, count+24(FP)
-	JLT         loop4
+	JLT         loop5
 
-skip3:
+skip4:
 	VZEROUPPER
 	RET
 
@@ -7060,9 +7174,9 @@ loop1:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R11
 	CMPQ   R10, DI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -7072,15 +7186,26 @@ loop3:
 	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
 	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
 	VMOVUPS     X2, (SI)(R10*4)
-	VMOVAPS     X0, X3
-	VFMADD231PS (R9)(R10*4), X2, X3
-	VMOVAPS     X1, X0
-	VMOVAPS     X3, X1
+	VFMADD231PS (R9)(R10*4), X2, X0
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop3
+	JGE         done2
+	MOVL        (R8)(R10*4), R12
+	MOVL        4(R8)(R10*4), R13
+	MOVL        8(R8)(R10*4), R14
+	MOVL        12(R8)(R10*4), R15
+	VMOVSS      (R11)(R12*4), X2
+	VINSERTPS   $0x10, (R11)(R13*4), X2, X2
+	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
+	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
+	VMOVUPS     X2, (SI)(R10*4)
+	VFMADD231PS (R9)(R10*4), X2, X1
+	ADDQ        $+4, R10
+	CMPQ        R10, DI
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPS      X1, X0, X0
 	VUNPCKHPD   X0, X0, X1
 	VADDPS      X1, X0, X0
@@ -7097,7 +7222,7 @@ skip2:
 	VMULSS      16(SI), X3, X3
 	MOVQ        120(AX), R10
 	CMPQ        R10, $+0
-	JNE         skip5
+	JNE         skip6
 	VMOVSS      112(SI), X4
 	VFMADD231SS 96(SI), X1, X4
 	VMULSS      32(SI), X4, X5
@@ -7112,9 +7237,9 @@ skip2:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done4
+	JMP         done5
 
-skip5:
+skip6:
 	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
@@ -7141,7 +7266,7 @@ skip5:
 	VDIVSS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVSS     X3, (DX)
 	MOVQ       CX, SI
 	ADDQ       48(AX), SI
@@ -7183,19 +7308,19 @@ done4:
 	CMPQ       R10, SI
 	CMOVQGT    SI, R10
 	CMPQ       R10, SI
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, SI
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(SI)
 	MOVQ       80(AX), SI
 	CMPQ       SI, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, SI
 	ADDQ       $+8, SI
 	CMPQ       SI, 40(AX)
@@ -7212,9 +7337,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, SI
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -7225,18 +7350,18 @@ loop10:
 	PREFETCHT0 (R12)(BP*4)
 	ADDQ       $+4, R11
 	CMPQ       R11, SI
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ         136(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSS X3, X0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip11
+	JGE          skip14
 
-loop12:
+loop15:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -7249,9 +7374,9 @@ loop12:
 	VEXTRACTPS  $0x03, X1, (R11)(R15*4)
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop12
+	JLT         loop15
 
-skip11:
+skip14:
 	ADDQ $+8, BX
 	ADDQ $+4, CX
 	ADDQ $+4, DX
@@ -7287,9 +7412,9 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R11
 	CMPQ   R10, DI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -7300,15 +7425,27 @@ loop3:
 	VMOVHPD     (R11)(R15*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 	VMOVUPS     Y2, (SI)(R10*8)
-	VMOVAPS     Y0, Y3
-	VFMADD231PD (R9)(R10*8), Y2, Y3
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y3, Y1
+	VFMADD231PD (R9)(R10*8), Y2, Y0
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop3
+	JGE         done2
+	MOVL        (R8)(R10*4), R12
+	MOVL        4(R8)(R10*4), R13
+	MOVL        8(R8)(R10*4), R14
+	MOVL        12(R8)(R10*4), R15
+	VMOVSD      (R11)(R12*8), X2
+	VMOVHPD     (R11)(R13*8), X2, X2
+	VMOVSD      (R11)(R14*8), X3
+	VMOVHPD     (R11)(R15*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMOVUPS     Y2, (SI)(R10*8)
+	VFMADD231PD (R9)(R10*8), Y2, Y1
+	ADDQ        $+4, R10
+	CMPQ        R10, DI
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -7325,7 +7462,7 @@ skip2:
 	VMULSD       32(SI), X3, X3
 	MOVQ         120(AX), R10
 	CMPQ         R10, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVSD       224(SI), X4
 	VFMADD231SD  192(SI), X1, X4
 	VMULSD       64(SI), X4, X5
@@ -7340,9 +7477,9 @@ skip2:
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
@@ -7377,7 +7514,7 @@ skip5:
 	VDIVSD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVSD     X3, (DX)
 	MOVQ       CX, SI
 	ADDQ       48(AX), SI
@@ -7419,19 +7556,19 @@ done4:
 	CMPQ       R10, SI
 	CMOVQGT    SI, R10
 	CMPQ       R10, SI
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, SI
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(SI)
 	MOVQ       80(AX), SI
 	CMPQ       SI, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, SI
 	ADDQ       $+8, SI
 	CMPQ       SI, 40(AX)
@@ -7448,9 +7585,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, SI
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -7461,18 +7598,18 @@ loop10:
 	PREFETCHT0 (R12)(BP*8)
 	ADDQ       $+4, R11
 	CMPQ       R11, SI
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ         136(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSD X3, Y0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip11
+	JGE          skip14
 
-loop12:
+loop15:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -7486,9 +7623,9 @@ loop12:
 	VMOVHPD      X2, (R11)(R15*8)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop12
+	JLT          loop15
 
-skip11:
+skip14:
 	ADDQ $+16, BX
 	ADDQ $+4, CX
 	ADDQ $+8, DX
@@ -7524,9 +7661,9 @@ loop1:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R11
 	CMPQ   R10, DI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -7536,15 +7673,26 @@ loop3:
 	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
 	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
 	VMOVUPS     X2, (SI)(R10*4)
-	VMOVAPS     X0, X3
-	VFMADD231PS (R9)(R10*4), X2, X3
-	VMOVAPS     X1, X0
-	VMOVAPS     X3, X1
+	VFMADD231PS (R9)(R10*4), X2, X0
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop3
+	JGE         done2
+	MOVL        (R8)(R10*4), R12
+	MOVL        4(R8)(R10*4), R13
+	MOVL        8(R8)(R10*4), R14
+	MOVL        12(R8)(R10*4), R15
+	VMOVSS      (R11)(R12*4), X2
+	VINSERTPS   $0x10, (R11)(R13*4), X2, X2
+	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
+	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
+	VMOVUPS     X2, (SI)(R10*4)
+	VFMADD231PS (R9)(R10*4), X2, X1
+	ADDQ        $+4, R10
+	CMPQ        R10, DI
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPS      X1, X0, X0
 	VUNPCKHPD   X0, X0, X1
 	VADDPS      X1, X0, X0
@@ -7561,7 +7709,7 @@ skip2:
 	VMULSS      16(SI), X3, X3
 	MOVQ        120(AX), R10
 	CMPQ        R10, $+0
-	JNE         skip5
+	JNE         skip6
 	VMOVSS      112(SI), X4
 	VFMADD231SS 96(SI), X1, X4
 	VMULSS      32(SI), X4, X5
@@ -7576,9 +7724,9 @@ skip2:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done4
+	JMP         done5
 
-skip5:
+skip6:
 	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
@@ -7605,7 +7753,7 @@ skip5:
 	VDIVSS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVSS     X3, (DX)
 	MOVQ       CX, SI
 	ADDQ       48(AX), SI
@@ -7647,19 +7795,19 @@ done4:
 	CMPQ       R10, SI
 	CMOVQGT    SI, R10
 	CMPQ       R10, SI
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, SI
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(SI)
 	MOVQ       80(AX), SI
 	CMPQ       SI, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, SI
 	ADDQ       $+8, SI
 	CMPQ       SI, 40(AX)
@@ -7676,9 +7824,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, SI
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -7689,18 +7837,18 @@ loop10:
 	PREFETCHT0 (R12)(BP*4)
 	ADDQ       $+4, R11
 	CMPQ       R11, SI
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ         136(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSS X3, X0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip11
+	JGE          skip14
 
-loop12:
+loop15:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -7713,9 +7861,9 @@ loop12:
 	VEXTRACTPS  $0x03, X1, (R11)(R15*4)
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop12
+	JLT         loop15
 
-skip11:
+skip14:
 	ADDQ $+8, BX
 	ADDQ $+4, CX
 	ADDQ $+4, DX
@@ -7751,9 +7899,9 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R11
 	CMPQ   R10, DI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -7764,15 +7912,27 @@ loop3:
 	VMOVHPD     (R11)(R15*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 	VMOVUPS     Y2, (SI)(R10*8)
-	VMOVAPS     Y0, Y3
-	VFMADD231PD (R9)(R10*8), Y2, Y3
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y3, Y1
+	VFMADD231PD (R9)(R10*8), Y2, Y0
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop3
+	JGE         done2
+	MOVL        (R8)(R10*4), R12
+	MOVL        4(R8)(R10*4), R13
+	MOVL        8(R8)(R10*4), R14
+	MOVL        12(R8)(R10*4), R15
+	VMOVSD      (R11)(R12*8), X2
+	VMOVHPD     (R11)(R13*8), X2, X2
+	VMOVSD      (R11)(R14*8), X3
+	VMOVHPD     (R11)(R15*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMOVUPS     Y2, (SI)(R10*8)
+	VFMADD231PD (R9)(R10*8), Y2, Y1
+	ADDQ        $+4, R10
+	CMPQ        R10, DI
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -7789,7 +7949,7 @@ skip2:
 	VMULSD       32(SI), X3, X3
 	MOVQ         120(AX), R10
 	CMPQ         R10, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVSD       224(SI), X4
 	VFMADD231SD  192(SI), X1, X4
 	VMULSD       64(SI), X4, X5
@@ -7804,9 +7964,9 @@ skip2:
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
@@ -7841,7 +8001,7 @@ skip5:
 	VDIVSD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVSD     X3, (DX)
 	MOVQ       CX, SI
 	ADDQ       48(AX), SI
@@ -7883,19 +8043,19 @@ done4:
 	CMPQ       R10, SI
 	CMOVQGT    SI, R10
 	CMPQ       R10, SI
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, SI
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(SI)
 	MOVQ       80(AX), SI
 	CMPQ       SI, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, SI
 	ADDQ       $+8, SI
 	CMPQ       SI, 40(AX)
@@ -7912,9 +8072,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, SI
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -7925,18 +8085,18 @@ loop10:
 	PREFETCHT0 (R12)(BP*8)
 	ADDQ       $+4, R11
 	CMPQ       R11, SI
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ         136(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSD X3, Y0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip11
+	JGE          skip14
 
-loop12:
+loop15:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -7950,9 +8110,9 @@ loop12:
 	VMOVHPD      X2, (R11)(R15*8)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop12
+	JLT          loop15
 
-skip11:
+skip14:
 	ADDQ $+16, BX
 	ADDQ $+4, CX
 	ADDQ $+8, DX
@@ -7988,9 +8148,9 @@ loop1:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R10
 	CMPQ   R9, SI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (DI)(R9*4), R11
 	MOVL        4(DI)(R9*4), R12
 	MOVL        8(DI)(R9*4), R13
@@ -7999,15 +8159,25 @@ loop3:
 	VINSERTPS   $0x10, (R10)(R12*8), X2, X2
 	VINSERTPS   $0x20, (R10)(R13*8), X2, X2
 	VINSERTPS   $0x30, (R10)(R14*8), X2, X2
-	VMOVAPS     X0, X3
-	VFMADD231PS (R8)(R9*4), X2, X3
-	VMOVAPS     X1, X0
-	VMOVAPS     X3, X1
+	VFMADD231PS (R8)(R9*4), X2, X0
 	ADDQ        $+4, R9
 	CMPQ        R9, SI
-	JLT         loop3
+	JGE         done2
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSS      (R10)(R11*8), X2
+	VINSERTPS   $0x10, (R10)(R12*8), X2, X2
+	VINSERTPS   $0x20, (R10)(R13*8), X2, X2
+	VINSERTPS   $0x30, (R10)(R14*8), X2, X2
+	VFMADD231PS (R8)(R9*4), X2, X1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPS       X1, X0, X0
@@ -8027,7 +8197,7 @@ skip2:
 	VMULPS       X3, X4, X3
 	MOVQ         120(AX), R10
 	CMPQ         R10, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVSD       112(R9), X4
 	VMOVSD       96(R9), X5
 	VFMADD231PS  X5, X1, X4
@@ -8044,9 +8214,9 @@ skip2:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
@@ -8078,7 +8248,7 @@ skip5:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVSD     X3, (DX)
 	MOVQ       CX, R9
 	ADDQ       48(AX), R9
@@ -8120,19 +8290,19 @@ done4:
 	CMPQ       R10, R9
 	CMOVQGT    R9, R10
 	CMPQ       R10, R9
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, R9
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(R9)
 	MOVQ       80(AX), R9
 	CMPQ       R9, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, R9
 	ADDQ       $+8, R9
 	CMPQ       R9, 40(AX)
@@ -8149,9 +8319,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, R9
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -8162,17 +8332,17 @@ loop10:
 	PREFETCHT0 (R12)(BP*8)
 	ADDQ       $+4, R11
 	CMPQ       R11, R9
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ 136(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
-	JGE  skip11
+	JGE  skip14
 
-loop12:
+loop15:
 	MOVL         (DI)(R9*4), R11
 	MOVL         4(DI)(R9*4), R12
 	MOVL         8(DI)(R9*4), R13
@@ -8195,9 +8365,9 @@ loop12:
 	VMOVSD       X1, (R10)(R14*8)
 	ADDQ         $+4, R9
 	CMPQ         R9, SI
-	JLT          loop12
+	JLT          loop15
 
-skip11:
+skip14:
 	ADDQ $+16, BX
 	ADDQ $+4, CX
 	ADDQ $+8, DX
@@ -8233,9 +8403,9 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R10
 	CMPQ   R9, SI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (DI)(R9*4), R11
 	MOVL        4(DI)(R9*4), R12
 	MOVL        8(DI)(R9*4), R13
@@ -8251,15 +8421,32 @@ loop3:
 	VMOVSD      (R10)(R12*1), X3
 	VMOVHPD     (R10)(R11*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVAPS     Y0, Y3
-	VFMADD231PD (R8)(R9*8), Y2, Y3
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y3, Y1
+	VFMADD231PD (R8)(R9*8), Y2, Y0
 	ADDQ        $+4, R9
 	CMPQ        R9, SI
-	JLT         loop3
+	JGE         done2
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R11
+	VMOVSD      (R10)(R11*1), X2
+	VMOVHPD     (R10)(R12*1), X2, X2
+	MOVQ        R14, R11
+	SHLQ        $0x04, R11
+	MOVQ        R13, R12
+	SHLQ        $0x04, R12
+	VMOVSD      (R10)(R12*1), X3
+	VMOVHPD     (R10)(R11*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (R8)(R9*8), Y2, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -8277,7 +8464,7 @@ skip2:
 	VMULPD       32(R9), X3, X3
 	MOVQ         120(AX), R10
 	CMPQ         R10, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVUPS      224(R9), X4
 	VFMADD231PD  192(R9), X1, X4
 	VMULPD       64(R9), X4, X5
@@ -8292,9 +8479,9 @@ skip2:
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
@@ -8329,7 +8516,7 @@ skip5:
 	VDIVPD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVUPS    X3, (DX)
 	MOVQ       CX, R9
 	ADDQ       48(AX), R9
@@ -8371,19 +8558,19 @@ done4:
 	CMPQ       R10, R9
 	CMOVQGT    R9, R10
 	CMPQ       R10, R9
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, R9
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(R9)
 	MOVQ       80(AX), R9
 	CMPQ       R9, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, R9
 	ADDQ       $+8, R9
 	CMPQ       R9, 40(AX)
@@ -8400,9 +8587,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, R9
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -8420,17 +8607,17 @@ loop10:
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
 	CMPQ       R11, R9
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ 136(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
-	JGE  skip11
+	JGE  skip14
 
-loop12:
+loop15:
 	MOVL        (DI)(R9*4), R11
 	MOVL        4(DI)(R9*4), R12
 	MOVL        8(DI)(R9*4), R13
@@ -8468,9 +8655,9 @@ loop12:
 	VMOVUPS     X1, (R10)(R11*1)
 	ADDQ        $+4, R9
 	CMPQ        R9, SI
-	JLT         loop12
+	JLT         loop15
 
-skip11:
+skip14:
 	ADDQ $+32, BX
 	ADDQ $+4, CX
 	ADDQ $+16, DX
@@ -8506,9 +8693,9 @@ loop1:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R10
 	CMPQ   R9, SI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (DI)(R9*4), R11
 	MOVL        4(DI)(R9*4), R12
 	MOVL        8(DI)(R9*4), R13
@@ -8517,15 +8704,25 @@ loop3:
 	VINSERTPS   $0x10, (R10)(R12*8), X2, X2
 	VINSERTPS   $0x20, (R10)(R13*8), X2, X2
 	VINSERTPS   $0x30, (R10)(R14*8), X2, X2
-	VMOVAPS     X0, X3
-	VFMADD231PS (R8)(R9*4), X2, X3
-	VMOVAPS     X1, X0
-	VMOVAPS     X3, X1
+	VFMADD231PS (R8)(R9*4), X2, X0
 	ADDQ        $+4, R9
 	CMPQ        R9, SI
-	JLT         loop3
+	JGE         done2
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSS      (R10)(R11*8), X2
+	VINSERTPS   $0x10, (R10)(R12*8), X2, X2
+	VINSERTPS   $0x20, (R10)(R13*8), X2, X2
+	VINSERTPS   $0x30, (R10)(R14*8), X2, X2
+	VFMADD231PS (R8)(R9*4), X2, X1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPS       X1, X0, X0
@@ -8545,7 +8742,7 @@ skip2:
 	VMULPS       X3, X4, X3
 	MOVQ         120(AX), R10
 	CMPQ         R10, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVSD       112(R9), X4
 	VMOVSD       96(R9), X5
 	VFMADD231PS  X5, X1, X4
@@ -8562,9 +8759,9 @@ skip2:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
@@ -8596,7 +8793,7 @@ skip5:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVSD     X3, (DX)
 	MOVQ       CX, R9
 	ADDQ       48(AX), R9
@@ -8638,19 +8835,19 @@ done4:
 	CMPQ       R10, R9
 	CMOVQGT    R9, R10
 	CMPQ       R10, R9
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, R9
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(R9)
 	MOVQ       80(AX), R9
 	CMPQ       R9, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, R9
 	ADDQ       $+8, R9
 	CMPQ       R9, 40(AX)
@@ -8667,9 +8864,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, R9
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -8680,17 +8877,17 @@ loop10:
 	PREFETCHT0 (R12)(BP*8)
 	ADDQ       $+4, R11
 	CMPQ       R11, R9
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ 136(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
-	JGE  skip11
+	JGE  skip14
 
-loop12:
+loop15:
 	MOVL         (DI)(R9*4), R11
 	MOVL         4(DI)(R9*4), R12
 	MOVL         8(DI)(R9*4), R13
@@ -8713,9 +8910,9 @@ loop12:
 	VMOVSD       X1, (R10)(R14*8)
 	ADDQ         $+4, R9
 	CMPQ         R9, SI
-	JLT          loop12
+	JLT          loop15
 
-skip11:
+skip14:
 	ADDQ $+16, BX
 	ADDQ $+4, CX
 	ADDQ $+8, DX
@@ -8751,9 +8948,9 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R10
 	CMPQ   R9, SI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (DI)(R9*4), R11
 	MOVL        4(DI)(R9*4), R12
 	MOVL        8(DI)(R9*4), R13
@@ -8769,15 +8966,32 @@ loop3:
 	VMOVSD      (R10)(R12*1), X3
 	VMOVHPD     (R10)(R11*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVAPS     Y0, Y3
-	VFMADD231PD (R8)(R9*8), Y2, Y3
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y3, Y1
+	VFMADD231PD (R8)(R9*8), Y2, Y0
 	ADDQ        $+4, R9
 	CMPQ        R9, SI
-	JLT         loop3
+	JGE         done2
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R11
+	VMOVSD      (R10)(R11*1), X2
+	VMOVHPD     (R10)(R12*1), X2, X2
+	MOVQ        R14, R11
+	SHLQ        $0x04, R11
+	MOVQ        R13, R12
+	SHLQ        $0x04, R12
+	VMOVSD      (R10)(R12*1), X3
+	VMOVHPD     (R10)(R11*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (R8)(R9*8), Y2, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -8795,7 +9009,7 @@ skip2:
 	VMULPD       32(R9), X3, X3
 	MOVQ         120(AX), R10
 	CMPQ         R10, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVUPS      224(R9), X4
 	VFMADD231PD  192(R9), X1, X4
 	VMULPD       64(R9), X4, X5
@@ -8810,9 +9024,9 @@ skip2:
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
@@ -8847,7 +9061,7 @@ skip5:
 	VDIVPD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVUPS    X3, (DX)
 	MOVQ       CX, R9
 	ADDQ       48(AX), R9
@@ -8889,19 +9103,19 @@ done4:
 	CMPQ       R10, R9
 	CMOVQGT    R9, R10
 	CMPQ       R10, R9
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, R9
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(R9)
 	MOVQ       80(AX), R9
 	CMPQ       R9, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, R9
 	ADDQ       $+8, R9
 	CMPQ       R9, 40(AX)
@@ -8918,9 +9132,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, R9
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -8938,17 +9152,17 @@ loop10:
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
 	CMPQ       R11, R9
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ 136(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
-	JGE  skip11
+	JGE  skip14
 
-loop12:
+loop15:
 	MOVL        (DI)(R9*4), R11
 	MOVL        4(DI)(R9*4), R12
 	MOVL        8(DI)(R9*4), R13
@@ -8986,9 +9200,9 @@ loop12:
 	VMOVUPS     X1, (R10)(R11*1)
 	ADDQ        $+4, R9
 	CMPQ        R9, SI
-	JLT         loop12
+	JLT         loop15
 
-skip11:
+skip14:
 	ADDQ $+32, BX
 	ADDQ $+4, CX
 	ADDQ $+16, DX
@@ -9026,9 +9240,9 @@ loop1:
 	VXORPS X3, X3, X3
 	MOVQ   88(AX), R10
 	CMPQ   R9, SI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL         (DI)(R9*4), R11
 	MOVL         4(DI)(R9*4), R12
 	MOVL         8(DI)(R9*4), R13
@@ -9050,9 +9264,9 @@ loop3:
 	VFMADD231PS  (R10)(R11*1), X4, X3
 	ADDQ         $+4, R9
 	CMPQ         R9, SI
-	JLT          loop3
+	JLT          loop4
 
-skip2:
+skip3:
 	VADDPS       X2, X0, X0
 	VADDPS       X3, X1, X1
 	VADDPS       X1, X0, X0
@@ -9067,7 +9281,7 @@ skip2:
 	VMULPS       16(R9), X3, X3
 	MOVQ         120(AX), R10
 	CMPQ         R10, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVUPS      112(R9), X4
 	VFMADD231PS  96(R9), X1, X4
 	VMULPS       32(R9), X4, X5
@@ -9082,9 +9296,9 @@ skip2:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -9111,7 +9325,7 @@ skip5:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVUPS    X3, (DX)
 	MOVQ       CX, R9
 	ADDQ       48(AX), R9
@@ -9153,19 +9367,19 @@ done4:
 	CMPQ       R10, R9
 	CMOVQGT    R9, R10
 	CMPQ       R10, R9
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, R9
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(R9)
 	MOVQ       80(AX), R9
 	CMPQ       R9, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, R9
 	ADDQ       $+8, R9
 	CMPQ       R9, 40(AX)
@@ -9182,9 +9396,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, R9
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -9202,17 +9416,17 @@ loop10:
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
 	CMPQ       R11, R9
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ 136(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
-	JGE  skip11
+	JGE  skip14
 
-loop12:
+loop15:
 	MOVL         (DI)(R9*4), R11
 	MOVL         4(DI)(R9*4), R12
 	MOVL         8(DI)(R9*4), R13
@@ -9250,9 +9464,9 @@ loop12:
 	VMOVUPS      X1, (R10)(R11*1)
 	ADDQ         $+4, R9
 	CMPQ         R9, SI
-	JLT          loop12
+	JLT          loop15
 
-skip11:
+skip14:
 	ADDQ $+32, BX
 	ADDQ $+4, CX
 	ADDQ $+16, DX
@@ -9290,9 +9504,9 @@ loop1:
 	VXORPS Y3, Y3, Y3
 	MOVQ   88(AX), R10
 	CMPQ   R9, SI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL         (DI)(R9*4), R11
 	MOVL         4(DI)(R9*4), R12
 	MOVL         8(DI)(R9*4), R13
@@ -9314,9 +9528,9 @@ loop3:
 	VFMADD231PD  (R10)(R11*1), Y4, Y3
 	ADDQ         $+4, R9
 	CMPQ         R9, SI
-	JLT          loop3
+	JLT          loop4
 
-skip2:
+skip3:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -9331,7 +9545,7 @@ skip2:
 	VMULPD       32(R9), Y3, Y3
 	MOVQ         120(AX), R10
 	CMPQ         R10, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVUPS      224(R9), Y4
 	VFMADD231PD  192(R9), Y1, Y4
 	VMULPD       64(R9), Y4, Y5
@@ -9346,9 +9560,9 @@ skip2:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -9383,7 +9597,7 @@ skip5:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done4:
+done5:
 	VMOVUPS    Y3, (DX)
 	MOVQ       CX, R9
 	ADDQ       48(AX), R9
@@ -9425,19 +9639,19 @@ done4:
 	CMPQ       R10, R9
 	CMOVQGT    R9, R10
 	CMPQ       R10, R9
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, R9
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(R9)
 	MOVQ       80(AX), R9
 	CMPQ       R9, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, R9
 	ADDQ       $+8, R9
 	CMPQ       R9, 40(AX)
@@ -9454,9 +9668,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, R9
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -9474,17 +9688,17 @@ loop10:
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
 	CMPQ       R11, R9
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ 136(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
-	JGE  skip11
+	JGE  skip14
 
-loop12:
+loop15:
 	MOVL         (DI)(R9*4), R11
 	MOVL         4(DI)(R9*4), R12
 	MOVL         8(DI)(R9*4), R13
@@ -9522,9 +9736,9 @@ loop12:
 	VMOVUPS      Y1, (R10)(R11*1)
 	ADDQ         $+4, R9
 	CMPQ         R9, SI
-	JLT          loop12
+	JLT          loop15
 
-skip11:
+skip14:
 	ADDQ $+64, BX
 	ADDQ $+4, CX
 	ADDQ $+32, DX
@@ -9562,9 +9776,9 @@ loop1:
 	VXORPS X3, X3, X3
 	MOVQ   88(AX), R10
 	CMPQ   R9, SI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL         (DI)(R9*4), R11
 	MOVL         4(DI)(R9*4), R12
 	MOVL         8(DI)(R9*4), R13
@@ -9586,9 +9800,9 @@ loop3:
 	VFMADD231PS  (R10)(R11*1), X4, X3
 	ADDQ         $+4, R9
 	CMPQ         R9, SI
-	JLT          loop3
+	JLT          loop4
 
-skip2:
+skip3:
 	VADDPS       X2, X0, X0
 	VADDPS       X3, X1, X1
 	VADDPS       X1, X0, X0
@@ -9603,7 +9817,7 @@ skip2:
 	VMULPS       16(R9), X3, X3
 	MOVQ         120(AX), R10
 	CMPQ         R10, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVUPS      112(R9), X4
 	VFMADD231PS  96(R9), X1, X4
 	VMULPS       32(R9), X4, X5
@@ -9618,9 +9832,9 @@ skip2:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -9647,7 +9861,7 @@ skip5:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done4:
+done5:
 	VMOVUPS    X3, (DX)
 	MOVQ       CX, R9
 	ADDQ       48(AX), R9
@@ -9689,19 +9903,19 @@ done4:
 	CMPQ       R10, R9
 	CMOVQGT    R9, R10
 	CMPQ       R10, R9
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, R9
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(R9)
 	MOVQ       80(AX), R9
 	CMPQ       R9, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, R9
 	ADDQ       $+8, R9
 	CMPQ       R9, 40(AX)
@@ -9718,9 +9932,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, R9
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -9738,17 +9952,17 @@ loop10:
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
 	CMPQ       R11, R9
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ 136(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
-	JGE  skip11
+	JGE  skip14
 
-loop12:
+loop15:
 	MOVL         (DI)(R9*4), R11
 	MOVL         4(DI)(R9*4), R12
 	MOVL         8(DI)(R9*4), R13
@@ -9786,9 +10000,9 @@ loop12:
 	VMOVUPS      X1, (R10)(R11*1)
 	ADDQ         $+4, R9
 	CMPQ         R9, SI
-	JLT          loop12
+	JLT          loop15
 
-skip11:
+skip14:
 	ADDQ $+32, BX
 	ADDQ $+4, CX
 	ADDQ $+16, DX
@@ -9826,9 +10040,9 @@ loop1:
 	VXORPS Y3, Y3, Y3
 	MOVQ   88(AX), R10
 	CMPQ   R9, SI
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL         (DI)(R9*4), R11
 	MOVL         4(DI)(R9*4), R12
 	MOVL         8(DI)(R9*4), R13
@@ -9850,9 +10064,9 @@ loop3:
 	VFMADD231PD  (R10)(R11*1), Y4, Y3
 	ADDQ         $+4, R9
 	CMPQ         R9, SI
-	JLT          loop3
+	JLT          loop4
 
-skip2:
+skip3:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -9867,7 +10081,7 @@ skip2:
 	VMULPD       32(R9), Y3, Y3
 	MOVQ         120(AX), R10
 	CMPQ         R10, $+0
-	JNE          skip5
+	JNE          skip6
 	VMOVUPS      224(R9), Y4
 	VFMADD231PD  192(R9), Y1, Y4
 	VMULPD       64(R9), Y4, Y5
@@ -9882,9 +10096,9 @@ skip2:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done4
+	JMP          done5
 
-skip5:
+skip6:
 	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -9919,7 +10133,7 @@ skip5:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done4:
+done5:
 	VMOVUPS    Y3, (DX)
 	MOVQ       CX, R9
 	ADDQ       48(AX), R9
@@ -9961,19 +10175,19 @@ done4:
 	CMPQ       R10, R9
 	CMOVQGT    R9, R10
 	CMPQ       R10, R9
-	JGE        skip6
+	JGE        skip7
 
-loop7:
+loop8:
 	PREFETCHT0 (R10)
 	ADDQ       $+64, R10
 	CMPQ       R10, R9
-	JLT        loop7
+	JLT        loop8
 
-skip6:
+skip7:
 	PREFETCHT0 -4(R9)
 	MOVQ       80(AX), R9
 	CMPQ       R9, $+0
-	JEQ        skip8
+	JEQ        skip9
 	MOVQ       CX, R9
 	ADDQ       $+8, R9
 	CMPQ       R9, 40(AX)
@@ -9990,9 +10204,9 @@ skip6:
 	MOVQ       $+0, R11
 	MOVQ       88(AX), R12
 	CMPQ       R11, R9
-	JGE        skip9
+	JGE        skip11
 
-loop10:
+loop12:
 	MOVL       (R10)(R11*4), R13
 	MOVL       4(R10)(R11*4), R14
 	MOVL       8(R10)(R11*4), R15
@@ -10010,17 +10224,17 @@ loop10:
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
 	CMPQ       R11, R9
-	JLT        loop10
+	JLT        loop12
 
+skip11:
 skip9:
-skip8:
 	MOVQ 136(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
-	JGE  skip11
+	JGE  skip14
 
-loop12:
+loop15:
 	MOVL         (DI)(R9*4), R11
 	MOVL         4(DI)(R9*4), R12
 	MOVL         8(DI)(R9*4), R13
@@ -10058,9 +10272,9 @@ loop12:
 	VMOVUPS      Y1, (R10)(R11*1)
 	ADDQ         $+4, R9
 	CMPQ         R9, SI
-	JLT          loop12
+	JLT          loop15
 
-skip11:
+skip14:
 	ADDQ $+64, BX
 	ADDQ $+4, CX
 	ADDQ $+32, DX
@@ -15529,9 +15743,9 @@ loop2:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -15540,15 +15754,25 @@ loop4:
 	VINSERTPS   $0x10, (R12)(R14*4), X2, X2
 	VINSERTPS   $0x20, (R12)(R15*4), X2, X2
 	VINSERTPS   $0x30, (R12)(BP*4), X2, X2
-	VMOVAPS     X0, X3
-	VFMADD231PS (R10)(R11*4), X2, X3
-	VMOVAPS     X1, X0
-	VMOVAPS     X3, X1
+	VFMADD231PS (R10)(R11*4), X2, X0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop4
+	JGE         done3
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	VMOVSS      (R12)(R13*4), X2
+	VINSERTPS   $0x10, (R12)(R14*4), X2, X2
+	VINSERTPS   $0x20, (R12)(R15*4), X2, X2
+	VINSERTPS   $0x30, (R12)(BP*4), X2, X2
+	VFMADD231PS (R10)(R11*4), X2, X1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop5
 
-skip3:
+skip4:
+done3:
 	VADDPS     X1, X0, X0
 	VUNPCKHPD  X0, X0, X1
 	VADDPS     X1, X0, X0
@@ -15594,19 +15818,19 @@ skip3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -15623,9 +15847,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -15636,10 +15860,10 @@ loop9:
 	PREFETCHT0 (R11)(R15*4)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
@@ -15651,7 +15875,7 @@ skip7:
 	VMULSS      16(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip11
+	JNE         skip13
 	VMOVSS      112(R8), X4
 	VFMADD231SS 96(R8), X1, X4
 	VMULSS      32(R8), X4, X5
@@ -15666,9 +15890,9 @@ skip7:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done10
+	JMP         done12
 
-skip11:
+skip13:
 	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
@@ -15695,7 +15919,7 @@ skip11:
 	VDIVSS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done10:
+done12:
 	VMOVSS X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+4, DX
@@ -15704,7 +15928,7 @@ done10:
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop12:
+loop14:
 	VMOVSS       (DX), X0
 	MOVL         (CX), DI
 	SHLQ         $0x04, DI
@@ -15722,9 +15946,9 @@ loop12:
 	VBROADCASTSS X0, X0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip13
+	JGE          skip16
 
-loop14:
+loop17:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -15740,13 +15964,13 @@ loop14:
 	VEXTRACTPS  $0x03, X1, (R11)(R15*4)
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop14
+	JLT         loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+4, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+8, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -15785,9 +16009,9 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -15797,15 +16021,26 @@ loop4:
 	VMOVSD      (R12)(R15*8), X3
 	VMOVHPD     (R12)(BP*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVAPS     Y0, Y3
-	VFMADD231PD (R10)(R11*8), Y2, Y3
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y3, Y1
+	VFMADD231PD (R10)(R11*8), Y2, Y0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop4
+	JGE         done3
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	VMOVSD      (R12)(R13*8), X2
+	VMOVHPD     (R12)(R14*8), X2, X2
+	VMOVSD      (R12)(R15*8), X3
+	VMOVHPD     (R12)(BP*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (R10)(R11*8), Y2, Y1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop5
 
-skip3:
+skip4:
+done3:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -15851,19 +16086,19 @@ skip3:
 	CMPQ         R9, R8
 	CMOVQGT      R8, R9
 	CMPQ         R9, R8
-	JGE          skip5
+	JGE          skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -15880,9 +16115,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -15893,10 +16128,10 @@ loop9:
 	PREFETCHT0 (R11)(R15*8)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
@@ -15908,7 +16143,7 @@ skip7:
 	VMULSD      32(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip11
+	JNE         skip13
 	VMOVSD      224(R8), X4
 	VFMADD231SD 192(R8), X1, X4
 	VMULSD      64(R8), X4, X5
@@ -15923,9 +16158,9 @@ skip7:
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done10
+	JMP         done12
 
-skip11:
+skip13:
 	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
@@ -15960,7 +16195,7 @@ skip11:
 	VDIVSD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done10:
+done12:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
@@ -15969,7 +16204,7 @@ done10:
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop12:
+loop14:
 	VMOVSD       (DX), X0
 	MOVL         (CX), DI
 	SHLQ         $0x04, DI
@@ -15987,9 +16222,9 @@ loop12:
 	VBROADCASTSD X0, Y0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip13
+	JGE          skip16
 
-loop14:
+loop17:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -16007,13 +16242,13 @@ loop14:
 	VMOVHPD      X2, (R11)(R15*8)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop14
+	JLT          loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -16052,9 +16287,9 @@ loop2:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16063,15 +16298,25 @@ loop4:
 	VINSERTPS   $0x10, (R12)(R14*4), X2, X2
 	VINSERTPS   $0x20, (R12)(R15*4), X2, X2
 	VINSERTPS   $0x30, (R12)(BP*4), X2, X2
-	VMOVAPS     X0, X3
-	VFMADD231PS (R10)(R11*4), X2, X3
-	VMOVAPS     X1, X0
-	VMOVAPS     X3, X1
+	VFMADD231PS (R10)(R11*4), X2, X0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop4
+	JGE         done3
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	VMOVSS      (R12)(R13*4), X2
+	VINSERTPS   $0x10, (R12)(R14*4), X2, X2
+	VINSERTPS   $0x20, (R12)(R15*4), X2, X2
+	VINSERTPS   $0x30, (R12)(BP*4), X2, X2
+	VFMADD231PS (R10)(R11*4), X2, X1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop5
 
-skip3:
+skip4:
+done3:
 	VADDPS     X1, X0, X0
 	VUNPCKHPD  X0, X0, X1
 	VADDPS     X1, X0, X0
@@ -16117,19 +16362,19 @@ skip3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -16146,9 +16391,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -16159,10 +16404,10 @@ loop9:
 	PREFETCHT0 (R11)(R15*4)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
@@ -16174,7 +16419,7 @@ skip7:
 	VMULSS      16(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip11
+	JNE         skip13
 	VMOVSS      112(R8), X4
 	VFMADD231SS 96(R8), X1, X4
 	VMULSS      32(R8), X4, X5
@@ -16189,9 +16434,9 @@ skip7:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done10
+	JMP         done12
 
-skip11:
+skip13:
 	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
@@ -16218,7 +16463,7 @@ skip11:
 	VDIVSS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done10:
+done12:
 	VMOVSS X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+4, DX
@@ -16227,7 +16472,7 @@ done10:
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop12:
+loop14:
 	VMOVSS       (DX), X0
 	MOVL         (CX), DI
 	SHLQ         $0x04, DI
@@ -16245,9 +16490,9 @@ loop12:
 	VBROADCASTSS X0, X0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip13
+	JGE          skip16
 
-loop14:
+loop17:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -16263,13 +16508,13 @@ loop14:
 	VEXTRACTPS  $0x03, X1, (R11)(R15*4)
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop14
+	JLT         loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+4, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+8, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -16308,9 +16553,9 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16320,15 +16565,26 @@ loop4:
 	VMOVSD      (R12)(R15*8), X3
 	VMOVHPD     (R12)(BP*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVAPS     Y0, Y3
-	VFMADD231PD (R10)(R11*8), Y2, Y3
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y3, Y1
+	VFMADD231PD (R10)(R11*8), Y2, Y0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop4
+	JGE         done3
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	VMOVSD      (R12)(R13*8), X2
+	VMOVHPD     (R12)(R14*8), X2, X2
+	VMOVSD      (R12)(R15*8), X3
+	VMOVHPD     (R12)(BP*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (R10)(R11*8), Y2, Y1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop5
 
-skip3:
+skip4:
+done3:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -16374,19 +16630,19 @@ skip3:
 	CMPQ         R9, R8
 	CMOVQGT      R8, R9
 	CMPQ         R9, R8
-	JGE          skip5
+	JGE          skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -16403,9 +16659,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -16416,10 +16672,10 @@ loop9:
 	PREFETCHT0 (R11)(R15*8)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
@@ -16431,7 +16687,7 @@ skip7:
 	VMULSD      32(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip11
+	JNE         skip13
 	VMOVSD      224(R8), X4
 	VFMADD231SD 192(R8), X1, X4
 	VMULSD      64(R8), X4, X5
@@ -16446,9 +16702,9 @@ skip7:
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done10
+	JMP         done12
 
-skip11:
+skip13:
 	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
@@ -16483,7 +16739,7 @@ skip11:
 	VDIVSD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done10:
+done12:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
@@ -16492,7 +16748,7 @@ done10:
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop12:
+loop14:
 	VMOVSD       (DX), X0
 	MOVL         (CX), DI
 	SHLQ         $0x04, DI
@@ -16510,9 +16766,9 @@ loop12:
 	VBROADCASTSD X0, Y0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip13
+	JGE          skip16
 
-loop14:
+loop17:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -16530,13 +16786,13 @@ loop14:
 	VMOVHPD      X2, (R11)(R15*8)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop14
+	JLT          loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -16575,9 +16831,9 @@ loop2:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16586,15 +16842,25 @@ loop4:
 	VINSERTPS   $0x10, (R12)(R14*8), X2, X2
 	VINSERTPS   $0x20, (R12)(R15*8), X2, X2
 	VINSERTPS   $0x30, (R12)(BP*8), X2, X2
-	VMOVAPS     X0, X3
-	VFMADD231PS (R10)(R11*4), X2, X3
-	VMOVAPS     X1, X0
-	VMOVAPS     X3, X1
+	VFMADD231PS (R10)(R11*4), X2, X0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop4
+	JGE         done3
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	VMOVSS      (R12)(R13*8), X2
+	VINSERTPS   $0x10, (R12)(R14*8), X2, X2
+	VINSERTPS   $0x20, (R12)(R15*8), X2, X2
+	VINSERTPS   $0x30, (R12)(BP*8), X2, X2
+	VFMADD231PS (R10)(R11*4), X2, X1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop5
 
-skip3:
+skip4:
+done3:
 	VADDPS     X1, X0, X0
 	VUNPCKHPD  X0, X0, X1
 	VADDPS     X1, X0, X0
@@ -16640,19 +16906,19 @@ skip3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -16669,9 +16935,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -16682,10 +16948,10 @@ loop9:
 	PREFETCHT0 (R11)(R15*8)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ         112(AX), R8
 	VBROADCASTSS X0, X0
 	MOVL         (CX), R9
@@ -16700,7 +16966,7 @@ skip7:
 	VMULPS       X3, X4, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip11
+	JNE          skip13
 	VMOVSD       112(R8), X4
 	VMOVSD       96(R8), X5
 	VFMADD231PS  X5, X1, X4
@@ -16717,9 +16983,9 @@ skip7:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
@@ -16751,7 +17017,7 @@ skip11:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done10:
+done12:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
@@ -16760,7 +17026,7 @@ done10:
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop12:
+loop14:
 	VMOVSD (DX), X0
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
@@ -16777,9 +17043,9 @@ loop12:
 	MOVQ   $+0, R10
 	MOVQ   88(AX), R11
 	CMPQ   R10, DI
-	JGE    skip13
+	JGE    skip16
 
-loop14:
+loop17:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -16802,13 +17068,13 @@ loop14:
 	VMOVSD       X2, (R11)(R15*8)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop14
+	JLT          loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -16847,9 +17113,9 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16865,15 +17131,32 @@ loop4:
 	VMOVSD      (R12)(R14*1), X3
 	VMOVHPD     (R12)(R13*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVAPS     Y0, Y3
-	VFMADD231PD (R10)(R11*8), Y2, Y3
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y3, Y1
+	VFMADD231PD (R10)(R11*8), Y2, Y0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop4
+	JGE         done3
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	SHLQ        $0x04, R14
+	SHLQ        $0x04, R13
+	VMOVSD      (R12)(R13*1), X2
+	VMOVHPD     (R12)(R14*1), X2, X2
+	MOVQ        BP, R13
+	SHLQ        $0x04, R13
+	MOVQ        R15, R14
+	SHLQ        $0x04, R14
+	VMOVSD      (R12)(R14*1), X3
+	VMOVHPD     (R12)(R13*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (R10)(R11*8), Y2, Y1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop5
 
-skip3:
+skip4:
+done3:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -16919,19 +17202,19 @@ skip3:
 	CMPQ         R9, R8
 	CMOVQGT      R8, R9
 	CMPQ         R9, R8
-	JGE          skip5
+	JGE          skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -16948,9 +17231,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -16968,10 +17251,10 @@ loop9:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ        112(AX), R8
 	VMOVDDUP    X0, X0
 	MOVL        (CX), R9
@@ -16984,7 +17267,7 @@ skip7:
 	VMULPD      32(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip11
+	JNE         skip13
 	VMOVUPS     224(R8), X4
 	VFMADD231PD 192(R8), X1, X4
 	VMULPD      64(R8), X4, X5
@@ -16999,9 +17282,9 @@ skip7:
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done10
+	JMP         done12
 
-skip11:
+skip13:
 	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
@@ -17036,7 +17319,7 @@ skip11:
 	VDIVPD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done10:
+done12:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
@@ -17045,7 +17328,7 @@ done10:
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop12:
+loop14:
 	VMOVUPS (DX), X0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -17062,9 +17345,9 @@ loop12:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip13
+	JGE     skip16
 
-loop14:
+loop17:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -17102,13 +17385,13 @@ loop14:
 	VMOVUPS     X2, (R11)(R12*1)
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop14
+	JLT         loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -17147,9 +17430,9 @@ loop2:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -17158,15 +17441,25 @@ loop4:
 	VINSERTPS   $0x10, (R12)(R14*8), X2, X2
 	VINSERTPS   $0x20, (R12)(R15*8), X2, X2
 	VINSERTPS   $0x30, (R12)(BP*8), X2, X2
-	VMOVAPS     X0, X3
-	VFMADD231PS (R10)(R11*4), X2, X3
-	VMOVAPS     X1, X0
-	VMOVAPS     X3, X1
+	VFMADD231PS (R10)(R11*4), X2, X0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop4
+	JGE         done3
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	VMOVSS      (R12)(R13*8), X2
+	VINSERTPS   $0x10, (R12)(R14*8), X2, X2
+	VINSERTPS   $0x20, (R12)(R15*8), X2, X2
+	VINSERTPS   $0x30, (R12)(BP*8), X2, X2
+	VFMADD231PS (R10)(R11*4), X2, X1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop5
 
-skip3:
+skip4:
+done3:
 	VADDPS     X1, X0, X0
 	VUNPCKHPD  X0, X0, X1
 	VADDPS     X1, X0, X0
@@ -17212,19 +17505,19 @@ skip3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -17241,9 +17534,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -17254,10 +17547,10 @@ loop9:
 	PREFETCHT0 (R11)(R15*8)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ         112(AX), R8
 	VBROADCASTSS X0, X0
 	MOVL         (CX), R9
@@ -17272,7 +17565,7 @@ skip7:
 	VMULPS       X3, X4, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip11
+	JNE          skip13
 	VMOVSD       112(R8), X4
 	VMOVSD       96(R8), X5
 	VFMADD231PS  X5, X1, X4
@@ -17289,9 +17582,9 @@ skip7:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
@@ -17323,7 +17616,7 @@ skip11:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done10:
+done12:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
@@ -17332,7 +17625,7 @@ done10:
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop12:
+loop14:
 	VMOVSD (DX), X0
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
@@ -17349,9 +17642,9 @@ loop12:
 	MOVQ   $+0, R10
 	MOVQ   88(AX), R11
 	CMPQ   R10, DI
-	JGE    skip13
+	JGE    skip16
 
-loop14:
+loop17:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -17374,13 +17667,13 @@ loop14:
 	VMOVSD       X2, (R11)(R15*8)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop14
+	JLT          loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -17419,9 +17712,9 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -17437,15 +17730,32 @@ loop4:
 	VMOVSD      (R12)(R14*1), X3
 	VMOVHPD     (R12)(R13*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVAPS     Y0, Y3
-	VFMADD231PD (R10)(R11*8), Y2, Y3
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y3, Y1
+	VFMADD231PD (R10)(R11*8), Y2, Y0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop4
+	JGE         done3
+	MOVL        (R9)(R11*4), R13
+	MOVL        4(R9)(R11*4), R14
+	MOVL        8(R9)(R11*4), R15
+	MOVL        12(R9)(R11*4), BP
+	SHLQ        $0x04, R14
+	SHLQ        $0x04, R13
+	VMOVSD      (R12)(R13*1), X2
+	VMOVHPD     (R12)(R14*1), X2, X2
+	MOVQ        BP, R13
+	SHLQ        $0x04, R13
+	MOVQ        R15, R14
+	SHLQ        $0x04, R14
+	VMOVSD      (R12)(R14*1), X3
+	VMOVHPD     (R12)(R13*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (R10)(R11*8), Y2, Y1
+	ADDQ        $+4, R11
+	CMPQ        R11, R8
+	JLT         loop5
 
-skip3:
+skip4:
+done3:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -17491,19 +17801,19 @@ skip3:
 	CMPQ         R9, R8
 	CMOVQGT      R8, R9
 	CMPQ         R9, R8
-	JGE          skip5
+	JGE          skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -17520,9 +17830,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -17540,10 +17850,10 @@ loop9:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ        112(AX), R8
 	VMOVDDUP    X0, X0
 	MOVL        (CX), R9
@@ -17556,7 +17866,7 @@ skip7:
 	VMULPD      32(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip11
+	JNE         skip13
 	VMOVUPS     224(R8), X4
 	VFMADD231PD 192(R8), X1, X4
 	VMULPD      64(R8), X4, X5
@@ -17571,9 +17881,9 @@ skip7:
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done10
+	JMP         done12
 
-skip11:
+skip13:
 	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
@@ -17608,7 +17918,7 @@ skip11:
 	VDIVPD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done10:
+done12:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
@@ -17617,7 +17927,7 @@ done10:
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop12:
+loop14:
 	VMOVUPS (DX), X0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -17634,9 +17944,9 @@ loop12:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip13
+	JGE     skip16
 
-loop14:
+loop17:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -17674,13 +17984,13 @@ loop14:
 	VMOVUPS     X2, (R11)(R12*1)
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop14
+	JLT         loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -17721,9 +18031,9 @@ loop2:
 	VXORPS X3, X3, X3
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL         (R9)(R11*4), R13
 	MOVL         4(R9)(R11*4), R14
 	MOVL         8(R9)(R11*4), R15
@@ -17745,9 +18055,9 @@ loop4:
 	VFMADD231PS  (R12)(R13*1), X4, X3
 	ADDQ         $+4, R11
 	CMPQ         R11, R8
-	JLT          loop4
+	JLT          loop5
 
-skip3:
+skip4:
 	VADDPS     X2, X0, X0
 	VADDPS     X3, X1, X1
 	VADDPS     X1, X0, X0
@@ -17791,19 +18101,19 @@ skip3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -17820,9 +18130,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -17840,10 +18150,10 @@ loop9:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
@@ -17855,7 +18165,7 @@ skip7:
 	VMULPS       16(R8), X3, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip11
+	JNE          skip13
 	VMOVUPS      112(R8), X4
 	VFMADD231PS  96(R8), X1, X4
 	VMULPS       32(R8), X4, X5
@@ -17870,9 +18180,9 @@ skip7:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -17899,7 +18209,7 @@ skip11:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done10:
+done12:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
@@ -17908,7 +18218,7 @@ done10:
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop12:
+loop14:
 	VMOVUPS (DX), X0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -17925,9 +18235,9 @@ loop12:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip13
+	JGE     skip16
 
-loop14:
+loop17:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -17965,13 +18275,13 @@ loop14:
 	VMOVUPS      X2, (R11)(R12*1)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop14
+	JLT          loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -18012,9 +18322,9 @@ loop2:
 	VXORPS Y3, Y3, Y3
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL         (R9)(R11*4), R13
 	MOVL         4(R9)(R11*4), R14
 	MOVL         8(R9)(R11*4), R15
@@ -18036,9 +18346,9 @@ loop4:
 	VFMADD231PD  (R12)(R13*1), Y4, Y3
 	ADDQ         $+4, R11
 	CMPQ         R11, R8
-	JLT          loop4
+	JLT          loop5
 
-skip3:
+skip4:
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y1, Y0, Y0
@@ -18082,19 +18392,19 @@ skip3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -18111,9 +18421,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -18131,10 +18441,10 @@ loop9:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
@@ -18146,7 +18456,7 @@ skip7:
 	VMULPD       32(R8), Y3, Y3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip11
+	JNE          skip13
 	VMOVUPS      224(R8), Y4
 	VFMADD231PD  192(R8), Y1, Y4
 	VMULPD       64(R8), Y4, Y5
@@ -18161,9 +18471,9 @@ skip7:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -18198,7 +18508,7 @@ skip11:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done10:
+done12:
 	VMOVUPS Y3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
@@ -18207,7 +18517,7 @@ done10:
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop12:
+loop14:
 	VMOVUPS (DX), Y0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -18224,9 +18534,9 @@ loop12:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip13
+	JGE     skip16
 
-loop14:
+loop17:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -18264,13 +18574,13 @@ loop14:
 	VMOVUPS      Y2, (R11)(R12*1)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop14
+	JLT          loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+32, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+64, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -18311,9 +18621,9 @@ loop2:
 	VXORPS X3, X3, X3
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL         (R9)(R11*4), R13
 	MOVL         4(R9)(R11*4), R14
 	MOVL         8(R9)(R11*4), R15
@@ -18335,9 +18645,9 @@ loop4:
 	VFMADD231PS  (R12)(R13*1), X4, X3
 	ADDQ         $+4, R11
 	CMPQ         R11, R8
-	JLT          loop4
+	JLT          loop5
 
-skip3:
+skip4:
 	VADDPS     X2, X0, X0
 	VADDPS     X3, X1, X1
 	VADDPS     X1, X0, X0
@@ -18381,19 +18691,19 @@ skip3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -18410,9 +18720,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -18430,10 +18740,10 @@ loop9:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
@@ -18445,7 +18755,7 @@ skip7:
 	VMULPS       16(R8), X3, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip11
+	JNE          skip13
 	VMOVUPS      112(R8), X4
 	VFMADD231PS  96(R8), X1, X4
 	VMULPS       32(R8), X4, X5
@@ -18460,9 +18770,9 @@ skip7:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -18489,7 +18799,7 @@ skip11:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done10:
+done12:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
@@ -18498,7 +18808,7 @@ done10:
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop12:
+loop14:
 	VMOVUPS (DX), X0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -18515,9 +18825,9 @@ loop12:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip13
+	JGE     skip16
 
-loop14:
+loop17:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -18555,13 +18865,13 @@ loop14:
 	VMOVUPS      X2, (R11)(R12*1)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop14
+	JLT          loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -18602,9 +18912,9 @@ loop2:
 	VXORPS Y3, Y3, Y3
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip3
+	JGE    skip4
 
-loop4:
+loop5:
 	MOVL         (R9)(R11*4), R13
 	MOVL         4(R9)(R11*4), R14
 	MOVL         8(R9)(R11*4), R15
@@ -18626,9 +18936,9 @@ loop4:
 	VFMADD231PD  (R12)(R13*1), Y4, Y3
 	ADDQ         $+4, R11
 	CMPQ         R11, R8
-	JLT          loop4
+	JLT          loop5
 
-skip3:
+skip4:
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y1, Y0, Y0
@@ -18672,19 +18982,19 @@ skip3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip7
+	JEQ        skip8
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -18701,9 +19011,9 @@ skip5:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip8
+	JGE        skip10
 
-loop9:
+loop11:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -18721,10 +19031,10 @@ loop9:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop9
+	JLT        loop11
 
+skip10:
 skip8:
-skip7:
 	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
@@ -18736,7 +19046,7 @@ skip7:
 	VMULPD       32(R8), Y3, Y3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip11
+	JNE          skip13
 	VMOVUPS      224(R8), Y4
 	VFMADD231PD  192(R8), Y1, Y4
 	VMULPD       64(R8), Y4, Y5
@@ -18751,9 +19061,9 @@ skip7:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -18788,7 +19098,7 @@ skip11:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done10:
+done12:
 	VMOVUPS Y3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
@@ -18797,7 +19107,7 @@ done10:
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop12:
+loop14:
 	VMOVUPS (DX), Y0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -18814,9 +19124,9 @@ loop12:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip13
+	JGE     skip16
 
-loop14:
+loop17:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -18854,13 +19164,13 @@ loop14:
 	VMOVUPS      Y2, (R11)(R12*1)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop14
+	JLT          loop17
 
-skip13:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+32, DX
 	CMPQ CX, SI
-	JLE  loop12
+	JLE  loop14
 	ADDQ $+64, BX
 	CMPQ CX, 32(AX)
 	JLE  loop1
@@ -19520,9 +19830,9 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R9
 	CMPQ   R8, BX
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (SI)(R8*4), R10
 	MOVL        4(SI)(R8*4), R11
 	MOVL        8(SI)(R8*4), R12
@@ -19533,15 +19843,27 @@ loop3:
 	VMOVHPD     (R9)(R13*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 	VCVTPS2PD   (DI)(R8*4), Y3
-	VMOVAPS     Y0, Y4
-	VFMADD231PD Y3, Y2, Y4
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y4, Y1
+	VFMADD231PD Y3, Y2, Y0
 	ADDQ        $+4, R8
 	CMPQ        R8, BX
-	JLT         loop3
+	JGE         done2
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVSD      (R9)(R10*8), X2
+	VMOVHPD     (R9)(R11*8), X2, X2
+	VMOVSD      (R9)(R12*8), X3
+	VMOVHPD     (R9)(R13*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VCVTPS2PD   (DI)(R8*4), Y3
+	VFMADD231PD Y3, Y2, Y1
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -19587,19 +19909,19 @@ skip2:
 	CMPQ         SI, BX
 	CMOVQGT      BX, SI
 	CMPQ         SI, BX
-	JGE          skip4
+	JGE          skip5
 
-loop5:
+loop6:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	JLT        loop6
 
-skip4:
+skip5:
 	PREFETCHT0 -4(BX)
 	MOVQ       80(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip7
 	MOVQ       CX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, 40(AX)
@@ -19616,9 +19938,9 @@ skip4:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip7
+	JGE        skip9
 
-loop8:
+loop10:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -19629,10 +19951,10 @@ loop8:
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop8
+	JLT        loop10
 
+skip9:
 skip7:
-skip6:
 	VMOVSD X0, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
@@ -19666,9 +19988,9 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R9
 	CMPQ   R8, BX
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (SI)(R8*4), R10
 	MOVL        4(SI)(R8*4), R11
 	MOVL        8(SI)(R8*4), R12
@@ -19678,15 +20000,26 @@ loop3:
 	VMOVSD      (R9)(R12*8), X3
 	VMOVHPD     (R9)(R13*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVAPS     Y0, Y3
-	VFMADD231PD (DI)(R8*8), Y2, Y3
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y3, Y1
+	VFMADD231PD (DI)(R8*8), Y2, Y0
 	ADDQ        $+4, R8
 	CMPQ        R8, BX
-	JLT         loop3
+	JGE         done2
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVSD      (R9)(R10*8), X2
+	VMOVHPD     (R9)(R11*8), X2, X2
+	VMOVSD      (R9)(R12*8), X3
+	VMOVHPD     (R9)(R13*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (DI)(R8*8), Y2, Y1
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -19732,19 +20065,19 @@ skip2:
 	CMPQ         SI, BX
 	CMOVQGT      BX, SI
 	CMPQ         SI, BX
-	JGE          skip4
+	JGE          skip5
 
-loop5:
+loop6:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	JLT        loop6
 
-skip4:
+skip5:
 	PREFETCHT0 -4(BX)
 	MOVQ       80(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip7
 	MOVQ       CX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, 40(AX)
@@ -19761,9 +20094,9 @@ skip4:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip7
+	JGE        skip9
 
-loop8:
+loop10:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -19774,10 +20107,10 @@ loop8:
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop8
+	JLT        loop10
 
+skip9:
 skip7:
-skip6:
 	VMOVSD X0, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
@@ -19811,9 +20144,9 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R9
 	CMPQ   R8, BX
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (SI)(R8*4), R10
 	MOVL        4(SI)(R8*4), R11
 	MOVL        8(SI)(R8*4), R12
@@ -19824,15 +20157,27 @@ loop3:
 	VMOVHPD     (R9)(R13*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 	VCVTPS2PD   (DI)(R8*4), Y3
-	VMOVAPS     Y0, Y4
-	VFMADD231PD Y3, Y2, Y4
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y4, Y1
+	VFMADD231PD Y3, Y2, Y0
 	ADDQ        $+4, R8
 	CMPQ        R8, BX
-	JLT         loop3
+	JGE         done2
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVSD      (R9)(R10*8), X2
+	VMOVHPD     (R9)(R11*8), X2, X2
+	VMOVSD      (R9)(R12*8), X3
+	VMOVHPD     (R9)(R13*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VCVTPS2PD   (DI)(R8*4), Y3
+	VFMADD231PD Y3, Y2, Y1
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -19878,19 +20223,19 @@ skip2:
 	CMPQ         SI, BX
 	CMOVQGT      BX, SI
 	CMPQ         SI, BX
-	JGE          skip4
+	JGE          skip5
 
-loop5:
+loop6:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	JLT        loop6
 
-skip4:
+skip5:
 	PREFETCHT0 -4(BX)
 	MOVQ       80(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip7
 	MOVQ       CX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, 40(AX)
@@ -19907,9 +20252,9 @@ skip4:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip7
+	JGE        skip9
 
-loop8:
+loop10:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -19920,10 +20265,10 @@ loop8:
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop8
+	JLT        loop10
 
+skip9:
 skip7:
-skip6:
 	VMOVSD X0, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
@@ -19957,9 +20302,9 @@ loop1:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R9
 	CMPQ   R8, BX
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL        (SI)(R8*4), R10
 	MOVL        4(SI)(R8*4), R11
 	MOVL        8(SI)(R8*4), R12
@@ -19969,15 +20314,26 @@ loop3:
 	VMOVSD      (R9)(R12*8), X3
 	VMOVHPD     (R9)(R13*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVAPS     Y0, Y3
-	VFMADD231PD (DI)(R8*8), Y2, Y3
-	VMOVAPS     Y1, Y0
-	VMOVAPS     Y3, Y1
+	VFMADD231PD (DI)(R8*8), Y2, Y0
 	ADDQ        $+4, R8
 	CMPQ        R8, BX
-	JLT         loop3
+	JGE         done2
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVSD      (R9)(R10*8), X2
+	VMOVHPD     (R9)(R11*8), X2, X2
+	VMOVSD      (R9)(R12*8), X3
+	VMOVHPD     (R9)(R13*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (DI)(R8*8), Y2, Y1
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
+	JLT         loop4
 
-skip2:
+skip3:
+done2:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -20023,19 +20379,19 @@ skip2:
 	CMPQ         SI, BX
 	CMOVQGT      BX, SI
 	CMPQ         SI, BX
-	JGE          skip4
+	JGE          skip5
 
-loop5:
+loop6:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	JLT        loop6
 
-skip4:
+skip5:
 	PREFETCHT0 -4(BX)
 	MOVQ       80(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip7
 	MOVQ       CX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, 40(AX)
@@ -20052,9 +20408,9 @@ skip4:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip7
+	JGE        skip9
 
-loop8:
+loop10:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -20065,10 +20421,10 @@ loop8:
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop8
+	JLT        loop10
 
+skip9:
 skip7:
-skip6:
 	VMOVSD X0, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
@@ -20104,9 +20460,9 @@ loop1:
 	VXORPS Y3, Y3, Y3
 	MOVQ   88(AX), R9
 	CMPQ   R8, BX
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL         (SI)(R8*4), R10
 	MOVL         4(SI)(R8*4), R11
 	MOVL         8(SI)(R8*4), R12
@@ -20136,9 +20492,9 @@ loop3:
 	VFMADD231PD  (R9)(R10*1), Y4, Y3
 	ADDQ         $+4, R8
 	CMPQ         R8, BX
-	JLT          loop3
+	JLT          loop4
 
-skip2:
+skip3:
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y1, Y0, Y0
@@ -20182,19 +20538,19 @@ skip2:
 	CMPQ       SI, BX
 	CMOVQGT    BX, SI
 	CMPQ       SI, BX
-	JGE        skip4
+	JGE        skip5
 
-loop5:
+loop6:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	JLT        loop6
 
-skip4:
+skip5:
 	PREFETCHT0 -4(BX)
 	MOVQ       80(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip7
 	MOVQ       CX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, 40(AX)
@@ -20211,9 +20567,9 @@ skip4:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip7
+	JGE        skip9
 
-loop8:
+loop10:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -20231,10 +20587,10 @@ loop8:
 	PREFETCHT0 (R8)(R9*1)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop8
+	JLT        loop10
 
+skip9:
 skip7:
-skip6:
 	VMOVUPS Y0, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
@@ -20270,9 +20626,9 @@ loop1:
 	VXORPS Y3, Y3, Y3
 	MOVQ   88(AX), R9
 	CMPQ   R8, BX
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL         (SI)(R8*4), R10
 	MOVL         4(SI)(R8*4), R11
 	MOVL         8(SI)(R8*4), R12
@@ -20294,9 +20650,9 @@ loop3:
 	VFMADD231PD  (R9)(R10*1), Y4, Y3
 	ADDQ         $+4, R8
 	CMPQ         R8, BX
-	JLT          loop3
+	JLT          loop4
 
-skip2:
+skip3:
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y1, Y0, Y0
@@ -20340,19 +20696,19 @@ skip2:
 	CMPQ       SI, BX
 	CMOVQGT    BX, SI
 	CMPQ       SI, BX
-	JGE        skip4
+	JGE        skip5
 
-loop5:
+loop6:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	JLT        loop6
 
-skip4:
+skip5:
 	PREFETCHT0 -4(BX)
 	MOVQ       80(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip7
 	MOVQ       CX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, 40(AX)
@@ -20369,9 +20725,9 @@ skip4:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip7
+	JGE        skip9
 
-loop8:
+loop10:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -20389,10 +20745,10 @@ loop8:
 	PREFETCHT0 (R8)(R9*1)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop8
+	JLT        loop10
 
+skip9:
 skip7:
-skip6:
 	VMOVUPS Y0, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
@@ -20428,9 +20784,9 @@ loop1:
 	VXORPS Y3, Y3, Y3
 	MOVQ   88(AX), R9
 	CMPQ   R8, BX
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL         (SI)(R8*4), R10
 	MOVL         4(SI)(R8*4), R11
 	MOVL         8(SI)(R8*4), R12
@@ -20460,9 +20816,9 @@ loop3:
 	VFMADD231PD  (R9)(R10*1), Y4, Y3
 	ADDQ         $+4, R8
 	CMPQ         R8, BX
-	JLT          loop3
+	JLT          loop4
 
-skip2:
+skip3:
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y1, Y0, Y0
@@ -20506,19 +20862,19 @@ skip2:
 	CMPQ       SI, BX
 	CMOVQGT    BX, SI
 	CMPQ       SI, BX
-	JGE        skip4
+	JGE        skip5
 
-loop5:
+loop6:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	JLT        loop6
 
-skip4:
+skip5:
 	PREFETCHT0 -4(BX)
 	MOVQ       80(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip7
 	MOVQ       CX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, 40(AX)
@@ -20535,9 +20891,9 @@ skip4:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip7
+	JGE        skip9
 
-loop8:
+loop10:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -20555,10 +20911,10 @@ loop8:
 	PREFETCHT0 (R8)(R9*1)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop8
+	JLT        loop10
 
+skip9:
 skip7:
-skip6:
 	VMOVUPS Y0, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
@@ -20594,9 +20950,9 @@ loop1:
 	VXORPS Y3, Y3, Y3
 	MOVQ   88(AX), R9
 	CMPQ   R8, BX
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	MOVL         (SI)(R8*4), R10
 	MOVL         4(SI)(R8*4), R11
 	MOVL         8(SI)(R8*4), R12
@@ -20618,9 +20974,9 @@ loop3:
 	VFMADD231PD  (R9)(R10*1), Y4, Y3
 	ADDQ         $+4, R8
 	CMPQ         R8, BX
-	JLT          loop3
+	JLT          loop4
 
-skip2:
+skip3:
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y1, Y0, Y0
@@ -20664,19 +21020,19 @@ skip2:
 	CMPQ       SI, BX
 	CMOVQGT    BX, SI
 	CMPQ       SI, BX
-	JGE        skip4
+	JGE        skip5
 
-loop5:
+loop6:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	JLT        loop6
 
-skip4:
+skip5:
 	PREFETCHT0 -4(BX)
 	MOVQ       80(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip7
 	MOVQ       CX, BX
 	ADDQ       $+8, BX
 	CMPQ       BX, 40(AX)
@@ -20693,9 +21049,9 @@ skip4:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip7
+	JGE        skip9
 
-loop8:
+loop10:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -20713,10 +21069,10 @@ loop8:
 	PREFETCHT0 (R8)(R9*1)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop8
+	JLT        loop10
 
+skip9:
 skip7:
-skip6:
 	VMOVUPS Y0, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
@@ -21053,9 +21409,9 @@ skip2:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -21066,9 +21422,9 @@ loop6:
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 skip4:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
@@ -21086,9 +21442,9 @@ skip4:
 	VBROADCASTSD X0, Y0
 	MOVQ         88(AX), R9
 	CMPQ         R8, BX
-	JGE          skip7
+	JGE          skip9
 
-loop8:
+loop10:
 	MOVL         (SI)(R8*4), R10
 	MOVL         4(SI)(R8*4), R11
 	MOVL         8(SI)(R8*4), R12
@@ -21107,9 +21463,9 @@ loop8:
 	VMOVHPD      X2, (R9)(R13*8)
 	ADDQ         $+4, R8
 	CMPQ         R8, BX
-	JLT          loop8
+	JLT          loop10
 
-skip7:
+skip9:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
@@ -21195,9 +21551,9 @@ skip2:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -21208,9 +21564,9 @@ loop6:
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 skip4:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
@@ -21228,9 +21584,9 @@ skip4:
 	VBROADCASTSD X0, Y0
 	MOVQ         88(AX), R9
 	CMPQ         R8, BX
-	JGE          skip7
+	JGE          skip9
 
-loop8:
+loop10:
 	MOVL         (SI)(R8*4), R10
 	MOVL         4(SI)(R8*4), R11
 	MOVL         8(SI)(R8*4), R12
@@ -21248,9 +21604,9 @@ loop8:
 	VMOVHPD      X2, (R9)(R13*8)
 	ADDQ         $+4, R8
 	CMPQ         R8, BX
-	JLT          loop8
+	JLT          loop10
 
-skip7:
+skip9:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
@@ -21336,9 +21692,9 @@ skip2:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -21349,9 +21705,9 @@ loop6:
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 skip4:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
@@ -21369,9 +21725,9 @@ skip4:
 	VBROADCASTSD X0, Y0
 	MOVQ         88(AX), R9
 	CMPQ         R8, BX
-	JGE          skip7
+	JGE          skip9
 
-loop8:
+loop10:
 	MOVL         (SI)(R8*4), R10
 	MOVL         4(SI)(R8*4), R11
 	MOVL         8(SI)(R8*4), R12
@@ -21390,9 +21746,9 @@ loop8:
 	VMOVHPD      X2, (R9)(R13*8)
 	ADDQ         $+4, R8
 	CMPQ         R8, BX
-	JLT          loop8
+	JLT          loop10
 
-skip7:
+skip9:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
@@ -21478,9 +21834,9 @@ skip2:
 	MOVQ       $+0, DI
 	MOVQ       88(AX), R8
 	CMPQ       DI, BX
-	JGE        skip5
+	JGE        skip6
 
-loop6:
+loop7:
 	MOVL       (SI)(DI*4), R9
 	MOVL       4(SI)(DI*4), R10
 	MOVL       8(SI)(DI*4), R11
@@ -21491,9 +21847,9 @@ loop6:
 	PREFETCHT0 (R8)(R12*8)
 	ADDQ       $+4, DI
 	CMPQ       DI, BX
-	JLT        loop6
+	JLT        loop7
 
-skip5:
+skip6:
 skip4:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
@@ -21511,9 +21867,9 @@ skip4:
 	VBROADCASTSD X0, Y0
 	MOVQ         88(AX), R9
 	CMPQ         R8, BX
-	JGE          skip7
+	JGE          skip9
 
-loop8:
+loop10:
 	MOVL         (SI)(R8*4), R10
 	MOVL         4(SI)(R8*4), R11
 	MOVL         8(SI)(R8*4), R12
@@ -21531,9 +21887,9 @@ loop8:
 	VMOVHPD      X2, (R9)(R13*8)
 	ADDQ         $+4, R8
 	CMPQ         R8, BX
-	JLT          loop8
+	JLT          loop10
 
-skip7:
+skip9:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, 32(AX)

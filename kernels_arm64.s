@@ -64,7 +64,7 @@ loop3:
 	VFMLA V12.S4, V10.S4, V8.S4
 	ADD $128, R0
 	ADD $128, R1
-	ADD $-32, R2
+	SUB $32, R2
 	CMP $32, R2
 	BGE loop3
 
@@ -180,7 +180,7 @@ loop3:
 	VFMLA V12.D2, V10.D2, V8.D2
 	ADD $128, R0
 	ADD $128, R1
-	ADD $-16, R2
+	SUB $16, R2
 	CMP $16, R2
 	BGE loop3
 
@@ -286,7 +286,7 @@ TEXT ·axpyNEONF32(SB), NOSPLIT|NOFRAME, $0-48
 	FMOVS F1, 0(R1)
 	ADD $4, R1
 	ADD $4, R0
-	ADD $-1, R2
+	SUB $1, R2
 
 skip3:
 	TST $8, R1
@@ -297,7 +297,7 @@ skip3:
 	FMOVD F1, 0(R1)
 	ADD $8, R1
 	ADD $8, R0
-	ADD $-2, R2
+	SUB $2, R2
 
 skip4:
 	TST $16, R1
@@ -308,7 +308,7 @@ skip4:
 	FMOVQ F1, 0(R1)
 	ADD $16, R1
 	ADD $16, R0
-	ADD $-4, R2
+	SUB $4, R2
 
 skip5:
 
@@ -339,7 +339,7 @@ loop7:
 	FSTPQ (F1, F2), 96(R1)
 	ADD $128, R1
 	ADD $128, R0
-	ADD $-32, R2
+	SUB $32, R2
 	CMP $32, R2
 	BGE loop7
 
@@ -423,7 +423,7 @@ TEXT ·axpyNEONF64(SB), NOSPLIT|NOFRAME, $0-48
 	FMOVD F1, 0(R1)
 	ADD $8, R1
 	ADD $8, R0
-	ADD $-1, R2
+	SUB $1, R2
 
 skip3:
 	TST $16, R1
@@ -434,7 +434,7 @@ skip3:
 	FMOVQ F1, 0(R1)
 	ADD $16, R1
 	ADD $16, R0
-	ADD $-2, R2
+	SUB $2, R2
 
 skip4:
 
@@ -465,7 +465,7 @@ loop6:
 	FSTPQ (F1, F2), 96(R1)
 	ADD $128, R1
 	ADD $128, R0
-	ADD $-16, R2
+	SUB $16, R2
 	CMP $16, R2
 	BGE loop6
 
@@ -605,7 +605,7 @@ loop3:
 	ADD $128, R1
 	ADD $128, R0
 	ADD $128, R2
-	ADD $-32, R3
+	SUB $32, R3
 	CMP $32, R3
 	BGE loop3
 
@@ -767,7 +767,7 @@ loop3:
 	ADD $128, R1
 	ADD $128, R0
 	ADD $128, R2
-	ADD $-16, R3
+	SUB $16, R3
 	CMP $16, R3
 	BGE loop3
 
@@ -888,7 +888,7 @@ TEXT ·scaleNEONF32(SB), NOSPLIT|NOFRAME, $0-32
 	FMULS F1, F0, F2
 	FMOVS F2, 0(R0)
 	ADD $4, R0
-	ADD $-1, R1
+	SUB $1, R1
 
 skip3:
 	TST $8, R0
@@ -897,7 +897,7 @@ skip3:
 	WORD $0x6e21dc02 // FMUL V2.4S, V0.4S, V1.4S
 	FMOVD F2, 0(R0)
 	ADD $8, R0
-	ADD $-2, R1
+	SUB $2, R1
 
 skip4:
 	TST $16, R0
@@ -906,7 +906,7 @@ skip4:
 	WORD $0x6e21dc02 // FMUL V2.4S, V0.4S, V1.4S
 	FMOVQ F2, 0(R0)
 	ADD $16, R0
-	ADD $-4, R1
+	SUB $4, R1
 
 skip5:
 
@@ -932,7 +932,7 @@ loop7:
 	WORD $0x6e22dc01 // FMUL V1.4S, V0.4S, V2.4S
 	FSTPQ (F3, F1), 96(R0)
 	ADD $128, R0
-	ADD $-32, R1
+	SUB $32, R1
 	CMP $32, R1
 	BGE loop7
 
@@ -1002,7 +1002,7 @@ TEXT ·scaleNEONF64(SB), NOSPLIT|NOFRAME, $0-32
 	FMULD F1, F0, F2
 	FMOVD F2, 0(R0)
 	ADD $8, R0
-	ADD $-1, R1
+	SUB $1, R1
 
 skip3:
 	TST $16, R0
@@ -1011,7 +1011,7 @@ skip3:
 	WORD $0x6e61dc02 // FMUL V2.2D, V0.2D, V1.2D
 	FMOVQ F2, 0(R0)
 	ADD $16, R0
-	ADD $-2, R1
+	SUB $2, R1
 
 skip4:
 
@@ -1037,7 +1037,7 @@ loop6:
 	WORD $0x6e62dc01 // FMUL V1.2D, V0.2D, V2.2D
 	FSTPQ (F3, F1), 96(R0)
 	ADD $128, R0
-	ADD $-16, R1
+	SUB $16, R1
 	CMP $16, R1
 	BGE loop6
 
@@ -1118,9 +1118,9 @@ TEXT ·sparseDotNEONF32(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD $0, R3
 	MOVD y+32(FP), R4
 	CMP R2, R3
-	BGE skip1
+	BGE skip2
 
-loop2:
+loop3:
 	ADD R3<<2, R0, R5
 	MOVWU 0(R5), R6
 	MOVWU 4(R5), R7
@@ -1134,22 +1134,40 @@ loop2:
 	VLD1 (R5), V3.S[2]
 	ADD R9<<2, R4, R5
 	VLD1 (R5), V3.S[3]
-	VMOV V0.B16, V4.B16
 	ADD R3<<2, R1, R5
-	FMOVQ 0(R5), F5
-	VFMLA V5.S4, V3.S4, V4.S4
-	VMOV V1.B16, V0.B16
-	VMOV V4.B16, V1.B16
+	FMOVQ 0(R5), F4
+	VFMLA V4.S4, V3.S4, V0.S4
 	ADD $4, R3
 	CMP R2, R3
-	BLT loop2
+	BGE done1
+	ADD R3<<2, R0, R5
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R7
+	MOVWU 8(R5), R8
+	MOVWU 12(R5), R9
+	ADD R6<<2, R4, R5
+	FMOVS (R5), F3
+	ADD R7<<2, R4, R5
+	VLD1 (R5), V3.S[1]
+	ADD R8<<2, R4, R5
+	VLD1 (R5), V3.S[2]
+	ADD R9<<2, R4, R5
+	VLD1 (R5), V3.S[3]
+	ADD R3<<2, R1, R5
+	FMOVQ 0(R5), F4
+	VFMLA V4.S4, V3.S4, V1.S4
+	ADD $4, R3
+	CMP R2, R3
+	BLT loop3
 
-skip1:
+skip2:
+
+done1:
 	MOVD count+24(FP), R2
 	CMP R2, R3
-	BGE skip3
+	BGE skip4
 
-loop4:
+loop5:
 	ADD R3<<2, R0, R2
 	MOVWU 0(R2), R5
 	ADD R3<<2, R1, R2
@@ -1160,9 +1178,9 @@ loop4:
 	ADD $1, R3
 	MOVD count+24(FP), R2
 	CMP R2, R3
-	BLT loop4
+	BLT loop5
 
-skip3:
+skip4:
 	WORD $0x4e21d403 // FADD V3.4S, V0.4S, V1.4S
 	WORD $0x6e23d460 // FADDP V0.4S, V3.4S, V3.4S
 	WORD $0x6e20d401 // FADDP V1.4S, V0.4S, V0.4S
@@ -1184,9 +1202,9 @@ TEXT ·sparseDotNEONF64(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD $0, R3
 	MOVD y+32(FP), R4
 	CMP R2, R3
-	BGE skip1
+	BGE skip2
 
-loop2:
+loop3:
 	ADD R3<<2, R0, R5
 	MOVWU 0(R5), R6
 	MOVWU 4(R5), R7
@@ -1200,26 +1218,42 @@ loop2:
 	FMOVD (R5), F6
 	ADD R9<<3, R4, R5
 	VLD1 (R5), V6.D[1]
-	VMOV V0.B16, V7.B16
-	VMOV V1.B16, V8.B16
 	ADD R3<<3, R1, R5
-	FLDPQ 0(R5), (F9, F10)
-	VFMLA V9.D2, V5.D2, V7.D2
-	VFMLA V10.D2, V6.D2, V8.D2
-	VMOV V2.B16, V0.B16
-	VMOV V3.B16, V1.B16
-	VMOV V7.B16, V2.B16
-	VMOV V8.B16, V3.B16
+	FLDPQ 0(R5), (F7, F8)
+	VFMLA V7.D2, V5.D2, V0.D2
+	VFMLA V8.D2, V6.D2, V1.D2
 	ADD $4, R3
 	CMP R2, R3
-	BLT loop2
+	BGE done1
+	ADD R3<<2, R0, R5
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R7
+	MOVWU 8(R5), R8
+	MOVWU 12(R5), R9
+	ADD R6<<3, R4, R5
+	FMOVD (R5), F5
+	ADD R7<<3, R4, R5
+	VLD1 (R5), V5.D[1]
+	ADD R8<<3, R4, R5
+	FMOVD (R5), F6
+	ADD R9<<3, R4, R5
+	VLD1 (R5), V6.D[1]
+	ADD R3<<3, R1, R5
+	FLDPQ 0(R5), (F7, F8)
+	VFMLA V7.D2, V5.D2, V2.D2
+	VFMLA V8.D2, V6.D2, V3.D2
+	ADD $4, R3
+	CMP R2, R3
+	BLT loop3
 
-skip1:
+skip2:
+
+done1:
 	MOVD count+24(FP), R2
 	CMP R2, R3
-	BGE skip3
+	BGE skip4
 
-loop4:
+loop5:
 	ADD R3<<2, R0, R2
 	MOVWU 0(R2), R5
 	ADD R3<<3, R1, R2
@@ -1230,9 +1264,9 @@ loop4:
 	ADD $1, R3
 	MOVD count+24(FP), R2
 	CMP R2, R3
-	BLT loop4
+	BLT loop5
 
-skip3:
+skip4:
 	WORD $0x4e62d405 // FADD V5.2D, V0.2D, V2.2D
 	WORD $0x4e63d420 // FADD V0.2D, V1.2D, V3.2D
 	WORD $0x4e60d4a1 // FADD V1.2D, V5.2D, V0.2D
@@ -1275,9 +1309,9 @@ TEXT ·sparseAxpyNEONF32(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD $0, R3
 	MOVD y+32(FP), R4
 	CMP R2, R3
-	BGE skip1
+	BGE skip2
 
-loop2:
+loop3:
 	ADD R3<<2, R0, R5
 	MOVWU 0(R5), R6
 	MOVWU 4(R5), R7
@@ -1300,14 +1334,39 @@ loop2:
 	VST1 V1.S[3], (R8)
 	ADD $4, R3
 	CMP R2, R3
-	BLT loop2
+	BGE done1
+	ADD R3<<2, R0, R5
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R7
+	MOVWU 8(R5), R8
+	MOVWU 12(R5), R9
+	ADD R6<<2, R4, R5
+	FMOVS (R5), F1
+	ADD R7<<2, R4, R6
+	VLD1 (R6), V1.S[1]
+	ADD R8<<2, R4, R7
+	VLD1 (R7), V1.S[2]
+	ADD R9<<2, R4, R8
+	VLD1 (R8), V1.S[3]
+	ADD R3<<2, R1, R9
+	FMOVQ 0(R9), F2
+	VFMLA V2.S4, V0.S4, V1.S4
+	VST1 V1.S[0], (R5)
+	VST1 V1.S[1], (R6)
+	VST1 V1.S[2], (R7)
+	VST1 V1.S[3], (R8)
+	ADD $4, R3
+	CMP R2, R3
+	BLT loop3
 
-skip1:
+skip2:
+
+done1:
 	MOVD count+24(FP), R2
 	CMP R2, R3
-	BGE skip3
+	BGE skip4
 
-loop4:
+loop5:
 	ADD R3<<2, R0, R2
 	MOVWU 0(R2), R5
 	ADD R5<<2, R4, R2
@@ -1319,9 +1378,9 @@ loop4:
 	ADD $1, R3
 	MOVD count+24(FP), R2
 	CMP R2, R3
-	BLT loop4
+	BLT loop5
 
-skip3:
+skip4:
 	RET
 
 TEXT ·sparseAxpyNEONF64(SB), NOSPLIT|NOFRAME, $0-64
@@ -1334,9 +1393,9 @@ TEXT ·sparseAxpyNEONF64(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD $0, R3
 	MOVD y+32(FP), R4
 	CMP R2, R3
-	BGE skip1
+	BGE skip2
 
-loop2:
+loop3:
 	ADD R3<<2, R0, R5
 	MOVWU 0(R5), R6
 	MOVWU 4(R5), R7
@@ -1360,14 +1419,40 @@ loop2:
 	VST1 V2.D[1], (R8)
 	ADD $4, R3
 	CMP R2, R3
-	BLT loop2
+	BGE done1
+	ADD R3<<2, R0, R5
+	MOVWU 0(R5), R6
+	MOVWU 4(R5), R7
+	MOVWU 8(R5), R8
+	MOVWU 12(R5), R9
+	ADD R6<<3, R4, R5
+	FMOVD (R5), F1
+	ADD R7<<3, R4, R6
+	VLD1 (R6), V1.D[1]
+	ADD R8<<3, R4, R7
+	FMOVD (R7), F2
+	ADD R9<<3, R4, R8
+	VLD1 (R8), V2.D[1]
+	ADD R3<<3, R1, R9
+	FLDPQ 0(R9), (F3, F4)
+	VFMLA V3.D2, V0.D2, V1.D2
+	VFMLA V4.D2, V0.D2, V2.D2
+	VST1 V1.D[0], (R5)
+	VST1 V1.D[1], (R6)
+	VST1 V2.D[0], (R7)
+	VST1 V2.D[1], (R8)
+	ADD $4, R3
+	CMP R2, R3
+	BLT loop3
 
-skip1:
+skip2:
+
+done1:
 	MOVD count+24(FP), R2
 	CMP R2, R3
-	BGE skip3
+	BGE skip4
 
-loop4:
+loop5:
 	ADD R3<<2, R0, R2
 	MOVWU 0(R2), R5
 	ADD R5<<3, R4, R2
@@ -1379,9 +1464,9 @@ loop4:
 	ADD $1, R3
 	MOVD count+24(FP), R2
 	CMP R2, R3
-	BLT loop4
+	BLT loop5
 
-skip3:
+skip4:
 	RET
 
 TEXT ·stepsDenseNEONF32(SB), NOSPLIT|NOFRAME, $0-8
@@ -3604,9 +3689,9 @@ loop1:
 	VMOVI $0, V1.B16
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip2
+	BGE skip3
 
-loop3:
+loop4:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -3622,17 +3707,37 @@ loop3:
 	VLD1 (R10), V2.S[3]
 	ADD R8<<2, R4, R10
 	FMOVQ F2, 0(R10)
-	VMOV V0.B16, V3.B16
 	ADD R8<<2, R5, R10
-	FMOVQ 0(R10), F4
-	VFMLA V4.S4, V2.S4, V3.S4
-	VMOV V1.B16, V0.B16
-	VMOV V3.B16, V1.B16
+	FMOVQ 0(R10), F3
+	VFMLA V3.S4, V2.S4, V0.S4
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop3
+	BGE done2
+	ADD R8<<2, R6, R10
+	MOVWU 0(R10), R11
+	MOVWU 4(R10), R12
+	MOVWU 8(R10), R13
+	MOVWU 12(R10), R14
+	ADD R11<<2, R9, R10
+	FMOVS (R10), F2
+	ADD R12<<2, R9, R10
+	VLD1 (R10), V2.S[1]
+	ADD R13<<2, R9, R10
+	VLD1 (R10), V2.S[2]
+	ADD R14<<2, R9, R10
+	VLD1 (R10), V2.S[3]
+	ADD R8<<2, R4, R10
+	FMOVQ F2, 0(R10)
+	ADD R8<<2, R5, R10
+	FMOVQ 0(R10), F3
+	VFMLA V3.S4, V2.S4, V1.S4
+	ADD $4, R8
+	CMP R7, R8
+	BLT loop4
 
-skip2:
+skip3:
+
+done2:
 	WORD $0x4e21d402 // FADD V2.4S, V0.4S, V1.4S
 	WORD $0x6e22d440 // FADDP V0.4S, V2.4S, V2.4S
 	WORD $0x6e20d401 // FADDP V1.4S, V0.4S, V0.4S
@@ -3650,7 +3755,7 @@ skip2:
 	FMULS F3, F2, F5
 	MOVD 120(R0), R8
 	CMP $0, R8
-	BNE skip5
+	BNE skip6
 	FMOVS 112(R4), F2
 	FMOVS 96(R4), F3
 	VFMLA V3.S4, V0.S4, V2.S4
@@ -3667,9 +3772,9 @@ skip2:
 	FMINS F2, F7, F3
 	FMULS F3, F6, F2
 	VMOV V2.B16, V5.B16
-	JMP done4
+	JMP done5
 
-skip5:
+skip6:
 	FMOVS 0(R26), F2
 	FMULS F2, F0, F3
 	FMULS F4, F3, F2
@@ -3701,7 +3806,7 @@ skip5:
 	FDIVS F2, F0, F1
 	VMOV V1.B16, V5.B16
 
-done4:
+done5:
 	FMOVS F5, 0(R2)
 	MOVD R1, R4
 	MOVD 48(R0), R8
@@ -3753,20 +3858,20 @@ done4:
 	CMP R9, R4
 	CSEL GT, R9, R4, R4
 	CMP R9, R4
-	BGE skip6
+	BGE skip7
 
-loop7:
+loop8:
 	PRFM 0(R4), PLDL1KEEP
 	ADD $64, R4
 	CMP R9, R4
-	BLT loop7
+	BLT loop8
 
-skip6:
+skip7:
 	ADD $-4, R9, R4
 	PRFM 0(R4), PLDL1KEEP
 	MOVD 80(R0), R4
 	CMP $0, R4
-	BEQ skip8
+	BEQ skip9
 	MOVD R1, R4
 	ADD $8, R4
 	MOVD 40(R0), R8
@@ -3787,9 +3892,9 @@ skip6:
 	MOVD $0, R8
 	MOVD 88(R0), R10
 	CMP R9, R8
-	BGE skip9
+	BGE skip11
 
-loop10:
+loop12:
 	ADD R8<<2, R4, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -3805,19 +3910,21 @@ loop10:
 	PRFM 0(R11), PLDL1KEEP
 	ADD $4, R8
 	CMP R9, R8
-	BLT loop10
+	BLT loop12
+
+skip11:
+
+done10:
 
 skip9:
-
-skip8:
 	MOVD 136(R0), R4
 	MOVD $0, R8
 	VDUP V5.S[0], V0.S4
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip11
+	BGE skip14
 
-loop12:
+loop15:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -3838,9 +3945,11 @@ loop12:
 	VST1 V1.S[3], (R10)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop12
+	BLT loop15
 
-skip11:
+skip14:
+
+done13:
 	ADD $8, R3
 	ADD $4, R1
 	ADD $4, R2
@@ -3880,9 +3989,9 @@ loop1:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip2
+	BGE skip3
 
-loop3:
+loop4:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -3898,21 +4007,39 @@ loop3:
 	VLD1 (R10), V5.D[1]
 	ADD R8<<3, R4, R10
 	FSTPQ (F4, F5), 0(R10)
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
 	ADD R8<<3, R5, R10
-	FLDPQ 0(R10), (F8, F9)
-	VFMLA V8.D2, V4.D2, V6.D2
-	VFMLA V9.D2, V5.D2, V7.D2
-	VMOV V2.B16, V0.B16
-	VMOV V3.B16, V1.B16
-	VMOV V6.B16, V2.B16
-	VMOV V7.B16, V3.B16
+	FLDPQ 0(R10), (F6, F7)
+	VFMLA V6.D2, V4.D2, V0.D2
+	VFMLA V7.D2, V5.D2, V1.D2
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop3
+	BGE done2
+	ADD R8<<2, R6, R10
+	MOVWU 0(R10), R11
+	MOVWU 4(R10), R12
+	MOVWU 8(R10), R13
+	MOVWU 12(R10), R14
+	ADD R11<<3, R9, R10
+	FMOVD (R10), F4
+	ADD R12<<3, R9, R10
+	VLD1 (R10), V4.D[1]
+	ADD R13<<3, R9, R10
+	FMOVD (R10), F5
+	ADD R14<<3, R9, R10
+	VLD1 (R10), V5.D[1]
+	ADD R8<<3, R4, R10
+	FSTPQ (F4, F5), 0(R10)
+	ADD R8<<3, R5, R10
+	FLDPQ 0(R10), (F6, F7)
+	VFMLA V6.D2, V4.D2, V2.D2
+	VFMLA V7.D2, V5.D2, V3.D2
+	ADD $4, R8
+	CMP R7, R8
+	BLT loop4
 
-skip2:
+skip3:
+
+done2:
 	WORD $0x4e62d404 // FADD V4.2D, V0.2D, V2.2D
 	WORD $0x4e63d420 // FADD V0.2D, V1.2D, V3.2D
 	WORD $0x4e60d481 // FADD V1.2D, V4.2D, V0.2D
@@ -3931,7 +4058,7 @@ skip2:
 	FMULD F3, F2, F5
 	MOVD 120(R0), R8
 	CMP $0, R8
-	BNE skip5
+	BNE skip6
 	FMOVD 224(R4), F2
 	FMOVD 192(R4), F3
 	VFMLA V3.D2, V1.D2, V2.D2
@@ -3948,9 +4075,9 @@ skip2:
 	FMIND F2, F7, F3
 	FMULD F3, F6, F2
 	VMOV V2.B16, V5.B16
-	JMP done4
+	JMP done5
 
-skip5:
+skip6:
 	FMOVD 256(R26), F2
 	FMULD F2, F1, F3
 	FMULD F4, F3, F2
@@ -3992,7 +4119,7 @@ skip5:
 	FDIVD F2, F1, F0
 	VMOV V0.B16, V5.B16
 
-done4:
+done5:
 	FMOVD F5, 0(R2)
 	MOVD R1, R4
 	MOVD 48(R0), R8
@@ -4044,20 +4171,20 @@ done4:
 	CMP R9, R4
 	CSEL GT, R9, R4, R4
 	CMP R9, R4
-	BGE skip6
+	BGE skip7
 
-loop7:
+loop8:
 	PRFM 0(R4), PLDL1KEEP
 	ADD $64, R4
 	CMP R9, R4
-	BLT loop7
+	BLT loop8
 
-skip6:
+skip7:
 	ADD $-4, R9, R4
 	PRFM 0(R4), PLDL1KEEP
 	MOVD 80(R0), R4
 	CMP $0, R4
-	BEQ skip8
+	BEQ skip9
 	MOVD R1, R4
 	ADD $8, R4
 	MOVD 40(R0), R8
@@ -4078,9 +4205,9 @@ skip6:
 	MOVD $0, R8
 	MOVD 88(R0), R10
 	CMP R9, R8
-	BGE skip9
+	BGE skip11
 
-loop10:
+loop12:
 	ADD R8<<2, R4, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -4096,19 +4223,21 @@ loop10:
 	PRFM 0(R11), PLDL1KEEP
 	ADD $4, R8
 	CMP R9, R8
-	BLT loop10
+	BLT loop12
+
+skip11:
+
+done10:
 
 skip9:
-
-skip8:
 	MOVD 136(R0), R4
 	MOVD $0, R8
 	VDUP V5.D[0], V0.D2
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip11
+	BGE skip14
 
-loop12:
+loop15:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -4130,9 +4259,11 @@ loop12:
 	VST1 V2.D[1], (R10)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop12
+	BLT loop15
 
-skip11:
+skip14:
+
+done13:
 	ADD $16, R3
 	ADD $4, R1
 	ADD $8, R2
@@ -4170,9 +4301,9 @@ loop1:
 	VMOVI $0, V1.B16
 	MOVD 88(R0), R8
 	CMP R6, R7
-	BGE skip2
+	BGE skip3
 
-loop3:
+loop4:
 	ADD R7<<2, R5, R9
 	MOVWU 0(R9), R10
 	MOVWU 4(R9), R11
@@ -4186,17 +4317,35 @@ loop3:
 	VLD1 (R9), V2.S[2]
 	ADD R13<<3, R8, R9
 	VLD1 (R9), V2.S[3]
-	VMOV V0.B16, V3.B16
 	ADD R7<<2, R4, R9
-	FMOVQ 0(R9), F4
-	VFMLA V4.S4, V2.S4, V3.S4
-	VMOV V1.B16, V0.B16
-	VMOV V3.B16, V1.B16
+	FMOVQ 0(R9), F3
+	VFMLA V3.S4, V2.S4, V0.S4
 	ADD $4, R7
 	CMP R6, R7
-	BLT loop3
+	BGE done2
+	ADD R7<<2, R5, R9
+	MOVWU 0(R9), R10
+	MOVWU 4(R9), R11
+	MOVWU 8(R9), R12
+	MOVWU 12(R9), R13
+	ADD R10<<3, R8, R9
+	FMOVS (R9), F2
+	ADD R11<<3, R8, R9
+	VLD1 (R9), V2.S[1]
+	ADD R12<<3, R8, R9
+	VLD1 (R9), V2.S[2]
+	ADD R13<<3, R8, R9
+	VLD1 (R9), V2.S[3]
+	ADD R7<<2, R4, R9
+	FMOVQ 0(R9), F3
+	VFMLA V3.S4, V2.S4, V1.S4
+	ADD $4, R7
+	CMP R6, R7
+	BLT loop4
 
-skip2:
+skip3:
+
+done2:
 	WORD $0x4e21d402 // FADD V2.4S, V0.4S, V1.4S
 	WORD $0x6e22d440 // FADDP V0.4S, V2.4S, V2.4S
 	WORD $0x6e20d401 // FADDP V1.4S, V0.4S, V0.4S
@@ -4216,7 +4365,7 @@ skip2:
 	WORD $0x6e23dc45 // FMUL V5.4S, V2.4S, V3.4S
 	MOVD 120(R0), R8
 	CMP $0, R8
-	BNE skip5
+	BNE skip6
 	FMOVD 112(R7), F2
 	FMOVD 96(R7), F3
 	VFMLA V3.S4, V1.S4, V2.S4
@@ -4233,9 +4382,9 @@ skip2:
 	WORD $0x4ea2f4e3 // FMIN V3.4S, V7.4S, V2.4S
 	WORD $0x6e23dcc2 // FMUL V2.4S, V6.4S, V3.4S
 	VMOV V2.B16, V5.B16
-	JMP done4
+	JMP done5
 
-skip5:
+skip6:
 	FMOVD 0(R26), F2
 	WORD $0x6e22dc23 // FMUL V3.4S, V1.4S, V2.4S
 	WORD $0x6e24dc62 // FMUL V2.4S, V3.4S, V4.4S
@@ -4267,7 +4416,7 @@ skip5:
 	WORD $0x6e22fc20 // FDIV V0.4S, V1.4S, V2.4S
 	VMOV V0.B16, V5.B16
 
-done4:
+done5:
 	FMOVD F5, 0(R2)
 	MOVD R1, R7
 	MOVD 48(R0), R8
@@ -4319,20 +4468,20 @@ done4:
 	CMP R9, R7
 	CSEL GT, R9, R7, R7
 	CMP R9, R7
-	BGE skip6
+	BGE skip7
 
-loop7:
+loop8:
 	PRFM 0(R7), PLDL1KEEP
 	ADD $64, R7
 	CMP R9, R7
-	BLT loop7
+	BLT loop8
 
-skip6:
+skip7:
 	ADD $-4, R9, R7
 	PRFM 0(R7), PLDL1KEEP
 	MOVD 80(R0), R7
 	CMP $0, R7
-	BEQ skip8
+	BEQ skip9
 	MOVD R1, R7
 	ADD $8, R7
 	MOVD 40(R0), R8
@@ -4353,9 +4502,9 @@ skip6:
 	MOVD $0, R8
 	MOVD 88(R0), R10
 	CMP R9, R8
-	BGE skip9
+	BGE skip11
 
-loop10:
+loop12:
 	ADD R8<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -4371,18 +4520,20 @@ loop10:
 	PRFM 0(R11), PLDL1KEEP
 	ADD $4, R8
 	CMP R9, R8
-	BLT loop10
+	BLT loop12
+
+skip11:
+
+done10:
 
 skip9:
-
-skip8:
 	MOVD 136(R0), R7
 	MOVD $0, R7
 	MOVD 88(R0), R8
 	CMP R6, R7
-	BGE skip11
+	BGE skip14
 
-loop12:
+loop15:
 	ADD R7<<2, R5, R9
 	MOVWU 0(R9), R10
 	MOVWU 4(R9), R11
@@ -4414,9 +4565,11 @@ loop12:
 	FMOVD F1, 0(R9)
 	ADD $4, R7
 	CMP R6, R7
-	BLT loop12
+	BLT loop15
 
-skip11:
+skip14:
+
+done13:
 	ADD $16, R3
 	ADD $4, R1
 	ADD $8, R2
@@ -4456,9 +4609,9 @@ loop1:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R8
 	CMP R6, R7
-	BGE skip2
+	BGE skip3
 
-loop3:
+loop4:
 	ADD R7<<2, R5, R9
 	MOVWU 0(R9), R10
 	MOVWU 4(R9), R11
@@ -4472,21 +4625,37 @@ loop3:
 	FMOVD (R9), F5
 	ADD R13<<4, R8, R9
 	VLD1 (R9), V5.D[1]
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
 	ADD R7<<3, R4, R9
-	FLDPQ 0(R9), (F8, F9)
-	VFMLA V8.D2, V4.D2, V6.D2
-	VFMLA V9.D2, V5.D2, V7.D2
-	VMOV V2.B16, V0.B16
-	VMOV V3.B16, V1.B16
-	VMOV V6.B16, V2.B16
-	VMOV V7.B16, V3.B16
+	FLDPQ 0(R9), (F6, F7)
+	VFMLA V6.D2, V4.D2, V0.D2
+	VFMLA V7.D2, V5.D2, V1.D2
 	ADD $4, R7
 	CMP R6, R7
-	BLT loop3
+	BGE done2
+	ADD R7<<2, R5, R9
+	MOVWU 0(R9), R10
+	MOVWU 4(R9), R11
+	MOVWU 8(R9), R12
+	MOVWU 12(R9), R13
+	ADD R10<<4, R8, R9
+	FMOVD (R9), F4
+	ADD R11<<4, R8, R9
+	VLD1 (R9), V4.D[1]
+	ADD R12<<4, R8, R9
+	FMOVD (R9), F5
+	ADD R13<<4, R8, R9
+	VLD1 (R9), V5.D[1]
+	ADD R7<<3, R4, R9
+	FLDPQ 0(R9), (F6, F7)
+	VFMLA V6.D2, V4.D2, V2.D2
+	VFMLA V7.D2, V5.D2, V3.D2
+	ADD $4, R7
+	CMP R6, R7
+	BLT loop4
 
-skip2:
+skip3:
+
+done2:
 	WORD $0x4e62d404 // FADD V4.2D, V0.2D, V2.2D
 	WORD $0x4e63d420 // FADD V0.2D, V1.2D, V3.2D
 	WORD $0x4e60d481 // FADD V1.2D, V4.2D, V0.2D
@@ -4507,7 +4676,7 @@ skip2:
 	WORD $0x6e63dc45 // FMUL V5.2D, V2.2D, V3.2D
 	MOVD 120(R0), R8
 	CMP $0, R8
-	BNE skip5
+	BNE skip6
 	FMOVQ 224(R7), F2
 	FMOVQ 192(R7), F3
 	VFMLA V3.D2, V0.D2, V2.D2
@@ -4524,9 +4693,9 @@ skip2:
 	WORD $0x4ee2f4e3 // FMIN V3.2D, V7.2D, V2.2D
 	WORD $0x6e63dcc2 // FMUL V2.2D, V6.2D, V3.2D
 	VMOV V2.B16, V5.B16
-	JMP done4
+	JMP done5
 
-skip5:
+skip6:
 	FMOVQ 256(R26), F2
 	WORD $0x6e62dc03 // FMUL V3.2D, V0.2D, V2.2D
 	WORD $0x6e64dc62 // FMUL V2.2D, V3.2D, V4.2D
@@ -4568,7 +4737,7 @@ skip5:
 	WORD $0x6e62fc01 // FDIV V1.2D, V0.2D, V2.2D
 	VMOV V1.B16, V5.B16
 
-done4:
+done5:
 	FMOVQ F5, 0(R2)
 	MOVD R1, R7
 	MOVD 48(R0), R8
@@ -4620,20 +4789,20 @@ done4:
 	CMP R9, R7
 	CSEL GT, R9, R7, R7
 	CMP R9, R7
-	BGE skip6
+	BGE skip7
 
-loop7:
+loop8:
 	PRFM 0(R7), PLDL1KEEP
 	ADD $64, R7
 	CMP R9, R7
-	BLT loop7
+	BLT loop8
 
-skip6:
+skip7:
 	ADD $-4, R9, R7
 	PRFM 0(R7), PLDL1KEEP
 	MOVD 80(R0), R7
 	CMP $0, R7
-	BEQ skip8
+	BEQ skip9
 	MOVD R1, R7
 	ADD $8, R7
 	MOVD 40(R0), R8
@@ -4654,9 +4823,9 @@ skip6:
 	MOVD $0, R8
 	MOVD 88(R0), R10
 	CMP R9, R8
-	BGE skip9
+	BGE skip11
 
-loop10:
+loop12:
 	ADD R8<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -4672,18 +4841,20 @@ loop10:
 	PRFM 0(R11), PLDL1KEEP
 	ADD $4, R8
 	CMP R9, R8
-	BLT loop10
+	BLT loop12
+
+skip11:
+
+done10:
 
 skip9:
-
-skip8:
 	MOVD 136(R0), R7
 	MOVD $0, R7
 	MOVD 88(R0), R8
 	CMP R6, R7
-	BGE skip11
+	BGE skip14
 
-loop12:
+loop15:
 	ADD R7<<2, R5, R9
 	MOVWU 0(R9), R10
 	MOVWU 4(R9), R11
@@ -4715,9 +4886,11 @@ loop12:
 	FMOVQ F1, 0(R9)
 	ADD $4, R7
 	CMP R6, R7
-	BLT loop12
+	BLT loop15
 
-skip11:
+skip14:
+
+done13:
 	ADD $32, R3
 	ADD $4, R1
 	ADD $16, R2
@@ -4757,9 +4930,9 @@ loop1:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R8
 	CMP R6, R7
-	BGE skip2
+	BGE skip3
 
-loop3:
+loop4:
 	ADD R7<<2, R5, R9
 	MOVWU 0(R9), R10
 	MOVWU 4(R9), R11
@@ -4787,9 +4960,11 @@ loop3:
 	VFMLA V5.S4, V4.S4, V3.S4
 	ADD $4, R7
 	CMP R6, R7
-	BLT loop3
+	BLT loop4
 
-skip2:
+skip3:
+
+done2:
 	WORD $0x4e22d404 // FADD V4.4S, V0.4S, V2.4S
 	WORD $0x4e23d420 // FADD V0.4S, V1.4S, V3.4S
 	WORD $0x4e20d481 // FADD V1.4S, V4.4S, V0.4S
@@ -4808,7 +4983,7 @@ skip2:
 	WORD $0x6e23dc45 // FMUL V5.4S, V2.4S, V3.4S
 	MOVD 120(R0), R8
 	CMP $0, R8
-	BNE skip5
+	BNE skip6
 	FMOVQ 112(R7), F2
 	FMOVQ 96(R7), F3
 	VFMLA V3.S4, V0.S4, V2.S4
@@ -4825,9 +5000,9 @@ skip2:
 	WORD $0x4ea2f4e3 // FMIN V3.4S, V7.4S, V2.4S
 	WORD $0x6e23dcc2 // FMUL V2.4S, V6.4S, V3.4S
 	VMOV V2.B16, V5.B16
-	JMP done4
+	JMP done5
 
-skip5:
+skip6:
 	FMOVQ 0(R26), F2
 	WORD $0x6e22dc03 // FMUL V3.4S, V0.4S, V2.4S
 	WORD $0x6e24dc62 // FMUL V2.4S, V3.4S, V4.4S
@@ -4859,7 +5034,7 @@ skip5:
 	WORD $0x6e22fc01 // FDIV V1.4S, V0.4S, V2.4S
 	VMOV V1.B16, V5.B16
 
-done4:
+done5:
 	FMOVQ F5, 0(R2)
 	MOVD R1, R7
 	MOVD 48(R0), R8
@@ -4911,20 +5086,20 @@ done4:
 	CMP R9, R7
 	CSEL GT, R9, R7, R7
 	CMP R9, R7
-	BGE skip6
+	BGE skip7
 
-loop7:
+loop8:
 	PRFM 0(R7), PLDL1KEEP
 	ADD $64, R7
 	CMP R9, R7
-	BLT loop7
+	BLT loop8
 
-skip6:
+skip7:
 	ADD $-4, R9, R7
 	PRFM 0(R7), PLDL1KEEP
 	MOVD 80(R0), R7
 	CMP $0, R7
-	BEQ skip8
+	BEQ skip9
 	MOVD R1, R7
 	ADD $8, R7
 	MOVD 40(R0), R8
@@ -4945,9 +5120,9 @@ skip6:
 	MOVD $0, R8
 	MOVD 88(R0), R10
 	CMP R9, R8
-	BGE skip9
+	BGE skip11
 
-loop10:
+loop12:
 	ADD R8<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -4963,18 +5138,20 @@ loop10:
 	PRFM 0(R11), PLDL1KEEP
 	ADD $4, R8
 	CMP R9, R8
-	BLT loop10
+	BLT loop12
+
+skip11:
+
+done10:
 
 skip9:
-
-skip8:
 	MOVD 136(R0), R7
 	MOVD $0, R7
 	MOVD 88(R0), R8
 	CMP R6, R7
-	BGE skip11
+	BGE skip14
 
-loop12:
+loop15:
 	ADD R7<<2, R5, R9
 	MOVWU 0(R9), R10
 	MOVWU 4(R9), R11
@@ -5006,9 +5183,11 @@ loop12:
 	FMOVQ F1, 0(R9)
 	ADD $4, R7
 	CMP R6, R7
-	BLT loop12
+	BLT loop15
 
-skip11:
+skip14:
+
+done13:
 	ADD $32, R3
 	ADD $4, R1
 	ADD $16, R2
@@ -5052,9 +5231,9 @@ loop1:
 	VMOVI $0, V7.B16
 	MOVD 88(R0), R8
 	CMP R6, R7
-	BGE skip2
+	BGE skip3
 
-loop3:
+loop4:
 	ADD R7<<2, R5, R9
 	MOVWU 0(R9), R10
 	MOVWU 4(R9), R11
@@ -5086,9 +5265,11 @@ loop3:
 	VFMLA V10.D2, V8.D2, V7.D2
 	ADD $4, R7
 	CMP R6, R7
-	BLT loop3
+	BLT loop4
 
-skip2:
+skip3:
+
+done2:
 	WORD $0x4e64d408 // FADD V8.2D, V0.2D, V4.2D
 	WORD $0x4e65d420 // FADD V0.2D, V1.2D, V5.2D
 	WORD $0x4e66d441 // FADD V1.2D, V2.2D, V6.2D
@@ -5112,7 +5293,7 @@ skip2:
 	WORD $0x6e68dca4 // FMUL V4.2D, V5.2D, V8.2D
 	MOVD 120(R0), R8
 	CMP $0, R8
-	BNE skip5
+	BNE skip6
 	FLDPQ 224(R7), (F5, F6)
 	FLDPQ 192(R7), (F8, F10)
 	VFMLA V8.D2, V0.D2, V5.D2
@@ -5139,9 +5320,9 @@ skip2:
 	WORD $0x6e6adca8 // FMUL V8.2D, V5.2D, V10.2D
 	VMOV V6.B16, V9.B16
 	VMOV V8.B16, V4.B16
-	JMP done4
+	JMP done5
 
-skip5:
+skip6:
 	FLDPQ 256(R26), (F5, F6)
 	WORD $0x6e65dc08 // FMUL V8.2D, V0.2D, V5.2D
 	WORD $0x6e66dc05 // FMUL V5.2D, V0.2D, V6.2D
@@ -5211,7 +5392,7 @@ skip5:
 	VMOV V3.B16, V9.B16
 	VMOV V0.B16, V4.B16
 
-done4:
+done5:
 	FSTPQ (F9, F4), 0(R2)
 	MOVD R1, R7
 	MOVD 48(R0), R8
@@ -5263,20 +5444,20 @@ done4:
 	CMP R9, R7
 	CSEL GT, R9, R7, R7
 	CMP R9, R7
-	BGE skip6
+	BGE skip7
 
-loop7:
+loop8:
 	PRFM 0(R7), PLDL1KEEP
 	ADD $64, R7
 	CMP R9, R7
-	BLT loop7
+	BLT loop8
 
-skip6:
+skip7:
 	ADD $-4, R9, R7
 	PRFM 0(R7), PLDL1KEEP
 	MOVD 80(R0), R7
 	CMP $0, R7
-	BEQ skip8
+	BEQ skip9
 	MOVD R1, R7
 	ADD $8, R7
 	MOVD 40(R0), R8
@@ -5297,9 +5478,9 @@ skip6:
 	MOVD $0, R8
 	MOVD 88(R0), R10
 	CMP R9, R8
-	BGE skip9
+	BGE skip11
 
-loop10:
+loop12:
 	ADD R8<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -5315,18 +5496,20 @@ loop10:
 	PRFM 0(R11), PLDL1KEEP
 	ADD $4, R8
 	CMP R9, R8
-	BLT loop10
+	BLT loop12
+
+skip11:
+
+done10:
 
 skip9:
-
-skip8:
 	MOVD 136(R0), R7
 	MOVD $0, R7
 	MOVD 88(R0), R8
 	CMP R6, R7
-	BGE skip11
+	BGE skip14
 
-loop12:
+loop15:
 	ADD R7<<2, R5, R9
 	MOVWU 0(R9), R10
 	MOVWU 4(R9), R11
@@ -5362,9 +5545,11 @@ loop12:
 	FSTPQ (F1, F2), 0(R9)
 	ADD $4, R7
 	CMP R6, R7
-	BLT loop12
+	BLT loop15
 
-skip11:
+skip14:
+
+done13:
 	ADD $64, R3
 	ADD $4, R1
 	ADD $32, R2
@@ -7334,7 +7519,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -7575,7 +7760,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -7825,7 +8010,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -8076,7 +8261,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -8336,7 +8521,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -8585,7 +8770,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -8883,7 +9068,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -8906,9 +9091,9 @@ loop2:
 	VMOVI $0, V1.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip3
+	BGE skip4
 
-loop4:
+loop5:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -8922,17 +9107,35 @@ loop4:
 	VLD1 (R11), V2.S[2]
 	ADD R15<<2, R10, R11
 	VLD1 (R11), V2.S[3]
-	VMOV V0.B16, V3.B16
 	ADD R9<<2, R6, R11
-	FMOVQ 0(R11), F4
-	VFMLA V4.S4, V2.S4, V3.S4
-	VMOV V1.B16, V0.B16
-	VMOV V3.B16, V1.B16
+	FMOVQ 0(R11), F3
+	VFMLA V3.S4, V2.S4, V0.S4
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop4
+	BGE done3
+	ADD R9<<2, R7, R11
+	MOVWU 0(R11), R12
+	MOVWU 4(R11), R13
+	MOVWU 8(R11), R14
+	MOVWU 12(R11), R15
+	ADD R12<<2, R10, R11
+	FMOVS (R11), F2
+	ADD R13<<2, R10, R11
+	VLD1 (R11), V2.S[1]
+	ADD R14<<2, R10, R11
+	VLD1 (R11), V2.S[2]
+	ADD R15<<2, R10, R11
+	VLD1 (R11), V2.S[3]
+	ADD R9<<2, R6, R11
+	FMOVQ 0(R11), F3
+	VFMLA V3.S4, V2.S4, V1.S4
+	ADD $4, R9
+	CMP R8, R9
+	BLT loop5
 
-skip3:
+skip4:
+
+done3:
 	WORD $0x4e21d402 // FADD V2.4S, V0.4S, V1.4S
 	WORD $0x6e22d440 // FADDP V0.4S, V2.4S, V2.4S
 	WORD $0x6e20d401 // FADDP V1.4S, V0.4S, V0.4S
@@ -8986,20 +9189,20 @@ skip3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip5
+	BGE skip6
 
-loop6:
+loop7:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop6
+	BLT loop7
 
-skip5:
+skip6:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip7
+	BEQ skip8
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -9020,9 +9223,9 @@ skip5:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip8
+	BGE skip10
 
-loop9:
+loop11:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9038,11 +9241,13 @@ loop9:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop9
+	BLT loop11
+
+skip10:
+
+done9:
 
 skip8:
-
-skip7:
 	MOVD 112(R0), R6
 	MOVWU 0(R1), R7
 	LSL $4, R7
@@ -9057,7 +9262,7 @@ skip7:
 	FMULS F3, F2, F5
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip11
+	BNE skip13
 	FMOVS 112(R6), F2
 	FMOVS 96(R6), F3
 	VFMLA V3.S4, V0.S4, V2.S4
@@ -9074,9 +9279,9 @@ skip7:
 	FMINS F2, F7, F3
 	FMULS F3, F6, F2
 	VMOV V2.B16, V5.B16
-	JMP done10
+	JMP done12
 
-skip11:
+skip13:
 	FMOVS 0(R26), F2
 	FMULS F2, F0, F3
 	FMULS F4, F3, F2
@@ -9108,7 +9313,7 @@ skip11:
 	FDIVS F2, F0, F1
 	VMOV V1.B16, V5.B16
 
-done10:
+done12:
 	FMOVS F5, 0(R2)
 	ADD $4, R1
 	ADD $4, R2
@@ -9118,7 +9323,7 @@ done10:
 	SUB R6, R1
 	MOVD R5, R2
 
-loop12:
+loop14:
 	FMOVS 0(R2), F0
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -9139,9 +9344,9 @@ loop12:
 	VDUP V0.S[0], V1.S4
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip13
+	BGE skip16
 
-loop14:
+loop17:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9164,13 +9369,15 @@ loop14:
 	VST1 V0.S[3], (R13)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop14
+	BLT loop17
 
-skip13:
+skip16:
+
+done15:
 	ADD $4, R1
 	ADD $4, R2
 	CMP R4, R1
-	BLE loop12
+	BLE loop14
 	ADD $8, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
@@ -9189,7 +9396,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -9214,9 +9421,9 @@ loop2:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip3
+	BGE skip4
 
-loop4:
+loop5:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -9230,21 +9437,37 @@ loop4:
 	FMOVD (R11), F5
 	ADD R15<<3, R10, R11
 	VLD1 (R11), V5.D[1]
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
 	ADD R9<<3, R6, R11
-	FLDPQ 0(R11), (F8, F9)
-	VFMLA V8.D2, V4.D2, V6.D2
-	VFMLA V9.D2, V5.D2, V7.D2
-	VMOV V2.B16, V0.B16
-	VMOV V3.B16, V1.B16
-	VMOV V6.B16, V2.B16
-	VMOV V7.B16, V3.B16
+	FLDPQ 0(R11), (F6, F7)
+	VFMLA V6.D2, V4.D2, V0.D2
+	VFMLA V7.D2, V5.D2, V1.D2
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop4
+	BGE done3
+	ADD R9<<2, R7, R11
+	MOVWU 0(R11), R12
+	MOVWU 4(R11), R13
+	MOVWU 8(R11), R14
+	MOVWU 12(R11), R15
+	ADD R12<<3, R10, R11
+	FMOVD (R11), F4
+	ADD R13<<3, R10, R11
+	VLD1 (R11), V4.D[1]
+	ADD R14<<3, R10, R11
+	FMOVD (R11), F5
+	ADD R15<<3, R10, R11
+	VLD1 (R11), V5.D[1]
+	ADD R9<<3, R6, R11
+	FLDPQ 0(R11), (F6, F7)
+	VFMLA V6.D2, V4.D2, V2.D2
+	VFMLA V7.D2, V5.D2, V3.D2
+	ADD $4, R9
+	CMP R8, R9
+	BLT loop5
 
-skip3:
+skip4:
+
+done3:
 	WORD $0x4e62d404 // FADD V4.2D, V0.2D, V2.2D
 	WORD $0x4e63d420 // FADD V0.2D, V1.2D, V3.2D
 	WORD $0x4e60d481 // FADD V1.2D, V4.2D, V0.2D
@@ -9299,20 +9522,20 @@ skip3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip5
+	BGE skip6
 
-loop6:
+loop7:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop6
+	BLT loop7
 
-skip5:
+skip6:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip7
+	BEQ skip8
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -9333,9 +9556,9 @@ skip5:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip8
+	BGE skip10
 
-loop9:
+loop11:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9351,11 +9574,13 @@ loop9:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop9
+	BLT loop11
+
+skip10:
+
+done9:
 
 skip8:
-
-skip7:
 	MOVD 112(R0), R6
 	MOVWU 0(R1), R7
 	LSL $4, R7
@@ -9370,7 +9595,7 @@ skip7:
 	FMULD F3, F2, F5
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip11
+	BNE skip13
 	FMOVD 224(R6), F2
 	FMOVD 192(R6), F3
 	VFMLA V3.D2, V1.D2, V2.D2
@@ -9387,9 +9612,9 @@ skip7:
 	FMIND F2, F7, F3
 	FMULD F3, F6, F2
 	VMOV V2.B16, V5.B16
-	JMP done10
+	JMP done12
 
-skip11:
+skip13:
 	FMOVD 256(R26), F2
 	FMULD F2, F1, F3
 	FMULD F4, F3, F2
@@ -9431,7 +9656,7 @@ skip11:
 	FDIVD F2, F1, F0
 	VMOV V0.B16, V5.B16
 
-done10:
+done12:
 	FMOVD F5, 0(R2)
 	ADD $4, R1
 	ADD $8, R2
@@ -9441,7 +9666,7 @@ done10:
 	SUB R6, R1
 	MOVD R5, R2
 
-loop12:
+loop14:
 	FMOVD 0(R2), F0
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -9462,9 +9687,9 @@ loop12:
 	VDUP V0.D[0], V1.D2
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip13
+	BGE skip16
 
-loop14:
+loop17:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9488,13 +9713,15 @@ loop14:
 	VST1 V2.D[1], (R13)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop14
+	BLT loop17
 
-skip13:
+skip16:
+
+done15:
 	ADD $4, R1
 	ADD $8, R2
 	CMP R4, R1
-	BLE loop12
+	BLE loop14
 	ADD $16, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
@@ -9513,7 +9740,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -9536,9 +9763,9 @@ loop2:
 	VMOVI $0, V1.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip3
+	BGE skip4
 
-loop4:
+loop5:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -9552,17 +9779,35 @@ loop4:
 	VLD1 (R11), V2.S[2]
 	ADD R15<<3, R10, R11
 	VLD1 (R11), V2.S[3]
-	VMOV V0.B16, V3.B16
 	ADD R9<<2, R6, R11
-	FMOVQ 0(R11), F4
-	VFMLA V4.S4, V2.S4, V3.S4
-	VMOV V1.B16, V0.B16
-	VMOV V3.B16, V1.B16
+	FMOVQ 0(R11), F3
+	VFMLA V3.S4, V2.S4, V0.S4
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop4
+	BGE done3
+	ADD R9<<2, R7, R11
+	MOVWU 0(R11), R12
+	MOVWU 4(R11), R13
+	MOVWU 8(R11), R14
+	MOVWU 12(R11), R15
+	ADD R12<<3, R10, R11
+	FMOVS (R11), F2
+	ADD R13<<3, R10, R11
+	VLD1 (R11), V2.S[1]
+	ADD R14<<3, R10, R11
+	VLD1 (R11), V2.S[2]
+	ADD R15<<3, R10, R11
+	VLD1 (R11), V2.S[3]
+	ADD R9<<2, R6, R11
+	FMOVQ 0(R11), F3
+	VFMLA V3.S4, V2.S4, V1.S4
+	ADD $4, R9
+	CMP R8, R9
+	BLT loop5
 
-skip3:
+skip4:
+
+done3:
 	WORD $0x4e21d402 // FADD V2.4S, V0.4S, V1.4S
 	WORD $0x6e22d440 // FADDP V0.4S, V2.4S, V2.4S
 	WORD $0x6e20d401 // FADDP V1.4S, V0.4S, V0.4S
@@ -9616,20 +9861,20 @@ skip3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip5
+	BGE skip6
 
-loop6:
+loop7:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop6
+	BLT loop7
 
-skip5:
+skip6:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip7
+	BEQ skip8
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -9650,9 +9895,9 @@ skip5:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip8
+	BGE skip10
 
-loop9:
+loop11:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9668,11 +9913,13 @@ loop9:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop9
+	BLT loop11
+
+skip10:
+
+done9:
 
 skip8:
-
-skip7:
 	MOVD 112(R0), R6
 	VDUP V1.S[0], V0.S4
 	MOVWU 0(R1), R7
@@ -9689,7 +9936,7 @@ skip7:
 	WORD $0x6e23dc45 // FMUL V5.4S, V2.4S, V3.4S
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip11
+	BNE skip13
 	FMOVD 112(R6), F2
 	FMOVD 96(R6), F3
 	VFMLA V3.S4, V1.S4, V2.S4
@@ -9706,9 +9953,9 @@ skip7:
 	WORD $0x4ea2f4e3 // FMIN V3.4S, V7.4S, V2.4S
 	WORD $0x6e23dcc2 // FMUL V2.4S, V6.4S, V3.4S
 	VMOV V2.B16, V5.B16
-	JMP done10
+	JMP done12
 
-skip11:
+skip13:
 	FMOVD 0(R26), F2
 	WORD $0x6e22dc23 // FMUL V3.4S, V1.4S, V2.4S
 	WORD $0x6e24dc62 // FMUL V2.4S, V3.4S, V4.4S
@@ -9740,7 +9987,7 @@ skip11:
 	WORD $0x6e22fc20 // FDIV V0.4S, V1.4S, V2.4S
 	VMOV V0.B16, V5.B16
 
-done10:
+done12:
 	FMOVD F5, 0(R2)
 	ADD $4, R1
 	ADD $8, R2
@@ -9750,7 +9997,7 @@ done10:
 	SUB R6, R1
 	MOVD R5, R2
 
-loop12:
+loop14:
 	FMOVD 0(R2), F0
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -9770,9 +10017,9 @@ loop12:
 	MOVD $0, R8
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip13
+	BGE skip16
 
-loop14:
+loop17:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9804,13 +10051,15 @@ loop14:
 	FMOVD F2, 0(R10)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop14
+	BLT loop17
 
-skip13:
+skip16:
+
+done15:
 	ADD $4, R1
 	ADD $8, R2
 	CMP R4, R1
-	BLE loop12
+	BLE loop14
 	ADD $16, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
@@ -9829,7 +10078,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -9854,9 +10103,9 @@ loop2:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip3
+	BGE skip4
 
-loop4:
+loop5:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -9870,21 +10119,37 @@ loop4:
 	FMOVD (R11), F5
 	ADD R15<<4, R10, R11
 	VLD1 (R11), V5.D[1]
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
 	ADD R9<<3, R6, R11
-	FLDPQ 0(R11), (F8, F9)
-	VFMLA V8.D2, V4.D2, V6.D2
-	VFMLA V9.D2, V5.D2, V7.D2
-	VMOV V2.B16, V0.B16
-	VMOV V3.B16, V1.B16
-	VMOV V6.B16, V2.B16
-	VMOV V7.B16, V3.B16
+	FLDPQ 0(R11), (F6, F7)
+	VFMLA V6.D2, V4.D2, V0.D2
+	VFMLA V7.D2, V5.D2, V1.D2
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop4
+	BGE done3
+	ADD R9<<2, R7, R11
+	MOVWU 0(R11), R12
+	MOVWU 4(R11), R13
+	MOVWU 8(R11), R14
+	MOVWU 12(R11), R15
+	ADD R12<<4, R10, R11
+	FMOVD (R11), F4
+	ADD R13<<4, R10, R11
+	VLD1 (R11), V4.D[1]
+	ADD R14<<4, R10, R11
+	FMOVD (R11), F5
+	ADD R15<<4, R10, R11
+	VLD1 (R11), V5.D[1]
+	ADD R9<<3, R6, R11
+	FLDPQ 0(R11), (F6, F7)
+	VFMLA V6.D2, V4.D2, V2.D2
+	VFMLA V7.D2, V5.D2, V3.D2
+	ADD $4, R9
+	CMP R8, R9
+	BLT loop5
 
-skip3:
+skip4:
+
+done3:
 	WORD $0x4e62d404 // FADD V4.2D, V0.2D, V2.2D
 	WORD $0x4e63d420 // FADD V0.2D, V1.2D, V3.2D
 	WORD $0x4e60d481 // FADD V1.2D, V4.2D, V0.2D
@@ -9939,20 +10204,20 @@ skip3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip5
+	BGE skip6
 
-loop6:
+loop7:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop6
+	BLT loop7
 
-skip5:
+skip6:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip7
+	BEQ skip8
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -9973,9 +10238,9 @@ skip5:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip8
+	BGE skip10
 
-loop9:
+loop11:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9991,11 +10256,13 @@ loop9:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop9
+	BLT loop11
+
+skip10:
+
+done9:
 
 skip8:
-
-skip7:
 	MOVD 112(R0), R6
 	VDUP V0.D[0], V1.D2
 	MOVWU 0(R1), R7
@@ -10012,7 +10279,7 @@ skip7:
 	WORD $0x6e63dc45 // FMUL V5.2D, V2.2D, V3.2D
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip11
+	BNE skip13
 	FMOVQ 224(R6), F2
 	FMOVQ 192(R6), F3
 	VFMLA V3.D2, V0.D2, V2.D2
@@ -10029,9 +10296,9 @@ skip7:
 	WORD $0x4ee2f4e3 // FMIN V3.2D, V7.2D, V2.2D
 	WORD $0x6e63dcc2 // FMUL V2.2D, V6.2D, V3.2D
 	VMOV V2.B16, V5.B16
-	JMP done10
+	JMP done12
 
-skip11:
+skip13:
 	FMOVQ 256(R26), F2
 	WORD $0x6e62dc03 // FMUL V3.2D, V0.2D, V2.2D
 	WORD $0x6e64dc62 // FMUL V2.2D, V3.2D, V4.2D
@@ -10073,7 +10340,7 @@ skip11:
 	WORD $0x6e62fc01 // FDIV V1.2D, V0.2D, V2.2D
 	VMOV V1.B16, V5.B16
 
-done10:
+done12:
 	FMOVQ F5, 0(R2)
 	ADD $4, R1
 	ADD $16, R2
@@ -10083,7 +10350,7 @@ done10:
 	SUB R6, R1
 	MOVD R5, R2
 
-loop12:
+loop14:
 	FMOVQ 0(R2), F0
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -10103,9 +10370,9 @@ loop12:
 	MOVD $0, R8
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip13
+	BGE skip16
 
-loop14:
+loop17:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10137,13 +10404,15 @@ loop14:
 	FMOVQ F2, 0(R10)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop14
+	BLT loop17
 
-skip13:
+skip16:
+
+done15:
 	ADD $4, R1
 	ADD $16, R2
 	CMP R4, R1
-	BLE loop12
+	BLE loop14
 	ADD $32, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
@@ -10162,7 +10431,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -10187,9 +10456,9 @@ loop2:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip3
+	BGE skip4
 
-loop4:
+loop5:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -10217,9 +10486,11 @@ loop4:
 	VFMLA V5.S4, V4.S4, V3.S4
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop4
+	BLT loop5
 
-skip3:
+skip4:
+
+done3:
 	WORD $0x4e22d404 // FADD V4.4S, V0.4S, V2.4S
 	WORD $0x4e23d420 // FADD V0.4S, V1.4S, V3.4S
 	WORD $0x4e20d481 // FADD V1.4S, V4.4S, V0.4S
@@ -10273,20 +10544,20 @@ skip3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip5
+	BGE skip6
 
-loop6:
+loop7:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop6
+	BLT loop7
 
-skip5:
+skip6:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip7
+	BEQ skip8
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -10307,9 +10578,9 @@ skip5:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip8
+	BGE skip10
 
-loop9:
+loop11:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10325,11 +10596,13 @@ loop9:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop9
+	BLT loop11
+
+skip10:
+
+done9:
 
 skip8:
-
-skip7:
 	MOVD 112(R0), R6
 	MOVWU 0(R1), R7
 	LSL $4, R7
@@ -10345,7 +10618,7 @@ skip7:
 	WORD $0x6e23dc45 // FMUL V5.4S, V2.4S, V3.4S
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip11
+	BNE skip13
 	FMOVQ 112(R6), F2
 	FMOVQ 96(R6), F3
 	VFMLA V3.S4, V0.S4, V2.S4
@@ -10362,9 +10635,9 @@ skip7:
 	WORD $0x4ea2f4e3 // FMIN V3.4S, V7.4S, V2.4S
 	WORD $0x6e23dcc2 // FMUL V2.4S, V6.4S, V3.4S
 	VMOV V2.B16, V5.B16
-	JMP done10
+	JMP done12
 
-skip11:
+skip13:
 	FMOVQ 0(R26), F2
 	WORD $0x6e22dc03 // FMUL V3.4S, V0.4S, V2.4S
 	WORD $0x6e24dc62 // FMUL V2.4S, V3.4S, V4.4S
@@ -10396,7 +10669,7 @@ skip11:
 	WORD $0x6e22fc01 // FDIV V1.4S, V0.4S, V2.4S
 	VMOV V1.B16, V5.B16
 
-done10:
+done12:
 	FMOVQ F5, 0(R2)
 	ADD $4, R1
 	ADD $16, R2
@@ -10406,7 +10679,7 @@ done10:
 	SUB R6, R1
 	MOVD R5, R2
 
-loop12:
+loop14:
 	FMOVQ 0(R2), F0
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -10426,9 +10699,9 @@ loop12:
 	MOVD $0, R8
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip13
+	BGE skip16
 
-loop14:
+loop17:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10460,13 +10733,15 @@ loop14:
 	FMOVQ F2, 0(R10)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop14
+	BLT loop17
 
-skip13:
+skip16:
+
+done15:
 	ADD $4, R1
 	ADD $16, R2
 	CMP R4, R1
-	BLE loop12
+	BLE loop14
 	ADD $32, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
@@ -10485,7 +10760,7 @@ loop1:
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
-	ADD $-4, R4
+	SUB $4, R4
 
 loop2:
 	MOVWU 0(R1), R6
@@ -10514,9 +10789,9 @@ loop2:
 	VMOVI $0, V7.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip3
+	BGE skip4
 
-loop4:
+loop5:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -10548,9 +10823,11 @@ loop4:
 	VFMLA V10.D2, V8.D2, V7.D2
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop4
+	BLT loop5
 
-skip3:
+skip4:
+
+done3:
 	WORD $0x4e64d408 // FADD V8.2D, V0.2D, V4.2D
 	WORD $0x4e65d420 // FADD V0.2D, V1.2D, V5.2D
 	WORD $0x4e66d441 // FADD V1.2D, V2.2D, V6.2D
@@ -10607,20 +10884,20 @@ skip3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip5
+	BGE skip6
 
-loop6:
+loop7:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop6
+	BLT loop7
 
-skip5:
+skip6:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip7
+	BEQ skip8
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -10641,9 +10918,9 @@ skip5:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip8
+	BGE skip10
 
-loop9:
+loop11:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10659,11 +10936,13 @@ loop9:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop9
+	BLT loop11
+
+skip10:
+
+done9:
 
 skip8:
-
-skip7:
 	MOVD 112(R0), R6
 	MOVWU 0(R1), R7
 	LSL $4, R7
@@ -10681,7 +10960,7 @@ skip7:
 	WORD $0x6e68dca4 // FMUL V4.2D, V5.2D, V8.2D
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip11
+	BNE skip13
 	FLDPQ 224(R6), (F5, F6)
 	FLDPQ 192(R6), (F8, F10)
 	VFMLA V8.D2, V0.D2, V5.D2
@@ -10708,9 +10987,9 @@ skip7:
 	WORD $0x6e6adca8 // FMUL V8.2D, V5.2D, V10.2D
 	VMOV V6.B16, V9.B16
 	VMOV V8.B16, V4.B16
-	JMP done10
+	JMP done12
 
-skip11:
+skip13:
 	FLDPQ 256(R26), (F5, F6)
 	WORD $0x6e65dc08 // FMUL V8.2D, V0.2D, V5.2D
 	WORD $0x6e66dc05 // FMUL V5.2D, V0.2D, V6.2D
@@ -10780,7 +11059,7 @@ skip11:
 	VMOV V3.B16, V9.B16
 	VMOV V0.B16, V4.B16
 
-done10:
+done12:
 	FSTPQ (F9, F4), 0(R2)
 	ADD $4, R1
 	ADD $32, R2
@@ -10790,7 +11069,7 @@ done10:
 	SUB R6, R1
 	MOVD R5, R2
 
-loop12:
+loop14:
 	FLDPQ 0(R2), (F0, F1)
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -10810,9 +11089,9 @@ loop12:
 	MOVD $0, R8
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip13
+	BGE skip16
 
-loop14:
+loop17:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10848,13 +11127,15 @@ loop14:
 	FSTPQ (F3, F4), 0(R10)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop14
+	BLT loop17
 
-skip13:
+skip16:
+
+done15:
 	ADD $4, R1
 	ADD $32, R2
 	CMP R4, R1
-	BLE loop12
+	BLE loop14
 	ADD $64, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
@@ -11354,9 +11635,9 @@ loop1:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R7
 	CMP R5, R6
-	BGE skip2
+	BGE skip3
 
-loop3:
+loop4:
 	ADD R6<<2, R4, R8
 	MOVWU 0(R8), R9
 	MOVWU 4(R8), R10
@@ -11374,19 +11655,37 @@ loop3:
 	FMOVQ 0(R8), F6
 	WORD $0x0e6178c7 // FCVTL V7.2D, V6.2S
 	WORD $0x4e6178c8 // FCVTL2 V8.2D, V6.4S
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V9.B16
-	VFMLA V7.D2, V4.D2, V6.D2
-	VFMLA V8.D2, V5.D2, V9.D2
-	VMOV V2.B16, V0.B16
-	VMOV V3.B16, V1.B16
-	VMOV V6.B16, V2.B16
-	VMOV V9.B16, V3.B16
+	VFMLA V7.D2, V4.D2, V0.D2
+	VFMLA V8.D2, V5.D2, V1.D2
 	ADD $4, R6
 	CMP R5, R6
-	BLT loop3
+	BGE done2
+	ADD R6<<2, R4, R8
+	MOVWU 0(R8), R9
+	MOVWU 4(R8), R10
+	MOVWU 8(R8), R11
+	MOVWU 12(R8), R12
+	ADD R9<<3, R7, R8
+	FMOVD (R8), F4
+	ADD R10<<3, R7, R8
+	VLD1 (R8), V4.D[1]
+	ADD R11<<3, R7, R8
+	FMOVD (R8), F5
+	ADD R12<<3, R7, R8
+	VLD1 (R8), V5.D[1]
+	ADD R6<<2, R3, R8
+	FMOVQ 0(R8), F6
+	WORD $0x0e6178c7 // FCVTL V7.2D, V6.2S
+	WORD $0x4e6178c8 // FCVTL2 V8.2D, V6.4S
+	VFMLA V7.D2, V4.D2, V2.D2
+	VFMLA V8.D2, V5.D2, V3.D2
+	ADD $4, R6
+	CMP R5, R6
+	BLT loop4
 
-skip2:
+skip3:
+
+done2:
 	WORD $0x4e62d404 // FADD V4.2D, V0.2D, V2.2D
 	WORD $0x4e63d420 // FADD V0.2D, V1.2D, V3.2D
 	WORD $0x4e60d481 // FADD V1.2D, V4.2D, V0.2D
@@ -11441,20 +11740,20 @@ skip2:
 	CMP R5, R3
 	CSEL GT, R5, R3, R3
 	CMP R5, R3
-	BGE skip4
+	BGE skip5
 
-loop5:
+loop6:
 	PRFM 0(R3), PLDL1KEEP
 	ADD $64, R3
 	CMP R5, R3
-	BLT loop5
+	BLT loop6
 
-skip4:
+skip5:
 	ADD $-4, R5, R3
 	PRFM 0(R3), PLDL1KEEP
 	MOVD 80(R0), R3
 	CMP $0, R3
-	BEQ skip6
+	BEQ skip7
 	MOVD R1, R3
 	ADD $8, R3
 	MOVD 40(R0), R4
@@ -11475,9 +11774,9 @@ skip4:
 	MOVD $0, R4
 	MOVD 88(R0), R6
 	CMP R5, R4
-	BGE skip7
+	BGE skip9
 
-loop8:
+loop10:
 	ADD R4<<2, R3, R7
 	MOVWU 0(R7), R8
 	MOVWU 4(R7), R9
@@ -11493,11 +11792,13 @@ loop8:
 	PRFM 0(R7), PLDL1KEEP
 	ADD $4, R4
 	CMP R5, R4
-	BLT loop8
+	BLT loop10
+
+skip9:
+
+done8:
 
 skip7:
-
-skip6:
 	FMOVD F0, 0(R2)
 	ADD $4, R1
 	ADD $8, R2
@@ -11534,9 +11835,9 @@ loop1:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R7
 	CMP R5, R6
-	BGE skip2
+	BGE skip3
 
-loop3:
+loop4:
 	ADD R6<<2, R4, R8
 	MOVWU 0(R8), R9
 	MOVWU 4(R8), R10
@@ -11550,21 +11851,37 @@ loop3:
 	FMOVD (R8), F5
 	ADD R12<<3, R7, R8
 	VLD1 (R8), V5.D[1]
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
 	ADD R6<<3, R3, R8
-	FLDPQ 0(R8), (F8, F9)
-	VFMLA V8.D2, V4.D2, V6.D2
-	VFMLA V9.D2, V5.D2, V7.D2
-	VMOV V2.B16, V0.B16
-	VMOV V3.B16, V1.B16
-	VMOV V6.B16, V2.B16
-	VMOV V7.B16, V3.B16
+	FLDPQ 0(R8), (F6, F7)
+	VFMLA V6.D2, V4.D2, V0.D2
+	VFMLA V7.D2, V5.D2, V1.D2
 	ADD $4, R6
 	CMP R5, R6
-	BLT loop3
+	BGE done2
+	ADD R6<<2, R4, R8
+	MOVWU 0(R8), R9
+	MOVWU 4(R8), R10
+	MOVWU 8(R8), R11
+	MOVWU 12(R8), R12
+	ADD R9<<3, R7, R8
+	FMOVD (R8), F4
+	ADD R10<<3, R7, R8
+	VLD1 (R8), V4.D[1]
+	ADD R11<<3, R7, R8
+	FMOVD (R8), F5
+	ADD R12<<3, R7, R8
+	VLD1 (R8), V5.D[1]
+	ADD R6<<3, R3, R8
+	FLDPQ 0(R8), (F6, F7)
+	VFMLA V6.D2, V4.D2, V2.D2
+	VFMLA V7.D2, V5.D2, V3.D2
+	ADD $4, R6
+	CMP R5, R6
+	BLT loop4
 
-skip2:
+skip3:
+
+done2:
 	WORD $0x4e62d404 // FADD V4.2D, V0.2D, V2.2D
 	WORD $0x4e63d420 // FADD V0.2D, V1.2D, V3.2D
 	WORD $0x4e60d481 // FADD V1.2D, V4.2D, V0.2D
@@ -11619,20 +11936,20 @@ skip2:
 	CMP R5, R3
 	CSEL GT, R5, R3, R3
 	CMP R5, R3
-	BGE skip4
+	BGE skip5
 
-loop5:
+loop6:
 	PRFM 0(R3), PLDL1KEEP
 	ADD $64, R3
 	CMP R5, R3
-	BLT loop5
+	BLT loop6
 
-skip4:
+skip5:
 	ADD $-4, R5, R3
 	PRFM 0(R3), PLDL1KEEP
 	MOVD 80(R0), R3
 	CMP $0, R3
-	BEQ skip6
+	BEQ skip7
 	MOVD R1, R3
 	ADD $8, R3
 	MOVD 40(R0), R4
@@ -11653,9 +11970,9 @@ skip4:
 	MOVD $0, R4
 	MOVD 88(R0), R6
 	CMP R5, R4
-	BGE skip7
+	BGE skip9
 
-loop8:
+loop10:
 	ADD R4<<2, R3, R7
 	MOVWU 0(R7), R8
 	MOVWU 4(R7), R9
@@ -11671,11 +11988,13 @@ loop8:
 	PRFM 0(R7), PLDL1KEEP
 	ADD $4, R4
 	CMP R5, R4
-	BLT loop8
+	BLT loop10
+
+skip9:
+
+done8:
 
 skip7:
-
-skip6:
 	FMOVD F0, 0(R2)
 	ADD $4, R1
 	ADD $8, R2
@@ -11716,9 +12035,9 @@ loop1:
 	VMOVI $0, V7.B16
 	MOVD 88(R0), R7
 	CMP R5, R6
-	BGE skip2
+	BGE skip3
 
-loop3:
+loop4:
 	ADD R6<<2, R4, R8
 	MOVWU 0(R8), R9
 	MOVWU 4(R8), R10
@@ -11755,9 +12074,11 @@ loop3:
 	VFMLA V10.D2, V8.D2, V7.D2
 	ADD $4, R6
 	CMP R5, R6
-	BLT loop3
+	BLT loop4
 
-skip2:
+skip3:
+
+done2:
 	WORD $0x4e64d408 // FADD V8.2D, V0.2D, V4.2D
 	WORD $0x4e65d420 // FADD V0.2D, V1.2D, V5.2D
 	WORD $0x4e66d441 // FADD V1.2D, V2.2D, V6.2D
@@ -11814,20 +12135,20 @@ skip2:
 	CMP R5, R3
 	CSEL GT, R5, R3, R3
 	CMP R5, R3
-	BGE skip4
+	BGE skip5
 
-loop5:
+loop6:
 	PRFM 0(R3), PLDL1KEEP
 	ADD $64, R3
 	CMP R5, R3
-	BLT loop5
+	BLT loop6
 
-skip4:
+skip5:
 	ADD $-4, R5, R3
 	PRFM 0(R3), PLDL1KEEP
 	MOVD 80(R0), R3
 	CMP $0, R3
-	BEQ skip6
+	BEQ skip7
 	MOVD R1, R3
 	ADD $8, R3
 	MOVD 40(R0), R4
@@ -11848,9 +12169,9 @@ skip4:
 	MOVD $0, R4
 	MOVD 88(R0), R6
 	CMP R5, R4
-	BGE skip7
+	BGE skip9
 
-loop8:
+loop10:
 	ADD R4<<2, R3, R7
 	MOVWU 0(R7), R8
 	MOVWU 4(R7), R9
@@ -11866,11 +12187,13 @@ loop8:
 	PRFM 0(R7), PLDL1KEEP
 	ADD $4, R4
 	CMP R5, R4
-	BLT loop8
+	BLT loop10
+
+skip9:
+
+done8:
 
 skip7:
-
-skip6:
 	FSTPQ (F3, F1), 0(R2)
 	ADD $4, R1
 	ADD $32, R2
@@ -11911,9 +12234,9 @@ loop1:
 	VMOVI $0, V7.B16
 	MOVD 88(R0), R7
 	CMP R5, R6
-	BGE skip2
+	BGE skip3
 
-loop3:
+loop4:
 	ADD R6<<2, R4, R8
 	MOVWU 0(R8), R9
 	MOVWU 4(R8), R10
@@ -11945,9 +12268,11 @@ loop3:
 	VFMLA V10.D2, V8.D2, V7.D2
 	ADD $4, R6
 	CMP R5, R6
-	BLT loop3
+	BLT loop4
 
-skip2:
+skip3:
+
+done2:
 	WORD $0x4e64d408 // FADD V8.2D, V0.2D, V4.2D
 	WORD $0x4e65d420 // FADD V0.2D, V1.2D, V5.2D
 	WORD $0x4e66d441 // FADD V1.2D, V2.2D, V6.2D
@@ -12004,20 +12329,20 @@ skip2:
 	CMP R5, R3
 	CSEL GT, R5, R3, R3
 	CMP R5, R3
-	BGE skip4
+	BGE skip5
 
-loop5:
+loop6:
 	PRFM 0(R3), PLDL1KEEP
 	ADD $64, R3
 	CMP R5, R3
-	BLT loop5
+	BLT loop6
 
-skip4:
+skip5:
 	ADD $-4, R5, R3
 	PRFM 0(R3), PLDL1KEEP
 	MOVD 80(R0), R3
 	CMP $0, R3
-	BEQ skip6
+	BEQ skip7
 	MOVD R1, R3
 	ADD $8, R3
 	MOVD 40(R0), R4
@@ -12038,9 +12363,9 @@ skip4:
 	MOVD $0, R4
 	MOVD 88(R0), R6
 	CMP R5, R4
-	BGE skip7
+	BGE skip9
 
-loop8:
+loop10:
 	ADD R4<<2, R3, R7
 	MOVWU 0(R7), R8
 	MOVWU 4(R7), R9
@@ -12056,11 +12381,13 @@ loop8:
 	PRFM 0(R7), PLDL1KEEP
 	ADD $4, R4
 	CMP R5, R4
-	BLT loop8
+	BLT loop10
+
+skip9:
+
+done8:
 
 skip7:
-
-skip6:
 	FSTPQ (F3, F1), 0(R2)
 	ADD $4, R1
 	ADD $32, R2
@@ -12326,9 +12653,9 @@ skip2:
 	MOVD $0, R4
 	MOVD 88(R0), R6
 	CMP R5, R4
-	BGE skip5
+	BGE skip6
 
-loop6:
+loop7:
 	ADD R4<<2, R3, R7
 	MOVWU 0(R7), R8
 	MOVWU 4(R7), R9
@@ -12344,9 +12671,11 @@ loop6:
 	PRFM 0(R7), PLDL1KEEP
 	ADD $4, R4
 	CMP R5, R4
-	BLT loop6
+	BLT loop7
 
-skip5:
+skip6:
+
+done5:
 
 skip4:
 	MOVWU 0(R1), R3
@@ -12368,9 +12697,9 @@ skip4:
 	VDUP V0.D[0], V1.D2
 	MOVD 88(R0), R7
 	CMP R5, R6
-	BGE skip7
+	BGE skip9
 
-loop8:
+loop10:
 	ADD R6<<2, R4, R8
 	MOVWU 0(R8), R9
 	MOVWU 4(R8), R10
@@ -12396,9 +12725,11 @@ loop8:
 	VST1 V2.D[1], (R11)
 	ADD $4, R6
 	CMP R5, R6
-	BLT loop8
+	BLT loop10
 
-skip7:
+skip9:
+
+done8:
 	ADD $4, R1
 	ADD $8, R2
 	MOVD 32(R0), R3
@@ -12497,9 +12828,9 @@ skip2:
 	MOVD $0, R4
 	MOVD 88(R0), R6
 	CMP R5, R4
-	BGE skip5
+	BGE skip6
 
-loop6:
+loop7:
 	ADD R4<<2, R3, R7
 	MOVWU 0(R7), R8
 	MOVWU 4(R7), R9
@@ -12515,9 +12846,11 @@ loop6:
 	PRFM 0(R7), PLDL1KEEP
 	ADD $4, R4
 	CMP R5, R4
-	BLT loop6
+	BLT loop7
 
-skip5:
+skip6:
+
+done5:
 
 skip4:
 	MOVWU 0(R1), R3
@@ -12539,9 +12872,9 @@ skip4:
 	VDUP V0.D[0], V1.D2
 	MOVD 88(R0), R7
 	CMP R5, R6
-	BGE skip7
+	BGE skip9
 
-loop8:
+loop10:
 	ADD R6<<2, R4, R8
 	MOVWU 0(R8), R9
 	MOVWU 4(R8), R10
@@ -12565,9 +12898,11 @@ loop8:
 	VST1 V2.D[1], (R11)
 	ADD $4, R6
 	CMP R5, R6
-	BLT loop8
+	BLT loop10
 
-skip7:
+skip9:
+
+done8:
 	ADD $4, R1
 	ADD $8, R2
 	MOVD 32(R0), R3

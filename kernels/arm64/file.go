@@ -156,6 +156,9 @@ func (f *file) Uint32(src vm.Mem) vm.Reg {
 }
 
 func (f *file) Do(op vm.IntOp, dst vm.Reg, src vm.Operand) {
+	if constant, ok := src.(vm.Imm); ok && op == vm.Add && constant < 0 { // the assembler would load it first
+		op, src = vm.Sub, -constant
+	}
 	switch op {
 	case vm.Min:
 		s, d := f.integer(src), f.changing(dst)

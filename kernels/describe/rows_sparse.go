@@ -69,19 +69,26 @@ func (s sparse) prefetch(weights bool) {
 	}
 	s.when(s.Int(s.get(fieldWarm)), vm.NotEqual, vm.Imm(0), func() {
 		index, count := s.locate(s.later(vm.Imm(2 * 4)))
-		s.groups(elements{index: index, count: count, at: s.Int(vm.Imm(0))}, func(weights [groupLength]vm.Mem, _ vm.Mem) {
-			for _, at := range weights {
+		s.groups(elements{index: index, count: count, at: s.Int(vm.Imm(0))}, 1, func(g group) {
+			for _, at := range g.weights {
 				s.Prefetch(at)
 			}
 		})
 	})
 }
 
-// groups runs body on each group, with the addresses of its weights and values.
-func (s sparse) groups(e elements, body func(weights [groupLength]vm.Mem, values vm.Mem)) {
+// group is where a group's weights and values are.
+type group struct {
+	weights [groupLength]vm.Mem
+	values  vm.Mem
+	turn    int
+}
+
+// groups runs body on each group of a row.
+func (s sparse) groups(e elements, turns int, body func(g group)) {
 	weights := s.Int(s.get(fieldWeights))
-	s.eachGroup(e, func() {
-		body(s.columns(e, groupLength, weights, s.perLane.Bytes()), e.value.Indexed(e.at, s.size))
+	s.eachGroup(e, turns, func(turn int) {
+		body(group{s.columns(e, groupLength, weights, s.perLane.Bytes()), e.value.Indexed(e.at, s.size), turn})
 	})
 }
 
@@ -101,22 +108,22 @@ func (s sparse) dot() vm.Vec {
 func (s sparse) gather(e elements, keep *vm.Reg) vm.Vec {
 	if s.models() > 1 {
 		sums := s.zeros(s.perLane, groupLength)
-		s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
-			for i, at := range weights {
-				s.MulAdd(sums[i], s.forLanes(values.Plus(i*s.size)), s.perLane.At(at))
+		s.groups(e, 1, func(g group) {
+			for i, at := range g.weights {
+				s.MulAdd(sums[i], s.forLanes(g.values.Plus(i*s.size)), s.perLane.At(at))
 			}
 		})
 		return s.total(sums)
 	}
-	add, total := s.alternate(s.perLane.With(groupLength))
-	s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
-		w := s.Gather(s.perLane.Size, weights)
+	sums := s.zeros(s.perLane.With(groupLength), 2)
+	s.groups(e, len(sums), func(g group) {
+		w := s.Gather(s.perLane.Size, g.weights)
 		if keep != nil && s.perLane.Lanes == 1 {
 			s.Store(keep.Indexed(e.at, w.Size), w)
 		}
-		add(w, s.stored(groupLength, values))
+		s.MulAdd(sums[g.turn], w, s.stored(groupLength, g.values))
 	})
-	return s.Sum(total())
+	return s.Sum(s.total(sums))
 }
 
 func (s sparse) axpy(gain vm.Vec, prefetch bool) {
@@ -130,23 +137,23 @@ func (s sparse) axpy(gain vm.Vec, prefetch bool) {
 // were kept, they need not be gathered again.
 func (s sparse) scatter(e elements, gain vm.Vec, kept *vm.Reg) {
 	if s.perLane.Lanes > 1 {
-		s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
-			for i, at := range weights {
-				s.Store(at, s.mulAdd(gain, s.forLanes(values.Plus(i*s.size)), s.perLane.At(at)))
+		s.groups(e, 1, func(g group) {
+			for i, at := range g.weights {
+				s.Store(at, s.mulAdd(gain, s.forLanes(g.values.Plus(i*s.size)), s.perLane.At(at)))
 			}
 		})
 		return
 	}
 	t := s.perLane.With(groupLength)
 	gain = s.Spread(t, gain, 0)
-	s.groups(e, func(weights [groupLength]vm.Mem, values vm.Mem) {
+	s.groups(e, 1, func(g group) {
 		var w vm.Vec
 		if kept != nil {
 			w = s.Load(t.At(kept.Indexed(e.at, t.Size)))
 		} else {
-			w = s.Gather(t.Size, weights)
+			w = s.Gather(t.Size, g.weights)
 		}
-		s.MulAdd(w, gain, s.stored(groupLength, values))
-		s.Scatter(weights, w)
+		s.MulAdd(w, gain, s.stored(groupLength, g.values))
+		s.Scatter(g.weights, w)
 	})
 }

@@ -23,58 +23,55 @@ func (c *code) columns(e elements, n int, dense vm.Reg, stride int) (at [groupLe
 	return at
 }
 
-// eachGroup runs body on each group that starts before e.count.
-func (c *code) eachGroup(e elements, body func()) {
+// eachGroup runs body on each group that starts before e.count, giving it each of
+// some turns in turn. Sums that take turns do not wait for each other.
+func (c *code) eachGroup(e elements, turns int, body func(turn int)) {
+	done := c.label("done")
 	c.while(e.at, vm.Less, e.count, func() {
-		body()
-		c.advance(groupLength, e.at)
+		for turn := range turns {
+			if turn > 0 {
+				c.Branch(e.at, vm.GreaterEqual, e.count, done)
+			}
+			body(turn)
+			c.advance(groupLength, e.at)
+		}
 	})
-}
-
-// alternate returns an accumulator of products that takes turns between two
-// sums, so that a loop need not be unrolled to hide their latency, and its total.
-func (c *code) alternate(t vm.Type) (add func(x, y vm.Vec), total func() vm.Vec) {
-	sums := c.zeros(t, 2)
-	add = func(x, y vm.Vec) {
-		next := c.mulAdd(x, y, sums[0])
-		c.Set(sums[0], sums[1])
-		c.Set(sums[1], next)
-	}
-	return add, func() vm.Vec { return c.total(sums) }
+	c.Mark(done)
 }
 
 // sparseSweep runs grouped on the whole groups of the sparse argument, and then
 // single on each element that is left.
-func (c *code) sparseSweep(grouped, single func(y [groupLength]vm.Mem, x vm.Vec)) {
+func (c *code) sparseSweep(grouped func(turn int, y [groupLength]vm.Mem, x vm.Vec), single func(y vm.Mem, x vm.Vec)) {
 	e := elements{c.Int(argIndex), c.Int(argX), c.compute(argXLength, vm.And, vm.Imm(-groupLength)), c.Int(vm.Imm(0))}
 	y := c.Int(argY)
 	values := e.value.Indexed(e.at, c.size)
-	c.eachGroup(e, func() { grouped(c.columns(e, groupLength, y, c.size), c.scalar().With(groupLength).At(values)) })
+	c.eachGroup(e, 2, func(turn int) {
+		grouped(turn, c.columns(e, groupLength, y, c.size), c.scalar().With(groupLength).At(values))
+	})
 	c.while(e.at, vm.Less, argXLength, func() {
-		single(c.columns(e, 1, y, c.size), c.scalar().At(values))
+		single(c.columns(e, 1, y, c.size)[0], c.scalar().At(values))
 		c.advance(1, e.at)
 	})
 }
 
 func sparseDot(c *code) {
-	add, total := c.alternate(c.scalar().With(groupLength))
-	rest := c.Zero(c.scalar())
+	sums, rest := c.zeros(c.scalar().With(groupLength), 2), c.Zero(c.scalar())
 	c.sparseSweep(
-		func(y [groupLength]vm.Mem, x vm.Vec) { add(c.Gather(c.size, y), x) },
-		func(y [groupLength]vm.Mem, x vm.Vec) { c.MulAdd(rest, x, c.scalar().At(y[0])) },
+		func(turn int, y [groupLength]vm.Mem, x vm.Vec) { c.MulAdd(sums[turn], c.Gather(c.size, y), x) },
+		func(y vm.Mem, x vm.Vec) { c.MulAdd(rest, x, c.scalar().At(y)) },
 	)
-	c.finish(c.Add(c.Sum(total()), rest))
+	c.finish(c.Add(c.Sum(c.total(sums)), rest))
 }
 
 func sparseAxpy(c *code) {
 	a := c.Broadcast(c.scalar().With(groupLength), c.Int(argScalar).At(0))
 	c.sparseSweep(
-		func(y [groupLength]vm.Mem, x vm.Vec) {
+		func(_ int, y [groupLength]vm.Mem, x vm.Vec) {
 			v := c.Gather(c.size, y)
 			c.MulAdd(v, a, x)
 			c.Scatter(y, v)
 		},
-		func(y [groupLength]vm.Mem, x vm.Vec) { c.Store(y[0], c.mulAdd(a.First(1), x, c.scalar().At(y[0]))) },
+		func(y vm.Mem, x vm.Vec) { c.Store(y, c.mulAdd(a.First(1), x, c.scalar().At(y))) },
 	)
 	c.Return()
 }
