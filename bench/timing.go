@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"time"
+
+	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
 // task is something to time, and its timings so far.
@@ -20,11 +22,7 @@ type task struct {
 
 // clocked makes work report how long it took.
 func clocked(work func(operations int)) func(int) time.Duration {
-	return func(operations int) time.Duration {
-		start := time.Now()
-		work(operations)
-		return time.Since(start)
-	}
+	return func(operations int) time.Duration { return sgd.Time(func() { work(operations) }) }
 }
 
 // measure samples every task once a round, in a new random order. A task's
@@ -56,7 +54,7 @@ func (t *task) sample() {
 		t.calibrate()
 	}
 	t.run((t.operations + 3) / 4) // brings back into the caches what the other tasks drove out
-	t.rates = append(t.rates, float64(t.operations)/max(1, t.run(t.operations)).Seconds())
+	t.rates = append(t.rates, float64(t.operations)/t.run(t.operations).Seconds())
 }
 
 // calibrate warms the task up, and finds how many operations fill a slice.

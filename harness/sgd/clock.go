@@ -2,6 +2,14 @@ package sgd
 
 import "time"
 
+// Time returns how long work takes, on the system's finest clock. Work that ends
+// within one tick of it counts as one tick, so the result is above 0.
+func Time(work func()) time.Duration {
+	start := ticks()
+	work()
+	return max(durationOf(max(ticks()-start, 1)), time.Nanosecond)
+}
+
 // Clock adds up the time that a replica spends on its steps.
 type Clock struct{ all, whole tally }
 

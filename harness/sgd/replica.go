@@ -80,11 +80,12 @@ func (r *Replica[T]) Advance(ctx context.Context, steps int64) error {
 			return err
 		}
 		n := min(steps, r.lap)
-		start := time.Now()
-		if err := r.step(n); err != nil {
+		var err error
+		took := Time(func() { err = r.step(n) })
+		if err != nil {
 			return err
 		}
-		r.record(n, time.Since(start), n == r.lap)
+		r.record(n, took, n == r.lap)
 		if r.plan.Progress != nil {
 			r.plan.Progress(n)
 		}
@@ -109,9 +110,7 @@ func (r *Replica[T]) Read(steps int64) (elapsed time.Duration) {
 	for rows := steps * int64(r.plan.Batch); rows > 0; rows -= int64(len(r.draws)) {
 		draws := r.draws[:min(rows, int64(len(r.draws)))]
 		r.samplers[0].Draw(draws)
-		start := time.Now()
-		r.plan.Kernels.ReadRows(r.plan.Matrix, draws)
-		elapsed += time.Since(start)
+		elapsed += Time(func() { r.plan.Kernels.ReadRows(r.plan.Matrix, draws) })
 	}
 	return elapsed
 }

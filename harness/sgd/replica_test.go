@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/simdsgd/simdsgd"
@@ -75,6 +76,18 @@ func TestAdvanceStopsAfterTheLapThatIsCancelled(t *testing.T) {
 	if err := r.Advance(ctx, 1e15); !errors.Is(err, context.Canceled) || r.Updates() != r.Lap() {
 		t.Errorf("stopped after %d steps with %v", r.Updates(), err)
 	}
+}
+
+func TestTime(t *testing.T) {
+	const nap = 20 * time.Millisecond
+	if took := Time(func() { time.Sleep(nap) }); took < nap/2 || took > time.Minute {
+		t.Errorf("a sleep of %v took %v", nap, took)
+	}
+	synctest.Test(t, func(t *testing.T) { // where time.Now stands still
+		if took := Time(func() {}); took <= 0 {
+			t.Errorf("work within one tick took %v", took)
+		}
+	})
 }
 
 func TestRateLeavesOutShortLaps(t *testing.T) {
