@@ -2,6 +2,8 @@ package bench
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -38,7 +40,7 @@ type Setting struct{ Key, Value string }
 func (w Workload) String() string {
 	name := w.Op
 	for _, s := range w.Settings {
-		name += "/" + s.Key + "=" + strings.Map(benchmarkRune, s.Value)
+		name += "/" + strings.Map(benchmarkRune, s.Key+"="+s.Value)
 	}
 	return name
 }
@@ -88,6 +90,9 @@ func workloadOf(r harness.Result) Workload {
 	}
 	byRule := r.StepRule != harness.Fixed && r.StepRule != ""
 	add(true, "data", r.Data.Name)
+	for _, option := range slices.Sorted(maps.Keys(r.Data.Reading)) {
+		add(true, option, r.Data.Reading[option])
+	}
 	add(true, "loss", r.Loss)
 	add(r.Delta != 0, "delta", r.Delta)
 	add(true, "lambda", r.Lambda)

@@ -64,7 +64,7 @@ func (e *experiment[T]) data() Data {
 	set := e.set
 	d := Data{
 		Name: set.Name, Rows: set.Matrix.Rows(), Columns: set.SourceColumns, StoredColumns: set.Matrix.Columns(),
-		Nonzeros: set.Nonzeros, Layout: "dense", Bytes: set.Matrix.Bytes(), Notes: set.Notes, Warnings: set.Warnings,
+		Nonzeros: set.Nonzeros, Layout: "dense", Bytes: set.Matrix.Bytes(), Notes: set.Notes, Warnings: set.Warnings, Reading: set.Reading,
 	}
 	if set.Sparse() {
 		d.Layout = "sparse"

@@ -80,6 +80,8 @@ type Data struct {
 	Signs         string   `json:"signs,omitempty"` // which label a classifying loss took as +1, in words
 	Notes         []string `json:"notes,omitempty"` // how the file was read
 	Warnings      []string `json:"warnings,omitempty"`
+
+	Reading map[string]string `json:"reading,omitempty"` // the options that shaped the rows, by the names of their flags
 }
 
 // Weight is the weight of one column, as the data's source knows it.

@@ -53,6 +53,6 @@ func named[T simdsgd.Float](name string, options Options, run func(*job) (*Set[T
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	set.Name = name
+	set.Name, set.Reading = name, options.given()
 	return set, nil
 }

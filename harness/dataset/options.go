@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -105,6 +106,20 @@ func (o Options) Validate() error {
 		oneOf("--decimal", o.Decimal, DecimalPoint, DecimalComma),
 		oneOf("--storage", o.Storage, StorageDense, StorageSparse),
 	)
+}
+
+// given returns the options that shape the rows and are not at their defaults, by the names of their flags.
+func (o Options) given() map[string]string {
+	given := map[string]string{
+		"label": o.Label, "drop": strings.Join(slices.Sorted(slices.Values(o.Drop)), ","), "positive": o.Positive,
+		"missing": string(o.Missing), "scale": string(o.Scale), "header": string(o.Header),
+		"decimal": string(o.Decimal), "storage": string(o.Storage),
+	}
+	if o.Intercept {
+		given["intercept"] = "true"
+	}
+	maps.DeleteFunc(given, func(_, value string) bool { return value == "" })
+	return given
 }
 
 func oneOf[S ~string](name string, value S, choices ...S) error {

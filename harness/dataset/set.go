@@ -16,6 +16,8 @@ type Set[T simdsgd.Float] struct {
 	Matrix simdsgd.Matrix[T]
 	// Name is the file's name without its directory, "stdin", or the generator as it was given.
 	Name string
+	// Reading holds the [Options] that shaped the rows, such as "scale": "rows". Defaults are left out.
+	Reading map[string]string
 	// SourceColumns is the number of feature columns in the source, stored or
 	// not. For LIBSVM it is the highest index, plus one if index 0 occurs.
 	SourceColumns int64
