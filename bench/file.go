@@ -34,9 +34,6 @@ func NewFile() *File {
 	return &File{Format: Format, Status: harness.OK, Machine: ThisMachine(), Runs: []harness.Result{}}
 }
 
-// Failed reports whether any run diverged or violated a bound.
-func (f *File) Failed() bool { return slices.ContainsFunc(f.Runs, harness.Result.Failed) }
-
 // ReadFile reads a result file of this format or an earlier one.
 func ReadFile(r io.Reader) (*File, error) {
 	// Windows shells save what a command prints with a byte-order mark, often as UTF-16.

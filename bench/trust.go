@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/shirou/gopsutil/v4/cpu"
+
+	"github.com/simdsgd/simdsgd/harness"
 )
 
 // noisy is the spread above which a timing says little.
@@ -14,7 +16,7 @@ const noisy = 0.1
 func (f *File) WarnOfNoise() {
 	timed, wide := 0, 0
 	for _, m := range f.Measurements() {
-		if len(m.Rates) >= minSamples {
+		if len(m.Rates) >= minSamples && (m.Run == nil || m.Run.Status == harness.OK) { // the others were cut short
 			timed++
 			if Spread(m.Rate()) > noisy {
 				wide++

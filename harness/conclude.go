@@ -69,7 +69,7 @@ func (e *experiment[T]) data() Data {
 	if set.Sparse() {
 		d.Layout = "sparse"
 	}
-	if e.problem.Loss.Classifying {
+	if e.problem.Loss.Classifying || set.Labels.Recoded {
 		d.Signs = set.Labels.Signs()
 	}
 	return d

@@ -77,7 +77,7 @@ type Data struct {
 	Nonzeros      int64    `json:"nonzeros"`
 	Layout        string   `json:"layout"` // dense or sparse
 	Bytes         int64    `json:"bytes"`
-	Signs         string   `json:"signs,omitempty"` // which label a classifying loss took as +1, in words
+	Signs         string   `json:"signs,omitempty"` // which label was taken as +1, in words
 	Notes         []string `json:"notes,omitempty"` // how the file was read
 	Warnings      []string `json:"warnings,omitempty"`
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/simdsgd/simdsgd/bench"
@@ -50,6 +51,18 @@ func statusFacts(file *bench.File) (f facts) {
 // cautions is what a reader must know before trusting the file.
 func cautions(file *bench.File) facts {
 	f := statusFacts(file)
-	f.add("warning", file.Warnings...)
+	f.add("warning", Warnings(file)...)
 	return f
+}
+
+// Warnings returns those about a file's data, each once, and then those about its timings.
+func Warnings(file *bench.File) (warnings []string) {
+	for _, r := range file.Runs {
+		for _, text := range r.Data.Warnings {
+			if text = r.Data.Name + ": " + text; !slices.Contains(warnings, text) {
+				warnings = append(warnings, text)
+			}
+		}
+	}
+	return append(warnings, file.Warnings...)
 }

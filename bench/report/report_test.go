@@ -12,6 +12,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/selftest"
 )
 
@@ -93,6 +94,15 @@ How to read this
 func TestFixtureTable(t *testing.T) {
 	checkMatches(t, written(t, func(w io.Writer) error { return Table(w, read(t, fixtureText(t)), true) }),
 		`^  Dot +1,000 +[\d.]+ +±\d+%`, `× pure Go`, `of the read floor`, `measured +exact`, `^  diverged +replica`, `^  measured +slope`, `scaled down`)
+}
+
+func TestFailureNamesAViolatedBound(t *testing.T) {
+	f := read(t, []byte(leastFile))
+	if got := Failure(f); got != "" {
+		t.Errorf("a bound that holds: %q", got)
+	}
+	f.Runs[0].Bounds[0].Verdict, f.Runs[0].Bounds[0].Reason = bound.Violated, "by far"
+	checkMatches(t, Failure(f), `^a9a: the bound value is violated: by far$`)
 }
 
 func TestSelftestNamesAFailure(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
 )
@@ -38,9 +39,7 @@ func problemFacts(r harness.Result) (f facts) {
 	d := r.Data
 	f.add("data", append([]string{join(", ", count(d.Rows, "row"), when(d.Columns > 0, count(d.Columns, "column")),
 		count(d.Nonzeros, "nonzero"), when(d.Layout != "", "stored "+d.Layout+" in "+size(d.Bytes)))}, d.Notes...)...)
-	f.add("warning", d.Warnings...)
-	f.add("problem", join(", ", r.Loss+" loss", when(r.Delta != 0, fmt.Sprint("δ = ", r.Delta)), fmt.Sprint("λ = ", r.Lambda),
-		d.Signs))
+	f.add("problem", join(", ", r.Loss+" loss", when(r.Delta != 0, fmt.Sprint("δ = ", r.Delta)), fmt.Sprint("λ = ", r.Lambda), d.Signs))
 	return f
 }
 
@@ -92,6 +91,21 @@ func statusText(r harness.Result) string {
 			when(d.SafeStep.Known(), "; --step "+digits(d.SafeStep, 3)+" is safe")
 	}
 	return when(r.Status != harness.OK, "the last checkpoint that was finished is step "+humanize.Comma(r.StepsDone))
+}
+
+// Failure says in one line how the first run that failed did so. It is empty if none did.
+func Failure(f *bench.File) string {
+	for _, r := range f.Runs {
+		if r.Status == harness.Diverged {
+			return r.Data.Name + ": diverged with step " + digits(r.Step, 4) + ": " + statusText(r)
+		}
+		for _, b := range r.Bounds {
+			if b.Verdict == bound.Violated {
+				return r.Data.Name + ": the bound " + b.Name + " is violated: " + b.Reason
+			}
+		}
+	}
+	return ""
 }
 
 func objectiveText(r harness.Result) string {

@@ -13,7 +13,7 @@ import (
 )
 
 // Table writes a result file for a terminal. With full it shows every bound at
-// every checkpoint, for the runs of the standard matrix too. The file's warnings
+// every checkpoint, for the runs of the standard matrix too. The file's [Warnings]
 // are left to the caller, for standard error.
 func Table(w io.Writer, f *bench.File, full bool) error {
 	sections := []section{{Title: machineLine(f.Machine), Facts: slices.Concat(statusFacts(f), methodFacts(f))}}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -79,8 +80,8 @@ func newParser() *kong.Kong {
 }
 
 func execute(ctx context.Context, args []string) error {
-	if len(args) == 0 {
-		args = []string{"--help"}
+	if len(args) == 0 || args[0] == "help" {
+		args = slices.Concat(args[min(1, len(args)):], []string{"--help"})
 	}
 	parsed, err := newParser().Parse(args)
 	if err != nil {

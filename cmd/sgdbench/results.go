@@ -86,8 +86,8 @@ func (flags measureFlags) measure(ctx context.Context, m measurement) error {
 	if err := cmp.Or(all.write(flags.table(m.file)), err); err != nil {
 		return err
 	}
-	if m.file.Failed() {
-		return exit{exitFailed, "a run diverged or violated a bound"}
+	if failure := report.Failure(m.file); failure != "" {
+		return exit{exitFailed, failure}
 	}
 	return nil
 }
@@ -109,7 +109,7 @@ func (flags measureFlags) profiled(cpuProfile, execution io.Writer, work func() 
 }
 
 func sayWarnings(f *bench.File) {
-	for _, warning := range f.Warnings {
+	for _, warning := range report.Warnings(f) {
 		say("warning: " + warning)
 	}
 }

@@ -91,7 +91,9 @@ func readFile[T simdsgd.Float](ctx context.Context, j *job, path string) (*Set[T
 		raw.file = os.Stdin
 	}
 	if file, ok := raw.file.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		if info, err := file.Stat(); err == nil && info.IsDir() {
+			return nil, errors.New("it is a directory")
+		} else if err == nil && info.Mode().IsRegular() {
 			raw.size = info.Size()
 		}
 	}

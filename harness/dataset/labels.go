@@ -18,6 +18,8 @@ type Labels struct {
 	// Classes holds each label value, from the least in number or else in
 	// spelling. It is nil if there are more than 1,000.
 	Classes []Class
+	// Recoded is set if the labels are ±1 for every loss, as words and one class against the rest are.
+	Recoded bool
 }
 
 // Class is the rows that share a label.
@@ -47,7 +49,7 @@ func (c Class) String() string { return fmt.Sprintf("%s (%s)", c.Name, count(c.R
 // Signs says which label a classifying loss takes as +1 and which as −1.
 func (l Labels) Signs() string {
 	if !l.Binary() {
-		return l.String()
+		return "the labels take " + l.String()
 	}
 	return fmt.Sprintf("+1 is %s, -1 is %s", l.Classes[1], l.Classes[0])
 }
@@ -63,9 +65,9 @@ func (s *Set[T]) UseLabels(classifying bool) error {
 	case signs || classifying == s.signed:
 		return nil
 	case len(classes) == 1:
-		return fmt.Errorf("%s: a classifying loss needs two label values, but the only one is %s", s.Name, s.Labels)
+		return fmt.Errorf("a classifying loss needs two label values, but the only one is %s", s.Labels)
 	case len(classes) != 2:
-		return fmt.Errorf("%s: a classifying loss needs two label values, but the labels take %s; set one against the rest with --positive, or use --loss squared", s.Name, s.Labels)
+		return fmt.Errorf("a classifying loss needs two label values, but the labels take %s; set one against the rest with --positive, or use --loss squared", s.Labels)
 	case classifying:
 		relabel(s.Matrix, T(classes[1].Value), 1, -1)
 	default:
@@ -127,7 +129,7 @@ func (s *Set[T]) settleLabels(words []string, positive string) error {
 		return fmt.Errorf("labels that are words must take two values, but these take %s; set one against the rest with --positive", s.Labels)
 	}
 	relabel(s.Matrix, 1, 1, -1)
-	s.Labels.Classes[0].Value = -1
+	s.Labels.Classes[0].Value, s.Labels.Recoded = -1, true
 	return nil
 }
 
@@ -141,7 +143,7 @@ func (s *Set[T]) setAgainstRest(words []string, positive string) error {
 	if found == 0 {
 		return fmt.Errorf("--positive: no row has the label %s; the labels take %s", quote(positive), s.Labels)
 	}
-	s.Labels.Classes = []Class{{name, 1, found}}
+	s.Labels = Labels{[]Class{{name, 1, found}}, true}
 	if rest := s.Matrix.Rows() - found; rest > 0 {
 		s.Labels.Classes = slices.Insert(s.Labels.Classes, 0, Class{"the rest", -1, rest})
 	}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // quote returns the start of a piece of the user's text, safe to print.
@@ -31,11 +31,6 @@ func list(n int, describe func(i int) string) string {
 }
 
 // count returns a number with its noun, such as "1,200 rows".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + noun
-}
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }

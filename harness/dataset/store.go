@@ -12,6 +12,12 @@ import (
 
 // store copies the surveyed rows of src into the matrix that suits them.
 func store[T simdsgd.Float](ctx context.Context, j *job, src *source[T], found survey) (*Set[T], error) {
+	if j.Scale != ScaleNone {
+		j.note("scaled the %s", j.Scale)
+	}
+	if j.Intercept {
+		j.note("added a column of ones, which counts among the nonzeros")
+	}
 	set := &Set[T]{SourceColumns: src.columns, Notes: j.notes, listed: src.listed}
 	used, nonzeros := found.used()
 	shape := shaper[T]{scale: j.Scale, intercept: j.Intercept, peaks: found.peaks, column: make([]int32, src.slots)}
