@@ -255,6 +255,16 @@ func TestTimingsAgreeWithEachOther(t *testing.T) {
 	}
 }
 
+func TestHogwildsDefaultLengthCanBeTimed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes ten million steps")
+	}
+	r := run(t, "dense:n=200,d=8", Config{Lambda: 0.01, Replicas: 1, Hogwild: true, Threads: hogwildThreads, NoBaselines: true})
+	if len(r.Notes) > 0 {
+		t.Errorf("%d steps: %q", r.Steps, r.Notes)
+	}
+}
+
 func TestHogwild(t *testing.T) {
 	r := run(t, smallSparse, quick(func(c *Config) { c.Hogwild, c.Threads = true, hogwildThreads }))
 	if left := (r.Objective.Final - r.Optimum.Value) / (r.Objective.Start - r.Optimum.Value); r.Status != OK || !(left < 0.2) {

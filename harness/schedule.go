@@ -74,7 +74,9 @@ func (e *experiment[T]) defaultLength() int64 {
 	work := e.rowWork() * float64(e.config.Batch)
 	want, most := roundNumber(rateOnlyWork/work), roundNumber(mostWork/work)
 	if !e.config.RateOnly {
-		want = roundNumber(leastWork / work)
+		if !e.config.Hogwild { // whose laps are too long for the least work to hold many
+			want = roundNumber(leastWork / work)
+		}
 		for _, step := range e.config.Step {
 			want = max(want, e.stepsToSettle(step, most))
 		}
