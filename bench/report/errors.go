@@ -76,25 +76,40 @@ func limits(b bound.Report) map[int64]float64 {
 	return at
 }
 
+// unjudged returns the steps after the first at which rounding could exceed a bound.
+func unjudged(b bound.Report) map[int64]bool {
+	at := map[int64]bool{}
+	for _, p := range b.Points {
+		if p.Step > 0 && !p.Judged && b.Quantity != "" { // a file that lacks the one field lacks the other
+			at[p.Step] = true
+		}
+	}
+	return at
+}
+
 // shortRows is how many checkpoints a table shows unless it is full.
 const shortRows = 7
 
 // errorGrid sets each measured error beside its bounds.
 func errorGrid(r harness.Result, full bool) grid {
 	g := grid{Head: [][]string{{""}, {"step"}}}
-	var columns []map[int64]float64
-	column := func(above, below string, values map[int64]float64) {
-		if len(values) > 0 {
-			g.Head[0], g.Head[1], columns = append(g.Head[0], above), append(g.Head[1], below), append(columns, values)
+	var columns []map[int64]string
+	column := func(above, below string, values map[int64]float64, bracketed map[int64]bool) {
+		cells := map[int64]string{}
+		for step, value := range values {
+			cells[step] = when(bracketed[step], "(") + figure(value) + when(bracketed[step], ")")
+		}
+		if len(cells) > 0 {
+			g.Head[0], g.Head[1], columns = append(g.Head[0], above), append(g.Head[1], below), append(columns, cells)
 		}
 	}
 	all := map[int64]float64{}
 	for _, c := range curvesOf(r, full) {
 		maps.Copy(all, c.measured)
-		column("measured", c.name, c.measured)
-		column("exact", c.name, c.exact)
+		column("measured", c.name, c.measured, nil)
+		column("exact", c.name, c.exact, nil)
 		for _, b := range c.bounds {
-			column("≤ bound", b.Name, limits(b))
+			column("≤ bound", b.Name, limits(b), unjudged(b))
 		}
 	}
 	steps := slices.Sorted(maps.Keys(all))
@@ -103,9 +118,8 @@ func errorGrid(r harness.Result, full bool) grid {
 	}
 	for _, step := range steps {
 		row := []string{humanize.Comma(step)}
-		for _, values := range columns {
-			value, ok := values[step]
-			row = append(row, cmp.Or(when(ok, figure(value)), none))
+		for _, cells := range columns {
+			row = append(row, cmp.Or(cells[step], none))
 		}
 		g.add(row...)
 	}

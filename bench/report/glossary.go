@@ -16,6 +16,7 @@ func glossary(runs []harness.Result, full, withErrors bool) section {
 		}
 		for _, b := range shownBounds(r, full) {
 			used["bound"], used["vacuous"], used[string(b.Verdict)] = true, true, true
+			used["(bound)"] = used["(bound)"] || withErrors && len(unjudged(b)) > 0
 		}
 	}
 	var f facts
@@ -33,7 +34,8 @@ func words() []fact {
 	return append(words, []fact{
 		{"exact", "the expected error itself, computed without sampling"},
 		{"bound", "a theorem's limit on the expected error, worked out from the data before the run"},
-		{string(bound.Holds), "the error is under the bound at every checkpoint, with 99% confidence"},
+		{"(bound)", "a bound that rounding alone could exceed at this checkpoint, which is therefore not judged"},
+		{string(bound.Holds), "the error is under the bound at every judged checkpoint, with 99% confidence"},
 		{string(bound.Inconclusive), "the replicas show neither that the bound holds nor that it is violated"},
 		{string(bound.Violated), "the error is over the bound by more than chance allows once in 1,000 runs: a fault in the code or the CPU"},
 		{string(bound.Diverged), "the weights became infinite or NaN, as they do when the step is too large"},

@@ -135,6 +135,9 @@ func shownBounds(r harness.Result, full bool) []bound.Report {
 func verdictFacts(r harness.Result, full bool) (f facts) {
 	for _, b := range shownBounds(r, full) {
 		slack := when(b.Slack > 0 && b.Verdict != bound.Diverged, "at the end the bound is "+times(b.Slack)+" the measured error")
+		if steps := unjudged(b); len(steps) > 0 {
+			slack += fmt.Sprintf("%srounding leaves %s unjudged", when(slack != "", "; "), count(len(steps), "checkpoint"))
+		}
 		f.add(b.Name, join(": ", verdictWord(b), cmp.Or(b.Reason, slack)))
 	}
 	return f

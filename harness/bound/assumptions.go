@@ -3,6 +3,8 @@ package bound
 import (
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 )
 
 // An assumption returns why a setting does not meet it, or "" if it does.
@@ -23,6 +25,13 @@ func unless(met bool, format string, args ...any) string {
 		return ""
 	}
 	return fmt.Sprintf(format, args...)
+}
+
+// truncated cuts a limit to four digits. Rounded up, it would name a step that does not meet it.
+func truncated(limit float64) float64 {
+	digits, exponent, _ := strings.Cut(strconv.FormatFloat(limit, 'e', -1, 64), "e")
+	cut, _ := strconv.ParseFloat(digits[:min(len(digits), len("1.234"))]+"e"+exponent, 64) // an infinite limit is never shown
+	return cut
 }
 
 func independent(s Setting) string {
@@ -47,14 +56,14 @@ func boundedLoss(s Setting) string {
 }
 
 func contracting(s Setting) string {
-	return unless(s.Step < 1/(2*s.Mu), "needs a step below 1/(2μ) = %.4g, not %.4g", 1/(2*s.Mu), s.Step)
+	return unless(s.Step < 1/(2*s.Mu), "needs a step below 1/(2μ) = %.4g, not %.6g", truncated(1/(2*s.Mu)), s.Step)
 }
 
 // stepWithin is α ≤ 1/(multiple·L_max), with the L_max of a minibatch.
 func stepWithin(multiple float64) assumption {
 	return func(s Setting) string {
 		most := 1 / (multiple * s.batchL())
-		return unless(s.Step <= most, "needs a step of at most %g/L_max = %.4g, not %.4g", 1/multiple, most, s.Step)
+		return unless(s.Step <= most, "needs a step of at most %g/L_max = %.4g, not %.6g", 1/multiple, truncated(most), s.Step)
 	}
 }
 
@@ -63,5 +72,5 @@ func boundedGradient(s Setting) string {
 	if !math.IsInf(s.B, 1) {
 		most = 1 / s.Lambda
 	}
-	return unless(!math.IsInf(s.C, 1), "needs a bound C on the gradient, known only for a step of at most %.4g, not %.4g", most, s.Step)
+	return unless(!math.IsInf(s.C, 1), "needs a bound C on the gradient, known only for a step of at most %.4g, not %.6g", truncated(most), s.Step)
 }

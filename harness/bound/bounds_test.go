@@ -84,6 +84,7 @@ func TestUnmetAssumptionsAreNamed(t *testing.T) {
 		{MeanOfGaps, func(s *Setting) { s.Schedule = Decay }, "constant step"},
 		{MeanOfGaps, func(s *Setting) { s.Step, s.B, s.C = 0.3, inf, inf }, "at most 0.25, not 0.3"},
 		{MeanOfGaps, func(s *Setting) { s.Step, s.C = 5, inf }, "at most 4, not 5"},
+		{MeanOfGaps, func(s *Setting) { s.Step, s.Lambda, s.C = 0.66667, 1.5, inf }, "at most 0.6666, not 0.66667"},
 		{MeanOfGaps, func(s *Setting) { s.C = 1e200 }, "overflow"},
 		{DistanceSmooth, func(s *Setting) { s.Step = 0.3 }, "0.5/L_max = 0.25, not 0.3"},
 		{DistanceSmooth, func(s *Setting) { s.Step, s.Batch = 0.3, 2 }, ""},

@@ -153,6 +153,8 @@ func (b Bound) Judge(s Setting, trace Trace) Report {
 		r.Verdict, r.Reason = Inconclusive, fmt.Sprintf("no checkpoint is at the end of an epoch of %d steps", s.Rows)
 	case !reached:
 		r.Verdict, r.Reason = Inconclusive, "no checkpoint was reached"
+	case evidence.replicas == 0:
+		r.Verdict, r.Reason = Inconclusive, s.unresolved()
 	default:
 		r.Verdict, r.Reason = evidence.verdict()
 	}
@@ -178,11 +180,21 @@ func (s Setting) resolution(q Quantity) float64 {
 	return 1e-12 * s.Value
 }
 
+// unresolved says why no checkpoint was judged.
+func (s Setting) unresolved() string {
+	reason := fmt.Sprintf("with a step of %.3g, rounding alone could exceed the bound at every checkpoint: try a larger step", s.Step)
+	if s.Roundoff > 0x1p-53 {
+		return reason + ", scaled data or f64"
+	}
+	return reason + " or scaled data"
+}
+
 // evidence gathers the checkpoints that are judged.
 type evidence struct {
 	logProducts []float64
 	replicas    int
-	unprovenAt  int64 // the first step at which mean and margin exceed the limit
+	unprovenAt  int64   // the first step at which mean and margin exceed the limit
+	excess      float64 // by what share of it
 }
 
 // alarm is the inverse of the chance that a true bound is called violated.
@@ -200,21 +212,18 @@ func (e *evidence) add(sample Sample, limit, upper float64) {
 	}
 	e.replicas = len(sample.Errors)
 	if upper > limit && e.unprovenAt == 0 {
-		e.unprovenAt = sample.Step
+		e.unprovenAt, e.excess = sample.Step, upper/limit-1
 	}
 }
 
 func (e *evidence) verdict() (Verdict, string) {
-	if len(e.logProducts) == 0 {
-		return Inconclusive, "at every checkpoint the bound is finer than rounding resolves: try a larger step, or f64 in place of f32"
-	}
 	switch logMean := floats.LogSumExp(e.logProducts) - math.Log(float64(len(e.logProducts))); {
 	case logMean >= math.Log(alarm):
 		return Violated, fmt.Sprintf("the replicas exceed the bound by odds of 10^%.1f to 1", logMean/math.Ln10)
 	case e.replicas < 2:
 		return Inconclusive, "one replica cannot show that an expectation is within a bound: use 2 or more"
 	case e.unprovenAt > 0:
-		return Inconclusive, fmt.Sprintf("at step %d the mean and its margin exceed the bound: more replicas may decide", e.unprovenAt)
+		return Inconclusive, fmt.Sprintf("at step %d the mean and its margin exceed the bound by %.3g%%: more replicas may decide, unless the bound is tight", e.unprovenAt, 100*e.excess)
 	}
 	return Holds, ""
 }
