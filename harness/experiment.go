@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -97,6 +98,7 @@ func (e *experiment[T]) run(ctx context.Context, t trial) ([]Result, error) {
 	}
 	var results []Result
 	for _, m := range t.models {
+		err = cmp.Or(err, ctx.Err()) // each exact curve can take a while
 		results = append(results, e.result(t, m, timing, err != nil))
 	}
 	return results, err

@@ -9,6 +9,7 @@ import (
 	"runtime/pprof"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/simdsgd/simdsgd"
@@ -324,6 +325,36 @@ func TestCancellingKeepsWhatIsFinished(t *testing.T) {
 	}
 	if want := `{"data":"` + smallDense + `", "isa":"go", "phase":"sgd"}`; !strings.Contains(profile.String(), want) {
 		t.Errorf("no goroutine has the labels %s", want)
+	}
+}
+
+// countdown is a context that is cancelled once it has been asked so many times.
+type countdown struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (c *countdown) Err() error {
+	if c.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestCancellingBetweenExactCurves(t *testing.T) {
+	set, err := dataset.Load[float32](t.Context(), smallDense, dataset.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	config, ctx := quick(func(c *Config) { c.Loss, c.Step = "squared", steps(0.1, 0.2) }), &countdown{Context: t.Context()}
+	ctx.left.Store(math.MaxInt64)
+	if _, err := Run(ctx, set, config); err != nil {
+		t.Fatal(err)
+	}
+	ctx.left.Store(math.MaxInt64 - ctx.left.Load() - 1) // cancelled at the last look
+	results, err := Run(ctx, set, config)
+	if !errors.Is(err, context.Canceled) || len(results) != 2 || results[0].Status != OK || results[1].Status != Interrupted {
+		t.Errorf("%+v, %v", results, err)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
@@ -31,8 +32,11 @@ func TestInterruptWritesWhatIsFinished(t *testing.T) {
 	if _, err := io.WriteString(stdin, strings.Repeat("1 1:1\n", 1<<18)); err != nil {
 		t.Fatal(err)
 	}
-	if err := cmd.Process.Signal(os.Interrupt); err != nil {
-		t.Fatal(err)
+	for start := time.Now(); time.Since(start) < 100*time.Millisecond; { // echoes must not cost the results
+		if err := cmd.Process.Signal(os.Interrupt); err != nil {
+			break // it has ended
+		}
+		time.Sleep(50 * time.Microsecond)
 	}
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted {
 		t.Fatalf("ended with %v", err)

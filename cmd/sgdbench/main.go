@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -54,7 +55,8 @@ func usage(format string, args ...any) error { return exit{exitUsage, fmt.Sprint
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	// A later Ctrl-C ends the process at once. One that follows closely is an echo: timeout(1) sends its signal twice.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	err := execute(ctx, os.Args[1:])
 	if err == nil {
 		return
