@@ -93,3 +93,17 @@ func checkFlags(t *testing.T, script string) {
 		}
 	}
 }
+
+func TestProfilingPageNamesRealAssembly(t *testing.T) {
+	page, _ := os.ReadFile("../../docs/profiling.md")
+	assembly, _ := os.ReadFile("../../kernels_amd64.s")
+	names := regexp.MustCompile(`(?:-list |-disasm |%  simdsgd\.)(\w+)`).FindAllSubmatch(page, -1)
+	if len(names) == 0 {
+		t.Fatal("the page names no function")
+	}
+	for _, name := range names {
+		if !regexp.MustCompile(`TEXT ·\w*` + string(name[1])).Match(assembly) {
+			t.Errorf("no assembly function matches %s", name[1])
+		}
+	}
+}
