@@ -20,6 +20,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/bench/report"
+	"github.com/simdsgd/simdsgd/harness/loss"
 )
 
 type commands struct {
@@ -77,6 +78,7 @@ func newParser() *kong.Kong {
 		kong.Description("Runs SGD on SIMD kernels, and reports its speed beside its convergence against proven bounds."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.WithHyphenPrefixedParameters(true), // for --positive -1
+		kong.Vars{"losses": strings.Join(loss.Names(), ", ")},
 		kong.Vars{"version": fmt.Sprintf("sgdbench %s, commit %s, %s %s/%s", build.Version, build.Commit, runtime.Version(), runtime.GOOS, runtime.GOARCH)},
 	)
 }

@@ -20,7 +20,7 @@ import (
 type runCommand struct {
 	Data []string `arg:"" optional:"" help:"A file, - for standard input, or a generator: dense:n=60000,d=784 or sparse:n=677399,d=47236,nnz=73. Default: a built-in dense and sparse pair."`
 
-	Loss   string   `group:"Problem" placeholder:"NAME" help:"logistic, squared, hinge, squared-hinge or huber. Default: logistic for two label values, else squared."`
+	Loss   string   `group:"Problem" placeholder:"NAME" help:"One of ${losses}. Default: logistic for two label values, else squared."`
 	Delta  positive `group:"Problem" default:"1" help:"Where the huber loss turns linear."`
 	Lambda float64  `group:"Problem" default:"0.01" help:"The L2 weight."`
 

@@ -3,6 +3,8 @@ package dataset
 import (
 	"math"
 	"math/bits"
+
+	"github.com/simdsgd/simdsgd/harness/internal/splitmix"
 )
 
 // The generators give the same bits everywhere because they use only integer
@@ -27,7 +29,7 @@ func power(x, p float64) float64 {
 	return result
 }
 
-// stream is the SplitMix64 generator. Starting one costs so little that each row has its own.
+// stream is the state of a random generator. Each row has its own.
 type stream uint64
 
 // The uses of a seed. Each has its own family of streams.
@@ -46,11 +48,8 @@ func newStream(seed uint64, use, i int) stream {
 }
 
 func (s *stream) next() uint64 {
-	*s += 0x9e3779b97f4a7c15
-	z := uint64(*s)
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
+	*s += splitmix.Increment
+	return splitmix.Output(uint64(*s))
 }
 
 // below returns a number from 0 to n−1, and 32 further random bits.

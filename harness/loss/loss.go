@@ -47,9 +47,6 @@ func (l Loss) Derivative(z, y float64) float64 { return l.Kernel.Derivative(z, y
 // Curvature returns the second derivative at the margin where the first is slope.
 func (l Loss) Curvature(slope float64) float64 { return l.curvature(slope) }
 
-// Lipschitz reports whether B exists.
-func (l Loss) Lipschitz() bool { return !math.IsInf(l.MaxSlope, 1) }
-
 // Smooth reports whether c exists.
 func (l Loss) Smooth() bool { return !math.IsInf(l.MaxCurvature, 1) }
 

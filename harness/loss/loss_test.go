@@ -81,7 +81,7 @@ func TestDerivativesAndConstantsMatchTheValue(t *testing.T) {
 			}
 			steepest, sharpest = max(steepest, math.Abs(slope)), max(sharpest, curvature)
 		}
-		if l.Lipschitz() && steepest < 0.99*l.MaxSlope || l.Smooth() && sharpest < 0.99*l.MaxCurvature {
+		if !math.IsInf(l.MaxSlope, 1) && steepest < 0.99*l.MaxSlope || l.Smooth() && sharpest < 0.99*l.MaxCurvature {
 			t.Errorf("%s reaches only slope %v and curvature %v", l.Name, steepest, sharpest)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/simdsgd/simdsgd/harness/internal/splitmix"
 )
 
 // Order is how a replica chooses its rows.
@@ -34,9 +36,9 @@ func NewSampler(order Order, n int, seed uint64, replica int) Sampler {
 func newSampler(order Order, n int, source rand.Source) Sampler {
 	switch order {
 	case Random:
-		return newUniform(n, splitMix(source.Uint64()))
+		return newUniform(n, source.Uint64())
 	case Shuffle:
-		return newShuffler(n, splitMix(source.Uint64()))
+		return newShuffler(n, source.Uint64())
 	case File:
 		return &cycle{n: int32(n)}
 	}
@@ -57,23 +59,11 @@ func source(seed uint64, replica, stream int) rand.Source {
 	return rand.NewChaCha8(key)
 }
 
-// splitMix is the state of the SplitMix64 generator. Unlike those of math/rand
-// it stays in a register, and one output does not wait for the one before.
-type splitMix uint64
-
-func (s splitMix) next() (splitMix, uint64) {
-	s += 0x9e3779b97f4a7c15
-	z := uint64(s)
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return s, z ^ z>>31
-}
-
 // uniform takes several draws from each random word: the leading digits, in base
 // n, of the word read as a fraction. Refusing the words whose remainder is below
 // 2⁶⁴ mod n^digits leaves every string of digits exactly as likely.
 type uniform struct {
-	state           splitMix
+	state           uint64
 	n               uint64
 	digits          int
 	power, least    uint64 // n^digits, and 2⁶⁴ mod that
@@ -83,7 +73,7 @@ type uniform struct {
 
 const maxDigits = 8
 
-func newUniform(n int, state splitMix) *uniform {
+func newUniform(n int, state uint64) *uniform {
 	u := &uniform{state: state, n: uint64(n), digits: 2, power: uint64(n) * uint64(n)}
 	// Up to 2⁶⁰, at most one word in 16 is refused.
 	for u.digits < maxDigits && u.power <= 1<<60/u.n {
@@ -108,8 +98,9 @@ func (u *uniform) fill(rows []int32) []int32 {
 	state, n, digits, power, least := u.state, u.n, u.digits, u.power, u.least
 	at := 0
 	for at+digits <= len(rows) {
-		var word uint64
-		if state, word = state.next(); word*power < least {
+		state += splitmix.Increment
+		word := splitmix.Output(state)
+		if word*power < least {
 			continue
 		}
 		// Large n have the fewest digits to share the cost of a word, so two need no loop.
@@ -129,12 +120,12 @@ func (u *uniform) fill(rows []int32) []int32 {
 // shuffler runs the Fisher–Yates shuffle a little ahead of the draws, so that no
 // call pays for a whole epoch.
 type shuffler struct {
-	state        splitMix
+	state        uint64
 	rows         []int32
 	drawn, ready int
 }
 
-func newShuffler(n int, state splitMix) *shuffler {
+func newShuffler(n int, state uint64) *shuffler {
 	s := &shuffler{state: state, rows: make([]int32, n)}
 	(&cycle{n: int32(n)}).Draw(s.rows)
 	return s
@@ -156,8 +147,8 @@ func (s *shuffler) Draw(rows []int32) {
 func (s *shuffler) shuffleTo(end int) {
 	state, rows, i := s.state, s.rows, s.ready
 	for i < end {
-		var word uint64
-		state, word = state.next()
+		state += splitmix.Increment
+		word := splitmix.Output(state)
 		left := uint64(len(rows) - i)
 		first, word := bits.Mul64(word, left)
 		second, word := bits.Mul64(word, left-1)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/splitmix"
 )
 
 func draw(s Sampler, n int) []int32 {
@@ -73,8 +74,8 @@ func TestUniformRefusesExactlyTheSurplusWords(t *testing.T) {
 		surplus := new(big.Int).Mod(words, power)
 		state := u.state
 		for accepted := 0; accepted < 2000; {
-			var word uint64
-			state, word = state.next()
+			state += splitmix.Increment
+			word := splitmix.Output(state)
 			scaled := new(big.Int).Mul(new(big.Int).SetUint64(word), power)
 			want, remainder := new(big.Int).DivMod(scaled, words, new(big.Int))
 			if remainder.Cmp(surplus) < 0 {
