@@ -94,19 +94,20 @@ func readRows[T Float](isa ISA, p piece[T]) {
 	c.run(p.variant(readRowsKernel, isa, 1))
 }
 
-func steps[T Float](isa ISA, p piece[T], b *block[T]) {
+func steps[T Float](isa ISA, p piece[T], b *block[T], s stage) {
 	if isa == Go {
-		stepsGo(p, b)
+		stepsGo(p, b, s)
 		return
 	}
-	c := p.call(address(b.weights), address(b.gains), len(b.weights)*sizeOf[T]())
-	c.table, c.terms, c.scratch, c.batch = address(b.table), unsafe.Pointer(&b.terms), address(b.scratch), 4*b.batch
+	c := p.call(address(b.weights), address(b.gains[s.row*b.lanes:]), len(b.weights)*sizeOf[T]())
+	c.table, c.terms, c.scratch = address(b.table[2*s.update*b.lanes:]), unsafe.Pointer(&b.terms), address(b.scratch)
+	c.batch, c.phase = 4*b.rowsPerUpdate(p, s), s.phase
 	if b.loss.logistic {
 		c.logistic = 1
 	}
 	kernel := stepsKernel
 	switch {
-	case b.batch > 1:
+	case b.batch > 1 || s.phase != bothPhases:
 		kernel = batchStepsKernel
 	case p.sparse:
 	case c.stride <= lookaheadBytes && !p.oversized.Load():

@@ -10,7 +10,7 @@ func detect() []ISA {
 	switch {
 	case !x.HasAVX || !x.HasAVX2 || !x.HasFMA:
 		return nil
-	case !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512VL || !x.HasBMI2:
+	case !x.HasAVX512 || !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512VL || !x.HasBMI2:
 		return []ISA{AVX2}
 	default:
 		return []ISA{AVX2, AVX512}

@@ -27,7 +27,7 @@ func TestGODEBUG(t *testing.T) {
 	if !slices.Contains(Supported(), AVX2) {
 		t.Skip("needs AVX2")
 	}
-	for feature, want := range map[string]ISA{"avx512f": AVX2, "avx2": Go, "fma": Go} {
+	for feature, want := range map[string]ISA{"avx512f": AVX2, "avx512": AVX2, "avx2": Go, "fma": Go} {
 		cmd := exec.Command(os.Args[0], "-test.run=^TestSelected$")
 		cmd.Env = append(os.Environ(), "GODEBUG=cpu."+feature+"=off", "SIMDSGD_WANT_ISA="+want.String())
 		if out, err := cmd.CombinedOutput(); err != nil {

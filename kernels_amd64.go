@@ -10,16 +10,31 @@ import "unsafe"
 var (
 	_ = [1]int{}[AVX512-2]
 	_ = [1]int{}[AVX2-1]
-	_ = [1]int{}[pieceLength-65536]
+	_ = [1]int{}[applyPhase-2]
+	_ = [1]int{}[bothPhases-0]
+	_ = [1]int{}[bundleLength-4]
+	_ = [1]int{}[gainsPhase-1]
+	_ = [1]int{}[groupLength-4]
 	_ = [1]int{}[isaShift-4]
-	_ = [1]int{}[termScale-0]
-	_ = [1]int{}[termRate-1]
-	_ = [1]int{}[termGain-2]
+	_ = [1]int{}[lineBytes-64]
+	_ = [1]int{}[pairLength-2]
+	_ = [1]int{}[pieceLength-65536]
 	_ = [1]int{}[termBias-3]
-	_ = [1]int{}[termLow-4]
+	_ = [1]int{}[termGain-2]
 	_ = [1]int{}[termHigh-5]
+	_ = [1]int{}[termLow-4]
+	_ = [1]int{}[termRate-1]
+	_ = [1]int{}[termScale-0]
 	_ = [1]int{}[termSigned-6]
 	_ = [1]int{}[termUnsigned-7]
+	_ = [1]int{}[unsafe.Offsetof(head[float32]{}.count)-4]
+	_ = [1]int{}[unsafe.Offsetof(head[float32]{}.label)-8]
+	_ = [1]int{}[unsafe.Offsetof(head[float32]{}.start)-0]
+	_ = [1]int{}[unsafe.Offsetof(head[float64]{}.count)-4]
+	_ = [1]int{}[unsafe.Offsetof(head[float64]{}.label)-8]
+	_ = [1]int{}[unsafe.Offsetof(head[float64]{}.start)-0]
+	_ = [1]int{}[unsafe.Sizeof(head[float32]{})-16]
+	_ = [1]int{}[unsafe.Sizeof(head[float64]{})-16]
 )
 
 // call is the argument of a kernel on rows.
@@ -41,6 +56,7 @@ type call struct {
 	terms    unsafe.Pointer // [term][4]
 	logistic int            // 1 for the logistic loss, 0 for a ramp
 	batch    int            // bytes of draws in one update
+	phase    int            // which phases of a batch to take
 	scratch  unsafe.Pointer // room for the weights of the longest sparse row
 }
 

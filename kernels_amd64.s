@@ -44,6 +44,8 @@ TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	MOVQ          nx+24(FP), DX
 	CMPQ          DX, $+16
 	JGT           skip1
+	CMPQ          DX, $+0
+	JLE           skip2
 	VXORPS        Z0, Z0, Z0
 	MOVQ          $-1, BX
 	BZHIQ         DX, BX, BX
@@ -64,79 +66,86 @@ TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
+skip2:
+	VXORPS X0, X0, X0
+	MOVQ   scalar+8(FP), AX
+	VMOVSS X0, (AX)
+	VZEROUPPER
+	RET
+
 skip1:
 	CMPQ        DX, $+256
-	JGT         skip2
+	JGT         skip3
 	VXORPS      Z0, Z0, Z0
 	VXORPS      Z1, Z1, Z1
 	VMOVUPS     (AX), Z2
 	VFMADD231PS (CX), Z2, Z0
 	CMPQ        DX, $+32
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     64(AX), Z2
 	VFMADD231PS 64(CX), Z2, Z1
 	CMPQ        DX, $+48
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     128(AX), Z2
 	VFMADD231PS 128(CX), Z2, Z0
 	CMPQ        DX, $+64
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     192(AX), Z2
 	VFMADD231PS 192(CX), Z2, Z1
 	CMPQ        DX, $+80
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     256(AX), Z2
 	VFMADD231PS 256(CX), Z2, Z0
 	CMPQ        DX, $+96
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     320(AX), Z2
 	VFMADD231PS 320(CX), Z2, Z1
 	CMPQ        DX, $+112
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     384(AX), Z2
 	VFMADD231PS 384(CX), Z2, Z0
 	CMPQ        DX, $+128
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     448(AX), Z2
 	VFMADD231PS 448(CX), Z2, Z1
 	CMPQ        DX, $+144
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     512(AX), Z2
 	VFMADD231PS 512(CX), Z2, Z0
 	CMPQ        DX, $+160
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     576(AX), Z2
 	VFMADD231PS 576(CX), Z2, Z1
 	CMPQ        DX, $+176
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     640(AX), Z2
 	VFMADD231PS 640(CX), Z2, Z0
 	CMPQ        DX, $+192
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     704(AX), Z2
 	VFMADD231PS 704(CX), Z2, Z1
 	CMPQ        DX, $+208
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     768(AX), Z2
 	VFMADD231PS 768(CX), Z2, Z0
 	CMPQ        DX, $+224
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     832(AX), Z2
 	VFMADD231PS 832(CX), Z2, Z1
 	CMPQ        DX, $+240
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     896(AX), Z2
 	VFMADD231PS 896(CX), Z2, Z0
 	CMPQ        DX, $+256
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     960(AX), Z2
 	VFMADD231PS 960(CX), Z2, Z1
 
-rest3:
+rest4:
 	MOVQ        DX, BX
 	ANDQ        $+15, BX
 	CMPQ        BX, $+0
-	JEQ         done4
+	JEQ         done5
 	SUBQ        BX, DX
 	SHLQ        $0x02, DX
 	ADDQ        DX, AX
@@ -148,7 +157,7 @@ rest3:
 	VMOVUPS.Z   (CX), K1, Z3
 	VFMADD231PS Z3, Z2, Z1
 
-done4:
+done5:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
@@ -163,7 +172,7 @@ done4:
 	VZEROUPPER
 	RET
 
-skip2:
+skip3:
 	VXORPS      Z0, Z0, Z0
 	VXORPS      Z1, Z1, Z1
 	VXORPS      Z2, Z2, Z2
@@ -171,7 +180,7 @@ skip2:
 	MOVQ        AX, BX
 	ANDQ        $+60, BX
 	CMPQ        BX, $+0
-	JEQ         skip5
+	JEQ         skip6
 	SUBQ        BX, AX
 	SUBQ        BX, CX
 	SHRQ        $0x02, BX
@@ -186,11 +195,11 @@ skip2:
 	ADDQ        $-16, DX
 	ADDQ        BX, DX
 
-skip5:
+skip6:
 	CMPQ DX, $+64
-	JLT  skip6
+	JLT  skip7
 
-loop7:
+loop8:
 	VMOVUPS     (AX), Z4
 	VFMADD231PS (CX), Z4, Z0
 	VMOVUPS     64(AX), Z4
@@ -203,59 +212,59 @@ loop7:
 	ADDQ        $+256, CX
 	ADDQ        $-64, DX
 	CMPQ        DX, $+64
-	JGE         loop7
+	JGE         loop8
 
-skip6:
+skip7:
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+16
-	JGE         skip9
+	JGE         skip10
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPS.Z   (AX), K1, Z4
 	VMOVUPS.Z   (CX), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
-	JMP         done8
+	JMP         done9
 
-skip9:
+skip10:
 	VMOVUPS     (AX), Z4
 	VFMADD231PS (CX), Z4, Z0
 	ADDQ        $-16, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+16
-	JGE         skip10
+	JGE         skip11
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPS.Z   64(AX), K1, Z4
 	VMOVUPS.Z   64(CX), K1, Z5
 	VFMADD231PS Z5, Z4, Z1
-	JMP         done8
+	JMP         done9
 
-skip10:
+skip11:
 	VMOVUPS     64(AX), Z4
 	VFMADD231PS 64(CX), Z4, Z1
 	ADDQ        $-16, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+16
-	JGE         skip11
+	JGE         skip12
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPS.Z   128(AX), K1, Z4
 	VMOVUPS.Z   128(CX), K1, Z5
 	VFMADD231PS Z5, Z4, Z2
-	JMP         done8
+	JMP         done9
 
-skip11:
+skip12:
 	VMOVUPS     128(AX), Z4
 	VFMADD231PS 128(CX), Z4, Z2
 	ADDQ        $-16, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -263,7 +272,7 @@ skip11:
 	VMOVUPS.Z   192(CX), K1, Z5
 	VFMADD231PS Z5, Z4, Z3
 
-done8:
+done9:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -288,6 +297,8 @@ TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	MOVQ          nx+24(FP), DX
 	CMPQ          DX, $+8
 	JGT           skip1
+	CMPQ          DX, $+0
+	JLE           skip2
 	VXORPS        Z0, Z0, Z0
 	MOVQ          $-1, BX
 	BZHIQ         DX, BX, BX
@@ -306,79 +317,86 @@ TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
+skip2:
+	VXORPS X0, X0, X0
+	MOVQ   scalar+8(FP), AX
+	VMOVSD X0, (AX)
+	VZEROUPPER
+	RET
+
 skip1:
 	CMPQ        DX, $+128
-	JGT         skip2
+	JGT         skip3
 	VXORPS      Z0, Z0, Z0
 	VXORPS      Z1, Z1, Z1
 	VMOVUPS     (AX), Z2
 	VFMADD231PD (CX), Z2, Z0
 	CMPQ        DX, $+16
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     64(AX), Z2
 	VFMADD231PD 64(CX), Z2, Z1
 	CMPQ        DX, $+24
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     128(AX), Z2
 	VFMADD231PD 128(CX), Z2, Z0
 	CMPQ        DX, $+32
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     192(AX), Z2
 	VFMADD231PD 192(CX), Z2, Z1
 	CMPQ        DX, $+40
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     256(AX), Z2
 	VFMADD231PD 256(CX), Z2, Z0
 	CMPQ        DX, $+48
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     320(AX), Z2
 	VFMADD231PD 320(CX), Z2, Z1
 	CMPQ        DX, $+56
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     384(AX), Z2
 	VFMADD231PD 384(CX), Z2, Z0
 	CMPQ        DX, $+64
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     448(AX), Z2
 	VFMADD231PD 448(CX), Z2, Z1
 	CMPQ        DX, $+72
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     512(AX), Z2
 	VFMADD231PD 512(CX), Z2, Z0
 	CMPQ        DX, $+80
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     576(AX), Z2
 	VFMADD231PD 576(CX), Z2, Z1
 	CMPQ        DX, $+88
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     640(AX), Z2
 	VFMADD231PD 640(CX), Z2, Z0
 	CMPQ        DX, $+96
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     704(AX), Z2
 	VFMADD231PD 704(CX), Z2, Z1
 	CMPQ        DX, $+104
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     768(AX), Z2
 	VFMADD231PD 768(CX), Z2, Z0
 	CMPQ        DX, $+112
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     832(AX), Z2
 	VFMADD231PD 832(CX), Z2, Z1
 	CMPQ        DX, $+120
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     896(AX), Z2
 	VFMADD231PD 896(CX), Z2, Z0
 	CMPQ        DX, $+128
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     960(AX), Z2
 	VFMADD231PD 960(CX), Z2, Z1
 
-rest3:
+rest4:
 	MOVQ        DX, BX
 	ANDQ        $+7, BX
 	CMPQ        BX, $+0
-	JEQ         done4
+	JEQ         done5
 	SUBQ        BX, DX
 	SHLQ        $0x03, DX
 	ADDQ        DX, AX
@@ -390,7 +408,7 @@ rest3:
 	VMOVUPD.Z   (CX), K1, Z3
 	VFMADD231PD Z3, Z2, Z1
 
-done4:
+done5:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -403,7 +421,7 @@ done4:
 	VZEROUPPER
 	RET
 
-skip2:
+skip3:
 	VXORPS      Z0, Z0, Z0
 	VXORPS      Z1, Z1, Z1
 	VXORPS      Z2, Z2, Z2
@@ -411,7 +429,7 @@ skip2:
 	MOVQ        AX, BX
 	ANDQ        $+56, BX
 	CMPQ        BX, $+0
-	JEQ         skip5
+	JEQ         skip6
 	SUBQ        BX, AX
 	SUBQ        BX, CX
 	SHRQ        $0x03, BX
@@ -426,11 +444,11 @@ skip2:
 	ADDQ        $-8, DX
 	ADDQ        BX, DX
 
-skip5:
+skip6:
 	CMPQ DX, $+32
-	JLT  skip6
+	JLT  skip7
 
-loop7:
+loop8:
 	VMOVUPS     (AX), Z4
 	VFMADD231PD (CX), Z4, Z0
 	VMOVUPS     64(AX), Z4
@@ -443,59 +461,59 @@ loop7:
 	ADDQ        $+256, CX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop7
+	JGE         loop8
 
-skip6:
+skip7:
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+8
-	JGE         skip9
+	JGE         skip10
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPD.Z   (AX), K1, Z4
 	VMOVUPD.Z   (CX), K1, Z5
 	VFMADD231PD Z5, Z4, Z0
-	JMP         done8
+	JMP         done9
 
-skip9:
+skip10:
 	VMOVUPS     (AX), Z4
 	VFMADD231PD (CX), Z4, Z0
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+8
-	JGE         skip10
+	JGE         skip11
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPD.Z   64(AX), K1, Z4
 	VMOVUPD.Z   64(CX), K1, Z5
 	VFMADD231PD Z5, Z4, Z1
-	JMP         done8
+	JMP         done9
 
-skip10:
+skip11:
 	VMOVUPS     64(AX), Z4
 	VFMADD231PD 64(CX), Z4, Z1
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+8
-	JGE         skip11
+	JGE         skip12
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPD.Z   128(AX), K1, Z4
 	VMOVUPD.Z   128(CX), K1, Z5
 	VFMADD231PD Z5, Z4, Z2
-	JMP         done8
+	JMP         done9
 
-skip11:
+skip12:
 	VMOVUPS     128(AX), Z4
 	VFMADD231PD 128(CX), Z4, Z2
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -503,7 +521,7 @@ skip11:
 	VMOVUPD.Z   192(CX), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-done8:
+done9:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -526,6 +544,8 @@ TEXT ·dotAVX2F32(SB), NOSPLIT, $0-48
 	MOVQ         nx+24(FP), DX
 	CMPQ         DX, $+8
 	JGT          skip1
+	CMPQ         DX, $+0
+	JLE          skip2
 	VXORPS       Y0, Y0, Y0
 	MOVQ         DX, BX
 	LEAQ         constants<>+64(SB), DX
@@ -545,79 +565,86 @@ TEXT ·dotAVX2F32(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
+skip2:
+	VXORPS X0, X0, X0
+	MOVQ   scalar+8(FP), AX
+	VMOVSS X0, (AX)
+	VZEROUPPER
+	RET
+
 skip1:
 	CMPQ        DX, $+128
-	JGT         skip2
+	JGT         skip3
 	VXORPS      Y0, Y0, Y0
 	VXORPS      Y1, Y1, Y1
 	VMOVUPS     (AX), Y2
 	VFMADD231PS (CX), Y2, Y0
 	CMPQ        DX, $+16
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     32(AX), Y2
 	VFMADD231PS 32(CX), Y2, Y1
 	CMPQ        DX, $+24
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     64(AX), Y2
 	VFMADD231PS 64(CX), Y2, Y0
 	CMPQ        DX, $+32
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     96(AX), Y2
 	VFMADD231PS 96(CX), Y2, Y1
 	CMPQ        DX, $+40
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     128(AX), Y2
 	VFMADD231PS 128(CX), Y2, Y0
 	CMPQ        DX, $+48
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     160(AX), Y2
 	VFMADD231PS 160(CX), Y2, Y1
 	CMPQ        DX, $+56
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     192(AX), Y2
 	VFMADD231PS 192(CX), Y2, Y0
 	CMPQ        DX, $+64
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     224(AX), Y2
 	VFMADD231PS 224(CX), Y2, Y1
 	CMPQ        DX, $+72
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     256(AX), Y2
 	VFMADD231PS 256(CX), Y2, Y0
 	CMPQ        DX, $+80
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     288(AX), Y2
 	VFMADD231PS 288(CX), Y2, Y1
 	CMPQ        DX, $+88
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     320(AX), Y2
 	VFMADD231PS 320(CX), Y2, Y0
 	CMPQ        DX, $+96
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     352(AX), Y2
 	VFMADD231PS 352(CX), Y2, Y1
 	CMPQ        DX, $+104
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     384(AX), Y2
 	VFMADD231PS 384(CX), Y2, Y0
 	CMPQ        DX, $+112
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     416(AX), Y2
 	VFMADD231PS 416(CX), Y2, Y1
 	CMPQ        DX, $+120
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     448(AX), Y2
 	VFMADD231PS 448(CX), Y2, Y0
 	CMPQ        DX, $+128
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     480(AX), Y2
 	VFMADD231PS 480(CX), Y2, Y1
 
-rest3:
+rest4:
 	MOVQ        DX, BX
 	ANDQ        $+7, BX
 	CMPQ        BX, $+0
-	JEQ         done4
+	JEQ         done5
 	SUBQ        BX, DX
 	SHLQ        $0x02, DX
 	ADDQ        DX, AX
@@ -629,7 +656,7 @@ rest3:
 	VMASKMOVPS  (CX), Y2, Y2
 	VFMADD231PS Y2, Y3, Y1
 
-done4:
+done5:
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
@@ -642,7 +669,7 @@ done4:
 	VZEROUPPER
 	RET
 
-skip2:
+skip3:
 	VXORPS      Y0, Y0, Y0
 	VXORPS      Y1, Y1, Y1
 	VXORPS      Y2, Y2, Y2
@@ -650,7 +677,7 @@ skip2:
 	MOVQ        AX, BX
 	ANDQ        $+28, BX
 	CMPQ        BX, $+0
-	JEQ         skip5
+	JEQ         skip6
 	SUBQ        BX, AX
 	SUBQ        BX, CX
 	SHRQ        $0x02, BX
@@ -666,11 +693,11 @@ skip2:
 	ADDQ        $-8, DX
 	ADDQ        BX, DX
 
-skip5:
+skip6:
 	CMPQ DX, $+32
-	JLT  skip6
+	JLT  skip7
 
-loop7:
+loop8:
 	VMOVUPS     (AX), Y4
 	VFMADD231PS (CX), Y4, Y0
 	VMOVUPS     32(AX), Y4
@@ -683,13 +710,13 @@ loop7:
 	ADDQ        $+128, CX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop7
+	JGE         loop8
 
-skip6:
+skip7:
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+8
-	JGE         skip9
+	JGE         skip10
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -697,16 +724,16 @@ skip6:
 	VMASKMOVPS  (AX), Y4, Y5
 	VMASKMOVPS  (CX), Y4, Y4
 	VFMADD231PS Y4, Y5, Y0
-	JMP         done8
+	JMP         done9
 
-skip9:
+skip10:
 	VMOVUPS     (AX), Y4
 	VFMADD231PS (CX), Y4, Y0
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+8
-	JGE         skip10
+	JGE         skip11
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -714,16 +741,16 @@ skip9:
 	VMASKMOVPS  32(AX), Y4, Y5
 	VMASKMOVPS  32(CX), Y4, Y4
 	VFMADD231PS Y4, Y5, Y1
-	JMP         done8
+	JMP         done9
 
-skip10:
+skip11:
 	VMOVUPS     32(AX), Y4
 	VFMADD231PS 32(CX), Y4, Y1
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+8
-	JGE         skip11
+	JGE         skip12
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -731,14 +758,14 @@ skip10:
 	VMASKMOVPS  64(AX), Y4, Y5
 	VMASKMOVPS  64(CX), Y4, Y4
 	VFMADD231PS Y4, Y5, Y2
-	JMP         done8
+	JMP         done9
 
-skip11:
+skip12:
 	VMOVUPS     64(AX), Y4
 	VFMADD231PS 64(CX), Y4, Y2
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -747,7 +774,7 @@ skip11:
 	VMASKMOVPS  96(CX), Y4, Y4
 	VFMADD231PS Y4, Y5, Y3
 
-done8:
+done9:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -770,6 +797,8 @@ TEXT ·dotAVX2F64(SB), NOSPLIT, $0-48
 	MOVQ         nx+24(FP), DX
 	CMPQ         DX, $+4
 	JGT          skip1
+	CMPQ         DX, $+0
+	JLE          skip2
 	VXORPS       Y0, Y0, Y0
 	MOVQ         DX, BX
 	LEAQ         constants<>+64(SB), DX
@@ -787,79 +816,86 @@ TEXT ·dotAVX2F64(SB), NOSPLIT, $0-48
 	VZEROUPPER
 	RET
 
+skip2:
+	VXORPS X0, X0, X0
+	MOVQ   scalar+8(FP), AX
+	VMOVSD X0, (AX)
+	VZEROUPPER
+	RET
+
 skip1:
 	CMPQ        DX, $+64
-	JGT         skip2
+	JGT         skip3
 	VXORPS      Y0, Y0, Y0
 	VXORPS      Y1, Y1, Y1
 	VMOVUPS     (AX), Y2
 	VFMADD231PD (CX), Y2, Y0
 	CMPQ        DX, $+8
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     32(AX), Y2
 	VFMADD231PD 32(CX), Y2, Y1
 	CMPQ        DX, $+12
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     64(AX), Y2
 	VFMADD231PD 64(CX), Y2, Y0
 	CMPQ        DX, $+16
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     96(AX), Y2
 	VFMADD231PD 96(CX), Y2, Y1
 	CMPQ        DX, $+20
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     128(AX), Y2
 	VFMADD231PD 128(CX), Y2, Y0
 	CMPQ        DX, $+24
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     160(AX), Y2
 	VFMADD231PD 160(CX), Y2, Y1
 	CMPQ        DX, $+28
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     192(AX), Y2
 	VFMADD231PD 192(CX), Y2, Y0
 	CMPQ        DX, $+32
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     224(AX), Y2
 	VFMADD231PD 224(CX), Y2, Y1
 	CMPQ        DX, $+36
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     256(AX), Y2
 	VFMADD231PD 256(CX), Y2, Y0
 	CMPQ        DX, $+40
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     288(AX), Y2
 	VFMADD231PD 288(CX), Y2, Y1
 	CMPQ        DX, $+44
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     320(AX), Y2
 	VFMADD231PD 320(CX), Y2, Y0
 	CMPQ        DX, $+48
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     352(AX), Y2
 	VFMADD231PD 352(CX), Y2, Y1
 	CMPQ        DX, $+52
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     384(AX), Y2
 	VFMADD231PD 384(CX), Y2, Y0
 	CMPQ        DX, $+56
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     416(AX), Y2
 	VFMADD231PD 416(CX), Y2, Y1
 	CMPQ        DX, $+60
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     448(AX), Y2
 	VFMADD231PD 448(CX), Y2, Y0
 	CMPQ        DX, $+64
-	JLT         rest3
+	JLT         rest4
 	VMOVUPS     480(AX), Y2
 	VFMADD231PD 480(CX), Y2, Y1
 
-rest3:
+rest4:
 	MOVQ        DX, BX
 	ANDQ        $+3, BX
 	CMPQ        BX, $+0
-	JEQ         done4
+	JEQ         done5
 	SUBQ        BX, DX
 	SHLQ        $0x03, DX
 	ADDQ        DX, AX
@@ -871,7 +907,7 @@ rest3:
 	VMASKMOVPS  (CX), Y2, Y2
 	VFMADD231PD Y2, Y3, Y1
 
-done4:
+done5:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -882,7 +918,7 @@ done4:
 	VZEROUPPER
 	RET
 
-skip2:
+skip3:
 	VXORPS      Y0, Y0, Y0
 	VXORPS      Y1, Y1, Y1
 	VXORPS      Y2, Y2, Y2
@@ -890,7 +926,7 @@ skip2:
 	MOVQ        AX, BX
 	ANDQ        $+24, BX
 	CMPQ        BX, $+0
-	JEQ         skip5
+	JEQ         skip6
 	SUBQ        BX, AX
 	SUBQ        BX, CX
 	SHRQ        $0x03, BX
@@ -906,11 +942,11 @@ skip2:
 	ADDQ        $-4, DX
 	ADDQ        BX, DX
 
-skip5:
+skip6:
 	CMPQ DX, $+16
-	JLT  skip6
+	JLT  skip7
 
-loop7:
+loop8:
 	VMOVUPS     (AX), Y4
 	VFMADD231PD (CX), Y4, Y0
 	VMOVUPS     32(AX), Y4
@@ -923,13 +959,13 @@ loop7:
 	ADDQ        $+128, CX
 	ADDQ        $-16, DX
 	CMPQ        DX, $+16
-	JGE         loop7
+	JGE         loop8
 
-skip6:
+skip7:
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+4
-	JGE         skip9
+	JGE         skip10
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -937,16 +973,16 @@ skip6:
 	VMASKMOVPS  (AX), Y4, Y5
 	VMASKMOVPS  (CX), Y4, Y4
 	VFMADD231PD Y4, Y5, Y0
-	JMP         done8
+	JMP         done9
 
-skip9:
+skip10:
 	VMOVUPS     (AX), Y4
 	VFMADD231PD (CX), Y4, Y0
 	ADDQ        $-4, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+4
-	JGE         skip10
+	JGE         skip11
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -954,16 +990,16 @@ skip9:
 	VMASKMOVPS  32(AX), Y4, Y5
 	VMASKMOVPS  32(CX), Y4, Y4
 	VFMADD231PD Y4, Y5, Y1
-	JMP         done8
+	JMP         done9
 
-skip10:
+skip11:
 	VMOVUPS     32(AX), Y4
 	VFMADD231PD 32(CX), Y4, Y1
 	ADDQ        $-4, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	CMPQ        DX, $+4
-	JGE         skip11
+	JGE         skip12
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -971,14 +1007,14 @@ skip10:
 	VMASKMOVPS  64(AX), Y4, Y5
 	VMASKMOVPS  64(CX), Y4, Y4
 	VFMADD231PD Y4, Y5, Y2
-	JMP         done8
+	JMP         done9
 
-skip11:
+skip12:
 	VMOVUPS     64(AX), Y4
 	VFMADD231PD 64(CX), Y4, Y2
 	ADDQ        $-4, DX
 	CMPQ        DX, $+0
-	JEQ         done8
+	JEQ         done9
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -987,7 +1023,7 @@ skip11:
 	VMASKMOVPS  96(CX), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done8:
+done9:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -7156,7 +7192,7 @@ TEXT ·stepsSparseAVX512F32(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
 	ADDQ   8(AX), DI
@@ -7354,7 +7390,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ         136(AX), SI
+	MOVQ         144(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSS X3, X0
 	MOVQ         88(AX), R11
@@ -7394,7 +7430,7 @@ TEXT ·stepsSparseAVX512F64(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
 	ADDQ   8(AX), DI
@@ -7602,7 +7638,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ         136(AX), SI
+	MOVQ         144(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSD X3, Y0
 	MOVQ         88(AX), R11
@@ -7643,7 +7679,7 @@ TEXT ·stepsSparseAVX2F32(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
 	ADDQ   8(AX), DI
@@ -7841,7 +7877,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ         136(AX), SI
+	MOVQ         144(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSS X3, X0
 	MOVQ         88(AX), R11
@@ -7881,7 +7917,7 @@ TEXT ·stepsSparseAVX2F64(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
 	ADDQ   8(AX), DI
@@ -8089,7 +8125,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ         136(AX), SI
+	MOVQ         144(AX), SI
 	MOVQ         $+0, R10
 	VBROADCASTSD X3, Y0
 	MOVQ         88(AX), R11
@@ -8130,7 +8166,7 @@ TEXT ·stepsSparseAVX512F32x2(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -8336,7 +8372,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ 136(AX), R9
+	MOVQ 144(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
@@ -8385,7 +8421,7 @@ TEXT ·stepsSparseAVX512F64x2(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -8611,7 +8647,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ 136(AX), R9
+	MOVQ 144(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
@@ -8675,7 +8711,7 @@ TEXT ·stepsSparseAVX2F32x2(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -8881,7 +8917,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ 136(AX), R9
+	MOVQ 144(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
@@ -8930,7 +8966,7 @@ TEXT ·stepsSparseAVX2F64x2(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -9156,7 +9192,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ 136(AX), R9
+	MOVQ 144(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
@@ -9220,7 +9256,7 @@ TEXT ·stepsSparseAVX512F32x4(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -9420,7 +9456,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ 136(AX), R9
+	MOVQ 144(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
@@ -9484,7 +9520,7 @@ TEXT ·stepsSparseAVX512F64x4(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -9692,7 +9728,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ 136(AX), R9
+	MOVQ 144(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
@@ -9756,7 +9792,7 @@ TEXT ·stepsSparseAVX2F32x4(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -9956,7 +9992,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ 136(AX), R9
+	MOVQ 144(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
@@ -10020,7 +10056,7 @@ TEXT ·stepsSparseAVX2F64x4(SB), NOSPLIT, $8-8
 	MOVQ 104(AX), BX
 
 loop1:
-	MOVQ   136(AX), SI
+	MOVQ   144(AX), SI
 	MOVL   (CX), SI
 	SHLQ   $0x04, SI
 	ADDQ   8(AX), SI
@@ -10228,7 +10264,7 @@ loop12:
 
 skip11:
 skip9:
-	MOVQ 136(AX), R9
+	MOVQ 144(AX), R9
 	MOVQ $+0, R9
 	MOVQ 88(AX), R10
 	CMPQ R9, SI
@@ -13330,14 +13366,83 @@ TEXT ·batchStepsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSS       (DX), X0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*4)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSS X0, Z0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         16(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Z1
+	VFMADD231PS (BX)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R8)(R9*1)
+	PREFETCHT0  64(SI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
+	VMOVUPS     64(R8)(R9*1), Z1
+	VFMADD231PS 64(BX)(R9*1), Z0, Z1
+	VMOVUPS     Z1, 64(R8)(R9*1)
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
+	JLT         loop5
+
+skip4:
+	CMPQ R9, 16(AX)
+	JGE  skip6
+
+loop7:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Z1
+	VFMADD231PS (BX)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R8)(R9*1)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop7
+
+skip6:
+	ADDQ $+4, CX
+	ADDQ $+4, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop8:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop9:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -13366,9 +13471,9 @@ loop2:
 	MOVQ       16(AX), R13
 	ANDQ       $-256, R13
 	CMPQ       R12, R13
-	JGE        skip3
+	JGE        skip10
 
-loop4:
+loop11:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*1), Z4
@@ -13387,22 +13492,22 @@ loop4:
 	VFMADD231PS 192(R8)(R12*1), Z4, Z3
 	ADDQ        $+256, R12
 	CMPQ        R12, R13
-	JLT         loop4
+	JLT         loop11
 
-skip3:
+skip10:
 	CMPQ R12, 16(AX)
-	JGE  skip5
+	JGE  skip12
 
-loop6:
+loop13:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*1), Z4
 	VFMADD231PS (R8)(R12*1), Z4, Z0
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop6
+	JLT         loop13
 
-skip5:
+skip12:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -13424,7 +13529,7 @@ skip5:
 	VMULSS        16(R8), X3, X3
 	MOVQ          120(AX), R9
 	CMPQ          R9, $+0
-	JNE           skip8
+	JNE           skip15
 	VMOVSS        112(R8), X4
 	VFMADD231SS   96(R8), X1, X4
 	VMULSS        32(R8), X4, X5
@@ -13439,9 +13544,9 @@ skip5:
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
 	VMOVAPS       X0, X3
-	JMP           done7
+	JMP           done14
 
-skip8:
+skip15:
 	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
@@ -13468,16 +13573,19 @@ skip8:
 	VDIVSS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done7:
+done14:
 	VMOVSS X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+4, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop9
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip16
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop9:
+loop17:
 	VMOVSS       (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -13488,9 +13596,9 @@ loop9:
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
 	CMPQ         R9, R10
-	JGE          skip10
+	JGE          skip18
 
-loop11:
+loop19:
 	VMOVUPS     (R8)(R9*1), Z1
 	VFMADD231PS (DI)(R9*1), Z0, Z1
 	VMOVUPS     Z1, (R8)(R9*1)
@@ -13499,28 +13607,32 @@ loop11:
 	VMOVUPS     Z1, 64(R8)(R9*1)
 	ADDQ        $+128, R9
 	CMPQ        R9, R10
-	JLT         loop11
+	JLT         loop19
 
-skip10:
+skip18:
 	CMPQ R9, 16(AX)
-	JGE  skip12
+	JGE  skip20
 
-loop13:
+loop21:
 	VMOVUPS     (R8)(R9*1), Z1
 	VFMADD231PS (DI)(R9*1), Z0, Z1
 	VMOVUPS     Z1, (R8)(R9*1)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop13
+	JLT         loop21
 
-skip12:
+skip20:
 	ADDQ $+4, CX
 	ADDQ $+4, DX
 	CMPQ CX, SI
-	JLE  loop9
+	JLE  loop17
+
+skip16:
 	ADDQ $+8, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop8
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -13531,14 +13643,83 @@ TEXT ·batchStepsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSD       (DX), X0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*8)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X0, Z0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         16(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Z1
+	VFMADD231PD (BX)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R8)(R9*1)
+	PREFETCHT0  64(SI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
+	VMOVUPS     64(R8)(R9*1), Z1
+	VFMADD231PD 64(BX)(R9*1), Z0, Z1
+	VMOVUPS     Z1, 64(R8)(R9*1)
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
+	JLT         loop5
+
+skip4:
+	CMPQ R9, 16(AX)
+	JGE  skip6
+
+loop7:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Z1
+	VFMADD231PD (BX)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R8)(R9*1)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop7
+
+skip6:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop8:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop9:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -13567,9 +13748,9 @@ loop2:
 	MOVQ       16(AX), R13
 	ANDQ       $-256, R13
 	CMPQ       R12, R13
-	JGE        skip3
+	JGE        skip10
 
-loop4:
+loop11:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*1), Z4
@@ -13588,22 +13769,22 @@ loop4:
 	VFMADD231PD 192(R8)(R12*1), Z4, Z3
 	ADDQ        $+256, R12
 	CMPQ        R12, R13
-	JLT         loop4
+	JLT         loop11
 
-skip3:
+skip10:
 	CMPQ R12, 16(AX)
-	JGE  skip5
+	JGE  skip12
 
-loop6:
+loop13:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*1), Z4
 	VFMADD231PD (R8)(R12*1), Z4, Z0
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop6
+	JLT         loop13
 
-skip5:
+skip12:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -13623,7 +13804,7 @@ skip5:
 	VMULSD        32(R8), X3, X3
 	MOVQ          120(AX), R9
 	CMPQ          R9, $+0
-	JNE           skip8
+	JNE           skip15
 	VMOVSD        224(R8), X4
 	VFMADD231SD   192(R8), X1, X4
 	VMULSD        64(R8), X4, X5
@@ -13638,9 +13819,9 @@ skip5:
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
 	VMOVAPS       X0, X3
-	JMP           done7
+	JMP           done14
 
-skip8:
+skip15:
 	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
@@ -13675,16 +13856,19 @@ skip8:
 	VDIVSD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done7:
+done14:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop9
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip16
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop9:
+loop17:
 	VMOVSD       (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -13695,9 +13879,9 @@ loop9:
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
 	CMPQ         R9, R10
-	JGE          skip10
+	JGE          skip18
 
-loop11:
+loop19:
 	VMOVUPS     (R8)(R9*1), Z1
 	VFMADD231PD (DI)(R9*1), Z0, Z1
 	VMOVUPS     Z1, (R8)(R9*1)
@@ -13706,28 +13890,32 @@ loop11:
 	VMOVUPS     Z1, 64(R8)(R9*1)
 	ADDQ        $+128, R9
 	CMPQ        R9, R10
-	JLT         loop11
+	JLT         loop19
 
-skip10:
+skip18:
 	CMPQ R9, 16(AX)
-	JGE  skip12
+	JGE  skip20
 
-loop13:
+loop21:
 	VMOVUPS     (R8)(R9*1), Z1
 	VFMADD231PD (DI)(R9*1), Z0, Z1
 	VMOVUPS     Z1, (R8)(R9*1)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop13
+	JLT         loop21
 
-skip12:
+skip20:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop9
+	JLE  loop17
+
+skip16:
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop8
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -13738,14 +13926,65 @@ TEXT ·batchStepsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSS       (DX), X0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*4)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSS X0, Y0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Y1
+	VFMADD231PS (BX)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (R8)(R9*1)
+	VMOVUPS     32(R8)(R9*1), Y1
+	VFMADD231PS 32(BX)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(R8)(R9*1)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop5
+
+skip4:
+	ADDQ $+4, CX
+	ADDQ $+4, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop6:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop7:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -13774,9 +14013,9 @@ loop2:
 	MOVQ       16(AX), R13
 	ANDQ       $-128, R13
 	CMPQ       R12, R13
-	JGE        skip3
+	JGE        skip8
 
-loop4:
+loop9:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*1), Y4
@@ -13791,13 +14030,13 @@ loop4:
 	VFMADD231PS 96(R8)(R12*1), Y4, Y3
 	ADDQ        $+128, R12
 	CMPQ        R12, R13
-	JLT         loop4
+	JLT         loop9
 
-skip3:
+skip8:
 	CMPQ R12, 16(AX)
-	JGE  skip5
+	JGE  skip10
 
-loop6:
+loop11:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*1), Y4
@@ -13806,9 +14045,9 @@ loop6:
 	VFMADD231PS 32(R8)(R12*1), Y4, Y1
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop6
+	JLT         loop11
 
-skip5:
+skip10:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -13828,7 +14067,7 @@ skip5:
 	VMULSS       16(R8), X3, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip8
+	JNE          skip13
 	VMOVSS       112(R8), X4
 	VFMADD231SS  96(R8), X1, X4
 	VMULSS       32(R8), X4, X5
@@ -13843,9 +14082,9 @@ skip5:
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done7
+	JMP          done12
 
-skip8:
+skip13:
 	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
@@ -13872,16 +14111,19 @@ skip8:
 	VDIVSS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done7:
+done12:
 	VMOVSS X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+4, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop7
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip14
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop9:
+loop15:
 	VMOVSS       (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -13890,9 +14132,9 @@ loop9:
 	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
-	JGE          skip10
+	JGE          skip16
 
-loop11:
+loop17:
 	VMOVUPS     (R8)(R9*1), Y1
 	VFMADD231PS (DI)(R9*1), Y0, Y1
 	VMOVUPS     Y1, (R8)(R9*1)
@@ -13901,16 +14143,20 @@ loop11:
 	VMOVUPS     Y1, 32(R8)(R9*1)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop11
+	JLT         loop17
 
-skip10:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+4, DX
 	CMPQ CX, SI
-	JLE  loop9
+	JLE  loop15
+
+skip14:
 	ADDQ $+8, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop6
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -13921,14 +14167,65 @@ TEXT ·batchStepsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSD       (DX), X0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*8)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X0, Y0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (R8)(R9*1), Y1
+	VFMADD231PD (BX)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (R8)(R9*1)
+	VMOVUPS     32(R8)(R9*1), Y1
+	VFMADD231PD 32(BX)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(R8)(R9*1)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop5
+
+skip4:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop6:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop7:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -13957,9 +14254,9 @@ loop2:
 	MOVQ       16(AX), R13
 	ANDQ       $-128, R13
 	CMPQ       R12, R13
-	JGE        skip3
+	JGE        skip8
 
-loop4:
+loop9:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*1), Y4
@@ -13974,13 +14271,13 @@ loop4:
 	VFMADD231PD 96(R8)(R12*1), Y4, Y3
 	ADDQ        $+128, R12
 	CMPQ        R12, R13
-	JLT         loop4
+	JLT         loop9
 
-skip3:
+skip8:
 	CMPQ R12, 16(AX)
-	JGE  skip5
+	JGE  skip10
 
-loop6:
+loop11:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*1), Y4
@@ -13989,9 +14286,9 @@ loop6:
 	VFMADD231PD 32(R8)(R12*1), Y4, Y1
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop6
+	JLT         loop11
 
-skip5:
+skip10:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -14009,7 +14306,7 @@ skip5:
 	VMULSD       32(R8), X3, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip8
+	JNE          skip13
 	VMOVSD       224(R8), X4
 	VFMADD231SD  192(R8), X1, X4
 	VMULSD       64(R8), X4, X5
@@ -14024,9 +14321,9 @@ skip5:
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done7
+	JMP          done12
 
-skip8:
+skip13:
 	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
@@ -14061,16 +14358,19 @@ skip8:
 	VDIVSD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done7:
+done12:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop7
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip14
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop9:
+loop15:
 	VMOVSD       (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -14079,9 +14379,9 @@ loop9:
 	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
-	JGE          skip10
+	JGE          skip16
 
-loop11:
+loop17:
 	VMOVUPS     (R8)(R9*1), Y1
 	VFMADD231PD (DI)(R9*1), Y0, Y1
 	VMOVUPS     Y1, (R8)(R9*1)
@@ -14090,16 +14390,20 @@ loop11:
 	VMOVUPS     Y1, 32(R8)(R9*1)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop11
+	JLT         loop17
 
-skip10:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop9
+	JLE  loop15
+
+skip14:
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop6
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -14110,14 +14414,97 @@ TEXT ·batchStepsDenseAVX512F32x2(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSD       (DX), X0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*4)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSS X0, Z1
+	VPERMILPS    $0x55, X0, X0
+	VBROADCASTSS X0, Z0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         16(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z2
+	VMOVUPS     (R8)(R9*2), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, 64(R8)(R9*2)
+	PREFETCHT0  64(SI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
+	VMOVUPS     64(BX)(R9*1), Z2
+	VMOVUPS     128(R8)(R9*2), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, 128(R8)(R9*2)
+	VMOVUPS     192(R8)(R9*2), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, 192(R8)(R9*2)
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
+	JLT         loop5
+
+skip4:
+	CMPQ R9, 16(AX)
+	JGE  skip6
+
+loop7:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z2
+	VMOVUPS     (R8)(R9*2), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, 64(R8)(R9*2)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop7
+
+skip6:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop8:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop9:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -14146,9 +14533,9 @@ loop2:
 	MOVQ       16(AX), R13
 	ANDQ       $-256, R13
 	CMPQ       R12, R13
-	JGE        skip3
+	JGE        skip10
 
-loop4:
+loop11:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*2), Z4
@@ -14167,22 +14554,22 @@ loop4:
 	VFMADD231PS 192(R8)(R12*1), Z4, Z3
 	ADDQ        $+256, R12
 	CMPQ        R12, R13
-	JLT         loop4
+	JLT         loop11
 
-skip3:
+skip10:
 	CMPQ R12, 16(AX)
-	JGE  skip5
+	JGE  skip12
 
-loop6:
+loop13:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*2), Z4
 	VFMADD231PS (R8)(R12*1), Z4, Z0
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop6
+	JLT         loop13
 
-skip5:
+skip12:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -14207,7 +14594,7 @@ skip5:
 	VMULPS        X3, X4, X3
 	MOVQ          120(AX), R9
 	CMPQ          R9, $+0
-	JNE           skip8
+	JNE           skip15
 	VMOVSD        112(R8), X4
 	VMOVSD        96(R8), X5
 	VFMADD231PS   X5, X1, X4
@@ -14224,9 +14611,9 @@ skip5:
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X3
-	JMP           done7
+	JMP           done14
 
-skip8:
+skip15:
 	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
@@ -14258,16 +14645,19 @@ skip8:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done7:
+done14:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop9
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip16
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop9:
+loop17:
 	VMOVSD       (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -14280,9 +14670,9 @@ loop9:
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
 	CMPQ         R9, R10
-	JGE          skip10
+	JGE          skip18
 
-loop11:
+loop19:
 	VMOVUPS     (DI)(R9*1), Z2
 	VMOVUPS     (R8)(R9*2), Z3
 	VFMADD231PS Z2, Z1, Z3
@@ -14299,13 +14689,13 @@ loop11:
 	VMOVUPS     Z3, 192(R8)(R9*2)
 	ADDQ        $+128, R9
 	CMPQ        R9, R10
-	JLT         loop11
+	JLT         loop19
 
-skip10:
+skip18:
 	CMPQ R9, 16(AX)
-	JGE  skip12
+	JGE  skip20
 
-loop13:
+loop21:
 	VMOVUPS     (DI)(R9*1), Z2
 	VMOVUPS     (R8)(R9*2), Z3
 	VFMADD231PS Z2, Z1, Z3
@@ -14315,16 +14705,20 @@ loop13:
 	VMOVUPS     Z3, 64(R8)(R9*2)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop13
+	JLT         loop21
 
-skip12:
+skip20:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop9
+	JLE  loop17
+
+skip16:
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop8
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -14335,14 +14729,97 @@ TEXT ·batchStepsDenseAVX512F64x2(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS      (DX), X0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*8)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X0, Z1
+	VPERMILPD    $0x55, X0, X0
+	VBROADCASTSD X0, Z0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         16(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z2
+	VMOVUPS     (R8)(R9*2), Z3
+	VFMADD231PD Z2, Z1, Z3
+	VMOVUPS     Z3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, 64(R8)(R9*2)
+	PREFETCHT0  64(SI)(R9*1)
+	PREFETCHT0  64(DI)(R9*1)
+	VMOVUPS     64(BX)(R9*1), Z2
+	VMOVUPS     128(R8)(R9*2), Z3
+	VFMADD231PD Z2, Z1, Z3
+	VMOVUPS     Z3, 128(R8)(R9*2)
+	VMOVUPS     192(R8)(R9*2), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, 192(R8)(R9*2)
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
+	JLT         loop5
+
+skip4:
+	CMPQ R9, 16(AX)
+	JGE  skip6
+
+loop7:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z2
+	VMOVUPS     (R8)(R9*2), Z3
+	VFMADD231PD Z2, Z1, Z3
+	VMOVUPS     Z3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, 64(R8)(R9*2)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop7
+
+skip6:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop8:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop9:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -14371,9 +14848,9 @@ loop2:
 	MOVQ       16(AX), R13
 	ANDQ       $-256, R13
 	CMPQ       R12, R13
-	JGE        skip3
+	JGE        skip10
 
-loop4:
+loop11:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*2), Z4
@@ -14392,22 +14869,22 @@ loop4:
 	VFMADD231PD 192(R8)(R12*1), Z4, Z3
 	ADDQ        $+256, R12
 	CMPQ        R12, R13
-	JLT         loop4
+	JLT         loop11
 
-skip3:
+skip10:
 	CMPQ R12, 16(AX)
-	JGE  skip5
+	JGE  skip12
 
-loop6:
+loop13:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*2), Z4
 	VFMADD231PD (R8)(R12*1), Z4, Z0
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop6
+	JLT         loop13
 
-skip5:
+skip12:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -14428,7 +14905,7 @@ skip5:
 	VMULPD        32(R8), X3, X3
 	MOVQ          120(AX), R9
 	CMPQ          R9, $+0
-	JNE           skip8
+	JNE           skip15
 	VMOVUPS       224(R8), X4
 	VFMADD231PD   192(R8), X1, X4
 	VMULPD        64(R8), X4, X5
@@ -14443,9 +14920,9 @@ skip5:
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
 	VMOVAPS       X0, X3
-	JMP           done7
+	JMP           done14
 
-skip8:
+skip15:
 	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
@@ -14480,16 +14957,19 @@ skip8:
 	VDIVPD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done7:
+done14:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop9
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip16
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop9:
+loop17:
 	VMOVUPS      (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -14502,9 +14982,9 @@ loop9:
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
 	CMPQ         R9, R10
-	JGE          skip10
+	JGE          skip18
 
-loop11:
+loop19:
 	VMOVUPS     (DI)(R9*1), Z2
 	VMOVUPS     (R8)(R9*2), Z3
 	VFMADD231PD Z2, Z1, Z3
@@ -14521,13 +15001,13 @@ loop11:
 	VMOVUPS     Z3, 192(R8)(R9*2)
 	ADDQ        $+128, R9
 	CMPQ        R9, R10
-	JLT         loop11
+	JLT         loop19
 
-skip10:
+skip18:
 	CMPQ R9, 16(AX)
-	JGE  skip12
+	JGE  skip20
 
-loop13:
+loop21:
 	VMOVUPS     (DI)(R9*1), Z2
 	VMOVUPS     (R8)(R9*2), Z3
 	VFMADD231PD Z2, Z1, Z3
@@ -14537,16 +15017,20 @@ loop13:
 	VMOVUPS     Z3, 64(R8)(R9*2)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop13
+	JLT         loop21
 
-skip12:
+skip20:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop9
+	JLE  loop17
+
+skip16:
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop8
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -14557,14 +15041,75 @@ TEXT ·batchStepsDenseAVX2F32x2(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSD       (DX), X0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*4)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSS X0, Y1
+	VPERMILPS    $0x55, X0, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y2
+	VMOVUPS     (R8)(R9*2), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMOVUPS     Y3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, 64(R8)(R9*2)
+	VMOVUPS     32(BX)(R9*1), Y2
+	VMOVUPS     32(R8)(R9*2), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMOVUPS     Y3, 32(R8)(R9*2)
+	VMOVUPS     96(R8)(R9*2), Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, 96(R8)(R9*2)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop5
+
+skip4:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop6:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop7:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -14593,9 +15138,9 @@ loop2:
 	MOVQ       16(AX), R13
 	ANDQ       $-128, R13
 	CMPQ       R12, R13
-	JGE        skip3
+	JGE        skip8
 
-loop4:
+loop9:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*2), Y4
@@ -14610,13 +15155,13 @@ loop4:
 	VFMADD231PS 96(R8)(R12*1), Y4, Y3
 	ADDQ        $+128, R12
 	CMPQ        R12, R13
-	JLT         loop4
+	JLT         loop9
 
-skip3:
+skip8:
 	CMPQ R12, 16(AX)
-	JGE  skip5
+	JGE  skip10
 
-loop6:
+loop11:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*2), Y4
@@ -14625,9 +15170,9 @@ loop6:
 	VFMADD231PS 32(R8)(R12*1), Y4, Y1
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop6
+	JLT         loop11
 
-skip5:
+skip10:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -14650,7 +15195,7 @@ skip5:
 	VMULPS       X3, X4, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip8
+	JNE          skip13
 	VMOVSD       112(R8), X4
 	VMOVSD       96(R8), X5
 	VFMADD231PS  X5, X1, X4
@@ -14667,9 +15212,9 @@ skip5:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done7
+	JMP          done12
 
-skip8:
+skip13:
 	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
@@ -14701,16 +15246,19 @@ skip8:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done7:
+done12:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop7
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip14
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop9:
+loop15:
 	VMOVSD       (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -14721,9 +15269,9 @@ loop9:
 	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
-	JGE          skip10
+	JGE          skip16
 
-loop11:
+loop17:
 	VMOVUPS     (DI)(R9*1), Y2
 	VMOVUPS     (R8)(R9*2), Y3
 	VFMADD231PS Y2, Y1, Y3
@@ -14740,16 +15288,20 @@ loop11:
 	VMOVUPS     Y3, 96(R8)(R9*2)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop11
+	JLT         loop17
 
-skip10:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop9
+	JLE  loop15
+
+skip14:
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop6
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -14760,14 +15312,75 @@ TEXT ·batchStepsDenseAVX2F64x2(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS      (DX), X0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*8)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X0, Y1
+	VPERMILPD    $0x55, X0, X0
+	VBROADCASTSD X0, Y0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y2
+	VMOVUPS     (R8)(R9*2), Y3
+	VFMADD231PD Y2, Y1, Y3
+	VMOVUPS     Y3, (R8)(R9*2)
+	VMOVUPS     64(R8)(R9*2), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, 64(R8)(R9*2)
+	VMOVUPS     32(BX)(R9*1), Y2
+	VMOVUPS     32(R8)(R9*2), Y3
+	VFMADD231PD Y2, Y1, Y3
+	VMOVUPS     Y3, 32(R8)(R9*2)
+	VMOVUPS     96(R8)(R9*2), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, 96(R8)(R9*2)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop5
+
+skip4:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop6:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop7:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -14796,9 +15409,9 @@ loop2:
 	MOVQ       16(AX), R13
 	ANDQ       $-128, R13
 	CMPQ       R12, R13
-	JGE        skip3
+	JGE        skip8
 
-loop4:
+loop9:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*2), Y4
@@ -14813,13 +15426,13 @@ loop4:
 	VFMADD231PD 96(R8)(R12*1), Y4, Y3
 	ADDQ        $+128, R12
 	CMPQ        R12, R13
-	JLT         loop4
+	JLT         loop9
 
-skip3:
+skip8:
 	CMPQ R12, 16(AX)
-	JGE  skip5
+	JGE  skip10
 
-loop6:
+loop11:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R11)(R12*2), Y4
@@ -14828,9 +15441,9 @@ loop6:
 	VFMADD231PD 32(R8)(R12*1), Y4, Y1
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop6
+	JLT         loop11
 
-skip5:
+skip10:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -14849,7 +15462,7 @@ skip5:
 	VMULPD       32(R8), X3, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip8
+	JNE          skip13
 	VMOVUPS      224(R8), X4
 	VFMADD231PD  192(R8), X1, X4
 	VMULPD       64(R8), X4, X5
@@ -14864,9 +15477,9 @@ skip5:
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done7
+	JMP          done12
 
-skip8:
+skip13:
 	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
@@ -14901,16 +15514,19 @@ skip8:
 	VDIVPD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done7:
+done12:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop7
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip14
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop9:
+loop15:
 	VMOVUPS      (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -14921,9 +15537,9 @@ loop9:
 	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
-	JGE          skip10
+	JGE          skip16
 
-loop11:
+loop17:
 	VMOVUPS     (DI)(R9*1), Y2
 	VMOVUPS     (R8)(R9*2), Y3
 	VFMADD231PD Y2, Y1, Y3
@@ -14940,16 +15556,20 @@ loop11:
 	VMOVUPS     Y3, 96(R8)(R9*2)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop11
+	JLT         loop17
 
-skip10:
+skip16:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop9
+	JLE  loop15
+
+skip14:
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop6
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -14960,14 +15580,78 @@ TEXT ·batchStepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS      (DX), X0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*4)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSS X0, Z1
+	VPERMILPS    $0x55, X0, X2
+	VBROADCASTSS X2, Z2
+	VPERMILPS    $0xaa, X0, X3
+	VBROADCASTSS X3, Z3
+	VPERMILPS    $0xff, X0, X0
+	VBROADCASTSS X0, Z0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z4
+	VMOVUPS     (R8)(R9*4), Z5
+	VFMADD231PS Z4, Z1, Z5
+	VMOVUPS     Z5, (R8)(R9*4)
+	VMOVUPS     64(R8)(R9*4), Z5
+	VFMADD231PS Z4, Z2, Z5
+	VMOVUPS     Z5, 64(R8)(R9*4)
+	VMOVUPS     128(R8)(R9*4), Z5
+	VFMADD231PS Z4, Z3, Z5
+	VMOVUPS     Z5, 128(R8)(R9*4)
+	VMOVUPS     192(R8)(R9*4), Z5
+	VFMADD231PS Z4, Z0, Z5
+	VMOVUPS     Z5, 192(R8)(R9*4)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop5
+
+skip4:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop6:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop7:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -14994,9 +15678,9 @@ loop2:
 	MOVQ       88(AX), R11
 	MOVQ       $+0, R12
 	CMPQ       R12, 16(AX)
-	JGE        skip3
+	JGE        skip8
 
-loop4:
+loop9:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R8)(R12*1), Z4
@@ -15006,9 +15690,9 @@ loop4:
 	VFMADD231PS 192(R11)(R12*4), Z4, Z3
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop4
+	JLT         loop9
 
-skip3:
+skip8:
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -15032,7 +15716,7 @@ skip3:
 	VMULPS        16(R8), X3, X3
 	MOVQ          120(AX), R9
 	CMPQ          R9, $+0
-	JNE           skip6
+	JNE           skip11
 	VMOVUPS       112(R8), X4
 	VFMADD231PS   96(R8), X1, X4
 	VMULPS        32(R8), X4, X5
@@ -15047,9 +15731,9 @@ skip3:
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X3
-	JMP           done5
+	JMP           done10
 
-skip6:
+skip11:
 	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -15076,16 +15760,19 @@ skip6:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done5:
+done10:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop7
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip12
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop7:
+loop13:
 	VMOVUPS      (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -15100,9 +15787,9 @@ loop7:
 	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
-	JGE          skip8
+	JGE          skip14
 
-loop9:
+loop15:
 	VMOVUPS     (DI)(R9*1), Z4
 	VMOVUPS     (R8)(R9*4), Z5
 	VFMADD231PS Z4, Z1, Z5
@@ -15118,16 +15805,20 @@ loop9:
 	VMOVUPS     Z5, 192(R8)(R9*4)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop9
+	JLT         loop15
 
-skip8:
+skip14:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop7
+	JLE  loop13
+
+skip12:
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop6
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -15138,14 +15829,78 @@ TEXT ·batchStepsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS      (DX), Y0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*8)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X0, Z1
+	VPERMPD      $0x55, Y0, Y2
+	VBROADCASTSD X2, Z2
+	VPERMPD      $0xaa, Y0, Y3
+	VBROADCASTSD X3, Z3
+	VPERMPD      $0xff, Y0, Y0
+	VBROADCASTSD X0, Z0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z4
+	VMOVUPS     (R8)(R9*4), Z5
+	VFMADD231PD Z4, Z1, Z5
+	VMOVUPS     Z5, (R8)(R9*4)
+	VMOVUPS     64(R8)(R9*4), Z5
+	VFMADD231PD Z4, Z2, Z5
+	VMOVUPS     Z5, 64(R8)(R9*4)
+	VMOVUPS     128(R8)(R9*4), Z5
+	VFMADD231PD Z4, Z3, Z5
+	VMOVUPS     Z5, 128(R8)(R9*4)
+	VMOVUPS     192(R8)(R9*4), Z5
+	VFMADD231PD Z4, Z0, Z5
+	VMOVUPS     Z5, 192(R8)(R9*4)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop5
+
+skip4:
+	ADDQ $+4, CX
+	ADDQ $+32, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop6:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop7:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -15172,9 +15927,9 @@ loop2:
 	MOVQ       88(AX), R11
 	MOVQ       $+0, R12
 	CMPQ       R12, 16(AX)
-	JGE        skip3
+	JGE        skip8
 
-loop4:
+loop9:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R8)(R12*1), Z4
@@ -15184,9 +15939,9 @@ loop4:
 	VFMADD231PD 192(R11)(R12*4), Z4, Z3
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop4
+	JLT         loop9
 
-skip3:
+skip8:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -15210,7 +15965,7 @@ skip3:
 	VMULPD        32(R8), Y3, Y3
 	MOVQ          120(AX), R9
 	CMPQ          R9, $+0
-	JNE           skip6
+	JNE           skip11
 	VMOVUPS       224(R8), Y4
 	VFMADD231PD   192(R8), Y1, Y4
 	VMULPD        64(R8), Y4, Y5
@@ -15225,9 +15980,9 @@ skip3:
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y3
-	JMP           done5
+	JMP           done10
 
-skip6:
+skip11:
 	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -15262,16 +16017,19 @@ skip6:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done5:
+done10:
 	VMOVUPS Y3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop7
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip12
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop7:
+loop13:
 	VMOVUPS      (DX), Y0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -15286,9 +16044,9 @@ loop7:
 	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
-	JGE          skip8
+	JGE          skip14
 
-loop9:
+loop15:
 	VMOVUPS     (DI)(R9*1), Z4
 	VMOVUPS     (R8)(R9*4), Z5
 	VFMADD231PD Z4, Z1, Z5
@@ -15304,16 +16062,20 @@ loop9:
 	VMOVUPS     Z5, 192(R8)(R9*4)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop9
+	JLT         loop15
 
-skip8:
+skip14:
 	ADDQ $+4, CX
 	ADDQ $+32, DX
 	CMPQ CX, SI
-	JLE  loop7
+	JLE  loop13
+
+skip12:
 	ADDQ $+64, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop6
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -15324,14 +16086,91 @@ TEXT ·batchStepsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS      (DX), X0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*4)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSS X0, Y1
+	VPERMILPS    $0x55, X0, X2
+	VBROADCASTSS X2, Y2
+	VPERMILPS    $0xaa, X0, X3
+	VBROADCASTSS X3, Y3
+	VPERMILPS    $0xff, X0, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y4
+	VMOVUPS     (R8)(R9*4), Y5
+	VFMADD231PS Y4, Y1, Y5
+	VMOVUPS     Y5, (R8)(R9*4)
+	VMOVUPS     64(R8)(R9*4), Y5
+	VFMADD231PS Y4, Y2, Y5
+	VMOVUPS     Y5, 64(R8)(R9*4)
+	VMOVUPS     128(R8)(R9*4), Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMOVUPS     Y5, 128(R8)(R9*4)
+	VMOVUPS     192(R8)(R9*4), Y5
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     Y5, 192(R8)(R9*4)
+	VMOVUPS     32(BX)(R9*1), Y4
+	VMOVUPS     32(R8)(R9*4), Y5
+	VFMADD231PS Y4, Y1, Y5
+	VMOVUPS     Y5, 32(R8)(R9*4)
+	VMOVUPS     96(R8)(R9*4), Y5
+	VFMADD231PS Y4, Y2, Y5
+	VMOVUPS     Y5, 96(R8)(R9*4)
+	VMOVUPS     160(R8)(R9*4), Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMOVUPS     Y5, 160(R8)(R9*4)
+	VMOVUPS     224(R8)(R9*4), Y5
+	VFMADD231PS Y4, Y0, Y5
+	VMOVUPS     Y5, 224(R8)(R9*4)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop5
+
+skip4:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop6:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop7:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -15358,9 +16197,9 @@ loop2:
 	MOVQ       88(AX), R11
 	MOVQ       $+0, R12
 	CMPQ       R12, 16(AX)
-	JGE        skip3
+	JGE        skip8
 
-loop4:
+loop9:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R8)(R12*1), Y4
@@ -15375,9 +16214,9 @@ loop4:
 	VFMADD231PS 224(R11)(R12*4), Y4, Y3
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop4
+	JLT         loop9
 
-skip3:
+skip8:
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -15399,7 +16238,7 @@ skip3:
 	VMULPS       16(R8), X3, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip6
+	JNE          skip11
 	VMOVUPS      112(R8), X4
 	VFMADD231PS  96(R8), X1, X4
 	VMULPS       32(R8), X4, X5
@@ -15414,9 +16253,9 @@ skip3:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done5
+	JMP          done10
 
-skip6:
+skip11:
 	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -15443,16 +16282,19 @@ skip6:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done5:
+done10:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop7
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip12
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop7:
+loop13:
 	VMOVUPS      (DX), X0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -15467,9 +16309,9 @@ loop7:
 	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
-	JGE          skip8
+	JGE          skip14
 
-loop9:
+loop15:
 	VMOVUPS     (DI)(R9*1), Y4
 	VMOVUPS     (R8)(R9*4), Y5
 	VFMADD231PS Y4, Y1, Y5
@@ -15498,16 +16340,20 @@ loop9:
 	VMOVUPS     Y5, 224(R8)(R9*4)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop9
+	JLT         loop15
 
-skip8:
+skip14:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop7
+	JLE  loop13
+
+skip12:
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop6
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -15518,14 +16364,91 @@ TEXT ·batchStepsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS      (DX), Y0
+	MOVL         (CX), BX
+	IMULQ        16(AX), BX
+	ADDQ         (AX), BX
+	MOVQ         CX, SI
+	ADDQ         48(AX), SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	MOVQ         8(AX), DI
+	PREFETCHT0   (DI)(SI*8)
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	MOVQ         CX, DI
+	ADDQ         56(AX), DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x55, Y0, Y2
+	VBROADCASTSD X2, Y2
+	VPERMPD      $0xaa, Y0, Y3
+	VBROADCASTSD X3, Y3
+	VPERMPD      $0xff, Y0, Y0
+	VBROADCASTSD X0, Y0
+	MOVQ         88(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 16(AX)
+	JGE          skip4
+
+loop5:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y4
+	VMOVUPS     (R8)(R9*4), Y5
+	VFMADD231PD Y4, Y1, Y5
+	VMOVUPS     Y5, (R8)(R9*4)
+	VMOVUPS     64(R8)(R9*4), Y5
+	VFMADD231PD Y4, Y2, Y5
+	VMOVUPS     Y5, 64(R8)(R9*4)
+	VMOVUPS     128(R8)(R9*4), Y5
+	VFMADD231PD Y4, Y3, Y5
+	VMOVUPS     Y5, 128(R8)(R9*4)
+	VMOVUPS     192(R8)(R9*4), Y5
+	VFMADD231PD Y4, Y0, Y5
+	VMOVUPS     Y5, 192(R8)(R9*4)
+	VMOVUPS     32(BX)(R9*1), Y4
+	VMOVUPS     32(R8)(R9*4), Y5
+	VFMADD231PD Y4, Y1, Y5
+	VMOVUPS     Y5, 32(R8)(R9*4)
+	VMOVUPS     96(R8)(R9*4), Y5
+	VFMADD231PD Y4, Y2, Y5
+	VMOVUPS     Y5, 96(R8)(R9*4)
+	VMOVUPS     160(R8)(R9*4), Y5
+	VFMADD231PD Y4, Y3, Y5
+	VMOVUPS     Y5, 160(R8)(R9*4)
+	VMOVUPS     224(R8)(R9*4), Y5
+	VFMADD231PD Y4, Y0, Y5
+	VMOVUPS     Y5, 224(R8)(R9*4)
+	ADDQ        $+64, R9
+	CMPQ        R9, 16(AX)
+	JLT         loop5
+
+skip4:
+	ADDQ $+4, CX
+	ADDQ $+32, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop6:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop7:
 	MOVL       (CX), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
@@ -15552,9 +16475,9 @@ loop2:
 	MOVQ       88(AX), R11
 	MOVQ       $+0, R12
 	CMPQ       R12, 16(AX)
-	JGE        skip3
+	JGE        skip8
 
-loop4:
+loop9:
 	PREFETCHT0  (R9)(R12*1)
 	PREFETCHT0  (R10)(R12*1)
 	VMOVUPS     (R8)(R12*1), Y4
@@ -15569,9 +16492,9 @@ loop4:
 	VFMADD231PD 224(R11)(R12*4), Y4, Y3
 	ADDQ        $+64, R12
 	CMPQ        R12, 16(AX)
-	JLT         loop4
+	JLT         loop9
 
-skip3:
+skip8:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y0
 	VADDPD       Y0, Y4, Y0
@@ -15591,7 +16514,7 @@ skip3:
 	VMULPD       32(R8), Y3, Y3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip6
+	JNE          skip11
 	VMOVUPS      224(R8), Y4
 	VFMADD231PD  192(R8), Y1, Y4
 	VMULPD       64(R8), Y4, Y5
@@ -15606,9 +16529,9 @@ skip3:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done5
+	JMP          done10
 
-skip6:
+skip11:
 	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -15643,16 +16566,19 @@ skip6:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done5:
+done10:
 	VMOVUPS Y3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop7
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip12
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop7:
+loop13:
 	VMOVUPS      (DX), Y0
 	MOVL         (CX), DI
 	IMULQ        16(AX), DI
@@ -15667,9 +16593,9 @@ loop7:
 	MOVQ         88(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
-	JGE          skip8
+	JGE          skip14
 
-loop9:
+loop15:
 	VMOVUPS     (DI)(R9*1), Y4
 	VMOVUPS     (R8)(R9*4), Y5
 	VFMADD231PD Y4, Y1, Y5
@@ -15698,16 +16624,20 @@ loop9:
 	VMOVUPS     Y5, 224(R8)(R9*4)
 	ADDQ        $+64, R9
 	CMPQ        R9, 16(AX)
-	JLT         loop9
+	JLT         loop15
 
-skip8:
+skip14:
 	ADDQ $+4, CX
 	ADDQ $+32, DX
 	CMPQ CX, SI
-	JLE  loop7
+	JLE  loop13
+
+skip12:
 	ADDQ $+64, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop6
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -15718,14 +16648,149 @@ TEXT ·batchStepsSparseAVX512F32(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSS     (DX), X0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL         (CX), BX
+	SHLQ         $0x04, BX
+	ADDQ         8(AX), BX
+	MOVL         (BX), SI
+	MOVL         4(BX), BX
+	IMUL3Q       $+32, SI, SI
+	ADDQ         (AX), SI
+	ADDQ         $+3, BX
+	ANDQ         $-4, BX
+	MOVQ         BX, DI
+	SHLQ         $0x02, DI
+	ADDQ         SI, DI
+	MOVQ         $+0, R8
+	VBROADCASTSS X0, X0
+	MOVQ         88(AX), R9
+	CMPQ         R8, BX
+	JGE          skip11
+
+loop12:
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVSS      (R9)(R10*4), X1
+	VINSERTPS   $0x10, (R9)(R11*4), X1, X1
+	VINSERTPS   $0x20, (R9)(R12*4), X1, X1
+	VINSERTPS   $0x30, (R9)(R13*4), X1, X1
+	VFMADD231PS (DI)(R8*4), X0, X1
+	VMOVSS      X1, (R9)(R10*4)
+	VEXTRACTPS  $0x01, X1, (R9)(R11*4)
+	VEXTRACTPS  $0x02, X1, (R9)(R12*4)
+	VEXTRACTPS  $0x03, X1, (R9)(R13*4)
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
+	JLT         loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+4, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -15743,9 +16808,9 @@ loop2:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -15757,7 +16822,7 @@ loop5:
 	VFMADD231PS (R10)(R11*4), X2, X0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JGE         done3
+	JGE         done15
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -15769,10 +16834,10 @@ loop5:
 	VFMADD231PS (R10)(R11*4), X2, X1
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop5
+	JLT         loop17
 
-skip4:
-done3:
+skip16:
+done15:
 	VADDPS     X1, X0, X0
 	VUNPCKHPD  X0, X0, X1
 	VADDPS     X1, X0, X0
@@ -15818,19 +16883,19 @@ done3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip6
+	JGE        skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -15847,9 +16912,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -15860,10 +16925,10 @@ loop11:
 	PREFETCHT0 (R11)(R15*4)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
@@ -15875,7 +16940,7 @@ skip8:
 	VMULSS      16(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip13
+	JNE         skip25
 	VMOVSS      112(R8), X4
 	VFMADD231SS 96(R8), X1, X4
 	VMULSS      32(R8), X4, X5
@@ -15890,9 +16955,9 @@ skip8:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done12
+	JMP         done24
 
-skip13:
+skip25:
 	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
@@ -15919,16 +16984,19 @@ skip13:
 	VDIVSS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done12:
+done24:
 	VMOVSS X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+4, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop14
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip26
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop14:
+loop27:
 	VMOVSS       (DX), X0
 	MOVL         (CX), DI
 	SHLQ         $0x04, DI
@@ -15946,9 +17014,9 @@ loop14:
 	VBROADCASTSS X0, X0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip16
+	JGE          skip29
 
-loop17:
+loop30:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -15964,16 +17032,20 @@ loop17:
 	VEXTRACTPS  $0x03, X1, (R11)(R15*4)
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop17
+	JLT         loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+4, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+8, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -15984,14 +17056,151 @@ TEXT ·batchStepsSparseAVX512F64(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSD     (DX), X0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R10*8)
+	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R12*8)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL         (CX), BX
+	SHLQ         $0x04, BX
+	ADDQ         8(AX), BX
+	MOVL         (BX), SI
+	MOVL         4(BX), BX
+	IMUL3Q       $+48, SI, SI
+	ADDQ         (AX), SI
+	ADDQ         $+3, BX
+	ANDQ         $-4, BX
+	MOVQ         BX, DI
+	SHLQ         $0x02, DI
+	ADDQ         SI, DI
+	MOVQ         $+0, R8
+	VBROADCASTSD X0, Y0
+	MOVQ         88(AX), R9
+	CMPQ         R8, BX
+	JGE          skip11
+
+loop12:
+	MOVL         (SI)(R8*4), R10
+	MOVL         4(SI)(R8*4), R11
+	MOVL         8(SI)(R8*4), R12
+	MOVL         12(SI)(R8*4), R13
+	VMOVSD       (R9)(R10*8), X1
+	VMOVHPD      (R9)(R11*8), X1, X1
+	VMOVSD       (R9)(R12*8), X2
+	VMOVHPD      (R9)(R13*8), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VFMADD231PD  (DI)(R8*8), Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VMOVSD       X1, (R9)(R10*8)
+	VMOVHPD      X1, (R9)(R11*8)
+	VMOVSD       X2, (R9)(R12*8)
+	VMOVHPD      X2, (R9)(R13*8)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -16009,9 +17218,9 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16024,7 +17233,7 @@ loop5:
 	VFMADD231PD (R10)(R11*8), Y2, Y0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JGE         done3
+	JGE         done15
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16037,10 +17246,10 @@ loop5:
 	VFMADD231PD (R10)(R11*8), Y2, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop5
+	JLT         loop17
 
-skip4:
-done3:
+skip16:
+done15:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -16086,19 +17295,19 @@ done3:
 	CMPQ         R9, R8
 	CMOVQGT      R8, R9
 	CMPQ         R9, R8
-	JGE          skip6
+	JGE          skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -16115,9 +17324,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -16128,10 +17337,10 @@ loop11:
 	PREFETCHT0 (R11)(R15*8)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
@@ -16143,7 +17352,7 @@ skip8:
 	VMULSD      32(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip13
+	JNE         skip25
 	VMOVSD      224(R8), X4
 	VFMADD231SD 192(R8), X1, X4
 	VMULSD      64(R8), X4, X5
@@ -16158,9 +17367,9 @@ skip8:
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done12
+	JMP         done24
 
-skip13:
+skip25:
 	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
@@ -16195,16 +17404,19 @@ skip13:
 	VDIVSD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done12:
+done24:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop14
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip26
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop14:
+loop27:
 	VMOVSD       (DX), X0
 	MOVL         (CX), DI
 	SHLQ         $0x04, DI
@@ -16222,9 +17434,9 @@ loop14:
 	VBROADCASTSD X0, Y0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip16
+	JGE          skip29
 
-loop17:
+loop30:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -16242,16 +17454,20 @@ loop17:
 	VMOVHPD      X2, (R11)(R15*8)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop17
+	JLT          loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -16262,14 +17478,149 @@ TEXT ·batchStepsSparseAVX2F32(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSS     (DX), X0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL         (CX), BX
+	SHLQ         $0x04, BX
+	ADDQ         8(AX), BX
+	MOVL         (BX), SI
+	MOVL         4(BX), BX
+	IMUL3Q       $+32, SI, SI
+	ADDQ         (AX), SI
+	ADDQ         $+3, BX
+	ANDQ         $-4, BX
+	MOVQ         BX, DI
+	SHLQ         $0x02, DI
+	ADDQ         SI, DI
+	MOVQ         $+0, R8
+	VBROADCASTSS X0, X0
+	MOVQ         88(AX), R9
+	CMPQ         R8, BX
+	JGE          skip11
+
+loop12:
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVSS      (R9)(R10*4), X1
+	VINSERTPS   $0x10, (R9)(R11*4), X1, X1
+	VINSERTPS   $0x20, (R9)(R12*4), X1, X1
+	VINSERTPS   $0x30, (R9)(R13*4), X1, X1
+	VFMADD231PS (DI)(R8*4), X0, X1
+	VMOVSS      X1, (R9)(R10*4)
+	VEXTRACTPS  $0x01, X1, (R9)(R11*4)
+	VEXTRACTPS  $0x02, X1, (R9)(R12*4)
+	VEXTRACTPS  $0x03, X1, (R9)(R13*4)
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
+	JLT         loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+4, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -16287,9 +17638,9 @@ loop2:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16301,7 +17652,7 @@ loop5:
 	VFMADD231PS (R10)(R11*4), X2, X0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JGE         done3
+	JGE         done15
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16313,10 +17664,10 @@ loop5:
 	VFMADD231PS (R10)(R11*4), X2, X1
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop5
+	JLT         loop17
 
-skip4:
-done3:
+skip16:
+done15:
 	VADDPS     X1, X0, X0
 	VUNPCKHPD  X0, X0, X1
 	VADDPS     X1, X0, X0
@@ -16362,19 +17713,19 @@ done3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip6
+	JGE        skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -16391,9 +17742,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -16404,10 +17755,10 @@ loop11:
 	PREFETCHT0 (R11)(R15*4)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
@@ -16419,7 +17770,7 @@ skip8:
 	VMULSS      16(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip13
+	JNE         skip25
 	VMOVSS      112(R8), X4
 	VFMADD231SS 96(R8), X1, X4
 	VMULSS      32(R8), X4, X5
@@ -16434,9 +17785,9 @@ skip8:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done12
+	JMP         done24
 
-skip13:
+skip25:
 	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
@@ -16463,16 +17814,19 @@ skip13:
 	VDIVSS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done12:
+done24:
 	VMOVSS X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+4, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop14
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip26
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop14:
+loop27:
 	VMOVSS       (DX), X0
 	MOVL         (CX), DI
 	SHLQ         $0x04, DI
@@ -16490,9 +17844,9 @@ loop14:
 	VBROADCASTSS X0, X0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip16
+	JGE          skip29
 
-loop17:
+loop30:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -16508,16 +17862,20 @@ loop17:
 	VEXTRACTPS  $0x03, X1, (R11)(R15*4)
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop17
+	JLT         loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+4, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+8, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -16528,14 +17886,151 @@ TEXT ·batchStepsSparseAVX2F64(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSD     (DX), X0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R10*8)
+	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R12*8)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL         (CX), BX
+	SHLQ         $0x04, BX
+	ADDQ         8(AX), BX
+	MOVL         (BX), SI
+	MOVL         4(BX), BX
+	IMUL3Q       $+48, SI, SI
+	ADDQ         (AX), SI
+	ADDQ         $+3, BX
+	ANDQ         $-4, BX
+	MOVQ         BX, DI
+	SHLQ         $0x02, DI
+	ADDQ         SI, DI
+	MOVQ         $+0, R8
+	VBROADCASTSD X0, Y0
+	MOVQ         88(AX), R9
+	CMPQ         R8, BX
+	JGE          skip11
+
+loop12:
+	MOVL         (SI)(R8*4), R10
+	MOVL         4(SI)(R8*4), R11
+	MOVL         8(SI)(R8*4), R12
+	MOVL         12(SI)(R8*4), R13
+	VMOVSD       (R9)(R10*8), X1
+	VMOVHPD      (R9)(R11*8), X1, X1
+	VMOVSD       (R9)(R12*8), X2
+	VMOVHPD      (R9)(R13*8), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VFMADD231PD  (DI)(R8*8), Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VMOVSD       X1, (R9)(R10*8)
+	VMOVHPD      X1, (R9)(R11*8)
+	VMOVSD       X2, (R9)(R12*8)
+	VMOVHPD      X2, (R9)(R13*8)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -16553,9 +18048,9 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16568,7 +18063,7 @@ loop5:
 	VFMADD231PD (R10)(R11*8), Y2, Y0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JGE         done3
+	JGE         done15
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16581,10 +18076,10 @@ loop5:
 	VFMADD231PD (R10)(R11*8), Y2, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop5
+	JLT         loop17
 
-skip4:
-done3:
+skip16:
+done15:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -16630,19 +18125,19 @@ done3:
 	CMPQ         R9, R8
 	CMOVQGT      R8, R9
 	CMPQ         R9, R8
-	JGE          skip6
+	JGE          skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -16659,9 +18154,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -16672,10 +18167,10 @@ loop11:
 	PREFETCHT0 (R11)(R15*8)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ        112(AX), R8
 	MOVL        (CX), R9
 	SHLQ        $0x04, R9
@@ -16687,7 +18182,7 @@ skip8:
 	VMULSD      32(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip13
+	JNE         skip25
 	VMOVSD      224(R8), X4
 	VFMADD231SD 192(R8), X1, X4
 	VMULSD      64(R8), X4, X5
@@ -16702,9 +18197,9 @@ skip8:
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done12
+	JMP         done24
 
-skip13:
+skip25:
 	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
@@ -16739,16 +18234,19 @@ skip13:
 	VDIVSD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done12:
+done24:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop14
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip26
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop14:
+loop27:
 	VMOVSD       (DX), X0
 	MOVL         (CX), DI
 	SHLQ         $0x04, DI
@@ -16766,9 +18264,9 @@ loop14:
 	VBROADCASTSD X0, Y0
 	MOVQ         88(AX), R11
 	CMPQ         R10, DI
-	JGE          skip16
+	JGE          skip29
 
-loop17:
+loop30:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -16786,16 +18284,20 @@ loop17:
 	VMOVHPD      X2, (R11)(R15*8)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop17
+	JLT          loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -16806,14 +18308,155 @@ TEXT ·batchStepsSparseAVX512F32x2(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSD     (DX), X0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R10*8)
+	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R12*8)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
+	MOVQ   88(AX), R9
+	CMPQ   R8, BX
+	JGE    skip11
+
+loop12:
+	MOVL         (SI)(R8*4), R10
+	MOVL         4(SI)(R8*4), R11
+	MOVL         8(SI)(R8*4), R12
+	MOVL         12(SI)(R8*4), R13
+	VBROADCASTSS (DI)(R8*4), X1
+	VMOVSD       (R9)(R10*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R9)(R10*8)
+	VBROADCASTSS 4(DI)(R8*4), X1
+	VMOVSD       (R9)(R11*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R9)(R11*8)
+	VBROADCASTSS 8(DI)(R8*4), X1
+	VMOVSD       (R9)(R12*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R9)(R12*8)
+	VBROADCASTSS 12(DI)(R8*4), X1
+	VMOVSD       (R9)(R13*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R9)(R13*8)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -16831,9 +18474,9 @@ loop2:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16845,7 +18488,7 @@ loop5:
 	VFMADD231PS (R10)(R11*4), X2, X0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JGE         done3
+	JGE         done15
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -16857,10 +18500,10 @@ loop5:
 	VFMADD231PS (R10)(R11*4), X2, X1
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop5
+	JLT         loop17
 
-skip4:
-done3:
+skip16:
+done15:
 	VADDPS     X1, X0, X0
 	VUNPCKHPD  X0, X0, X1
 	VADDPS     X1, X0, X0
@@ -16906,19 +18549,19 @@ done3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip6
+	JGE        skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -16935,9 +18578,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -16948,10 +18591,10 @@ loop11:
 	PREFETCHT0 (R11)(R15*8)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ         112(AX), R8
 	VBROADCASTSS X0, X0
 	MOVL         (CX), R9
@@ -16966,7 +18609,7 @@ skip8:
 	VMULPS       X3, X4, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip13
+	JNE          skip25
 	VMOVSD       112(R8), X4
 	VMOVSD       96(R8), X5
 	VFMADD231PS  X5, X1, X4
@@ -16983,9 +18626,9 @@ skip8:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done12
+	JMP          done24
 
-skip13:
+skip25:
 	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
@@ -17017,16 +18660,19 @@ skip13:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done12:
+done24:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop14
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip26
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop14:
+loop27:
 	VMOVSD (DX), X0
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
@@ -17043,9 +18689,9 @@ loop14:
 	MOVQ   $+0, R10
 	MOVQ   88(AX), R11
 	CMPQ   R10, DI
-	JGE    skip16
+	JGE    skip29
 
-loop17:
+loop30:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -17068,16 +18714,20 @@ loop17:
 	VMOVSD       X2, (R11)(R15*8)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop17
+	JLT          loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -17088,14 +18738,177 @@ TEXT ·batchStepsSparseAVX512F64x2(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS    (DX), X0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R10, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R11, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R12, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
+	MOVQ   88(AX), R9
+	CMPQ   R8, BX
+	JGE    skip11
+
+loop12:
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVDDUP    (DI)(R8*8), X1
+	MOVQ        R10, R14
+	SHLQ        $0x04, R14
+	VMOVUPS     (R9)(R14*1), X2
+	VFMADD231PD X1, X0, X2
+	SHLQ        $0x04, R10
+	VMOVUPS     X2, (R9)(R10*1)
+	VMOVDDUP    8(DI)(R8*8), X1
+	MOVQ        R11, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     (R9)(R10*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R11, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     X2, (R9)(R10*1)
+	VMOVDDUP    16(DI)(R8*8), X1
+	MOVQ        R12, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     (R9)(R10*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R12, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     X2, (R9)(R10*1)
+	VMOVDDUP    24(DI)(R8*8), X1
+	MOVQ        R13, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     (R9)(R10*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R13, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     X2, (R9)(R10*1)
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
+	JLT         loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -17113,9 +18926,9 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -17134,7 +18947,7 @@ loop5:
 	VFMADD231PD (R10)(R11*8), Y2, Y0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JGE         done3
+	JGE         done15
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -17153,10 +18966,10 @@ loop5:
 	VFMADD231PD (R10)(R11*8), Y2, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop5
+	JLT         loop17
 
-skip4:
-done3:
+skip16:
+done15:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -17202,19 +19015,19 @@ done3:
 	CMPQ         R9, R8
 	CMOVQGT      R8, R9
 	CMPQ         R9, R8
-	JGE          skip6
+	JGE          skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -17231,9 +19044,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -17251,10 +19064,10 @@ loop11:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ        112(AX), R8
 	VMOVDDUP    X0, X0
 	MOVL        (CX), R9
@@ -17267,7 +19080,7 @@ skip8:
 	VMULPD      32(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip13
+	JNE         skip25
 	VMOVUPS     224(R8), X4
 	VFMADD231PD 192(R8), X1, X4
 	VMULPD      64(R8), X4, X5
@@ -17282,9 +19095,9 @@ skip8:
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done12
+	JMP         done24
 
-skip13:
+skip25:
 	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
@@ -17319,16 +19132,19 @@ skip13:
 	VDIVPD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done12:
+done24:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop14
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip26
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop14:
+loop27:
 	VMOVUPS (DX), X0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -17345,9 +19161,9 @@ loop14:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip16
+	JGE     skip29
 
-loop17:
+loop30:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -17385,16 +19201,20 @@ loop17:
 	VMOVUPS     X2, (R11)(R12*1)
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop17
+	JLT         loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -17405,14 +19225,155 @@ TEXT ·batchStepsSparseAVX2F32x2(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVSD     (DX), X0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R10*8)
+	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R12*8)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
+	MOVQ   88(AX), R9
+	CMPQ   R8, BX
+	JGE    skip11
+
+loop12:
+	MOVL         (SI)(R8*4), R10
+	MOVL         4(SI)(R8*4), R11
+	MOVL         8(SI)(R8*4), R12
+	MOVL         12(SI)(R8*4), R13
+	VBROADCASTSS (DI)(R8*4), X1
+	VMOVSD       (R9)(R10*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R9)(R10*8)
+	VBROADCASTSS 4(DI)(R8*4), X1
+	VMOVSD       (R9)(R11*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R9)(R11*8)
+	VBROADCASTSS 8(DI)(R8*4), X1
+	VMOVSD       (R9)(R12*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R9)(R12*8)
+	VBROADCASTSS 12(DI)(R8*4), X1
+	VMOVSD       (R9)(R13*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R9)(R13*8)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+8, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -17430,9 +19391,9 @@ loop2:
 	VXORPS X1, X1, X1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -17444,7 +19405,7 @@ loop5:
 	VFMADD231PS (R10)(R11*4), X2, X0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JGE         done3
+	JGE         done15
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -17456,10 +19417,10 @@ loop5:
 	VFMADD231PS (R10)(R11*4), X2, X1
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop5
+	JLT         loop17
 
-skip4:
-done3:
+skip16:
+done15:
 	VADDPS     X1, X0, X0
 	VUNPCKHPD  X0, X0, X1
 	VADDPS     X1, X0, X0
@@ -17505,19 +19466,19 @@ done3:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip6
+	JGE        skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -17534,9 +19495,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -17547,10 +19508,10 @@ loop11:
 	PREFETCHT0 (R11)(R15*8)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ         112(AX), R8
 	VBROADCASTSS X0, X0
 	MOVL         (CX), R9
@@ -17565,7 +19526,7 @@ skip8:
 	VMULPS       X3, X4, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip13
+	JNE          skip25
 	VMOVSD       112(R8), X4
 	VMOVSD       96(R8), X5
 	VFMADD231PS  X5, X1, X4
@@ -17582,9 +19543,9 @@ skip8:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done12
+	JMP          done24
 
-skip13:
+skip25:
 	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
@@ -17616,16 +19577,19 @@ skip13:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done12:
+done24:
 	VMOVSD X3, (DX)
 	ADDQ   $+4, CX
 	ADDQ   $+8, DX
 	CMPQ   CX, SI
-	JLE    loop2
+	JLE    loop14
+	MOVQ   136(AX), R8
+	CMPQ   R8, $+0
+	JNE    skip26
 	SUBQ   128(AX), CX
 	MOVQ   DI, DX
 
-loop14:
+loop27:
 	VMOVSD (DX), X0
 	MOVL   (CX), DI
 	SHLQ   $0x04, DI
@@ -17642,9 +19606,9 @@ loop14:
 	MOVQ   $+0, R10
 	MOVQ   88(AX), R11
 	CMPQ   R10, DI
-	JGE    skip16
+	JGE    skip29
 
-loop17:
+loop30:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -17667,16 +19631,20 @@ loop17:
 	VMOVSD       X2, (R11)(R15*8)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop17
+	JLT          loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+16, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -17687,14 +19655,177 @@ TEXT ·batchStepsSparseAVX2F64x2(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS    (DX), X0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R10, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R11, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R12, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
+	MOVQ   88(AX), R9
+	CMPQ   R8, BX
+	JGE    skip11
+
+loop12:
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVDDUP    (DI)(R8*8), X1
+	MOVQ        R10, R14
+	SHLQ        $0x04, R14
+	VMOVUPS     (R9)(R14*1), X2
+	VFMADD231PD X1, X0, X2
+	SHLQ        $0x04, R10
+	VMOVUPS     X2, (R9)(R10*1)
+	VMOVDDUP    8(DI)(R8*8), X1
+	MOVQ        R11, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     (R9)(R10*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R11, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     X2, (R9)(R10*1)
+	VMOVDDUP    16(DI)(R8*8), X1
+	MOVQ        R12, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     (R9)(R10*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R12, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     X2, (R9)(R10*1)
+	VMOVDDUP    24(DI)(R8*8), X1
+	MOVQ        R13, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     (R9)(R10*1), X2
+	VFMADD231PD X1, X0, X2
+	MOVQ        R13, R10
+	SHLQ        $0x04, R10
+	VMOVUPS     X2, (R9)(R10*1)
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
+	JLT         loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -17712,9 +19843,9 @@ loop2:
 	VXORPS Y1, Y1, Y1
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -17733,7 +19864,7 @@ loop5:
 	VFMADD231PD (R10)(R11*8), Y2, Y0
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JGE         done3
+	JGE         done15
 	MOVL        (R9)(R11*4), R13
 	MOVL        4(R9)(R11*4), R14
 	MOVL        8(R9)(R11*4), R15
@@ -17752,10 +19883,10 @@ loop5:
 	VFMADD231PD (R10)(R11*8), Y2, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, R8
-	JLT         loop5
+	JLT         loop17
 
-skip4:
-done3:
+skip16:
+done15:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -17801,19 +19932,19 @@ done3:
 	CMPQ         R9, R8
 	CMOVQGT      R8, R9
 	CMPQ         R9, R8
-	JGE          skip6
+	JGE          skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -17830,9 +19961,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -17850,10 +19981,10 @@ loop11:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ        112(AX), R8
 	VMOVDDUP    X0, X0
 	MOVL        (CX), R9
@@ -17866,7 +19997,7 @@ skip8:
 	VMULPD      32(R8), X3, X3
 	MOVQ        120(AX), R9
 	CMPQ        R9, $+0
-	JNE         skip13
+	JNE         skip25
 	VMOVUPS     224(R8), X4
 	VFMADD231PD 192(R8), X1, X4
 	VMULPD      64(R8), X4, X5
@@ -17881,9 +20012,9 @@ skip8:
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done12
+	JMP         done24
 
-skip13:
+skip25:
 	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
@@ -17918,16 +20049,19 @@ skip13:
 	VDIVPD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done12:
+done24:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop14
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip26
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop14:
+loop27:
 	VMOVUPS (DX), X0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -17944,9 +20078,9 @@ loop14:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip16
+	JGE     skip29
 
-loop17:
+loop30:
 	MOVL        (R8)(R10*4), R12
 	MOVL        4(R8)(R10*4), R13
 	MOVL        8(R8)(R10*4), R14
@@ -17984,16 +20118,20 @@ loop17:
 	VMOVUPS     X2, (R11)(R12*1)
 	ADDQ        $+4, R10
 	CMPQ        R10, DI
-	JLT         loop17
+	JLT         loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -18004,14 +20142,177 @@ TEXT ·batchStepsSparseAVX512F32x4(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS    (DX), X0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R10, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R11, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R12, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
+	MOVQ   88(AX), R9
+	CMPQ   R8, BX
+	JGE    skip11
+
+loop12:
+	MOVL         (SI)(R8*4), R10
+	MOVL         4(SI)(R8*4), R11
+	MOVL         8(SI)(R8*4), R12
+	MOVL         12(SI)(R8*4), R13
+	VBROADCASTSS (DI)(R8*4), X1
+	MOVQ         R10, R14
+	SHLQ         $0x04, R14
+	VMOVUPS      (R9)(R14*1), X2
+	VFMADD231PS  X1, X0, X2
+	SHLQ         $0x04, R10
+	VMOVUPS      X2, (R9)(R10*1)
+	VBROADCASTSS 4(DI)(R8*4), X1
+	MOVQ         R11, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      (R9)(R10*1), X2
+	VFMADD231PS  X1, X0, X2
+	MOVQ         R11, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      X2, (R9)(R10*1)
+	VBROADCASTSS 8(DI)(R8*4), X1
+	MOVQ         R12, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      (R9)(R10*1), X2
+	VFMADD231PS  X1, X0, X2
+	MOVQ         R12, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      X2, (R9)(R10*1)
+	VBROADCASTSS 12(DI)(R8*4), X1
+	MOVQ         R13, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      (R9)(R10*1), X2
+	VFMADD231PS  X1, X0, X2
+	MOVQ         R13, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      X2, (R9)(R10*1)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -18031,9 +20332,9 @@ loop2:
 	VXORPS X3, X3, X3
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL         (R9)(R11*4), R13
 	MOVL         4(R9)(R11*4), R14
 	MOVL         8(R9)(R11*4), R15
@@ -18055,9 +20356,9 @@ loop5:
 	VFMADD231PS  (R12)(R13*1), X4, X3
 	ADDQ         $+4, R11
 	CMPQ         R11, R8
-	JLT          loop5
+	JLT          loop17
 
-skip4:
+skip16:
 	VADDPS     X2, X0, X0
 	VADDPS     X3, X1, X1
 	VADDPS     X1, X0, X0
@@ -18101,19 +20402,19 @@ skip4:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip6
+	JGE        skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -18130,9 +20431,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -18150,10 +20451,10 @@ loop11:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
@@ -18165,7 +20466,7 @@ skip8:
 	VMULPS       16(R8), X3, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip13
+	JNE          skip25
 	VMOVUPS      112(R8), X4
 	VFMADD231PS  96(R8), X1, X4
 	VMULPS       32(R8), X4, X5
@@ -18180,9 +20481,9 @@ skip8:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done12
+	JMP          done24
 
-skip13:
+skip25:
 	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -18209,16 +20510,19 @@ skip13:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done12:
+done24:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop14
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip26
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop14:
+loop27:
 	VMOVUPS (DX), X0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -18235,9 +20539,9 @@ loop14:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip16
+	JGE     skip29
 
-loop17:
+loop30:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -18275,16 +20579,20 @@ loop17:
 	VMOVUPS      X2, (R11)(R12*1)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop17
+	JLT          loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -18295,14 +20603,177 @@ TEXT ·batchStepsSparseAVX512F64x4(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS    (DX), Y0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	SHLQ       $0x05, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R10, R9
+	SHLQ       $0x05, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R11, R9
+	SHLQ       $0x05, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R12, R9
+	SHLQ       $0x05, R9
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
+	MOVQ   88(AX), R9
+	CMPQ   R8, BX
+	JGE    skip11
+
+loop12:
+	MOVL         (SI)(R8*4), R10
+	MOVL         4(SI)(R8*4), R11
+	MOVL         8(SI)(R8*4), R12
+	MOVL         12(SI)(R8*4), R13
+	VBROADCASTSD (DI)(R8*8), Y1
+	MOVQ         R10, R14
+	SHLQ         $0x05, R14
+	VMOVUPS      (R9)(R14*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	SHLQ         $0x05, R10
+	VMOVUPS      Y2, (R9)(R10*1)
+	VBROADCASTSD 8(DI)(R8*8), Y1
+	MOVQ         R11, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      (R9)(R10*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	MOVQ         R11, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      Y2, (R9)(R10*1)
+	VBROADCASTSD 16(DI)(R8*8), Y1
+	MOVQ         R12, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      (R9)(R10*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	MOVQ         R12, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      Y2, (R9)(R10*1)
+	VBROADCASTSD 24(DI)(R8*8), Y1
+	MOVQ         R13, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      (R9)(R10*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	MOVQ         R13, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      Y2, (R9)(R10*1)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+32, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -18322,9 +20793,9 @@ loop2:
 	VXORPS Y3, Y3, Y3
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL         (R9)(R11*4), R13
 	MOVL         4(R9)(R11*4), R14
 	MOVL         8(R9)(R11*4), R15
@@ -18346,9 +20817,9 @@ loop5:
 	VFMADD231PD  (R12)(R13*1), Y4, Y3
 	ADDQ         $+4, R11
 	CMPQ         R11, R8
-	JLT          loop5
+	JLT          loop17
 
-skip4:
+skip16:
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y1, Y0, Y0
@@ -18392,19 +20863,19 @@ skip4:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip6
+	JGE        skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -18421,9 +20892,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -18441,10 +20912,10 @@ loop11:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
@@ -18456,7 +20927,7 @@ skip8:
 	VMULPD       32(R8), Y3, Y3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip13
+	JNE          skip25
 	VMOVUPS      224(R8), Y4
 	VFMADD231PD  192(R8), Y1, Y4
 	VMULPD       64(R8), Y4, Y5
@@ -18471,9 +20942,9 @@ skip8:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done12
+	JMP          done24
 
-skip13:
+skip25:
 	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -18508,16 +20979,19 @@ skip13:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done12:
+done24:
 	VMOVUPS Y3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop14
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip26
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop14:
+loop27:
 	VMOVUPS (DX), Y0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -18534,9 +21008,9 @@ loop14:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip16
+	JGE     skip29
 
-loop17:
+loop30:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -18574,16 +21048,20 @@ loop17:
 	VMOVUPS      Y2, (R11)(R12*1)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop17
+	JLT          loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+32, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+64, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -18594,14 +21072,177 @@ TEXT ·batchStepsSparseAVX2F32x4(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS    (DX), X0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R10, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R11, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R12, R9
+	SHLQ       $0x04, R9
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
+	MOVQ   88(AX), R9
+	CMPQ   R8, BX
+	JGE    skip11
+
+loop12:
+	MOVL         (SI)(R8*4), R10
+	MOVL         4(SI)(R8*4), R11
+	MOVL         8(SI)(R8*4), R12
+	MOVL         12(SI)(R8*4), R13
+	VBROADCASTSS (DI)(R8*4), X1
+	MOVQ         R10, R14
+	SHLQ         $0x04, R14
+	VMOVUPS      (R9)(R14*1), X2
+	VFMADD231PS  X1, X0, X2
+	SHLQ         $0x04, R10
+	VMOVUPS      X2, (R9)(R10*1)
+	VBROADCASTSS 4(DI)(R8*4), X1
+	MOVQ         R11, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      (R9)(R10*1), X2
+	VFMADD231PS  X1, X0, X2
+	MOVQ         R11, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      X2, (R9)(R10*1)
+	VBROADCASTSS 8(DI)(R8*4), X1
+	MOVQ         R12, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      (R9)(R10*1), X2
+	VFMADD231PS  X1, X0, X2
+	MOVQ         R12, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      X2, (R9)(R10*1)
+	VBROADCASTSS 12(DI)(R8*4), X1
+	MOVQ         R13, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      (R9)(R10*1), X2
+	VFMADD231PS  X1, X0, X2
+	MOVQ         R13, R10
+	SHLQ         $0x04, R10
+	VMOVUPS      X2, (R9)(R10*1)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+16, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -18621,9 +21262,9 @@ loop2:
 	VXORPS X3, X3, X3
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL         (R9)(R11*4), R13
 	MOVL         4(R9)(R11*4), R14
 	MOVL         8(R9)(R11*4), R15
@@ -18645,9 +21286,9 @@ loop5:
 	VFMADD231PS  (R12)(R13*1), X4, X3
 	ADDQ         $+4, R11
 	CMPQ         R11, R8
-	JLT          loop5
+	JLT          loop17
 
-skip4:
+skip16:
 	VADDPS     X2, X0, X0
 	VADDPS     X3, X1, X1
 	VADDPS     X1, X0, X0
@@ -18691,19 +21332,19 @@ skip4:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip6
+	JGE        skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -18720,9 +21361,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -18740,10 +21381,10 @@ loop11:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
@@ -18755,7 +21396,7 @@ skip8:
 	VMULPS       16(R8), X3, X3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip13
+	JNE          skip25
 	VMOVUPS      112(R8), X4
 	VFMADD231PS  96(R8), X1, X4
 	VMULPS       32(R8), X4, X5
@@ -18770,9 +21411,9 @@ skip8:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done12
+	JMP          done24
 
-skip13:
+skip25:
 	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -18799,16 +21440,19 @@ skip13:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done12:
+done24:
 	VMOVUPS X3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+16, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop14
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip26
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop14:
+loop27:
 	VMOVUPS (DX), X0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -18825,9 +21469,9 @@ loop14:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip16
+	JGE     skip29
 
-loop17:
+loop30:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -18865,16 +21509,20 @@ loop17:
 	VMOVUPS      X2, (R11)(R12*1)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop17
+	JLT          loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+32, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -18885,14 +21533,177 @@ TEXT ·batchStepsSparseAVX2F64x4(SB), NOSPLIT, $8-8
 	MOVQ 24(AX), CX
 	MOVQ 96(AX), DX
 	MOVQ 104(AX), BX
+	MOVQ 136(AX), SI
+	CMPQ SI, $+2
+	JNE  skip2
 
-loop1:
+loop3:
+	VMOVUPS    (DX), Y0
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	MOVQ       $+2048, DI
+	CMPQ       BX, DI
+	CMOVQGT    DI, BX
+	ADDQ       SI, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       80(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       $+8, BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, DI
+	MOVQ       88(AX), R8
+	CMPQ       DI, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(DI*4), R9
+	MOVL       4(SI)(DI*4), R10
+	MOVL       8(SI)(DI*4), R11
+	MOVL       12(SI)(DI*4), R12
+	SHLQ       $0x05, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R10, R9
+	SHLQ       $0x05, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R11, R9
+	SHLQ       $0x05, R9
+	PREFETCHT0 (R8)(R9*1)
+	MOVQ       R12, R9
+	SHLQ       $0x05, R9
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       $+4, DI
+	CMPQ       DI, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
+	MOVQ   88(AX), R9
+	CMPQ   R8, BX
+	JGE    skip11
+
+loop12:
+	MOVL         (SI)(R8*4), R10
+	MOVL         4(SI)(R8*4), R11
+	MOVL         8(SI)(R8*4), R12
+	MOVL         12(SI)(R8*4), R13
+	VBROADCASTSD (DI)(R8*8), Y1
+	MOVQ         R10, R14
+	SHLQ         $0x05, R14
+	VMOVUPS      (R9)(R14*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	SHLQ         $0x05, R10
+	VMOVUPS      Y2, (R9)(R10*1)
+	VBROADCASTSD 8(DI)(R8*8), Y1
+	MOVQ         R11, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      (R9)(R10*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	MOVQ         R11, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      Y2, (R9)(R10*1)
+	VBROADCASTSD 16(DI)(R8*8), Y1
+	MOVQ         R12, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      (R9)(R10*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	MOVQ         R12, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      Y2, (R9)(R10*1)
+	VBROADCASTSD 24(DI)(R8*8), Y1
+	MOVQ         R13, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      (R9)(R10*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	MOVQ         R13, R10
+	SHLQ         $0x05, R10
+	VMOVUPS      Y2, (R9)(R10*1)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop12
+
+skip11:
+	ADDQ $+4, CX
+	ADDQ $+32, DX
+	CMPQ CX, 32(AX)
+	JLE  loop3
+	JMP  done1
+
+skip2:
+loop13:
 	MOVQ CX, SI
 	ADDQ 128(AX), SI
 	MOVQ DX, DI
 	ADDQ $-4, SI
 
-loop2:
+loop14:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -18912,9 +21723,9 @@ loop2:
 	VXORPS Y3, Y3, Y3
 	MOVQ   88(AX), R12
 	CMPQ   R11, R8
-	JGE    skip4
+	JGE    skip16
 
-loop5:
+loop17:
 	MOVL         (R9)(R11*4), R13
 	MOVL         4(R9)(R11*4), R14
 	MOVL         8(R9)(R11*4), R15
@@ -18936,9 +21747,9 @@ loop5:
 	VFMADD231PD  (R12)(R13*1), Y4, Y3
 	ADDQ         $+4, R11
 	CMPQ         R11, R8
-	JLT          loop5
+	JLT          loop17
 
-skip4:
+skip16:
 	VADDPD     Y2, Y0, Y0
 	VADDPD     Y3, Y1, Y1
 	VADDPD     Y1, Y0, Y0
@@ -18982,19 +21793,19 @@ skip4:
 	CMPQ       R9, R8
 	CMOVQGT    R8, R9
 	CMPQ       R9, R8
-	JGE        skip6
+	JGE        skip18
 
-loop7:
+loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+64, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop19
 
-skip6:
+skip18:
 	PREFETCHT0 -4(R8)
 	MOVQ       80(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip8
+	JEQ        skip20
 	MOVQ       CX, R8
 	ADDQ       $+8, R8
 	CMPQ       R8, 40(AX)
@@ -19011,9 +21822,9 @@ skip6:
 	MOVQ       $+0, R10
 	MOVQ       88(AX), R11
 	CMPQ       R10, R8
-	JGE        skip10
+	JGE        skip22
 
-loop11:
+loop23:
 	MOVL       (R9)(R10*4), R12
 	MOVL       4(R9)(R10*4), R13
 	MOVL       8(R9)(R10*4), R14
@@ -19031,10 +21842,10 @@ loop11:
 	PREFETCHT0 (R11)(R12*1)
 	ADDQ       $+4, R10
 	CMPQ       R10, R8
-	JLT        loop11
+	JLT        loop23
 
-skip10:
-skip8:
+skip22:
+skip20:
 	MOVQ         112(AX), R8
 	MOVL         (CX), R9
 	SHLQ         $0x04, R9
@@ -19046,7 +21857,7 @@ skip8:
 	VMULPD       32(R8), Y3, Y3
 	MOVQ         120(AX), R9
 	CMPQ         R9, $+0
-	JNE          skip13
+	JNE          skip25
 	VMOVUPS      224(R8), Y4
 	VFMADD231PD  192(R8), Y1, Y4
 	VMULPD       64(R8), Y4, Y5
@@ -19061,9 +21872,9 @@ skip8:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done12
+	JMP          done24
 
-skip13:
+skip25:
 	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -19098,16 +21909,19 @@ skip13:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done12:
+done24:
 	VMOVUPS Y3, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
 	CMPQ    CX, SI
-	JLE     loop2
+	JLE     loop14
+	MOVQ    136(AX), R8
+	CMPQ    R8, $+0
+	JNE     skip26
 	SUBQ    128(AX), CX
 	MOVQ    DI, DX
 
-loop14:
+loop27:
 	VMOVUPS (DX), Y0
 	MOVL    (CX), DI
 	SHLQ    $0x04, DI
@@ -19124,9 +21938,9 @@ loop14:
 	MOVQ    $+0, R10
 	MOVQ    88(AX), R11
 	CMPQ    R10, DI
-	JGE     skip16
+	JGE     skip29
 
-loop17:
+loop30:
 	MOVL         (R8)(R10*4), R12
 	MOVL         4(R8)(R10*4), R13
 	MOVL         8(R8)(R10*4), R14
@@ -19164,16 +21978,20 @@ loop17:
 	VMOVUPS      Y2, (R11)(R12*1)
 	ADDQ         $+4, R10
 	CMPQ         R10, DI
-	JLT          loop17
+	JLT          loop30
 
-skip16:
+skip29:
 	ADDQ $+4, CX
 	ADDQ $+32, DX
 	CMPQ CX, SI
-	JLE  loop14
+	JLE  loop27
+
+skip26:
 	ADDQ $+64, BX
 	CMPQ CX, 32(AX)
-	JLE  loop1
+	JLE  loop13
+
+done1:
 	VZEROUPPER
 	RET
 

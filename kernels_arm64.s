@@ -3668,7 +3668,7 @@ TEXT ·stepsSparseNEONF32(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 104(R0), R3
 
 loop1:
-	MOVD 136(R0), R4
+	MOVD 144(R0), R4
 	MOVWU 0(R1), R5
 	LSL $4, R5
 	MOVD 8(R0), R6
@@ -3917,7 +3917,7 @@ skip11:
 done10:
 
 skip9:
-	MOVD 136(R0), R4
+	MOVD 144(R0), R4
 	MOVD $0, R8
 	VDUP V5.S[0], V0.S4
 	MOVD 88(R0), R9
@@ -3966,7 +3966,7 @@ TEXT ·stepsSparseNEONF64(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 104(R0), R3
 
 loop1:
-	MOVD 136(R0), R4
+	MOVD 144(R0), R4
 	MOVWU 0(R1), R5
 	LSL $4, R5
 	MOVD 8(R0), R6
@@ -4230,7 +4230,7 @@ skip11:
 done10:
 
 skip9:
-	MOVD 136(R0), R4
+	MOVD 144(R0), R4
 	MOVD $0, R8
 	VDUP V5.D[0], V0.D2
 	MOVD 88(R0), R9
@@ -4280,7 +4280,7 @@ TEXT ·stepsSparseNEONF32x2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 104(R0), R3
 
 loop1:
-	MOVD 136(R0), R4
+	MOVD 144(R0), R4
 	MOVWU 0(R1), R4
 	LSL $4, R4
 	MOVD 8(R0), R5
@@ -4527,7 +4527,7 @@ skip11:
 done10:
 
 skip9:
-	MOVD 136(R0), R7
+	MOVD 144(R0), R7
 	MOVD $0, R7
 	MOVD 88(R0), R8
 	CMP R6, R7
@@ -4586,7 +4586,7 @@ TEXT ·stepsSparseNEONF64x2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 104(R0), R3
 
 loop1:
-	MOVD 136(R0), R4
+	MOVD 144(R0), R4
 	MOVWU 0(R1), R4
 	LSL $4, R4
 	MOVD 8(R0), R5
@@ -4848,7 +4848,7 @@ skip11:
 done10:
 
 skip9:
-	MOVD 136(R0), R7
+	MOVD 144(R0), R7
 	MOVD $0, R7
 	MOVD 88(R0), R8
 	CMP R6, R7
@@ -4907,7 +4907,7 @@ TEXT ·stepsSparseNEONF32x4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 104(R0), R3
 
 loop1:
-	MOVD 136(R0), R4
+	MOVD 144(R0), R4
 	MOVWU 0(R1), R4
 	LSL $4, R4
 	MOVD 8(R0), R5
@@ -5145,7 +5145,7 @@ skip11:
 done10:
 
 skip9:
-	MOVD 136(R0), R7
+	MOVD 144(R0), R7
 	MOVD $0, R7
 	MOVD 88(R0), R8
 	CMP R6, R7
@@ -5204,7 +5204,7 @@ TEXT ·stepsSparseNEONF64x4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 104(R0), R3
 
 loop1:
-	MOVD 136(R0), R4
+	MOVD 144(R0), R4
 	MOVWU 0(R1), R4
 	LSL $4, R4
 	MOVD 8(R0), R5
@@ -5503,7 +5503,7 @@ skip11:
 done10:
 
 skip9:
-	MOVD 136(R0), R7
+	MOVD 144(R0), R7
 	MOVD $0, R7
 	MOVD 88(R0), R8
 	CMP R6, R7
@@ -7513,15 +7513,89 @@ TEXT ·batchStepsDenseNEONF32(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FMOVS 0(R2), F0
+	MOVWU 0(R1), R4
+	MOVD 16(R0), R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	MOVD R1, R5
+	MOVD 48(R0), R6
+	ADD R6, R5
+	MOVD 40(R0), R6
+	CMP R6, R5
+	CSEL GT, R6, R5, R5
+	MOVWU 0(R5), R6
+	MOVD 8(R0), R5
+	ADD R6<<2, R5, R7
+	PRFM 0(R7), PLDL1KEEP
+	MOVD 16(R0), R5
+	MUL R5, R6
+	MOVD 0(R0), R5
+	ADD R5, R6
+	MOVD R1, R5
+	MOVD 56(R0), R7
+	ADD R7, R5
+	MOVD 40(R0), R7
+	CMP R7, R5
+	CSEL GT, R7, R5, R5
+	MOVWU 0(R5), R7
+	MOVD 16(R0), R5
+	MUL R5, R7
+	MOVD 0(R0), R5
+	ADD R5, R7
+	VDUP V0.S[0], V1.S4
+	MOVD 88(R0), R5
+	MOVD $0, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BGE skip4
+
+loop5:
+	ADD R8<<0, R6, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R7, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R5, R9
+	FLDPQ 0(R9), (F0, F2)
+	ADD R8<<0, R4, R10
+	FLDPQ 0(R10), (F3, F4)
+	VFMLA V3.S4, V1.S4, V0.S4
+	VFMLA V4.S4, V1.S4, V2.S4
+	FSTPQ (F0, F2), 0(R9)
+	FLDPQ 32(R9), (F0, F2)
+	FLDPQ 32(R10), (F3, F4)
+	VFMLA V3.S4, V1.S4, V0.S4
+	VFMLA V4.S4, V1.S4, V2.S4
+	FSTPQ (F0, F2), 32(R9)
+	ADD $64, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BLT loop5
+
+skip4:
+	ADD $4, R1
+	ADD $4, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop6:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop7:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
 	MUL R7, R6
@@ -7565,9 +7639,9 @@ loop2:
 	MOVD 16(R0), R11
 	AND $-128, R11
 	CMP R11, R10
-	BGE skip3
+	BGE skip8
 
-loop4:
+loop9:
 	ADD R10<<0, R8, R12
 	PRFM 0(R12), PLDL1KEEP
 	ADD R10<<0, R9, R13
@@ -7594,14 +7668,14 @@ loop4:
 	VFMLA V11.S4, V9.S4, V7.S4
 	ADD $128, R10
 	CMP R11, R10
-	BLT loop4
+	BLT loop9
 
-skip3:
+skip8:
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BGE skip5
+	BGE skip10
 
-loop6:
+loop11:
 	ADD R10<<0, R8, R11
 	PRFM 0(R11), PLDL1KEEP
 	ADD R10<<0, R9, R11
@@ -7619,9 +7693,9 @@ loop6:
 	ADD $64, R10
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BLT loop6
+	BLT loop11
 
-skip5:
+skip10:
 	WORD $0x4e24d408 // FADD V8.4S, V0.4S, V4.4S
 	WORD $0x4e25d420 // FADD V0.4S, V1.4S, V5.4S
 	WORD $0x4e26d441 // FADD V1.4S, V2.4S, V6.4S
@@ -7644,7 +7718,7 @@ skip5:
 	FMULS F3, F2, F5
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip8
+	BNE skip13
 	FMOVS 112(R6), F2
 	FMOVS 96(R6), F3
 	VFMLA V3.S4, V1.S4, V2.S4
@@ -7661,9 +7735,9 @@ skip5:
 	FMINS F2, F7, F3
 	FMULS F3, F6, F2
 	VMOV V2.B16, V5.B16
-	JMP done7
+	JMP done12
 
-skip8:
+skip13:
 	FMOVS 0(R26), F2
 	FMULS F2, F1, F3
 	FMULS F4, F3, F2
@@ -7695,17 +7769,20 @@ skip8:
 	FDIVS F2, F1, F0
 	VMOV V0.B16, V5.B16
 
-done7:
+done12:
 	FMOVS F5, 0(R2)
 	ADD $4, R1
 	ADD $4, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop7
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip14
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop9:
+loop15:
 	FMOVS 0(R2), F0
 	MOVWU 0(R1), R5
 	MOVD 16(R0), R6
@@ -7717,9 +7794,9 @@ loop9:
 	MOVD $0, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BGE skip10
+	BGE skip16
 
-loop11:
+loop17:
 	ADD R7<<0, R6, R8
 	FLDPQ 0(R8), (F0, F2)
 	ADD R7<<0, R5, R9
@@ -7735,17 +7812,21 @@ loop11:
 	ADD $64, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BLT loop11
+	BLT loop17
 
-skip10:
+skip16:
 	ADD $4, R1
 	ADD $4, R2
 	CMP R4, R1
-	BLE loop9
+	BLE loop15
+
+skip14:
 	ADD $8, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop6
+
+done1:
 	RET
 
 TEXT ·batchStepsDenseNEONF64(SB), NOSPLIT|NOFRAME, $0-8
@@ -7754,15 +7835,89 @@ TEXT ·batchStepsDenseNEONF64(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FMOVD 0(R2), F0
+	MOVWU 0(R1), R4
+	MOVD 16(R0), R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	MOVD R1, R5
+	MOVD 48(R0), R6
+	ADD R6, R5
+	MOVD 40(R0), R6
+	CMP R6, R5
+	CSEL GT, R6, R5, R5
+	MOVWU 0(R5), R6
+	MOVD 8(R0), R5
+	ADD R6<<3, R5, R7
+	PRFM 0(R7), PLDL1KEEP
+	MOVD 16(R0), R5
+	MUL R5, R6
+	MOVD 0(R0), R5
+	ADD R5, R6
+	MOVD R1, R5
+	MOVD 56(R0), R7
+	ADD R7, R5
+	MOVD 40(R0), R7
+	CMP R7, R5
+	CSEL GT, R7, R5, R5
+	MOVWU 0(R5), R7
+	MOVD 16(R0), R5
+	MUL R5, R7
+	MOVD 0(R0), R5
+	ADD R5, R7
+	VDUP V0.D[0], V1.D2
+	MOVD 88(R0), R5
+	MOVD $0, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BGE skip4
+
+loop5:
+	ADD R8<<0, R6, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R7, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R5, R9
+	FLDPQ 0(R9), (F0, F2)
+	ADD R8<<0, R4, R10
+	FLDPQ 0(R10), (F3, F4)
+	VFMLA V3.D2, V1.D2, V0.D2
+	VFMLA V4.D2, V1.D2, V2.D2
+	FSTPQ (F0, F2), 0(R9)
+	FLDPQ 32(R9), (F0, F2)
+	FLDPQ 32(R10), (F3, F4)
+	VFMLA V3.D2, V1.D2, V0.D2
+	VFMLA V4.D2, V1.D2, V2.D2
+	FSTPQ (F0, F2), 32(R9)
+	ADD $64, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BLT loop5
+
+skip4:
+	ADD $4, R1
+	ADD $8, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop6:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop7:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
 	MUL R7, R6
@@ -7806,9 +7961,9 @@ loop2:
 	MOVD 16(R0), R11
 	AND $-128, R11
 	CMP R11, R10
-	BGE skip3
+	BGE skip8
 
-loop4:
+loop9:
 	ADD R10<<0, R8, R12
 	PRFM 0(R12), PLDL1KEEP
 	ADD R10<<0, R9, R13
@@ -7835,14 +7990,14 @@ loop4:
 	VFMLA V11.D2, V9.D2, V7.D2
 	ADD $128, R10
 	CMP R11, R10
-	BLT loop4
+	BLT loop9
 
-skip3:
+skip8:
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BGE skip5
+	BGE skip10
 
-loop6:
+loop11:
 	ADD R10<<0, R8, R11
 	PRFM 0(R11), PLDL1KEEP
 	ADD R10<<0, R9, R11
@@ -7860,9 +8015,9 @@ loop6:
 	ADD $64, R10
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BLT loop6
+	BLT loop11
 
-skip5:
+skip10:
 	WORD $0x4e64d408 // FADD V8.2D, V0.2D, V4.2D
 	WORD $0x4e65d420 // FADD V0.2D, V1.2D, V5.2D
 	WORD $0x4e66d441 // FADD V1.2D, V2.2D, V6.2D
@@ -7884,7 +8039,7 @@ skip5:
 	FMULD F3, F2, F5
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip8
+	BNE skip13
 	FMOVD 224(R6), F2
 	FMOVD 192(R6), F3
 	VFMLA V3.D2, V0.D2, V2.D2
@@ -7901,9 +8056,9 @@ skip5:
 	FMIND F2, F7, F3
 	FMULD F3, F6, F2
 	VMOV V2.B16, V5.B16
-	JMP done7
+	JMP done12
 
-skip8:
+skip13:
 	FMOVD 256(R26), F2
 	FMULD F2, F0, F3
 	FMULD F4, F3, F2
@@ -7945,17 +8100,20 @@ skip8:
 	FDIVD F2, F0, F1
 	VMOV V1.B16, V5.B16
 
-done7:
+done12:
 	FMOVD F5, 0(R2)
 	ADD $4, R1
 	ADD $8, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop7
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip14
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop9:
+loop15:
 	FMOVD 0(R2), F0
 	MOVWU 0(R1), R5
 	MOVD 16(R0), R6
@@ -7967,9 +8125,9 @@ loop9:
 	MOVD $0, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BGE skip10
+	BGE skip16
 
-loop11:
+loop17:
 	ADD R7<<0, R6, R8
 	FLDPQ 0(R8), (F0, F2)
 	ADD R7<<0, R5, R9
@@ -7985,17 +8143,21 @@ loop11:
 	ADD $64, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BLT loop11
+	BLT loop17
 
-skip10:
+skip16:
 	ADD $4, R1
 	ADD $8, R2
 	CMP R4, R1
-	BLE loop9
+	BLE loop15
+
+skip14:
 	ADD $16, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop6
+
+done1:
 	RET
 
 TEXT ·batchStepsDenseNEONF32x2(SB), NOSPLIT|NOFRAME, $0-8
@@ -8004,15 +8166,98 @@ TEXT ·batchStepsDenseNEONF32x2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FMOVD 0(R2), F0
+	MOVWU 0(R1), R4
+	MOVD 16(R0), R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	MOVD R1, R5
+	MOVD 48(R0), R6
+	ADD R6, R5
+	MOVD 40(R0), R6
+	CMP R6, R5
+	CSEL GT, R6, R5, R5
+	MOVWU 0(R5), R6
+	MOVD 8(R0), R5
+	ADD R6<<2, R5, R7
+	PRFM 0(R7), PLDL1KEEP
+	MOVD 16(R0), R5
+	MUL R5, R6
+	MOVD 0(R0), R5
+	ADD R5, R6
+	MOVD R1, R5
+	MOVD 56(R0), R7
+	ADD R7, R5
+	MOVD 40(R0), R7
+	CMP R7, R5
+	CSEL GT, R7, R5, R5
+	MOVWU 0(R5), R7
+	MOVD 16(R0), R5
+	MUL R5, R7
+	MOVD 0(R0), R5
+	ADD R5, R7
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[1], V2.S4
+	MOVD 88(R0), R5
+	MOVD $0, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BGE skip4
+
+loop5:
+	ADD R8<<0, R6, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R7, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R4, R9
+	FLDPQ 0(R9), (F0, F3)
+	ADD R8<<1, R5, R10
+	FLDPQ 0(R10), (F4, F5)
+	VFMLA V0.S4, V1.S4, V4.S4
+	VFMLA V3.S4, V1.S4, V5.S4
+	FSTPQ (F4, F5), 0(R10)
+	FLDPQ 64(R10), (F4, F5)
+	VFMLA V0.S4, V2.S4, V4.S4
+	VFMLA V3.S4, V2.S4, V5.S4
+	FSTPQ (F4, F5), 64(R10)
+	FLDPQ 32(R9), (F0, F3)
+	FLDPQ 32(R10), (F4, F5)
+	VFMLA V0.S4, V1.S4, V4.S4
+	VFMLA V3.S4, V1.S4, V5.S4
+	FSTPQ (F4, F5), 32(R10)
+	FLDPQ 96(R10), (F4, F5)
+	VFMLA V0.S4, V2.S4, V4.S4
+	VFMLA V3.S4, V2.S4, V5.S4
+	FSTPQ (F4, F5), 96(R10)
+	ADD $64, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BLT loop5
+
+skip4:
+	ADD $4, R1
+	ADD $8, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop6:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop7:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
 	MUL R7, R6
@@ -8056,9 +8301,9 @@ loop2:
 	MOVD 16(R0), R11
 	AND $-128, R11
 	CMP R11, R10
-	BGE skip3
+	BGE skip8
 
-loop4:
+loop9:
 	ADD R10<<0, R8, R12
 	PRFM 0(R12), PLDL1KEEP
 	ADD R10<<0, R9, R13
@@ -8085,14 +8330,14 @@ loop4:
 	VFMLA V11.S4, V9.S4, V7.S4
 	ADD $128, R10
 	CMP R11, R10
-	BLT loop4
+	BLT loop9
 
-skip3:
+skip8:
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BGE skip5
+	BGE skip10
 
-loop6:
+loop11:
 	ADD R10<<0, R8, R11
 	PRFM 0(R11), PLDL1KEEP
 	ADD R10<<0, R9, R11
@@ -8110,9 +8355,9 @@ loop6:
 	ADD $64, R10
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BLT loop6
+	BLT loop11
 
-skip5:
+skip10:
 	WORD $0x4e24d408 // FADD V8.4S, V0.4S, V4.4S
 	WORD $0x4e25d420 // FADD V0.4S, V1.4S, V5.4S
 	WORD $0x4e26d441 // FADD V1.4S, V2.4S, V6.4S
@@ -8136,7 +8381,7 @@ skip5:
 	WORD $0x6e23dc45 // FMUL V5.4S, V2.4S, V3.4S
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip8
+	BNE skip13
 	FMOVD 112(R6), F2
 	FMOVD 96(R6), F3
 	VFMLA V3.S4, V0.S4, V2.S4
@@ -8153,9 +8398,9 @@ skip5:
 	WORD $0x4ea2f4e3 // FMIN V3.4S, V7.4S, V2.4S
 	WORD $0x6e23dcc2 // FMUL V2.4S, V6.4S, V3.4S
 	VMOV V2.B16, V5.B16
-	JMP done7
+	JMP done12
 
-skip8:
+skip13:
 	FMOVD 0(R26), F2
 	WORD $0x6e22dc03 // FMUL V3.4S, V0.4S, V2.4S
 	WORD $0x6e24dc62 // FMUL V2.4S, V3.4S, V4.4S
@@ -8187,17 +8432,20 @@ skip8:
 	WORD $0x6e22fc01 // FDIV V1.4S, V0.4S, V2.4S
 	VMOV V1.B16, V5.B16
 
-done7:
+done12:
 	FMOVD F5, 0(R2)
 	ADD $4, R1
 	ADD $8, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop7
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip14
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop9:
+loop15:
 	FMOVD 0(R2), F0
 	MOVWU 0(R1), R5
 	MOVD 16(R0), R6
@@ -8210,9 +8458,9 @@ loop9:
 	MOVD $0, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BGE skip10
+	BGE skip16
 
-loop11:
+loop17:
 	ADD R7<<0, R5, R8
 	FLDPQ 0(R8), (F0, F3)
 	ADD R7<<1, R6, R9
@@ -8236,17 +8484,21 @@ loop11:
 	ADD $64, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BLT loop11
+	BLT loop17
 
-skip10:
+skip16:
 	ADD $4, R1
 	ADD $8, R2
 	CMP R4, R1
-	BLE loop9
+	BLE loop15
+
+skip14:
 	ADD $16, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop6
+
+done1:
 	RET
 
 TEXT ·batchStepsDenseNEONF64x2(SB), NOSPLIT|NOFRAME, $0-8
@@ -8255,15 +8507,98 @@ TEXT ·batchStepsDenseNEONF64x2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FMOVQ 0(R2), F0
+	MOVWU 0(R1), R4
+	MOVD 16(R0), R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	MOVD R1, R5
+	MOVD 48(R0), R6
+	ADD R6, R5
+	MOVD 40(R0), R6
+	CMP R6, R5
+	CSEL GT, R6, R5, R5
+	MOVWU 0(R5), R6
+	MOVD 8(R0), R5
+	ADD R6<<3, R5, R7
+	PRFM 0(R7), PLDL1KEEP
+	MOVD 16(R0), R5
+	MUL R5, R6
+	MOVD 0(R0), R5
+	ADD R5, R6
+	MOVD R1, R5
+	MOVD 56(R0), R7
+	ADD R7, R5
+	MOVD 40(R0), R7
+	CMP R7, R5
+	CSEL GT, R7, R5, R5
+	MOVWU 0(R5), R7
+	MOVD 16(R0), R5
+	MUL R5, R7
+	MOVD 0(R0), R5
+	ADD R5, R7
+	VDUP V0.D[0], V1.D2
+	VDUP V0.D[1], V2.D2
+	MOVD 88(R0), R5
+	MOVD $0, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BGE skip4
+
+loop5:
+	ADD R8<<0, R6, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R7, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R4, R9
+	FLDPQ 0(R9), (F0, F3)
+	ADD R8<<1, R5, R10
+	FLDPQ 0(R10), (F4, F5)
+	VFMLA V0.D2, V1.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FSTPQ (F4, F5), 0(R10)
+	FLDPQ 64(R10), (F4, F5)
+	VFMLA V0.D2, V2.D2, V4.D2
+	VFMLA V3.D2, V2.D2, V5.D2
+	FSTPQ (F4, F5), 64(R10)
+	FLDPQ 32(R9), (F0, F3)
+	FLDPQ 32(R10), (F4, F5)
+	VFMLA V0.D2, V1.D2, V4.D2
+	VFMLA V3.D2, V1.D2, V5.D2
+	FSTPQ (F4, F5), 32(R10)
+	FLDPQ 96(R10), (F4, F5)
+	VFMLA V0.D2, V2.D2, V4.D2
+	VFMLA V3.D2, V2.D2, V5.D2
+	FSTPQ (F4, F5), 96(R10)
+	ADD $64, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BLT loop5
+
+skip4:
+	ADD $4, R1
+	ADD $16, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop6:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop7:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
 	MUL R7, R6
@@ -8307,9 +8642,9 @@ loop2:
 	MOVD 16(R0), R11
 	AND $-128, R11
 	CMP R11, R10
-	BGE skip3
+	BGE skip8
 
-loop4:
+loop9:
 	ADD R10<<0, R8, R12
 	PRFM 0(R12), PLDL1KEEP
 	ADD R10<<0, R9, R13
@@ -8336,14 +8671,14 @@ loop4:
 	VFMLA V11.D2, V9.D2, V7.D2
 	ADD $128, R10
 	CMP R11, R10
-	BLT loop4
+	BLT loop9
 
-skip3:
+skip8:
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BGE skip5
+	BGE skip10
 
-loop6:
+loop11:
 	ADD R10<<0, R8, R11
 	PRFM 0(R11), PLDL1KEEP
 	ADD R10<<0, R9, R11
@@ -8361,9 +8696,9 @@ loop6:
 	ADD $64, R10
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BLT loop6
+	BLT loop11
 
-skip5:
+skip10:
 	WORD $0x4e64d408 // FADD V8.2D, V0.2D, V4.2D
 	WORD $0x4e65d420 // FADD V0.2D, V1.2D, V5.2D
 	WORD $0x4e66d441 // FADD V1.2D, V2.2D, V6.2D
@@ -8386,7 +8721,7 @@ skip5:
 	WORD $0x6e63dc45 // FMUL V5.2D, V2.2D, V3.2D
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip8
+	BNE skip13
 	FMOVQ 224(R6), F2
 	FMOVQ 192(R6), F3
 	VFMLA V3.D2, V1.D2, V2.D2
@@ -8403,9 +8738,9 @@ skip5:
 	WORD $0x4ee2f4e3 // FMIN V3.2D, V7.2D, V2.2D
 	WORD $0x6e63dcc2 // FMUL V2.2D, V6.2D, V3.2D
 	VMOV V2.B16, V5.B16
-	JMP done7
+	JMP done12
 
-skip8:
+skip13:
 	FMOVQ 256(R26), F2
 	WORD $0x6e62dc23 // FMUL V3.2D, V1.2D, V2.2D
 	WORD $0x6e64dc62 // FMUL V2.2D, V3.2D, V4.2D
@@ -8447,17 +8782,20 @@ skip8:
 	WORD $0x6e62fc20 // FDIV V0.2D, V1.2D, V2.2D
 	VMOV V0.B16, V5.B16
 
-done7:
+done12:
 	FMOVQ F5, 0(R2)
 	ADD $4, R1
 	ADD $16, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop7
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip14
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop9:
+loop15:
 	FMOVQ 0(R2), F0
 	MOVWU 0(R1), R5
 	MOVD 16(R0), R6
@@ -8470,9 +8808,9 @@ loop9:
 	MOVD $0, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BGE skip10
+	BGE skip16
 
-loop11:
+loop17:
 	ADD R7<<0, R5, R8
 	FLDPQ 0(R8), (F0, F3)
 	ADD R7<<1, R6, R9
@@ -8496,17 +8834,21 @@ loop11:
 	ADD $64, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BLT loop11
+	BLT loop17
 
-skip10:
+skip16:
 	ADD $4, R1
 	ADD $16, R2
 	CMP R4, R1
-	BLE loop9
+	BLE loop15
+
+skip14:
 	ADD $32, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop6
+
+done1:
 	RET
 
 TEXT ·batchStepsDenseNEONF32x4(SB), NOSPLIT|NOFRAME, $0-8
@@ -8515,15 +8857,116 @@ TEXT ·batchStepsDenseNEONF32x4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FMOVQ 0(R2), F0
+	MOVWU 0(R1), R4
+	MOVD 16(R0), R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	MOVD R1, R5
+	MOVD 48(R0), R6
+	ADD R6, R5
+	MOVD 40(R0), R6
+	CMP R6, R5
+	CSEL GT, R6, R5, R5
+	MOVWU 0(R5), R6
+	MOVD 8(R0), R5
+	ADD R6<<2, R5, R7
+	PRFM 0(R7), PLDL1KEEP
+	MOVD 16(R0), R5
+	MUL R5, R6
+	MOVD 0(R0), R5
+	ADD R5, R6
+	MOVD R1, R5
+	MOVD 56(R0), R7
+	ADD R7, R5
+	MOVD 40(R0), R7
+	CMP R7, R5
+	CSEL GT, R7, R5, R5
+	MOVWU 0(R5), R7
+	MOVD 16(R0), R5
+	MUL R5, R7
+	MOVD 0(R0), R5
+	ADD R5, R7
+	VDUP V0.S[0], V1.S4
+	VDUP V0.S[1], V2.S4
+	VDUP V0.S[2], V3.S4
+	VDUP V0.S[3], V4.S4
+	MOVD 88(R0), R5
+	MOVD $0, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BGE skip4
+
+loop5:
+	ADD R8<<0, R6, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R7, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R4, R9
+	FLDPQ 0(R9), (F0, F5)
+	ADD R8<<2, R5, R10
+	FLDPQ 0(R10), (F6, F7)
+	VFMLA V0.S4, V1.S4, V6.S4
+	VFMLA V5.S4, V1.S4, V7.S4
+	FSTPQ (F6, F7), 0(R10)
+	FLDPQ 64(R10), (F6, F7)
+	VFMLA V0.S4, V2.S4, V6.S4
+	VFMLA V5.S4, V2.S4, V7.S4
+	FSTPQ (F6, F7), 64(R10)
+	FLDPQ 128(R10), (F6, F7)
+	VFMLA V0.S4, V3.S4, V6.S4
+	VFMLA V5.S4, V3.S4, V7.S4
+	FSTPQ (F6, F7), 128(R10)
+	FLDPQ 192(R10), (F6, F7)
+	VFMLA V0.S4, V4.S4, V6.S4
+	VFMLA V5.S4, V4.S4, V7.S4
+	FSTPQ (F6, F7), 192(R10)
+	FLDPQ 32(R9), (F0, F5)
+	FLDPQ 32(R10), (F6, F7)
+	VFMLA V0.S4, V1.S4, V6.S4
+	VFMLA V5.S4, V1.S4, V7.S4
+	FSTPQ (F6, F7), 32(R10)
+	FLDPQ 96(R10), (F6, F7)
+	VFMLA V0.S4, V2.S4, V6.S4
+	VFMLA V5.S4, V2.S4, V7.S4
+	FSTPQ (F6, F7), 96(R10)
+	FLDPQ 160(R10), (F6, F7)
+	VFMLA V0.S4, V3.S4, V6.S4
+	VFMLA V5.S4, V3.S4, V7.S4
+	FSTPQ (F6, F7), 160(R10)
+	FLDPQ 224(R10), (F6, F7)
+	VFMLA V0.S4, V4.S4, V6.S4
+	VFMLA V5.S4, V4.S4, V7.S4
+	FSTPQ (F6, F7), 224(R10)
+	ADD $64, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BLT loop5
+
+skip4:
+	ADD $4, R1
+	ADD $16, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop6:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop7:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
 	MUL R7, R6
@@ -8566,9 +9009,9 @@ loop2:
 	MOVD $0, R10
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BGE skip3
+	BGE skip8
 
-loop4:
+loop9:
 	ADD R10<<0, R8, R11
 	PRFM 0(R11), PLDL1KEEP
 	ADD R10<<0, R9, R11
@@ -8604,9 +9047,9 @@ loop4:
 	ADD $64, R10
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BLT loop4
+	BLT loop9
 
-skip3:
+skip8:
 	WORD $0x4e21d408 // FADD V8.4S, V0.4S, V1.4S
 	WORD $0x4e23d440 // FADD V0.4S, V2.4S, V3.4S
 	WORD $0x4e25d481 // FADD V1.4S, V4.4S, V5.4S
@@ -8627,7 +9070,7 @@ skip3:
 	WORD $0x6e23dc45 // FMUL V5.4S, V2.4S, V3.4S
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip6
+	BNE skip11
 	FMOVQ 112(R6), F2
 	FMOVQ 96(R6), F3
 	VFMLA V3.S4, V0.S4, V2.S4
@@ -8644,9 +9087,9 @@ skip3:
 	WORD $0x4ea2f4e3 // FMIN V3.4S, V7.4S, V2.4S
 	WORD $0x6e23dcc2 // FMUL V2.4S, V6.4S, V3.4S
 	VMOV V2.B16, V5.B16
-	JMP done5
+	JMP done10
 
-skip6:
+skip11:
 	FMOVQ 0(R26), F2
 	WORD $0x6e22dc03 // FMUL V3.4S, V0.4S, V2.4S
 	WORD $0x6e24dc62 // FMUL V2.4S, V3.4S, V4.4S
@@ -8678,17 +9121,20 @@ skip6:
 	WORD $0x6e22fc01 // FDIV V1.4S, V0.4S, V2.4S
 	VMOV V1.B16, V5.B16
 
-done5:
+done10:
 	FMOVQ F5, 0(R2)
 	ADD $4, R1
 	ADD $16, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop7
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip12
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop7:
+loop13:
 	FMOVQ 0(R2), F0
 	MOVWU 0(R1), R5
 	MOVD 16(R0), R6
@@ -8703,9 +9149,9 @@ loop7:
 	MOVD $0, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BGE skip8
+	BGE skip14
 
-loop9:
+loop15:
 	ADD R7<<0, R5, R8
 	FLDPQ 0(R8), (F0, F5)
 	ADD R7<<2, R6, R9
@@ -8745,17 +9191,21 @@ loop9:
 	ADD $64, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BLT loop9
+	BLT loop15
 
-skip8:
+skip14:
 	ADD $4, R1
 	ADD $16, R2
 	CMP R4, R1
-	BLE loop7
+	BLE loop13
+
+skip12:
 	ADD $32, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop6
+
+done1:
 	RET
 
 TEXT ·batchStepsDenseNEONF64x4(SB), NOSPLIT|NOFRAME, $0-8
@@ -8764,15 +9214,116 @@ TEXT ·batchStepsDenseNEONF64x4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FLDPQ 0(R2), (F0, F1)
+	MOVWU 0(R1), R4
+	MOVD 16(R0), R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	MOVD R1, R5
+	MOVD 48(R0), R6
+	ADD R6, R5
+	MOVD 40(R0), R6
+	CMP R6, R5
+	CSEL GT, R6, R5, R5
+	MOVWU 0(R5), R6
+	MOVD 8(R0), R5
+	ADD R6<<3, R5, R7
+	PRFM 0(R7), PLDL1KEEP
+	MOVD 16(R0), R5
+	MUL R5, R6
+	MOVD 0(R0), R5
+	ADD R5, R6
+	MOVD R1, R5
+	MOVD 56(R0), R7
+	ADD R7, R5
+	MOVD 40(R0), R7
+	CMP R7, R5
+	CSEL GT, R7, R5, R5
+	MOVWU 0(R5), R7
+	MOVD 16(R0), R5
+	MUL R5, R7
+	MOVD 0(R0), R5
+	ADD R5, R7
+	VDUP V0.D[0], V2.D2
+	VDUP V0.D[1], V3.D2
+	VDUP V1.D[0], V0.D2
+	VDUP V1.D[1], V4.D2
+	MOVD 88(R0), R5
+	MOVD $0, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BGE skip4
+
+loop5:
+	ADD R8<<0, R6, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R7, R9
+	PRFM 0(R9), PLDL1KEEP
+	ADD R8<<0, R4, R9
+	FLDPQ 0(R9), (F1, F5)
+	ADD R8<<2, R5, R10
+	FLDPQ 0(R10), (F6, F7)
+	VFMLA V1.D2, V2.D2, V6.D2
+	VFMLA V5.D2, V2.D2, V7.D2
+	FSTPQ (F6, F7), 0(R10)
+	FLDPQ 64(R10), (F6, F7)
+	VFMLA V1.D2, V3.D2, V6.D2
+	VFMLA V5.D2, V3.D2, V7.D2
+	FSTPQ (F6, F7), 64(R10)
+	FLDPQ 128(R10), (F6, F7)
+	VFMLA V1.D2, V0.D2, V6.D2
+	VFMLA V5.D2, V0.D2, V7.D2
+	FSTPQ (F6, F7), 128(R10)
+	FLDPQ 192(R10), (F6, F7)
+	VFMLA V1.D2, V4.D2, V6.D2
+	VFMLA V5.D2, V4.D2, V7.D2
+	FSTPQ (F6, F7), 192(R10)
+	FLDPQ 32(R9), (F1, F5)
+	FLDPQ 32(R10), (F6, F7)
+	VFMLA V1.D2, V2.D2, V6.D2
+	VFMLA V5.D2, V2.D2, V7.D2
+	FSTPQ (F6, F7), 32(R10)
+	FLDPQ 96(R10), (F6, F7)
+	VFMLA V1.D2, V3.D2, V6.D2
+	VFMLA V5.D2, V3.D2, V7.D2
+	FSTPQ (F6, F7), 96(R10)
+	FLDPQ 160(R10), (F6, F7)
+	VFMLA V1.D2, V0.D2, V6.D2
+	VFMLA V5.D2, V0.D2, V7.D2
+	FSTPQ (F6, F7), 160(R10)
+	FLDPQ 224(R10), (F6, F7)
+	VFMLA V1.D2, V4.D2, V6.D2
+	VFMLA V5.D2, V4.D2, V7.D2
+	FSTPQ (F6, F7), 224(R10)
+	ADD $64, R8
+	MOVD 16(R0), R9
+	CMP R9, R8
+	BLT loop5
+
+skip4:
+	ADD $4, R1
+	ADD $32, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop6:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop7:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
 	MUL R7, R6
@@ -8815,9 +9366,9 @@ loop2:
 	MOVD $0, R10
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BGE skip3
+	BGE skip8
 
-loop4:
+loop9:
 	ADD R10<<0, R8, R11
 	PRFM 0(R11), PLDL1KEEP
 	ADD R10<<0, R9, R11
@@ -8853,9 +9404,9 @@ loop4:
 	ADD $64, R10
 	MOVD 16(R0), R11
 	CMP R11, R10
-	BLT loop4
+	BLT loop9
 
-skip3:
+skip8:
 	WORD $0x4e61d408 // FADD V8.2D, V0.2D, V1.2D
 	WORD $0x4e63d440 // FADD V0.2D, V2.2D, V3.2D
 	WORD $0x4e65d481 // FADD V1.2D, V4.2D, V5.2D
@@ -8877,7 +9428,7 @@ skip3:
 	WORD $0x6e68dca4 // FMUL V4.2D, V5.2D, V8.2D
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip6
+	BNE skip11
 	FLDPQ 224(R6), (F5, F6)
 	FLDPQ 192(R6), (F8, F10)
 	VFMLA V8.D2, V1.D2, V5.D2
@@ -8904,9 +9455,9 @@ skip3:
 	WORD $0x6e6adca8 // FMUL V8.2D, V5.2D, V10.2D
 	VMOV V6.B16, V9.B16
 	VMOV V8.B16, V4.B16
-	JMP done5
+	JMP done10
 
-skip6:
+skip11:
 	FLDPQ 256(R26), (F5, F6)
 	WORD $0x6e65dc28 // FMUL V8.2D, V1.2D, V5.2D
 	WORD $0x6e66dc25 // FMUL V5.2D, V1.2D, V6.2D
@@ -8976,17 +9527,20 @@ skip6:
 	VMOV V3.B16, V9.B16
 	VMOV V1.B16, V4.B16
 
-done5:
+done10:
 	FSTPQ (F9, F4), 0(R2)
 	ADD $4, R1
 	ADD $32, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop7
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip12
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop7:
+loop13:
 	FLDPQ 0(R2), (F0, F1)
 	MOVWU 0(R1), R5
 	MOVD 16(R0), R6
@@ -9001,9 +9555,9 @@ loop7:
 	MOVD $0, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BGE skip8
+	BGE skip14
 
-loop9:
+loop15:
 	ADD R7<<0, R5, R8
 	FLDPQ 0(R8), (F1, F5)
 	ADD R7<<2, R6, R9
@@ -9043,17 +9597,21 @@ loop9:
 	ADD $64, R7
 	MOVD 16(R0), R8
 	CMP R8, R7
-	BLT loop9
+	BLT loop15
 
-skip8:
+skip14:
 	ADD $4, R1
 	ADD $32, R2
 	CMP R4, R1
-	BLE loop7
+	BLE loop13
+
+skip12:
 	ADD $64, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop6
+
+done1:
 	RET
 
 TEXT ·batchStepsSparseNEONF32(SB), NOSPLIT|NOFRAME, $0-8
@@ -9062,15 +9620,187 @@ TEXT ·batchStepsSparseNEONF32(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FMOVS 0(R2), F0
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	PRFM 0(R5), PLDL1KEEP
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $32, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $8, R5
+	MUL R5, R6
+	MOVD $2048, R5
+	CMP R5, R6
+	CSEL GT, R5, R6, R6
+	ADD R4, R6
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	CMP R6, R4
+	BGE skip4
+
+loop5:
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	BLT loop5
+
+skip4:
+	ADD $-4, R6, R4
+	PRFM 0(R4), PLDL1KEEP
+	MOVD 80(R0), R4
+	CMP $0, R4
+	BEQ skip6
+	MOVD R1, R4
+	ADD $8, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $32, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $0, R5
+	MOVD 88(R0), R7
+	CMP R6, R5
+	BGE skip8
+
+loop9:
+	ADD R5<<2, R4, R8
+	MOVWU 0(R8), R9
+	MOVWU 4(R8), R10
+	MOVWU 8(R8), R11
+	MOVWU 12(R8), R12
+	ADD R9<<2, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R10<<2, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R11<<2, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R12<<2, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD $4, R5
+	CMP R6, R5
+	BLT loop9
+
+skip8:
+
+done7:
+
+skip6:
+	MOVWU 0(R1), R4
+	LSL $4, R4
+	MOVD 8(R0), R5
+	ADD R5, R4
+	MOVWU 0(R4), R5
+	MOVWU 4(R4), R6
+	MOVD $32, R4
+	MUL R4, R5
+	MOVD 0(R0), R4
+	ADD R4, R5
+	ADD $3, R6
+	AND $-4, R6
+	MOVD R6, R4
+	LSL $2, R4
+	ADD R5, R4
+	MOVD $0, R7
+	VDUP V0.S[0], V1.S4
+	MOVD 88(R0), R8
+	CMP R6, R7
+	BGE skip11
+
+loop12:
+	ADD R7<<2, R5, R9
+	MOVWU 0(R9), R10
+	MOVWU 4(R9), R11
+	MOVWU 8(R9), R12
+	MOVWU 12(R9), R13
+	ADD R10<<2, R8, R9
+	FMOVS (R9), F0
+	ADD R11<<2, R8, R10
+	VLD1 (R10), V0.S[1]
+	ADD R12<<2, R8, R11
+	VLD1 (R11), V0.S[2]
+	ADD R13<<2, R8, R12
+	VLD1 (R12), V0.S[3]
+	ADD R7<<2, R4, R13
+	FMOVQ 0(R13), F2
+	VFMLA V2.S4, V1.S4, V0.S4
+	VST1 V0.S[0], (R9)
+	VST1 V0.S[1], (R10)
+	VST1 V0.S[2], (R11)
+	VST1 V0.S[3], (R12)
+	ADD $4, R7
+	CMP R6, R7
+	BLT loop12
+
+skip11:
+
+done10:
+	ADD $4, R1
+	ADD $4, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop13:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop14:
 	MOVWU 0(R1), R6
 	LSL $4, R6
 	MOVD 8(R0), R7
@@ -9091,9 +9821,9 @@ loop2:
 	VMOVI $0, V1.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip4
+	BGE skip16
 
-loop5:
+loop17:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -9112,7 +9842,7 @@ loop5:
 	VFMLA V3.S4, V2.S4, V0.S4
 	ADD $4, R9
 	CMP R8, R9
-	BGE done3
+	BGE done15
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -9131,11 +9861,11 @@ loop5:
 	VFMLA V3.S4, V2.S4, V1.S4
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop5
+	BLT loop17
 
-skip4:
+skip16:
 
-done3:
+done15:
 	WORD $0x4e21d402 // FADD V2.4S, V0.4S, V1.4S
 	WORD $0x6e22d440 // FADDP V0.4S, V2.4S, V2.4S
 	WORD $0x6e20d401 // FADDP V1.4S, V0.4S, V0.4S
@@ -9189,20 +9919,20 @@ done3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip6
+	BGE skip18
 
-loop7:
+loop19:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop7
+	BLT loop19
 
-skip6:
+skip18:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip8
+	BEQ skip20
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -9223,9 +9953,9 @@ skip6:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip10
+	BGE skip22
 
-loop11:
+loop23:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9241,13 +9971,13 @@ loop11:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop11
+	BLT loop23
 
-skip10:
+skip22:
 
-done9:
+done21:
 
-skip8:
+skip20:
 	MOVD 112(R0), R6
 	MOVWU 0(R1), R7
 	LSL $4, R7
@@ -9262,7 +9992,7 @@ skip8:
 	FMULS F3, F2, F5
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip13
+	BNE skip25
 	FMOVS 112(R6), F2
 	FMOVS 96(R6), F3
 	VFMLA V3.S4, V0.S4, V2.S4
@@ -9279,9 +10009,9 @@ skip8:
 	FMINS F2, F7, F3
 	FMULS F3, F6, F2
 	VMOV V2.B16, V5.B16
-	JMP done12
+	JMP done24
 
-skip13:
+skip25:
 	FMOVS 0(R26), F2
 	FMULS F2, F0, F3
 	FMULS F4, F3, F2
@@ -9313,17 +10043,20 @@ skip13:
 	FDIVS F2, F0, F1
 	VMOV V1.B16, V5.B16
 
-done12:
+done24:
 	FMOVS F5, 0(R2)
 	ADD $4, R1
 	ADD $4, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop14
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip26
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop14:
+loop27:
 	FMOVS 0(R2), F0
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -9344,9 +10077,9 @@ loop14:
 	VDUP V0.S[0], V1.S4
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip16
+	BGE skip29
 
-loop17:
+loop30:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9369,19 +10102,23 @@ loop17:
 	VST1 V0.S[3], (R13)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop17
+	BLT loop30
 
-skip16:
+skip29:
 
-done15:
+done28:
 	ADD $4, R1
 	ADD $4, R2
 	CMP R4, R1
-	BLE loop14
+	BLE loop27
+
+skip26:
 	ADD $8, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop13
+
+done1:
 	RET
 
 TEXT ·batchStepsSparseNEONF64(SB), NOSPLIT|NOFRAME, $0-8
@@ -9390,15 +10127,188 @@ TEXT ·batchStepsSparseNEONF64(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FMOVD 0(R2), F0
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	PRFM 0(R5), PLDL1KEEP
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $48, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $12, R5
+	MUL R5, R6
+	MOVD $2048, R5
+	CMP R5, R6
+	CSEL GT, R5, R6, R6
+	ADD R4, R6
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	CMP R6, R4
+	BGE skip4
+
+loop5:
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	BLT loop5
+
+skip4:
+	ADD $-4, R6, R4
+	PRFM 0(R4), PLDL1KEEP
+	MOVD 80(R0), R4
+	CMP $0, R4
+	BEQ skip6
+	MOVD R1, R4
+	ADD $8, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $48, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $0, R5
+	MOVD 88(R0), R7
+	CMP R6, R5
+	BGE skip8
+
+loop9:
+	ADD R5<<2, R4, R8
+	MOVWU 0(R8), R9
+	MOVWU 4(R8), R10
+	MOVWU 8(R8), R11
+	MOVWU 12(R8), R12
+	ADD R9<<3, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R10<<3, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R11<<3, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R12<<3, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD $4, R5
+	CMP R6, R5
+	BLT loop9
+
+skip8:
+
+done7:
+
+skip6:
+	MOVWU 0(R1), R4
+	LSL $4, R4
+	MOVD 8(R0), R5
+	ADD R5, R4
+	MOVWU 0(R4), R5
+	MOVWU 4(R4), R6
+	MOVD $48, R4
+	MUL R4, R5
+	MOVD 0(R0), R4
+	ADD R4, R5
+	ADD $3, R6
+	AND $-4, R6
+	MOVD R6, R4
+	LSL $2, R4
+	ADD R5, R4
+	MOVD $0, R7
+	VDUP V0.D[0], V1.D2
+	MOVD 88(R0), R8
+	CMP R6, R7
+	BGE skip11
+
+loop12:
+	ADD R7<<2, R5, R9
+	MOVWU 0(R9), R10
+	MOVWU 4(R9), R11
+	MOVWU 8(R9), R12
+	MOVWU 12(R9), R13
+	ADD R10<<3, R8, R9
+	FMOVD (R9), F0
+	ADD R11<<3, R8, R10
+	VLD1 (R10), V0.D[1]
+	ADD R12<<3, R8, R11
+	FMOVD (R11), F2
+	ADD R13<<3, R8, R12
+	VLD1 (R12), V2.D[1]
+	ADD R7<<3, R4, R13
+	FLDPQ 0(R13), (F3, F4)
+	VFMLA V3.D2, V1.D2, V0.D2
+	VFMLA V4.D2, V1.D2, V2.D2
+	VST1 V0.D[0], (R9)
+	VST1 V0.D[1], (R10)
+	VST1 V2.D[0], (R11)
+	VST1 V2.D[1], (R12)
+	ADD $4, R7
+	CMP R6, R7
+	BLT loop12
+
+skip11:
+
+done10:
+	ADD $4, R1
+	ADD $8, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop13:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop14:
 	MOVWU 0(R1), R6
 	LSL $4, R6
 	MOVD 8(R0), R7
@@ -9421,9 +10331,9 @@ loop2:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip4
+	BGE skip16
 
-loop5:
+loop17:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -9443,7 +10353,7 @@ loop5:
 	VFMLA V7.D2, V5.D2, V1.D2
 	ADD $4, R9
 	CMP R8, R9
-	BGE done3
+	BGE done15
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -9463,11 +10373,11 @@ loop5:
 	VFMLA V7.D2, V5.D2, V3.D2
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop5
+	BLT loop17
 
-skip4:
+skip16:
 
-done3:
+done15:
 	WORD $0x4e62d404 // FADD V4.2D, V0.2D, V2.2D
 	WORD $0x4e63d420 // FADD V0.2D, V1.2D, V3.2D
 	WORD $0x4e60d481 // FADD V1.2D, V4.2D, V0.2D
@@ -9522,20 +10432,20 @@ done3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip6
+	BGE skip18
 
-loop7:
+loop19:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop7
+	BLT loop19
 
-skip6:
+skip18:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip8
+	BEQ skip20
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -9556,9 +10466,9 @@ skip6:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip10
+	BGE skip22
 
-loop11:
+loop23:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9574,13 +10484,13 @@ loop11:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop11
+	BLT loop23
 
-skip10:
+skip22:
 
-done9:
+done21:
 
-skip8:
+skip20:
 	MOVD 112(R0), R6
 	MOVWU 0(R1), R7
 	LSL $4, R7
@@ -9595,7 +10505,7 @@ skip8:
 	FMULD F3, F2, F5
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip13
+	BNE skip25
 	FMOVD 224(R6), F2
 	FMOVD 192(R6), F3
 	VFMLA V3.D2, V1.D2, V2.D2
@@ -9612,9 +10522,9 @@ skip8:
 	FMIND F2, F7, F3
 	FMULD F3, F6, F2
 	VMOV V2.B16, V5.B16
-	JMP done12
+	JMP done24
 
-skip13:
+skip25:
 	FMOVD 256(R26), F2
 	FMULD F2, F1, F3
 	FMULD F4, F3, F2
@@ -9656,17 +10566,20 @@ skip13:
 	FDIVD F2, F1, F0
 	VMOV V0.B16, V5.B16
 
-done12:
+done24:
 	FMOVD F5, 0(R2)
 	ADD $4, R1
 	ADD $8, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop14
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip26
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop14:
+loop27:
 	FMOVD 0(R2), F0
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -9687,9 +10600,9 @@ loop14:
 	VDUP V0.D[0], V1.D2
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip16
+	BGE skip29
 
-loop17:
+loop30:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9713,19 +10626,23 @@ loop17:
 	VST1 V2.D[1], (R13)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop17
+	BLT loop30
 
-skip16:
+skip29:
 
-done15:
+done28:
 	ADD $4, R1
 	ADD $8, R2
 	CMP R4, R1
-	BLE loop14
+	BLE loop27
+
+skip26:
 	ADD $16, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop13
+
+done1:
 	RET
 
 TEXT ·batchStepsSparseNEONF32x2(SB), NOSPLIT|NOFRAME, $0-8
@@ -9734,15 +10651,195 @@ TEXT ·batchStepsSparseNEONF32x2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FMOVD 0(R2), F0
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	PRFM 0(R5), PLDL1KEEP
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $32, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $8, R5
+	MUL R5, R6
+	MOVD $2048, R5
+	CMP R5, R6
+	CSEL GT, R5, R6, R6
+	ADD R4, R6
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	CMP R6, R4
+	BGE skip4
+
+loop5:
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	BLT loop5
+
+skip4:
+	ADD $-4, R6, R4
+	PRFM 0(R4), PLDL1KEEP
+	MOVD 80(R0), R4
+	CMP $0, R4
+	BEQ skip6
+	MOVD R1, R4
+	ADD $8, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $32, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $0, R5
+	MOVD 88(R0), R7
+	CMP R6, R5
+	BGE skip8
+
+loop9:
+	ADD R5<<2, R4, R8
+	MOVWU 0(R8), R9
+	MOVWU 4(R8), R10
+	MOVWU 8(R8), R11
+	MOVWU 12(R8), R12
+	ADD R9<<3, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R10<<3, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R11<<3, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R12<<3, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD $4, R5
+	CMP R6, R5
+	BLT loop9
+
+skip8:
+
+done7:
+
+skip6:
+	MOVWU 0(R1), R4
+	LSL $4, R4
+	MOVD 8(R0), R5
+	ADD R5, R4
+	MOVWU 0(R4), R5
+	MOVWU 4(R4), R6
+	MOVD $32, R4
+	MUL R4, R5
+	MOVD 0(R0), R4
+	ADD R4, R5
+	ADD $3, R6
+	AND $-4, R6
+	MOVD R6, R4
+	LSL $2, R4
+	ADD R5, R4
+	MOVD $0, R7
+	MOVD 88(R0), R8
+	CMP R6, R7
+	BGE skip11
+
+loop12:
+	ADD R7<<2, R5, R9
+	MOVWU 0(R9), R10
+	MOVWU 4(R9), R11
+	MOVWU 8(R9), R12
+	MOVWU 12(R9), R13
+	ADD R7<<2, R4, R9
+	VLD1R (R9), [V1.S4]
+	ADD R10<<3, R8, R14
+	FMOVD 0(R14), F2
+	VFMLA V1.S4, V0.S4, V2.S4
+	FMOVD F2, 0(R14)
+	ADD $4, R9, R10
+	VLD1R (R10), [V1.S4]
+	ADD R11<<3, R8, R10
+	FMOVD 0(R10), F2
+	VFMLA V1.S4, V0.S4, V2.S4
+	FMOVD F2, 0(R10)
+	ADD $8, R9, R10
+	VLD1R (R10), [V1.S4]
+	ADD R12<<3, R8, R10
+	FMOVD 0(R10), F2
+	VFMLA V1.S4, V0.S4, V2.S4
+	FMOVD F2, 0(R10)
+	ADD $12, R9, R10
+	VLD1R (R10), [V1.S4]
+	ADD R13<<3, R8, R9
+	FMOVD 0(R9), F2
+	VFMLA V1.S4, V0.S4, V2.S4
+	FMOVD F2, 0(R9)
+	ADD $4, R7
+	CMP R6, R7
+	BLT loop12
+
+skip11:
+
+done10:
+	ADD $4, R1
+	ADD $8, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop13:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop14:
 	MOVWU 0(R1), R6
 	LSL $4, R6
 	MOVD 8(R0), R7
@@ -9763,9 +10860,9 @@ loop2:
 	VMOVI $0, V1.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip4
+	BGE skip16
 
-loop5:
+loop17:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -9784,7 +10881,7 @@ loop5:
 	VFMLA V3.S4, V2.S4, V0.S4
 	ADD $4, R9
 	CMP R8, R9
-	BGE done3
+	BGE done15
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -9803,11 +10900,11 @@ loop5:
 	VFMLA V3.S4, V2.S4, V1.S4
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop5
+	BLT loop17
 
-skip4:
+skip16:
 
-done3:
+done15:
 	WORD $0x4e21d402 // FADD V2.4S, V0.4S, V1.4S
 	WORD $0x6e22d440 // FADDP V0.4S, V2.4S, V2.4S
 	WORD $0x6e20d401 // FADDP V1.4S, V0.4S, V0.4S
@@ -9861,20 +10958,20 @@ done3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip6
+	BGE skip18
 
-loop7:
+loop19:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop7
+	BLT loop19
 
-skip6:
+skip18:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip8
+	BEQ skip20
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -9895,9 +10992,9 @@ skip6:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip10
+	BGE skip22
 
-loop11:
+loop23:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -9913,13 +11010,13 @@ loop11:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop11
+	BLT loop23
 
-skip10:
+skip22:
 
-done9:
+done21:
 
-skip8:
+skip20:
 	MOVD 112(R0), R6
 	VDUP V1.S[0], V0.S4
 	MOVWU 0(R1), R7
@@ -9936,7 +11033,7 @@ skip8:
 	WORD $0x6e23dc45 // FMUL V5.4S, V2.4S, V3.4S
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip13
+	BNE skip25
 	FMOVD 112(R6), F2
 	FMOVD 96(R6), F3
 	VFMLA V3.S4, V1.S4, V2.S4
@@ -9953,9 +11050,9 @@ skip8:
 	WORD $0x4ea2f4e3 // FMIN V3.4S, V7.4S, V2.4S
 	WORD $0x6e23dcc2 // FMUL V2.4S, V6.4S, V3.4S
 	VMOV V2.B16, V5.B16
-	JMP done12
+	JMP done24
 
-skip13:
+skip25:
 	FMOVD 0(R26), F2
 	WORD $0x6e22dc23 // FMUL V3.4S, V1.4S, V2.4S
 	WORD $0x6e24dc62 // FMUL V2.4S, V3.4S, V4.4S
@@ -9987,17 +11084,20 @@ skip13:
 	WORD $0x6e22fc20 // FDIV V0.4S, V1.4S, V2.4S
 	VMOV V0.B16, V5.B16
 
-done12:
+done24:
 	FMOVD F5, 0(R2)
 	ADD $4, R1
 	ADD $8, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop14
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip26
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop14:
+loop27:
 	FMOVD 0(R2), F0
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -10017,9 +11117,9 @@ loop14:
 	MOVD $0, R8
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip16
+	BGE skip29
 
-loop17:
+loop30:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10051,19 +11151,23 @@ loop17:
 	FMOVD F2, 0(R10)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop17
+	BLT loop30
 
-skip16:
+skip29:
 
-done15:
+done28:
 	ADD $4, R1
 	ADD $8, R2
 	CMP R4, R1
-	BLE loop14
+	BLE loop27
+
+skip26:
 	ADD $16, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop13
+
+done1:
 	RET
 
 TEXT ·batchStepsSparseNEONF64x2(SB), NOSPLIT|NOFRAME, $0-8
@@ -10072,15 +11176,195 @@ TEXT ·batchStepsSparseNEONF64x2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FMOVQ 0(R2), F0
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	PRFM 0(R5), PLDL1KEEP
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $48, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $12, R5
+	MUL R5, R6
+	MOVD $2048, R5
+	CMP R5, R6
+	CSEL GT, R5, R6, R6
+	ADD R4, R6
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	CMP R6, R4
+	BGE skip4
+
+loop5:
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	BLT loop5
+
+skip4:
+	ADD $-4, R6, R4
+	PRFM 0(R4), PLDL1KEEP
+	MOVD 80(R0), R4
+	CMP $0, R4
+	BEQ skip6
+	MOVD R1, R4
+	ADD $8, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $48, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $0, R5
+	MOVD 88(R0), R7
+	CMP R6, R5
+	BGE skip8
+
+loop9:
+	ADD R5<<2, R4, R8
+	MOVWU 0(R8), R9
+	MOVWU 4(R8), R10
+	MOVWU 8(R8), R11
+	MOVWU 12(R8), R12
+	ADD R9<<4, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R10<<4, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R11<<4, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R12<<4, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD $4, R5
+	CMP R6, R5
+	BLT loop9
+
+skip8:
+
+done7:
+
+skip6:
+	MOVWU 0(R1), R4
+	LSL $4, R4
+	MOVD 8(R0), R5
+	ADD R5, R4
+	MOVWU 0(R4), R5
+	MOVWU 4(R4), R6
+	MOVD $48, R4
+	MUL R4, R5
+	MOVD 0(R0), R4
+	ADD R4, R5
+	ADD $3, R6
+	AND $-4, R6
+	MOVD R6, R4
+	LSL $2, R4
+	ADD R5, R4
+	MOVD $0, R7
+	MOVD 88(R0), R8
+	CMP R6, R7
+	BGE skip11
+
+loop12:
+	ADD R7<<2, R5, R9
+	MOVWU 0(R9), R10
+	MOVWU 4(R9), R11
+	MOVWU 8(R9), R12
+	MOVWU 12(R9), R13
+	ADD R7<<3, R4, R9
+	VLD1R (R9), [V1.D2]
+	ADD R10<<4, R8, R14
+	FMOVQ 0(R14), F2
+	VFMLA V1.D2, V0.D2, V2.D2
+	FMOVQ F2, 0(R14)
+	ADD $8, R9, R10
+	VLD1R (R10), [V1.D2]
+	ADD R11<<4, R8, R10
+	FMOVQ 0(R10), F2
+	VFMLA V1.D2, V0.D2, V2.D2
+	FMOVQ F2, 0(R10)
+	ADD $16, R9, R10
+	VLD1R (R10), [V1.D2]
+	ADD R12<<4, R8, R10
+	FMOVQ 0(R10), F2
+	VFMLA V1.D2, V0.D2, V2.D2
+	FMOVQ F2, 0(R10)
+	ADD $24, R9, R10
+	VLD1R (R10), [V1.D2]
+	ADD R13<<4, R8, R9
+	FMOVQ 0(R9), F2
+	VFMLA V1.D2, V0.D2, V2.D2
+	FMOVQ F2, 0(R9)
+	ADD $4, R7
+	CMP R6, R7
+	BLT loop12
+
+skip11:
+
+done10:
+	ADD $4, R1
+	ADD $16, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop13:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop14:
 	MOVWU 0(R1), R6
 	LSL $4, R6
 	MOVD 8(R0), R7
@@ -10103,9 +11387,9 @@ loop2:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip4
+	BGE skip16
 
-loop5:
+loop17:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -10125,7 +11409,7 @@ loop5:
 	VFMLA V7.D2, V5.D2, V1.D2
 	ADD $4, R9
 	CMP R8, R9
-	BGE done3
+	BGE done15
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -10145,11 +11429,11 @@ loop5:
 	VFMLA V7.D2, V5.D2, V3.D2
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop5
+	BLT loop17
 
-skip4:
+skip16:
 
-done3:
+done15:
 	WORD $0x4e62d404 // FADD V4.2D, V0.2D, V2.2D
 	WORD $0x4e63d420 // FADD V0.2D, V1.2D, V3.2D
 	WORD $0x4e60d481 // FADD V1.2D, V4.2D, V0.2D
@@ -10204,20 +11488,20 @@ done3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip6
+	BGE skip18
 
-loop7:
+loop19:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop7
+	BLT loop19
 
-skip6:
+skip18:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip8
+	BEQ skip20
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -10238,9 +11522,9 @@ skip6:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip10
+	BGE skip22
 
-loop11:
+loop23:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10256,13 +11540,13 @@ loop11:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop11
+	BLT loop23
 
-skip10:
+skip22:
 
-done9:
+done21:
 
-skip8:
+skip20:
 	MOVD 112(R0), R6
 	VDUP V0.D[0], V1.D2
 	MOVWU 0(R1), R7
@@ -10279,7 +11563,7 @@ skip8:
 	WORD $0x6e63dc45 // FMUL V5.2D, V2.2D, V3.2D
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip13
+	BNE skip25
 	FMOVQ 224(R6), F2
 	FMOVQ 192(R6), F3
 	VFMLA V3.D2, V0.D2, V2.D2
@@ -10296,9 +11580,9 @@ skip8:
 	WORD $0x4ee2f4e3 // FMIN V3.2D, V7.2D, V2.2D
 	WORD $0x6e63dcc2 // FMUL V2.2D, V6.2D, V3.2D
 	VMOV V2.B16, V5.B16
-	JMP done12
+	JMP done24
 
-skip13:
+skip25:
 	FMOVQ 256(R26), F2
 	WORD $0x6e62dc03 // FMUL V3.2D, V0.2D, V2.2D
 	WORD $0x6e64dc62 // FMUL V2.2D, V3.2D, V4.2D
@@ -10340,17 +11624,20 @@ skip13:
 	WORD $0x6e62fc01 // FDIV V1.2D, V0.2D, V2.2D
 	VMOV V1.B16, V5.B16
 
-done12:
+done24:
 	FMOVQ F5, 0(R2)
 	ADD $4, R1
 	ADD $16, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop14
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip26
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop14:
+loop27:
 	FMOVQ 0(R2), F0
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -10370,9 +11657,9 @@ loop14:
 	MOVD $0, R8
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip16
+	BGE skip29
 
-loop17:
+loop30:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10404,19 +11691,23 @@ loop17:
 	FMOVQ F2, 0(R10)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop17
+	BLT loop30
 
-skip16:
+skip29:
 
-done15:
+done28:
 	ADD $4, R1
 	ADD $16, R2
 	CMP R4, R1
-	BLE loop14
+	BLE loop27
+
+skip26:
 	ADD $32, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop13
+
+done1:
 	RET
 
 TEXT ·batchStepsSparseNEONF32x4(SB), NOSPLIT|NOFRAME, $0-8
@@ -10425,15 +11716,195 @@ TEXT ·batchStepsSparseNEONF32x4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FMOVQ 0(R2), F0
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	PRFM 0(R5), PLDL1KEEP
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $32, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $8, R5
+	MUL R5, R6
+	MOVD $2048, R5
+	CMP R5, R6
+	CSEL GT, R5, R6, R6
+	ADD R4, R6
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	CMP R6, R4
+	BGE skip4
+
+loop5:
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	BLT loop5
+
+skip4:
+	ADD $-4, R6, R4
+	PRFM 0(R4), PLDL1KEEP
+	MOVD 80(R0), R4
+	CMP $0, R4
+	BEQ skip6
+	MOVD R1, R4
+	ADD $8, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $32, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $0, R5
+	MOVD 88(R0), R7
+	CMP R6, R5
+	BGE skip8
+
+loop9:
+	ADD R5<<2, R4, R8
+	MOVWU 0(R8), R9
+	MOVWU 4(R8), R10
+	MOVWU 8(R8), R11
+	MOVWU 12(R8), R12
+	ADD R9<<4, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R10<<4, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R11<<4, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R12<<4, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD $4, R5
+	CMP R6, R5
+	BLT loop9
+
+skip8:
+
+done7:
+
+skip6:
+	MOVWU 0(R1), R4
+	LSL $4, R4
+	MOVD 8(R0), R5
+	ADD R5, R4
+	MOVWU 0(R4), R5
+	MOVWU 4(R4), R6
+	MOVD $32, R4
+	MUL R4, R5
+	MOVD 0(R0), R4
+	ADD R4, R5
+	ADD $3, R6
+	AND $-4, R6
+	MOVD R6, R4
+	LSL $2, R4
+	ADD R5, R4
+	MOVD $0, R7
+	MOVD 88(R0), R8
+	CMP R6, R7
+	BGE skip11
+
+loop12:
+	ADD R7<<2, R5, R9
+	MOVWU 0(R9), R10
+	MOVWU 4(R9), R11
+	MOVWU 8(R9), R12
+	MOVWU 12(R9), R13
+	ADD R7<<2, R4, R9
+	VLD1R (R9), [V1.S4]
+	ADD R10<<4, R8, R14
+	FMOVQ 0(R14), F2
+	VFMLA V1.S4, V0.S4, V2.S4
+	FMOVQ F2, 0(R14)
+	ADD $4, R9, R10
+	VLD1R (R10), [V1.S4]
+	ADD R11<<4, R8, R10
+	FMOVQ 0(R10), F2
+	VFMLA V1.S4, V0.S4, V2.S4
+	FMOVQ F2, 0(R10)
+	ADD $8, R9, R10
+	VLD1R (R10), [V1.S4]
+	ADD R12<<4, R8, R10
+	FMOVQ 0(R10), F2
+	VFMLA V1.S4, V0.S4, V2.S4
+	FMOVQ F2, 0(R10)
+	ADD $12, R9, R10
+	VLD1R (R10), [V1.S4]
+	ADD R13<<4, R8, R9
+	FMOVQ 0(R9), F2
+	VFMLA V1.S4, V0.S4, V2.S4
+	FMOVQ F2, 0(R9)
+	ADD $4, R7
+	CMP R6, R7
+	BLT loop12
+
+skip11:
+
+done10:
+	ADD $4, R1
+	ADD $16, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop13:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop14:
 	MOVWU 0(R1), R6
 	LSL $4, R6
 	MOVD 8(R0), R7
@@ -10456,9 +11927,9 @@ loop2:
 	VMOVI $0, V3.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip4
+	BGE skip16
 
-loop5:
+loop17:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -10486,11 +11957,11 @@ loop5:
 	VFMLA V5.S4, V4.S4, V3.S4
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop5
+	BLT loop17
 
-skip4:
+skip16:
 
-done3:
+done15:
 	WORD $0x4e22d404 // FADD V4.4S, V0.4S, V2.4S
 	WORD $0x4e23d420 // FADD V0.4S, V1.4S, V3.4S
 	WORD $0x4e20d481 // FADD V1.4S, V4.4S, V0.4S
@@ -10544,20 +12015,20 @@ done3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip6
+	BGE skip18
 
-loop7:
+loop19:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop7
+	BLT loop19
 
-skip6:
+skip18:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip8
+	BEQ skip20
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -10578,9 +12049,9 @@ skip6:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip10
+	BGE skip22
 
-loop11:
+loop23:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10596,13 +12067,13 @@ loop11:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop11
+	BLT loop23
 
-skip10:
+skip22:
 
-done9:
+done21:
 
-skip8:
+skip20:
 	MOVD 112(R0), R6
 	MOVWU 0(R1), R7
 	LSL $4, R7
@@ -10618,7 +12089,7 @@ skip8:
 	WORD $0x6e23dc45 // FMUL V5.4S, V2.4S, V3.4S
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip13
+	BNE skip25
 	FMOVQ 112(R6), F2
 	FMOVQ 96(R6), F3
 	VFMLA V3.S4, V0.S4, V2.S4
@@ -10635,9 +12106,9 @@ skip8:
 	WORD $0x4ea2f4e3 // FMIN V3.4S, V7.4S, V2.4S
 	WORD $0x6e23dcc2 // FMUL V2.4S, V6.4S, V3.4S
 	VMOV V2.B16, V5.B16
-	JMP done12
+	JMP done24
 
-skip13:
+skip25:
 	FMOVQ 0(R26), F2
 	WORD $0x6e22dc03 // FMUL V3.4S, V0.4S, V2.4S
 	WORD $0x6e24dc62 // FMUL V2.4S, V3.4S, V4.4S
@@ -10669,17 +12140,20 @@ skip13:
 	WORD $0x6e22fc01 // FDIV V1.4S, V0.4S, V2.4S
 	VMOV V1.B16, V5.B16
 
-done12:
+done24:
 	FMOVQ F5, 0(R2)
 	ADD $4, R1
 	ADD $16, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop14
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip26
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop14:
+loop27:
 	FMOVQ 0(R2), F0
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -10699,9 +12173,9 @@ loop14:
 	MOVD $0, R8
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip16
+	BGE skip29
 
-loop17:
+loop30:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10733,19 +12207,23 @@ loop17:
 	FMOVQ F2, 0(R10)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop17
+	BLT loop30
 
-skip16:
+skip29:
 
-done15:
+done28:
 	ADD $4, R1
 	ADD $16, R2
 	CMP R4, R1
-	BLE loop14
+	BLE loop27
+
+skip26:
 	ADD $32, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop13
+
+done1:
 	RET
 
 TEXT ·batchStepsSparseNEONF64x4(SB), NOSPLIT|NOFRAME, $0-8
@@ -10754,15 +12232,199 @@ TEXT ·batchStepsSparseNEONF64x4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 24(R0), R1
 	MOVD 96(R0), R2
 	MOVD 104(R0), R3
+	MOVD 136(R0), R4
+	CMP $2, R4
+	BNE skip2
 
-loop1:
+loop3:
+	FLDPQ 0(R2), (F0, F1)
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	PRFM 0(R5), PLDL1KEEP
+	MOVD R1, R4
+	MOVD 48(R0), R5
+	ADD R5, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $48, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $12, R5
+	MUL R5, R6
+	MOVD $2048, R5
+	CMP R5, R6
+	CSEL GT, R5, R6, R6
+	ADD R4, R6
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	CSEL GT, R6, R4, R4
+	CMP R6, R4
+	BGE skip4
+
+loop5:
+	PRFM 0(R4), PLDL1KEEP
+	ADD $64, R4
+	CMP R6, R4
+	BLT loop5
+
+skip4:
+	ADD $-4, R6, R4
+	PRFM 0(R4), PLDL1KEEP
+	MOVD 80(R0), R4
+	CMP $0, R4
+	BEQ skip6
+	MOVD R1, R4
+	ADD $8, R4
+	MOVD 40(R0), R5
+	CMP R5, R4
+	CSEL GT, R5, R4, R4
+	MOVWU 0(R4), R5
+	LSL $4, R5
+	MOVD 8(R0), R4
+	ADD R4, R5
+	MOVWU 0(R5), R4
+	MOVWU 4(R5), R6
+	MOVD $48, R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	ADD $3, R6
+	AND $-4, R6
+	MOVD $0, R5
+	MOVD 88(R0), R7
+	CMP R6, R5
+	BGE skip8
+
+loop9:
+	ADD R5<<2, R4, R8
+	MOVWU 0(R8), R9
+	MOVWU 4(R8), R10
+	MOVWU 8(R8), R11
+	MOVWU 12(R8), R12
+	ADD R9<<5, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R10<<5, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R11<<5, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD R12<<5, R7, R8
+	PRFM 0(R8), PLDL1KEEP
+	ADD $4, R5
+	CMP R6, R5
+	BLT loop9
+
+skip8:
+
+done7:
+
+skip6:
+	MOVWU 0(R1), R4
+	LSL $4, R4
+	MOVD 8(R0), R5
+	ADD R5, R4
+	MOVWU 0(R4), R5
+	MOVWU 4(R4), R6
+	MOVD $48, R4
+	MUL R4, R5
+	MOVD 0(R0), R4
+	ADD R4, R5
+	ADD $3, R6
+	AND $-4, R6
+	MOVD R6, R4
+	LSL $2, R4
+	ADD R5, R4
+	MOVD $0, R7
+	MOVD 88(R0), R8
+	CMP R6, R7
+	BGE skip11
+
+loop12:
+	ADD R7<<2, R5, R9
+	MOVWU 0(R9), R10
+	MOVWU 4(R9), R11
+	MOVWU 8(R9), R12
+	MOVWU 12(R9), R13
+	ADD R7<<3, R4, R9
+	VLD1R (R9), [V2.D2]
+	ADD R10<<5, R8, R14
+	FLDPQ 0(R14), (F3, F4)
+	VFMLA V2.D2, V0.D2, V3.D2
+	VFMLA V2.D2, V1.D2, V4.D2
+	FSTPQ (F3, F4), 0(R14)
+	ADD $8, R9, R10
+	VLD1R (R10), [V2.D2]
+	ADD R11<<5, R8, R10
+	FLDPQ 0(R10), (F3, F4)
+	VFMLA V2.D2, V0.D2, V3.D2
+	VFMLA V2.D2, V1.D2, V4.D2
+	FSTPQ (F3, F4), 0(R10)
+	ADD $16, R9, R10
+	VLD1R (R10), [V2.D2]
+	ADD R12<<5, R8, R10
+	FLDPQ 0(R10), (F3, F4)
+	VFMLA V2.D2, V0.D2, V3.D2
+	VFMLA V2.D2, V1.D2, V4.D2
+	FSTPQ (F3, F4), 0(R10)
+	ADD $24, R9, R10
+	VLD1R (R10), [V2.D2]
+	ADD R13<<5, R8, R9
+	FLDPQ 0(R9), (F3, F4)
+	VFMLA V2.D2, V0.D2, V3.D2
+	VFMLA V2.D2, V1.D2, V4.D2
+	FSTPQ (F3, F4), 0(R9)
+	ADD $4, R7
+	CMP R6, R7
+	BLT loop12
+
+skip11:
+
+done10:
+	ADD $4, R1
+	ADD $32, R2
+	MOVD 32(R0), R4
+	CMP R4, R1
+	BLE loop3
+	JMP done1
+
+skip2:
+
+loop13:
 	MOVD R1, R4
 	MOVD 128(R0), R5
 	ADD R5, R4
 	MOVD R2, R5
 	SUB $4, R4
 
-loop2:
+loop14:
 	MOVWU 0(R1), R6
 	LSL $4, R6
 	MOVD 8(R0), R7
@@ -10789,9 +12451,9 @@ loop2:
 	VMOVI $0, V7.B16
 	MOVD 88(R0), R10
 	CMP R8, R9
-	BGE skip4
+	BGE skip16
 
-loop5:
+loop17:
 	ADD R9<<2, R7, R11
 	MOVWU 0(R11), R12
 	MOVWU 4(R11), R13
@@ -10823,11 +12485,11 @@ loop5:
 	VFMLA V10.D2, V8.D2, V7.D2
 	ADD $4, R9
 	CMP R8, R9
-	BLT loop5
+	BLT loop17
 
-skip4:
+skip16:
 
-done3:
+done15:
 	WORD $0x4e64d408 // FADD V8.2D, V0.2D, V4.2D
 	WORD $0x4e65d420 // FADD V0.2D, V1.2D, V5.2D
 	WORD $0x4e66d441 // FADD V1.2D, V2.2D, V6.2D
@@ -10884,20 +12546,20 @@ done3:
 	CMP R8, R6
 	CSEL GT, R8, R6, R6
 	CMP R8, R6
-	BGE skip6
+	BGE skip18
 
-loop7:
+loop19:
 	PRFM 0(R6), PLDL1KEEP
 	ADD $64, R6
 	CMP R8, R6
-	BLT loop7
+	BLT loop19
 
-skip6:
+skip18:
 	ADD $-4, R8, R6
 	PRFM 0(R6), PLDL1KEEP
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ skip8
+	BEQ skip20
 	MOVD R1, R6
 	ADD $8, R6
 	MOVD 40(R0), R7
@@ -10918,9 +12580,9 @@ skip6:
 	MOVD $0, R7
 	MOVD 88(R0), R9
 	CMP R8, R7
-	BGE skip10
+	BGE skip22
 
-loop11:
+loop23:
 	ADD R7<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -10936,13 +12598,13 @@ loop11:
 	PRFM 0(R10), PLDL1KEEP
 	ADD $4, R7
 	CMP R8, R7
-	BLT loop11
+	BLT loop23
 
-skip10:
+skip22:
 
-done9:
+done21:
 
-skip8:
+skip20:
 	MOVD 112(R0), R6
 	MOVWU 0(R1), R7
 	LSL $4, R7
@@ -10960,7 +12622,7 @@ skip8:
 	WORD $0x6e68dca4 // FMUL V4.2D, V5.2D, V8.2D
 	MOVD 120(R0), R7
 	CMP $0, R7
-	BNE skip13
+	BNE skip25
 	FLDPQ 224(R6), (F5, F6)
 	FLDPQ 192(R6), (F8, F10)
 	VFMLA V8.D2, V0.D2, V5.D2
@@ -10987,9 +12649,9 @@ skip8:
 	WORD $0x6e6adca8 // FMUL V8.2D, V5.2D, V10.2D
 	VMOV V6.B16, V9.B16
 	VMOV V8.B16, V4.B16
-	JMP done12
+	JMP done24
 
-skip13:
+skip25:
 	FLDPQ 256(R26), (F5, F6)
 	WORD $0x6e65dc08 // FMUL V8.2D, V0.2D, V5.2D
 	WORD $0x6e66dc05 // FMUL V5.2D, V0.2D, V6.2D
@@ -11059,17 +12721,20 @@ skip13:
 	VMOV V3.B16, V9.B16
 	VMOV V0.B16, V4.B16
 
-done12:
+done24:
 	FSTPQ (F9, F4), 0(R2)
 	ADD $4, R1
 	ADD $32, R2
 	CMP R4, R1
-	BLE loop2
+	BLE loop14
+	MOVD 136(R0), R6
+	CMP $0, R6
+	BNE skip26
 	MOVD 128(R0), R6
 	SUB R6, R1
 	MOVD R5, R2
 
-loop14:
+loop27:
 	FLDPQ 0(R2), (F0, F1)
 	MOVWU 0(R1), R5
 	LSL $4, R5
@@ -11089,9 +12754,9 @@ loop14:
 	MOVD $0, R8
 	MOVD 88(R0), R9
 	CMP R7, R8
-	BGE skip16
+	BGE skip29
 
-loop17:
+loop30:
 	ADD R8<<2, R6, R10
 	MOVWU 0(R10), R11
 	MOVWU 4(R10), R12
@@ -11127,19 +12792,23 @@ loop17:
 	FSTPQ (F3, F4), 0(R10)
 	ADD $4, R8
 	CMP R7, R8
-	BLT loop17
+	BLT loop30
 
-skip16:
+skip29:
 
-done15:
+done28:
 	ADD $4, R1
 	ADD $32, R2
 	CMP R4, R1
-	BLE loop14
+	BLE loop27
+
+skip26:
 	ADD $64, R3
 	MOVD 32(R0), R4
 	CMP R4, R1
-	BLE loop1
+	BLE loop13
+
+done1:
 	RET
 
 TEXT ·marginsDenseNEONF32(SB), NOSPLIT|NOFRAME, $0-8

@@ -32,7 +32,8 @@ type Matrix[T Float] interface {
 	stored() *storage[T]
 }
 
-// storage is what the kernels see of a matrix.
+// storage is what the kernels see of a matrix. Its shape never changes, even if
+// the matrix that points at it is assigned to.
 type storage[T Float] struct {
 	rows, columns, width int
 	sparse               bool
@@ -117,21 +118,29 @@ func (s *storage[T]) measure() {
 	s.pieceRows = min(max(pieceBytes/s.rowBytes, 1), maxPiece)
 }
 
-// admit panics unless every draw is a row, and tells the race detector that those rows are read.
+// admit panics unless every draw is a row.
 func (s *storage[T]) admit(draws []int32) {
+	if err := s.check(draws); err != nil {
+		panic("simdsgd: " + err.Error())
+	}
+}
+
+// check makes sure that every draw is a row, and tells the race detector that those rows are read.
+func (s *storage[T]) check(draws []int32) error {
 	rows, rest := uint32(s.rows), draws
 	for !raceEnabled && len(rest) >= 4 && uint32(rest[0]) < rows && uint32(rest[1]) < rows && uint32(rest[2]) < rows && uint32(rest[3]) < rows {
 		rest = rest[4:]
 	}
 	for _, i := range rest {
 		if uint32(i) >= rows {
-			panic(fmt.Sprintf("simdsgd: row %d of a matrix with %d rows", i, rows))
+			return fmt.Errorf("row %d of a matrix with %d rows", i, rows)
 		}
 		if raceEnabled {
 			raceRead(s.Values(int(i)))
 			raceRead(unsafe.Slice(s.label(int(i)), 1))
 		}
 	}
+	return nil
 }
 
 // MaxDimension is the most rows, and the most columns, that a matrix can have.

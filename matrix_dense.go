@@ -4,7 +4,7 @@ import "math"
 
 // DenseMatrix is labelled rows that each start on a cache line and are padded
 // with zeros to the end of one.
-type DenseMatrix[T Float] struct{ storage[T] }
+type DenseMatrix[T Float] struct{ *storage[T] }
 
 // DenseBytes returns the memory that [NewDenseMatrix] would take.
 func DenseBytes[T Float](rows, columns int) float64 {
@@ -19,7 +19,7 @@ func NewDenseMatrix[T Float](rows, columns int) (*DenseMatrix[T], error) {
 		return nil, err
 	}
 	width := denseWidth[T](columns)
-	m := &DenseMatrix[T]{storage[T]{
+	m := &DenseMatrix[T]{&storage[T]{
 		rows: rows, columns: columns, width: width,
 		values: aligned[T](rows * width), labels: aligned[T](rows),
 	}}

@@ -8,7 +8,7 @@ import (
 
 // SparseMatrix is labelled sparse rows, checked once as they are set. A row's
 // indices and values lie side by side, so that one run of cache lines holds it.
-type SparseMatrix[T Float] struct{ storage[T] }
+type SparseMatrix[T Float] struct{ *storage[T] }
 
 // groupLength is the multiple to which a sparse row is padded, so that the loops
 // over it need no tail. The padding comes first, as zeros in the column of the
@@ -50,7 +50,7 @@ func NewSparseMatrix[T Float](columns int, counts []int32) (*SparseMatrix[T], er
 	if err := checkShape(len(counts), columns, SparseBytes[T](len(counts), groups*groupLength)); err != nil {
 		return nil, err
 	}
-	m := &SparseMatrix[T]{storage[T]{
+	m := &SparseMatrix[T]{&storage[T]{
 		rows: len(counts), columns: columns, width: max(1, columns), sparse: true,
 		heads: aligned[head[T]](len(counts)),
 		// A spare group at each end: even an empty row has a word before it and one after.

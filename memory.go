@@ -27,7 +27,7 @@ func aligned[E any](n int) []E {
 		panic("simdsgd: length out of range")
 	}
 	boundary := lineBytes
-	if n*sizeOf[E]() >= hugePageBytes/2 {
+	if n*sizeOf[E]() >= hugePageBytes {
 		boundary = hugePageBytes
 	}
 	size := roundUp(max(1, n*sizeOf[E]()), boundary)

@@ -1,7 +1,8 @@
 package simdsgd
 
 // Margins sets out[k] to the product of row rows[k] of m and x, computed in
-// float64 whatever T is. x has m.Width() elements, zero beyond m.Columns().
+// float64 whatever T is. x has m.Width() elements, zero beyond m.Columns(). Where
+// an infinite x would make a margin infinite, it may be NaN.
 func (k Kernels[T]) Margins(m Matrix[T], rows []int32, x, out []float64) {
 	s := m.stored()
 	checkLengths(len(x), s.width)

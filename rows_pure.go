@@ -53,22 +53,24 @@ func readRowsGo[T Float](p piece[T]) {
 const readAhead = 16
 
 // stepsGo takes one model, and in a second lane perhaps the sum behind its average.
-func stepsGo[T Float](p piece[T], b *block[T]) {
-	draws := p.own()
-	for update := range len(draws) / b.batch {
-		// Go cannot prefetch, but the misses of several short rows read together overlap.
-		if at := update * b.batch; at%readAhead == 0 && p.rowBytes < 2<<10 {
-			readRowsGo(piece[T]{p.storage, draws, at, min(readAhead, len(draws)-at)})
+func stepsGo[T Float](p piece[T], b *block[T], s stage) {
+	draws, batch, slopes := p.own(), b.rowsPerUpdate(p, s), b.gains[s.row:]
+	for update := range len(draws) / batch {
+		rows, table := draws[update*batch:][:batch], b.table[2*(s.update+update)*b.lanes:]
+		if s.phase != applyPhase {
+			for k, i := range rows {
+				// Go cannot prefetch, but the misses of several short rows read together overlap.
+				if at := update*batch + k; at%readAhead == 0 && p.rowBytes < 2<<10 {
+					readRowsGo(piece[T]{p.storage, draws, at, min(readAhead, len(draws)-at)})
+				}
+				margin := b.terms[termScale][0] * table[0] * rowDotGo(p.storage, i, b.weights)
+				slopes[k] = T(b.loss.Derivative(float64(margin), float64(p.Label(int(i)))))
+			}
 		}
-		rows, table := draws[update*b.batch:][:b.batch], b.table[2*update*b.lanes:]
-		for k, i := range rows {
-			margin := b.terms[termScale][0] * table[0] * rowDotGo(p.storage, i, b.weights)
-			b.gains[k] = -T(b.loss.Derivative(float64(margin), float64(p.Label(int(i)))))
-		}
-		for lane := range b.lanes {
+		for lane := 0; lane < b.lanes && s.phase != gainsPhase; lane++ {
 			rate := b.terms[termRate][lane] * table[b.lanes+lane]
 			for k, i := range rows {
-				rowAxpyGo(rate*b.gains[k], p.storage, i, b.weights[lane*p.width:])
+				rowAxpyGo(-rate*slopes[k], p.storage, i, b.weights[lane*p.width:])
 			}
 		}
 	}

@@ -50,6 +50,7 @@ type SGD[T Float] struct {
 	span    int // updates in one call of a kernel
 	bundles []*bundle[T]
 	models  []*model
+	workers []*hogwildWorker[T]
 }
 
 // NewSGD returns an SGD on the rows of m, with one model for each scheme.
@@ -64,8 +65,12 @@ func (k Kernels[T]) NewSGD(m Matrix[T], config Config, schemes ...Scheme) (*SGD[
 		return nil, err
 	}
 	config.Batch = max(1, config.Batch)
-	// A call begins and ends with a pass that is not fused, so even long rows come several at a time.
-	s := &SGD[T]{matrix: matrix, batch: config.Batch, span: max(1, max(matrix.pieceRows, 32)/config.Batch)}
+	if sizeOf[T]() == 4 {
+		if err := config.checkFloat32(schemes); err != nil {
+			return nil, err
+		}
+	}
+	s := &SGD[T]{matrix: matrix, batch: config.Batch, span: max(1, matrix.callRows()/config.Batch)}
 	s.models = make([]*model, len(schemes))
 	var plain []*model
 	for i, scheme := range schemes {
@@ -107,6 +112,19 @@ func (c Config) check(columns int, schemes []Scheme) error {
 		if !usable(s.Step) || s.Step == 0 || !usable(s.Decay) || s.Average > WeightedAverage {
 			return fmt.Errorf("scheme %+v needs a finite step above 0, a finite decay of 0 or more, and a known average", s)
 		}
+	}
+	return nil
+}
+
+// checkFloat32 refuses what float32 would silently turn into something else.
+func (c Config) checkFloat32(schemes []Scheme) error {
+	for _, s := range schemes {
+		if s.Step/float64(c.Batch) < 0x1p-139 { // where it is off by 0.1%
+			return fmt.Errorf("step %g is too small for float32: use float64, or scale the rows down", s.Step)
+		}
+	}
+	if j := slices.IndexFunc(c.Start, func(x float64) bool { return math.Abs(x) > math.MaxFloat32 }); j >= 0 {
+		return fmt.Errorf("start weight %d is %g, too large for float32: use float64", j, c.Start[j])
 	}
 	return nil
 }

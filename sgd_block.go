@@ -14,6 +14,26 @@ type block[T Float] struct {
 	scratch []T
 }
 
+// stage is which work of a block one call does. The zero value is whole updates, from the first.
+type stage struct {
+	phase       int
+	update, row int // for a single phase: the update, and the place in its batch of the first row
+}
+
+const (
+	bothPhases = iota
+	gainsPhase // writes the gains
+	applyPhase // adds the rows, times their gains, to the weights
+)
+
+// rowsPerUpdate returns how many rows of p the kernel takes with one entry of the table.
+func (b *block[T]) rowsPerUpdate(p piece[T], s stage) int {
+	if s.phase == bothPhases {
+		return b.batch
+	}
+	return p.count
+}
+
 // The terms of a block. All but the first two describe a [Ramp].
 const (
 	termScale = iota

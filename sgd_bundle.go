@@ -24,6 +24,9 @@ type bundle[T Float] struct {
 	planned  int     // the updates that the table holds
 	least    float64 // the scale is folded into v before it leaves [least, 1/least]
 
+	phased bool // whether each batch is taken one phase at a time
+	aside  []T  // see [bundle.apply]
+
 	history // if the lanes are a pair
 }
 
@@ -38,6 +41,7 @@ func newBundle[T Float](k Kernels[T], matrix *storage[T], l layout, c Config, mo
 		b.settled = aligned[float64](matrix.columns)
 		b.least = 1e-2 // the terms of the average cancel, and the more so the smaller the scale
 	}
+	b.planPhases(matrix)
 	b.plan(span)
 	return b
 }
@@ -99,7 +103,15 @@ func (b *bundle[T]) stepScaled(p piece[T], n int) {
 	if b.lanes == pairLength {
 		b.planAverage(n)
 	}
-	steps(b.kernels.ISA(), p, &b.block)
+	if b.phased {
+		for update := range n {
+			batch := piece[T]{p.storage, p.draws, p.first + update*b.batch, b.batch}
+			b.takePhase(batch, gainsPhase, update)
+			b.apply(batch, update)
+		}
+	} else {
+		steps(b.kernels.ISA(), p, &b.block, stage{})
+	}
 	for _, m := range b.models {
 		m.scale *= m.shrink[n]
 	}
@@ -108,27 +120,17 @@ func (b *bundle[T]) stepScaled(p piece[T], n int) {
 // stepUnscaled takes one update whose 1 − αλ is itself out of the scale's range.
 // It is 0 where αλ = 1, which is how decaying steps begin.
 func (b *bundle[T]) stepUnscaled(p piece[T]) {
+	clear(b.terms[termRate][:])
 	for _, m := range b.models {
 		step := m.step(b.updates)
-		for k, i := range p.own() {
-			var dot T
-			for j, a := range p.Entries(int(i)) {
-				dot += a * b.weights[b.layout.at(m.lane, j)]
-			}
-			slope := b.loss.Derivative(m.scale*float64(dot), float64(p.Label(int(i))))
-			b.gains[k*b.lanes+m.lane] = T(-step * slope / float64(b.batch))
-		}
+		b.terms[termScale][m.lane], b.terms[termRate][m.lane] = T(m.scale), T(step/float64(b.batch))
+		b.table[m.lane], b.table[b.lanes+m.lane] = 1, 1
 		b.owed += m.Average.weight(b.updates) * m.scale
 		m.scale *= 1 - step*b.lambda
 	}
+	b.takePhase(p, gainsPhase, 0)
 	b.fold()
-	for _, m := range b.models {
-		for k, i := range p.own() {
-			for j, a := range p.Entries(int(i)) {
-				b.weights[b.layout.at(m.lane, j)] += b.gains[k*b.lanes+m.lane] * a
-			}
-		}
-	}
+	b.apply(p, 0)
 }
 
 // fold multiplies each model's weights by its scale, which becomes 1.

@@ -13,7 +13,9 @@ import (
 // result differs from run to run and no bound for plain SGD covers it.
 //
 // Each thread, numbered from 0, calls draw to fill rows with the next rows that
-// it should take. The SGD must have one model, with a constant step and no average.
+// it should take. Those that it has not reached by the end are the first that it
+// takes in the next call. The SGD must have one model, with a constant step and
+// no average.
 func (s *SGD[T]) Hogwild(threads int, updates int64, draw func(thread int, rows []int32)) error {
 	b, m := s.bundles[0], s.models[0]
 	switch {
@@ -28,33 +30,40 @@ func (s *SGD[T]) Hogwild(threads int, updates int64, draw func(thread int, rows 
 	// in the whole. Short turns keep the threads' scales within about 1% of each other.
 	fall := -math.Log(m.shrink[1])
 	turn := int64(max(1, min(float64(b.planned), 0.01/math.Abs(fall*float64(threads)))))
-	workers := make([]hogwildWorker[T], threads)
-	for t := range workers {
-		workers[t] = hogwildWorker[T]{block: b.fork(), rows: make([]int32, 4*s.span*s.batch), drawn: make([]int32, 4*s.span*s.batch)}
+	for len(s.workers) < threads {
+		n := 4 * s.span * s.batch
+		s.workers = append(s.workers, &hogwildWorker[T]{block: b.fork(), rows: make([]int32, n), drawn: make([]int32, n)})
 	}
-	for updates > 0 {
+	errs := make([]error, threads)
+	for updates > 0 && errors.Join(errs...) == nil {
 		if !b.inRange(m.scale * m.shrink[b.planned]) {
 			b.fold()
 		}
-		round := int64(max(1, min(float64(updates), math.Log(m.scale/b.least)/math.Abs(fall))))
+		round := min(updates, int64(min(max(1, math.Log(m.scale/b.least)/max(fall, 1e-300)), 1<<52)))
 		var claimed atomic.Int64
+		var failed atomic.Bool
 		var group sync.WaitGroup
-		for t := range workers {
+		for t, w := range s.workers[:threads] {
 			group.Go(func() {
-				w := &workers[t]
-				for k := claimed.Add(turn) - turn; k < round; k = claimed.Add(turn) - turn {
+				for k := claimed.Add(turn) - turn; k < round && !failed.Load(); k = claimed.Add(turn) - turn {
+					p, err := w.next(s.matrix, int(min(turn, round-k))*s.batch, func(rows []int32) { draw(t, rows) })
+					if err != nil {
+						errs[t] = err
+						failed.Store(true)
+						return
+					}
 					w.setScale(m, m.scale*math.Exp(-fall*float64(k)))
-					p := w.next(s.matrix, int(min(turn, round-k))*s.batch, func(rows []int32) { draw(t, rows) })
-					steps(b.kernels.ISA(), p, &w.block)
+					steps(b.kernels.ISA(), p, &w.block, stage{})
 				}
 			})
 		}
 		group.Wait()
+		round = min(round, claimed.Load()) // less only after a failure
 		m.scale *= math.Exp(-fall * float64(round))
 		b.updates += round
 		updates -= round
 	}
-	return nil
+	return errors.Join(errs...)
 }
 
 type hogwildWorker[T Float] struct {
@@ -65,15 +74,18 @@ type hogwildWorker[T Float] struct {
 }
 
 // next returns the worker's next n rows.
-func (w *hogwildWorker[T]) next(matrix *storage[T], n int, draw func([]int32)) piece[T] {
+func (w *hogwildWorker[T]) next(matrix *storage[T], n int, draw func([]int32)) (piece[T], error) {
 	if w.left < n {
 		kept := copy(w.rows, w.rows[len(w.rows)-w.left:])
 		fresh := w.drawn[:len(w.rows)-kept]
 		draw(fresh)
 		copy(w.rows[kept:], fresh) // draw may keep its slice, so it never sees the checked one
-		matrix.admit(w.rows[kept:])
+		if err := matrix.check(w.rows[kept:]); err != nil {
+			w.left = 0
+			return piece[T]{}, fmt.Errorf("hogwild drew %w", err)
+		}
 		w.left = len(w.rows)
 	}
 	w.left -= n
-	return piece[T]{matrix, w.rows, len(w.rows) - w.left - n, n}
+	return piece[T]{matrix, w.rows, len(w.rows) - w.left - n, n}, nil
 }

@@ -45,11 +45,11 @@ func (c trial) plain(data table, s Scheme, draws []int32) (x, average []float64)
 			weight = k
 		}
 		average, total = plainAxpy(weight, x, average), total+weight
-		next := plainAxpy(-step*c.lambda, x, x)
+		gradient := make([]float64, len(x))
 		for _, i := range batch {
-			next = plainAxpy(-step*c.loss.derivative(plainDot(data.rows[i], x), data.labels[i])/float64(len(batch)), data.rows[i], next)
+			gradient = plainAxpy(c.loss.derivative(plainDot(data.rows[i], x), data.labels[i])/float64(len(batch)), data.rows[i], gradient)
 		}
-		x = next
+		x = plainAxpy(-step, gradient, plainAxpy(-step*c.lambda, x, x))
 	}
 	if s.Average == NoAverage || total == 0 {
 		return x, x
@@ -104,7 +104,7 @@ func stepsFollowTheFormula[T Float](t *testing.T, k Kernels[T]) {
 	for n := range trials {
 		// So few rows that the same one is often drawn twice running.
 		data := randomTable(r, pick(1, 2, 3, 20), pick(1, 2, 8, 15, 16, 17, 33, 54, 80, 131))
-		c := trial{loss: testLosses[n%len(testLosses)], lambda: []float64{0, 1e-3, 2}[r.IntN(3)], batch: pick(0, 1, 1, 2, 7)}
+		c := trial{loss: testLosses[n%len(testLosses)], lambda: []float64{0, 1e-3, 2}[r.IntN(3)], batch: pick(0, 1, 1, 2, 7, smallBatch+1)}
 		for range pick(1, 1, 1, 2, 4, 5) {
 			c.schemes = append(c.schemes, Scheme{Step: 0.02 + 0.2*r.Float64(), Decay: float64(pick(0, 0, 1)) / 8, Average: Averaging(pick(0, 0, 1, 2))})
 		}
@@ -135,6 +135,28 @@ func longRowsAndRuns[T Float](t *testing.T, k Kernels[T]) {
 	}
 }
 
+func TestLargeBatches(t *testing.T) { onAll(t, largeBatches[float32], largeBatches[float64]) }
+
+// Each row's share of an update is under half a unit in the last place of a float32 weight.
+func largeBatches[T Float](t *testing.T, k Kernels[T]) {
+	data := table{[][]float64{{1, 0}, {1, 1}}, []float64{2, 3}}
+	c := trial{loss: testLosses[1], batch: 2*maxPiece + 5, start: []float64{1, 1}}
+	for _, m := range matrices[T](data) {
+		for _, c.schemes = range [][]Scheme{{{Step: 1e-4}}, {{Step: 1e-4, Average: UniformAverage}}, {{Step: 1e-4}, {Step: 1e-3}}} {
+			checkSGD(t, k, m, data, c, data.draws(seeded(), 10*c.batch))
+		}
+	}
+}
+
+func TestAssigningToAMatrixLeavesItsSGDAlone(t *testing.T) {
+	m := must(NewDenseMatrix[float32](1, 1))
+	m.SetRow(0, []float32{1}, 4)
+	s := must(NewSGD(m, Config{Loss: Squared()}, Scheme{Step: 0.5}))
+	*m = *must(NewDenseMatrix[float32](1, 512))
+	s.Steps([]int32{0})
+	wantSame(t, "weights", s.Weights(0, nil), []float64{2})
+}
+
 func TestHeavyRegulariser(t *testing.T) {
 	onAll(t, heavyRegulariser[float32], heavyRegulariser[float64])
 }
@@ -153,7 +175,7 @@ func heavyRegulariser[T Float](t *testing.T, k Kernels[T]) {
 		c := trial{loss: testLosses[0], lambda: 2, start: normals[float64](r, 21), schemes: schemes}
 		checkSGD(t, k, m, data, c, data.draws(r, 50))
 		for i := range schemes {
-			c.schemes, c.batch = schemes[i:i+1], 1+i%2
+			c.schemes, c.batch = schemes[i:i+1], []int{1, 2, 25}[i%3]
 			checkSGD(t, k, m, data, c, data.draws(r, 50))
 		}
 	}
@@ -275,6 +297,8 @@ func TestBadArguments(t *testing.T) {
 		{"lambda is NaN", Config{Loss: loss, Lambda: math.NaN()}, good},
 		{"batch is -1", Config{Loss: loss, Batch: -1}, good},
 		{"3 weights for 2 columns", Config{Loss: loss, Start: make([]float64, 3)}, good},
+		{"too large for float32", Config{Loss: loss, Start: []float64{0, 1e39}}, good},
+		{"too small for float32", Config{Loss: loss}, []Scheme{{Step: 1e-44}}},
 		{"no scheme", Config{Loss: loss}, nil},
 		{"step above 0", Config{Loss: loss}, []Scheme{{}}},
 		{"decay of 0 or more", Config{Loss: loss}, []Scheme{{Step: 1, Decay: -1}}},
@@ -308,7 +332,9 @@ func hogwild[T Float](t *testing.T, k Kernels[T]) {
 		// One thread takes the steps of plain SGD, across folds too.
 		c := trial{loss: testLosses[0], lambda: 0.02}
 		s := must(k.NewSGD(m, Config{Loss: Logistic(), Lambda: c.lambda}, Scheme{Step: 0.1}))
-		must(0, s.Hogwild(1, 9000, drawer(1)))
+		draw := drawer(1)
+		must(0, s.Hogwild(1, 8000, draw))
+		must(0, s.Hogwild(1, 1000, draw))
 		want, _ := c.plain(data, Scheme{Step: 0.1}, data.draws(seeded(), 9000))
 		wantClose(t, layout, s.Weights(0, nil), want, 2000*roundoff[T]())
 
@@ -320,6 +346,7 @@ func hogwild[T Float](t *testing.T, k Kernels[T]) {
 			t.Errorf("%s: %d updates gave %v, want about %v", layout, s.Updates(), got, want)
 		}
 
+		wantError(t, "row 8 of", s.Hogwild(2, math.MaxInt64, func(_ int, rows []int32) { rows[0] = 8 }))
 		wantError(t, "constant step", must(k.NewSGD(m, Config{Loss: Logistic()}, Scheme{Step: 1, Decay: 1})).Hogwild(2, 1, nil))
 		wantError(t, "below 1", must(k.NewSGD(m, Config{Loss: Logistic(), Lambda: 1}, Scheme{Step: 1})).Hogwild(2, 1, nil))
 	}

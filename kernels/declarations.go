@@ -15,9 +15,7 @@ type declarations struct {
 	Vectors     []vm.Function
 	Rows        []describe.Variant
 	Fields      []describe.Field
-	Terms       []string
-	PieceLength int
-	ISAShift    int
+	Assumptions map[string]int
 }
 
 func (d declarations) text() ([]byte, error) {
@@ -47,10 +45,8 @@ var (
 {{- range .Targets}}
 	_ = [1]int{}[{{.Name}}-{{.Value}}]
 {{- end}}
-	_ = [1]int{}[pieceLength-{{.PieceLength}}]
-	_ = [1]int{}[isaShift-{{.ISAShift}}]
-{{- range $i, $term := .Terms}}
-	_ = [1]int{}[term{{$term}}-{{$i}}]
+{{- range $expression, $value := .Assumptions}}
+	_ = [1]int{}[{{$expression}}-{{$value}}]
 {{- end}}
 )
 

@@ -18,7 +18,7 @@ func main() {
 	for _, a := range []vm.Architecture{amd64.New(), arm64.New()} {
 		d := declarations{
 			Targets: a.Targets, Vectors: describe.Vectors(a.Targets), Rows: describe.Rows(a.Targets),
-			Fields: describe.Fields, Terms: describe.Terms, PieceLength: describe.PieceLength, ISAShift: describe.ISAShift,
+			Fields: describe.Fields, Assumptions: describe.Assumptions(),
 		}
 		if err := errors.Join(write("kernels_"+a.Name+".s", a.Text), write("kernels_"+a.Name+".go", d.text)); err != nil {
 			log.Fatal(err)

@@ -91,6 +91,7 @@ func (f *function) allocate() error {
 		vectors[i] = i
 	}
 	var placed []*register
+	// The halves of a vector may be one register, listed twice running, which Compact drops.
 	byFirst := func(a, b *register) int { return a.first - b.first }
 	for _, r := range slices.Compact(slices.SortedStableFunc(slices.Values(f.registers), byFirst)) {
 		if r.first < 0 {

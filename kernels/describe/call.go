@@ -36,22 +36,38 @@ var (
 	fieldTerms    = field("terms", true, "[term][4]")
 	fieldLogistic = field("logistic", false, "1 for the logistic loss, 0 for a ramp")
 	fieldBatch    = field("batch", false, "bytes of draws in one update")
+	fieldPhase    = field("phase", false, "which phases of a batch to take")
 	fieldScratch  = field("scratch", true, "room for the weights of the longest sparse row")
 )
 
-// Terms names the numbers that stay the same through a call, each with one value a lane.
-var Terms = []string{"Scale", "Rate", "Gain", "Bias", "Low", "High", "Signed", "Unsigned"}
+// terms names the numbers that stay the same through a call, each with one value a lane.
+var terms = []string{"Scale", "Rate", "Gain", "Bias", "Low", "High", "Signed", "Unsigned"}
 
+// The phases of a batch that a call may take.
 const (
-	termScale = iota
-	termRate
-	termGain
-	termBias
-	termLow
-	termHigh
-	termSigned
-	termUnsigned
+	bothPhases = iota
+	gainsPhase
+	applyPhase
 )
+
+// Assumptions returns the values that the assembly takes some expressions of package simdsgd to have.
+func Assumptions() map[string]int {
+	values := map[string]int{
+		"lineBytes": lineBytes, "groupLength": groupLength, "pairLength": pairLength, "bundleLength": bundleLength,
+		"pieceLength": pieceLength, "isaShift": isaShift,
+		"bothPhases": bothPhases, "gainsPhase": gainsPhase, "applyPhase": applyPhase,
+	}
+	for i, term := range terms {
+		values["term"+term] = i
+	}
+	for _, head := range []string{"head[float32]{}", "head[float64]{}"} {
+		values["unsafe.Sizeof("+head+")"] = headBytes
+		for field, offset := range map[string]int{"start": headStart, "count": headCount, "label": headLabel} {
+			values["unsafe.Offsetof("+head+"."+field+")"] = offset
+		}
+	}
+	return values
+}
 
 // The head of a sparse row.
 const (

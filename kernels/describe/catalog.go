@@ -7,11 +7,11 @@ import (
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
-// PieceLength is the longest vector that the assembly takes in one call.
-const PieceLength = 1 << 16
+// pieceLength is the longest vector that the assembly takes in one call.
+const pieceLength = 1 << 16
 
-// ISAShift makes the kind of a call on vectors: ISA<<ISAShift + the size of a float.
-const ISAShift = 4
+// isaShift makes the kind of a call on vectors: ISA<<isaShift + the size of a float.
+const isaShift = 4
 
 var sizes = []int{4, 8}
 
@@ -58,11 +58,11 @@ func Vectors(targets []vm.Target) (functions []vm.Function) {
 		for _, pair := range kernel.equal {
 			c.Branch(c.Int(pair[0]), vm.NotEqual, pair[1], inGo)
 		}
-		c.Branch(c.Int(argXLength), vm.Greater, vm.Imm(PieceLength), inGo)
+		c.Branch(c.Int(argXLength), vm.Greater, vm.Imm(pieceLength), inGo)
 		kind := c.Int(argKind)
 		for _, t := range targets {
 			for _, size := range sizes {
-				c.when(kind, vm.Equal, vm.Imm(t.Value<<ISAShift+size), func() { c.TailCall(name(t, size)) })
+				c.when(kind, vm.Equal, vm.Imm(t.Value<<isaShift+size), func() { c.TailCall(name(t, size)) })
 			}
 		}
 		c.Mark(inGo)

@@ -2,6 +2,7 @@ package describe
 
 import (
 	"math"
+	"slices"
 
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
@@ -9,19 +10,19 @@ import (
 // gain returns −rate·ℓ'(scale·dot, y) for the present row, and records it. What
 // does not depend on dot is computed apart from it, since the next step waits for this one.
 func (s steps) gain(dot vm.Vec) vm.Vec {
-	t, terms := s.perLane, s.Int(s.get(fieldTerms))
-	term := func(i int) vm.Vec { return t.At(terms.At(i * bundleLength * t.Size)) }
+	t, at := s.perLane, s.Int(s.get(fieldTerms))
+	term := func(name string) vm.Vec { return t.At(at.At(slices.Index(terms, name) * bundleLength * t.Size)) }
 	if dot.Lanes < t.Lanes {
 		dot = s.Spread(t, dot, 0)
 	}
 	y := s.forLanes(s.layout.label())
-	scale := s.Mul(t.At(s.table.At(0)), term(termScale))
-	gain := s.Mul(t.At(s.table.At(t.Bytes())), term(termRate))
+	scale := s.Mul(t.At(s.table.At(0)), term("Scale"))
+	gain := s.Mul(t.At(s.table.At(t.Bytes())), term("Rate"))
 
 	s.either(s.Int(s.get(fieldLogistic)), vm.Equal, vm.Imm(0), func() {
-		sign := s.mulAdd(y, term(termSigned), term(termUnsigned))
-		line := s.mulAdd(s.Mul(sign, term(termGain)), s.Sub(y, s.Mul(scale, dot)), term(termBias))
-		s.Set(gain, s.Mul(s.Mul(gain, sign), s.Clamp(line, term(termLow), term(termHigh))))
+		sign := s.mulAdd(y, term("Signed"), term("Unsigned"))
+		line := s.mulAdd(s.Mul(sign, term("Gain")), s.Sub(y, s.Mul(scale, dot)), term("Bias"))
+		s.Set(gain, s.Mul(s.Mul(gain, sign), s.Clamp(line, term("Low"), term("High"))))
 	}, func() {
 		exponent := s.Mul(s.Mul(s.Mul(y, t.Constant(math.Log2E)), scale), dot)
 		s.Set(gain, s.overOnePlusPower(s.Mul(gain, y), exponent))

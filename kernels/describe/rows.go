@@ -90,12 +90,15 @@ func (r *rows) models() int {
 	return r.perLane.Lanes
 }
 
+// recorded returns the present row's gains or factors.
+func (r *rows) recorded() vm.Vec { return r.Load(r.perLane.At(r.perRow.At(0))) }
+
 func margins(r *rows) {
 	r.each(r.get(fieldFinal), func() { r.Store(r.perRow.At(0), r.dot()) })
 }
 
 func addRows(r *rows) {
-	r.each(r.get(fieldFinal), func() { r.axpy(r.Load(r.perLane.At(r.perRow.At(0))), true) })
+	r.each(r.get(fieldFinal), func() { r.axpy(r.recorded(), true) })
 }
 
 func readRows(r *rows) { r.each(r.get(fieldFinal), r.read) }

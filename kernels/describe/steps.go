@@ -22,16 +22,21 @@ func (s steps) updates(body func()) {
 }
 
 // batchSteps finds the gains of all the rows of a batch, and then applies them.
+// A call may also take just one of those phases, for some of the rows.
 func batchSteps(r *rows) {
 	s := newSteps(r)
-	s.repeat(s.draw, vm.LessEqual, s.get(fieldFinal), func() {
-		final, perRow := s.compute(s.draw, vm.Add, s.get(fieldBatch)), s.Int(s.perRow)
-		s.advance(-4, final)
-		s.each(final, func() { s.gain(s.dot()) })
-		s.Do(vm.Sub, s.draw, s.get(fieldBatch))
-		s.SetInt(s.perRow, perRow)
-		s.each(final, func() { s.axpy(s.Load(s.perLane.At(s.perRow.At(0))), false) })
-		s.nextUpdate()
+	s.either(s.Int(s.get(fieldPhase)), vm.Equal, vm.Imm(applyPhase), func() { addRows(r) }, func() {
+		s.repeat(s.draw, vm.LessEqual, s.get(fieldFinal), func() {
+			final, perRow := s.compute(s.draw, vm.Add, s.get(fieldBatch)), s.Int(s.perRow)
+			s.advance(-4, final)
+			s.each(final, func() { s.gain(s.dot()) })
+			s.when(s.Int(s.get(fieldPhase)), vm.Equal, vm.Imm(bothPhases), func() {
+				s.Do(vm.Sub, s.draw, s.get(fieldBatch))
+				s.SetInt(s.perRow, perRow)
+				s.each(final, func() { s.axpy(s.recorded(), false) })
+			})
+			s.nextUpdate()
+		})
 	})
 }
 

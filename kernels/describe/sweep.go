@@ -105,18 +105,17 @@ func (s sweep) masked(m vm.MaskLoader, n vm.Reg) {
 	t := s.full()
 	first := func(n vm.Reg) *vm.Mask { return new(m.MaskFirst(t, n)) }
 	s.when(n, vm.LessEqual, vm.Imm(t.Lanes), func() {
-		one := func() {
+		// The next call would wait longer for a masked store than three elements take.
+		unmasked := 0
+		if s.stores {
+			unmasked = 3
+		}
+		s.when(n, vm.Greater, vm.Imm(unmasked), func() {
 			sum := s.newSums(t, 1)
 			s.vector(t, 0, first(n), sum)
 			s.exit(sum)
-		}
-		if !s.stores {
-			one()
-			return
-		}
-		s.when(n, vm.Greater, vm.Imm(3), one)
-		// The next call would wait longer for a masked store than so few elements take.
-		s.ladder(n, 2, s.newSums(s.scalar(), 1))
+		})
+		s.ladder(n, (unmasked+1)/2, s.newSums(s.scalar(), 1))
 	})
 
 	s.when(n, vm.LessEqual, vm.Imm(straightVectors*t.Lanes), func() {
