@@ -202,3 +202,19 @@ func TestDegenerateData(t *testing.T) {
 		}
 	}
 }
+
+// On one row with the squared loss the bounds are met with equality, so any rounding exceeds them.
+func TestRoundingIsNoViolation(t *testing.T) {
+	c := DefaultConfig()
+	c.Lambda, c.Replicas, c.NoBaselines = 0, 128, true
+	explained := false
+	for _, b := range run(t, "1.1 1:1", c).Bounds {
+		if b.Verdict == bound.Violated {
+			t.Errorf("%s is violated: %s", b.Name, b.Reason)
+		}
+		explained = explained || strings.Contains(b.Reason, "no more than rounding can explain")
+	}
+	if !explained {
+		t.Error("no bound was exceeded by rounding, so this case tests nothing")
+	}
+}

@@ -119,7 +119,7 @@ func (b Bound) Judge(s Setting, trace Trace) Report {
 	if b.Quantity == Distance {
 		start, allowance = s.DistanceOf(s.R-s.Radius), 0
 	}
-	var evidence evidence
+	var evidence, beyondRounding evidence
 	lowest := math.Inf(1)
 	for _, sample := range trace.Samples[b.Quantity] {
 		if b.perEpoch && sample.Step%int64(s.Rows) != 0 {
@@ -134,6 +134,7 @@ func (b Bound) Judge(s Setting, trace Trace) Report {
 		}
 		if point.Judged {
 			evidence.add(sample, limit, mean+margin)
+			beyondRounding.add(sample, s.withRounding(b.Quantity, limit), mean+margin)
 		}
 		if sample.Step > 0 {
 			lowest = min(lowest, bound)
@@ -157,6 +158,9 @@ func (b Bound) Judge(s Setting, trace Trace) Report {
 		r.Verdict, r.Reason = Inconclusive, s.unresolved()
 	default:
 		r.Verdict, r.Reason = evidence.verdict()
+		if verdict, _ := beyondRounding.verdict(); r.Verdict == Violated && verdict != Violated {
+			r.Verdict, r.Reason = Inconclusive, "the replicas exceed the bound, but by no more than rounding can explain: "+s.remedy()
+		}
 	}
 	return r
 }
@@ -180,13 +184,23 @@ func (s Setting) resolution(q Quantity) float64 {
 	return 1e-12 * s.Value
 }
 
+// withRounding returns what a limit becomes if rounding moves the iterates as far as it can stall them.
+func (s Setting) withRounding(q Quantity, limit float64) float64 {
+	root := math.Sqrt(limit) + math.Sqrt(s.resolution(q))
+	return root * root
+}
+
 // unresolved says why no checkpoint was judged.
 func (s Setting) unresolved() string {
-	reason := fmt.Sprintf("with a step of %.3g, rounding alone could exceed the bound at every checkpoint: try a larger step", s.Step)
+	return fmt.Sprintf("with a step of %.3g, rounding alone could exceed the bound at every checkpoint: %s", s.Step, s.remedy())
+}
+
+// remedy says how to make rounding matter less.
+func (s Setting) remedy() string {
 	if s.Roundoff > 0x1p-53 {
-		return reason + ", scaled data or f64"
+		return "try a larger step, scaled data or f64"
 	}
-	return reason + " or scaled data"
+	return "try a larger step or scaled data"
 }
 
 // evidence gathers the checkpoints that are judged.
