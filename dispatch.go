@@ -40,16 +40,17 @@ const (
 )
 
 // call returns the arguments that every kernel on the rows of p needs.
-func (p piece[T]) call(weights, perRow unsafe.Pointer, weightBytes int) call {
+func (p piece[T]) call(weights unsafe.Pointer, weightBytes int) call {
 	c := call{
 		first: address(p.own()), final: address(p.own()[p.count-1:]), horizon: address(p.draws[len(p.draws)-1:]),
-		weights: weights, perRow: perRow,
+		weights: weights,
 	}
 	if p.sparse {
 		c.rows, c.heads = address(p.groups), address(p.heads)
-		c.far = 4 * min(3+sparseFarBytes/p.rowBytes, maxSparseFar)
+		far := min(3+sparseFarBytes/p.rowBytes, maxSparseFar)
+		c.far = 4 * far
 		if weightBytes/4*(weightBytes/p.width) > coldBytes {
-			c.warm = 1
+			c.near = 4 * (far / 3)
 		}
 		return c
 	}
@@ -57,6 +58,11 @@ func (p piece[T]) call(weights, perRow unsafe.Pointer, weightBytes int) call {
 	far := min(1+farBytes/p.rowBytes, maxFar)
 	c.far, c.near = 4*far, 4*max(1, far/2)
 	return c
+}
+
+// records returns the first and the last of that many rows of lanes elements.
+func records[W Float](s []W, rows, lanes int) (first, last unsafe.Pointer) {
+	return address(s), address(s[(rows-1)*lanes:][:lanes])
 }
 
 func (p piece[T]) variant(kernel variant, isa ISA, lanes int) variant {
@@ -72,7 +78,8 @@ func margins[T Float](isa ISA, p piece[T], lanes int, x, out []float64) {
 		marginsGo(p, x, out)
 		return
 	}
-	c := p.call(address(x), address(out), 8*len(x))
+	c := p.call(address(x), 8*len(x))
+	c.records, c.lastRecord = records(out, p.count, lanes)
 	c.run(p.variant(marginsKernel, isa, lanes))
 }
 
@@ -81,7 +88,8 @@ func addRows[T Float](isa ISA, p piece[T], factor, sum []float64) {
 		addRowsGo(p, factor, sum)
 		return
 	}
-	c := p.call(address(sum), address(factor), 8*len(sum))
+	c := p.call(address(sum), 8*len(sum))
+	c.records, c.lastRecord = records(factor, p.count, 1)
 	c.run(p.variant(addRowsKernel, isa, 1))
 }
 
@@ -90,7 +98,7 @@ func readRows[T Float](isa ISA, p piece[T]) {
 		readRowsGo(p)
 		return
 	}
-	c := p.call(nil, nil, 0)
+	c := p.call(nil, 0)
 	c.run(p.variant(readRowsKernel, isa, 1))
 }
 
@@ -99,9 +107,11 @@ func steps[T Float](isa ISA, p piece[T], b *block[T], s stage) {
 		stepsGo(p, b, s)
 		return
 	}
-	c := p.call(address(b.weights), address(b.gains[s.row*b.lanes:]), len(b.weights)*sizeOf[T]())
+	c := p.call(address(b.weights), len(b.weights)*sizeOf[T]())
 	c.table, c.terms, c.scratch = address(b.table[2*s.update*b.lanes:]), unsafe.Pointer(&b.terms), address(b.scratch)
-	c.batch, c.phase = 4*b.rowsPerUpdate(p, s), s.phase
+	batch := b.rowsPerUpdate(p, s)
+	c.records, c.lastRecord = records(b.gains[s.row*b.lanes:], batch, b.lanes)
+	c.batch, c.phase = 4*batch, s.phase
 	if b.loss.logistic {
 		c.logistic = 1
 	}

@@ -39,25 +39,25 @@ var (
 
 // call is the argument of a kernel on rows.
 type call struct {
-	rows     unsafe.Pointer // the values of dense rows, or the groups of sparse ones
-	heads    unsafe.Pointer // the labels of dense rows, or the heads of sparse ones
-	stride   int            // bytes in a dense row
-	first    unsafe.Pointer // the first draw to take
-	final    unsafe.Pointer // the last draw to take
-	horizon  unsafe.Pointer // the last draw that may be read
-	far      int            // bytes from a draw to the one whose row to prefetch
-	near     int            // and to the one whose dense row to prefetch again
-	farTurn  int            // bytes into a long row at which the far prefetch moves on to the next
-	nearTurn int            // and at which the near one does
-	warm     int            // 1 to prefetch the weights of sparse rows too
-	weights  unsafe.Pointer // the weights, or the vector or sum in float64
-	perRow   unsafe.Pointer // [row][lane]: the gains or margins to write, or the factors to read
-	table    unsafe.Pointer // [update][scale, rate][lane]
-	terms    unsafe.Pointer // [term][4]
-	logistic int            // 1 for the logistic loss, 0 for a ramp
-	batch    int            // bytes of draws in one update
-	phase    int            // which phases of a batch to take
-	scratch  unsafe.Pointer // room for the weights of the longest sparse row
+	rows       unsafe.Pointer // the values of dense rows, or the groups of sparse ones
+	heads      unsafe.Pointer // the labels of dense rows, or the heads of sparse ones
+	stride     int            // bytes in a dense row
+	first      unsafe.Pointer // the first draw to take
+	final      unsafe.Pointer // the last draw to take
+	horizon    unsafe.Pointer // the last draw that may be read
+	far        int            // bytes from a draw to the one whose row to prefetch
+	near       int            // and to the one whose dense row to prefetch again, or whose sparse weights (0 for none)
+	farTurn    int            // bytes into a long row at which the far prefetch moves on to the next
+	nearTurn   int            // and at which the near one does
+	weights    unsafe.Pointer // the weights, or the vector or sum in float64
+	records    unsafe.Pointer // [row][lane]: margins to write, factors to read, or the gains of one batch
+	lastRecord unsafe.Pointer // the last row of them
+	table      unsafe.Pointer // [update][scale, rate][lane]
+	terms      unsafe.Pointer // [term][4]
+	logistic   int            // 1 for the logistic loss, 0 for a ramp
+	batch      int            // bytes of draws in one update
+	phase      int            // which phases of a batch to take
+	scratch    unsafe.Pointer // room for the weights of the longest sparse row
 }
 
 // run runs a kernel on rows.

@@ -4056,44 +4056,43 @@ skip4:
 TEXT ·stepsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-256, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-256, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*1), Z4
-	VFMADD231PS (SI)(R8*1), Z4, Z0
-	VMOVUPS     64(DI)(R8*1), Z4
-	VFMADD231PS 64(SI)(R8*1), Z4, Z1
-	VMOVUPS     128(DI)(R8*1), Z4
-	VFMADD231PS 128(SI)(R8*1), Z4, Z2
-	VMOVUPS     192(DI)(R8*1), Z4
-	VFMADD231PS 192(SI)(R8*1), Z4, Z3
-	ADDQ        $+256, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*1), Z4
+	VFMADD231PS (BX)(DI*1), Z4, Z0
+	VMOVUPS     64(SI)(DI*1), Z4
+	VFMADD231PS 64(BX)(DI*1), Z4, Z1
+	VMOVUPS     128(SI)(DI*1), Z4
+	VFMADD231PS 128(BX)(DI*1), Z4, Z2
+	VMOVUPS     192(SI)(DI*1), Z4
+	VFMADD231PS 192(BX)(DI*1), Z4, Z3
+	ADDQ        $+256, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*1), Z4
-	VFMADD231PS (SI)(R8*1), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*1), Z4
+	VFMADD231PS (BX)(DI*1), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -4110,28 +4109,28 @@ skip3:
 	VADDSS        X1, X0, X0
 
 loop5:
-	MOVQ        112(AX), DI
-	MOVL        (CX), R8
-	MOVQ        8(AX), R9
-	VMOVSS      (R9)(R8*4), X1
-	VMOVSS      (BX), X2
-	VMULSS      (DI), X2, X2
-	VMOVSS      4(BX), X3
-	VMULSS      16(DI), X3, X3
-	MOVQ        120(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        112(AX), SI
+	MOVL        (CX), DI
+	MOVQ        8(AX), R8
+	VMOVSS      (R8)(DI*4), X1
+	VMOVSS      (DX), X2
+	VMULSS      (SI), X2, X2
+	VMOVSS      4(DX), X3
+	VMULSS      16(SI), X3, X3
+	MOVQ        120(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip7
-	VMOVSS      112(DI), X4
-	VFMADD231SS 96(DI), X1, X4
-	VMULSS      32(DI), X4, X5
+	VMOVSS      112(SI), X4
+	VFMADD231SS 96(SI), X1, X4
+	VMULSS      32(SI), X4, X5
 	VMULSS      X0, X2, X0
 	VSUBSS      X0, X1, X0
-	VMOVSS      48(DI), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
 	VMULSS      X4, X3, X0
-	VMOVSS      64(DI), X2
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(DI), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
@@ -4165,115 +4164,114 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSS       X3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSS X3, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z3
-	VFMADD231PS (SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, (R11)(R12*1)
-	VFMADD231PS (DI)(R12*1), Z3, Z1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R11)(R12*1), Z3
-	VFMADD231PS 64(SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, 64(R11)(R12*1)
-	VFMADD231PS 64(DI)(R12*1), Z3, Z2
-	ADDQ        $+128, R12
-	CMPQ        R12, 64(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Z3
+	VFMADD231PS (BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, (R10)(R11*1)
+	VFMADD231PS (SI)(R11*1), Z3, Z1
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(R10)(R11*1), Z3
+	VFMADD231PS 64(BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, 64(R10)(R11*1)
+	VFMADD231PS 64(SI)(R11*1), Z3, Z2
+	ADDQ        $+128, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop9
 
 skip8:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z3
-	VFMADD231PS (SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, (R11)(R12*1)
-	VFMADD231PS (DI)(R12*1), Z3, Z1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R11)(R12*1), Z3
-	VFMADD231PS 64(SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, 64(R11)(R12*1)
-	VFMADD231PS 64(DI)(R12*1), Z3, Z2
-	ADDQ        $+128, R12
-	CMPQ        R12, 72(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Z3
+	VFMADD231PS (BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, (R10)(R11*1)
+	VFMADD231PS (SI)(R11*1), Z3, Z1
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(R10)(R11*1), Z3
+	VFMADD231PS 64(BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, 64(R10)(R11*1)
+	VFMADD231PS 64(SI)(R11*1), Z3, Z2
+	ADDQ        $+128, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop11
 
 skip10:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	MOVQ 16(AX), R8
-	ANDQ $-128, R8
-	CMPQ R12, R8
+	SUBQ R11, DI
+	MOVQ DI, R9
+	MOVQ 16(AX), DI
+	ANDQ $-128, DI
+	CMPQ R11, DI
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z3
-	VFMADD231PS (SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, (R11)(R12*1)
-	VFMADD231PS (DI)(R12*1), Z3, Z1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R11)(R12*1), Z3
-	VFMADD231PS 64(SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, 64(R11)(R12*1)
-	VFMADD231PS 64(DI)(R12*1), Z3, Z2
-	ADDQ        $+128, R12
-	CMPQ        R12, R8
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Z3
+	VFMADD231PS (BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, (R10)(R11*1)
+	VFMADD231PS (SI)(R11*1), Z3, Z1
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(R10)(R11*1), Z3
+	VFMADD231PS 64(BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, 64(R10)(R11*1)
+	VFMADD231PS 64(SI)(R11*1), Z3, Z2
+	ADDQ        $+128, R11
+	CMPQ        R11, DI
 	JLT         loop13
 
 skip12:
-	CMPQ R12, 16(AX)
+	CMPQ R11, 16(AX)
 	JGE  skip14
 
 loop15:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z3
-	VFMADD231PS (SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, (R11)(R12*1)
-	VFMADD231PS (DI)(R12*1), Z3, Z1
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Z3
+	VFMADD231PS (BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, (R10)(R11*1)
+	VFMADD231PS (SI)(R11*1), Z3, Z1
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop15
 
 skip14:
@@ -4287,10 +4285,9 @@ skip14:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 	VMOVAPS       X0, X0
-	MOVQ          DI, SI
-	ADDQ          $+8, BX
+	MOVQ          SI, BX
+	ADDQ          $+8, DX
 	ADDQ          $+4, CX
-	ADDQ          $+4, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop5
 	VZEROUPPER
@@ -4301,44 +4298,43 @@ skip14:
 TEXT ·stepsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-256, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-256, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*1), Z4
-	VFMADD231PD (SI)(R8*1), Z4, Z0
-	VMOVUPS     64(DI)(R8*1), Z4
-	VFMADD231PD 64(SI)(R8*1), Z4, Z1
-	VMOVUPS     128(DI)(R8*1), Z4
-	VFMADD231PD 128(SI)(R8*1), Z4, Z2
-	VMOVUPS     192(DI)(R8*1), Z4
-	VFMADD231PD 192(SI)(R8*1), Z4, Z3
-	ADDQ        $+256, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*1), Z4
+	VFMADD231PD (BX)(DI*1), Z4, Z0
+	VMOVUPS     64(SI)(DI*1), Z4
+	VFMADD231PD 64(BX)(DI*1), Z4, Z1
+	VMOVUPS     128(SI)(DI*1), Z4
+	VFMADD231PD 128(BX)(DI*1), Z4, Z2
+	VMOVUPS     192(SI)(DI*1), Z4
+	VFMADD231PD 192(BX)(DI*1), Z4, Z3
+	ADDQ        $+256, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*1), Z4
-	VFMADD231PD (SI)(R8*1), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*1), Z4
+	VFMADD231PD (BX)(DI*1), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -4353,28 +4349,28 @@ skip3:
 	VADDSD        X1, X0, X0
 
 loop5:
-	MOVQ        112(AX), DI
-	MOVL        (CX), R8
-	MOVQ        8(AX), R9
-	VMOVSD      (R9)(R8*8), X1
-	VMOVSD      (BX), X2
-	VMULSD      (DI), X2, X2
-	VMOVSD      8(BX), X3
-	VMULSD      32(DI), X3, X3
-	MOVQ        120(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        112(AX), SI
+	MOVL        (CX), DI
+	MOVQ        8(AX), R8
+	VMOVSD      (R8)(DI*8), X1
+	VMOVSD      (DX), X2
+	VMULSD      (SI), X2, X2
+	VMOVSD      8(DX), X3
+	VMULSD      32(SI), X3, X3
+	MOVQ        120(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip7
-	VMOVSD      224(DI), X4
-	VFMADD231SD 192(DI), X1, X4
-	VMULSD      64(DI), X4, X5
+	VMOVSD      224(SI), X4
+	VFMADD231SD 192(SI), X1, X4
+	VMULSD      64(SI), X4, X5
 	VMULSD      X0, X2, X0
 	VSUBSD      X0, X1, X0
-	VMOVSD      96(DI), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
 	VMULSD      X4, X3, X0
-	VMOVSD      128(DI), X2
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      160(DI), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X3
@@ -4416,115 +4412,114 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSD       X3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*8)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSD X3, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z3
-	VFMADD231PD (SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, (R11)(R12*1)
-	VFMADD231PD (DI)(R12*1), Z3, Z1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R11)(R12*1), Z3
-	VFMADD231PD 64(SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, 64(R11)(R12*1)
-	VFMADD231PD 64(DI)(R12*1), Z3, Z2
-	ADDQ        $+128, R12
-	CMPQ        R12, 64(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Z3
+	VFMADD231PD (BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, (R10)(R11*1)
+	VFMADD231PD (SI)(R11*1), Z3, Z1
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(R10)(R11*1), Z3
+	VFMADD231PD 64(BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, 64(R10)(R11*1)
+	VFMADD231PD 64(SI)(R11*1), Z3, Z2
+	ADDQ        $+128, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop9
 
 skip8:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z3
-	VFMADD231PD (SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, (R11)(R12*1)
-	VFMADD231PD (DI)(R12*1), Z3, Z1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R11)(R12*1), Z3
-	VFMADD231PD 64(SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, 64(R11)(R12*1)
-	VFMADD231PD 64(DI)(R12*1), Z3, Z2
-	ADDQ        $+128, R12
-	CMPQ        R12, 72(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Z3
+	VFMADD231PD (BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, (R10)(R11*1)
+	VFMADD231PD (SI)(R11*1), Z3, Z1
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(R10)(R11*1), Z3
+	VFMADD231PD 64(BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, 64(R10)(R11*1)
+	VFMADD231PD 64(SI)(R11*1), Z3, Z2
+	ADDQ        $+128, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop11
 
 skip10:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	MOVQ 16(AX), R8
-	ANDQ $-128, R8
-	CMPQ R12, R8
+	SUBQ R11, DI
+	MOVQ DI, R9
+	MOVQ 16(AX), DI
+	ANDQ $-128, DI
+	CMPQ R11, DI
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z3
-	VFMADD231PD (SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, (R11)(R12*1)
-	VFMADD231PD (DI)(R12*1), Z3, Z1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R11)(R12*1), Z3
-	VFMADD231PD 64(SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, 64(R11)(R12*1)
-	VFMADD231PD 64(DI)(R12*1), Z3, Z2
-	ADDQ        $+128, R12
-	CMPQ        R12, R8
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Z3
+	VFMADD231PD (BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, (R10)(R11*1)
+	VFMADD231PD (SI)(R11*1), Z3, Z1
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(R10)(R11*1), Z3
+	VFMADD231PD 64(BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, 64(R10)(R11*1)
+	VFMADD231PD 64(SI)(R11*1), Z3, Z2
+	ADDQ        $+128, R11
+	CMPQ        R11, DI
 	JLT         loop13
 
 skip12:
-	CMPQ R12, 16(AX)
+	CMPQ R11, 16(AX)
 	JGE  skip14
 
 loop15:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z3
-	VFMADD231PD (SI)(R12*1), Z0, Z3
-	VMOVUPS     Z3, (R11)(R12*1)
-	VFMADD231PD (DI)(R12*1), Z3, Z1
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Z3
+	VFMADD231PD (BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, (R10)(R11*1)
+	VFMADD231PD (SI)(R11*1), Z3, Z1
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop15
 
 skip14:
@@ -4536,10 +4531,9 @@ skip14:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 	VMOVAPS       X0, X0
-	MOVQ          DI, SI
-	ADDQ          $+16, BX
+	MOVQ          SI, BX
+	ADDQ          $+16, DX
 	ADDQ          $+4, CX
-	ADDQ          $+8, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop5
 	VZEROUPPER
@@ -4550,46 +4544,45 @@ skip14:
 TEXT ·stepsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-128, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-128, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*1), Y4
-	VFMADD231PS (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*1), Y4
-	VFMADD231PS 32(SI)(R8*1), Y4, Y1
-	VMOVUPS     64(DI)(R8*1), Y4
-	VFMADD231PS 64(SI)(R8*1), Y4, Y2
-	VMOVUPS     96(DI)(R8*1), Y4
-	VFMADD231PS 96(SI)(R8*1), Y4, Y3
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*1), Y4
+	VFMADD231PS (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*1), Y4
+	VFMADD231PS 32(BX)(DI*1), Y4, Y1
+	VMOVUPS     64(SI)(DI*1), Y4
+	VFMADD231PS 64(BX)(DI*1), Y4, Y2
+	VMOVUPS     96(SI)(DI*1), Y4
+	VFMADD231PS 96(BX)(DI*1), Y4, Y3
+	ADDQ        $+128, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*1), Y4
-	VFMADD231PS (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*1), Y4
-	VFMADD231PS 32(SI)(R8*1), Y4, Y1
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*1), Y4
+	VFMADD231PS (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*1), Y4
+	VFMADD231PS 32(BX)(DI*1), Y4, Y1
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -4604,28 +4597,28 @@ skip3:
 	VADDSS       X1, X0, X0
 
 loop5:
-	MOVQ        112(AX), DI
-	MOVL        (CX), R8
-	MOVQ        8(AX), R9
-	VMOVSS      (R9)(R8*4), X1
-	VMOVSS      (BX), X2
-	VMULSS      (DI), X2, X2
-	VMOVSS      4(BX), X3
-	VMULSS      16(DI), X3, X3
-	MOVQ        120(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        112(AX), SI
+	MOVL        (CX), DI
+	MOVQ        8(AX), R8
+	VMOVSS      (R8)(DI*4), X1
+	VMOVSS      (DX), X2
+	VMULSS      (SI), X2, X2
+	VMOVSS      4(DX), X3
+	VMULSS      16(SI), X3, X3
+	MOVQ        120(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip7
-	VMOVSS      112(DI), X4
-	VFMADD231SS 96(DI), X1, X4
-	VMULSS      32(DI), X4, X5
+	VMOVSS      112(SI), X4
+	VFMADD231SS 96(SI), X1, X4
+	VMULSS      32(SI), X4, X5
 	VMULSS      X0, X2, X0
 	VSUBSS      X0, X1, X0
-	VMOVSS      48(DI), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
 	VMULSS      X4, X3, X0
-	VMOVSS      64(DI), X2
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(DI), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
@@ -4659,92 +4652,91 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSS       X3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSS X3, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y3
-	VFMADD231PS (SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, (R11)(R12*1)
-	VFMADD231PS (DI)(R12*1), Y3, Y1
-	VMOVUPS     32(R11)(R12*1), Y3
-	VFMADD231PS 32(SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, 32(R11)(R12*1)
-	VFMADD231PS 32(DI)(R12*1), Y3, Y2
-	ADDQ        $+64, R12
-	CMPQ        R12, 64(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Y3
+	VFMADD231PS (BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, (R10)(R11*1)
+	VFMADD231PS (SI)(R11*1), Y3, Y1
+	VMOVUPS     32(R10)(R11*1), Y3
+	VFMADD231PS 32(BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, 32(R10)(R11*1)
+	VFMADD231PS 32(SI)(R11*1), Y3, Y2
+	ADDQ        $+64, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop9
 
 skip8:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y3
-	VFMADD231PS (SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, (R11)(R12*1)
-	VFMADD231PS (DI)(R12*1), Y3, Y1
-	VMOVUPS     32(R11)(R12*1), Y3
-	VFMADD231PS 32(SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, 32(R11)(R12*1)
-	VFMADD231PS 32(DI)(R12*1), Y3, Y2
-	ADDQ        $+64, R12
-	CMPQ        R12, 72(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Y3
+	VFMADD231PS (BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, (R10)(R11*1)
+	VFMADD231PS (SI)(R11*1), Y3, Y1
+	VMOVUPS     32(R10)(R11*1), Y3
+	VFMADD231PS 32(BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, 32(R10)(R11*1)
+	VFMADD231PS 32(SI)(R11*1), Y3, Y2
+	ADDQ        $+64, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop11
 
 skip10:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	CMPQ R12, 16(AX)
+	SUBQ R11, DI
+	MOVQ DI, R9
+	CMPQ R11, 16(AX)
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y3
-	VFMADD231PS (SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, (R11)(R12*1)
-	VFMADD231PS (DI)(R12*1), Y3, Y1
-	VMOVUPS     32(R11)(R12*1), Y3
-	VFMADD231PS 32(SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, 32(R11)(R12*1)
-	VFMADD231PS 32(DI)(R12*1), Y3, Y2
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Y3
+	VFMADD231PS (BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, (R10)(R11*1)
+	VFMADD231PS (SI)(R11*1), Y3, Y1
+	VMOVUPS     32(R10)(R11*1), Y3
+	VFMADD231PS 32(BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, 32(R10)(R11*1)
+	VFMADD231PS 32(SI)(R11*1), Y3, Y2
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop13
 
 skip12:
@@ -4756,10 +4748,9 @@ skip12:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 	VMOVAPS      X0, X0
-	MOVQ         DI, SI
-	ADDQ         $+8, BX
+	MOVQ         SI, BX
+	ADDQ         $+8, DX
 	ADDQ         $+4, CX
-	ADDQ         $+4, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop5
 	VZEROUPPER
@@ -4770,46 +4761,45 @@ skip12:
 TEXT ·stepsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-128, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-128, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*1), Y4
-	VFMADD231PD (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*1), Y4
-	VFMADD231PD 32(SI)(R8*1), Y4, Y1
-	VMOVUPS     64(DI)(R8*1), Y4
-	VFMADD231PD 64(SI)(R8*1), Y4, Y2
-	VMOVUPS     96(DI)(R8*1), Y4
-	VFMADD231PD 96(SI)(R8*1), Y4, Y3
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*1), Y4
+	VFMADD231PD (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*1), Y4
+	VFMADD231PD 32(BX)(DI*1), Y4, Y1
+	VMOVUPS     64(SI)(DI*1), Y4
+	VFMADD231PD 64(BX)(DI*1), Y4, Y2
+	VMOVUPS     96(SI)(DI*1), Y4
+	VFMADD231PD 96(BX)(DI*1), Y4, Y3
+	ADDQ        $+128, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*1), Y4
-	VFMADD231PD (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*1), Y4
-	VFMADD231PD 32(SI)(R8*1), Y4, Y1
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*1), Y4
+	VFMADD231PD (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*1), Y4
+	VFMADD231PD 32(BX)(DI*1), Y4, Y1
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -4822,28 +4812,28 @@ skip3:
 	VADDSD       X1, X0, X0
 
 loop5:
-	MOVQ        112(AX), DI
-	MOVL        (CX), R8
-	MOVQ        8(AX), R9
-	VMOVSD      (R9)(R8*8), X1
-	VMOVSD      (BX), X2
-	VMULSD      (DI), X2, X2
-	VMOVSD      8(BX), X3
-	VMULSD      32(DI), X3, X3
-	MOVQ        120(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        112(AX), SI
+	MOVL        (CX), DI
+	MOVQ        8(AX), R8
+	VMOVSD      (R8)(DI*8), X1
+	VMOVSD      (DX), X2
+	VMULSD      (SI), X2, X2
+	VMOVSD      8(DX), X3
+	VMULSD      32(SI), X3, X3
+	MOVQ        120(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip7
-	VMOVSD      224(DI), X4
-	VFMADD231SD 192(DI), X1, X4
-	VMULSD      64(DI), X4, X5
+	VMOVSD      224(SI), X4
+	VFMADD231SD 192(SI), X1, X4
+	VMULSD      64(SI), X4, X5
 	VMULSD      X0, X2, X0
 	VSUBSD      X0, X1, X0
-	VMOVSD      96(DI), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
 	VMULSD      X4, X3, X0
-	VMOVSD      128(DI), X2
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      160(DI), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X3
@@ -4885,92 +4875,91 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSD       X3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*8)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSD X3, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y3
-	VFMADD231PD (SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, (R11)(R12*1)
-	VFMADD231PD (DI)(R12*1), Y3, Y1
-	VMOVUPS     32(R11)(R12*1), Y3
-	VFMADD231PD 32(SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, 32(R11)(R12*1)
-	VFMADD231PD 32(DI)(R12*1), Y3, Y2
-	ADDQ        $+64, R12
-	CMPQ        R12, 64(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Y3
+	VFMADD231PD (BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, (R10)(R11*1)
+	VFMADD231PD (SI)(R11*1), Y3, Y1
+	VMOVUPS     32(R10)(R11*1), Y3
+	VFMADD231PD 32(BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, 32(R10)(R11*1)
+	VFMADD231PD 32(SI)(R11*1), Y3, Y2
+	ADDQ        $+64, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop9
 
 skip8:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y3
-	VFMADD231PD (SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, (R11)(R12*1)
-	VFMADD231PD (DI)(R12*1), Y3, Y1
-	VMOVUPS     32(R11)(R12*1), Y3
-	VFMADD231PD 32(SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, 32(R11)(R12*1)
-	VFMADD231PD 32(DI)(R12*1), Y3, Y2
-	ADDQ        $+64, R12
-	CMPQ        R12, 72(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Y3
+	VFMADD231PD (BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, (R10)(R11*1)
+	VFMADD231PD (SI)(R11*1), Y3, Y1
+	VMOVUPS     32(R10)(R11*1), Y3
+	VFMADD231PD 32(BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, 32(R10)(R11*1)
+	VFMADD231PD 32(SI)(R11*1), Y3, Y2
+	ADDQ        $+64, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop11
 
 skip10:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	CMPQ R12, 16(AX)
+	SUBQ R11, DI
+	MOVQ DI, R9
+	CMPQ R11, 16(AX)
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y3
-	VFMADD231PD (SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, (R11)(R12*1)
-	VFMADD231PD (DI)(R12*1), Y3, Y1
-	VMOVUPS     32(R11)(R12*1), Y3
-	VFMADD231PD 32(SI)(R12*1), Y0, Y3
-	VMOVUPS     Y3, 32(R11)(R12*1)
-	VFMADD231PD 32(DI)(R12*1), Y3, Y2
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10)(R11*1), Y3
+	VFMADD231PD (BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, (R10)(R11*1)
+	VFMADD231PD (SI)(R11*1), Y3, Y1
+	VMOVUPS     32(R10)(R11*1), Y3
+	VFMADD231PD 32(BX)(R11*1), Y0, Y3
+	VMOVUPS     Y3, 32(R10)(R11*1)
+	VFMADD231PD 32(SI)(R11*1), Y3, Y2
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop13
 
 skip12:
@@ -4980,10 +4969,9 @@ skip12:
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVAPS      X0, X0
-	MOVQ         DI, SI
-	ADDQ         $+16, BX
+	MOVQ         SI, BX
+	ADDQ         $+16, DX
 	ADDQ         $+4, CX
-	ADDQ         $+8, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop5
 	VZEROUPPER
@@ -4994,44 +4982,43 @@ skip12:
 TEXT ·stepsDenseAVX512F32x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-256, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-256, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*2), Z4
-	VFMADD231PS (SI)(R8*1), Z4, Z0
-	VMOVUPS     128(DI)(R8*2), Z4
-	VFMADD231PS 64(SI)(R8*1), Z4, Z1
-	VMOVUPS     256(DI)(R8*2), Z4
-	VFMADD231PS 128(SI)(R8*1), Z4, Z2
-	VMOVUPS     384(DI)(R8*2), Z4
-	VFMADD231PS 192(SI)(R8*1), Z4, Z3
-	ADDQ        $+256, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*2), Z4
+	VFMADD231PS (BX)(DI*1), Z4, Z0
+	VMOVUPS     128(SI)(DI*2), Z4
+	VFMADD231PS 64(BX)(DI*1), Z4, Z1
+	VMOVUPS     256(SI)(DI*2), Z4
+	VFMADD231PS 128(BX)(DI*1), Z4, Z2
+	VMOVUPS     384(SI)(DI*2), Z4
+	VFMADD231PS 192(BX)(DI*1), Z4, Z3
+	ADDQ        $+256, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*2), Z4
-	VFMADD231PS (SI)(R8*1), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*2), Z4
+	VFMADD231PS (BX)(DI*1), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -5048,33 +5035,33 @@ skip3:
 	VADDSS        X1, X0, X0
 
 loop5:
-	MOVQ         112(AX), DI
+	MOVQ         112(AX), SI
 	VBROADCASTSS X0, X0
-	MOVL         (CX), R8
-	MOVQ         8(AX), R9
-	VBROADCASTSS (R9)(R8*4), X1
-	VMOVSD       (DI), X2
-	VMOVSD       (BX), X3
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VBROADCASTSS (R8)(DI*4), X1
+	VMOVSD       (SI), X2
+	VMOVSD       (DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(DI), X3
-	VMOVSD       8(BX), X4
+	VMOVSD       16(SI), X3
+	VMOVSD       8(DX), X4
 	VMULPS       X3, X4, X3
-	MOVQ         120(AX), R8
-	CMPQ         R8, $+0
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip7
-	VMOVSD       112(DI), X4
-	VMOVSD       96(DI), X5
+	VMOVSD       112(SI), X4
+	VMOVSD       96(SI), X5
 	VFMADD231PS  X5, X1, X4
-	VMOVSD       32(DI), X5
+	VMOVSD       32(SI), X5
 	VMULPS       X5, X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVSD       48(DI), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVSD       64(DI), X2
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(DI), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -5113,145 +5100,144 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSD       X3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSS X3, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VPERMILPS    $0x55, X3, X3
 	VBROADCASTSS X3, Z3
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z4
-	VMOVUPS     (R11)(R12*2), Z5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (R10)(R11*2), Z5
 	VFMADD231PS Z4, Z0, Z5
-	VMOVUPS     Z5, (R11)(R12*2)
-	VFMADD231PS (DI)(R12*1), Z5, Z1
-	VMOVUPS     64(R11)(R12*2), Z5
+	VMOVUPS     Z5, (R10)(R11*2)
+	VFMADD231PS (SI)(R11*1), Z5, Z1
+	VMOVUPS     64(R10)(R11*2), Z5
 	VFMADD231PS Z4, Z3, Z5
-	VMOVUPS     Z5, 64(R11)(R12*2)
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(SI)(R12*1), Z4
-	VMOVUPS     128(R11)(R12*2), Z5
+	VMOVUPS     Z5, 64(R10)(R11*2)
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(BX)(R11*1), Z4
+	VMOVUPS     128(R10)(R11*2), Z5
 	VFMADD231PS Z4, Z0, Z5
-	VMOVUPS     Z5, 128(R11)(R12*2)
-	VFMADD231PS 64(DI)(R12*1), Z5, Z2
-	VMOVUPS     192(R11)(R12*2), Z5
+	VMOVUPS     Z5, 128(R10)(R11*2)
+	VFMADD231PS 64(SI)(R11*1), Z5, Z2
+	VMOVUPS     192(R10)(R11*2), Z5
 	VFMADD231PS Z4, Z3, Z5
-	VMOVUPS     Z5, 192(R11)(R12*2)
-	ADDQ        $+128, R12
-	CMPQ        R12, 64(AX)
+	VMOVUPS     Z5, 192(R10)(R11*2)
+	ADDQ        $+128, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop9
 
 skip8:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z4
-	VMOVUPS     (R11)(R12*2), Z5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (R10)(R11*2), Z5
 	VFMADD231PS Z4, Z0, Z5
-	VMOVUPS     Z5, (R11)(R12*2)
-	VFMADD231PS (DI)(R12*1), Z5, Z1
-	VMOVUPS     64(R11)(R12*2), Z5
+	VMOVUPS     Z5, (R10)(R11*2)
+	VFMADD231PS (SI)(R11*1), Z5, Z1
+	VMOVUPS     64(R10)(R11*2), Z5
 	VFMADD231PS Z4, Z3, Z5
-	VMOVUPS     Z5, 64(R11)(R12*2)
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(SI)(R12*1), Z4
-	VMOVUPS     128(R11)(R12*2), Z5
+	VMOVUPS     Z5, 64(R10)(R11*2)
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(BX)(R11*1), Z4
+	VMOVUPS     128(R10)(R11*2), Z5
 	VFMADD231PS Z4, Z0, Z5
-	VMOVUPS     Z5, 128(R11)(R12*2)
-	VFMADD231PS 64(DI)(R12*1), Z5, Z2
-	VMOVUPS     192(R11)(R12*2), Z5
+	VMOVUPS     Z5, 128(R10)(R11*2)
+	VFMADD231PS 64(SI)(R11*1), Z5, Z2
+	VMOVUPS     192(R10)(R11*2), Z5
 	VFMADD231PS Z4, Z3, Z5
-	VMOVUPS     Z5, 192(R11)(R12*2)
-	ADDQ        $+128, R12
-	CMPQ        R12, 72(AX)
+	VMOVUPS     Z5, 192(R10)(R11*2)
+	ADDQ        $+128, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop11
 
 skip10:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	MOVQ 16(AX), R8
-	ANDQ $-128, R8
-	CMPQ R12, R8
+	SUBQ R11, DI
+	MOVQ DI, R9
+	MOVQ 16(AX), DI
+	ANDQ $-128, DI
+	CMPQ R11, DI
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z4
-	VMOVUPS     (R11)(R12*2), Z5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (R10)(R11*2), Z5
 	VFMADD231PS Z4, Z0, Z5
-	VMOVUPS     Z5, (R11)(R12*2)
-	VFMADD231PS (DI)(R12*1), Z5, Z1
-	VMOVUPS     64(R11)(R12*2), Z5
+	VMOVUPS     Z5, (R10)(R11*2)
+	VFMADD231PS (SI)(R11*1), Z5, Z1
+	VMOVUPS     64(R10)(R11*2), Z5
 	VFMADD231PS Z4, Z3, Z5
-	VMOVUPS     Z5, 64(R11)(R12*2)
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(SI)(R12*1), Z4
-	VMOVUPS     128(R11)(R12*2), Z5
+	VMOVUPS     Z5, 64(R10)(R11*2)
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(BX)(R11*1), Z4
+	VMOVUPS     128(R10)(R11*2), Z5
 	VFMADD231PS Z4, Z0, Z5
-	VMOVUPS     Z5, 128(R11)(R12*2)
-	VFMADD231PS 64(DI)(R12*1), Z5, Z2
-	VMOVUPS     192(R11)(R12*2), Z5
+	VMOVUPS     Z5, 128(R10)(R11*2)
+	VFMADD231PS 64(SI)(R11*1), Z5, Z2
+	VMOVUPS     192(R10)(R11*2), Z5
 	VFMADD231PS Z4, Z3, Z5
-	VMOVUPS     Z5, 192(R11)(R12*2)
-	ADDQ        $+128, R12
-	CMPQ        R12, R8
+	VMOVUPS     Z5, 192(R10)(R11*2)
+	ADDQ        $+128, R11
+	CMPQ        R11, DI
 	JLT         loop13
 
 skip12:
-	CMPQ R12, 16(AX)
+	CMPQ R11, 16(AX)
 	JGE  skip14
 
 loop15:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z4
-	VMOVUPS     (R11)(R12*2), Z5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (R10)(R11*2), Z5
 	VFMADD231PS Z4, Z0, Z5
-	VMOVUPS     Z5, (R11)(R12*2)
-	VFMADD231PS (DI)(R12*1), Z5, Z1
-	VMOVUPS     64(R11)(R12*2), Z5
+	VMOVUPS     Z5, (R10)(R11*2)
+	VFMADD231PS (SI)(R11*1), Z5, Z1
+	VMOVUPS     64(R10)(R11*2), Z5
 	VFMADD231PS Z4, Z3, Z5
-	VMOVUPS     Z5, 64(R11)(R12*2)
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VMOVUPS     Z5, 64(R10)(R11*2)
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop15
 
 skip14:
@@ -5265,10 +5251,9 @@ skip14:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 	VMOVAPS       X0, X0
-	MOVQ          DI, SI
-	ADDQ          $+16, BX
+	MOVQ          SI, BX
+	ADDQ          $+16, DX
 	ADDQ          $+4, CX
-	ADDQ          $+8, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop5
 	VZEROUPPER
@@ -5279,44 +5264,43 @@ skip14:
 TEXT ·stepsDenseAVX512F64x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-256, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-256, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*2), Z4
-	VFMADD231PD (SI)(R8*1), Z4, Z0
-	VMOVUPS     128(DI)(R8*2), Z4
-	VFMADD231PD 64(SI)(R8*1), Z4, Z1
-	VMOVUPS     256(DI)(R8*2), Z4
-	VFMADD231PD 128(SI)(R8*1), Z4, Z2
-	VMOVUPS     384(DI)(R8*2), Z4
-	VFMADD231PD 192(SI)(R8*1), Z4, Z3
-	ADDQ        $+256, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*2), Z4
+	VFMADD231PD (BX)(DI*1), Z4, Z0
+	VMOVUPS     128(SI)(DI*2), Z4
+	VFMADD231PD 64(BX)(DI*1), Z4, Z1
+	VMOVUPS     256(SI)(DI*2), Z4
+	VFMADD231PD 128(BX)(DI*1), Z4, Z2
+	VMOVUPS     384(SI)(DI*2), Z4
+	VFMADD231PD 192(BX)(DI*1), Z4, Z3
+	ADDQ        $+256, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*2), Z4
-	VFMADD231PD (SI)(R8*1), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*2), Z4
+	VFMADD231PD (BX)(DI*1), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -5331,29 +5315,29 @@ skip3:
 	VADDSD        X1, X0, X0
 
 loop5:
-	MOVQ        112(AX), DI
+	MOVQ        112(AX), SI
 	VMOVDDUP    X0, X0
-	MOVL        (CX), R8
-	MOVQ        8(AX), R9
-	VMOVDDUP    (R9)(R8*8), X1
-	VMOVUPS     (BX), X2
-	VMULPD      (DI), X2, X2
-	VMOVUPS     16(BX), X3
-	VMULPD      32(DI), X3, X3
-	MOVQ        120(AX), R8
-	CMPQ        R8, $+0
+	MOVL        (CX), DI
+	MOVQ        8(AX), R8
+	VMOVDDUP    (R8)(DI*8), X1
+	VMOVUPS     (DX), X2
+	VMULPD      (SI), X2, X2
+	VMOVUPS     16(DX), X3
+	VMULPD      32(SI), X3, X3
+	MOVQ        120(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip7
-	VMOVUPS     224(DI), X4
-	VFMADD231PD 192(DI), X1, X4
-	VMULPD      64(DI), X4, X5
+	VMOVUPS     224(SI), X4
+	VFMADD231PD 192(SI), X1, X4
+	VMULPD      64(SI), X4, X5
 	VMULPD      X0, X2, X0
 	VSUBPD      X0, X1, X0
-	VMOVUPS     96(DI), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
 	VMULPD      X4, X3, X0
-	VMOVUPS     128(DI), X2
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     160(DI), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X3
@@ -5395,145 +5379,144 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVUPS      X3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*8)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSD X3, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VPERMILPD    $0x55, X3, X3
 	VBROADCASTSD X3, Z3
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z4
-	VMOVUPS     (R11)(R12*2), Z5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (R10)(R11*2), Z5
 	VFMADD231PD Z4, Z0, Z5
-	VMOVUPS     Z5, (R11)(R12*2)
-	VFMADD231PD (DI)(R12*1), Z5, Z1
-	VMOVUPS     64(R11)(R12*2), Z5
+	VMOVUPS     Z5, (R10)(R11*2)
+	VFMADD231PD (SI)(R11*1), Z5, Z1
+	VMOVUPS     64(R10)(R11*2), Z5
 	VFMADD231PD Z4, Z3, Z5
-	VMOVUPS     Z5, 64(R11)(R12*2)
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(SI)(R12*1), Z4
-	VMOVUPS     128(R11)(R12*2), Z5
+	VMOVUPS     Z5, 64(R10)(R11*2)
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(BX)(R11*1), Z4
+	VMOVUPS     128(R10)(R11*2), Z5
 	VFMADD231PD Z4, Z0, Z5
-	VMOVUPS     Z5, 128(R11)(R12*2)
-	VFMADD231PD 64(DI)(R12*1), Z5, Z2
-	VMOVUPS     192(R11)(R12*2), Z5
+	VMOVUPS     Z5, 128(R10)(R11*2)
+	VFMADD231PD 64(SI)(R11*1), Z5, Z2
+	VMOVUPS     192(R10)(R11*2), Z5
 	VFMADD231PD Z4, Z3, Z5
-	VMOVUPS     Z5, 192(R11)(R12*2)
-	ADDQ        $+128, R12
-	CMPQ        R12, 64(AX)
+	VMOVUPS     Z5, 192(R10)(R11*2)
+	ADDQ        $+128, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop9
 
 skip8:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z4
-	VMOVUPS     (R11)(R12*2), Z5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (R10)(R11*2), Z5
 	VFMADD231PD Z4, Z0, Z5
-	VMOVUPS     Z5, (R11)(R12*2)
-	VFMADD231PD (DI)(R12*1), Z5, Z1
-	VMOVUPS     64(R11)(R12*2), Z5
+	VMOVUPS     Z5, (R10)(R11*2)
+	VFMADD231PD (SI)(R11*1), Z5, Z1
+	VMOVUPS     64(R10)(R11*2), Z5
 	VFMADD231PD Z4, Z3, Z5
-	VMOVUPS     Z5, 64(R11)(R12*2)
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(SI)(R12*1), Z4
-	VMOVUPS     128(R11)(R12*2), Z5
+	VMOVUPS     Z5, 64(R10)(R11*2)
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(BX)(R11*1), Z4
+	VMOVUPS     128(R10)(R11*2), Z5
 	VFMADD231PD Z4, Z0, Z5
-	VMOVUPS     Z5, 128(R11)(R12*2)
-	VFMADD231PD 64(DI)(R12*1), Z5, Z2
-	VMOVUPS     192(R11)(R12*2), Z5
+	VMOVUPS     Z5, 128(R10)(R11*2)
+	VFMADD231PD 64(SI)(R11*1), Z5, Z2
+	VMOVUPS     192(R10)(R11*2), Z5
 	VFMADD231PD Z4, Z3, Z5
-	VMOVUPS     Z5, 192(R11)(R12*2)
-	ADDQ        $+128, R12
-	CMPQ        R12, 72(AX)
+	VMOVUPS     Z5, 192(R10)(R11*2)
+	ADDQ        $+128, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop11
 
 skip10:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	MOVQ 16(AX), R8
-	ANDQ $-128, R8
-	CMPQ R12, R8
+	SUBQ R11, DI
+	MOVQ DI, R9
+	MOVQ 16(AX), DI
+	ANDQ $-128, DI
+	CMPQ R11, DI
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z4
-	VMOVUPS     (R11)(R12*2), Z5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (R10)(R11*2), Z5
 	VFMADD231PD Z4, Z0, Z5
-	VMOVUPS     Z5, (R11)(R12*2)
-	VFMADD231PD (DI)(R12*1), Z5, Z1
-	VMOVUPS     64(R11)(R12*2), Z5
+	VMOVUPS     Z5, (R10)(R11*2)
+	VFMADD231PD (SI)(R11*1), Z5, Z1
+	VMOVUPS     64(R10)(R11*2), Z5
 	VFMADD231PD Z4, Z3, Z5
-	VMOVUPS     Z5, 64(R11)(R12*2)
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(SI)(R12*1), Z4
-	VMOVUPS     128(R11)(R12*2), Z5
+	VMOVUPS     Z5, 64(R10)(R11*2)
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(BX)(R11*1), Z4
+	VMOVUPS     128(R10)(R11*2), Z5
 	VFMADD231PD Z4, Z0, Z5
-	VMOVUPS     Z5, 128(R11)(R12*2)
-	VFMADD231PD 64(DI)(R12*1), Z5, Z2
-	VMOVUPS     192(R11)(R12*2), Z5
+	VMOVUPS     Z5, 128(R10)(R11*2)
+	VFMADD231PD 64(SI)(R11*1), Z5, Z2
+	VMOVUPS     192(R10)(R11*2), Z5
 	VFMADD231PD Z4, Z3, Z5
-	VMOVUPS     Z5, 192(R11)(R12*2)
-	ADDQ        $+128, R12
-	CMPQ        R12, R8
+	VMOVUPS     Z5, 192(R10)(R11*2)
+	ADDQ        $+128, R11
+	CMPQ        R11, DI
 	JLT         loop13
 
 skip12:
-	CMPQ R12, 16(AX)
+	CMPQ R11, 16(AX)
 	JGE  skip14
 
 loop15:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z4
-	VMOVUPS     (R11)(R12*2), Z5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (R10)(R11*2), Z5
 	VFMADD231PD Z4, Z0, Z5
-	VMOVUPS     Z5, (R11)(R12*2)
-	VFMADD231PD (DI)(R12*1), Z5, Z1
-	VMOVUPS     64(R11)(R12*2), Z5
+	VMOVUPS     Z5, (R10)(R11*2)
+	VFMADD231PD (SI)(R11*1), Z5, Z1
+	VMOVUPS     64(R10)(R11*2), Z5
 	VFMADD231PD Z4, Z3, Z5
-	VMOVUPS     Z5, 64(R11)(R12*2)
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VMOVUPS     Z5, 64(R10)(R11*2)
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop15
 
 skip14:
@@ -5545,10 +5528,9 @@ skip14:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 	VMOVAPS       X0, X0
-	MOVQ          DI, SI
-	ADDQ          $+32, BX
+	MOVQ          SI, BX
+	ADDQ          $+32, DX
 	ADDQ          $+4, CX
-	ADDQ          $+16, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop5
 	VZEROUPPER
@@ -5559,46 +5541,45 @@ skip14:
 TEXT ·stepsDenseAVX2F32x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-128, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-128, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*2), Y4
-	VFMADD231PS (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*2), Y4
-	VFMADD231PS 32(SI)(R8*1), Y4, Y1
-	VMOVUPS     128(DI)(R8*2), Y4
-	VFMADD231PS 64(SI)(R8*1), Y4, Y2
-	VMOVUPS     160(DI)(R8*2), Y4
-	VFMADD231PS 96(SI)(R8*1), Y4, Y3
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*2), Y4
+	VFMADD231PS (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*2), Y4
+	VFMADD231PS 32(BX)(DI*1), Y4, Y1
+	VMOVUPS     128(SI)(DI*2), Y4
+	VFMADD231PS 64(BX)(DI*1), Y4, Y2
+	VMOVUPS     160(SI)(DI*2), Y4
+	VFMADD231PS 96(BX)(DI*1), Y4, Y3
+	ADDQ        $+128, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*2), Y4
-	VFMADD231PS (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*2), Y4
-	VFMADD231PS 32(SI)(R8*1), Y4, Y1
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*2), Y4
+	VFMADD231PS (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*2), Y4
+	VFMADD231PS 32(BX)(DI*1), Y4, Y1
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -5613,33 +5594,33 @@ skip3:
 	VADDSS       X1, X0, X0
 
 loop5:
-	MOVQ         112(AX), DI
+	MOVQ         112(AX), SI
 	VBROADCASTSS X0, X0
-	MOVL         (CX), R8
-	MOVQ         8(AX), R9
-	VBROADCASTSS (R9)(R8*4), X1
-	VMOVSD       (DI), X2
-	VMOVSD       (BX), X3
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VBROADCASTSS (R8)(DI*4), X1
+	VMOVSD       (SI), X2
+	VMOVSD       (DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(DI), X3
-	VMOVSD       8(BX), X4
+	VMOVSD       16(SI), X3
+	VMOVSD       8(DX), X4
 	VMULPS       X3, X4, X3
-	MOVQ         120(AX), R8
-	CMPQ         R8, $+0
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip7
-	VMOVSD       112(DI), X4
-	VMOVSD       96(DI), X5
+	VMOVSD       112(SI), X4
+	VMOVSD       96(SI), X5
 	VFMADD231PS  X5, X1, X4
-	VMOVSD       32(DI), X5
+	VMOVSD       32(SI), X5
 	VMULPS       X5, X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVSD       48(DI), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVSD       64(DI), X2
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(DI), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -5678,118 +5659,117 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSD       X3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSS X3, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VPERMILPS    $0x55, X3, X3
 	VBROADCASTSS X3, Y3
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y4
-	VMOVUPS     (R11)(R12*2), Y5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y4
+	VMOVUPS     (R10)(R11*2), Y5
 	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, (R11)(R12*2)
-	VFMADD231PS (DI)(R12*1), Y5, Y1
-	VMOVUPS     64(R11)(R12*2), Y5
+	VMOVUPS     Y5, (R10)(R11*2)
+	VFMADD231PS (SI)(R11*1), Y5, Y1
+	VMOVUPS     64(R10)(R11*2), Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMOVUPS     Y5, 64(R11)(R12*2)
-	VMOVUPS     32(SI)(R12*1), Y4
-	VMOVUPS     32(R11)(R12*2), Y5
+	VMOVUPS     Y5, 64(R10)(R11*2)
+	VMOVUPS     32(BX)(R11*1), Y4
+	VMOVUPS     32(R10)(R11*2), Y5
 	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, 32(R11)(R12*2)
-	VFMADD231PS 32(DI)(R12*1), Y5, Y2
-	VMOVUPS     96(R11)(R12*2), Y5
+	VMOVUPS     Y5, 32(R10)(R11*2)
+	VFMADD231PS 32(SI)(R11*1), Y5, Y2
+	VMOVUPS     96(R10)(R11*2), Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMOVUPS     Y5, 96(R11)(R12*2)
-	ADDQ        $+64, R12
-	CMPQ        R12, 64(AX)
+	VMOVUPS     Y5, 96(R10)(R11*2)
+	ADDQ        $+64, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop9
 
 skip8:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y4
-	VMOVUPS     (R11)(R12*2), Y5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y4
+	VMOVUPS     (R10)(R11*2), Y5
 	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, (R11)(R12*2)
-	VFMADD231PS (DI)(R12*1), Y5, Y1
-	VMOVUPS     64(R11)(R12*2), Y5
+	VMOVUPS     Y5, (R10)(R11*2)
+	VFMADD231PS (SI)(R11*1), Y5, Y1
+	VMOVUPS     64(R10)(R11*2), Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMOVUPS     Y5, 64(R11)(R12*2)
-	VMOVUPS     32(SI)(R12*1), Y4
-	VMOVUPS     32(R11)(R12*2), Y5
+	VMOVUPS     Y5, 64(R10)(R11*2)
+	VMOVUPS     32(BX)(R11*1), Y4
+	VMOVUPS     32(R10)(R11*2), Y5
 	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, 32(R11)(R12*2)
-	VFMADD231PS 32(DI)(R12*1), Y5, Y2
-	VMOVUPS     96(R11)(R12*2), Y5
+	VMOVUPS     Y5, 32(R10)(R11*2)
+	VFMADD231PS 32(SI)(R11*1), Y5, Y2
+	VMOVUPS     96(R10)(R11*2), Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMOVUPS     Y5, 96(R11)(R12*2)
-	ADDQ        $+64, R12
-	CMPQ        R12, 72(AX)
+	VMOVUPS     Y5, 96(R10)(R11*2)
+	ADDQ        $+64, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop11
 
 skip10:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	CMPQ R12, 16(AX)
+	SUBQ R11, DI
+	MOVQ DI, R9
+	CMPQ R11, 16(AX)
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y4
-	VMOVUPS     (R11)(R12*2), Y5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y4
+	VMOVUPS     (R10)(R11*2), Y5
 	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, (R11)(R12*2)
-	VFMADD231PS (DI)(R12*1), Y5, Y1
-	VMOVUPS     64(R11)(R12*2), Y5
+	VMOVUPS     Y5, (R10)(R11*2)
+	VFMADD231PS (SI)(R11*1), Y5, Y1
+	VMOVUPS     64(R10)(R11*2), Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMOVUPS     Y5, 64(R11)(R12*2)
-	VMOVUPS     32(SI)(R12*1), Y4
-	VMOVUPS     32(R11)(R12*2), Y5
+	VMOVUPS     Y5, 64(R10)(R11*2)
+	VMOVUPS     32(BX)(R11*1), Y4
+	VMOVUPS     32(R10)(R11*2), Y5
 	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, 32(R11)(R12*2)
-	VFMADD231PS 32(DI)(R12*1), Y5, Y2
-	VMOVUPS     96(R11)(R12*2), Y5
+	VMOVUPS     Y5, 32(R10)(R11*2)
+	VFMADD231PS 32(SI)(R11*1), Y5, Y2
+	VMOVUPS     96(R10)(R11*2), Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMOVUPS     Y5, 96(R11)(R12*2)
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VMOVUPS     Y5, 96(R10)(R11*2)
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop13
 
 skip12:
@@ -5801,10 +5781,9 @@ skip12:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 	VMOVAPS      X0, X0
-	MOVQ         DI, SI
-	ADDQ         $+16, BX
+	MOVQ         SI, BX
+	ADDQ         $+16, DX
 	ADDQ         $+4, CX
-	ADDQ         $+8, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop5
 	VZEROUPPER
@@ -5815,46 +5794,45 @@ skip12:
 TEXT ·stepsDenseAVX2F64x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-128, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-128, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*2), Y4
-	VFMADD231PD (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*2), Y4
-	VFMADD231PD 32(SI)(R8*1), Y4, Y1
-	VMOVUPS     128(DI)(R8*2), Y4
-	VFMADD231PD 64(SI)(R8*1), Y4, Y2
-	VMOVUPS     160(DI)(R8*2), Y4
-	VFMADD231PD 96(SI)(R8*1), Y4, Y3
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*2), Y4
+	VFMADD231PD (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*2), Y4
+	VFMADD231PD 32(BX)(DI*1), Y4, Y1
+	VMOVUPS     128(SI)(DI*2), Y4
+	VFMADD231PD 64(BX)(DI*1), Y4, Y2
+	VMOVUPS     160(SI)(DI*2), Y4
+	VFMADD231PD 96(BX)(DI*1), Y4, Y3
+	ADDQ        $+128, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*2), Y4
-	VFMADD231PD (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*2), Y4
-	VFMADD231PD 32(SI)(R8*1), Y4, Y1
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*2), Y4
+	VFMADD231PD (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*2), Y4
+	VFMADD231PD 32(BX)(DI*1), Y4, Y1
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -5867,29 +5845,29 @@ skip3:
 	VADDSD       X1, X0, X0
 
 loop5:
-	MOVQ        112(AX), DI
+	MOVQ        112(AX), SI
 	VMOVDDUP    X0, X0
-	MOVL        (CX), R8
-	MOVQ        8(AX), R9
-	VMOVDDUP    (R9)(R8*8), X1
-	VMOVUPS     (BX), X2
-	VMULPD      (DI), X2, X2
-	VMOVUPS     16(BX), X3
-	VMULPD      32(DI), X3, X3
-	MOVQ        120(AX), R8
-	CMPQ        R8, $+0
+	MOVL        (CX), DI
+	MOVQ        8(AX), R8
+	VMOVDDUP    (R8)(DI*8), X1
+	VMOVUPS     (DX), X2
+	VMULPD      (SI), X2, X2
+	VMOVUPS     16(DX), X3
+	VMULPD      32(SI), X3, X3
+	MOVQ        120(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip7
-	VMOVUPS     224(DI), X4
-	VFMADD231PD 192(DI), X1, X4
-	VMULPD      64(DI), X4, X5
+	VMOVUPS     224(SI), X4
+	VFMADD231PD 192(SI), X1, X4
+	VMULPD      64(SI), X4, X5
 	VMULPD      X0, X2, X0
 	VSUBPD      X0, X1, X0
-	VMOVUPS     96(DI), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
 	VMULPD      X4, X3, X0
-	VMOVUPS     128(DI), X2
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     160(DI), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X3
@@ -5931,118 +5909,117 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVUPS      X3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*8)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSD X3, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VPERMILPD    $0x55, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y4
-	VMOVUPS     (R11)(R12*2), Y5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y4
+	VMOVUPS     (R10)(R11*2), Y5
 	VFMADD231PD Y4, Y0, Y5
-	VMOVUPS     Y5, (R11)(R12*2)
-	VFMADD231PD (DI)(R12*1), Y5, Y1
-	VMOVUPS     64(R11)(R12*2), Y5
+	VMOVUPS     Y5, (R10)(R11*2)
+	VFMADD231PD (SI)(R11*1), Y5, Y1
+	VMOVUPS     64(R10)(R11*2), Y5
 	VFMADD231PD Y4, Y3, Y5
-	VMOVUPS     Y5, 64(R11)(R12*2)
-	VMOVUPS     32(SI)(R12*1), Y4
-	VMOVUPS     32(R11)(R12*2), Y5
+	VMOVUPS     Y5, 64(R10)(R11*2)
+	VMOVUPS     32(BX)(R11*1), Y4
+	VMOVUPS     32(R10)(R11*2), Y5
 	VFMADD231PD Y4, Y0, Y5
-	VMOVUPS     Y5, 32(R11)(R12*2)
-	VFMADD231PD 32(DI)(R12*1), Y5, Y2
-	VMOVUPS     96(R11)(R12*2), Y5
+	VMOVUPS     Y5, 32(R10)(R11*2)
+	VFMADD231PD 32(SI)(R11*1), Y5, Y2
+	VMOVUPS     96(R10)(R11*2), Y5
 	VFMADD231PD Y4, Y3, Y5
-	VMOVUPS     Y5, 96(R11)(R12*2)
-	ADDQ        $+64, R12
-	CMPQ        R12, 64(AX)
+	VMOVUPS     Y5, 96(R10)(R11*2)
+	ADDQ        $+64, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop9
 
 skip8:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y4
-	VMOVUPS     (R11)(R12*2), Y5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y4
+	VMOVUPS     (R10)(R11*2), Y5
 	VFMADD231PD Y4, Y0, Y5
-	VMOVUPS     Y5, (R11)(R12*2)
-	VFMADD231PD (DI)(R12*1), Y5, Y1
-	VMOVUPS     64(R11)(R12*2), Y5
+	VMOVUPS     Y5, (R10)(R11*2)
+	VFMADD231PD (SI)(R11*1), Y5, Y1
+	VMOVUPS     64(R10)(R11*2), Y5
 	VFMADD231PD Y4, Y3, Y5
-	VMOVUPS     Y5, 64(R11)(R12*2)
-	VMOVUPS     32(SI)(R12*1), Y4
-	VMOVUPS     32(R11)(R12*2), Y5
+	VMOVUPS     Y5, 64(R10)(R11*2)
+	VMOVUPS     32(BX)(R11*1), Y4
+	VMOVUPS     32(R10)(R11*2), Y5
 	VFMADD231PD Y4, Y0, Y5
-	VMOVUPS     Y5, 32(R11)(R12*2)
-	VFMADD231PD 32(DI)(R12*1), Y5, Y2
-	VMOVUPS     96(R11)(R12*2), Y5
+	VMOVUPS     Y5, 32(R10)(R11*2)
+	VFMADD231PD 32(SI)(R11*1), Y5, Y2
+	VMOVUPS     96(R10)(R11*2), Y5
 	VFMADD231PD Y4, Y3, Y5
-	VMOVUPS     Y5, 96(R11)(R12*2)
-	ADDQ        $+64, R12
-	CMPQ        R12, 72(AX)
+	VMOVUPS     Y5, 96(R10)(R11*2)
+	ADDQ        $+64, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop11
 
 skip10:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	CMPQ R12, 16(AX)
+	SUBQ R11, DI
+	MOVQ DI, R9
+	CMPQ R11, 16(AX)
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y4
-	VMOVUPS     (R11)(R12*2), Y5
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y4
+	VMOVUPS     (R10)(R11*2), Y5
 	VFMADD231PD Y4, Y0, Y5
-	VMOVUPS     Y5, (R11)(R12*2)
-	VFMADD231PD (DI)(R12*1), Y5, Y1
-	VMOVUPS     64(R11)(R12*2), Y5
+	VMOVUPS     Y5, (R10)(R11*2)
+	VFMADD231PD (SI)(R11*1), Y5, Y1
+	VMOVUPS     64(R10)(R11*2), Y5
 	VFMADD231PD Y4, Y3, Y5
-	VMOVUPS     Y5, 64(R11)(R12*2)
-	VMOVUPS     32(SI)(R12*1), Y4
-	VMOVUPS     32(R11)(R12*2), Y5
+	VMOVUPS     Y5, 64(R10)(R11*2)
+	VMOVUPS     32(BX)(R11*1), Y4
+	VMOVUPS     32(R10)(R11*2), Y5
 	VFMADD231PD Y4, Y0, Y5
-	VMOVUPS     Y5, 32(R11)(R12*2)
-	VFMADD231PD 32(DI)(R12*1), Y5, Y2
-	VMOVUPS     96(R11)(R12*2), Y5
+	VMOVUPS     Y5, 32(R10)(R11*2)
+	VFMADD231PD 32(SI)(R11*1), Y5, Y2
+	VMOVUPS     96(R10)(R11*2), Y5
 	VFMADD231PD Y4, Y3, Y5
-	VMOVUPS     Y5, 96(R11)(R12*2)
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VMOVUPS     Y5, 96(R10)(R11*2)
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop13
 
 skip12:
@@ -6052,10 +6029,9 @@ skip12:
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVAPS      X0, X0
-	MOVQ         DI, SI
-	ADDQ         $+32, BX
+	MOVQ         SI, BX
+	ADDQ         $+32, DX
 	ADDQ         $+4, CX
-	ADDQ         $+16, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop5
 	VZEROUPPER
@@ -6066,28 +6042,27 @@ skip12:
 TEXT ·stepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	CMPQ   R8, 16(AX)
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	CMPQ   DI, 16(AX)
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (SI)(R8*1), Z4
-	VFMADD231PS (DI)(R8*4), Z4, Z0
-	VFMADD231PS 64(DI)(R8*4), Z4, Z1
-	VFMADD231PS 128(DI)(R8*4), Z4, Z2
-	VFMADD231PS 192(DI)(R8*4), Z4, Z3
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (BX)(DI*1), Z4
+	VFMADD231PS (SI)(DI*4), Z4, Z0
+	VFMADD231PS 64(SI)(DI*4), Z4, Z1
+	VFMADD231PS 128(SI)(DI*4), Z4, Z2
+	VFMADD231PS 192(SI)(DI*4), Z4, Z3
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop2
 
 skip1:
@@ -6106,28 +6081,28 @@ skip1:
 	VADDPS        X1, X0, X0
 
 loop3:
-	MOVQ         112(AX), DI
-	MOVL         (CX), R8
-	MOVQ         8(AX), R9
-	VBROADCASTSS (R9)(R8*4), X1
-	VMOVUPS      (BX), X2
-	VMULPS       (DI), X2, X2
-	VMOVUPS      16(BX), X3
-	VMULPS       16(DI), X3, X3
-	MOVQ         120(AX), R8
-	CMPQ         R8, $+0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VBROADCASTSS (R8)(DI*4), X1
+	VMOVUPS      (DX), X2
+	VMULPS       (SI), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPS       16(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip5
-	VMOVUPS      112(DI), X4
-	VFMADD231PS  96(DI), X1, X4
-	VMULPS       32(DI), X4, X5
+	VMOVUPS      112(SI), X4
+	VFMADD231PS  96(SI), X1, X4
+	VMULPS       32(SI), X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVUPS      48(DI), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVUPS      64(DI), X2
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(DI), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -6161,29 +6136,28 @@ skip5:
 	VMOVAPS      X0, X3
 
 done4:
-	VMOVUPS      X3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSS X3, Z0
 	VXORPS       Z1, Z1, Z1
 	VPERMILPS    $0x55, X3, X2
@@ -6195,96 +6169,96 @@ done4:
 	VPERMILPS    $0xff, X3, X3
 	VBROADCASTSS X3, Z3
 	VXORPS       Z7, Z7, Z7
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip6
 
 loop7:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z8
-	VMOVUPS     (DI)(R12*1), Z9
-	VMOVUPS     (R11)(R12*4), Z10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z8
+	VMOVUPS     (SI)(R11*1), Z9
+	VMOVUPS     (R10)(R11*4), Z10
 	VFMADD231PS Z8, Z0, Z10
-	VMOVUPS     Z10, (R11)(R12*4)
+	VMOVUPS     Z10, (R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z1
-	VMOVUPS     64(R11)(R12*4), Z10
+	VMOVUPS     64(R10)(R11*4), Z10
 	VFMADD231PS Z8, Z2, Z10
-	VMOVUPS     Z10, 64(R11)(R12*4)
+	VMOVUPS     Z10, 64(R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z4
-	VMOVUPS     128(R11)(R12*4), Z10
+	VMOVUPS     128(R10)(R11*4), Z10
 	VFMADD231PS Z8, Z5, Z10
-	VMOVUPS     Z10, 128(R11)(R12*4)
+	VMOVUPS     Z10, 128(R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z6
-	VMOVUPS     192(R11)(R12*4), Z10
+	VMOVUPS     192(R10)(R11*4), Z10
 	VFMADD231PS Z8, Z3, Z10
-	VMOVUPS     Z10, 192(R11)(R12*4)
+	VMOVUPS     Z10, 192(R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z7
-	ADDQ        $+64, R12
-	CMPQ        R12, 64(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop7
 
 skip6:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z8
-	VMOVUPS     (DI)(R12*1), Z9
-	VMOVUPS     (R11)(R12*4), Z10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z8
+	VMOVUPS     (SI)(R11*1), Z9
+	VMOVUPS     (R10)(R11*4), Z10
 	VFMADD231PS Z8, Z0, Z10
-	VMOVUPS     Z10, (R11)(R12*4)
+	VMOVUPS     Z10, (R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z1
-	VMOVUPS     64(R11)(R12*4), Z10
+	VMOVUPS     64(R10)(R11*4), Z10
 	VFMADD231PS Z8, Z2, Z10
-	VMOVUPS     Z10, 64(R11)(R12*4)
+	VMOVUPS     Z10, 64(R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z4
-	VMOVUPS     128(R11)(R12*4), Z10
+	VMOVUPS     128(R10)(R11*4), Z10
 	VFMADD231PS Z8, Z5, Z10
-	VMOVUPS     Z10, 128(R11)(R12*4)
+	VMOVUPS     Z10, 128(R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z6
-	VMOVUPS     192(R11)(R12*4), Z10
+	VMOVUPS     192(R10)(R11*4), Z10
 	VFMADD231PS Z8, Z3, Z10
-	VMOVUPS     Z10, 192(R11)(R12*4)
+	VMOVUPS     Z10, 192(R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z7
-	ADDQ        $+64, R12
-	CMPQ        R12, 72(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop9
 
 skip8:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	CMPQ R12, 16(AX)
+	SUBQ R11, DI
+	MOVQ DI, R9
+	CMPQ R11, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z8
-	VMOVUPS     (DI)(R12*1), Z9
-	VMOVUPS     (R11)(R12*4), Z10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z8
+	VMOVUPS     (SI)(R11*1), Z9
+	VMOVUPS     (R10)(R11*4), Z10
 	VFMADD231PS Z8, Z0, Z10
-	VMOVUPS     Z10, (R11)(R12*4)
+	VMOVUPS     Z10, (R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z1
-	VMOVUPS     64(R11)(R12*4), Z10
+	VMOVUPS     64(R10)(R11*4), Z10
 	VFMADD231PS Z8, Z2, Z10
-	VMOVUPS     Z10, 64(R11)(R12*4)
+	VMOVUPS     Z10, 64(R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z4
-	VMOVUPS     128(R11)(R12*4), Z10
+	VMOVUPS     128(R10)(R11*4), Z10
 	VFMADD231PS Z8, Z5, Z10
-	VMOVUPS     Z10, 128(R11)(R12*4)
+	VMOVUPS     Z10, 128(R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z6
-	VMOVUPS     192(R11)(R12*4), Z10
+	VMOVUPS     192(R10)(R11*4), Z10
 	VFMADD231PS Z8, Z3, Z10
-	VMOVUPS     Z10, 192(R11)(R12*4)
+	VMOVUPS     Z10, 192(R10)(R11*4)
 	VFMADD231PS Z10, Z9, Z7
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -6302,10 +6276,9 @@ skip10:
 	VEXTRACTF128  $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VMOVAPS       X0, X0
-	MOVQ          DI, SI
-	ADDQ          $+32, BX
+	MOVQ          SI, BX
+	ADDQ          $+32, DX
 	ADDQ          $+4, CX
-	ADDQ          $+16, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop3
 	VZEROUPPER
@@ -6316,28 +6289,27 @@ skip10:
 TEXT ·stepsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	CMPQ   R8, 16(AX)
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	CMPQ   DI, 16(AX)
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (SI)(R8*1), Z4
-	VFMADD231PD (DI)(R8*4), Z4, Z0
-	VFMADD231PD 64(DI)(R8*4), Z4, Z1
-	VFMADD231PD 128(DI)(R8*4), Z4, Z2
-	VFMADD231PD 192(DI)(R8*4), Z4, Z3
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (BX)(DI*1), Z4
+	VFMADD231PD (SI)(DI*4), Z4, Z0
+	VFMADD231PD 64(SI)(DI*4), Z4, Z1
+	VFMADD231PD 128(SI)(DI*4), Z4, Z2
+	VFMADD231PD 192(SI)(DI*4), Z4, Z3
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop2
 
 skip1:
@@ -6356,28 +6328,28 @@ skip1:
 	VADDPD        Y0, Y2, Y0
 
 loop3:
-	MOVQ         112(AX), DI
-	MOVL         (CX), R8
-	MOVQ         8(AX), R9
-	VBROADCASTSD (R9)(R8*8), Y1
-	VMOVUPS      (BX), Y2
-	VMULPD       (DI), Y2, Y2
-	VMOVUPS      32(BX), Y3
-	VMULPD       32(DI), Y3, Y3
-	MOVQ         120(AX), R8
-	CMPQ         R8, $+0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VBROADCASTSD (R8)(DI*8), Y1
+	VMOVUPS      (DX), Y2
+	VMULPD       (SI), Y2, Y2
+	VMOVUPS      32(DX), Y3
+	VMULPD       32(SI), Y3, Y3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip5
-	VMOVUPS      224(DI), Y4
-	VFMADD231PD  192(DI), Y1, Y4
-	VMULPD       64(DI), Y4, Y5
+	VMOVUPS      224(SI), Y4
+	VFMADD231PD  192(SI), Y1, Y4
+	VMULPD       64(SI), Y4, Y5
 	VMULPD       Y0, Y2, Y0
 	VSUBPD       Y0, Y1, Y0
-	VMOVUPS      96(DI), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VMULPD       Y4, Y3, Y0
-	VMOVUPS      128(DI), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(DI), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
@@ -6419,29 +6391,28 @@ skip5:
 	VMOVAPS      Y0, Y3
 
 done4:
-	VMOVUPS      Y3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*8)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSD X3, Z0
 	VXORPS       Z1, Z1, Z1
 	VPERMPD      $0x55, Y3, Y2
@@ -6453,96 +6424,96 @@ done4:
 	VPERMPD      $0xff, Y3, Y3
 	VBROADCASTSD X3, Z3
 	VXORPS       Z7, Z7, Z7
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip6
 
 loop7:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z8
-	VMOVUPS     (DI)(R12*1), Z9
-	VMOVUPS     (R11)(R12*4), Z10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z8
+	VMOVUPS     (SI)(R11*1), Z9
+	VMOVUPS     (R10)(R11*4), Z10
 	VFMADD231PD Z8, Z0, Z10
-	VMOVUPS     Z10, (R11)(R12*4)
+	VMOVUPS     Z10, (R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z1
-	VMOVUPS     64(R11)(R12*4), Z10
+	VMOVUPS     64(R10)(R11*4), Z10
 	VFMADD231PD Z8, Z2, Z10
-	VMOVUPS     Z10, 64(R11)(R12*4)
+	VMOVUPS     Z10, 64(R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z4
-	VMOVUPS     128(R11)(R12*4), Z10
+	VMOVUPS     128(R10)(R11*4), Z10
 	VFMADD231PD Z8, Z5, Z10
-	VMOVUPS     Z10, 128(R11)(R12*4)
+	VMOVUPS     Z10, 128(R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z6
-	VMOVUPS     192(R11)(R12*4), Z10
+	VMOVUPS     192(R10)(R11*4), Z10
 	VFMADD231PD Z8, Z3, Z10
-	VMOVUPS     Z10, 192(R11)(R12*4)
+	VMOVUPS     Z10, 192(R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z7
-	ADDQ        $+64, R12
-	CMPQ        R12, 64(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop7
 
 skip6:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z8
-	VMOVUPS     (DI)(R12*1), Z9
-	VMOVUPS     (R11)(R12*4), Z10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z8
+	VMOVUPS     (SI)(R11*1), Z9
+	VMOVUPS     (R10)(R11*4), Z10
 	VFMADD231PD Z8, Z0, Z10
-	VMOVUPS     Z10, (R11)(R12*4)
+	VMOVUPS     Z10, (R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z1
-	VMOVUPS     64(R11)(R12*4), Z10
+	VMOVUPS     64(R10)(R11*4), Z10
 	VFMADD231PD Z8, Z2, Z10
-	VMOVUPS     Z10, 64(R11)(R12*4)
+	VMOVUPS     Z10, 64(R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z4
-	VMOVUPS     128(R11)(R12*4), Z10
+	VMOVUPS     128(R10)(R11*4), Z10
 	VFMADD231PD Z8, Z5, Z10
-	VMOVUPS     Z10, 128(R11)(R12*4)
+	VMOVUPS     Z10, 128(R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z6
-	VMOVUPS     192(R11)(R12*4), Z10
+	VMOVUPS     192(R10)(R11*4), Z10
 	VFMADD231PD Z8, Z3, Z10
-	VMOVUPS     Z10, 192(R11)(R12*4)
+	VMOVUPS     Z10, 192(R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z7
-	ADDQ        $+64, R12
-	CMPQ        R12, 72(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop9
 
 skip8:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	CMPQ R12, 16(AX)
+	SUBQ R11, DI
+	MOVQ DI, R9
+	CMPQ R11, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Z8
-	VMOVUPS     (DI)(R12*1), Z9
-	VMOVUPS     (R11)(R12*4), Z10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z8
+	VMOVUPS     (SI)(R11*1), Z9
+	VMOVUPS     (R10)(R11*4), Z10
 	VFMADD231PD Z8, Z0, Z10
-	VMOVUPS     Z10, (R11)(R12*4)
+	VMOVUPS     Z10, (R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z1
-	VMOVUPS     64(R11)(R12*4), Z10
+	VMOVUPS     64(R10)(R11*4), Z10
 	VFMADD231PD Z8, Z2, Z10
-	VMOVUPS     Z10, 64(R11)(R12*4)
+	VMOVUPS     Z10, 64(R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z4
-	VMOVUPS     128(R11)(R12*4), Z10
+	VMOVUPS     128(R10)(R11*4), Z10
 	VFMADD231PD Z8, Z5, Z10
-	VMOVUPS     Z10, 128(R11)(R12*4)
+	VMOVUPS     Z10, 128(R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z6
-	VMOVUPS     192(R11)(R12*4), Z10
+	VMOVUPS     192(R10)(R11*4), Z10
 	VFMADD231PD Z8, Z3, Z10
-	VMOVUPS     Z10, 192(R11)(R12*4)
+	VMOVUPS     Z10, 192(R10)(R11*4)
 	VFMADD231PD Z10, Z9, Z7
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -6560,10 +6531,9 @@ skip10:
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
 	VMOVAPS       Y0, Y0
-	MOVQ          DI, SI
-	ADDQ          $+64, BX
+	MOVQ          SI, BX
+	ADDQ          $+64, DX
 	ADDQ          $+4, CX
-	ADDQ          $+32, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop3
 	VZEROUPPER
@@ -6574,33 +6544,32 @@ skip10:
 TEXT ·stepsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	CMPQ   R8, 16(AX)
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	CMPQ   DI, 16(AX)
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (SI)(R8*1), Y4
-	VFMADD231PS (DI)(R8*4), Y4, Y0
-	VFMADD231PS 64(DI)(R8*4), Y4, Y1
-	VFMADD231PS 128(DI)(R8*4), Y4, Y2
-	VFMADD231PS 192(DI)(R8*4), Y4, Y3
-	VMOVUPS     32(SI)(R8*1), Y4
-	VFMADD231PS 32(DI)(R8*4), Y4, Y0
-	VFMADD231PS 96(DI)(R8*4), Y4, Y1
-	VFMADD231PS 160(DI)(R8*4), Y4, Y2
-	VFMADD231PS 224(DI)(R8*4), Y4, Y3
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (BX)(DI*1), Y4
+	VFMADD231PS (SI)(DI*4), Y4, Y0
+	VFMADD231PS 64(SI)(DI*4), Y4, Y1
+	VFMADD231PS 128(SI)(DI*4), Y4, Y2
+	VFMADD231PS 192(SI)(DI*4), Y4, Y3
+	VMOVUPS     32(BX)(DI*1), Y4
+	VFMADD231PS 32(SI)(DI*4), Y4, Y0
+	VFMADD231PS 96(SI)(DI*4), Y4, Y1
+	VFMADD231PS 160(SI)(DI*4), Y4, Y2
+	VFMADD231PS 224(SI)(DI*4), Y4, Y3
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop2
 
 skip1:
@@ -6617,28 +6586,28 @@ skip1:
 	VADDPS       X1, X0, X0
 
 loop3:
-	MOVQ         112(AX), DI
-	MOVL         (CX), R8
-	MOVQ         8(AX), R9
-	VBROADCASTSS (R9)(R8*4), X1
-	VMOVUPS      (BX), X2
-	VMULPS       (DI), X2, X2
-	VMOVUPS      16(BX), X3
-	VMULPS       16(DI), X3, X3
-	MOVQ         120(AX), R8
-	CMPQ         R8, $+0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VBROADCASTSS (R8)(DI*4), X1
+	VMOVUPS      (DX), X2
+	VMULPS       (SI), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPS       16(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip5
-	VMOVUPS      112(DI), X4
-	VFMADD231PS  96(DI), X1, X4
-	VMULPS       32(DI), X4, X5
+	VMOVUPS      112(SI), X4
+	VFMADD231PS  96(SI), X1, X4
+	VMULPS       32(SI), X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVUPS      48(DI), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVUPS      64(DI), X2
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(DI), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -6672,29 +6641,28 @@ skip5:
 	VMOVAPS      X0, X3
 
 done4:
-	VMOVUPS      X3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSS X3, Y0
 	VXORPS       Y1, Y1, Y1
 	VPERMILPS    $0x55, X3, X2
@@ -6706,150 +6674,150 @@ done4:
 	VPERMILPS    $0xff, X3, X3
 	VBROADCASTSS X3, Y3
 	VXORPS       Y7, Y7, Y7
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip6
 
 loop7:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y8
-	VMOVUPS     (DI)(R12*1), Y9
-	VMOVUPS     (R11)(R12*4), Y10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y8
+	VMOVUPS     (SI)(R11*1), Y9
+	VMOVUPS     (R10)(R11*4), Y10
 	VFMADD231PS Y8, Y0, Y10
-	VMOVUPS     Y10, (R11)(R12*4)
+	VMOVUPS     Y10, (R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y1
-	VMOVUPS     64(R11)(R12*4), Y10
+	VMOVUPS     64(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y2, Y10
-	VMOVUPS     Y10, 64(R11)(R12*4)
+	VMOVUPS     Y10, 64(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y4
-	VMOVUPS     128(R11)(R12*4), Y10
+	VMOVUPS     128(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y5, Y10
-	VMOVUPS     Y10, 128(R11)(R12*4)
+	VMOVUPS     Y10, 128(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y6
-	VMOVUPS     192(R11)(R12*4), Y10
+	VMOVUPS     192(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y3, Y10
-	VMOVUPS     Y10, 192(R11)(R12*4)
+	VMOVUPS     Y10, 192(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y7
-	VMOVUPS     32(SI)(R12*1), Y8
-	VMOVUPS     32(DI)(R12*1), Y9
-	VMOVUPS     32(R11)(R12*4), Y10
+	VMOVUPS     32(BX)(R11*1), Y8
+	VMOVUPS     32(SI)(R11*1), Y9
+	VMOVUPS     32(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y0, Y10
-	VMOVUPS     Y10, 32(R11)(R12*4)
+	VMOVUPS     Y10, 32(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y1
-	VMOVUPS     96(R11)(R12*4), Y10
+	VMOVUPS     96(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y2, Y10
-	VMOVUPS     Y10, 96(R11)(R12*4)
+	VMOVUPS     Y10, 96(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y4
-	VMOVUPS     160(R11)(R12*4), Y10
+	VMOVUPS     160(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y5, Y10
-	VMOVUPS     Y10, 160(R11)(R12*4)
+	VMOVUPS     Y10, 160(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y6
-	VMOVUPS     224(R11)(R12*4), Y10
+	VMOVUPS     224(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y3, Y10
-	VMOVUPS     Y10, 224(R11)(R12*4)
+	VMOVUPS     Y10, 224(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y7
-	ADDQ        $+64, R12
-	CMPQ        R12, 64(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop7
 
 skip6:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y8
-	VMOVUPS     (DI)(R12*1), Y9
-	VMOVUPS     (R11)(R12*4), Y10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y8
+	VMOVUPS     (SI)(R11*1), Y9
+	VMOVUPS     (R10)(R11*4), Y10
 	VFMADD231PS Y8, Y0, Y10
-	VMOVUPS     Y10, (R11)(R12*4)
+	VMOVUPS     Y10, (R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y1
-	VMOVUPS     64(R11)(R12*4), Y10
+	VMOVUPS     64(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y2, Y10
-	VMOVUPS     Y10, 64(R11)(R12*4)
+	VMOVUPS     Y10, 64(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y4
-	VMOVUPS     128(R11)(R12*4), Y10
+	VMOVUPS     128(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y5, Y10
-	VMOVUPS     Y10, 128(R11)(R12*4)
+	VMOVUPS     Y10, 128(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y6
-	VMOVUPS     192(R11)(R12*4), Y10
+	VMOVUPS     192(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y3, Y10
-	VMOVUPS     Y10, 192(R11)(R12*4)
+	VMOVUPS     Y10, 192(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y7
-	VMOVUPS     32(SI)(R12*1), Y8
-	VMOVUPS     32(DI)(R12*1), Y9
-	VMOVUPS     32(R11)(R12*4), Y10
+	VMOVUPS     32(BX)(R11*1), Y8
+	VMOVUPS     32(SI)(R11*1), Y9
+	VMOVUPS     32(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y0, Y10
-	VMOVUPS     Y10, 32(R11)(R12*4)
+	VMOVUPS     Y10, 32(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y1
-	VMOVUPS     96(R11)(R12*4), Y10
+	VMOVUPS     96(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y2, Y10
-	VMOVUPS     Y10, 96(R11)(R12*4)
+	VMOVUPS     Y10, 96(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y4
-	VMOVUPS     160(R11)(R12*4), Y10
+	VMOVUPS     160(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y5, Y10
-	VMOVUPS     Y10, 160(R11)(R12*4)
+	VMOVUPS     Y10, 160(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y6
-	VMOVUPS     224(R11)(R12*4), Y10
+	VMOVUPS     224(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y3, Y10
-	VMOVUPS     Y10, 224(R11)(R12*4)
+	VMOVUPS     Y10, 224(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y7
-	ADDQ        $+64, R12
-	CMPQ        R12, 72(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop9
 
 skip8:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	CMPQ R12, 16(AX)
+	SUBQ R11, DI
+	MOVQ DI, R9
+	CMPQ R11, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y8
-	VMOVUPS     (DI)(R12*1), Y9
-	VMOVUPS     (R11)(R12*4), Y10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y8
+	VMOVUPS     (SI)(R11*1), Y9
+	VMOVUPS     (R10)(R11*4), Y10
 	VFMADD231PS Y8, Y0, Y10
-	VMOVUPS     Y10, (R11)(R12*4)
+	VMOVUPS     Y10, (R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y1
-	VMOVUPS     64(R11)(R12*4), Y10
+	VMOVUPS     64(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y2, Y10
-	VMOVUPS     Y10, 64(R11)(R12*4)
+	VMOVUPS     Y10, 64(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y4
-	VMOVUPS     128(R11)(R12*4), Y10
+	VMOVUPS     128(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y5, Y10
-	VMOVUPS     Y10, 128(R11)(R12*4)
+	VMOVUPS     Y10, 128(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y6
-	VMOVUPS     192(R11)(R12*4), Y10
+	VMOVUPS     192(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y3, Y10
-	VMOVUPS     Y10, 192(R11)(R12*4)
+	VMOVUPS     Y10, 192(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y7
-	VMOVUPS     32(SI)(R12*1), Y8
-	VMOVUPS     32(DI)(R12*1), Y9
-	VMOVUPS     32(R11)(R12*4), Y10
+	VMOVUPS     32(BX)(R11*1), Y8
+	VMOVUPS     32(SI)(R11*1), Y9
+	VMOVUPS     32(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y0, Y10
-	VMOVUPS     Y10, 32(R11)(R12*4)
+	VMOVUPS     Y10, 32(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y1
-	VMOVUPS     96(R11)(R12*4), Y10
+	VMOVUPS     96(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y2, Y10
-	VMOVUPS     Y10, 96(R11)(R12*4)
+	VMOVUPS     Y10, 96(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y4
-	VMOVUPS     160(R11)(R12*4), Y10
+	VMOVUPS     160(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y5, Y10
-	VMOVUPS     Y10, 160(R11)(R12*4)
+	VMOVUPS     Y10, 160(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y6
-	VMOVUPS     224(R11)(R12*4), Y10
+	VMOVUPS     224(R10)(R11*4), Y10
 	VFMADD231PS Y8, Y3, Y10
-	VMOVUPS     Y10, 224(R11)(R12*4)
+	VMOVUPS     Y10, 224(R10)(R11*4)
 	VFMADD231PS Y10, Y9, Y7
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -6865,10 +6833,9 @@ skip10:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VMOVAPS      X0, X0
-	MOVQ         DI, SI
-	ADDQ         $+32, BX
+	MOVQ         SI, BX
+	ADDQ         $+32, DX
 	ADDQ         $+4, CX
-	ADDQ         $+16, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop3
 	VZEROUPPER
@@ -6879,33 +6846,32 @@ skip10:
 TEXT ·stepsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	CMPQ   R8, 16(AX)
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	CMPQ   DI, 16(AX)
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (SI)(R8*1), Y4
-	VFMADD231PD (DI)(R8*4), Y4, Y0
-	VFMADD231PD 64(DI)(R8*4), Y4, Y1
-	VFMADD231PD 128(DI)(R8*4), Y4, Y2
-	VFMADD231PD 192(DI)(R8*4), Y4, Y3
-	VMOVUPS     32(SI)(R8*1), Y4
-	VFMADD231PD 32(DI)(R8*4), Y4, Y0
-	VFMADD231PD 96(DI)(R8*4), Y4, Y1
-	VFMADD231PD 160(DI)(R8*4), Y4, Y2
-	VFMADD231PD 224(DI)(R8*4), Y4, Y3
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (BX)(DI*1), Y4
+	VFMADD231PD (SI)(DI*4), Y4, Y0
+	VFMADD231PD 64(SI)(DI*4), Y4, Y1
+	VFMADD231PD 128(SI)(DI*4), Y4, Y2
+	VFMADD231PD 192(SI)(DI*4), Y4, Y3
+	VMOVUPS     32(BX)(DI*1), Y4
+	VFMADD231PD 32(SI)(DI*4), Y4, Y0
+	VFMADD231PD 96(SI)(DI*4), Y4, Y1
+	VFMADD231PD 160(SI)(DI*4), Y4, Y2
+	VFMADD231PD 224(SI)(DI*4), Y4, Y3
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop2
 
 skip1:
@@ -6920,28 +6886,28 @@ skip1:
 	VADDPD     Y0, Y2, Y0
 
 loop3:
-	MOVQ         112(AX), DI
-	MOVL         (CX), R8
-	MOVQ         8(AX), R9
-	VBROADCASTSD (R9)(R8*8), Y1
-	VMOVUPS      (BX), Y2
-	VMULPD       (DI), Y2, Y2
-	VMOVUPS      32(BX), Y3
-	VMULPD       32(DI), Y3, Y3
-	MOVQ         120(AX), R8
-	CMPQ         R8, $+0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VBROADCASTSD (R8)(DI*8), Y1
+	VMOVUPS      (DX), Y2
+	VMULPD       (SI), Y2, Y2
+	VMOVUPS      32(DX), Y3
+	VMULPD       32(SI), Y3, Y3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip5
-	VMOVUPS      224(DI), Y4
-	VFMADD231PD  192(DI), Y1, Y4
-	VMULPD       64(DI), Y4, Y5
+	VMOVUPS      224(SI), Y4
+	VFMADD231PD  192(SI), Y1, Y4
+	VMULPD       64(SI), Y4, Y5
 	VMULPD       Y0, Y2, Y0
 	VSUBPD       Y0, Y1, Y0
-	VMOVUPS      96(DI), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VMULPD       Y4, Y3, Y0
-	VMOVUPS      128(DI), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(DI), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
@@ -6983,29 +6949,28 @@ skip5:
 	VMOVAPS      Y0, Y3
 
 done4:
-	VMOVUPS      Y3, (DX)
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 40(AX)
+	CMOVQGT      40(AX), SI
+	MOVL         (SI), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         CX, DI
-	ADDQ         $+4, DI
+	ADDQ         $+8, DI
 	CMPQ         DI, 40(AX)
 	CMOVQGT      40(AX), DI
 	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*8)
+	MOVQ         SI, R8
+	ADDQ         16(AX), R8
+	SUBQ         64(AX), R8
+	MOVQ         SI, R9
+	ADDQ         16(AX), R9
+	SUBQ         72(AX), R9
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         $+8, R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	MOVQ         DI, R9
-	ADDQ         16(AX), R9
-	SUBQ         64(AX), R9
-	MOVQ         DI, R10
-	ADDQ         16(AX), R10
-	SUBQ         72(AX), R10
-	IMULQ        16(AX), R8
-	ADDQ         (AX), R8
 	VBROADCASTSD X3, Y0
 	VXORPS       Y1, Y1, Y1
 	VPERMPD      $0x55, Y3, Y2
@@ -7017,150 +6982,150 @@ done4:
 	VPERMPD      $0xff, Y3, Y3
 	VBROADCASTSD X3, Y3
 	VXORPS       Y7, Y7, Y7
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 64(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 64(AX)
 	JGE          skip6
 
 loop7:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y8
-	VMOVUPS     (DI)(R12*1), Y9
-	VMOVUPS     (R11)(R12*4), Y10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y8
+	VMOVUPS     (SI)(R11*1), Y9
+	VMOVUPS     (R10)(R11*4), Y10
 	VFMADD231PD Y8, Y0, Y10
-	VMOVUPS     Y10, (R11)(R12*4)
+	VMOVUPS     Y10, (R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y1
-	VMOVUPS     64(R11)(R12*4), Y10
+	VMOVUPS     64(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y2, Y10
-	VMOVUPS     Y10, 64(R11)(R12*4)
+	VMOVUPS     Y10, 64(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y4
-	VMOVUPS     128(R11)(R12*4), Y10
+	VMOVUPS     128(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y5, Y10
-	VMOVUPS     Y10, 128(R11)(R12*4)
+	VMOVUPS     Y10, 128(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y6
-	VMOVUPS     192(R11)(R12*4), Y10
+	VMOVUPS     192(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y3, Y10
-	VMOVUPS     Y10, 192(R11)(R12*4)
+	VMOVUPS     Y10, 192(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y7
-	VMOVUPS     32(SI)(R12*1), Y8
-	VMOVUPS     32(DI)(R12*1), Y9
-	VMOVUPS     32(R11)(R12*4), Y10
+	VMOVUPS     32(BX)(R11*1), Y8
+	VMOVUPS     32(SI)(R11*1), Y9
+	VMOVUPS     32(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y0, Y10
-	VMOVUPS     Y10, 32(R11)(R12*4)
+	VMOVUPS     Y10, 32(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y1
-	VMOVUPS     96(R11)(R12*4), Y10
+	VMOVUPS     96(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y2, Y10
-	VMOVUPS     Y10, 96(R11)(R12*4)
+	VMOVUPS     Y10, 96(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y4
-	VMOVUPS     160(R11)(R12*4), Y10
+	VMOVUPS     160(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y5, Y10
-	VMOVUPS     Y10, 160(R11)(R12*4)
+	VMOVUPS     Y10, 160(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y6
-	VMOVUPS     224(R11)(R12*4), Y10
+	VMOVUPS     224(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y3, Y10
-	VMOVUPS     Y10, 224(R11)(R12*4)
+	VMOVUPS     Y10, 224(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y7
-	ADDQ        $+64, R12
-	CMPQ        R12, 64(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 64(AX)
 	JLT         loop7
 
 skip6:
-	MOVQ R8, R9
-	SUBQ R12, R9
-	CMPQ R12, 72(AX)
+	MOVQ DI, R8
+	SUBQ R11, R8
+	CMPQ R11, 72(AX)
 	JGE  skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y8
-	VMOVUPS     (DI)(R12*1), Y9
-	VMOVUPS     (R11)(R12*4), Y10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y8
+	VMOVUPS     (SI)(R11*1), Y9
+	VMOVUPS     (R10)(R11*4), Y10
 	VFMADD231PD Y8, Y0, Y10
-	VMOVUPS     Y10, (R11)(R12*4)
+	VMOVUPS     Y10, (R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y1
-	VMOVUPS     64(R11)(R12*4), Y10
+	VMOVUPS     64(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y2, Y10
-	VMOVUPS     Y10, 64(R11)(R12*4)
+	VMOVUPS     Y10, 64(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y4
-	VMOVUPS     128(R11)(R12*4), Y10
+	VMOVUPS     128(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y5, Y10
-	VMOVUPS     Y10, 128(R11)(R12*4)
+	VMOVUPS     Y10, 128(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y6
-	VMOVUPS     192(R11)(R12*4), Y10
+	VMOVUPS     192(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y3, Y10
-	VMOVUPS     Y10, 192(R11)(R12*4)
+	VMOVUPS     Y10, 192(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y7
-	VMOVUPS     32(SI)(R12*1), Y8
-	VMOVUPS     32(DI)(R12*1), Y9
-	VMOVUPS     32(R11)(R12*4), Y10
+	VMOVUPS     32(BX)(R11*1), Y8
+	VMOVUPS     32(SI)(R11*1), Y9
+	VMOVUPS     32(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y0, Y10
-	VMOVUPS     Y10, 32(R11)(R12*4)
+	VMOVUPS     Y10, 32(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y1
-	VMOVUPS     96(R11)(R12*4), Y10
+	VMOVUPS     96(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y2, Y10
-	VMOVUPS     Y10, 96(R11)(R12*4)
+	VMOVUPS     Y10, 96(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y4
-	VMOVUPS     160(R11)(R12*4), Y10
+	VMOVUPS     160(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y5, Y10
-	VMOVUPS     Y10, 160(R11)(R12*4)
+	VMOVUPS     Y10, 160(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y6
-	VMOVUPS     224(R11)(R12*4), Y10
+	VMOVUPS     224(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y3, Y10
-	VMOVUPS     Y10, 224(R11)(R12*4)
+	VMOVUPS     Y10, 224(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y7
-	ADDQ        $+64, R12
-	CMPQ        R12, 72(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 72(AX)
 	JLT         loop9
 
 skip8:
-	SUBQ R12, R8
-	MOVQ R8, R10
-	CMPQ R12, 16(AX)
+	SUBQ R11, DI
+	MOVQ DI, R9
+	CMPQ R11, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (SI)(R12*1), Y8
-	VMOVUPS     (DI)(R12*1), Y9
-	VMOVUPS     (R11)(R12*4), Y10
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y8
+	VMOVUPS     (SI)(R11*1), Y9
+	VMOVUPS     (R10)(R11*4), Y10
 	VFMADD231PD Y8, Y0, Y10
-	VMOVUPS     Y10, (R11)(R12*4)
+	VMOVUPS     Y10, (R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y1
-	VMOVUPS     64(R11)(R12*4), Y10
+	VMOVUPS     64(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y2, Y10
-	VMOVUPS     Y10, 64(R11)(R12*4)
+	VMOVUPS     Y10, 64(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y4
-	VMOVUPS     128(R11)(R12*4), Y10
+	VMOVUPS     128(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y5, Y10
-	VMOVUPS     Y10, 128(R11)(R12*4)
+	VMOVUPS     Y10, 128(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y6
-	VMOVUPS     192(R11)(R12*4), Y10
+	VMOVUPS     192(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y3, Y10
-	VMOVUPS     Y10, 192(R11)(R12*4)
+	VMOVUPS     Y10, 192(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y7
-	VMOVUPS     32(SI)(R12*1), Y8
-	VMOVUPS     32(DI)(R12*1), Y9
-	VMOVUPS     32(R11)(R12*4), Y10
+	VMOVUPS     32(BX)(R11*1), Y8
+	VMOVUPS     32(SI)(R11*1), Y9
+	VMOVUPS     32(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y0, Y10
-	VMOVUPS     Y10, 32(R11)(R12*4)
+	VMOVUPS     Y10, 32(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y1
-	VMOVUPS     96(R11)(R12*4), Y10
+	VMOVUPS     96(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y2, Y10
-	VMOVUPS     Y10, 96(R11)(R12*4)
+	VMOVUPS     Y10, 96(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y4
-	VMOVUPS     160(R11)(R12*4), Y10
+	VMOVUPS     160(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y5, Y10
-	VMOVUPS     Y10, 160(R11)(R12*4)
+	VMOVUPS     Y10, 160(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y6
-	VMOVUPS     224(R11)(R12*4), Y10
+	VMOVUPS     224(R10)(R11*4), Y10
 	VFMADD231PD Y8, Y3, Y10
-	VMOVUPS     Y10, 224(R11)(R12*4)
+	VMOVUPS     Y10, 224(R10)(R11*4)
 	VFMADD231PD Y10, Y9, Y7
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -7174,10 +7139,9 @@ skip10:
 	VPERM2F128 $0x31, Y1, Y0, Y0
 	VADDPD     Y0, Y2, Y0
 	VMOVAPS    Y0, Y0
-	MOVQ       DI, SI
-	ADDQ       $+64, BX
+	MOVQ       SI, BX
+	ADDQ       $+64, DX
 	ADDQ       $+4, CX
-	ADDQ       $+32, DX
 	CMPQ       CX, 32(AX)
 	JLE        loop3
 	VZEROUPPER
@@ -7185,59 +7149,58 @@ skip10:
 
 // func stepsSparseAVX512F32(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX512F32(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), DI
-	SHLQ   $0x04, DI
-	ADDQ   8(AX), DI
-	MOVL   (DI), R8
-	MOVL   4(DI), DI
-	IMUL3Q $+32, R8, R8
-	ADDQ   (AX), R8
-	ADDQ   $+3, DI
-	ANDQ   $-4, DI
-	MOVQ   DI, R9
-	SHLQ   $0x02, R9
-	ADDQ   R8, R9
-	MOVQ   $+0, R10
+	MOVQ   144(AX), BX
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R8
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   $+0, R9
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   88(AX), R11
-	CMPQ   R10, DI
+	MOVQ   80(AX), R10
+	CMPQ   R9, SI
 	JGE    skip3
 
 loop4:
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVSS      (R11)(R12*4), X2
-	VINSERTPS   $0x10, (R11)(R13*4), X2, X2
-	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
-	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
-	VMOVUPS     X2, (SI)(R10*4)
-	VFMADD231PS (R9)(R10*4), X2, X0
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSS      (R10)(R11*4), X2
+	VINSERTPS   $0x10, (R10)(R12*4), X2, X2
+	VINSERTPS   $0x20, (R10)(R13*4), X2, X2
+	VINSERTPS   $0x30, (R10)(R14*4), X2, X2
+	VMOVUPS     X2, (BX)(R9*4)
+	VFMADD231PS (R8)(R9*4), X2, X0
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
 	JGE         done2
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVSS      (R11)(R12*4), X2
-	VINSERTPS   $0x10, (R11)(R13*4), X2, X2
-	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
-	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
-	VMOVUPS     X2, (SI)(R10*4)
-	VFMADD231PS (R9)(R10*4), X2, X1
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSS      (R10)(R11*4), X2
+	VINSERTPS   $0x10, (R10)(R12*4), X2, X2
+	VINSERTPS   $0x20, (R10)(R13*4), X2, X2
+	VINSERTPS   $0x30, (R10)(R14*4), X2, X2
+	VMOVUPS     X2, (BX)(R9*4)
+	VFMADD231PS (R8)(R9*4), X2, X1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
 	JLT         loop4
 
 skip3:
@@ -7247,29 +7210,29 @@ done2:
 	VADDPS      X1, X0, X0
 	VMOVSHDUP   X0, X1
 	VADDSS      X1, X0, X0
-	MOVQ        112(AX), SI
-	MOVL        (CX), R10
-	SHLQ        $0x04, R10
-	ADDQ        8(AX), R10
-	VMOVSS      8(R10), X1
-	VMOVSS      (BX), X2
-	VMULSS      (SI), X2, X2
-	VMOVSS      4(BX), X3
-	VMULSS      16(SI), X3, X3
-	MOVQ        120(AX), R10
-	CMPQ        R10, $+0
+	MOVQ        112(AX), BX
+	MOVL        (CX), R9
+	SHLQ        $0x04, R9
+	ADDQ        8(AX), R9
+	VMOVSS      8(R9), X1
+	VMOVSS      (DX), X2
+	VMULSS      (BX), X2, X2
+	VMOVSS      4(DX), X3
+	VMULSS      16(BX), X3, X3
+	MOVQ        120(AX), R9
+	CMPQ        R9, $+0
 	JNE         skip6
-	VMOVSS      112(SI), X4
-	VFMADD231SS 96(SI), X1, X4
-	VMULSS      32(SI), X4, X5
+	VMOVSS      112(BX), X4
+	VFMADD231SS 96(BX), X1, X4
+	VMULSS      32(BX), X4, X5
 	VMULSS      X0, X2, X0
 	VSUBSS      X0, X1, X0
-	VMOVSS      48(SI), X1
+	VMOVSS      48(BX), X1
 	VFMADD231SS X0, X5, X1
 	VMULSS      X4, X3, X0
-	VMOVSS      64(SI), X2
+	VMOVSS      64(BX), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(SI), X2
+	VMOVSS      80(BX), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
@@ -7303,119 +7266,137 @@ skip6:
 	VMOVAPS      X0, X3
 
 done5:
-	VMOVSS     X3, (DX)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	PREFETCHT0 (SI)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), R10
-	MOVL       4(SI), SI
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	IMUL3Q     $+8, SI, SI
-	MOVQ       $+2048, R11
-	CMPQ       SI, R11
-	CMOVQGT    R11, SI
-	ADDQ       R10, SI
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	CMPQ       R10, SI
-	JGE        skip7
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), R9
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	ADDQ       R9, BX
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       BX, R11
+	JLE        skip8
+	MOVQ       R11, BX
+	JMP        done7
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	JLT        loop8
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+32, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
 
-skip7:
-	PREFETCHT0 -4(SI)
-	MOVQ       80(AX), SI
-	CMPQ       SI, $+0
-	JEQ        skip9
-	MOVQ       CX, SI
-	ADDQ       $+8, SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), R10
-	MOVL       4(SI), SI
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, SI
-	JGE        skip11
+done7:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	CMPQ       R9, BX
+	JGE        skip9
 
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
-	PREFETCHT0 (R12)(R13*4)
-	PREFETCHT0 (R12)(R14*4)
-	PREFETCHT0 (R12)(R15*4)
-	PREFETCHT0 (R12)(BP*4)
-	ADDQ       $+4, R11
-	CMPQ       R11, SI
-	JLT        loop12
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	JLT        loop10
 
-skip11:
 skip9:
-	MOVQ         144(AX), SI
-	MOVQ         $+0, R10
-	VBROADCASTSS X3, X0
-	MOVQ         88(AX), R11
-	CMPQ         R10, DI
-	JGE          skip14
+	PREFETCHT0 -4(BX)
+	MOVQ       56(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip11
+	MOVQ       CX, BX
+	ADDQ       56(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), R9
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, R11
+	MOVQ       80(AX), R12
+	CMPQ       R11, BX
+	JGE        skip13
 
-loop15:
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVUPS     (SI)(R10*4), X1
-	VFMADD231PS (R9)(R10*4), X0, X1
+loop14:
+	MOVL       (R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*4)
+	MOVL       4(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*4)
+	MOVL       8(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*4)
+	MOVL       12(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*4)
+	ADDQ       $+4, R11
+	CMPQ       R11, BX
+	JLT        loop14
+
+skip13:
+skip11:
+	MOVQ         144(AX), BX
+	MOVQ         $+0, R9
+	VBROADCASTSS X3, X0
+	MOVQ         80(AX), R11
+	CMPQ         R9, SI
+	JGE          skip16
+
+loop17:
+	PREFETCHT0  (R10)
+	ADDQ        $+32, R10
+	MOVL        (DI)(R9*4), R12
+	MOVL        4(DI)(R9*4), R13
+	MOVL        8(DI)(R9*4), R14
+	MOVL        12(DI)(R9*4), R15
+	VMOVUPS     (BX)(R9*4), X1
+	VFMADD231PS (R8)(R9*4), X0, X1
 	VMOVSS      X1, (R11)(R12*4)
 	VEXTRACTPS  $0x01, X1, (R11)(R13*4)
 	VEXTRACTPS  $0x02, X1, (R11)(R14*4)
 	VEXTRACTPS  $0x03, X1, (R11)(R15*4)
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
-	JLT         loop15
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop17
 
-skip14:
-	ADDQ $+8, BX
+skip16:
+	ADDQ $+8, DX
 	ADDQ $+4, CX
-	ADDQ $+4, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -7423,61 +7404,60 @@ skip14:
 
 // func stepsSparseAVX512F64(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX512F64(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), DI
-	SHLQ   $0x04, DI
-	ADDQ   8(AX), DI
-	MOVL   (DI), R8
-	MOVL   4(DI), DI
-	IMUL3Q $+48, R8, R8
-	ADDQ   (AX), R8
-	ADDQ   $+3, DI
-	ANDQ   $-4, DI
-	MOVQ   DI, R9
-	SHLQ   $0x02, R9
-	ADDQ   R8, R9
-	MOVQ   $+0, R10
+	MOVQ   144(AX), BX
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R8
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   $+0, R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R11
-	CMPQ   R10, DI
+	MOVQ   80(AX), R10
+	CMPQ   R9, SI
 	JGE    skip3
 
 loop4:
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVSD      (R11)(R12*8), X2
-	VMOVHPD     (R11)(R13*8), X2, X2
-	VMOVSD      (R11)(R14*8), X3
-	VMOVHPD     (R11)(R15*8), X3, X3
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVUPS     Y2, (SI)(R10*8)
-	VFMADD231PD (R9)(R10*8), Y2, Y0
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
+	VMOVUPS     Y2, (BX)(R9*8)
+	VFMADD231PD (R8)(R9*8), Y2, Y0
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
 	JGE         done2
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVSD      (R11)(R12*8), X2
-	VMOVHPD     (R11)(R13*8), X2, X2
-	VMOVSD      (R11)(R14*8), X3
-	VMOVHPD     (R11)(R15*8), X3, X3
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVUPS     Y2, (SI)(R10*8)
-	VFMADD231PD (R9)(R10*8), Y2, Y1
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
+	VMOVUPS     Y2, (BX)(R9*8)
+	VFMADD231PD (R8)(R9*8), Y2, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
 	JLT         loop4
 
 skip3:
@@ -7487,29 +7467,29 @@ done2:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         112(AX), SI
-	MOVL         (CX), R10
-	SHLQ         $0x04, R10
-	ADDQ         8(AX), R10
-	VMOVSD       8(R10), X1
-	VMOVSD       (BX), X2
-	VMULSD       (SI), X2, X2
-	VMOVSD       8(BX), X3
-	VMULSD       32(SI), X3, X3
-	MOVQ         120(AX), R10
-	CMPQ         R10, $+0
+	MOVQ         112(AX), BX
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VMOVSD       8(R9), X1
+	VMOVSD       (DX), X2
+	VMULSD       (BX), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(BX), X3, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
 	JNE          skip6
-	VMOVSD       224(SI), X4
-	VFMADD231SD  192(SI), X1, X4
-	VMULSD       64(SI), X4, X5
+	VMOVSD       224(BX), X4
+	VFMADD231SD  192(BX), X1, X4
+	VMULSD       64(BX), X4, X5
 	VMULSD       X0, X2, X0
 	VSUBSD       X0, X1, X0
-	VMOVSD       96(SI), X1
+	VMOVSD       96(BX), X1
 	VFMADD231SD  X0, X5, X1
 	VMULSD       X4, X3, X0
-	VMOVSD       128(SI), X2
+	VMOVSD       128(BX), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       160(SI), X2
+	VMOVSD       160(BX), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -7551,120 +7531,138 @@ skip6:
 	VMOVAPS      X0, X3
 
 done5:
-	VMOVSD     X3, (DX)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	PREFETCHT0 (SI)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), R10
-	MOVL       4(SI), SI
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	IMUL3Q     $+12, SI, SI
-	MOVQ       $+2048, R11
-	CMPQ       SI, R11
-	CMOVQGT    R11, SI
-	ADDQ       R10, SI
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	CMPQ       R10, SI
-	JGE        skip7
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), R9
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	ADDQ       R9, BX
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       BX, R11
+	JLE        skip8
+	MOVQ       R11, BX
+	JMP        done7
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	JLT        loop8
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+48, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
 
-skip7:
-	PREFETCHT0 -4(SI)
-	MOVQ       80(AX), SI
-	CMPQ       SI, $+0
-	JEQ        skip9
-	MOVQ       CX, SI
-	ADDQ       $+8, SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), R10
-	MOVL       4(SI), SI
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, SI
-	JGE        skip11
+done7:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	CMPQ       R9, BX
+	JGE        skip9
 
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
-	PREFETCHT0 (R12)(R13*8)
-	PREFETCHT0 (R12)(R14*8)
-	PREFETCHT0 (R12)(R15*8)
-	PREFETCHT0 (R12)(BP*8)
-	ADDQ       $+4, R11
-	CMPQ       R11, SI
-	JLT        loop12
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	JLT        loop10
 
-skip11:
 skip9:
-	MOVQ         144(AX), SI
-	MOVQ         $+0, R10
-	VBROADCASTSD X3, Y0
-	MOVQ         88(AX), R11
-	CMPQ         R10, DI
-	JGE          skip14
+	PREFETCHT0 -4(BX)
+	MOVQ       56(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip11
+	MOVQ       CX, BX
+	ADDQ       56(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), R9
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, R11
+	MOVQ       80(AX), R12
+	CMPQ       R11, BX
+	JGE        skip13
 
-loop15:
-	MOVL         (R8)(R10*4), R12
-	MOVL         4(R8)(R10*4), R13
-	MOVL         8(R8)(R10*4), R14
-	MOVL         12(R8)(R10*4), R15
-	VMOVUPS      (SI)(R10*8), Y1
-	VFMADD231PD  (R9)(R10*8), Y0, Y1
+loop14:
+	MOVL       (R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       4(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       8(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       12(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	ADDQ       $+4, R11
+	CMPQ       R11, BX
+	JLT        loop14
+
+skip13:
+skip11:
+	MOVQ         144(AX), BX
+	MOVQ         $+0, R9
+	VBROADCASTSD X3, Y0
+	MOVQ         80(AX), R11
+	CMPQ         R9, SI
+	JGE          skip16
+
+loop17:
+	PREFETCHT0   (R10)
+	ADDQ         $+48, R10
+	MOVL         (DI)(R9*4), R12
+	MOVL         4(DI)(R9*4), R13
+	MOVL         8(DI)(R9*4), R14
+	MOVL         12(DI)(R9*4), R15
+	VMOVUPS      (BX)(R9*8), Y1
+	VFMADD231PD  (R8)(R9*8), Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X1, (R11)(R12*8)
 	VMOVHPD      X1, (R11)(R13*8)
 	VMOVSD       X2, (R11)(R14*8)
 	VMOVHPD      X2, (R11)(R15*8)
-	ADDQ         $+4, R10
-	CMPQ         R10, DI
-	JLT          loop15
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop17
 
-skip14:
-	ADDQ $+16, BX
+skip16:
+	ADDQ $+16, DX
 	ADDQ $+4, CX
-	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -7672,59 +7670,58 @@ skip14:
 
 // func stepsSparseAVX2F32(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX2F32(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), DI
-	SHLQ   $0x04, DI
-	ADDQ   8(AX), DI
-	MOVL   (DI), R8
-	MOVL   4(DI), DI
-	IMUL3Q $+32, R8, R8
-	ADDQ   (AX), R8
-	ADDQ   $+3, DI
-	ANDQ   $-4, DI
-	MOVQ   DI, R9
-	SHLQ   $0x02, R9
-	ADDQ   R8, R9
-	MOVQ   $+0, R10
+	MOVQ   144(AX), BX
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R8
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   $+0, R9
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   88(AX), R11
-	CMPQ   R10, DI
+	MOVQ   80(AX), R10
+	CMPQ   R9, SI
 	JGE    skip3
 
 loop4:
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVSS      (R11)(R12*4), X2
-	VINSERTPS   $0x10, (R11)(R13*4), X2, X2
-	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
-	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
-	VMOVUPS     X2, (SI)(R10*4)
-	VFMADD231PS (R9)(R10*4), X2, X0
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSS      (R10)(R11*4), X2
+	VINSERTPS   $0x10, (R10)(R12*4), X2, X2
+	VINSERTPS   $0x20, (R10)(R13*4), X2, X2
+	VINSERTPS   $0x30, (R10)(R14*4), X2, X2
+	VMOVUPS     X2, (BX)(R9*4)
+	VFMADD231PS (R8)(R9*4), X2, X0
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
 	JGE         done2
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVSS      (R11)(R12*4), X2
-	VINSERTPS   $0x10, (R11)(R13*4), X2, X2
-	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
-	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
-	VMOVUPS     X2, (SI)(R10*4)
-	VFMADD231PS (R9)(R10*4), X2, X1
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSS      (R10)(R11*4), X2
+	VINSERTPS   $0x10, (R10)(R12*4), X2, X2
+	VINSERTPS   $0x20, (R10)(R13*4), X2, X2
+	VINSERTPS   $0x30, (R10)(R14*4), X2, X2
+	VMOVUPS     X2, (BX)(R9*4)
+	VFMADD231PS (R8)(R9*4), X2, X1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
 	JLT         loop4
 
 skip3:
@@ -7734,29 +7731,29 @@ done2:
 	VADDPS      X1, X0, X0
 	VMOVSHDUP   X0, X1
 	VADDSS      X1, X0, X0
-	MOVQ        112(AX), SI
-	MOVL        (CX), R10
-	SHLQ        $0x04, R10
-	ADDQ        8(AX), R10
-	VMOVSS      8(R10), X1
-	VMOVSS      (BX), X2
-	VMULSS      (SI), X2, X2
-	VMOVSS      4(BX), X3
-	VMULSS      16(SI), X3, X3
-	MOVQ        120(AX), R10
-	CMPQ        R10, $+0
+	MOVQ        112(AX), BX
+	MOVL        (CX), R9
+	SHLQ        $0x04, R9
+	ADDQ        8(AX), R9
+	VMOVSS      8(R9), X1
+	VMOVSS      (DX), X2
+	VMULSS      (BX), X2, X2
+	VMOVSS      4(DX), X3
+	VMULSS      16(BX), X3, X3
+	MOVQ        120(AX), R9
+	CMPQ        R9, $+0
 	JNE         skip6
-	VMOVSS      112(SI), X4
-	VFMADD231SS 96(SI), X1, X4
-	VMULSS      32(SI), X4, X5
+	VMOVSS      112(BX), X4
+	VFMADD231SS 96(BX), X1, X4
+	VMULSS      32(BX), X4, X5
 	VMULSS      X0, X2, X0
 	VSUBSS      X0, X1, X0
-	VMOVSS      48(SI), X1
+	VMOVSS      48(BX), X1
 	VFMADD231SS X0, X5, X1
 	VMULSS      X4, X3, X0
-	VMOVSS      64(SI), X2
+	VMOVSS      64(BX), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(SI), X2
+	VMOVSS      80(BX), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
@@ -7790,119 +7787,137 @@ skip6:
 	VMOVAPS      X0, X3
 
 done5:
-	VMOVSS     X3, (DX)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	PREFETCHT0 (SI)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), R10
-	MOVL       4(SI), SI
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	IMUL3Q     $+8, SI, SI
-	MOVQ       $+2048, R11
-	CMPQ       SI, R11
-	CMOVQGT    R11, SI
-	ADDQ       R10, SI
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	CMPQ       R10, SI
-	JGE        skip7
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), R9
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	ADDQ       R9, BX
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       BX, R11
+	JLE        skip8
+	MOVQ       R11, BX
+	JMP        done7
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	JLT        loop8
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+32, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
 
-skip7:
-	PREFETCHT0 -4(SI)
-	MOVQ       80(AX), SI
-	CMPQ       SI, $+0
-	JEQ        skip9
-	MOVQ       CX, SI
-	ADDQ       $+8, SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), R10
-	MOVL       4(SI), SI
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, SI
-	JGE        skip11
+done7:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	CMPQ       R9, BX
+	JGE        skip9
 
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
-	PREFETCHT0 (R12)(R13*4)
-	PREFETCHT0 (R12)(R14*4)
-	PREFETCHT0 (R12)(R15*4)
-	PREFETCHT0 (R12)(BP*4)
-	ADDQ       $+4, R11
-	CMPQ       R11, SI
-	JLT        loop12
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	JLT        loop10
 
-skip11:
 skip9:
-	MOVQ         144(AX), SI
-	MOVQ         $+0, R10
-	VBROADCASTSS X3, X0
-	MOVQ         88(AX), R11
-	CMPQ         R10, DI
-	JGE          skip14
+	PREFETCHT0 -4(BX)
+	MOVQ       56(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip11
+	MOVQ       CX, BX
+	ADDQ       56(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), R9
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, R11
+	MOVQ       80(AX), R12
+	CMPQ       R11, BX
+	JGE        skip13
 
-loop15:
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVUPS     (SI)(R10*4), X1
-	VFMADD231PS (R9)(R10*4), X0, X1
+loop14:
+	MOVL       (R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*4)
+	MOVL       4(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*4)
+	MOVL       8(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*4)
+	MOVL       12(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*4)
+	ADDQ       $+4, R11
+	CMPQ       R11, BX
+	JLT        loop14
+
+skip13:
+skip11:
+	MOVQ         144(AX), BX
+	MOVQ         $+0, R9
+	VBROADCASTSS X3, X0
+	MOVQ         80(AX), R11
+	CMPQ         R9, SI
+	JGE          skip16
+
+loop17:
+	PREFETCHT0  (R10)
+	ADDQ        $+32, R10
+	MOVL        (DI)(R9*4), R12
+	MOVL        4(DI)(R9*4), R13
+	MOVL        8(DI)(R9*4), R14
+	MOVL        12(DI)(R9*4), R15
+	VMOVUPS     (BX)(R9*4), X1
+	VFMADD231PS (R8)(R9*4), X0, X1
 	VMOVSS      X1, (R11)(R12*4)
 	VEXTRACTPS  $0x01, X1, (R11)(R13*4)
 	VEXTRACTPS  $0x02, X1, (R11)(R14*4)
 	VEXTRACTPS  $0x03, X1, (R11)(R15*4)
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
-	JLT         loop15
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop17
 
-skip14:
-	ADDQ $+8, BX
+skip16:
+	ADDQ $+8, DX
 	ADDQ $+4, CX
-	ADDQ $+4, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -7910,61 +7925,60 @@ skip14:
 
 // func stepsSparseAVX2F64(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX2F64(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), DI
-	SHLQ   $0x04, DI
-	ADDQ   8(AX), DI
-	MOVL   (DI), R8
-	MOVL   4(DI), DI
-	IMUL3Q $+48, R8, R8
-	ADDQ   (AX), R8
-	ADDQ   $+3, DI
-	ANDQ   $-4, DI
-	MOVQ   DI, R9
-	SHLQ   $0x02, R9
-	ADDQ   R8, R9
-	MOVQ   $+0, R10
+	MOVQ   144(AX), BX
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R8
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   $+0, R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R11
-	CMPQ   R10, DI
+	MOVQ   80(AX), R10
+	CMPQ   R9, SI
 	JGE    skip3
 
 loop4:
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVSD      (R11)(R12*8), X2
-	VMOVHPD     (R11)(R13*8), X2, X2
-	VMOVSD      (R11)(R14*8), X3
-	VMOVHPD     (R11)(R15*8), X3, X3
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVUPS     Y2, (SI)(R10*8)
-	VFMADD231PD (R9)(R10*8), Y2, Y0
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
+	VMOVUPS     Y2, (BX)(R9*8)
+	VFMADD231PD (R8)(R9*8), Y2, Y0
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
 	JGE         done2
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVSD      (R11)(R12*8), X2
-	VMOVHPD     (R11)(R13*8), X2, X2
-	VMOVSD      (R11)(R14*8), X3
-	VMOVHPD     (R11)(R15*8), X3, X3
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VMOVUPS     Y2, (SI)(R10*8)
-	VFMADD231PD (R9)(R10*8), Y2, Y1
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
+	VMOVUPS     Y2, (BX)(R9*8)
+	VFMADD231PD (R8)(R9*8), Y2, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
 	JLT         loop4
 
 skip3:
@@ -7974,29 +7988,29 @@ done2:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         112(AX), SI
-	MOVL         (CX), R10
-	SHLQ         $0x04, R10
-	ADDQ         8(AX), R10
-	VMOVSD       8(R10), X1
-	VMOVSD       (BX), X2
-	VMULSD       (SI), X2, X2
-	VMOVSD       8(BX), X3
-	VMULSD       32(SI), X3, X3
-	MOVQ         120(AX), R10
-	CMPQ         R10, $+0
+	MOVQ         112(AX), BX
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VMOVSD       8(R9), X1
+	VMOVSD       (DX), X2
+	VMULSD       (BX), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(BX), X3, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
 	JNE          skip6
-	VMOVSD       224(SI), X4
-	VFMADD231SD  192(SI), X1, X4
-	VMULSD       64(SI), X4, X5
+	VMOVSD       224(BX), X4
+	VFMADD231SD  192(BX), X1, X4
+	VMULSD       64(BX), X4, X5
 	VMULSD       X0, X2, X0
 	VSUBSD       X0, X1, X0
-	VMOVSD       96(SI), X1
+	VMOVSD       96(BX), X1
 	VFMADD231SD  X0, X5, X1
 	VMULSD       X4, X3, X0
-	VMOVSD       128(SI), X2
+	VMOVSD       128(BX), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       160(SI), X2
+	VMOVSD       160(BX), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -8038,120 +8052,138 @@ skip6:
 	VMOVAPS      X0, X3
 
 done5:
-	VMOVSD     X3, (DX)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	PREFETCHT0 (SI)
-	MOVQ       CX, SI
-	ADDQ       48(AX), SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), R10
-	MOVL       4(SI), SI
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	IMUL3Q     $+12, SI, SI
-	MOVQ       $+2048, R11
-	CMPQ       SI, R11
-	CMOVQGT    R11, SI
-	ADDQ       R10, SI
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
-	CMPQ       R10, SI
-	JGE        skip7
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), R9
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	ADDQ       R9, BX
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       BX, R11
+	JLE        skip8
+	MOVQ       R11, BX
+	JMP        done7
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, SI
-	JLT        loop8
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+48, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
 
-skip7:
-	PREFETCHT0 -4(SI)
-	MOVQ       80(AX), SI
-	CMPQ       SI, $+0
-	JEQ        skip9
-	MOVQ       CX, SI
-	ADDQ       $+8, SI
-	CMPQ       SI, 40(AX)
-	CMOVQGT    40(AX), SI
-	MOVL       (SI), SI
-	SHLQ       $0x04, SI
-	ADDQ       8(AX), SI
-	MOVL       (SI), R10
-	MOVL       4(SI), SI
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, SI
-	ANDQ       $-4, SI
-	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, SI
-	JGE        skip11
+done7:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	CMOVQGT    BX, R9
+	CMPQ       R9, BX
+	JGE        skip9
 
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
-	PREFETCHT0 (R12)(R13*8)
-	PREFETCHT0 (R12)(R14*8)
-	PREFETCHT0 (R12)(R15*8)
-	PREFETCHT0 (R12)(BP*8)
-	ADDQ       $+4, R11
-	CMPQ       R11, SI
-	JLT        loop12
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, BX
+	JLT        loop10
 
-skip11:
 skip9:
-	MOVQ         144(AX), SI
-	MOVQ         $+0, R10
-	VBROADCASTSD X3, Y0
-	MOVQ         88(AX), R11
-	CMPQ         R10, DI
-	JGE          skip14
+	PREFETCHT0 -4(BX)
+	MOVQ       56(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip11
+	MOVQ       CX, BX
+	ADDQ       56(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), R9
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, R11
+	MOVQ       80(AX), R12
+	CMPQ       R11, BX
+	JGE        skip13
 
-loop15:
-	MOVL         (R8)(R10*4), R12
-	MOVL         4(R8)(R10*4), R13
-	MOVL         8(R8)(R10*4), R14
-	MOVL         12(R8)(R10*4), R15
-	VMOVUPS      (SI)(R10*8), Y1
-	VFMADD231PD  (R9)(R10*8), Y0, Y1
+loop14:
+	MOVL       (R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       4(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       8(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       12(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	ADDQ       $+4, R11
+	CMPQ       R11, BX
+	JLT        loop14
+
+skip13:
+skip11:
+	MOVQ         144(AX), BX
+	MOVQ         $+0, R9
+	VBROADCASTSD X3, Y0
+	MOVQ         80(AX), R11
+	CMPQ         R9, SI
+	JGE          skip16
+
+loop17:
+	PREFETCHT0   (R10)
+	ADDQ         $+48, R10
+	MOVL         (DI)(R9*4), R12
+	MOVL         4(DI)(R9*4), R13
+	MOVL         8(DI)(R9*4), R14
+	MOVL         12(DI)(R9*4), R15
+	VMOVUPS      (BX)(R9*8), Y1
+	VFMADD231PD  (R8)(R9*8), Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VMOVSD       X1, (R11)(R12*8)
 	VMOVHPD      X1, (R11)(R13*8)
 	VMOVSD       X2, (R11)(R14*8)
 	VMOVHPD      X2, (R11)(R15*8)
-	ADDQ         $+4, R10
-	CMPQ         R10, DI
-	JLT          loop15
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop17
 
-skip14:
-	ADDQ $+16, BX
+skip16:
+	ADDQ $+16, DX
 	ADDQ $+4, CX
-	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -8159,57 +8191,56 @@ skip14:
 
 // func stepsSparseAVX512F32x2(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX512F32x2(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX512F32x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+32, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
+	MOVQ   144(AX), BX
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   88(AX), R10
-	CMPQ   R9, SI
+	MOVQ   80(AX), R9
+	CMPQ   R8, BX
 	JGE    skip3
 
 loop4:
-	MOVL        (DI)(R9*4), R11
-	MOVL        4(DI)(R9*4), R12
-	MOVL        8(DI)(R9*4), R13
-	MOVL        12(DI)(R9*4), R14
-	VMOVSS      (R10)(R11*8), X2
-	VINSERTPS   $0x10, (R10)(R12*8), X2, X2
-	VINSERTPS   $0x20, (R10)(R13*8), X2, X2
-	VINSERTPS   $0x30, (R10)(R14*8), X2, X2
-	VFMADD231PS (R8)(R9*4), X2, X0
-	ADDQ        $+4, R9
-	CMPQ        R9, SI
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVSS      (R9)(R10*8), X2
+	VINSERTPS   $0x10, (R9)(R11*8), X2, X2
+	VINSERTPS   $0x20, (R9)(R12*8), X2, X2
+	VINSERTPS   $0x30, (R9)(R13*8), X2, X2
+	VFMADD231PS (DI)(R8*4), X2, X0
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
 	JGE         done2
-	MOVL        (DI)(R9*4), R11
-	MOVL        4(DI)(R9*4), R12
-	MOVL        8(DI)(R9*4), R13
-	MOVL        12(DI)(R9*4), R14
-	VMOVSS      (R10)(R11*8), X2
-	VINSERTPS   $0x10, (R10)(R12*8), X2, X2
-	VINSERTPS   $0x20, (R10)(R13*8), X2, X2
-	VINSERTPS   $0x30, (R10)(R14*8), X2, X2
-	VFMADD231PS (R8)(R9*4), X2, X1
-	ADDQ        $+4, R9
-	CMPQ        R9, SI
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVSS      (R9)(R10*8), X2
+	VINSERTPS   $0x10, (R9)(R11*8), X2, X2
+	VINSERTPS   $0x20, (R9)(R12*8), X2, X2
+	VINSERTPS   $0x30, (R9)(R13*8), X2, X2
+	VFMADD231PS (DI)(R8*4), X2, X1
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
 	JLT         loop4
 
 skip3:
@@ -8219,34 +8250,34 @@ done2:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	MOVQ         112(AX), R9
+	MOVQ         112(AX), R8
 	VBROADCASTSS X0, X0
-	MOVL         (CX), R10
-	SHLQ         $0x04, R10
-	ADDQ         8(AX), R10
-	VBROADCASTSS 8(R10), X1
-	VMOVSD       (R9), X2
-	VMOVSD       (BX), X3
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VBROADCASTSS 8(R9), X1
+	VMOVSD       (R8), X2
+	VMOVSD       (DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R9), X3
-	VMOVSD       8(BX), X4
+	VMOVSD       16(R8), X3
+	VMOVSD       8(DX), X4
 	VMULPS       X3, X4, X3
-	MOVQ         120(AX), R10
-	CMPQ         R10, $+0
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
 	JNE          skip6
-	VMOVSD       112(R9), X4
-	VMOVSD       96(R9), X5
+	VMOVSD       112(R8), X4
+	VMOVSD       96(R8), X5
 	VFMADD231PS  X5, X1, X4
-	VMOVSD       32(R9), X5
+	VMOVSD       32(R8), X5
 	VMULPS       X5, X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVSD       48(R9), X1
+	VMOVSD       48(R8), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVSD       64(R9), X2
+	VMOVSD       64(R8), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(R9), X2
+	VMOVSD       80(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -8285,128 +8316,146 @@ skip6:
 	VMOVAPS      X0, X3
 
 done5:
-	VMOVSD     X3, (DX)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	PREFETCHT0 (R8)
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	IMUL3Q     $+8, R8, R8
+	ADDQ       R9, R8
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       R8, R11
+	JLE        skip8
+	MOVQ       R11, R8
+	JMP        done7
+
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+32, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
+
+done7:
 	PREFETCHT0 (R9)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
-	IMUL3Q     $+8, R9, R9
-	MOVQ       $+2048, R11
-	CMPQ       R9, R11
-	CMOVQGT    R11, R9
-	ADDQ       R10, R9
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	CMPQ       R10, R9
-	JGE        skip7
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip9
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	JLT        loop8
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop10
 
-skip7:
-	PREFETCHT0 -4(R9)
-	MOVQ       80(AX), R9
-	CMPQ       R9, $+0
-	JEQ        skip9
-	MOVQ       CX, R9
-	ADDQ       $+8, R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
-	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, R9
-	JGE        skip11
-
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
-	PREFETCHT0 (R12)(R13*8)
-	PREFETCHT0 (R12)(R14*8)
-	PREFETCHT0 (R12)(R15*8)
-	PREFETCHT0 (R12)(BP*8)
-	ADDQ       $+4, R11
-	CMPQ       R11, R9
-	JLT        loop12
-
-skip11:
 skip9:
-	MOVQ 144(AX), R9
-	MOVQ $+0, R9
-	MOVQ 88(AX), R10
-	CMPQ R9, SI
-	JGE  skip14
+	PREFETCHT0 -4(R8)
+	MOVQ       56(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip11
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R11
+	MOVQ       80(AX), R12
+	CMPQ       R11, R8
+	JGE        skip13
 
-loop15:
-	MOVL         (DI)(R9*4), R11
-	MOVL         4(DI)(R9*4), R12
-	MOVL         8(DI)(R9*4), R13
-	MOVL         12(DI)(R9*4), R14
-	VBROADCASTSS (R8)(R9*4), X0
-	VMOVSD       (R10)(R11*8), X1
-	VFMADD231PS  X0, X3, X1
-	VMOVSD       X1, (R10)(R11*8)
-	VBROADCASTSS 4(R8)(R9*4), X0
-	VMOVSD       (R10)(R12*8), X1
-	VFMADD231PS  X0, X3, X1
-	VMOVSD       X1, (R10)(R12*8)
-	VBROADCASTSS 8(R8)(R9*4), X0
-	VMOVSD       (R10)(R13*8), X1
-	VFMADD231PS  X0, X3, X1
-	VMOVSD       X1, (R10)(R13*8)
-	VBROADCASTSS 12(R8)(R9*4), X0
-	VMOVSD       (R10)(R14*8), X1
-	VFMADD231PS  X0, X3, X1
-	VMOVSD       X1, (R10)(R14*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, SI
-	JLT          loop15
+loop14:
+	MOVL       (R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       4(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       8(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       12(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	ADDQ       $+4, R11
+	CMPQ       R11, R8
+	JLT        loop14
 
-skip14:
-	ADDQ $+16, BX
+skip13:
+skip11:
+	MOVQ 144(AX), R8
+	MOVQ $+0, R8
+	MOVQ 80(AX), R9
+	CMPQ R8, BX
+	JGE  skip16
+
+loop17:
+	PREFETCHT0   (R10)
+	ADDQ         $+32, R10
+	MOVL         (SI)(R8*4), R11
+	MOVL         4(SI)(R8*4), R12
+	MOVL         8(SI)(R8*4), R13
+	MOVL         12(SI)(R8*4), R14
+	VBROADCASTSS (DI)(R8*4), X0
+	VMOVSD       (R9)(R11*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R9)(R11*8)
+	VBROADCASTSS 4(DI)(R8*4), X0
+	VMOVSD       (R9)(R12*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R9)(R12*8)
+	VBROADCASTSS 8(DI)(R8*4), X0
+	VMOVSD       (R9)(R13*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R9)(R13*8)
+	VBROADCASTSS 12(DI)(R8*4), X0
+	VMOVSD       (R9)(R14*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R9)(R14*8)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop17
+
+skip16:
+	ADDQ $+16, DX
 	ADDQ $+4, CX
-	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -8414,71 +8463,66 @@ skip14:
 
 // func stepsSparseAVX512F64x2(c unsafe.Pointer)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX512F64x2(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX512F64x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+48, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
+	MOVQ   144(AX), BX
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R10
-	CMPQ   R9, SI
+	MOVQ   80(AX), R9
+	CMPQ   R8, BX
 	JGE    skip3
 
 loop4:
-	MOVL        (DI)(R9*4), R11
-	MOVL        4(DI)(R9*4), R12
-	MOVL        8(DI)(R9*4), R13
-	MOVL        12(DI)(R9*4), R14
-	SHLQ        $0x04, R12
+	MOVL        (SI)(R8*4), R10
+	SHLQ        $0x04, R10
+	MOVL        4(SI)(R8*4), R11
 	SHLQ        $0x04, R11
-	VMOVSD      (R10)(R11*1), X2
-	VMOVHPD     (R10)(R12*1), X2, X2
-	MOVQ        R14, R11
-	SHLQ        $0x04, R11
-	MOVQ        R13, R12
+	MOVL        8(SI)(R8*4), R12
 	SHLQ        $0x04, R12
-	VMOVSD      (R10)(R12*1), X3
-	VMOVHPD     (R10)(R11*1), X3, X3
+	MOVL        12(SI)(R8*4), R13
+	SHLQ        $0x04, R13
+	VMOVSD      (R9)(R10*1), X2
+	VMOVHPD     (R9)(R11*1), X2, X2
+	VMOVSD      (R9)(R12*1), X3
+	VMOVHPD     (R9)(R13*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R8)(R9*8), Y2, Y0
-	ADDQ        $+4, R9
-	CMPQ        R9, SI
+	VFMADD231PD (DI)(R8*8), Y2, Y0
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
 	JGE         done2
-	MOVL        (DI)(R9*4), R11
-	MOVL        4(DI)(R9*4), R12
-	MOVL        8(DI)(R9*4), R13
-	MOVL        12(DI)(R9*4), R14
-	SHLQ        $0x04, R12
+	MOVL        (SI)(R8*4), R10
+	SHLQ        $0x04, R10
+	MOVL        4(SI)(R8*4), R11
 	SHLQ        $0x04, R11
-	VMOVSD      (R10)(R11*1), X2
-	VMOVHPD     (R10)(R12*1), X2, X2
-	MOVQ        R14, R11
-	SHLQ        $0x04, R11
-	MOVQ        R13, R12
+	MOVL        8(SI)(R8*4), R12
 	SHLQ        $0x04, R12
-	VMOVSD      (R10)(R12*1), X3
-	VMOVHPD     (R10)(R11*1), X3, X3
+	MOVL        12(SI)(R8*4), R13
+	SHLQ        $0x04, R13
+	VMOVSD      (R9)(R10*1), X2
+	VMOVHPD     (R9)(R11*1), X2, X2
+	VMOVSD      (R9)(R12*1), X3
+	VMOVHPD     (R9)(R13*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R8)(R9*8), Y2, Y1
-	ADDQ        $+4, R9
-	CMPQ        R9, SI
+	VFMADD231PD (DI)(R8*8), Y2, Y1
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
 	JLT         loop4
 
 skip3:
@@ -8488,30 +8532,30 @@ done2:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         112(AX), R9
+	MOVQ         112(AX), R8
 	VMOVDDUP     X0, X0
-	MOVL         (CX), R10
-	SHLQ         $0x04, R10
-	ADDQ         8(AX), R10
-	VMOVDDUP     8(R10), X1
-	VMOVUPS      (BX), X2
-	VMULPD       (R9), X2, X2
-	VMOVUPS      16(BX), X3
-	VMULPD       32(R9), X3, X3
-	MOVQ         120(AX), R10
-	CMPQ         R10, $+0
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VMOVDDUP     8(R9), X1
+	VMOVUPS      (DX), X2
+	VMULPD       (R8), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPD       32(R8), X3, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
 	JNE          skip6
-	VMOVUPS      224(R9), X4
-	VFMADD231PD  192(R9), X1, X4
-	VMULPD       64(R9), X4, X5
+	VMOVUPS      224(R8), X4
+	VFMADD231PD  192(R8), X1, X4
+	VMULPD       64(R8), X4, X5
 	VMULPD       X0, X2, X0
 	VSUBPD       X0, X1, X0
-	VMOVUPS      96(R9), X1
+	VMOVUPS      96(R8), X1
 	VFMADD231PD  X0, X5, X1
 	VMULPD       X4, X3, X0
-	VMOVUPS      128(R9), X2
+	VMOVUPS      128(R8), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      160(R9), X2
+	VMOVUPS      160(R8), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -8553,150 +8597,154 @@ skip6:
 	VMOVAPS      X0, X3
 
 done5:
-	VMOVUPS    X3, (DX)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	PREFETCHT0 (R8)
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	IMUL3Q     $+12, R8, R8
+	ADDQ       R9, R8
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       R8, R11
+	JLE        skip8
+	MOVQ       R11, R8
+	JMP        done7
+
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+48, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
+
+done7:
 	PREFETCHT0 (R9)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
-	IMUL3Q     $+12, R9, R9
-	MOVQ       $+2048, R11
-	CMPQ       R9, R11
-	CMOVQGT    R11, R9
-	ADDQ       R10, R9
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	CMPQ       R10, R9
-	JGE        skip7
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip9
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	JLT        loop8
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop10
 
-skip7:
-	PREFETCHT0 -4(R9)
-	MOVQ       80(AX), R9
-	CMPQ       R9, $+0
-	JEQ        skip9
-	MOVQ       CX, R9
-	ADDQ       $+8, R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
+skip9:
+	PREFETCHT0 -4(R8)
+	MOVQ       56(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip11
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
 	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, R9
-	JGE        skip11
+	MOVQ       80(AX), R12
+	CMPQ       R11, R8
+	JGE        skip13
 
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
+loop14:
+	MOVL       (R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R14, R13
+	MOVL       4(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R15, R13
+	MOVL       8(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       BP, R13
+	MOVL       12(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
-	CMPQ       R11, R9
-	JLT        loop12
+	CMPQ       R11, R8
+	JLT        loop14
 
+skip13:
 skip11:
-skip9:
-	MOVQ 144(AX), R9
-	MOVQ $+0, R9
-	MOVQ 88(AX), R10
-	CMPQ R9, SI
-	JGE  skip14
+	MOVQ 144(AX), R8
+	MOVQ $+0, R8
+	MOVQ 80(AX), R9
+	CMPQ R8, BX
+	JGE  skip16
 
-loop15:
-	MOVL        (DI)(R9*4), R11
-	MOVL        4(DI)(R9*4), R12
-	MOVL        8(DI)(R9*4), R13
-	MOVL        12(DI)(R9*4), R14
-	VMOVDDUP    (R8)(R9*8), X0
-	MOVQ        R11, R15
-	SHLQ        $0x04, R15
-	VMOVUPS     (R10)(R15*1), X1
+loop17:
+	PREFETCHT0  (R10)
+	ADDQ        $+48, R10
+	MOVL        (SI)(R8*4), R11
+	SHLQ        $0x04, R11
+	MOVL        4(SI)(R8*4), R12
+	SHLQ        $0x04, R12
+	MOVL        8(SI)(R8*4), R13
+	SHLQ        $0x04, R13
+	MOVL        12(SI)(R8*4), R14
+	SHLQ        $0x04, R14
+	VMOVDDUP    (DI)(R8*8), X0
+	VMOVUPS     (R9)(R11*1), X1
 	VFMADD231PD X0, X3, X1
-	SHLQ        $0x04, R11
-	VMOVUPS     X1, (R10)(R11*1)
-	VMOVDDUP    8(R8)(R9*8), X0
-	MOVQ        R12, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     (R10)(R11*1), X1
+	VMOVUPS     X1, (R9)(R11*1)
+	VMOVDDUP    8(DI)(R8*8), X0
+	VMOVUPS     (R9)(R12*1), X1
 	VFMADD231PD X0, X3, X1
-	MOVQ        R12, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     X1, (R10)(R11*1)
-	VMOVDDUP    16(R8)(R9*8), X0
-	MOVQ        R13, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     (R10)(R11*1), X1
+	VMOVUPS     X1, (R9)(R12*1)
+	VMOVDDUP    16(DI)(R8*8), X0
+	VMOVUPS     (R9)(R13*1), X1
 	VFMADD231PD X0, X3, X1
-	MOVQ        R13, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     X1, (R10)(R11*1)
-	VMOVDDUP    24(R8)(R9*8), X0
-	MOVQ        R14, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     (R10)(R11*1), X1
+	VMOVUPS     X1, (R9)(R13*1)
+	VMOVDDUP    24(DI)(R8*8), X0
+	VMOVUPS     (R9)(R14*1), X1
 	VFMADD231PD X0, X3, X1
-	MOVQ        R14, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     X1, (R10)(R11*1)
-	ADDQ        $+4, R9
-	CMPQ        R9, SI
-	JLT         loop15
+	VMOVUPS     X1, (R9)(R14*1)
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
+	JLT         loop17
 
-skip14:
-	ADDQ $+32, BX
+skip16:
+	ADDQ $+32, DX
 	ADDQ $+4, CX
-	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -8704,57 +8752,56 @@ skip14:
 
 // func stepsSparseAVX2F32x2(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX2F32x2(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX2F32x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+32, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
+	MOVQ   144(AX), BX
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   88(AX), R10
-	CMPQ   R9, SI
+	MOVQ   80(AX), R9
+	CMPQ   R8, BX
 	JGE    skip3
 
 loop4:
-	MOVL        (DI)(R9*4), R11
-	MOVL        4(DI)(R9*4), R12
-	MOVL        8(DI)(R9*4), R13
-	MOVL        12(DI)(R9*4), R14
-	VMOVSS      (R10)(R11*8), X2
-	VINSERTPS   $0x10, (R10)(R12*8), X2, X2
-	VINSERTPS   $0x20, (R10)(R13*8), X2, X2
-	VINSERTPS   $0x30, (R10)(R14*8), X2, X2
-	VFMADD231PS (R8)(R9*4), X2, X0
-	ADDQ        $+4, R9
-	CMPQ        R9, SI
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVSS      (R9)(R10*8), X2
+	VINSERTPS   $0x10, (R9)(R11*8), X2, X2
+	VINSERTPS   $0x20, (R9)(R12*8), X2, X2
+	VINSERTPS   $0x30, (R9)(R13*8), X2, X2
+	VFMADD231PS (DI)(R8*4), X2, X0
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
 	JGE         done2
-	MOVL        (DI)(R9*4), R11
-	MOVL        4(DI)(R9*4), R12
-	MOVL        8(DI)(R9*4), R13
-	MOVL        12(DI)(R9*4), R14
-	VMOVSS      (R10)(R11*8), X2
-	VINSERTPS   $0x10, (R10)(R12*8), X2, X2
-	VINSERTPS   $0x20, (R10)(R13*8), X2, X2
-	VINSERTPS   $0x30, (R10)(R14*8), X2, X2
-	VFMADD231PS (R8)(R9*4), X2, X1
-	ADDQ        $+4, R9
-	CMPQ        R9, SI
+	MOVL        (SI)(R8*4), R10
+	MOVL        4(SI)(R8*4), R11
+	MOVL        8(SI)(R8*4), R12
+	MOVL        12(SI)(R8*4), R13
+	VMOVSS      (R9)(R10*8), X2
+	VINSERTPS   $0x10, (R9)(R11*8), X2, X2
+	VINSERTPS   $0x20, (R9)(R12*8), X2, X2
+	VINSERTPS   $0x30, (R9)(R13*8), X2, X2
+	VFMADD231PS (DI)(R8*4), X2, X1
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
 	JLT         loop4
 
 skip3:
@@ -8764,34 +8811,34 @@ done2:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	MOVQ         112(AX), R9
+	MOVQ         112(AX), R8
 	VBROADCASTSS X0, X0
-	MOVL         (CX), R10
-	SHLQ         $0x04, R10
-	ADDQ         8(AX), R10
-	VBROADCASTSS 8(R10), X1
-	VMOVSD       (R9), X2
-	VMOVSD       (BX), X3
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VBROADCASTSS 8(R9), X1
+	VMOVSD       (R8), X2
+	VMOVSD       (DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R9), X3
-	VMOVSD       8(BX), X4
+	VMOVSD       16(R8), X3
+	VMOVSD       8(DX), X4
 	VMULPS       X3, X4, X3
-	MOVQ         120(AX), R10
-	CMPQ         R10, $+0
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
 	JNE          skip6
-	VMOVSD       112(R9), X4
-	VMOVSD       96(R9), X5
+	VMOVSD       112(R8), X4
+	VMOVSD       96(R8), X5
 	VFMADD231PS  X5, X1, X4
-	VMOVSD       32(R9), X5
+	VMOVSD       32(R8), X5
 	VMULPS       X5, X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVSD       48(R9), X1
+	VMOVSD       48(R8), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVSD       64(R9), X2
+	VMOVSD       64(R8), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(R9), X2
+	VMOVSD       80(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -8830,128 +8877,146 @@ skip6:
 	VMOVAPS      X0, X3
 
 done5:
-	VMOVSD     X3, (DX)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	PREFETCHT0 (R8)
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	IMUL3Q     $+8, R8, R8
+	ADDQ       R9, R8
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       R8, R11
+	JLE        skip8
+	MOVQ       R11, R8
+	JMP        done7
+
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+32, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
+
+done7:
 	PREFETCHT0 (R9)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
-	IMUL3Q     $+8, R9, R9
-	MOVQ       $+2048, R11
-	CMPQ       R9, R11
-	CMOVQGT    R11, R9
-	ADDQ       R10, R9
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	CMPQ       R10, R9
-	JGE        skip7
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip9
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	JLT        loop8
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop10
 
-skip7:
-	PREFETCHT0 -4(R9)
-	MOVQ       80(AX), R9
-	CMPQ       R9, $+0
-	JEQ        skip9
-	MOVQ       CX, R9
-	ADDQ       $+8, R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
-	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, R9
-	JGE        skip11
-
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
-	PREFETCHT0 (R12)(R13*8)
-	PREFETCHT0 (R12)(R14*8)
-	PREFETCHT0 (R12)(R15*8)
-	PREFETCHT0 (R12)(BP*8)
-	ADDQ       $+4, R11
-	CMPQ       R11, R9
-	JLT        loop12
-
-skip11:
 skip9:
-	MOVQ 144(AX), R9
-	MOVQ $+0, R9
-	MOVQ 88(AX), R10
-	CMPQ R9, SI
-	JGE  skip14
+	PREFETCHT0 -4(R8)
+	MOVQ       56(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip11
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	MOVQ       $+0, R11
+	MOVQ       80(AX), R12
+	CMPQ       R11, R8
+	JGE        skip13
 
-loop15:
-	MOVL         (DI)(R9*4), R11
-	MOVL         4(DI)(R9*4), R12
-	MOVL         8(DI)(R9*4), R13
-	MOVL         12(DI)(R9*4), R14
-	VBROADCASTSS (R8)(R9*4), X0
-	VMOVSD       (R10)(R11*8), X1
-	VFMADD231PS  X0, X3, X1
-	VMOVSD       X1, (R10)(R11*8)
-	VBROADCASTSS 4(R8)(R9*4), X0
-	VMOVSD       (R10)(R12*8), X1
-	VFMADD231PS  X0, X3, X1
-	VMOVSD       X1, (R10)(R12*8)
-	VBROADCASTSS 8(R8)(R9*4), X0
-	VMOVSD       (R10)(R13*8), X1
-	VFMADD231PS  X0, X3, X1
-	VMOVSD       X1, (R10)(R13*8)
-	VBROADCASTSS 12(R8)(R9*4), X0
-	VMOVSD       (R10)(R14*8), X1
-	VFMADD231PS  X0, X3, X1
-	VMOVSD       X1, (R10)(R14*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, SI
-	JLT          loop15
+loop14:
+	MOVL       (R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       4(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       8(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	MOVL       12(R9)(R11*4), R13
+	PREFETCHT0 (R12)(R13*8)
+	ADDQ       $+4, R11
+	CMPQ       R11, R8
+	JLT        loop14
 
-skip14:
-	ADDQ $+16, BX
+skip13:
+skip11:
+	MOVQ 144(AX), R8
+	MOVQ $+0, R8
+	MOVQ 80(AX), R9
+	CMPQ R8, BX
+	JGE  skip16
+
+loop17:
+	PREFETCHT0   (R10)
+	ADDQ         $+32, R10
+	MOVL         (SI)(R8*4), R11
+	MOVL         4(SI)(R8*4), R12
+	MOVL         8(SI)(R8*4), R13
+	MOVL         12(SI)(R8*4), R14
+	VBROADCASTSS (DI)(R8*4), X0
+	VMOVSD       (R9)(R11*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R9)(R11*8)
+	VBROADCASTSS 4(DI)(R8*4), X0
+	VMOVSD       (R9)(R12*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R9)(R12*8)
+	VBROADCASTSS 8(DI)(R8*4), X0
+	VMOVSD       (R9)(R13*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R9)(R13*8)
+	VBROADCASTSS 12(DI)(R8*4), X0
+	VMOVSD       (R9)(R14*8), X1
+	VFMADD231PS  X0, X3, X1
+	VMOVSD       X1, (R9)(R14*8)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop17
+
+skip16:
+	ADDQ $+16, DX
 	ADDQ $+4, CX
-	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -8959,71 +9024,66 @@ skip14:
 
 // func stepsSparseAVX2F64x2(c unsafe.Pointer)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX2F64x2(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX2F64x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+48, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
+	MOVQ   144(AX), BX
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R10
-	CMPQ   R9, SI
+	MOVQ   80(AX), R9
+	CMPQ   R8, BX
 	JGE    skip3
 
 loop4:
-	MOVL        (DI)(R9*4), R11
-	MOVL        4(DI)(R9*4), R12
-	MOVL        8(DI)(R9*4), R13
-	MOVL        12(DI)(R9*4), R14
-	SHLQ        $0x04, R12
+	MOVL        (SI)(R8*4), R10
+	SHLQ        $0x04, R10
+	MOVL        4(SI)(R8*4), R11
 	SHLQ        $0x04, R11
-	VMOVSD      (R10)(R11*1), X2
-	VMOVHPD     (R10)(R12*1), X2, X2
-	MOVQ        R14, R11
-	SHLQ        $0x04, R11
-	MOVQ        R13, R12
+	MOVL        8(SI)(R8*4), R12
 	SHLQ        $0x04, R12
-	VMOVSD      (R10)(R12*1), X3
-	VMOVHPD     (R10)(R11*1), X3, X3
+	MOVL        12(SI)(R8*4), R13
+	SHLQ        $0x04, R13
+	VMOVSD      (R9)(R10*1), X2
+	VMOVHPD     (R9)(R11*1), X2, X2
+	VMOVSD      (R9)(R12*1), X3
+	VMOVHPD     (R9)(R13*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R8)(R9*8), Y2, Y0
-	ADDQ        $+4, R9
-	CMPQ        R9, SI
+	VFMADD231PD (DI)(R8*8), Y2, Y0
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
 	JGE         done2
-	MOVL        (DI)(R9*4), R11
-	MOVL        4(DI)(R9*4), R12
-	MOVL        8(DI)(R9*4), R13
-	MOVL        12(DI)(R9*4), R14
-	SHLQ        $0x04, R12
+	MOVL        (SI)(R8*4), R10
+	SHLQ        $0x04, R10
+	MOVL        4(SI)(R8*4), R11
 	SHLQ        $0x04, R11
-	VMOVSD      (R10)(R11*1), X2
-	VMOVHPD     (R10)(R12*1), X2, X2
-	MOVQ        R14, R11
-	SHLQ        $0x04, R11
-	MOVQ        R13, R12
+	MOVL        8(SI)(R8*4), R12
 	SHLQ        $0x04, R12
-	VMOVSD      (R10)(R12*1), X3
-	VMOVHPD     (R10)(R11*1), X3, X3
+	MOVL        12(SI)(R8*4), R13
+	SHLQ        $0x04, R13
+	VMOVSD      (R9)(R10*1), X2
+	VMOVHPD     (R9)(R11*1), X2, X2
+	VMOVSD      (R9)(R12*1), X3
+	VMOVHPD     (R9)(R13*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R8)(R9*8), Y2, Y1
-	ADDQ        $+4, R9
-	CMPQ        R9, SI
+	VFMADD231PD (DI)(R8*8), Y2, Y1
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
 	JLT         loop4
 
 skip3:
@@ -9033,30 +9093,30 @@ done2:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         112(AX), R9
+	MOVQ         112(AX), R8
 	VMOVDDUP     X0, X0
-	MOVL         (CX), R10
-	SHLQ         $0x04, R10
-	ADDQ         8(AX), R10
-	VMOVDDUP     8(R10), X1
-	VMOVUPS      (BX), X2
-	VMULPD       (R9), X2, X2
-	VMOVUPS      16(BX), X3
-	VMULPD       32(R9), X3, X3
-	MOVQ         120(AX), R10
-	CMPQ         R10, $+0
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VMOVDDUP     8(R9), X1
+	VMOVUPS      (DX), X2
+	VMULPD       (R8), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPD       32(R8), X3, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
 	JNE          skip6
-	VMOVUPS      224(R9), X4
-	VFMADD231PD  192(R9), X1, X4
-	VMULPD       64(R9), X4, X5
+	VMOVUPS      224(R8), X4
+	VFMADD231PD  192(R8), X1, X4
+	VMULPD       64(R8), X4, X5
 	VMULPD       X0, X2, X0
 	VSUBPD       X0, X1, X0
-	VMOVUPS      96(R9), X1
+	VMOVUPS      96(R8), X1
 	VFMADD231PD  X0, X5, X1
 	VMULPD       X4, X3, X0
-	VMOVUPS      128(R9), X2
+	VMOVUPS      128(R8), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      160(R9), X2
+	VMOVUPS      160(R8), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -9098,150 +9158,154 @@ skip6:
 	VMOVAPS      X0, X3
 
 done5:
-	VMOVUPS    X3, (DX)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	PREFETCHT0 (R8)
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	IMUL3Q     $+12, R8, R8
+	ADDQ       R9, R8
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       R8, R11
+	JLE        skip8
+	MOVQ       R11, R8
+	JMP        done7
+
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+48, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
+
+done7:
 	PREFETCHT0 (R9)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
-	IMUL3Q     $+12, R9, R9
-	MOVQ       $+2048, R11
-	CMPQ       R9, R11
-	CMOVQGT    R11, R9
-	ADDQ       R10, R9
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	CMPQ       R10, R9
-	JGE        skip7
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip9
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	JLT        loop8
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop10
 
-skip7:
-	PREFETCHT0 -4(R9)
-	MOVQ       80(AX), R9
-	CMPQ       R9, $+0
-	JEQ        skip9
-	MOVQ       CX, R9
-	ADDQ       $+8, R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
+skip9:
+	PREFETCHT0 -4(R8)
+	MOVQ       56(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip11
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
 	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, R9
-	JGE        skip11
+	MOVQ       80(AX), R12
+	CMPQ       R11, R8
+	JGE        skip13
 
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
+loop14:
+	MOVL       (R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R14, R13
+	MOVL       4(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R15, R13
+	MOVL       8(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       BP, R13
+	MOVL       12(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
-	CMPQ       R11, R9
-	JLT        loop12
+	CMPQ       R11, R8
+	JLT        loop14
 
+skip13:
 skip11:
-skip9:
-	MOVQ 144(AX), R9
-	MOVQ $+0, R9
-	MOVQ 88(AX), R10
-	CMPQ R9, SI
-	JGE  skip14
+	MOVQ 144(AX), R8
+	MOVQ $+0, R8
+	MOVQ 80(AX), R9
+	CMPQ R8, BX
+	JGE  skip16
 
-loop15:
-	MOVL        (DI)(R9*4), R11
-	MOVL        4(DI)(R9*4), R12
-	MOVL        8(DI)(R9*4), R13
-	MOVL        12(DI)(R9*4), R14
-	VMOVDDUP    (R8)(R9*8), X0
-	MOVQ        R11, R15
-	SHLQ        $0x04, R15
-	VMOVUPS     (R10)(R15*1), X1
+loop17:
+	PREFETCHT0  (R10)
+	ADDQ        $+48, R10
+	MOVL        (SI)(R8*4), R11
+	SHLQ        $0x04, R11
+	MOVL        4(SI)(R8*4), R12
+	SHLQ        $0x04, R12
+	MOVL        8(SI)(R8*4), R13
+	SHLQ        $0x04, R13
+	MOVL        12(SI)(R8*4), R14
+	SHLQ        $0x04, R14
+	VMOVDDUP    (DI)(R8*8), X0
+	VMOVUPS     (R9)(R11*1), X1
 	VFMADD231PD X0, X3, X1
-	SHLQ        $0x04, R11
-	VMOVUPS     X1, (R10)(R11*1)
-	VMOVDDUP    8(R8)(R9*8), X0
-	MOVQ        R12, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     (R10)(R11*1), X1
+	VMOVUPS     X1, (R9)(R11*1)
+	VMOVDDUP    8(DI)(R8*8), X0
+	VMOVUPS     (R9)(R12*1), X1
 	VFMADD231PD X0, X3, X1
-	MOVQ        R12, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     X1, (R10)(R11*1)
-	VMOVDDUP    16(R8)(R9*8), X0
-	MOVQ        R13, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     (R10)(R11*1), X1
+	VMOVUPS     X1, (R9)(R12*1)
+	VMOVDDUP    16(DI)(R8*8), X0
+	VMOVUPS     (R9)(R13*1), X1
 	VFMADD231PD X0, X3, X1
-	MOVQ        R13, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     X1, (R10)(R11*1)
-	VMOVDDUP    24(R8)(R9*8), X0
-	MOVQ        R14, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     (R10)(R11*1), X1
+	VMOVUPS     X1, (R9)(R13*1)
+	VMOVDDUP    24(DI)(R8*8), X0
+	VMOVUPS     (R9)(R14*1), X1
 	VFMADD231PD X0, X3, X1
-	MOVQ        R14, R11
-	SHLQ        $0x04, R11
-	VMOVUPS     X1, (R10)(R11*1)
-	ADDQ        $+4, R9
-	CMPQ        R9, SI
-	JLT         loop15
+	VMOVUPS     X1, (R9)(R14*1)
+	ADDQ        $+4, R8
+	CMPQ        R8, BX
+	JLT         loop17
 
-skip14:
-	ADDQ $+32, BX
+skip16:
+	ADDQ $+32, DX
 	ADDQ $+4, CX
-	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -9249,86 +9313,82 @@ skip14:
 
 // func stepsSparseAVX512F32x4(c unsafe.Pointer)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX512F32x4(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX512F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+32, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
+	MOVQ   144(AX), BX
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   88(AX), R10
-	CMPQ   R9, SI
+	MOVQ   80(AX), R9
+	CMPQ   R8, BX
 	JGE    skip3
 
 loop4:
-	MOVL         (DI)(R9*4), R11
-	MOVL         4(DI)(R9*4), R12
-	MOVL         8(DI)(R9*4), R13
-	MOVL         12(DI)(R9*4), R14
-	VBROADCASTSS (R8)(R9*4), X4
+	MOVL         (SI)(R8*4), R10
+	SHLQ         $0x04, R10
+	MOVL         4(SI)(R8*4), R11
 	SHLQ         $0x04, R11
-	VFMADD231PS  (R10)(R11*1), X4, X0
-	VBROADCASTSS 4(R8)(R9*4), X4
-	MOVQ         R12, R11
-	SHLQ         $0x04, R11
-	VFMADD231PS  (R10)(R11*1), X4, X1
-	VBROADCASTSS 8(R8)(R9*4), X4
-	MOVQ         R13, R11
-	SHLQ         $0x04, R11
-	VFMADD231PS  (R10)(R11*1), X4, X2
-	VBROADCASTSS 12(R8)(R9*4), X4
-	MOVQ         R14, R11
-	SHLQ         $0x04, R11
-	VFMADD231PS  (R10)(R11*1), X4, X3
-	ADDQ         $+4, R9
-	CMPQ         R9, SI
+	MOVL         8(SI)(R8*4), R12
+	SHLQ         $0x04, R12
+	MOVL         12(SI)(R8*4), R13
+	SHLQ         $0x04, R13
+	VBROADCASTSS (DI)(R8*4), X4
+	VFMADD231PS  (R9)(R10*1), X4, X0
+	VBROADCASTSS 4(DI)(R8*4), X4
+	VFMADD231PS  (R9)(R11*1), X4, X1
+	VBROADCASTSS 8(DI)(R8*4), X4
+	VFMADD231PS  (R9)(R12*1), X4, X2
+	VBROADCASTSS 12(DI)(R8*4), X4
+	VFMADD231PS  (R9)(R13*1), X4, X3
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
 	JLT          loop4
 
 skip3:
 	VADDPS       X2, X0, X0
 	VADDPS       X3, X1, X1
 	VADDPS       X1, X0, X0
-	MOVQ         112(AX), R9
-	MOVL         (CX), R10
-	SHLQ         $0x04, R10
-	ADDQ         8(AX), R10
-	VBROADCASTSS 8(R10), X1
-	VMOVUPS      (BX), X2
-	VMULPS       (R9), X2, X2
-	VMOVUPS      16(BX), X3
-	VMULPS       16(R9), X3, X3
-	MOVQ         120(AX), R10
-	CMPQ         R10, $+0
+	MOVQ         112(AX), R8
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VBROADCASTSS 8(R9), X1
+	VMOVUPS      (DX), X2
+	VMULPS       (R8), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPS       16(R8), X3, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
 	JNE          skip6
-	VMOVUPS      112(R9), X4
-	VFMADD231PS  96(R9), X1, X4
-	VMULPS       32(R9), X4, X5
+	VMOVUPS      112(R8), X4
+	VFMADD231PS  96(R8), X1, X4
+	VMULPS       32(R8), X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVUPS      48(R9), X1
+	VMOVUPS      48(R8), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVUPS      64(R9), X2
+	VMOVUPS      64(R8), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(R9), X2
+	VMOVUPS      80(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -9362,150 +9422,154 @@ skip6:
 	VMOVAPS      X0, X3
 
 done5:
-	VMOVUPS    X3, (DX)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	PREFETCHT0 (R8)
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	IMUL3Q     $+8, R8, R8
+	ADDQ       R9, R8
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       R8, R11
+	JLE        skip8
+	MOVQ       R11, R8
+	JMP        done7
+
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+32, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
+
+done7:
 	PREFETCHT0 (R9)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
-	IMUL3Q     $+8, R9, R9
-	MOVQ       $+2048, R11
-	CMPQ       R9, R11
-	CMOVQGT    R11, R9
-	ADDQ       R10, R9
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	CMPQ       R10, R9
-	JGE        skip7
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip9
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	JLT        loop8
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop10
 
-skip7:
-	PREFETCHT0 -4(R9)
-	MOVQ       80(AX), R9
-	CMPQ       R9, $+0
-	JEQ        skip9
-	MOVQ       CX, R9
-	ADDQ       $+8, R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
+skip9:
+	PREFETCHT0 -4(R8)
+	MOVQ       56(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip11
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
 	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, R9
-	JGE        skip11
+	MOVQ       80(AX), R12
+	CMPQ       R11, R8
+	JGE        skip13
 
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
+loop14:
+	MOVL       (R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R14, R13
+	MOVL       4(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R15, R13
+	MOVL       8(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       BP, R13
+	MOVL       12(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
-	CMPQ       R11, R9
-	JLT        loop12
+	CMPQ       R11, R8
+	JLT        loop14
 
+skip13:
 skip11:
-skip9:
-	MOVQ 144(AX), R9
-	MOVQ $+0, R9
-	MOVQ 88(AX), R10
-	CMPQ R9, SI
-	JGE  skip14
+	MOVQ 144(AX), R8
+	MOVQ $+0, R8
+	MOVQ 80(AX), R9
+	CMPQ R8, BX
+	JGE  skip16
 
-loop15:
-	MOVL         (DI)(R9*4), R11
-	MOVL         4(DI)(R9*4), R12
-	MOVL         8(DI)(R9*4), R13
-	MOVL         12(DI)(R9*4), R14
-	VBROADCASTSS (R8)(R9*4), X0
-	MOVQ         R11, R15
-	SHLQ         $0x04, R15
-	VMOVUPS      (R10)(R15*1), X1
+loop17:
+	PREFETCHT0   (R10)
+	ADDQ         $+32, R10
+	MOVL         (SI)(R8*4), R11
+	SHLQ         $0x04, R11
+	MOVL         4(SI)(R8*4), R12
+	SHLQ         $0x04, R12
+	MOVL         8(SI)(R8*4), R13
+	SHLQ         $0x04, R13
+	MOVL         12(SI)(R8*4), R14
+	SHLQ         $0x04, R14
+	VBROADCASTSS (DI)(R8*4), X0
+	VMOVUPS      (R9)(R11*1), X1
 	VFMADD231PS  X0, X3, X1
-	SHLQ         $0x04, R11
-	VMOVUPS      X1, (R10)(R11*1)
-	VBROADCASTSS 4(R8)(R9*4), X0
-	MOVQ         R12, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      (R10)(R11*1), X1
+	VMOVUPS      X1, (R9)(R11*1)
+	VBROADCASTSS 4(DI)(R8*4), X0
+	VMOVUPS      (R9)(R12*1), X1
 	VFMADD231PS  X0, X3, X1
-	MOVQ         R12, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      X1, (R10)(R11*1)
-	VBROADCASTSS 8(R8)(R9*4), X0
-	MOVQ         R13, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      (R10)(R11*1), X1
+	VMOVUPS      X1, (R9)(R12*1)
+	VBROADCASTSS 8(DI)(R8*4), X0
+	VMOVUPS      (R9)(R13*1), X1
 	VFMADD231PS  X0, X3, X1
-	MOVQ         R13, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      X1, (R10)(R11*1)
-	VBROADCASTSS 12(R8)(R9*4), X0
-	MOVQ         R14, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      (R10)(R11*1), X1
+	VMOVUPS      X1, (R9)(R13*1)
+	VBROADCASTSS 12(DI)(R8*4), X0
+	VMOVUPS      (R9)(R14*1), X1
 	VFMADD231PS  X0, X3, X1
-	MOVQ         R14, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      X1, (R10)(R11*1)
-	ADDQ         $+4, R9
-	CMPQ         R9, SI
-	JLT          loop15
+	VMOVUPS      X1, (R9)(R14*1)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop17
 
-skip14:
-	ADDQ $+32, BX
+skip16:
+	ADDQ $+32, DX
 	ADDQ $+4, CX
-	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -9513,86 +9577,82 @@ skip14:
 
 // func stepsSparseAVX512F64x4(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX512F64x4(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+48, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
+	MOVQ   144(AX), BX
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), R10
-	CMPQ   R9, SI
+	MOVQ   80(AX), R9
+	CMPQ   R8, BX
 	JGE    skip3
 
 loop4:
-	MOVL         (DI)(R9*4), R11
-	MOVL         4(DI)(R9*4), R12
-	MOVL         8(DI)(R9*4), R13
-	MOVL         12(DI)(R9*4), R14
-	VBROADCASTSD (R8)(R9*8), Y4
+	MOVL         (SI)(R8*4), R10
+	SHLQ         $0x05, R10
+	MOVL         4(SI)(R8*4), R11
 	SHLQ         $0x05, R11
-	VFMADD231PD  (R10)(R11*1), Y4, Y0
-	VBROADCASTSD 8(R8)(R9*8), Y4
-	MOVQ         R12, R11
-	SHLQ         $0x05, R11
-	VFMADD231PD  (R10)(R11*1), Y4, Y1
-	VBROADCASTSD 16(R8)(R9*8), Y4
-	MOVQ         R13, R11
-	SHLQ         $0x05, R11
-	VFMADD231PD  (R10)(R11*1), Y4, Y2
-	VBROADCASTSD 24(R8)(R9*8), Y4
-	MOVQ         R14, R11
-	SHLQ         $0x05, R11
-	VFMADD231PD  (R10)(R11*1), Y4, Y3
-	ADDQ         $+4, R9
-	CMPQ         R9, SI
+	MOVL         8(SI)(R8*4), R12
+	SHLQ         $0x05, R12
+	MOVL         12(SI)(R8*4), R13
+	SHLQ         $0x05, R13
+	VBROADCASTSD (DI)(R8*8), Y4
+	VFMADD231PD  (R9)(R10*1), Y4, Y0
+	VBROADCASTSD 8(DI)(R8*8), Y4
+	VFMADD231PD  (R9)(R11*1), Y4, Y1
+	VBROADCASTSD 16(DI)(R8*8), Y4
+	VFMADD231PD  (R9)(R12*1), Y4, Y2
+	VBROADCASTSD 24(DI)(R8*8), Y4
+	VFMADD231PD  (R9)(R13*1), Y4, Y3
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
 	JLT          loop4
 
 skip3:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         112(AX), R9
-	MOVL         (CX), R10
-	SHLQ         $0x04, R10
-	ADDQ         8(AX), R10
-	VBROADCASTSD 8(R10), Y1
-	VMOVUPS      (BX), Y2
-	VMULPD       (R9), Y2, Y2
-	VMOVUPS      32(BX), Y3
-	VMULPD       32(R9), Y3, Y3
-	MOVQ         120(AX), R10
-	CMPQ         R10, $+0
+	MOVQ         112(AX), R8
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VBROADCASTSD 8(R9), Y1
+	VMOVUPS      (DX), Y2
+	VMULPD       (R8), Y2, Y2
+	VMOVUPS      32(DX), Y3
+	VMULPD       32(R8), Y3, Y3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
 	JNE          skip6
-	VMOVUPS      224(R9), Y4
-	VFMADD231PD  192(R9), Y1, Y4
-	VMULPD       64(R9), Y4, Y5
+	VMOVUPS      224(R8), Y4
+	VFMADD231PD  192(R8), Y1, Y4
+	VMULPD       64(R8), Y4, Y5
 	VMULPD       Y0, Y2, Y0
 	VSUBPD       Y0, Y1, Y0
-	VMOVUPS      96(R9), Y1
+	VMOVUPS      96(R8), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VMULPD       Y4, Y3, Y0
-	VMOVUPS      128(R9), Y2
+	VMOVUPS      128(R8), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(R9), Y2
+	VMOVUPS      160(R8), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
@@ -9634,150 +9694,154 @@ skip6:
 	VMOVAPS      Y0, Y3
 
 done5:
-	VMOVUPS    Y3, (DX)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	PREFETCHT0 (R8)
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	IMUL3Q     $+12, R8, R8
+	ADDQ       R9, R8
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       R8, R11
+	JLE        skip8
+	MOVQ       R11, R8
+	JMP        done7
+
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+48, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
+
+done7:
 	PREFETCHT0 (R9)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
-	IMUL3Q     $+12, R9, R9
-	MOVQ       $+2048, R11
-	CMPQ       R9, R11
-	CMOVQGT    R11, R9
-	ADDQ       R10, R9
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	CMPQ       R10, R9
-	JGE        skip7
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip9
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	JLT        loop8
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop10
 
-skip7:
-	PREFETCHT0 -4(R9)
-	MOVQ       80(AX), R9
-	CMPQ       R9, $+0
-	JEQ        skip9
-	MOVQ       CX, R9
-	ADDQ       $+8, R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
+skip9:
+	PREFETCHT0 -4(R8)
+	MOVQ       56(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip11
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
 	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, R9
-	JGE        skip11
+	MOVQ       80(AX), R12
+	CMPQ       R11, R8
+	JGE        skip13
 
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
+loop14:
+	MOVL       (R9)(R11*4), R13
 	SHLQ       $0x05, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R14, R13
+	MOVL       4(R9)(R11*4), R13
 	SHLQ       $0x05, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R15, R13
+	MOVL       8(R9)(R11*4), R13
 	SHLQ       $0x05, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       BP, R13
+	MOVL       12(R9)(R11*4), R13
 	SHLQ       $0x05, R13
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
-	CMPQ       R11, R9
-	JLT        loop12
+	CMPQ       R11, R8
+	JLT        loop14
 
+skip13:
 skip11:
-skip9:
-	MOVQ 144(AX), R9
-	MOVQ $+0, R9
-	MOVQ 88(AX), R10
-	CMPQ R9, SI
-	JGE  skip14
+	MOVQ 144(AX), R8
+	MOVQ $+0, R8
+	MOVQ 80(AX), R9
+	CMPQ R8, BX
+	JGE  skip16
 
-loop15:
-	MOVL         (DI)(R9*4), R11
-	MOVL         4(DI)(R9*4), R12
-	MOVL         8(DI)(R9*4), R13
-	MOVL         12(DI)(R9*4), R14
-	VBROADCASTSD (R8)(R9*8), Y0
-	MOVQ         R11, R15
-	SHLQ         $0x05, R15
-	VMOVUPS      (R10)(R15*1), Y1
+loop17:
+	PREFETCHT0   (R10)
+	ADDQ         $+48, R10
+	MOVL         (SI)(R8*4), R11
+	SHLQ         $0x05, R11
+	MOVL         4(SI)(R8*4), R12
+	SHLQ         $0x05, R12
+	MOVL         8(SI)(R8*4), R13
+	SHLQ         $0x05, R13
+	MOVL         12(SI)(R8*4), R14
+	SHLQ         $0x05, R14
+	VBROADCASTSD (DI)(R8*8), Y0
+	VMOVUPS      (R9)(R11*1), Y1
 	VFMADD231PD  Y0, Y3, Y1
-	SHLQ         $0x05, R11
-	VMOVUPS      Y1, (R10)(R11*1)
-	VBROADCASTSD 8(R8)(R9*8), Y0
-	MOVQ         R12, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      (R10)(R11*1), Y1
+	VMOVUPS      Y1, (R9)(R11*1)
+	VBROADCASTSD 8(DI)(R8*8), Y0
+	VMOVUPS      (R9)(R12*1), Y1
 	VFMADD231PD  Y0, Y3, Y1
-	MOVQ         R12, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      Y1, (R10)(R11*1)
-	VBROADCASTSD 16(R8)(R9*8), Y0
-	MOVQ         R13, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      (R10)(R11*1), Y1
+	VMOVUPS      Y1, (R9)(R12*1)
+	VBROADCASTSD 16(DI)(R8*8), Y0
+	VMOVUPS      (R9)(R13*1), Y1
 	VFMADD231PD  Y0, Y3, Y1
-	MOVQ         R13, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      Y1, (R10)(R11*1)
-	VBROADCASTSD 24(R8)(R9*8), Y0
-	MOVQ         R14, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      (R10)(R11*1), Y1
+	VMOVUPS      Y1, (R9)(R13*1)
+	VBROADCASTSD 24(DI)(R8*8), Y0
+	VMOVUPS      (R9)(R14*1), Y1
 	VFMADD231PD  Y0, Y3, Y1
-	MOVQ         R14, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      Y1, (R10)(R11*1)
-	ADDQ         $+4, R9
-	CMPQ         R9, SI
-	JLT          loop15
+	VMOVUPS      Y1, (R9)(R14*1)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop17
 
-skip14:
-	ADDQ $+64, BX
+skip16:
+	ADDQ $+64, DX
 	ADDQ $+4, CX
-	ADDQ $+32, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -9785,86 +9849,82 @@ skip14:
 
 // func stepsSparseAVX2F32x4(c unsafe.Pointer)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX2F32x4(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+32, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
+	MOVQ   144(AX), BX
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   88(AX), R10
-	CMPQ   R9, SI
+	MOVQ   80(AX), R9
+	CMPQ   R8, BX
 	JGE    skip3
 
 loop4:
-	MOVL         (DI)(R9*4), R11
-	MOVL         4(DI)(R9*4), R12
-	MOVL         8(DI)(R9*4), R13
-	MOVL         12(DI)(R9*4), R14
-	VBROADCASTSS (R8)(R9*4), X4
+	MOVL         (SI)(R8*4), R10
+	SHLQ         $0x04, R10
+	MOVL         4(SI)(R8*4), R11
 	SHLQ         $0x04, R11
-	VFMADD231PS  (R10)(R11*1), X4, X0
-	VBROADCASTSS 4(R8)(R9*4), X4
-	MOVQ         R12, R11
-	SHLQ         $0x04, R11
-	VFMADD231PS  (R10)(R11*1), X4, X1
-	VBROADCASTSS 8(R8)(R9*4), X4
-	MOVQ         R13, R11
-	SHLQ         $0x04, R11
-	VFMADD231PS  (R10)(R11*1), X4, X2
-	VBROADCASTSS 12(R8)(R9*4), X4
-	MOVQ         R14, R11
-	SHLQ         $0x04, R11
-	VFMADD231PS  (R10)(R11*1), X4, X3
-	ADDQ         $+4, R9
-	CMPQ         R9, SI
+	MOVL         8(SI)(R8*4), R12
+	SHLQ         $0x04, R12
+	MOVL         12(SI)(R8*4), R13
+	SHLQ         $0x04, R13
+	VBROADCASTSS (DI)(R8*4), X4
+	VFMADD231PS  (R9)(R10*1), X4, X0
+	VBROADCASTSS 4(DI)(R8*4), X4
+	VFMADD231PS  (R9)(R11*1), X4, X1
+	VBROADCASTSS 8(DI)(R8*4), X4
+	VFMADD231PS  (R9)(R12*1), X4, X2
+	VBROADCASTSS 12(DI)(R8*4), X4
+	VFMADD231PS  (R9)(R13*1), X4, X3
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
 	JLT          loop4
 
 skip3:
 	VADDPS       X2, X0, X0
 	VADDPS       X3, X1, X1
 	VADDPS       X1, X0, X0
-	MOVQ         112(AX), R9
-	MOVL         (CX), R10
-	SHLQ         $0x04, R10
-	ADDQ         8(AX), R10
-	VBROADCASTSS 8(R10), X1
-	VMOVUPS      (BX), X2
-	VMULPS       (R9), X2, X2
-	VMOVUPS      16(BX), X3
-	VMULPS       16(R9), X3, X3
-	MOVQ         120(AX), R10
-	CMPQ         R10, $+0
+	MOVQ         112(AX), R8
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VBROADCASTSS 8(R9), X1
+	VMOVUPS      (DX), X2
+	VMULPS       (R8), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPS       16(R8), X3, X3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
 	JNE          skip6
-	VMOVUPS      112(R9), X4
-	VFMADD231PS  96(R9), X1, X4
-	VMULPS       32(R9), X4, X5
+	VMOVUPS      112(R8), X4
+	VFMADD231PS  96(R8), X1, X4
+	VMULPS       32(R8), X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVUPS      48(R9), X1
+	VMOVUPS      48(R8), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVUPS      64(R9), X2
+	VMOVUPS      64(R8), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(R9), X2
+	VMOVUPS      80(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -9898,150 +9958,154 @@ skip6:
 	VMOVAPS      X0, X3
 
 done5:
-	VMOVUPS    X3, (DX)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	PREFETCHT0 (R8)
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	IMUL3Q     $+8, R8, R8
+	ADDQ       R9, R8
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       R8, R11
+	JLE        skip8
+	MOVQ       R11, R8
+	JMP        done7
+
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+32, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
+
+done7:
 	PREFETCHT0 (R9)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
-	IMUL3Q     $+8, R9, R9
-	MOVQ       $+2048, R11
-	CMPQ       R9, R11
-	CMOVQGT    R11, R9
-	ADDQ       R10, R9
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	CMPQ       R10, R9
-	JGE        skip7
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip9
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	JLT        loop8
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop10
 
-skip7:
-	PREFETCHT0 -4(R9)
-	MOVQ       80(AX), R9
-	CMPQ       R9, $+0
-	JEQ        skip9
-	MOVQ       CX, R9
-	ADDQ       $+8, R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+32, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
+skip9:
+	PREFETCHT0 -4(R8)
+	MOVQ       56(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip11
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+32, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
 	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, R9
-	JGE        skip11
+	MOVQ       80(AX), R12
+	CMPQ       R11, R8
+	JGE        skip13
 
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
+loop14:
+	MOVL       (R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R14, R13
+	MOVL       4(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R15, R13
+	MOVL       8(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       BP, R13
+	MOVL       12(R9)(R11*4), R13
 	SHLQ       $0x04, R13
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
-	CMPQ       R11, R9
-	JLT        loop12
+	CMPQ       R11, R8
+	JLT        loop14
 
+skip13:
 skip11:
-skip9:
-	MOVQ 144(AX), R9
-	MOVQ $+0, R9
-	MOVQ 88(AX), R10
-	CMPQ R9, SI
-	JGE  skip14
+	MOVQ 144(AX), R8
+	MOVQ $+0, R8
+	MOVQ 80(AX), R9
+	CMPQ R8, BX
+	JGE  skip16
 
-loop15:
-	MOVL         (DI)(R9*4), R11
-	MOVL         4(DI)(R9*4), R12
-	MOVL         8(DI)(R9*4), R13
-	MOVL         12(DI)(R9*4), R14
-	VBROADCASTSS (R8)(R9*4), X0
-	MOVQ         R11, R15
-	SHLQ         $0x04, R15
-	VMOVUPS      (R10)(R15*1), X1
+loop17:
+	PREFETCHT0   (R10)
+	ADDQ         $+32, R10
+	MOVL         (SI)(R8*4), R11
+	SHLQ         $0x04, R11
+	MOVL         4(SI)(R8*4), R12
+	SHLQ         $0x04, R12
+	MOVL         8(SI)(R8*4), R13
+	SHLQ         $0x04, R13
+	MOVL         12(SI)(R8*4), R14
+	SHLQ         $0x04, R14
+	VBROADCASTSS (DI)(R8*4), X0
+	VMOVUPS      (R9)(R11*1), X1
 	VFMADD231PS  X0, X3, X1
-	SHLQ         $0x04, R11
-	VMOVUPS      X1, (R10)(R11*1)
-	VBROADCASTSS 4(R8)(R9*4), X0
-	MOVQ         R12, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      (R10)(R11*1), X1
+	VMOVUPS      X1, (R9)(R11*1)
+	VBROADCASTSS 4(DI)(R8*4), X0
+	VMOVUPS      (R9)(R12*1), X1
 	VFMADD231PS  X0, X3, X1
-	MOVQ         R12, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      X1, (R10)(R11*1)
-	VBROADCASTSS 8(R8)(R9*4), X0
-	MOVQ         R13, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      (R10)(R11*1), X1
+	VMOVUPS      X1, (R9)(R12*1)
+	VBROADCASTSS 8(DI)(R8*4), X0
+	VMOVUPS      (R9)(R13*1), X1
 	VFMADD231PS  X0, X3, X1
-	MOVQ         R13, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      X1, (R10)(R11*1)
-	VBROADCASTSS 12(R8)(R9*4), X0
-	MOVQ         R14, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      (R10)(R11*1), X1
+	VMOVUPS      X1, (R9)(R13*1)
+	VBROADCASTSS 12(DI)(R8*4), X0
+	VMOVUPS      (R9)(R14*1), X1
 	VFMADD231PS  X0, X3, X1
-	MOVQ         R14, R11
-	SHLQ         $0x04, R11
-	VMOVUPS      X1, (R10)(R11*1)
-	ADDQ         $+4, R9
-	CMPQ         R9, SI
-	JLT          loop15
+	VMOVUPS      X1, (R9)(R14*1)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop17
 
-skip14:
-	ADDQ $+32, BX
+skip16:
+	ADDQ $+32, DX
 	ADDQ $+4, CX
-	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -10049,86 +10113,82 @@ skip14:
 
 // func stepsSparseAVX2F64x4(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·stepsSparseAVX2F64x4(SB), NOSPLIT, $8-8
+TEXT ·stepsSparseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
+	MOVQ 104(AX), DX
 
 loop1:
-	MOVQ   144(AX), SI
-	MOVL   (CX), SI
-	SHLQ   $0x04, SI
-	ADDQ   8(AX), SI
-	MOVL   (SI), DI
-	MOVL   4(SI), SI
-	IMUL3Q $+48, DI, DI
-	ADDQ   (AX), DI
-	ADDQ   $+3, SI
-	ANDQ   $-4, SI
-	MOVQ   SI, R8
-	SHLQ   $0x02, R8
-	ADDQ   DI, R8
-	MOVQ   $+0, R9
+	MOVQ   144(AX), BX
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, DI
+	SHLQ   $0x02, DI
+	ADDQ   SI, DI
+	MOVQ   $+0, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), R10
-	CMPQ   R9, SI
+	MOVQ   80(AX), R9
+	CMPQ   R8, BX
 	JGE    skip3
 
 loop4:
-	MOVL         (DI)(R9*4), R11
-	MOVL         4(DI)(R9*4), R12
-	MOVL         8(DI)(R9*4), R13
-	MOVL         12(DI)(R9*4), R14
-	VBROADCASTSD (R8)(R9*8), Y4
+	MOVL         (SI)(R8*4), R10
+	SHLQ         $0x05, R10
+	MOVL         4(SI)(R8*4), R11
 	SHLQ         $0x05, R11
-	VFMADD231PD  (R10)(R11*1), Y4, Y0
-	VBROADCASTSD 8(R8)(R9*8), Y4
-	MOVQ         R12, R11
-	SHLQ         $0x05, R11
-	VFMADD231PD  (R10)(R11*1), Y4, Y1
-	VBROADCASTSD 16(R8)(R9*8), Y4
-	MOVQ         R13, R11
-	SHLQ         $0x05, R11
-	VFMADD231PD  (R10)(R11*1), Y4, Y2
-	VBROADCASTSD 24(R8)(R9*8), Y4
-	MOVQ         R14, R11
-	SHLQ         $0x05, R11
-	VFMADD231PD  (R10)(R11*1), Y4, Y3
-	ADDQ         $+4, R9
-	CMPQ         R9, SI
+	MOVL         8(SI)(R8*4), R12
+	SHLQ         $0x05, R12
+	MOVL         12(SI)(R8*4), R13
+	SHLQ         $0x05, R13
+	VBROADCASTSD (DI)(R8*8), Y4
+	VFMADD231PD  (R9)(R10*1), Y4, Y0
+	VBROADCASTSD 8(DI)(R8*8), Y4
+	VFMADD231PD  (R9)(R11*1), Y4, Y1
+	VBROADCASTSD 16(DI)(R8*8), Y4
+	VFMADD231PD  (R9)(R12*1), Y4, Y2
+	VBROADCASTSD 24(DI)(R8*8), Y4
+	VFMADD231PD  (R9)(R13*1), Y4, Y3
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
 	JLT          loop4
 
 skip3:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         112(AX), R9
-	MOVL         (CX), R10
-	SHLQ         $0x04, R10
-	ADDQ         8(AX), R10
-	VBROADCASTSD 8(R10), Y1
-	VMOVUPS      (BX), Y2
-	VMULPD       (R9), Y2, Y2
-	VMOVUPS      32(BX), Y3
-	VMULPD       32(R9), Y3, Y3
-	MOVQ         120(AX), R10
-	CMPQ         R10, $+0
+	MOVQ         112(AX), R8
+	MOVL         (CX), R9
+	SHLQ         $0x04, R9
+	ADDQ         8(AX), R9
+	VBROADCASTSD 8(R9), Y1
+	VMOVUPS      (DX), Y2
+	VMULPD       (R8), Y2, Y2
+	VMOVUPS      32(DX), Y3
+	VMULPD       32(R8), Y3, Y3
+	MOVQ         120(AX), R9
+	CMPQ         R9, $+0
 	JNE          skip6
-	VMOVUPS      224(R9), Y4
-	VFMADD231PD  192(R9), Y1, Y4
-	VMULPD       64(R9), Y4, Y5
+	VMOVUPS      224(R8), Y4
+	VFMADD231PD  192(R8), Y1, Y4
+	VMULPD       64(R8), Y4, Y5
 	VMULPD       Y0, Y2, Y0
 	VSUBPD       Y0, Y1, Y0
-	VMOVUPS      96(R9), Y1
+	VMOVUPS      96(R8), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VMULPD       Y4, Y3, Y0
-	VMOVUPS      128(R9), Y2
+	VMOVUPS      128(R8), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(R9), Y2
+	VMOVUPS      160(R8), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
@@ -10170,150 +10230,154 @@ skip6:
 	VMOVAPS      Y0, Y3
 
 done5:
-	VMOVUPS    Y3, (DX)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	PREFETCHT0 (R8)
+	MOVQ       CX, R8
+	ADDQ       48(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
+	IMUL3Q     $+12, R8, R8
+	ADDQ       R9, R8
+	MOVQ       R9, R10
+	MOVQ       R9, R11
+	ADDQ       $+1536, R11
+	CMPQ       R8, R11
+	JLE        skip8
+	MOVQ       R11, R8
+	JMP        done7
+
+skip8:
+	MOVL   (CX), R10
+	SHLQ   $0x04, R10
+	ADDQ   8(AX), R10
+	MOVL   (R10), R11
+	MOVL   4(R10), R10
+	IMUL3Q $+48, R11, R11
+	ADDQ   (AX), R11
+	ADDQ   $+3, R10
+	ANDQ   $-4, R10
+	MOVQ   R11, R10
+
+done7:
 	PREFETCHT0 (R9)
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
-	IMUL3Q     $+12, R9, R9
-	MOVQ       $+2048, R11
-	CMPQ       R9, R11
-	CMOVQGT    R11, R9
-	ADDQ       R10, R9
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	CMOVQGT    R9, R10
-	CMPQ       R10, R9
-	JGE        skip7
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	CMPQ       R9, R8
+	JGE        skip9
 
-loop8:
-	PREFETCHT0 (R10)
-	ADDQ       $+64, R10
-	CMPQ       R10, R9
-	JLT        loop8
+loop10:
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R8
+	JLT        loop10
 
-skip7:
-	PREFETCHT0 -4(R9)
-	MOVQ       80(AX), R9
-	CMPQ       R9, $+0
-	JEQ        skip9
-	MOVQ       CX, R9
-	ADDQ       $+8, R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	SHLQ       $0x04, R9
-	ADDQ       8(AX), R9
-	MOVL       (R9), R10
-	MOVL       4(R9), R9
-	IMUL3Q     $+48, R10, R10
-	ADDQ       (AX), R10
-	ADDQ       $+3, R9
-	ANDQ       $-4, R9
+skip9:
+	PREFETCHT0 -4(R8)
+	MOVQ       56(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip11
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
+	SHLQ       $0x04, R8
+	ADDQ       8(AX), R8
+	MOVL       (R8), R9
+	MOVL       4(R8), R8
+	IMUL3Q     $+48, R9, R9
+	ADDQ       (AX), R9
+	ADDQ       $+3, R8
+	ANDQ       $-4, R8
 	MOVQ       $+0, R11
-	MOVQ       88(AX), R12
-	CMPQ       R11, R9
-	JGE        skip11
+	MOVQ       80(AX), R12
+	CMPQ       R11, R8
+	JGE        skip13
 
-loop12:
-	MOVL       (R10)(R11*4), R13
-	MOVL       4(R10)(R11*4), R14
-	MOVL       8(R10)(R11*4), R15
-	MOVL       12(R10)(R11*4), BP
+loop14:
+	MOVL       (R9)(R11*4), R13
 	SHLQ       $0x05, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R14, R13
+	MOVL       4(R9)(R11*4), R13
 	SHLQ       $0x05, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       R15, R13
+	MOVL       8(R9)(R11*4), R13
 	SHLQ       $0x05, R13
 	PREFETCHT0 (R12)(R13*1)
-	MOVQ       BP, R13
+	MOVL       12(R9)(R11*4), R13
 	SHLQ       $0x05, R13
 	PREFETCHT0 (R12)(R13*1)
 	ADDQ       $+4, R11
-	CMPQ       R11, R9
-	JLT        loop12
+	CMPQ       R11, R8
+	JLT        loop14
 
+skip13:
 skip11:
-skip9:
-	MOVQ 144(AX), R9
-	MOVQ $+0, R9
-	MOVQ 88(AX), R10
-	CMPQ R9, SI
-	JGE  skip14
+	MOVQ 144(AX), R8
+	MOVQ $+0, R8
+	MOVQ 80(AX), R9
+	CMPQ R8, BX
+	JGE  skip16
 
-loop15:
-	MOVL         (DI)(R9*4), R11
-	MOVL         4(DI)(R9*4), R12
-	MOVL         8(DI)(R9*4), R13
-	MOVL         12(DI)(R9*4), R14
-	VBROADCASTSD (R8)(R9*8), Y0
-	MOVQ         R11, R15
-	SHLQ         $0x05, R15
-	VMOVUPS      (R10)(R15*1), Y1
+loop17:
+	PREFETCHT0   (R10)
+	ADDQ         $+48, R10
+	MOVL         (SI)(R8*4), R11
+	SHLQ         $0x05, R11
+	MOVL         4(SI)(R8*4), R12
+	SHLQ         $0x05, R12
+	MOVL         8(SI)(R8*4), R13
+	SHLQ         $0x05, R13
+	MOVL         12(SI)(R8*4), R14
+	SHLQ         $0x05, R14
+	VBROADCASTSD (DI)(R8*8), Y0
+	VMOVUPS      (R9)(R11*1), Y1
 	VFMADD231PD  Y0, Y3, Y1
-	SHLQ         $0x05, R11
-	VMOVUPS      Y1, (R10)(R11*1)
-	VBROADCASTSD 8(R8)(R9*8), Y0
-	MOVQ         R12, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      (R10)(R11*1), Y1
+	VMOVUPS      Y1, (R9)(R11*1)
+	VBROADCASTSD 8(DI)(R8*8), Y0
+	VMOVUPS      (R9)(R12*1), Y1
 	VFMADD231PD  Y0, Y3, Y1
-	MOVQ         R12, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      Y1, (R10)(R11*1)
-	VBROADCASTSD 16(R8)(R9*8), Y0
-	MOVQ         R13, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      (R10)(R11*1), Y1
+	VMOVUPS      Y1, (R9)(R12*1)
+	VBROADCASTSD 16(DI)(R8*8), Y0
+	VMOVUPS      (R9)(R13*1), Y1
 	VFMADD231PD  Y0, Y3, Y1
-	MOVQ         R13, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      Y1, (R10)(R11*1)
-	VBROADCASTSD 24(R8)(R9*8), Y0
-	MOVQ         R14, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      (R10)(R11*1), Y1
+	VMOVUPS      Y1, (R9)(R13*1)
+	VBROADCASTSD 24(DI)(R8*8), Y0
+	VMOVUPS      (R9)(R14*1), Y1
 	VFMADD231PD  Y0, Y3, Y1
-	MOVQ         R14, R11
-	SHLQ         $0x05, R11
-	VMOVUPS      Y1, (R10)(R11*1)
-	ADDQ         $+4, R9
-	CMPQ         R9, SI
-	JLT          loop15
+	VMOVUPS      Y1, (R9)(R14*1)
+	ADDQ         $+4, R8
+	CMPQ         R8, BX
+	JLT          loop17
 
-skip14:
-	ADDQ $+64, BX
+skip16:
+	ADDQ $+64, DX
 	ADDQ $+4, CX
-	ADDQ $+32, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -10324,44 +10388,43 @@ skip14:
 TEXT ·lookaheadStepsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-256, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-256, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*1), Z4
-	VFMADD231PS (SI)(R8*1), Z4, Z0
-	VMOVUPS     64(DI)(R8*1), Z4
-	VFMADD231PS 64(SI)(R8*1), Z4, Z1
-	VMOVUPS     128(DI)(R8*1), Z4
-	VFMADD231PS 128(SI)(R8*1), Z4, Z2
-	VMOVUPS     192(DI)(R8*1), Z4
-	VFMADD231PS 192(SI)(R8*1), Z4, Z3
-	ADDQ        $+256, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*1), Z4
+	VFMADD231PS (BX)(DI*1), Z4, Z0
+	VMOVUPS     64(SI)(DI*1), Z4
+	VFMADD231PS 64(BX)(DI*1), Z4, Z1
+	VMOVUPS     128(SI)(DI*1), Z4
+	VFMADD231PS 128(BX)(DI*1), Z4, Z2
+	VMOVUPS     192(SI)(DI*1), Z4
+	VFMADD231PS 192(BX)(DI*1), Z4, Z3
+	ADDQ        $+256, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*1), Z4
-	VFMADD231PS (SI)(R8*1), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*1), Z4
+	VFMADD231PS (BX)(DI*1), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -10376,34 +10439,34 @@ skip3:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	MOVQ          SI, DI
+	MOVQ          BX, SI
 	VXORPS        X1, X1, X1
 	VXORPS        X2, X2, X2
 
 loop5:
 	VFMADD231SS X2, X1, X0
-	MOVQ        112(AX), R8
-	MOVL        (CX), R9
-	MOVQ        8(AX), R10
-	VMOVSS      (R10)(R9*4), X2
-	VMOVSS      (BX), X3
-	VMULSS      (R8), X3, X4
-	VMOVSS      4(BX), X3
-	VMULSS      16(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
+	MOVQ        112(AX), DI
+	MOVL        (CX), R8
+	MOVQ        8(AX), R9
+	VMOVSS      (R9)(R8*4), X2
+	VMOVSS      (DX), X3
+	VMULSS      (DI), X3, X4
+	VMOVSS      4(DX), X3
+	VMULSS      16(DI), X3, X3
+	MOVQ        120(AX), R8
+	CMPQ        R8, $+0
 	JNE         skip7
-	VMOVSS      112(R8), X5
-	VFMADD231SS 96(R8), X2, X5
-	VMULSS      32(R8), X5, X6
+	VMOVSS      112(DI), X5
+	VFMADD231SS 96(DI), X2, X5
+	VMULSS      32(DI), X5, X6
 	VMULSS      X0, X4, X0
 	VSUBSS      X0, X2, X0
-	VMOVSS      48(R8), X2
+	VMOVSS      48(DI), X2
 	VFMADD231SS X0, X6, X2
 	VMULSS      X5, X3, X0
-	VMOVSS      64(R8), X3
+	VMOVSS      64(DI), X3
 	VMAXSS      X2, X3, X2
-	VMOVSS      80(R8), X3
+	VMOVSS      80(DI), X3
 	VMINSS      X2, X3, X2
 	VMULSS      X2, X0, X0
 	VMOVAPS     X0, X3
@@ -10437,78 +10500,77 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSS       X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSS X1, Z0
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	MOVQ         16(AX), R13
-	ANDQ         $-128, R13
-	CMPQ         R12, R13
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         16(AX), R12
+	ANDQ         $-128, R12
+	CMPQ         R11, R12
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R8)(R12*1), Z6
-	VMOVUPS     (R11)(R12*1), Z7
-	VFMADD231PS (DI)(R12*1), Z0, Z7
-	VMOVUPS     Z7, (R11)(R12*1)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Z6
+	VMOVUPS     (R10)(R11*1), Z7
+	VFMADD231PS (SI)(R11*1), Z0, Z7
+	VMOVUPS     Z7, (R10)(R11*1)
 	VFMADD231PS Z7, Z6, Z4
-	VFMADD231PS (SI)(R12*1), Z6, Z1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R8)(R12*1), Z6
-	VMOVUPS     64(R11)(R12*1), Z7
-	VFMADD231PS 64(DI)(R12*1), Z0, Z7
-	VMOVUPS     Z7, 64(R11)(R12*1)
+	VFMADD231PS (BX)(R11*1), Z6, Z1
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(DI)(R11*1), Z6
+	VMOVUPS     64(R10)(R11*1), Z7
+	VFMADD231PS 64(SI)(R11*1), Z0, Z7
+	VMOVUPS     Z7, 64(R10)(R11*1)
 	VFMADD231PS Z7, Z6, Z5
-	VFMADD231PS 64(SI)(R12*1), Z6, Z2
-	ADDQ        $+128, R12
-	CMPQ        R12, R13
+	VFMADD231PS 64(BX)(R11*1), Z6, Z2
+	ADDQ        $+128, R11
+	CMPQ        R11, R12
 	JLT         loop9
 
 skip8:
-	CMPQ R12, 16(AX)
+	CMPQ R11, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R8)(R12*1), Z6
-	VMOVUPS     (R11)(R12*1), Z7
-	VFMADD231PS (DI)(R12*1), Z0, Z7
-	VMOVUPS     Z7, (R11)(R12*1)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Z6
+	VMOVUPS     (R10)(R11*1), Z7
+	VFMADD231PS (SI)(R11*1), Z0, Z7
+	VMOVUPS     Z7, (R10)(R11*1)
 	VFMADD231PS Z7, Z6, Z4
-	VFMADD231PS (SI)(R12*1), Z6, Z1
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VFMADD231PS (BX)(R11*1), Z6, Z1
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -10533,15 +10595,14 @@ skip10:
 	VMOVAPS       X0, X0
 	VMOVAPS       X1, X2
 	VMOVAPS       X3, X1
-	MOVQ          SI, DI
-	MOVQ          R8, SI
-	ADDQ          $+8, BX
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+8, DX
 	ADDQ          $+4, CX
-	ADDQ          $+4, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop5
 	VBROADCASTSS  X1, Z0
-	MOVQ          88(AX), CX
+	MOVQ          80(AX), CX
 	MOVQ          $+0, DX
 	MOVQ          16(AX), BX
 	ANDQ          $-128, BX
@@ -10550,10 +10611,10 @@ skip10:
 
 loop13:
 	VMOVUPS     (CX)(DX*1), Z1
-	VFMADD231PS (DI)(DX*1), Z0, Z1
+	VFMADD231PS (SI)(DX*1), Z0, Z1
 	VMOVUPS     Z1, (CX)(DX*1)
 	VMOVUPS     64(CX)(DX*1), Z1
-	VFMADD231PS 64(DI)(DX*1), Z0, Z1
+	VFMADD231PS 64(SI)(DX*1), Z0, Z1
 	VMOVUPS     Z1, 64(CX)(DX*1)
 	ADDQ        $+128, DX
 	CMPQ        DX, BX
@@ -10565,7 +10626,7 @@ skip12:
 
 loop15:
 	VMOVUPS     (CX)(DX*1), Z1
-	VFMADD231PS (DI)(DX*1), Z0, Z1
+	VFMADD231PS (SI)(DX*1), Z0, Z1
 	VMOVUPS     Z1, (CX)(DX*1)
 	ADDQ        $+64, DX
 	CMPQ        DX, 16(AX)
@@ -10580,44 +10641,43 @@ skip14:
 TEXT ·lookaheadStepsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-256, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-256, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*1), Z4
-	VFMADD231PD (SI)(R8*1), Z4, Z0
-	VMOVUPS     64(DI)(R8*1), Z4
-	VFMADD231PD 64(SI)(R8*1), Z4, Z1
-	VMOVUPS     128(DI)(R8*1), Z4
-	VFMADD231PD 128(SI)(R8*1), Z4, Z2
-	VMOVUPS     192(DI)(R8*1), Z4
-	VFMADD231PD 192(SI)(R8*1), Z4, Z3
-	ADDQ        $+256, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*1), Z4
+	VFMADD231PD (BX)(DI*1), Z4, Z0
+	VMOVUPS     64(SI)(DI*1), Z4
+	VFMADD231PD 64(BX)(DI*1), Z4, Z1
+	VMOVUPS     128(SI)(DI*1), Z4
+	VFMADD231PD 128(BX)(DI*1), Z4, Z2
+	VMOVUPS     192(SI)(DI*1), Z4
+	VFMADD231PD 192(BX)(DI*1), Z4, Z3
+	ADDQ        $+256, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*1), Z4
-	VFMADD231PD (SI)(R8*1), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*1), Z4
+	VFMADD231PD (BX)(DI*1), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -10630,34 +10690,34 @@ skip3:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	MOVQ          SI, DI
+	MOVQ          BX, SI
 	VXORPS        X1, X1, X1
 	VXORPS        X2, X2, X2
 
 loop5:
 	VFMADD231SD X2, X1, X0
-	MOVQ        112(AX), R8
-	MOVL        (CX), R9
-	MOVQ        8(AX), R10
-	VMOVSD      (R10)(R9*8), X2
-	VMOVSD      (BX), X3
-	VMULSD      (R8), X3, X4
-	VMOVSD      8(BX), X3
-	VMULSD      32(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
+	MOVQ        112(AX), DI
+	MOVL        (CX), R8
+	MOVQ        8(AX), R9
+	VMOVSD      (R9)(R8*8), X2
+	VMOVSD      (DX), X3
+	VMULSD      (DI), X3, X4
+	VMOVSD      8(DX), X3
+	VMULSD      32(DI), X3, X3
+	MOVQ        120(AX), R8
+	CMPQ        R8, $+0
 	JNE         skip7
-	VMOVSD      224(R8), X5
-	VFMADD231SD 192(R8), X2, X5
-	VMULSD      64(R8), X5, X6
+	VMOVSD      224(DI), X5
+	VFMADD231SD 192(DI), X2, X5
+	VMULSD      64(DI), X5, X6
 	VMULSD      X0, X4, X0
 	VSUBSD      X0, X2, X0
-	VMOVSD      96(R8), X2
+	VMOVSD      96(DI), X2
 	VFMADD231SD X0, X6, X2
 	VMULSD      X5, X3, X0
-	VMOVSD      128(R8), X3
+	VMOVSD      128(DI), X3
 	VMAXSD      X2, X3, X2
-	VMOVSD      160(R8), X3
+	VMOVSD      160(DI), X3
 	VMINSD      X2, X3, X2
 	VMULSD      X2, X0, X0
 	VMOVAPS     X0, X3
@@ -10699,78 +10759,77 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSD       X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*8)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSD X1, Z0
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	MOVQ         16(AX), R13
-	ANDQ         $-128, R13
-	CMPQ         R12, R13
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         16(AX), R12
+	ANDQ         $-128, R12
+	CMPQ         R11, R12
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R8)(R12*1), Z6
-	VMOVUPS     (R11)(R12*1), Z7
-	VFMADD231PD (DI)(R12*1), Z0, Z7
-	VMOVUPS     Z7, (R11)(R12*1)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Z6
+	VMOVUPS     (R10)(R11*1), Z7
+	VFMADD231PD (SI)(R11*1), Z0, Z7
+	VMOVUPS     Z7, (R10)(R11*1)
 	VFMADD231PD Z7, Z6, Z4
-	VFMADD231PD (SI)(R12*1), Z6, Z1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R8)(R12*1), Z6
-	VMOVUPS     64(R11)(R12*1), Z7
-	VFMADD231PD 64(DI)(R12*1), Z0, Z7
-	VMOVUPS     Z7, 64(R11)(R12*1)
+	VFMADD231PD (BX)(R11*1), Z6, Z1
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(DI)(R11*1), Z6
+	VMOVUPS     64(R10)(R11*1), Z7
+	VFMADD231PD 64(SI)(R11*1), Z0, Z7
+	VMOVUPS     Z7, 64(R10)(R11*1)
 	VFMADD231PD Z7, Z6, Z5
-	VFMADD231PD 64(SI)(R12*1), Z6, Z2
-	ADDQ        $+128, R12
-	CMPQ        R12, R13
+	VFMADD231PD 64(BX)(R11*1), Z6, Z2
+	ADDQ        $+128, R11
+	CMPQ        R11, R12
 	JLT         loop9
 
 skip8:
-	CMPQ R12, 16(AX)
+	CMPQ R11, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R8)(R12*1), Z6
-	VMOVUPS     (R11)(R12*1), Z7
-	VFMADD231PD (DI)(R12*1), Z0, Z7
-	VMOVUPS     Z7, (R11)(R12*1)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Z6
+	VMOVUPS     (R10)(R11*1), Z7
+	VFMADD231PD (SI)(R11*1), Z0, Z7
+	VMOVUPS     Z7, (R10)(R11*1)
 	VFMADD231PD Z7, Z6, Z4
-	VFMADD231PD (SI)(R12*1), Z6, Z1
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VFMADD231PD (BX)(R11*1), Z6, Z1
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -10791,15 +10850,14 @@ skip10:
 	VMOVAPS       X0, X0
 	VMOVAPS       X1, X2
 	VMOVAPS       X3, X1
-	MOVQ          SI, DI
-	MOVQ          R8, SI
-	ADDQ          $+16, BX
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+16, DX
 	ADDQ          $+4, CX
-	ADDQ          $+8, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop5
 	VBROADCASTSD  X1, Z0
-	MOVQ          88(AX), CX
+	MOVQ          80(AX), CX
 	MOVQ          $+0, DX
 	MOVQ          16(AX), BX
 	ANDQ          $-128, BX
@@ -10808,10 +10866,10 @@ skip10:
 
 loop13:
 	VMOVUPS     (CX)(DX*1), Z1
-	VFMADD231PD (DI)(DX*1), Z0, Z1
+	VFMADD231PD (SI)(DX*1), Z0, Z1
 	VMOVUPS     Z1, (CX)(DX*1)
 	VMOVUPS     64(CX)(DX*1), Z1
-	VFMADD231PD 64(DI)(DX*1), Z0, Z1
+	VFMADD231PD 64(SI)(DX*1), Z0, Z1
 	VMOVUPS     Z1, 64(CX)(DX*1)
 	ADDQ        $+128, DX
 	CMPQ        DX, BX
@@ -10823,7 +10881,7 @@ skip12:
 
 loop15:
 	VMOVUPS     (CX)(DX*1), Z1
-	VFMADD231PD (DI)(DX*1), Z0, Z1
+	VFMADD231PD (SI)(DX*1), Z0, Z1
 	VMOVUPS     Z1, (CX)(DX*1)
 	ADDQ        $+64, DX
 	CMPQ        DX, 16(AX)
@@ -10838,46 +10896,45 @@ skip14:
 TEXT ·lookaheadStepsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-128, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-128, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*1), Y4
-	VFMADD231PS (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*1), Y4
-	VFMADD231PS 32(SI)(R8*1), Y4, Y1
-	VMOVUPS     64(DI)(R8*1), Y4
-	VFMADD231PS 64(SI)(R8*1), Y4, Y2
-	VMOVUPS     96(DI)(R8*1), Y4
-	VFMADD231PS 96(SI)(R8*1), Y4, Y3
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*1), Y4
+	VFMADD231PS (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*1), Y4
+	VFMADD231PS 32(BX)(DI*1), Y4, Y1
+	VMOVUPS     64(SI)(DI*1), Y4
+	VFMADD231PS 64(BX)(DI*1), Y4, Y2
+	VMOVUPS     96(SI)(DI*1), Y4
+	VFMADD231PS 96(BX)(DI*1), Y4, Y3
+	ADDQ        $+128, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*1), Y4
-	VFMADD231PS (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*1), Y4
-	VFMADD231PS 32(SI)(R8*1), Y4, Y1
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*1), Y4
+	VFMADD231PS (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*1), Y4
+	VFMADD231PS 32(BX)(DI*1), Y4, Y1
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -10890,34 +10947,34 @@ skip3:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	MOVQ         SI, DI
+	MOVQ         BX, SI
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 
 loop5:
 	VFMADD231SS X2, X1, X0
-	MOVQ        112(AX), R8
-	MOVL        (CX), R9
-	MOVQ        8(AX), R10
-	VMOVSS      (R10)(R9*4), X2
-	VMOVSS      (BX), X3
-	VMULSS      (R8), X3, X4
-	VMOVSS      4(BX), X3
-	VMULSS      16(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
+	MOVQ        112(AX), DI
+	MOVL        (CX), R8
+	MOVQ        8(AX), R9
+	VMOVSS      (R9)(R8*4), X2
+	VMOVSS      (DX), X3
+	VMULSS      (DI), X3, X4
+	VMOVSS      4(DX), X3
+	VMULSS      16(DI), X3, X3
+	MOVQ        120(AX), R8
+	CMPQ        R8, $+0
 	JNE         skip7
-	VMOVSS      112(R8), X5
-	VFMADD231SS 96(R8), X2, X5
-	VMULSS      32(R8), X5, X6
+	VMOVSS      112(DI), X5
+	VFMADD231SS 96(DI), X2, X5
+	VMULSS      32(DI), X5, X6
 	VMULSS      X0, X4, X0
 	VSUBSS      X0, X2, X0
-	VMOVSS      48(R8), X2
+	VMOVSS      48(DI), X2
 	VFMADD231SS X0, X6, X2
 	VMULSS      X5, X3, X0
-	VMOVSS      64(R8), X3
+	VMOVSS      64(DI), X3
 	VMAXSS      X2, X3, X2
-	VMOVSS      80(R8), X3
+	VMOVSS      80(DI), X3
 	VMINSS      X2, X3, X2
 	VMULSS      X2, X0, X0
 	VMOVAPS     X0, X3
@@ -10951,57 +11008,56 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSS       X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSS X1, Y0
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 16(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R8)(R12*1), Y6
-	VMOVUPS     (R11)(R12*1), Y7
-	VFMADD231PS (DI)(R12*1), Y0, Y7
-	VMOVUPS     Y7, (R11)(R12*1)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Y6
+	VMOVUPS     (R10)(R11*1), Y7
+	VFMADD231PS (SI)(R11*1), Y0, Y7
+	VMOVUPS     Y7, (R10)(R11*1)
 	VFMADD231PS Y7, Y6, Y4
-	VFMADD231PS (SI)(R12*1), Y6, Y1
-	VMOVUPS     32(R8)(R12*1), Y6
-	VMOVUPS     32(R11)(R12*1), Y7
-	VFMADD231PS 32(DI)(R12*1), Y0, Y7
-	VMOVUPS     Y7, 32(R11)(R12*1)
+	VFMADD231PS (BX)(R11*1), Y6, Y1
+	VMOVUPS     32(DI)(R11*1), Y6
+	VMOVUPS     32(R10)(R11*1), Y7
+	VFMADD231PS 32(SI)(R11*1), Y0, Y7
+	VMOVUPS     Y7, 32(R10)(R11*1)
 	VFMADD231PS Y7, Y6, Y5
-	VFMADD231PS 32(SI)(R12*1), Y6, Y2
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VFMADD231PS 32(BX)(R11*1), Y6, Y2
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop9
 
 skip8:
@@ -11022,25 +11078,24 @@ skip8:
 	VMOVAPS      X0, X0
 	VMOVAPS      X1, X2
 	VMOVAPS      X3, X1
-	MOVQ         SI, DI
-	MOVQ         R8, SI
-	ADDQ         $+8, BX
+	MOVQ         BX, SI
+	MOVQ         DI, BX
+	ADDQ         $+8, DX
 	ADDQ         $+4, CX
-	ADDQ         $+4, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop5
 	VBROADCASTSS X1, Y0
-	MOVQ         88(AX), CX
+	MOVQ         80(AX), CX
 	MOVQ         $+0, DX
 	CMPQ         DX, 16(AX)
 	JGE          skip10
 
 loop11:
 	VMOVUPS     (CX)(DX*1), Y1
-	VFMADD231PS (DI)(DX*1), Y0, Y1
+	VFMADD231PS (SI)(DX*1), Y0, Y1
 	VMOVUPS     Y1, (CX)(DX*1)
 	VMOVUPS     32(CX)(DX*1), Y1
-	VFMADD231PS 32(DI)(DX*1), Y0, Y1
+	VFMADD231PS 32(SI)(DX*1), Y0, Y1
 	VMOVUPS     Y1, 32(CX)(DX*1)
 	ADDQ        $+64, DX
 	CMPQ        DX, 16(AX)
@@ -11055,46 +11110,45 @@ skip10:
 TEXT ·lookaheadStepsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-128, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-128, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*1), Y4
-	VFMADD231PD (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*1), Y4
-	VFMADD231PD 32(SI)(R8*1), Y4, Y1
-	VMOVUPS     64(DI)(R8*1), Y4
-	VFMADD231PD 64(SI)(R8*1), Y4, Y2
-	VMOVUPS     96(DI)(R8*1), Y4
-	VFMADD231PD 96(SI)(R8*1), Y4, Y3
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*1), Y4
+	VFMADD231PD (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*1), Y4
+	VFMADD231PD 32(BX)(DI*1), Y4, Y1
+	VMOVUPS     64(SI)(DI*1), Y4
+	VFMADD231PD 64(BX)(DI*1), Y4, Y2
+	VMOVUPS     96(SI)(DI*1), Y4
+	VFMADD231PD 96(BX)(DI*1), Y4, Y3
+	ADDQ        $+128, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*1), Y4
-	VFMADD231PD (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*1), Y4
-	VFMADD231PD 32(SI)(R8*1), Y4, Y1
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*1), Y4
+	VFMADD231PD (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*1), Y4
+	VFMADD231PD 32(BX)(DI*1), Y4, Y1
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -11105,34 +11159,34 @@ skip3:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         SI, DI
+	MOVQ         BX, SI
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 
 loop5:
 	VFMADD231SD X2, X1, X0
-	MOVQ        112(AX), R8
-	MOVL        (CX), R9
-	MOVQ        8(AX), R10
-	VMOVSD      (R10)(R9*8), X2
-	VMOVSD      (BX), X3
-	VMULSD      (R8), X3, X4
-	VMOVSD      8(BX), X3
-	VMULSD      32(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
+	MOVQ        112(AX), DI
+	MOVL        (CX), R8
+	MOVQ        8(AX), R9
+	VMOVSD      (R9)(R8*8), X2
+	VMOVSD      (DX), X3
+	VMULSD      (DI), X3, X4
+	VMOVSD      8(DX), X3
+	VMULSD      32(DI), X3, X3
+	MOVQ        120(AX), R8
+	CMPQ        R8, $+0
 	JNE         skip7
-	VMOVSD      224(R8), X5
-	VFMADD231SD 192(R8), X2, X5
-	VMULSD      64(R8), X5, X6
+	VMOVSD      224(DI), X5
+	VFMADD231SD 192(DI), X2, X5
+	VMULSD      64(DI), X5, X6
 	VMULSD      X0, X4, X0
 	VSUBSD      X0, X2, X0
-	VMOVSD      96(R8), X2
+	VMOVSD      96(DI), X2
 	VFMADD231SD X0, X6, X2
 	VMULSD      X5, X3, X0
-	VMOVSD      128(R8), X3
+	VMOVSD      128(DI), X3
 	VMAXSD      X2, X3, X2
-	VMOVSD      160(R8), X3
+	VMOVSD      160(DI), X3
 	VMINSD      X2, X3, X2
 	VMULSD      X2, X0, X0
 	VMOVAPS     X0, X3
@@ -11174,57 +11228,56 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSD       X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*8)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSD X1, Y0
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 16(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R8)(R12*1), Y6
-	VMOVUPS     (R11)(R12*1), Y7
-	VFMADD231PD (DI)(R12*1), Y0, Y7
-	VMOVUPS     Y7, (R11)(R12*1)
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Y6
+	VMOVUPS     (R10)(R11*1), Y7
+	VFMADD231PD (SI)(R11*1), Y0, Y7
+	VMOVUPS     Y7, (R10)(R11*1)
 	VFMADD231PD Y7, Y6, Y4
-	VFMADD231PD (SI)(R12*1), Y6, Y1
-	VMOVUPS     32(R8)(R12*1), Y6
-	VMOVUPS     32(R11)(R12*1), Y7
-	VFMADD231PD 32(DI)(R12*1), Y0, Y7
-	VMOVUPS     Y7, 32(R11)(R12*1)
+	VFMADD231PD (BX)(R11*1), Y6, Y1
+	VMOVUPS     32(DI)(R11*1), Y6
+	VMOVUPS     32(R10)(R11*1), Y7
+	VFMADD231PD 32(SI)(R11*1), Y0, Y7
+	VMOVUPS     Y7, 32(R10)(R11*1)
 	VFMADD231PD Y7, Y6, Y5
-	VFMADD231PD 32(SI)(R12*1), Y6, Y2
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VFMADD231PD 32(BX)(R11*1), Y6, Y2
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop9
 
 skip8:
@@ -11241,25 +11294,24 @@ skip8:
 	VMOVAPS      X0, X0
 	VMOVAPS      X1, X2
 	VMOVAPS      X3, X1
-	MOVQ         SI, DI
-	MOVQ         R8, SI
-	ADDQ         $+16, BX
+	MOVQ         BX, SI
+	MOVQ         DI, BX
+	ADDQ         $+16, DX
 	ADDQ         $+4, CX
-	ADDQ         $+8, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop5
 	VBROADCASTSD X1, Y0
-	MOVQ         88(AX), CX
+	MOVQ         80(AX), CX
 	MOVQ         $+0, DX
 	CMPQ         DX, 16(AX)
 	JGE          skip10
 
 loop11:
 	VMOVUPS     (CX)(DX*1), Y1
-	VFMADD231PD (DI)(DX*1), Y0, Y1
+	VFMADD231PD (SI)(DX*1), Y0, Y1
 	VMOVUPS     Y1, (CX)(DX*1)
 	VMOVUPS     32(CX)(DX*1), Y1
-	VFMADD231PD 32(DI)(DX*1), Y0, Y1
+	VFMADD231PD 32(SI)(DX*1), Y0, Y1
 	VMOVUPS     Y1, 32(CX)(DX*1)
 	ADDQ        $+64, DX
 	CMPQ        DX, 16(AX)
@@ -11274,44 +11326,43 @@ skip10:
 TEXT ·lookaheadStepsDenseAVX512F32x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-256, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-256, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*2), Z4
-	VFMADD231PS (SI)(R8*1), Z4, Z0
-	VMOVUPS     128(DI)(R8*2), Z4
-	VFMADD231PS 64(SI)(R8*1), Z4, Z1
-	VMOVUPS     256(DI)(R8*2), Z4
-	VFMADD231PS 128(SI)(R8*1), Z4, Z2
-	VMOVUPS     384(DI)(R8*2), Z4
-	VFMADD231PS 192(SI)(R8*1), Z4, Z3
-	ADDQ        $+256, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*2), Z4
+	VFMADD231PS (BX)(DI*1), Z4, Z0
+	VMOVUPS     128(SI)(DI*2), Z4
+	VFMADD231PS 64(BX)(DI*1), Z4, Z1
+	VMOVUPS     256(SI)(DI*2), Z4
+	VFMADD231PS 128(BX)(DI*1), Z4, Z2
+	VMOVUPS     384(SI)(DI*2), Z4
+	VFMADD231PS 192(BX)(DI*1), Z4, Z3
+	ADDQ        $+256, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*2), Z4
-	VFMADD231PS (SI)(R8*1), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*2), Z4
+	VFMADD231PS (BX)(DI*1), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -11326,39 +11377,39 @@ skip3:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	MOVQ          SI, DI
+	MOVQ          BX, SI
 	VXORPS        X1, X1, X1
 	VXORPS        X2, X2, X2
 
 loop5:
 	VFMADD231SS  X2, X1, X0
-	MOVQ         112(AX), R8
+	MOVQ         112(AX), DI
 	VBROADCASTSS X0, X0
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VBROADCASTSS (R10)(R9*4), X2
-	VMOVSD       (R8), X3
-	VMOVSD       (BX), X4
+	MOVL         (CX), R8
+	MOVQ         8(AX), R9
+	VBROADCASTSS (R9)(R8*4), X2
+	VMOVSD       (DI), X3
+	VMOVSD       (DX), X4
 	VMULPS       X3, X4, X4
-	VMOVSD       16(R8), X3
-	VMOVSD       8(BX), X5
+	VMOVSD       16(DI), X3
+	VMOVSD       8(DX), X5
 	VMULPS       X3, X5, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         120(AX), R8
+	CMPQ         R8, $+0
 	JNE          skip7
-	VMOVSD       112(R8), X5
-	VMOVSD       96(R8), X6
+	VMOVSD       112(DI), X5
+	VMOVSD       96(DI), X6
 	VFMADD231PS  X6, X2, X5
-	VMOVSD       32(R8), X6
+	VMOVSD       32(DI), X6
 	VMULPS       X6, X5, X6
 	VMULPS       X0, X4, X0
 	VSUBPS       X0, X2, X0
-	VMOVSD       48(R8), X2
+	VMOVSD       48(DI), X2
 	VFMADD231PS  X0, X6, X2
 	VMULPS       X5, X3, X0
-	VMOVSD       64(R8), X3
+	VMOVSD       64(DI), X3
 	VMAXPS       X2, X3, X2
-	VMOVSD       80(R8), X3
+	VMOVSD       80(DI), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X3
@@ -11397,30 +11448,29 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSD       X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSS X1, Z0
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z4, Z4, Z4
@@ -11428,61 +11478,61 @@ done6:
 	VBROADCASTSS X1, Z1
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	MOVQ         16(AX), R13
-	ANDQ         $-128, R13
-	CMPQ         R12, R13
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         16(AX), R12
+	ANDQ         $-128, R12
+	CMPQ         R11, R12
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (DI)(R12*1), Z7
-	VMOVUPS     (R8)(R12*1), Z8
-	VMOVUPS     (R11)(R12*2), Z9
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z7
+	VMOVUPS     (DI)(R11*1), Z8
+	VMOVUPS     (R10)(R11*2), Z9
 	VFMADD231PS Z7, Z0, Z9
-	VMOVUPS     Z9, (R11)(R12*2)
+	VMOVUPS     Z9, (R10)(R11*2)
 	VFMADD231PS Z9, Z8, Z2
-	VMOVUPS     64(R11)(R12*2), Z9
+	VMOVUPS     64(R10)(R11*2), Z9
 	VFMADD231PS Z7, Z1, Z9
-	VMOVUPS     Z9, 64(R11)(R12*2)
-	VFMADD231PS (SI)(R12*1), Z8, Z5
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(DI)(R12*1), Z7
-	VMOVUPS     64(R8)(R12*1), Z8
-	VMOVUPS     128(R11)(R12*2), Z9
+	VMOVUPS     Z9, 64(R10)(R11*2)
+	VFMADD231PS (BX)(R11*1), Z8, Z5
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(SI)(R11*1), Z7
+	VMOVUPS     64(DI)(R11*1), Z8
+	VMOVUPS     128(R10)(R11*2), Z9
 	VFMADD231PS Z7, Z0, Z9
-	VMOVUPS     Z9, 128(R11)(R12*2)
+	VMOVUPS     Z9, 128(R10)(R11*2)
 	VFMADD231PS Z9, Z8, Z4
-	VMOVUPS     192(R11)(R12*2), Z9
+	VMOVUPS     192(R10)(R11*2), Z9
 	VFMADD231PS Z7, Z1, Z9
-	VMOVUPS     Z9, 192(R11)(R12*2)
-	VFMADD231PS 64(SI)(R12*1), Z8, Z6
-	ADDQ        $+128, R12
-	CMPQ        R12, R13
+	VMOVUPS     Z9, 192(R10)(R11*2)
+	VFMADD231PS 64(BX)(R11*1), Z8, Z6
+	ADDQ        $+128, R11
+	CMPQ        R11, R12
 	JLT         loop9
 
 skip8:
-	CMPQ R12, 16(AX)
+	CMPQ R11, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (DI)(R12*1), Z7
-	VMOVUPS     (R8)(R12*1), Z8
-	VMOVUPS     (R11)(R12*2), Z9
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z7
+	VMOVUPS     (DI)(R11*1), Z8
+	VMOVUPS     (R10)(R11*2), Z9
 	VFMADD231PS Z7, Z0, Z9
-	VMOVUPS     Z9, (R11)(R12*2)
+	VMOVUPS     Z9, (R10)(R11*2)
 	VFMADD231PS Z9, Z8, Z2
-	VMOVUPS     64(R11)(R12*2), Z9
+	VMOVUPS     64(R10)(R11*2), Z9
 	VFMADD231PS Z7, Z1, Z9
-	VMOVUPS     Z9, 64(R11)(R12*2)
-	VFMADD231PS (SI)(R12*1), Z8, Z5
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VMOVUPS     Z9, 64(R10)(R11*2)
+	VFMADD231PS (BX)(R11*1), Z8, Z5
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -11507,17 +11557,16 @@ skip10:
 	VMOVAPS       X0, X0
 	VMOVAPS       X1, X2
 	VMOVAPS       X3, X1
-	MOVQ          SI, DI
-	MOVQ          R8, SI
-	ADDQ          $+16, BX
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+16, DX
 	ADDQ          $+4, CX
-	ADDQ          $+8, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop5
 	VBROADCASTSS  X1, Z0
 	VPERMILPS     $0x55, X1, X1
 	VBROADCASTSS  X1, Z1
-	MOVQ          88(AX), CX
+	MOVQ          80(AX), CX
 	MOVQ          $+0, DX
 	MOVQ          16(AX), BX
 	ANDQ          $-128, BX
@@ -11525,14 +11574,14 @@ skip10:
 	JGE           skip12
 
 loop13:
-	VMOVUPS     (DI)(DX*1), Z2
+	VMOVUPS     (SI)(DX*1), Z2
 	VMOVUPS     (CX)(DX*2), Z3
 	VFMADD231PS Z2, Z0, Z3
 	VMOVUPS     Z3, (CX)(DX*2)
 	VMOVUPS     64(CX)(DX*2), Z3
 	VFMADD231PS Z2, Z1, Z3
 	VMOVUPS     Z3, 64(CX)(DX*2)
-	VMOVUPS     64(DI)(DX*1), Z2
+	VMOVUPS     64(SI)(DX*1), Z2
 	VMOVUPS     128(CX)(DX*2), Z3
 	VFMADD231PS Z2, Z0, Z3
 	VMOVUPS     Z3, 128(CX)(DX*2)
@@ -11548,7 +11597,7 @@ skip12:
 	JGE  skip14
 
 loop15:
-	VMOVUPS     (DI)(DX*1), Z2
+	VMOVUPS     (SI)(DX*1), Z2
 	VMOVUPS     (CX)(DX*2), Z3
 	VFMADD231PS Z2, Z0, Z3
 	VMOVUPS     Z3, (CX)(DX*2)
@@ -11568,44 +11617,43 @@ skip14:
 TEXT ·lookaheadStepsDenseAVX512F64x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-256, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-256, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*2), Z4
-	VFMADD231PD (SI)(R8*1), Z4, Z0
-	VMOVUPS     128(DI)(R8*2), Z4
-	VFMADD231PD 64(SI)(R8*1), Z4, Z1
-	VMOVUPS     256(DI)(R8*2), Z4
-	VFMADD231PD 128(SI)(R8*1), Z4, Z2
-	VMOVUPS     384(DI)(R8*2), Z4
-	VFMADD231PD 192(SI)(R8*1), Z4, Z3
-	ADDQ        $+256, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*2), Z4
+	VFMADD231PD (BX)(DI*1), Z4, Z0
+	VMOVUPS     128(SI)(DI*2), Z4
+	VFMADD231PD 64(BX)(DI*1), Z4, Z1
+	VMOVUPS     256(SI)(DI*2), Z4
+	VFMADD231PD 128(BX)(DI*1), Z4, Z2
+	VMOVUPS     384(SI)(DI*2), Z4
+	VFMADD231PD 192(BX)(DI*1), Z4, Z3
+	ADDQ        $+256, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*2), Z4
-	VFMADD231PD (SI)(R8*1), Z4, Z0
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*2), Z4
+	VFMADD231PD (BX)(DI*1), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -11618,35 +11666,35 @@ skip3:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	MOVQ          SI, DI
+	MOVQ          BX, SI
 	VXORPS        X1, X1, X1
 	VXORPS        X2, X2, X2
 
 loop5:
 	VFMADD231SD X2, X1, X0
-	MOVQ        112(AX), R8
+	MOVQ        112(AX), DI
 	VMOVDDUP    X0, X0
-	MOVL        (CX), R9
-	MOVQ        8(AX), R10
-	VMOVDDUP    (R10)(R9*8), X2
-	VMOVUPS     (BX), X3
-	VMULPD      (R8), X3, X4
-	VMOVUPS     16(BX), X3
-	VMULPD      32(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
+	MOVL        (CX), R8
+	MOVQ        8(AX), R9
+	VMOVDDUP    (R9)(R8*8), X2
+	VMOVUPS     (DX), X3
+	VMULPD      (DI), X3, X4
+	VMOVUPS     16(DX), X3
+	VMULPD      32(DI), X3, X3
+	MOVQ        120(AX), R8
+	CMPQ        R8, $+0
 	JNE         skip7
-	VMOVUPS     224(R8), X5
-	VFMADD231PD 192(R8), X2, X5
-	VMULPD      64(R8), X5, X6
+	VMOVUPS     224(DI), X5
+	VFMADD231PD 192(DI), X2, X5
+	VMULPD      64(DI), X5, X6
 	VMULPD      X0, X4, X0
 	VSUBPD      X0, X2, X0
-	VMOVUPS     96(R8), X2
+	VMOVUPS     96(DI), X2
 	VFMADD231PD X0, X6, X2
 	VMULPD      X5, X3, X0
-	VMOVUPS     128(R8), X3
+	VMOVUPS     128(DI), X3
 	VMAXPD      X2, X3, X2
-	VMOVUPS     160(R8), X3
+	VMOVUPS     160(DI), X3
 	VMINPD      X2, X3, X2
 	VMULPD      X2, X0, X0
 	VMOVAPS     X0, X3
@@ -11688,30 +11736,29 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVUPS      X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*8)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSD X1, Z0
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z4, Z4, Z4
@@ -11719,61 +11766,61 @@ done6:
 	VBROADCASTSD X1, Z1
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	MOVQ         16(AX), R13
-	ANDQ         $-128, R13
-	CMPQ         R12, R13
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         16(AX), R12
+	ANDQ         $-128, R12
+	CMPQ         R11, R12
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (DI)(R12*1), Z7
-	VMOVUPS     (R8)(R12*1), Z8
-	VMOVUPS     (R11)(R12*2), Z9
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z7
+	VMOVUPS     (DI)(R11*1), Z8
+	VMOVUPS     (R10)(R11*2), Z9
 	VFMADD231PD Z7, Z0, Z9
-	VMOVUPS     Z9, (R11)(R12*2)
+	VMOVUPS     Z9, (R10)(R11*2)
 	VFMADD231PD Z9, Z8, Z2
-	VMOVUPS     64(R11)(R12*2), Z9
+	VMOVUPS     64(R10)(R11*2), Z9
 	VFMADD231PD Z7, Z1, Z9
-	VMOVUPS     Z9, 64(R11)(R12*2)
-	VFMADD231PD (SI)(R12*1), Z8, Z5
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(DI)(R12*1), Z7
-	VMOVUPS     64(R8)(R12*1), Z8
-	VMOVUPS     128(R11)(R12*2), Z9
+	VMOVUPS     Z9, 64(R10)(R11*2)
+	VFMADD231PD (BX)(R11*1), Z8, Z5
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     64(SI)(R11*1), Z7
+	VMOVUPS     64(DI)(R11*1), Z8
+	VMOVUPS     128(R10)(R11*2), Z9
 	VFMADD231PD Z7, Z0, Z9
-	VMOVUPS     Z9, 128(R11)(R12*2)
+	VMOVUPS     Z9, 128(R10)(R11*2)
 	VFMADD231PD Z9, Z8, Z4
-	VMOVUPS     192(R11)(R12*2), Z9
+	VMOVUPS     192(R10)(R11*2), Z9
 	VFMADD231PD Z7, Z1, Z9
-	VMOVUPS     Z9, 192(R11)(R12*2)
-	VFMADD231PD 64(SI)(R12*1), Z8, Z6
-	ADDQ        $+128, R12
-	CMPQ        R12, R13
+	VMOVUPS     Z9, 192(R10)(R11*2)
+	VFMADD231PD 64(BX)(R11*1), Z8, Z6
+	ADDQ        $+128, R11
+	CMPQ        R11, R12
 	JLT         loop9
 
 skip8:
-	CMPQ R12, 16(AX)
+	CMPQ R11, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (DI)(R12*1), Z7
-	VMOVUPS     (R8)(R12*1), Z8
-	VMOVUPS     (R11)(R12*2), Z9
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z7
+	VMOVUPS     (DI)(R11*1), Z8
+	VMOVUPS     (R10)(R11*2), Z9
 	VFMADD231PD Z7, Z0, Z9
-	VMOVUPS     Z9, (R11)(R12*2)
+	VMOVUPS     Z9, (R10)(R11*2)
 	VFMADD231PD Z9, Z8, Z2
-	VMOVUPS     64(R11)(R12*2), Z9
+	VMOVUPS     64(R10)(R11*2), Z9
 	VFMADD231PD Z7, Z1, Z9
-	VMOVUPS     Z9, 64(R11)(R12*2)
-	VFMADD231PD (SI)(R12*1), Z8, Z5
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VMOVUPS     Z9, 64(R10)(R11*2)
+	VFMADD231PD (BX)(R11*1), Z8, Z5
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -11794,17 +11841,16 @@ skip10:
 	VMOVAPS       X0, X0
 	VMOVAPS       X1, X2
 	VMOVAPS       X3, X1
-	MOVQ          SI, DI
-	MOVQ          R8, SI
-	ADDQ          $+32, BX
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+32, DX
 	ADDQ          $+4, CX
-	ADDQ          $+16, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop5
 	VBROADCASTSD  X1, Z0
 	VPERMILPD     $0x55, X1, X1
 	VBROADCASTSD  X1, Z1
-	MOVQ          88(AX), CX
+	MOVQ          80(AX), CX
 	MOVQ          $+0, DX
 	MOVQ          16(AX), BX
 	ANDQ          $-128, BX
@@ -11812,14 +11858,14 @@ skip10:
 	JGE           skip12
 
 loop13:
-	VMOVUPS     (DI)(DX*1), Z2
+	VMOVUPS     (SI)(DX*1), Z2
 	VMOVUPS     (CX)(DX*2), Z3
 	VFMADD231PD Z2, Z0, Z3
 	VMOVUPS     Z3, (CX)(DX*2)
 	VMOVUPS     64(CX)(DX*2), Z3
 	VFMADD231PD Z2, Z1, Z3
 	VMOVUPS     Z3, 64(CX)(DX*2)
-	VMOVUPS     64(DI)(DX*1), Z2
+	VMOVUPS     64(SI)(DX*1), Z2
 	VMOVUPS     128(CX)(DX*2), Z3
 	VFMADD231PD Z2, Z0, Z3
 	VMOVUPS     Z3, 128(CX)(DX*2)
@@ -11835,7 +11881,7 @@ skip12:
 	JGE  skip14
 
 loop15:
-	VMOVUPS     (DI)(DX*1), Z2
+	VMOVUPS     (SI)(DX*1), Z2
 	VMOVUPS     (CX)(DX*2), Z3
 	VFMADD231PD Z2, Z0, Z3
 	VMOVUPS     Z3, (CX)(DX*2)
@@ -11855,46 +11901,45 @@ skip14:
 TEXT ·lookaheadStepsDenseAVX2F32x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-128, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-128, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*2), Y4
-	VFMADD231PS (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*2), Y4
-	VFMADD231PS 32(SI)(R8*1), Y4, Y1
-	VMOVUPS     128(DI)(R8*2), Y4
-	VFMADD231PS 64(SI)(R8*1), Y4, Y2
-	VMOVUPS     160(DI)(R8*2), Y4
-	VFMADD231PS 96(SI)(R8*1), Y4, Y3
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*2), Y4
+	VFMADD231PS (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*2), Y4
+	VFMADD231PS 32(BX)(DI*1), Y4, Y1
+	VMOVUPS     128(SI)(DI*2), Y4
+	VFMADD231PS 64(BX)(DI*1), Y4, Y2
+	VMOVUPS     160(SI)(DI*2), Y4
+	VFMADD231PS 96(BX)(DI*1), Y4, Y3
+	ADDQ        $+128, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*2), Y4
-	VFMADD231PS (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*2), Y4
-	VFMADD231PS 32(SI)(R8*1), Y4, Y1
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*2), Y4
+	VFMADD231PS (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*2), Y4
+	VFMADD231PS 32(BX)(DI*1), Y4, Y1
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -11907,39 +11952,39 @@ skip3:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	MOVQ         SI, DI
+	MOVQ         BX, SI
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 
 loop5:
 	VFMADD231SS  X2, X1, X0
-	MOVQ         112(AX), R8
+	MOVQ         112(AX), DI
 	VBROADCASTSS X0, X0
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VBROADCASTSS (R10)(R9*4), X2
-	VMOVSD       (R8), X3
-	VMOVSD       (BX), X4
+	MOVL         (CX), R8
+	MOVQ         8(AX), R9
+	VBROADCASTSS (R9)(R8*4), X2
+	VMOVSD       (DI), X3
+	VMOVSD       (DX), X4
 	VMULPS       X3, X4, X4
-	VMOVSD       16(R8), X3
-	VMOVSD       8(BX), X5
+	VMOVSD       16(DI), X3
+	VMOVSD       8(DX), X5
 	VMULPS       X3, X5, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         120(AX), R8
+	CMPQ         R8, $+0
 	JNE          skip7
-	VMOVSD       112(R8), X5
-	VMOVSD       96(R8), X6
+	VMOVSD       112(DI), X5
+	VMOVSD       96(DI), X6
 	VFMADD231PS  X6, X2, X5
-	VMOVSD       32(R8), X6
+	VMOVSD       32(DI), X6
 	VMULPS       X6, X5, X6
 	VMULPS       X0, X4, X0
 	VSUBPS       X0, X2, X0
-	VMOVSD       48(R8), X2
+	VMOVSD       48(DI), X2
 	VFMADD231PS  X0, X6, X2
 	VMULPS       X5, X3, X0
-	VMOVSD       64(R8), X3
+	VMOVSD       64(DI), X3
 	VMAXPS       X2, X3, X2
-	VMOVSD       80(R8), X3
+	VMOVSD       80(DI), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X3
@@ -11978,30 +12023,29 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVSD       X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSS X1, Y0
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y4, Y4, Y4
@@ -12009,36 +12053,36 @@ done6:
 	VBROADCASTSS X1, Y1
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 16(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (DI)(R12*1), Y7
-	VMOVUPS     (R8)(R12*1), Y8
-	VMOVUPS     (R11)(R12*2), Y9
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Y7
+	VMOVUPS     (DI)(R11*1), Y8
+	VMOVUPS     (R10)(R11*2), Y9
 	VFMADD231PS Y7, Y0, Y9
-	VMOVUPS     Y9, (R11)(R12*2)
+	VMOVUPS     Y9, (R10)(R11*2)
 	VFMADD231PS Y9, Y8, Y2
-	VMOVUPS     64(R11)(R12*2), Y9
+	VMOVUPS     64(R10)(R11*2), Y9
 	VFMADD231PS Y7, Y1, Y9
-	VMOVUPS     Y9, 64(R11)(R12*2)
-	VFMADD231PS (SI)(R12*1), Y8, Y5
-	VMOVUPS     32(DI)(R12*1), Y7
-	VMOVUPS     32(R8)(R12*1), Y8
-	VMOVUPS     32(R11)(R12*2), Y9
+	VMOVUPS     Y9, 64(R10)(R11*2)
+	VFMADD231PS (BX)(R11*1), Y8, Y5
+	VMOVUPS     32(SI)(R11*1), Y7
+	VMOVUPS     32(DI)(R11*1), Y8
+	VMOVUPS     32(R10)(R11*2), Y9
 	VFMADD231PS Y7, Y0, Y9
-	VMOVUPS     Y9, 32(R11)(R12*2)
+	VMOVUPS     Y9, 32(R10)(R11*2)
 	VFMADD231PS Y9, Y8, Y4
-	VMOVUPS     96(R11)(R12*2), Y9
+	VMOVUPS     96(R10)(R11*2), Y9
 	VFMADD231PS Y7, Y1, Y9
-	VMOVUPS     Y9, 96(R11)(R12*2)
-	VFMADD231PS 32(SI)(R12*1), Y8, Y6
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VMOVUPS     Y9, 96(R10)(R11*2)
+	VFMADD231PS 32(BX)(R11*1), Y8, Y6
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop9
 
 skip8:
@@ -12059,30 +12103,29 @@ skip8:
 	VMOVAPS      X0, X0
 	VMOVAPS      X1, X2
 	VMOVAPS      X3, X1
-	MOVQ         SI, DI
-	MOVQ         R8, SI
-	ADDQ         $+16, BX
+	MOVQ         BX, SI
+	MOVQ         DI, BX
+	ADDQ         $+16, DX
 	ADDQ         $+4, CX
-	ADDQ         $+8, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop5
 	VBROADCASTSS X1, Y0
 	VPERMILPS    $0x55, X1, X1
 	VBROADCASTSS X1, Y1
-	MOVQ         88(AX), CX
+	MOVQ         80(AX), CX
 	MOVQ         $+0, DX
 	CMPQ         DX, 16(AX)
 	JGE          skip10
 
 loop11:
-	VMOVUPS     (DI)(DX*1), Y2
+	VMOVUPS     (SI)(DX*1), Y2
 	VMOVUPS     (CX)(DX*2), Y3
 	VFMADD231PS Y2, Y0, Y3
 	VMOVUPS     Y3, (CX)(DX*2)
 	VMOVUPS     64(CX)(DX*2), Y3
 	VFMADD231PS Y2, Y1, Y3
 	VMOVUPS     Y3, 64(CX)(DX*2)
-	VMOVUPS     32(DI)(DX*1), Y2
+	VMOVUPS     32(SI)(DX*1), Y2
 	VMOVUPS     32(CX)(DX*2), Y3
 	VFMADD231PS Y2, Y0, Y3
 	VMOVUPS     Y3, 32(CX)(DX*2)
@@ -12102,46 +12145,45 @@ skip10:
 TEXT ·lookaheadStepsDenseAVX2F64x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	MOVQ   16(AX), R9
-	ANDQ   $-128, R9
-	CMPQ   R8, R9
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	MOVQ   16(AX), R8
+	ANDQ   $-128, R8
+	CMPQ   DI, R8
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (DI)(R8*2), Y4
-	VFMADD231PD (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*2), Y4
-	VFMADD231PD 32(SI)(R8*1), Y4, Y1
-	VMOVUPS     128(DI)(R8*2), Y4
-	VFMADD231PD 64(SI)(R8*1), Y4, Y2
-	VMOVUPS     160(DI)(R8*2), Y4
-	VFMADD231PD 96(SI)(R8*1), Y4, Y3
-	ADDQ        $+128, R8
-	CMPQ        R8, R9
+	VMOVUPS     (SI)(DI*2), Y4
+	VFMADD231PD (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*2), Y4
+	VFMADD231PD 32(BX)(DI*1), Y4, Y1
+	VMOVUPS     128(SI)(DI*2), Y4
+	VFMADD231PD 64(BX)(DI*1), Y4, Y2
+	VMOVUPS     160(SI)(DI*2), Y4
+	VFMADD231PD 96(BX)(DI*1), Y4, Y3
+	ADDQ        $+128, DI
+	CMPQ        DI, R8
 	JLT         loop2
 
 skip1:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip3
 
 loop4:
-	VMOVUPS     (DI)(R8*2), Y4
-	VFMADD231PD (SI)(R8*1), Y4, Y0
-	VMOVUPS     32(DI)(R8*2), Y4
-	VFMADD231PD 32(SI)(R8*1), Y4, Y1
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (SI)(DI*2), Y4
+	VFMADD231PD (BX)(DI*1), Y4, Y0
+	VMOVUPS     32(SI)(DI*2), Y4
+	VFMADD231PD 32(BX)(DI*1), Y4, Y1
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop4
 
 skip3:
@@ -12152,35 +12194,35 @@ skip3:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         SI, DI
+	MOVQ         BX, SI
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 
 loop5:
 	VFMADD231SD X2, X1, X0
-	MOVQ        112(AX), R8
+	MOVQ        112(AX), DI
 	VMOVDDUP    X0, X0
-	MOVL        (CX), R9
-	MOVQ        8(AX), R10
-	VMOVDDUP    (R10)(R9*8), X2
-	VMOVUPS     (BX), X3
-	VMULPD      (R8), X3, X4
-	VMOVUPS     16(BX), X3
-	VMULPD      32(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
+	MOVL        (CX), R8
+	MOVQ        8(AX), R9
+	VMOVDDUP    (R9)(R8*8), X2
+	VMOVUPS     (DX), X3
+	VMULPD      (DI), X3, X4
+	VMOVUPS     16(DX), X3
+	VMULPD      32(DI), X3, X3
+	MOVQ        120(AX), R8
+	CMPQ        R8, $+0
 	JNE         skip7
-	VMOVUPS     224(R8), X5
-	VFMADD231PD 192(R8), X2, X5
-	VMULPD      64(R8), X5, X6
+	VMOVUPS     224(DI), X5
+	VFMADD231PD 192(DI), X2, X5
+	VMULPD      64(DI), X5, X6
 	VMULPD      X0, X4, X0
 	VSUBPD      X0, X2, X0
-	VMOVUPS     96(R8), X2
+	VMOVUPS     96(DI), X2
 	VFMADD231PD X0, X6, X2
 	VMULPD      X5, X3, X0
-	VMOVUPS     128(R8), X3
+	VMOVUPS     128(DI), X3
 	VMAXPD      X2, X3, X2
-	VMOVUPS     160(R8), X3
+	VMOVUPS     160(DI), X3
 	VMINPD      X2, X3, X2
 	VMULPD      X2, X0, X0
 	VMOVAPS     X0, X3
@@ -12222,30 +12264,29 @@ skip7:
 	VMOVAPS      X0, X3
 
 done6:
-	VMOVUPS      X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*8)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSD X1, Y0
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y4, Y4, Y4
@@ -12253,36 +12294,36 @@ done6:
 	VBROADCASTSD X1, Y1
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 16(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(AX)
 	JGE          skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (DI)(R12*1), Y7
-	VMOVUPS     (R8)(R12*1), Y8
-	VMOVUPS     (R11)(R12*2), Y9
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Y7
+	VMOVUPS     (DI)(R11*1), Y8
+	VMOVUPS     (R10)(R11*2), Y9
 	VFMADD231PD Y7, Y0, Y9
-	VMOVUPS     Y9, (R11)(R12*2)
+	VMOVUPS     Y9, (R10)(R11*2)
 	VFMADD231PD Y9, Y8, Y2
-	VMOVUPS     64(R11)(R12*2), Y9
+	VMOVUPS     64(R10)(R11*2), Y9
 	VFMADD231PD Y7, Y1, Y9
-	VMOVUPS     Y9, 64(R11)(R12*2)
-	VFMADD231PD (SI)(R12*1), Y8, Y5
-	VMOVUPS     32(DI)(R12*1), Y7
-	VMOVUPS     32(R8)(R12*1), Y8
-	VMOVUPS     32(R11)(R12*2), Y9
+	VMOVUPS     Y9, 64(R10)(R11*2)
+	VFMADD231PD (BX)(R11*1), Y8, Y5
+	VMOVUPS     32(SI)(R11*1), Y7
+	VMOVUPS     32(DI)(R11*1), Y8
+	VMOVUPS     32(R10)(R11*2), Y9
 	VFMADD231PD Y7, Y0, Y9
-	VMOVUPS     Y9, 32(R11)(R12*2)
+	VMOVUPS     Y9, 32(R10)(R11*2)
 	VFMADD231PD Y9, Y8, Y4
-	VMOVUPS     96(R11)(R12*2), Y9
+	VMOVUPS     96(R10)(R11*2), Y9
 	VFMADD231PD Y7, Y1, Y9
-	VMOVUPS     Y9, 96(R11)(R12*2)
-	VFMADD231PD 32(SI)(R12*1), Y8, Y6
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VMOVUPS     Y9, 96(R10)(R11*2)
+	VFMADD231PD 32(BX)(R11*1), Y8, Y6
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop9
 
 skip8:
@@ -12299,30 +12340,29 @@ skip8:
 	VMOVAPS      X0, X0
 	VMOVAPS      X1, X2
 	VMOVAPS      X3, X1
-	MOVQ         SI, DI
-	MOVQ         R8, SI
-	ADDQ         $+32, BX
+	MOVQ         BX, SI
+	MOVQ         DI, BX
+	ADDQ         $+32, DX
 	ADDQ         $+4, CX
-	ADDQ         $+16, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop5
 	VBROADCASTSD X1, Y0
 	VPERMILPD    $0x55, X1, X1
 	VBROADCASTSD X1, Y1
-	MOVQ         88(AX), CX
+	MOVQ         80(AX), CX
 	MOVQ         $+0, DX
 	CMPQ         DX, 16(AX)
 	JGE          skip10
 
 loop11:
-	VMOVUPS     (DI)(DX*1), Y2
+	VMOVUPS     (SI)(DX*1), Y2
 	VMOVUPS     (CX)(DX*2), Y3
 	VFMADD231PD Y2, Y0, Y3
 	VMOVUPS     Y3, (CX)(DX*2)
 	VMOVUPS     64(CX)(DX*2), Y3
 	VFMADD231PD Y2, Y1, Y3
 	VMOVUPS     Y3, 64(CX)(DX*2)
-	VMOVUPS     32(DI)(DX*1), Y2
+	VMOVUPS     32(SI)(DX*1), Y2
 	VMOVUPS     32(CX)(DX*2), Y3
 	VFMADD231PD Y2, Y0, Y3
 	VMOVUPS     Y3, 32(CX)(DX*2)
@@ -12342,28 +12382,27 @@ skip10:
 TEXT ·lookaheadStepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	CMPQ   R8, 16(AX)
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	CMPQ   DI, 16(AX)
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (SI)(R8*1), Z4
-	VFMADD231PS (DI)(R8*4), Z4, Z0
-	VFMADD231PS 64(DI)(R8*4), Z4, Z1
-	VFMADD231PS 128(DI)(R8*4), Z4, Z2
-	VFMADD231PS 192(DI)(R8*4), Z4, Z3
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (BX)(DI*1), Z4
+	VFMADD231PS (SI)(DI*4), Z4, Z0
+	VFMADD231PS 64(SI)(DI*4), Z4, Z1
+	VFMADD231PS 128(SI)(DI*4), Z4, Z2
+	VFMADD231PS 192(SI)(DI*4), Z4, Z3
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop2
 
 skip1:
@@ -12380,34 +12419,34 @@ skip1:
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
 	VADDPS        X1, X0, X0
-	MOVQ          SI, DI
+	MOVQ          BX, SI
 	VXORPS        X1, X1, X1
 	VXORPS        X2, X2, X2
 
 loop3:
 	VFMADD231PS  X2, X1, X0
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VBROADCASTSS (R10)(R9*4), X2
-	VMOVUPS      (BX), X3
-	VMULPS       (R8), X3, X4
-	VMOVUPS      16(BX), X3
-	VMULPS       16(R8), X3, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         112(AX), DI
+	MOVL         (CX), R8
+	MOVQ         8(AX), R9
+	VBROADCASTSS (R9)(R8*4), X2
+	VMOVUPS      (DX), X3
+	VMULPS       (DI), X3, X4
+	VMOVUPS      16(DX), X3
+	VMULPS       16(DI), X3, X3
+	MOVQ         120(AX), R8
+	CMPQ         R8, $+0
 	JNE          skip5
-	VMOVUPS      112(R8), X5
-	VFMADD231PS  96(R8), X2, X5
-	VMULPS       32(R8), X5, X6
+	VMOVUPS      112(DI), X5
+	VFMADD231PS  96(DI), X2, X5
+	VMULPS       32(DI), X5, X6
 	VMULPS       X0, X4, X0
 	VSUBPS       X0, X2, X0
-	VMOVUPS      48(R8), X2
+	VMOVUPS      48(DI), X2
 	VFMADD231PS  X0, X6, X2
 	VMULPS       X5, X3, X0
-	VMOVUPS      64(R8), X3
+	VMOVUPS      64(DI), X3
 	VMAXPS       X2, X3, X2
-	VMOVUPS      80(R8), X3
+	VMOVUPS      80(DI), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X3
@@ -12441,30 +12480,29 @@ skip5:
 	VMOVAPS      X0, X3
 
 done4:
-	VMOVUPS      X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSS X1, Z0
 	VXORPS       Z2, Z2, Z2
 	VPERMILPS    $0x55, X1, X4
@@ -12477,35 +12515,35 @@ done4:
 	VBROADCASTSS X1, Z1
 	VXORPS       Z8, Z8, Z8
 	VXORPS       Z9, Z9, Z9
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 16(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(AX)
 	JGE          skip6
 
 loop7:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (DI)(R12*1), Z10
-	VMOVUPS     (R8)(R12*1), Z11
-	VMOVUPS     (R11)(R12*4), Z12
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z10
+	VMOVUPS     (DI)(R11*1), Z11
+	VMOVUPS     (R10)(R11*4), Z12
 	VFMADD231PS Z10, Z0, Z12
-	VMOVUPS     Z12, (R11)(R12*4)
+	VMOVUPS     Z12, (R10)(R11*4)
 	VFMADD231PS Z12, Z11, Z2
-	VMOVUPS     64(R11)(R12*4), Z12
+	VMOVUPS     64(R10)(R11*4), Z12
 	VFMADD231PS Z10, Z4, Z12
-	VMOVUPS     Z12, 64(R11)(R12*4)
+	VMOVUPS     Z12, 64(R10)(R11*4)
 	VFMADD231PS Z12, Z11, Z5
-	VMOVUPS     128(R11)(R12*4), Z12
+	VMOVUPS     128(R10)(R11*4), Z12
 	VFMADD231PS Z10, Z6, Z12
-	VMOVUPS     Z12, 128(R11)(R12*4)
+	VMOVUPS     Z12, 128(R10)(R11*4)
 	VFMADD231PS Z12, Z11, Z7
-	VMOVUPS     192(R11)(R12*4), Z12
+	VMOVUPS     192(R10)(R11*4), Z12
 	VFMADD231PS Z10, Z1, Z12
-	VMOVUPS     Z12, 192(R11)(R12*4)
+	VMOVUPS     Z12, 192(R10)(R11*4)
 	VFMADD231PS Z12, Z11, Z8
-	VFMADD231PS (SI)(R12*1), Z11, Z9
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VFMADD231PS (BX)(R11*1), Z11, Z9
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop7
 
 skip6:
@@ -12534,11 +12572,10 @@ skip6:
 	VMOVAPS       X0, X0
 	VMOVAPS       X1, X2
 	VMOVAPS       X3, X1
-	MOVQ          SI, DI
-	MOVQ          R8, SI
-	ADDQ          $+32, BX
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+32, DX
 	ADDQ          $+4, CX
-	ADDQ          $+16, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop3
 	VBROADCASTSS  X1, Z0
@@ -12548,13 +12585,13 @@ skip6:
 	VBROADCASTSS  X3, Z3
 	VPERMILPS     $0xff, X1, X1
 	VBROADCASTSS  X1, Z1
-	MOVQ          88(AX), CX
+	MOVQ          80(AX), CX
 	MOVQ          $+0, DX
 	CMPQ          DX, 16(AX)
 	JGE           skip8
 
 loop9:
-	VMOVUPS     (DI)(DX*1), Z4
+	VMOVUPS     (SI)(DX*1), Z4
 	VMOVUPS     (CX)(DX*4), Z5
 	VFMADD231PS Z4, Z0, Z5
 	VMOVUPS     Z5, (CX)(DX*4)
@@ -12580,28 +12617,27 @@ skip8:
 TEXT ·lookaheadStepsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	CMPQ   R8, 16(AX)
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	CMPQ   DI, 16(AX)
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (SI)(R8*1), Z4
-	VFMADD231PD (DI)(R8*4), Z4, Z0
-	VFMADD231PD 64(DI)(R8*4), Z4, Z1
-	VFMADD231PD 128(DI)(R8*4), Z4, Z2
-	VFMADD231PD 192(DI)(R8*4), Z4, Z3
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (BX)(DI*1), Z4
+	VFMADD231PD (SI)(DI*4), Z4, Z0
+	VFMADD231PD 64(SI)(DI*4), Z4, Z1
+	VFMADD231PD 128(SI)(DI*4), Z4, Z2
+	VFMADD231PD 192(SI)(DI*4), Z4, Z3
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop2
 
 skip1:
@@ -12618,34 +12654,34 @@ skip1:
 	VPERM2F128    $0x20, Y1, Y0, Y2
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
-	MOVQ          SI, DI
+	MOVQ          BX, SI
 	VXORPS        Y1, Y1, Y1
 	VXORPS        Y2, Y2, Y2
 
 loop3:
 	VFMADD231PD  Y2, Y1, Y0
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VBROADCASTSD (R10)(R9*8), Y2
-	VMOVUPS      (BX), Y3
-	VMULPD       (R8), Y3, Y4
-	VMOVUPS      32(BX), Y3
-	VMULPD       32(R8), Y3, Y3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         112(AX), DI
+	MOVL         (CX), R8
+	MOVQ         8(AX), R9
+	VBROADCASTSD (R9)(R8*8), Y2
+	VMOVUPS      (DX), Y3
+	VMULPD       (DI), Y3, Y4
+	VMOVUPS      32(DX), Y3
+	VMULPD       32(DI), Y3, Y3
+	MOVQ         120(AX), R8
+	CMPQ         R8, $+0
 	JNE          skip5
-	VMOVUPS      224(R8), Y5
-	VFMADD231PD  192(R8), Y2, Y5
-	VMULPD       64(R8), Y5, Y6
+	VMOVUPS      224(DI), Y5
+	VFMADD231PD  192(DI), Y2, Y5
+	VMULPD       64(DI), Y5, Y6
 	VMULPD       Y0, Y4, Y0
 	VSUBPD       Y0, Y2, Y0
-	VMOVUPS      96(R8), Y2
+	VMOVUPS      96(DI), Y2
 	VFMADD231PD  Y0, Y6, Y2
 	VMULPD       Y5, Y3, Y0
-	VMOVUPS      128(R8), Y3
+	VMOVUPS      128(DI), Y3
 	VMAXPD       Y2, Y3, Y2
-	VMOVUPS      160(R8), Y3
+	VMOVUPS      160(DI), Y3
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
@@ -12687,30 +12723,29 @@ skip5:
 	VMOVAPS      Y0, Y3
 
 done4:
-	VMOVUPS      Y3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*8)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSD X1, Z0
 	VXORPS       Z2, Z2, Z2
 	VPERMPD      $0x55, Y1, Y4
@@ -12723,35 +12758,35 @@ done4:
 	VBROADCASTSD X1, Z1
 	VXORPS       Z8, Z8, Z8
 	VXORPS       Z9, Z9, Z9
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 16(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(AX)
 	JGE          skip6
 
 loop7:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (DI)(R12*1), Z10
-	VMOVUPS     (R8)(R12*1), Z11
-	VMOVUPS     (R11)(R12*4), Z12
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z10
+	VMOVUPS     (DI)(R11*1), Z11
+	VMOVUPS     (R10)(R11*4), Z12
 	VFMADD231PD Z10, Z0, Z12
-	VMOVUPS     Z12, (R11)(R12*4)
+	VMOVUPS     Z12, (R10)(R11*4)
 	VFMADD231PD Z12, Z11, Z2
-	VMOVUPS     64(R11)(R12*4), Z12
+	VMOVUPS     64(R10)(R11*4), Z12
 	VFMADD231PD Z10, Z4, Z12
-	VMOVUPS     Z12, 64(R11)(R12*4)
+	VMOVUPS     Z12, 64(R10)(R11*4)
 	VFMADD231PD Z12, Z11, Z5
-	VMOVUPS     128(R11)(R12*4), Z12
+	VMOVUPS     128(R10)(R11*4), Z12
 	VFMADD231PD Z10, Z6, Z12
-	VMOVUPS     Z12, 128(R11)(R12*4)
+	VMOVUPS     Z12, 128(R10)(R11*4)
 	VFMADD231PD Z12, Z11, Z7
-	VMOVUPS     192(R11)(R12*4), Z12
+	VMOVUPS     192(R10)(R11*4), Z12
 	VFMADD231PD Z10, Z1, Z12
-	VMOVUPS     Z12, 192(R11)(R12*4)
+	VMOVUPS     Z12, 192(R10)(R11*4)
 	VFMADD231PD Z12, Z11, Z8
-	VFMADD231PD (SI)(R12*1), Z11, Z9
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VFMADD231PD (BX)(R11*1), Z11, Z9
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop7
 
 skip6:
@@ -12778,11 +12813,10 @@ skip6:
 	VMOVAPS       Y0, Y0
 	VMOVAPS       Y1, Y2
 	VMOVAPS       Y3, Y1
-	MOVQ          SI, DI
-	MOVQ          R8, SI
-	ADDQ          $+64, BX
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+64, DX
 	ADDQ          $+4, CX
-	ADDQ          $+32, DX
 	CMPQ          CX, 32(AX)
 	JLE           loop3
 	VBROADCASTSD  X1, Z0
@@ -12792,13 +12826,13 @@ skip6:
 	VBROADCASTSD  X3, Z3
 	VPERMPD       $0xff, Y1, Y1
 	VBROADCASTSD  X1, Z1
-	MOVQ          88(AX), CX
+	MOVQ          80(AX), CX
 	MOVQ          $+0, DX
 	CMPQ          DX, 16(AX)
 	JGE           skip8
 
 loop9:
-	VMOVUPS     (DI)(DX*1), Z4
+	VMOVUPS     (SI)(DX*1), Z4
 	VMOVUPS     (CX)(DX*4), Z5
 	VFMADD231PD Z4, Z0, Z5
 	VMOVUPS     Z5, (CX)(DX*4)
@@ -12824,33 +12858,32 @@ skip8:
 TEXT ·lookaheadStepsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	CMPQ   R8, 16(AX)
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	CMPQ   DI, 16(AX)
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (SI)(R8*1), Y4
-	VFMADD231PS (DI)(R8*4), Y4, Y0
-	VFMADD231PS 64(DI)(R8*4), Y4, Y1
-	VFMADD231PS 128(DI)(R8*4), Y4, Y2
-	VFMADD231PS 192(DI)(R8*4), Y4, Y3
-	VMOVUPS     32(SI)(R8*1), Y4
-	VFMADD231PS 32(DI)(R8*4), Y4, Y0
-	VFMADD231PS 96(DI)(R8*4), Y4, Y1
-	VFMADD231PS 160(DI)(R8*4), Y4, Y2
-	VFMADD231PS 224(DI)(R8*4), Y4, Y3
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (BX)(DI*1), Y4
+	VFMADD231PS (SI)(DI*4), Y4, Y0
+	VFMADD231PS 64(SI)(DI*4), Y4, Y1
+	VFMADD231PS 128(SI)(DI*4), Y4, Y2
+	VFMADD231PS 192(SI)(DI*4), Y4, Y3
+	VMOVUPS     32(BX)(DI*1), Y4
+	VFMADD231PS 32(SI)(DI*4), Y4, Y0
+	VFMADD231PS 96(SI)(DI*4), Y4, Y1
+	VFMADD231PS 160(SI)(DI*4), Y4, Y2
+	VFMADD231PS 224(SI)(DI*4), Y4, Y3
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop2
 
 skip1:
@@ -12865,34 +12898,34 @@ skip1:
 	VADDPS       Y0, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
-	MOVQ         SI, DI
+	MOVQ         BX, SI
 	VXORPS       X1, X1, X1
 	VXORPS       X2, X2, X2
 
 loop3:
 	VFMADD231PS  X2, X1, X0
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VBROADCASTSS (R10)(R9*4), X2
-	VMOVUPS      (BX), X3
-	VMULPS       (R8), X3, X4
-	VMOVUPS      16(BX), X3
-	VMULPS       16(R8), X3, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         112(AX), DI
+	MOVL         (CX), R8
+	MOVQ         8(AX), R9
+	VBROADCASTSS (R9)(R8*4), X2
+	VMOVUPS      (DX), X3
+	VMULPS       (DI), X3, X4
+	VMOVUPS      16(DX), X3
+	VMULPS       16(DI), X3, X3
+	MOVQ         120(AX), R8
+	CMPQ         R8, $+0
 	JNE          skip5
-	VMOVUPS      112(R8), X5
-	VFMADD231PS  96(R8), X2, X5
-	VMULPS       32(R8), X5, X6
+	VMOVUPS      112(DI), X5
+	VFMADD231PS  96(DI), X2, X5
+	VMULPS       32(DI), X5, X6
 	VMULPS       X0, X4, X0
 	VSUBPS       X0, X2, X0
-	VMOVUPS      48(R8), X2
+	VMOVUPS      48(DI), X2
 	VFMADD231PS  X0, X6, X2
 	VMULPS       X5, X3, X0
-	VMOVUPS      64(R8), X3
+	VMOVUPS      64(DI), X3
 	VMAXPS       X2, X3, X2
-	VMOVUPS      80(R8), X3
+	VMOVUPS      80(DI), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X3
@@ -12926,30 +12959,29 @@ skip5:
 	VMOVAPS      X0, X3
 
 done4:
-	VMOVUPS      X3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSS X1, Y0
 	VXORPS       Y2, Y2, Y2
 	VPERMILPS    $0x55, X1, X4
@@ -12962,54 +12994,54 @@ done4:
 	VBROADCASTSS X1, Y1
 	VXORPS       Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 16(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(AX)
 	JGE          skip6
 
 loop7:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (DI)(R12*1), Y10
-	VMOVUPS     (R8)(R12*1), Y11
-	VMOVUPS     (R11)(R12*4), Y12
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Y10
+	VMOVUPS     (DI)(R11*1), Y11
+	VMOVUPS     (R10)(R11*4), Y12
 	VFMADD231PS Y10, Y0, Y12
-	VMOVUPS     Y12, (R11)(R12*4)
+	VMOVUPS     Y12, (R10)(R11*4)
 	VFMADD231PS Y12, Y11, Y2
-	VMOVUPS     64(R11)(R12*4), Y12
+	VMOVUPS     64(R10)(R11*4), Y12
 	VFMADD231PS Y10, Y4, Y12
-	VMOVUPS     Y12, 64(R11)(R12*4)
+	VMOVUPS     Y12, 64(R10)(R11*4)
 	VFMADD231PS Y12, Y11, Y5
-	VMOVUPS     128(R11)(R12*4), Y12
+	VMOVUPS     128(R10)(R11*4), Y12
 	VFMADD231PS Y10, Y6, Y12
-	VMOVUPS     Y12, 128(R11)(R12*4)
+	VMOVUPS     Y12, 128(R10)(R11*4)
 	VFMADD231PS Y12, Y11, Y7
-	VMOVUPS     192(R11)(R12*4), Y12
+	VMOVUPS     192(R10)(R11*4), Y12
 	VFMADD231PS Y10, Y1, Y12
-	VMOVUPS     Y12, 192(R11)(R12*4)
+	VMOVUPS     Y12, 192(R10)(R11*4)
 	VFMADD231PS Y12, Y11, Y8
-	VFMADD231PS (SI)(R12*1), Y11, Y9
-	VMOVUPS     32(DI)(R12*1), Y10
-	VMOVUPS     32(R8)(R12*1), Y11
-	VMOVUPS     32(R11)(R12*4), Y12
+	VFMADD231PS (BX)(R11*1), Y11, Y9
+	VMOVUPS     32(SI)(R11*1), Y10
+	VMOVUPS     32(DI)(R11*1), Y11
+	VMOVUPS     32(R10)(R11*4), Y12
 	VFMADD231PS Y10, Y0, Y12
-	VMOVUPS     Y12, 32(R11)(R12*4)
+	VMOVUPS     Y12, 32(R10)(R11*4)
 	VFMADD231PS Y12, Y11, Y2
-	VMOVUPS     96(R11)(R12*4), Y12
+	VMOVUPS     96(R10)(R11*4), Y12
 	VFMADD231PS Y10, Y4, Y12
-	VMOVUPS     Y12, 96(R11)(R12*4)
+	VMOVUPS     Y12, 96(R10)(R11*4)
 	VFMADD231PS Y12, Y11, Y5
-	VMOVUPS     160(R11)(R12*4), Y12
+	VMOVUPS     160(R10)(R11*4), Y12
 	VFMADD231PS Y10, Y6, Y12
-	VMOVUPS     Y12, 160(R11)(R12*4)
+	VMOVUPS     Y12, 160(R10)(R11*4)
 	VFMADD231PS Y12, Y11, Y7
-	VMOVUPS     224(R11)(R12*4), Y12
+	VMOVUPS     224(R10)(R11*4), Y12
 	VFMADD231PS Y10, Y1, Y12
-	VMOVUPS     Y12, 224(R11)(R12*4)
+	VMOVUPS     Y12, 224(R10)(R11*4)
 	VFMADD231PS Y12, Y11, Y8
-	VFMADD231PS 32(SI)(R12*1), Y11, Y9
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VFMADD231PS 32(BX)(R11*1), Y11, Y9
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop7
 
 skip6:
@@ -13034,11 +13066,10 @@ skip6:
 	VMOVAPS      X0, X0
 	VMOVAPS      X1, X2
 	VMOVAPS      X3, X1
-	MOVQ         SI, DI
-	MOVQ         R8, SI
-	ADDQ         $+32, BX
+	MOVQ         BX, SI
+	MOVQ         DI, BX
+	ADDQ         $+32, DX
 	ADDQ         $+4, CX
-	ADDQ         $+16, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop3
 	VBROADCASTSS X1, Y0
@@ -13048,13 +13079,13 @@ skip6:
 	VBROADCASTSS X3, Y3
 	VPERMILPS    $0xff, X1, X1
 	VBROADCASTSS X1, Y1
-	MOVQ         88(AX), CX
+	MOVQ         80(AX), CX
 	MOVQ         $+0, DX
 	CMPQ         DX, 16(AX)
 	JGE          skip8
 
 loop9:
-	VMOVUPS     (DI)(DX*1), Y4
+	VMOVUPS     (SI)(DX*1), Y4
 	VMOVUPS     (CX)(DX*4), Y5
 	VFMADD231PS Y4, Y0, Y5
 	VMOVUPS     Y5, (CX)(DX*4)
@@ -13067,7 +13098,7 @@ loop9:
 	VMOVUPS     192(CX)(DX*4), Y5
 	VFMADD231PS Y4, Y1, Y5
 	VMOVUPS     Y5, 192(CX)(DX*4)
-	VMOVUPS     32(DI)(DX*1), Y4
+	VMOVUPS     32(SI)(DX*1), Y4
 	VMOVUPS     32(CX)(DX*4), Y5
 	VFMADD231PS Y4, Y0, Y5
 	VMOVUPS     Y5, 32(CX)(DX*4)
@@ -13093,33 +13124,32 @@ skip8:
 TEXT ·lookaheadStepsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   24(AX), CX
-	MOVQ   96(AX), DX
-	MOVQ   104(AX), BX
-	MOVL   (CX), SI
-	IMULQ  16(AX), SI
-	ADDQ   (AX), SI
+	MOVQ   104(AX), DX
+	MOVL   (CX), BX
+	IMULQ  16(AX), BX
+	ADDQ   (AX), BX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), DI
-	MOVQ   $+0, R8
-	CMPQ   R8, 16(AX)
+	MOVQ   80(AX), SI
+	MOVQ   $+0, DI
+	CMPQ   DI, 16(AX)
 	JGE    skip1
 
 loop2:
-	VMOVUPS     (SI)(R8*1), Y4
-	VFMADD231PD (DI)(R8*4), Y4, Y0
-	VFMADD231PD 64(DI)(R8*4), Y4, Y1
-	VFMADD231PD 128(DI)(R8*4), Y4, Y2
-	VFMADD231PD 192(DI)(R8*4), Y4, Y3
-	VMOVUPS     32(SI)(R8*1), Y4
-	VFMADD231PD 32(DI)(R8*4), Y4, Y0
-	VFMADD231PD 96(DI)(R8*4), Y4, Y1
-	VFMADD231PD 160(DI)(R8*4), Y4, Y2
-	VFMADD231PD 224(DI)(R8*4), Y4, Y3
-	ADDQ        $+64, R8
-	CMPQ        R8, 16(AX)
+	VMOVUPS     (BX)(DI*1), Y4
+	VFMADD231PD (SI)(DI*4), Y4, Y0
+	VFMADD231PD 64(SI)(DI*4), Y4, Y1
+	VFMADD231PD 128(SI)(DI*4), Y4, Y2
+	VFMADD231PD 192(SI)(DI*4), Y4, Y3
+	VMOVUPS     32(BX)(DI*1), Y4
+	VFMADD231PD 32(SI)(DI*4), Y4, Y0
+	VFMADD231PD 96(SI)(DI*4), Y4, Y1
+	VFMADD231PD 160(SI)(DI*4), Y4, Y2
+	VFMADD231PD 224(SI)(DI*4), Y4, Y3
+	ADDQ        $+64, DI
+	CMPQ        DI, 16(AX)
 	JLT         loop2
 
 skip1:
@@ -13132,34 +13162,34 @@ skip1:
 	VPERM2F128 $0x20, Y1, Y0, Y2
 	VPERM2F128 $0x31, Y1, Y0, Y0
 	VADDPD     Y0, Y2, Y0
-	MOVQ       SI, DI
+	MOVQ       BX, SI
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 
 loop3:
 	VFMADD231PD  Y2, Y1, Y0
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VBROADCASTSD (R10)(R9*8), Y2
-	VMOVUPS      (BX), Y3
-	VMULPD       (R8), Y3, Y4
-	VMOVUPS      32(BX), Y3
-	VMULPD       32(R8), Y3, Y3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         112(AX), DI
+	MOVL         (CX), R8
+	MOVQ         8(AX), R9
+	VBROADCASTSD (R9)(R8*8), Y2
+	VMOVUPS      (DX), Y3
+	VMULPD       (DI), Y3, Y4
+	VMOVUPS      32(DX), Y3
+	VMULPD       32(DI), Y3, Y3
+	MOVQ         120(AX), R8
+	CMPQ         R8, $+0
 	JNE          skip5
-	VMOVUPS      224(R8), Y5
-	VFMADD231PD  192(R8), Y2, Y5
-	VMULPD       64(R8), Y5, Y6
+	VMOVUPS      224(DI), Y5
+	VFMADD231PD  192(DI), Y2, Y5
+	VMULPD       64(DI), Y5, Y6
 	VMULPD       Y0, Y4, Y0
 	VSUBPD       Y0, Y2, Y0
-	VMOVUPS      96(R8), Y2
+	VMOVUPS      96(DI), Y2
 	VFMADD231PD  Y0, Y6, Y2
 	VMULPD       Y5, Y3, Y0
-	VMOVUPS      128(R8), Y3
+	VMOVUPS      128(DI), Y3
 	VMAXPD       Y2, Y3, Y2
-	VMOVUPS      160(R8), Y3
+	VMOVUPS      160(DI), Y3
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
@@ -13201,30 +13231,29 @@ skip5:
 	VMOVAPS      Y0, Y3
 
 done4:
-	VMOVUPS      Y3, (DX)
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 40(AX)
+	CMOVQGT      40(AX), DI
+	MOVL         (DI), DI
+	IMULQ        16(AX), DI
+	ADDQ         (AX), DI
 	MOVQ         CX, R8
-	ADDQ         $+4, R8
+	ADDQ         48(AX), R8
 	CMPQ         R8, 40(AX)
 	CMOVQGT      40(AX), R8
 	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
 	IMULQ        16(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         48(AX), R9
+	ADDQ         56(AX), R9
 	CMPQ         R9, 40(AX)
 	CMOVQGT      40(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*8)
 	IMULQ        16(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         CX, R10
-	ADDQ         56(AX), R10
-	CMPQ         R10, 40(AX)
-	CMOVQGT      40(AX), R10
-	MOVL         (R10), R10
-	IMULQ        16(AX), R10
-	ADDQ         (AX), R10
 	VBROADCASTSD X1, Y0
 	VXORPS       Y2, Y2, Y2
 	VPERMPD      $0x55, Y1, Y4
@@ -13237,54 +13266,54 @@ done4:
 	VBROADCASTSD X1, Y1
 	VXORPS       Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
-	MOVQ         88(AX), R11
-	MOVQ         $+0, R12
-	CMPQ         R12, 16(AX)
+	MOVQ         80(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 16(AX)
 	JGE          skip6
 
 loop7:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (DI)(R12*1), Y10
-	VMOVUPS     (R8)(R12*1), Y11
-	VMOVUPS     (R11)(R12*4), Y12
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Y10
+	VMOVUPS     (DI)(R11*1), Y11
+	VMOVUPS     (R10)(R11*4), Y12
 	VFMADD231PD Y10, Y0, Y12
-	VMOVUPS     Y12, (R11)(R12*4)
+	VMOVUPS     Y12, (R10)(R11*4)
 	VFMADD231PD Y12, Y11, Y2
-	VMOVUPS     64(R11)(R12*4), Y12
+	VMOVUPS     64(R10)(R11*4), Y12
 	VFMADD231PD Y10, Y4, Y12
-	VMOVUPS     Y12, 64(R11)(R12*4)
+	VMOVUPS     Y12, 64(R10)(R11*4)
 	VFMADD231PD Y12, Y11, Y5
-	VMOVUPS     128(R11)(R12*4), Y12
+	VMOVUPS     128(R10)(R11*4), Y12
 	VFMADD231PD Y10, Y6, Y12
-	VMOVUPS     Y12, 128(R11)(R12*4)
+	VMOVUPS     Y12, 128(R10)(R11*4)
 	VFMADD231PD Y12, Y11, Y7
-	VMOVUPS     192(R11)(R12*4), Y12
+	VMOVUPS     192(R10)(R11*4), Y12
 	VFMADD231PD Y10, Y1, Y12
-	VMOVUPS     Y12, 192(R11)(R12*4)
+	VMOVUPS     Y12, 192(R10)(R11*4)
 	VFMADD231PD Y12, Y11, Y8
-	VFMADD231PD (SI)(R12*1), Y11, Y9
-	VMOVUPS     32(DI)(R12*1), Y10
-	VMOVUPS     32(R8)(R12*1), Y11
-	VMOVUPS     32(R11)(R12*4), Y12
+	VFMADD231PD (BX)(R11*1), Y11, Y9
+	VMOVUPS     32(SI)(R11*1), Y10
+	VMOVUPS     32(DI)(R11*1), Y11
+	VMOVUPS     32(R10)(R11*4), Y12
 	VFMADD231PD Y10, Y0, Y12
-	VMOVUPS     Y12, 32(R11)(R12*4)
+	VMOVUPS     Y12, 32(R10)(R11*4)
 	VFMADD231PD Y12, Y11, Y2
-	VMOVUPS     96(R11)(R12*4), Y12
+	VMOVUPS     96(R10)(R11*4), Y12
 	VFMADD231PD Y10, Y4, Y12
-	VMOVUPS     Y12, 96(R11)(R12*4)
+	VMOVUPS     Y12, 96(R10)(R11*4)
 	VFMADD231PD Y12, Y11, Y5
-	VMOVUPS     160(R11)(R12*4), Y12
+	VMOVUPS     160(R10)(R11*4), Y12
 	VFMADD231PD Y10, Y6, Y12
-	VMOVUPS     Y12, 160(R11)(R12*4)
+	VMOVUPS     Y12, 160(R10)(R11*4)
 	VFMADD231PD Y12, Y11, Y7
-	VMOVUPS     224(R11)(R12*4), Y12
+	VMOVUPS     224(R10)(R11*4), Y12
 	VFMADD231PD Y10, Y1, Y12
-	VMOVUPS     Y12, 224(R11)(R12*4)
+	VMOVUPS     Y12, 224(R10)(R11*4)
 	VFMADD231PD Y12, Y11, Y8
-	VFMADD231PD 32(SI)(R12*1), Y11, Y9
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	VFMADD231PD 32(BX)(R11*1), Y11, Y9
+	ADDQ        $+64, R11
+	CMPQ        R11, 16(AX)
 	JLT         loop7
 
 skip6:
@@ -13305,11 +13334,10 @@ skip6:
 	VMOVAPS      Y0, Y0
 	VMOVAPS      Y1, Y2
 	VMOVAPS      Y3, Y1
-	MOVQ         SI, DI
-	MOVQ         R8, SI
-	ADDQ         $+64, BX
+	MOVQ         BX, SI
+	MOVQ         DI, BX
+	ADDQ         $+64, DX
 	ADDQ         $+4, CX
-	ADDQ         $+32, DX
 	CMPQ         CX, 32(AX)
 	JLE          loop3
 	VBROADCASTSD X1, Y0
@@ -13319,13 +13347,13 @@ skip6:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y1, Y1
 	VBROADCASTSD X1, Y1
-	MOVQ         88(AX), CX
+	MOVQ         80(AX), CX
 	MOVQ         $+0, DX
 	CMPQ         DX, 16(AX)
 	JGE          skip8
 
 loop9:
-	VMOVUPS     (DI)(DX*1), Y4
+	VMOVUPS     (SI)(DX*1), Y4
 	VMOVUPS     (CX)(DX*4), Y5
 	VFMADD231PD Y4, Y0, Y5
 	VMOVUPS     Y5, (CX)(DX*4)
@@ -13338,7 +13366,7 @@ loop9:
 	VMOVUPS     192(CX)(DX*4), Y5
 	VFMADD231PD Y4, Y1, Y5
 	VMOVUPS     Y5, 192(CX)(DX*4)
-	VMOVUPS     32(DI)(DX*1), Y4
+	VMOVUPS     32(SI)(DX*1), Y4
 	VMOVUPS     32(CX)(DX*4), Y5
 	VFMADD231PD Y4, Y0, Y5
 	VMOVUPS     Y5, 32(CX)(DX*4)
@@ -13364,11 +13392,11 @@ skip8:
 TEXT ·batchStepsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSS       (DX), X0
@@ -13392,7 +13420,7 @@ loop3:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSS X0, Z0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
@@ -13431,80 +13459,77 @@ loop7:
 skip6:
 	ADDQ $+4, CX
 	ADDQ $+4, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop8:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop9:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*4)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	MOVQ       16(AX), R13
-	ANDQ       $-256, R13
-	CMPQ       R12, R13
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	MOVQ       16(AX), R11
+	ANDQ       $-256, R11
+	CMPQ       R10, R11
 	JGE        skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z4
-	VFMADD231PS (R8)(R12*1), Z4, Z0
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R11)(R12*1), Z4
-	VFMADD231PS 64(R8)(R12*1), Z4, Z1
-	PREFETCHT0  128(R9)(R12*1)
-	PREFETCHT0  128(R10)(R12*1)
-	VMOVUPS     128(R11)(R12*1), Z4
-	VFMADD231PS 128(R8)(R12*1), Z4, Z2
-	PREFETCHT0  192(R9)(R12*1)
-	PREFETCHT0  192(R10)(R12*1)
-	VMOVUPS     192(R11)(R12*1), Z4
-	VFMADD231PS 192(R8)(R12*1), Z4, Z3
-	ADDQ        $+256, R12
-	CMPQ        R12, R13
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Z4
+	VFMADD231PS (SI)(R10*1), Z4, Z0
+	PREFETCHT0  64(DI)(R10*1)
+	PREFETCHT0  64(R8)(R10*1)
+	VMOVUPS     64(R9)(R10*1), Z4
+	VFMADD231PS 64(SI)(R10*1), Z4, Z1
+	PREFETCHT0  128(DI)(R10*1)
+	PREFETCHT0  128(R8)(R10*1)
+	VMOVUPS     128(R9)(R10*1), Z4
+	VFMADD231PS 128(SI)(R10*1), Z4, Z2
+	PREFETCHT0  192(DI)(R10*1)
+	PREFETCHT0  192(R8)(R10*1)
+	VMOVUPS     192(R9)(R10*1), Z4
+	VFMADD231PS 192(SI)(R10*1), Z4, Z3
+	ADDQ        $+256, R10
+	CMPQ        R10, R11
 	JLT         loop11
 
 skip10:
-	CMPQ R12, 16(AX)
+	CMPQ R10, 16(AX)
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z4
-	VFMADD231PS (R8)(R12*1), Z4, Z0
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Z4
+	VFMADD231PS (SI)(R10*1), Z4, Z0
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop13
 
 skip12:
@@ -13519,28 +13544,28 @@ skip12:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	MOVQ          112(AX), R8
-	MOVL          (CX), R9
-	MOVQ          8(AX), R10
-	VMOVSS        (R10)(R9*4), X1
-	VMOVSS        (BX), X2
-	VMULSS        (R8), X2, X2
-	VMOVSS        4(BX), X3
-	VMULSS        16(R8), X3, X3
-	MOVQ          120(AX), R9
-	CMPQ          R9, $+0
+	MOVQ          112(AX), SI
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VMOVSS        (R8)(DI*4), X1
+	VMOVSS        (DX), X2
+	VMULSS        (SI), X2, X2
+	VMOVSS        4(DX), X3
+	VMULSS        16(SI), X3, X3
+	MOVQ          120(AX), DI
+	CMPQ          DI, $+0
 	JNE           skip15
-	VMOVSS        112(R8), X4
-	VFMADD231SS   96(R8), X1, X4
-	VMULSS        32(R8), X4, X5
+	VMOVSS        112(SI), X4
+	VFMADD231SS   96(SI), X1, X4
+	VMULSS        32(SI), X4, X5
 	VMULSS        X0, X2, X0
 	VSUBSS        X0, X1, X0
-	VMOVSS        48(R8), X1
+	VMOVSS        48(SI), X1
 	VFMADD231SS   X0, X5, X1
 	VMULSS        X4, X3, X0
-	VMOVSS        64(R8), X2
+	VMOVSS        64(SI), X2
 	VMAXSS        X1, X2, X1
-	VMOVSS        80(R8), X2
+	VMOVSS        80(SI), X2
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
 	VMOVAPS       X0, X3
@@ -13574,61 +13599,61 @@ skip15:
 	VMOVAPS      X0, X3
 
 done14:
-	VMOVSS X3, (DX)
+	VMOVSS X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	CMPQ   CX, SI
+	ADDQ   $+4, BX
+	CMPQ   BX, 96(AX)
 	JLE    loop9
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
 	JNE    skip16
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
 loop17:
-	VMOVSS       (DX), X0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVSS       (BX), X0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSS X0, Z0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	MOVQ         16(AX), R10
-	ANDQ         $-128, R10
-	CMPQ         R9, R10
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	MOVQ         16(AX), R9
+	ANDQ         $-128, R9
+	CMPQ         R8, R9
 	JGE          skip18
 
 loop19:
-	VMOVUPS     (R8)(R9*1), Z1
-	VFMADD231PS (DI)(R9*1), Z0, Z1
-	VMOVUPS     Z1, (R8)(R9*1)
-	VMOVUPS     64(R8)(R9*1), Z1
-	VFMADD231PS 64(DI)(R9*1), Z0, Z1
-	VMOVUPS     Z1, 64(R8)(R9*1)
-	ADDQ        $+128, R9
-	CMPQ        R9, R10
+	VMOVUPS     (DI)(R8*1), Z1
+	VFMADD231PS (SI)(R8*1), Z0, Z1
+	VMOVUPS     Z1, (DI)(R8*1)
+	VMOVUPS     64(DI)(R8*1), Z1
+	VFMADD231PS 64(SI)(R8*1), Z0, Z1
+	VMOVUPS     Z1, 64(DI)(R8*1)
+	ADDQ        $+128, R8
+	CMPQ        R8, R9
 	JLT         loop19
 
 skip18:
-	CMPQ R9, 16(AX)
+	CMPQ R8, 16(AX)
 	JGE  skip20
 
 loop21:
-	VMOVUPS     (R8)(R9*1), Z1
-	VFMADD231PS (DI)(R9*1), Z0, Z1
-	VMOVUPS     Z1, (R8)(R9*1)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     (DI)(R8*1), Z1
+	VFMADD231PS (SI)(R8*1), Z0, Z1
+	VMOVUPS     Z1, (DI)(R8*1)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop21
 
 skip20:
 	ADDQ $+4, CX
-	ADDQ $+4, DX
-	CMPQ CX, SI
+	ADDQ $+4, BX
+	CMPQ BX, 96(AX)
 	JLE  loop17
 
 skip16:
-	ADDQ $+8, BX
+	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
 	JLE  loop8
 
@@ -13641,11 +13666,11 @@ done1:
 TEXT ·batchStepsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSD       (DX), X0
@@ -13669,7 +13694,7 @@ loop3:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Z0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
@@ -13708,80 +13733,77 @@ loop7:
 skip6:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop8:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop9:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*8)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*8)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	MOVQ       16(AX), R13
-	ANDQ       $-256, R13
-	CMPQ       R12, R13
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	MOVQ       16(AX), R11
+	ANDQ       $-256, R11
+	CMPQ       R10, R11
 	JGE        skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z4
-	VFMADD231PD (R8)(R12*1), Z4, Z0
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R11)(R12*1), Z4
-	VFMADD231PD 64(R8)(R12*1), Z4, Z1
-	PREFETCHT0  128(R9)(R12*1)
-	PREFETCHT0  128(R10)(R12*1)
-	VMOVUPS     128(R11)(R12*1), Z4
-	VFMADD231PD 128(R8)(R12*1), Z4, Z2
-	PREFETCHT0  192(R9)(R12*1)
-	PREFETCHT0  192(R10)(R12*1)
-	VMOVUPS     192(R11)(R12*1), Z4
-	VFMADD231PD 192(R8)(R12*1), Z4, Z3
-	ADDQ        $+256, R12
-	CMPQ        R12, R13
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Z4
+	VFMADD231PD (SI)(R10*1), Z4, Z0
+	PREFETCHT0  64(DI)(R10*1)
+	PREFETCHT0  64(R8)(R10*1)
+	VMOVUPS     64(R9)(R10*1), Z4
+	VFMADD231PD 64(SI)(R10*1), Z4, Z1
+	PREFETCHT0  128(DI)(R10*1)
+	PREFETCHT0  128(R8)(R10*1)
+	VMOVUPS     128(R9)(R10*1), Z4
+	VFMADD231PD 128(SI)(R10*1), Z4, Z2
+	PREFETCHT0  192(DI)(R10*1)
+	PREFETCHT0  192(R8)(R10*1)
+	VMOVUPS     192(R9)(R10*1), Z4
+	VFMADD231PD 192(SI)(R10*1), Z4, Z3
+	ADDQ        $+256, R10
+	CMPQ        R10, R11
 	JLT         loop11
 
 skip10:
-	CMPQ R12, 16(AX)
+	CMPQ R10, 16(AX)
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Z4
-	VFMADD231PD (R8)(R12*1), Z4, Z0
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Z4
+	VFMADD231PD (SI)(R10*1), Z4, Z0
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop13
 
 skip12:
@@ -13794,28 +13816,28 @@ skip12:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	MOVQ          112(AX), R8
-	MOVL          (CX), R9
-	MOVQ          8(AX), R10
-	VMOVSD        (R10)(R9*8), X1
-	VMOVSD        (BX), X2
-	VMULSD        (R8), X2, X2
-	VMOVSD        8(BX), X3
-	VMULSD        32(R8), X3, X3
-	MOVQ          120(AX), R9
-	CMPQ          R9, $+0
+	MOVQ          112(AX), SI
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VMOVSD        (R8)(DI*8), X1
+	VMOVSD        (DX), X2
+	VMULSD        (SI), X2, X2
+	VMOVSD        8(DX), X3
+	VMULSD        32(SI), X3, X3
+	MOVQ          120(AX), DI
+	CMPQ          DI, $+0
 	JNE           skip15
-	VMOVSD        224(R8), X4
-	VFMADD231SD   192(R8), X1, X4
-	VMULSD        64(R8), X4, X5
+	VMOVSD        224(SI), X4
+	VFMADD231SD   192(SI), X1, X4
+	VMULSD        64(SI), X4, X5
 	VMULSD        X0, X2, X0
 	VSUBSD        X0, X1, X0
-	VMOVSD        96(R8), X1
+	VMOVSD        96(SI), X1
 	VFMADD231SD   X0, X5, X1
 	VMULSD        X4, X3, X0
-	VMOVSD        128(R8), X2
+	VMOVSD        128(SI), X2
 	VMAXSD        X1, X2, X1
-	VMOVSD        160(R8), X2
+	VMOVSD        160(SI), X2
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
 	VMOVAPS       X0, X3
@@ -13857,61 +13879,61 @@ skip15:
 	VMOVAPS      X0, X3
 
 done14:
-	VMOVSD X3, (DX)
+	VMOVSD X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, SI
+	ADDQ   $+8, BX
+	CMPQ   BX, 96(AX)
 	JLE    loop9
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
 	JNE    skip16
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
 loop17:
-	VMOVSD       (DX), X0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVSD       (BX), X0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSD X0, Z0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	MOVQ         16(AX), R10
-	ANDQ         $-128, R10
-	CMPQ         R9, R10
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	MOVQ         16(AX), R9
+	ANDQ         $-128, R9
+	CMPQ         R8, R9
 	JGE          skip18
 
 loop19:
-	VMOVUPS     (R8)(R9*1), Z1
-	VFMADD231PD (DI)(R9*1), Z0, Z1
-	VMOVUPS     Z1, (R8)(R9*1)
-	VMOVUPS     64(R8)(R9*1), Z1
-	VFMADD231PD 64(DI)(R9*1), Z0, Z1
-	VMOVUPS     Z1, 64(R8)(R9*1)
-	ADDQ        $+128, R9
-	CMPQ        R9, R10
+	VMOVUPS     (DI)(R8*1), Z1
+	VFMADD231PD (SI)(R8*1), Z0, Z1
+	VMOVUPS     Z1, (DI)(R8*1)
+	VMOVUPS     64(DI)(R8*1), Z1
+	VFMADD231PD 64(SI)(R8*1), Z0, Z1
+	VMOVUPS     Z1, 64(DI)(R8*1)
+	ADDQ        $+128, R8
+	CMPQ        R8, R9
 	JLT         loop19
 
 skip18:
-	CMPQ R9, 16(AX)
+	CMPQ R8, 16(AX)
 	JGE  skip20
 
 loop21:
-	VMOVUPS     (R8)(R9*1), Z1
-	VFMADD231PD (DI)(R9*1), Z0, Z1
-	VMOVUPS     Z1, (R8)(R9*1)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     (DI)(R8*1), Z1
+	VFMADD231PD (SI)(R8*1), Z0, Z1
+	VMOVUPS     Z1, (DI)(R8*1)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop21
 
 skip20:
 	ADDQ $+4, CX
-	ADDQ $+8, DX
-	CMPQ CX, SI
+	ADDQ $+8, BX
+	CMPQ BX, 96(AX)
 	JLE  loop17
 
 skip16:
-	ADDQ $+16, BX
+	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
 	JLE  loop8
 
@@ -13924,11 +13946,11 @@ done1:
 TEXT ·batchStepsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSS       (DX), X0
@@ -13952,7 +13974,7 @@ loop3:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSS X0, Y0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip4
@@ -13973,78 +13995,75 @@ loop5:
 skip4:
 	ADDQ $+4, CX
 	ADDQ $+4, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop6:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop7:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*4)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	MOVQ       16(AX), R13
-	ANDQ       $-128, R13
-	CMPQ       R12, R13
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	MOVQ       16(AX), R11
+	ANDQ       $-128, R11
+	CMPQ       R10, R11
 	JGE        skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y4
-	VFMADD231PS (R8)(R12*1), Y4, Y0
-	VMOVUPS     32(R11)(R12*1), Y4
-	VFMADD231PS 32(R8)(R12*1), Y4, Y1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R11)(R12*1), Y4
-	VFMADD231PS 64(R8)(R12*1), Y4, Y2
-	VMOVUPS     96(R11)(R12*1), Y4
-	VFMADD231PS 96(R8)(R12*1), Y4, Y3
-	ADDQ        $+128, R12
-	CMPQ        R12, R13
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Y4
+	VFMADD231PS (SI)(R10*1), Y4, Y0
+	VMOVUPS     32(R9)(R10*1), Y4
+	VFMADD231PS 32(SI)(R10*1), Y4, Y1
+	PREFETCHT0  64(DI)(R10*1)
+	PREFETCHT0  64(R8)(R10*1)
+	VMOVUPS     64(R9)(R10*1), Y4
+	VFMADD231PS 64(SI)(R10*1), Y4, Y2
+	VMOVUPS     96(R9)(R10*1), Y4
+	VFMADD231PS 96(SI)(R10*1), Y4, Y3
+	ADDQ        $+128, R10
+	CMPQ        R10, R11
 	JLT         loop9
 
 skip8:
-	CMPQ R12, 16(AX)
+	CMPQ R10, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y4
-	VFMADD231PS (R8)(R12*1), Y4, Y0
-	VMOVUPS     32(R11)(R12*1), Y4
-	VFMADD231PS 32(R8)(R12*1), Y4, Y1
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Y4
+	VFMADD231PS (SI)(R10*1), Y4, Y0
+	VMOVUPS     32(R9)(R10*1), Y4
+	VFMADD231PS 32(SI)(R10*1), Y4, Y1
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -14057,28 +14076,28 @@ skip10:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VMOVSS       (R10)(R9*4), X1
-	VMOVSS       (BX), X2
-	VMULSS       (R8), X2, X2
-	VMOVSS       4(BX), X3
-	VMULSS       16(R8), X3, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VMOVSS       (R8)(DI*4), X1
+	VMOVSS       (DX), X2
+	VMULSS       (SI), X2, X2
+	VMOVSS       4(DX), X3
+	VMULSS       16(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip13
-	VMOVSS       112(R8), X4
-	VFMADD231SS  96(R8), X1, X4
-	VMULSS       32(R8), X4, X5
+	VMOVSS       112(SI), X4
+	VFMADD231SS  96(SI), X1, X4
+	VMULSS       32(SI), X4, X5
 	VMULSS       X0, X2, X0
 	VSUBSS       X0, X1, X0
-	VMOVSS       48(R8), X1
+	VMOVSS       48(SI), X1
 	VFMADD231SS  X0, X5, X1
 	VMULSS       X4, X3, X0
-	VMOVSS       64(R8), X2
+	VMOVSS       64(SI), X2
 	VMAXSS       X1, X2, X1
-	VMOVSS       80(R8), X2
+	VMOVSS       80(SI), X2
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -14112,47 +14131,47 @@ skip13:
 	VMOVAPS      X0, X3
 
 done12:
-	VMOVSS X3, (DX)
+	VMOVSS X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	CMPQ   CX, SI
+	ADDQ   $+4, BX
+	CMPQ   BX, 96(AX)
 	JLE    loop7
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
 	JNE    skip14
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
 loop15:
-	VMOVSS       (DX), X0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVSS       (BX), X0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSS X0, Y0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 16(AX)
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	CMPQ         R8, 16(AX)
 	JGE          skip16
 
 loop17:
-	VMOVUPS     (R8)(R9*1), Y1
-	VFMADD231PS (DI)(R9*1), Y0, Y1
-	VMOVUPS     Y1, (R8)(R9*1)
-	VMOVUPS     32(R8)(R9*1), Y1
-	VFMADD231PS 32(DI)(R9*1), Y0, Y1
-	VMOVUPS     Y1, 32(R8)(R9*1)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     (DI)(R8*1), Y1
+	VFMADD231PS (SI)(R8*1), Y0, Y1
+	VMOVUPS     Y1, (DI)(R8*1)
+	VMOVUPS     32(DI)(R8*1), Y1
+	VFMADD231PS 32(SI)(R8*1), Y0, Y1
+	VMOVUPS     Y1, 32(DI)(R8*1)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop17
 
 skip16:
 	ADDQ $+4, CX
-	ADDQ $+4, DX
-	CMPQ CX, SI
+	ADDQ $+4, BX
+	CMPQ BX, 96(AX)
 	JLE  loop15
 
 skip14:
-	ADDQ $+8, BX
+	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
 	JLE  loop6
 
@@ -14165,11 +14184,11 @@ done1:
 TEXT ·batchStepsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSD       (DX), X0
@@ -14193,7 +14212,7 @@ loop3:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip4
@@ -14214,78 +14233,75 @@ loop5:
 skip4:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop6:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop7:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*8)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*8)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	MOVQ       16(AX), R13
-	ANDQ       $-128, R13
-	CMPQ       R12, R13
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	MOVQ       16(AX), R11
+	ANDQ       $-128, R11
+	CMPQ       R10, R11
 	JGE        skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y4
-	VFMADD231PD (R8)(R12*1), Y4, Y0
-	VMOVUPS     32(R11)(R12*1), Y4
-	VFMADD231PD 32(R8)(R12*1), Y4, Y1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     64(R11)(R12*1), Y4
-	VFMADD231PD 64(R8)(R12*1), Y4, Y2
-	VMOVUPS     96(R11)(R12*1), Y4
-	VFMADD231PD 96(R8)(R12*1), Y4, Y3
-	ADDQ        $+128, R12
-	CMPQ        R12, R13
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Y4
+	VFMADD231PD (SI)(R10*1), Y4, Y0
+	VMOVUPS     32(R9)(R10*1), Y4
+	VFMADD231PD 32(SI)(R10*1), Y4, Y1
+	PREFETCHT0  64(DI)(R10*1)
+	PREFETCHT0  64(R8)(R10*1)
+	VMOVUPS     64(R9)(R10*1), Y4
+	VFMADD231PD 64(SI)(R10*1), Y4, Y2
+	VMOVUPS     96(R9)(R10*1), Y4
+	VFMADD231PD 96(SI)(R10*1), Y4, Y3
+	ADDQ        $+128, R10
+	CMPQ        R10, R11
 	JLT         loop9
 
 skip8:
-	CMPQ R12, 16(AX)
+	CMPQ R10, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*1), Y4
-	VFMADD231PD (R8)(R12*1), Y4, Y0
-	VMOVUPS     32(R11)(R12*1), Y4
-	VFMADD231PD 32(R8)(R12*1), Y4, Y1
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*1), Y4
+	VFMADD231PD (SI)(R10*1), Y4, Y0
+	VMOVUPS     32(R9)(R10*1), Y4
+	VFMADD231PD 32(SI)(R10*1), Y4, Y1
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -14296,28 +14312,28 @@ skip10:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VMOVSD       (R10)(R9*8), X1
-	VMOVSD       (BX), X2
-	VMULSD       (R8), X2, X2
-	VMOVSD       8(BX), X3
-	VMULSD       32(R8), X3, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VMOVSD       (R8)(DI*8), X1
+	VMOVSD       (DX), X2
+	VMULSD       (SI), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip13
-	VMOVSD       224(R8), X4
-	VFMADD231SD  192(R8), X1, X4
-	VMULSD       64(R8), X4, X5
+	VMOVSD       224(SI), X4
+	VFMADD231SD  192(SI), X1, X4
+	VMULSD       64(SI), X4, X5
 	VMULSD       X0, X2, X0
 	VSUBSD       X0, X1, X0
-	VMOVSD       96(R8), X1
+	VMOVSD       96(SI), X1
 	VFMADD231SD  X0, X5, X1
 	VMULSD       X4, X3, X0
-	VMOVSD       128(R8), X2
+	VMOVSD       128(SI), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       160(R8), X2
+	VMOVSD       160(SI), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -14359,47 +14375,47 @@ skip13:
 	VMOVAPS      X0, X3
 
 done12:
-	VMOVSD X3, (DX)
+	VMOVSD X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, SI
+	ADDQ   $+8, BX
+	CMPQ   BX, 96(AX)
 	JLE    loop7
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
 	JNE    skip14
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
 loop15:
-	VMOVSD       (DX), X0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVSD       (BX), X0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 16(AX)
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	CMPQ         R8, 16(AX)
 	JGE          skip16
 
 loop17:
-	VMOVUPS     (R8)(R9*1), Y1
-	VFMADD231PD (DI)(R9*1), Y0, Y1
-	VMOVUPS     Y1, (R8)(R9*1)
-	VMOVUPS     32(R8)(R9*1), Y1
-	VFMADD231PD 32(DI)(R9*1), Y0, Y1
-	VMOVUPS     Y1, 32(R8)(R9*1)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     (DI)(R8*1), Y1
+	VFMADD231PD (SI)(R8*1), Y0, Y1
+	VMOVUPS     Y1, (DI)(R8*1)
+	VMOVUPS     32(DI)(R8*1), Y1
+	VFMADD231PD 32(SI)(R8*1), Y0, Y1
+	VMOVUPS     Y1, 32(DI)(R8*1)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop17
 
 skip16:
 	ADDQ $+4, CX
-	ADDQ $+8, DX
-	CMPQ CX, SI
+	ADDQ $+8, BX
+	CMPQ BX, 96(AX)
 	JLE  loop15
 
 skip14:
-	ADDQ $+16, BX
+	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
 	JLE  loop6
 
@@ -14412,11 +14428,11 @@ done1:
 TEXT ·batchStepsDenseAVX512F32x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSD       (DX), X0
@@ -14442,7 +14458,7 @@ loop3:
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
@@ -14493,80 +14509,77 @@ loop7:
 skip6:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop8:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop9:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*4)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	MOVQ       16(AX), R13
-	ANDQ       $-256, R13
-	CMPQ       R12, R13
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	MOVQ       16(AX), R11
+	ANDQ       $-256, R11
+	CMPQ       R10, R11
 	JGE        skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*2), Z4
-	VFMADD231PS (R8)(R12*1), Z4, Z0
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     128(R11)(R12*2), Z4
-	VFMADD231PS 64(R8)(R12*1), Z4, Z1
-	PREFETCHT0  128(R9)(R12*1)
-	PREFETCHT0  128(R10)(R12*1)
-	VMOVUPS     256(R11)(R12*2), Z4
-	VFMADD231PS 128(R8)(R12*1), Z4, Z2
-	PREFETCHT0  192(R9)(R12*1)
-	PREFETCHT0  192(R10)(R12*1)
-	VMOVUPS     384(R11)(R12*2), Z4
-	VFMADD231PS 192(R8)(R12*1), Z4, Z3
-	ADDQ        $+256, R12
-	CMPQ        R12, R13
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*2), Z4
+	VFMADD231PS (SI)(R10*1), Z4, Z0
+	PREFETCHT0  64(DI)(R10*1)
+	PREFETCHT0  64(R8)(R10*1)
+	VMOVUPS     128(R9)(R10*2), Z4
+	VFMADD231PS 64(SI)(R10*1), Z4, Z1
+	PREFETCHT0  128(DI)(R10*1)
+	PREFETCHT0  128(R8)(R10*1)
+	VMOVUPS     256(R9)(R10*2), Z4
+	VFMADD231PS 128(SI)(R10*1), Z4, Z2
+	PREFETCHT0  192(DI)(R10*1)
+	PREFETCHT0  192(R8)(R10*1)
+	VMOVUPS     384(R9)(R10*2), Z4
+	VFMADD231PS 192(SI)(R10*1), Z4, Z3
+	ADDQ        $+256, R10
+	CMPQ        R10, R11
 	JLT         loop11
 
 skip10:
-	CMPQ R12, 16(AX)
+	CMPQ R10, 16(AX)
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*2), Z4
-	VFMADD231PS (R8)(R12*1), Z4, Z0
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*2), Z4
+	VFMADD231PS (SI)(R10*1), Z4, Z0
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop13
 
 skip12:
@@ -14581,33 +14594,33 @@ skip12:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	MOVQ          112(AX), R8
+	MOVQ          112(AX), SI
 	VBROADCASTSS  X0, X0
-	MOVL          (CX), R9
-	MOVQ          8(AX), R10
-	VBROADCASTSS  (R10)(R9*4), X1
-	VMOVSD        (R8), X2
-	VMOVSD        (BX), X3
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VBROADCASTSS  (R8)(DI*4), X1
+	VMOVSD        (SI), X2
+	VMOVSD        (DX), X3
 	VMULPS        X2, X3, X2
-	VMOVSD        16(R8), X3
-	VMOVSD        8(BX), X4
+	VMOVSD        16(SI), X3
+	VMOVSD        8(DX), X4
 	VMULPS        X3, X4, X3
-	MOVQ          120(AX), R9
-	CMPQ          R9, $+0
+	MOVQ          120(AX), DI
+	CMPQ          DI, $+0
 	JNE           skip15
-	VMOVSD        112(R8), X4
-	VMOVSD        96(R8), X5
+	VMOVSD        112(SI), X4
+	VMOVSD        96(SI), X5
 	VFMADD231PS   X5, X1, X4
-	VMOVSD        32(R8), X5
+	VMOVSD        32(SI), X5
 	VMULPS        X5, X4, X5
 	VMULPS        X0, X2, X0
 	VSUBPS        X0, X1, X0
-	VMOVSD        48(R8), X1
+	VMOVSD        48(SI), X1
 	VFMADD231PS   X0, X5, X1
 	VMULPS        X4, X3, X0
-	VMOVSD        64(R8), X2
+	VMOVSD        64(SI), X2
 	VMAXPS        X1, X2, X1
-	VMOVSD        80(R8), X2
+	VMOVSD        80(SI), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X3
@@ -14646,75 +14659,75 @@ skip15:
 	VMOVAPS      X0, X3
 
 done14:
-	VMOVSD X3, (DX)
+	VMOVSD X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, SI
+	ADDQ   $+8, BX
+	CMPQ   BX, 96(AX)
 	JLE    loop9
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
 	JNE    skip16
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
 loop17:
-	VMOVSD       (DX), X0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVSD       (BX), X0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	MOVQ         16(AX), R10
-	ANDQ         $-128, R10
-	CMPQ         R9, R10
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	MOVQ         16(AX), R9
+	ANDQ         $-128, R9
+	CMPQ         R8, R9
 	JGE          skip18
 
 loop19:
-	VMOVUPS     (DI)(R9*1), Z2
-	VMOVUPS     (R8)(R9*2), Z3
+	VMOVUPS     (SI)(R8*1), Z2
+	VMOVUPS     (DI)(R8*2), Z3
 	VFMADD231PS Z2, Z1, Z3
-	VMOVUPS     Z3, (R8)(R9*2)
-	VMOVUPS     64(R8)(R9*2), Z3
+	VMOVUPS     Z3, (DI)(R8*2)
+	VMOVUPS     64(DI)(R8*2), Z3
 	VFMADD231PS Z2, Z0, Z3
-	VMOVUPS     Z3, 64(R8)(R9*2)
-	VMOVUPS     64(DI)(R9*1), Z2
-	VMOVUPS     128(R8)(R9*2), Z3
+	VMOVUPS     Z3, 64(DI)(R8*2)
+	VMOVUPS     64(SI)(R8*1), Z2
+	VMOVUPS     128(DI)(R8*2), Z3
 	VFMADD231PS Z2, Z1, Z3
-	VMOVUPS     Z3, 128(R8)(R9*2)
-	VMOVUPS     192(R8)(R9*2), Z3
+	VMOVUPS     Z3, 128(DI)(R8*2)
+	VMOVUPS     192(DI)(R8*2), Z3
 	VFMADD231PS Z2, Z0, Z3
-	VMOVUPS     Z3, 192(R8)(R9*2)
-	ADDQ        $+128, R9
-	CMPQ        R9, R10
+	VMOVUPS     Z3, 192(DI)(R8*2)
+	ADDQ        $+128, R8
+	CMPQ        R8, R9
 	JLT         loop19
 
 skip18:
-	CMPQ R9, 16(AX)
+	CMPQ R8, 16(AX)
 	JGE  skip20
 
 loop21:
-	VMOVUPS     (DI)(R9*1), Z2
-	VMOVUPS     (R8)(R9*2), Z3
+	VMOVUPS     (SI)(R8*1), Z2
+	VMOVUPS     (DI)(R8*2), Z3
 	VFMADD231PS Z2, Z1, Z3
-	VMOVUPS     Z3, (R8)(R9*2)
-	VMOVUPS     64(R8)(R9*2), Z3
+	VMOVUPS     Z3, (DI)(R8*2)
+	VMOVUPS     64(DI)(R8*2), Z3
 	VFMADD231PS Z2, Z0, Z3
-	VMOVUPS     Z3, 64(R8)(R9*2)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     Z3, 64(DI)(R8*2)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop21
 
 skip20:
 	ADDQ $+4, CX
-	ADDQ $+8, DX
-	CMPQ CX, SI
+	ADDQ $+8, BX
+	CMPQ BX, 96(AX)
 	JLE  loop17
 
 skip16:
-	ADDQ $+16, BX
+	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
 	JLE  loop8
 
@@ -14727,11 +14740,11 @@ done1:
 TEXT ·batchStepsDenseAVX512F64x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS      (DX), X0
@@ -14757,7 +14770,7 @@ loop3:
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Z0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
@@ -14808,80 +14821,77 @@ loop7:
 skip6:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop8:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop9:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*8)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*8)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	MOVQ       16(AX), R13
-	ANDQ       $-256, R13
-	CMPQ       R12, R13
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	MOVQ       16(AX), R11
+	ANDQ       $-256, R11
+	CMPQ       R10, R11
 	JGE        skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*2), Z4
-	VFMADD231PD (R8)(R12*1), Z4, Z0
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     128(R11)(R12*2), Z4
-	VFMADD231PD 64(R8)(R12*1), Z4, Z1
-	PREFETCHT0  128(R9)(R12*1)
-	PREFETCHT0  128(R10)(R12*1)
-	VMOVUPS     256(R11)(R12*2), Z4
-	VFMADD231PD 128(R8)(R12*1), Z4, Z2
-	PREFETCHT0  192(R9)(R12*1)
-	PREFETCHT0  192(R10)(R12*1)
-	VMOVUPS     384(R11)(R12*2), Z4
-	VFMADD231PD 192(R8)(R12*1), Z4, Z3
-	ADDQ        $+256, R12
-	CMPQ        R12, R13
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*2), Z4
+	VFMADD231PD (SI)(R10*1), Z4, Z0
+	PREFETCHT0  64(DI)(R10*1)
+	PREFETCHT0  64(R8)(R10*1)
+	VMOVUPS     128(R9)(R10*2), Z4
+	VFMADD231PD 64(SI)(R10*1), Z4, Z1
+	PREFETCHT0  128(DI)(R10*1)
+	PREFETCHT0  128(R8)(R10*1)
+	VMOVUPS     256(R9)(R10*2), Z4
+	VFMADD231PD 128(SI)(R10*1), Z4, Z2
+	PREFETCHT0  192(DI)(R10*1)
+	PREFETCHT0  192(R8)(R10*1)
+	VMOVUPS     384(R9)(R10*2), Z4
+	VFMADD231PD 192(SI)(R10*1), Z4, Z3
+	ADDQ        $+256, R10
+	CMPQ        R10, R11
 	JLT         loop11
 
 skip10:
-	CMPQ R12, 16(AX)
+	CMPQ R10, 16(AX)
 	JGE  skip12
 
 loop13:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*2), Z4
-	VFMADD231PD (R8)(R12*1), Z4, Z0
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*2), Z4
+	VFMADD231PD (SI)(R10*1), Z4, Z0
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop13
 
 skip12:
@@ -14894,29 +14904,29 @@ skip12:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	MOVQ          112(AX), R8
+	MOVQ          112(AX), SI
 	VMOVDDUP      X0, X0
-	MOVL          (CX), R9
-	MOVQ          8(AX), R10
-	VMOVDDUP      (R10)(R9*8), X1
-	VMOVUPS       (BX), X2
-	VMULPD        (R8), X2, X2
-	VMOVUPS       16(BX), X3
-	VMULPD        32(R8), X3, X3
-	MOVQ          120(AX), R9
-	CMPQ          R9, $+0
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VMOVDDUP      (R8)(DI*8), X1
+	VMOVUPS       (DX), X2
+	VMULPD        (SI), X2, X2
+	VMOVUPS       16(DX), X3
+	VMULPD        32(SI), X3, X3
+	MOVQ          120(AX), DI
+	CMPQ          DI, $+0
 	JNE           skip15
-	VMOVUPS       224(R8), X4
-	VFMADD231PD   192(R8), X1, X4
-	VMULPD        64(R8), X4, X5
+	VMOVUPS       224(SI), X4
+	VFMADD231PD   192(SI), X1, X4
+	VMULPD        64(SI), X4, X5
 	VMULPD        X0, X2, X0
 	VSUBPD        X0, X1, X0
-	VMOVUPS       96(R8), X1
+	VMOVUPS       96(SI), X1
 	VFMADD231PD   X0, X5, X1
 	VMULPD        X4, X3, X0
-	VMOVUPS       128(R8), X2
+	VMOVUPS       128(SI), X2
 	VMAXPD        X1, X2, X1
-	VMOVUPS       160(R8), X2
+	VMOVUPS       160(SI), X2
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
 	VMOVAPS       X0, X3
@@ -14958,75 +14968,75 @@ skip15:
 	VMOVAPS      X0, X3
 
 done14:
-	VMOVUPS X3, (DX)
+	VMOVUPS X3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	CMPQ    CX, SI
+	ADDQ    $+16, BX
+	CMPQ    BX, 96(AX)
 	JLE     loop9
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
 	JNE     skip16
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
 loop17:
-	VMOVUPS      (DX), X0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVUPS      (BX), X0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Z0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	MOVQ         16(AX), R10
-	ANDQ         $-128, R10
-	CMPQ         R9, R10
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	MOVQ         16(AX), R9
+	ANDQ         $-128, R9
+	CMPQ         R8, R9
 	JGE          skip18
 
 loop19:
-	VMOVUPS     (DI)(R9*1), Z2
-	VMOVUPS     (R8)(R9*2), Z3
+	VMOVUPS     (SI)(R8*1), Z2
+	VMOVUPS     (DI)(R8*2), Z3
 	VFMADD231PD Z2, Z1, Z3
-	VMOVUPS     Z3, (R8)(R9*2)
-	VMOVUPS     64(R8)(R9*2), Z3
+	VMOVUPS     Z3, (DI)(R8*2)
+	VMOVUPS     64(DI)(R8*2), Z3
 	VFMADD231PD Z2, Z0, Z3
-	VMOVUPS     Z3, 64(R8)(R9*2)
-	VMOVUPS     64(DI)(R9*1), Z2
-	VMOVUPS     128(R8)(R9*2), Z3
+	VMOVUPS     Z3, 64(DI)(R8*2)
+	VMOVUPS     64(SI)(R8*1), Z2
+	VMOVUPS     128(DI)(R8*2), Z3
 	VFMADD231PD Z2, Z1, Z3
-	VMOVUPS     Z3, 128(R8)(R9*2)
-	VMOVUPS     192(R8)(R9*2), Z3
+	VMOVUPS     Z3, 128(DI)(R8*2)
+	VMOVUPS     192(DI)(R8*2), Z3
 	VFMADD231PD Z2, Z0, Z3
-	VMOVUPS     Z3, 192(R8)(R9*2)
-	ADDQ        $+128, R9
-	CMPQ        R9, R10
+	VMOVUPS     Z3, 192(DI)(R8*2)
+	ADDQ        $+128, R8
+	CMPQ        R8, R9
 	JLT         loop19
 
 skip18:
-	CMPQ R9, 16(AX)
+	CMPQ R8, 16(AX)
 	JGE  skip20
 
 loop21:
-	VMOVUPS     (DI)(R9*1), Z2
-	VMOVUPS     (R8)(R9*2), Z3
+	VMOVUPS     (SI)(R8*1), Z2
+	VMOVUPS     (DI)(R8*2), Z3
 	VFMADD231PD Z2, Z1, Z3
-	VMOVUPS     Z3, (R8)(R9*2)
-	VMOVUPS     64(R8)(R9*2), Z3
+	VMOVUPS     Z3, (DI)(R8*2)
+	VMOVUPS     64(DI)(R8*2), Z3
 	VFMADD231PD Z2, Z0, Z3
-	VMOVUPS     Z3, 64(R8)(R9*2)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     Z3, 64(DI)(R8*2)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop21
 
 skip20:
 	ADDQ $+4, CX
-	ADDQ $+16, DX
-	CMPQ CX, SI
+	ADDQ $+16, BX
+	CMPQ BX, 96(AX)
 	JLE  loop17
 
 skip16:
-	ADDQ $+32, BX
+	ADDQ $+32, DX
 	CMPQ CX, 32(AX)
 	JLE  loop8
 
@@ -15039,11 +15049,11 @@ done1:
 TEXT ·batchStepsDenseAVX2F32x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSD       (DX), X0
@@ -15069,7 +15079,7 @@ loop3:
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip4
@@ -15098,78 +15108,75 @@ loop5:
 skip4:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop6:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop7:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*4)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	MOVQ       16(AX), R13
-	ANDQ       $-128, R13
-	CMPQ       R12, R13
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	MOVQ       16(AX), R11
+	ANDQ       $-128, R11
+	CMPQ       R10, R11
 	JGE        skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*2), Y4
-	VFMADD231PS (R8)(R12*1), Y4, Y0
-	VMOVUPS     32(R11)(R12*2), Y4
-	VFMADD231PS 32(R8)(R12*1), Y4, Y1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     128(R11)(R12*2), Y4
-	VFMADD231PS 64(R8)(R12*1), Y4, Y2
-	VMOVUPS     160(R11)(R12*2), Y4
-	VFMADD231PS 96(R8)(R12*1), Y4, Y3
-	ADDQ        $+128, R12
-	CMPQ        R12, R13
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*2), Y4
+	VFMADD231PS (SI)(R10*1), Y4, Y0
+	VMOVUPS     32(R9)(R10*2), Y4
+	VFMADD231PS 32(SI)(R10*1), Y4, Y1
+	PREFETCHT0  64(DI)(R10*1)
+	PREFETCHT0  64(R8)(R10*1)
+	VMOVUPS     128(R9)(R10*2), Y4
+	VFMADD231PS 64(SI)(R10*1), Y4, Y2
+	VMOVUPS     160(R9)(R10*2), Y4
+	VFMADD231PS 96(SI)(R10*1), Y4, Y3
+	ADDQ        $+128, R10
+	CMPQ        R10, R11
 	JLT         loop9
 
 skip8:
-	CMPQ R12, 16(AX)
+	CMPQ R10, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*2), Y4
-	VFMADD231PS (R8)(R12*1), Y4, Y0
-	VMOVUPS     32(R11)(R12*2), Y4
-	VFMADD231PS 32(R8)(R12*1), Y4, Y1
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*2), Y4
+	VFMADD231PS (SI)(R10*1), Y4, Y0
+	VMOVUPS     32(R9)(R10*2), Y4
+	VFMADD231PS 32(SI)(R10*1), Y4, Y1
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -15182,33 +15189,33 @@ skip10:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	MOVQ         112(AX), R8
+	MOVQ         112(AX), SI
 	VBROADCASTSS X0, X0
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VBROADCASTSS (R10)(R9*4), X1
-	VMOVSD       (R8), X2
-	VMOVSD       (BX), X3
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VBROADCASTSS (R8)(DI*4), X1
+	VMOVSD       (SI), X2
+	VMOVSD       (DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(BX), X4
+	VMOVSD       16(SI), X3
+	VMOVSD       8(DX), X4
 	VMULPS       X3, X4, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip13
-	VMOVSD       112(R8), X4
-	VMOVSD       96(R8), X5
+	VMOVSD       112(SI), X4
+	VMOVSD       96(SI), X5
 	VFMADD231PS  X5, X1, X4
-	VMOVSD       32(R8), X5
+	VMOVSD       32(SI), X5
 	VMULPS       X5, X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVSD       48(R8), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVSD       64(R8), X2
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(R8), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -15247,57 +15254,57 @@ skip13:
 	VMOVAPS      X0, X3
 
 done12:
-	VMOVSD X3, (DX)
+	VMOVSD X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, SI
+	ADDQ   $+8, BX
+	CMPQ   BX, 96(AX)
 	JLE    loop7
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
 	JNE    skip14
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
 loop15:
-	VMOVSD       (DX), X0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVSD       (BX), X0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 16(AX)
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	CMPQ         R8, 16(AX)
 	JGE          skip16
 
 loop17:
-	VMOVUPS     (DI)(R9*1), Y2
-	VMOVUPS     (R8)(R9*2), Y3
+	VMOVUPS     (SI)(R8*1), Y2
+	VMOVUPS     (DI)(R8*2), Y3
 	VFMADD231PS Y2, Y1, Y3
-	VMOVUPS     Y3, (R8)(R9*2)
-	VMOVUPS     64(R8)(R9*2), Y3
+	VMOVUPS     Y3, (DI)(R8*2)
+	VMOVUPS     64(DI)(R8*2), Y3
 	VFMADD231PS Y2, Y0, Y3
-	VMOVUPS     Y3, 64(R8)(R9*2)
-	VMOVUPS     32(DI)(R9*1), Y2
-	VMOVUPS     32(R8)(R9*2), Y3
+	VMOVUPS     Y3, 64(DI)(R8*2)
+	VMOVUPS     32(SI)(R8*1), Y2
+	VMOVUPS     32(DI)(R8*2), Y3
 	VFMADD231PS Y2, Y1, Y3
-	VMOVUPS     Y3, 32(R8)(R9*2)
-	VMOVUPS     96(R8)(R9*2), Y3
+	VMOVUPS     Y3, 32(DI)(R8*2)
+	VMOVUPS     96(DI)(R8*2), Y3
 	VFMADD231PS Y2, Y0, Y3
-	VMOVUPS     Y3, 96(R8)(R9*2)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     Y3, 96(DI)(R8*2)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop17
 
 skip16:
 	ADDQ $+4, CX
-	ADDQ $+8, DX
-	CMPQ CX, SI
+	ADDQ $+8, BX
+	CMPQ BX, 96(AX)
 	JLE  loop15
 
 skip14:
-	ADDQ $+16, BX
+	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
 	JLE  loop6
 
@@ -15310,11 +15317,11 @@ done1:
 TEXT ·batchStepsDenseAVX2F64x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS      (DX), X0
@@ -15340,7 +15347,7 @@ loop3:
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip4
@@ -15369,78 +15376,75 @@ loop5:
 skip4:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop6:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop7:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*8)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*8)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	MOVQ       16(AX), R13
-	ANDQ       $-128, R13
-	CMPQ       R12, R13
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	MOVQ       16(AX), R11
+	ANDQ       $-128, R11
+	CMPQ       R10, R11
 	JGE        skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*2), Y4
-	VFMADD231PD (R8)(R12*1), Y4, Y0
-	VMOVUPS     32(R11)(R12*2), Y4
-	VFMADD231PD 32(R8)(R12*1), Y4, Y1
-	PREFETCHT0  64(R9)(R12*1)
-	PREFETCHT0  64(R10)(R12*1)
-	VMOVUPS     128(R11)(R12*2), Y4
-	VFMADD231PD 64(R8)(R12*1), Y4, Y2
-	VMOVUPS     160(R11)(R12*2), Y4
-	VFMADD231PD 96(R8)(R12*1), Y4, Y3
-	ADDQ        $+128, R12
-	CMPQ        R12, R13
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*2), Y4
+	VFMADD231PD (SI)(R10*1), Y4, Y0
+	VMOVUPS     32(R9)(R10*2), Y4
+	VFMADD231PD 32(SI)(R10*1), Y4, Y1
+	PREFETCHT0  64(DI)(R10*1)
+	PREFETCHT0  64(R8)(R10*1)
+	VMOVUPS     128(R9)(R10*2), Y4
+	VFMADD231PD 64(SI)(R10*1), Y4, Y2
+	VMOVUPS     160(R9)(R10*2), Y4
+	VFMADD231PD 96(SI)(R10*1), Y4, Y3
+	ADDQ        $+128, R10
+	CMPQ        R10, R11
 	JLT         loop9
 
 skip8:
-	CMPQ R12, 16(AX)
+	CMPQ R10, 16(AX)
 	JGE  skip10
 
 loop11:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R11)(R12*2), Y4
-	VFMADD231PD (R8)(R12*1), Y4, Y0
-	VMOVUPS     32(R11)(R12*2), Y4
-	VFMADD231PD 32(R8)(R12*1), Y4, Y1
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (R9)(R10*2), Y4
+	VFMADD231PD (SI)(R10*1), Y4, Y0
+	VMOVUPS     32(R9)(R10*2), Y4
+	VFMADD231PD 32(SI)(R10*1), Y4, Y1
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop11
 
 skip10:
@@ -15451,29 +15455,29 @@ skip10:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         112(AX), R8
+	MOVQ         112(AX), SI
 	VMOVDDUP     X0, X0
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VMOVDDUP     (R10)(R9*8), X1
-	VMOVUPS      (BX), X2
-	VMULPD       (R8), X2, X2
-	VMOVUPS      16(BX), X3
-	VMULPD       32(R8), X3, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VMOVDDUP     (R8)(DI*8), X1
+	VMOVUPS      (DX), X2
+	VMULPD       (SI), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPD       32(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip13
-	VMOVUPS      224(R8), X4
-	VFMADD231PD  192(R8), X1, X4
-	VMULPD       64(R8), X4, X5
+	VMOVUPS      224(SI), X4
+	VFMADD231PD  192(SI), X1, X4
+	VMULPD       64(SI), X4, X5
 	VMULPD       X0, X2, X0
 	VSUBPD       X0, X1, X0
-	VMOVUPS      96(R8), X1
+	VMOVUPS      96(SI), X1
 	VFMADD231PD  X0, X5, X1
 	VMULPD       X4, X3, X0
-	VMOVUPS      128(R8), X2
+	VMOVUPS      128(SI), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      160(R8), X2
+	VMOVUPS      160(SI), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -15515,57 +15519,57 @@ skip13:
 	VMOVAPS      X0, X3
 
 done12:
-	VMOVUPS X3, (DX)
+	VMOVUPS X3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	CMPQ    CX, SI
+	ADDQ    $+16, BX
+	CMPQ    BX, 96(AX)
 	JLE     loop7
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
 	JNE     skip14
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
 loop15:
-	VMOVUPS      (DX), X0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVUPS      (BX), X0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 16(AX)
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	CMPQ         R8, 16(AX)
 	JGE          skip16
 
 loop17:
-	VMOVUPS     (DI)(R9*1), Y2
-	VMOVUPS     (R8)(R9*2), Y3
+	VMOVUPS     (SI)(R8*1), Y2
+	VMOVUPS     (DI)(R8*2), Y3
 	VFMADD231PD Y2, Y1, Y3
-	VMOVUPS     Y3, (R8)(R9*2)
-	VMOVUPS     64(R8)(R9*2), Y3
+	VMOVUPS     Y3, (DI)(R8*2)
+	VMOVUPS     64(DI)(R8*2), Y3
 	VFMADD231PD Y2, Y0, Y3
-	VMOVUPS     Y3, 64(R8)(R9*2)
-	VMOVUPS     32(DI)(R9*1), Y2
-	VMOVUPS     32(R8)(R9*2), Y3
+	VMOVUPS     Y3, 64(DI)(R8*2)
+	VMOVUPS     32(SI)(R8*1), Y2
+	VMOVUPS     32(DI)(R8*2), Y3
 	VFMADD231PD Y2, Y1, Y3
-	VMOVUPS     Y3, 32(R8)(R9*2)
-	VMOVUPS     96(R8)(R9*2), Y3
+	VMOVUPS     Y3, 32(DI)(R8*2)
+	VMOVUPS     96(DI)(R8*2), Y3
 	VFMADD231PD Y2, Y0, Y3
-	VMOVUPS     Y3, 96(R8)(R9*2)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     Y3, 96(DI)(R8*2)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop17
 
 skip16:
 	ADDQ $+4, CX
-	ADDQ $+16, DX
-	CMPQ CX, SI
+	ADDQ $+16, BX
+	CMPQ BX, 96(AX)
 	JLE  loop15
 
 skip14:
-	ADDQ $+32, BX
+	ADDQ $+32, DX
 	CMPQ CX, 32(AX)
 	JLE  loop6
 
@@ -15578,11 +15582,11 @@ done1:
 TEXT ·batchStepsDenseAVX512F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS      (DX), X0
@@ -15612,7 +15616,7 @@ loop3:
 	VBROADCASTSS X3, Z3
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip4
@@ -15640,56 +15644,53 @@ loop5:
 skip4:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop6:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop7:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*4)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	CMPQ       R12, 16(AX)
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	CMPQ       R10, 16(AX)
 	JGE        skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R8)(R12*1), Z4
-	VFMADD231PS (R11)(R12*4), Z4, Z0
-	VFMADD231PS 64(R11)(R12*4), Z4, Z1
-	VFMADD231PS 128(R11)(R12*4), Z4, Z2
-	VFMADD231PS 192(R11)(R12*4), Z4, Z3
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (SI)(R10*1), Z4
+	VFMADD231PS (R9)(R10*4), Z4, Z0
+	VFMADD231PS 64(R9)(R10*4), Z4, Z1
+	VFMADD231PS 128(R9)(R10*4), Z4, Z2
+	VFMADD231PS 192(R9)(R10*4), Z4, Z3
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop9
 
 skip8:
@@ -15706,28 +15707,28 @@ skip8:
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
 	VADDPS        X1, X0, X0
-	MOVQ          112(AX), R8
-	MOVL          (CX), R9
-	MOVQ          8(AX), R10
-	VBROADCASTSS  (R10)(R9*4), X1
-	VMOVUPS       (BX), X2
-	VMULPS        (R8), X2, X2
-	VMOVUPS       16(BX), X3
-	VMULPS        16(R8), X3, X3
-	MOVQ          120(AX), R9
-	CMPQ          R9, $+0
+	MOVQ          112(AX), SI
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VBROADCASTSS  (R8)(DI*4), X1
+	VMOVUPS       (DX), X2
+	VMULPS        (SI), X2, X2
+	VMOVUPS       16(DX), X3
+	VMULPS        16(SI), X3, X3
+	MOVQ          120(AX), DI
+	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       112(R8), X4
-	VFMADD231PS   96(R8), X1, X4
-	VMULPS        32(R8), X4, X5
+	VMOVUPS       112(SI), X4
+	VFMADD231PS   96(SI), X1, X4
+	VMULPS        32(SI), X4, X5
 	VMULPS        X0, X2, X0
 	VSUBPS        X0, X1, X0
-	VMOVUPS       48(R8), X1
+	VMOVUPS       48(SI), X1
 	VFMADD231PS   X0, X5, X1
 	VMULPS        X4, X3, X0
-	VMOVUPS       64(R8), X2
+	VMOVUPS       64(SI), X2
 	VMAXPS        X1, X2, X1
-	VMOVUPS       80(R8), X2
+	VMOVUPS       80(SI), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X3
@@ -15761,22 +15762,22 @@ skip11:
 	VMOVAPS      X0, X3
 
 done10:
-	VMOVUPS X3, (DX)
+	VMOVUPS X3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	CMPQ    CX, SI
+	ADDQ    $+16, BX
+	CMPQ    BX, 96(AX)
 	JLE     loop7
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
 	JNE     skip12
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
 loop13:
-	VMOVUPS      (DX), X0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVUPS      (BX), X0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
@@ -15784,37 +15785,37 @@ loop13:
 	VBROADCASTSS X3, Z3
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 16(AX)
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	CMPQ         R8, 16(AX)
 	JGE          skip14
 
 loop15:
-	VMOVUPS     (DI)(R9*1), Z4
-	VMOVUPS     (R8)(R9*4), Z5
+	VMOVUPS     (SI)(R8*1), Z4
+	VMOVUPS     (DI)(R8*4), Z5
 	VFMADD231PS Z4, Z1, Z5
-	VMOVUPS     Z5, (R8)(R9*4)
-	VMOVUPS     64(R8)(R9*4), Z5
+	VMOVUPS     Z5, (DI)(R8*4)
+	VMOVUPS     64(DI)(R8*4), Z5
 	VFMADD231PS Z4, Z2, Z5
-	VMOVUPS     Z5, 64(R8)(R9*4)
-	VMOVUPS     128(R8)(R9*4), Z5
+	VMOVUPS     Z5, 64(DI)(R8*4)
+	VMOVUPS     128(DI)(R8*4), Z5
 	VFMADD231PS Z4, Z3, Z5
-	VMOVUPS     Z5, 128(R8)(R9*4)
-	VMOVUPS     192(R8)(R9*4), Z5
+	VMOVUPS     Z5, 128(DI)(R8*4)
+	VMOVUPS     192(DI)(R8*4), Z5
 	VFMADD231PS Z4, Z0, Z5
-	VMOVUPS     Z5, 192(R8)(R9*4)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     Z5, 192(DI)(R8*4)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop15
 
 skip14:
 	ADDQ $+4, CX
-	ADDQ $+16, DX
-	CMPQ CX, SI
+	ADDQ $+16, BX
+	CMPQ BX, 96(AX)
 	JLE  loop13
 
 skip12:
-	ADDQ $+32, BX
+	ADDQ $+32, DX
 	CMPQ CX, 32(AX)
 	JLE  loop6
 
@@ -15827,11 +15828,11 @@ done1:
 TEXT ·batchStepsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS      (DX), Y0
@@ -15861,7 +15862,7 @@ loop3:
 	VBROADCASTSD X3, Z3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Z0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip4
@@ -15889,56 +15890,53 @@ loop5:
 skip4:
 	ADDQ $+4, CX
 	ADDQ $+32, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop6:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop7:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*8)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*8)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Z0, Z0, Z0
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	CMPQ       R12, 16(AX)
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	CMPQ       R10, 16(AX)
 	JGE        skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R8)(R12*1), Z4
-	VFMADD231PD (R11)(R12*4), Z4, Z0
-	VFMADD231PD 64(R11)(R12*4), Z4, Z1
-	VFMADD231PD 128(R11)(R12*4), Z4, Z2
-	VFMADD231PD 192(R11)(R12*4), Z4, Z3
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (SI)(R10*1), Z4
+	VFMADD231PD (R9)(R10*4), Z4, Z0
+	VFMADD231PD 64(R9)(R10*4), Z4, Z1
+	VFMADD231PD 128(R9)(R10*4), Z4, Z2
+	VFMADD231PD 192(R9)(R10*4), Z4, Z3
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop9
 
 skip8:
@@ -15955,28 +15953,28 @@ skip8:
 	VPERM2F128    $0x20, Y1, Y0, Y2
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
-	MOVQ          112(AX), R8
-	MOVL          (CX), R9
-	MOVQ          8(AX), R10
-	VBROADCASTSD  (R10)(R9*8), Y1
-	VMOVUPS       (BX), Y2
-	VMULPD        (R8), Y2, Y2
-	VMOVUPS       32(BX), Y3
-	VMULPD        32(R8), Y3, Y3
-	MOVQ          120(AX), R9
-	CMPQ          R9, $+0
+	MOVQ          112(AX), SI
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VBROADCASTSD  (R8)(DI*8), Y1
+	VMOVUPS       (DX), Y2
+	VMULPD        (SI), Y2, Y2
+	VMOVUPS       32(DX), Y3
+	VMULPD        32(SI), Y3, Y3
+	MOVQ          120(AX), DI
+	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       224(R8), Y4
-	VFMADD231PD   192(R8), Y1, Y4
-	VMULPD        64(R8), Y4, Y5
+	VMOVUPS       224(SI), Y4
+	VFMADD231PD   192(SI), Y1, Y4
+	VMULPD        64(SI), Y4, Y5
 	VMULPD        Y0, Y2, Y0
 	VSUBPD        Y0, Y1, Y0
-	VMOVUPS       96(R8), Y1
+	VMOVUPS       96(SI), Y1
 	VFMADD231PD   Y0, Y5, Y1
 	VMULPD        Y4, Y3, Y0
-	VMOVUPS       128(R8), Y2
+	VMOVUPS       128(SI), Y2
 	VMAXPD        Y1, Y2, Y1
-	VMOVUPS       160(R8), Y2
+	VMOVUPS       160(SI), Y2
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y3
@@ -16018,22 +16016,22 @@ skip11:
 	VMOVAPS      Y0, Y3
 
 done10:
-	VMOVUPS Y3, (DX)
+	VMOVUPS Y3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+32, DX
-	CMPQ    CX, SI
+	ADDQ    $+32, BX
+	CMPQ    BX, 96(AX)
 	JLE     loop7
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
 	JNE     skip12
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
 loop13:
-	VMOVUPS      (DX), Y0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVUPS      (BX), Y0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSD X0, Z1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Z2
@@ -16041,37 +16039,37 @@ loop13:
 	VBROADCASTSD X3, Z3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Z0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 16(AX)
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	CMPQ         R8, 16(AX)
 	JGE          skip14
 
 loop15:
-	VMOVUPS     (DI)(R9*1), Z4
-	VMOVUPS     (R8)(R9*4), Z5
+	VMOVUPS     (SI)(R8*1), Z4
+	VMOVUPS     (DI)(R8*4), Z5
 	VFMADD231PD Z4, Z1, Z5
-	VMOVUPS     Z5, (R8)(R9*4)
-	VMOVUPS     64(R8)(R9*4), Z5
+	VMOVUPS     Z5, (DI)(R8*4)
+	VMOVUPS     64(DI)(R8*4), Z5
 	VFMADD231PD Z4, Z2, Z5
-	VMOVUPS     Z5, 64(R8)(R9*4)
-	VMOVUPS     128(R8)(R9*4), Z5
+	VMOVUPS     Z5, 64(DI)(R8*4)
+	VMOVUPS     128(DI)(R8*4), Z5
 	VFMADD231PD Z4, Z3, Z5
-	VMOVUPS     Z5, 128(R8)(R9*4)
-	VMOVUPS     192(R8)(R9*4), Z5
+	VMOVUPS     Z5, 128(DI)(R8*4)
+	VMOVUPS     192(DI)(R8*4), Z5
 	VFMADD231PD Z4, Z0, Z5
-	VMOVUPS     Z5, 192(R8)(R9*4)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     Z5, 192(DI)(R8*4)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop15
 
 skip14:
 	ADDQ $+4, CX
-	ADDQ $+32, DX
-	CMPQ CX, SI
+	ADDQ $+32, BX
+	CMPQ BX, 96(AX)
 	JLE  loop13
 
 skip12:
-	ADDQ $+64, BX
+	ADDQ $+64, DX
 	CMPQ CX, 32(AX)
 	JLE  loop6
 
@@ -16084,11 +16082,11 @@ done1:
 TEXT ·batchStepsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS      (DX), X0
@@ -16118,7 +16116,7 @@ loop3:
 	VBROADCASTSS X3, Y3
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip4
@@ -16159,61 +16157,58 @@ loop5:
 skip4:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop6:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop7:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*4)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	CMPQ       R12, 16(AX)
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	CMPQ       R10, 16(AX)
 	JGE        skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R8)(R12*1), Y4
-	VFMADD231PS (R11)(R12*4), Y4, Y0
-	VFMADD231PS 64(R11)(R12*4), Y4, Y1
-	VFMADD231PS 128(R11)(R12*4), Y4, Y2
-	VFMADD231PS 192(R11)(R12*4), Y4, Y3
-	VMOVUPS     32(R8)(R12*1), Y4
-	VFMADD231PS 32(R11)(R12*4), Y4, Y0
-	VFMADD231PS 96(R11)(R12*4), Y4, Y1
-	VFMADD231PS 160(R11)(R12*4), Y4, Y2
-	VFMADD231PS 224(R11)(R12*4), Y4, Y3
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (SI)(R10*1), Y4
+	VFMADD231PS (R9)(R10*4), Y4, Y0
+	VFMADD231PS 64(R9)(R10*4), Y4, Y1
+	VFMADD231PS 128(R9)(R10*4), Y4, Y2
+	VFMADD231PS 192(R9)(R10*4), Y4, Y3
+	VMOVUPS     32(SI)(R10*1), Y4
+	VFMADD231PS 32(R9)(R10*4), Y4, Y0
+	VFMADD231PS 96(R9)(R10*4), Y4, Y1
+	VFMADD231PS 160(R9)(R10*4), Y4, Y2
+	VFMADD231PS 224(R9)(R10*4), Y4, Y3
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop9
 
 skip8:
@@ -16228,28 +16223,28 @@ skip8:
 	VADDPS       Y0, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VBROADCASTSS (R10)(R9*4), X1
-	VMOVUPS      (BX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(BX), X3
-	VMULPS       16(R8), X3, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VBROADCASTSS (R8)(DI*4), X1
+	VMOVUPS      (DX), X2
+	VMULPS       (SI), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPS       16(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      112(R8), X4
-	VFMADD231PS  96(R8), X1, X4
-	VMULPS       32(R8), X4, X5
+	VMOVUPS      112(SI), X4
+	VFMADD231PS  96(SI), X1, X4
+	VMULPS       32(SI), X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVUPS      48(R8), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVUPS      64(R8), X2
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(R8), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
@@ -16283,22 +16278,22 @@ skip11:
 	VMOVAPS      X0, X3
 
 done10:
-	VMOVUPS X3, (DX)
+	VMOVUPS X3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	CMPQ    CX, SI
+	ADDQ    $+16, BX
+	CMPQ    BX, 96(AX)
 	JLE     loop7
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
 	JNE     skip12
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
 loop13:
-	VMOVUPS      (DX), X0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVUPS      (BX), X0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
@@ -16306,50 +16301,50 @@ loop13:
 	VBROADCASTSS X3, Y3
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 16(AX)
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	CMPQ         R8, 16(AX)
 	JGE          skip14
 
 loop15:
-	VMOVUPS     (DI)(R9*1), Y4
-	VMOVUPS     (R8)(R9*4), Y5
+	VMOVUPS     (SI)(R8*1), Y4
+	VMOVUPS     (DI)(R8*4), Y5
 	VFMADD231PS Y4, Y1, Y5
-	VMOVUPS     Y5, (R8)(R9*4)
-	VMOVUPS     64(R8)(R9*4), Y5
+	VMOVUPS     Y5, (DI)(R8*4)
+	VMOVUPS     64(DI)(R8*4), Y5
 	VFMADD231PS Y4, Y2, Y5
-	VMOVUPS     Y5, 64(R8)(R9*4)
-	VMOVUPS     128(R8)(R9*4), Y5
+	VMOVUPS     Y5, 64(DI)(R8*4)
+	VMOVUPS     128(DI)(R8*4), Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMOVUPS     Y5, 128(R8)(R9*4)
-	VMOVUPS     192(R8)(R9*4), Y5
+	VMOVUPS     Y5, 128(DI)(R8*4)
+	VMOVUPS     192(DI)(R8*4), Y5
 	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, 192(R8)(R9*4)
-	VMOVUPS     32(DI)(R9*1), Y4
-	VMOVUPS     32(R8)(R9*4), Y5
+	VMOVUPS     Y5, 192(DI)(R8*4)
+	VMOVUPS     32(SI)(R8*1), Y4
+	VMOVUPS     32(DI)(R8*4), Y5
 	VFMADD231PS Y4, Y1, Y5
-	VMOVUPS     Y5, 32(R8)(R9*4)
-	VMOVUPS     96(R8)(R9*4), Y5
+	VMOVUPS     Y5, 32(DI)(R8*4)
+	VMOVUPS     96(DI)(R8*4), Y5
 	VFMADD231PS Y4, Y2, Y5
-	VMOVUPS     Y5, 96(R8)(R9*4)
-	VMOVUPS     160(R8)(R9*4), Y5
+	VMOVUPS     Y5, 96(DI)(R8*4)
+	VMOVUPS     160(DI)(R8*4), Y5
 	VFMADD231PS Y4, Y3, Y5
-	VMOVUPS     Y5, 160(R8)(R9*4)
-	VMOVUPS     224(R8)(R9*4), Y5
+	VMOVUPS     Y5, 160(DI)(R8*4)
+	VMOVUPS     224(DI)(R8*4), Y5
 	VFMADD231PS Y4, Y0, Y5
-	VMOVUPS     Y5, 224(R8)(R9*4)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     Y5, 224(DI)(R8*4)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop15
 
 skip14:
 	ADDQ $+4, CX
-	ADDQ $+16, DX
-	CMPQ CX, SI
+	ADDQ $+16, BX
+	CMPQ BX, 96(AX)
 	JLE  loop13
 
 skip12:
-	ADDQ $+32, BX
+	ADDQ $+32, DX
 	CMPQ CX, 32(AX)
 	JLE  loop6
 
@@ -16362,11 +16357,11 @@ done1:
 TEXT ·batchStepsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS      (DX), Y0
@@ -16396,7 +16391,7 @@ loop3:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip4
@@ -16437,61 +16432,58 @@ loop5:
 skip4:
 	ADDQ $+4, CX
 	ADDQ $+32, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
 loop6:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+	MOVQ 88(AX), BX
 
 loop7:
-	MOVL       (CX), R8
+	MOVL       (CX), SI
+	IMULQ      16(AX), SI
+	ADDQ       (AX), SI
+	MOVQ       CX, DI
+	ADDQ       48(AX), DI
+	CMPQ       DI, 40(AX)
+	CMOVQGT    40(AX), DI
+	MOVL       (DI), DI
+	MOVQ       8(AX), R8
+	PREFETCHT0 (R8)(DI*8)
+	IMULQ      16(AX), DI
+	ADDQ       (AX), DI
+	MOVQ       CX, R8
+	ADDQ       56(AX), R8
+	CMPQ       R8, 40(AX)
+	CMOVQGT    40(AX), R8
+	MOVL       (R8), R8
 	IMULQ      16(AX), R8
 	ADDQ       (AX), R8
-	MOVQ       CX, R9
-	ADDQ       48(AX), R9
-	CMPQ       R9, 40(AX)
-	CMOVQGT    40(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*8)
-	IMULQ      16(AX), R9
-	ADDQ       (AX), R9
-	MOVQ       CX, R10
-	ADDQ       56(AX), R10
-	CMPQ       R10, 40(AX)
-	CMOVQGT    40(AX), R10
-	MOVL       (R10), R10
-	IMULQ      16(AX), R10
-	ADDQ       (AX), R10
 	VXORPS     Y0, Y0, Y0
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       88(AX), R11
-	MOVQ       $+0, R12
-	CMPQ       R12, 16(AX)
+	MOVQ       80(AX), R9
+	MOVQ       $+0, R10
+	CMPQ       R10, 16(AX)
 	JGE        skip8
 
 loop9:
-	PREFETCHT0  (R9)(R12*1)
-	PREFETCHT0  (R10)(R12*1)
-	VMOVUPS     (R8)(R12*1), Y4
-	VFMADD231PD (R11)(R12*4), Y4, Y0
-	VFMADD231PD 64(R11)(R12*4), Y4, Y1
-	VFMADD231PD 128(R11)(R12*4), Y4, Y2
-	VFMADD231PD 192(R11)(R12*4), Y4, Y3
-	VMOVUPS     32(R8)(R12*1), Y4
-	VFMADD231PD 32(R11)(R12*4), Y4, Y0
-	VFMADD231PD 96(R11)(R12*4), Y4, Y1
-	VFMADD231PD 160(R11)(R12*4), Y4, Y2
-	VFMADD231PD 224(R11)(R12*4), Y4, Y3
-	ADDQ        $+64, R12
-	CMPQ        R12, 16(AX)
+	PREFETCHT0  (DI)(R10*1)
+	PREFETCHT0  (R8)(R10*1)
+	VMOVUPS     (SI)(R10*1), Y4
+	VFMADD231PD (R9)(R10*4), Y4, Y0
+	VFMADD231PD 64(R9)(R10*4), Y4, Y1
+	VFMADD231PD 128(R9)(R10*4), Y4, Y2
+	VFMADD231PD 192(R9)(R10*4), Y4, Y3
+	VMOVUPS     32(SI)(R10*1), Y4
+	VFMADD231PD 32(R9)(R10*4), Y4, Y0
+	VFMADD231PD 96(R9)(R10*4), Y4, Y1
+	VFMADD231PD 160(R9)(R10*4), Y4, Y2
+	VFMADD231PD 224(R9)(R10*4), Y4, Y3
+	ADDQ        $+64, R10
+	CMPQ        R10, 16(AX)
 	JLT         loop9
 
 skip8:
@@ -16504,28 +16496,28 @@ skip8:
 	VPERM2F128   $0x20, Y1, Y0, Y2
 	VPERM2F128   $0x31, Y1, Y0, Y0
 	VADDPD       Y0, Y2, Y0
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	MOVQ         8(AX), R10
-	VBROADCASTSD (R10)(R9*8), Y1
-	VMOVUPS      (BX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(BX), Y3
-	VMULPD       32(R8), Y3, Y3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	VBROADCASTSD (R8)(DI*8), Y1
+	VMOVUPS      (DX), Y2
+	VMULPD       (SI), Y2, Y2
+	VMOVUPS      32(DX), Y3
+	VMULPD       32(SI), Y3, Y3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      224(R8), Y4
-	VFMADD231PD  192(R8), Y1, Y4
-	VMULPD       64(R8), Y4, Y5
+	VMOVUPS      224(SI), Y4
+	VFMADD231PD  192(SI), Y1, Y4
+	VMULPD       64(SI), Y4, Y5
 	VMULPD       Y0, Y2, Y0
 	VSUBPD       Y0, Y1, Y0
-	VMOVUPS      96(R8), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VMULPD       Y4, Y3, Y0
-	VMOVUPS      128(R8), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(R8), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
@@ -16567,22 +16559,22 @@ skip11:
 	VMOVAPS      Y0, Y3
 
 done10:
-	VMOVUPS Y3, (DX)
+	VMOVUPS Y3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+32, DX
-	CMPQ    CX, SI
+	ADDQ    $+32, BX
+	CMPQ    BX, 96(AX)
 	JLE     loop7
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
 	JNE     skip12
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
 loop13:
-	VMOVUPS      (DX), Y0
-	MOVL         (CX), DI
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	VMOVUPS      (BX), Y0
+	MOVL         (CX), SI
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSD X0, Y1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Y2
@@ -16590,50 +16582,50 @@ loop13:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 16(AX)
+	MOVQ         80(AX), DI
+	MOVQ         $+0, R8
+	CMPQ         R8, 16(AX)
 	JGE          skip14
 
 loop15:
-	VMOVUPS     (DI)(R9*1), Y4
-	VMOVUPS     (R8)(R9*4), Y5
+	VMOVUPS     (SI)(R8*1), Y4
+	VMOVUPS     (DI)(R8*4), Y5
 	VFMADD231PD Y4, Y1, Y5
-	VMOVUPS     Y5, (R8)(R9*4)
-	VMOVUPS     64(R8)(R9*4), Y5
+	VMOVUPS     Y5, (DI)(R8*4)
+	VMOVUPS     64(DI)(R8*4), Y5
 	VFMADD231PD Y4, Y2, Y5
-	VMOVUPS     Y5, 64(R8)(R9*4)
-	VMOVUPS     128(R8)(R9*4), Y5
+	VMOVUPS     Y5, 64(DI)(R8*4)
+	VMOVUPS     128(DI)(R8*4), Y5
 	VFMADD231PD Y4, Y3, Y5
-	VMOVUPS     Y5, 128(R8)(R9*4)
-	VMOVUPS     192(R8)(R9*4), Y5
+	VMOVUPS     Y5, 128(DI)(R8*4)
+	VMOVUPS     192(DI)(R8*4), Y5
 	VFMADD231PD Y4, Y0, Y5
-	VMOVUPS     Y5, 192(R8)(R9*4)
-	VMOVUPS     32(DI)(R9*1), Y4
-	VMOVUPS     32(R8)(R9*4), Y5
+	VMOVUPS     Y5, 192(DI)(R8*4)
+	VMOVUPS     32(SI)(R8*1), Y4
+	VMOVUPS     32(DI)(R8*4), Y5
 	VFMADD231PD Y4, Y1, Y5
-	VMOVUPS     Y5, 32(R8)(R9*4)
-	VMOVUPS     96(R8)(R9*4), Y5
+	VMOVUPS     Y5, 32(DI)(R8*4)
+	VMOVUPS     96(DI)(R8*4), Y5
 	VFMADD231PD Y4, Y2, Y5
-	VMOVUPS     Y5, 96(R8)(R9*4)
-	VMOVUPS     160(R8)(R9*4), Y5
+	VMOVUPS     Y5, 96(DI)(R8*4)
+	VMOVUPS     160(DI)(R8*4), Y5
 	VFMADD231PD Y4, Y3, Y5
-	VMOVUPS     Y5, 160(R8)(R9*4)
-	VMOVUPS     224(R8)(R9*4), Y5
+	VMOVUPS     Y5, 160(DI)(R8*4)
+	VMOVUPS     224(DI)(R8*4), Y5
 	VFMADD231PD Y4, Y0, Y5
-	VMOVUPS     Y5, 224(R8)(R9*4)
-	ADDQ        $+64, R9
-	CMPQ        R9, 16(AX)
+	VMOVUPS     Y5, 224(DI)(R8*4)
+	ADDQ        $+64, R8
+	CMPQ        R8, 16(AX)
 	JLT         loop15
 
 skip14:
 	ADDQ $+4, CX
-	ADDQ $+32, DX
-	CMPQ CX, SI
+	ADDQ $+32, BX
+	CMPQ BX, 96(AX)
 	JLE  loop13
 
 skip12:
-	ADDQ $+64, BX
+	ADDQ $+64, DX
 	CMPQ CX, 32(AX)
 	JLE  loop6
 
@@ -16643,14 +16635,14 @@ done1:
 
 // func batchStepsSparseAVX512F32(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX512F32(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSS     (DX), X0
@@ -16677,38 +16669,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -16720,26 +16730,26 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*4)
-	PREFETCHT0 (R8)(R10*4)
-	PREFETCHT0 (R8)(R11*4)
-	PREFETCHT0 (R8)(R12*4)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*4)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*4)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*4)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*4)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
 	ADDQ         8(AX), BX
@@ -16749,48 +16759,80 @@ skip6:
 	ADDQ         (AX), SI
 	ADDQ         $+3, BX
 	ANDQ         $-4, BX
-	MOVQ         BX, DI
-	SHLQ         $0x02, DI
-	ADDQ         SI, DI
-	MOVQ         $+0, R8
+	MOVQ         BX, R8
+	SHLQ         $0x02, R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSS X0, X0
-	MOVQ         88(AX), R9
-	CMPQ         R8, BX
-	JGE          skip11
+	MOVQ         80(AX), R10
+	CMPQ         R9, BX
+	JGE          skip13
 
-loop12:
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVSS      (R9)(R10*4), X1
-	VINSERTPS   $0x10, (R9)(R11*4), X1, X1
-	VINSERTPS   $0x20, (R9)(R12*4), X1, X1
-	VINSERTPS   $0x30, (R9)(R13*4), X1, X1
-	VFMADD231PS (DI)(R8*4), X0, X1
-	VMOVSS      X1, (R9)(R10*4)
-	VEXTRACTPS  $0x01, X1, (R9)(R11*4)
-	VEXTRACTPS  $0x02, X1, (R9)(R12*4)
-	VEXTRACTPS  $0x03, X1, (R9)(R13*4)
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JLT         loop12
+loop14:
+	PREFETCHT0  (DI)
+	ADDQ        $+32, DI
+	MOVL        (SI)(R9*4), R11
+	MOVL        4(SI)(R9*4), R12
+	MOVL        8(SI)(R9*4), R13
+	MOVL        12(SI)(R9*4), R14
+	VMOVSS      (R10)(R11*4), X1
+	VINSERTPS   $0x10, (R10)(R12*4), X1, X1
+	VINSERTPS   $0x20, (R10)(R13*4), X1, X1
+	VINSERTPS   $0x30, (R10)(R14*4), X1, X1
+	VFMADD231PS (R8)(R9*4), X0, X1
+	VMOVSS      X1, (R10)(R11*4)
+	VEXTRACTPS  $0x01, X1, (R10)(R12*4)
+	VEXTRACTPS  $0x02, X1, (R10)(R13*4)
+	VEXTRACTPS  $0x03, X1, (R10)(R14*4)
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JLT         loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+4, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+8, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -16800,164 +16842,153 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*4)
+	MOVL       4(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*4)
+	MOVL       8(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*4)
+	MOVL       12(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*4)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSS      (R12)(R13*4), X2
-	VINSERTPS   $0x10, (R12)(R14*4), X2, X2
-	VINSERTPS   $0x20, (R12)(R15*4), X2, X2
-	VINSERTPS   $0x30, (R12)(BP*4), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X0
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JGE         done15
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSS      (R12)(R13*4), X2
-	VINSERTPS   $0x10, (R12)(R14*4), X2, X2
-	VINSERTPS   $0x20, (R12)(R15*4), X2, X2
-	VINSERTPS   $0x30, (R12)(BP*4), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X1
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JLT         loop17
+loop27:
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSS      (R11)(R12*4), X2
+	VINSERTPS   $0x10, (R11)(R13*4), X2, X2
+	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
+	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
+	VFMADD231PS (R9)(R10*4), X2, X0
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JGE         done25
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSS      (R11)(R12*4), X2
+	VINSERTPS   $0x10, (R11)(R13*4), X2, X2
+	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
+	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
+	VFMADD231PS (R9)(R10*4), X2, X1
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JLT         loop27
 
-skip16:
-done15:
-	VADDPS     X1, X0, X0
-	VUNPCKHPD  X0, X0, X1
-	VADDPS     X1, X0, X0
-	VMOVSHDUP  X0, X1
-	VADDSS     X1, X0, X0
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	PREFETCHT0 (R8)
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	IMUL3Q     $+8, R8, R8
-	MOVQ       $+2048, R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	ADDQ       R9, R8
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	CMPQ       R9, R8
-	JGE        skip18
-
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	PREFETCHT0 (R11)(R12*4)
-	PREFETCHT0 (R11)(R13*4)
-	PREFETCHT0 (R11)(R14*4)
-	PREFETCHT0 (R11)(R15*4)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ        112(AX), R8
-	MOVL        (CX), R9
-	SHLQ        $0x04, R9
-	ADDQ        8(AX), R9
-	VMOVSS      8(R9), X1
-	VMOVSS      (BX), X2
-	VMULSS      (R8), X2, X2
-	VMOVSS      4(BX), X3
-	VMULSS      16(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
-	JNE         skip25
-	VMOVSS      112(R8), X4
-	VFMADD231SS 96(R8), X1, X4
-	VMULSS      32(R8), X4, X5
+skip26:
+done25:
+	VADDPS      X1, X0, X0
+	VUNPCKHPD   X0, X0, X1
+	VADDPS      X1, X0, X0
+	VMOVSHDUP   X0, X1
+	VADDSS      X1, X0, X0
+	MOVQ        112(AX), SI
+	MOVL        (CX), DI
+	SHLQ        $0x04, DI
+	ADDQ        8(AX), DI
+	VMOVSS      8(DI), X1
+	VMOVSS      (DX), X2
+	VMULSS      (SI), X2, X2
+	VMOVSS      4(DX), X3
+	VMULSS      16(SI), X3, X3
+	MOVQ        120(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip29
+	VMOVSS      112(SI), X4
+	VFMADD231SS 96(SI), X1, X4
+	VMULSS      32(SI), X4, X5
 	VMULSS      X0, X2, X0
 	VSUBSS      X0, X1, X0
-	VMOVSS      48(R8), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
 	VMULSS      X4, X3, X0
-	VMOVSS      64(R8), X2
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(R8), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done24
+	JMP         done28
 
-skip25:
+skip29:
 	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
@@ -16984,66 +17015,66 @@ skip25:
 	VDIVSS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done24:
-	VMOVSS X3, (DX)
+done28:
+	VMOVSS X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	CMPQ   CX, SI
-	JLE    loop14
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
-	JNE    skip26
+	ADDQ   $+4, BX
+	CMPQ   BX, 96(AX)
+	JLE    loop16
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
+	JNE    skip30
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
-loop27:
-	VMOVSS       (DX), X0
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	MOVL         (DI), R8
-	MOVL         4(DI), DI
-	IMUL3Q       $+32, R8, R8
-	ADDQ         (AX), R8
-	ADDQ         $+3, DI
-	ANDQ         $-4, DI
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	ADDQ         R8, R9
-	MOVQ         $+0, R10
+loop31:
+	VMOVSS       (BX), X0
+	MOVL         (CX), SI
+	SHLQ         $0x04, SI
+	ADDQ         8(AX), SI
+	MOVL         (SI), DI
+	MOVL         4(SI), SI
+	IMUL3Q       $+32, DI, DI
+	ADDQ         (AX), DI
+	ADDQ         $+3, SI
+	ANDQ         $-4, SI
+	MOVQ         SI, R8
+	SHLQ         $0x02, R8
+	ADDQ         DI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSS X0, X0
-	MOVQ         88(AX), R11
-	CMPQ         R10, DI
-	JGE          skip29
+	MOVQ         80(AX), R10
+	CMPQ         R9, SI
+	JGE          skip33
 
-loop30:
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVSS      (R11)(R12*4), X1
-	VINSERTPS   $0x10, (R11)(R13*4), X1, X1
-	VINSERTPS   $0x20, (R11)(R14*4), X1, X1
-	VINSERTPS   $0x30, (R11)(R15*4), X1, X1
-	VFMADD231PS (R9)(R10*4), X0, X1
-	VMOVSS      X1, (R11)(R12*4)
-	VEXTRACTPS  $0x01, X1, (R11)(R13*4)
-	VEXTRACTPS  $0x02, X1, (R11)(R14*4)
-	VEXTRACTPS  $0x03, X1, (R11)(R15*4)
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
-	JLT         loop30
+loop34:
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSS      (R10)(R11*4), X1
+	VINSERTPS   $0x10, (R10)(R12*4), X1, X1
+	VINSERTPS   $0x20, (R10)(R13*4), X1, X1
+	VINSERTPS   $0x30, (R10)(R14*4), X1, X1
+	VFMADD231PS (R8)(R9*4), X0, X1
+	VMOVSS      X1, (R10)(R11*4)
+	VEXTRACTPS  $0x01, X1, (R10)(R12*4)
+	VEXTRACTPS  $0x02, X1, (R10)(R13*4)
+	VEXTRACTPS  $0x03, X1, (R10)(R14*4)
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+4, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+4, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+8, BX
+skip30:
+	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -17051,14 +17082,14 @@ done1:
 
 // func batchStepsSparseAVX512F64(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX512F64(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSD     (DX), X0
@@ -17085,38 +17116,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -17128,26 +17177,26 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
 	ADDQ         8(AX), BX
@@ -17157,50 +17206,82 @@ skip6:
 	ADDQ         (AX), SI
 	ADDQ         $+3, BX
 	ANDQ         $-4, BX
-	MOVQ         BX, DI
-	SHLQ         $0x02, DI
-	ADDQ         SI, DI
-	MOVQ         $+0, R8
+	MOVQ         BX, R8
+	SHLQ         $0x02, R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R9
-	CMPQ         R8, BX
-	JGE          skip11
+	MOVQ         80(AX), R10
+	CMPQ         R9, BX
+	JGE          skip13
 
-loop12:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VMOVSD       (R9)(R10*8), X1
-	VMOVHPD      (R9)(R11*8), X1, X1
-	VMOVSD       (R9)(R12*8), X2
-	VMOVHPD      (R9)(R13*8), X2, X2
+loop14:
+	PREFETCHT0   (DI)
+	ADDQ         $+48, DI
+	MOVL         (SI)(R9*4), R11
+	MOVL         4(SI)(R9*4), R12
+	MOVL         8(SI)(R9*4), R13
+	MOVL         12(SI)(R9*4), R14
+	VMOVSD       (R10)(R11*8), X1
+	VMOVHPD      (R10)(R12*8), X1, X1
+	VMOVSD       (R10)(R13*8), X2
+	VMOVHPD      (R10)(R14*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (DI)(R8*8), Y0, Y1
+	VFMADD231PD  (R8)(R9*8), Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R10*8)
-	VMOVHPD      X1, (R9)(R11*8)
-	VMOVSD       X2, (R9)(R12*8)
-	VMOVHPD      X2, (R9)(R13*8)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop12
+	VMOVSD       X1, (R10)(R11*8)
+	VMOVHPD      X1, (R10)(R12*8)
+	VMOVSD       X2, (R10)(R13*8)
+	VMOVHPD      X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+12, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -17210,166 +17291,155 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       4(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       8(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       12(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSD      (R12)(R13*8), X2
-	VMOVHPD     (R12)(R14*8), X2, X2
-	VMOVSD      (R12)(R15*8), X3
-	VMOVHPD     (R12)(BP*8), X3, X3
+loop27:
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSD      (R11)(R12*8), X2
+	VMOVHPD     (R11)(R13*8), X2, X2
+	VMOVSD      (R11)(R14*8), X3
+	VMOVHPD     (R11)(R15*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R10)(R11*8), Y2, Y0
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JGE         done15
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSD      (R12)(R13*8), X2
-	VMOVHPD     (R12)(R14*8), X2, X2
-	VMOVSD      (R12)(R15*8), X3
-	VMOVHPD     (R12)(BP*8), X3, X3
+	VFMADD231PD (R9)(R10*8), Y2, Y0
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JGE         done25
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSD      (R11)(R12*8), X2
+	VMOVHPD     (R11)(R13*8), X2, X2
+	VMOVSD      (R11)(R14*8), X3
+	VMOVHPD     (R11)(R15*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R10)(R11*8), Y2, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JLT         loop17
+	VFMADD231PD (R9)(R10*8), Y2, Y1
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JLT         loop27
 
-skip16:
-done15:
+skip26:
+done25:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         CX, R8
-	ADDQ         48(AX), R8
-	ADDQ         48(AX), R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	SHLQ         $0x04, R8
-	ADDQ         8(AX), R8
-	PREFETCHT0   (R8)
-	MOVQ         CX, R8
-	ADDQ         48(AX), R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	SHLQ         $0x04, R8
-	ADDQ         8(AX), R8
-	MOVL         (R8), R9
-	MOVL         4(R8), R8
-	IMUL3Q       $+48, R9, R9
-	ADDQ         (AX), R9
-	ADDQ         $+3, R8
-	ANDQ         $-4, R8
-	IMUL3Q       $+12, R8, R8
-	MOVQ         $+2048, R10
-	CMPQ         R8, R10
-	CMOVQGT      R10, R8
-	ADDQ         R9, R8
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	CMPQ         R9, R8
-	JGE          skip18
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	SHLQ         $0x04, DI
+	ADDQ         8(AX), DI
+	VMOVSD       8(DI), X1
+	VMOVSD       (DX), X2
+	VMULSD       (SI), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip29
+	VMOVSD       224(SI), X4
+	VFMADD231SD  192(SI), X1, X4
+	VMULSD       64(SI), X4, X5
+	VMULSD       X0, X2, X0
+	VSUBSD       X0, X1, X0
+	VMOVSD       96(SI), X1
+	VFMADD231SD  X0, X5, X1
+	VMULSD       X4, X3, X0
+	VMOVSD       128(SI), X2
+	VMAXSD       X1, X2, X1
+	VMOVSD       160(SI), X2
+	VMINSD       X1, X2, X1
+	VMULSD       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done28
 
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+48, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	PREFETCHT0 (R11)(R12*8)
-	PREFETCHT0 (R11)(R13*8)
-	PREFETCHT0 (R11)(R14*8)
-	PREFETCHT0 (R11)(R15*8)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ        112(AX), R8
-	MOVL        (CX), R9
-	SHLQ        $0x04, R9
-	ADDQ        8(AX), R9
-	VMOVSD      8(R9), X1
-	VMOVSD      (BX), X2
-	VMULSD      (R8), X2, X2
-	VMOVSD      8(BX), X3
-	VMULSD      32(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
-	JNE         skip25
-	VMOVSD      224(R8), X4
-	VFMADD231SD 192(R8), X1, X4
-	VMULSD      64(R8), X4, X5
-	VMULSD      X0, X2, X0
-	VSUBSD      X0, X1, X0
-	VMOVSD      96(R8), X1
-	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X3, X0
-	VMOVSD      128(R8), X2
-	VMAXSD      X1, X2, X1
-	VMOVSD      160(R8), X2
-	VMINSD      X1, X2, X1
-	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X3
-	JMP         done24
-
-skip25:
+skip29:
 	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
@@ -17404,68 +17474,68 @@ skip25:
 	VDIVSD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done24:
-	VMOVSD X3, (DX)
+done28:
+	VMOVSD X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, SI
-	JLE    loop14
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
-	JNE    skip26
+	ADDQ   $+8, BX
+	CMPQ   BX, 96(AX)
+	JLE    loop16
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
+	JNE    skip30
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
-loop27:
-	VMOVSD       (DX), X0
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	MOVL         (DI), R8
-	MOVL         4(DI), DI
-	IMUL3Q       $+48, R8, R8
-	ADDQ         (AX), R8
-	ADDQ         $+3, DI
-	ANDQ         $-4, DI
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	ADDQ         R8, R9
-	MOVQ         $+0, R10
+loop31:
+	VMOVSD       (BX), X0
+	MOVL         (CX), SI
+	SHLQ         $0x04, SI
+	ADDQ         8(AX), SI
+	MOVL         (SI), DI
+	MOVL         4(SI), SI
+	IMUL3Q       $+48, DI, DI
+	ADDQ         (AX), DI
+	ADDQ         $+3, SI
+	ANDQ         $-4, SI
+	MOVQ         SI, R8
+	SHLQ         $0x02, R8
+	ADDQ         DI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R11
-	CMPQ         R10, DI
-	JGE          skip29
+	MOVQ         80(AX), R10
+	CMPQ         R9, SI
+	JGE          skip33
 
-loop30:
-	MOVL         (R8)(R10*4), R12
-	MOVL         4(R8)(R10*4), R13
-	MOVL         8(R8)(R10*4), R14
-	MOVL         12(R8)(R10*4), R15
-	VMOVSD       (R11)(R12*8), X1
-	VMOVHPD      (R11)(R13*8), X1, X1
-	VMOVSD       (R11)(R14*8), X2
-	VMOVHPD      (R11)(R15*8), X2, X2
+loop34:
+	MOVL         (DI)(R9*4), R11
+	MOVL         4(DI)(R9*4), R12
+	MOVL         8(DI)(R9*4), R13
+	MOVL         12(DI)(R9*4), R14
+	VMOVSD       (R10)(R11*8), X1
+	VMOVHPD      (R10)(R12*8), X1, X1
+	VMOVSD       (R10)(R13*8), X2
+	VMOVHPD      (R10)(R14*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (R9)(R10*8), Y0, Y1
+	VFMADD231PD  (R8)(R9*8), Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R11)(R12*8)
-	VMOVHPD      X1, (R11)(R13*8)
-	VMOVSD       X2, (R11)(R14*8)
-	VMOVHPD      X2, (R11)(R15*8)
-	ADDQ         $+4, R10
-	CMPQ         R10, DI
-	JLT          loop30
+	VMOVSD       X1, (R10)(R11*8)
+	VMOVHPD      X1, (R10)(R12*8)
+	VMOVSD       X2, (R10)(R13*8)
+	VMOVHPD      X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+8, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+8, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+16, BX
+skip30:
+	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -17473,14 +17543,14 @@ done1:
 
 // func batchStepsSparseAVX2F32(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX2F32(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSS     (DX), X0
@@ -17507,38 +17577,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -17550,26 +17638,26 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*4)
-	PREFETCHT0 (R8)(R10*4)
-	PREFETCHT0 (R8)(R11*4)
-	PREFETCHT0 (R8)(R12*4)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*4)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*4)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*4)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*4)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
 	ADDQ         8(AX), BX
@@ -17579,48 +17667,80 @@ skip6:
 	ADDQ         (AX), SI
 	ADDQ         $+3, BX
 	ANDQ         $-4, BX
-	MOVQ         BX, DI
-	SHLQ         $0x02, DI
-	ADDQ         SI, DI
-	MOVQ         $+0, R8
+	MOVQ         BX, R8
+	SHLQ         $0x02, R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSS X0, X0
-	MOVQ         88(AX), R9
-	CMPQ         R8, BX
-	JGE          skip11
+	MOVQ         80(AX), R10
+	CMPQ         R9, BX
+	JGE          skip13
 
-loop12:
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVSS      (R9)(R10*4), X1
-	VINSERTPS   $0x10, (R9)(R11*4), X1, X1
-	VINSERTPS   $0x20, (R9)(R12*4), X1, X1
-	VINSERTPS   $0x30, (R9)(R13*4), X1, X1
-	VFMADD231PS (DI)(R8*4), X0, X1
-	VMOVSS      X1, (R9)(R10*4)
-	VEXTRACTPS  $0x01, X1, (R9)(R11*4)
-	VEXTRACTPS  $0x02, X1, (R9)(R12*4)
-	VEXTRACTPS  $0x03, X1, (R9)(R13*4)
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JLT         loop12
+loop14:
+	PREFETCHT0  (DI)
+	ADDQ        $+32, DI
+	MOVL        (SI)(R9*4), R11
+	MOVL        4(SI)(R9*4), R12
+	MOVL        8(SI)(R9*4), R13
+	MOVL        12(SI)(R9*4), R14
+	VMOVSS      (R10)(R11*4), X1
+	VINSERTPS   $0x10, (R10)(R12*4), X1, X1
+	VINSERTPS   $0x20, (R10)(R13*4), X1, X1
+	VINSERTPS   $0x30, (R10)(R14*4), X1, X1
+	VFMADD231PS (R8)(R9*4), X0, X1
+	VMOVSS      X1, (R10)(R11*4)
+	VEXTRACTPS  $0x01, X1, (R10)(R12*4)
+	VEXTRACTPS  $0x02, X1, (R10)(R13*4)
+	VEXTRACTPS  $0x03, X1, (R10)(R14*4)
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JLT         loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+4, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+8, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -17630,164 +17750,153 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*4)
+	MOVL       4(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*4)
+	MOVL       8(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*4)
+	MOVL       12(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*4)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSS      (R12)(R13*4), X2
-	VINSERTPS   $0x10, (R12)(R14*4), X2, X2
-	VINSERTPS   $0x20, (R12)(R15*4), X2, X2
-	VINSERTPS   $0x30, (R12)(BP*4), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X0
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JGE         done15
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSS      (R12)(R13*4), X2
-	VINSERTPS   $0x10, (R12)(R14*4), X2, X2
-	VINSERTPS   $0x20, (R12)(R15*4), X2, X2
-	VINSERTPS   $0x30, (R12)(BP*4), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X1
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JLT         loop17
+loop27:
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSS      (R11)(R12*4), X2
+	VINSERTPS   $0x10, (R11)(R13*4), X2, X2
+	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
+	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
+	VFMADD231PS (R9)(R10*4), X2, X0
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JGE         done25
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSS      (R11)(R12*4), X2
+	VINSERTPS   $0x10, (R11)(R13*4), X2, X2
+	VINSERTPS   $0x20, (R11)(R14*4), X2, X2
+	VINSERTPS   $0x30, (R11)(R15*4), X2, X2
+	VFMADD231PS (R9)(R10*4), X2, X1
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JLT         loop27
 
-skip16:
-done15:
-	VADDPS     X1, X0, X0
-	VUNPCKHPD  X0, X0, X1
-	VADDPS     X1, X0, X0
-	VMOVSHDUP  X0, X1
-	VADDSS     X1, X0, X0
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	PREFETCHT0 (R8)
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	IMUL3Q     $+8, R8, R8
-	MOVQ       $+2048, R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	ADDQ       R9, R8
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	CMPQ       R9, R8
-	JGE        skip18
-
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	PREFETCHT0 (R11)(R12*4)
-	PREFETCHT0 (R11)(R13*4)
-	PREFETCHT0 (R11)(R14*4)
-	PREFETCHT0 (R11)(R15*4)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ        112(AX), R8
-	MOVL        (CX), R9
-	SHLQ        $0x04, R9
-	ADDQ        8(AX), R9
-	VMOVSS      8(R9), X1
-	VMOVSS      (BX), X2
-	VMULSS      (R8), X2, X2
-	VMOVSS      4(BX), X3
-	VMULSS      16(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
-	JNE         skip25
-	VMOVSS      112(R8), X4
-	VFMADD231SS 96(R8), X1, X4
-	VMULSS      32(R8), X4, X5
+skip26:
+done25:
+	VADDPS      X1, X0, X0
+	VUNPCKHPD   X0, X0, X1
+	VADDPS      X1, X0, X0
+	VMOVSHDUP   X0, X1
+	VADDSS      X1, X0, X0
+	MOVQ        112(AX), SI
+	MOVL        (CX), DI
+	SHLQ        $0x04, DI
+	ADDQ        8(AX), DI
+	VMOVSS      8(DI), X1
+	VMOVSS      (DX), X2
+	VMULSS      (SI), X2, X2
+	VMOVSS      4(DX), X3
+	VMULSS      16(SI), X3, X3
+	MOVQ        120(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip29
+	VMOVSS      112(SI), X4
+	VFMADD231SS 96(SI), X1, X4
+	VMULSS      32(SI), X4, X5
 	VMULSS      X0, X2, X0
 	VSUBSS      X0, X1, X0
-	VMOVSS      48(R8), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
 	VMULSS      X4, X3, X0
-	VMOVSS      64(R8), X2
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(R8), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X3
-	JMP         done24
+	JMP         done28
 
-skip25:
+skip29:
 	VMULSS       constants<>+96(SB), X1, X4
 	VMULSS       X2, X4, X2
 	VMULSS       X0, X2, X0
@@ -17814,66 +17923,66 @@ skip25:
 	VDIVSS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done24:
-	VMOVSS X3, (DX)
+done28:
+	VMOVSS X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	CMPQ   CX, SI
-	JLE    loop14
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
-	JNE    skip26
+	ADDQ   $+4, BX
+	CMPQ   BX, 96(AX)
+	JLE    loop16
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
+	JNE    skip30
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
-loop27:
-	VMOVSS       (DX), X0
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	MOVL         (DI), R8
-	MOVL         4(DI), DI
-	IMUL3Q       $+32, R8, R8
-	ADDQ         (AX), R8
-	ADDQ         $+3, DI
-	ANDQ         $-4, DI
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	ADDQ         R8, R9
-	MOVQ         $+0, R10
+loop31:
+	VMOVSS       (BX), X0
+	MOVL         (CX), SI
+	SHLQ         $0x04, SI
+	ADDQ         8(AX), SI
+	MOVL         (SI), DI
+	MOVL         4(SI), SI
+	IMUL3Q       $+32, DI, DI
+	ADDQ         (AX), DI
+	ADDQ         $+3, SI
+	ANDQ         $-4, SI
+	MOVQ         SI, R8
+	SHLQ         $0x02, R8
+	ADDQ         DI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSS X0, X0
-	MOVQ         88(AX), R11
-	CMPQ         R10, DI
-	JGE          skip29
+	MOVQ         80(AX), R10
+	CMPQ         R9, SI
+	JGE          skip33
 
-loop30:
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVSS      (R11)(R12*4), X1
-	VINSERTPS   $0x10, (R11)(R13*4), X1, X1
-	VINSERTPS   $0x20, (R11)(R14*4), X1, X1
-	VINSERTPS   $0x30, (R11)(R15*4), X1, X1
-	VFMADD231PS (R9)(R10*4), X0, X1
-	VMOVSS      X1, (R11)(R12*4)
-	VEXTRACTPS  $0x01, X1, (R11)(R13*4)
-	VEXTRACTPS  $0x02, X1, (R11)(R14*4)
-	VEXTRACTPS  $0x03, X1, (R11)(R15*4)
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
-	JLT         loop30
+loop34:
+	MOVL        (DI)(R9*4), R11
+	MOVL        4(DI)(R9*4), R12
+	MOVL        8(DI)(R9*4), R13
+	MOVL        12(DI)(R9*4), R14
+	VMOVSS      (R10)(R11*4), X1
+	VINSERTPS   $0x10, (R10)(R12*4), X1, X1
+	VINSERTPS   $0x20, (R10)(R13*4), X1, X1
+	VINSERTPS   $0x30, (R10)(R14*4), X1, X1
+	VFMADD231PS (R8)(R9*4), X0, X1
+	VMOVSS      X1, (R10)(R11*4)
+	VEXTRACTPS  $0x01, X1, (R10)(R12*4)
+	VEXTRACTPS  $0x02, X1, (R10)(R13*4)
+	VEXTRACTPS  $0x03, X1, (R10)(R14*4)
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+4, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+4, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+8, BX
+skip30:
+	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -17881,14 +17990,14 @@ done1:
 
 // func batchStepsSparseAVX2F64(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX2F64(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSD     (DX), X0
@@ -17915,38 +18024,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -17958,26 +18085,26 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
 	ADDQ         8(AX), BX
@@ -17987,50 +18114,82 @@ skip6:
 	ADDQ         (AX), SI
 	ADDQ         $+3, BX
 	ANDQ         $-4, BX
-	MOVQ         BX, DI
-	SHLQ         $0x02, DI
-	ADDQ         SI, DI
-	MOVQ         $+0, R8
+	MOVQ         BX, R8
+	SHLQ         $0x02, R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R9
-	CMPQ         R8, BX
-	JGE          skip11
+	MOVQ         80(AX), R10
+	CMPQ         R9, BX
+	JGE          skip13
 
-loop12:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VMOVSD       (R9)(R10*8), X1
-	VMOVHPD      (R9)(R11*8), X1, X1
-	VMOVSD       (R9)(R12*8), X2
-	VMOVHPD      (R9)(R13*8), X2, X2
+loop14:
+	PREFETCHT0   (DI)
+	ADDQ         $+48, DI
+	MOVL         (SI)(R9*4), R11
+	MOVL         4(SI)(R9*4), R12
+	MOVL         8(SI)(R9*4), R13
+	MOVL         12(SI)(R9*4), R14
+	VMOVSD       (R10)(R11*8), X1
+	VMOVHPD      (R10)(R12*8), X1, X1
+	VMOVSD       (R10)(R13*8), X2
+	VMOVHPD      (R10)(R14*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (DI)(R8*8), Y0, Y1
+	VFMADD231PD  (R8)(R9*8), Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R10*8)
-	VMOVHPD      X1, (R9)(R11*8)
-	VMOVSD       X2, (R9)(R12*8)
-	VMOVHPD      X2, (R9)(R13*8)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop12
+	VMOVSD       X1, (R10)(R11*8)
+	VMOVHPD      X1, (R10)(R12*8)
+	VMOVSD       X2, (R10)(R13*8)
+	VMOVHPD      X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+12, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -18040,166 +18199,155 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       4(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       8(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       12(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSD      (R12)(R13*8), X2
-	VMOVHPD     (R12)(R14*8), X2, X2
-	VMOVSD      (R12)(R15*8), X3
-	VMOVHPD     (R12)(BP*8), X3, X3
+loop27:
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSD      (R11)(R12*8), X2
+	VMOVHPD     (R11)(R13*8), X2, X2
+	VMOVSD      (R11)(R14*8), X3
+	VMOVHPD     (R11)(R15*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R10)(R11*8), Y2, Y0
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JGE         done15
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSD      (R12)(R13*8), X2
-	VMOVHPD     (R12)(R14*8), X2, X2
-	VMOVSD      (R12)(R15*8), X3
-	VMOVHPD     (R12)(BP*8), X3, X3
+	VFMADD231PD (R9)(R10*8), Y2, Y0
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JGE         done25
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSD      (R11)(R12*8), X2
+	VMOVHPD     (R11)(R13*8), X2, X2
+	VMOVSD      (R11)(R14*8), X3
+	VMOVHPD     (R11)(R15*8), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R10)(R11*8), Y2, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JLT         loop17
+	VFMADD231PD (R9)(R10*8), Y2, Y1
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JLT         loop27
 
-skip16:
-done15:
+skip26:
+done25:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         CX, R8
-	ADDQ         48(AX), R8
-	ADDQ         48(AX), R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	SHLQ         $0x04, R8
-	ADDQ         8(AX), R8
-	PREFETCHT0   (R8)
-	MOVQ         CX, R8
-	ADDQ         48(AX), R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	SHLQ         $0x04, R8
-	ADDQ         8(AX), R8
-	MOVL         (R8), R9
-	MOVL         4(R8), R8
-	IMUL3Q       $+48, R9, R9
-	ADDQ         (AX), R9
-	ADDQ         $+3, R8
-	ANDQ         $-4, R8
-	IMUL3Q       $+12, R8, R8
-	MOVQ         $+2048, R10
-	CMPQ         R8, R10
-	CMOVQGT      R10, R8
-	ADDQ         R9, R8
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	CMPQ         R9, R8
-	JGE          skip18
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	SHLQ         $0x04, DI
+	ADDQ         8(AX), DI
+	VMOVSD       8(DI), X1
+	VMOVSD       (DX), X2
+	VMULSD       (SI), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip29
+	VMOVSD       224(SI), X4
+	VFMADD231SD  192(SI), X1, X4
+	VMULSD       64(SI), X4, X5
+	VMULSD       X0, X2, X0
+	VSUBSD       X0, X1, X0
+	VMOVSD       96(SI), X1
+	VFMADD231SD  X0, X5, X1
+	VMULSD       X4, X3, X0
+	VMOVSD       128(SI), X2
+	VMAXSD       X1, X2, X1
+	VMOVSD       160(SI), X2
+	VMINSD       X1, X2, X1
+	VMULSD       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done28
 
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+48, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	PREFETCHT0 (R11)(R12*8)
-	PREFETCHT0 (R11)(R13*8)
-	PREFETCHT0 (R11)(R14*8)
-	PREFETCHT0 (R11)(R15*8)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ        112(AX), R8
-	MOVL        (CX), R9
-	SHLQ        $0x04, R9
-	ADDQ        8(AX), R9
-	VMOVSD      8(R9), X1
-	VMOVSD      (BX), X2
-	VMULSD      (R8), X2, X2
-	VMOVSD      8(BX), X3
-	VMULSD      32(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
-	JNE         skip25
-	VMOVSD      224(R8), X4
-	VFMADD231SD 192(R8), X1, X4
-	VMULSD      64(R8), X4, X5
-	VMULSD      X0, X2, X0
-	VSUBSD      X0, X1, X0
-	VMOVSD      96(R8), X1
-	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X3, X0
-	VMOVSD      128(R8), X2
-	VMAXSD      X1, X2, X1
-	VMOVSD      160(R8), X2
-	VMINSD      X1, X2, X1
-	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X3
-	JMP         done24
-
-skip25:
+skip29:
 	VMULSD       constants<>+352(SB), X1, X4
 	VMULSD       X2, X4, X2
 	VMULSD       X0, X2, X0
@@ -18234,68 +18382,68 @@ skip25:
 	VDIVSD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done24:
-	VMOVSD X3, (DX)
+done28:
+	VMOVSD X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, SI
-	JLE    loop14
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
-	JNE    skip26
+	ADDQ   $+8, BX
+	CMPQ   BX, 96(AX)
+	JLE    loop16
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
+	JNE    skip30
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
-loop27:
-	VMOVSD       (DX), X0
-	MOVL         (CX), DI
-	SHLQ         $0x04, DI
-	ADDQ         8(AX), DI
-	MOVL         (DI), R8
-	MOVL         4(DI), DI
-	IMUL3Q       $+48, R8, R8
-	ADDQ         (AX), R8
-	ADDQ         $+3, DI
-	ANDQ         $-4, DI
-	MOVQ         DI, R9
-	SHLQ         $0x02, R9
-	ADDQ         R8, R9
-	MOVQ         $+0, R10
+loop31:
+	VMOVSD       (BX), X0
+	MOVL         (CX), SI
+	SHLQ         $0x04, SI
+	ADDQ         8(AX), SI
+	MOVL         (SI), DI
+	MOVL         4(SI), SI
+	IMUL3Q       $+48, DI, DI
+	ADDQ         (AX), DI
+	ADDQ         $+3, SI
+	ANDQ         $-4, SI
+	MOVQ         SI, R8
+	SHLQ         $0x02, R8
+	ADDQ         DI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R11
-	CMPQ         R10, DI
-	JGE          skip29
+	MOVQ         80(AX), R10
+	CMPQ         R9, SI
+	JGE          skip33
 
-loop30:
-	MOVL         (R8)(R10*4), R12
-	MOVL         4(R8)(R10*4), R13
-	MOVL         8(R8)(R10*4), R14
-	MOVL         12(R8)(R10*4), R15
-	VMOVSD       (R11)(R12*8), X1
-	VMOVHPD      (R11)(R13*8), X1, X1
-	VMOVSD       (R11)(R14*8), X2
-	VMOVHPD      (R11)(R15*8), X2, X2
+loop34:
+	MOVL         (DI)(R9*4), R11
+	MOVL         4(DI)(R9*4), R12
+	MOVL         8(DI)(R9*4), R13
+	MOVL         12(DI)(R9*4), R14
+	VMOVSD       (R10)(R11*8), X1
+	VMOVHPD      (R10)(R12*8), X1, X1
+	VMOVSD       (R10)(R13*8), X2
+	VMOVHPD      (R10)(R14*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (R9)(R10*8), Y0, Y1
+	VFMADD231PD  (R8)(R9*8), Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R11)(R12*8)
-	VMOVHPD      X1, (R11)(R13*8)
-	VMOVSD       X2, (R11)(R14*8)
-	VMOVHPD      X2, (R11)(R15*8)
-	ADDQ         $+4, R10
-	CMPQ         R10, DI
-	JLT          loop30
+	VMOVSD       X1, (R10)(R11*8)
+	VMOVHPD      X1, (R10)(R12*8)
+	VMOVSD       X2, (R10)(R13*8)
+	VMOVHPD      X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+8, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+8, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+16, BX
+skip30:
+	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -18303,14 +18451,14 @@ done1:
 
 // func batchStepsSparseAVX512F32x2(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX512F32x2(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX512F32x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSD     (DX), X0
@@ -18337,38 +18485,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -18380,26 +18546,26 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL   (CX), BX
 	SHLQ   $0x04, BX
 	ADDQ   8(AX), BX
@@ -18409,54 +18575,86 @@ skip6:
 	ADDQ   (AX), SI
 	ADDQ   $+3, BX
 	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip11
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip13
 
-loop12:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VBROADCASTSS (DI)(R8*4), X1
-	VMOVSD       (R9)(R10*8), X2
+loop14:
+	PREFETCHT0   (DI)
+	ADDQ         $+32, DI
+	MOVL         (SI)(R9*4), R11
+	MOVL         4(SI)(R9*4), R12
+	MOVL         8(SI)(R9*4), R13
+	MOVL         12(SI)(R9*4), R14
+	VBROADCASTSS (R8)(R9*4), X1
+	VMOVSD       (R10)(R11*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R10*8)
-	VBROADCASTSS 4(DI)(R8*4), X1
-	VMOVSD       (R9)(R11*8), X2
+	VMOVSD       X2, (R10)(R11*8)
+	VBROADCASTSS 4(R8)(R9*4), X1
+	VMOVSD       (R10)(R12*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R11*8)
-	VBROADCASTSS 8(DI)(R8*4), X1
-	VMOVSD       (R9)(R12*8), X2
+	VMOVSD       X2, (R10)(R12*8)
+	VBROADCASTSS 8(R8)(R9*4), X1
+	VMOVSD       (R10)(R13*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R12*8)
-	VBROADCASTSS 12(DI)(R8*4), X1
-	VMOVSD       (R9)(R13*8), X2
+	VMOVSD       X2, (R10)(R13*8)
+	VBROADCASTSS 12(R8)(R9*4), X1
+	VMOVSD       (R10)(R14*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R13*8)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop12
+	VMOVSD       X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+8, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -18466,169 +18664,158 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       4(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       8(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       12(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSS      (R12)(R13*8), X2
-	VINSERTPS   $0x10, (R12)(R14*8), X2, X2
-	VINSERTPS   $0x20, (R12)(R15*8), X2, X2
-	VINSERTPS   $0x30, (R12)(BP*8), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X0
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JGE         done15
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSS      (R12)(R13*8), X2
-	VINSERTPS   $0x10, (R12)(R14*8), X2, X2
-	VINSERTPS   $0x20, (R12)(R15*8), X2, X2
-	VINSERTPS   $0x30, (R12)(BP*8), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X1
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JLT         loop17
+loop27:
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSS      (R11)(R12*8), X2
+	VINSERTPS   $0x10, (R11)(R13*8), X2, X2
+	VINSERTPS   $0x20, (R11)(R14*8), X2, X2
+	VINSERTPS   $0x30, (R11)(R15*8), X2, X2
+	VFMADD231PS (R9)(R10*4), X2, X0
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JGE         done25
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSS      (R11)(R12*8), X2
+	VINSERTPS   $0x10, (R11)(R13*8), X2, X2
+	VINSERTPS   $0x20, (R11)(R14*8), X2, X2
+	VINSERTPS   $0x30, (R11)(R15*8), X2, X2
+	VFMADD231PS (R9)(R10*4), X2, X1
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JLT         loop27
 
-skip16:
-done15:
-	VADDPS     X1, X0, X0
-	VUNPCKHPD  X0, X0, X1
-	VADDPS     X1, X0, X0
-	VMOVSHDUP  X0, X1
-	VADDSS     X1, X0, X0
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	PREFETCHT0 (R8)
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	IMUL3Q     $+8, R8, R8
-	MOVQ       $+2048, R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	ADDQ       R9, R8
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	CMPQ       R9, R8
-	JGE        skip18
-
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	PREFETCHT0 (R11)(R12*8)
-	PREFETCHT0 (R11)(R13*8)
-	PREFETCHT0 (R11)(R14*8)
-	PREFETCHT0 (R11)(R15*8)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ         112(AX), R8
+skip26:
+done25:
+	VADDPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	MOVQ         112(AX), SI
 	VBROADCASTSS X0, X0
-	MOVL         (CX), R9
-	SHLQ         $0x04, R9
-	ADDQ         8(AX), R9
-	VBROADCASTSS 8(R9), X1
-	VMOVSD       (R8), X2
-	VMOVSD       (BX), X3
+	MOVL         (CX), DI
+	SHLQ         $0x04, DI
+	ADDQ         8(AX), DI
+	VBROADCASTSS 8(DI), X1
+	VMOVSD       (SI), X2
+	VMOVSD       (DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(BX), X4
+	VMOVSD       16(SI), X3
+	VMOVSD       8(DX), X4
 	VMULPS       X3, X4, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
-	JNE          skip25
-	VMOVSD       112(R8), X4
-	VMOVSD       96(R8), X5
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip29
+	VMOVSD       112(SI), X4
+	VMOVSD       96(SI), X5
 	VFMADD231PS  X5, X1, X4
-	VMOVSD       32(R8), X5
+	VMOVSD       32(SI), X5
 	VMULPS       X5, X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVSD       48(R8), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVSD       64(R8), X2
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(R8), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done24
+	JMP          done28
 
-skip25:
+skip29:
 	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
@@ -18660,72 +18847,72 @@ skip25:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done24:
-	VMOVSD X3, (DX)
+done28:
+	VMOVSD X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, SI
-	JLE    loop14
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
-	JNE    skip26
+	ADDQ   $+8, BX
+	CMPQ   BX, 96(AX)
+	JLE    loop16
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
+	JNE    skip30
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
-loop27:
-	VMOVSD (DX), X0
-	MOVL   (CX), DI
-	SHLQ   $0x04, DI
-	ADDQ   8(AX), DI
-	MOVL   (DI), R8
-	MOVL   4(DI), DI
-	IMUL3Q $+32, R8, R8
-	ADDQ   (AX), R8
-	ADDQ   $+3, DI
-	ANDQ   $-4, DI
-	MOVQ   DI, R9
-	SHLQ   $0x02, R9
-	ADDQ   R8, R9
-	MOVQ   $+0, R10
-	MOVQ   88(AX), R11
-	CMPQ   R10, DI
-	JGE    skip29
+loop31:
+	VMOVSD (BX), X0
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R8
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   $+0, R9
+	MOVQ   80(AX), R10
+	CMPQ   R9, SI
+	JGE    skip33
 
-loop30:
-	MOVL         (R8)(R10*4), R12
-	MOVL         4(R8)(R10*4), R13
-	MOVL         8(R8)(R10*4), R14
-	MOVL         12(R8)(R10*4), R15
-	VBROADCASTSS (R9)(R10*4), X1
-	VMOVSD       (R11)(R12*8), X2
+loop34:
+	MOVL         (DI)(R9*4), R11
+	MOVL         4(DI)(R9*4), R12
+	MOVL         8(DI)(R9*4), R13
+	MOVL         12(DI)(R9*4), R14
+	VBROADCASTSS (R8)(R9*4), X1
+	VMOVSD       (R10)(R11*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R11)(R12*8)
-	VBROADCASTSS 4(R9)(R10*4), X1
-	VMOVSD       (R11)(R13*8), X2
+	VMOVSD       X2, (R10)(R11*8)
+	VBROADCASTSS 4(R8)(R9*4), X1
+	VMOVSD       (R10)(R12*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R11)(R13*8)
-	VBROADCASTSS 8(R9)(R10*4), X1
-	VMOVSD       (R11)(R14*8), X2
+	VMOVSD       X2, (R10)(R12*8)
+	VBROADCASTSS 8(R8)(R9*4), X1
+	VMOVSD       (R10)(R13*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R11)(R14*8)
-	VBROADCASTSS 12(R9)(R10*4), X1
-	VMOVSD       (R11)(R15*8), X2
+	VMOVSD       X2, (R10)(R13*8)
+	VBROADCASTSS 12(R8)(R9*4), X1
+	VMOVSD       (R10)(R14*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R11)(R15*8)
-	ADDQ         $+4, R10
-	CMPQ         R10, DI
-	JLT          loop30
+	VMOVSD       X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+8, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+8, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+16, BX
+skip30:
+	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -18733,14 +18920,14 @@ done1:
 
 // func batchStepsSparseAVX512F64x2(c unsafe.Pointer)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX512F64x2(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX512F64x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS    (DX), X0
@@ -18767,38 +18954,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -18810,33 +19015,30 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R10, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R11, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R12, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       4(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       8(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       12(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL   (CX), BX
 	SHLQ   $0x04, BX
 	ADDQ   8(AX), BX
@@ -18846,69 +19048,90 @@ skip6:
 	ADDQ   (AX), SI
 	ADDQ   $+3, BX
 	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip11
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip13
 
-loop12:
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVDDUP    (DI)(R8*8), X1
-	MOVQ        R10, R14
+loop14:
+	PREFETCHT0  (DI)
+	ADDQ        $+48, DI
+	MOVL        (SI)(R9*4), R11
+	SHLQ        $0x04, R11
+	MOVL        4(SI)(R9*4), R12
+	SHLQ        $0x04, R12
+	MOVL        8(SI)(R9*4), R13
+	SHLQ        $0x04, R13
+	MOVL        12(SI)(R9*4), R14
 	SHLQ        $0x04, R14
-	VMOVUPS     (R9)(R14*1), X2
+	VMOVDDUP    (R8)(R9*8), X1
+	VMOVUPS     (R10)(R11*1), X2
 	VFMADD231PD X1, X0, X2
-	SHLQ        $0x04, R10
-	VMOVUPS     X2, (R9)(R10*1)
-	VMOVDDUP    8(DI)(R8*8), X1
-	MOVQ        R11, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     (R9)(R10*1), X2
+	VMOVUPS     X2, (R10)(R11*1)
+	VMOVDDUP    8(R8)(R9*8), X1
+	VMOVUPS     (R10)(R12*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R11, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     X2, (R9)(R10*1)
-	VMOVDDUP    16(DI)(R8*8), X1
-	MOVQ        R12, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     (R9)(R10*1), X2
+	VMOVUPS     X2, (R10)(R12*1)
+	VMOVDDUP    16(R8)(R9*8), X1
+	VMOVUPS     (R10)(R13*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R12, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     X2, (R9)(R10*1)
-	VMOVDDUP    24(DI)(R8*8), X1
-	MOVQ        R13, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     (R9)(R10*1), X2
+	VMOVUPS     X2, (R10)(R13*1)
+	VMOVDDUP    24(R8)(R9*8), X1
+	VMOVUPS     (R10)(R14*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R13, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     X2, (R9)(R10*1)
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JLT         loop12
+	VMOVUPS     X2, (R10)(R14*1)
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JLT         loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+12, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -18918,186 +19141,168 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       4(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       8(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       12(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	SHLQ        $0x04, R14
+loop27:
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVL        (DI)(R10*4), R12
+	SHLQ        $0x04, R12
+	MOVL        4(DI)(R10*4), R13
 	SHLQ        $0x04, R13
-	VMOVSD      (R12)(R13*1), X2
-	VMOVHPD     (R12)(R14*1), X2, X2
-	MOVQ        BP, R13
-	SHLQ        $0x04, R13
-	MOVQ        R15, R14
+	MOVL        8(DI)(R10*4), R14
 	SHLQ        $0x04, R14
-	VMOVSD      (R12)(R14*1), X3
-	VMOVHPD     (R12)(R13*1), X3, X3
+	MOVL        12(DI)(R10*4), R15
+	SHLQ        $0x04, R15
+	VMOVSD      (R11)(R12*1), X2
+	VMOVHPD     (R11)(R13*1), X2, X2
+	VMOVSD      (R11)(R14*1), X3
+	VMOVHPD     (R11)(R15*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R10)(R11*8), Y2, Y0
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JGE         done15
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	SHLQ        $0x04, R14
+	VFMADD231PD (R9)(R10*8), Y2, Y0
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JGE         done25
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVL        (DI)(R10*4), R12
+	SHLQ        $0x04, R12
+	MOVL        4(DI)(R10*4), R13
 	SHLQ        $0x04, R13
-	VMOVSD      (R12)(R13*1), X2
-	VMOVHPD     (R12)(R14*1), X2, X2
-	MOVQ        BP, R13
-	SHLQ        $0x04, R13
-	MOVQ        R15, R14
+	MOVL        8(DI)(R10*4), R14
 	SHLQ        $0x04, R14
-	VMOVSD      (R12)(R14*1), X3
-	VMOVHPD     (R12)(R13*1), X3, X3
+	MOVL        12(DI)(R10*4), R15
+	SHLQ        $0x04, R15
+	VMOVSD      (R11)(R12*1), X2
+	VMOVHPD     (R11)(R13*1), X2, X2
+	VMOVSD      (R11)(R14*1), X3
+	VMOVHPD     (R11)(R15*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R10)(R11*8), Y2, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JLT         loop17
+	VFMADD231PD (R9)(R10*8), Y2, Y1
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JLT         loop27
 
-skip16:
-done15:
+skip26:
+done25:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         CX, R8
-	ADDQ         48(AX), R8
-	ADDQ         48(AX), R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	SHLQ         $0x04, R8
-	ADDQ         8(AX), R8
-	PREFETCHT0   (R8)
-	MOVQ         CX, R8
-	ADDQ         48(AX), R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	SHLQ         $0x04, R8
-	ADDQ         8(AX), R8
-	MOVL         (R8), R9
-	MOVL         4(R8), R8
-	IMUL3Q       $+48, R9, R9
-	ADDQ         (AX), R9
-	ADDQ         $+3, R8
-	ANDQ         $-4, R8
-	IMUL3Q       $+12, R8, R8
-	MOVQ         $+2048, R10
-	CMPQ         R8, R10
-	CMOVQGT      R10, R8
-	ADDQ         R9, R8
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	CMPQ         R9, R8
-	JGE          skip18
+	MOVQ         112(AX), SI
+	VMOVDDUP     X0, X0
+	MOVL         (CX), DI
+	SHLQ         $0x04, DI
+	ADDQ         8(AX), DI
+	VMOVDDUP     8(DI), X1
+	VMOVUPS      (DX), X2
+	VMULPD       (SI), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPD       32(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip29
+	VMOVUPS      224(SI), X4
+	VFMADD231PD  192(SI), X1, X4
+	VMULPD       64(SI), X4, X5
+	VMULPD       X0, X2, X0
+	VSUBPD       X0, X1, X0
+	VMOVUPS      96(SI), X1
+	VFMADD231PD  X0, X5, X1
+	VMULPD       X4, X3, X0
+	VMOVUPS      128(SI), X2
+	VMAXPD       X1, X2, X1
+	VMOVUPS      160(SI), X2
+	VMINPD       X1, X2, X1
+	VMULPD       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done28
 
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+48, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R13, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R14, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R15, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ        112(AX), R8
-	VMOVDDUP    X0, X0
-	MOVL        (CX), R9
-	SHLQ        $0x04, R9
-	ADDQ        8(AX), R9
-	VMOVDDUP    8(R9), X1
-	VMOVUPS     (BX), X2
-	VMULPD      (R8), X2, X2
-	VMOVUPS     16(BX), X3
-	VMULPD      32(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
-	JNE         skip25
-	VMOVUPS     224(R8), X4
-	VFMADD231PD 192(R8), X1, X4
-	VMULPD      64(R8), X4, X5
-	VMULPD      X0, X2, X0
-	VSUBPD      X0, X1, X0
-	VMOVUPS     96(R8), X1
-	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X3, X0
-	VMOVUPS     128(R8), X2
-	VMAXPD      X1, X2, X1
-	VMOVUPS     160(R8), X2
-	VMINPD      X1, X2, X1
-	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X3
-	JMP         done24
-
-skip25:
+skip29:
 	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
@@ -19132,87 +19337,76 @@ skip25:
 	VDIVPD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done24:
-	VMOVUPS X3, (DX)
+done28:
+	VMOVUPS X3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	CMPQ    CX, SI
-	JLE     loop14
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
-	JNE     skip26
+	ADDQ    $+16, BX
+	CMPQ    BX, 96(AX)
+	JLE     loop16
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
+	JNE     skip30
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
-loop27:
-	VMOVUPS (DX), X0
-	MOVL    (CX), DI
-	SHLQ    $0x04, DI
-	ADDQ    8(AX), DI
-	MOVL    (DI), R8
-	MOVL    4(DI), DI
-	IMUL3Q  $+48, R8, R8
-	ADDQ    (AX), R8
-	ADDQ    $+3, DI
-	ANDQ    $-4, DI
-	MOVQ    DI, R9
-	SHLQ    $0x02, R9
-	ADDQ    R8, R9
-	MOVQ    $+0, R10
-	MOVQ    88(AX), R11
-	CMPQ    R10, DI
-	JGE     skip29
+loop31:
+	VMOVUPS (BX), X0
+	MOVL    (CX), SI
+	SHLQ    $0x04, SI
+	ADDQ    8(AX), SI
+	MOVL    (SI), DI
+	MOVL    4(SI), SI
+	IMUL3Q  $+48, DI, DI
+	ADDQ    (AX), DI
+	ADDQ    $+3, SI
+	ANDQ    $-4, SI
+	MOVQ    SI, R8
+	SHLQ    $0x02, R8
+	ADDQ    DI, R8
+	MOVQ    $+0, R9
+	MOVQ    80(AX), R10
+	CMPQ    R9, SI
+	JGE     skip33
 
-loop30:
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVDDUP    (R9)(R10*8), X1
-	MOVQ        R12, BP
-	SHLQ        $0x04, BP
-	VMOVUPS     (R11)(BP*1), X2
+loop34:
+	MOVL        (DI)(R9*4), R11
+	SHLQ        $0x04, R11
+	MOVL        4(DI)(R9*4), R12
+	SHLQ        $0x04, R12
+	MOVL        8(DI)(R9*4), R13
+	SHLQ        $0x04, R13
+	MOVL        12(DI)(R9*4), R14
+	SHLQ        $0x04, R14
+	VMOVDDUP    (R8)(R9*8), X1
+	VMOVUPS     (R10)(R11*1), X2
 	VFMADD231PD X1, X0, X2
-	SHLQ        $0x04, R12
-	VMOVUPS     X2, (R11)(R12*1)
-	VMOVDDUP    8(R9)(R10*8), X1
-	MOVQ        R13, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     (R11)(R12*1), X2
+	VMOVUPS     X2, (R10)(R11*1)
+	VMOVDDUP    8(R8)(R9*8), X1
+	VMOVUPS     (R10)(R12*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R13, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     X2, (R11)(R12*1)
-	VMOVDDUP    16(R9)(R10*8), X1
-	MOVQ        R14, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     (R11)(R12*1), X2
+	VMOVUPS     X2, (R10)(R12*1)
+	VMOVDDUP    16(R8)(R9*8), X1
+	VMOVUPS     (R10)(R13*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R14, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     X2, (R11)(R12*1)
-	VMOVDDUP    24(R9)(R10*8), X1
-	MOVQ        R15, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     (R11)(R12*1), X2
+	VMOVUPS     X2, (R10)(R13*1)
+	VMOVDDUP    24(R8)(R9*8), X1
+	VMOVUPS     (R10)(R14*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R15, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     X2, (R11)(R12*1)
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
-	JLT         loop30
+	VMOVUPS     X2, (R10)(R14*1)
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+16, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+16, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+32, BX
+skip30:
+	ADDQ $+32, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -19220,14 +19414,14 @@ done1:
 
 // func batchStepsSparseAVX2F32x2(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX2F32x2(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX2F32x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVSD     (DX), X0
@@ -19254,38 +19448,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -19297,26 +19509,26 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL   (CX), BX
 	SHLQ   $0x04, BX
 	ADDQ   8(AX), BX
@@ -19326,54 +19538,86 @@ skip6:
 	ADDQ   (AX), SI
 	ADDQ   $+3, BX
 	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip11
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip13
 
-loop12:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VBROADCASTSS (DI)(R8*4), X1
-	VMOVSD       (R9)(R10*8), X2
+loop14:
+	PREFETCHT0   (DI)
+	ADDQ         $+32, DI
+	MOVL         (SI)(R9*4), R11
+	MOVL         4(SI)(R9*4), R12
+	MOVL         8(SI)(R9*4), R13
+	MOVL         12(SI)(R9*4), R14
+	VBROADCASTSS (R8)(R9*4), X1
+	VMOVSD       (R10)(R11*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R10*8)
-	VBROADCASTSS 4(DI)(R8*4), X1
-	VMOVSD       (R9)(R11*8), X2
+	VMOVSD       X2, (R10)(R11*8)
+	VBROADCASTSS 4(R8)(R9*4), X1
+	VMOVSD       (R10)(R12*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R11*8)
-	VBROADCASTSS 8(DI)(R8*4), X1
-	VMOVSD       (R9)(R12*8), X2
+	VMOVSD       X2, (R10)(R12*8)
+	VBROADCASTSS 8(R8)(R9*4), X1
+	VMOVSD       (R10)(R13*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R12*8)
-	VBROADCASTSS 12(DI)(R8*4), X1
-	VMOVSD       (R9)(R13*8), X2
+	VMOVSD       X2, (R10)(R13*8)
+	VBROADCASTSS 12(R8)(R9*4), X1
+	VMOVSD       (R10)(R14*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R13*8)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop12
+	VMOVSD       X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+8, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -19383,169 +19627,158 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       4(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       8(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	MOVL       12(DI)(R9*4), R11
+	PREFETCHT0 (R10)(R11*8)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSS      (R12)(R13*8), X2
-	VINSERTPS   $0x10, (R12)(R14*8), X2, X2
-	VINSERTPS   $0x20, (R12)(R15*8), X2, X2
-	VINSERTPS   $0x30, (R12)(BP*8), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X0
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JGE         done15
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	VMOVSS      (R12)(R13*8), X2
-	VINSERTPS   $0x10, (R12)(R14*8), X2, X2
-	VINSERTPS   $0x20, (R12)(R15*8), X2, X2
-	VINSERTPS   $0x30, (R12)(BP*8), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X1
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JLT         loop17
+loop27:
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSS      (R11)(R12*8), X2
+	VINSERTPS   $0x10, (R11)(R13*8), X2, X2
+	VINSERTPS   $0x20, (R11)(R14*8), X2, X2
+	VINSERTPS   $0x30, (R11)(R15*8), X2, X2
+	VFMADD231PS (R9)(R10*4), X2, X0
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JGE         done25
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVL        (DI)(R10*4), R12
+	MOVL        4(DI)(R10*4), R13
+	MOVL        8(DI)(R10*4), R14
+	MOVL        12(DI)(R10*4), R15
+	VMOVSS      (R11)(R12*8), X2
+	VINSERTPS   $0x10, (R11)(R13*8), X2, X2
+	VINSERTPS   $0x20, (R11)(R14*8), X2, X2
+	VINSERTPS   $0x30, (R11)(R15*8), X2, X2
+	VFMADD231PS (R9)(R10*4), X2, X1
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JLT         loop27
 
-skip16:
-done15:
-	VADDPS     X1, X0, X0
-	VUNPCKHPD  X0, X0, X1
-	VADDPS     X1, X0, X0
-	VMOVSHDUP  X0, X1
-	VADDSS     X1, X0, X0
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	PREFETCHT0 (R8)
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	IMUL3Q     $+8, R8, R8
-	MOVQ       $+2048, R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	ADDQ       R9, R8
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	CMPQ       R9, R8
-	JGE        skip18
-
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	PREFETCHT0 (R11)(R12*8)
-	PREFETCHT0 (R11)(R13*8)
-	PREFETCHT0 (R11)(R14*8)
-	PREFETCHT0 (R11)(R15*8)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ         112(AX), R8
+skip26:
+done25:
+	VADDPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	MOVQ         112(AX), SI
 	VBROADCASTSS X0, X0
-	MOVL         (CX), R9
-	SHLQ         $0x04, R9
-	ADDQ         8(AX), R9
-	VBROADCASTSS 8(R9), X1
-	VMOVSD       (R8), X2
-	VMOVSD       (BX), X3
+	MOVL         (CX), DI
+	SHLQ         $0x04, DI
+	ADDQ         8(AX), DI
+	VBROADCASTSS 8(DI), X1
+	VMOVSD       (SI), X2
+	VMOVSD       (DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(BX), X4
+	VMOVSD       16(SI), X3
+	VMOVSD       8(DX), X4
 	VMULPS       X3, X4, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
-	JNE          skip25
-	VMOVSD       112(R8), X4
-	VMOVSD       96(R8), X5
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip29
+	VMOVSD       112(SI), X4
+	VMOVSD       96(SI), X5
 	VFMADD231PS  X5, X1, X4
-	VMOVSD       32(R8), X5
+	VMOVSD       32(SI), X5
 	VMULPS       X5, X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVSD       48(R8), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVSD       64(R8), X2
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(R8), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done24
+	JMP          done28
 
-skip25:
+skip29:
 	VMOVSD       constants<>+96(SB), X4
 	VMULPS       X4, X1, X4
 	VMULPS       X2, X4, X2
@@ -19577,72 +19810,72 @@ skip25:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done24:
-	VMOVSD X3, (DX)
+done28:
+	VMOVSD X3, (BX)
 	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, SI
-	JLE    loop14
-	MOVQ   136(AX), R8
-	CMPQ   R8, $+0
-	JNE    skip26
+	ADDQ   $+8, BX
+	CMPQ   BX, 96(AX)
+	JLE    loop16
+	MOVQ   136(AX), BX
+	CMPQ   BX, $+0
+	JNE    skip30
 	SUBQ   128(AX), CX
-	MOVQ   DI, DX
+	MOVQ   88(AX), BX
 
-loop27:
-	VMOVSD (DX), X0
-	MOVL   (CX), DI
-	SHLQ   $0x04, DI
-	ADDQ   8(AX), DI
-	MOVL   (DI), R8
-	MOVL   4(DI), DI
-	IMUL3Q $+32, R8, R8
-	ADDQ   (AX), R8
-	ADDQ   $+3, DI
-	ANDQ   $-4, DI
-	MOVQ   DI, R9
-	SHLQ   $0x02, R9
-	ADDQ   R8, R9
-	MOVQ   $+0, R10
-	MOVQ   88(AX), R11
-	CMPQ   R10, DI
-	JGE    skip29
+loop31:
+	VMOVSD (BX), X0
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R8
+	SHLQ   $0x02, R8
+	ADDQ   DI, R8
+	MOVQ   $+0, R9
+	MOVQ   80(AX), R10
+	CMPQ   R9, SI
+	JGE    skip33
 
-loop30:
-	MOVL         (R8)(R10*4), R12
-	MOVL         4(R8)(R10*4), R13
-	MOVL         8(R8)(R10*4), R14
-	MOVL         12(R8)(R10*4), R15
-	VBROADCASTSS (R9)(R10*4), X1
-	VMOVSD       (R11)(R12*8), X2
+loop34:
+	MOVL         (DI)(R9*4), R11
+	MOVL         4(DI)(R9*4), R12
+	MOVL         8(DI)(R9*4), R13
+	MOVL         12(DI)(R9*4), R14
+	VBROADCASTSS (R8)(R9*4), X1
+	VMOVSD       (R10)(R11*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R11)(R12*8)
-	VBROADCASTSS 4(R9)(R10*4), X1
-	VMOVSD       (R11)(R13*8), X2
+	VMOVSD       X2, (R10)(R11*8)
+	VBROADCASTSS 4(R8)(R9*4), X1
+	VMOVSD       (R10)(R12*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R11)(R13*8)
-	VBROADCASTSS 8(R9)(R10*4), X1
-	VMOVSD       (R11)(R14*8), X2
+	VMOVSD       X2, (R10)(R12*8)
+	VBROADCASTSS 8(R8)(R9*4), X1
+	VMOVSD       (R10)(R13*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R11)(R14*8)
-	VBROADCASTSS 12(R9)(R10*4), X1
-	VMOVSD       (R11)(R15*8), X2
+	VMOVSD       X2, (R10)(R13*8)
+	VBROADCASTSS 12(R8)(R9*4), X1
+	VMOVSD       (R10)(R14*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R11)(R15*8)
-	ADDQ         $+4, R10
-	CMPQ         R10, DI
-	JLT          loop30
+	VMOVSD       X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+8, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+8, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+16, BX
+skip30:
+	ADDQ $+16, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -19650,14 +19883,14 @@ done1:
 
 // func batchStepsSparseAVX2F64x2(c unsafe.Pointer)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX2F64x2(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX2F64x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS    (DX), X0
@@ -19684,38 +19917,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -19727,33 +19978,30 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R10, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R11, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R12, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       4(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       8(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       12(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL   (CX), BX
 	SHLQ   $0x04, BX
 	ADDQ   8(AX), BX
@@ -19763,69 +20011,90 @@ skip6:
 	ADDQ   (AX), SI
 	ADDQ   $+3, BX
 	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip11
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip13
 
-loop12:
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVDDUP    (DI)(R8*8), X1
-	MOVQ        R10, R14
+loop14:
+	PREFETCHT0  (DI)
+	ADDQ        $+48, DI
+	MOVL        (SI)(R9*4), R11
+	SHLQ        $0x04, R11
+	MOVL        4(SI)(R9*4), R12
+	SHLQ        $0x04, R12
+	MOVL        8(SI)(R9*4), R13
+	SHLQ        $0x04, R13
+	MOVL        12(SI)(R9*4), R14
 	SHLQ        $0x04, R14
-	VMOVUPS     (R9)(R14*1), X2
+	VMOVDDUP    (R8)(R9*8), X1
+	VMOVUPS     (R10)(R11*1), X2
 	VFMADD231PD X1, X0, X2
-	SHLQ        $0x04, R10
-	VMOVUPS     X2, (R9)(R10*1)
-	VMOVDDUP    8(DI)(R8*8), X1
-	MOVQ        R11, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     (R9)(R10*1), X2
+	VMOVUPS     X2, (R10)(R11*1)
+	VMOVDDUP    8(R8)(R9*8), X1
+	VMOVUPS     (R10)(R12*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R11, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     X2, (R9)(R10*1)
-	VMOVDDUP    16(DI)(R8*8), X1
-	MOVQ        R12, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     (R9)(R10*1), X2
+	VMOVUPS     X2, (R10)(R12*1)
+	VMOVDDUP    16(R8)(R9*8), X1
+	VMOVUPS     (R10)(R13*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R12, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     X2, (R9)(R10*1)
-	VMOVDDUP    24(DI)(R8*8), X1
-	MOVQ        R13, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     (R9)(R10*1), X2
+	VMOVUPS     X2, (R10)(R13*1)
+	VMOVDDUP    24(R8)(R9*8), X1
+	VMOVUPS     (R10)(R14*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R13, R10
-	SHLQ        $0x04, R10
-	VMOVUPS     X2, (R9)(R10*1)
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JLT         loop12
+	VMOVUPS     X2, (R10)(R14*1)
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JLT         loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+12, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -19835,186 +20104,168 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       4(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       8(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       12(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	SHLQ        $0x04, R14
+loop27:
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVL        (DI)(R10*4), R12
+	SHLQ        $0x04, R12
+	MOVL        4(DI)(R10*4), R13
 	SHLQ        $0x04, R13
-	VMOVSD      (R12)(R13*1), X2
-	VMOVHPD     (R12)(R14*1), X2, X2
-	MOVQ        BP, R13
-	SHLQ        $0x04, R13
-	MOVQ        R15, R14
+	MOVL        8(DI)(R10*4), R14
 	SHLQ        $0x04, R14
-	VMOVSD      (R12)(R14*1), X3
-	VMOVHPD     (R12)(R13*1), X3, X3
+	MOVL        12(DI)(R10*4), R15
+	SHLQ        $0x04, R15
+	VMOVSD      (R11)(R12*1), X2
+	VMOVHPD     (R11)(R13*1), X2, X2
+	VMOVSD      (R11)(R14*1), X3
+	VMOVHPD     (R11)(R15*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R10)(R11*8), Y2, Y0
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JGE         done15
-	MOVL        (R9)(R11*4), R13
-	MOVL        4(R9)(R11*4), R14
-	MOVL        8(R9)(R11*4), R15
-	MOVL        12(R9)(R11*4), BP
-	SHLQ        $0x04, R14
+	VFMADD231PD (R9)(R10*8), Y2, Y0
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JGE         done25
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVL        (DI)(R10*4), R12
+	SHLQ        $0x04, R12
+	MOVL        4(DI)(R10*4), R13
 	SHLQ        $0x04, R13
-	VMOVSD      (R12)(R13*1), X2
-	VMOVHPD     (R12)(R14*1), X2, X2
-	MOVQ        BP, R13
-	SHLQ        $0x04, R13
-	MOVQ        R15, R14
+	MOVL        8(DI)(R10*4), R14
 	SHLQ        $0x04, R14
-	VMOVSD      (R12)(R14*1), X3
-	VMOVHPD     (R12)(R13*1), X3, X3
+	MOVL        12(DI)(R10*4), R15
+	SHLQ        $0x04, R15
+	VMOVSD      (R11)(R12*1), X2
+	VMOVHPD     (R11)(R13*1), X2, X2
+	VMOVSD      (R11)(R14*1), X3
+	VMOVHPD     (R11)(R15*1), X3, X3
 	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R10)(R11*8), Y2, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, R8
-	JLT         loop17
+	VFMADD231PD (R9)(R10*8), Y2, Y1
+	ADDQ        $+4, R10
+	CMPQ        R10, SI
+	JLT         loop27
 
-skip16:
-done15:
+skip26:
+done25:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	MOVQ         CX, R8
-	ADDQ         48(AX), R8
-	ADDQ         48(AX), R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	SHLQ         $0x04, R8
-	ADDQ         8(AX), R8
-	PREFETCHT0   (R8)
-	MOVQ         CX, R8
-	ADDQ         48(AX), R8
-	CMPQ         R8, 40(AX)
-	CMOVQGT      40(AX), R8
-	MOVL         (R8), R8
-	SHLQ         $0x04, R8
-	ADDQ         8(AX), R8
-	MOVL         (R8), R9
-	MOVL         4(R8), R8
-	IMUL3Q       $+48, R9, R9
-	ADDQ         (AX), R9
-	ADDQ         $+3, R8
-	ANDQ         $-4, R8
-	IMUL3Q       $+12, R8, R8
-	MOVQ         $+2048, R10
-	CMPQ         R8, R10
-	CMOVQGT      R10, R8
-	ADDQ         R9, R8
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+64, R9
-	CMPQ         R9, R8
-	CMOVQGT      R8, R9
-	CMPQ         R9, R8
-	JGE          skip18
+	MOVQ         112(AX), SI
+	VMOVDDUP     X0, X0
+	MOVL         (CX), DI
+	SHLQ         $0x04, DI
+	ADDQ         8(AX), DI
+	VMOVDDUP     8(DI), X1
+	VMOVUPS      (DX), X2
+	VMULPD       (SI), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPD       32(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip29
+	VMOVUPS      224(SI), X4
+	VFMADD231PD  192(SI), X1, X4
+	VMULPD       64(SI), X4, X5
+	VMULPD       X0, X2, X0
+	VSUBPD       X0, X1, X0
+	VMOVUPS      96(SI), X1
+	VFMADD231PD  X0, X5, X1
+	VMULPD       X4, X3, X0
+	VMOVUPS      128(SI), X2
+	VMAXPD       X1, X2, X1
+	VMOVUPS      160(SI), X2
+	VMINPD       X1, X2, X1
+	VMULPD       X1, X0, X0
+	VMOVAPS      X0, X3
+	JMP          done28
 
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+48, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R13, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R14, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R15, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ        112(AX), R8
-	VMOVDDUP    X0, X0
-	MOVL        (CX), R9
-	SHLQ        $0x04, R9
-	ADDQ        8(AX), R9
-	VMOVDDUP    8(R9), X1
-	VMOVUPS     (BX), X2
-	VMULPD      (R8), X2, X2
-	VMOVUPS     16(BX), X3
-	VMULPD      32(R8), X3, X3
-	MOVQ        120(AX), R9
-	CMPQ        R9, $+0
-	JNE         skip25
-	VMOVUPS     224(R8), X4
-	VFMADD231PD 192(R8), X1, X4
-	VMULPD      64(R8), X4, X5
-	VMULPD      X0, X2, X0
-	VSUBPD      X0, X1, X0
-	VMOVUPS     96(R8), X1
-	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X3, X0
-	VMOVUPS     128(R8), X2
-	VMAXPD      X1, X2, X1
-	VMOVUPS     160(R8), X2
-	VMINPD      X1, X2, X1
-	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X3
-	JMP         done24
-
-skip25:
+skip29:
 	VMULPD       constants<>+352(SB), X1, X4
 	VMULPD       X2, X4, X2
 	VMULPD       X0, X2, X0
@@ -20049,87 +20300,76 @@ skip25:
 	VDIVPD       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done24:
-	VMOVUPS X3, (DX)
+done28:
+	VMOVUPS X3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	CMPQ    CX, SI
-	JLE     loop14
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
-	JNE     skip26
+	ADDQ    $+16, BX
+	CMPQ    BX, 96(AX)
+	JLE     loop16
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
+	JNE     skip30
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
-loop27:
-	VMOVUPS (DX), X0
-	MOVL    (CX), DI
-	SHLQ    $0x04, DI
-	ADDQ    8(AX), DI
-	MOVL    (DI), R8
-	MOVL    4(DI), DI
-	IMUL3Q  $+48, R8, R8
-	ADDQ    (AX), R8
-	ADDQ    $+3, DI
-	ANDQ    $-4, DI
-	MOVQ    DI, R9
-	SHLQ    $0x02, R9
-	ADDQ    R8, R9
-	MOVQ    $+0, R10
-	MOVQ    88(AX), R11
-	CMPQ    R10, DI
-	JGE     skip29
+loop31:
+	VMOVUPS (BX), X0
+	MOVL    (CX), SI
+	SHLQ    $0x04, SI
+	ADDQ    8(AX), SI
+	MOVL    (SI), DI
+	MOVL    4(SI), SI
+	IMUL3Q  $+48, DI, DI
+	ADDQ    (AX), DI
+	ADDQ    $+3, SI
+	ANDQ    $-4, SI
+	MOVQ    SI, R8
+	SHLQ    $0x02, R8
+	ADDQ    DI, R8
+	MOVQ    $+0, R9
+	MOVQ    80(AX), R10
+	CMPQ    R9, SI
+	JGE     skip33
 
-loop30:
-	MOVL        (R8)(R10*4), R12
-	MOVL        4(R8)(R10*4), R13
-	MOVL        8(R8)(R10*4), R14
-	MOVL        12(R8)(R10*4), R15
-	VMOVDDUP    (R9)(R10*8), X1
-	MOVQ        R12, BP
-	SHLQ        $0x04, BP
-	VMOVUPS     (R11)(BP*1), X2
+loop34:
+	MOVL        (DI)(R9*4), R11
+	SHLQ        $0x04, R11
+	MOVL        4(DI)(R9*4), R12
+	SHLQ        $0x04, R12
+	MOVL        8(DI)(R9*4), R13
+	SHLQ        $0x04, R13
+	MOVL        12(DI)(R9*4), R14
+	SHLQ        $0x04, R14
+	VMOVDDUP    (R8)(R9*8), X1
+	VMOVUPS     (R10)(R11*1), X2
 	VFMADD231PD X1, X0, X2
-	SHLQ        $0x04, R12
-	VMOVUPS     X2, (R11)(R12*1)
-	VMOVDDUP    8(R9)(R10*8), X1
-	MOVQ        R13, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     (R11)(R12*1), X2
+	VMOVUPS     X2, (R10)(R11*1)
+	VMOVDDUP    8(R8)(R9*8), X1
+	VMOVUPS     (R10)(R12*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R13, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     X2, (R11)(R12*1)
-	VMOVDDUP    16(R9)(R10*8), X1
-	MOVQ        R14, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     (R11)(R12*1), X2
+	VMOVUPS     X2, (R10)(R12*1)
+	VMOVDDUP    16(R8)(R9*8), X1
+	VMOVUPS     (R10)(R13*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R14, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     X2, (R11)(R12*1)
-	VMOVDDUP    24(R9)(R10*8), X1
-	MOVQ        R15, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     (R11)(R12*1), X2
+	VMOVUPS     X2, (R10)(R13*1)
+	VMOVDDUP    24(R8)(R9*8), X1
+	VMOVUPS     (R10)(R14*1), X2
 	VFMADD231PD X1, X0, X2
-	MOVQ        R15, R12
-	SHLQ        $0x04, R12
-	VMOVUPS     X2, (R11)(R12*1)
-	ADDQ        $+4, R10
-	CMPQ        R10, DI
-	JLT         loop30
+	VMOVUPS     X2, (R10)(R14*1)
+	ADDQ        $+4, R9
+	CMPQ        R9, SI
+	JLT         loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+16, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+16, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+32, BX
+skip30:
+	ADDQ $+32, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -20137,14 +20377,14 @@ done1:
 
 // func batchStepsSparseAVX512F32x4(c unsafe.Pointer)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX512F32x4(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX512F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS    (DX), X0
@@ -20171,38 +20411,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -20214,33 +20472,30 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R10, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R11, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R12, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       4(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       8(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       12(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL   (CX), BX
 	SHLQ   $0x04, BX
 	ADDQ   8(AX), BX
@@ -20250,69 +20505,90 @@ skip6:
 	ADDQ   (AX), SI
 	ADDQ   $+3, BX
 	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip11
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip13
 
-loop12:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VBROADCASTSS (DI)(R8*4), X1
-	MOVQ         R10, R14
+loop14:
+	PREFETCHT0   (DI)
+	ADDQ         $+32, DI
+	MOVL         (SI)(R9*4), R11
+	SHLQ         $0x04, R11
+	MOVL         4(SI)(R9*4), R12
+	SHLQ         $0x04, R12
+	MOVL         8(SI)(R9*4), R13
+	SHLQ         $0x04, R13
+	MOVL         12(SI)(R9*4), R14
 	SHLQ         $0x04, R14
-	VMOVUPS      (R9)(R14*1), X2
+	VBROADCASTSS (R8)(R9*4), X1
+	VMOVUPS      (R10)(R11*1), X2
 	VFMADD231PS  X1, X0, X2
-	SHLQ         $0x04, R10
-	VMOVUPS      X2, (R9)(R10*1)
-	VBROADCASTSS 4(DI)(R8*4), X1
-	MOVQ         R11, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      (R9)(R10*1), X2
+	VMOVUPS      X2, (R10)(R11*1)
+	VBROADCASTSS 4(R8)(R9*4), X1
+	VMOVUPS      (R10)(R12*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R11, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      X2, (R9)(R10*1)
-	VBROADCASTSS 8(DI)(R8*4), X1
-	MOVQ         R12, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      (R9)(R10*1), X2
+	VMOVUPS      X2, (R10)(R12*1)
+	VBROADCASTSS 8(R8)(R9*4), X1
+	VMOVUPS      (R10)(R13*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R12, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      X2, (R9)(R10*1)
-	VBROADCASTSS 12(DI)(R8*4), X1
-	MOVQ         R13, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      (R9)(R10*1), X2
+	VMOVUPS      X2, (R10)(R13*1)
+	VBROADCASTSS 12(R8)(R9*4), X1
+	VMOVUPS      (R10)(R14*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R13, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      X2, (R9)(R10*1)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop12
+	VMOVUPS      X2, (R10)(R14*1)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+8, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -20322,168 +20598,149 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       4(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       8(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       12(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL         (R9)(R11*4), R13
-	MOVL         4(R9)(R11*4), R14
-	MOVL         8(R9)(R11*4), R15
-	MOVL         12(R9)(R11*4), BP
-	VBROADCASTSS (R10)(R11*4), X4
+loop27:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVL         (DI)(R10*4), R12
+	SHLQ         $0x04, R12
+	MOVL         4(DI)(R10*4), R13
 	SHLQ         $0x04, R13
-	VFMADD231PS  (R12)(R13*1), X4, X0
-	VBROADCASTSS 4(R10)(R11*4), X4
-	MOVQ         R14, R13
-	SHLQ         $0x04, R13
-	VFMADD231PS  (R12)(R13*1), X4, X1
-	VBROADCASTSS 8(R10)(R11*4), X4
-	MOVQ         R15, R13
-	SHLQ         $0x04, R13
-	VFMADD231PS  (R12)(R13*1), X4, X2
-	VBROADCASTSS 12(R10)(R11*4), X4
-	MOVQ         BP, R13
-	SHLQ         $0x04, R13
-	VFMADD231PS  (R12)(R13*1), X4, X3
-	ADDQ         $+4, R11
-	CMPQ         R11, R8
-	JLT          loop17
+	MOVL         8(DI)(R10*4), R14
+	SHLQ         $0x04, R14
+	MOVL         12(DI)(R10*4), R15
+	SHLQ         $0x04, R15
+	VBROADCASTSS (R9)(R10*4), X4
+	VFMADD231PS  (R11)(R12*1), X4, X0
+	VBROADCASTSS 4(R9)(R10*4), X4
+	VFMADD231PS  (R11)(R13*1), X4, X1
+	VBROADCASTSS 8(R9)(R10*4), X4
+	VFMADD231PS  (R11)(R14*1), X4, X2
+	VBROADCASTSS 12(R9)(R10*4), X4
+	VFMADD231PS  (R11)(R15*1), X4, X3
+	ADDQ         $+4, R10
+	CMPQ         R10, SI
+	JLT          loop27
 
-skip16:
-	VADDPS     X2, X0, X0
-	VADDPS     X3, X1, X1
-	VADDPS     X1, X0, X0
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	PREFETCHT0 (R8)
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	IMUL3Q     $+8, R8, R8
-	MOVQ       $+2048, R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	ADDQ       R9, R8
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	CMPQ       R9, R8
-	JGE        skip18
-
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R13, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R14, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R15, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	SHLQ         $0x04, R9
-	ADDQ         8(AX), R9
-	VBROADCASTSS 8(R9), X1
-	VMOVUPS      (BX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(BX), X3
-	VMULPS       16(R8), X3, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
-	JNE          skip25
-	VMOVUPS      112(R8), X4
-	VFMADD231PS  96(R8), X1, X4
-	VMULPS       32(R8), X4, X5
+skip26:
+	VADDPS       X2, X0, X0
+	VADDPS       X3, X1, X1
+	VADDPS       X1, X0, X0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	SHLQ         $0x04, DI
+	ADDQ         8(AX), DI
+	VBROADCASTSS 8(DI), X1
+	VMOVUPS      (DX), X2
+	VMULPS       (SI), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPS       16(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip29
+	VMOVUPS      112(SI), X4
+	VFMADD231PS  96(SI), X1, X4
+	VMULPS       32(SI), X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVUPS      48(R8), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVUPS      64(R8), X2
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(R8), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done24
+	JMP          done28
 
-skip25:
+skip29:
 	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -20510,87 +20767,76 @@ skip25:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done24:
-	VMOVUPS X3, (DX)
+done28:
+	VMOVUPS X3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	CMPQ    CX, SI
-	JLE     loop14
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
-	JNE     skip26
+	ADDQ    $+16, BX
+	CMPQ    BX, 96(AX)
+	JLE     loop16
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
+	JNE     skip30
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
-loop27:
-	VMOVUPS (DX), X0
-	MOVL    (CX), DI
-	SHLQ    $0x04, DI
-	ADDQ    8(AX), DI
-	MOVL    (DI), R8
-	MOVL    4(DI), DI
-	IMUL3Q  $+32, R8, R8
-	ADDQ    (AX), R8
-	ADDQ    $+3, DI
-	ANDQ    $-4, DI
-	MOVQ    DI, R9
-	SHLQ    $0x02, R9
-	ADDQ    R8, R9
-	MOVQ    $+0, R10
-	MOVQ    88(AX), R11
-	CMPQ    R10, DI
-	JGE     skip29
+loop31:
+	VMOVUPS (BX), X0
+	MOVL    (CX), SI
+	SHLQ    $0x04, SI
+	ADDQ    8(AX), SI
+	MOVL    (SI), DI
+	MOVL    4(SI), SI
+	IMUL3Q  $+32, DI, DI
+	ADDQ    (AX), DI
+	ADDQ    $+3, SI
+	ANDQ    $-4, SI
+	MOVQ    SI, R8
+	SHLQ    $0x02, R8
+	ADDQ    DI, R8
+	MOVQ    $+0, R9
+	MOVQ    80(AX), R10
+	CMPQ    R9, SI
+	JGE     skip33
 
-loop30:
-	MOVL         (R8)(R10*4), R12
-	MOVL         4(R8)(R10*4), R13
-	MOVL         8(R8)(R10*4), R14
-	MOVL         12(R8)(R10*4), R15
-	VBROADCASTSS (R9)(R10*4), X1
-	MOVQ         R12, BP
-	SHLQ         $0x04, BP
-	VMOVUPS      (R11)(BP*1), X2
+loop34:
+	MOVL         (DI)(R9*4), R11
+	SHLQ         $0x04, R11
+	MOVL         4(DI)(R9*4), R12
+	SHLQ         $0x04, R12
+	MOVL         8(DI)(R9*4), R13
+	SHLQ         $0x04, R13
+	MOVL         12(DI)(R9*4), R14
+	SHLQ         $0x04, R14
+	VBROADCASTSS (R8)(R9*4), X1
+	VMOVUPS      (R10)(R11*1), X2
 	VFMADD231PS  X1, X0, X2
-	SHLQ         $0x04, R12
-	VMOVUPS      X2, (R11)(R12*1)
-	VBROADCASTSS 4(R9)(R10*4), X1
-	MOVQ         R13, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      (R11)(R12*1), X2
+	VMOVUPS      X2, (R10)(R11*1)
+	VBROADCASTSS 4(R8)(R9*4), X1
+	VMOVUPS      (R10)(R12*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R13, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      X2, (R11)(R12*1)
-	VBROADCASTSS 8(R9)(R10*4), X1
-	MOVQ         R14, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      (R11)(R12*1), X2
+	VMOVUPS      X2, (R10)(R12*1)
+	VBROADCASTSS 8(R8)(R9*4), X1
+	VMOVUPS      (R10)(R13*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R14, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      X2, (R11)(R12*1)
-	VBROADCASTSS 12(R9)(R10*4), X1
-	MOVQ         R15, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      (R11)(R12*1), X2
+	VMOVUPS      X2, (R10)(R13*1)
+	VBROADCASTSS 12(R8)(R9*4), X1
+	VMOVUPS      (R10)(R14*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R15, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      X2, (R11)(R12*1)
-	ADDQ         $+4, R10
-	CMPQ         R10, DI
-	JLT          loop30
+	VMOVUPS      X2, (R10)(R14*1)
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+16, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+16, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+32, BX
+skip30:
+	ADDQ $+32, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -20598,14 +20844,14 @@ done1:
 
 // func batchStepsSparseAVX512F64x4(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX512F64x4(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS    (DX), Y0
@@ -20632,38 +20878,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -20675,33 +20939,30 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R10, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R11, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R12, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       4(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       8(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       12(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL   (CX), BX
 	SHLQ   $0x04, BX
 	ADDQ   8(AX), BX
@@ -20711,69 +20972,90 @@ skip6:
 	ADDQ   (AX), SI
 	ADDQ   $+3, BX
 	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip11
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip13
 
-loop12:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VBROADCASTSD (DI)(R8*8), Y1
-	MOVQ         R10, R14
+loop14:
+	PREFETCHT0   (DI)
+	ADDQ         $+48, DI
+	MOVL         (SI)(R9*4), R11
+	SHLQ         $0x05, R11
+	MOVL         4(SI)(R9*4), R12
+	SHLQ         $0x05, R12
+	MOVL         8(SI)(R9*4), R13
+	SHLQ         $0x05, R13
+	MOVL         12(SI)(R9*4), R14
 	SHLQ         $0x05, R14
-	VMOVUPS      (R9)(R14*1), Y2
+	VBROADCASTSD (R8)(R9*8), Y1
+	VMOVUPS      (R10)(R11*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	SHLQ         $0x05, R10
-	VMOVUPS      Y2, (R9)(R10*1)
-	VBROADCASTSD 8(DI)(R8*8), Y1
-	MOVQ         R11, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      (R9)(R10*1), Y2
+	VMOVUPS      Y2, (R10)(R11*1)
+	VBROADCASTSD 8(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R12*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R11, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      Y2, (R9)(R10*1)
-	VBROADCASTSD 16(DI)(R8*8), Y1
-	MOVQ         R12, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      (R9)(R10*1), Y2
+	VMOVUPS      Y2, (R10)(R12*1)
+	VBROADCASTSD 16(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R13*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R12, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      Y2, (R9)(R10*1)
-	VBROADCASTSD 24(DI)(R8*8), Y1
-	MOVQ         R13, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      (R9)(R10*1), Y2
+	VMOVUPS      Y2, (R10)(R13*1)
+	VBROADCASTSD 24(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R14*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R13, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      Y2, (R9)(R10*1)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop12
+	VMOVUPS      Y2, (R10)(R14*1)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+32, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+12, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -20783,168 +21065,149 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	SHLQ       $0x05, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       4(DI)(R9*4), R11
+	SHLQ       $0x05, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       8(DI)(R9*4), R11
+	SHLQ       $0x05, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       12(DI)(R9*4), R11
+	SHLQ       $0x05, R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL         (R9)(R11*4), R13
-	MOVL         4(R9)(R11*4), R14
-	MOVL         8(R9)(R11*4), R15
-	MOVL         12(R9)(R11*4), BP
-	VBROADCASTSD (R10)(R11*8), Y4
+loop27:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVL         (DI)(R10*4), R12
+	SHLQ         $0x05, R12
+	MOVL         4(DI)(R10*4), R13
 	SHLQ         $0x05, R13
-	VFMADD231PD  (R12)(R13*1), Y4, Y0
-	VBROADCASTSD 8(R10)(R11*8), Y4
-	MOVQ         R14, R13
-	SHLQ         $0x05, R13
-	VFMADD231PD  (R12)(R13*1), Y4, Y1
-	VBROADCASTSD 16(R10)(R11*8), Y4
-	MOVQ         R15, R13
-	SHLQ         $0x05, R13
-	VFMADD231PD  (R12)(R13*1), Y4, Y2
-	VBROADCASTSD 24(R10)(R11*8), Y4
-	MOVQ         BP, R13
-	SHLQ         $0x05, R13
-	VFMADD231PD  (R12)(R13*1), Y4, Y3
-	ADDQ         $+4, R11
-	CMPQ         R11, R8
-	JLT          loop17
+	MOVL         8(DI)(R10*4), R14
+	SHLQ         $0x05, R14
+	MOVL         12(DI)(R10*4), R15
+	SHLQ         $0x05, R15
+	VBROADCASTSD (R9)(R10*8), Y4
+	VFMADD231PD  (R11)(R12*1), Y4, Y0
+	VBROADCASTSD 8(R9)(R10*8), Y4
+	VFMADD231PD  (R11)(R13*1), Y4, Y1
+	VBROADCASTSD 16(R9)(R10*8), Y4
+	VFMADD231PD  (R11)(R14*1), Y4, Y2
+	VBROADCASTSD 24(R9)(R10*8), Y4
+	VFMADD231PD  (R11)(R15*1), Y4, Y3
+	ADDQ         $+4, R10
+	CMPQ         R10, SI
+	JLT          loop27
 
-skip16:
-	VADDPD     Y2, Y0, Y0
-	VADDPD     Y3, Y1, Y1
-	VADDPD     Y1, Y0, Y0
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	PREFETCHT0 (R8)
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+48, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	IMUL3Q     $+12, R8, R8
-	MOVQ       $+2048, R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	ADDQ       R9, R8
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	CMPQ       R9, R8
-	JGE        skip18
-
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+48, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	SHLQ       $0x05, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R13, R12
-	SHLQ       $0x05, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R14, R12
-	SHLQ       $0x05, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R15, R12
-	SHLQ       $0x05, R12
-	PREFETCHT0 (R11)(R12*1)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	SHLQ         $0x04, R9
-	ADDQ         8(AX), R9
-	VBROADCASTSD 8(R9), Y1
-	VMOVUPS      (BX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(BX), Y3
-	VMULPD       32(R8), Y3, Y3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
-	JNE          skip25
-	VMOVUPS      224(R8), Y4
-	VFMADD231PD  192(R8), Y1, Y4
-	VMULPD       64(R8), Y4, Y5
+skip26:
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	SHLQ         $0x04, DI
+	ADDQ         8(AX), DI
+	VBROADCASTSD 8(DI), Y1
+	VMOVUPS      (DX), Y2
+	VMULPD       (SI), Y2, Y2
+	VMOVUPS      32(DX), Y3
+	VMULPD       32(SI), Y3, Y3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip29
+	VMOVUPS      224(SI), Y4
+	VFMADD231PD  192(SI), Y1, Y4
+	VMULPD       64(SI), Y4, Y5
 	VMULPD       Y0, Y2, Y0
 	VSUBPD       Y0, Y1, Y0
-	VMOVUPS      96(R8), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VMULPD       Y4, Y3, Y0
-	VMOVUPS      128(R8), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(R8), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done24
+	JMP          done28
 
-skip25:
+skip29:
 	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -20979,87 +21242,76 @@ skip25:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done24:
-	VMOVUPS Y3, (DX)
+done28:
+	VMOVUPS Y3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+32, DX
-	CMPQ    CX, SI
-	JLE     loop14
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
-	JNE     skip26
+	ADDQ    $+32, BX
+	CMPQ    BX, 96(AX)
+	JLE     loop16
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
+	JNE     skip30
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
-loop27:
-	VMOVUPS (DX), Y0
-	MOVL    (CX), DI
-	SHLQ    $0x04, DI
-	ADDQ    8(AX), DI
-	MOVL    (DI), R8
-	MOVL    4(DI), DI
-	IMUL3Q  $+48, R8, R8
-	ADDQ    (AX), R8
-	ADDQ    $+3, DI
-	ANDQ    $-4, DI
-	MOVQ    DI, R9
-	SHLQ    $0x02, R9
-	ADDQ    R8, R9
-	MOVQ    $+0, R10
-	MOVQ    88(AX), R11
-	CMPQ    R10, DI
-	JGE     skip29
+loop31:
+	VMOVUPS (BX), Y0
+	MOVL    (CX), SI
+	SHLQ    $0x04, SI
+	ADDQ    8(AX), SI
+	MOVL    (SI), DI
+	MOVL    4(SI), SI
+	IMUL3Q  $+48, DI, DI
+	ADDQ    (AX), DI
+	ADDQ    $+3, SI
+	ANDQ    $-4, SI
+	MOVQ    SI, R8
+	SHLQ    $0x02, R8
+	ADDQ    DI, R8
+	MOVQ    $+0, R9
+	MOVQ    80(AX), R10
+	CMPQ    R9, SI
+	JGE     skip33
 
-loop30:
-	MOVL         (R8)(R10*4), R12
-	MOVL         4(R8)(R10*4), R13
-	MOVL         8(R8)(R10*4), R14
-	MOVL         12(R8)(R10*4), R15
-	VBROADCASTSD (R9)(R10*8), Y1
-	MOVQ         R12, BP
-	SHLQ         $0x05, BP
-	VMOVUPS      (R11)(BP*1), Y2
+loop34:
+	MOVL         (DI)(R9*4), R11
+	SHLQ         $0x05, R11
+	MOVL         4(DI)(R9*4), R12
+	SHLQ         $0x05, R12
+	MOVL         8(DI)(R9*4), R13
+	SHLQ         $0x05, R13
+	MOVL         12(DI)(R9*4), R14
+	SHLQ         $0x05, R14
+	VBROADCASTSD (R8)(R9*8), Y1
+	VMOVUPS      (R10)(R11*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	SHLQ         $0x05, R12
-	VMOVUPS      Y2, (R11)(R12*1)
-	VBROADCASTSD 8(R9)(R10*8), Y1
-	MOVQ         R13, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      (R11)(R12*1), Y2
+	VMOVUPS      Y2, (R10)(R11*1)
+	VBROADCASTSD 8(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R12*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R13, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      Y2, (R11)(R12*1)
-	VBROADCASTSD 16(R9)(R10*8), Y1
-	MOVQ         R14, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      (R11)(R12*1), Y2
+	VMOVUPS      Y2, (R10)(R12*1)
+	VBROADCASTSD 16(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R13*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R14, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      Y2, (R11)(R12*1)
-	VBROADCASTSD 24(R9)(R10*8), Y1
-	MOVQ         R15, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      (R11)(R12*1), Y2
+	VMOVUPS      Y2, (R10)(R13*1)
+	VBROADCASTSD 24(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R14*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R15, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      Y2, (R11)(R12*1)
-	ADDQ         $+4, R10
-	CMPQ         R10, DI
-	JLT          loop30
+	VMOVUPS      Y2, (R10)(R14*1)
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+32, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+32, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+64, BX
+skip30:
+	ADDQ $+64, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -21067,14 +21319,14 @@ done1:
 
 // func batchStepsSparseAVX2F32x4(c unsafe.Pointer)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX2F32x4(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS    (DX), X0
@@ -21101,38 +21353,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -21144,33 +21414,30 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R10, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R11, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R12, R9
-	SHLQ       $0x04, R9
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       4(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       8(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       12(SI)(R8*4), R10
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R9)(R10*1)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL   (CX), BX
 	SHLQ   $0x04, BX
 	ADDQ   8(AX), BX
@@ -21180,69 +21447,90 @@ skip6:
 	ADDQ   (AX), SI
 	ADDQ   $+3, BX
 	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip11
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip13
 
-loop12:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VBROADCASTSS (DI)(R8*4), X1
-	MOVQ         R10, R14
+loop14:
+	PREFETCHT0   (DI)
+	ADDQ         $+32, DI
+	MOVL         (SI)(R9*4), R11
+	SHLQ         $0x04, R11
+	MOVL         4(SI)(R9*4), R12
+	SHLQ         $0x04, R12
+	MOVL         8(SI)(R9*4), R13
+	SHLQ         $0x04, R13
+	MOVL         12(SI)(R9*4), R14
 	SHLQ         $0x04, R14
-	VMOVUPS      (R9)(R14*1), X2
+	VBROADCASTSS (R8)(R9*4), X1
+	VMOVUPS      (R10)(R11*1), X2
 	VFMADD231PS  X1, X0, X2
-	SHLQ         $0x04, R10
-	VMOVUPS      X2, (R9)(R10*1)
-	VBROADCASTSS 4(DI)(R8*4), X1
-	MOVQ         R11, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      (R9)(R10*1), X2
+	VMOVUPS      X2, (R10)(R11*1)
+	VBROADCASTSS 4(R8)(R9*4), X1
+	VMOVUPS      (R10)(R12*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R11, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      X2, (R9)(R10*1)
-	VBROADCASTSS 8(DI)(R8*4), X1
-	MOVQ         R12, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      (R9)(R10*1), X2
+	VMOVUPS      X2, (R10)(R12*1)
+	VBROADCASTSS 8(R8)(R9*4), X1
+	VMOVUPS      (R10)(R13*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R12, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      X2, (R9)(R10*1)
-	VBROADCASTSS 12(DI)(R8*4), X1
-	MOVQ         R13, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      (R9)(R10*1), X2
+	VMOVUPS      X2, (R10)(R13*1)
+	VBROADCASTSS 12(R8)(R9*4), X1
+	VMOVUPS      (R10)(R14*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R13, R10
-	SHLQ         $0x04, R10
-	VMOVUPS      X2, (R9)(R10*1)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop12
+	VMOVUPS      X2, (R10)(R14*1)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+16, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+8, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -21252,168 +21540,149 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+32, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       4(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       8(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       12(DI)(R9*4), R11
+	SHLQ       $0x04, R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL         (R9)(R11*4), R13
-	MOVL         4(R9)(R11*4), R14
-	MOVL         8(R9)(R11*4), R15
-	MOVL         12(R9)(R11*4), BP
-	VBROADCASTSS (R10)(R11*4), X4
+loop27:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVL         (DI)(R10*4), R12
+	SHLQ         $0x04, R12
+	MOVL         4(DI)(R10*4), R13
 	SHLQ         $0x04, R13
-	VFMADD231PS  (R12)(R13*1), X4, X0
-	VBROADCASTSS 4(R10)(R11*4), X4
-	MOVQ         R14, R13
-	SHLQ         $0x04, R13
-	VFMADD231PS  (R12)(R13*1), X4, X1
-	VBROADCASTSS 8(R10)(R11*4), X4
-	MOVQ         R15, R13
-	SHLQ         $0x04, R13
-	VFMADD231PS  (R12)(R13*1), X4, X2
-	VBROADCASTSS 12(R10)(R11*4), X4
-	MOVQ         BP, R13
-	SHLQ         $0x04, R13
-	VFMADD231PS  (R12)(R13*1), X4, X3
-	ADDQ         $+4, R11
-	CMPQ         R11, R8
-	JLT          loop17
+	MOVL         8(DI)(R10*4), R14
+	SHLQ         $0x04, R14
+	MOVL         12(DI)(R10*4), R15
+	SHLQ         $0x04, R15
+	VBROADCASTSS (R9)(R10*4), X4
+	VFMADD231PS  (R11)(R12*1), X4, X0
+	VBROADCASTSS 4(R9)(R10*4), X4
+	VFMADD231PS  (R11)(R13*1), X4, X1
+	VBROADCASTSS 8(R9)(R10*4), X4
+	VFMADD231PS  (R11)(R14*1), X4, X2
+	VBROADCASTSS 12(R9)(R10*4), X4
+	VFMADD231PS  (R11)(R15*1), X4, X3
+	ADDQ         $+4, R10
+	CMPQ         R10, SI
+	JLT          loop27
 
-skip16:
-	VADDPS     X2, X0, X0
-	VADDPS     X3, X1, X1
-	VADDPS     X1, X0, X0
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	PREFETCHT0 (R8)
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	IMUL3Q     $+8, R8, R8
-	MOVQ       $+2048, R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	ADDQ       R9, R8
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	CMPQ       R9, R8
-	JGE        skip18
-
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+32, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R13, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R14, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R15, R12
-	SHLQ       $0x04, R12
-	PREFETCHT0 (R11)(R12*1)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	SHLQ         $0x04, R9
-	ADDQ         8(AX), R9
-	VBROADCASTSS 8(R9), X1
-	VMOVUPS      (BX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(BX), X3
-	VMULPS       16(R8), X3, X3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
-	JNE          skip25
-	VMOVUPS      112(R8), X4
-	VFMADD231PS  96(R8), X1, X4
-	VMULPS       32(R8), X4, X5
+skip26:
+	VADDPS       X2, X0, X0
+	VADDPS       X3, X1, X1
+	VADDPS       X1, X0, X0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	SHLQ         $0x04, DI
+	ADDQ         8(AX), DI
+	VBROADCASTSS 8(DI), X1
+	VMOVUPS      (DX), X2
+	VMULPS       (SI), X2, X2
+	VMOVUPS      16(DX), X3
+	VMULPS       16(SI), X3, X3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip29
+	VMOVUPS      112(SI), X4
+	VFMADD231PS  96(SI), X1, X4
+	VMULPS       32(SI), X4, X5
 	VMULPS       X0, X2, X0
 	VSUBPS       X0, X1, X0
-	VMOVUPS      48(R8), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VMULPS       X4, X3, X0
-	VMOVUPS      64(R8), X2
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(R8), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X3
-	JMP          done24
+	JMP          done28
 
-skip25:
+skip29:
 	VMULPS       constants<>+96(SB), X1, X4
 	VMULPS       X2, X4, X2
 	VMULPS       X0, X2, X0
@@ -21440,87 +21709,76 @@ skip25:
 	VDIVPS       X2, X0, X0
 	VMOVAPS      X0, X3
 
-done24:
-	VMOVUPS X3, (DX)
+done28:
+	VMOVUPS X3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	CMPQ    CX, SI
-	JLE     loop14
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
-	JNE     skip26
+	ADDQ    $+16, BX
+	CMPQ    BX, 96(AX)
+	JLE     loop16
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
+	JNE     skip30
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
-loop27:
-	VMOVUPS (DX), X0
-	MOVL    (CX), DI
-	SHLQ    $0x04, DI
-	ADDQ    8(AX), DI
-	MOVL    (DI), R8
-	MOVL    4(DI), DI
-	IMUL3Q  $+32, R8, R8
-	ADDQ    (AX), R8
-	ADDQ    $+3, DI
-	ANDQ    $-4, DI
-	MOVQ    DI, R9
-	SHLQ    $0x02, R9
-	ADDQ    R8, R9
-	MOVQ    $+0, R10
-	MOVQ    88(AX), R11
-	CMPQ    R10, DI
-	JGE     skip29
+loop31:
+	VMOVUPS (BX), X0
+	MOVL    (CX), SI
+	SHLQ    $0x04, SI
+	ADDQ    8(AX), SI
+	MOVL    (SI), DI
+	MOVL    4(SI), SI
+	IMUL3Q  $+32, DI, DI
+	ADDQ    (AX), DI
+	ADDQ    $+3, SI
+	ANDQ    $-4, SI
+	MOVQ    SI, R8
+	SHLQ    $0x02, R8
+	ADDQ    DI, R8
+	MOVQ    $+0, R9
+	MOVQ    80(AX), R10
+	CMPQ    R9, SI
+	JGE     skip33
 
-loop30:
-	MOVL         (R8)(R10*4), R12
-	MOVL         4(R8)(R10*4), R13
-	MOVL         8(R8)(R10*4), R14
-	MOVL         12(R8)(R10*4), R15
-	VBROADCASTSS (R9)(R10*4), X1
-	MOVQ         R12, BP
-	SHLQ         $0x04, BP
-	VMOVUPS      (R11)(BP*1), X2
+loop34:
+	MOVL         (DI)(R9*4), R11
+	SHLQ         $0x04, R11
+	MOVL         4(DI)(R9*4), R12
+	SHLQ         $0x04, R12
+	MOVL         8(DI)(R9*4), R13
+	SHLQ         $0x04, R13
+	MOVL         12(DI)(R9*4), R14
+	SHLQ         $0x04, R14
+	VBROADCASTSS (R8)(R9*4), X1
+	VMOVUPS      (R10)(R11*1), X2
 	VFMADD231PS  X1, X0, X2
-	SHLQ         $0x04, R12
-	VMOVUPS      X2, (R11)(R12*1)
-	VBROADCASTSS 4(R9)(R10*4), X1
-	MOVQ         R13, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      (R11)(R12*1), X2
+	VMOVUPS      X2, (R10)(R11*1)
+	VBROADCASTSS 4(R8)(R9*4), X1
+	VMOVUPS      (R10)(R12*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R13, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      X2, (R11)(R12*1)
-	VBROADCASTSS 8(R9)(R10*4), X1
-	MOVQ         R14, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      (R11)(R12*1), X2
+	VMOVUPS      X2, (R10)(R12*1)
+	VBROADCASTSS 8(R8)(R9*4), X1
+	VMOVUPS      (R10)(R13*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R14, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      X2, (R11)(R12*1)
-	VBROADCASTSS 12(R9)(R10*4), X1
-	MOVQ         R15, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      (R11)(R12*1), X2
+	VMOVUPS      X2, (R10)(R13*1)
+	VBROADCASTSS 12(R8)(R9*4), X1
+	VMOVUPS      (R10)(R14*1), X2
 	VFMADD231PS  X1, X0, X2
-	MOVQ         R15, R12
-	SHLQ         $0x04, R12
-	VMOVUPS      X2, (R11)(R12*1)
-	ADDQ         $+4, R10
-	CMPQ         R10, DI
-	JLT          loop30
+	VMOVUPS      X2, (R10)(R14*1)
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+16, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+16, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+32, BX
+skip30:
+	ADDQ $+32, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -21528,14 +21786,14 @@ done1:
 
 // func batchStepsSparseAVX2F64x4(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchStepsSparseAVX2F64x4(SB), NOSPLIT, $8-8
+TEXT ·batchStepsSparseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-	MOVQ 104(AX), BX
-	MOVQ 136(AX), SI
-	CMPQ SI, $+2
+	MOVQ 104(AX), DX
+	MOVQ 136(AX), BX
+	CMPQ BX, $+2
 	JNE  skip2
+	MOVQ 88(AX), DX
 
 loop3:
 	VMOVUPS    (DX), Y0
@@ -21562,38 +21820,56 @@ loop3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip4
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip5
+	MOVQ       R8, BX
+	JMP        done4
 
-loop5:
+skip5:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done4:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop5
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip6
 
-skip4:
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop7
+
+skip6:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip6
+	JEQ        skip8
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -21605,33 +21881,30 @@ skip4:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip8
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip10
 
-loop9:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R10, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R11, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R12, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop9
+loop11:
+	MOVL       (SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       4(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       8(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       12(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop11
 
+skip10:
 skip8:
-skip6:
 	MOVL   (CX), BX
 	SHLQ   $0x04, BX
 	ADDQ   8(AX), BX
@@ -21641,69 +21914,90 @@ skip6:
 	ADDQ   (AX), SI
 	ADDQ   $+3, BX
 	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip11
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip13
 
-loop12:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VBROADCASTSD (DI)(R8*8), Y1
-	MOVQ         R10, R14
+loop14:
+	PREFETCHT0   (DI)
+	ADDQ         $+48, DI
+	MOVL         (SI)(R9*4), R11
+	SHLQ         $0x05, R11
+	MOVL         4(SI)(R9*4), R12
+	SHLQ         $0x05, R12
+	MOVL         8(SI)(R9*4), R13
+	SHLQ         $0x05, R13
+	MOVL         12(SI)(R9*4), R14
 	SHLQ         $0x05, R14
-	VMOVUPS      (R9)(R14*1), Y2
+	VBROADCASTSD (R8)(R9*8), Y1
+	VMOVUPS      (R10)(R11*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	SHLQ         $0x05, R10
-	VMOVUPS      Y2, (R9)(R10*1)
-	VBROADCASTSD 8(DI)(R8*8), Y1
-	MOVQ         R11, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      (R9)(R10*1), Y2
+	VMOVUPS      Y2, (R10)(R11*1)
+	VBROADCASTSD 8(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R12*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R11, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      Y2, (R9)(R10*1)
-	VBROADCASTSD 16(DI)(R8*8), Y1
-	MOVQ         R12, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      (R9)(R10*1), Y2
+	VMOVUPS      Y2, (R10)(R12*1)
+	VBROADCASTSD 16(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R13*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R12, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      Y2, (R9)(R10*1)
-	VBROADCASTSD 24(DI)(R8*8), Y1
-	MOVQ         R13, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      (R9)(R10*1), Y2
+	VMOVUPS      Y2, (R10)(R13*1)
+	VBROADCASTSD 24(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R14*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R13, R10
-	SHLQ         $0x05, R10
-	VMOVUPS      Y2, (R9)(R10*1)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop12
+	VMOVUPS      Y2, (R10)(R14*1)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop14
 
-skip11:
+skip13:
 	ADDQ $+4, CX
 	ADDQ $+32, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop3
 	JMP  done1
 
 skip2:
-loop13:
-	MOVQ CX, SI
-	ADDQ 128(AX), SI
-	MOVQ DX, DI
-	ADDQ $-4, SI
+loop15:
+	MOVQ 88(AX), BX
 
-loop14:
+loop16:
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	PREFETCHT0 (SI)
+	MOVQ       CX, SI
+	ADDQ       48(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	IMUL3Q     $+12, SI, SI
+	ADDQ       DI, SI
+	MOVQ       DI, R8
+	MOVQ       DI, R9
+	ADDQ       $+1536, R9
+	CMPQ       SI, R9
+	JLE        skip18
+	MOVQ       R9, SI
+	JMP        done17
+
+skip18:
 	MOVL   (CX), R8
 	SHLQ   $0x04, R8
 	ADDQ   8(AX), R8
@@ -21713,168 +22007,149 @@ loop14:
 	ADDQ   (AX), R9
 	ADDQ   $+3, R8
 	ANDQ   $-4, R8
-	MOVQ   R8, R10
-	SHLQ   $0x02, R10
-	ADDQ   R9, R10
-	MOVQ   $+0, R11
+	MOVQ   R9, R8
+
+done17:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	CMPQ       DI, SI
+	JGE        skip19
+
+loop20:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, SI
+	JLT        loop20
+
+skip19:
+	PREFETCHT0 -4(SI)
+	MOVQ       56(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip21
+	MOVQ       CX, SI
+	ADDQ       56(AX), SI
+	CMPQ       SI, 40(AX)
+	CMOVQGT    40(AX), SI
+	MOVL       (SI), SI
+	SHLQ       $0x04, SI
+	ADDQ       8(AX), SI
+	MOVL       (SI), DI
+	MOVL       4(SI), SI
+	IMUL3Q     $+48, DI, DI
+	ADDQ       (AX), DI
+	ADDQ       $+3, SI
+	ANDQ       $-4, SI
+	MOVQ       $+0, R9
+	MOVQ       80(AX), R10
+	CMPQ       R9, SI
+	JGE        skip23
+
+loop24:
+	MOVL       (DI)(R9*4), R11
+	SHLQ       $0x05, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       4(DI)(R9*4), R11
+	SHLQ       $0x05, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       8(DI)(R9*4), R11
+	SHLQ       $0x05, R11
+	PREFETCHT0 (R10)(R11*1)
+	MOVL       12(DI)(R9*4), R11
+	SHLQ       $0x05, R11
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $+4, R9
+	CMPQ       R9, SI
+	JLT        loop24
+
+skip23:
+skip21:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   SI, R9
+	SHLQ   $0x02, R9
+	ADDQ   DI, R9
+	MOVQ   $+0, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), R12
-	CMPQ   R11, R8
-	JGE    skip16
+	MOVQ   80(AX), R11
+	CMPQ   R10, SI
+	JGE    skip26
 
-loop17:
-	MOVL         (R9)(R11*4), R13
-	MOVL         4(R9)(R11*4), R14
-	MOVL         8(R9)(R11*4), R15
-	MOVL         12(R9)(R11*4), BP
-	VBROADCASTSD (R10)(R11*8), Y4
+loop27:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVL         (DI)(R10*4), R12
+	SHLQ         $0x05, R12
+	MOVL         4(DI)(R10*4), R13
 	SHLQ         $0x05, R13
-	VFMADD231PD  (R12)(R13*1), Y4, Y0
-	VBROADCASTSD 8(R10)(R11*8), Y4
-	MOVQ         R14, R13
-	SHLQ         $0x05, R13
-	VFMADD231PD  (R12)(R13*1), Y4, Y1
-	VBROADCASTSD 16(R10)(R11*8), Y4
-	MOVQ         R15, R13
-	SHLQ         $0x05, R13
-	VFMADD231PD  (R12)(R13*1), Y4, Y2
-	VBROADCASTSD 24(R10)(R11*8), Y4
-	MOVQ         BP, R13
-	SHLQ         $0x05, R13
-	VFMADD231PD  (R12)(R13*1), Y4, Y3
-	ADDQ         $+4, R11
-	CMPQ         R11, R8
-	JLT          loop17
+	MOVL         8(DI)(R10*4), R14
+	SHLQ         $0x05, R14
+	MOVL         12(DI)(R10*4), R15
+	SHLQ         $0x05, R15
+	VBROADCASTSD (R9)(R10*8), Y4
+	VFMADD231PD  (R11)(R12*1), Y4, Y0
+	VBROADCASTSD 8(R9)(R10*8), Y4
+	VFMADD231PD  (R11)(R13*1), Y4, Y1
+	VBROADCASTSD 16(R9)(R10*8), Y4
+	VFMADD231PD  (R11)(R14*1), Y4, Y2
+	VBROADCASTSD 24(R9)(R10*8), Y4
+	VFMADD231PD  (R11)(R15*1), Y4, Y3
+	ADDQ         $+4, R10
+	CMPQ         R10, SI
+	JLT          loop27
 
-skip16:
-	VADDPD     Y2, Y0, Y0
-	VADDPD     Y3, Y1, Y1
-	VADDPD     Y1, Y0, Y0
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	PREFETCHT0 (R8)
-	MOVQ       CX, R8
-	ADDQ       48(AX), R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+48, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	IMUL3Q     $+12, R8, R8
-	MOVQ       $+2048, R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	ADDQ       R9, R8
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	CMPQ       R9, R8
-	JGE        skip18
-
-loop19:
-	PREFETCHT0 (R9)
-	ADDQ       $+64, R9
-	CMPQ       R9, R8
-	JLT        loop19
-
-skip18:
-	PREFETCHT0 -4(R8)
-	MOVQ       80(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip20
-	MOVQ       CX, R8
-	ADDQ       $+8, R8
-	CMPQ       R8, 40(AX)
-	CMOVQGT    40(AX), R8
-	MOVL       (R8), R8
-	SHLQ       $0x04, R8
-	ADDQ       8(AX), R8
-	MOVL       (R8), R9
-	MOVL       4(R8), R8
-	IMUL3Q     $+48, R9, R9
-	ADDQ       (AX), R9
-	ADDQ       $+3, R8
-	ANDQ       $-4, R8
-	MOVQ       $+0, R10
-	MOVQ       88(AX), R11
-	CMPQ       R10, R8
-	JGE        skip22
-
-loop23:
-	MOVL       (R9)(R10*4), R12
-	MOVL       4(R9)(R10*4), R13
-	MOVL       8(R9)(R10*4), R14
-	MOVL       12(R9)(R10*4), R15
-	SHLQ       $0x05, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R13, R12
-	SHLQ       $0x05, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R14, R12
-	SHLQ       $0x05, R12
-	PREFETCHT0 (R11)(R12*1)
-	MOVQ       R15, R12
-	SHLQ       $0x05, R12
-	PREFETCHT0 (R11)(R12*1)
-	ADDQ       $+4, R10
-	CMPQ       R10, R8
-	JLT        loop23
-
-skip22:
-skip20:
-	MOVQ         112(AX), R8
-	MOVL         (CX), R9
-	SHLQ         $0x04, R9
-	ADDQ         8(AX), R9
-	VBROADCASTSD 8(R9), Y1
-	VMOVUPS      (BX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(BX), Y3
-	VMULPD       32(R8), Y3, Y3
-	MOVQ         120(AX), R9
-	CMPQ         R9, $+0
-	JNE          skip25
-	VMOVUPS      224(R8), Y4
-	VFMADD231PD  192(R8), Y1, Y4
-	VMULPD       64(R8), Y4, Y5
+skip26:
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	MOVQ         112(AX), SI
+	MOVL         (CX), DI
+	SHLQ         $0x04, DI
+	ADDQ         8(AX), DI
+	VBROADCASTSD 8(DI), Y1
+	VMOVUPS      (DX), Y2
+	VMULPD       (SI), Y2, Y2
+	VMOVUPS      32(DX), Y3
+	VMULPD       32(SI), Y3, Y3
+	MOVQ         120(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip29
+	VMOVUPS      224(SI), Y4
+	VFMADD231PD  192(SI), Y1, Y4
+	VMULPD       64(SI), Y4, Y5
 	VMULPD       Y0, Y2, Y0
 	VSUBPD       Y0, Y1, Y0
-	VMOVUPS      96(R8), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VMULPD       Y4, Y3, Y0
-	VMOVUPS      128(R8), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(R8), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y3
-	JMP          done24
+	JMP          done28
 
-skip25:
+skip29:
 	VMULPD       constants<>+352(SB), Y1, Y4
 	VMULPD       Y2, Y4, Y2
 	VMULPD       Y0, Y2, Y0
@@ -21909,87 +22184,76 @@ skip25:
 	VDIVPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y3
 
-done24:
-	VMOVUPS Y3, (DX)
+done28:
+	VMOVUPS Y3, (BX)
 	ADDQ    $+4, CX
-	ADDQ    $+32, DX
-	CMPQ    CX, SI
-	JLE     loop14
-	MOVQ    136(AX), R8
-	CMPQ    R8, $+0
-	JNE     skip26
+	ADDQ    $+32, BX
+	CMPQ    BX, 96(AX)
+	JLE     loop16
+	MOVQ    136(AX), BX
+	CMPQ    BX, $+0
+	JNE     skip30
 	SUBQ    128(AX), CX
-	MOVQ    DI, DX
+	MOVQ    88(AX), BX
 
-loop27:
-	VMOVUPS (DX), Y0
-	MOVL    (CX), DI
-	SHLQ    $0x04, DI
-	ADDQ    8(AX), DI
-	MOVL    (DI), R8
-	MOVL    4(DI), DI
-	IMUL3Q  $+48, R8, R8
-	ADDQ    (AX), R8
-	ADDQ    $+3, DI
-	ANDQ    $-4, DI
-	MOVQ    DI, R9
-	SHLQ    $0x02, R9
-	ADDQ    R8, R9
-	MOVQ    $+0, R10
-	MOVQ    88(AX), R11
-	CMPQ    R10, DI
-	JGE     skip29
+loop31:
+	VMOVUPS (BX), Y0
+	MOVL    (CX), SI
+	SHLQ    $0x04, SI
+	ADDQ    8(AX), SI
+	MOVL    (SI), DI
+	MOVL    4(SI), SI
+	IMUL3Q  $+48, DI, DI
+	ADDQ    (AX), DI
+	ADDQ    $+3, SI
+	ANDQ    $-4, SI
+	MOVQ    SI, R8
+	SHLQ    $0x02, R8
+	ADDQ    DI, R8
+	MOVQ    $+0, R9
+	MOVQ    80(AX), R10
+	CMPQ    R9, SI
+	JGE     skip33
 
-loop30:
-	MOVL         (R8)(R10*4), R12
-	MOVL         4(R8)(R10*4), R13
-	MOVL         8(R8)(R10*4), R14
-	MOVL         12(R8)(R10*4), R15
-	VBROADCASTSD (R9)(R10*8), Y1
-	MOVQ         R12, BP
-	SHLQ         $0x05, BP
-	VMOVUPS      (R11)(BP*1), Y2
+loop34:
+	MOVL         (DI)(R9*4), R11
+	SHLQ         $0x05, R11
+	MOVL         4(DI)(R9*4), R12
+	SHLQ         $0x05, R12
+	MOVL         8(DI)(R9*4), R13
+	SHLQ         $0x05, R13
+	MOVL         12(DI)(R9*4), R14
+	SHLQ         $0x05, R14
+	VBROADCASTSD (R8)(R9*8), Y1
+	VMOVUPS      (R10)(R11*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	SHLQ         $0x05, R12
-	VMOVUPS      Y2, (R11)(R12*1)
-	VBROADCASTSD 8(R9)(R10*8), Y1
-	MOVQ         R13, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      (R11)(R12*1), Y2
+	VMOVUPS      Y2, (R10)(R11*1)
+	VBROADCASTSD 8(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R12*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R13, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      Y2, (R11)(R12*1)
-	VBROADCASTSD 16(R9)(R10*8), Y1
-	MOVQ         R14, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      (R11)(R12*1), Y2
+	VMOVUPS      Y2, (R10)(R12*1)
+	VBROADCASTSD 16(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R13*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R14, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      Y2, (R11)(R12*1)
-	VBROADCASTSD 24(R9)(R10*8), Y1
-	MOVQ         R15, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      (R11)(R12*1), Y2
+	VMOVUPS      Y2, (R10)(R13*1)
+	VBROADCASTSD 24(R8)(R9*8), Y1
+	VMOVUPS      (R10)(R14*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	MOVQ         R15, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      Y2, (R11)(R12*1)
-	ADDQ         $+4, R10
-	CMPQ         R10, DI
-	JLT          loop30
+	VMOVUPS      Y2, (R10)(R14*1)
+	ADDQ         $+4, R9
+	CMPQ         R9, SI
+	JLT          loop34
 
-skip29:
+skip33:
 	ADDQ $+4, CX
-	ADDQ $+32, DX
-	CMPQ CX, SI
-	JLE  loop27
+	ADDQ $+32, BX
+	CMPQ BX, 96(AX)
+	JLE  loop31
 
-skip26:
-	ADDQ $+64, BX
+skip30:
+	ADDQ $+64, DX
 	CMPQ CX, 32(AX)
-	JLE  loop13
+	JLE  loop15
 
 done1:
 	VZEROUPPER
@@ -22000,7 +22264,7 @@ done1:
 TEXT ·marginsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -22026,7 +22290,7 @@ loop1:
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       88(AX), R8
+	MOVQ       80(AX), R8
 	MOVQ       $+0, R9
 	MOVQ       16(AX), R10
 	ANDQ       $-128, R10
@@ -22078,7 +22342,7 @@ skip4:
 	VMOVSD        X0, (DX)
 	ADDQ          $+4, CX
 	ADDQ          $+8, DX
-	CMPQ          CX, 32(AX)
+	CMPQ          DX, 96(AX)
 	JLE           loop1
 	VZEROUPPER
 	RET
@@ -22088,7 +22352,7 @@ skip4:
 TEXT ·marginsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -22114,7 +22378,7 @@ loop1:
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       88(AX), R8
+	MOVQ       80(AX), R8
 	MOVQ       $+0, R9
 	MOVQ       16(AX), R10
 	ANDQ       $-256, R10
@@ -22168,7 +22432,7 @@ skip4:
 	VMOVSD        X0, (DX)
 	ADDQ          $+4, CX
 	ADDQ          $+8, DX
-	CMPQ          CX, 32(AX)
+	CMPQ          DX, 96(AX)
 	JLE           loop1
 	VZEROUPPER
 	RET
@@ -22178,7 +22442,7 @@ skip4:
 TEXT ·marginsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -22204,7 +22468,7 @@ loop1:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       88(AX), R8
+	MOVQ       80(AX), R8
 	MOVQ       $+0, R9
 	CMPQ       R9, 16(AX)
 	JGE        skip2
@@ -22235,7 +22499,7 @@ skip2:
 	VMOVSD       X0, (DX)
 	ADDQ         $+4, CX
 	ADDQ         $+8, DX
-	CMPQ         CX, 32(AX)
+	CMPQ         DX, 96(AX)
 	JLE          loop1
 	VZEROUPPER
 	RET
@@ -22245,7 +22509,7 @@ skip2:
 TEXT ·marginsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -22271,7 +22535,7 @@ loop1:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       88(AX), R8
+	MOVQ       80(AX), R8
 	MOVQ       $+0, R9
 	MOVQ       16(AX), R10
 	ANDQ       $-128, R10
@@ -22321,7 +22585,7 @@ skip4:
 	VMOVSD       X0, (DX)
 	ADDQ         $+4, CX
 	ADDQ         $+8, DX
-	CMPQ         CX, 32(AX)
+	CMPQ         DX, 96(AX)
 	JLE          loop1
 	VZEROUPPER
 	RET
@@ -22331,7 +22595,7 @@ skip4:
 TEXT ·marginsDenseAVX512F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -22357,7 +22621,7 @@ loop1:
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       88(AX), R8
+	MOVQ       80(AX), R8
 	MOVQ       $+0, R9
 	CMPQ       R9, 16(AX)
 	JGE        skip2
@@ -22396,7 +22660,7 @@ skip2:
 	VMOVUPS       Y0, (DX)
 	ADDQ          $+4, CX
 	ADDQ          $+32, DX
-	CMPQ          CX, 32(AX)
+	CMPQ          DX, 96(AX)
 	JLE           loop1
 	VZEROUPPER
 	RET
@@ -22406,7 +22670,7 @@ skip2:
 TEXT ·marginsDenseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -22432,7 +22696,7 @@ loop1:
 	VXORPS     Z1, Z1, Z1
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
-	MOVQ       88(AX), R8
+	MOVQ       80(AX), R8
 	MOVQ       $+0, R9
 	CMPQ       R9, 16(AX)
 	JGE        skip2
@@ -22466,7 +22730,7 @@ skip2:
 	VMOVUPS       Y0, (DX)
 	ADDQ          $+4, CX
 	ADDQ          $+32, DX
-	CMPQ          CX, 32(AX)
+	CMPQ          DX, 96(AX)
 	JLE           loop1
 	VZEROUPPER
 	RET
@@ -22476,7 +22740,7 @@ skip2:
 TEXT ·marginsDenseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -22502,7 +22766,7 @@ loop1:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       88(AX), R8
+	MOVQ       80(AX), R8
 	MOVQ       $+0, R9
 	CMPQ       R9, 16(AX)
 	JGE        skip2
@@ -22547,7 +22811,7 @@ skip2:
 	VMOVUPS    Y0, (DX)
 	ADDQ       $+4, CX
 	ADDQ       $+32, DX
-	CMPQ       CX, 32(AX)
+	CMPQ       DX, 96(AX)
 	JLE        loop1
 	VZEROUPPER
 	RET
@@ -22557,7 +22821,7 @@ skip2:
 TEXT ·marginsDenseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	MOVL       (CX), BX
@@ -22583,7 +22847,7 @@ loop1:
 	VXORPS     Y1, Y1, Y1
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
-	MOVQ       88(AX), R8
+	MOVQ       80(AX), R8
 	MOVQ       $+0, R9
 	CMPQ       R9, 16(AX)
 	JGE        skip2
@@ -22618,7 +22882,7 @@ skip2:
 	VMOVUPS    Y0, (DX)
 	ADDQ       $+4, CX
 	ADDQ       $+32, DX
-	CMPQ       CX, 32(AX)
+	CMPQ       DX, 96(AX)
 	JLE        loop1
 	VZEROUPPER
 	RET
@@ -22628,694 +22892,9 @@ skip2:
 TEXT ·marginsSparseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+32, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip3
-
-loop4:
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVSD      (R9)(R10*8), X2
-	VMOVHPD     (R9)(R11*8), X2, X2
-	VMOVSD      (R9)(R12*8), X3
-	VMOVHPD     (R9)(R13*8), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VCVTPS2PD   (DI)(R8*4), Y3
-	VFMADD231PD Y3, Y2, Y0
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JGE         done2
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVSD      (R9)(R10*8), X2
-	VMOVHPD     (R9)(R11*8), X2, X2
-	VMOVSD      (R9)(R12*8), X3
-	VMOVHPD     (R9)(R13*8), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VCVTPS2PD   (DI)(R8*4), Y3
-	VFMADD231PD Y3, Y2, Y1
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JLT         loop4
-
-skip3:
-done2:
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	MOVQ         CX, BX
-	ADDQ         48(AX), BX
-	ADDQ         48(AX), BX
-	CMPQ         BX, 40(AX)
-	CMOVQGT      40(AX), BX
-	MOVL         (BX), BX
-	SHLQ         $0x04, BX
-	ADDQ         8(AX), BX
-	PREFETCHT0   (BX)
-	MOVQ         CX, BX
-	ADDQ         48(AX), BX
-	CMPQ         BX, 40(AX)
-	CMOVQGT      40(AX), BX
-	MOVL         (BX), BX
-	SHLQ         $0x04, BX
-	ADDQ         8(AX), BX
-	MOVL         (BX), SI
-	MOVL         4(BX), BX
-	IMUL3Q       $+32, SI, SI
-	ADDQ         (AX), SI
-	ADDQ         $+3, BX
-	ANDQ         $-4, BX
-	IMUL3Q       $+8, BX, BX
-	MOVQ         $+2048, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	ADDQ         SI, BX
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	CMPQ         SI, BX
-	JGE          skip5
-
-loop6:
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop6
-
-skip5:
-	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
-	CMPQ       BX, $+0
-	JEQ        skip7
-	MOVQ       CX, BX
-	ADDQ       $+8, BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+32, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip9
-
-loop10:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop10
-
-skip9:
-skip7:
-	VMOVSD X0, (DX)
-	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, 32(AX)
-	JLE    loop1
-	VZEROUPPER
-	RET
-
-// func marginsSparseAVX512F64(c unsafe.Pointer)
-// Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·marginsSparseAVX512F64(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-
-loop1:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+48, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip3
-
-loop4:
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVSD      (R9)(R10*8), X2
-	VMOVHPD     (R9)(R11*8), X2, X2
-	VMOVSD      (R9)(R12*8), X3
-	VMOVHPD     (R9)(R13*8), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (DI)(R8*8), Y2, Y0
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JGE         done2
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVSD      (R9)(R10*8), X2
-	VMOVHPD     (R9)(R11*8), X2, X2
-	VMOVSD      (R9)(R12*8), X3
-	VMOVHPD     (R9)(R13*8), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (DI)(R8*8), Y2, Y1
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JLT         loop4
-
-skip3:
-done2:
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	MOVQ         CX, BX
-	ADDQ         48(AX), BX
-	ADDQ         48(AX), BX
-	CMPQ         BX, 40(AX)
-	CMOVQGT      40(AX), BX
-	MOVL         (BX), BX
-	SHLQ         $0x04, BX
-	ADDQ         8(AX), BX
-	PREFETCHT0   (BX)
-	MOVQ         CX, BX
-	ADDQ         48(AX), BX
-	CMPQ         BX, 40(AX)
-	CMOVQGT      40(AX), BX
-	MOVL         (BX), BX
-	SHLQ         $0x04, BX
-	ADDQ         8(AX), BX
-	MOVL         (BX), SI
-	MOVL         4(BX), BX
-	IMUL3Q       $+48, SI, SI
-	ADDQ         (AX), SI
-	ADDQ         $+3, BX
-	ANDQ         $-4, BX
-	IMUL3Q       $+12, BX, BX
-	MOVQ         $+2048, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	ADDQ         SI, BX
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	CMPQ         SI, BX
-	JGE          skip5
-
-loop6:
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop6
-
-skip5:
-	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
-	CMPQ       BX, $+0
-	JEQ        skip7
-	MOVQ       CX, BX
-	ADDQ       $+8, BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+48, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip9
-
-loop10:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop10
-
-skip9:
-skip7:
-	VMOVSD X0, (DX)
-	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, 32(AX)
-	JLE    loop1
-	VZEROUPPER
-	RET
-
-// func marginsSparseAVX2F32(c unsafe.Pointer)
-// Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·marginsSparseAVX2F32(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-
-loop1:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+32, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip3
-
-loop4:
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVSD      (R9)(R10*8), X2
-	VMOVHPD     (R9)(R11*8), X2, X2
-	VMOVSD      (R9)(R12*8), X3
-	VMOVHPD     (R9)(R13*8), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VCVTPS2PD   (DI)(R8*4), Y3
-	VFMADD231PD Y3, Y2, Y0
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JGE         done2
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVSD      (R9)(R10*8), X2
-	VMOVHPD     (R9)(R11*8), X2, X2
-	VMOVSD      (R9)(R12*8), X3
-	VMOVHPD     (R9)(R13*8), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VCVTPS2PD   (DI)(R8*4), Y3
-	VFMADD231PD Y3, Y2, Y1
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JLT         loop4
-
-skip3:
-done2:
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	MOVQ         CX, BX
-	ADDQ         48(AX), BX
-	ADDQ         48(AX), BX
-	CMPQ         BX, 40(AX)
-	CMOVQGT      40(AX), BX
-	MOVL         (BX), BX
-	SHLQ         $0x04, BX
-	ADDQ         8(AX), BX
-	PREFETCHT0   (BX)
-	MOVQ         CX, BX
-	ADDQ         48(AX), BX
-	CMPQ         BX, 40(AX)
-	CMOVQGT      40(AX), BX
-	MOVL         (BX), BX
-	SHLQ         $0x04, BX
-	ADDQ         8(AX), BX
-	MOVL         (BX), SI
-	MOVL         4(BX), BX
-	IMUL3Q       $+32, SI, SI
-	ADDQ         (AX), SI
-	ADDQ         $+3, BX
-	ANDQ         $-4, BX
-	IMUL3Q       $+8, BX, BX
-	MOVQ         $+2048, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	ADDQ         SI, BX
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	CMPQ         SI, BX
-	JGE          skip5
-
-loop6:
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop6
-
-skip5:
-	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
-	CMPQ       BX, $+0
-	JEQ        skip7
-	MOVQ       CX, BX
-	ADDQ       $+8, BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+32, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip9
-
-loop10:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop10
-
-skip9:
-skip7:
-	VMOVSD X0, (DX)
-	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, 32(AX)
-	JLE    loop1
-	VZEROUPPER
-	RET
-
-// func marginsSparseAVX2F64(c unsafe.Pointer)
-// Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·marginsSparseAVX2F64(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-
-loop1:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+48, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip3
-
-loop4:
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVSD      (R9)(R10*8), X2
-	VMOVHPD     (R9)(R11*8), X2, X2
-	VMOVSD      (R9)(R12*8), X3
-	VMOVHPD     (R9)(R13*8), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (DI)(R8*8), Y2, Y0
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JGE         done2
-	MOVL        (SI)(R8*4), R10
-	MOVL        4(SI)(R8*4), R11
-	MOVL        8(SI)(R8*4), R12
-	MOVL        12(SI)(R8*4), R13
-	VMOVSD      (R9)(R10*8), X2
-	VMOVHPD     (R9)(R11*8), X2, X2
-	VMOVSD      (R9)(R12*8), X3
-	VMOVHPD     (R9)(R13*8), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (DI)(R8*8), Y2, Y1
-	ADDQ        $+4, R8
-	CMPQ        R8, BX
-	JLT         loop4
-
-skip3:
-done2:
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	MOVQ         CX, BX
-	ADDQ         48(AX), BX
-	ADDQ         48(AX), BX
-	CMPQ         BX, 40(AX)
-	CMOVQGT      40(AX), BX
-	MOVL         (BX), BX
-	SHLQ         $0x04, BX
-	ADDQ         8(AX), BX
-	PREFETCHT0   (BX)
-	MOVQ         CX, BX
-	ADDQ         48(AX), BX
-	CMPQ         BX, 40(AX)
-	CMOVQGT      40(AX), BX
-	MOVL         (BX), BX
-	SHLQ         $0x04, BX
-	ADDQ         8(AX), BX
-	MOVL         (BX), SI
-	MOVL         4(BX), BX
-	IMUL3Q       $+48, SI, SI
-	ADDQ         (AX), SI
-	ADDQ         $+3, BX
-	ANDQ         $-4, BX
-	IMUL3Q       $+12, BX, BX
-	MOVQ         $+2048, DI
-	CMPQ         BX, DI
-	CMOVQGT      DI, BX
-	ADDQ         SI, BX
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	CMPQ         SI, BX
-	JGE          skip5
-
-loop6:
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop6
-
-skip5:
-	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
-	CMPQ       BX, $+0
-	JEQ        skip7
-	MOVQ       CX, BX
-	ADDQ       $+8, BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+48, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip9
-
-loop10:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop10
-
-skip9:
-skip7:
-	VMOVSD X0, (DX)
-	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	CMPQ   CX, 32(AX)
-	JLE    loop1
-	VZEROUPPER
-	RET
-
-// func marginsSparseAVX512F32x4(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·marginsSparseAVX512F32x4(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
-
-loop1:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+32, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip3
-
-loop4:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VMOVSS       (DI)(R8*4), X4
-	VCVTSS2SD    X4, X4, X4
-	VBROADCASTSD X4, Y4
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y0
-	VMOVSS       4(DI)(R8*4), X4
-	VCVTSS2SD    X4, X4, X4
-	VBROADCASTSD X4, Y4
-	MOVQ         R11, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y1
-	VMOVSS       8(DI)(R8*4), X4
-	VCVTSS2SD    X4, X4, X4
-	VBROADCASTSD X4, Y4
-	MOVQ         R12, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y2
-	VMOVSS       12(DI)(R8*4), X4
-	VCVTSS2SD    X4, X4, X4
-	VBROADCASTSD X4, Y4
-	MOVQ         R13, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y3
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop4
-
-skip3:
-	VADDPD     Y2, Y0, Y0
-	VADDPD     Y3, Y1, Y1
-	VADDPD     Y1, Y0, Y0
 	MOVQ       CX, BX
 	ADDQ       48(AX), BX
 	ADDQ       48(AX), BX
@@ -23339,38 +22918,56 @@ skip3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip5
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
 
-loop6:
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop6
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
-skip5:
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip7
+	JEQ        skip6
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -23382,37 +22979,806 @@ skip5:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip9
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
 
-loop10:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R10, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R11, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R12, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop10
+loop9:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
 
-skip9:
-skip7:
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip11
+
+loop12:
+	PREFETCHT0  (DI)
+	ADDQ        $+32, DI
+	MOVL        (SI)(R9*4), R11
+	MOVL        4(SI)(R9*4), R12
+	MOVL        8(SI)(R9*4), R13
+	MOVL        12(SI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VCVTPS2PD   (R8)(R9*4), Y3
+	VFMADD231PD Y3, Y2, Y0
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JGE         done10
+	PREFETCHT0  (DI)
+	ADDQ        $+32, DI
+	MOVL        (SI)(R9*4), R11
+	MOVL        4(SI)(R9*4), R12
+	MOVL        8(SI)(R9*4), R13
+	MOVL        12(SI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VCVTPS2PD   (R8)(R9*4), Y3
+	VFMADD231PD Y3, Y2, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JLT         loop12
+
+skip11:
+done10:
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	VMOVSD       X0, (DX)
+	ADDQ         $+4, CX
+	ADDQ         $+8, DX
+	CMPQ         DX, 96(AX)
+	JLE          loop1
+	VZEROUPPER
+	RET
+
+// func marginsSparseAVX512F64(c unsafe.Pointer)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·marginsSparseAVX512F64(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 88(AX), DX
+
+loop1:
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	ADDQ       SI, BX
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
+
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       56(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       56(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip11
+
+loop12:
+	PREFETCHT0  (DI)
+	ADDQ        $+48, DI
+	MOVL        (SI)(R9*4), R11
+	MOVL        4(SI)(R9*4), R12
+	MOVL        8(SI)(R9*4), R13
+	MOVL        12(SI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (R8)(R9*8), Y2, Y0
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JGE         done10
+	PREFETCHT0  (DI)
+	ADDQ        $+48, DI
+	MOVL        (SI)(R9*4), R11
+	MOVL        4(SI)(R9*4), R12
+	MOVL        8(SI)(R9*4), R13
+	MOVL        12(SI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (R8)(R9*8), Y2, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JLT         loop12
+
+skip11:
+done10:
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	VMOVSD       X0, (DX)
+	ADDQ         $+4, CX
+	ADDQ         $+8, DX
+	CMPQ         DX, 96(AX)
+	JLE          loop1
+	VZEROUPPER
+	RET
+
+// func marginsSparseAVX2F32(c unsafe.Pointer)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·marginsSparseAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 88(AX), DX
+
+loop1:
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	ADDQ       SI, BX
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
+
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       56(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       56(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip11
+
+loop12:
+	PREFETCHT0  (DI)
+	ADDQ        $+32, DI
+	MOVL        (SI)(R9*4), R11
+	MOVL        4(SI)(R9*4), R12
+	MOVL        8(SI)(R9*4), R13
+	MOVL        12(SI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VCVTPS2PD   (R8)(R9*4), Y3
+	VFMADD231PD Y3, Y2, Y0
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JGE         done10
+	PREFETCHT0  (DI)
+	ADDQ        $+32, DI
+	MOVL        (SI)(R9*4), R11
+	MOVL        4(SI)(R9*4), R12
+	MOVL        8(SI)(R9*4), R13
+	MOVL        12(SI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VCVTPS2PD   (R8)(R9*4), Y3
+	VFMADD231PD Y3, Y2, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JLT         loop12
+
+skip11:
+done10:
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	VMOVSD       X0, (DX)
+	ADDQ         $+4, CX
+	ADDQ         $+8, DX
+	CMPQ         DX, 96(AX)
+	JLE          loop1
+	VZEROUPPER
+	RET
+
+// func marginsSparseAVX2F64(c unsafe.Pointer)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·marginsSparseAVX2F64(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 88(AX), DX
+
+loop1:
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+12, BX, BX
+	ADDQ       SI, BX
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
+
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       56(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       56(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+48, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip11
+
+loop12:
+	PREFETCHT0  (DI)
+	ADDQ        $+48, DI
+	MOVL        (SI)(R9*4), R11
+	MOVL        4(SI)(R9*4), R12
+	MOVL        8(SI)(R9*4), R13
+	MOVL        12(SI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (R8)(R9*8), Y2, Y0
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JGE         done10
+	PREFETCHT0  (DI)
+	ADDQ        $+48, DI
+	MOVL        (SI)(R9*4), R11
+	MOVL        4(SI)(R9*4), R12
+	MOVL        8(SI)(R9*4), R13
+	MOVL        12(SI)(R9*4), R14
+	VMOVSD      (R10)(R11*8), X2
+	VMOVHPD     (R10)(R12*8), X2, X2
+	VMOVSD      (R10)(R13*8), X3
+	VMOVHPD     (R10)(R14*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VFMADD231PD (R8)(R9*8), Y2, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, BX
+	JLT         loop12
+
+skip11:
+done10:
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	VMOVSD       X0, (DX)
+	ADDQ         $+4, CX
+	ADDQ         $+8, DX
+	CMPQ         DX, 96(AX)
+	JLE          loop1
+	VZEROUPPER
+	RET
+
+// func marginsSparseAVX512F32x4(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·marginsSparseAVX512F32x4(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 24(AX), CX
+	MOVQ 88(AX), DX
+
+loop1:
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	PREFETCHT0 (BX)
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	IMUL3Q     $+8, BX, BX
+	ADDQ       SI, BX
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
+
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
+
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
+	PREFETCHT0 -4(BX)
+	MOVQ       56(AX), BX
+	CMPQ       BX, $+0
+	JEQ        skip6
+	MOVQ       CX, BX
+	ADDQ       56(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	SHLQ       $0x04, BX
+	ADDQ       8(AX), BX
+	MOVL       (BX), SI
+	MOVL       4(BX), BX
+	IMUL3Q     $+32, SI, SI
+	ADDQ       (AX), SI
+	ADDQ       $+3, BX
+	ANDQ       $-4, BX
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
+
+loop9:
+	MOVL       (SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       4(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       8(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       12(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
+
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip11
+
+loop12:
+	PREFETCHT0   (DI)
+	ADDQ         $+32, DI
+	MOVL         (SI)(R9*4), R11
+	SHLQ         $0x05, R11
+	MOVL         4(SI)(R9*4), R12
+	SHLQ         $0x05, R12
+	MOVL         8(SI)(R9*4), R13
+	SHLQ         $0x05, R13
+	MOVL         12(SI)(R9*4), R14
+	SHLQ         $0x05, R14
+	VMOVSS       (R8)(R9*4), X4
+	VCVTSS2SD    X4, X4, X4
+	VBROADCASTSD X4, Y4
+	VFMADD231PD  (R10)(R11*1), Y4, Y0
+	VMOVSS       4(R8)(R9*4), X4
+	VCVTSS2SD    X4, X4, X4
+	VBROADCASTSD X4, Y4
+	VFMADD231PD  (R10)(R12*1), Y4, Y1
+	VMOVSS       8(R8)(R9*4), X4
+	VCVTSS2SD    X4, X4, X4
+	VBROADCASTSD X4, Y4
+	VFMADD231PD  (R10)(R13*1), Y4, Y2
+	VMOVSS       12(R8)(R9*4), X4
+	VCVTSS2SD    X4, X4, X4
+	VBROADCASTSD X4, Y4
+	VFMADD231PD  (R10)(R14*1), Y4, Y3
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop12
+
+skip11:
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VADDPD  Y1, Y0, Y0
 	VMOVUPS Y0, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
-	CMPQ    CX, 32(AX)
+	CMPQ    DX, 96(AX)
 	JLE     loop1
 	VZEROUPPER
 	RET
@@ -23422,58 +23788,9 @@ skip7:
 TEXT ·marginsSparseAVX512F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+48, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip3
-
-loop4:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VBROADCASTSD (DI)(R8*8), Y4
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y0
-	VBROADCASTSD 8(DI)(R8*8), Y4
-	MOVQ         R11, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y1
-	VBROADCASTSD 16(DI)(R8*8), Y4
-	MOVQ         R12, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y2
-	VBROADCASTSD 24(DI)(R8*8), Y4
-	MOVQ         R13, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y3
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop4
-
-skip3:
-	VADDPD     Y2, Y0, Y0
-	VADDPD     Y3, Y1, Y1
-	VADDPD     Y1, Y0, Y0
 	MOVQ       CX, BX
 	ADDQ       48(AX), BX
 	ADDQ       48(AX), BX
@@ -23497,38 +23814,56 @@ skip3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip5
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
 
-loop6:
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop6
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
-skip5:
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip7
+	JEQ        skip6
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -23540,37 +23875,82 @@ skip5:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip9
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
 
-loop10:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R10, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R11, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R12, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop10
+loop9:
+	MOVL       (SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       4(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       8(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       12(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
 
-skip9:
-skip7:
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip11
+
+loop12:
+	PREFETCHT0   (DI)
+	ADDQ         $+48, DI
+	MOVL         (SI)(R9*4), R11
+	SHLQ         $0x05, R11
+	MOVL         4(SI)(R9*4), R12
+	SHLQ         $0x05, R12
+	MOVL         8(SI)(R9*4), R13
+	SHLQ         $0x05, R13
+	MOVL         12(SI)(R9*4), R14
+	SHLQ         $0x05, R14
+	VBROADCASTSD (R8)(R9*8), Y4
+	VFMADD231PD  (R10)(R11*1), Y4, Y0
+	VBROADCASTSD 8(R8)(R9*8), Y4
+	VFMADD231PD  (R10)(R12*1), Y4, Y1
+	VBROADCASTSD 16(R8)(R9*8), Y4
+	VFMADD231PD  (R10)(R13*1), Y4, Y2
+	VBROADCASTSD 24(R8)(R9*8), Y4
+	VFMADD231PD  (R10)(R14*1), Y4, Y3
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop12
+
+skip11:
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VADDPD  Y1, Y0, Y0
 	VMOVUPS Y0, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
-	CMPQ    CX, 32(AX)
+	CMPQ    DX, 96(AX)
 	JLE     loop1
 	VZEROUPPER
 	RET
@@ -23580,66 +23960,9 @@ skip7:
 TEXT ·marginsSparseAVX2F32x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+32, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip3
-
-loop4:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VMOVSS       (DI)(R8*4), X4
-	VCVTSS2SD    X4, X4, X4
-	VBROADCASTSD X4, Y4
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y0
-	VMOVSS       4(DI)(R8*4), X4
-	VCVTSS2SD    X4, X4, X4
-	VBROADCASTSD X4, Y4
-	MOVQ         R11, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y1
-	VMOVSS       8(DI)(R8*4), X4
-	VCVTSS2SD    X4, X4, X4
-	VBROADCASTSD X4, Y4
-	MOVQ         R12, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y2
-	VMOVSS       12(DI)(R8*4), X4
-	VCVTSS2SD    X4, X4, X4
-	VBROADCASTSD X4, Y4
-	MOVQ         R13, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y3
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop4
-
-skip3:
-	VADDPD     Y2, Y0, Y0
-	VADDPD     Y3, Y1, Y1
-	VADDPD     Y1, Y0, Y0
 	MOVQ       CX, BX
 	ADDQ       48(AX), BX
 	ADDQ       48(AX), BX
@@ -23663,38 +23986,56 @@ skip3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip5
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
 
-loop6:
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop6
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
-skip5:
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip7
+	JEQ        skip6
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -23706,37 +24047,90 @@ skip5:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip9
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
 
-loop10:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R10, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R11, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R12, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop10
+loop9:
+	MOVL       (SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       4(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       8(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       12(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
 
-skip9:
-skip7:
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+32, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip11
+
+loop12:
+	PREFETCHT0   (DI)
+	ADDQ         $+32, DI
+	MOVL         (SI)(R9*4), R11
+	SHLQ         $0x05, R11
+	MOVL         4(SI)(R9*4), R12
+	SHLQ         $0x05, R12
+	MOVL         8(SI)(R9*4), R13
+	SHLQ         $0x05, R13
+	MOVL         12(SI)(R9*4), R14
+	SHLQ         $0x05, R14
+	VMOVSS       (R8)(R9*4), X4
+	VCVTSS2SD    X4, X4, X4
+	VBROADCASTSD X4, Y4
+	VFMADD231PD  (R10)(R11*1), Y4, Y0
+	VMOVSS       4(R8)(R9*4), X4
+	VCVTSS2SD    X4, X4, X4
+	VBROADCASTSD X4, Y4
+	VFMADD231PD  (R10)(R12*1), Y4, Y1
+	VMOVSS       8(R8)(R9*4), X4
+	VCVTSS2SD    X4, X4, X4
+	VBROADCASTSD X4, Y4
+	VFMADD231PD  (R10)(R13*1), Y4, Y2
+	VMOVSS       12(R8)(R9*4), X4
+	VCVTSS2SD    X4, X4, X4
+	VBROADCASTSD X4, Y4
+	VFMADD231PD  (R10)(R14*1), Y4, Y3
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop12
+
+skip11:
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VADDPD  Y1, Y0, Y0
 	VMOVUPS Y0, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
-	CMPQ    CX, 32(AX)
+	CMPQ    DX, 96(AX)
 	JLE     loop1
 	VZEROUPPER
 	RET
@@ -23746,58 +24140,9 @@ skip7:
 TEXT ·marginsSparseAVX2F64x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
-	MOVL   (CX), BX
-	SHLQ   $0x04, BX
-	ADDQ   8(AX), BX
-	MOVL   (BX), SI
-	MOVL   4(BX), BX
-	IMUL3Q $+48, SI, SI
-	ADDQ   (AX), SI
-	ADDQ   $+3, BX
-	ANDQ   $-4, BX
-	MOVQ   BX, DI
-	SHLQ   $0x02, DI
-	ADDQ   SI, DI
-	MOVQ   $+0, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   88(AX), R9
-	CMPQ   R8, BX
-	JGE    skip3
-
-loop4:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VBROADCASTSD (DI)(R8*8), Y4
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y0
-	VBROADCASTSD 8(DI)(R8*8), Y4
-	MOVQ         R11, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y1
-	VBROADCASTSD 16(DI)(R8*8), Y4
-	MOVQ         R12, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y2
-	VBROADCASTSD 24(DI)(R8*8), Y4
-	MOVQ         R13, R10
-	SHLQ         $0x05, R10
-	VFMADD231PD  (R9)(R10*1), Y4, Y3
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop4
-
-skip3:
-	VADDPD     Y2, Y0, Y0
-	VADDPD     Y3, Y1, Y1
-	VADDPD     Y1, Y0, Y0
 	MOVQ       CX, BX
 	ADDQ       48(AX), BX
 	ADDQ       48(AX), BX
@@ -23821,38 +24166,56 @@ skip3:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip5
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
 
-loop6:
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop6
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
-skip5:
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip7
+	JEQ        skip6
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -23864,37 +24227,82 @@ skip5:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip9
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
 
-loop10:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R10, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R11, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	MOVQ       R12, R9
-	SHLQ       $0x05, R9
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop10
+loop9:
+	MOVL       (SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       4(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       8(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	MOVL       12(SI)(R8*4), R10
+	SHLQ       $0x05, R10
+	PREFETCHT0 (R9)(R10*1)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
 
-skip9:
-skip7:
+skip8:
+skip6:
+	MOVL   (CX), BX
+	SHLQ   $0x04, BX
+	ADDQ   8(AX), BX
+	MOVL   (BX), SI
+	MOVL   4(BX), BX
+	IMUL3Q $+48, SI, SI
+	ADDQ   (AX), SI
+	ADDQ   $+3, BX
+	ANDQ   $-4, BX
+	MOVQ   BX, R8
+	SHLQ   $0x02, R8
+	ADDQ   SI, R8
+	MOVQ   $+0, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   80(AX), R10
+	CMPQ   R9, BX
+	JGE    skip11
+
+loop12:
+	PREFETCHT0   (DI)
+	ADDQ         $+48, DI
+	MOVL         (SI)(R9*4), R11
+	SHLQ         $0x05, R11
+	MOVL         4(SI)(R9*4), R12
+	SHLQ         $0x05, R12
+	MOVL         8(SI)(R9*4), R13
+	SHLQ         $0x05, R13
+	MOVL         12(SI)(R9*4), R14
+	SHLQ         $0x05, R14
+	VBROADCASTSD (R8)(R9*8), Y4
+	VFMADD231PD  (R10)(R11*1), Y4, Y0
+	VBROADCASTSD 8(R8)(R9*8), Y4
+	VFMADD231PD  (R10)(R12*1), Y4, Y1
+	VBROADCASTSD 16(R8)(R9*8), Y4
+	VFMADD231PD  (R10)(R13*1), Y4, Y2
+	VBROADCASTSD 24(R8)(R9*8), Y4
+	VFMADD231PD  (R10)(R14*1), Y4, Y3
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop12
+
+skip11:
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VADDPD  Y1, Y0, Y0
 	VMOVUPS Y0, (DX)
 	ADDQ    $+4, CX
 	ADDQ    $+32, DX
-	CMPQ    CX, 32(AX)
+	CMPQ    DX, 96(AX)
 	JLE     loop1
 	VZEROUPPER
 	RET
@@ -23904,7 +24312,7 @@ skip7:
 TEXT ·addRowsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	VMOVSD       (DX), X0
@@ -23928,7 +24336,7 @@ loop1:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Z0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip2
@@ -23951,7 +24359,7 @@ loop3:
 skip2:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -23961,7 +24369,7 @@ skip2:
 TEXT ·addRowsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	VMOVSD       (DX), X0
@@ -23985,7 +24393,7 @@ loop1:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Z0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         16(AX), R10
 	ANDQ         $-128, R10
@@ -24024,7 +24432,7 @@ loop5:
 skip4:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24034,7 +24442,7 @@ skip4:
 TEXT ·addRowsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	VMOVSD       (DX), X0
@@ -24058,7 +24466,7 @@ loop1:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip2
@@ -24089,7 +24497,7 @@ loop3:
 skip2:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24099,7 +24507,7 @@ skip2:
 TEXT ·addRowsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	VMOVSD       (DX), X0
@@ -24123,7 +24531,7 @@ loop1:
 	IMULQ        16(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R8
+	MOVQ         80(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 16(AX)
 	JGE          skip2
@@ -24144,7 +24552,7 @@ loop3:
 skip2:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24154,7 +24562,7 @@ skip2:
 TEXT ·addRowsSparseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	VMOVSD     (DX), X0
@@ -24181,38 +24589,56 @@ loop1:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip2
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
 
-loop3:
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop3
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
-skip2:
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip4
+	JEQ        skip6
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -24224,26 +24650,26 @@ skip2:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip6
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
 
-loop7:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop7
+loop9:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
 
+skip8:
 skip6:
-skip4:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
 	ADDQ         8(AX), BX
@@ -24253,40 +24679,42 @@ skip4:
 	ADDQ         (AX), SI
 	ADDQ         $+3, BX
 	ANDQ         $-4, BX
-	MOVQ         BX, DI
-	SHLQ         $0x02, DI
-	ADDQ         SI, DI
-	MOVQ         $+0, R8
+	MOVQ         BX, R8
+	SHLQ         $0x02, R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R9
-	CMPQ         R8, BX
-	JGE          skip9
+	MOVQ         80(AX), R10
+	CMPQ         R9, BX
+	JGE          skip11
 
-loop10:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VMOVSD       (R9)(R10*8), X1
-	VMOVHPD      (R9)(R11*8), X1, X1
-	VMOVSD       (R9)(R12*8), X2
-	VMOVHPD      (R9)(R13*8), X2, X2
+loop12:
+	PREFETCHT0   (DI)
+	ADDQ         $+32, DI
+	MOVL         (SI)(R9*4), R11
+	MOVL         4(SI)(R9*4), R12
+	MOVL         8(SI)(R9*4), R13
+	MOVL         12(SI)(R9*4), R14
+	VMOVSD       (R10)(R11*8), X1
+	VMOVHPD      (R10)(R12*8), X1, X1
+	VMOVSD       (R10)(R13*8), X2
+	VMOVHPD      (R10)(R14*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
-	VCVTPS2PD    (DI)(R8*4), Y2
+	VCVTPS2PD    (R8)(R9*4), Y2
 	VFMADD231PD  Y2, Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R10*8)
-	VMOVHPD      X1, (R9)(R11*8)
-	VMOVSD       X2, (R9)(R12*8)
-	VMOVHPD      X2, (R9)(R13*8)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop10
+	VMOVSD       X1, (R10)(R11*8)
+	VMOVHPD      X1, (R10)(R12*8)
+	VMOVSD       X2, (R10)(R13*8)
+	VMOVHPD      X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop12
 
-skip9:
+skip11:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24296,7 +24724,7 @@ skip9:
 TEXT ·addRowsSparseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	VMOVSD     (DX), X0
@@ -24323,38 +24751,56 @@ loop1:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip2
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
 
-loop3:
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop3
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
-skip2:
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip4
+	JEQ        skip6
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -24366,26 +24812,26 @@ skip2:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip6
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
 
-loop7:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop7
+loop9:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
 
+skip8:
 skip6:
-skip4:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
 	ADDQ         8(AX), BX
@@ -24395,39 +24841,41 @@ skip4:
 	ADDQ         (AX), SI
 	ADDQ         $+3, BX
 	ANDQ         $-4, BX
-	MOVQ         BX, DI
-	SHLQ         $0x02, DI
-	ADDQ         SI, DI
-	MOVQ         $+0, R8
+	MOVQ         BX, R8
+	SHLQ         $0x02, R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R9
-	CMPQ         R8, BX
-	JGE          skip9
+	MOVQ         80(AX), R10
+	CMPQ         R9, BX
+	JGE          skip11
 
-loop10:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VMOVSD       (R9)(R10*8), X1
-	VMOVHPD      (R9)(R11*8), X1, X1
-	VMOVSD       (R9)(R12*8), X2
-	VMOVHPD      (R9)(R13*8), X2, X2
+loop12:
+	PREFETCHT0   (DI)
+	ADDQ         $+48, DI
+	MOVL         (SI)(R9*4), R11
+	MOVL         4(SI)(R9*4), R12
+	MOVL         8(SI)(R9*4), R13
+	MOVL         12(SI)(R9*4), R14
+	VMOVSD       (R10)(R11*8), X1
+	VMOVHPD      (R10)(R12*8), X1, X1
+	VMOVSD       (R10)(R13*8), X2
+	VMOVHPD      (R10)(R14*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (DI)(R8*8), Y0, Y1
+	VFMADD231PD  (R8)(R9*8), Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R10*8)
-	VMOVHPD      X1, (R9)(R11*8)
-	VMOVSD       X2, (R9)(R12*8)
-	VMOVHPD      X2, (R9)(R13*8)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop10
+	VMOVSD       X1, (R10)(R11*8)
+	VMOVHPD      X1, (R10)(R12*8)
+	VMOVSD       X2, (R10)(R13*8)
+	VMOVHPD      X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop12
 
-skip9:
+skip11:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24437,7 +24885,7 @@ skip9:
 TEXT ·addRowsSparseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	VMOVSD     (DX), X0
@@ -24464,38 +24912,56 @@ loop1:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip2
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
 
-loop3:
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+32, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop3
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
-skip2:
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip4
+	JEQ        skip6
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -24507,26 +24973,26 @@ skip2:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip6
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
 
-loop7:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop7
+loop9:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
 
+skip8:
 skip6:
-skip4:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
 	ADDQ         8(AX), BX
@@ -24536,40 +25002,42 @@ skip4:
 	ADDQ         (AX), SI
 	ADDQ         $+3, BX
 	ANDQ         $-4, BX
-	MOVQ         BX, DI
-	SHLQ         $0x02, DI
-	ADDQ         SI, DI
-	MOVQ         $+0, R8
+	MOVQ         BX, R8
+	SHLQ         $0x02, R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R9
-	CMPQ         R8, BX
-	JGE          skip9
+	MOVQ         80(AX), R10
+	CMPQ         R9, BX
+	JGE          skip11
 
-loop10:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VMOVSD       (R9)(R10*8), X1
-	VMOVHPD      (R9)(R11*8), X1, X1
-	VMOVSD       (R9)(R12*8), X2
-	VMOVHPD      (R9)(R13*8), X2, X2
+loop12:
+	PREFETCHT0   (DI)
+	ADDQ         $+32, DI
+	MOVL         (SI)(R9*4), R11
+	MOVL         4(SI)(R9*4), R12
+	MOVL         8(SI)(R9*4), R13
+	MOVL         12(SI)(R9*4), R14
+	VMOVSD       (R10)(R11*8), X1
+	VMOVHPD      (R10)(R12*8), X1, X1
+	VMOVSD       (R10)(R13*8), X2
+	VMOVHPD      (R10)(R14*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
-	VCVTPS2PD    (DI)(R8*4), Y2
+	VCVTPS2PD    (R8)(R9*4), Y2
 	VFMADD231PD  Y2, Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R10*8)
-	VMOVHPD      X1, (R9)(R11*8)
-	VMOVSD       X2, (R9)(R12*8)
-	VMOVHPD      X2, (R9)(R13*8)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop10
+	VMOVSD       X1, (R10)(R11*8)
+	VMOVHPD      X1, (R10)(R12*8)
+	VMOVSD       X2, (R10)(R13*8)
+	VMOVHPD      X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop12
 
-skip9:
+skip11:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24579,7 +25047,7 @@ skip9:
 TEXT ·addRowsSparseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
+	MOVQ 88(AX), DX
 
 loop1:
 	VMOVSD     (DX), X0
@@ -24606,38 +25074,56 @@ loop1:
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
 	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
 	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip2
+	MOVQ       SI, DI
+	MOVQ       SI, R8
+	ADDQ       $+1536, R8
+	CMPQ       BX, R8
+	JLE        skip3
+	MOVQ       R8, BX
+	JMP        done2
 
-loop3:
+skip3:
+	MOVL   (CX), DI
+	SHLQ   $0x04, DI
+	ADDQ   8(AX), DI
+	MOVL   (DI), R8
+	MOVL   4(DI), DI
+	IMUL3Q $+48, R8, R8
+	ADDQ   (AX), R8
+	ADDQ   $+3, DI
+	ANDQ   $-4, DI
+	MOVQ   R8, DI
+
+done2:
 	PREFETCHT0 (SI)
 	ADDQ       $+64, SI
 	CMPQ       SI, BX
-	JLT        loop3
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	CMPQ       SI, BX
+	JGE        skip4
 
-skip2:
+loop5:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	CMPQ       SI, BX
+	JLT        loop5
+
+skip4:
 	PREFETCHT0 -4(BX)
-	MOVQ       80(AX), BX
+	MOVQ       56(AX), BX
 	CMPQ       BX, $+0
-	JEQ        skip4
+	JEQ        skip6
 	MOVQ       CX, BX
-	ADDQ       $+8, BX
+	ADDQ       56(AX), BX
 	CMPQ       BX, 40(AX)
 	CMOVQGT    40(AX), BX
 	MOVL       (BX), BX
@@ -24649,26 +25135,26 @@ skip2:
 	ADDQ       (AX), SI
 	ADDQ       $+3, BX
 	ANDQ       $-4, BX
-	MOVQ       $+0, DI
-	MOVQ       88(AX), R8
-	CMPQ       DI, BX
-	JGE        skip6
+	MOVQ       $+0, R8
+	MOVQ       80(AX), R9
+	CMPQ       R8, BX
+	JGE        skip8
 
-loop7:
-	MOVL       (SI)(DI*4), R9
-	MOVL       4(SI)(DI*4), R10
-	MOVL       8(SI)(DI*4), R11
-	MOVL       12(SI)(DI*4), R12
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R10*8)
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R12*8)
-	ADDQ       $+4, DI
-	CMPQ       DI, BX
-	JLT        loop7
+loop9:
+	MOVL       (SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       4(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       8(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	MOVL       12(SI)(R8*4), R10
+	PREFETCHT0 (R9)(R10*8)
+	ADDQ       $+4, R8
+	CMPQ       R8, BX
+	JLT        loop9
 
+skip8:
 skip6:
-skip4:
 	MOVL         (CX), BX
 	SHLQ         $0x04, BX
 	ADDQ         8(AX), BX
@@ -24678,39 +25164,41 @@ skip4:
 	ADDQ         (AX), SI
 	ADDQ         $+3, BX
 	ANDQ         $-4, BX
-	MOVQ         BX, DI
-	SHLQ         $0x02, DI
-	ADDQ         SI, DI
-	MOVQ         $+0, R8
+	MOVQ         BX, R8
+	SHLQ         $0x02, R8
+	ADDQ         SI, R8
+	MOVQ         $+0, R9
 	VBROADCASTSD X0, Y0
-	MOVQ         88(AX), R9
-	CMPQ         R8, BX
-	JGE          skip9
+	MOVQ         80(AX), R10
+	CMPQ         R9, BX
+	JGE          skip11
 
-loop10:
-	MOVL         (SI)(R8*4), R10
-	MOVL         4(SI)(R8*4), R11
-	MOVL         8(SI)(R8*4), R12
-	MOVL         12(SI)(R8*4), R13
-	VMOVSD       (R9)(R10*8), X1
-	VMOVHPD      (R9)(R11*8), X1, X1
-	VMOVSD       (R9)(R12*8), X2
-	VMOVHPD      (R9)(R13*8), X2, X2
+loop12:
+	PREFETCHT0   (DI)
+	ADDQ         $+48, DI
+	MOVL         (SI)(R9*4), R11
+	MOVL         4(SI)(R9*4), R12
+	MOVL         8(SI)(R9*4), R13
+	MOVL         12(SI)(R9*4), R14
+	VMOVSD       (R10)(R11*8), X1
+	VMOVHPD      (R10)(R12*8), X1, X1
+	VMOVSD       (R10)(R13*8), X2
+	VMOVHPD      (R10)(R14*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (DI)(R8*8), Y0, Y1
+	VFMADD231PD  (R8)(R9*8), Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R10*8)
-	VMOVHPD      X1, (R9)(R11*8)
-	VMOVSD       X2, (R9)(R12*8)
-	VMOVHPD      X2, (R9)(R13*8)
-	ADDQ         $+4, R8
-	CMPQ         R8, BX
-	JLT          loop10
+	VMOVSD       X1, (R10)(R11*8)
+	VMOVHPD      X1, (R10)(R12*8)
+	VMOVSD       X2, (R10)(R13*8)
+	VMOVHPD      X2, (R10)(R14*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, BX
+	JLT          loop12
 
-skip9:
+skip11:
 	ADDQ $+4, CX
 	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
+	CMPQ DX, 96(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24720,60 +25208,58 @@ skip9:
 TEXT ·readRowsDenseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
 
 loop1:
-	MOVL       (CX), BX
+	MOVL       (CX), DX
+	IMULQ      16(AX), DX
+	ADDQ       (AX), DX
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	MOVQ       8(AX), SI
+	PREFETCHT0 (SI)(BX*4)
 	IMULQ      16(AX), BX
 	ADDQ       (AX), BX
 	MOVQ       CX, SI
-	ADDQ       48(AX), SI
+	ADDQ       56(AX), SI
 	CMPQ       SI, 40(AX)
 	CMOVQGT    40(AX), SI
 	MOVL       (SI), SI
-	MOVQ       8(AX), DI
-	PREFETCHT0 (DI)(SI*4)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	MOVQ       CX, DI
-	ADDQ       56(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	IMULQ      16(AX), DI
-	ADDQ       (AX), DI
-	MOVQ       $+0, R8
-	MOVQ       16(AX), R9
-	ANDQ       $-128, R9
-	CMPQ       R8, R9
+	MOVQ       $+0, DI
+	MOVQ       16(AX), R8
+	ANDQ       $-128, R8
+	CMPQ       DI, R8
 	JGE        skip2
 
 loop3:
-	PREFETCHT0 (SI)(R8*1)
-	PREFETCHT0 (DI)(R8*1)
-	MOVL       (BX)(R8*1), R10
-	PREFETCHT0 64(SI)(R8*1)
-	PREFETCHT0 64(DI)(R8*1)
-	MOVL       64(BX)(R8*1), R10
-	ADDQ       $+128, R8
-	CMPQ       R8, R9
+	PREFETCHT0 (BX)(DI*1)
+	PREFETCHT0 (SI)(DI*1)
+	MOVL       (DX)(DI*1), R9
+	PREFETCHT0 64(BX)(DI*1)
+	PREFETCHT0 64(SI)(DI*1)
+	MOVL       64(DX)(DI*1), R9
+	ADDQ       $+128, DI
+	CMPQ       DI, R8
 	JLT        loop3
 
 skip2:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0 (SI)(R8*1)
-	PREFETCHT0 (DI)(R8*1)
-	MOVL       (BX)(R8*1), R9
-	ADDQ       $+64, R8
-	CMPQ       R8, 16(AX)
+	PREFETCHT0 (BX)(DI*1)
+	PREFETCHT0 (SI)(DI*1)
+	MOVL       (DX)(DI*1), R8
+	ADDQ       $+64, DI
+	CMPQ       DI, 16(AX)
 	JLT        loop5
 
 skip4:
 	ADDQ $+4, CX
-	ADDQ $+4, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -24784,60 +25270,58 @@ skip4:
 TEXT ·readRowsDenseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
 
 loop1:
-	MOVL       (CX), BX
+	MOVL       (CX), DX
+	IMULQ      16(AX), DX
+	ADDQ       (AX), DX
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	MOVQ       8(AX), SI
+	PREFETCHT0 (SI)(BX*8)
 	IMULQ      16(AX), BX
 	ADDQ       (AX), BX
 	MOVQ       CX, SI
-	ADDQ       48(AX), SI
+	ADDQ       56(AX), SI
 	CMPQ       SI, 40(AX)
 	CMOVQGT    40(AX), SI
 	MOVL       (SI), SI
-	MOVQ       8(AX), DI
-	PREFETCHT0 (DI)(SI*8)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	MOVQ       CX, DI
-	ADDQ       56(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	IMULQ      16(AX), DI
-	ADDQ       (AX), DI
-	MOVQ       $+0, R8
-	MOVQ       16(AX), R9
-	ANDQ       $-128, R9
-	CMPQ       R8, R9
+	MOVQ       $+0, DI
+	MOVQ       16(AX), R8
+	ANDQ       $-128, R8
+	CMPQ       DI, R8
 	JGE        skip2
 
 loop3:
-	PREFETCHT0 (SI)(R8*1)
-	PREFETCHT0 (DI)(R8*1)
-	MOVL       (BX)(R8*1), R10
-	PREFETCHT0 64(SI)(R8*1)
-	PREFETCHT0 64(DI)(R8*1)
-	MOVL       64(BX)(R8*1), R10
-	ADDQ       $+128, R8
-	CMPQ       R8, R9
+	PREFETCHT0 (BX)(DI*1)
+	PREFETCHT0 (SI)(DI*1)
+	MOVL       (DX)(DI*1), R9
+	PREFETCHT0 64(BX)(DI*1)
+	PREFETCHT0 64(SI)(DI*1)
+	MOVL       64(DX)(DI*1), R9
+	ADDQ       $+128, DI
+	CMPQ       DI, R8
 	JLT        loop3
 
 skip2:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0 (SI)(R8*1)
-	PREFETCHT0 (DI)(R8*1)
-	MOVL       (BX)(R8*1), R9
-	ADDQ       $+64, R8
-	CMPQ       R8, 16(AX)
+	PREFETCHT0 (BX)(DI*1)
+	PREFETCHT0 (SI)(DI*1)
+	MOVL       (DX)(DI*1), R8
+	ADDQ       $+64, DI
+	CMPQ       DI, 16(AX)
 	JLT        loop5
 
 skip4:
 	ADDQ $+4, CX
-	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -24848,60 +25332,58 @@ skip4:
 TEXT ·readRowsDenseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
 
 loop1:
-	MOVL       (CX), BX
+	MOVL       (CX), DX
+	IMULQ      16(AX), DX
+	ADDQ       (AX), DX
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	MOVQ       8(AX), SI
+	PREFETCHT0 (SI)(BX*4)
 	IMULQ      16(AX), BX
 	ADDQ       (AX), BX
 	MOVQ       CX, SI
-	ADDQ       48(AX), SI
+	ADDQ       56(AX), SI
 	CMPQ       SI, 40(AX)
 	CMOVQGT    40(AX), SI
 	MOVL       (SI), SI
-	MOVQ       8(AX), DI
-	PREFETCHT0 (DI)(SI*4)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	MOVQ       CX, DI
-	ADDQ       56(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	IMULQ      16(AX), DI
-	ADDQ       (AX), DI
-	MOVQ       $+0, R8
-	MOVQ       16(AX), R9
-	ANDQ       $-128, R9
-	CMPQ       R8, R9
+	MOVQ       $+0, DI
+	MOVQ       16(AX), R8
+	ANDQ       $-128, R8
+	CMPQ       DI, R8
 	JGE        skip2
 
 loop3:
-	PREFETCHT0 (SI)(R8*1)
-	PREFETCHT0 (DI)(R8*1)
-	MOVL       (BX)(R8*1), R10
-	PREFETCHT0 64(SI)(R8*1)
-	PREFETCHT0 64(DI)(R8*1)
-	MOVL       64(BX)(R8*1), R10
-	ADDQ       $+128, R8
-	CMPQ       R8, R9
+	PREFETCHT0 (BX)(DI*1)
+	PREFETCHT0 (SI)(DI*1)
+	MOVL       (DX)(DI*1), R9
+	PREFETCHT0 64(BX)(DI*1)
+	PREFETCHT0 64(SI)(DI*1)
+	MOVL       64(DX)(DI*1), R9
+	ADDQ       $+128, DI
+	CMPQ       DI, R8
 	JLT        loop3
 
 skip2:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0 (SI)(R8*1)
-	PREFETCHT0 (DI)(R8*1)
-	MOVL       (BX)(R8*1), R9
-	ADDQ       $+64, R8
-	CMPQ       R8, 16(AX)
+	PREFETCHT0 (BX)(DI*1)
+	PREFETCHT0 (SI)(DI*1)
+	MOVL       (DX)(DI*1), R8
+	ADDQ       $+64, DI
+	CMPQ       DI, 16(AX)
 	JLT        loop5
 
 skip4:
 	ADDQ $+4, CX
-	ADDQ $+4, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -24912,60 +25394,58 @@ skip4:
 TEXT ·readRowsDenseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
 
 loop1:
-	MOVL       (CX), BX
+	MOVL       (CX), DX
+	IMULQ      16(AX), DX
+	ADDQ       (AX), DX
+	MOVQ       CX, BX
+	ADDQ       48(AX), BX
+	CMPQ       BX, 40(AX)
+	CMOVQGT    40(AX), BX
+	MOVL       (BX), BX
+	MOVQ       8(AX), SI
+	PREFETCHT0 (SI)(BX*8)
 	IMULQ      16(AX), BX
 	ADDQ       (AX), BX
 	MOVQ       CX, SI
-	ADDQ       48(AX), SI
+	ADDQ       56(AX), SI
 	CMPQ       SI, 40(AX)
 	CMOVQGT    40(AX), SI
 	MOVL       (SI), SI
-	MOVQ       8(AX), DI
-	PREFETCHT0 (DI)(SI*8)
 	IMULQ      16(AX), SI
 	ADDQ       (AX), SI
-	MOVQ       CX, DI
-	ADDQ       56(AX), DI
-	CMPQ       DI, 40(AX)
-	CMOVQGT    40(AX), DI
-	MOVL       (DI), DI
-	IMULQ      16(AX), DI
-	ADDQ       (AX), DI
-	MOVQ       $+0, R8
-	MOVQ       16(AX), R9
-	ANDQ       $-128, R9
-	CMPQ       R8, R9
+	MOVQ       $+0, DI
+	MOVQ       16(AX), R8
+	ANDQ       $-128, R8
+	CMPQ       DI, R8
 	JGE        skip2
 
 loop3:
-	PREFETCHT0 (SI)(R8*1)
-	PREFETCHT0 (DI)(R8*1)
-	MOVL       (BX)(R8*1), R10
-	PREFETCHT0 64(SI)(R8*1)
-	PREFETCHT0 64(DI)(R8*1)
-	MOVL       64(BX)(R8*1), R10
-	ADDQ       $+128, R8
-	CMPQ       R8, R9
+	PREFETCHT0 (BX)(DI*1)
+	PREFETCHT0 (SI)(DI*1)
+	MOVL       (DX)(DI*1), R9
+	PREFETCHT0 64(BX)(DI*1)
+	PREFETCHT0 64(SI)(DI*1)
+	MOVL       64(DX)(DI*1), R9
+	ADDQ       $+128, DI
+	CMPQ       DI, R8
 	JLT        loop3
 
 skip2:
-	CMPQ R8, 16(AX)
+	CMPQ DI, 16(AX)
 	JGE  skip4
 
 loop5:
-	PREFETCHT0 (SI)(R8*1)
-	PREFETCHT0 (DI)(R8*1)
-	MOVL       (BX)(R8*1), R9
-	ADDQ       $+64, R8
-	CMPQ       R8, 16(AX)
+	PREFETCHT0 (BX)(DI*1)
+	PREFETCHT0 (SI)(DI*1)
+	MOVL       (DX)(DI*1), R8
+	ADDQ       $+64, DI
+	CMPQ       DI, 16(AX)
 	JLT        loop5
 
 skip4:
 	ADDQ $+4, CX
-	ADDQ $+8, DX
 	CMPQ CX, 32(AX)
 	JLE  loop1
 	VZEROUPPER
@@ -24976,97 +25456,123 @@ skip4:
 TEXT ·readRowsSparseAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
 
 loop1:
-	MOVQ       CX, BX
-	ADDQ       48(AX), BX
-	ADDQ       48(AX), BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
+	MOVQ       CX, DX
+	ADDQ       48(AX), DX
+	ADDQ       48(AX), DX
+	CMPQ       DX, 40(AX)
+	CMOVQGT    40(AX), DX
+	MOVL       (DX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	PREFETCHT0 (DX)
+	MOVQ       CX, DX
+	ADDQ       48(AX), DX
+	CMPQ       DX, 40(AX)
+	CMOVQGT    40(AX), DX
+	MOVL       (DX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	MOVL       (DX), BX
+	MOVL       4(DX), DX
+	IMUL3Q     $+32, BX, BX
+	ADDQ       (AX), BX
+	ADDQ       $+3, DX
+	ANDQ       $-4, DX
+	IMUL3Q     $+8, DX, DX
+	ADDQ       BX, DX
+	MOVQ       BX, SI
+	MOVQ       BX, DI
+	ADDQ       $+1536, DI
+	CMPQ       DX, DI
+	JLE        skip3
+	MOVQ       DI, DX
+	JMP        done2
+
+skip3:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   DI, SI
+
+done2:
 	PREFETCHT0 (BX)
-	MOVQ       CX, BX
-	ADDQ       48(AX), BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+32, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
-	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip2
-
-loop3:
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop3
-
-skip2:
-	PREFETCHT0 -4(BX)
-	MOVL       (CX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+32, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	IMUL3Q     $+8, BX, BX
-	ADDQ       SI, BX
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	CMPQ       BX, DX
 	JGE        skip4
 
 loop5:
-	MOVL (SI), DI
-	ADDQ $+64, SI
-	CMPQ SI, BX
-	JLT  loop5
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	JLT        loop5
 
 skip4:
-	MOVL -4(BX), BX
-	ADDQ $+4, CX
-	ADDQ $+4, DX
-	CMPQ CX, 32(AX)
-	JLE  loop1
+	PREFETCHT0 -4(DX)
+	MOVL       (CX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	MOVL       (DX), BX
+	MOVL       4(DX), DX
+	IMUL3Q     $+32, BX, BX
+	ADDQ       (AX), BX
+	ADDQ       $+3, DX
+	ANDQ       $-4, DX
+	IMUL3Q     $+8, DX, DX
+	ADDQ       BX, DX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	CMPQ       BX, DX
+	JGE        skip6
+
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	JLT        loop7
+
+skip6:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       -4(DX), DX
+	ADDQ       $+4, CX
+	CMPQ       CX, 32(AX)
+	JLE        loop1
 	VZEROUPPER
 	RET
 
@@ -25075,97 +25581,123 @@ skip4:
 TEXT ·readRowsSparseAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
 
 loop1:
-	MOVQ       CX, BX
-	ADDQ       48(AX), BX
-	ADDQ       48(AX), BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
+	MOVQ       CX, DX
+	ADDQ       48(AX), DX
+	ADDQ       48(AX), DX
+	CMPQ       DX, 40(AX)
+	CMOVQGT    40(AX), DX
+	MOVL       (DX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	PREFETCHT0 (DX)
+	MOVQ       CX, DX
+	ADDQ       48(AX), DX
+	CMPQ       DX, 40(AX)
+	CMOVQGT    40(AX), DX
+	MOVL       (DX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	MOVL       (DX), BX
+	MOVL       4(DX), DX
+	IMUL3Q     $+48, BX, BX
+	ADDQ       (AX), BX
+	ADDQ       $+3, DX
+	ANDQ       $-4, DX
+	IMUL3Q     $+12, DX, DX
+	ADDQ       BX, DX
+	MOVQ       BX, SI
+	MOVQ       BX, DI
+	ADDQ       $+1536, DI
+	CMPQ       DX, DI
+	JLE        skip3
+	MOVQ       DI, DX
+	JMP        done2
+
+skip3:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   DI, SI
+
+done2:
 	PREFETCHT0 (BX)
-	MOVQ       CX, BX
-	ADDQ       48(AX), BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+48, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
-	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip2
-
-loop3:
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop3
-
-skip2:
-	PREFETCHT0 -4(BX)
-	MOVL       (CX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+48, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	IMUL3Q     $+12, BX, BX
-	ADDQ       SI, BX
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	CMPQ       BX, DX
 	JGE        skip4
 
 loop5:
-	MOVL (SI), DI
-	ADDQ $+64, SI
-	CMPQ SI, BX
-	JLT  loop5
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	JLT        loop5
 
 skip4:
-	MOVL -4(BX), BX
-	ADDQ $+4, CX
-	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
-	JLE  loop1
+	PREFETCHT0 -4(DX)
+	MOVL       (CX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	MOVL       (DX), BX
+	MOVL       4(DX), DX
+	IMUL3Q     $+48, BX, BX
+	ADDQ       (AX), BX
+	ADDQ       $+3, DX
+	ANDQ       $-4, DX
+	IMUL3Q     $+12, DX, DX
+	ADDQ       BX, DX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	CMPQ       BX, DX
+	JGE        skip6
+
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	JLT        loop7
+
+skip6:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       -4(DX), DX
+	ADDQ       $+4, CX
+	CMPQ       CX, 32(AX)
+	JLE        loop1
 	VZEROUPPER
 	RET
 
@@ -25174,97 +25706,123 @@ skip4:
 TEXT ·readRowsSparseAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
 
 loop1:
-	MOVQ       CX, BX
-	ADDQ       48(AX), BX
-	ADDQ       48(AX), BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
+	MOVQ       CX, DX
+	ADDQ       48(AX), DX
+	ADDQ       48(AX), DX
+	CMPQ       DX, 40(AX)
+	CMOVQGT    40(AX), DX
+	MOVL       (DX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	PREFETCHT0 (DX)
+	MOVQ       CX, DX
+	ADDQ       48(AX), DX
+	CMPQ       DX, 40(AX)
+	CMOVQGT    40(AX), DX
+	MOVL       (DX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	MOVL       (DX), BX
+	MOVL       4(DX), DX
+	IMUL3Q     $+32, BX, BX
+	ADDQ       (AX), BX
+	ADDQ       $+3, DX
+	ANDQ       $-4, DX
+	IMUL3Q     $+8, DX, DX
+	ADDQ       BX, DX
+	MOVQ       BX, SI
+	MOVQ       BX, DI
+	ADDQ       $+1536, DI
+	CMPQ       DX, DI
+	JLE        skip3
+	MOVQ       DI, DX
+	JMP        done2
+
+skip3:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+32, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   DI, SI
+
+done2:
 	PREFETCHT0 (BX)
-	MOVQ       CX, BX
-	ADDQ       48(AX), BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+32, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	IMUL3Q     $+8, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
-	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip2
-
-loop3:
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop3
-
-skip2:
-	PREFETCHT0 -4(BX)
-	MOVL       (CX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+32, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	IMUL3Q     $+8, BX, BX
-	ADDQ       SI, BX
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	CMPQ       BX, DX
 	JGE        skip4
 
 loop5:
-	MOVL (SI), DI
-	ADDQ $+64, SI
-	CMPQ SI, BX
-	JLT  loop5
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	JLT        loop5
 
 skip4:
-	MOVL -4(BX), BX
-	ADDQ $+4, CX
-	ADDQ $+4, DX
-	CMPQ CX, 32(AX)
-	JLE  loop1
+	PREFETCHT0 -4(DX)
+	MOVL       (CX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	MOVL       (DX), BX
+	MOVL       4(DX), DX
+	IMUL3Q     $+32, BX, BX
+	ADDQ       (AX), BX
+	ADDQ       $+3, DX
+	ANDQ       $-4, DX
+	IMUL3Q     $+8, DX, DX
+	ADDQ       BX, DX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	CMPQ       BX, DX
+	JGE        skip6
+
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	JLT        loop7
+
+skip6:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       -4(DX), DX
+	ADDQ       $+4, CX
+	CMPQ       CX, 32(AX)
+	JLE        loop1
 	VZEROUPPER
 	RET
 
@@ -25273,97 +25831,123 @@ skip4:
 TEXT ·readRowsSparseAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 24(AX), CX
-	MOVQ 96(AX), DX
 
 loop1:
-	MOVQ       CX, BX
-	ADDQ       48(AX), BX
-	ADDQ       48(AX), BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
+	MOVQ       CX, DX
+	ADDQ       48(AX), DX
+	ADDQ       48(AX), DX
+	CMPQ       DX, 40(AX)
+	CMOVQGT    40(AX), DX
+	MOVL       (DX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	PREFETCHT0 (DX)
+	MOVQ       CX, DX
+	ADDQ       48(AX), DX
+	CMPQ       DX, 40(AX)
+	CMOVQGT    40(AX), DX
+	MOVL       (DX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	MOVL       (DX), BX
+	MOVL       4(DX), DX
+	IMUL3Q     $+48, BX, BX
+	ADDQ       (AX), BX
+	ADDQ       $+3, DX
+	ANDQ       $-4, DX
+	IMUL3Q     $+12, DX, DX
+	ADDQ       BX, DX
+	MOVQ       BX, SI
+	MOVQ       BX, DI
+	ADDQ       $+1536, DI
+	CMPQ       DX, DI
+	JLE        skip3
+	MOVQ       DI, DX
+	JMP        done2
+
+skip3:
+	MOVL   (CX), SI
+	SHLQ   $0x04, SI
+	ADDQ   8(AX), SI
+	MOVL   (SI), DI
+	MOVL   4(SI), SI
+	IMUL3Q $+48, DI, DI
+	ADDQ   (AX), DI
+	ADDQ   $+3, SI
+	ANDQ   $-4, SI
+	MOVQ   DI, SI
+
+done2:
 	PREFETCHT0 (BX)
-	MOVQ       CX, BX
-	ADDQ       48(AX), BX
-	CMPQ       BX, 40(AX)
-	CMOVQGT    40(AX), BX
-	MOVL       (BX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+48, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	IMUL3Q     $+12, BX, BX
-	MOVQ       $+2048, DI
-	CMPQ       BX, DI
-	CMOVQGT    DI, BX
-	ADDQ       SI, BX
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
-	JGE        skip2
-
-loop3:
-	PREFETCHT0 (SI)
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop3
-
-skip2:
-	PREFETCHT0 -4(BX)
-	MOVL       (CX), BX
-	SHLQ       $0x04, BX
-	ADDQ       8(AX), BX
-	MOVL       (BX), SI
-	MOVL       4(BX), BX
-	IMUL3Q     $+48, SI, SI
-	ADDQ       (AX), SI
-	ADDQ       $+3, BX
-	ANDQ       $-4, BX
-	IMUL3Q     $+12, BX, BX
-	ADDQ       SI, BX
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	CMOVQGT    BX, SI
-	CMPQ       SI, BX
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	CMPQ       BX, DX
 	JGE        skip4
 
 loop5:
-	MOVL (SI), DI
-	ADDQ $+64, SI
-	CMPQ SI, BX
-	JLT  loop5
+	PREFETCHT0 (BX)
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	JLT        loop5
 
 skip4:
-	MOVL -4(BX), BX
-	ADDQ $+4, CX
-	ADDQ $+8, DX
-	CMPQ CX, 32(AX)
-	JLE  loop1
+	PREFETCHT0 -4(DX)
+	MOVL       (CX), DX
+	SHLQ       $0x04, DX
+	ADDQ       8(AX), DX
+	MOVL       (DX), BX
+	MOVL       4(DX), DX
+	IMUL3Q     $+48, BX, BX
+	ADDQ       (AX), BX
+	ADDQ       $+3, DX
+	ANDQ       $-4, DX
+	IMUL3Q     $+12, DX, DX
+	ADDQ       BX, DX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	CMOVQGT    DX, BX
+	CMPQ       BX, DX
+	JGE        skip6
+
+loop7:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, DX
+	JLT        loop7
+
+skip6:
+	PREFETCHT0 (SI)
+	ADDQ       $+64, SI
+	MOVL       -4(DX), DX
+	ADDQ       $+4, CX
+	CMPQ       CX, 32(AX)
+	JLE        loop1
 	VZEROUPPER
 	RET
 

@@ -10,7 +10,7 @@ type block[T Float] struct {
 	terms   [termCount][bundleLength]T
 	table   []T
 	weights []T
-	gains   []T // written by the kernel: [row][lane]
+	gains   []T // of one batch: [row][lane]
 	scratch []T
 }
 
@@ -52,7 +52,7 @@ func newBlock[T Float](matrix *storage[T], l layout, c Config, span int) block[T
 		loss: c.Loss, batch: c.Batch, lanes: l.lanes,
 		table:   make([]T, span*2*l.lanes),
 		weights: aligned[T](l.length()),
-		gains:   aligned[T](span * c.Batch * l.lanes),
+		gains:   aligned[T](c.Batch * l.lanes),
 		scratch: aligned[T](matrix.longest),
 	}
 	clear(b.weights) // so that the steps do not wait for the operating system to map the pages

@@ -45,6 +45,9 @@ func New() vm.Architecture {
 // once the first sixteen are taken.
 var beyondAVX2 = regexp.MustCompile(`\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b`)
 
+// framePointer matches the register that avo hands out last. Go and perf walk stacks by it.
+var framePointer = regexp.MustCompile(`\bBP\b`)
+
 // text allocates registers and returns the file.
 func (f *file) text() ([]byte, error) {
 	f.ctx.StaticGlobal("constants")
@@ -65,6 +68,9 @@ func (f *file) text() ([]byte, error) {
 	}
 	for function := range bytes.SplitSeq(text, []byte("\nTEXT ")) {
 		name, _, _ := bytes.Cut(function, []byte("("))
+		if framePointer.Match(function) {
+			return nil, fmt.Errorf("%s needs so many registers that it takes the frame pointer", name)
+		}
 		if !bytes.Contains(name, []byte("AVX512")) && beyondAVX2.Match(function) {
 			return nil, fmt.Errorf("%s needs more registers than AVX2 has", name)
 		}
@@ -91,11 +97,6 @@ func (f *file) newInt() vm.Reg {
 }
 
 func (f *file) address(m vm.Mem) operand.Mem {
-	if m.Scale > 8 {
-		index := f.Int(m.Index)
-		f.Do(vm.ShiftLeft, index, vm.Imm(vm.Log2(m.Scale)))
-		m.Index, m.Scale = index, 1
-	}
 	address := operand.Mem{Base: f.ints[m.Base], Disp: m.Offset}
 	if m.Scale != 0 {
 		address = address.Idx(f.ints[m.Index], uint8(m.Scale))

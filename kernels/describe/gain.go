@@ -7,7 +7,7 @@ import (
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
-// gain returns −rate·ℓ'(scale·dot, y) for the present row, and records it. What
+// gain returns −rate·ℓ'(scale·dot, y) for the present row. What
 // does not depend on dot is computed apart from it, since the next step waits for this one.
 func (s steps) gain(dot vm.Vec) vm.Vec {
 	t, at := s.perLane, s.Int(s.get(fieldTerms))
@@ -27,7 +27,6 @@ func (s steps) gain(dot vm.Vec) vm.Vec {
 		exponent := s.Mul(s.Mul(s.Mul(y, t.Constant(math.Log2E)), scale), dot)
 		s.Set(gain, s.overOnePlusPower(s.Mul(gain, y), exponent))
 	})
-	s.Store(s.perRow.At(0), gain)
 	return gain
 }
 

@@ -10,7 +10,6 @@ type rows struct {
 	perLane vm.Type
 	call    vm.Reg
 	draw    vm.Reg // points at the number of the present row
-	perRow  vm.Reg // points at that row's gains, margins or factors
 }
 
 // layout is what differs between dense and sparse rows. Each method is about the present row.
@@ -29,7 +28,7 @@ func newRows(c *code, v Variant) *rows {
 	if v.wide {
 		r.perLane.Size = 8
 	}
-	r.draw, r.perRow = c.Int(r.get(fieldFirst)), c.Int(r.get(fieldPerRow))
+	r.draw = c.Int(r.get(fieldFirst))
 	r.layout = dense{r}
 	if v.Sparse {
 		r.layout = sparse{r}
@@ -39,12 +38,21 @@ func newRows(c *code, v Variant) *rows {
 
 func (r *rows) get(f Field) vm.Mem { return r.call.At(f.offset) }
 
-// each runs body on the rows from the present one to the one that final points at.
-func (r *rows) each(final vm.Operand, body func()) {
-	r.repeat(r.draw, vm.LessEqual, final, func() {
+// each runs body on every row of the call.
+func (r *rows) each(body func()) {
+	r.repeat(r.draw, vm.LessEqual, r.get(fieldFinal), func() {
 		body()
 		r.advance(4, r.draw)
-		r.advance(r.perLane.Bytes(), r.perRow)
+	})
+}
+
+// eachRecord runs body on as many rows as there are records, with the address of the row's own.
+func (r *rows) eachRecord(body func(record vm.Mem)) {
+	record := r.Int(r.get(fieldRecords))
+	r.repeat(record, vm.LessEqual, r.get(fieldLastRecord), func() {
+		body(record.At(0))
+		r.advance(4, r.draw)
+		r.advance(r.perLane.Bytes(), record)
 	})
 }
 
@@ -90,15 +98,11 @@ func (r *rows) models() int {
 	return r.perLane.Lanes
 }
 
-// recorded returns the present row's gains or factors.
-func (r *rows) recorded() vm.Vec { return r.Load(r.perLane.At(r.perRow.At(0))) }
-
-func margins(r *rows) {
-	r.each(r.get(fieldFinal), func() { r.Store(r.perRow.At(0), r.dot()) })
+// addRecorded adds each row, times its record, to each lane.
+func (r *rows) addRecorded(prefetch bool) {
+	r.eachRecord(func(factor vm.Mem) { r.axpy(r.Load(r.perLane.At(factor)), prefetch) })
 }
 
-func addRows(r *rows) {
-	r.each(r.get(fieldFinal), func() { r.axpy(r.recorded(), true) })
-}
-
-func readRows(r *rows) { r.each(r.get(fieldFinal), r.read) }
+func margins(r *rows)  { r.eachRecord(func(margin vm.Mem) { r.Store(margin, r.dot()) }) }
+func addRows(r *rows)  { r.addRecorded(true) }
+func readRows(r *rows) { r.each(r.read) }

@@ -6,8 +6,9 @@ import "github.com/simdsgd/simdsgd/kernels/vm"
 // of weights are interleaved by column, so that one load serves them all.
 type sparse struct{ *rows }
 
-// burstBytes is the most of a row that is prefetched. The CPU follows a longer one by itself.
-const burstBytes = 2048
+// burstBytes is the most of a row that is prefetched at once: more would stall the
+// core until it came. The rest is left to a trail.
+const burstBytes = 1536
 
 // head turns the number of a row into the address of its head.
 func (s sparse) head(number vm.Reg) vm.Reg {
@@ -29,23 +30,25 @@ func (s sparse) locate(number vm.Reg) (start, count vm.Reg) {
 	return start, count
 }
 
-func (s sparse) elements(number vm.Reg) elements {
-	index, count := s.locate(number)
+// presentWith returns the elements of the present row, with a trail that may be nil.
+func (s sparse) presentWith(trail *vm.Reg) elements {
+	index, count := s.locate(s.present())
 	value := s.compute(count, vm.ShiftLeft, vm.Imm(2))
 	s.Do(vm.Add, value, index)
-	return elements{index, value, count, s.Int(vm.Imm(0))}
+	return elements{index, value, count, s.Int(vm.Imm(0)), trail}
 }
 
-// lines runs body on an address in each cache line of a row, or of its first
-// limit bytes. Rows of up to four lines all branch alike, at the price of naming
-// a line twice.
-func (s sparse) lines(number vm.Reg, limit int, body func(line vm.Mem)) {
-	line, end := s.locate(number)
+// extent returns where a row starts and ends.
+func (s sparse) extent(number vm.Reg) (start, end vm.Reg) {
+	start, end = s.locate(number)
 	s.Do(vm.Mul, end, vm.Imm(4+s.size))
-	if limit > 0 {
-		s.Do(vm.Min, end, s.Int(vm.Imm(limit)))
-	}
-	s.Do(vm.Add, end, line)
+	s.Do(vm.Add, end, start)
+	return start, end
+}
+
+// lines runs body on an address in each cache line from line to end. Up to four
+// lines all branch alike, at the price of naming one twice.
+func (s sparse) lines(line, end vm.Reg, body func(line vm.Mem)) {
 	for range 3 {
 		body(line.At(0))
 		s.advance(lineBytes, line)
@@ -59,22 +62,38 @@ func (s sparse) lines(number vm.Reg, limit int, body func(line vm.Mem)) {
 }
 
 // prefetch fetches in stages, each from what the one before brought in: the head
-// of a far row, the elements of a nearer one, and the weights of the next but one.
-func (s sparse) prefetch(weights bool) {
+// of a far row, the start of a nearer one, and the weights of one nearer still.
+//
+// It returns a trail, for the next loop to prefetch at its own pace: that row, if
+// the burst did not cover it, or else the present row, which is in the cache already.
+func (s sparse) prefetch(weights bool) (trail *vm.Reg) {
 	far := s.get(fieldFar)
 	s.Prefetch(s.head(s.later(far, far)).At(0))
-	s.lines(s.later(far), burstBytes, s.Prefetch)
-	if !weights {
-		return
-	}
-	s.when(s.Int(s.get(fieldWarm)), vm.NotEqual, vm.Imm(0), func() {
-		index, count := s.locate(s.later(vm.Imm(2 * 4)))
-		s.groups(elements{index: index, count: count, at: s.Int(vm.Imm(0))}, 1, func(g group) {
-			for _, at := range g.weights {
-				s.Prefetch(at)
-			}
-		})
+	start, end := s.extent(s.later(far))
+	row, burst := s.Int(start), s.compute(start, vm.Add, vm.Imm(burstBytes))
+	s.either(end, vm.Greater, burst, func() { s.SetInt(end, burst) }, func() {
+		present, _ := s.locate(s.present())
+		s.SetInt(row, present)
 	})
+	s.lines(start, end, s.Prefetch)
+	if weights {
+		s.when(s.Int(s.get(fieldNear)), vm.NotEqual, vm.Imm(0), func() {
+			index, count := s.locate(s.later(s.get(fieldNear)))
+			e, weights := elements{index: index, count: count, at: s.Int(vm.Imm(0))}, s.Int(s.get(fieldWeights))
+			s.eachGroup(e, 1, func(int) {
+				for i := range groupLength {
+					s.Prefetch(s.column(e, i, weights, s.perLane.Bytes()))
+				}
+			})
+		})
+	}
+	return &row
+}
+
+// follow prefetches the trail, and moves on along it.
+func (s sparse) follow(trail vm.Reg, bytes int) {
+	s.Prefetch(trail.At(0))
+	s.advance(bytes, trail)
 }
 
 // group is where a group's weights and values are.
@@ -88,19 +107,24 @@ type group struct {
 func (s sparse) groups(e elements, turns int, body func(g group)) {
 	weights := s.Int(s.get(fieldWeights))
 	s.eachGroup(e, turns, func(turn int) {
-		body(group{s.columns(e, groupLength, weights, s.perLane.Bytes()), e.value.Indexed(e.at, s.size), turn})
+		if e.trail != nil {
+			s.follow(*e.trail, groupLength*(4+s.size))
+		}
+		body(group{s.columns(e, weights, s.perLane.Bytes()), e.value.Indexed(e.at, s.size), turn})
 	})
 }
 
 func (s sparse) read() {
-	s.prefetch(false)
-	s.lines(s.present(), 0, func(line vm.Mem) { s.Uint32(line) })
+	trail := s.prefetch(false)
+	start, end := s.extent(s.present())
+	s.lines(start, end, func(line vm.Mem) {
+		s.follow(*trail, lineBytes)
+		s.Uint32(line)
+	})
 }
 
 func (s sparse) dot() vm.Vec {
-	dot := s.gather(s.elements(s.present()), nil)
-	s.prefetch(true)
-	return dot
+	return s.gather(s.presentWith(s.prefetch(true)), nil)
 }
 
 // gather returns the product of a row with each model. The weights of a single
@@ -127,10 +151,11 @@ func (s sparse) gather(e elements, keep *vm.Reg) vm.Vec {
 }
 
 func (s sparse) axpy(gain vm.Vec, prefetch bool) {
+	var trail *vm.Reg
 	if prefetch {
-		s.prefetch(true)
+		trail = s.prefetch(true)
 	}
-	s.scatter(s.elements(s.present()), gain, nil)
+	s.scatter(s.presentWith(trail), gain, nil)
 }
 
 // scatter adds a row times its gain to each lane. If the weights of a single lane

@@ -12,13 +12,26 @@ const (
 )
 
 // elements is a sparse vector, and a place in it.
-type elements struct{ index, value, count, at vm.Reg }
+type elements struct {
+	index, value, count, at vm.Reg
+	trail                   *vm.Reg // see [sparse.prefetch]
+}
 
-// columns returns where a dense vector keeps the columns of the next n elements,
-// if it has stride bytes for each.
-func (c *code) columns(e elements, n int, dense vm.Reg, stride int) (at [groupLength]vm.Mem) {
-	for i := range n {
-		at[i] = dense.Indexed(c.Uint32(e.index.Indexed(e.at, 4).Plus(4*i)), stride)
+// column returns where a dense vector, with stride bytes for each column, keeps
+// that of the element i places on.
+func (c *code) column(e elements, i int, dense vm.Reg, stride int) vm.Mem {
+	column := c.Uint32(e.index.Indexed(e.at, 4).Plus(4 * i))
+	if stride > vm.MaxScale {
+		c.Do(vm.ShiftLeft, column, vm.Imm(vm.Log2(stride)))
+		stride = 1
+	}
+	return dense.Indexed(column, stride)
+}
+
+// columns returns the column of each element of the next group.
+func (c *code) columns(e elements, dense vm.Reg, stride int) (at [groupLength]vm.Mem) {
+	for i := range at {
+		at[i] = c.column(e, i, dense, stride)
 	}
 	return at
 }
@@ -42,14 +55,14 @@ func (c *code) eachGroup(e elements, turns int, body func(turn int)) {
 // sparseSweep runs grouped on the whole groups of the sparse argument, and then
 // single on each element that is left.
 func (c *code) sparseSweep(grouped func(turn int, y [groupLength]vm.Mem, x vm.Vec), single func(y vm.Mem, x vm.Vec)) {
-	e := elements{c.Int(argIndex), c.Int(argX), c.compute(argXLength, vm.And, vm.Imm(-groupLength)), c.Int(vm.Imm(0))}
+	e := elements{c.Int(argIndex), c.Int(argX), c.compute(argXLength, vm.And, vm.Imm(-groupLength)), c.Int(vm.Imm(0)), nil}
 	y := c.Int(argY)
 	values := e.value.Indexed(e.at, c.size)
 	c.eachGroup(e, 2, func(turn int) {
-		grouped(turn, c.columns(e, groupLength, y, c.size), c.scalar().With(groupLength).At(values))
+		grouped(turn, c.columns(e, y, c.size), c.scalar().With(groupLength).At(values))
 	})
 	c.while(e.at, vm.Less, argXLength, func() {
-		single(c.columns(e, 1, y, c.size)[0], c.scalar().At(values))
+		single(c.column(e, 0, y, c.size), c.scalar().At(values))
 		c.advance(1, e.at)
 	})
 }

@@ -15,7 +15,7 @@ func (s steps) nextUpdate() { s.advance(2*s.perLane.Bytes(), s.table) }
 
 // updates runs body on each row, as an update of its own.
 func (s steps) updates(body func()) {
-	s.each(s.get(fieldFinal), func() {
+	s.each(func() {
 		body()
 		s.nextUpdate()
 	})
@@ -27,13 +27,10 @@ func batchSteps(r *rows) {
 	s := newSteps(r)
 	s.either(s.Int(s.get(fieldPhase)), vm.Equal, vm.Imm(applyPhase), func() { addRows(r) }, func() {
 		s.repeat(s.draw, vm.LessEqual, s.get(fieldFinal), func() {
-			final, perRow := s.compute(s.draw, vm.Add, s.get(fieldBatch)), s.Int(s.perRow)
-			s.advance(-4, final)
-			s.each(final, func() { s.gain(s.dot()) })
+			s.eachRecord(func(gain vm.Mem) { s.Store(gain, s.gain(s.dot())) })
 			s.when(s.Int(s.get(fieldPhase)), vm.Equal, vm.Imm(bothPhases), func() {
 				s.Do(vm.Sub, s.draw, s.get(fieldBatch))
-				s.SetInt(s.perRow, perRow)
-				s.each(final, func() { s.axpy(s.recorded(), false) })
+				s.addRecorded(false)
 			})
 			s.nextUpdate()
 		})
@@ -83,9 +80,9 @@ func sparseSteps(r *rows) {
 	s, layout := newSteps(r), sparse{r}
 	s.updates(func() {
 		scratch := s.Int(s.get(fieldScratch))
-		row := layout.elements(s.present())
+		row := layout.presentWith(nil)
 		gain := s.gain(layout.gather(row, &scratch))
-		layout.prefetch(true)
+		row.trail = layout.prefetch(true)
 		scratch = s.Int(s.get(fieldScratch))
 		row.at = s.Int(vm.Imm(0))
 		layout.scatter(row, gain, &scratch)
