@@ -50,3 +50,12 @@ func TestNoLegacySSEOrDirtyExit(t *testing.T) {
 		t.Errorf("%d of %d exits have VZEROUPPER", clean, exits)
 	}
 }
+
+func TestTheSampleInTheDocsIsTheExample(t *testing.T) {
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	_, sample, _ := strings.Cut(string(must(os.ReadFile("docs/kernels.md"))), "```go\n")
+	sample, _, found := strings.Cut(sample, "```")
+	if !found || !strings.Contains(words(string(must(os.ReadFile("example_test.go")))), words(sample)) {
+		t.Errorf("no example has:\n%s", sample)
+	}
+}
