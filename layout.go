@@ -46,11 +46,6 @@ func newLayout[T, W Float](isa ISA, s *storage[T], lanes int) layout {
 
 func (l layout) length() int { return l.lanes * l.width }
 
-// at returns where a lane keeps the weight of a column.
-func (l layout) at(lane, column int) int {
-	return (column/l.run*l.lanes+lane)*l.run + column%l.run
-}
-
 // places yields each of the first n columns, and where a lane keeps its weight.
 func (l layout) places(lane, n int) iter.Seq2[int, int] {
 	return func(yield func(column, at int) bool) {
