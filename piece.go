@@ -16,12 +16,18 @@ const (
 	pieceBytes = 256 << 10 // little enough to stay in the L2 cache for a second pass
 )
 
-func (s *storage[T]) pieces(draws []int32) iter.Seq[piece[T]] {
+// whole returns all the draws as one piece.
+func (s *storage[T]) whole(draws []int32) piece[T] { return piece[T]{s, draws, 0, len(draws)} }
+
+// cut yields the rows of p in pieces of that length, the last perhaps shorter.
+func (p piece[T]) cut(length int) iter.Seq[piece[T]] {
 	return func(yield func(piece[T]) bool) {
-		for first := 0; first < len(draws); first += s.pieceRows {
-			if !yield(piece[T]{s, draws, first, min(s.pieceRows, len(draws)-first)}) {
+		for done := 0; done < p.count; done += length {
+			if !yield(piece[T]{p.storage, p.draws, p.first + done, min(length, p.count-done)}) {
 				return
 			}
 		}
 	}
 }
+
+func (s *storage[T]) pieces(draws []int32) iter.Seq[piece[T]] { return s.whole(draws).cut(s.pieceRows) }

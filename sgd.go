@@ -140,10 +140,9 @@ func (s *SGD[T]) Steps(draws []int32) {
 		panic(fmt.Sprintf("simdsgd: %d draws do not make whole batches of %d", len(draws), s.batch))
 	}
 	s.matrix.admit(draws)
-	length := s.span * s.batch
-	for first := 0; first < len(draws); first += length {
+	for p := range s.matrix.whole(draws).cut(s.span * s.batch) {
 		for _, b := range s.bundles { // all but the first find the rows in the cache
-			b.run(piece[T]{s.matrix, draws, first, min(length, len(draws)-first)})
+			b.run(p)
 		}
 	}
 }

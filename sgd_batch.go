@@ -21,9 +21,8 @@ func (b *bundle[T]) planPhases(matrix *storage[T]) {
 
 // takePhase runs one phase on one batch, in pieces that leave the garbage collector its turn.
 func (b *bundle[T]) takePhase(batch piece[T], phase, update int) {
-	for row := 0; row < batch.count; row += batch.pieceRows {
-		p := piece[T]{batch.storage, batch.draws, batch.first + row, min(batch.pieceRows, batch.count-row)}
-		steps(b.kernels.ISA(), p, &b.block, stage{phase, update, row})
+	for p := range batch.cut(batch.pieceRows) {
+		steps(b.kernels.ISA(), p, &b.block, stage{phase, update, p.first - batch.first})
 	}
 }
 
