@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 )
 
 // result turns what was measured of a model into verdicts.
@@ -97,7 +98,7 @@ func (e *experiment[T]) addExact(curve []Checkpoint, s bound.Setting) {
 	gaps, distances := e.problem.exactMoments().Curve(e.start, s.Step, s.Batch, mapped(curve, func(c Checkpoint) int64 { return c.Step }))
 	for q, exact := range map[bound.Quantity][]float64{bound.Gap: gaps, bound.Distance: distances} {
 		for j, c := range curve {
-			if band := c.Errors[q]; isFinite(exact[j]) {
+			if band := c.Errors[q]; finite.Is(exact[j]) {
 				band.Exact = new(Number(exact[j]))
 				c.Errors[q] = band
 			}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"strconv"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 )
@@ -104,7 +104,7 @@ func stepError(text string) error {
 }
 
 func (s Step) valid() bool {
-	return s.Rule == Auto || s.Rule == Horizon || s.Rule.decays() || s.Rule == Fixed && s.Size > 0 && isFinite(s.Size)
+	return s.Rule == Auto || s.Rule == Horizon || s.Rule.decays() || s.Rule == Fixed && s.Size > 0 && finite.Is(s.Size)
 }
 
 // String returns the text that [ParseStep] reads.
@@ -140,8 +140,8 @@ func (c Config) Validate() error {
 	_, lossErr := loss.Parse(cmp.Or(c.Loss, loss.Squared().Name), c.Delta)
 	errs := []error{
 		kernelErr, lossErr,
-		require(c.Lambda >= 0 && isFinite(c.Lambda), "lambda is %v, but must be finite and not negative", c.Lambda),
-		require(c.Epochs >= 0 && isFinite(c.Epochs), "epochs is %v, but must be finite and above 0", c.Epochs),
+		require(c.Lambda >= 0 && finite.Is(c.Lambda), "lambda is %v, but must be finite and not negative", c.Lambda),
+		require(c.Epochs >= 0 && finite.Is(c.Epochs), "epochs is %v, but must be finite and above 0", c.Epochs),
 		require(c.Epochs == 0 || len(c.Steps) == 0, "give the length in steps or in epochs, not both"),
 		within("replicas", int64(c.Replicas), MaxReplicas),
 		within("batch", int64(c.Batch), simdsgd.MaxBatch),
@@ -197,8 +197,6 @@ func within(name string, value, most int64) error {
 	return require(value >= 1 && value <= most, "%s is %d, but must be from 1 to %d", name, value, most)
 }
 
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
 func allFinite(x []float64) bool {
-	return !slices.ContainsFunc(x, func(v float64) bool { return !isFinite(v) })
+	return !slices.ContainsFunc(x, func(v float64) bool { return !finite.Is(v) })
 }

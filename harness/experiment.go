@@ -12,6 +12,7 @@ import (
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/dataset"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
@@ -48,7 +49,7 @@ func (e *experiment[T]) study(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if e.known = (bound.Problem{Lambda: p.Lambda, Start: values[0]}); !isFinite(e.known.Start) {
+	if e.known = (bound.Problem{Lambda: p.Lambda, Start: values[0]}); !finite.Is(e.known.Start) {
 		return errors.New("the objective at the start is not finite in float64: scale the data down")
 	}
 	if e.config.RateOnly {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
@@ -137,7 +138,7 @@ func (m *model) record(step int64, values [][]float64) {
 // firstDiverged returns the first replica with a weight or a measure that is not finite, or −1.
 func firstDiverged(saved []sgd.Saved, values [][]float64) int {
 	for i, s := range saved {
-		if !allFinite(s.Iterate) || !allFinite(s.Average) || slices.ContainsFunc(values, func(v []float64) bool { return !isFinite(v[i]) }) {
+		if !allFinite(s.Iterate) || !allFinite(s.Average) || slices.ContainsFunc(values, func(v []float64) bool { return !finite.Is(v[i]) }) {
 			return i
 		}
 	}

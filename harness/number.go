@@ -3,6 +3,8 @@ package harness
 import (
 	"encoding/json"
 	"math"
+
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 )
 
 // Number is a float that may be missing. JSON has no infinity or NaN, so it
@@ -10,7 +12,7 @@ import (
 type Number float64
 
 // Known reports whether n is finite.
-func (n Number) Known() bool { return isFinite(float64(n)) }
+func (n Number) Known() bool { return finite.Is(float64(n)) }
 
 // MarshalJSON implements [json.Marshaler].
 func (n Number) MarshalJSON() ([]byte, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 )
 
 // indexedBatch is a batch for sources whose rows carry their own indices.
@@ -67,7 +68,7 @@ func (b *indexedBatch[T]) copyRow(missing Missing, index []int32, value []T, lab
 		if index[k] < 0 {
 			return fmt.Errorf("index %d is negative", index[k])
 		}
-		if !isFinite(v) && (missing == MissingRefuse || !math.IsNaN(float64(v))) {
+		if !finite.Is(v) && (missing == MissingRefuse || !math.IsNaN(float64(v))) {
 			return fmt.Errorf("column %d: %g is not a finite number", index[k], v)
 		}
 		b.index, b.value = append(b.index, uint32(index[k])), append(b.value, v)

@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 )
 
 // slack is how many bytes the scanners may read past the line break that ends their text.
@@ -33,8 +34,6 @@ func bitsOf[T simdsgd.Float]() int { return 8 * int(unsafe.Sizeof(T(0))) }
 
 // isMidpoint reports whether x lies halfway between two normal float32.
 func isMidpoint(x float64) bool { return math.Float64bits(x)<<35 == 1<<63 }
-
-func isFinite[T simdsgd.Float](x T) bool { return x*0 == 0 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
@@ -150,7 +149,7 @@ func parseNumber[T simdsgd.Float](text []byte) (T, error) {
 			return 0, fmt.Errorf("%s is too large even for f64", quote(text))
 		}
 		return narrow[T](x)
-	case !isFinite(x):
+	case !finite.Is(x):
 		return 0, fmt.Errorf("%s is not a finite number", quote(text))
 	}
 	return T(x), nil
@@ -159,9 +158,9 @@ func parseNumber[T simdsgd.Float](text []byte) (T, error) {
 // narrow returns x as a finite T.
 func narrow[T simdsgd.Float](x float64) (T, error) {
 	switch v := T(x); {
-	case isFinite(v):
+	case finite.Is(v):
 		return v, nil
-	case isFinite(x):
+	case finite.Is(x):
 		return 0, fmt.Errorf("%g is too large for f32; use --precision f64", x)
 	}
 	return 0, fmt.Errorf("%g is not a finite number", x)

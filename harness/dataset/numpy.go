@@ -14,6 +14,7 @@ import (
 	"codeberg.org/sbinet/npyio/npy"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 )
 
 // element is a type that a NumPy matrix can hold.
@@ -124,10 +125,10 @@ func (b *gridBatch[T]) putRow(row []float64) error {
 	start := len(b.index)
 	for column, x := range row {
 		switch v := T(x); {
-		case isFinite(v) && b.roles[column] == feature:
+		case finite.Is(v) && b.roles[column] == feature:
 			b.add(uint32(column+1), v)
 		case b.roles[column] == dropped:
-		case isFinite(v):
+		case finite.Is(v):
 			b.putNumber(column, v)
 		case math.IsNaN(x):
 			if err := b.putMissing(column, []byte("NaN")); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 )
 
 // FromDense copies rows of equal length into a set. Their columns are numbered from 0.
@@ -65,7 +66,7 @@ func FromMatrix[T simdsgd.Float](name string, m simdsgd.Matrix[T]) (*Set[T], err
 				return nil, fmt.Errorf("row %d: the label %w", i, err)
 			}
 			for _, v := range m.Values(i) {
-				if !isFinite(v) {
+				if !finite.Is(v) {
 					return nil, fmt.Errorf("row %d: %g is not a finite number", i, v)
 				}
 				if v != 0 {

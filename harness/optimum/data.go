@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/loss"
 )
 
@@ -59,14 +60,14 @@ func newData[T simdsgd.Float](ctx context.Context, p Problem[T]) (*data, error) 
 	}
 	simdsgd.Scale(1/d.n, d.columnSquares)
 	d.rowLength = math.Sqrt(total[0] / d.n)
-	if !finite(total[1]) {
+	if !finite.Is(total[1]) {
 		return nil, errors.New("the squares of the rows' values are not finite in float64: scale the data down")
 	}
-	invalid := func(y float64) bool { return !finite(y) || d.loss.Classifying && math.Abs(y) != 1 }
+	invalid := func(y float64) bool { return !finite.Is(y) || d.loss.Classifying && math.Abs(y) != 1 }
 	if i := slices.IndexFunc(d.labels, invalid); i >= 0 {
 		return nil, fmt.Errorf("row %d has the label %v, which the %s loss cannot take", i, d.labels[i], d.loss.Name)
 	}
-	if d.start = total[2] / d.n; !finite(d.start) {
+	if d.start = total[2] / d.n; !finite.Is(d.start) {
 		return nil, errors.New("the loss at the start is not finite in float64: scale the labels down")
 	}
 	return d, nil

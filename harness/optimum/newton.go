@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 )
 
 // step moves the point along a Newton direction.
@@ -33,7 +34,7 @@ func (s *solver) step() {
 // more than the given share of the slope is left.
 func (s *solver) move(whole bool, share float64) bool {
 	initial := simdsgd.Dot(s.gradient, s.direction)
-	if !(initial < 0) || !finite(initial) {
+	if !(initial < 0) || !finite.Is(initial) {
 		return false
 	}
 	try := func(t float64) {

@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/loss"
 )
 
@@ -33,7 +34,7 @@ func (p Problem[T]) check() error {
 		return errors.New("the problem has no rows")
 	case p.Loss.Name == "":
 		return errors.New("the problem has no loss")
-	case p.Lambda < 0 || !finite(p.Lambda):
+	case p.Lambda < 0 || !finite.Is(p.Lambda):
 		return fmt.Errorf("lambda must be finite and at least 0, not %v", p.Lambda)
 	}
 	return nil
@@ -49,10 +50,8 @@ func penalty(lambda float64, x []float64) float64 {
 
 // norm returns ‖x‖, by the slow and careful way only if its square is out of range.
 func norm(x []float64) float64 {
-	if square := simdsgd.SquaredNorm(x); square > 1e-280 && finite(square) {
+	if square := simdsgd.SquaredNorm(x); square > 1e-280 && finite.Is(square) {
 		return math.Sqrt(square)
 	}
 	return floats.Norm(x, 2)
 }
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -1,6 +1,9 @@
 package optimum
 
-import "github.com/simdsgd/simdsgd"
+import (
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
+)
 
 // A system is Newton's equations H·p = −g, where
 //
@@ -64,7 +67,7 @@ func (s *system) solve(gradient []float64, accuracy float64, p []float64) {
 		s.search, s.product, previous = s.product, s.search, size
 		s.multiply(s.search, s.product)
 		length := size / simdsgd.Dot(s.search, s.product)
-		if !(length > 0) || !finite(length) {
+		if !(length > 0) || !finite.Is(length) {
 			return
 		}
 		simdsgd.Axpy(length, s.search, p)
