@@ -28,7 +28,7 @@ func TestImportsOnlySys(t *testing.T) {
 	}
 }
 
-// A second call costs as much as a short kernel does.
+// A second call would slow every short kernel.
 func TestInlining(t *testing.T) {
 	out := goCommand(t, "test", "-c", "-o", os.DevNull, "-gcflags=-m", ".")
 	for _, name := range strings.Fields("Dot SquaredNorm Axpy AxpyDot Scale SparseDot SparseAxpy") {

@@ -5,7 +5,7 @@ package simdsgd
 import "unsafe"
 
 // variant names one function on rows: a kernel, an instruction set, the size of
-// the stored floats, how many models it takes, and the layout.
+// the stored floats, how many lanes it takes, and the layout.
 type variant int
 
 const (

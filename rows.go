@@ -40,7 +40,8 @@ func (k Kernels[T]) ReadRows(m Matrix[T], rows []int32) {
 }
 
 // Panel is several float64 vectors, laid out so that their margins cost much
-// less than a call of [Kernels.Margins] for each. Goroutines may share one.
+// less than a call of [Kernels.Margins] for each. Goroutines may share one
+// while none calls [Panel.Set].
 type Panel[T Float] struct {
 	kernels Kernels[T]
 	matrix  *storage[T]
