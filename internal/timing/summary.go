@@ -1,0 +1,45 @@
+package timing
+
+import (
+	"slices"
+
+	"github.com/montanaflynn/stats"
+	"golang.org/x/perf/benchmath"
+)
+
+// MinSamples is the fewest samples whose median has a 95% confidence interval.
+const MinSamples = 6
+
+// Rate summarises repeated timings.
+type Rate struct {
+	Median float64 `json:"median"`
+	// Low and High are a 95% confidence interval for the median, or the extremes of fewer than 6 samples.
+	Low     float64   `json:"low"`
+	High    float64   `json:"high"`
+	Samples []float64 `json:"samples,omitempty"`
+}
+
+// Summarize returns the median of samples with its interval. With no samples all are 0.
+func Summarize(samples []float64) Rate {
+	median, err := stats.Median(samples)
+	if err != nil {
+		return Rate{}
+	}
+	interval := benchmath.AssumeNothing.Summary(sorted(samples), 0.95)
+	return Rate{median, max(interval.Lo, slices.Min(samples)), min(interval.Hi, slices.Max(samples)), samples}
+}
+
+// Spread returns half the width of the 95% interval, as a share of the median.
+// It reports false if there are too few samples for such an interval.
+func (r Rate) Spread() (share float64, ok bool) {
+	return (r.High - r.Low) / 2 / r.Median, len(r.Samples) >= MinSamples
+}
+
+// PValue is that of the Mann-Whitney U test of whether a and b have one distribution.
+func PValue(a, b Rate) float64 {
+	return benchmath.AssumeNothing.Compare(sorted(a.Samples), sorted(b.Samples)).P
+}
+
+func sorted(samples []float64) *benchmath.Sample {
+	return benchmath.NewSample(slices.Clone(samples), &benchmath.DefaultThresholds)
+}

@@ -1,0 +1,93 @@
+package timing
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestTime(t *testing.T) {
+	const nap = 20 * time.Millisecond
+	if took := Time(func() { time.Sleep(nap) }); took < nap/2 || took > time.Minute {
+		t.Errorf("a sleep of %v took %v", nap, took)
+	}
+	for range 1000 {
+		if took := Time(func() {}); took <= 0 {
+			t.Fatalf("no work took %v", took)
+		}
+	}
+}
+
+func TestSummarize(t *testing.T) {
+	for _, c := range []struct {
+		samples           []float64
+		median, low, high float64
+		interval          bool
+	}{
+		{nil, 0, 0, 0, false},
+		{[]float64{3, 1}, 2, 1, 3, false},
+		{[]float64{6, 1, 2, 5, 4, 3}, 3.5, 1, 6, true},
+		{[]float64{100, 9, 8, 7, 6, 5, 4, 3, 2, 1}, 5.5, 2, 9, true}, // ranks 2 and 9 cover 97.9%
+	} {
+		before := slices.Clone(c.samples)
+		r := Summarize(c.samples)
+		if _, interval := r.Spread(); r.Median != c.median || r.Low != c.low || r.High != c.high || interval != c.interval || !slices.Equal(r.Samples, before) {
+			t.Errorf("%v: got %+v, interval %v", before, r, interval)
+		}
+	}
+}
+
+func TestPValue(t *testing.T) {
+	// Two of the 924 ways to split 12 values are as far apart as these.
+	if p := PValue(Summarize([]float64{1, 2, 3, 4, 5, 6}), Summarize([]float64{7, 8, 9, 10, 11, 12})); math.Abs(p-2.0/924) > 1e-12 {
+		t.Errorf("p = %g", p)
+	}
+}
+
+func TestInterleave(t *testing.T) {
+	// Each operation claims to take 1 µs, but the first call a whole second.
+	var order []int // of the samples
+	tasks := []*Task{{}, {}, {MinOperations: 5000}}
+	for i, task := range tasks {
+		delay, want := time.Second, max(1000, task.MinOperations)
+		task.Length = time.Millisecond
+		task.Run = func(n int) time.Duration {
+			if n == want && task.operations > 0 {
+				order = append(order, i)
+			}
+			took := delay + time.Duration(n)*time.Microsecond
+			delay = 0
+			return took
+		}
+	}
+	const rounds = 40
+	if err := Interleave(t.Context(), rounds, tasks...); err != nil || len(order) != rounds*len(tasks) {
+		t.Fatalf("error %v; %d samples had the right length", err, len(order))
+	}
+	first := map[int]bool{}
+	for round := range slices.Chunk(order, len(tasks)) {
+		first[round[0]] = true
+		if !slices.Equal(slices.Sorted(slices.Values(round)), []int{0, 1, 2}) {
+			t.Errorf("a round sampled %v", round)
+		}
+	}
+	if len(first) == 1 {
+		t.Error("every round began with the same task")
+	}
+	for _, task := range tasks {
+		if !slices.Equal(task.Rates, slices.Repeat([]float64{1e6}, rounds)) {
+			t.Errorf("rates %v", task.Rates)
+		}
+	}
+}
+
+func TestInterleaveStops(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	task := &Task{Length: time.Microsecond, Run: func(int) time.Duration { cancel(); return time.Microsecond }}
+	if err := Interleave(ctx, 5, task); !errors.Is(err, context.Canceled) || len(task.Rates) != 1 {
+		t.Errorf("error %v after %d samples", err, len(task.Rates))
+	}
+}
