@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset"
+	"github.com/simdsgd/simdsgd/internal/machine"
 )
 
 // Matrix is the standard matrix: each kernel by length, and SGD by shape, on
@@ -45,7 +45,7 @@ type stage struct {
 }
 
 func (m Matrix) stages() (stages []stage) {
-	budget, steps := cmp.Or(m.Memory, dataset.AvailableMemory()/2), int64(rowSteps)
+	budget, steps := cmp.Or(m.Memory, machine.AvailableMemory()/2), int64(rowSteps)
 	if m.Quick {
 		budget, steps = min(budget, quickBytes), quickSteps
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/machine"
 )
 
 // experiment is one [Config] on one data set.
@@ -82,7 +83,7 @@ func (e *experiment[T]) run(ctx context.Context, t trial) ([]Result, error) {
 	if c.Hogwild {
 		plan.Hogwild, threads = threads, 1
 	}
-	if need, have := plan.EnsembleBytes(c.Replicas, !c.RateOnly), float64(dataset.AvailableMemory()); need > have {
+	if need, have := plan.EnsembleBytes(c.Replicas, !c.RateOnly), float64(machine.AvailableMemory()); need > have {
 		return nil, fmt.Errorf("%w: %d replicas need %.3g GB, and %.3g GB is available", dataset.ErrTooLarge, c.Replicas, need/1e9, have/1e9)
 	}
 	ensemble, err := plan.NewEnsemble(c.Replicas, threads, !c.RateOnly)

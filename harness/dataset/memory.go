@@ -3,14 +3,12 @@ package dataset
 import (
 	"errors"
 	"fmt"
-	"math"
-	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
-	"github.com/shirou/gopsutil/v4/mem"
+
+	"github.com/simdsgd/simdsgd/internal/machine"
 )
 
 // ErrTooLarge is in the chain of every refusal for want of memory.
@@ -19,27 +17,13 @@ var ErrTooLarge = errors.New("not enough memory")
 // smallBytes is a size that needs no care: it fits, and is not worth a garbage collection.
 const smallBytes = 16 << 20
 
-// AvailableMemory returns the bytes that data may take without swapping or passing a container's limit.
-func AvailableMemory() int64 {
-	available := uint64(math.MaxInt/2 + 1)
-	if machine, err := mem.VirtualMemory(); err == nil {
-		available = min(available, machine.Available)
-	}
-	if container, err := memlimit.FromCgroup(); err == nil {
-		var heap runtime.MemStats
-		runtime.ReadMemStats(&heap)
-		available = min(available, container-min(container, heap.HeapInuse))
-	}
-	return int64(available - available/16) // the rest is for buffers and weights
-}
-
 // room returns the bytes that the data may take, of which it already holds some.
 func (j *job) room(held int64) float64 {
 	if j.MemoryLimit > 0 {
 		return float64(j.MemoryLimit)
 	}
 	debug.FreeOSMemory() // earlier data that is garbage by now must not count
-	return float64(AvailableMemory() + held)
+	return float64(machine.AvailableMemoryAfter(held))
 }
 
 // fit refuses data that needs more memory than there is.
