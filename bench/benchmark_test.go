@@ -1,14 +1,15 @@
-package bench
+package bench_test
 
 import (
 	"flag"
 	"fmt"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/bench/internal/metric"
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/workload"
 )
 
 // TestMain shortens the default -benchtime, since there are over a thousand benchmarks.
@@ -18,7 +19,7 @@ func TestMain(m *testing.M) {
 	}
 	flag.Parse()
 	if flag.Lookup("test.bench").Value.String() != "" {
-		fmt.Print(UnitLines(), sweepUnitLines)
+		fmt.Print(metric.UnitLines(), sweepUnitLines)
 	}
 	m.Run()
 }
@@ -30,13 +31,13 @@ func BenchmarkSparseDot(b *testing.B)  { benchmarkKernel(b, "SparseDot") }
 func BenchmarkSparseAxpy(b *testing.B) { benchmarkKernel(b, "SparseAxpy") }
 
 func benchmarkKernel(b *testing.B, op string) {
-	for _, s := range (Matrix{}).stages() {
-		for _, k := range s.kernels {
+	for _, g := range (workload.Matrix{}).Groups() {
+		for _, k := range g.Kernels {
 			if k.Op != op {
 				continue
 			}
-			b.Run(subName(k.workload(), k.Kernel), func(b *testing.B) {
-				call := k.prepare()
+			b.Run(subName(k.Name()), func(b *testing.B) {
+				call := k.Prepare()
 				b.SetBytes(k.Bytes)
 				b.ResetTimer()
 				call(b.N)
@@ -48,35 +49,37 @@ func benchmarkKernel(b *testing.B, op string) {
 // BenchmarkSGD times single steps. Beside them it reports the measured error
 // over each core bound, at the end of an experiment on the same instruction set.
 func BenchmarkSGD(b *testing.B) {
-	for _, s := range (Matrix{}).stages() {
-		for _, shape := range s.shapes {
-			load := sync.OnceValues(func() (problem, error) { return shape.load(b.Context()) })
-			for _, isa := range shape.isas {
-				benchmarkRow(b, subName(shape.workload(), isa.String()), load, isa)
+	for _, g := range (workload.Matrix{}).Groups() {
+		for _, shape := range g.Shapes {
+			for _, w := range shape {
+				benchmarkSGD(b, w)
 			}
+			clear(shape) // lets go of its data
 		}
 	}
 }
 
-func benchmarkRow(b *testing.B, name string, load func() (problem, error), isa simdsgd.ISA) {
-	var row sgdRow
-	b.Run(name, func(b *testing.B) {
-		if row.Status != harness.OK {
-			p, err := load()
-			if err == nil {
-				row, err = p.row(b.Context(), isa)
-			}
-			if err != nil || row.Failed() {
-				b.Fatalf("error %v, verdicts %+v", err, row.Bounds)
+func benchmarkSGD(b *testing.B, w workload.SGD) {
+	var result harness.Result
+	var replica workload.Replica
+	b.Run(subName(w.Name), func(b *testing.B) {
+		if replica == nil { // this function is called again for each b.N
+			var err error
+			result, replica, err = w.Run(b.Context())
+			if err != nil || result.Failed() {
+				b.Fatalf("error %v, verdicts %+v", err, result.Bounds)
 			}
 		}
 		b.ResetTimer()
-		stepper(row.replica)(b.N)
-		for _, m := range (Measurement{Run: &row.Result}).Metrics(float64(b.N) / b.Elapsed().Seconds()) {
+		workload.Stepper(replica)(b.N)
+		for _, m := range metric.Of(bench.Measurement{Run: &result}, float64(b.N)/b.Elapsed().Seconds()) {
 			b.ReportMetric(m.Value, m.Unit)
 		}
 	})
 }
 
 // subName is a benchmark's name below its function.
-func subName(w Workload, kernel string) string { return strings.TrimPrefix(w.On(kernel), w.Op+"/") }
+func subName(name string) string {
+	_, rest, _ := strings.Cut(name, "/")
+	return rest
+}

@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 // Resolution is the least relative change in speed that counts as a difference.
-// The samples of one process share its memory placement and its spell of the
-// machine's life, so they agree better with each other than with another process's.
+// The samples of one process share its pages of memory and the machine's load at
+// that time, so they agree better with each other than with another process's.
 const Resolution = 0.05
 
 // Named is a result file and what to call it.
@@ -39,12 +40,15 @@ type Pair struct {
 	Convergence Convergence // of two runs
 }
 
+// Ratio is one speed over another. Its interval runs between the worst cases of their two intervals.
+type Ratio struct{ Median, Low, High float64 }
+
 // Compare pairs each measurement with the one of the same workload and
 // instruction set. Where the best instruction sets of a workload differ, as
 // between two kinds of CPU, it pairs those as well.
 func Compare(base, other Named) Comparison {
 	c := Comparison{Base: base, Other: other}
-	left, right := newSide(base), newSide(other)
+	left, right := newInventory(base), newInventory(other)
 	for i, a := range left.all {
 		for j, b := range right.all {
 			if left.keys[i] == right.keys[j] && (a.Kernel == b.Kernel || left.best(i) && right.best(j)) && len(a.Rates) > 0 && len(b.Rates) > 0 {
@@ -58,13 +62,13 @@ func Compare(base, other Named) Comparison {
 }
 
 func newPair(base, other Measurement) Pair {
-	test := uTest(base.Rates, other.Rates)
+	from, to := timing.Summarize(base.Rates), timing.Summarize(other.Rates)
 	p := Pair{
-		Base: base, Other: other, P: test.P,
-		Ratio:    ratioOf(other.Rate(), base.Rate()),
-		Testable: min(test.N1, test.N2) >= minSamples,
+		Base: base, Other: other, P: timing.PValue(from, to),
+		Ratio:    Ratio{to.Median / from.Median, to.Low / from.High, to.High / from.Low},
+		Testable: min(len(base.Rates), len(other.Rates)) >= timing.MinSamples,
 	}
-	p.Significant = p.Testable && test.P < test.Alpha && (p.Ratio.Low > 1+Resolution || p.Ratio.High < 1/(1+Resolution))
+	p.Significant = p.Testable && p.P < 0.05 && (p.Ratio.Low > 1+Resolution || p.Ratio.High < 1/(1+Resolution))
 	if base.Run != nil {
 		p.Convergence = compareConvergence(*base.Run, *other.Run)
 	}
@@ -125,7 +129,7 @@ func meanOf(name string, pairs []Pair) Mean {
 			m.Slower++
 		}
 	}
-	m.Ratio = stat.GeometricMean(ratios, nil)
+	m.Ratio, _ = stats.GeometricMean(ratios) // NaN if a ratio has underflowed to 0
 	return m
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 // runAt returns a run whose eight rates lie evenly within 1% of rate.
@@ -21,7 +22,7 @@ func runAt(data, kernel string, rate float64, changes ...func(*harness.Result)) 
 	}
 	r := harness.Result{
 		Data: harness.Data{Name: data, Rows: 10}, Loss: "logistic", Lambda: 0.01, StepRule: harness.Auto, Steps: 100, Replicas: 8, Seed: 1,
-		Order: "random", Precision: "f32", Kernel: kernel, Status: harness.OK, StepsPerSecond: harness.Summarize(rates),
+		Order: "random", Precision: "f32", Kernel: kernel, Status: harness.OK, StepsPerSecond: harness.Rate(timing.Summarize(rates)),
 		Objective: harness.Objective{Final: 0.5}, Optimum: &harness.Optimum{Value: 0.4},
 		Bounds: []bound.Report{{Name: "value", Verdict: bound.Holds}},
 		Curve:  []harness.Checkpoint{{Errors: map[bound.Quantity]harness.Band{bound.Gap: {Mean: 0.1, Low: 0.09, High: 0.11}}}},
@@ -39,7 +40,7 @@ func compareRuns(a, b []harness.Result) Comparison {
 func runs(list ...harness.Result) []harness.Result { return list }
 
 func samples(rates ...float64) func(*harness.Result) {
-	return func(r *harness.Result) { r.StepsPerSecond = harness.Summarize(rates) }
+	return func(r *harness.Result) { r.StepsPerSecond = harness.Rate(timing.Summarize(rates)) }
 }
 
 func TestMatching(t *testing.T) {
@@ -157,10 +158,8 @@ func TestConvergence(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	quiet, loud := runAt("x", "go", 1), runAt("x", "go", 0, samples(1, 1, 1, 1, 2, 2))
 	for want, f := range []File{{Runs: runs(quiet, quiet, quiet, loud)}, {Runs: runs(quiet, loud)}} {
-		f.Machine.Cores = 4
 		f.WarnOfNoise()
-		f.warnOfLoad(0.1 + float64(want))
-		if len(f.Warnings) != 2*want {
+		if len(f.Warnings) != want {
 			t.Errorf("file %d: %q", want, f.Warnings)
 		}
 	}

@@ -1,7 +1,6 @@
-// Package bench runs many experiments and keeps their results: the standard
-// matrix of workloads, the method that times them, a description of the
-// machine, the result file, and the comparison of two such files.
+// Package bench is the result file, which holds what sgdbench measured on one
+// machine, and the comparison of two such files. Package report presents both.
 //
-// The sgdbench command and the Benchmark functions of this package time the
-// same workloads under the same names. Package report presents the results.
+// The Benchmark functions of this package time the same workloads as sgdbench
+// bench, under the same names.
 package bench

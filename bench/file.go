@@ -29,6 +29,23 @@ type File struct {
 	Kernels  []KernelTiming   `json:"kernels,omitempty"`
 }
 
+// Method is how the timings of the standard matrix were taken.
+type Method struct {
+	Rounds  int     `json:"rounds"`
+	Seconds float64 `json:"seconds"` // of one sample of a kernel
+	Pinned  bool    `json:"pinned"`
+}
+
+// KernelTiming is the time of one call of one kernel at one length.
+type KernelTiming struct {
+	Op          string    `json:"op"`
+	Length      int       `json:"length"` // elements, or nonzeros of a sparse vector
+	Precision   string    `json:"precision"`
+	Kernel      string    `json:"kernel"`
+	Bytes       int64     `json:"bytes"`       // of all the operands
+	Nanoseconds []float64 `json:"nanoseconds"` // one sample for each round
+}
+
 // NewFile returns a file with no results yet, for this machine.
 func NewFile() *File {
 	return &File{Format: Format, Status: harness.OK, Machine: ThisMachine(), Runs: []harness.Result{}}

@@ -1,15 +1,11 @@
 package bench
 
 import (
-	"os"
 	"runtime"
-	"strings"
-
-	"github.com/klauspost/cpuid/v2"
-	"github.com/shirou/gopsutil/v4/cpu"
-	"github.com/shirou/gopsutil/v4/mem"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/internal/machine"
+	"github.com/simdsgd/simdsgd/internal/version"
 )
 
 // Machine is what decides how fast a result was measured to be. It names no
@@ -40,48 +36,24 @@ type Caches struct {
 
 // ThisMachine describes the machine and the build that are running.
 func ThisMachine() Machine {
-	cache := cpuid.CPU.Cache
+	d := machine.Describe()
 	m := Machine{
-		CPU:       cpuName(),
+		CPU:       d.CPU,
 		Arch:      runtime.GOARCH,
 		OS:        runtime.GOOS,
 		Kernel:    simdsgd.Selected().String(),
 		Cores:     runtime.NumCPU(),
 		Threads:   runtime.GOMAXPROCS(0),
-		Caches:    Caches{max(0, cache.L1D), max(0, cache.L2), max(0, cache.L3)},
-		Features:  cpuid.CPU.FeatureSet(),
-		Governor:  setting("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"),
-		HugePages: setting("/sys/kernel/mm/transparent_hugepage/enabled"),
+		Caches:    Caches{d.L1, d.L2, d.L3},
+		Memory:    d.Memory,
+		Features:  d.Features,
+		Governor:  d.Governor,
+		HugePages: d.HugePages,
 		Go:        runtime.Version(),
-		Commit:    ThisBuild().Commit,
+		Commit:    version.Current().Commit,
 	}
 	for _, isa := range simdsgd.Supported() {
 		m.Kernels = append(m.Kernels, isa.String())
 	}
-	if memory, err := mem.VirtualMemory(); err == nil {
-		m.Memory = memory.Total
-	}
 	return m
-}
-
-// cpuName asks the operating system where the CPU has no brand string, as on Arm.
-func cpuName() string {
-	if name := strings.TrimSpace(cpuid.CPU.BrandName); name != "" {
-		return name
-	}
-	if cpus, err := cpu.Info(); err == nil && len(cpus) > 0 && cpus[0].ModelName != "" {
-		return cpus[0].ModelName
-	}
-	return "unknown " + runtime.GOARCH + " CPU"
-}
-
-// setting reads a Linux sysfs file: one word, or choices with the active one in brackets.
-func setting(path string) string {
-	text, _ := os.ReadFile(path) // other systems have no such setting
-	for word := range strings.FieldsSeq(string(text)) {
-		if strings.HasPrefix(word, "[") {
-			return strings.Trim(word, "[]")
-		}
-	}
-	return strings.TrimSpace(string(text))
 }

@@ -15,16 +15,16 @@ type Unmatched struct {
 	Reason string
 }
 
-// side is the measurements of one file.
-type side struct {
+// inventory is the measurements of one file, and which of them have been paired.
+type inventory struct {
 	Named
 	all    []Measurement
 	keys   []string // equal for like work
 	paired []bool
 }
 
-func newSide(f Named) side {
-	s := side{Named: f, all: f.Measurements()}
+func newInventory(f Named) inventory {
+	s := inventory{Named: f, all: f.Measurements()}
 	s.paired = make([]bool, len(s.all))
 	seen := map[string]int{}
 	for _, m := range s.all {
@@ -46,9 +46,9 @@ func identity(m Measurement) []Setting {
 }
 
 // best reports whether measurement i is the last of its workload, as files list instruction sets best last.
-func (s side) best(i int) bool { return !slices.Contains(s.keys[i+1:], s.keys[i]) }
+func (s inventory) best(i int) bool { return !slices.Contains(s.keys[i+1:], s.keys[i]) }
 
-func (s side) unmatched(other side) (list []Unmatched) {
+func (s inventory) unmatched(other inventory) (list []Unmatched) {
 	for i, m := range s.all {
 		if !s.paired[i] {
 			list = append(list, Unmatched{m, s.Name, other.whyNot(m, s.keys[i])})
@@ -58,7 +58,7 @@ func (s side) unmatched(other side) (list []Unmatched) {
 }
 
 // whyNot says why s has no counterpart of m, which has the given key.
-func (s side) whyNot(m Measurement, key string) string {
+func (s inventory) whyNot(m Measurement, key string) string {
 	if len(m.Rates) == 0 {
 		return "it ended before it was timed"
 	}

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 // Measurement is one timed thing in a file, a run or a kernel, in the form that the two share.
@@ -22,10 +24,12 @@ type Measurement struct {
 }
 
 // Name is the name of the Go benchmark for the same thing, without "Benchmark".
-func (m Measurement) Name() string { return m.On(m.Kernel) }
+func (m Measurement) Name() string {
+	return m.Workload.String() + "/kernel=" + strings.Map(benchmarkRune, m.Kernel)
+}
 
 // Rate returns the median of the rates, with its interval.
-func (m Measurement) Rate() harness.Rate { return harness.Summarize(m.Rates) }
+func (m Measurement) Rate() harness.Rate { return harness.Rate(timing.Summarize(m.Rates)) }
 
 // Workload is the work that is timed, whichever instruction set does it.
 type Workload struct {
@@ -43,11 +47,6 @@ func (w Workload) String() string {
 		name += "/" + strings.Map(benchmarkRune, s.Key+"="+s.Value)
 	}
 	return name
-}
-
-// On returns the name of the workload on an instruction set.
-func (w Workload) On(kernel string) string {
-	return w.String() + "/kernel=" + strings.Map(benchmarkRune, kernel)
 }
 
 // benchmarkRune replaces what would end a benchmark's name, or one part of it.
@@ -71,7 +70,8 @@ func (f *File) Measurements() []Measurement {
 	}
 	for i := range f.Kernels {
 		k := &f.Kernels[i]
-		m := Measurement{Workload: k.workload(), Kernel: k.Kernel, Timing: k}
+		w := Workload{k.Op, []Setting{{"n", strconv.Itoa(k.Length)}, {"precision", k.Precision}}}
+		m := Measurement{Workload: w, Kernel: k.Kernel, Timing: k}
 		for _, ns := range k.Nanoseconds {
 			m.Rates = append(m.Rates, 1e9/ns)
 		}

@@ -1,4 +1,4 @@
-package bench
+package bench_test
 
 import (
 	"fmt"
@@ -10,6 +10,8 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/timing"
+	"github.com/simdsgd/simdsgd/internal/workload"
 )
 
 const sweepUnitLines = "Unit cost/plain better=lower\nUnit cost/floor better=lower\n"
@@ -43,7 +45,7 @@ var sweepSchemes = []sweepScheme{
 	{"four", []simdsgd.Scheme{{Step: 0.003}, {Step: 0.01}, {Step: 0.03}, {Step: 0.1}}, 1, sgd.Random},
 }
 
-// BenchmarkSweep looks for cliffs. For each loss, scheme, precision, layout and
+// BenchmarkSweep looks for slow paths. For each loss, scheme, precision, layout and
 // instruction set, an op is one row. cost/plain is its time over that of the
 // plain loop (logistic loss, constant step) on the same instruction set, and
 // cost/floor its time over that of only reading the row.
@@ -74,7 +76,7 @@ func sweep[T simdsgd.Float](b *testing.B, precision string) {
 // replicas numbers them all apart, so that none finds its rows in the cache where another left them.
 var replicas int
 
-func sweepReplica[T simdsgd.Float](b *testing.B, set *dataset.Set[T], isa simdsgd.ISA, lossName string, scheme sweepScheme) replica {
+func sweepReplica[T simdsgd.Float](b *testing.B, set *dataset.Set[T], isa simdsgd.ISA, lossName string, scheme sweepScheme) workload.Replica {
 	kernels, err := simdsgd.For[T](isa)
 	if err != nil {
 		b.Fatal(err)
@@ -95,14 +97,14 @@ func sweepReplica[T simdsgd.Float](b *testing.B, set *dataset.Set[T], isa simdsg
 }
 
 // sweepCell takes b.N rows in turns with the plain loop and the floor, so that all three see the same machine.
-func sweepCell(b *testing.B, subject, plain replica, batch int) {
+func sweepCell(b *testing.B, subject, plain workload.Replica, batch int) {
 	const turn = 1 << 13
 	var own, plains, reads time.Duration
 	rows := 0
 	b.ResetTimer()
 	for ; rows < b.N; rows += turn {
-		own += clocked(stepper(subject))(turn / batch)
-		plains += clocked(stepper(plain))(turn)
+		own += timing.Timed(workload.Stepper(subject))(turn / batch)
+		plains += timing.Timed(workload.Stepper(plain))(turn)
 		reads += plain.Read(turn)
 	}
 	b.ReportMetric(float64(own)/float64(rows), "ns/op")

@@ -2,28 +2,31 @@ package report
 
 import (
 	"io"
+	"reflect"
 
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/bench/internal/metric"
+	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
 // Benchfmt writes a line in the Go benchmark format for each sample in f, with
 // the names, units and configuration that go test -bench prints.
 func Benchfmt(w io.Writer, f *bench.File) error {
-	if _, err := io.WriteString(w, bench.UnitLines()); err != nil {
+	if _, err := io.WriteString(w, metric.UnitLines()); err != nil {
 		return err
 	}
 	var config []benchfmt.Config
-	for _, c := range [][2]string{{"goos", f.Machine.OS}, {"goarch", f.Machine.Arch}, {"pkg", bench.Package}, {"cpu", f.Machine.CPU}} {
-		config = append(config, benchfmt.Config{Key: c[0], Value: []byte(Plain(c[1])), File: true})
+	for _, c := range [][2]string{{"goos", f.Machine.OS}, {"goarch", f.Machine.Arch}, {"pkg", reflect.TypeFor[bench.File]().PkgPath()}, {"cpu", f.Machine.CPU}} {
+		config = append(config, benchfmt.Config{Key: c[0], Value: []byte(terminal.Plain(c[1])), File: true})
 	}
 	writer := benchfmt.NewWriter(w)
 	for _, m := range f.Measurements() {
 		for _, rate := range m.Rates {
 			line := benchfmt.Result{Config: config, Name: benchfmt.Name(m.Name()), Iters: 1, Values: []benchfmt.Value{{Value: 1e9 / rate, Unit: "ns/op"}}}
-			for _, metric := range m.Metrics(rate) {
-				line.Values = append(line.Values, benchfmt.Value{Value: metric.Value, Unit: metric.Unit})
+			for _, extra := range metric.Of(m, rate) {
+				line.Values = append(line.Values, benchfmt.Value{Value: extra.Value, Unit: extra.Unit})
 			}
 			if err := writer.Write(&line); err != nil {
 				return err

@@ -6,13 +6,12 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/perf/benchunit"
 
-	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 // none stands for a figure that does not exist.
@@ -50,10 +49,9 @@ func rate(r harness.Rate) string {
 }
 
 func spread(r harness.Rate) string {
-	if r.High <= r.Low {
-		return ""
-	}
-	return " ±" + percent(bench.Spread(r))
+	// Some files give an interval without its samples.
+	share, known := timing.Rate(r).Spread()
+	return when((known || len(r.Samples) == 0) && share > 0, " ±"+percent(share))
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
@@ -88,19 +86,6 @@ func join(separator string, parts ...string) string {
 		}
 	}
 	return strings.Join(kept, separator)
-}
-
-// Plain spells out the characters of text that a terminal would act on, line ends among them.
-func Plain(text string) string {
-	var plain strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			plain.WriteRune(r)
-		} else {
-			plain.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return plain.String()
 }
 
 var shellWord = regexp.MustCompile(`^[\w.,:=+@%/-]+$`)

@@ -46,7 +46,7 @@ func kernelGrid(timings []bench.Measurement) grid {
 			row[0], row[1] = line[0].Op, humanize.Comma(int64(line[0].Timing.Length))
 			for _, m := range line {
 				r := m.Rate()
-				row[slices.Index(g.Head[0], heading(m))] = fmt.Sprintf("%s %4s", nanoseconds(1e9/r.Median), "±"+percent(bench.Spread(r)))
+				row[slices.Index(g.Head[0], heading(m))] = fmt.Sprintf("%s%5s", nanoseconds(1e9/r.Median), spread(r))
 			}
 			g.add(row...)
 		}

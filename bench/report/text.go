@@ -6,10 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mitchellh/go-wordwrap"
-
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness/selftest"
+	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
 // Table writes a result file for a terminal. With full it shows every bound at
@@ -57,7 +56,7 @@ func writeText(w io.Writer, sections []section) error {
 	var blocks []string
 	for _, s := range sections {
 		parts := []string{factsText(s.Facts), gridText(s.Grid), factsText(s.Notes)}
-		if block := when(s.Title != "", Plain(s.Title)+"\n") + join("\n", parts...); block != "" {
+		if block := when(s.Title != "", terminal.Plain(s.Title)+"\n") + join("\n", parts...); block != "" {
 			blocks = append(blocks, block)
 		}
 	}
@@ -72,9 +71,9 @@ func factsText(facts []fact) string {
 	}
 	var text strings.Builder
 	for _, f := range facts {
-		label := Plain(f.Label)
-		for line := range strings.Lines(wordwrap.WrapString(Plain(f.Text), uint(max(40, textWidth-margin-2*len(indent))))) {
-			text.WriteString(indent + label + pad(label, margin) + when(margin > 0, indent) + strings.TrimSuffix(line, "\n") + "\n")
+		label := terminal.Plain(f.Label)
+		for _, line := range terminal.Wrap(terminal.Plain(f.Text), max(40, textWidth-margin-2*len(indent))) {
+			text.WriteString(indent + label + pad(label, margin) + when(margin > 0, indent) + line + "\n")
 			label = ""
 		}
 	}
@@ -98,9 +97,9 @@ func gridText(g grid) string {
 		line := ""
 		for j, cell := range row {
 			if j < g.Labels {
-				line += indent + Plain(cell) + pad(cell, widths[j])
+				line += indent + terminal.Plain(cell) + pad(cell, widths[j])
 			} else {
-				line += indent + pad(cell, widths[j]) + Plain(cell)
+				line += indent + pad(cell, widths[j]) + terminal.Plain(cell)
 			}
 		}
 		text.WriteString(strings.TrimRight(line, " ") + "\n")
@@ -108,6 +107,6 @@ func gridText(g grid) string {
 	return text.String()
 }
 
-func width(text string) int { return utf8.RuneCountInString(Plain(text)) }
+func width(text string) int { return utf8.RuneCountInString(terminal.Plain(text)) }
 
 func pad(text string, to int) string { return strings.Repeat(" ", to-width(text)) }

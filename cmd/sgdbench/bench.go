@@ -9,6 +9,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/internal/terminal"
+	"github.com/simdsgd/simdsgd/internal/workload"
 )
 
 type benchCommand struct {
@@ -23,7 +25,7 @@ func (c *benchCommand) Run(ctx context.Context, parsed *kong.Context) error {
 	if err != nil {
 		return usage("--filter: %v", err)
 	}
-	matrix := bench.Matrix{Quick: c.Quick, Filter: filter}
+	matrix := workload.Matrix{Quick: c.Quick, Filter: filter}
 	names := matrix.Names()
 	if len(names) == 0 {
 		return usage("--filter %q matches no benchmark: --list prints their names", c.Filter)
@@ -34,8 +36,8 @@ func (c *benchCommand) Run(ctx context.Context, parsed *kong.Context) error {
 	}
 	f := bench.NewFile()
 	f.Command = repeatCommand(parsed, nil)
-	return c.measure(ctx, measurement{file: f, work: func(bar *progress) error {
-		matrix.Progress = func(share float64) { bar.show("standard matrix", int64(1000*share), 1000) }
+	return c.measure(ctx, measurement{file: f, work: func(bar *terminal.Progress) error {
+		matrix.Progress = func(share float64) { bar.Show("standard matrix", int64(1000*share), 1000) }
 		matrix.Progress(0)
 		return matrix.Run(ctx, f)
 	}})

@@ -9,6 +9,7 @@ import (
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/bench/report"
 	"github.com/simdsgd/simdsgd/harness/selftest"
+	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
 type cpuCommand struct{}
@@ -18,10 +19,10 @@ func (cpuCommand) Run() error { return report.Machine(os.Stdout, bench.ThisMachi
 type selftestCommand struct{}
 
 func (selftestCommand) Run(ctx context.Context) error {
-	bar := newProgress(os.Stderr)
-	bar.show("checking", 0, 0)
+	bar := terminal.NewProgress(os.Stderr)
+	bar.Show("checking", 0, 0)
 	outcomes, err := selftest.Run(ctx)
-	bar.clear()
+	bar.Clear()
 	if err := cmp.Or(report.Selftest(os.Stdout, bench.ThisMachine(), outcomes), err); err != nil {
 		return err
 	}

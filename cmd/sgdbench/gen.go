@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/simdsgd/simdsgd/harness/dataset"
+	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
 type genCommand struct {
@@ -21,24 +22,24 @@ func (c *genCommand) Run(ctx context.Context) error {
 	if err := dataset.CheckWritable(c.Output); err != nil {
 		return usage("%v", err)
 	}
-	bar := newProgress(os.Stderr)
-	defer bar.clear()
+	bar := terminal.NewProgress(os.Stderr)
+	defer bar.Clear()
 	var set *dataset.Set[float64] // its file reads back exactly in both precisions
 	all := outputs{{"--output", c.Output, func(w io.Writer) error { return set.Write(ctx, w, c.Output) }}}
 	if err := all.check(); err != nil {
 		return err
 	}
-	set, err := dataset.Load[float64](ctx, c.Data, dataset.Options{Progress: func(p dataset.Progress) { bar.show(p.Phase, p.Done, p.Total) }})
+	set, err := dataset.Load[float64](ctx, c.Data, dataset.Options{Progress: func(p dataset.Progress) { bar.Show(p.Phase, p.Done, p.Total) }})
 	if err != nil {
 		return err
 	}
-	if bar.clear(); c.Output != "-" {
-		bar.show("writing", 0, 0)
+	if bar.Clear(); c.Output != "-" {
+		bar.Show("writing", 0, 0)
 	}
 	if err := all.write(func(io.Writer) error { return nil }); err != nil {
 		return err
 	}
-	bar.clear()
+	bar.Clear()
 	say(fmt.Sprintf("wrote %d rows of %d columns, with %d nonzeros", set.Matrix.Rows(), set.SourceColumns, set.Nonzeros))
 	return nil
 }

@@ -18,9 +18,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/simdsgd/simdsgd/bench"
-	"github.com/simdsgd/simdsgd/bench/report"
 	"github.com/simdsgd/simdsgd/harness/loss"
+	"github.com/simdsgd/simdsgd/internal/terminal"
+	"github.com/simdsgd/simdsgd/internal/version"
 )
 
 type commands struct {
@@ -72,7 +72,7 @@ func main() {
 }
 
 func newParser() *kong.Kong {
-	build := bench.ThisBuild()
+	build := version.Current()
 	return kong.Must(new(commands),
 		kong.Name("sgdbench"),
 		kong.Description("Runs SGD on SIMD kernels, and reports its speed beside its convergence against proven bounds."),
@@ -101,4 +101,4 @@ func execute(ctx context.Context, args []string) error {
 }
 
 // say prints one line on standard error.
-func say(message string) { fmt.Fprintln(os.Stderr, "sgdbench:", report.Plain(message)) }
+func say(message string) { fmt.Fprintln(os.Stderr, "sgdbench:", terminal.Plain(message)) }

@@ -41,23 +41,3 @@ func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 		t.Errorf("the new file has %d bytes and mode %v", info.Size(), info.Mode())
 	}
 }
-
-func TestProgressOnlyOnATerminal(t *testing.T) {
-	f, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer f.Close()
-	shown := func(p *progress) string {
-		p.show("a\x1b[2J: sgd", 1, 2)
-		p.clear()
-		text, _ := os.ReadFile(f.Name())
-		return string(text)
-	}
-	if text := shown(newProgress(f)); text != "" {
-		t.Errorf("a file got %q", text)
-	}
-	if text := shown(&progress{terminal: f}); !strings.Contains(text, `a\x1b[2J: sgd`) || !strings.HasSuffix(text, "\r") {
-		t.Errorf("a terminal got %q", text)
-	}
-}

@@ -14,6 +14,7 @@ import (
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/bench/report"
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
 // formatFlags choose how a result file is shown.
@@ -49,7 +50,7 @@ type measurement struct {
 	file   *bench.File
 	inputs []string
 	extra  outputs // written only if the work ends well
-	work   func(*progress) error
+	work   func(*terminal.Progress) error
 }
 
 // measure checks the outputs, does the work, and writes whatever it finished.
@@ -64,8 +65,8 @@ func (flags measureFlags) measure(ctx context.Context, m measurement) error {
 		return err
 	}
 	err := flags.profiled(&cpuProfile, &execution, func() error {
-		bar := newProgress(os.Stderr)
-		defer bar.clear()
+		bar := terminal.NewProgress(os.Stderr)
+		defer bar.Clear()
 		return m.work(bar)
 	})
 	if err != nil {

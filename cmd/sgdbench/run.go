@@ -15,6 +15,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
 type runCommand struct {
@@ -93,10 +94,10 @@ func (c *runCommand) Run(ctx context.Context, parsed *kong.Context) error {
 	f := bench.NewFile()
 	f.Command = repeatCommand(parsed, c.Data)
 	weights := output{"--weights", c.Weights, func(w io.Writer) error { return report.Weights(w, f.Runs[0].Weights) }}
-	return c.measure(ctx, measurement{f, data, outputs{weights}, func(bar *progress) error {
+	return c.measure(ctx, measurement{f, data, outputs{weights}, func(bar *terminal.Progress) error {
 		for _, name := range data {
-			options.Progress = func(p dataset.Progress) { bar.show(filepath.Base(name)+": "+p.Phase, p.Done, p.Total) }
-			config.Progress = func(p harness.Progress) { bar.show(filepath.Base(name)+": "+string(p.Phase), p.Done, p.Total) }
+			options.Progress = func(p dataset.Progress) { bar.Show(filepath.Base(name)+": "+p.Phase, p.Done, p.Total) }
+			config.Progress = func(p harness.Progress) { bar.Show(filepath.Base(name)+": "+string(p.Phase), p.Done, p.Total) }
 			results, err := harness.RunSpec(ctx, name, options, config)
 			f.Runs = append(f.Runs, results...)
 			if err != nil {

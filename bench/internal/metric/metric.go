@@ -1,13 +1,12 @@
-package bench
+// Package metric holds what go test -bench and sgdbench --benchfmt both print, so that benchstat can set them side by side.
+package metric
 
 import (
 	"fmt"
 
+	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness/bound"
 )
-
-// Package is the import path under which go test -bench lists the benchmarks.
-const Package = "github.com/simdsgd/simdsgd/bench"
 
 // Metric is a figure on a line of the Go benchmark format.
 type Metric struct {
@@ -15,8 +14,8 @@ type Metric struct {
 	Unit  string
 }
 
-// Metrics returns what a benchmark line gives beside ns/op, for a sample with the given rate.
-func (m Measurement) Metrics(rate float64) []Metric {
+// Of returns what a benchmark line gives beside ns/op, for a sample with the given rate.
+func Of(m bench.Measurement, rate float64) []Metric {
 	if m.Timing != nil {
 		return []Metric{{rate * float64(m.Timing.Bytes) / 1e6, "MB/s"}}
 	}

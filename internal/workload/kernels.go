@@ -1,27 +1,13 @@
-package bench
+package workload
 
 import (
 	"math/rand/v2"
-	"strconv"
 	"sync"
 	"unsafe"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/bench"
 )
-
-// KernelTiming is the time of one call of one kernel at one length.
-type KernelTiming struct {
-	Op          string    `json:"op"`
-	Length      int       `json:"length"` // elements, or nonzeros of a sparse vector
-	Precision   string    `json:"precision"`
-	Kernel      string    `json:"kernel"`
-	Bytes       int64     `json:"bytes"`       // of all the operands
-	Nanoseconds []float64 `json:"nanoseconds"` // one sample for each round
-}
-
-func (k KernelTiming) workload() Workload {
-	return Workload{k.Op, []Setting{{"n", strconv.Itoa(k.Length)}, {"precision", k.Precision}}}
-}
 
 // kernelLengths run from the cost of a call, through each cache, to memory.
 // They are the same everywhere, so that any two machines can be compared.
@@ -30,31 +16,30 @@ var kernelLengths = []int{16, 54, 128, 1000, 1 << 13, 1 << 16, 1 << 20, 1 << 24}
 // maxOperandBytes admits the longest dense vectors but not the longest sparse ones, which a shorter length already takes past the caches.
 const maxOperandBytes = 512 << 20
 
-// sparseSpread is the dimension of a sparse vector over its nonzeros.
-const sparseSpread = 8
+// sparseStride is the dimension of a sparse vector over its nonzeros.
+const sparseStride = 8
 
-// kernelWorkload is a timing yet to be taken. prepare allocates its operands
-// and returns a function that makes so many calls.
-type kernelWorkload struct {
-	KernelTiming
-	prepare func() func(calls int)
+// Kernel is one kernel at one length, in one precision, on one instruction set.
+type Kernel struct {
+	bench.KernelTiming // with no samples yet
+
+	// Prepare allocates the operands, and returns a function that makes so many calls.
+	Prepare func() func(calls int)
 }
 
-// kernelWorkloads lists every kernel at every length whose operands fit in limit bytes.
-func kernelWorkloads(precision string, limit int64) []kernelWorkload {
-	if precision == "f64" {
-		return kernelWorkloadsOf[float64](precision, limit)
-	}
-	return kernelWorkloadsOf[float32](precision, limit)
+// Name returns the name of the benchmark.
+func (k Kernel) Name() string {
+	return nameIn(bench.File{Kernels: []bench.KernelTiming{k.KernelTiming}})
 }
 
-func kernelWorkloadsOf[T simdsgd.Float](precision string, limit int64) (all []kernelWorkload) {
+// kernels lists every kernel at every length whose operands fit in limit bytes.
+func kernels[T simdsgd.Float](precision string, limit int64) (all []Kernel) {
 	size := int64(unsafe.Sizeof(T(0)))
 	for _, n := range kernelLengths {
 		// The kernels of one length share their operands, as they would share the caches.
 		x, y, z := operand[T](n, 0), operand[T](n, 1), operand[T](n, 2)
-		sparse, long := sync.OnceValue(func() simdsgd.Sparse[T] { return spread(x()) }), operand[T](n*sparseSpread, 1)
-		sparseBytes := 4 + size + sparseSpread*size
+		sparse, long := sync.OnceValue(func() simdsgd.Sparse[T] { return scatter(x()) }), operand[T](n*sparseStride, 1)
+		sparseBytes := 4 + size + sparseStride*size
 		for _, op := range []struct {
 			name  string
 			bytes int64 // for each element
@@ -71,8 +56,8 @@ func kernelWorkloadsOf[T simdsgd.Float](precision string, limit int64) (all []ke
 			}
 			for _, isa := range simdsgd.Supported() {
 				k, _ := simdsgd.For[T](isa) // fails only for one that is not supported
-				timing := KernelTiming{Op: op.name, Length: n, Precision: precision, Kernel: isa.String(), Bytes: op.bytes * int64(n)}
-				all = append(all, kernelWorkload{timing, func() func(int) { return op.bind(k) }})
+				timing := bench.KernelTiming{Op: op.name, Length: n, Precision: precision, Kernel: isa.String(), Bytes: op.bytes * int64(n)}
+				all = append(all, Kernel{timing, func() func(int) { return op.bind(k) }})
 			}
 		}
 	}
@@ -95,14 +80,14 @@ func operand[T simdsgd.Float](n, place int) func() []T {
 	})
 }
 
-// spread puts each value at a random place in its own stretch of a longer vector.
-func spread[T simdsgd.Float](value []T) simdsgd.Sparse[T] {
+// scatter puts each value at a random place in its own sparseStride elements of a longer vector.
+func scatter[T simdsgd.Float](value []T) simdsgd.Sparse[T] {
 	random := rand.New(rand.NewPCG(1, 1))
 	index := make([]int32, len(value))
 	for i := range index {
-		index[i] = int32(i*sparseSpread + random.IntN(sparseSpread))
+		index[i] = int32(i*sparseStride + random.IntN(sparseStride))
 	}
-	x, _ := simdsgd.NewSparse(len(value)*sparseSpread, index, value) // the indices ascend
+	x, _ := simdsgd.NewSparse(len(value)*sparseStride, index, value) // the indices ascend
 	return x
 }
 

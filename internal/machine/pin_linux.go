@@ -1,4 +1,4 @@
-package bench
+package machine
 
 import "golang.org/x/sys/unix"
 

@@ -1,4 +1,4 @@
-package bench
+package workload
 
 import (
 	"context"
@@ -8,34 +8,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
 )
-
-func TestMeasureInterleaves(t *testing.T) {
-	const rounds = 8
-	var order []int
-	var tasks []*task
-	for i := range 12 {
-		each := time.Duration(i+1) * time.Microsecond
-		tasks = append(tasks, &task{slice: time.Millisecond, run: func(n int) time.Duration {
-			order = append(order, i)
-			return time.Duration(n) * each
-		}})
-	}
-	var orders [][]int
-	measure(t.Context(), tasks, rounds, func() { orders, order = append(orders, slices.Compact(order)), nil })
-	if len(orders) != rounds || len(orders[1]) != len(tasks) || slices.Equal(orders[1], orders[2]) && slices.Equal(orders[2], orders[3]) {
-		t.Errorf("the rounds took the tasks in the orders %v", orders)
-	}
-	for i, task := range tasks {
-		if want := 1e6 / float64(i+1); len(task.rates) != rounds || math.Abs(task.rates[0]/want-1) > 1e-9 || task.operations != 1000/(i+1) {
-			t.Errorf("task %d: rates %v from %d operations", i, task.rates, task.operations)
-		}
-	}
-}
 
 func TestShapesFitTheMachine(t *testing.T) {
 	if !slices.Equal(shapesWithin(math.MaxInt64), standardShapes) {
@@ -60,7 +37,7 @@ func smallMatrix() Matrix {
 }
 
 func TestMatrixRun(t *testing.T) {
-	m, f := smallMatrix(), NewFile()
+	m, f := smallMatrix(), bench.NewFile()
 	var shares []float64
 	m.Progress = func(share float64) { shares = append(shares, share) }
 	if err := m.Run(t.Context(), f); err != nil {
@@ -88,9 +65,23 @@ func TestMatrixRun(t *testing.T) {
 
 func TestMatrixKeepsWhatIsFinished(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	m, f := smallMatrix(), NewFile()
+	m, f := smallMatrix(), bench.NewFile()
 	m.Progress = func(float64) { cancel() } // after the first row
 	if err := m.Run(ctx, f); !errors.Is(err, context.Canceled) || len(f.Runs) != 1 || f.Runs[0].Status != harness.OK || len(f.Kernels) != 0 {
 		t.Errorf("got %v, with %d runs and %d kernels", err, len(f.Runs), len(f.Kernels))
+	}
+}
+
+func TestWarnOfLoad(t *testing.T) {
+	for _, c := range []struct {
+		cores    int
+		busy     float64
+		warnings int
+	}{{4, 0.4, 0}, {4, 0.6, 1}, {64, 6, 0}, {64, 7, 1}} {
+		f := &bench.File{Machine: bench.Machine{Cores: c.cores}}
+		warnOfLoad(f, c.busy)
+		if len(f.Warnings) != c.warnings {
+			t.Errorf("%v of %d cores: %q", c.busy, c.cores, f.Warnings)
+		}
 	}
 }

@@ -1,7 +1,8 @@
-package bench
+package workload
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/simdsgd/simdsgd/harness/dataset"
 )
@@ -10,20 +11,20 @@ import (
 type shape struct {
 	layout string
 	rows   int
-	rest   string // the generator's other keys
+	keys   string // the generator's other keys
 	halved int    // how many times the rows are halved to fit the machine
 }
 
 var standardShapes = []shape{
-	{layout: "dense", rows: 581012, rest: "d=54"},
-	{layout: "dense", rows: 2000, rest: "d=128"},
-	{layout: "dense", rows: 60000, rest: "d=784"},
-	{layout: "dense", rows: 100000, rest: "d=2000"},
-	{layout: "sparse", rows: 677399, rest: "d=47236,nnz=73"},
-	{layout: "sparse", rows: 1000000, rest: "d=1000000,nnz=39"},
+	{layout: "dense", rows: 581012, keys: "d=54"},
+	{layout: "dense", rows: 2000, keys: "d=128"},
+	{layout: "dense", rows: 60000, keys: "d=784"},
+	{layout: "dense", rows: 100000, keys: "d=2000"},
+	{layout: "sparse", rows: 677399, keys: "d=47236,nnz=73"},
+	{layout: "sparse", rows: 1000000, keys: "d=1000000,nnz=39"},
 }
 
-func (s shape) spec() string { return fmt.Sprintf("%s:n=%d,%s", s.layout, s.rows>>s.halved, s.rest) }
+func (s shape) spec() string { return fmt.Sprintf("%s:n=%d,%s", s.layout, s.rows>>s.halved, s.keys) }
 
 // bytes is the memory taken in float64. Both precisions get the same rows.
 func (s shape) bytes() int64 {
@@ -43,11 +44,12 @@ func (s shape) notes() []string {
 // until all fit in so many bytes together. Halving keeps the sizes few, so that
 // small machines can still be compared with each other.
 func shapesWithin(budget int64) []shape {
-	shapes := append([]shape(nil), standardShapes...)
+	shapes := slices.Clone(standardShapes)
 	for {
 		largest, total := &shapes[0], int64(0)
 		for i := range shapes {
-			if total += shapes[i].bytes(); shapes[i].bytes() > largest.bytes() {
+			total += shapes[i].bytes()
+			if shapes[i].bytes() > largest.bytes() {
 				largest = &shapes[i]
 			}
 		}

@@ -1,4 +1,5 @@
-package bench
+// Package version says which source of simdsgd the running program was built from.
+package version
 
 import (
 	"reflect"
@@ -10,14 +11,14 @@ import (
 	"github.com/simdsgd/simdsgd"
 )
 
-// Build says which source of simdsgd a program was built from.
+// Build names that source.
 type Build struct {
 	Version string // of the module
 	Commit  string // with "+dirty" if the checkout had changes; "unknown" if Go recorded neither
 }
 
-// ThisBuild describes the running program.
-func ThisBuild() Build {
+// Current describes the running program.
+func Current() Build {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		info = new(debug.BuildInfo)

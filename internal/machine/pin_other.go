@@ -1,6 +1,6 @@
 //go:build !linux && !windows
 
-package bench
+package machine
 
 // pin reports that a thread cannot be kept on one CPU here.
 func pin() bool { return false }
