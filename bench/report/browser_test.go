@@ -25,7 +25,7 @@ const probe = `<script>onload = () => {
 			Frame: frame.name,
 			Overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
 			Charts: all("figure > svg").length,
-			SmallestText: Math.min(...all("svg text").map(text => text.getBoundingClientRect().height)),
+			SmallestText: Math.min(...all("svg text").map(text => parseFloat(getComputedStyle(text).fontSize) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b))),
 			Clipped: all("svg text").filter(outside).map(text => text.textContent),
 			Active: all("script, [src], [href]").length,
 			LongestBar: Math.max(...all(".bars i").map(bar => bar.getBoundingClientRect().width)),
@@ -34,7 +34,10 @@ const probe = `<script>onload = () => {
 	}));
 };</script>`
 
-// TestPagesInChromium lays both kinds of page out at the widths of a phone and a laptop.
+// wideText stands for a font that is wider than any which the machine has.
+const wideText = `<style>svg text { letter-spacing: 3px; font-weight: 900 !important; }</style>`
+
+// TestPagesInChromium lays both kinds of page out at the widths of a phone and a laptop, in the machine's own fonts.
 func TestPagesInChromium(t *testing.T) {
 	chromium, err := exec.LookPath("chromium")
 	if err != nil || testing.Short() {
@@ -46,8 +49,8 @@ func TestPagesInChromium(t *testing.T) {
 		"report":  func(w io.Writer) error { return HTML(w, f) },
 		"compare": func(w io.Writer) error { return CompareHTML(w, withItself(f)) },
 	} {
-		for _, width := range []int{360, 1366} {
-			frames += fmt.Sprintf(`<iframe name="%s at %d" width="%[2]d" srcdoc="%s"></iframe>`, name, width, html.EscapeString(written(t, write)))
+		for width, style := range map[int]string{360: "", 800: wideText, 1366: ""} {
+			frames += fmt.Sprintf(`<iframe name="%s at %d" width="%[2]d" srcdoc="%s"></iframe>`, name, width, html.EscapeString(written(t, write)+style))
 		}
 	}
 	path := filepath.Join(dir, "frames.html")
@@ -72,7 +75,7 @@ func TestPagesInChromium(t *testing.T) {
 		SmallestText, LongestBar float64
 		Clipped                  []string
 	}
-	if err := json.Unmarshal([]byte(html.UnescapeString(string(body[1]))), &found); err != nil || len(found) != 4 {
+	if err := json.Unmarshal([]byte(html.UnescapeString(string(body[1]))), &found); err != nil || len(found) != 6 {
 		t.Fatalf("%v: %.200s", err, body[1])
 	}
 	for _, page := range found {
@@ -81,7 +84,8 @@ func TestPagesInChromium(t *testing.T) {
 				t.Errorf("%s does not show %q", page.Frame, want)
 			}
 		}
-		if page.Text = ""; page.Overflow > 0 || page.Charts < 10 || page.Active > 0 || page.SmallestText < 10 || page.LongestBar < 60 || len(page.Clipped) > 0 {
+		page.Text = "" // too long to print
+		if page.Overflow > 0 || page.Charts < 10 || page.Active > 0 || page.SmallestText < 10 || page.LongestBar < 60 || len(page.Clipped) > 0 {
 			t.Errorf("%+v", page)
 		}
 	}

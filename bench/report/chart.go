@@ -2,9 +2,11 @@ package report
 
 import (
 	"fmt"
+	"html"
 	"html/template"
 	"image/color"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -91,11 +93,10 @@ func (c chart) SVG() (template.HTML, error) {
 	for _, s := range c.Series {
 		p.Add(s.plotters()...)
 	}
-	face := font.Font{Typeface: "Liberation", Variant: "Sans", Size: 12}
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Min, axis.Max = axis.Min/1.25, axis.Max*1.25
 		axis.Scale, axis.Tick.Marker, axis.Padding = plot.LogScale{}, plot.TickerFunc(logTicks), 0
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font = face, face
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font = chartFont, chartFont
 	}
 	for _, m := range c.Marks {
 		if m.X > p.X.Min && m.X < p.X.Max {
@@ -111,11 +112,25 @@ func (c chart) SVG() (template.HTML, error) {
 		}
 	}
 	canvas := vgsvg.New(340, 250)
-	p.Draw(draw.Crop(draw.New(canvas), 0, -6, 2, -4))
+	p.Draw(draw.Crop(draw.New(canvas), 4, -6, 4, -4))
 	var svg strings.Builder
 	_, err := canvas.WriteTo(&svg)
 	_, element, _ := strings.Cut(svg.String(), "<svg") // without the XML prologue
-	return template.HTML("<svg" + element), err
+	return template.HTML("<svg" + fixTextWidths(element)), err
+}
+
+// chartFont is the font that charts are laid out for. It is built in, but a browser may lack it.
+var chartFont = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 12}
+
+var textElement = regexp.MustCompile(`<text([^>]*>([^<]*))`)
+
+// fixTextWidths tells the browser to fit each text to its width in chartFont, whichever font it draws it in.
+func fixTextWidths(svg string) string {
+	face := font.DefaultCache.Lookup(chartFont, chartFont.Size)
+	return textElement.ReplaceAllStringFunc(svg, func(element string) string {
+		parts := textElement.FindStringSubmatch(element)
+		return fmt.Sprintf(`<text textLength="%.1f" lengthAdjust="spacingAndGlyphs"%s`, face.Width(html.UnescapeString(parts[2])), parts[1])
+	})
 }
 
 func (s series) plotters() (all []plot.Plotter) {
