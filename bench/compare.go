@@ -26,6 +26,8 @@ type Comparison struct {
 	Base, Other Named
 	Pairs       []Pair
 	Unmatched   []Unmatched
+
+	lacking []Unmatched // one for each workload of the base that is in no pair
 }
 
 // Pair is one workload as both files measured it.
@@ -58,6 +60,7 @@ func Compare(base, other Named) Comparison {
 		}
 	}
 	c.Unmatched = append(left.unmatched(right), right.unmatched(left)...)
+	c.lacking = left.lacking(right)
 	return c
 }
 
@@ -140,10 +143,13 @@ func meanOf(name string, pairs []Pair) Mean {
 // only if its whole interval is too low by more than [Resolution], and a kernel,
 // whose speed at one length depends on which pages it got, only over all its lengths.
 func (c Comparison) Regressions(least float64) []string {
-	if len(c.Pairs) == 0 {
-		return []string{"nothing could be matched"}
-	}
 	var reasons []string
+	for _, u := range c.lacking {
+		reasons = append(reasons, fmt.Sprintf("%s is missing: %s", u.Workload, u.Reason))
+	}
+	if len(c.Pairs) == 0 {
+		return append(reasons, "nothing could be matched")
+	}
 	if mean := meanOf("all", c.Pairs); mean.Ratio < least {
 		reasons = append(reasons, fmt.Sprintf("the geometric mean of the ratios is %.3g", mean.Ratio))
 	}

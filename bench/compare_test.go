@@ -164,3 +164,41 @@ func TestWarnings(t *testing.T) {
 		}
 	}
 }
+
+func TestGateNeedsEveryWorkloadOfTheBase(t *testing.T) {
+	x, y := runAt("x", "go", 1), runAt("y", "go", 1)
+	for _, c := range []struct {
+		name        string
+		base, other []harness.Result
+		want        string // in the only reason
+	}{
+		{"one lacking", runs(x, y, runAt("y", "avx2", 1)), runs(x), "data=y/"},
+		{"one not timed", runs(x, y), runs(x, runAt("y", "go", 1, samples())), "data=y/"},
+		{"one done fewer times", runs(x, x), runs(x), "data=x#2/"},
+		{"one more", runs(x), runs(x, y), ""},
+		{"an instruction set lacking", runs(x, runAt("x", "avx2", 1), runAt("x", "avx512", 1)), runs(x, runAt("x", "neon", 1)), ""},
+	} {
+		got := compareRuns(c.base, c.other).Regressions(0.9)
+		if len(got) != min(1, len(c.want)) || !strings.Contains(fmt.Sprint(got), c.want) {
+			t.Errorf("%s: %q", c.name, got)
+		}
+	}
+}
+
+func TestFilesOfOneName(t *testing.T) {
+	p, q := runAt("a b", "go", 1), runAt("a b", "go", 2, func(r *harness.Result) { r.Data.Rows++ })
+	numbered, released := new(File), &File{Runs: runs(q, p, runAt("a_b", "go", 1))}
+	numbered.AddRuns(runs(p))
+	numbered.AddRuns(runs(q, runAt("a b", "avx2", 1)))
+	var names []string
+	for _, m := range append(numbered.Measurements(), released.Measurements()...) {
+		names = append(names, strings.Split(m.Name(), "/")[1])
+	}
+	if got := strings.Join(names, " "); got != "data=a_b data=a_b#2 data=a_b#2 data=a_b data=a_b#2 data=a_b#3" {
+		t.Errorf("the names are %s", got)
+	}
+	// Each is paired with itself, whatever its number.
+	if c := compareRuns(numbered.Runs[:2], released.Runs); len(c.Pairs) != 2 || c.Pairs[0].Ratio.Median != 1 || c.Pairs[1].Ratio.Median != 1 {
+		t.Errorf("pairs %+v", c.Pairs)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/harness/bound"
 )
 
 // Format is the version of the result file that this package writes. Fields may
@@ -51,6 +52,22 @@ func NewFile() *File {
 	return &File{Format: Format, Status: harness.OK, Machine: ThisMachine(), Runs: []harness.Result{}}
 }
 
+// AddRuns appends the runs on one data set. Names have no directories, so if f
+// already has that name, the new runs get a number after it: train.svm#2.
+func (f *File) AddRuns(runs []harness.Result) {
+	used := map[string]bool{}
+	for _, r := range f.Runs {
+		used[r.Data.Name] = true
+	}
+	for _, r := range runs {
+		name := r.Data.Name
+		for n := 2; used[r.Data.Name]; n++ {
+			r.Data.Name = numbered(name, n)
+		}
+		f.Runs = append(f.Runs, r)
+	}
+}
+
 // ReadFile reads a result file of this format or an earlier one.
 func ReadFile(r io.Reader) (*File, error) {
 	// Windows shells save what a command prints with a byte-order mark, often as UTF-16.
@@ -72,10 +89,33 @@ func ReadFile(r io.Reader) (*File, error) {
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("the result file is damaged: more text follows its end")
 	}
-	for _, m := range f.Measurements() {
-		if slices.ContainsFunc(m.Rates, func(rate float64) bool { return !(rate > 0 && harness.Number(rate).Known()) }) {
-			return nil, fmt.Errorf("the result file is damaged: %q has a timing that is not above 0", m.Name())
-		}
+	if err := f.check(); err != nil {
+		return nil, fmt.Errorf("the result file is damaged: %w", err)
 	}
 	return &f, nil
+}
+
+// check finds what decodes without error but is no result, such as a null in place of one.
+func (f *File) check() error {
+	for i, r := range f.Runs {
+		switch {
+		case r.Loss == "" || r.Precision == "" || r.Kernel == "" || r.Status == "":
+			return fmt.Errorf("run %d lacks its loss, precision, kernel or status", i+1)
+		case slices.ContainsFunc(r.Bounds, func(b bound.Report) bool { return b.Name == "" || b.Verdict == "" }):
+			return fmt.Errorf("run %d has a bound with no name or no verdict", i+1)
+		case slices.ContainsFunc(r.Curve, func(c harness.Checkpoint) bool { return c.Errors == nil }):
+			return fmt.Errorf("run %d has a checkpoint with no errors", i+1)
+		}
+	}
+	for i, k := range f.Kernels {
+		if k.Op == "" || k.Precision == "" || k.Kernel == "" || k.Length < 1 {
+			return fmt.Errorf("kernel timing %d lacks its op, precision, kernel or length", i+1)
+		}
+	}
+	for _, m := range f.Measurements() {
+		if slices.ContainsFunc(m.Rates, func(rate float64) bool { return !(rate > 0 && harness.Number(rate).Known()) }) {
+			return fmt.Errorf("%q has a timing that is not above 0", m.Name())
+		}
+	}
+	return nil
 }

@@ -58,6 +58,8 @@ func checkKept(t *testing.T, path string, before, after any) {
 }
 
 func TestReadFileRefuses(t *testing.T) {
+	const run = `"loss": "hinge", "precision": "f32", "kernel": "go", "status": "ok"`
+	const kernel = `"op": "Dot", "precision": "f32", "kernel": "go", "length": 1`
 	for text, want := range map[string]string{
 		"":                                     "empty",
 		"1 1:0.5":                              "not a result file",
@@ -67,7 +69,14 @@ func TestReadFileRefuses(t *testing.T) {
 		`{"format": 1, "runs": 7}`:             "damaged",
 		`{"format": 1, "runs": []}{}`:          "more text follows",
 		`{"runs": {"new": true}, "format": 2}`: "has format 2",
-		`{"format": 1, "runs": [], "kernels": [{"nanoseconds": [0]}]}`: "not above 0",
+		`{"format": 1, "runs": [null]}`:        "run 1 lacks",
+		`{"format": 1, "runs": [{}]}`:          "run 1 lacks",
+
+		`{"format": 1, "runs": [{` + run + `}, null]}`:                                 "run 2 lacks",
+		`{"format": 1, "runs": [{` + run + `, "bounds": [null]}]}`:                     "a bound with no name",
+		`{"format": 1, "runs": [{` + run + `, "curve": [null]}]}`:                      "a checkpoint with no errors",
+		`{"format": 1, "runs": [], "kernels": [null]}`:                                 "kernel timing 1 lacks",
+		`{"format": 1, "runs": [], "kernels": [{` + kernel + `, "nanoseconds": [0]}]}`: "not above 0",
 	} {
 		if _, err := ReadFile(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)

@@ -29,20 +29,23 @@ func newInventory(f Named) inventory {
 	seen := map[string]int{}
 	for _, m := range s.all {
 		// Work that a file has twice is paired first with first and second with second.
-		key := fmt.Sprint(m.Op, identity(m))
+		key := fmt.Sprintf("%q %q", m.Op, identity(m))
 		s.keys = append(s.keys, fmt.Sprint(key, seen[key+m.Kernel]))
 		seen[key+m.Kernel]++
 	}
 	return s
 }
 
-// identity adds to the settings of a run what tells apart two data files of one name.
+// identity returns the settings that like work shares. Two data files of one name
+// are told apart by their size, since their numbers depend on the command's order.
 func identity(m Measurement) []Setting {
 	if m.Run == nil {
 		return m.Settings
 	}
 	data := m.Run.Data
-	return append(slices.Clip(m.Settings), Setting{"rows", fmt.Sprint(data.Rows)}, Setting{"nonzeros", fmt.Sprint(data.Nonzeros)})
+	settings := append(slices.Clone(m.Settings), Setting{"rows", fmt.Sprint(data.Rows)}, Setting{"nonzeros", fmt.Sprint(data.Nonzeros)})
+	settings[0].Value = nameNumber.ReplaceAllString(data.Name, "")
+	return settings
 }
 
 // best reports whether measurement i is the last of its workload, as files list instruction sets best last.
@@ -51,6 +54,21 @@ func (s inventory) best(i int) bool { return !slices.Contains(s.keys[i+1:], s.ke
 func (s inventory) unmatched(other inventory) (list []Unmatched) {
 	for i, m := range s.all {
 		if !s.paired[i] {
+			list = append(list, Unmatched{m, s.Name, other.whyNot(m, s.keys[i])})
+		}
+	}
+	return list
+}
+
+// lacking returns the workloads that s has timed and other has not, on any instruction set.
+func (s inventory) lacking(other inventory) (list []Unmatched) {
+	done := map[string]bool{}
+	for i, key := range s.keys {
+		done[key] = done[key] || s.paired[i]
+	}
+	for i, m := range s.all {
+		if !done[s.keys[i]] && len(m.Rates) > 0 {
+			done[s.keys[i]] = true
 			list = append(list, Unmatched{m, s.Name, other.whyNot(m, s.keys[i])})
 		}
 	}
@@ -70,7 +88,7 @@ func (s inventory) whyNot(m Measurement, key string) string {
 		reason = s.Name + " did not time this kernel at this length"
 	}
 	for _, near := range s.all {
-		if near.Op != m.Op || near.Settings[0] != m.Settings[0] {
+		if near.Op != m.Op || identity(near)[0] != identity(m)[0] {
 			continue
 		}
 		if list := differences(identity(m), identity(near)); len(list) < fewest {

@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +43,7 @@ type Setting struct{ Key, Value string }
 
 // String returns the workload in the key=value form that benchstat can take apart.
 func (w Workload) String() string {
-	name := w.Op
+	name := strings.Map(benchmarkRune, w.Op)
 	for _, s := range w.Settings {
 		name += "/" + strings.Map(benchmarkRune, s.Key+"="+s.Value)
 	}
@@ -57,16 +58,23 @@ func benchmarkRune(r rune) rune {
 	return r
 }
 
-// Measurements lists the runs of f and then its kernel timings.
+// Measurements lists the runs of f and then its kernel timings. No two runs have
+// one name: the data of a later one is numbered, as by [File.AddRuns].
 func (f *File) Measurements() []Measurement {
 	var all []Measurement
+	named := map[string]bool{}
 	for i := range f.Runs {
 		r := &f.Runs[i]
 		rates := r.StepsPerSecond.Samples
 		if len(rates) == 0 && r.StepsPerSecond.Median > 0 {
 			rates = []float64{r.StepsPerSecond.Median}
 		}
-		all = append(all, Measurement{Workload: workloadOf(*r), Kernel: r.Kernel, Rates: rates, Run: r})
+		m := Measurement{Workload: workloadOf(*r), Kernel: r.Kernel, Rates: rates, Run: r}
+		for n := 2; named[m.Name()]; n++ {
+			m.Settings[0].Value = numbered(r.Data.Name, n)
+		}
+		named[m.Name()] = true
+		all = append(all, m)
 	}
 	for i := range f.Kernels {
 		k := &f.Kernels[i]
@@ -79,6 +87,11 @@ func (f *File) Measurements() []Measurement {
 	}
 	return all
 }
+
+// numbered names the nth data set of one name, and nameNumber matches what it adds.
+func numbered(name string, n int) string { return fmt.Sprintf("%s#%d", name, n) }
+
+var nameNumber = regexp.MustCompile(`(#\d+)+$`)
 
 // workloadOf leaves out the seed and the replicas, which repeat the work without changing it.
 func workloadOf(r harness.Result) Workload {

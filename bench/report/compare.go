@@ -65,7 +65,7 @@ func pairSection(c bench.Comparison, pairs []bench.Pair) section {
 	g := grid{Head: [][]string{{"", "kernel", c.Base.Name, c.Other.Name, "ratio", "interval", "p", "", when(runs, "convergence")}}, Labels: 2}
 	for _, p := range pairs {
 		g.add(shortName(p.Base.Workload, common), p.Kernels(), rate(p.Base.Rate()), rate(p.Other.Rate()), ratio(p.Ratio.Median),
-			fmt.Sprintf("%.2f to %.2f", p.Ratio.Low, p.Ratio.High), fmt.Sprintf("%.3f", p.P), change(p), p.Convergence.Summary)
+			cmp.Or(when(p.Testable, fmt.Sprintf("%.2f to %.2f", p.Ratio.Low, p.Ratio.High)), none), fmt.Sprintf("%.3f", p.P), change(p), p.Convergence.Summary)
 	}
 	var texts []string
 	for _, s := range common {

@@ -1,9 +1,12 @@
 package report
 
 import (
+	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 
 	"github.com/simdsgd/simdsgd/bench"
@@ -12,10 +15,17 @@ import (
 
 // JSON writes the result file, which [bench.ReadFile] reads.
 func JSON(w io.Writer, f *bench.File) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", " ")
-	return encoder.Encode(f)
+	text, err := json.MarshalIndent(f, "", " ")
+	if err != nil {
+		return err
+	}
+	escape := func(control []byte) []byte { return fmt.Appendf(nil, `\u%04x`, bytes.Runes(control)[0]) }
+	_, err = w.Write(append(highControl.ReplaceAllFunc(text, escape), '\n'))
+	return err
 }
+
+// highControl matches the control characters that encoding/json leaves as they are, and that a terminal would act on.
+var highControl = regexp.MustCompile(`[\x7f-\x9f]`)
 
 // Weights writes CSV with a line for each column, in as many digits as read back exactly.
 func Weights(w io.Writer, weights []harness.Weight) error {

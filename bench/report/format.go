@@ -94,7 +94,8 @@ var shellWord = regexp.MustCompile(`^[\w.,:=+@%/-]+$`)
 func shellCommand(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = word; !shellWord.MatchString(word) {
+		quoted[i] = word
+		if !shellWord.MatchString(word) {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
 //go:embed page.html
@@ -81,7 +82,7 @@ func convergenceSections(f bench.Named) (sections []section) {
 }
 
 func writePage(w io.Writer, title string, sections []section) error {
-	page, err := template.New("page").Parse(pageText)
+	page, err := template.New("page").Funcs(template.FuncMap{"plain": terminal.Plain}).Parse(pageText)
 	if err != nil {
 		return err
 	}

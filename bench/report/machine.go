@@ -2,11 +2,9 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/simdsgd/simdsgd/bench"
-	"github.com/simdsgd/simdsgd/harness"
 )
 
 func machineLine(m bench.Machine) string {
@@ -41,28 +39,4 @@ func cachesOf(m bench.Machine) (known []cache) {
 		}
 	}
 	return known
-}
-
-func statusFacts(file *bench.File) (f facts) {
-	f.add("interrupted", when(file.Status == harness.Interrupted, "the command was stopped early; this is what it had finished"))
-	return f
-}
-
-// cautions is what a reader must know before trusting the file.
-func cautions(file *bench.File) facts {
-	f := statusFacts(file)
-	f.add("warning", Warnings(file)...)
-	return f
-}
-
-// Warnings returns those about a file's data, each once, and then those about its timings.
-func Warnings(file *bench.File) (warnings []string) {
-	for _, r := range file.Runs {
-		for _, text := range r.Data.Warnings {
-			if text = r.Data.Name + ": " + text; !slices.Contains(warnings, text) {
-				warnings = append(warnings, text)
-			}
-		}
-	}
-	return append(warnings, file.Warnings...)
 }

@@ -144,6 +144,38 @@ func TestNamesStayText(t *testing.T) {
 	}
 }
 
+// TestEveryStringStaysText puts control characters in the values of each field in turn.
+func TestEveryStringStaysText(t *testing.T) {
+	const forged = `\u001b[2J\u009b\r\nBenchmarkForged 1 1 ns/op\n`
+	text, fields := fixtureText(t), map[string]bool{}
+	for _, match := range regexp.MustCompile(`"(\w+)": ?\[?"`).FindAllSubmatch(text, -1) {
+		fields[string(match[1])] = true
+	}
+	if !fields["op"] || !fields["name"] || !fields["command"] {
+		t.Fatalf("found only the fields %v", fields)
+	}
+	harmful := regexp.MustCompile(`[\x1b\x9b\r]|\nBenchmarkForged`)
+	for field := range fields {
+		f := read(t, regexp.MustCompile(`"`+field+`": ?\[?"`).ReplaceAll(text, []byte("${0}"+forged)))
+		for form, write := range forms(f) {
+			if found := harmful.FindString(written(t, write)); found != "" {
+				t.Errorf("%s has %q from the field %s", form, found, field)
+			}
+		}
+	}
+}
+
+func forms(f *bench.File) map[string]func(io.Writer) error {
+	return map[string]func(io.Writer) error{
+		"Table":        func(w io.Writer) error { return Table(w, f, true) },
+		"JSON":         func(w io.Writer) error { return JSON(w, f) },
+		"HTML":         func(w io.Writer) error { return HTML(w, f) },
+		"Benchfmt":     func(w io.Writer) error { return Benchfmt(w, f) },
+		"CompareTable": func(w io.Writer) error { return CompareTable(w, withItself(f)) },
+		"CompareHTML":  func(w io.Writer) error { return CompareHTML(w, withItself(f)) },
+	}
+}
+
 func TestBenchfmtReadsBack(t *testing.T) {
 	f := awkwardFile(t)
 	reader := benchfmt.NewReader(strings.NewReader(written(t, func(w io.Writer) error { return Benchfmt(w, f) })), "")
@@ -194,20 +226,16 @@ func TestLogTicks(t *testing.T) {
 func FuzzReports(f *testing.F) {
 	f.Add([]byte(leastFile))
 	f.Add([]byte(`{"format": 1, "runs": []}`))
-	f.Add([]byte(`{"format": 1, "method": {}, "runs": [{"replicas": 1, "ending": {"floors": [null], "mean_gaps": [0]}, "bounds": [{"points": [{}]}],
-		"read_floor": {}, "pure_go": {}, "curve": [{"step": 1, "errors": {"gap": {"mean": 1e300, "low": null}}}]}], "kernels": [{"nanoseconds": [1]}]}`))
+	f.Add([]byte(`{"format": 1, "method": {}, "runs": [{"loss": "l", "precision": "p", "kernel": "k", "status": "s", "replicas": 1,
+		"ending": {"floors": [null], "mean_gaps": [0]}, "bounds": [{"name": "n", "verdict": "v", "points": [{}]}],
+		"read_floor": {}, "pure_go": {}, "curve": [{"step": 1, "errors": {"gap": {"mean": 1e300, "low": null}}}]}],
+		"kernels": [{"op": "o", "precision": "p", "kernel": "k", "length": 1, "nanoseconds": [1]}]}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		file, err := bench.ReadFile(bytes.NewReader(text))
 		if err != nil {
 			return
 		}
-		for _, write := range []func(io.Writer) error{
-			func(w io.Writer) error { return Table(w, file, true) },
-			func(w io.Writer) error { return HTML(w, file) },
-			func(w io.Writer) error { return Benchfmt(w, file) },
-			func(w io.Writer) error { return CompareTable(w, withItself(file)) },
-			func(w io.Writer) error { return CompareHTML(w, withItself(file)) },
-		} {
+		for _, write := range forms(file) {
 			written(t, write)
 		}
 		read(t, []byte(written(t, func(w io.Writer) error { return JSON(w, file) })))

@@ -8,7 +8,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
 )
@@ -91,21 +90,6 @@ func statusText(r harness.Result) string {
 			when(d.SafeStep.Known(), "; --step "+digits(d.SafeStep, 3)+" is safe")
 	}
 	return when(r.Status != harness.OK, "the last checkpoint that was finished is step "+humanize.Comma(r.StepsDone))
-}
-
-// Failure says in one line how the first run that failed did so. It is empty if none did.
-func Failure(f *bench.File) string {
-	for _, r := range f.Runs {
-		if r.Status == harness.Diverged {
-			return r.Data.Name + ": diverged with step " + digits(r.Step, 4) + ": " + statusText(r)
-		}
-		for _, b := range r.Bounds {
-			if b.Verdict == bound.Violated {
-				return r.Data.Name + ": the bound " + b.Name + " is violated: " + b.Reason
-			}
-		}
-	}
-	return ""
 }
 
 func objectiveText(r harness.Result) string {

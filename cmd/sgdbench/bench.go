@@ -31,14 +31,19 @@ func (c *benchCommand) Run(ctx context.Context, parsed *kong.Context) error {
 		return usage("--filter %q matches no benchmark: --list prints their names", c.Filter)
 	}
 	if c.List {
+		for _, flag := range givenFlags(parsed) {
+			if isOutput(flag) {
+				return usage("--list times nothing, so it cannot be used with --%s", flag.Name)
+			}
+		}
 		_, err := fmt.Println(strings.Join(names, "\n"))
 		return err
 	}
 	f := bench.NewFile()
 	f.Command = repeatCommand(parsed, nil)
-	return c.measure(ctx, measurement{file: f, work: func(bar *terminal.Progress) error {
+	return c.measure(ctx, f, nil, "", func(bar *terminal.Progress) error {
 		matrix.Progress = func(share float64) { bar.Show("standard matrix", int64(1000*share), 1000) }
 		matrix.Progress(0)
 		return matrix.Run(ctx, f)
-	}})
+	})
 }

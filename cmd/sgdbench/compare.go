@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -8,16 +9,17 @@ import (
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/bench/report"
+	"github.com/simdsgd/simdsgd/internal/output"
 )
 
 type compareCommand struct {
 	Base      string   `arg:"" help:"The result file to compare against."`
 	Others    []string `arg:"" help:"The result files to compare with it."`
-	FailBelow positive `placeholder:"RATIO" help:"Exit with code 4 if a file is slower than RATIO times the base, or fails to converge."`
+	FailBelow positive `placeholder:"RATIO" help:"Exit with code 4 if a file is slower than RATIO times the base, lacks one of its workloads, or fails to converge."`
 	HTML      string   `placeholder:"FILE" help:"Write a self-contained page with charts; - is standard output, in place of the table."`
 }
 
-func (c *compareCommand) Run() error {
+func (c *compareCommand) Run(ctx context.Context) error {
 	paths := append([]string{c.Base}, c.Others...)
 	var files []bench.Named
 	for i, path := range paths {
@@ -31,11 +33,12 @@ func (c *compareCommand) Run() error {
 	for _, other := range files[1:] {
 		comparisons = append(comparisons, bench.Compare(files[0], other))
 	}
-	all := outputs{{"--html", c.HTML, func(w io.Writer) error { return report.CompareHTML(w, comparisons) }}}
-	if err := all.check(paths...); err != nil {
+	page := []output.Output{{Flag: "--html", Path: c.HTML, Write: func(w io.Writer) error { return report.CompareHTML(w, comparisons) }}}
+	if err := output.Check(page, paths...); err != nil {
 		return err
 	}
-	if err := all.write(func(w io.Writer) error { return report.CompareTable(w, comparisons) }); err != nil || c.FailBelow == 0 {
+	table := func(w io.Writer) error { return report.CompareTable(w, comparisons) }
+	if err := write(ctx, orTable(page, table)); err != nil || c.FailBelow == 0 {
 		return err
 	}
 	var failure error

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -52,6 +53,30 @@ func givenFlags(parsed *kong.Context) (flags []*kong.Flag) {
 	return flags
 }
 
+func isOutput(flag *kong.Flag) bool { return flag.Group != nil && flag.Group.Key == "Output" }
+
+// checkValues refuses a flag that lacks its value. Of a flag that is given twice only
+// the last value counts: that is refused if it would lose an output, and else warned of.
+func checkValues(parsed *kong.Context) error {
+	seen := map[*kong.Flag]int{}
+	for _, step := range parsed.Path {
+		flag := step.Flag
+		if flag == nil || flag.IsBool() {
+			continue
+		}
+		seen[flag]++
+		switch value := valueOf(flag); {
+		case value == "" || strings.HasPrefix(value, "--"):
+			return usage("--%s needs a value, not %q", flag.Name, value)
+		case seen[flag] == 2 && flag.PlaceHolder == "FILE":
+			return usage("--%s is given twice, but writes one file", flag.Name)
+		case seen[flag] == 2 && !flag.IsSlice():
+			warn(fmt.Sprintf("--%s is given more than once: only the last value, %s, has an effect", flag.Name, value))
+		}
+	}
+	return nil
+}
+
 // valueOf returns a flag's value as it could be typed.
 func valueOf(flag *kong.Flag) string {
 	if flag.Target.Kind() != reflect.Slice {
@@ -76,7 +101,7 @@ func repeatCommand(parsed *kong.Context, data []string) []string {
 	}
 	for _, flag := range givenFlags(parsed) {
 		switch {
-		case flag.Group != nil && flag.Group.Key == "Output":
+		case isOutput(flag):
 		case !flag.IsBool():
 			words = append(words, "--"+flag.Name, valueOf(flag))
 		case flag.Target.Bool():

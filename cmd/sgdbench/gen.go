@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/simdsgd/simdsgd/harness/dataset"
+	"github.com/simdsgd/simdsgd/internal/output"
 	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
@@ -25,18 +26,19 @@ func (c *genCommand) Run(ctx context.Context) error {
 	bar := terminal.NewProgress(os.Stderr)
 	defer bar.Clear()
 	var set *dataset.Set[float64] // its file reads back exactly in both precisions
-	all := outputs{{"--output", c.Output, func(w io.Writer) error { return set.Write(ctx, w, c.Output) }}}
-	if err := all.check(); err != nil {
+	outputs := []output.Output{{Flag: "--output", Path: c.Output, Write: func(w io.Writer) error { return set.Write(ctx, w, c.Output) }}}
+	if err := output.Check(outputs); err != nil {
 		return err
 	}
 	set, err := dataset.Load[float64](ctx, c.Data, dataset.Options{Progress: func(p dataset.Progress) { bar.Show(p.Phase, p.Done, p.Total) }})
 	if err != nil {
 		return err
 	}
-	if bar.Clear(); c.Output != "-" {
+	bar.Clear()
+	if !outputs[0].OnStdout() {
 		bar.Show("writing", 0, 0)
 	}
-	if err := all.write(func(io.Writer) error { return nil }); err != nil {
+	if err := write(ctx, outputs); err != nil {
 		return err
 	}
 	bar.Clear()

@@ -19,6 +19,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/simdsgd/simdsgd/harness/loss"
+	"github.com/simdsgd/simdsgd/internal/output"
 	"github.com/simdsgd/simdsgd/internal/terminal"
 	"github.com/simdsgd/simdsgd/internal/version"
 )
@@ -54,21 +55,33 @@ func (e exit) Error() string { return e.message }
 
 func usage(format string, args ...any) error { return exit{exitUsage, fmt.Sprintf(format, args...)} }
 
+// stopSignals end the work early. What is finished is still written.
+var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM}
+
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A later Ctrl-C ends the process at once. One that follows closely is an echo: timeout(1) sends its signal twice.
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
+	// A later Ctrl-C ends the process at once. Not within the first second, since timeout(1) sends its signal twice.
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	err := execute(ctx, os.Args[1:])
 	if err == nil {
 		return
 	}
-	e := exit{exitError, err.Error()}
-	if errors.Is(err, context.Canceled) {
-		e = exit{exitInterrupted, "interrupted"}
-	}
-	errors.As(err, &e)
+	e := exitFor(err)
 	say(e.message)
 	os.Exit(e.code)
+}
+
+func exitFor(err error) exit {
+	if e, ok := errors.AsType[exit](err); ok {
+		return e
+	}
+	if _, ok := errors.AsType[output.Conflict](err); ok {
+		return exit{exitUsage, err.Error()}
+	}
+	if errors.Is(err, context.Canceled) {
+		return exit{exitInterrupted, "interrupted"}
+	}
+	return exit{exitError, err.Error()}
 }
 
 func newParser() *kong.Kong {
@@ -91,10 +104,8 @@ func execute(ctx context.Context, args []string) error {
 	if err != nil {
 		return usage("%v", err)
 	}
-	for _, flag := range givenFlags(parsed) {
-		if value := valueOf(flag); value == "" || strings.HasPrefix(value, "--") {
-			return usage("--%s needs a value, not %q", flag.Name, value)
-		}
+	if err := checkValues(parsed); err != nil {
+		return err
 	}
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	return parsed.Run()
@@ -102,3 +113,5 @@ func execute(ctx context.Context, args []string) error {
 
 // say prints one line on standard error.
 func say(message string) { fmt.Fprintln(os.Stderr, "sgdbench:", terminal.Plain(message)) }
+
+func warn(message string) { say("warning: " + message) }

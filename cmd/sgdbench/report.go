@@ -1,11 +1,13 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/signal"
 
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/internal/output"
 )
 
 type reportCommand struct {
@@ -13,17 +15,16 @@ type reportCommand struct {
 	formatFlags
 }
 
-func (c *reportCommand) Run() error {
+func (c *reportCommand) Run(ctx context.Context) error {
 	f, err := readResults(c.File)
 	if err != nil {
 		return err
 	}
-	all := c.outputs(f)
-	if err := all.check(c.File); err != nil {
+	outputs := c.outputs(f)
+	if err := output.Check(outputs, c.File); err != nil {
 		return err
 	}
-	defer sayWarnings(f)
-	return all.write(c.table(f))
+	return c.show(ctx, f, outputs)
 }
 
 func readResults(path string) (*bench.File, error) {

@@ -3,7 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"io"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,7 +11,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/simdsgd/simdsgd/bench"
-	"github.com/simdsgd/simdsgd/bench/report"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
@@ -93,19 +92,35 @@ func (c *runCommand) Run(ctx context.Context, parsed *kong.Context) error {
 	}
 	f := bench.NewFile()
 	f.Command = repeatCommand(parsed, c.Data)
-	weights := output{"--weights", c.Weights, func(w io.Writer) error { return report.Weights(w, f.Runs[0].Weights) }}
-	return c.measure(ctx, measurement{f, data, outputs{weights}, func(bar *terminal.Progress) error {
+	c.warnOfIgnoredFlags(parsed)
+	return c.measure(ctx, f, data, c.Weights, func(bar *terminal.Progress) error {
 		for _, name := range data {
 			options.Progress = func(p dataset.Progress) { bar.Show(filepath.Base(name)+": "+p.Phase, p.Done, p.Total) }
 			config.Progress = func(p harness.Progress) { bar.Show(filepath.Base(name)+": "+string(p.Phase), p.Done, p.Total) }
 			results, err := harness.RunSpec(ctx, name, options, config)
-			f.Runs = append(f.Runs, results...)
+			f.AddRuns(results)
 			if err != nil {
 				return err
 			}
 		}
 		return nil
-	}})
+	})
+}
+
+// warnOfIgnoredFlags names each flag that was given, but that the others leave without effect.
+func (c *runCommand) warnOfIgnoredFlags(parsed *kong.Context) {
+	for _, flag := range givenFlags(parsed) {
+		switch {
+		case flag.Name == "delta" && c.Loss != "huber":
+			warn("--delta has no effect without --loss huber")
+		case flag.Name == "seed" && c.Order == sgd.File:
+			warn("--seed has no effect on the steps: with --order file no rows are drawn")
+		case flag.Name == "threads" && !c.Hogwild && c.Threads > c.Replicas:
+			warn(fmt.Sprintf("--threads has no effect above %d: without --hogwild each thread runs one of the --replicas", c.Replicas))
+		case flag.Name == "full" && c.Full && c.RateOnly:
+			warn("--full has no effect: --rate-only skips the bounds")
+		}
+	}
 }
 
 // checkData finds a mistyped name before the work on the names ahead of it.

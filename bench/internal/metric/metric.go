@@ -3,6 +3,7 @@ package metric
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness/bound"
@@ -21,7 +22,7 @@ func Of(m bench.Measurement, rate float64) []Metric {
 	}
 	metrics := []Metric{{rate, "steps/s"}}
 	for _, b := range m.Run.Bounds {
-		if b.Core && b.Slack > 0 {
+		if slices.Contains(coreBounds(), b.Name) && b.Slack > 0 {
 			metrics = append(metrics, Metric{1 / b.Slack, boundUnit(b.Name)})
 		}
 	}
@@ -34,10 +35,18 @@ func boundUnit(name string) string { return name + "/bound" }
 // UnitLines tells benchstat which way is better in each unit that it does not know.
 func UnitLines() string {
 	lines := "Unit steps/s better=higher\n"
-	for _, b := range bound.All() {
-		if b.Core { // a seed gives the same figure every time
-			lines += fmt.Sprintf("Unit %s better=lower assume=exact\n", boundUnit(b.Name))
-		}
+	for _, name := range coreBounds() { // a seed gives the same figure every time
+		lines += fmt.Sprintf("Unit %s better=lower assume=exact\n", boundUnit(name))
 	}
 	return lines
+}
+
+// coreBounds names the bounds that have a unit. A result file cannot add to them, since its text could end a line.
+func coreBounds() (names []string) {
+	for _, b := range bound.All() {
+		if b.Core {
+			names = append(names, b.Name)
+		}
+	}
+	return names
 }
