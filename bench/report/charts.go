@@ -13,11 +13,11 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 )
 
-// kernelInk gives an instruction set the same colour in every chart.
-func kernelInk(kernel string) ink {
-	inks := []ink{orange, green, blue, purple, vermillion}
+// kernelColour gives an instruction set the same colour in every chart.
+func kernelColour(kernel string) colour {
+	colours := []colour{orange, green, blue, purple, vermillion}
 	isa, _ := simdsgd.ParseISA(kernel) // one from a later version looks like Go, and the legend names it
-	return inks[int(isa)%len(inks)]
+	return colours[int(isa)%len(colours)]
 }
 
 func byStep(values map[int64]float64) (line plotter.XYs) {
@@ -31,10 +31,10 @@ func byStep(values map[int64]float64) (line plotter.XYs) {
 func errorCharts(r harness.Result) (charts []chart) {
 	for _, c := range curvesOf(r, true) {
 		ch := chart{Title: c.name + ": " + c.meaning, X: "steps", Y: c.name}
-		ch.add(series{Name: "measured, with the replicas' range", Ink: blue, Line: byStep(c.measured), Low: byStep(c.low), High: byStep(c.high)})
-		ch.add(series{Name: "exact", Ink: black, Dash: 2, Line: byStep(c.exact)})
+		ch.add(series{Name: "measured, with the replicas' range", Colour: blue, Line: byStep(c.measured), Low: byStep(c.low), High: byStep(c.high)})
+		ch.add(series{Name: "exact", Colour: black, Dash: 2, Line: byStep(c.exact)})
 		for i, b := range c.bounds {
-			ch.add(series{Name: b.Name + " bound", Ink: []ink{vermillion, purple, orange}[i%3], Dash: 1 + 2*(i%2), Line: byStep(limits(b))})
+			ch.add(series{Name: b.Name + " bound", Colour: []colour{vermillion, purple, orange}[i%3], Dash: 1 + 2*(i%2), Line: byStep(limits(b))})
 		}
 		charts = append(charts, ch)
 	}
@@ -51,10 +51,10 @@ func timeChart(runs []harness.Result) chart {
 		return line
 	}
 	if r := runs[0]; hasPureGo(r) {
-		ch.add(series{Name: "go, estimated from its rate", Ink: kernelInk("go"), Dash: 2, Line: line(r, r.PureGo.Ratio)})
+		ch.add(series{Name: "go, estimated from its rate", Colour: kernelColour("go"), Dash: 2, Line: line(r, r.PureGo.Ratio)})
 	}
 	for i, r := range runs {
-		ch.add(series{Name: r.Kernel, Ink: kernelInk(r.Kernel), Dash: len(runs) - 1 - i, Line: line(r, 1)})
+		ch.add(series{Name: r.Kernel, Colour: kernelColour(r.Kernel), Dash: len(runs) - 1 - i, Line: line(r, 1)})
 	}
 	return ch
 }
@@ -72,24 +72,24 @@ func lawChart(law harness.Law) chart {
 		theory = append(theory, plotter.XY{X: p.X, Y: fit[0].Y * math.Pow(p.X/fit[0].X, law.Theory)})
 	}
 	ch := chart{Title: law.Y + " against " + law.X, X: law.X, Y: law.Y}
-	ch.add(series{Name: "fitted slope " + digits(law.Slope, 3), Ink: blue, Line: fit})
-	ch.add(series{Name: "theory's slope " + digits(law.Theory, 3), Ink: vermillion, Dash: 1, Line: theory})
-	ch.add(series{Name: "measured", Ink: black, Dots: true, Line: fitted})
-	ch.add(series{Name: "left out of the fit", Ink: orange, Dots: true, Line: leftOut})
+	ch.add(series{Name: "fitted slope " + digits(law.Slope, 3), Colour: blue, Line: fit})
+	ch.add(series{Name: "theory's slope " + digits(law.Theory, 3), Colour: vermillion, Dash: 1, Line: theory})
+	ch.add(series{Name: "measured", Colour: black, Dots: true, Line: fitted})
+	ch.add(series{Name: "left out of the fit", Colour: orange, Dots: true, Line: leftOut})
 	return ch
 }
 
-// sourced is a measurement and the number of its file.
-type sourced struct {
+// fileMeasurement is a measurement and the number of its file.
+type fileMeasurement struct {
 	bench.Measurement
 	file int
 }
 
-func measurementsOf(files []bench.Named, keep func(bench.Measurement) bool) (all []sourced) {
+func measurementsOf(files []bench.Named, keep func(bench.Measurement) bool) (all []fileMeasurement) {
 	for i, f := range files {
 		for _, m := range f.Measurements() {
 			if len(m.Rates) > 0 && keep(m) {
-				all = append(all, sourced{m, i})
+				all = append(all, fileMeasurement{m, i})
 			}
 		}
 	}
@@ -99,11 +99,11 @@ func measurementsOf(files []bench.Named, keep func(bench.Measurement) bool) (all
 // kernelCharts draws each kernel's throughput against the size of its operands.
 func kernelCharts(files []bench.Named) (charts []chart) {
 	timings := measurementsOf(files, func(m bench.Measurement) bool { return m.Timing != nil })
-	for _, same := range groupBy(timings, func(m sourced) [2]string { return [2]string{m.Op, m.Timing.Precision} }) {
+	for _, same := range groupBy(timings, func(m fileMeasurement) [2]string { return [2]string{m.Op, m.Timing.Precision} }) {
 		ch := chart{Title: same[0].Op + ", " + same[0].Timing.Precision, X: "bytes of operands", Y: "elements per second"}
-		for _, points := range groupBy(same, func(m sourced) [2]any { return [2]any{m.file, m.Kernel} }) {
+		for _, points := range groupBy(same, func(m fileMeasurement) [2]any { return [2]any{m.file, m.Kernel} }) {
 			m := points[0]
-			s := series{Name: join(" in ", m.Kernel, files[m.file].Name), Ink: kernelInk(m.Kernel), Dash: m.file}
+			s := series{Name: join(" in ", m.Kernel, files[m.file].Name), Colour: kernelColour(m.Kernel), Dash: m.file}
 			for _, m := range points {
 				s.Line = append(s.Line, plotter.XY{X: float64(m.Timing.Bytes), Y: m.Rate().Median * float64(m.Timing.Length)})
 			}
@@ -125,7 +125,7 @@ func kernelCharts(files []bench.Named) (charts []chart) {
 type bar struct {
 	Heading     string // above the first bar of a workload
 	Name, Value string
-	Ink         ink
+	Colour      colour
 	rate        float64
 	Percent     float64 // of the longest
 }
@@ -137,17 +137,17 @@ func speedBars(files []bench.Named) (groups [][]bar) {
 	for _, m := range runs {
 		workloads = append(workloads, m.Workload)
 	}
-	for _, same := range groupBy(runs, func(m sourced) string { return m.String() }) {
+	for _, same := range groupBy(runs, func(m fileMeasurement) string { return m.String() }) {
 		var bars []bar
-		for _, ofFile := range groupBy(same, func(m sourced) int { return m.file }) {
-			add := func(name string, colour ink, r harness.Rate) {
-				bars = append(bars, bar{Name: join(" in ", name, files[ofFile[0].file].Name), Value: rate(r), Ink: colour, rate: r.Median})
+		for _, ofFile := range groupBy(same, func(m fileMeasurement) int { return m.file }) {
+			add := func(name string, c colour, r harness.Rate) {
+				bars = append(bars, bar{Name: join(" in ", name, files[ofFile[0].file].Name), Value: rate(r), Colour: c, rate: r.Median})
 			}
 			if r := *ofFile[0].Run; hasPureGo(r) {
-				add("go", kernelInk("go"), r.PureGo.StepsPerSecond)
+				add("go", kernelColour("go"), r.PureGo.StepsPerSecond)
 			}
 			for _, m := range ofFile {
-				add(m.Kernel, kernelInk(m.Kernel), m.Run.StepsPerSecond)
+				add(m.Kernel, kernelColour(m.Kernel), m.Run.StepsPerSecond)
 			}
 			if floor := ofFile[len(ofFile)-1].Run.ReadFloor; floor != nil {
 				add("read floor", grey, floor.StepsPerSecond)

@@ -25,8 +25,8 @@ func digits[F ~float64](x F, n int) string {
 	return strconv.FormatFloat(float64(x), 'g', n, 64)
 }
 
-// figure gives three digits, and no exponent between 0.001 and a million.
-func figure[F ~float64](x F) string {
+// number gives three digits, and no exponent between 0.001 and a million.
+func number[F ~float64](x F) string {
 	switch size := math.Abs(float64(x)); {
 	case size >= 999.5 && size < 1e6:
 		rounded, _ := strconv.ParseFloat(digits(x, 3), 64)
@@ -56,7 +56,7 @@ func spread(r harness.Rate) string {
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
-func times(ratio float64) string { return figure(ratio) + "×" }
+func times(ratio float64) string { return number(ratio) + "×" }
 
 func size[N ~int | ~int64 | ~uint64](bytes N) string {
 	return strings.Replace(humanize.IBytes(uint64(max(0, bytes))), ".0 ", " ", 1)

@@ -18,7 +18,7 @@ func lawSections(runs []harness.Result) (sections []section) {
 		f.add("note", law.Note)
 		g := grid{Head: [][]string{{law.X, law.Y}}}
 		for _, p := range law.Points {
-			g.add(figure(p.X), figure(p.Y), when(!p.Fitted, "left out"))
+			g.add(number(p.X), number(p.Y), when(!p.Fitted, "left out"))
 		}
 		title := fmt.Sprintf("%s: %s against %s", first.Data.Name, law.Y, law.X)
 		sections = append(sections, section{Title: title, Facts: f, Charts: []chart{lawChart(law)}, Grid: g})

@@ -58,7 +58,7 @@ func nanoseconds(ns float64) string {
 	if ns >= 1e3 {
 		return scaled(ns)
 	}
-	return figure(ns)
+	return number(ns)
 }
 
 func sgdSection(runs []harness.Result) section {

@@ -73,7 +73,7 @@ const memoryBound = 0.7
 
 func floorText(r harness.Result) string {
 	t := r.Throughput
-	text := when(t.GBPerSecond > 0, figure(t.GBPerSecond)+" GB/s, "+figure(t.GFLOPsPerSecond)+" GFLOP/s")
+	text := when(t.GBPerSecond > 0, number(t.GBPerSecond)+" GB/s, "+number(t.GFLOPsPerSecond)+" GFLOP/s")
 	if r.ReadFloor == nil {
 		return text
 	}
@@ -105,7 +105,7 @@ func objectiveText(r harness.Result) string {
 }
 
 func constant(name string, value harness.Number) string {
-	return when(value.Known(), name+" = "+figure(value))
+	return when(value.Known(), name+" = "+number(value))
 }
 
 // shownBounds returns all the bounds of a run, or else the core ones, the sharpest other and any that is violated.

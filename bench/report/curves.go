@@ -97,7 +97,7 @@ func errorGrid(r harness.Result, full bool) grid {
 	column := func(above, below string, values map[int64]float64, bracketed map[int64]bool) {
 		cells := map[int64]string{}
 		for step, value := range values {
-			cells[step] = when(bracketed[step], "(") + figure(value) + when(bracketed[step], ")")
+			cells[step] = when(bracketed[step], "(") + number(value) + when(bracketed[step], ")")
 		}
 		if len(cells) > 0 {
 			g.Head[0], g.Head[1], columns = append(g.Head[0], above), append(g.Head[1], below), append(columns, cells)

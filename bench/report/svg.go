@@ -29,7 +29,7 @@ type chart struct {
 // series is a line, or with Dots only its points. Between Low and High lies a band.
 type series struct {
 	Name            string
-	Ink             ink
+	Colour          colour
 	Dash            int // an index into dashes
 	Dots            bool
 	Line, Low, High plotter.XYs
@@ -42,25 +42,25 @@ type mark struct {
 	Dash  int
 }
 
-// ink is a colour of Okabe and Ito's palette, whose members stay distinct under
+// colour is one of Okabe and Ito's palette, whose members stay distinct under
 // each kind of colour-blindness.
-type ink uint32
+type colour uint32
 
 const (
-	black      ink = 0x000000
-	blue       ink = 0x0072b2
-	vermillion ink = 0xd55e00
-	green      ink = 0x009e73
-	purple     ink = 0xcc79a7
-	orange     ink = 0xe69f00
-	grey       ink = 0x777777
+	black      colour = 0x000000
+	blue       colour = 0x0072b2
+	vermillion colour = 0xd55e00
+	green      colour = 0x009e73
+	purple     colour = 0xcc79a7
+	orange     colour = 0xe69f00
+	grey       colour = 0x777777
 )
 
 // Hex returns the colour as CSS writes it.
-func (i ink) Hex() string { return fmt.Sprintf("#%06x", uint32(i)) }
+func (c colour) Hex() string { return fmt.Sprintf("#%06x", uint32(c)) }
 
-func (i ink) opacity(alpha uint8) color.Color {
-	return color.NRGBA{uint8(i >> 16), uint8(i >> 8), uint8(i), alpha}
+func (c colour) opacity(alpha uint8) color.Color {
+	return color.NRGBA{uint8(c >> 16), uint8(c >> 8), uint8(c), alpha}
 }
 
 var dashes = [][]vg.Length{nil, {7, 3}, {2, 2.5}, {8, 2.5, 2, 2.5}}
@@ -137,12 +137,12 @@ func (s series) plotters() (all []plot.Plotter) {
 	if len(s.Low) > 1 && len(s.High) > 1 {
 		outline := slices.Clone(s.High)
 		slices.Reverse(outline)
-		all = append(all, &plotter.Polygon{XYs: []plotter.XYs{append(outline, s.Low...)}, Color: s.Ink.opacity(60)})
+		all = append(all, &plotter.Polygon{XYs: []plotter.XYs{append(outline, s.Low...)}, Color: s.Colour.opacity(60)})
 	}
 	if s.Dots || len(s.Line) == 1 {
-		return append(all, &plotter.Scatter{XYs: s.Line, GlyphStyle: draw.GlyphStyle{Color: s.Ink.opacity(255), Radius: 3, Shape: draw.CircleGlyph{}}})
+		return append(all, &plotter.Scatter{XYs: s.Line, GlyphStyle: draw.GlyphStyle{Color: s.Colour.opacity(255), Radius: 3, Shape: draw.CircleGlyph{}}})
 	}
-	return append(all, &plotter.Line{XYs: s.Line, LineStyle: draw.LineStyle{Color: s.Ink.opacity(255), Width: 1.8, Dashes: dash(s.Dash)}})
+	return append(all, &plotter.Line{XYs: s.Line, LineStyle: draw.LineStyle{Color: s.Colour.opacity(255), Width: 1.8, Dashes: dash(s.Dash)}})
 }
 
 // logTicks labels at most six round numbers. plot.LogTicks labels every power of
