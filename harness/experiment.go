@@ -62,7 +62,7 @@ func (e *experiment[T]) study(ctx context.Context) error {
 	o := p.optimum
 	e.known = bound.Problem{
 		Rows: p.Matrix.Rows(), Lambda: p.Lambda, Mu: o.Mu, B: p.Loss.MaxSlope,
-		A: o.MaxNorm, MeanSquare: o.MeanSquaredNorm, L: o.L, LMax: o.LMax, R: o.Distance(e.start), Sigma: o.Sigma,
+		A: o.A, MeanSquare: o.MeanSquare, L: o.L, LMax: o.LMax, R: o.Distance(e.start), Sigma: o.Sigma,
 		Start: e.known.Start, StartNorm: floats.Norm(e.start, 2),
 		Value: o.Value, Norm: floats.Norm(o.X, 2), Low: o.Lower, Radius: o.Radius,
 	}

@@ -34,7 +34,7 @@ func (p *problem[T]) solve(ctx context.Context, m *monitor) error {
 	m.report(Solving, 0, percent)
 	start := time.Now()
 	o, err := optimum.Solve(ctx, p.Problem, optimum.Options{
-		Progress: func(at optimum.Progress) { m.report(Solving, int64(at.Fraction*percent), percent) },
+		Progress: func(fraction float64) { m.report(Solving, int64(fraction*percent), percent) },
 	})
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (p *problem[T]) stiffness(ctx context.Context) (float64, error) {
 	if p.Loss.Smooth() {
 		return p.constants.LMax, nil
 	}
-	return p.constants.MaxNorm*p.constants.MaxNorm + p.Lambda, nil
+	return p.constants.A*p.constants.A + p.Lambda, nil
 }
 
 // exactMoments returns nil unless the loss is quadratic and the problem small.
@@ -71,7 +71,7 @@ func (p *problem[T]) exactMoments() *bound.Exact {
 // objectives returns f at each iterate.
 func (p *problem[T]) objectives(ctx context.Context, iterates [][]float64) ([]float64, error) {
 	defer collectGarbage()
-	return optimum.Objectives(ctx, p.Problem, iterates, nil)
+	return optimum.Objectives(ctx, p.Problem, iterates)
 }
 
 // collectGarbage collects once the heap has grown by a sixteenth. Left alone, the

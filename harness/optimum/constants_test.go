@@ -30,7 +30,7 @@ func TestConstantsErrOnTheSafeSide(t *testing.T) {
 		} {
 			p := problem(set.Matrix, c.loss, 0.5)
 			got, err := optimum.Measure(t.Context(), p)
-			if err != nil || !above(got.MaxNorm, 2) || !above(got.MeanSquaredNorm, 7.0/3) ||
+			if err != nil || !above(got.A, 2) || !above(got.MeanSquare, 7.0/3) ||
 				!above(got.L, c.l) || !above(got.LMax, c.lMax) || !above(c.mu, got.Mu) {
 				t.Errorf("%s, %s: got %+v, %v", storage, c.loss.Name, got, err)
 			}
@@ -43,7 +43,7 @@ func TestConstantsErrOnTheSafeSide(t *testing.T) {
 
 func TestWideDataFallBackOnTheTrace(t *testing.T) {
 	got, err := optimum.Measure(t.Context(), problem(load(t, shapes[3]).Matrix, loss.Squared(), 0.5))
-	if err != nil || !near(got.MeanSquaredNorm, 1, 1e-6) || got.L != got.MeanSquaredNorm+0.5 || got.Mu != 0.5 {
+	if err != nil || !near(got.MeanSquare, 1, 1e-6) || got.L != got.MeanSquare+0.5 || got.Mu != 0.5 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -17,7 +17,7 @@ import (
 // data is a problem without its element type, and what one pass tells of its rows.
 // Its vectors have width elements, zero beyond columns.
 type data struct {
-	*sweeper
+	*scanner
 	rowOps
 	loss           loss.Loss
 	lambda         float64
@@ -30,6 +30,7 @@ type data struct {
 	rowSquares    []float64        // ‖a_i‖²
 	columnSquares []float64        // the diagonal of Σ
 	rowLength     float64          // the root mean square of the rows' stored lengths
+	longestRows   [maxShards]int   // the most elements in a row, by shard
 	covariance    blas64.Symmetric // Σ, if it has been formed
 }
 
@@ -39,21 +40,22 @@ func newData[T simdsgd.Float](ctx context.Context, p Problem[T]) (*data, error) 
 	}
 	m, n := p.Matrix, p.Matrix.Rows()
 	d := &data{
-		sweeper: newSweeper(ctx, m), rowOps: newRowOps(p), loss: p.Loss, lambda: p.Lambda,
+		scanner: newScanner(ctx, m), rowOps: newRowOps(p), loss: p.Loss, lambda: p.Lambda,
 		n: float64(n), columns: m.Columns(), width: m.Width(),
 		all: make([]int32, n), labels: make([]float64, n), rowSquares: make([]float64, n),
 	}
 	d.columnSquares = d.vector()
-	total := d.sweep(n, d.columnSquares, func(b *block) {
-		for i := b.from; i < b.to; i++ {
-			d.all[i], d.labels[i], d.rowSquares[i] = int32(i), float64(m.Label(i)), d.addSquares(i, b.sum)
-			length := float64(len(m.Values(i)))
-			b.totals[0] += length * length
-			b.totals[1] += d.rowSquares[i]
+	total := d.pass(n, d.columnSquares, func(c *chunk) {
+		for i := c.from; i < c.to; i++ {
+			d.all[i], d.labels[i], d.rowSquares[i] = int32(i), float64(m.Label(i)), d.addSquares(i, c.sum)
+			length := len(m.Values(i))
+			d.longestRows[c.shard] = max(d.longestRows[c.shard], length)
+			c.totals[0] += float64(length) * float64(length)
+			c.totals[1] += d.rowSquares[i]
 		}
-		zeros := b.scratch[0][:b.to-b.from]
+		zeros := c.scratch[0][:c.to-c.from]
 		clear(zeros)
-		b.totals[2] = d.loss.Sum(zeros, d.labels[b.from:b.to])
+		c.totals[2] = d.loss.Sum(zeros, d.labels[c.from:c.to])
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -67,18 +69,19 @@ func newData[T simdsgd.Float](ctx context.Context, p Problem[T]) (*data, error) 
 	if i := slices.IndexFunc(d.labels, invalid); i >= 0 {
 		return nil, fmt.Errorf("row %d has the label %v, which the %s loss cannot take", i, d.labels[i], d.loss.Name)
 	}
-	if d.start = total[2] / d.n; !finite.Is(d.start) {
+	d.start = total[2] / d.n
+	if !finite.Is(d.start) {
 		return nil, errors.New("the loss at the start is not finite in float64: scale the labels down")
 	}
 	return d, nil
 }
 
-// pass returns the work of one pass over the rows.
-func (d *data) pass() float64 { return d.n * float64(d.rowBytes) }
+// passWork returns the work of one pass over the rows.
+func (d *data) passWork() float64 { return d.n * float64(d.rowBytes) }
 
 // allMargins sets z to the margins of x.
 func (d *data) allMargins(x, z []float64) {
-	d.sweep(len(d.all), nil, func(b *block) { d.margins(d.all[b.from:b.to], x, z[b.from:b.to]) })
+	d.pass(len(d.all), nil, func(c *chunk) { d.margins(d.all[c.from:c.to], x, z[c.from:c.to]) })
 }
 
 func (d *data) vector() []float64 { return simdsgd.Aligned[float64](d.width) }

@@ -12,12 +12,12 @@ const maxFactored = 1024
 // gram returns (1/n) Σ weight(i)·a_i·a_iᵀ over the given rows.
 func (d *data) gram(rows []int32, weight func(i int32) float64) blas64.Symmetric {
 	g := blas64.Symmetric{Uplo: blas.Upper, N: d.columns, Stride: d.width, Data: make([]float64, d.columns*d.width)}
-	d.sweep(len(rows), g.Data, func(b *block) {
-		rows, factor := rows[b.from:b.to], b.scratch[0][:b.to-b.from]
+	d.pass(len(rows), g.Data, func(c *chunk) {
+		rows, factor := rows[c.from:c.to], c.scratch[0][:c.to-c.from]
 		for k, i := range rows {
 			factor[k] = weight(i)
 		}
-		d.addOuter(rows, factor, b.sum)
+		d.addOuter(rows, factor, c.sum)
 	})
 	d.work += d.gramWork(len(rows))
 	for i := range g.N {
@@ -28,7 +28,7 @@ func (d *data) gram(rows []int32, weight func(i int32) float64) blas64.Symmetric
 	return g
 }
 
-// gramWork returns about what [data.gram] costs, in the units of [sweeper.work].
+// gramWork returns about what [data.gram] costs, in the units of [scanner.work].
 func (d *data) gramWork(rows int) float64 {
 	return float64(rows) * float64(d.rowBytes) * (1 + d.rowLength/4)
 }

@@ -54,7 +54,7 @@ func solve[T simdsgd.Float](t testing.TB, p optimum.Problem[T], options optimum.
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, v := range []float64{o.Value, o.Error, o.Lower, o.Radius, o.Sigma, o.MaxNorm, o.MeanSquaredNorm, o.Mu, o.Distance(nil)} {
+	for _, v := range []float64{o.Value, o.Error, o.Lower, o.Radius, o.Sigma, o.A, o.MeanSquare, o.Mu, o.Distance(nil)} {
 		if !(v >= 0) || math.IsInf(v, 0) {
 			t.Errorf("%s, λ = %v: %v in %+v", p.Loss.Name, p.Lambda, v, o)
 		}
@@ -63,7 +63,7 @@ func solve[T simdsgd.Float](t testing.TB, p optimum.Problem[T], options optimum.
 		t.Errorf("%s, λ = %v: certified is %v with μ = %v and reason %q", p.Loss.Name, p.Lambda, o.Certified, o.Mu, o.Reason)
 	}
 	// Sums of a margin in two orders differ by rounding of its largest term.
-	largest := o.Start
+	largest := objectiveAtZero(p)
 	for i := range p.Matrix.Rows() {
 		for j, v := range p.Matrix.Entries(i) {
 			largest = max(largest, math.Abs(float64(v)*o.X[j]))
@@ -92,6 +92,10 @@ func objective[T simdsgd.Float](p optimum.Problem[T], x []float64) (f float64) {
 		f += p.Lambda / 2 * w * w
 	}
 	return f
+}
+
+func objectiveAtZero[T simdsgd.Float](p optimum.Problem[T]) float64 {
+	return objective(p, make([]float64, p.Matrix.Columns()))
 }
 
 func near(got, want, tolerance float64) bool { return math.Abs(got-want) <= tolerance*math.Abs(want) }

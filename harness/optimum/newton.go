@@ -9,8 +9,12 @@ import (
 	"github.com/simdsgd/simdsgd/harness/internal/finite"
 )
 
-// step moves the point along a Newton direction.
-func (s *solver) step() {
+// roughSteps is how many steps may solve Newton's equations only roughly. A rough
+// solution ignores rows that are much smaller than the others, and may never fit them.
+const roughSteps = 100
+
+// newtonStep moves the point along a Newton direction.
+func (s *solver) newtonStep() {
 	var steepness float64 // the gradient's norm, were each column scaled to unit size
 	for j, square := range s.columnSquares {
 		if square > 0 {
@@ -20,8 +24,11 @@ func (s *solver) step() {
 	steepness = math.Sqrt(steepness)
 	// Solve roughly when far off, and never more finely than the goal needs.
 	accuracy := min(0.2, max(math.Pow(s.descent()/s.scale(), 0.25), 0.5*math.Sqrt(s.goal()/s.descent())))
-	s.system.prepare(steepness / s.reach)
-	s.system.solve(s.gradient, accuracy, s.direction)
+	if s.iterations > roughSteps {
+		accuracy = min(accuracy, 1e-6)
+	}
+	s.system.prepare(steepness / s.trustRadius)
+	s.system.conjugateGradients(s.gradient, accuracy, s.direction)
 	if s.exhausted() {
 		return
 	}
@@ -45,12 +52,13 @@ func (s *solver) move(whole bool, share float64) bool {
 	if whole {
 		try(1)
 		final := simdsgd.Dot(s.trial.gradient, s.direction)
-		if whole = math.Abs(final) <= -share*initial && s.trial.value <= s.value*(1+64*roundoff); !whole {
+		whole = math.Abs(final) <= -share*initial && s.trial.value <= s.value*(1+64*roundoff)
+		if !whole {
 			s.allMargins(s.x, s.z)
 		}
 	}
 	if !whole {
-		t = s.search(initial)
+		t = s.lineSearch(initial)
 		try(t)
 	}
 	s.point, s.trial = s.trial, s.point
@@ -59,16 +67,16 @@ func (s *solver) move(whole bool, share float64) bool {
 }
 
 // adapt follows a step of t times the direction. Where few rows have curvature
-// the direction can be far too long, and a shorter reach damps the next one.
+// the direction can be far too long, and a smaller trust radius damps the next one.
 func (s *solver) adapt(t float64) {
 	s.fullSteps = t > 0.7 && t < 1.4
 	if t > 0.7 {
-		s.reach *= 10
+		s.trustRadius *= 10
 	} else if t < 0.3 {
 		var size float64
 		for j, square := range s.columnSquares {
 			size += square * s.direction[j] * s.direction[j]
 		}
-		s.reach = min(s.reach, max(1000*t, 10)*math.Sqrt(size))
+		s.trustRadius = min(s.trustRadius, max(1000*t, 10)*math.Sqrt(size))
 	}
 }

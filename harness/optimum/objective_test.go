@@ -24,13 +24,13 @@ func TestObjectivesMatchThePlainFormula(t *testing.T) {
 		m := load(t, name).Matrix
 		for _, l := range losses() {
 			for _, count := range []int{0, 1, 70} {
-				p, iterates, done := problem(m, l, 0.01), randomIterates(count, m.Columns()), 0
+				p, iterates := problem(m, l, 0.01), randomIterates(count, m.Columns())
 				if count > 5 {
 					iterates[5][0] = math.NaN()
 				}
-				values, err := optimum.Objectives(t.Context(), p, iterates, func(n int) { done = n })
-				if err != nil || len(values) != count || done != count {
-					t.Fatalf("%s, %s: %d values and %d reported of %d, %v", name, l.Name, len(values), done, count, err)
+				values, err := optimum.Objectives(t.Context(), p, iterates)
+				if err != nil || len(values) != count {
+					t.Fatalf("%s, %s: %d values of %d, %v", name, l.Name, len(values), count, err)
 				}
 				for k, x := range iterates {
 					if want := objective(p, x); !near(values[k], want, 1e-13) && (k != 5 || !math.IsNaN(values[k])) {
@@ -44,7 +44,7 @@ func TestObjectivesMatchThePlainFormula(t *testing.T) {
 
 func TestObjectivesRefuseAWrongLength(t *testing.T) {
 	p := problem(dense(t, [][]float64{{1, 2}}, []float64{1}), loss.Squared(), 0)
-	if _, err := optimum.Objectives(t.Context(), p, [][]float64{{1}}, nil); err == nil {
+	if _, err := optimum.Objectives(t.Context(), p, [][]float64{{1}}); err == nil {
 		t.Error("no error")
 	}
 }
@@ -55,7 +55,7 @@ func BenchmarkObjectives(b *testing.B) {
 			m := load(b, benchmarkShapes[layout]).Matrix
 			iterates := randomIterates(200, m.Columns())
 			for b.Loop() {
-				if _, err := optimum.Objectives(b.Context(), problem(m, loss.Logistic(), 1e-4), iterates, nil); err != nil {
+				if _, err := optimum.Objectives(b.Context(), problem(m, loss.Logistic(), 1e-4), iterates); err != nil {
 					b.Fatal(err)
 				}
 			}

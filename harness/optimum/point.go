@@ -26,12 +26,12 @@ func (s *solver) derive(first int, z, slope, curvature []float64) (slack float64
 
 // evaluate completes p from p.x, in one pass.
 func (s *solver) evaluate(p *point) {
-	total := s.sweep(len(s.all), p.gradient, func(b *block) {
-		rows, z, slope := s.all[b.from:b.to], s.z[b.from:b.to], b.scratch[0][:b.to-b.from]
+	total := s.pass(len(s.all), p.gradient, func(c *chunk) {
+		rows, z, slope := s.all[c.from:c.to], s.z[c.from:c.to], c.scratch[0][:c.to-c.from]
 		s.margins(rows, p.x, z)
-		b.totals[0] = s.loss.Sum(z, s.labels[b.from:b.to])
-		b.totals[1] = s.derive(b.from, z, slope, s.system.curvature[b.from:b.to])
-		s.addRows(rows, slope, b.sum)
+		c.totals[0] = s.loss.Sum(z, s.labels[c.from:c.to])
+		c.totals[1] = s.derive(c.from, z, slope, s.system.curvature[c.from:c.to])
+		s.addRows(rows, slope, c.sum)
 	})
 	simdsgd.Scale(1/s.n, p.gradient)
 	simdsgd.Axpy(s.lambda, p.x, p.gradient)

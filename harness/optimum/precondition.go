@@ -8,8 +8,8 @@ import (
 	"github.com/simdsgd/simdsgd"
 )
 
-// jitter is the share by which the diagonal of H grows, so that rounding cannot make H indefinite.
-const jitter = 1e-13
+// diagonalShift is the share by which the diagonal of H grows, so that rounding cannot make H indefinite.
+const diagonalShift = 1e-13
 
 // A factor is the Cholesky factor of H at some earlier point, estimated from a
 // sample of the rows. A system does without until iterating has cost as much as
@@ -44,24 +44,24 @@ func (s *system) precondition(v, out []float64) {
 	}
 }
 
-// nextSample returns how many rows the next factor takes: never less than a pass pays for.
+// nextSample returns how many rows the next factor takes: at least as many as cost one pass.
 func (s *system) nextSample() int {
 	const rowsPerColumn = 16
-	cheap := int(s.pass() / s.gramWork(1))
+	cheap := int(s.passWork() / s.gramWork(1))
 	return min(max(rowsPerColumn*s.columns, 2*s.factor.sample, cheap), len(s.rows))
 }
 
-// due reports whether iterating has paid for a new factor.
-func (s *system) due() bool {
+// factorIsDue reports whether the work since the last factor is as much as a new one would take.
+func (s *system) factorIsDue() bool {
 	return s.columns <= maxFactored && s.work-s.factor.made >= s.gramWork(s.nextSample())+s.factorWork()
 }
 
-// renew makes a factor from evenly spaced rows, and reports whether it took them all.
-func (s *system) renew() (exact bool) {
+// renewFactor makes a factor from evenly spaced rows, and reports whether it took them all.
+func (s *system) renewFactor() (exact bool) {
 	sample := s.nextSample()
 	rows := make([]int32, sample)
 	for k := range rows {
-		rows[k] = s.rows[share(len(s.rows), k, sample)]
+		rows[k] = s.rows[partStart(len(s.rows), k, sample)]
 	}
 	h := s.gram(rows, func(i int32) float64 { return s.curvature[i] * float64(len(s.rows)) / float64(sample) })
 	exact = sample == len(s.rows)
@@ -88,7 +88,8 @@ func (s *system) adoptCovariance() {
 func (s *system) refactor(h blas64.Symmetric, sample int) {
 	for j, square := range s.columnSquares[:s.columns] {
 		diagonal := &h.Data[j*h.Stride+j]
-		if *diagonal = *diagonal*(1+jitter) + s.lambda + s.damping*square; *diagonal == 0 {
+		*diagonal = *diagonal*(1+diagonalShift) + s.lambda + s.damping*square
+		if *diagonal == 0 {
 			*diagonal = 1 // an empty column
 		}
 	}

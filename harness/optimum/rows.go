@@ -72,12 +72,12 @@ func (r *kernelRows[T]) addSquares(i int, sum []float64) (total float64) {
 }
 
 func (r *kernelRows[T]) addOuter(rows []int32, factor, sum []float64) {
-	var values [maxBlock][]T
+	var values [maxChunk][]T
 	for k, i := range rows {
 		values[k] = r.matrix.Values(int(i))
 	}
-	var used [maxBlock]int32
-	var scaled [maxBlock]float64
+	var used [maxChunk]int32
+	var scaled [maxChunk]float64
 	width := r.matrix.Width()
 	for j := range r.matrix.Columns() {
 		count := 0

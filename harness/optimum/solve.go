@@ -25,8 +25,8 @@ type Optimum struct {
 	Constants
 	// X is x̂, with one element for each column.
 	X []float64
-	// Value is f(x̂), and Start is f(0).
-	Value, Start float64
+	// Value is f(x̂), and Norm is ‖x̂‖.
+	Value, Norm float64
 	// Error is ε ≥ f(x̂) − f*, and Lower is f_low ≤ f*.
 	Error, Lower float64
 	// Radius is e ≥ ‖x̂ − x*‖.
@@ -48,7 +48,7 @@ type Optimum struct {
 // Distance returns R = ‖x − x̂‖ + e, which bounds ‖x − x*‖. A nil x is the origin.
 func (o *Optimum) Distance(x []float64) float64 {
 	if x == nil {
-		return norm(o.X) + o.Radius
+		return o.Norm + o.Radius
 	}
 	return floats.Distance(x, o.X, 2) + o.Radius
 }
@@ -61,17 +61,9 @@ type Options struct {
 	// LooseL saves the decomposition of Σ, which tightens L, unless μ may owe
 	// most of its size to it.
 	LooseL bool
-	// Progress, unless nil, is called on the caller's goroutine after each step.
-	Progress func(Progress)
-}
-
-// Progress is the state of the solver after a step.
-type Progress struct {
-	Iteration int
-	// Value is the objective, and Error how far above the optimum it may be.
-	Value, Error float64
-	// Fraction, from 0 to 1, is the share of the digits asked for that is right.
-	Fraction float64
+	// Progress, unless nil, is called on the caller's goroutine after each step,
+	// with the share of the digits asked for that is right, from 0 to 1.
+	Progress func(fraction float64)
 }
 
 // Solve minimises f. A problem that cannot be solved to the tolerance is not an
@@ -84,7 +76,7 @@ func Solve[T simdsgd.Float](ctx context.Context, p Problem[T], options Options) 
 	if err != nil {
 		return nil, err
 	}
-	o := &Optimum{Constants: d.constants(options.LooseL), Start: d.start}
+	o := &Optimum{Constants: d.constants(options.LooseL)}
 	s := newSolver(d, o.Mu, options)
 	s.run()
 	s.describe(o)
@@ -96,8 +88,8 @@ func Solve[T simdsgd.Float](ctx context.Context, p Problem[T], options Options) 
 
 // describe fills in what o says of the solver's point.
 func (s *solver) describe(o *Optimum) {
-	o.X, o.Value = s.x[:s.columns:s.columns], s.value
-	o.Iterations, o.Passes = s.iterations, s.work/s.pass()
+	o.X, o.Value, o.Norm = s.x[:s.columns:s.columns], s.value, norm(s.x)
+	o.Iterations, o.Passes = s.iterations, s.work/s.passWork()
 	o.Sigma = s.sigma()
 	if o.Mu == 0 {
 		o.NoMinimiser = s.loss.Asymptotic && (s.separates() || s.oneSidedColumn(s.ctx))
@@ -113,18 +105,19 @@ func (s *solver) describe(o *Optimum) {
 	if s.loss.Smooth() {
 		o.Sigma += o.LMax * o.Radius
 	}
-	if o.Certified = o.Error <= certifiedError*s.scale(); !o.Certified {
+	o.Certified = o.Error <= certifiedError*s.scale()
+	if !o.Certified {
 		o.Reason = fmt.Sprintf("the solver did not reach its certificate: after %d steps the optimum is known only to within %.2g; scale the data or raise lambda", o.Iterations, o.Error)
 	}
 }
 
 // sigma returns the root mean square of ‖ℓ'·a_i + λx‖, rounded up.
 func (s *solver) sigma() float64 {
-	total := s.sweep(len(s.all), nil, func(b *block) {
-		for i := b.from; i < b.to; i++ {
+	total := s.pass(len(s.all), nil, func(c *chunk) {
+		for i := c.from; i < c.to; i++ {
 			slope := s.loss.Derivative(s.z[i], s.labels[i])
-			b.totals[0] += slope * slope * s.rowSquares[i]
-			b.totals[1] += 2 * s.lambda * slope * s.z[i]
+			c.totals[0] += slope * slope * s.rowSquares[i]
+			c.totals[1] += 2 * s.lambda * slope * s.z[i]
 		}
 	})
 	squares := total[0]/s.n + 2*s.lambda*penalty(s.lambda, s.x)

@@ -119,7 +119,7 @@ func TestResultsDoNotDependOnTheCores(t *testing.T) {
 				runtime.GOMAXPROCS(cores)
 				p := problem(m, l, 1e-3)
 				o := solve(t, p, optimum.Options{})
-				values, err := optimum.Objectives(t.Context(), p, [][]float64{o.X, o.X}, nil)
+				values, err := optimum.Objectives(t.Context(), p, [][]float64{o.X, o.X})
 				results = append(results, []any{o, values, err})
 			}
 			if !reflect.DeepEqual(results[0], results[1]) {
@@ -163,7 +163,7 @@ func TestAwkwardRows(t *testing.T) {
 					o := solve(t, problem(m, l, lambda), optimum.Options{})
 					// No float64 x puts 2e19·x close enough to a corner of the loss for a small gradient.
 					mustCertify := lambda > 0 && (name != "squares overflow" || l.Name == "logistic" || l.Name == "squared")
-					if o.Value > o.Start || mustCertify && !o.Certified {
+					if o.Value > objectiveAtZero(problem(m, l, lambda)) || mustCertify && !o.Certified {
 						t.Errorf("%s, λ = %v: %+v", l.Name, lambda, o)
 					}
 				}
@@ -192,8 +192,9 @@ func TestRandomProblems(t *testing.T) {
 			labels = append(labels, float64(2*random.IntN(2)-1))
 		}
 		for _, l := range losses() {
-			o := solve(t, problem(dense(t, rows, labels), l, lambda), optimum.Options{})
-			if o.Value > o.Start*(1+1e-12) || !wild && !o.Certified {
+			p := problem(dense(t, rows, labels), l, lambda)
+			o := solve(t, p, optimum.Options{})
+			if o.Value > objectiveAtZero(p)*(1+1e-12) || !wild && !o.Certified {
 				t.Errorf("%s, λ = %v, rows %v, labels %v: %+v", l.Name, lambda, rows, labels, o)
 			}
 		}
@@ -220,8 +221,9 @@ func TestWithoutRegularisation(t *testing.T) {
 		{"singular", [][]float64{{1, 1}, {1, 1}}, []float64{1, 3}, loss.Squared(), 0.5, false},
 		{"narrow", [][]float64{{1}}, []float64{1}, loss.Huber(1e-6), 0, false},
 	} {
-		o := solve(t, problem(dense(t, c.rows, c.labels), c.loss, 0), optimum.Options{})
-		if math.Abs(o.Value-c.value) > 1e-6*o.Start || o.NoMinimiser != c.noMinimiser || strings.Contains(o.Reason, "no minimiser") != c.noMinimiser ||
+		p := problem(dense(t, c.rows, c.labels), c.loss, 0)
+		o := solve(t, p, optimum.Options{})
+		if math.Abs(o.Value-c.value) > 1e-6*objectiveAtZero(p) || o.NoMinimiser != c.noMinimiser || strings.Contains(o.Reason, "no minimiser") != c.noMinimiser ||
 			o.Certified || o.Mu != 0 || o.Error != 0 || o.Lower != 0 || o.Radius != 0 {
 			t.Errorf("%s, %s: got %+v, want value %v", c.name, c.loss.Name, o, c.value)
 		}
@@ -249,22 +251,17 @@ func TestProgressAndCancellation(t *testing.T) {
 	m := load(t, shapes[2]).Matrix
 	for _, l := range losses() {
 		p := problem(m, l, 1e-4)
-		var last optimum.Progress
-		o := solve(t, p, optimum.Options{Progress: func(now optimum.Progress) {
-			if now.Iteration != last.Iteration+1 || !(now.Fraction >= 0 && now.Fraction <= 1) {
-				t.Errorf("%s: %+v after %+v", l.Name, now, last)
-			}
-			last = now
-		}})
-		if last.Value != o.Value || last.Fraction < 0.9 {
-			t.Errorf("%s: last progress %+v", l.Name, last)
+		var fractions []float64
+		o := solve(t, p, optimum.Options{Progress: func(fraction float64) { fractions = append(fractions, fraction) }})
+		if last := slices.Max(fractions); len(fractions) != o.Iterations || !slices.IsSorted(fractions) || fractions[0] < 0 || last < 0.9 || last > 1 {
+			t.Errorf("%s: progress %v in %d steps", l.Name, fractions, o.Iterations)
 		}
 
 		ctx, cancel := context.WithCancel(t.Context())
 		calls := 0
-		_, err := optimum.Solve(ctx, p, optimum.Options{Progress: func(optimum.Progress) { calls++; cancel() }})
+		_, err := optimum.Solve(ctx, p, optimum.Options{Progress: func(float64) { calls++; cancel() }})
 		_, measureErr := optimum.Measure(ctx, p)
-		_, objectivesErr := optimum.Objectives(ctx, p, [][]float64{o.X}, nil)
+		_, objectivesErr := optimum.Objectives(ctx, p, [][]float64{o.X})
 		for _, err := range []error{err, measureErr, objectivesErr} {
 			if calls != 1 || !errors.Is(err, context.Canceled) {
 				t.Errorf("%s: %v after %d steps", l.Name, err, calls)
@@ -304,6 +301,27 @@ func BenchmarkSolve(b *testing.B) {
 					b.ReportMetric(o.Passes, "passes")
 				}
 			})
+		}
+	}
+}
+
+// With no more rows than columns, some x fits every row, so with λ = 0 the least objective is 0.
+func TestFewRowsAreFittedWithoutRegularisation(t *testing.T) {
+	for seed := range uint64(400) {
+		random := rand.New(rand.NewPCG(seed, 5))
+		rows, labels := make([][]float32, 2+random.IntN(9)), []float32(nil)
+		columns, offset := 12+random.IntN(30), float64(random.IntN(2))
+		for i := range rows {
+			scale := math.Pow(10, 4*random.Float64()-2)
+			for range columns {
+				rows[i] = append(rows[i], float32(scale*(offset+random.NormFloat64())))
+			}
+			labels = append(labels, float32(1-2*random.IntN(2)))
+		}
+		for _, l := range losses() {
+			if o := solve(t, problem(dense(t, rows, labels), l, 0), optimum.Options{}); o.Value > 1e-4 {
+				t.Errorf("seed %d, %s: the best value is %v after %d steps", seed, l.Name, o.Value, o.Iterations)
+			}
 		}
 	}
 }

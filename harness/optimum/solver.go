@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A solver minimises f in two stages. First comes a method whose steps are cheap:
-// [solver.descend] for a smooth loss, [solver.ascend] for one with a kink. If
+// A solver minimises f by two methods. First comes one whose steps are cheap:
+// [solver.lbfgs] for a smooth loss, [solver.dualAscent] for one with a kink. If
 // that slows down, Newton's method goes on from there, on a [smoothing] of any kink.
 type solver struct {
 	*data
@@ -23,32 +23,32 @@ type solver struct {
 	z         []float64 // the margins at the point last evaluated
 	change    []float64 // the margins of the direction, once a search has needed them
 
-	iterations int
-	fraction   float64 // the most that has been reported
-	lower      float64 // the greatest lower bound on f* so far
-	decrement  float64 // how much the last Newton step promised to gain
-	reach      float64 // a limit on the size of a step, in margins
-	fullSteps  bool    // whether the last step had about the length Newton's method gave it
+	iterations  int
+	fraction    float64 // the most that has been reported
+	lower       float64 // the greatest lower bound on f* so far
+	decrement   float64 // how much the last Newton step predicted that f would fall
+	trustRadius float64 // a limit on the size of a step, in margins
+	fullSteps   bool    // whether the last step had about the length Newton's method gave it
 }
 
 func newSolver(d *data, mu float64, options Options) *solver {
 	if options.Tolerance == 0 {
 		options.Tolerance = 1e-13
-		if d.pass() < 32<<10 {
+		if d.passWork() < 32<<10 {
 			options.Tolerance = 1e-24
 		}
 	}
 	// The budget makes every solve end: seconds on small data, and this many passes on large.
-	d.budget = d.work + max(3000*d.pass(), 2e10)
+	d.budget = d.work + max(3000*d.passWork(), 2e10)
 	if mu == 0 {
-		d.budget = d.work + max(400*d.pass(), 4e9)
+		d.budget = d.work + max(400*d.passWork(), 4e9)
 	}
 	s := &solver{
 		data: d, options: options, mu: mu, system: newSystem(d),
 		point:     point{value: d.start, x: d.vector(), gradient: d.vector()},
 		trial:     point{x: d.vector(), gradient: d.vector()},
 		direction: d.vector(), z: make([]float64, len(d.all)),
-		decrement: d.start, reach: 10 * floats.Norm(d.labels, math.Inf(1)), fullSteps: true,
+		decrement: d.start, trustRadius: 10 * floats.Norm(d.labels, math.Inf(1)), fullSteps: true,
 	}
 	if !d.loss.Smooth() {
 		s.smoothing = newSmoothing(d)
@@ -57,29 +57,59 @@ func newSolver(d *data, mu float64, options Options) *solver {
 }
 
 func (s *solver) run() {
-	if s.smoothing == nil || s.lambda > 0 {
+	if s.smoothing != nil && s.lambda == 0 {
+		s.minimiseLinearProgram()
+	} else {
 		s.minimise()
-		return
 	}
-	// This is a linear program, whose minimisers can be as long as one likes.
-	// A slight penalty picks a short one, which is what the bounds want.
+}
+
+// minimiseLinearProgram is for a loss with a kink and λ = 0, whose minimisers can be
+// as long as one likes. A slight penalty picks a short one, which is what the
+// bounds want. It is lowered until it is a negligible part of the objective.
+func (s *solver) minimiseLinearProgram() {
+	const maxPenalties = 5
 	squares := slices.Sorted(slices.Values(s.columnSquares))
 	squares = slices.DeleteFunc(squares, func(square float64) bool { return square == 0 })
-	if s.lambda = 1; len(squares) > 0 {
-		s.lambda = max(1e-6*squares[len(squares)/2], math.SmallestNonzeroFloat64)
+	lambda := 1.0
+	if len(squares) > 0 {
+		lambda = 1e-6 * squares[len(squares)/2]
 	}
-	s.mu, s.options.Tolerance = s.lambda, max(s.options.Tolerance, 1e-9)
-	s.minimise()
-	s.lambda, s.mu = 0, 0
+	s.options.Tolerance = max(s.options.Tolerance, 1e-9)
+	best := point{x: s.vector(), value: s.start}
+	for range maxPenalties {
+		s.lambda = max(lambda, math.SmallestNonzeroFloat64)
+		s.mu, s.lower, s.decrement, s.smoothing = s.lambda, 0, s.start, newSmoothing(s.data)
+		clear(s.x)
+		s.minimise()
+		added := penalty(s.lambda, s.x)
+		if s.value-added < best.value {
+			best.value = s.value - added
+			copy(best.x, s.x)
+		}
+		if added <= 1e-4*s.start || s.exhausted() {
+			break
+		}
+		lambda /= 100
+	}
+	s.lambda, s.mu, s.x = 0, 0, best.x
 	s.evaluate(&s.point)
 }
 
 func (s *solver) minimise() {
 	if s.smoothing != nil {
-		s.ascend()
-	} else if s.evaluate(&s.point); s.mu > 0 {
-		s.descend()
+		s.dualAscent()
+	} else {
+		s.evaluate(&s.point)
+		if s.mu > 0 {
+			s.lbfgs()
+		}
 	}
+	s.newton()
+}
+
+// newton takes Newton steps until the problem is solved, or they gain no more.
+func (s *solver) newton() {
 	const maxStalls = 8 // steps in a row that gain no more than rounding would
 	for stalls, best := 0, math.Inf(1); stalls < maxStalls && !s.done(); {
 		// On badly scaled data rounding keeps the gradient large, and only the
@@ -89,7 +119,7 @@ func (s *solver) minimise() {
 			s.evaluate(&s.point)
 		}
 		before := s.value
-		s.step()
+		s.newtonStep()
 		s.record()
 		stalls++
 		if r := s.remaining(); r < best/2 || math.Abs(before-s.value) > 1e-14*s.start {
@@ -106,7 +136,7 @@ func (s *solver) done() bool {
 	return s.remaining() <= s.goal() || s.iterations >= maxIterations || s.exhausted()
 }
 
-// scale is what errors are relative to: f(x), unless that is 0 to rounding or there is no certificate to earn.
+// scale is what errors are relative to: f(x), unless that is 0 to rounding or μ is 0.
 func (s *solver) scale() float64 {
 	if s.mu == 0 {
 		return s.start
@@ -141,5 +171,5 @@ func (s *solver) record() {
 	}
 	fraction := math.Log(s.error()/s.scale()) / math.Log(s.options.Tolerance)
 	s.fraction = min(max(fraction, s.fraction), 1)
-	s.options.Progress(Progress{s.iterations, s.value, s.error(), s.fraction})
+	s.options.Progress(s.fraction)
 }

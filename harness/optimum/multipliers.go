@@ -26,8 +26,8 @@ func (s slopeRange) clamp(v float64) float64 { return min(max(v, s.low), s.high)
 // slack returns ℓ − v·r at r = z − y.
 func (s slopeRange) slack(v, r float64) float64 { return max((s.low-v)*r, (s.high-v)*r) }
 
-// rests reports whether v is a slope of the loss at r = z − y.
-func (s slopeRange) rests(v, r float64) bool { return s.slack(v, r) == 0 }
+// isSubgradient reports whether v is a slope of the loss at r = z − y.
+func (s slopeRange) isSubgradient(v, r float64) bool { return s.slack(v, r) == 0 }
 
 func (m *smoothing) side(y float64) slopeRange { return m.sides[math.Float64bits(y)>>63] }
 
@@ -40,14 +40,14 @@ func newSmoothing(d *data) *smoothing {
 }
 
 func (m *smoothing) derive(first int, z, y, slope, curvature []float64) (slack float64) {
-	gain := 1 / m.width
+	inverseWidth := 1 / m.width
 	for k, u := range m.slopes[first:][:len(z)] {
 		side, r := m.side(y[k]), z[k]-y[k]
-		free := u + gain*r
+		free := u + inverseWidth*r
 		v := side.clamp(free)
 		slope[k], curvature[k] = v, 0
 		if v == free {
-			curvature[k] = gain
+			curvature[k] = inverseWidth
 		}
 		slack += side.slack(v, r)
 	}

@@ -8,28 +8,28 @@ import (
 
 // An ascent is dual coordinate ascent, for a loss with a kink and λ > 0. It keeps
 // x = −Σ v_i·a_i/(λn) while it sets one slope v_i at a time to its best value.
-// Most slopes soon come to rest at an end of their range and are left alone, so
+// Most slopes soon stop at an end of their range and are left alone, so
 // on a well-conditioned problem it needs only a few passes.
 type ascent struct {
 	*solver
 	random *rand.Rand
 	rows   []int32 // those still moving
 	// violation is the greatest |z − y| of a row that has moved in this epoch, and
-	// threshold that of the last one. A row that rests further off is dropped.
+	// threshold that of the last one. A row that has stopped further from the kink is dropped.
 	violation, threshold float64
 	gap                  float64 // this epoch's sum of slacks
-	buffer               [runLength]float64
+	buffer               [fetchRows]float64
 }
 
-// ascend runs coordinate ascent for as long as that is fast, and leaves a point
+// dualAscent runs coordinate ascent for as long as that is fast, and leaves a point
 // from which Newton's method can go on.
-func (s *solver) ascend() {
+func (s *solver) dualAscent() {
 	a := ascent{solver: s, random: rand.New(rand.NewPCG(1, 1)), violation: math.Inf(1)}
-	s.smoothing.width = math.Inf(1)                     // the slopes stand as they are
-	a.rows = s.system.rows[:copy(s.system.rows, s.all)] // idle until Newton's method starts
+	s.smoothing.width = math.Inf(1)                     // so that evaluating leaves the slopes unchanged
+	a.rows = s.system.rows[:copy(s.system.rows, s.all)] // borrows memory that only Newton's method needs
 	for gap := s.start; ; gap = s.remaining() {
 		// Check all the rows once the moving ones have gained four digits, or taken long.
-		for limit := s.work + 24*s.pass(); s.work < limit && !s.exhausted(); {
+		for limit := s.work + 24*s.passWork(); s.work < limit && !s.exhausted(); {
 			if !(a.epoch() > max(s.goal()/2, gap/1e4)) {
 				break
 			}
@@ -39,12 +39,13 @@ func (s *solver) ascend() {
 		if s.done() || !(s.remaining() < gap/4) {
 			break
 		}
-		a.recall()
+		a.reselectRows()
 	}
 	if s.done() {
 		return
 	}
-	if s.smoothing.width = min(1, math.Sqrt(s.remaining())); !(s.value < s.start) {
+	s.smoothing.width = min(1, math.Sqrt(s.remaining()))
+	if !(s.value < s.start) {
 		s.smoothing.width = 1
 		clear(s.x)
 		clear(s.smoothing.slopes)
@@ -52,8 +53,8 @@ func (s *solver) ascend() {
 	s.evaluate(&s.point)
 }
 
-// runLength is how many rows are fetched at once.
-const runLength = 64
+// fetchRows is how many rows are fetched at once.
+const fetchRows = 64
 
 // epoch visits the moving rows in random order, and returns their share of the duality gap.
 func (a *ascent) epoch() float64 {
@@ -68,49 +69,49 @@ func (a *ascent) epoch() float64 {
 	})
 	rows := a.rows
 	a.rows, a.gap, a.threshold, a.violation = rows[:0], 0, a.violation, 0
-	for run := range slices.Chunk(rows, min(runLength, a.blockLength())) {
+	for fetched := range slices.Chunk(rows, min(fetchRows, a.chunkLength())) {
 		if a.ctx.Err() == nil {
-			a.visit(run)
+			a.visit(fetched)
 		}
 	}
 	return a.gap / a.n
 }
 
 // visit updates the slopes of some rows, and appends those still moving to a.rows.
-func (a *ascent) visit(run []int32) {
-	var y, v, square [runLength]float64
-	for k, i := range run {
+func (a *ascent) visit(rows []int32) {
+	var y, v, square [fetchRows]float64
+	for k, i := range rows {
 		y[k], v[k], square[k] = a.labels[i], a.smoothing.slopes[i], a.rowSquares[i]
 	}
-	// These margins go stale as x moves, but still tell which rows need a second look.
-	z, stale, scale := a.buffer[:len(run)], false, a.lambda*a.n
-	a.margins(run, a.x, z)
-	for k, i := range run {
+	// These margins go stale as x moves, but still tell which rows need a fresh one.
+	z, stale, scale := a.buffer[:len(rows)], false, a.lambda*a.n
+	a.margins(rows, a.x, z)
+	for k, i := range rows {
 		side, r := a.smoothing.side(y[k]), z[k]-y[k]
-		if side.rests(v[k], r) {
+		if side.isSubgradient(v[k], r) {
 			if math.Abs(r) <= a.threshold {
 				a.rows = append(a.rows, i)
 			}
 			continue
 		}
 		if stale {
-			r = a.margin(run[k:k+1], a.x, z[k:]) - y[k]
+			r = a.margin(rows[k:k+1], a.x, z[k:]) - y[k]
 		}
-		if !side.rests(v[k], r) {
+		if !side.isSubgradient(v[k], r) {
 			a.gap += side.slack(v[k], r)
 			a.violation = max(a.violation, math.Abs(r))
 			a.smoothing.slopes[i] = side.clamp(v[k] + r*scale/square[k])
-			a.addRow(run[k:k+1], (v[k]-a.smoothing.slopes[i])/scale, a.x, z[k:])
+			a.addRow(rows[k:k+1], (v[k]-a.smoothing.slopes[i])/scale, a.x, z[k:])
 			stale = true
 		}
 		a.rows = append(a.rows, i)
 	}
 }
 
-// recall chooses the moving rows afresh, from the margins of all.
-func (a *ascent) recall() {
+// reselectRows chooses the moving rows afresh, from the margins of all.
+func (a *ascent) reselectRows() {
 	for i, y := range a.labels {
-		if r := a.z[i] - y; !a.smoothing.side(y).rests(a.smoothing.slopes[i], r) {
+		if r := a.z[i] - y; !a.smoothing.side(y).isSubgradient(a.smoothing.slopes[i], r) {
 			a.violation = max(a.violation, math.Abs(r))
 		}
 	}

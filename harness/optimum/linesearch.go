@@ -6,10 +6,10 @@ import (
 	"github.com/simdsgd/simdsgd"
 )
 
-// search returns a t at which φ(t) = f(x + t·direction) is nearly least, given
+// lineSearch returns a t at which φ(t) = f(x + t·direction) is nearly least, given
 // φ'(0). It reads the rows once, and then needs only their margins. It looks at
 // derivatives alone, which stay accurate after differences of f are lost to rounding.
-func (s *solver) search(initial float64) float64 {
+func (s *solver) lineSearch(initial float64) float64 {
 	if s.change == nil {
 		s.change = make([]float64, len(s.all))
 	}
@@ -17,20 +17,20 @@ func (s *solver) search(initial float64) float64 {
 	along, square := s.lambda*simdsgd.Dot(s.x, s.direction), 2*penalty(s.lambda, s.direction)
 
 	return root(initial, func(t float64) (float64, float64) {
-		defer func(work float64) { s.work = work }(s.work) // these sweeps read no rows
-		total := s.sweep(len(s.all), nil, func(b *block) {
-			dz := s.change[b.from:b.to]
-			slope, curvature := b.scratch[0][:len(dz)], b.scratch[1][:len(dz)]
-			var z [maxBlock]float64
-			copy(z[:], s.z[b.from:b.to])
+		defer func(work float64) { s.work = work }(s.work) // these passes read no rows
+		total := s.pass(len(s.all), nil, func(c *chunk) {
+			dz := s.change[c.from:c.to]
+			slope, curvature := c.scratch[0][:len(dz)], c.scratch[1][:len(dz)]
+			var z [maxChunk]float64
+			copy(z[:], s.z[c.from:c.to])
 			simdsgd.Axpy(t, dz, z[:len(dz)])
-			s.derive(b.from, z[:len(dz)], slope, curvature)
+			s.derive(c.from, z[:len(dz)], slope, curvature)
 			var first, second float64
-			for k, c := range dz {
-				first += slope[k] * c
-				second += curvature[k] * c * c
+			for k, change := range dz {
+				first += slope[k] * change
+				second += curvature[k] * change * change
 			}
-			b.totals = totals{first, second}
+			c.totals = totals{first, second}
 		})
 		return total[0]/s.n + along + t*square, total[1]/s.n + square
 	})
@@ -54,7 +54,8 @@ func root(initial float64, at func(t float64) (value, derivative float64)) float
 		// Aiming just short of the zero keeps the step a descent.
 		switch next := t - (value-initial/100)/derivative; {
 		case math.IsInf(high, 1):
-			if t *= 8; next > low && next < t {
+			t *= 8
+			if next > low && next < t {
 				t = next
 			}
 		case next > low && next < high:

@@ -33,12 +33,12 @@ func (s *system) prepare(damping float64) {
 		}
 	}
 	s.rows, s.mean = rows[:count], sum/s.n
-	s.damping = max(damping, jitter*s.mean)
+	s.damping = max(damping, diagonalShift*s.mean)
 	s.adoptCovariance()
 }
 
-// solve sets p by conjugate gradients, with a residual of at most accuracy times the gradient.
-func (s *system) solve(gradient []float64, accuracy float64, p []float64) {
+// conjugateGradients solves for p, with a residual of at most accuracy times the gradient.
+func (s *system) conjugateGradients(gradient []float64, accuracy float64, p []float64) {
 	const maxIterations = 500
 	if s.residual == nil {
 		s.residual, s.search, s.product = s.vector(), s.vector(), s.vector()
@@ -49,8 +49,8 @@ func (s *system) solve(gradient []float64, accuracy float64, p []float64) {
 	var previous, goal float64
 	exact := false // whether the factor is of this very H
 	for iteration := 0; iteration < maxIterations && !s.exhausted(); iteration++ {
-		if !exact && s.due() {
-			exact, previous = s.renew(), 0
+		if !exact && s.factorIsDue() {
+			exact, previous = s.renewFactor(), 0
 		}
 		if previous == 0 {
 			s.precondition(gradient, s.product)
@@ -77,13 +77,13 @@ func (s *system) solve(gradient []float64, accuracy float64, p []float64) {
 
 // multiply sets out to H·v.
 func (s *system) multiply(v, out []float64) {
-	s.sweep(len(s.rows), out, func(b *block) {
-		rows, z := s.rows[b.from:b.to], b.scratch[0][:b.to-b.from]
+	s.pass(len(s.rows), out, func(c *chunk) {
+		rows, z := s.rows[c.from:c.to], c.scratch[0][:c.to-c.from]
 		s.margins(rows, v, z)
 		for k, i := range rows {
 			z[k] *= s.curvature[i]
 		}
-		s.addRows(rows, z, b.sum)
+		s.addRows(rows, z, c.sum)
 	})
 	share := 1 / s.n
 	for j, square := range s.columnSquares {

@@ -9,56 +9,58 @@ import (
 	"github.com/simdsgd/simdsgd"
 )
 
-// A secant is a past step, the change of the gradient over it, and their product.
-type secant struct {
+// A correction is a past step, the change of the gradient over it, and their product.
+type correction struct {
 	step, change []float64
 	product      float64
 }
 
-// descend runs L-BFGS for as long as that is fast. Each of its passes moves the
+// lbfgs runs L-BFGS for as long as that is fast. Each of its passes moves the
 // point, so on a well-conditioned problem it needs fewer than Newton's method.
-func (s *solver) descend() {
+func (s *solver) lbfgs() {
 	const patience = 10 // steps in which the error must fall tenfold
 	// The history takes about an eighth of the memory of the rows, or a megabyte.
-	length := int(min(max(max(s.pass()/8, 1<<20)/float64(16*s.width), 2), 16))
-	history := make([]secant, 0, length)
-	for left, mark := patience, math.Inf(1); left > 0 && !s.done(); left-- {
+	length := int(min(max(max(s.passWork()/8, 1<<20)/float64(16*s.width), 2), 16))
+	history := make([]correction, 0, length)
+	for left, lastError := patience, math.Inf(1); left > 0 && !s.done(); left-- {
 		if s.system.mean == 0 { // at first, and until some row has curvature
 			s.system.prepare(0)
 		}
-		if s.system.due() {
+		if s.system.factorIsDue() {
 			s.system.prepare(0)
-			s.system.renew()
+			s.system.renewFactor()
 			history = history[:0]
 		}
-		s.extrapolate(history)
+		s.twoLoop(history)
 		if !s.move(true, 0.9) {
 			return
 		}
-		if s.record(); s.done() {
+		s.record()
+		if s.done() {
 			return
 		}
 
-		var next secant
+		var next correction
 		if len(history) == length {
 			next, history = history[0], slices.Delete(history, 0, 1)
 		} else {
-			next = secant{step: s.vector(), change: s.vector()}
+			next = correction{step: s.vector(), change: s.vector()}
 		}
 		floats.SubTo(next.step, s.x, s.trial.x)
 		floats.SubTo(next.change, s.gradient, s.trial.gradient)
-		if next.product = simdsgd.Dot(next.step, next.change); !(next.product > 0) {
+		next.product = simdsgd.Dot(next.step, next.change)
+		if !(next.product > 0) {
 			return
 		}
 		history = append(history, next)
-		if r := s.remaining(); r < mark/10 {
-			left, mark = patience+1, r
+		if r := s.remaining(); r < lastError/10 {
+			left, lastError = patience+1, r
 		}
 	}
 }
 
-// extrapolate sets the direction by the two-loop recursion, around the system's preconditioner.
-func (s *solver) extrapolate(history []secant) {
+// twoLoop sets the direction by the two-loop recursion, around the system's preconditioner.
+func (s *solver) twoLoop(history []correction) {
 	q, p := s.trial.gradient, s.direction
 	floats.ScaleTo(q, -1, s.gradient)
 	weights := make([]float64, len(history))
