@@ -181,16 +181,10 @@ func TestDegenerateData(t *testing.T) {
 	if _, err := tryRun(t.Context(), "1 1:0 / -1 2:0", dataset.Options{}, quick()); err == nil || !strings.Contains(err.Error(), "every row is empty") {
 		t.Errorf("empty rows give %v", err)
 	}
-	for data, optimalStart := range map[string]bool{"1 1:1 / -1 1:1": true, "2 1:1 2:3": false, "1 1:1 / -1 1:2 / 1 1:3": false} {
+	for _, data := range []string{"1 1:1 / -1 1:1", "2 1:1 2:3", "1 1:1 / -1 1:2 / 1 1:3"} {
 		for _, lambda := range []float64{0, 0.1} {
 			for _, step := range []Step{{Rule: Auto}, {Rule: Horizon}, FixedStep(0.01)} {
 				results, err := tryRun(t.Context(), data, dataset.Options{}, quick(func(c *Config) { c.Lambda, c.Step = lambda, []Step{step} }))
-				if optimalStart && step.Rule != Fixed {
-					if err == nil || !strings.Contains(err.Error(), "already optimal") {
-						t.Errorf("%s, λ = %v, step %v: got %v", data, lambda, step, err)
-					}
-					continue
-				}
 				if err != nil {
 					t.Fatalf("%s, λ = %v, step %v: %v", data, lambda, step, err)
 				}
@@ -203,18 +197,29 @@ func TestDegenerateData(t *testing.T) {
 	}
 }
 
-// On one row with the squared loss the bounds are met with equality, so any rounding exceeds them.
-func TestRoundingIsNoViolation(t *testing.T) {
-	c := DefaultConfig()
-	c.Lambda, c.Replicas, c.NoBaselines = 0, 128, true
-	explained := false
-	for _, b := range run(t, "1.1 1:1", c).Bounds {
-		if b.Verdict == bound.Violated {
-			t.Errorf("%s is violated: %s", b.Name, b.Reason)
+func TestAnOptimalStartIsTimedWithANote(t *testing.T) {
+	const xor = "a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
+	check := func(data string, c Config) {
+		t.Helper()
+		r := runWith(t, "-", dataset.Options{Stdin: strings.NewReader(data)}, c)[0]
+		notes := strings.Join(r.Notes, " ")
+		if holding(t, r); r.Status != OK || !(r.StepsPerSecond.Median > 0) || !strings.Contains(notes, "already optimal") || strings.Contains(notes, "too large") {
+			t.Errorf("%q, %s, λ = %v, %s: status %s, %v steps a second, notes %q", data, r.Loss, r.Lambda, r.StepRule, r.Status, r.StepsPerSecond.Median, notes)
 		}
-		explained = explained || strings.Contains(b.Reason, "no more than rounding can explain")
 	}
-	if !explained {
-		t.Error("no bound was exceeded by rounding, so this case tests nothing")
+	if !testing.Short() {
+		check(xor, DefaultConfig())
 	}
+	// The last gradient cancels only to within rounding.
+	for _, data := range []string{"-1 1:0\n1 2:1\n1 1:1\n-1 1:1 2:1\n", "1 1:1\n-1 1:1\n", "1 1:0.1\n1 1:0.2\n-1 1:0.3\n"} {
+		for _, name := range loss.Names() {
+			for _, lambda := range []float64{0, 0.01} {
+				for _, rule := range []Rule{Auto, Horizon} {
+					check(data, quick(func(c *Config) { c.Loss, c.Lambda, c.Step, c.Precision = name, lambda, []Step{{Rule: rule}}, "f64" }))
+				}
+			}
+		}
+	}
+	check("0 1:1\n0 1:2\n", quick(func(c *Config) { c.Loss = "squared" }))
+	check("2 1:1\n4 1:2\n", quick(func(c *Config) { c.Loss, c.Lambda, c.Start = "squared", 0, []float64{2} }))
 }

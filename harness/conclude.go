@@ -9,22 +9,22 @@ import (
 
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/internal/finite"
+	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
 // result turns what was measured of a model into verdicts.
-func (e *experiment[T]) result(t trial, m *model, timing timing, interrupted bool) Result {
+func (e *experiment[T]) result(t trial, m *model, speed speed, interrupted bool) Result {
 	c, l := e.config, e.problem.Loss
 	r := Result{
 		Data: e.data(), Loss: l.Name, Delta: l.Delta, Lambda: c.Lambda,
-		StepRule: m.rule, Step: m.scheme.Step, Steps: t.steps(), Replicas: c.Replicas, Seed: c.Seed,
-		Order: c.Order, Batch: c.Batch, Average: m.averages(), Precision: precisionOf[T]().name, Kernel: e.kernels.ISA().String(),
+		StepRule: m.rule, Step: m.setting.Step, Steps: t.steps(), Replicas: c.Replicas, Seed: c.Seed,
+		Order: c.Order, Batch: c.Batch, Average: m.averages(), Precision: precisionName[T](), Kernel: e.kernels.ISA().String(),
 		Threads: c.Threads, Hogwild: c.Hogwild, RateOnly: c.RateOnly, Models: len(t.models),
 		Status: OK, StepsDone: m.done, Divergence: m.divergence,
 		Objective: Objective{Number(e.known.Start), unknown()}, Bounds: []bound.Report{}, Notes: m.notes,
 	}
-	trace := bound.Trace{Samples: m.samples}
-	if d := m.divergence; d != nil {
-		r.Status, trace.DivergedAt = Diverged, d.Step
+	if m.divergence != nil {
+		r.Status = Diverged
 	} else {
 		if interrupted {
 			r.Status = Interrupted
@@ -32,7 +32,7 @@ func (e *experiment[T]) result(t trial, m *model, timing timing, interrupted boo
 		if m.final != nil {
 			r.Objective.Final = Number(stat.Mean(m.final, nil))
 		}
-		if r.Objective.Final > r.Objective.Start {
+		if r.Objective.Final > r.Objective.Start && (c.RateOnly || !m.setting.StartIsOptimal()) {
 			r.Notes = append(r.Notes, "The objective ends above its start: the step is too large for this data.")
 		}
 	}
@@ -42,18 +42,18 @@ func (e *experiment[T]) result(t trial, m *model, timing timing, interrupted boo
 			r.Weights = append(r.Weights, Weight{column, value})
 		}
 	}
-	e.addTiming(&r, t, timing)
+	e.addSpeed(&r, t, speed)
 	if c.RateOnly {
 		return r
 	}
-	s, o := m.setting, e.problem.optimum
-	r.Optimum = &Optimum{Number(o.Value), Number(o.Error), Number(o.Radius), o.Certified, o.Reason, e.problem.solveTime.Seconds()}
+	s := m.setting
+	r.Optimum = &Optimum{Number(s.Value), Number(s.Error), Number(s.Radius), s.Certified, s.Reason, e.problem.solveTime.Seconds()}
 	if s.Mu == 0 {
 		r.Optimum.Error, r.Optimum.Distance = unknown(), unknown()
 		r.Notes = append(r.Notes, "Gaps are measured against the solver's last point, which stands in for x*.")
 	}
 	r.Constants = &Constants{Number(s.L), Number(s.Mu), Number(s.C), Number(s.R), Number(s.LMax), Number(s.Sigma), Number(s.A)}
-	r.Bounds, r.Curve = bound.JudgeAll(s, trace), m.curve()
+	r.Bounds, r.Curve = s.Judge(m.trace), m.curve()
 	if r.Status == OK {
 		r.Ending = m.ending()
 		e.addExact(r.Curve, s)
@@ -78,10 +78,10 @@ func (e *experiment[T]) data() Data {
 
 func (m *model) curve() []Checkpoint {
 	curve := make([]Checkpoint, len(m.seconds))
-	for j, sample := range m.samples[bound.Gap] {
+	for j, sample := range m.trace.Samples[bound.Gap] {
 		curve[j] = Checkpoint{sample.Step, m.seconds[j], map[bound.Quantity]Band{}}
 	}
-	for q, samples := range m.samples {
+	for q, samples := range m.trace.Samples {
 		shown := func(err float64) Number { return Number(m.setting.Shown(q, err)) }
 		for j, s := range samples { // some quantities have no step 0
 			band := Band{Mean: shown(stat.Mean(s.Errors, nil)), Low: shown(floats.Min(s.Errors)), High: shown(floats.Max(s.Errors))}
@@ -92,7 +92,7 @@ func (m *model) curve() []Checkpoint {
 }
 
 func (e *experiment[T]) addExact(curve []Checkpoint, s bound.Setting) {
-	if s.Schedule != bound.Constant || s.Sampling != bound.Independent || e.problem.exactMoments() == nil {
+	if s.Decay != 0 || s.Order != sgd.Random || s.Hogwild || e.problem.exactMoments() == nil {
 		return
 	}
 	gaps, distances := e.problem.exactMoments().Curve(e.start, s.Step, s.Batch, mapped(curve, func(c Checkpoint) int64 { return c.Step }))
@@ -108,19 +108,19 @@ func (e *experiment[T]) addExact(curve []Checkpoint, s bound.Setting) {
 
 // ending takes the floor from the checkpoints in the last three quarters of the run.
 func (m *model) ending() *Ending {
-	s, gaps, meanGaps := m.setting, m.samples[bound.Gap], m.samples[bound.MeanGap]
+	s, gaps, meanGaps := m.setting, m.trace.Samples[bound.Gap], m.trace.Samples[bound.MeanGap]
 	from := min(len(gaps)-2, slices.IndexFunc(gaps, func(g bound.Sample) bool { return 4*g.Step >= m.done }))
 	floors := make([]float64, len(gaps[0].Errors))
 	for _, sample := range gaps[from:] {
 		floats.AddScaled(floors, 1/float64(len(gaps)-from), sample.Errors)
 	}
-	allowance := s.Value - s.Low
+	allowance := s.Value - s.Lower
 	floor := stat.Mean(floors, nil) - allowance
 	resolved := floor > 1e-12*s.Value && (s.Mu == 0 || floor > allowance)
 
-	// μ understates the true rate, so where the theory cannot vouch for the fall being over, the replicas may.
-	forgotten := math.Exp(-2*s.Step*s.Mu*float64(gaps[from].Step))*(s.Start-s.Value) <= floor/20
-	settled := forgotten || isLevel(gaps[from:]) && isLevel(m.samples[bound.Distance][from:])
+	// μ understates the true rate, so the fall also counts as over if the replicas show none.
+	fallen := math.Exp(-2*s.Step*s.Mu*float64(gaps[from].Step))*(s.Start-s.Value) <= floor/20
+	settled := fallen || isLevel(gaps[from:]) && isLevel(m.trace.Samples[bound.Distance][from:])
 
 	againstOptimum := func(err float64) Number { return Number(err - allowance) }
 	return &Ending{mapped(floors, againstOptimum), resolved && settled, mapped(meanGaps[len(meanGaps)-1].Errors, againstOptimum)}
@@ -129,6 +129,6 @@ func (m *model) ending() *Ending {
 // isLevel reports whether the replicas show no fall from the first sample to the last. One replica cannot.
 func isLevel(samples []bound.Sample) bool {
 	first, last := samples[0].Errors, samples[len(samples)-1].Errors
-	drop, margin := bound.MeanAndMargin(floats.SubTo(make([]float64, len(first)), first, last))
+	drop, margin := bound.Sample{Errors: floats.SubTo(make([]float64, len(first)), first, last)}.MeanAndMargin()
 	return len(first) > 1 && drop < margin
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strconv"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/internal/finite"
@@ -58,68 +57,11 @@ func DefaultData() []string {
 
 // Limits on a [Config].
 const (
-	MaxSteps       = 1 << 53 // float64 counts exactly up to here
-	MaxReplicas    = 10_000
-	MaxThreads     = 4096
-	MaxCheckpoints = 10_000
+	maxSteps       = 1 << 53 // float64 counts exactly up to here
+	maxReplicas    = 10_000
+	maxThreads     = 4096
+	maxCheckpoints = 10_000
 )
-
-// Rule is a way to choose the step size.
-type Rule string
-
-// The rules.
-const (
-	Fixed    Rule = "fixed"    // the given number
-	Auto     Rule = "auto"     // the constant step that minimises the distance bound at the end
-	Horizon  Rule = "horizon"  // the constant step R/(C√T)
-	Decay    Rule = "decay"    // α_k = 1/(λ(k+1))
-	Weighted Rule = "weighted" // α_k = 2/(λ(k+2)), with the average that weights x_k by k+1
-)
-
-func (r Rule) decays() bool { return r == Decay || r == Weighted }
-
-// Step is a step size, or a rule that gives one.
-type Step struct {
-	Rule Rule
-	Size float64 // for Fixed
-}
-
-// FixedStep returns the constant step of that size.
-func FixedStep(size float64) Step { return Step{Fixed, size} }
-
-// ParseStep reads a number above 0, auto, horizon, decay or weighted.
-func ParseStep(text string) (Step, error) {
-	step := Step{Rule: Rule(text)}
-	if size, err := strconv.ParseFloat(text, 64); err == nil {
-		step = FixedStep(size)
-	}
-	if !step.valid() {
-		return Step{}, stepError(text)
-	}
-	return step, nil
-}
-
-func stepError(text string) error {
-	return fmt.Errorf("step %q is not a finite number above 0, auto, horizon, decay or weighted", text)
-}
-
-func (s Step) valid() bool {
-	return s.Rule == Auto || s.Rule == Horizon || s.Rule.decays() || s.Rule == Fixed && s.Size > 0 && finite.Is(s.Size)
-}
-
-// String returns the text that [ParseStep] reads.
-func (s Step) String() string {
-	if s.Rule == Fixed {
-		return strconv.FormatFloat(s.Size, 'g', -1, 64)
-	}
-	return string(s.Rule)
-}
-
-// UnmarshalText is [ParseStep], for flag and configuration parsers.
-func (s *Step) UnmarshalText(text []byte) (err error) {
-	*s, err = ParseStep(string(text))
-	return err
-}
 
 func (c Config) withDefaults() Config {
 	if len(c.Step) == 0 {
@@ -143,18 +85,18 @@ func (c Config) Validate() error {
 		require(c.Lambda >= 0 && finite.Is(c.Lambda), "lambda is %v, but must be finite and not negative", c.Lambda),
 		require(c.Epochs >= 0 && finite.Is(c.Epochs), "epochs is %v, but must be finite and above 0", c.Epochs),
 		require(c.Epochs == 0 || len(c.Steps) == 0, "give the length in steps or in epochs, not both"),
-		within("replicas", int64(c.Replicas), MaxReplicas),
+		within("replicas", int64(c.Replicas), maxReplicas),
 		within("batch", int64(c.Batch), simdsgd.MaxBatch),
-		within("threads", int64(c.Threads), MaxThreads),
-		within("checkpoints", int64(cmp.Or(c.Checkpoints, 1)), MaxCheckpoints),
-		require(slices.Contains(sgd.Orders(), c.Order), "unknown order %q: choose from random, shuffle, file", c.Order),
+		within("threads", int64(c.Threads), maxThreads),
+		within("checkpoints", int64(cmp.Or(c.Checkpoints, 1)), maxCheckpoints),
+		c.Order.Validate(),
 		require(c.Precision == "f32" || c.Precision == "f64", "unknown precision %q: choose from f32, f64", c.Precision),
 		require(allFinite(c.Start), "the start has a weight that is infinite or NaN"),
 		require(!c.Hogwild || c.Order == sgd.Random, "hogwild needs the random order, not %s", c.Order),
 		require(!c.Hogwild || !c.Average, "hogwild cannot average its iterates"),
 	}
 	for _, steps := range c.Steps {
-		errs = append(errs, within("steps", steps, MaxSteps))
+		errs = append(errs, within("steps", steps, maxSteps))
 	}
 	for _, step := range c.Step {
 		errs = append(errs, c.validateStep(step))
@@ -199,4 +141,12 @@ func within(name string, value, most int64) error {
 
 func allFinite(x []float64) bool {
 	return !slices.ContainsFunc(x, func(v float64) bool { return !finite.Is(v) })
+}
+
+// precisionName returns what [Config.Precision] calls T.
+func precisionName[T simdsgd.Float]() string {
+	if _, single := any(T(0)).(float32); single {
+		return "f32"
+	}
+	return "f64"
 }

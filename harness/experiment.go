@@ -21,12 +21,12 @@ import (
 type experiment[T simdsgd.Float] struct {
 	config  Config
 	set     *dataset.Set[T]
-	problem *problem[T]
+	problem *cachedProblem[T]
 	kernels simdsgd.Kernels[T]
 	monitor *monitor
 
 	start  []float64
-	known  bound.Problem // only Lambda and Start, in a rate-only run
+	known  bound.Setting // without a scheme, and in a rate-only run without the optimum
 	trials []trial
 }
 
@@ -38,34 +38,32 @@ type trial struct {
 
 func (t trial) steps() int64 { return t.checkpoints[len(t.checkpoints)-1] }
 
-// study finds what the bounds need to know before the run.
-func (e *experiment[T]) study(ctx context.Context) error {
-	p := e.problem
-	if e.start = e.config.Start; e.start == nil {
+// findSetting finds what the bounds need to know of the problem and the start.
+func (e *experiment[T]) findSetting(ctx context.Context) error {
+	c, p := e.config, e.problem
+	e.start = c.Start
+	if e.start == nil {
 		e.start = make([]float64, p.Matrix.Columns())
-	} else if len(e.start) != p.Matrix.Columns() {
+	}
+	if len(e.start) != p.Matrix.Columns() {
 		return fmt.Errorf("the start has %d weights for %d stored columns", len(e.start), p.Matrix.Columns())
 	}
 	values, err := p.objectives(ctx, [][]float64{e.start})
 	if err != nil {
 		return err
 	}
-	if e.known = (bound.Problem{Lambda: p.Lambda, Start: values[0]}); !finite.Is(e.known.Start) {
+	if !finite.Is(values[0]) {
 		return errors.New("the objective at the start is not finite in float64: scale the data down")
 	}
-	if e.config.RateOnly {
+	e.known = bound.Setting{Start: values[0], StartNorm: floats.Norm(e.start, 2), Order: c.Order, Hogwild: c.Hogwild, Batch: c.Batch}
+	if c.RateOnly {
+		e.known.Lambda = c.Lambda // for the decaying steps
 		return nil
 	}
 	if err := p.solve(ctx, e.monitor); err != nil {
 		return err
 	}
-	o := p.optimum
-	e.known = bound.Problem{
-		Rows: p.Matrix.Rows(), Lambda: p.Lambda, Mu: o.Mu, B: p.Loss.MaxSlope,
-		A: o.A, MeanSquare: o.MeanSquare, L: o.L, LMax: o.LMax, R: o.Distance(e.start), Sigma: o.Sigma,
-		Start: e.known.Start, StartNorm: floats.Norm(e.start, 2),
-		Value: o.Value, Norm: floats.Norm(o.X, 2), Low: o.Lower, Radius: o.Radius,
-	}
+	e.known.Optimum, e.known.R = *p.optimum, p.optimum.Distance(e.start)
 	return nil
 }
 
@@ -77,7 +75,7 @@ func (e *experiment[T]) run(ctx context.Context, t trial) ([]Result, error) {
 		Kernels: e.kernels, Matrix: e.set.Matrix, Order: c.Order, Seed: c.Seed, Progress: e.monitor.stepped,
 	}
 	for _, m := range t.models {
-		plan.Schemes = append(plan.Schemes, m.scheme)
+		plan.Schemes = append(plan.Schemes, m.setting.Scheme)
 	}
 	threads := c.Threads
 	if c.Hogwild {
@@ -90,10 +88,10 @@ func (e *experiment[T]) run(ctx context.Context, t trial) ([]Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = e.follow(ctx, t, ensemble)
-	timing := newTiming(ensemble.Replicas)
+	err = e.stepAndMeasure(ctx, t, ensemble)
+	speed := newSpeed(ensemble.Replicas)
 	if err == nil && !c.NoBaselines {
-		err = e.timeBaselines(ctx, plan, &timing)
+		err = e.timeBaselines(ctx, plan, &speed)
 	}
 	if err != nil && ctx.Err() == nil {
 		return nil, err
@@ -101,13 +99,13 @@ func (e *experiment[T]) run(ctx context.Context, t trial) ([]Result, error) {
 	var results []Result
 	for _, m := range t.models {
 		err = cmp.Or(err, ctx.Err()) // each exact curve can take a while
-		results = append(results, e.result(t, m, timing, err != nil))
+		results = append(results, e.result(t, m, speed, err != nil))
 	}
 	return results, err
 }
 
-// follow moves the replicas through the checkpoints, until every model has ended or diverged.
-func (e *experiment[T]) follow(ctx context.Context, t trial, ensemble *sgd.Ensemble[T]) error {
+// stepAndMeasure moves the replicas through the checkpoints, until every model has ended or diverged.
+func (e *experiment[T]) stepAndMeasure(ctx context.Context, t trial, ensemble *sgd.Ensemble[T]) error {
 	e.monitor.stepped(0)
 	for _, step := range t.checkpoints {
 		err := e.monitor.labelled(ctx, Stepping, e.kernels.ISA(), func(ctx context.Context) error { return ensemble.Advance(ctx, step) })

@@ -34,8 +34,8 @@ type LawPoint struct {
 	Fitted bool    `json:"fitted"`
 }
 
-// sweep is how to find the runs of one law, and what to plot of each.
-type sweep struct {
+// lawFit is how to find the runs of one law, and what to plot of each.
+type lawFit struct {
 	Law
 	member  func(Result) bool
 	common  func(Result) int64 // what its runs share besides their problem and scheme
@@ -43,7 +43,7 @@ type sweep struct {
 	leftOut string
 }
 
-var sweeps = []sweep{{
+var lawFits = []lawFit{{
 	Law:     Law{Name: "floor", X: "step", Y: "floor of the gap", Theory: 1, Claim: "the error floor is proportional to the step (Schmidt)"},
 	member:  func(r Result) bool { return !r.StepRule.decays() },
 	common:  func(r Result) int64 { return r.Steps },
@@ -62,21 +62,21 @@ var sweeps = []sweep{{
 // the horizon step that differ only in length.
 func FitLaws(results []Result) []Law {
 	var laws []Law
-	for _, s := range sweeps {
+	for _, f := range lawFits {
 		var keys []string
 		groups := map[string][]int{}
 		for i, r := range results {
-			if r.Ending == nil || !s.member(r) || len(r.Ending.Floors) != r.Replicas || len(r.Ending.MeanGaps) != r.Replicas {
+			if r.Ending == nil || !f.member(r) || len(r.Ending.Floors) != r.Replicas || len(r.Ending.MeanGaps) != r.Replicas {
 				continue
 			}
-			key := fmt.Sprintln(r.Data, r.Loss, r.Delta, r.Lambda, r.Replicas, r.Seed, r.Order, r.Batch, r.Precision, r.Kernel, r.Hogwild, s.common(r))
+			key := fmt.Sprintln(r.Data, r.Loss, r.Delta, r.Lambda, r.Replicas, r.Seed, r.Order, r.Batch, r.Precision, r.Kernel, r.Hogwild, f.common(r))
 			if groups[key] == nil {
 				keys = append(keys, key)
 			}
 			groups[key] = append(groups[key], i)
 		}
 		for _, key := range keys {
-			if law := s.fit(results, groups[key]); slices.ContainsFunc(law.Points, func(p LawPoint) bool { return p.X != law.Points[0].X }) {
+			if law := f.fit(results, groups[key]); slices.ContainsFunc(law.Points, func(p LawPoint) bool { return p.X != law.Points[0].X }) {
 				laws = append(laws, law)
 			}
 		}
@@ -84,13 +84,13 @@ func FitLaws(results []Result) []Law {
 	return laws
 }
 
-func (s sweep) fit(results []Result, runs []int) Law {
-	law := s.Law
+func (f lawFit) fit(results []Result, runs []int) Law {
+	law := f.Law
 	law.Slope, law.Low, law.High, law.Intercept = unknown(), unknown(), unknown(), unknown()
 	var logX []float64
 	var ys [][]float64
 	for _, run := range runs {
-		x, numbers, usable := s.point(results[run])
+		x, numbers, usable := f.point(results[run])
 		y := mapped(numbers, func(n Number) float64 { return float64(n) })
 		mean := stat.Mean(y, nil)
 		point := LawPoint{Run: run, X: x, Y: Number(mean), Fitted: usable && mean > 0}
@@ -100,7 +100,7 @@ func (s sweep) fit(results []Result, runs []int) Law {
 		law.Points = append(law.Points, point)
 	}
 	if len(ys) < len(runs) {
-		law.Note = fmt.Sprintf("%d of %d runs are left out: they %s", len(runs)-len(ys), len(runs), s.leftOut)
+		law.Note = fmt.Sprintf("%d of %d runs are left out: they %s", len(runs)-len(ys), len(runs), f.leftOut)
 	}
 	if len(ys) >= 2 {
 		intercept, slope, margin := fitPower(logX, ys)

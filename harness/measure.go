@@ -11,12 +11,12 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 // model is one run of a trial, with what has been measured of it.
 type model struct {
 	rule    Rule
-	scheme  simdsgd.Scheme
 	setting bound.Setting
 	notes   []string
 
@@ -24,7 +24,7 @@ type model struct {
 	weights    []float64 // the first replica's answer there
 	final      []float64 // the objective of each replica's answer there, if it was measured
 	divergence *Divergence
-	samples    map[bound.Quantity][]bound.Sample
+	trace      bound.Trace
 	seconds    []float64 // at each sample of the gap
 }
 
@@ -33,10 +33,10 @@ func (m *model) note(format string, args ...any) {
 }
 
 func (m *model) add(q bound.Quantity, step int64, errors []float64) {
-	m.samples[q] = append(m.samples[q], bound.Sample{Step: step, Errors: errors})
+	m.trace.Samples[q] = append(m.trace.Samples[q], bound.Sample{Step: step, Errors: errors})
 }
 
-func (m *model) averages() bool { return m.scheme.Average != simdsgd.NoAverage }
+func (m *model) averages() bool { return m.setting.Average != simdsgd.NoAverage }
 
 func (m *model) answer(s sgd.Saved) []float64 {
 	if m.averages() {
@@ -46,7 +46,7 @@ func (m *model) answer(s sgd.Saved) []float64 {
 }
 
 func (e *experiment[T]) recordStart(m *model) {
-	m.samples, m.seconds = map[bound.Quantity][]bound.Sample{}, []float64{0}
+	m.trace.Samples, m.seconds = map[bound.Quantity][]bound.Sample{}, []float64{0}
 	m.add(bound.Gap, 0, slices.Repeat([]float64{e.known.GapOf(e.known.Start)}, e.config.Replicas))
 	m.add(bound.Distance, 0, slices.Repeat([]float64{e.distanceError(e.start)}, e.config.Replicas))
 }
@@ -84,11 +84,13 @@ func (e *experiment[T]) measure(ctx context.Context, t trial, ensemble *sgd.Ense
 				return err
 			}
 			m.divergence = &Divergence{Step: step, Replica: replica, SafeStep: Number(1 / (2 * stiffness))}
+			m.trace.DivergedAt = step
 			continue
 		}
 		if !e.config.RateOnly {
 			m.record(step, values)
-			m.seconds = append(m.seconds, Summarize(mapped(ensemble.Replicas, seconds)).Median)
+			m.trace.Float32Updates = ensemble.Float32Updates(j)
+			m.seconds = append(m.seconds, timing.Summarize(mapped(ensemble.Replicas, seconds)).Median)
 		}
 		if len(values) > 0 {
 			m.final = values[0]
@@ -129,7 +131,7 @@ func (m *model) record(step int64, values [][]float64) {
 	// The probe stands for every step since the last checkpoint.
 	means, before := gaps(1), float64(m.done)/float64(step)
 	floats.Scale(1-before, means)
-	if earlier := m.samples[bound.MeanGap]; len(earlier) > 0 {
+	if earlier := m.trace.Samples[bound.MeanGap]; len(earlier) > 0 {
 		floats.AddScaled(means, before, earlier[len(earlier)-1].Errors)
 	}
 	m.add(bound.MeanGap, step, means)

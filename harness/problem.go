@@ -7,26 +7,26 @@ import (
 	"time"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/harness/internal/moments"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/optimum"
 )
 
-// problem is an objective, with each costly fact about it kept from the first
+// cachedProblem is a problem, with each costly fact about it kept from the first
 // time it is needed. It is measured on the best kernels, whichever ones step.
-type problem[T simdsgd.Float] struct {
+type cachedProblem[T simdsgd.Float] struct {
 	optimum.Problem[T]
 	constants *optimum.Constants
 	optimum   *optimum.Optimum
 	solveTime time.Duration
-	exact     *bound.Exact
+	exact     *moments.Recursion
 }
 
-func newProblem[T simdsgd.Float](m simdsgd.Matrix[T], l loss.Loss, lambda float64) *problem[T] {
-	return &problem[T]{Problem: optimum.Problem[T]{Kernels: simdsgd.Best[T](), Matrix: m, Loss: l, Lambda: lambda}}
+func newCachedProblem[T simdsgd.Float](m simdsgd.Matrix[T], l loss.Loss, lambda float64) *cachedProblem[T] {
+	return &cachedProblem[T]{Problem: optimum.Problem[T]{Kernels: simdsgd.Best[T](), Matrix: m, Loss: l, Lambda: lambda}}
 }
 
-func (p *problem[T]) solve(ctx context.Context, m *monitor) error {
+func (p *cachedProblem[T]) solve(ctx context.Context, m *monitor) error {
 	if p.optimum != nil {
 		return nil
 	}
@@ -44,9 +44,8 @@ func (p *problem[T]) solve(ctx context.Context, m *monitor) error {
 	return nil
 }
 
-// stiffness returns L_max, or for a loss with a kink that of the squared loss.
-// Its inverse is the scale of the largest useful step.
-func (p *problem[T]) stiffness(ctx context.Context) (float64, error) {
+// stiffness returns [optimum.Constants.Stiffness], without solving for the optimum.
+func (p *cachedProblem[T]) stiffness(ctx context.Context) (float64, error) {
 	if p.constants == nil {
 		constants, err := optimum.Measure(ctx, p.Problem)
 		if err != nil {
@@ -54,22 +53,19 @@ func (p *problem[T]) stiffness(ctx context.Context) (float64, error) {
 		}
 		p.constants = &constants
 	}
-	if p.Loss.Smooth() {
-		return p.constants.LMax, nil
-	}
-	return p.constants.A*p.constants.A + p.Lambda, nil
+	return p.constants.Stiffness(), nil
 }
 
 // exactMoments returns nil unless the loss is quadratic and the problem small.
-func (p *problem[T]) exactMoments() *bound.Exact {
-	if p.exact == nil && p.Loss.Name == loss.Squared().Name && bound.ExactIsCheap(p.Matrix.Rows(), p.Matrix.Columns()) {
-		p.exact = bound.NewExact(p.Matrix, p.Lambda, p.optimum.X)
+func (p *cachedProblem[T]) exactMoments() *moments.Recursion {
+	if p.exact == nil && p.Loss.Name == loss.Squared().Name && moments.IsCheap(p.Matrix.Rows(), p.Matrix.Columns()) {
+		p.exact = moments.New(p.Matrix, p.Lambda, p.optimum.X)
 	}
 	return p.exact
 }
 
 // objectives returns f at each iterate.
-func (p *problem[T]) objectives(ctx context.Context, iterates [][]float64) ([]float64, error) {
+func (p *cachedProblem[T]) objectives(ctx context.Context, iterates [][]float64) ([]float64, error) {
 	defer collectGarbage()
 	return optimum.Objectives(ctx, p.Problem, iterates)
 }

@@ -44,7 +44,7 @@ func TestNoBoundIsViolatedOnTinyProblems(t *testing.T) {
 		})
 		data := strings.Join(rows, " / ")
 		results, err := tryRun(t.Context(), data, dataset.Options{}, c)
-		if err != nil && !strings.Contains(err.Error(), "already optimal") {
+		if err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 		}
 		checkJSON(t, results)

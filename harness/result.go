@@ -6,6 +6,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 // Status is how a run ended.
@@ -97,14 +98,9 @@ type Divergence struct {
 	SafeStep Number `json:"safe_step"` // a constant step that does not diverge
 }
 
-// Rate summarises repeated timings.
-type Rate struct {
-	Median float64 `json:"median"`
-	// Low and High are a 95% confidence interval for the median, or the extremes of fewer than 6 samples.
-	Low     float64   `json:"low"`
-	High    float64   `json:"high"`
-	Samples []float64 `json:"samples,omitempty"`
-}
+// Rate summarises repeated timings. It has their Median, a 95% confidence interval for that
+// from Low to High (the extremes, for fewer than 6), and the Samples themselves.
+type Rate = timing.Rate
 
 // Throughput is the median rate in the hardware's units.
 type Throughput struct {
@@ -143,7 +139,8 @@ type Optimum struct {
 	Seconds   float64 `json:"seconds"`
 }
 
-// Constants are those of the bounds, all known before the run. One that does not exist is unknown.
+// Constants are those of the run's [bound.Setting], as a result file holds them.
+// One that does not exist is unknown.
 type Constants struct {
 	L     Number `json:"L"`
 	Mu    Number `json:"mu"`

@@ -52,7 +52,7 @@ func runSpec[T simdsgd.Float](ctx context.Context, spec string, options dataset.
 // of the last, and reuses it while the loss and lambda stay the same.
 type Runner[T simdsgd.Float] struct {
 	set     *dataset.Set[T]
-	problem *problem[T]
+	problem *cachedProblem[T]
 }
 
 // NewRunner returns a runner on set.
@@ -70,7 +70,8 @@ func (r *Runner[T]) Run(ctx context.Context, config Config) ([]Result, error) {
 	var results []Result
 	for _, t := range e.trials {
 		finished, err := e.run(ctx, t)
-		if results = append(results, finished...); err != nil {
+		results = append(results, finished...)
+		if err != nil {
 			return results, fmt.Errorf("%s: %w", r.set.Name, err)
 		}
 	}
@@ -81,7 +82,8 @@ func (r *Runner[T]) Run(ctx context.Context, config Config) ([]Result, error) {
 func (r *Runner[T]) prepare(ctx context.Context, config Config) (*experiment[T], error) {
 	name := config.Loss
 	if name == "" {
-		if name = loss.Squared().Name; r.set.Labels.Binary() {
+		name = loss.Squared().Name
+		if r.set.Labels.Binary() {
 			name = loss.Logistic().Name
 		}
 	}
@@ -93,16 +95,17 @@ func (r *Runner[T]) prepare(ctx context.Context, config Config) (*experiment[T],
 		return nil, err
 	}
 	if p := r.problem; p == nil || p.Loss.Name != l.Name || p.Loss.Delta != l.Delta || p.Lambda != config.Lambda {
-		r.problem = newProblem(r.set.Matrix, l, config.Lambda)
+		r.problem = newCachedProblem(r.set.Matrix, l, config.Lambda)
 	}
 	e := &experiment[T]{
 		config: config, set: r.set, problem: r.problem,
 		monitor: &monitor{callback: config.Progress, data: r.set.Name},
 	}
-	if e.kernels, err = kernelsFor[T](config.Kernel); err != nil {
+	e.kernels, err = kernelsFor[T](config.Kernel)
+	if err != nil {
 		return nil, err
 	}
-	if err := e.monitor.labelled(ctx, Solving, r.problem.Kernels.ISA(), e.study); err != nil {
+	if err := e.monitor.labelled(ctx, Solving, r.problem.Kernels.ISA(), e.findSetting); err != nil {
 		return nil, err
 	}
 	return e, e.schedule(ctx)

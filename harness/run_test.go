@@ -16,6 +16,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 const (
@@ -251,7 +252,7 @@ func TestTimingsAgreeWithEachOther(t *testing.T) {
 		r.PureGo.Ratio * r.PureGo.StepsPerSecond.Median / rate.Median,
 	}, []float64{2, float64(r.Data.Bytes) / 200, 4 * 6, 1, 1}, 1e-9)
 	seconds := mapped(r.Curve, func(c Checkpoint) float64 { return c.Seconds })
-	if !slices.IsSorted(seconds) || seconds[len(seconds)-1] != Summarize(r.Seconds).Median {
+	if !slices.IsSorted(seconds) || seconds[len(seconds)-1] != timing.Summarize(r.Seconds).Median {
 		t.Errorf("the checkpoints are at %v s, and the replicas took %v", seconds, r.Seconds)
 	}
 }
@@ -419,7 +420,7 @@ func TestBadConfigurationsAreRefused(t *testing.T) {
 		"cannot average":         func(c *Config) { c.Hogwild, c.Average = true, true },
 		"step·lambda below 1":    func(c *Config) { c.Hogwild, c.Step = true, steps(10) },
 		"2 weights for 6":        func(c *Config) { c.Start = []float64{1, 2} },
-		"10000 replicas need":    func(c *Config) { c.Replicas, c.Batch, c.Step = MaxReplicas, simdsgd.MaxBatch, steps(1, 2, 3, 4) },
+		"10000 replicas need":    func(c *Config) { c.Replicas, c.Batch, c.Step = maxReplicas, simdsgd.MaxBatch, steps(1, 2, 3, 4) },
 	} {
 		if _, err := RunSpec(t.Context(), smallDense, dataset.Options{}, quick(change)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
@@ -427,15 +428,35 @@ func TestBadConfigurationsAreRefused(t *testing.T) {
 	}
 }
 
-func TestParseStep(t *testing.T) {
+func TestStepFromText(t *testing.T) {
+	var step Step
 	for _, text := range []string{"0.01", "auto", "horizon", "decay", "weighted"} {
-		if step, err := ParseStep(text); err != nil || step.String() != text {
+		if err := step.UnmarshalText([]byte(text)); err != nil || step.String() != text {
 			t.Errorf("%q gives %v, %v", text, step, err)
 		}
 	}
 	for _, text := range []string{"", "0", "-1", "inf", "NaN", "1e999", "fixed", "fast"} {
-		if step, err := ParseStep(text); err == nil {
+		if step.UnmarshalText([]byte(text)) == nil {
 			t.Errorf("%q gives %v", text, step)
+		}
+	}
+}
+
+func TestCheckpoints(t *testing.T) {
+	for _, c := range []struct {
+		first, last int64
+		count       int
+		epoch       int64
+		want        []int64
+	}{
+		{1, 1000, 7, 1, []int64{1, 3, 10, 32, 100, 320, 1000}},
+		{0, 3, 25, 1, []int64{1, 2, 3}},
+		{10, 1234, 1, 1, []int64{1234}},
+		{999, 999, 3, 1, []int64{999}},
+		{1, 1000, 7, 70, []int64{1, 3, 10, 32, 70, 280, 1000}},
+	} {
+		if got := geometricSteps(c.first, c.last, c.count, c.epoch); !slices.Equal(got, c.want) {
+			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }

@@ -2,14 +2,8 @@ package harness
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
-
-	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/bound"
-	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
 // schedule chooses the length, the step and the checkpoints of every run.
@@ -32,7 +26,8 @@ func (e *experiment[T]) schedule(ctx context.Context) error {
 				}
 				t.models = append(t.models, m)
 			}
-			if t.checkpoints, err = e.checkpoints(ctx, t.models, steps); err != nil {
+			t.checkpoints, err = e.checkpoints(ctx, t.models, steps)
+			if err != nil {
 				return err
 			}
 			e.trials = append(e.trials, t)
@@ -51,7 +46,7 @@ func (e *experiment[T]) lengths() ([]int64, error) {
 		return []int64{e.defaultLength()}, nil
 	}
 	steps := max(1, math.Round(c.Epochs*float64(e.set.Matrix.Rows())/float64(c.Batch)))
-	return []int64{int64(steps)}, require(steps <= MaxSteps, "%g epochs are %.3g steps, and the most is %d", c.Epochs, steps, int64(MaxSteps))
+	return []int64{int64(steps)}, require(steps <= maxSteps, "%g epochs are %.3g steps, and the most is %d", c.Epochs, steps, int64(maxSteps))
 }
 
 // Budgets for one replica, in the units of rowWork. A fast core does about 5·10⁹ a second.
@@ -74,7 +69,7 @@ func (e *experiment[T]) defaultLength() int64 {
 	work := e.rowWork() * float64(e.config.Batch)
 	want, most := roundNumber(rateOnlyWork/work), roundNumber(mostWork/work)
 	if !e.config.RateOnly {
-		if !e.config.Hogwild { // whose laps are too long for the least work to hold many
+		if !e.config.Hogwild { // which reads its clock too seldom to be timed on the least work
 			want = roundNumber(leastWork / work)
 		}
 		for _, step := range e.config.Step {
@@ -89,36 +84,26 @@ func (e *experiment[T]) defaultLength() int64 {
 }
 
 // stepsToSettle returns a round length, up to most, at which the bounds for a step
-// come to rest far below their start. It is 0 if they never do, or start there.
+// level off far below their start. It is 0 if they never do, or start there.
 func (e *experiment[T]) stepsToSettle(step Step, most float64) float64 {
-	p := e.known
-	if p.Mu == 0 {
+	s := e.known
+	switch {
+	case s.Mu == 0:
+		return 0
+	case step.Rule == Fixed:
+		return roundNumber(min(40/(step.Size*s.Mu), most))
+	case s.StartIsOptimal():
 		return 0
 	}
-	if step.Rule == Fixed {
-		return roundNumber(min(40/(step.Size*p.Mu), most))
+	multiple := 1000.0
+	if s.Smooth() { // the floor of the value bound is L/2 times that of the distance bound
+		multiple = max(multiple, 100*s.L*s.R*s.R/2/(s.Start-s.Lower))
 	}
-	toFall, multiple := p.StepsToFall(), 1000.0
-	if p.Smooth() { // the floor of the value bound is L/2 times that of the distance bound
-		multiple = max(multiple, 100*p.L*p.R*p.R/2/(p.Start-p.Low))
-	}
-	longest := roundNumber(min(multiple*toFall, most))
-	if p.R == 0 || math.IsNaN(longest) {
+	steps := roundNumber(min(multiple*s.StepsToFall(), most))
+	if math.IsNaN(steps) {
 		return 0
 	}
-	// A longer run has a smaller automatic step, and at last one that rounding hides.
-	// Float64 stops where float32 must, as long as the bound still falls far.
-	for steps := longest; steps >= max(1, longest/20); steps = roundNumber(steps / 1.5) {
-		choice, _ := p.Automatic(int64(steps))
-		s := bound.Setting{Problem: p, Step: choice.Step, C: choice.C, Roundoff: precisionOf[T]().roundoff}
-		if steps > 50*toFall {
-			s.Roundoff = precisionOf[float32]().roundoff
-		}
-		if bound.SquaredDistance.Resolved(s, int64(steps)) {
-			return steps
-		}
-	}
-	return longest
+	return steps
 }
 
 // roundNumber returns the greatest of 1, 2, 5, 10, 20 … that is at most x.
@@ -130,95 +115,4 @@ func roundNumber(x float64) float64 {
 		}
 	}
 	return power
-}
-
-// epoch returns the multiple at which checkpoints must lie for distance-shuffle.
-func (e *experiment[T]) epoch() int64 {
-	if e.config.Order == sgd.Shuffle && e.config.Batch == 1 {
-		return int64(e.set.Matrix.Rows())
-	}
-	return 1
-}
-
-func (e *experiment[T]) checkpoints(ctx context.Context, models []*model, steps int64) ([]int64, error) {
-	count := e.config.Checkpoints
-	if count == 0 {
-		if count = 13; e.rowWork()*float64(e.set.Matrix.Rows()) <= 2e7 {
-			count = 25
-		}
-	}
-	first := float64(steps) / 1000
-	if !e.config.RateOnly {
-		stiffness, err := e.problem.stiffness(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, m := range models {
-			first = min(first, 0.1/(m.scheme.Step*stiffness)) // before anything has fallen
-		}
-	}
-	return sgd.Checkpoints(int64(first), steps, count, e.epoch()), nil
-}
-
-func (e *experiment[T]) newModel(ctx context.Context, step Step, steps int64) (*model, error) {
-	c, p := e.config, e.known
-	m := &model{rule: step.Rule, setting: bound.Setting{Problem: p, Sampling: c.sampling(), Batch: c.Batch, Roundoff: precisionOf[T]().roundoff}}
-	if c.Average {
-		m.scheme.Average = simdsgd.UniformAverage
-	}
-	var choice bound.Choice
-	switch {
-	case step.Rule == Fixed:
-		choice = p.Fixed(step.Size, steps)
-	case step.Rule == Decay:
-		choice, m.scheme.Decay, m.setting.Schedule = p.Decaying(), 1, bound.Decay
-	case step.Rule == Weighted:
-		choice, m.scheme.Decay, m.setting.Schedule = p.Decaying(), 0.5, bound.Weighted
-		m.scheme.Average = simdsgd.WeightedAverage
-	case c.RateOnly:
-		stiffness, err := e.problem.stiffness(ctx)
-		if err != nil {
-			return nil, err
-		}
-		choice.Step = 1 / (2 * stiffness * math.Sqrt(float64(steps)))
-		m.note("With no optimum to go by, the automatic step is 1/(2·L_max·√T).")
-	case p.R == p.Radius && (p.R == 0 || e.problem.optimum.Certified) || p.Horizon(steps).C == 0:
-		return nil, errors.New("the start is already optimal, so no step follows from the bounds: give the step as a number")
-	case step.Rule == Horizon:
-		choice = p.Horizon(steps)
-	default:
-		var falls bool
-		if choice, falls = p.Automatic(steps); p.Mu == 0 {
-			m.note("With μ = 0 there is no distance bound to minimise, so the automatic step is the horizon step.")
-		} else if !falls {
-			m.note("The run is too short for the distance bound to fall, which takes over %.2g steps, so the automatic step is the horizon step.", max(1, p.StepsToFall()))
-		}
-	}
-	if !FixedStep(choice.Step).valid() {
-		return nil, fmt.Errorf("on this data the %v step comes to %v: scale the data, or give the step as a number", step, choice.Step)
-	}
-	m.scheme.Step, m.setting.Step, m.setting.C = choice.Step, choice.Step, choice.C
-	if !c.RateOnly {
-		e.recordStart(m)
-	}
-	return m, nil
-}
-
-func (c Config) sampling() bound.Sampling {
-	if c.Hogwild {
-		return bound.LockFree
-	}
-	return map[sgd.Order]bound.Sampling{sgd.Random: bound.Independent, sgd.Shuffle: bound.Shuffled, sgd.File: bound.Cyclic}[c.Order]
-}
-
-type precision struct {
-	name     string
-	roundoff float64
-}
-
-func precisionOf[T simdsgd.Float]() precision {
-	if _, single := any(T(0)).(float32); single {
-		return precision{"f32", 0x1p-24}
-	}
-	return precision{"f64", 0x1p-53}
 }

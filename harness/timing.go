@@ -2,27 +2,19 @@ package harness
 
 import (
 	"context"
+	"runtime/pprof"
 	"slices"
 	"time"
 
-	"golang.org/x/perf/benchmath"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
-// Summarize returns the median of samples with its interval. With no samples all are 0.
-func Summarize(samples []float64) Rate {
-	if len(samples) == 0 {
-		return Rate{}
-	}
-	sample := benchmath.NewSample(slices.Clone(samples), &benchmath.DefaultThresholds)
-	s := benchmath.AssumeNothing.Summary(sample, 0.95)
-	return Rate{s.Center, max(s.Lo, slices.Min(samples)), min(s.Hi, slices.Max(samples)), samples}
-}
-
-// timing is what the clocks of a trial say.
-type timing struct {
+// speed is what the clocks of a trial say.
+type speed struct {
 	rate        Rate
 	seconds     []float64
 	steady      bool
@@ -31,77 +23,73 @@ type timing struct {
 
 func seconds[T simdsgd.Float](r *sgd.Replica[T]) float64 { return r.Elapsed().Seconds() }
 
-func newTiming[T simdsgd.Float](replicas []*sgd.Replica[T]) timing {
+func newSpeed[T simdsgd.Float](replicas []*sgd.Replica[T]) speed {
 	rates := mapped(replicas, func(r *sgd.Replica[T]) float64 { return r.Rate() })
-	return timing{
-		rate:    Summarize(slices.DeleteFunc(rates, func(rate float64) bool { return rate == 0 })), // interrupted before a step
+	return speed{
+		rate:    timing.Summarize(slices.DeleteFunc(rates, func(rate float64) bool { return rate == 0 })), // interrupted before a step
 		seconds: mapped(replicas, seconds),
 		steady:  replicas[0].Steady(),
 	}
 }
 
-// A baseline is timed this many times after a warm-up, each for as long as a
-// replica of the run took, up to baselineTime.
+// A baseline is timed this many times, each for as long as a replica of the run
+// took, up to baselineTime.
 const (
 	baselineSamples = 7
 	baselineTime    = 10 * time.Millisecond
 )
 
 // timeBaselines times the plan's rows being only read, and its steps in pure Go.
-func (e *experiment[T]) timeBaselines(ctx context.Context, plan sgd.Plan[T], t *timing) error {
+func (e *experiment[T]) timeBaselines(ctx context.Context, plan sgd.Plan[T], s *speed) error {
 	e.monitor.report(Comparing, 0, 0)
-	length := min(baselineTime, time.Duration(t.seconds[0]*float64(time.Second)))
+	length := min(baselineTime, time.Duration(s.seconds[0]*float64(time.Second)))
 	plan.Progress = nil
-	sample := func(plan sgd.Plan[T], lap func(context.Context, *sgd.Replica[T]) (time.Duration, error)) (*Rate, error) {
-		r, err := plan.NewReplica(e.config.Replicas) // rows of its own, which the run has not left in the cache
-		if err != nil {
-			return nil, err
-		}
-		var rates []float64
-		err = e.monitor.labelled(ctx, Comparing, plan.Kernels.ISA(), func(ctx context.Context) error {
-			for range 1 + baselineSamples {
-				var steps int64
-				var elapsed time.Duration
-				for ; elapsed <= length; steps += r.Lap() {
-					took, err := lap(ctx, r)
-					if err != nil {
-						return err
-					}
-					elapsed += took
-				}
-				rates = append(rates, float64(steps)/elapsed.Seconds())
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		return new(Summarize(rates[1:])), nil
-	}
-
-	var err error
-	if t.floor, err = sample(plan, readLap); err != nil {
+	// Each baseline draws rows of its own, which nothing else has left in the cache.
+	reader, err := plan.NewReplica(e.config.Replicas)
+	if err != nil {
 		return err
 	}
-	if t.pure = &t.rate; plan.Kernels.ISA() != simdsgd.Go {
+	lap := reader.Lap()
+	tasks := []*timing.Task{{Length: length, Run: func(laps int) time.Duration { return reader.Read(int64(laps) * lap) }}}
+	if plan.Kernels.ISA() != simdsgd.Go {
 		plan.Kernels = simdsgd.Kernels[T]{}
-		t.pure, err = sample(plan, stepLap)
+		pureGo, err := plan.NewReplica(e.config.Replicas + 1)
+		if err != nil {
+			return err
+		}
+		tasks = append(tasks, stepTask(ctx, pureGo, length))
 	}
-	return err
+	err = e.monitor.labelled(ctx, Comparing, e.kernels.ISA(), func(ctx context.Context) error {
+		return timing.Interleave(ctx, baselineSamples, tasks...)
+	})
+	if err != nil {
+		return err
+	}
+	rates := mapped(tasks, func(task *timing.Task) Rate {
+		floats.Scale(float64(lap), task.Rates)
+		return timing.Summarize(task.Rates)
+	})
+	s.floor, s.pure = &rates[0], &s.rate
+	if len(rates) > 1 {
+		s.pure = &rates[1]
+	}
+	return nil
 }
 
-func readLap[T simdsgd.Float](ctx context.Context, r *sgd.Replica[T]) (time.Duration, error) {
-	return r.Read(r.Lap()), ctx.Err()
+// stepTask returns the task of taking whole laps on a replica that runs in pure Go.
+func stepTask[T simdsgd.Float](ctx context.Context, r *sgd.Replica[T], length time.Duration) *timing.Task {
+	run := func(laps int) time.Duration {
+		before := r.Elapsed()
+		if r.Advance(ctx, int64(laps)*r.Lap()) != nil {
+			return length // cancelled, which the sampler finds next
+		}
+		return r.Elapsed() - before
+	}
+	return &timing.Task{Run: run, Length: length, Labels: pprof.Labels("isa", simdsgd.Go.String())}
 }
 
-func stepLap[T simdsgd.Float](ctx context.Context, r *sgd.Replica[T]) (time.Duration, error) {
-	before := r.Elapsed()
-	err := r.Advance(ctx, r.Lap())
-	return r.Elapsed() - before, err
-}
-
-// addTiming fills in the rates of r, and what they come to in the hardware's units.
-func (e *experiment[T]) addTiming(r *Result, t trial, timing timing) {
+// addSpeed fills in the rates of r, and what they come to in the hardware's units.
+func (e *experiment[T]) addSpeed(r *Result, t trial, s speed) {
 	m := e.set.Matrix
 	rows, batch := float64(m.Rows()), float64(r.Batch)
 	gigabytes, elements := float64(m.Bytes())/rows/1e9, float64(m.Columns())
@@ -115,19 +103,19 @@ func (e *experiment[T]) addTiming(r *Result, t trial, timing timing) {
 			flops += 2 * elements
 		}
 	}
-	rate := timing.rate.Median
-	r.StepsPerSecond, r.Seconds = timing.rate, timing.seconds
+	rate := s.rate.Median
+	r.StepsPerSecond, r.Seconds = s.rate, s.seconds
 	r.Throughput = Throughput{rate * batch, rate * batch * gigabytes, rate * batch * flops / 1e9}
-	if floor := timing.floor; floor != nil {
+	if floor := s.floor; floor != nil {
 		r.ReadFloor = &ReadFloor{*floor, floor.Median * batch * gigabytes, rate / floor.Median}
 		if r.Hogwild {
 			r.ReadFloor.Fraction /= float64(r.Threads)
 		}
 	}
-	if pure := timing.pure; pure != nil {
+	if pure := s.pure; pure != nil {
 		r.PureGo = &Comparison{*pure, rate / pure.Median}
 	}
-	if !timing.steady && r.Status == OK {
+	if !s.steady && r.Status == OK {
 		r.Notes = append(r.Notes, "The run is too short to time well: its rate is mostly the cost of starting and stopping.")
 	}
 }

@@ -5,13 +5,15 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
 // An assumption returns why a setting does not meet it, or "" if it does.
 type assumption func(Setting) string
 
-// Unmet returns the first assumption of b that s does not meet, or "" if b applies.
-func (b Bound) Unmet(s Setting) string {
+// unmet returns the first assumption of b that s does not meet, or "" if b applies.
+func (b Bound) unmet(s Setting) string {
 	for _, need := range b.needs {
 		if reason := need(s); reason != "" {
 			return reason
@@ -35,11 +37,14 @@ func truncated(limit float64) float64 {
 }
 
 func independent(s Setting) string {
-	names := map[Sampling]string{Shuffled: "shuffled epochs", Cyclic: "file order", LockFree: "lock-free threads"}
-	return unless(s.Sampling == Independent, "needs one independent random draw after another, not %s", names[s.Sampling])
+	instead := map[sgd.Order]string{sgd.Shuffle: "shuffled epochs", sgd.File: "file order"}[s.Order]
+	if s.Hogwild {
+		instead = "lock-free threads"
+	}
+	return unless(instead == "", "needs one independent random draw after another, not %s", instead)
 }
 
-func constantStep(s Setting) string { return unless(s.Schedule == Constant, "needs a constant step") }
+func constantStep(s Setting) string { return unless(s.Decay == 0, "needs a constant step") }
 
 func singleRows(s Setting) string { return unless(s.Batch == 1, "needs batch 1, not %d", s.Batch) }
 

@@ -5,6 +5,8 @@ package bound
 import (
 	"math"
 	"slices"
+
+	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
 // Quantity is what a bound limits the expectation of.
@@ -27,7 +29,7 @@ type Bound struct {
 	Quantity Quantity
 	Core     bool // listed for every run
 
-	scheme   func(Setting) bool // whether it is listed, unless Core
+	listed   func(Setting) bool // whether it is listed, unless Core
 	needs    []assumption
 	perEpoch bool // it speaks only of multiples of n
 	limit    func(s Setting, k float64) float64
@@ -36,28 +38,30 @@ type Bound struct {
 // At returns the right side of the bound at step k.
 func (b Bound) At(s Setting, k int64) float64 { return b.limit(s, float64(k)) }
 
-// For returns the core bounds and the others for the scheme of s, whether or not their assumptions are met.
-func For(s Setting) []Bound {
-	return slices.DeleteFunc(All(), func(b Bound) bool { return !b.Core && !b.scheme(s) })
+// bounds returns the core bounds and the others for the scheme of s, whether or not their assumptions are met.
+func (s Setting) bounds() []Bound {
+	return slices.DeleteFunc(All(), func(b Bound) bool { return !b.Core && !b.listed(s) })
 }
 
 // All returns every bound, the core ones first.
 func All() []Bound {
-	return []Bound{Value, SquaredDistance, MeanOfGaps, DistanceSmooth, MeanGapSmooth, MeanGapDecay, WeightedAverage, DistanceShuffle}
+	return []Bound{
+		valueBound, distanceBound, meanGapBound,
+		distanceSmoothBound, meanGapSmoothBound, meanGapDecayBound, weightedAverageBound, distanceShuffleBound,
+	}
 }
 
-// The bounds.
 var (
-	Value = Bound{
+	valueBound = Bound{
 		Name: "value", Quantity: Gap, Core: true, Source: "Schmidt 2014",
 		Claim:   "the objective's gap falls geometrically to a floor proportional to the step",
 		Formula: "E f(x_k) − f* ≤ (1 − 2αμ)^k (f(x_0) − f*) + LαC²/(4μ)",
 		needs:   []assumption{independent, constantStep, smooth, stronglyConvex, contracting, boundedGradient},
 		limit: func(s Setting, k float64) float64 {
-			return fall(2*s.Step*s.Mu, k)*(s.Start-s.Low) + s.L*s.Step*s.C*s.C/(4*s.Mu)
+			return fall(2*s.Step*s.Mu, k)*(s.Start-s.Lower) + s.L*s.Step*s.C*s.C/(4*s.Mu)
 		},
 	}
-	SquaredDistance = Bound{
+	distanceBound = Bound{
 		Name: "distance", Quantity: Distance, Core: true, Source: "Schmidt 2014",
 		Claim:   "the squared distance to the optimum falls geometrically to a floor proportional to the step",
 		Formula: "E‖x_k − x*‖² ≤ (1 − 2αμ)^k R² + αC²/(2μ)",
@@ -66,52 +70,52 @@ var (
 			return fall(2*s.Step*s.Mu, k)*s.R*s.R + s.Step*s.C*s.C/(2*s.Mu)
 		},
 	}
-	MeanOfGaps = Bound{
+	meanGapBound = Bound{
 		Name: "mean-gap", Quantity: MeanGap, Core: true, Source: "Zindari",
 		Claim:   "the gap, averaged over all steps so far, falls as 1/T to a floor proportional to the step",
 		Formula: "(1/T) Σ E f(x_k) − f* ≤ αC²/2 + R²/(2αT)",
 		needs:   []assumption{independent, constantStep, boundedGradient},
 		limit:   func(s Setting, t float64) float64 { return s.Step*s.C*s.C/2 + s.R*s.R/(2*s.Step*t) },
 	}
-	DistanceSmooth = Bound{
+	distanceSmoothBound = Bound{
 		Name: "distance-smooth", Quantity: Distance, Source: "Gower et al. 2019",
 		Claim:   "the squared distance falls geometrically to a floor set by the noise at the optimum",
 		Formula: "E‖x_k − x*‖² ≤ (1 − αμ)^k R² + 2ασ²/μ",
-		scheme:  scheduled(Constant),
+		listed:  decayingBy(0),
 		needs:   []assumption{independent, smooth, stronglyConvex, stepWithin(2)},
 		limit: func(s Setting, k float64) float64 {
 			return fall(s.Step*s.Mu, k)*s.R*s.R + 2*s.Step*s.batchVariance()/s.Mu
 		},
 	}
-	MeanGapSmooth = Bound{
+	meanGapSmoothBound = Bound{
 		Name: "mean-gap-smooth", Quantity: MeanGap, Source: "Garrigos and Gower 2023",
 		Claim:   "the mean gap falls as 1/T to a floor set by the noise at the optimum",
 		Formula: "(1/T) Σ E f(x_k) − f* ≤ R²/(αT) + 2ασ²",
-		scheme:  scheduled(Constant),
+		listed:  decayingBy(0),
 		needs:   []assumption{independent, smooth, stepWithin(4)},
 		limit:   func(s Setting, t float64) float64 { return s.R*s.R/(s.Step*t) + 2*s.Step*s.batchVariance() },
 	}
-	MeanGapDecay = Bound{
+	meanGapDecayBound = Bound{
 		Name: "mean-gap-decay", Quantity: MeanGap, Source: "Shalev-Shwartz et al., Pegasos",
 		Claim:   "with a decaying step the mean gap falls as ln(T)/T, with no floor",
 		Formula: "(1/T) Σ E f(x_k) − f* ≤ C²(1 + ln T)/(2λT)",
-		scheme:  scheduled(Decay),
+		listed:  decayingBy(pegasosDecay),
 		needs:   []assumption{independent, regularised, boundedLoss},
 		limit:   func(s Setting, t float64) float64 { return s.C * s.C * (1 + math.Log(t)) / (2 * s.Lambda * t) },
 	}
-	WeightedAverage = Bound{
+	weightedAverageBound = Bound{
 		Name: "weighted-average", Quantity: AverageGap, Source: "Lacoste-Julien, Schmidt and Bach 2012",
 		Claim:   "the gap of the weighted average falls as 1/T, with no floor",
 		Formula: "E f(x̄) − f* ≤ 2C²/(λ(T + 1))",
-		scheme:  scheduled(Weighted),
+		listed:  decayingBy(weightedDecay),
 		needs:   []assumption{independent, regularised, boundedLoss},
 		limit:   func(s Setting, t float64) float64 { return 2 * s.C * s.C / (s.Lambda * (t + 1)) },
 	}
-	DistanceShuffle = Bound{
+	distanceShuffleBound = Bound{
 		Name: "distance-shuffle", Quantity: Distance, Source: "Mishchenko, Khaled and Richtárik 2020",
 		Claim:    "after each shuffled epoch the squared distance is nearer a floor proportional to the step's square",
 		Formula:  "E‖x_k − x*‖² ≤ (1 − αλ)^k R² + α² L_max n σ²/(2λ)",
-		scheme:   func(s Setting) bool { return s.Sampling == Shuffled },
+		listed:   func(s Setting) bool { return s.Order == sgd.Shuffle },
 		needs:    []assumption{constantStep, singleRows, smooth, regularised, stepWithin(1)},
 		perEpoch: true,
 		limit: func(s Setting, k float64) float64 {
@@ -120,8 +124,8 @@ var (
 	}
 )
 
-func scheduled(schedule Schedule) func(Setting) bool {
-	return func(s Setting) bool { return s.Schedule == schedule }
+func decayingBy(decay float64) func(Setting) bool {
+	return func(s Setting) bool { return s.Decay == decay }
 }
 
 // fall returns (1 − rate)^k, accurately even where 1 − rate rounds to 1.

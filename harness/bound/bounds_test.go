@@ -6,17 +6,19 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats/scalar"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/optimum"
+	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
 var inf = math.Inf(1)
 
 func example() Setting {
+	constants := optimum.Constants{Rows: 10, Lambda: 0.25, Mu: 0.5, B: 1, A: 3, MeanSquare: 4, L: 1, LMax: 2, LongestRow: 3}
 	return Setting{
-		Problem: Problem{
-			Rows: 10, Lambda: 0.25, Mu: 0.5, B: 1, A: 3, MeanSquare: 4, L: 1, LMax: 2, R: 3, Sigma: 2,
-			Start: 5, Value: 1, Low: 1, Norm: 3,
-		},
-		Step: 0.1, Batch: 1, C: 5,
+		Optimum: optimum.Optimum{Constants: constants, Sigma: 2, Value: 1, Lower: 1, Norm: 3},
+		Start:   5, R: 3, Order: sgd.Random, Batch: 1, Scheme: simdsgd.Scheme{Step: 0.1}, C: 5,
 	}
 }
 
@@ -53,12 +55,12 @@ func TestFormulas(t *testing.T) {
 func TestEachSchemeListsItsBounds(t *testing.T) {
 	for want, s := range map[string]Setting{
 		"distance-smooth mean-gap-smooth":                  example(),
-		"distance-smooth mean-gap-smooth distance-shuffle": changed(func(s *Setting) { s.Sampling = Shuffled }),
-		"mean-gap-decay":   changed(func(s *Setting) { s.Schedule = Decay }),
-		"weighted-average": changed(func(s *Setting) { s.Schedule = Weighted }),
+		"distance-smooth mean-gap-smooth distance-shuffle": changed(func(s *Setting) { s.Order = sgd.Shuffle }),
+		"mean-gap-decay":   changed(func(s *Setting) { *s = s.WithDecayingStep() }),
+		"weighted-average": changed(func(s *Setting) { *s = s.WithWeightedStep() }),
 	} {
 		var names []string
-		for _, b := range For(s) {
+		for _, b := range s.bounds() {
 			names = append(names, b.Name)
 		}
 		if got := strings.Join(names, " "); got != "value distance mean-gap "+want {
@@ -73,29 +75,29 @@ func TestUnmetAssumptionsAreNamed(t *testing.T) {
 		change func(*Setting)
 		want   string
 	}{
-		{Value, func(*Setting) {}, ""},
-		{Value, func(s *Setting) { s.L, s.LMax = inf, inf }, "smooth loss"},
-		{SquaredDistance, func(s *Setting) { s.L, s.LMax = inf, inf }, ""},
-		{SquaredDistance, func(s *Setting) { s.Mu = 0 }, "μ = 0"},
-		{SquaredDistance, func(s *Setting) { s.Step = 1 }, "below 1/(2μ) = 1, not 1"},
-		{MeanOfGaps, func(s *Setting) { s.Mu = 0 }, ""},
-		{MeanOfGaps, func(s *Setting) { s.Sampling = Cyclic }, "file order"},
-		{MeanOfGaps, func(s *Setting) { s.Sampling = LockFree }, "lock-free"},
-		{MeanOfGaps, func(s *Setting) { s.Schedule = Decay }, "constant step"},
-		{MeanOfGaps, func(s *Setting) { s.Step, s.B, s.C = 0.3, inf, inf }, "at most 0.25, not 0.3"},
-		{MeanOfGaps, func(s *Setting) { s.Step, s.C = 5, inf }, "at most 4, not 5"},
-		{MeanOfGaps, func(s *Setting) { s.Step, s.Lambda, s.C = 0.66667, 1.5, inf }, "at most 0.6666, not 0.66667"},
-		{MeanOfGaps, func(s *Setting) { s.C = 1e200 }, "overflow"},
-		{DistanceSmooth, func(s *Setting) { s.Step = 0.3 }, "0.5/L_max = 0.25, not 0.3"},
-		{DistanceSmooth, func(s *Setting) { s.Step, s.Batch = 0.3, 2 }, ""},
-		{MeanGapSmooth, func(s *Setting) { s.Step = 0.2 }, "0.25/L_max = 0.125"},
-		{MeanGapDecay, func(s *Setting) { s.B = inf }, "bounded derivative"},
-		{WeightedAverage, func(s *Setting) { s.Sampling = Shuffled }, "shuffled"},
-		{DistanceShuffle, func(s *Setting) { s.Step = 0.5 }, ""},
-		{DistanceShuffle, func(s *Setting) { s.Batch = 2 }, "batch 1"},
-		{DistanceShuffle, func(s *Setting) { s.Lambda = 0 }, "λ > 0"},
+		{valueBound, func(*Setting) {}, ""},
+		{valueBound, func(s *Setting) { s.L, s.LMax = inf, inf }, "smooth loss"},
+		{distanceBound, func(s *Setting) { s.L, s.LMax = inf, inf }, ""},
+		{distanceBound, func(s *Setting) { s.Mu = 0 }, "μ = 0"},
+		{distanceBound, func(s *Setting) { s.Step = 1 }, "below 1/(2μ) = 1, not 1"},
+		{meanGapBound, func(s *Setting) { s.Mu = 0 }, ""},
+		{meanGapBound, func(s *Setting) { s.Order = sgd.File }, "file order"},
+		{meanGapBound, func(s *Setting) { s.Hogwild = true }, "lock-free"},
+		{meanGapBound, func(s *Setting) { *s = s.WithDecayingStep() }, "constant step"},
+		{meanGapBound, func(s *Setting) { s.Step, s.B, s.C = 0.3, inf, inf }, "at most 0.25, not 0.3"},
+		{meanGapBound, func(s *Setting) { s.Step, s.C = 5, inf }, "at most 4, not 5"},
+		{meanGapBound, func(s *Setting) { s.Step, s.Lambda, s.C = 0.66667, 1.5, inf }, "at most 0.6666, not 0.66667"},
+		{meanGapBound, func(s *Setting) { s.C = 1e200 }, "overflow"},
+		{distanceSmoothBound, func(s *Setting) { s.Step = 0.3 }, "0.5/L_max = 0.25, not 0.3"},
+		{distanceSmoothBound, func(s *Setting) { s.Step, s.Batch = 0.3, 2 }, ""},
+		{meanGapSmoothBound, func(s *Setting) { s.Step = 0.2 }, "0.25/L_max = 0.125"},
+		{meanGapDecayBound, func(s *Setting) { s.B = inf }, "bounded derivative"},
+		{weightedAverageBound, func(s *Setting) { s.Order = sgd.Shuffle }, "shuffled"},
+		{distanceShuffleBound, func(s *Setting) { s.Step = 0.5 }, ""},
+		{distanceShuffleBound, func(s *Setting) { s.Batch = 2 }, "batch 1"},
+		{distanceShuffleBound, func(s *Setting) { s.Lambda = 0 }, "λ > 0"},
 	} {
-		if got := c.bound.Unmet(changed(c.change)); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+		if got := c.bound.unmet(changed(c.change)); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
 			t.Errorf("%s: got %q, want %q", c.bound.Name, got, c.want)
 		}
 	}
@@ -115,34 +117,33 @@ func TestGradientBound(t *testing.T) {
 		"smooth, μ = 0":          {func(s *Setting) { s.B, s.Mu = inf, 0 }, 0.25, 2 + 2*5},
 		"smooth, too large step": {func(s *Setting) { s.B = inf }, 0.26, inf},
 	} {
-		checkNear(t, name, changed(c.change).GradientBound(c.step, 32), c.want)
+		checkNear(t, name, changed(c.change).gradientBound(c.step, 32), c.want)
 	}
 }
 
 func TestAutomaticStepMinimisesTheDistanceBound(t *testing.T) {
 	const steps = 5000
 	s := example()
-	choice, falls := s.Automatic(steps)
+	choice, falls := s.WithAutomaticStep(steps)
 	at := func(step float64) float64 {
 		s.Step, s.C = step, choice.C
-		return SquaredDistance.At(s, steps)
+		return distanceBound.At(s, steps)
 	}
 	if best := at(choice.Step); !falls || at(0.99*choice.Step) < best || at(1.01*choice.Step) < best {
 		t.Errorf("step %v (falls: %v) is not the best", choice.Step, falls)
 	}
-	if choice, falls := s.Automatic(2); falls || choice.Step != 1/(2*s.LMax) {
+	if choice, falls := s.WithAutomaticStep(2); falls || choice.Step != 1/(2*s.LMax) {
 		t.Errorf("for two steps got %v (falls: %v), want the horizon step at its cap", choice.Step, falls)
 	}
 	s.Mu, s.Lambda = 0, 0
-	if choice, falls := s.Automatic(steps); falls || choice != s.Horizon(steps) {
+	if choice, falls := s.WithAutomaticStep(steps); falls || choice.Step != s.WithHorizonStep(steps).Step || choice.C != s.WithHorizonStep(steps).C {
 		t.Errorf("for μ = 0 got %v (falls: %v), want the horizon step", choice, falls)
 	}
 }
 
 func TestHorizonStepGivesTheSquareRootRate(t *testing.T) {
 	for c, s := range map[float64]Setting{5: example(), 2 + 6*math.Sqrt(3): changed(func(s *Setting) { s.B = inf })} {
-		choice := s.Horizon(400)
-		s.Step, s.C = choice.Step, choice.C
-		checkNear(t, "mean-gap at the horizon", MeanOfGaps.At(s, 400), s.R*c/20)
+		s = s.WithHorizonStep(400)
+		checkNear(t, "mean-gap at the horizon", meanGapBound.At(s, 400), s.R*c/20)
 	}
 }

@@ -1,46 +1,74 @@
 package bound
 
-import "math"
+import (
+	"math"
 
-// Choice is a step size with the C that goes with it.
-type Choice struct{ Step, C float64 }
+	"github.com/simdsgd/simdsgd"
+)
 
-// Fixed returns the given constant step with the least C for that many steps.
-func (p Problem) Fixed(step float64, steps int64) Choice {
-	return Choice{step, p.GradientBound(step, steps)}
+// The values of [simdsgd.Scheme.Decay] that, from a first step of 1/λ, give the two decaying steps.
+const (
+	pegasosDecay  = 1   // α_k = 1/(λ(k+1))
+	weightedDecay = 0.5 // α_k = 2/(λ(k+2))
+)
+
+// WithStep returns s with a constant step, and the least C for that many steps.
+func (s Setting) WithStep(step float64, steps int64) Setting {
+	s.Step, s.C = step, s.gradientBound(step, steps)
+	return s
 }
 
-// Decaying returns the first step, 1/λ, of both decaying schedules.
-func (p Problem) Decaying() Choice { return Choice{1 / p.Lambda, p.boundedLossC()} }
-
-// Horizon returns α = R/(C√T), which makes mean-gap equal RC/√T at step T.
-func (p Problem) Horizon(steps int64) Choice {
-	c := p.boundedLossC()
-	if p.Smooth() {
-		c = min(c, p.Sigma+math.Sqrt(3)*p.LMax*p.R)
-	}
-	return Choice{p.R / (c * math.Sqrt(float64(steps))), c}
+// WithDecayingStep returns s with α_k = 1/(λ(k+1)).
+func (s Setting) WithDecayingStep() Setting {
+	s.Step, s.Decay, s.C = 1/s.Lambda, pegasosDecay, s.boundedLossC()
+	return s
 }
 
-// Automatic returns the step that minimises the distance bound at the last
-// step. If that bound cannot fall in so few steps, or μ is 0, it starts from the
-// horizon step instead and reports false.
-func (p Problem) Automatic(steps int64) (choice Choice, falls bool) {
-	step := p.Horizon(steps).Step
-	if q := p.StepsToFall() / float64(steps); q < 1 && steps >= 2 {
-		step, falls = -math.Expm1(math.Log(q)/float64(steps-1))/(2*p.Mu), true
+// WithWeightedStep returns s with α_k = 2/(λ(k+2)), and the average that weights x_k by k+1.
+func (s Setting) WithWeightedStep() Setting {
+	s = s.WithDecayingStep()
+	s.Decay, s.Average = weightedDecay, simdsgd.WeightedAverage
+	return s
+}
+
+// WithHorizonStep returns s with α = R/(C√T), which makes mean-gap equal RC/√T at step T.
+func (s Setting) WithHorizonStep(steps int64) Setting {
+	s.C = s.boundedLossC()
+	if s.Smooth() {
+		s.C = min(s.C, s.Sigma+math.Sqrt(3)*s.LMax*s.R)
 	}
-	step = min(step, 1/(4*p.Mu))
-	if p.Smooth() {
-		step = min(step, 1/(2*p.LMax))
+	s.Step = s.R / (s.C * math.Sqrt(float64(steps)))
+	return s
+}
+
+// WithAutomaticStep returns s with the step that minimises the distance bound at
+// the last step. If that bound cannot fall in so few steps, or μ is 0, it starts
+// from the horizon step instead and reports false.
+func (s Setting) WithAutomaticStep(steps int64) (_ Setting, falls bool) {
+	step := s.WithHorizonStep(steps).Step
+	if q := s.StepsToFall() / float64(steps); q < 1 && steps >= 2 {
+		step, falls = -math.Expm1(math.Log(q)/float64(steps-1))/(2*s.Mu), true
 	}
-	return p.Fixed(step, steps), falls
+	step = min(step, 1/(4*s.Mu))
+	if s.Smooth() {
+		step = min(step, 1/(2*s.LMax))
+	}
+	return s.WithStep(step, steps), falls
 }
 
 // StepsToFall returns C₀²/(4μ²R²), the length beyond which some step makes the
 // distance bound fall. At T times that, the best one ends at (1 + ln T)/T of its start.
-func (p Problem) StepsToFall() float64 {
-	c := min(p.boundedLossC(), p.stronglyConvexC(1/(2*p.LMax)))
-	root := c / (2 * p.Mu * p.R)
+func (s Setting) StepsToFall() float64 {
+	c := min(s.boundedLossC(), s.stronglyConvexC(1/(2*s.LMax)))
+	root := c / (2 * s.Mu * s.R)
 	return root * root
+}
+
+// StartIsOptimal reports whether the solver cannot tell x_0 from x*. No step then follows from the bounds.
+func (s Setting) StartIsOptimal() bool {
+	if s.Mu == 0 {
+		return s.Start-s.Value <= valueResolution*s.Start
+	}
+	cancellation := 1e-14 * s.Sigma / s.Mu // how far x̂ moves when the rows' gradients cancel only to rounding
+	return s.R == 0 || s.Certified && s.R <= 2*s.Radius+cancellation
 }

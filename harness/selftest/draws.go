@@ -11,7 +11,7 @@ import (
 
 // fairDraws checks what the bounds and the verdicts assume: every row is as likely
 // as another, whatever came before it and whatever another replica draws.
-func fairDraws(s subject, t *tally) {
+func fairDraws(s subject, t *comparisons) {
 	const rows, length = 17, 17 * 4000
 	draw := func(order sgd.Order, replica int) []int32 {
 		draws := make([]int32, length)

@@ -13,15 +13,15 @@ import (
 
 // plain is SGD as its formula reads: in float64, with no scale and no kernel.
 type plain struct {
-	dataset
+	table
 	simdsgd.Config
 	simdsgd.Scheme
 	x, sum   []float64
 	k, total float64
 }
 
-func newPlain(d dataset, c simdsgd.Config, s simdsgd.Scheme) *plain {
-	return &plain{dataset: d, Config: c, Scheme: s, x: slices.Clone(c.Start), sum: make([]float64, columns)}
+func newPlain(d table, c simdsgd.Config, s simdsgd.Scheme) *plain {
+	return &plain{table: d, Config: c, Scheme: s, x: slices.Clone(c.Start), sum: make([]float64, len(c.Start))}
 }
 
 func (p *plain) margin(i int32) float64 { return floats.Dot(p.rows[i], p.x) }
@@ -49,7 +49,7 @@ func (p *plain) update(batch []int32) {
 // plainFormula holds every loss and scheme to the formula, alone and in a sweep.
 // The rows are few, so that one often comes twice running, and the run is long
 // enough for a scale that is never folded to underflow.
-func plainFormula(s subject, t *tally) {
+func plainFormula(s subject, t *comparisons) {
 	const lambda = 0.5
 	sweep := []simdsgd.Scheme{
 		{Step: 0.7},
@@ -64,13 +64,13 @@ func plainFormula(s subject, t *tally) {
 		config := simdsgd.Config{Loss: must(loss.Parse(name, 0.7)).Kernel, Lambda: lambda, Start: axes[0]}
 		for _, config.Batch = range []int{1, 3} {
 			for _, schemes := range append(slices.Collect(slices.Chunk(sweep, 1)), sweep) {
-				follow(s, t, name, start(config, schemes...), d, config, schemes)
+				compareWithFormula(s, t, name, start(config, schemes...), d, config, schemes)
 			}
 		}
 	}
 }
 
-func follow(s subject, t *tally, name string, got trainer, d dataset, config simdsgd.Config, schemes []simdsgd.Scheme) {
+func compareWithFormula(s subject, t *comparisons, name string, got trainer, d table, config simdsgd.Config, schemes []simdsgd.Scheme) {
 	var want []*plain
 	for _, scheme := range schemes {
 		want = append(want, newPlain(d, config, scheme))
@@ -97,6 +97,27 @@ func follow(s subject, t *tally, name string, got trainer, d dataset, config sim
 				compare("average", got.Average(model, nil), floats.ScaleTo(make([]float64, columns), 1/p.total, p.sum))
 			}
 		}
+	}
+}
+
+// smallUpdates takes steps that are each less than half a unit in the last place
+// of a float32 weight, as a long run with a decaying step does in the end. If they
+// are dropped, the regulariser alone moves the weights, towards 0.
+func smallUpdates(s subject, t *comparisons) {
+	const steps = 150_000
+	d := table{[][]float64{{0.7}}, []float64{1}}
+	config := simdsgd.Config{Loss: simdsgd.Hinge(), Lambda: 1, Start: []float64{0.5}}
+	wide := config
+	wide.Start = embed(config.Start)
+	start, draws := s.load(d.embedded()), make([]int32, steps)
+	for _, scheme := range []simdsgd.Scheme{{Step: 2e-8}, {Step: 2e-8, Decay: 1e-6, Average: simdsgd.UniformAverage}} {
+		got, want := start(wide, scheme), newPlain(d, config, scheme)
+		got.Steps(draws)
+		for range steps {
+			want.update(draws[:1])
+		}
+		t.near(floats.Distance(got.Weights(0, nil), embed(want.x), 2)/want.x[0], 0, s.drift,
+			"with step %g/(1 + %g·k), the relative error of the iterate", scheme.Step, scheme.Decay)
 	}
 }
 

@@ -30,8 +30,8 @@ var knowns = []known{
 	{loss.Huber(1), []float64{0.8, -0.181818182}, []float64{0.2617125, -0.0855}, 0.6667418157, 0.2765173695},
 }
 
-func (k known) data() dataset {
-	d := dataset{[][]float64{{1, 0}, {0, 2}, {1, 1}}, []float64{1, -1, 2}}
+func (k known) data() table {
+	d := table{[][]float64{{1, 0}, {0, 2}, {1, 1}}, []float64{1, -1, 2}}
 	if k.loss.Classifying {
 		d.labels[2] = 1
 	}
@@ -42,7 +42,7 @@ func (k known) config() simdsgd.Config {
 	return simdsgd.Config{Loss: k.loss.Kernel, Lambda: knownLambda}
 }
 
-func (d dataset) objective(l loss.Loss, lambda float64, x []float64) float64 {
+func (d table) objective(l loss.Loss, lambda float64, x []float64) float64 {
 	sum := 0.0
 	for i, row := range d.rows {
 		sum += l.Value(floats.Dot(row, x), d.labels[i])
@@ -55,7 +55,7 @@ func squaredDistance(x, y []float64) float64 {
 	return distance * distance
 }
 
-func testValues(s subject, t *tally) {
+func testValues(s subject, t *comparisons) {
 	for _, k := range knowns {
 		model := s.load(k.data().embedded())(k.config(), simdsgd.Scheme{Step: knownStep})
 		model.Steps([]int32{0, 1, 2, 0})
@@ -64,7 +64,7 @@ func testValues(s subject, t *tally) {
 }
 
 // enumeration takes all 3⁶ paths of six steps, whose mean is the expectation.
-func enumeration(s subject, t *tally) {
+func enumeration(s subject, t *comparisons) {
 	const paths = 729
 	for _, k := range knowns {
 		d, optimum := k.data().embedded(), embed(k.optimum)

@@ -2,12 +2,14 @@ package selftest
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/harness/internal/moments"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 )
@@ -20,7 +22,7 @@ const (
 
 // squaredErrors runs replicas of the squared loss on the embedding of d. It returns
 // their values of f(x_k) − f(x*) and of ‖x_k − x*‖², by checkpoint and then by replica.
-func squaredErrors(s subject, d dataset, config simdsgd.Config, step float64, optimum []float64, steps []int64) (gaps, distances [][]float64) {
+func squaredErrors(s subject, d table, config simdsgd.Config, step float64, optimum []float64, steps []int64) (gaps, distances [][]float64) {
 	d, optimum = d.embedded(), embed(optimum)
 	start, squared := s.load(d), loss.Squared()
 	least := d.objective(squared, config.Lambda, optimum)
@@ -42,15 +44,15 @@ func squaredErrors(s subject, d dataset, config simdsgd.Config, step float64, op
 	return gaps, distances
 }
 
-func (t *tally) meanNear(s subject, x []float64, want float64, format string, args ...any) {
+func (t *comparisons) meanNear(s subject, x []float64, want float64, format string, args ...any) {
 	mean, deviation := stat.MeanStdDev(x, nil)
 	t.near(mean, want, sigmas*stat.StdErr(deviation, float64(len(x)))+s.tolerance, format, args...)
 }
 
-func exactMoments(s subject, t *tally) {
+func exactMoments(s subject, t *comparisons) {
 	k := knowns[1]
 	steps := []int64{1, 3, 6, 12, 50}
-	exact := bound.NewExact(denseMatrix[float64](k.data()), knownLambda, k.optimum)
+	exact := moments.New(denseMatrix[float64](k.data()), knownLambda, k.optimum)
 	config := k.config()
 	for _, config.Batch = range []int{1, 4} {
 		gaps, distances := squaredErrors(s, k.data(), config, knownStep, k.optimum, steps)
@@ -62,31 +64,38 @@ func exactMoments(s subject, t *tally) {
 	}
 }
 
+func boundNamed(name string) bound.Bound {
+	all := bound.All()
+	return all[slices.IndexFunc(all, func(b bound.Bound) bool { return b.Name == name })]
+}
+
 // floorAttained has two equal rows with opposite labels. There the least valid C
 // makes the value and distance bounds equalities, once the start is forgotten.
-func floorAttained(s subject, t *tally) {
+func floorAttained(s subject, t *comparisons) {
 	const step = 0.5
 	steps := []int64{1, 2, 4, 40}
-	d := dataset{[][]float64{{1}, {1}}, []float64{1, -1}}
+	d := table{[][]float64{{1}, {1}}, []float64{1, -1}}
 	gaps, distances := squaredErrors(s, d, simdsgd.Config{Loss: simdsgd.Squared(), Batch: 1}, step, nil, steps)
 	for j, k := range steps {
 		t.meanNear(s, distances[j], step/(2-step)*(1-math.Pow(1-step, float64(2*k))), "E x² at step %d", k)
 	}
-	setting := bound.Setting{Problem: bound.Problem{Mu: 1, L: 1}, Step: step, C: math.Sqrt(2 / (2 - step))}
+	var setting bound.Setting
+	setting.Mu, setting.L, setting.Step, setting.C = 1, 1, step, math.Sqrt(2/(2-step))
 	last := len(steps) - 1
-	t.meanNear(s, gaps[last], bound.Value.At(setting, steps[last]), "the gap beside the value bound")
-	t.meanNear(s, distances[last], bound.SquaredDistance.At(setting, steps[last]), "E x² beside the distance bound")
+	t.meanNear(s, gaps[last], boundNamed("value").At(setting, steps[last]), "the gap beside the value bound")
+	t.meanNear(s, distances[last], boundNamed("distance").At(setting, steps[last]), "E x² beside the distance bound")
 }
 
 // rateAttained has one row and a loss that is all but δ|x − 1|, on which the
 // horizon step meets the mean-gap bound.
-func rateAttained(s subject, t *tally) {
+func rateAttained(s subject, t *comparisons) {
 	const delta, steps = 1e-6, 10007
 	huber := loss.Huber(delta)
-	problem := bound.Problem{B: delta, A: 1, MeanSquare: 1, R: 1, LMax: 1}
-	horizon := problem.Horizon(steps)
-	d := dataset{[][]float64{{1}}, []float64{1}}.embedded()
-	model := s.load(d)(simdsgd.Config{Loss: huber.Kernel}, simdsgd.Scheme{Step: horizon.Step})
+	var setting bound.Setting
+	setting.B, setting.A, setting.MeanSquare, setting.LMax, setting.R = delta, 1, 1, 1, 1
+	setting = setting.WithHorizonStep(steps)
+	d := table{[][]float64{{1}}, []float64{1}}.embedded()
+	model := s.load(d)(simdsgd.Config{Loss: huber.Kernel}, setting.Scheme)
 	var x []float64
 	sum := 0.0
 	for range steps {
@@ -94,6 +103,6 @@ func rateAttained(s subject, t *tally) {
 		sum += huber.Value(floats.Dot(d.rows[0], x), 1)
 		model.Steps([]int32{0})
 	}
-	limit := bound.MeanOfGaps.At(bound.Setting{Problem: problem, Step: horizon.Step, C: horizon.C}, steps)
+	limit := boundNamed("mean-gap").At(setting, steps)
 	t.near(sum/steps/limit, 0.9999, 1e-4, "the mean gap over RC/√T")
 }

@@ -11,7 +11,8 @@ import (
 // columns is enough for the unrolled body of every kernel, and leaves a tail.
 const columns = 211
 
-type dataset struct {
+// table is labelled rows, as plain slices.
+type table struct {
 	rows   [][]float64
 	labels []float64
 }
@@ -40,8 +41,8 @@ func embed(point []float64) []float64 {
 	return x
 }
 
-func (d dataset) embedded() dataset {
-	wide := dataset{labels: d.labels}
+func (d table) embedded() table {
+	wide := table{labels: d.labels}
 	for _, row := range d.rows {
 		wide.rows = append(wide.rows, embed(row))
 	}
@@ -49,9 +50,9 @@ func (d dataset) embedded() dataset {
 }
 
 // unevenRows returns unit rows with from none to all of the columns, and labels ±1.
-func unevenRows() dataset {
+func unevenRows() table {
 	random := rand.New(rand.NewPCG(2, 2))
-	var d dataset
+	var d table
 	for i, count := range []int{0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33, 64, 67, 129, 200, columns} {
 		row := make([]float64, columns)
 		for _, j := range random.Perm(columns)[:count] {
@@ -65,7 +66,7 @@ func unevenRows() dataset {
 	return d
 }
 
-func denseMatrix[T simdsgd.Float](d dataset) simdsgd.Matrix[T] {
+func denseMatrix[T simdsgd.Float](d table) simdsgd.Matrix[T] {
 	m := must(simdsgd.NewDenseMatrix[T](len(d.rows), len(d.rows[0])))
 	for i, row := range d.rows {
 		value := make([]T, len(row))
@@ -77,7 +78,7 @@ func denseMatrix[T simdsgd.Float](d dataset) simdsgd.Matrix[T] {
 	return m
 }
 
-func sparseMatrix[T simdsgd.Float](d dataset) simdsgd.Matrix[T] {
+func sparseMatrix[T simdsgd.Float](d table) simdsgd.Matrix[T] {
 	n := len(d.rows)
 	counts, indices, values := make([]int32, n), make([][]int32, n), make([][]T, n)
 	for i, row := range d.rows {

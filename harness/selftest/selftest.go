@@ -45,7 +45,7 @@ func Run(ctx context.Context) ([]Outcome, error) {
 
 type check struct {
 	name string
-	run  func(subject, *tally)
+	run  func(subject, *comparisons)
 }
 
 var checks = []check{
@@ -59,18 +59,18 @@ var checks = []check{
 }
 
 func (c check) on(s subject) Outcome {
-	var t tally
+	var t comparisons
 	c.run(s, &t)
 	return Outcome{c.name, s.kernel, s.precision, s.layout, t.detail != "" && t.worst <= 1, t.detail}
 }
 
-// tally keeps the comparison that used most of its tolerance.
-type tally struct {
+// comparisons keeps the one that used most of its tolerance.
+type comparisons struct {
 	worst  float64
 	detail string
 }
 
-func (t *tally) near(got, want, tolerance float64, format string, args ...any) {
+func (t *comparisons) near(got, want, tolerance float64, format string, args ...any) {
 	used := math.Abs(got-want) / tolerance
 	if math.IsNaN(used) {
 		used = math.Inf(1)
@@ -85,7 +85,8 @@ func (t *tally) near(got, want, tolerance float64, format string, args ...any) {
 type subject struct {
 	kernel, precision, layout string
 	tolerance                 float64 // for rounding, relative to 1
-	load                      func(dataset) starter
+	drift                     float64 // the same for the rounding of a long run
+	load                      func(table) starter
 	sampler                   func(order sgd.Order, rows int, seed uint64, replica int) sgd.Sampler
 }
 
@@ -99,16 +100,16 @@ type trainer interface {
 }
 
 func newSubject[T simdsgd.Float](isa simdsgd.ISA, sparse bool) subject {
-	s := subject{kernel: isa.String(), precision: "f64", layout: "dense", tolerance: 1e-11, sampler: sgd.NewSampler}
+	s := subject{kernel: isa.String(), precision: "f64", layout: "dense", tolerance: 1e-11, drift: 1e-9, sampler: sgd.NewSampler}
 	if _, single := any(T(0)).(float32); single {
-		s.precision, s.tolerance = "f32", 2e-5
+		s.precision, s.tolerance, s.drift = "f32", 2e-5, 1e-3
 	}
 	store := denseMatrix[T]
 	if sparse {
 		s.layout, store = "sparse", sparseMatrix[T]
 	}
 	kernels := must(simdsgd.For[T](isa))
-	s.load = func(d dataset) starter {
+	s.load = func(d table) starter {
 		m := store(d)
 		return func(c simdsgd.Config, schemes ...simdsgd.Scheme) trainer {
 			return must(kernels.NewSGD(m, c, schemes...))

@@ -54,12 +54,13 @@ const (
 	staleMargin   fault = "a stale margin"
 	unfolded      fault = "the scale not folded"
 	lateAverage   fault = "average off by one iterate"
+	drift         fault = "small updates dropped by float32 weights"
 )
 
 // faulty is a second SGD that holds x = scale·v, right but for one fault.
 type faulty struct {
 	fault
-	dataset
+	table
 	simdsgd.Config
 	models []*faultyModel
 }
@@ -71,12 +72,12 @@ type faultyModel struct {
 }
 
 func (f fault) inject(s subject) subject {
-	s.load = func(d dataset) starter {
+	s.load = func(d table) starter {
 		if f == shortRow {
 			d = withoutLastElements(d)
 		}
 		return func(c simdsgd.Config, schemes ...simdsgd.Scheme) trainer {
-			t := &faulty{fault: f, dataset: d, Config: c}
+			t := &faulty{fault: f, table: d, Config: c}
 			for _, scheme := range schemes {
 				m := &faultyModel{Scheme: scheme, v: make([]float64, columns), sum: make([]float64, columns), scale: 1}
 				copy(m.v, c.Start)
@@ -91,28 +92,28 @@ func (f fault) inject(s subject) subject {
 		case neverDrawn:
 			rows--
 		case correlated:
-			return leaky{sgd.NewSampler(order, rows, seed, replica), sgd.NewSampler(order, rows, seed, -1), order}
+			return partlyShared{sgd.NewSampler(order, rows, seed, replica), sgd.NewSampler(order, rows, seed, -1), order}
 		}
 		return sgd.NewSampler(order, rows, seed, replica)
 	}
 	return s
 }
 
-func withoutLastElements(d dataset) dataset {
-	cut := dataset{labels: d.labels}
+func withoutLastElements(d table) table {
+	cut := table{labels: d.labels}
 	for _, row := range d.rows {
 		cut.rows = append(cut.rows, append(slices.Clone(row[:columns-1]), 0))
 	}
 	return cut
 }
 
-// leaky takes one random draw in ten from a stream that all replicas share.
-type leaky struct {
+// partlyShared takes one random draw in ten from a stream that all replicas share.
+type partlyShared struct {
 	own, shared sgd.Sampler
 	order       sgd.Order
 }
 
-func (l leaky) Draw(rows []int32) {
+func (l partlyShared) Draw(rows []int32) {
 	l.own.Draw(rows)
 	for k := 0; k < len(rows) && l.order == sgd.Random; k += 10 {
 		l.shared.Draw(rows[k : k+1])
@@ -160,6 +161,11 @@ func (f *faulty) update(m *faultyModel, batch []int32) {
 	copy(m.previous, m.v)
 	for b, i := range batch {
 		floats.AddScaled(m.v, -step*slopes[b]/float64(len(batch))/m.scale, f.rows[i])
+	}
+	if f.fault == drift {
+		for j, v := range m.v {
+			m.v[j] = float64(float32(v))
+		}
 	}
 	if f.fault == lateAverage {
 		m.accumulate()

@@ -1,14 +1,12 @@
 package sgd
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
-	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/internal/parallel"
 )
 
 // Ensemble moves replicas from checkpoint to checkpoint together. All their
@@ -57,7 +55,7 @@ func (p Plan[T]) EnsembleBytes(replicas int, probing bool) float64 {
 // NewEnsemble returns replicas of which that many threads run at once. The
 // iterates do not depend on the number of threads.
 func (p Plan[T]) NewEnsemble(replicas, threads int, probing bool) (*Ensemble[T], error) {
-	e := &Ensemble[T]{threads: min(threads, replicas)}
+	e := &Ensemble[T]{threads: threads}
 	for range p.Schemes {
 		e.Saved = append(e.Saved, make([]Saved, replicas))
 	}
@@ -77,21 +75,9 @@ func (p Plan[T]) NewEnsemble(replicas, threads int, probing bool) (*Ensemble[T],
 // Advance takes every replica to a later step and saves its iterates there. One
 // of the threads is the caller's. After an error, only the clocks are of use.
 func (e *Ensemble[T]) Advance(ctx context.Context, to int64) error {
-	errs := make([]error, len(e.Replicas))
-	var claimed atomic.Int64
-	work := func() {
-		for i := int(claimed.Add(1)) - 1; i < len(errs); i = int(claimed.Add(1)) - 1 {
-			errs[i] = e.advance(ctx, i, to)
-		}
-	}
-	var group sync.WaitGroup
-	for range e.threads - 1 {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
+	err := parallel.Each(ctx, len(e.Replicas), e.threads, func(i int) error { return e.advance(ctx, i, to) })
 	e.at = to
-	return cmp.Or(errs...)
+	return err
 }
 
 func (e *Ensemble[T]) advance(ctx context.Context, i int, to int64) error {
@@ -114,4 +100,16 @@ func (e *Ensemble[T]) advance(ctx context.Context, i int, to int64) error {
 		}
 	}
 	return nil
+}
+
+// Float32Updates returns the most updates that a model has taken with float32 weights in any replica.
+func (e *Ensemble[T]) Float32Updates(model int) (most int64) {
+	for _, r := range e.Replicas {
+		updates, widened := int64(0), unsafe.Sizeof(T(0)) == 8
+		if !widened {
+			updates = r.Updates()
+		}
+		most = max(most, updates)
+	}
+	return most
 }

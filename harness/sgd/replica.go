@@ -6,11 +6,10 @@ package sgd
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 // Plan is what the replicas of a run have in common.
@@ -31,15 +30,16 @@ type Plan[T simdsgd.Float] struct {
 // Replica is one run of SGD with its own draws and its own clock.
 type Replica[T simdsgd.Float] struct {
 	*simdsgd.SGD[T]
-	Clock
+	clock
 	plan     Plan[T]
 	samplers []Sampler // one, or one for each hogwild thread
 	draws    []int32
 	lap      int64 // steps between two readings of the clock
 }
 
-// A lap is long enough to hide the clock and the start of the prefetching, and
-// short enough for its draws to stay in the L1 cache and for a cancellation to be prompt.
+// A lap is the steps between two readings of the clock. It is long enough to
+// hide the clock and the start of the prefetching, and short enough for its draws
+// to stay in the L1 cache and for a cancellation to be prompt.
 const (
 	lapRows     = 4096
 	lapBytes    = 16 << 20
@@ -48,11 +48,11 @@ const (
 
 // NewReplica returns the replica with the given number, at step 0.
 func (p Plan[T]) NewReplica(number int) (*Replica[T], error) {
-	switch {
-	case p.Matrix.Rows() == 0:
+	if p.Matrix.Rows() == 0 {
 		return nil, errors.New("there are no rows to draw from")
-	case !slices.Contains(Orders(), p.Order):
-		return nil, fmt.Errorf("unknown order %q: choose from %v", p.Order, Orders())
+	}
+	if err := p.Order.Validate(); err != nil {
+		return nil, err
 	}
 	trainer, err := p.Kernels.NewSGD(p.Matrix, p.Config, p.Schemes...)
 	if err != nil {
@@ -81,7 +81,7 @@ func (r *Replica[T]) Advance(ctx context.Context, steps int64) error {
 		}
 		n := min(steps, r.lap)
 		var err error
-		took := Time(func() { err = r.step(n) })
+		took := timing.Time(func() { err = r.step(n) })
 		if err != nil {
 			return err
 		}
@@ -110,7 +110,7 @@ func (r *Replica[T]) Read(steps int64) (elapsed time.Duration) {
 	for rows := steps * int64(r.plan.Batch); rows > 0; rows -= int64(len(r.draws)) {
 		draws := r.draws[:min(rows, int64(len(r.draws)))]
 		r.samplers[0].Draw(draws)
-		elapsed += Time(func() { r.plan.Kernels.ReadRows(r.plan.Matrix, draws) })
+		elapsed += timing.Time(func() { r.plan.Kernels.ReadRows(r.plan.Matrix, draws) })
 	}
 	return elapsed
 }

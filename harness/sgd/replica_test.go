@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/simdsgd/simdsgd"
@@ -50,7 +48,7 @@ func TestEnsembleSavesTheRightIterates(t *testing.T) {
 }
 
 func TestAdvanceAllocatesNothing(t *testing.T) {
-	for _, order := range Orders() {
+	for _, order := range orders {
 		plan := counter(t)
 		plan.Order, plan.Batch = order, 3
 		r, err := plan.NewReplica(0)
@@ -78,20 +76,8 @@ func TestAdvanceStopsAfterTheLapThatIsCancelled(t *testing.T) {
 	}
 }
 
-func TestTime(t *testing.T) {
-	const nap = 20 * time.Millisecond
-	if took := Time(func() { time.Sleep(nap) }); took < nap/2 || took > time.Minute {
-		t.Errorf("a sleep of %v took %v", nap, took)
-	}
-	synctest.Test(t, func(t *testing.T) { // where time.Now stands still
-		if took := Time(func() {}); took <= 0 {
-			t.Errorf("work within one tick took %v", took)
-		}
-	})
-}
-
 func TestRateLeavesOutShortLaps(t *testing.T) {
-	var c Clock
+	var c clock
 	c.record(10, time.Second, false)
 	if c.Steady() || c.Rate() != 10 {
 		t.Errorf("with only a short lap: steady %v, rate %v", c.Steady(), c.Rate())
@@ -99,24 +85,5 @@ func TestRateLeavesOutShortLaps(t *testing.T) {
 	c.record(4000, 2*time.Second, true)
 	if !c.Steady() || c.Rate() != 2000 || c.Elapsed() != 3*time.Second {
 		t.Errorf("with a whole lap: steady %v, rate %v, elapsed %v", c.Steady(), c.Rate(), c.Elapsed())
-	}
-}
-
-func TestCheckpoints(t *testing.T) {
-	for _, c := range []struct {
-		first, last int64
-		count       int
-		epoch       int64
-		want        []int64
-	}{
-		{1, 1000, 7, 1, []int64{1, 3, 10, 32, 100, 320, 1000}},
-		{0, 3, 25, 1, []int64{1, 2, 3}},
-		{10, 1234, 1, 1, []int64{1234}},
-		{999, 999, 3, 1, []int64{999}},
-		{1, 1000, 7, 70, []int64{1, 3, 10, 32, 70, 280, 1000}},
-	} {
-		if got := Checkpoints(c.first, c.last, c.count, c.epoch); !slices.Equal(got, c.want) {
-			t.Errorf("%+v: got %v", c, got)
-		}
 	}
 }

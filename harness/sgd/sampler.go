@@ -2,8 +2,10 @@ package sgd
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/simdsgd/simdsgd/harness/internal/splitmix"
 )
@@ -18,8 +20,15 @@ const (
 	File    Order = "file"    // as stored, epoch after epoch
 )
 
-// Orders returns every order.
-func Orders() []Order { return []Order{Random, Shuffle, File} }
+var orders = []Order{Random, Shuffle, File}
+
+// Validate returns an error unless o is one of the orders.
+func (o Order) Validate() error {
+	if !slices.Contains(orders, o) {
+		return fmt.Errorf("unknown order %q: choose from random, shuffle, file", o)
+	}
+	return nil
+}
 
 // Sampler draws the rows of one replica. The sequence depends on the seed and
 // the replica's number, and not on the CPU or on how it is cut into calls.

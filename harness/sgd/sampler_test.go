@@ -35,7 +35,7 @@ func checkUniform[K comparable](t *testing.T, counts map[K]float64, cells int) {
 }
 
 func TestSequenceDoesNotDependOnTheCalls(t *testing.T) {
-	for _, order := range Orders() {
+	for _, order := range orders {
 		for _, n := range []int{1, 2, 3, 10, 1000, 70000} {
 			whole := draw(NewSampler(order, n, 7, 3), 3000)
 			s := NewSampler(order, n, 7, 3)
@@ -136,7 +136,7 @@ func TestSeedsAndReplicasHaveTheirOwnDraws(t *testing.T) {
 }
 
 func BenchmarkDraw(b *testing.B) {
-	for _, order := range Orders() {
+	for _, order := range orders {
 		for _, n := range []int{2000, 60000, 1000000, 10000000} {
 			b.Run(fmt.Sprintf("order=%s/n=%d", order, n), func(b *testing.B) {
 				s, rows := NewSampler(order, n, 1, 0), make([]int32, lapRows)

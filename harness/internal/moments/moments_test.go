@@ -1,4 +1,4 @@
-package bound
+package moments
 
 import (
 	"math"
@@ -21,10 +21,17 @@ func matrix(t *testing.T, rows [][]float64, labels ...float64) simdsgd.Matrix[fl
 	return m
 }
 
+func checkNear(t *testing.T, what string, got, want float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= 1e-9) {
+		t.Errorf("%s = %.12g, want %.12g", what, got, want)
+	}
+}
+
 func TestExactMatchesEnumeration(t *testing.T) {
 	m := matrix(t, [][]float64{{1, 0}, {0, 2}, {1, 1}}, 1, -1, 2)
 	optimum := []float64{26.0 / 29, -4.0 / 29}
-	exact := NewExact(m, 0.5, optimum)
+	exact := New(m, 0.5, optimum)
 	gaps, distances := exact.Curve([]float64{0, 0}, 0.1, 1, []int64{0, 6})
 	checkNear(t, "f(x_0)", gaps[0]+0.5517241379, 1)
 	checkNear(t, "E f(x_6)", gaps[1]+0.5517241379, 0.7398227644)
@@ -47,6 +54,6 @@ func TestExactMatchesEnumeration(t *testing.T) {
 
 func TestExactKeepsATinyStep(t *testing.T) {
 	const step, steps = 1e-14, 5e13
-	_, distances := NewExact(matrix(t, [][]float64{{1}, {1}}, 1, -1), 0, []float64{0}).Curve([]float64{0}, step, 1, []int64{steps})
+	_, distances := New(matrix(t, [][]float64{{1}, {1}}, 1, -1), 0, []float64{0}).Curve([]float64{0}, step, 1, []int64{steps})
 	checkNear(t, "E x² over the floor", distances[0]/(step/(2-step)), 1-math.Exp(-2*step*steps))
 }

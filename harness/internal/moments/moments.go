@@ -1,4 +1,5 @@
-package bound
+// Package moments computes the expected errors of SGD on the squared loss exactly.
+package moments
 
 import (
 	"math"
@@ -9,8 +10,8 @@ import (
 	"github.com/simdsgd/simdsgd"
 )
 
-// Exact gives the expected errors of SGD on the squared loss, with a constant
-// step and independent draws, not as bounds but exactly.
+// Recursion is that of the first two moments of the iterate, for a constant step
+// and independent draws.
 //
 // With z = (x − x̂, 1), a step on row i is z ← (I − αG_i)z, where G_i has the
 // Hessian of f_i beside its gradient at x̂, above a row of zeros. So Z = E zzᵀ follows
@@ -18,7 +19,7 @@ import (
 //	Z ← Z − α(ḠZ + ZḠᵀ) + α²·mean(G_i Z G_iᵀ)
 //
 // which is linear in Z: repeated squaring reaches step k in log k products.
-type Exact struct {
+type Recursion struct {
 	optimum []float64
 	size    int           // of z
 	mean    []float64     // Ḡ, by rows
@@ -26,15 +27,15 @@ type Exact struct {
 	pairs   [][2]int      // the upper triangle of Z, in the order it is stored
 }
 
-// ExactIsCheap reports whether an [Exact] on that shape takes about a second or less.
-func ExactIsCheap(rows, columns int) bool {
+// IsCheap reports whether a [Recursion] on that shape takes about a second or less.
+func IsCheap(rows, columns int) bool {
 	return columns <= 24 && float64(rows)*math.Pow(float64(columns+1), 4) <= 4e9
 }
 
-// NewExact prepares for errors that are measured against the point optimum.
-func NewExact[T simdsgd.Float](m simdsgd.Matrix[T], lambda float64, optimum []float64) *Exact {
+// New prepares for errors that are measured against the point optimum.
+func New[T simdsgd.Float](m simdsgd.Matrix[T], lambda float64, optimum []float64) *Recursion {
 	d, p, n := m.Columns(), m.Columns()+1, m.Rows()
-	e := &Exact{optimum: optimum, size: p, mean: make([]float64, p*p), second: mat.NewSymDense(p*p, nil)}
+	e := &Recursion{optimum: optimum, size: p, mean: make([]float64, p*p), second: mat.NewSymDense(p*p, nil)}
 	for r := range p {
 		for c := r; c < p; c++ {
 			e.pairs = append(e.pairs, [2]int{r, c})
@@ -64,7 +65,7 @@ func NewExact[T simdsgd.Float](m simdsgd.Matrix[T], lambda float64, optimum []fl
 }
 
 // Curve returns E f(x_k) − f(x̂) and E‖x_k − x̂‖² for each k in steps.
-func (e *Exact) Curve(start []float64, step float64, batch int, steps []int64) (gaps, distances []float64) {
+func (e *Recursion) Curve(start []float64, step float64, batch int, steps []int64) (gaps, distances []float64) {
 	z := append(floats.SubTo(make([]float64, len(start)), start, e.optimum), 1)
 	moments := make([]*mat.VecDense, len(steps))
 	var bits int64
@@ -100,7 +101,7 @@ func (e *Exact) Curve(start []float64, step float64, batch int, steps []int64) (
 }
 
 // change returns the matrix of what one update adds to Z.
-func (e *Exact) change(step, batch float64) *mat.Dense {
+func (e *Recursion) change(step, batch float64) *mat.Dense {
 	p := e.size
 	effect := func(r, c, s, t int) float64 { // of Z[s,t] on Z[r,c]
 		left, right := e.mean[r*p+s], e.mean[c*p+t]
@@ -126,7 +127,7 @@ func (e *Exact) change(step, batch float64) *mat.Dense {
 	return change
 }
 
-func (e *Exact) errors(moment *mat.VecDense) (gap, distance float64) {
+func (e *Recursion) errors(moment *mat.VecDense) (gap, distance float64) {
 	for at, pair := range e.pairs {
 		term := e.mean[pair[0]*e.size+pair[1]] * moment.AtVec(at)
 		if pair[0] == pair[1] && pair[0] < len(e.optimum) {

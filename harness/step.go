@@ -1,0 +1,108 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/internal/finite"
+)
+
+// Rule is a way to choose the step size.
+type Rule string
+
+// The rules.
+const (
+	Fixed    Rule = "fixed"    // the given number
+	Auto     Rule = "auto"     // the constant step that minimises the distance bound at the end
+	Horizon  Rule = "horizon"  // the constant step R/(C√T)
+	Decay    Rule = "decay"    // α_k = 1/(λ(k+1))
+	Weighted Rule = "weighted" // α_k = 2/(λ(k+2)), with the average that weights x_k by k+1
+)
+
+func (r Rule) decays() bool { return r == Decay || r == Weighted }
+
+// Step is a step size, or a rule that gives one.
+type Step struct {
+	Rule Rule
+	Size float64 // for Fixed
+}
+
+// FixedStep returns the constant step of that size.
+func FixedStep(size float64) Step { return Step{Fixed, size} }
+
+func stepError(text string) error {
+	return fmt.Errorf("step %q is not a finite number above 0, auto, horizon, decay or weighted", text)
+}
+
+func (s Step) valid() bool {
+	return s.Rule == Auto || s.Rule == Horizon || s.Rule.decays() || s.Rule == Fixed && s.Size > 0 && finite.Is(s.Size)
+}
+
+// String returns the text that [Step.UnmarshalText] reads.
+func (s Step) String() string {
+	if s.Rule == Fixed {
+		return strconv.FormatFloat(s.Size, 'g', -1, 64)
+	}
+	return string(s.Rule)
+}
+
+// UnmarshalText reads a number above 0, auto, horizon, decay or weighted.
+func (s *Step) UnmarshalText(text []byte) error {
+	step := Step{Rule: Rule(text)}
+	if size, err := strconv.ParseFloat(string(text), 64); err == nil {
+		step = FixedStep(size)
+	}
+	if !step.valid() {
+		return stepError(string(text))
+	}
+	*s = step
+	return nil
+}
+
+// newModel turns a step rule into the scheme of a run of that length.
+func (e *experiment[T]) newModel(ctx context.Context, step Step, steps int64) (*model, error) {
+	m, s := &model{rule: step.Rule}, e.known
+	if e.config.Average {
+		s.Average = simdsgd.UniformAverage
+	}
+	switch {
+	case step.Rule == Fixed:
+		s = s.WithStep(step.Size, steps)
+	case step.Rule == Decay:
+		s = s.WithDecayingStep()
+	case step.Rule == Weighted:
+		s = s.WithWeightedStep()
+	case e.config.RateOnly || s.StartIsOptimal():
+		stiffness, err := e.problem.stiffness(ctx)
+		if err != nil {
+			return nil, err
+		}
+		s = s.WithStep(1/(2*stiffness*math.Sqrt(float64(steps))), steps)
+		if e.config.RateOnly {
+			m.note("With no optimum to go by, the automatic step is 1/(2·L_max·√T).")
+		} else {
+			m.note("The start is already optimal, so no step follows from the bounds, and the step is 1/(2·L_max·√T).")
+		}
+	case step.Rule == Horizon:
+		s = s.WithHorizonStep(steps)
+	default:
+		var falls bool
+		s, falls = s.WithAutomaticStep(steps)
+		if s.Mu == 0 {
+			m.note("With μ = 0 there is no distance bound to minimise, so the automatic step is the horizon step.")
+		} else if !falls {
+			m.note("The run is too short for the distance bound to fall, which takes over %.2g steps, so the automatic step is the horizon step.", max(1, s.StepsToFall()))
+		}
+	}
+	if !FixedStep(s.Step).valid() {
+		return nil, fmt.Errorf("on this data the %v step comes to %v: scale the data, or give the step as a number", step, s.Step)
+	}
+	m.setting = s
+	if !e.config.RateOnly {
+		e.recordStart(m)
+	}
+	return m, nil
+}
