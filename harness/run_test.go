@@ -460,3 +460,26 @@ func TestCheckpoints(t *testing.T) {
 		}
 	}
 }
+
+// Result files of different versions and precisions can be compared only if they ran the same experiment.
+func TestDefaultLengths(t *testing.T) {
+	if testing.Short() {
+		t.Skip("solves both built-in problems")
+	}
+	for i, want := range []int64{1e6, 2e6} {
+		for _, precision := range []string{"f32", "f64"} {
+			ctx, cancel := context.WithCancel(t.Context())
+			c := DefaultConfig()
+			c.Precision, c.Progress = precision, func(p Progress) {
+				if p.Phase == Stepping {
+					cancel()
+				}
+			}
+			results, _ := RunSpec(ctx, DefaultData()[i], dataset.Options{}, c)
+			cancel()
+			if len(results) != 1 || results[0].Steps != want {
+				t.Errorf("%s in %s: got %+v, want %d steps", DefaultData()[i], precision, results, want)
+			}
+		}
+	}
+}

@@ -99,11 +99,20 @@ func (e *experiment[T]) stepsToSettle(step Step, most float64) float64 {
 	if s.Smooth() { // the floor of the value bound is L/2 times that of the distance bound
 		multiple = max(multiple, 100*s.L*s.R*s.R/2/(s.Start-s.Lower))
 	}
-	steps := roundNumber(min(multiple*s.StepsToFall(), most))
-	if math.IsNaN(steps) {
+	toFall := s.StepsToFall()
+	longest := roundNumber(min(multiple*toFall, most))
+	if math.IsNaN(longest) {
 		return 0
 	}
-	return steps
+	// A longer run has a smaller automatic step, and at last one that is too small for
+	// float32 weights. Float64 takes the same length, as long as the bound still falls far.
+	for steps := longest; steps >= max(1, longest/20); steps = roundNumber(steps / 1.5) {
+		automatic, _ := s.WithAutomaticStep(int64(steps))
+		if !automatic.StallsAboveBound(int64(steps), precisionName[T]() == "f32" || steps > 50*toFall) {
+			return steps
+		}
+	}
+	return longest
 }
 
 // roundNumber returns the greatest of 1, 2, 5, 10, 20 … that is at most x.
