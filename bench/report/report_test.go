@@ -12,6 +12,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/selftest"
 )
@@ -240,4 +241,28 @@ func FuzzReports(f *testing.F) {
 		}
 		read(t, []byte(written(t, func(w io.Writer) error { return JSON(w, file) })))
 	})
+}
+
+func TestBenchfmtGivesTheErrorOverItsBound(t *testing.T) {
+	f := read(t, []byte(leastFile))
+	f.Runs[0].Bounds[0].Slack = 4
+	checkMatches(t, written(t, forms(f)["Benchfmt"]), ` 25 ns/op 4e\+07 steps/s 0.25 value/bound$`)
+}
+
+func TestWhatLimitsARun(t *testing.T) {
+	for fraction, want := range map[float64]string{0.2: "limited by arithmetic$", 0.9: "limited by memory$"} {
+		checkMatches(t, floorText(harness.Result{ReadFloor: &harness.ReadFloor{Fraction: fraction}}), want)
+	}
+}
+
+func TestComparisonSaysWhichIsFaster(t *testing.T) {
+	file := func(rate float64) bench.Named {
+		f := read(t, []byte(leastFile))
+		f.Runs[0].StepsPerSecond.Samples = []float64{rate, rate + 1, rate + 2, rate + 3, rate + 4, rate + 5}
+		return bench.Named{File: f}
+	}
+	for rate, want := range map[float64]string{2e6: `2\.00× .* faster +same$`, 5e5: `0\.50× .* slower +same$`} {
+		comparisons := []bench.Comparison{bench.Compare(file(1e6), file(rate))}
+		checkMatches(t, written(t, func(w io.Writer) error { return CompareTable(w, comparisons) }), want)
+	}
 }

@@ -73,7 +73,8 @@ func runScript(t *testing.T, dir, script, shown string) {
 	err := cmd.Run()
 	for line := range strings.Lines(shown) {
 		if strings.HasPrefix(line, "sgdbench: ") {
-			if err = nil; !strings.Contains(stderr.String(), strings.TrimSpace(line)) {
+			err = nil
+			if !strings.Contains(stderr.String(), strings.TrimSpace(line)) {
 				t.Errorf("%s\nprinted %q, not %q", script, &stderr, line)
 			}
 		}

@@ -31,11 +31,12 @@ func readResults(path string) (*bench.File, error) {
 	signal.Reset() // there is nothing to save, and a read may block
 	in := os.Stdin
 	if path != "-" {
-		var err error
-		if in, err = os.Open(path); err != nil {
+		file, err := os.Open(path)
+		if err != nil {
 			return nil, err
 		}
-		defer in.Close()
+		defer file.Close()
+		in = file
 	}
 	f, err := bench.ReadFile(in)
 	if err != nil {

@@ -98,7 +98,7 @@ const tiny = 1e-12
 // as much as the shortest kernels do. Products are stored so that they must be
 // computed, and not summed, which would add to their time.
 
-var sink float64 //nolint:unused // only stored to
+var sink float64
 
 func dots[T simdsgd.Float](k simdsgd.Kernels[T], x, y []T) func(int) {
 	return func(calls int) {

@@ -8,10 +8,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 func TestShapesFitTheMachine(t *testing.T) {
@@ -45,7 +49,8 @@ func TestMatrixRun(t *testing.T) {
 	}
 	var names []string
 	for _, timed := range f.Measurements() {
-		if names = append(names, timed.Name()); len(timed.Rates) != f.Method.Rounds {
+		names = append(names, timed.Name())
+		if len(timed.Rates) != f.Method.Rounds {
 			t.Errorf("%s has %d samples", timed.Name(), len(timed.Rates))
 		}
 	}
@@ -83,5 +88,71 @@ func TestWarnOfLoad(t *testing.T) {
 		if len(f.Warnings) != c.warnings {
 			t.Errorf("%v of %d cores: %q", c.busy, c.cores, f.Warnings)
 		}
+	}
+}
+
+func TestEachLoopCallsItsKernel(t *testing.T) {
+	var k simdsgd.Kernels[float64]
+	x, z := []float64{1 / tiny}, []float64{5}
+	sparse, _ := simdsgd.NewSparse(1, []int32{0}, x)
+	y := make([]float64, 1)
+	for name, c := range map[string]struct {
+		loop       func(int)
+		y, product float64 // after three calls, from y = 1
+	}{
+		"Dot":        {dots(k, z, y), 1, 5},
+		"Axpy":       {axpys(k, x, y), 4, 0},
+		"AxpyDot":    {axpyDots(k, x, y, z), 4, 20},
+		"SparseDot":  {sparseDots(k, sparse, y), 1, 1 / tiny},
+		"SparseAxpy": {sparseAxpys(k, sparse, y), 4, 0},
+	} {
+		y[0], sink = 1, 0
+		c.loop(3)
+		if !floats.EqualApprox([]float64{y[0], sink}, []float64{c.y, c.product}, 1e-9) {
+			t.Errorf("%s left y = %v and the product %v", name, y[0], sink)
+		}
+	}
+}
+
+func TestKernelTimesAreInNanoseconds(t *testing.T) {
+	f := &bench.File{Method: new(bench.Method)}
+	run := matrixRun{file: f, rounds: 2, sample: time.Millisecond}
+	sleeper := Kernel{Prepare: func() func(int) { return func(calls int) { time.Sleep(time.Duration(calls) * time.Millisecond) } }}
+	if err := run.runGroup(t.Context(), Group{Kernels: []Kernel{sleeper}}); err != nil {
+		t.Fatal(err)
+	}
+	if samples := f.Kernels[0].Nanoseconds; len(samples) != 2 || slices.Min(samples) < 1e5 {
+		t.Errorf("calls of a millisecond took %v nanoseconds", samples)
+	}
+}
+
+type countingReplica struct {
+	Replica
+	steps int64
+}
+
+func (r *countingReplica) Advance(_ context.Context, steps int64) error {
+	r.steps += steps
+	return nil
+}
+
+func TestStepper(t *testing.T) {
+	var r countingReplica
+	Stepper(&r)(7)
+	if r.steps != 7 {
+		t.Errorf("it took %d steps", r.steps)
+	}
+}
+
+func TestResultsComeFromTheInterleavedTimings(t *testing.T) {
+	data := harness.Data{Rows: 10, Bytes: 400, Nonzeros: 50}
+	r := shapeTimings{
+		runs:  []harness.Result{{Data: data, Kernel: "go"}, {Data: data, Kernel: "avx2"}},
+		steps: []*timing.Task{{Rates: []float64{1e8}}, {Rates: []float64{3e8}}},
+		floor: &timing.Task{Rates: []float64{4e8}},
+	}.results()[1]
+	got := []float64{r.StepsPerSecond.Median, r.Throughput.GBPerSecond, r.Throughput.GFLOPsPerSecond, r.ReadFloor.GBPerSecond, r.ReadFloor.Fraction, r.PureGo.Ratio}
+	if want := []float64{3e8, 12, 6, 16, 0.75, 3}; !floats.EqualApprox(got, want, 1e-12) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

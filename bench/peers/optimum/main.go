@@ -121,10 +121,12 @@ func fastest(p optimum.Problem[float32], options optimum.Options) (o *optimum.Op
 	seconds = math.Inf(1)
 	for repeat, first := 0, time.Now(); repeat < 5 && time.Since(first) < time.Second; repeat++ {
 		start := time.Now()
-		if o, err = optimum.Solve(context.Background(), p, options); err != nil {
+		o, err = optimum.Solve(context.Background(), p, options)
+		if err != nil {
 			return nil, 0, err
 		}
-		if seconds = min(seconds, time.Since(start).Seconds()); !o.Certified {
+		seconds = min(seconds, time.Since(start).Seconds())
+		if !o.Certified {
 			return nil, 0, errors.New(o.Reason)
 		}
 	}
