@@ -65,7 +65,7 @@ func Compare(base, other Named) Comparison {
 }
 
 func newPair(base, other Measurement) Pair {
-	from, to := timing.Summarize(base.Rates), timing.Summarize(other.Rates)
+	from, to := base.Rate(), other.Rate()
 	p := Pair{
 		Base: base, Other: other, P: timing.PValue(from, to),
 		Ratio:    Ratio{to.Median / from.Median, to.Low / from.High, to.High / from.Low},

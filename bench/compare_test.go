@@ -22,7 +22,7 @@ func runAt(data, kernel string, rate float64, changes ...func(*harness.Result)) 
 	}
 	r := harness.Result{
 		Data: harness.Data{Name: data, Rows: 10}, Loss: "logistic", Lambda: 0.01, StepRule: harness.Auto, Steps: 100, Replicas: 8, Seed: 1,
-		Order: "random", Precision: "f32", Kernel: kernel, Status: harness.OK, StepsPerSecond: harness.Rate(timing.Summarize(rates)),
+		Order: "random", Precision: "f32", Kernel: kernel, Status: harness.OK, StepsPerSecond: timing.Summarize(rates),
 		Objective: harness.Objective{Final: 0.5}, Optimum: &harness.Optimum{Value: 0.4},
 		Bounds: []bound.Report{{Name: "value", Verdict: bound.Holds}},
 		Curve:  []harness.Checkpoint{{Errors: map[bound.Quantity]harness.Band{bound.Gap: {Mean: 0.1, Low: 0.09, High: 0.11}}}},
@@ -40,7 +40,7 @@ func compareRuns(a, b []harness.Result) Comparison {
 func runs(list ...harness.Result) []harness.Result { return list }
 
 func samples(rates ...float64) func(*harness.Result) {
-	return func(r *harness.Result) { r.StepsPerSecond = harness.Rate(timing.Summarize(rates)) }
+	return func(r *harness.Result) { r.StepsPerSecond = timing.Summarize(rates) }
 }
 
 func TestMatching(t *testing.T) {

@@ -26,11 +26,11 @@ type Measurement struct {
 
 // Name is the name of the Go benchmark for the same thing, without "Benchmark".
 func (m Measurement) Name() string {
-	return m.Workload.String() + "/kernel=" + strings.Map(benchmarkRune, m.Kernel)
+	return m.String() + "/kernel=" + strings.Map(benchmarkRune, m.Kernel)
 }
 
 // Rate returns the median of the rates, with its interval.
-func (m Measurement) Rate() harness.Rate { return harness.Rate(timing.Summarize(m.Rates)) }
+func (m Measurement) Rate() harness.Rate { return timing.Summarize(m.Rates) }
 
 // Workload is the work that is timed, whichever instruction set does it.
 type Workload struct {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/simdsgd/simdsgd/harness"
-	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 // noisy is the spread above which a timing says little.
@@ -14,7 +13,7 @@ const noisy = 0.1
 func (f *File) WarnOfNoise() {
 	timed, wide := 0, 0
 	for _, m := range f.Measurements() {
-		spread, known := timing.Summarize(m.Rates).Spread()
+		spread, known := m.Rate().Spread()
 		if cutShort := m.Run != nil && m.Run.Status != harness.OK; cutShort || !known {
 			continue
 		}

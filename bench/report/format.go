@@ -11,7 +11,6 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"github.com/simdsgd/simdsgd/harness"
-	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 // none stands for a figure that does not exist.
@@ -50,7 +49,7 @@ func rate(r harness.Rate) string {
 
 func spread(r harness.Rate) string {
 	// Some files give an interval without its samples.
-	share, known := timing.Rate(r).Spread()
+	share, known := r.Spread()
 	return when((known || len(r.Samples) == 0) && share > 0, " ±"+percent(share))
 }
 

@@ -266,3 +266,10 @@ func TestComparisonSaysWhichIsFaster(t *testing.T) {
 		checkMatches(t, written(t, func(w io.Writer) error { return CompareTable(w, comparisons) }), want)
 	}
 }
+
+// The error beside such a bound may be greater than it.
+func TestUnjudgedBoundIsMarked(t *testing.T) {
+	f := read(t, []byte(leastFile))
+	f.Runs[0].Bounds[0].Quantity, f.Runs[0].Bounds[0].Points[0].Judged = bound.Gap, false
+	checkMatches(t, written(t, forms(f)["Table"]), `^ +1,000 +0.25 +\(1,230\)$`, `leaves 1 checkpoint unjudged`, `^  \(bound\) +a bound that rounding`)
+}

@@ -164,11 +164,11 @@ func (s shapeTimings) results() []harness.Result {
 			continue
 		}
 		r, rate := &s.runs[i], timing.Summarize(steps.Rates)
-		r.StepsPerSecond, r.Throughput = harness.Rate(rate), throughput(r.Data, rate.Median)
+		r.StepsPerSecond, r.Throughput = rate, throughput(r.Data, rate.Median)
 		if len(s.floor.Rates) > 0 {
 			floor := timing.Summarize(s.floor.Rates)
 			r.ReadFloor = &harness.ReadFloor{
-				StepsPerSecond: harness.Rate(floor), GBPerSecond: throughput(r.Data, floor.Median).GBPerSecond, Fraction: rate.Median / floor.Median,
+				StepsPerSecond: floor, GBPerSecond: throughput(r.Data, floor.Median).GBPerSecond, Fraction: rate.Median / floor.Median,
 			}
 		}
 		if first := s.runs[0]; i > 0 && first.Kernel == simdsgd.Go.String() {
