@@ -67,7 +67,7 @@ func main() {
 		return
 	}
 	e := exitFor(err)
-	say(e.message)
+	say(asFlags(e.message))
 	os.Exit(e.code)
 }
 

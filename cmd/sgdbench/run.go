@@ -98,6 +98,7 @@ func (c *runCommand) Run(ctx context.Context, parsed *kong.Context) error {
 			options.Progress = func(p dataset.Progress) { bar.Show(filepath.Base(name)+": "+p.Phase, p.Done, p.Total) }
 			config.Progress = func(p harness.Progress) { bar.Show(filepath.Base(name)+": "+string(p.Phase), p.Done, p.Total) }
 			results, err := harness.RunSpec(ctx, name, options, config)
+			wordAsFlags(results)
 			f.AddRuns(results)
 			if err != nil {
 				return err

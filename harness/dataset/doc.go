@@ -9,4 +9,6 @@
 // frequent first. [Set.Column] and [Set.Weights] lead back to the source's own
 // numbers. The same rows give the same matrix, bit for bit, from any source, on
 // any CPU and with any number of threads.
+//
+// Errors, notes and warnings name options as Options.Label, or Options.Missing=drop with a value.
 package dataset

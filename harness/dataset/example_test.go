@@ -23,6 +23,7 @@ func ExampleLoad() {
 	fmt.Println(set.Labels.Signs())
 	fmt.Println(set.Column(1).Name, set.Matrix.Values(1)[1])
 	// Output:
+	// line 1 names the columns
 	// left out column 1 ("id")
 	// read numbers with a decimal comma
 	// the label is column 4 ("class"), for its name

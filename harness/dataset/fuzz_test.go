@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -10,53 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 )
-
-// checkNumber holds scanNumber to strconv, and reports whether it took all of text.
-func checkNumber[T simdsgd.Float](t *testing.T, text string) bool {
-	got, end := scanNumber[T](append([]byte(text+"\n"), bytes.Repeat([]byte("7"), slack)...), 0, '.')
-	if end == 0 {
-		return false
-	}
-	want, err := strconv.ParseFloat(text[:end], bitsOf[T]())
-	if err != nil || math.Float64bits(float64(got)) != math.Float64bits(want) {
-		t.Fatalf("%q in %d bits is %v; strconv gives %v, %v", text[:end], bitsOf[T](), got, want, err)
-	}
-	return end == len(text)
-}
-
-func FuzzNumber(f *testing.F) {
-	for _, text := range []string{
-		"0", "-0", "1.", "1e", "1e+", "-.5", "123456789", "1234567890", "9007199254740993e-3", "9.999999999999999999", "0.00000000000000000000000001",
-		"3.4028235e38", "3402823.6e32", "34028236.0000000e31", "1e-45", "16777217", "1.00000005960464477", "1.0000000596046448", "1e00005", "0e-25",
-	} {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		checkNumber[float32](t, text)
-		checkNumber[float64](t, text)
-	})
-}
-
-func TestNumbersMatchStrconv(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	const n = 100_000
-	taken := 0
-	for range n {
-		x := random.NormFloat64() * math.Pow10(random.IntN(14)-8)
-		if random.IntN(2) == 0 { // at or beside a midpoint of float32
-			x = math.Float64frombits(math.Float64bits(x)&^(1<<29-1) + 1<<28 + random.Uint64N(3) - 1)
-		}
-		text := strconv.FormatFloat(x, "efg"[random.IntN(3)], random.IntN(21)-1, 64)
-		if checkNumber[float32](t, text); checkNumber[float64](t, text) {
-			taken++
-		}
-	}
-	if taken < n*8/10 {
-		t.Errorf("only %d of %d numbers took the fast path", taken, n)
-	}
-}
 
 // plainLIBSVM reads numbers-only LIBSVM in the plainest way, for the fast parser to be held to.
 func plainLIBSVM(text string) (*Set[float32], error) {
@@ -90,7 +44,7 @@ func plainLIBSVM(text string) (*Set[float32], error) {
 
 // checkInput loads anything. What is not refused must be finite, survive being written, and agree with plainLIBSVM.
 func checkInput(t *testing.T, text string, choices byte) {
-	options := Options{MemoryLimit: 64 << 20, Missing: []Missing{MissingRefuse, MissingDrop, MissingZero, MissingMean}[choices%4]}
+	options := Options{MemoryLimit: 64 << 20, Missing: []Missing{"", MissingDrop, MissingZero, MissingMean}[choices%4]}
 	if choices&4 != 0 {
 		options.Label = "1"
 	}
@@ -99,7 +53,8 @@ func checkInput(t *testing.T, text string, choices byte) {
 	}
 	set, err := loadText[float32](t, text, options)
 	if plain, failure := plainLIBSVM(text); failure == nil && choices&12 == 0 && !strings.Contains(text, "\r") && !strings.Contains(text, "\x00") {
-		if err != nil || stored(set) != stored(plain) {
+		// Only the file has the digits that show a loss to rounding.
+		if err != nil && !strings.Contains(err.Error(), number.UseFloat64) && !strings.Contains(err.Error(), "line of counts") || err == nil && stored(set) != stored(plain) {
 			t.Fatalf("%q is not read as %s: %v", text, shown(plain), err)
 		}
 	}
@@ -114,16 +69,16 @@ func checkInput(t *testing.T, text string, choices byte) {
 	}
 	var file strings.Builder
 	must(0, set.Write(t.Context(), &file, ""))
-	if again, err := loadText[float32](t, file.String(), Options{}); err == nil && again.Matrix.Rows() != set.Matrix.Rows() || err != nil && set.SourceColumns <= maxIndex {
+	if again, err := loadText[float32](t, file.String(), Options{}); err == nil && again.Matrix.Rows() != set.Matrix.Rows() || err != nil && set.SourceColumns <= math.MaxUint32 {
 		t.Fatalf("%q does not read back from %q: %v", text, file.String(), err)
 	}
 }
 
 func seedInputs() (texts []string) {
-	for _, r := range slices.Concat(libsvmReadings, tableReadings) {
+	for _, r := range slices.Concat(libsvmReadings, tableReadings, guessReadings) {
 		texts = append(texts, r.text)
 	}
-	for _, r := range slices.Concat(libsvmRefusals, tableRefusals, numpyRefusals) {
+	for _, r := range slices.Concat(libsvmRefusals, tableRefusals, numpyRefusals, guessRefusals, foreignRefusals) {
 		texts = append(texts, r.text)
 	}
 	return texts

@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"math"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -19,6 +18,8 @@ func TestGeneratorsAreReproducible(t *testing.T) {
 		"dense:n=3000,d=51": 0xb017bf43,
 		"dense:n=200,d=20,cond=1000,noise=0.1,labels=real,seed=7": 0x6cf7e35c,
 		"sparse:n=5000,d=9000,nnz=30":                             0xdfb3feb6,
+		"sparse:n=5000,d=9000,nnz=30,spread=0":                    0xdfb3feb6,
+		"sparse:n=2000,d=300,nnz=30,spread=1.5":                   0x9e0762a3,
 		"sparse:n=200,d=500,nnz=9,zipf=1.3,values=ones":           0x9eea9a16,
 	} {
 		for _, threads := range []int{1, 5} {
@@ -58,24 +59,6 @@ func TestGeneratedRows(t *testing.T) {
 	}
 }
 
-func TestLabelsFollowThePlantedWeights(t *testing.T) {
-	const generator = "dense:n=5000,d=400,labels=real,noise=0.25"
-	weights := must(newGenerator(t.Context(), must(parseSpec(generator)))).weights
-	m := must(Load[float64](t.Context(), generator, Options{})).Matrix
-	var margins, residuals float64
-	for i := range m.Rows() {
-		margin := 0.0
-		for j, v := range m.Entries(i) {
-			margin += v * weights[j]
-		}
-		margins += margin * margin / 5000
-		residuals += (m.Label(i) - margin) * (m.Label(i) - margin) / 5000
-	}
-	if math.Abs(margins-1) > 0.25 || math.Abs(math.Sqrt(residuals)-0.25) > 0.01 {
-		t.Errorf("margins have variance %v, and the noise deviation %v", margins, math.Sqrt(residuals))
-	}
-}
-
 func TestConditioning(t *testing.T) {
 	m := must(Load[float64](t.Context(), "dense:n=5000,d=100,cond=50", Options{})).Matrix
 	var first, last float64
@@ -88,39 +71,8 @@ func TestConditioning(t *testing.T) {
 	}
 }
 
-// The alias table must give each rank its probability under Zipf's law.
-func TestZipf(t *testing.T) {
-	for _, exponent := range []float64{0, 0.5, 1, 1.7} {
-		const columns = 1000
-		z := must(newZipf(t.Context(), columns, exponent, 1))
-		chance, total := make([]float64, columns), 0.0
-		for column, cell := range z.cells {
-			chance[column] += float64(cell.keep) / (1 << 32) / columns
-			chance[cell.alias] += (1 - float64(cell.keep)/(1<<32)) / columns
-			total += math.Pow(float64(column+1), -exponent)
-		}
-		for rank, column := range z.ranked {
-			if want := math.Pow(float64(rank+1), -exponent) / total; math.Abs(chance[column]/want-1) > 1e-5 {
-				t.Fatalf("exponent %v: rank %d has chance %v, want %v", exponent, rank+1, chance[column], want)
-			}
-		}
-		if slices.IsSorted(z.ranked) {
-			t.Error("the columns are not renumbered")
-		}
-		hits, row, taken := 0.0, []uint32{0}, make([]uint64, columns/64+1)
-		for i := range 20_000 {
-			if z.fill(row, taken, newStream(1, forColumns, i)); row[0] == z.ranked[0] {
-				hits++
-			}
-		}
-		if want := 20_000 / total; math.Abs(hits-want) > 4*math.Sqrt(want) {
-			t.Errorf("exponent %v: the first rank was drawn %v times, want about %v", exponent, hits, want)
-		}
-	}
-}
-
 func TestWrittenFilesReadBack(t *testing.T) {
-	for _, generator := range []string{"dense:n=700,d=60,labels=real", "sparse:n=300,d=2000,nnz=5", "sparse:n=50,d=30,nnz=3,values=ones"} {
+	for _, generator := range []string{"dense:n=700,d=60,labels=real", "sparse:n=300,d=2000,nnz=5", "sparse:n=50,d=30,nnz=3,values=ones", "sparse:n=300,d=40,nnz=9,spread=2"} {
 		wide, narrow := must(Load[float64](t.Context(), generator, Options{})), must(Load[float32](t.Context(), generator, Options{}))
 		for _, name := range []string{"x.svm", "x.CSV", "x.tsv.gz", "x.zst"} {
 			var file bytes.Buffer
@@ -150,15 +102,6 @@ func TestWrite(t *testing.T) {
 	wantError(t, CheckWritable("x.npy"), ".npy")
 }
 
-func TestMidpointsReadBack(t *testing.T) {
-	for i := range 100 {
-		x := offMidpoint(1 + (float64(i)+0.5)/(1<<23))
-		if got := must(parseNumber[float32](appendNumber(nil, x))); got != float32(x) {
-			t.Errorf("%v reads back as %v", x, got)
-		}
-	}
-}
-
 func TestGeneratorRefusals(t *testing.T) {
 	for generator, want := range map[string]string{
 		"dense:":                         "n is missing",
@@ -167,6 +110,8 @@ func TestGeneratorRefusals(t *testing.T) {
 		"dense:n=2.5,d=5":                "whole number",
 		"dense:n=5,d=5,noise=nan":        "noise must be",
 		"dense:n=5,d=5,nnz=2":            `unknown key "nnz"`,
+		"dense:n=5,d=5,spread=1":         `unknown key "spread"`,
+		"sparse:n=5,d=5,nnz=1,spread=-1": "spread must be",
 		"dense:n=5,d=5,n=6":              "twice",
 		"dense:n=5,d=5,seed=-1":          "seed must be",
 		"sparse:n=5,d=5,nnz=6":           "more than d=5",

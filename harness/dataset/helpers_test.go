@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 )
 
 func loadText[T simdsgd.Float](t testing.TB, text string, options Options) (*Set[T], error) {
@@ -42,9 +43,9 @@ func shown[T simdsgd.Float](s *Set[T]) string {
 func stored[T simdsgd.Float](s *Set[T]) string {
 	text := fmt.Append(nil, s.Sparse(), s.Nonzeros, s.columns)
 	for i := range s.Matrix.Rows() {
-		text = appendNumber(append(text, '\n'), s.Matrix.Label(i))
+		text = number.Append(append(text, '\n'), s.Matrix.Label(i))
 		for j, v := range s.Matrix.Entries(i) {
-			text = appendNumber(fmt.Appendf(text, " %d:", j), v)
+			text = number.Append(fmt.Appendf(text, " %d:", j), v)
 		}
 	}
 	return string(text)

@@ -3,11 +3,14 @@ package dataset
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 )
 
 // maxClasses is the most label values that are counted one by one.
@@ -16,7 +19,7 @@ const maxClasses = 1000
 // Labels describes the labels of a set.
 type Labels struct {
 	// Classes holds each label value, from the least in number or else in
-	// spelling. It is nil if there are more than 1,000.
+	// spelling without regard to case. It is nil if there are more than 1,000.
 	Classes []Class
 	// Recoded is set if the labels are ±1 for every loss, as words and one class against the rest are.
 	Recoded bool
@@ -38,13 +41,13 @@ func (l Labels) Binary() bool { return len(l.Classes) == 2 }
 // String lists the label values with their counts.
 func (l Labels) String() string {
 	if l.Classes == nil {
-		return "more than " + count(maxClasses, "value")
+		return "more than " + message.Count(maxClasses, "value")
 	}
-	return list(len(l.Classes), func(i int) string { return l.Classes[i].String() })
+	return message.List(l.Classes, Class.String)
 }
 
 // String returns the label and its count.
-func (c Class) String() string { return fmt.Sprintf("%s (%s)", c.Name, count(c.Rows, "row")) }
+func (c Class) String() string { return fmt.Sprintf("%s (%s)", c.Name, message.Count(c.Rows, "row")) }
 
 // Signs says which label a classifying loss takes as +1 and which as −1.
 func (l Labels) Signs() string {
@@ -67,85 +70,120 @@ func (s *Set[T]) UseLabels(classifying bool) error {
 	case len(classes) == 1:
 		return fmt.Errorf("a classifying loss needs two label values, but the only one is %s", s.Labels)
 	case len(classes) != 2:
-		return fmt.Errorf("a classifying loss needs two label values, but the labels take %s; set one against the rest with --positive, or use --loss squared", s.Labels)
+		return fmt.Errorf("a classifying loss needs two label values, but the labels take %s; set one against the rest with Options.Positive, or use Config.Loss=squared", s.Labels)
 	case classifying:
-		relabel(s.Matrix, T(classes[1].Value), 1, -1)
+		s.mapLabels(split(float64(T(classes[1].Value)), 1, -1))
 	default:
-		relabel(s.Matrix, 1, T(classes[1].Value), T(classes[0].Value))
+		s.mapLabels(split(1, classes[1].Value, classes[0].Value))
 	}
 	s.signed = classifying
 	return nil
 }
 
-// relabel gives the rows labelled from the label to, and all others the label rest.
-// It returns how many were labelled from.
-func relabel[T simdsgd.Float](m simdsgd.Matrix[T], from, to, rest T) (found int) {
-	for i := range m.Rows() {
-		label := rest
-		if m.Label(i) == from {
-			label = to
-			found++
+// mapLabels replaces each label with what change returns for it.
+func (s *Set[T]) mapLabels(change func(float64) float64) {
+	for i := range s.Matrix.Rows() {
+		label := s.Matrix.Label(i)
+		if changed := T(change(float64(label))); changed != label {
+			s.Matrix.SetLabel(i, changed)
 		}
-		m.SetLabel(i, label)
 	}
-	return found
 }
 
-// describeLabels counts the labels of m, which are positions in words if there are any.
-func describeLabels[T simdsgd.Float](m simdsgd.Matrix[T], words []string) Labels {
-	rows := map[T]*int{}
-	for i := range m.Rows() {
-		label := m.Label(i) + 0 // not −0
-		n := rows[label]
-		if n == nil {
-			if len(rows) == maxClasses {
-				return Labels{}
-			}
-			n = new(int)
-			rows[label] = n
+// split returns the function that turns the label from into to, and all others into rest.
+func split(from, to, rest float64) func(float64) float64 {
+	return func(label float64) float64 {
+		if label == from {
+			return to
 		}
-		*n++
+		return rest
 	}
-	var labels Labels
-	for _, label := range slices.Sorted(maps.Keys(rows)) {
-		name := string(appendNumber(nil, label))
-		if words != nil {
-			name = quote(words[int(label)])
-		}
-		labels.Classes = append(labels.Classes, Class{name, float64(label), *rows[label]})
-	}
-	return labels
 }
 
-// settleLabels describes the stored labels, and turns words, or one class against the rest, into ±1.
-func (s *Set[T]) settleLabels(words []string, positive string) error {
-	s.Labels = describeLabels(s.Matrix, words)
+// labelMapper replaces each label of some rows with what change returns for it.
+type labelMapper func(change func(float64) float64)
+
+// settleLabels describes labels before they are rounded to T, and turns words, or one
+// class against the rest, into ±1. If there are words, each label is a position in them.
+func settleLabels[T simdsgd.Float](mapLabels labelMapper, words []string, positive string) (Labels, error) {
+	labels, all := describeLabels(mapLabels, words)
 	switch {
 	case positive != "":
-		return s.setAgainstRest(words, strings.TrimSpace(positive))
-	case words == nil:
-		return nil
-	case !s.Labels.Binary():
-		return fmt.Errorf("labels that are words must take two values, but these take %s; set one against the rest with --positive", s.Labels)
+		return setAgainstRest(mapLabels, labels, words, strings.TrimSpace(positive))
+	case words != nil && !labels.Binary():
+		return labels, fmt.Errorf("labels that are words must take two values, but these take %s; set one against the rest with Options.Positive", labels)
+	case words != nil:
+		mapLabels(split(1, 1, -1))
+		labels.Classes[0].Value, labels.Recoded = -1, true
+	case number.PrecisionOf[T]() == 64, labels.Binary() && T(labels.Classes[0].Value) != T(labels.Classes[1].Value):
+	case all.CheckFloat32() != nil || labels.Binary():
+		return labels, fmt.Errorf("the labels take %s, which f32 can hardly tell apart; %s", labels, number.UseFloat64)
 	}
-	relabel(s.Matrix, 1, 1, -1)
-	s.Labels.Classes[0].Value, s.Labels.Recoded = -1, true
-	return nil
+	return labels, nil
 }
 
-func (s *Set[T]) setAgainstRest(words []string, positive string) error {
-	name, found := quote(positive), 0
+// describeLabels counts the labels. It also returns their range, if that is narrow.
+func describeLabels(mapLabels labelMapper, words []string) (labels Labels, all number.Range) {
+	rows, narrow := map[float64]*int{}, true
+	mapLabels(func(label float64) float64 {
+		if narrow {
+			all = all.Union(number.RangeOf(label))
+			narrow = all.Narrow()
+		}
+		if len(rows) > maxClasses {
+			return label
+		}
+		if n := rows[label]; n != nil {
+			*n++
+		} else {
+			rows[label+0] = new(1) // adding 0 turns −0 into 0
+		}
+		return label
+	})
+	if len(rows) > maxClasses {
+		return labels, all
+	}
+	for _, label := range slices.Sorted(maps.Keys(rows)) {
+		name := string(number.Append(nil, label))
+		if words != nil {
+			name = message.Quote(words[int(label)])
+		} else if isFloat32Fraction(label) {
+			name = string(number.Append(nil, float32(label)))
+		}
+		labels.Classes = append(labels.Classes, Class{name, label, *rows[label]})
+	}
+	return labels, all
+}
+
+// isFloat32Fraction reports whether x is a number such as float32(0.1), which the user knows as 0.1.
+func isFloat32Fraction(x float64) bool { return x != math.Trunc(x) && x == float64(float32(x)) }
+
+func setAgainstRest(mapLabels labelMapper, labels Labels, words []string, positive string) (Labels, error) {
+	name, wanted := positive, math.NaN()
 	if words != nil {
-		found = relabel(s.Matrix, T(slices.Index(words, positive)), 1, -1)
-	} else if label, err := strconv.ParseFloat(positive, bitsOf[T]()); err == nil {
-		name, found = positive, relabel(s.Matrix, T(label), 1, -1)
+		name = message.Quote(positive)
+		wanted = float64(slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, positive) }))
+	} else if x, err := strconv.ParseFloat(positive, 64); err == nil {
+		wanted = x
 	}
+	if k := slices.IndexFunc(labels.Classes, func(c Class) bool { return c.Name == positive }); k >= 0 && words == nil {
+		wanted = labels.Classes[k].Value // which differs for a float32 fraction
+	}
+	var found, rest int
+	mapLabels(func(label float64) float64 {
+		if label == wanted {
+			found++
+			return 1
+		}
+		rest++
+		return -1
+	})
 	if found == 0 {
-		return fmt.Errorf("--positive: no row has the label %s; the labels take %s", quote(positive), s.Labels)
+		return labels, fmt.Errorf("no row has the label %s that Options.Positive names; the labels take %s", message.Quote(positive), labels)
 	}
-	s.Labels = Labels{[]Class{{name, 1, found}}, true}
-	if rest := s.Matrix.Rows() - found; rest > 0 {
-		s.Labels.Classes = slices.Insert(s.Labels.Classes, 0, Class{"the rest", -1, rest})
+	labels = Labels{[]Class{{name, 1, found}}, true}
+	if rest > 0 {
+		labels.Classes = slices.Insert(labels.Classes, 0, Class{"the rest", -1, rest})
 	}
-	return nil
+	return labels, nil
 }

@@ -62,14 +62,14 @@ var libsvmRefusals = []refusal{
 	{name: "no label", text: "1 1:1\n 2:3 4:1\n", want: "line 2|no label"},
 	{name: "label nan", text: "nan 1:1\n", want: "line 1|label"},
 	{name: "word among numbers", text: "1 1:1\nl 1:2\n", want: `line 2|"l"`},
-	{name: "three words", text: "a 1:1\nb 1:2\nc 1:1\nc\n", want: `"c" (2 rows)|--positive`},
+	{name: "three words", text: "a 1:1\nb 1:2\nc 1:1\nc\n", want: `"c" (2 rows)|Options.Positive`},
 	{name: "empty", text: "", want: "no rows"},
 	{name: "only comments", text: "# nothing\n\n", want: "no rows"},
 	{name: "all rows empty", text: "1\n-1 1:0\n", want: "every row is empty"},
 	{name: "binary", text: "\x7fELF\x00\x01", want: "zero byte"},
 	{name: "zip", text: "PK\x03\x04\x00", want: "zip archive"},
 	{"unknown positive", "1 1:1\n2 1:1\n", `"3"|1 (1 row), 2 (1 row)`, Options{Positive: "3"}},
-	{"label column", "1 1:1\n", "--label", Options{Label: "2"}},
+	{"label column", "1 1:1\n", "Options.Label", Options{Label: "2"}},
 }
 
 func TestLIBSVMRefusals(t *testing.T) { checkRefusals(t, libsvmRefusals) }
@@ -139,7 +139,7 @@ func TestTwoClasses(t *testing.T) {
 
 func TestOtherThanTwoClasses(t *testing.T) {
 	set := must(loadText[float64](t, "1 1:1\n+1 1:1\n1.0 1:1\n2 1:1\n3 1:1\n", Options{}))
-	wantError(t, set.UseLabels(true), "1 (3 rows), 2 (1 row), 3 (1 row)", "--positive")
+	wantError(t, set.UseLabels(true), "1 (3 rows), 2 (1 row), 3 (1 row)", "Options.Positive")
 	if err := set.UseLabels(false); err != nil {
 		t.Error(err)
 	}

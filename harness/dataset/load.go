@@ -2,10 +2,20 @@ package dataset
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
+	"strings"
+	"sync"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/generate"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 )
 
 // Load returns the data that name stands for: a generator such as
@@ -15,27 +25,22 @@ import (
 // Load returns soon after ctx ends, even if a read is blocked.
 func Load[T simdsgd.Float](ctx context.Context, name string, options Options) (*Set[T], error) {
 	if IsGenerator(name) {
-		return named(name, options, func(j *job) (*Set[T], error) { return generate[T](ctx, j, name) })
+		return load(name, options, func(l *loader[T]) error { return l.generate(ctx, name) })
 	}
 	shown := name
 	if name == "-" {
 		shown = "stdin"
 	}
-	set, err := named(shown, options, func(j *job) (*Set[T], error) {
-		var set *Set[T]
+	set, err := load(shown, options, func(l *loader[T]) error {
 		done := make(chan error, 1)
-		go func() {
-			var err error
-			set, err = readFile[T](ctx, j, name)
-			done <- err
-		}()
+		go func() { done <- l.readFile(ctx, name) }()
 		select {
 		case err := <-done:
-			return set, err
+			return err
 		case <-ctx.Done():
-			j.reporter.Lock() // waits for a report of progress that has begun
-			defer j.reporter.Unlock()
-			return nil, ctx.Err()
+			l.reporting.Lock() // waits for a report of progress that has begun
+			defer l.reporting.Unlock()
+			return ctx.Err()
 		}
 	})
 	if err == nil {
@@ -44,15 +49,114 @@ func Load[T simdsgd.Float](ctx context.Context, name string, options Options) (*
 	return set, err
 }
 
-// named runs a job, and puts a name on its set or its error.
-func named[T simdsgd.Float](name string, options Options, run func(*job) (*Set[T], error)) (*Set[T], error) {
+// IsGenerator reports whether [Load] takes name for a generator and not for a file.
+func IsGenerator(name string) bool { return generate.IsSpec(name) }
+
+// SizeOf returns the size of what a generator would make, without making it. For a sparse one
+// it is an estimate, since columns that are never drawn are not stored and rows may be uneven.
+func SizeOf[T simdsgd.Float](generator string) (Size, error) {
+	spec, err := generate.Parse(generator)
+	if err != nil {
+		return Size{}, fmt.Errorf("%s: %w", generator, err)
+	}
+	return generate.Size[T](spec, store.Options{Limit: math.MaxInt64})
+}
+
+// Size is the rows, columns and nonzeros of data, whether it is stored sparse, and the bytes that it takes.
+type Size = store.Size
+
+// ErrTooLarge is in the chain of every refusal for want of memory.
+var ErrTooLarge = memory.ErrTooLarge
+
+// loader fills a set. It hands each package below its part of the options.
+type loader[T simdsgd.Float] struct {
+	Options
+	set       Set[T]
+	log       message.Log
+	reporting sync.Mutex // held during a call of Progress
+}
+
+// load lets fill make a set, and puts a name on that or on its error.
+func load[T simdsgd.Float](name string, options Options, fill func(*loader[T]) error) (*Set[T], error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	set, err := run(&job{Options: options})
-	if err != nil {
+	l := &loader[T]{Options: options}
+	if err := fill(l); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	set.Name, set.Reading = name, options.given()
-	return set, nil
+	set := l.set
+	set.Name, set.Reading, set.Notes, set.Warnings = name, options.given(), l.log.Notes, l.log.Warnings
+	return &set, nil
+}
+
+// meter returns a function that adds to the work done in a phase, and reports it.
+func (l *loader[T]) meter(ctx context.Context, phase string, total int64) func(more int) {
+	progress := Progress{Phase: phase, Total: total}
+	return func(more int) {
+		l.reporting.Lock()
+		defer l.reporting.Unlock()
+		progress.Done += int64(more)
+		if l.Progress != nil && ctx.Err() == nil {
+			l.Progress(progress)
+		}
+	}
+}
+
+// warnOfUnused warns of those among some options that are given, since they do not apply to the source.
+func (l *loader[T]) warnOfUnused(source string, options ...string) {
+	for _, option := range options {
+		if l.given()[strings.ToLower(option)] != "" {
+			l.log.Warn("Options.%s has no effect on %s", option, source)
+		}
+	}
+}
+
+func (l *loader[T]) generate(ctx context.Context, name string) error {
+	spec, err := generate.Parse(name)
+	if err != nil {
+		return err
+	}
+	if l.Label != "" || len(l.Drop) > 0 {
+		return errors.New("a generator takes neither Options.Label nor Options.Drop")
+	}
+	l.warnOfUnused("a generator", "Header", "Decimal", "Missing")
+	if _, err := generate.Size[T](spec, l.storeOptions()); err != nil {
+		return err
+	}
+	src, err := generate.Source[T](ctx, spec)
+	if err != nil {
+		return err
+	}
+	if err := l.store(ctx, src, "generating"); err != nil {
+		return err
+	}
+	l.set.Labels, err = settleLabels[T](l.set.mapLabels, nil, l.Positive)
+	return err
+}
+
+// collect parses the rows of a format and stores them. done returns the share that has been read.
+func (l *loader[T]) collect(ctx context.Context, format parsed.Format, done func() float64) error {
+	_, err := number.Precision(64).Parse([]byte(strings.TrimSpace(l.Positive)))
+	mixed := l.Positive != "" && number.IsNotNumber(err)
+	rows, err := parsed.Collect[T](ctx, format, parsed.Options{Missing: l.Missing, MixedLabels: mixed, Limit: memory.Limit(l.MemoryLimit), Done: done}, &l.log)
+	if err != nil {
+		return err
+	}
+	l.set.Labels, err = settleLabels[T](rows.MapLabels, rows.Words, l.Positive)
+	if err != nil {
+		return err
+	}
+	src, err := rows.Source(ctx, &l.log)
+	if err != nil {
+		return err
+	}
+	return l.store(ctx, src, "storing")
+}
+
+func (l *loader[T]) store(ctx context.Context, src *store.Source[T], phase string) error {
+	stored, err := store.Store(ctx, src, l.storeOptions(), &l.log, l.meter(ctx, phase, int64(src.Rows)))
+	s := &l.set
+	s.Matrix, s.Nonzeros, s.columns, s.SourceColumns, s.listed = stored.Matrix, stored.Size.Nonzeros, stored.Numbers, src.Columns, src.Listed
+	return err
 }

@@ -12,34 +12,57 @@ import (
 	"testing"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/compression"
+	"github.com/simdsgd/simdsgd/internal/machine"
 )
 
-func compressed(c compression, text string) string {
+func compressed(c compression.Format, text string) string {
 	var packed bytes.Buffer
-	w := must(c.writer(&packed))
+	w := must(c.NewWriter(&packed))
 	must(io.WriteString(w, text))
 	must(0, w.Close())
 	return packed.String()
 }
 
 func TestCompression(t *testing.T) {
-	for _, c := range compressions {
+	for _, c := range compression.Formats {
 		packed := string(must(os.ReadFile("testdata/two.svm.bz2")))
-		if c.writer != nil {
+		if c.NewWriter != nil {
 			packed = compressed(c, "1 1:0.5 3:2\n-1 2:4\n")
-			checkReadings(t, []reading{{name: c.name + " NumPy", text: compressed(c, npyFile("'<f8'", "False", "(2, 2)", 1, 2, 0, 2)), want: "1 2:2 / 0 2:2"}})
+			checkReadings(t, []reading{{name: c.Name + " NumPy", text: compressed(c, npyFile("'<f8'", "False", "(2, 2)", 1, 2, 0, 2)), want: "1 2:2 / 0 2:2"}})
 		}
 		checkReadings(t, []reading{
-			{name: c.name, text: packed, want: twoRows},
-			{name: c.name + " twice", text: packed + packed, want: twoRows + " / " + twoRows},
+			{name: c.Name, text: packed, want: twoRows},
+			{name: c.Name + " twice", text: packed + packed, want: twoRows + " / " + twoRows},
 		})
-		for length := len(c.magic[0]); length < len(packed); length++ {
+		for length := 6; length < len(packed); length++ {
 			_, err := loadText[float32](t, packed[:length], Options{})
-			if err == nil || !strings.Contains(err.Error(), "line ") || !strings.Contains(err.Error(), c.name+" data is cut off") {
-				t.Errorf("%s cut to %d of %d bytes: %v", c.name, length, len(packed), err)
+			if err == nil || !strings.Contains(err.Error(), "line ") || !strings.Contains(err.Error(), c.Name+" data is cut off") {
+				t.Errorf("%s cut to %d of %d bytes: %v", c.Name, length, len(packed), err)
 			}
 		}
 	}
+}
+
+func TestSoundFilesAreNotCalledDamaged(t *testing.T) {
+	const text = "1 1:0.5 3:2\n-1 2:4\n"
+	gzipped, zeros := compressed(compression.Formats[0], text), strings.Repeat("\x00", 100_000)
+	// A zstd frame of one raw block, with a window of 2 to the log bytes.
+	zstdFrame := func(log byte) string {
+		return string([]byte{0x28, 0xb5, 0x2f, 0xfd, 0, (log - 10) << 3, byte(len(text)<<3 | 1), 0, 0}) + text
+	}
+	checkReadings(t, []reading{
+		{name: "padded gzip", text: gzipped + zeros, want: twoRows},
+		{name: "padding between members", text: gzipped + zeros + gzipped + "\x00", want: twoRows + " / " + twoRows},
+	})
+	if machine.AvailableMemory() > 4<<30 && !testing.Short() {
+		checkReadings(t, []reading{{name: "zstd --long=30", text: zstdFrame(30), want: twoRows}})
+	}
+	checkRefusals(t, []refusal{
+		{name: "gzip and then text", text: gzipped + text, want: "gzip|damaged"},
+		{name: "huge zstd window", text: zstdFrame(40), want: "window|zstd -d"},
+		{name: "xz --delta", text: string(must(os.ReadFile("testdata/delta.svm.xz"))), want: "filter|xz -d"},
+	})
 }
 
 func TestNames(t *testing.T) {
@@ -53,7 +76,7 @@ func TestNames(t *testing.T) {
 	_, err = Load[float32](t.Context(), "testdata", Options{})
 	wantError(t, err, "testdata: ", "directory")
 	_, err = Load[float32](t.Context(), "-", Options{Scale: "both"})
-	wantError(t, err, "--scale must be rows or columns")
+	wantError(t, err, "Options.Scale must be one of rows, columns")
 }
 
 // endless repeats a text for ever.
@@ -74,7 +97,7 @@ func TestMemoryLimit(t *testing.T) {
 		t.Errorf("an endless stream: %v", err)
 	}
 	bomb := filepath.Join(t.TempDir(), "bomb.gz")
-	must(0, os.WriteFile(bomb, bytes.Repeat([]byte(compressed(compressions[0], strings.Repeat("1 1:1\n", 1<<18))), 1000), 0o600))
+	must(0, os.WriteFile(bomb, bytes.Repeat([]byte(compressed(compression.Formats[0], strings.Repeat("1 1:1\n", 1<<18))), 1000), 0o600))
 	_, err := Load[float32](t.Context(), bomb, options)
 	wantError(t, err, "needs about", "1.05 MB is available")
 

@@ -29,14 +29,6 @@ func TestNumPy(t *testing.T) {
 	checkReadings(t, []reading{{"NaN", npyFile("'<f8'", "False", "(2, 2)", 1, math.NaN(), 0, 4), "1 2:4 / 0 2:4", Options{Missing: MissingMean}}})
 }
 
-func TestHalves(t *testing.T) {
-	got := make([]float64, 4)
-	decodeHalves(got, []byte{0x00, 0x01, 0xc1, 0x00, 0x7b, 0xff, 0xfc, 0x00}, binary.BigEndian)
-	if want := []float64{0x1p-24, -2.5, 65504, math.Inf(-1)}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestNumPyOfManyChunks(t *testing.T) {
 	const n = 100_000
 	byRow, byColumn := make([]float64, 3*n), make([]float64, 3*n)
@@ -62,11 +54,24 @@ var numpyRefusals = []refusal{
 	{name: "cut off by column", text: npyFile("'<f8'", "True", "(2, 2)"), want: "cut off"},
 	{name: "no header", text: "\x93NUMPY\x01\x00\x10\x00{", want: "header"},
 	{name: "two arrays", text: npyFile("'<f8'", "False", "(2, 2)", 1, 2, 0, 2, 9), want: "more follows"},
-	{name: "vector", text: npyFile("'<f8'", "False", "(2,)", 1, 2), want: "shape [2]"},
+	{name: "too long by column", text: npyFile("'<f8'", "True", "(2, 2)", 1, 0, 2, 2, 9), want: "more follows|(2, 2)"},
+	{name: "erased by f32", text: npyFile("'<f8'", "False", "(3, 2)", 18e11, 1, 18e11+1, 0, 18e11+2, 1), want: "column 1|f64"},
+	{name: "vector", text: npyFile("'<f8'", "False", "(2,)", 1, 2), want: "(2,)"},
 	{name: "objects", text: npyFile("'|O'", "False", "(1, 2)"), want: "type|floats"},
-	{name: "NaN", text: npyFile("'<f8'", "False", "(2, 2)", 1, 2, 0, math.NaN()), want: "row 2, column 2|--missing"},
+	{name: "NaN", text: npyFile("'<f8'", "False", "(2, 2)", 1, 2, 0, math.NaN()), want: "row 2, column 2|Options.Missing"},
 	{name: "beyond f32", text: npyFile("'<f8'", "False", "(2, 2)", 1, 1e39, 0, 1), want: "row 1, column 2|f64"},
 	{name: "beyond memory", text: npyFile("'<f8'", "True", "(2000000000, 4000000)"), want: "not enough memory"},
 }
 
 func TestNumPyRefusals(t *testing.T) { checkRefusals(t, numpyRefusals) }
+
+func TestNumPyFileMustFitItsShape(t *testing.T) {
+	for _, fortran := range []string{"False", "True"} {
+		for values, want := range map[int]string{5: "cut off", 7: "more follows"} {
+			path := filepath.Join(t.TempDir(), "x.npy")
+			must(0, os.WriteFile(path, []byte(npyFile("'<f8'", fortran, "(3, 2)", slices.Repeat([]float64{1}, values)...)), 0o600))
+			_, err := Load[float32](t.Context(), path, Options{Label: "1"})
+			wantError(t, err, want)
+		}
+	}
+}

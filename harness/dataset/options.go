@@ -7,6 +7,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/table"
 )
 
 // Options say how to read and store data. The zero value uses values as they are
@@ -46,69 +52,68 @@ type Progress struct {
 	Done, Total int64
 }
 
-// Missing is a way to treat missing values.
-type Missing string
+// Missing is a way to treat missing values. The zero value refuses them.
+type Missing = parsed.Missing
 
 // The ways to treat missing values.
 const (
-	MissingRefuse Missing = ""
-	MissingDrop   Missing = "drop" // leave the row out
-	MissingZero   Missing = "zero"
-	MissingMean   Missing = "mean" // the mean of the column's other cells
+	MissingDrop Missing = parsed.MissingDrop // leave the row out
+	MissingZero Missing = parsed.MissingZero
+	MissingMean Missing = parsed.MissingMean // the mean of the column's other cells
 )
 
 // Scale is a way to scale values. None of them shifts, so zeros stay zeros.
-type Scale string
+type Scale = store.Scale
 
 // The ways to scale.
 const (
-	ScaleNone    Scale = ""
-	ScaleRows    Scale = "rows"    // to unit norm
-	ScaleColumns Scale = "columns" // to a greatest magnitude of 1
+	ScaleRows    Scale = store.ScaleRows    // to unit norm
+	ScaleColumns Scale = store.ScaleColumns // to a greatest magnitude of 1
 )
 
-// Header says whether a table has a header.
-type Header string
+// Header says whether a table has a header. The zero value goes by its content.
+type Header = table.Header
 
 // The choices of header.
 const (
-	HeaderAuto Header = ""
-	HeaderYes  Header = "yes"
-	HeaderNo   Header = "no"
+	HeaderYes Header = table.HeaderYes
+	HeaderNo  Header = table.HeaderNo
 )
 
-// Decimal is a decimal mark.
-type Decimal string
+// Decimal is a decimal mark. The zero value goes by the table's content.
+type Decimal = table.Decimal
 
 // The decimal marks.
 const (
-	DecimalAuto  Decimal = ""
-	DecimalPoint Decimal = "point"
-	DecimalComma Decimal = "comma"
+	DecimalPoint Decimal = table.DecimalPoint
+	DecimalComma Decimal = table.DecimalComma
 )
 
-// Storage is a way to store rows.
-type Storage string
+// Storage is a way to store rows. The zero value is whichever SGD runs faster on.
+type Storage = store.Storage
 
 // The ways to store rows.
 const (
-	StorageAuto   Storage = "" // whichever SGD runs faster on
-	StorageDense  Storage = "dense"
-	StorageSparse Storage = "sparse"
+	StorageDense  Storage = store.StorageDense
+	StorageSparse Storage = store.StorageSparse
 )
 
 // Validate returns an error if an option has a value that does not exist.
 func (o Options) Validate() error {
 	return cmp.Or(
-		oneOf("--missing", o.Missing, MissingDrop, MissingZero, MissingMean),
-		oneOf("--scale", o.Scale, ScaleRows, ScaleColumns),
-		oneOf("--header", o.Header, HeaderYes, HeaderNo),
-		oneOf("--decimal", o.Decimal, DecimalPoint, DecimalComma),
-		oneOf("--storage", o.Storage, StorageDense, StorageSparse),
+		oneOf("Options.Missing", o.Missing, MissingDrop, MissingZero, MissingMean),
+		oneOf("Options.Scale", o.Scale, ScaleRows, ScaleColumns),
+		oneOf("Options.Header", o.Header, HeaderYes, HeaderNo),
+		oneOf("Options.Decimal", o.Decimal, DecimalPoint, DecimalComma),
+		oneOf("Options.Storage", o.Storage, StorageDense, StorageSparse),
 	)
 }
 
-// given returns the options that shape the rows and are not at their defaults, by the names of their flags.
+func (o Options) storeOptions() store.Options {
+	return store.Options{Scale: o.Scale, Intercept: o.Intercept, Storage: o.Storage, Limit: memory.Limit(o.MemoryLimit)}
+}
+
+// given returns the options that shape the rows and are not at their defaults, by their names in lower case.
 func (o Options) given() map[string]string {
 	given := map[string]string{
 		"label": o.Label, "drop": strings.Join(slices.Sorted(slices.Values(o.Drop)), ","), "positive": o.Positive,
@@ -126,9 +131,5 @@ func oneOf[S ~string](name string, value S, choices ...S) error {
 	if value == "" || slices.Contains(choices, value) {
 		return nil
 	}
-	words := make([]string, len(choices))
-	for i, choice := range choices {
-		words[i] = string(choice)
-	}
-	return fmt.Errorf("%s must be %s, not %q", name, strings.Join(words, " or "), value)
+	return fmt.Errorf("%s must be one of %s, not %q", name, message.List(choices, func(s S) string { return string(s) }), value)
 }

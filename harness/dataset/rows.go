@@ -3,19 +3,24 @@ package dataset
 import (
 	"context"
 	"fmt"
+	"io"
+	"math"
 	"slices"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 	"github.com/simdsgd/simdsgd/harness/internal/finite"
 )
 
 // FromDense copies rows of equal length into a set. Their columns are numbered from 0.
 func FromDense[T simdsgd.Float](name string, rows [][]T, labels []T, options Options) (*Set[T], error) {
 	var index []int32
-	var listed []Column
+	var listed store.Columns
 	if len(rows) > 0 {
 		for column := range rows[0] {
-			index, listed = append(index, int32(column)), append(listed, Column{Number: int64(column)})
+			index, listed = append(index, int32(column)), append(listed, store.Column{Number: int64(column)})
 		}
 	}
 	return fromRows(name, slices.Repeat([][]int32{index}, len(rows)), rows, labels, listed, options)
@@ -26,54 +31,85 @@ func FromSparse[T simdsgd.Float](name string, index [][]int32, value [][]T, labe
 	return fromRows(name, index, value, labels, nil, options)
 }
 
-func fromRows[T simdsgd.Float](name string, index [][]int32, value [][]T, labels []T, listed []Column, options Options) (*Set[T], error) {
-	return named(name, options, func(j *job) (*Set[T], error) {
+func fromRows[T simdsgd.Float](name string, index [][]int32, value [][]T, labels []T, listed store.Columns, options Options) (*Set[T], error) {
+	return load(name, options, func(l *loader[T]) error {
 		if len(index) != len(value) || len(labels) != len(value) {
-			return nil, fmt.Errorf("%d rows of values, %d of indices and %d labels", len(value), len(index), len(labels))
+			return fmt.Errorf("%d rows of values, %d of indices and %d labels", len(value), len(index), len(labels))
 		}
-		s := &stage[T]{}
-		if err := s.dropByIndex(j); err != nil {
-			return nil, err
+		drop, err := l.indicesToDrop("rows from memory")
+		if err != nil {
+			return err
 		}
-		s.listed = slices.DeleteFunc(listed, func(c Column) bool { return s.drops != nil && s.drops(uint32(c.Number)) })
-		var rows indexedBatch[T]
-		for i := range value {
-			if err := rows.copyRow(j.Missing, index[i], value[i], labels[i]); err != nil {
-				return nil, fmt.Errorf("row %d: %w", i, err)
+		listed = slices.DeleteFunc(listed, func(c store.Column) bool {
+			return slices.ContainsFunc(drop, func(s parsed.Span) bool { return s.Has(uint32(c.Number)) })
+		})
+		const chunkRows = 256
+		taken := 0
+		next := func([]byte) (parsed.Chunk, error) {
+			if taken >= len(value) {
+				return parsed.Chunk{}, io.EOF
 			}
-			if len(rows.index) >= blockValues || i == len(value)-1 {
-				s.blocks = append(s.blocks, rows.pack())
-				rows.reset()
+			taken += chunkRows
+			return parsed.Chunk{Line: taken - chunkRows}, nil
+		}
+		newParser := func(b *parsed.Batch) func(parsed.Chunk) error {
+			return func(c parsed.Chunk) error {
+				for i := c.Line; i < min(c.Line+chunkRows, len(value)); i++ {
+					if err := copyRow(b, index[i], value[i], labels[i], l.Missing != ""); err != nil {
+						return fmt.Errorf("row %d: %w", i, err)
+					}
+				}
+				return nil
 			}
 		}
-		return s.store(context.Background(), j)
+		return l.collect(context.Background(), parsed.Format{Next: next, NewParser: newParser, Listed: listed, Drop: drop}, func() float64 { return 1 })
 	})
+}
+
+func copyRow[T simdsgd.Float](b *parsed.Batch, index []int32, value []T, label T, mayMiss bool) error {
+	if len(index) != len(value) {
+		return fmt.Errorf("%d values for %d columns", len(value), len(index))
+	}
+	if !finite.Is(label) {
+		return fmt.Errorf("the label %g is not a finite number", label)
+	}
+	for k, v := range value {
+		if index[k] < 0 {
+			return fmt.Errorf("index %d is negative", index[k])
+		}
+		if !finite.Is(v) && (!mayMiss || !math.IsNaN(float64(v))) {
+			return fmt.Errorf("column %d: %g is not a finite number", index[k], v)
+		}
+		b.Index, b.Value = append(b.Index, uint32(index[k])), append(b.Value, float64(v))
+	}
+	return b.EndUnsortedRow(parsed.Label{Number: float64(label)}, 1)
 }
 
 // FromMatrix returns a set that uses m as it is, with its columns numbered from 0.
 // [Set.UseLabels] changes the labels of m.
 func FromMatrix[T simdsgd.Float](name string, m simdsgd.Matrix[T]) (*Set[T], error) {
-	return named(name, Options{}, func(*job) (*Set[T], error) {
+	return load(name, Options{}, func(l *loader[T]) (err error) {
 		if m.Rows() == 0 {
-			return nil, errNoRows
+			return message.ErrNoRows
 		}
-		set := &Set[T]{Matrix: m, SourceColumns: int64(m.Columns()), columns: make([]int64, m.Columns())}
-		for column := range set.columns {
-			set.columns[column] = int64(column)
+		l.set = Set[T]{Matrix: m, SourceColumns: int64(m.Columns()), columns: make([]int64, m.Columns())}
+		for column := range l.set.columns {
+			l.set.columns[column] = int64(column)
 		}
 		for i := range m.Rows() {
-			if _, err := narrow[T](float64(m.Label(i))); err != nil {
-				return nil, fmt.Errorf("row %d: the label %w", i, err)
+			if !finite.Is(m.Label(i)) {
+				return fmt.Errorf("row %d: the label %g is not a finite number", i, m.Label(i))
 			}
 			for _, v := range m.Values(i) {
 				if !finite.Is(v) {
-					return nil, fmt.Errorf("row %d: %g is not a finite number", i, v)
+					return fmt.Errorf("row %d: %g is not a finite number", i, v)
 				}
 				if v != 0 {
-					set.Nonzeros++
+					l.set.Nonzeros++
 				}
 			}
 		}
-		return set, set.settleLabels(nil, "")
+		l.set.Labels, err = settleLabels[T](l.set.mapLabels, nil, "")
+		return err
 	})
 }

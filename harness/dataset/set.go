@@ -2,12 +2,12 @@ package dataset
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 )
 
 // Set is labelled rows and what is known about them.
@@ -30,9 +30,9 @@ type Set[T simdsgd.Float] struct {
 	// Warnings tell the user of trouble ahead, such as columns of very different scale.
 	Warnings []string
 
-	columns []int64  // the source's number for each stored column
-	listed  []Column // every feature column, in order, of a source that lists them
-	signed  bool     // whether two classes are now stored as ±1 in place of their values
+	columns []int64       // the source's number for each stored column
+	listed  store.Columns // every feature column, in order, of a source that lists them
+	signed  bool          // whether two classes are now stored as ±1 in place of their values
 }
 
 // Column is a column as its source knows it.
@@ -45,7 +45,7 @@ type Column struct {
 }
 
 // InterceptNumber is the number of the column that [Options.Intercept] adds. It is above all others.
-const InterceptNumber = maxIndex + 1
+const InterceptNumber = store.InterceptNumber
 
 // String returns the column's number, or "intercept".
 func (c Column) String() string {
@@ -55,14 +55,6 @@ func (c Column) String() string {
 	return strconv.FormatInt(c.Number, 10)
 }
 
-// describe returns the column as messages name it.
-func (c Column) describe() string {
-	if c.Name == "" {
-		return "column " + c.String()
-	}
-	return fmt.Sprintf("column %s (%s)", c, quote(c.Name))
-}
-
 // Sparse reports whether the rows are stored sparse.
 func (s *Set[T]) Sparse() bool {
 	_, sparse := s.Matrix.(*simdsgd.SparseMatrix[T])
@@ -70,14 +62,7 @@ func (s *Set[T]) Sparse() bool {
 }
 
 // Column returns what the source calls column j of the matrix.
-func (s *Set[T]) Column(j int) Column { return s.numbered(s.columns[j]) }
-
-func (s *Set[T]) numbered(number int64) Column {
-	if k, ok := slices.BinarySearchFunc(s.listed, number, func(c Column, n int64) int { return cmp.Compare(c.Number, n) }); ok {
-		return s.listed[k]
-	}
-	return Column{Number: number}
-}
+func (s *Set[T]) Column(j int) Column { return Column(s.listed.Find(s.columns[j])) }
 
 // Weights yields x, which has a weight for each column of the matrix, in the
 // source's order. A column of a table that is all zeros gets the weight 0.
@@ -96,7 +81,7 @@ func (s *Set[T]) Weights(x []float64) iter.Seq2[Column, float64] {
 		}
 		slices.SortStableFunc(weights, func(a, b weight) int { return cmp.Compare(a.number, b.number) })
 		for _, w := range slices.CompactFunc(weights, func(a, b weight) bool { return a.number == b.number }) {
-			if !yield(s.numbered(w.number), w.value) {
+			if !yield(Column(s.listed.Find(w.number)), w.value) {
 				return
 			}
 		}

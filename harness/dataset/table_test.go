@@ -82,11 +82,11 @@ var tableReadings = []reading{
 func TestTables(t *testing.T) { checkReadings(t, tableReadings) }
 
 var tableRefusals = []refusal{
-	{name: "question mark", text: edited("1234.5", "?"), want: `line 3, column 2 ("b")|--missing`},
-	{name: "NA", text: edited("1.5", "NA"), want: `line 2, column 1 ("a")|--missing`},
-	{name: "empty cell", text: edited("1234.5", ""), want: "line 3, column 2|empty|--missing"},
-	{name: "missing in the first row", text: "?,?,1\n2,3,0\n4,5,1\n6,7,0\n", want: "line 1, column 1|--missing"},
-	{name: "text column", text: "a,city,y\n1,Oslo,1\n2,Rome,0\n", want: `line 2, column 2 ("city")|"Oslo"|--drop`},
+	{name: "question mark", text: edited("1234.5", "?"), want: `line 3, column 2 ("b")|Options.Missing`},
+	{name: "NA", text: edited("1.5", "NA"), want: `line 2, column 1 ("a")|Options.Missing`},
+	{name: "empty cell", text: edited("1234.5", ""), want: "line 3, column 2|empty|Options.Missing"},
+	{name: "missing in the first row", text: "?,?,1\n2,3,0\n4,5,1\n6,7,0\n", want: "line 1, column 1|Options.Missing"},
+	{name: "text column", text: "a,city,y\n1,Oslo,1\n2,Rome,0\n", want: `line 2, column 2 ("city")|"Oslo"|Options.Drop`},
 	{name: "text at the other end", text: "x,5,1\nx,6,0\n", want: `line 1, column 1|"x"`},
 	{name: "fault in the first row", text: "1,x,1\n2,3,0\n4,5,1\n", want: `line 1, column 2|"x"`},
 	{name: "fault below the header", text: edited("1.5", "x"), want: `line 2, column 1|"x"`},
@@ -100,40 +100,46 @@ var tableRefusals = []refusal{
 	{name: "beyond f32", text: edited("1234.5", "1e39"), want: "line 3, column 2|f64"},
 	{name: "infinity", text: edited("1234.5", "-Inf"), want: "line 3, column 2|finite"},
 	{name: "both marks", text: "a;y\n0.5;1\n0,25;0\n0.75;1\n", want: "line 3|decimal point"},
-	{name: "thousands or decimals", text: "a\ty\n1,234\t1\n", want: `line 2|"1,234"|--decimal`},
-	{name: "point after semicolons", text: "a;y\n1.234;1\n", want: `"1.234"|--decimal`},
-	{name: "counting row", text: "0,1,2\n5,6,1\n", want: "line 1|--header"},
-	{name: "no label", text: "p,q\n1,2\n3,4\n5,6\n", want: `--label|1 "p", 2 "q"`},
-	{name: "both ends", text: "1,5,g\n0,6,b\n", want: "both|--label"},
-	{name: "two label names", text: "class,a,target\n1,5,1\n", want: `"class"|"target"|--label`},
+	{name: "thousands or decimals", text: "a\ty\n1,234\t1\n", want: `line 2|"1,234"|Options.Decimal`},
+	{name: "point after semicolons", text: "a;y\n1.234;1\n", want: `"1.234"|Options.Decimal`},
+	{name: "counting row", text: "0,1,2\n5,6,1\n", want: "line 1|Options.Header"},
+	{name: "no label", text: "p,q\n1,2\n3,4\n5,6\n", want: `Options.Label|1 "p", 2 "q"`},
+	{name: "both ends", text: "1,5,g\n0,6,b\n", want: "both|Options.Label"},
+	{name: "two label names", text: "class,a,target\n1,5,1\n", want: `"class"|"target"|Options.Label`},
 	{name: "header only", text: "a,b,y\n", want: "no rows"},
 	{name: "prose", text: "Dear reader, hello\nand, goodbye\n", want: "line 2|no column holds numbers"},
 	{name: "one column", text: "y\n1\n0\n", want: "at least one other column"},
-	{"missing label", edited(",0\n", ",\n"), "line 3|label is missing|--missing drop", Options{Missing: MissingMean}},
+	{"missing label", edited(",0\n", ",\n"), "line 3|label is missing|Options.Missing=drop", Options{Missing: MissingMean}},
 	{"damaged label", edited(",0\n", ",#REF!\n"), `line 3|"#REF!"`, Options{Positive: "1"}},
-	{"no mean", "a,b,y\n?,1,1\n?,2,0\n", "column 1|--drop", Options{Missing: MissingMean}},
+	{"no mean", "a,b,y\n?,1,1\n?,2,0\n", "column 1|Options.Drop", Options{Missing: MissingMean}},
 	{"nothing left", "a,b,y\n?,1,1\n", "leaves none", Options{Missing: MissingDrop}},
-	{"unknown label", cleanTable, `--label|"z"|3 "class"`, Options{Label: "z"}},
-	{"unknown drop", cleanTable, `--drop|"4"`, Options{Drop: []string{"4"}}},
+	{"unknown label", cleanTable, `Options.Label|"z"|3 "class"`, Options{Label: "z"}},
+	{"unknown drop", cleanTable, `Options.Drop|"4"`, Options{Drop: []string{"4"}}},
 	{"all dropped", cleanTable, "at least one other", Options{Drop: []string{"1-2"}}},
 }
 
 func TestTableRefusals(t *testing.T) { checkRefusals(t, tableRefusals) }
 
-func TestLabelDependsOnTheLastRow(t *testing.T) {
-	start := strings.Repeat("0,5,1\n1,6,1\n", 50_000)
+func TestGuessedLabelIsCheckedOnAllRows(t *testing.T) {
+	start := strings.Repeat("0,5,1\n1,6,0\n", 50_000)
 	set := must(loadText[float32](t, start+"2,7,0\n", Options{}))
-	if set.Labels.String() != "0 (1 row), 1 (100,000 rows)" || !slices.Equal(set.columns, []int64{1, 2}) {
+	if set.Labels.String() != "0 (50,001 rows), 1 (50,000 rows)" || !slices.Equal(set.columns, []int64{1, 2}) {
 		t.Errorf("labels %s, columns %v", set.Labels, set.columns)
 	}
-	_, err := loadText[float32](t, start+"2,7,1\n", Options{})
-	wantError(t, err, "--label")
+	for _, text := range []string{
+		start, start + "2,7,2\n", start + "1,7,2\n",
+		strings.Repeat("0,5,1\n0,6,0\n", 50_000) + "1,7,0\n", // sorted by a label that comes first
+		strings.Repeat("0,5,1\n1,6,1\n", 50_000) + "1,7,0\n", // or last
+	} {
+		_, err := loadText[float32](t, text, Options{})
+		wantError(t, err, "Options.Label")
+	}
 }
 
 func TestNotesAndWarnings(t *testing.T) {
 	set := must(loadText[float32](t, "Survey\nid,none,b,y\n90210,0,1,1\n10001,0,2,0\n", Options{}))
 	told := strings.Join(slices.Concat(set.Notes, set.Warnings), "\n")
-	for _, want := range []string{`line 1`, `the label is column 4 ("y")`, `column 1 ("id") reaches 90210`, "--scale columns"} {
+	for _, want := range []string{`line 1`, `the label is column 4 ("y")`, `column 1 ("id") reaches 90210`, "Options.Scale=columns"} {
 		if !strings.Contains(told, want) {
 			t.Errorf("%q lacks %q", told, want)
 		}

@@ -7,11 +7,17 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/compression"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/grid"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/internal/parallel"
 )
 
 // Write writes the rows to w in the form that a file's name calls for: a table
@@ -36,8 +42,8 @@ func (s *Set[T]) Write(ctx context.Context, w io.Writer, name string) (err error
 	rows := newRowWriter(s, form.separator)
 	perRow := s.Nonzeros / int64(s.Matrix.Rows())
 	if form.separator != 0 {
-		if rows.width > maxTableColumns {
-			return fmt.Errorf("a table cannot have more than %s; write LIBSVM", count(maxTableColumns, "column"))
+		if rows.width > grid.MaxColumns {
+			return fmt.Errorf("a table cannot have more than %s; write LIBSVM", message.Count(grid.MaxColumns, "column"))
 		}
 		if _, err := w.Write(rows.header()); err != nil {
 			return err
@@ -45,11 +51,12 @@ func (s *Set[T]) Write(ctx context.Context, w io.Writer, name string) (err error
 		perRow = rows.width
 	}
 
+	const blockValues = 1 << 15
 	// All cores format a round of blocks, which are then written in order.
-	perBlock := int(max(1, blockValues/4/(perRow+1)))
-	texts := make([][]byte, 4*cores())
+	perBlock := int(max(1, blockValues/(perRow+1)))
+	texts := make([][]byte, 4*runtime.GOMAXPROCS(0))
 	for first := 0; first < s.Matrix.Rows(); first += perBlock * len(texts) {
-		err := inParallel(ctx, len(texts), cores(), func() func(int) error {
+		err := parallel.For(ctx, len(texts), runtime.GOMAXPROCS(0), func() func(int) error {
 			rows := rows
 			return func(block int) error {
 				text, from := texts[block][:0], first+block*perBlock
@@ -86,12 +93,12 @@ func CheckWritable(name string) error {
 
 func formOf(name string) (f form, err error) {
 	name = strings.ToLower(name)
-	for _, c := range compressions {
-		if plain, ok := strings.CutSuffix(name, c.extension); ok {
-			if c.writer == nil {
-				return f, fmt.Errorf("cannot write %s; use .gz, .xz or .zst", c.name)
+	for _, c := range compression.Formats {
+		if plain, ok := strings.CutSuffix(name, c.Extension); ok {
+			if c.NewWriter == nil {
+				return f, fmt.Errorf("cannot write %s; use .gz, .xz or .zst", c.Name)
 			}
-			name, f.compress = plain, c.writer
+			name, f.compress = plain, c.NewWriter
 		}
 	}
 	switch filepath.Ext(name) {
@@ -154,10 +161,10 @@ func (w *rowWriter[T]) appendRow(text []byte, i int) []byte {
 	}
 	slices.SortFunc(w.entries, func(a, b entry[T]) int { return cmp.Compare(a.number, b.number) })
 	if w.separator == 0 {
-		text = appendNumber(text, w.matrix.Label(i))
+		text = number.Append(text, w.matrix.Label(i))
 		for _, e := range w.entries {
 			text = strconv.AppendInt(append(text, ' '), e.number, 10)
-			text = appendNumber(append(text, ':'), e.value)
+			text = number.Append(append(text, ':'), e.value)
 		}
 		return append(text, '\n')
 	}
@@ -166,7 +173,7 @@ func (w *rowWriter[T]) appendRow(text []byte, i int) []byte {
 		for written++; written < e.number; written++ {
 			text = append(text, '0', w.separator)
 		}
-		text = append(appendNumber(text, e.value), w.separator)
+		text = append(number.Append(text, e.value), w.separator)
 	}
 	text[len(text)-1] = '\n'
 	return text

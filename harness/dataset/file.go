@@ -1,0 +1,81 @@
+package dataset
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/foreign"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/grid"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/input"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/libsvm"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/numpy"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/table"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/text"
+)
+
+func (l *loader[T]) readFile(ctx context.Context, path string) error {
+	var in input.File
+	defer in.Close()
+	err := in.Open(ctx, path, cmp.Or(l.Stdin, io.Reader(os.Stdin)), func(size int64) func(int) { return l.meter(ctx, "reading", size) })
+	if err != nil {
+		return err
+	}
+	format, err := l.openFormat(&in)
+	if err == nil {
+		err = l.collect(ctx, format, in.Done)
+	}
+	if err != nil && ctx.Err() == nil {
+		return foreign.Explain(in.Head, err)
+	}
+	return err
+}
+
+// openFormat tells the format of a file from its start.
+func (l *loader[T]) openFormat(in *input.File) (format parsed.Format, err error) {
+	columns := grid.Options{Label: l.Label, Drop: l.Drop, Missing: l.Missing, Precision: number.PrecisionOf[T]()}
+	if bytes.HasPrefix(in.Head, []byte(numpy.Signature)) {
+		l.warnOfUnused("a NumPy matrix", "Header", "Decimal")
+		return numpy.Open(in, columns, memory.Limit(l.MemoryLimit), &l.log)
+	}
+	if err := foreign.Check(in.Head); err != nil {
+		return format, err
+	}
+	lines := text.NewReader(in)
+	sample, err := lines.Sample()
+	if err != nil {
+		return format, err
+	}
+	if !libsvm.Detect(sample) {
+		return table.Open(lines, sample, table.Options{Options: columns, Header: l.Header, Decimal: l.Decimal}, &l.log)
+	}
+	format, err = libsvm.Open(lines, sample, columns.Precision, l.Missing)
+	if err == nil {
+		format.Drop, err = l.indicesToDrop("LIBSVM")
+	}
+	return format, err
+}
+
+// indicesToDrop applies the options to a source whose rows come with their labels and indices.
+func (l *loader[T]) indicesToDrop(source string) (spans []parsed.Span, err error) {
+	if l.Label != "" {
+		return nil, errors.New("these rows come with their labels, but Options.Label picks a column of a table")
+	}
+	l.warnOfUnused(source, "Header", "Decimal")
+	for _, item := range l.Drop {
+		span, ok := parsed.ParseSpan(item)
+		if !ok {
+			return nil, fmt.Errorf("these columns have no names such as %s; give Options.Drop an index, or a range such as 3-7", message.Quote(item))
+		}
+		spans = append(spans, span)
+	}
+	return spans, nil
+}

@@ -1,0 +1,164 @@
+// Package generate makes rows with a planted linear model, the same on every CPU and with any number of threads.
+package generate
+
+import (
+	"context"
+	"math"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
+)
+
+// blockValues is about how many values a goroutine takes on at a time.
+const blockValues = 1 << 17
+
+// generator makes any row of a spec on demand, from the seed and the row's number alone.
+type generator struct {
+	Spec
+	weights []float64 // planted, of variance 1, so a unit row has a margin of variance 1
+	scales  []float64 // by column; nil if all are 1
+	law     *zipf     // nil for dense rows
+}
+
+func newGenerator(ctx context.Context, s Spec) (g *generator, err error) {
+	g = &generator{Spec: s, weights: make([]float64, s.columns)}
+	random := newStream(s.seed, forWeights, 0)
+	for column := range g.weights {
+		g.weights[column] = random.nearNormal()
+	}
+	if s.condition > 1 {
+		// Variances fall geometrically, from 1 in the first column to 1/condition in the last.
+		g.scales = make([]float64, s.columns)
+		for column := range g.scales {
+			if column%blockValues == 0 && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			g.scales[column] = 1 / power(s.condition, float64(column)/float64(2*max(1, s.columns-1)))
+		}
+	}
+	if s.sparse {
+		g.law, err = newZipf(ctx, s.columns, s.zipf, newStream(s.seed, forNumbering, 0))
+	}
+	return g, err
+}
+
+// Source returns the rows of a spec. Its slots are the columns, from 0.
+func Source[T simdsgd.Float](ctx context.Context, s Spec) (*store.Source[T], error) {
+	g, err := newGenerator(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	perBlock := max(1, blockValues/g.nonzeros)
+	open := func(withValues bool) func(int, store.Visitor[T]) {
+		m := &rowMaker[T]{generator: g, taken: make([]uint64, g.columns/64+1)}
+		return func(block int, visit store.Visitor[T]) {
+			first := block * perBlock
+			for row := first; row < first+min(perBlock, g.rows-first); row++ {
+				m.visit(row, withValues, visit)
+			}
+		}
+	}
+	return &store.Source[T]{
+		Rows: g.rows, Blocks: (g.rows-1)/perBlock + 1, Slots: g.columns, Columns: int64(g.columns),
+		Full:        !g.sparse, // no value is ever zero
+		Number:      func(slot int) int64 { return int64(slot) + 1 },
+		Open:        func() func(int, store.Visitor[T]) { return open(true) },
+		OpenPattern: func() func(int, store.Visitor[T]) { return open(false) },
+	}, nil
+}
+
+// length returns the nonzeros of a row. A log-normal length is rounded up or down at random, which keeps its mean.
+func (g *generator) length(row int) int {
+	if g.spread == 0 {
+		return g.nonzeros
+	}
+	random := newStream(g.seed, forLengths, row)
+	factor := exp(number.Product(g.spread, random.normal()-number.Product(g.spread, 0.5)))
+	return int(min(max(1, number.Product(float64(g.nonzeros), factor)+random.uniform()), float64(g.columns)))
+}
+
+// rowMaker holds the buffers of one goroutine.
+type rowMaker[T simdsgd.Float] struct {
+	*generator
+	slot, drawn []uint32
+	raw         []float64
+	value       []T
+	buckets     []int32
+	taken       []uint64
+}
+
+// visit shows a row. Without values, a sparse one has only its slots, in no order.
+func (m *rowMaker[T]) visit(row int, withValues bool, visit store.Visitor[T]) {
+	n := m.length(row)
+	if n > len(m.slot) {
+		m.slot, m.drawn, m.raw, m.value, m.buckets = make([]uint32, n), make([]uint32, n), make([]float64, n), make([]T, n), make([]int32, 2*n+1)
+		for k := range m.slot {
+			m.slot[k] = uint32(k)
+		}
+	}
+	slot, drawn, value := m.slot[:n], m.drawn[:n], m.value[:n]
+	if m.sparse {
+		m.law.fill(drawn, m.taken, newStream(m.seed, forColumns, row))
+		if !withValues {
+			visit(row, drawn, value, 0)
+			return
+		}
+		sortScattered(slot, drawn, m.columns, m.buckets[:2*n+1])
+	}
+	visit(row, slot, value, fillRow(m.generator, row, slot, m.raw[:n], value))
+}
+
+// fillRow sets the values of a row, with raw as scratch, and returns its label.
+func fillRow[T simdsgd.Float](g *generator, row int, slot []uint32, raw []float64, value []T) T {
+	random := newStream(g.seed, forValues, row)
+	noise := number.Product(g.noise, random.nearNormal())
+	g.draw(raw, slot, random)
+	var squares, margin float64
+	weights := g.weights
+	for k, x := range raw[:len(slot)] {
+		squares += number.Product(x, x)
+		margin += number.Product(x, weights[slot[k]])
+	}
+	toUnit := 1 / math.Sqrt(squares)
+	response := number.Product(margin, toUnit) + noise
+	if g.ones {
+		toUnit = 1
+	}
+	for k, x := range raw[:len(value)] {
+		value[k] = T(offMidpoint(x * toUnit))
+	}
+	if g.realLabels {
+		return T(offMidpoint(response))
+	}
+	return T(math.Copysign(1, response))
+}
+
+// draw sets raw to uniform odd numbers, times the scales of their columns.
+func (g *generator) draw(raw []float64, slot []uint32, random stream) {
+	if g.ones {
+		for k := range raw {
+			raw[k] = 1
+		}
+		return
+	}
+	for k := 0; k < len(raw); k += 2 {
+		z := random.next()
+		raw[min(k+1, len(raw)-1)] = float64(int32(z>>32) | 1)
+		raw[k] = float64(int32(z) | 1)
+	}
+	if g.scales != nil {
+		for k, column := range slot {
+			raw[k] *= g.scales[column]
+		}
+	}
+}
+
+// offMidpoint moves x by one unit if it lies halfway between two float32. Its decimal
+// digits then round to the same float32 as x does, so one file serves both precisions.
+func offMidpoint(x float64) float64 {
+	if number.IsMidpoint(x) {
+		return math.Float64frombits(math.Float64bits(x) + 1)
+	}
+	return x
+}

@@ -1,0 +1,121 @@
+package grid
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+)
+
+// LabelNames head a label column, in any case.
+var LabelNames = []string{"label", "target", "class", "y"}
+
+// ChooseLabel gives one column the role of the label. values returns how
+// many different values a column has in the first rows, or 3 for any more.
+func (g *Grid) ChooseLabel(values func(column int) int, log *message.Log) error {
+	features := g.With(Feature)
+	if len(features) < 2 {
+		return errors.New("a table needs a label and at least one other column")
+	}
+	first, last := features[0], features[len(features)-1]
+	choose, reason := g.byValues, "the only end of the table with two values"
+	if g.Label != "" {
+		choose, reason = g.byOption, "as asked"
+	} else if g.named(LabelNames...) != nil {
+		choose, reason = g.byName, "for its name"
+	}
+	label, err := choose(first, last, values)
+	if err != nil {
+		return err
+	}
+	g.Roles[label] = Label
+	log.Note("the label is %s, %s", g.column(label), reason)
+	return nil
+}
+
+// named returns the features that have one of the names, in any case.
+func (g *Grid) named(names ...string) []int {
+	return g.where(func(i int) bool {
+		return g.Roles[i] == Feature && slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(g.Names[i], name) })
+	})
+}
+
+func (g *Grid) byOption(int, int, func(int) int) (int, error) {
+	columns, err := g.Find(g.Label)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("%s: %w", "Options.Label", err)
+	case len(columns) > 1:
+		return 0, fmt.Errorf("%s stands for %s; give Options.Label the number of one", message.Quote(g.Label), g.Describe(columns...))
+	case g.Roles[columns[0]] != Feature:
+		return 0, fmt.Errorf("%s is dropped or empty, so Options.Label cannot name it", g.Describe(columns...))
+	}
+	return columns[0], nil
+}
+
+// byName takes the column that is named like a label, unless most other signs speak against it.
+func (g *Grid) byName(first, last int, values func(int) int) (int, error) {
+	columns := g.named(LabelNames...)
+	isCoordinate := func(i int) bool { return strings.EqualFold(g.Names[i], "y") && g.named("x") != nil && last-first > 1 }
+	if len(columns) == 2 {
+		columns = slices.DeleteFunc(columns, isCoordinate)
+	}
+	if len(columns) != 1 {
+		return 0, g.undecided(g.Describe(g.named(LabelNames...)...) + " are all named like one")
+	}
+	label, against := columns[0], 0
+	for _, sign := range []bool{
+		isCoordinate(label) || strings.EqualFold(g.Names[label], "class"), // names that features have too
+		label != first && label != last,
+		values(label) > 2,
+		label != first && values(first) == 2 || label != last && values(last) == 2,
+	} {
+		if sign {
+			against++
+		}
+	}
+	if against >= 3 {
+		return 0, g.undecided(g.Describe(label) + " is named like one, but looks like a feature")
+	}
+	return label, nil
+}
+
+// placeholder matches the names that say nothing about a column: none, 0, V1, x_2.
+var placeholder = regexp.MustCompile(`^(\D*\d+)?$`)
+
+// byValues takes the only end of the table that has two values. Files without names often have the
+// label first. Among named columns, a first one with two values is as likely a feature, such as sex.
+func (g *Grid) byValues(first, last int, values func(int) int) (int, error) {
+	noEnd := g.undecided("none is named label, target, class or y, and neither the first nor the last has exactly two values")
+	label, other := last, first
+	if values(last) > 2 || values(last) < 2 && values(first) == 2 {
+		label, other = first, last
+	}
+	if label == first && !placeholder.MatchString(g.Names[first]) {
+		label, other = last, first
+		noEnd = g.undecided("none is named label, target, class or y, and the last has not exactly two values")
+	}
+	if values(label) > 2 {
+		return 0, noEnd
+	}
+	otherIsFew := values(other) <= 2
+	g.confirm = func(_ int, hasTwoValues func(uint32) bool) error {
+		switch labelHas, otherHas := hasTwoValues(0), otherIsFew && hasTwoValues(uint32(other+1)); {
+		case labelHas && otherHas:
+			return g.undecided("both the first and the last have two values")
+		case otherHas:
+			return g.undecided("only " + g.Describe(other) + " has two values, but it may be a feature")
+		case !labelHas:
+			return noEnd
+		}
+		return nil
+	}
+	return label, nil
+}
+
+func (g *Grid) undecided(why string) error {
+	return fmt.Errorf("cannot tell which column is the label: %s; choose one with Options.Label (%s)", why, g.listing())
+}

@@ -1,0 +1,133 @@
+package parsed
+
+import (
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
+)
+
+// block is a batch that is rounded and packed tight.
+type block[T simdsgd.Float] struct {
+	ends   []int32
+	gaps   gapList
+	value  []T
+	labels labels
+}
+
+// pack returns the rows of b without the columns in drop, and empties b.
+func pack[T simdsgd.Float](b *Batch, drop []Span) *block[T] {
+	s := &b.summary
+	for index := range b.rows {
+		s.widen(index)
+	}
+	if drop != nil {
+		b.remove(func(index uint32, _ float64) bool {
+			unwanted := false
+			for _, span := range drop {
+				if span.Has(index) {
+					s.dropped[span], unwanted = true, true
+				}
+			}
+			return unwanted
+		})
+	}
+	for index, value := range b.rows {
+		s.watch(1, index, func(k int) number.Range { return number.RangeOf(value[k]) })
+	}
+	value, underflows := rounded[T](b.Value)
+	if underflows {
+		b.remove(func(index uint32, value float64) bool {
+			if T(value) == 0 {
+				s.underflowed[index] = true
+			}
+			return T(value) == 0
+		})
+		value, _ = rounded[T](b.Value)
+	}
+	packed := &block[T]{slices.Clone(b.ends), packGaps(b.Index, b.ends), value, b.labels}
+	packed.labels.numbers = slices.Clone(b.labels.numbers)
+	b.ends, b.Index, b.Value, b.labels = b.ends[:0], b.Index[:0], b.Value[:0], labels{numbers: b.labels.numbers[:0]}
+	return packed
+}
+
+func rounded[T simdsgd.Float](exact []float64) (value []T, underflows bool) {
+	value = make([]T, len(exact))
+	for k, x := range exact {
+		value[k] = T(x)
+		if T(x) == 0 {
+			underflows = true
+		}
+	}
+	return value, underflows
+}
+
+func (b *block[T]) bytes() int64 {
+	return int64(4*len(b.ends) + b.gaps.bytes() + b.labels.bytes() + len(b.value)*int(unsafe.Sizeof(T(0))))
+}
+
+// visit shows the rows of b, numbered from first. It unpacks their indices into scratch.
+func (b *block[T]) visit(first int, scratch *[]uint32, visit store.Visitor[T]) {
+	start := int32(0)
+	for i, end := range b.ends {
+		if n := int(end - start); n > len(*scratch) {
+			*scratch = make([]uint32, 2*n)
+		}
+		index := (*scratch)[:end-start]
+		b.gaps.unpack(index, start)
+		visit(first+i, index, b.value[start:end], T(b.labels.numbers[i]))
+		start = end
+	}
+}
+
+// packGaps returns the gaps of the rows in index, which it overwrites.
+func packGaps(index []uint32, ends []int32) gapList {
+	var all uint32
+	start := int32(0)
+	for _, end := range ends {
+		row, previous := index[start:end], uint32(0)
+		for k, column := range row {
+			gap := column - previous
+			row[k], previous, all = gap, column, all|gap
+		}
+		start = end
+	}
+	switch {
+	case all <= math.MaxUint8:
+		return narrowed[uint8](index)
+	case all <= math.MaxUint16:
+		return narrowed[uint16](index)
+	}
+	return narrowed[uint32](index)
+}
+
+// gapList holds each index less the one before it in its row, in the narrowest type that
+// will do. For dense rows that is a byte, which keeps a block little larger than its values.
+type gapList interface {
+	// unpack sets index to the row that begins at start.
+	unpack(index []uint32, start int32)
+	bytes() int
+}
+
+type gapsOf[G uint8 | uint16 | uint32] []G
+
+func narrowed[G uint8 | uint16 | uint32](wide []uint32) gapList {
+	gaps := make(gapsOf[G], len(wide))
+	for k, gap := range wide {
+		gaps[k] = G(gap)
+	}
+	return gaps
+}
+
+func (g gapsOf[G]) unpack(index []uint32, start int32) {
+	sum := uint32(0)
+	for k, gap := range g[start:][:len(index)] {
+		sum += uint32(gap)
+		index[k] = sum
+	}
+}
+
+func (g gapsOf[G]) bytes() int { return len(g) * int(unsafe.Sizeof(G(0))) }

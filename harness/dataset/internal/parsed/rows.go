@@ -1,0 +1,156 @@
+package parsed
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
+	"github.com/simdsgd/simdsgd/internal/parallel"
+)
+
+// Rows is all the rows of a file, parsed but not yet stored.
+type Rows[T simdsgd.Float] struct {
+	// Words is the labels that are words, in order, or nil. Each row's label is then a position in it.
+	Words []string
+
+	blocks  []*block[T]
+	summary summary
+	listed  store.Columns
+	missing Missing
+}
+
+// Source gives the columns their slots, fills in means, and returns the rows to be stored.
+func (r *Rows[T]) Source(ctx context.Context, log *message.Log) (*store.Source[T], error) {
+	src := &store.Source[T]{Blocks: len(r.blocks), Listed: r.listed, Columns: int64(len(r.listed))}
+	var nonzeros int64
+	firstRows := make([]int, len(r.blocks))
+	for i, b := range r.blocks {
+		firstRows[i] = src.Rows
+		src.Rows, src.Held, nonzeros = src.Rows+len(b.ends), src.Held+b.bytes(), nonzeros+int64(len(b.value))
+	}
+	src.Open = func() func(int, store.Visitor[T]) {
+		var scratch []uint32
+		return func(i int, visit store.Visitor[T]) { r.blocks[i].visit(firstRows[i], &scratch, visit) }
+	}
+	released := memory.Releaser(src.Held)
+	src.Release = func(i int) {
+		bytes := r.blocks[i].bytes()
+		r.blocks[i] = nil
+		released(bytes)
+	}
+	highest := int64(r.summary.highest)
+	if r.listed == nil {
+		src.Columns = highest
+		if r.summary.zeroBased {
+			src.Columns++
+		}
+	}
+
+	// Indices serve as slots unless tables by slot would rival the data in size.
+	if highest < min(1<<16+nonzeros/8, simdsgd.MaxDimension) {
+		src.Slots, src.Number = int(highest)+1, func(slot int) int64 { return int64(slot) }
+	} else if err := r.compact(ctx, src); err != nil {
+		return nil, err
+	}
+	switch missing := r.summary.missing; {
+	case missing == 0:
+	case r.missing == MissingDrop:
+		log.Note("left out %s with a missing value", message.Count(missing, "row"))
+	case r.missing == MissingZero:
+		log.Note("took zero for %s", message.Count(missing, "missing value"))
+	default:
+		log.Note("took the column's mean for %s", message.Count(missing, "missing value"))
+		return src, r.fillMeans(ctx, src)
+	}
+	return src, nil
+}
+
+// rewrite lets edit change each row in place. It must keep the order of the indices. Zeros are left out.
+func (r *Rows[T]) rewrite(ctx context.Context, src *store.Source[T], edit func(index []uint32, value []T)) error {
+	return parallel.For(ctx, src.Blocks, runtime.GOMAXPROCS(0), func() func(int) error {
+		var kept []uint32
+		read := src.Open()
+		return func(i int) error {
+			b, ends := r.blocks[i], make([]int32, 0, len(r.blocks[i].ends))
+			kept = kept[:0]
+			read(i, func(_ int, index []uint32, value []T, _ T) {
+				edit(index, value)
+				for k, v := range value {
+					if v != 0 {
+						b.value[len(kept)] = v
+						kept = append(kept, index[k])
+					}
+				}
+				ends = append(ends, int32(len(kept)))
+			})
+			src.Release(i)
+			r.blocks[i] = &block[T]{ends, packGaps(kept, ends), b.value[:len(kept)], b.labels}
+			return nil
+		}
+	})
+}
+
+// compact gives slots to just the indices that occur.
+func (r *Rows[T]) compact(ctx context.Context, src *store.Source[T]) error {
+	var parts []*slotTable
+	workers := min(2, runtime.GOMAXPROCS(0)) // each table is as large as the whole
+	err := parallel.For(ctx, src.Blocks, workers, func() func(int) error {
+		read, part := src.Open(), newSlotTable()
+		parts = append(parts, part)
+		return func(i int) error {
+			read(i, func(_ int, index []uint32, _ []T, _ T) { part.add(index) })
+			return nil
+		}
+	})
+	if err != nil {
+		return err
+	}
+	slots := parts[0]
+	for _, part := range parts[1:] {
+		indices := part.indices()
+		slices.Sort(indices) // in the order of their hashes, they would pile up
+		for some := range slices.Chunk(indices, 1024) {
+			slots.add(some)
+		}
+	}
+	numbers := slots.number()
+	src.Slots, src.Number = len(numbers), func(slot int) int64 { return int64(numbers[slot]) }
+	return r.rewrite(ctx, src, func(index []uint32, _ []T) { slots.toSlots(index) })
+}
+
+// fillMeans replaces each NaN with the mean of its column's other values.
+func (r *Rows[T]) fillMeans(ctx context.Context, src *store.Source[T]) error {
+	means, missing := make([]float64, src.Slots), make([]int, src.Slots)
+	// One goroutine sums, so that the rounding does not depend on their number.
+	// It scales by a power of two, which is exact and keeps the sums finite.
+	const scale = 1 << 32
+	r.visitWhile(func() bool { return ctx.Err() == nil }, func(_ int, slot []uint32, value []T, _ T) {
+		for k, v := range value {
+			if math.IsNaN(float64(v)) {
+				missing[slot[k]]++
+			} else {
+				means[slot[k]] += number.Product(float64(v), 1.0/scale)
+			}
+		}
+	})
+	for slot := range means {
+		if missing[slot] == src.Rows {
+			return fmt.Errorf("column %d has no value to take the mean of; leave it out with Options.Drop", src.Number(slot))
+		}
+		means[slot] = means[slot] / float64(src.Rows-missing[slot]) * scale
+	}
+	return r.rewrite(ctx, src, func(slot []uint32, value []T) {
+		for k, v := range value {
+			if math.IsNaN(float64(v)) {
+				value[k] = T(means[slot[k]])
+			}
+		}
+	})
+}

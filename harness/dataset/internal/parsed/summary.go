@@ -1,0 +1,68 @@
+package parsed
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+)
+
+// summary is what rounding and packing would hide about some rows.
+type summary struct {
+	rows      int
+	missing   int    // values, or the rows left out for them
+	highest   uint32 // index, even if its value is zero
+	zeroBased bool
+	// narrow holds the columns that every row has, and whose values lie close together.
+	// They are few after the first rows, so watching them costs next to nothing.
+	narrow []columnRange
+	// underflowed holds the columns with a value that was rounded to zero.
+	underflowed map[uint32]bool
+	// dropped holds the spans that took out a value.
+	dropped map[Span]bool
+}
+
+type columnRange struct {
+	index uint32
+	number.Range
+}
+
+func newSummary() summary { return summary{underflowed: map[uint32]bool{}, dropped: map[Span]bool{}} }
+
+// widen takes in the ascending indices of a row.
+func (s *summary) widen(index []uint32) {
+	if len(index) > 0 {
+		s.highest, s.zeroBased = max(s.highest, index[len(index)-1]), s.zeroBased || index[0] == 0
+	}
+}
+
+// watch takes in more rows, which all have the columns in index, with the values in rangeAt(k).
+func (s *summary) watch(rows int, index []uint32, rangeAt func(k int) number.Range) {
+	if s.rows == 0 {
+		for _, column := range index {
+			s.narrow = append(s.narrow, columnRange{index: column})
+		}
+	}
+	s.rows += rows
+	kept := s.narrow[:0]
+	for _, c := range s.narrow {
+		if k, found := slices.BinarySearch(index, c.index); found && c.Union(rangeAt(k)).Narrow() {
+			kept = append(kept, columnRange{c.index, c.Union(rangeAt(k))})
+		}
+	}
+	s.narrow = kept
+}
+
+func (s *summary) merge(other summary) {
+	s.missing += other.missing
+	s.highest, s.zeroBased = max(s.highest, other.highest), s.zeroBased || other.zeroBased
+	maps.Copy(s.underflowed, other.underflowed)
+	maps.Copy(s.dropped, other.dropped)
+	index := make([]uint32, len(other.narrow))
+	for k, c := range other.narrow {
+		index[k] = c.index
+	}
+	if other.rows > 0 {
+		s.watch(other.rows, index, func(k int) number.Range { return other.narrow[k].Range })
+	}
+}

@@ -1,0 +1,128 @@
+package store
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+)
+
+// Storage is a way to store rows. The zero value is whichever SGD runs faster on.
+type Storage string
+
+// The ways to store rows.
+const (
+	StorageDense  Storage = "dense"
+	StorageSparse Storage = "sparse"
+)
+
+// Size is the shape of data and the memory that it takes.
+type Size struct {
+	Rows, Columns int
+	Nonzeros      int64
+	Sparse        bool
+	Bytes         float64
+}
+
+// denseIsFaster reports whether SGD takes more steps per second on dense rows than on sparse ones.
+func denseIsFaster[T simdsgd.Float](columns int, meanNonzeros float64) bool {
+	perNonzero := float64(12 + number.PrecisionOf[T]()/8) // the dense bytes that cost as much as one sparse element
+	return simdsgd.DenseBytes[T](1, columns) <= 512+number.Product(perNonzero, meanNonzeros)
+}
+
+// Plan chooses the faster storage, or the other if only that fits in memory.
+// held is the memory of the rows in their present form, and spare is needed beside the matrix.
+func Plan[T simdsgd.Float](options Options, rows, columns int, nonzeros, held int64, spare float64) (Size, error) {
+	dense := Size{rows, columns, nonzeros, false, simdsgd.DenseBytes[T](rows, columns)}
+	sparse := Size{rows, columns, nonzeros, true, simdsgd.SparseBytes[T](rows, nonzeros)}
+	first, second := sparse, dense
+	if options.Storage == StorageDense || options.Storage == "" && denseIsFaster[T](columns, float64(nonzeros)/float64(rows)) {
+		first, second = dense, sparse
+	}
+	err := options.Limit.Fit(first.Bytes+spare, held)
+	if err != nil && options.Storage == "" && second.Bytes < first.Bytes {
+		return second, options.Limit.Fit(second.Bytes+spare, held)
+	}
+	return first, err
+}
+
+// builder has all that it takes to make the matrix of a source.
+type builder[T simdsgd.Float] struct {
+	src       *Source[T]
+	shaper    shaper[T]
+	lengths   []int32 // the nonzeros of each row
+	frequency []int32 // for each column, the rows that use it
+	numbers   []int64 // for each column, the source's number
+	advance   func(rows int)
+}
+
+// build makes the matrix. Every file and generator comes through here.
+func (b *builder[T]) build(ctx context.Context, size Size) (Result[T], error) {
+	fill := b.dense
+	if size.Sparse {
+		fill = b.sparse
+	}
+	m, err := fill(ctx)
+	return Result[T]{m, size, b.numbers}, err
+}
+
+func (b *builder[T]) dense(ctx context.Context) (simdsgd.Matrix[T], error) {
+	m, err := simdsgd.NewDenseMatrix[T](b.src.Rows, len(b.numbers))
+	if err != nil {
+		return nil, err
+	}
+	return m, b.drain(ctx, func() setter[T] {
+		shaper, whole := b.shaper, make([]T, len(b.numbers))
+		return func(row int, slot []uint32, value []T, label T) error {
+			value = shaper.values(slot, value)
+			if len(value) < len(whole) {
+				clear(whole)
+				for k, column := range shaper.indices(slot) {
+					whole[column] = value[k]
+				}
+				value = whole
+			}
+			m.SetRow(row, value, label)
+			return nil
+		}
+	})
+}
+
+// sparse stores the most frequent columns first, and reorders b.numbers to match.
+func (b *builder[T]) sparse(ctx context.Context) (simdsgd.Matrix[T], error) {
+	place := byFrequency(b.frequency)
+	for column, number := range slices.Clone(b.numbers) {
+		b.numbers[place[column]] = number
+	}
+	m, err := simdsgd.NewSparseMatrix[T](len(b.numbers), b.lengths)
+	if err != nil {
+		return nil, err
+	}
+	err = b.drain(ctx, func() setter[T] {
+		shaper := b.shaper
+		return func(row int, slot []uint32, value []T, label T) error {
+			return m.SetRow(row, shaper.indices(slot), shaper.values(slot, value), label)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	// Renumbering last lets SetRow check ascending indices, which needs no sort.
+	return m, m.Renumber(place)
+}
+
+// byFrequency returns the place of each column in the order of falling frequency. Ties keep their order.
+func byFrequency(frequency []int32) []int32 {
+	keys := make([]uint64, len(frequency))
+	for column, rows := range frequency {
+		keys[column] = uint64(math.MaxInt32-rows)<<32 | uint64(column)
+	}
+	slices.Sort(keys)
+	place := make([]int32, len(keys))
+	for i, key := range keys {
+		place[uint32(key)] = int32(i)
+	}
+	return place
+}

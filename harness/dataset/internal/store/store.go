@@ -1,0 +1,96 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+
+	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+	"github.com/simdsgd/simdsgd/internal/parallel"
+)
+
+// Options say how to shape and store rows.
+type Options struct {
+	Scale     Scale
+	Intercept bool
+	Storage   Storage
+	Limit     memory.Limit
+}
+
+// Result is stored rows.
+type Result[T simdsgd.Float] struct {
+	Matrix  simdsgd.Matrix[T]
+	Size    Size
+	Numbers []int64 // the source's number for each column of the matrix
+}
+
+// Store copies the rows of src into a matrix, without the columns that hold no nonzero. It tells advance of the rows done.
+func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options, log *message.Log, advance func(rows int)) (r Result[T], err error) {
+	found, err := newSurvey(ctx, src, options.Scale == ScaleColumns)
+	if err != nil {
+		return r, err
+	}
+	used, nonzeros := found.used()
+	b := builder[T]{src: src, advance: advance, lengths: found.lengths}
+	b.shaper = shaper[T]{scale: options.Scale, intercept: options.Intercept, peaks: found.peaks, column: make([]int32, src.Slots)}
+	b.frequency, b.numbers = make([]int32, len(used), len(used)+1), make([]int64, len(used), len(used)+1)
+	for column, slot := range used {
+		b.shaper.column[slot], b.frequency[column], b.numbers[column] = int32(column), found.rows[slot], src.Number(int(slot))
+	}
+	if options.Scale != "" {
+		log.Note("scaled the %s", options.Scale)
+	}
+	if options.Scale != ScaleColumns {
+		found.warnOfScale(used, func(slot int) Column { return src.Listed.Find(src.Number(slot)) }, log)
+	}
+	if options.Intercept {
+		log.Note("added a column of ones, which counts among the nonzeros")
+		b.frequency, b.numbers = append(b.frequency, int32(src.Rows)), append(b.numbers, InterceptNumber)
+		nonzeros += int64(src.Rows)
+		for i := range b.lengths {
+			b.lengths[i]++
+		}
+	}
+	if nonzeros == 0 {
+		return r, errors.New("every row is empty or all zeros, so there is nothing to learn")
+	}
+	b.shaper.columns = len(b.numbers)
+	size, err := Plan[T](options, src.Rows, len(b.numbers), nonzeros, src.Held, float64(src.Held)/8)
+	if err != nil {
+		return r, err
+	}
+	return b.build(ctx, size)
+}
+
+// setter is a [Visitor] that can fail.
+type setter[T simdsgd.Float] func(row int, slot []uint32, value []T, label T) error
+
+// drain visits the rows of the source for the last time. Each goroutine gets its own setter.
+func (b *builder[T]) drain(ctx context.Context, newSetter func() setter[T]) error {
+	src, workers := b.src, runtime.GOMAXPROCS(0)
+	// A task is a run of blocks, so that two cores seldom touch a new huge page at once: both would clear it.
+	run := min(max(1, src.Blocks/(8*workers)), 64)
+	return parallel.For(ctx, (src.Blocks+run-1)/run, workers, func() func(int) error {
+		read, set := src.Open(), newSetter()
+		return func(task int) (err error) {
+			for block := task * run; block < min((task+1)*run, src.Blocks) && err == nil; block++ {
+				rows := 0
+				read(block, func(row int, slot []uint32, value []T, label T) {
+					rows++
+					if err == nil {
+						err = set(row, slot, value, label)
+					}
+				})
+				if src.Release != nil {
+					src.Release(block)
+				}
+				b.advance(rows)
+				err = cmp.Or(err, ctx.Err())
+			}
+			return err
+		}
+	})
+}

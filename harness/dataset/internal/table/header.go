@@ -1,0 +1,208 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/grid"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/text"
+)
+
+// Header says whether a table has a header. The zero value goes by its content.
+type Header string
+
+// The choices of header.
+const (
+	HeaderYes Header = "yes"
+	HeaderNo  Header = "no"
+)
+
+// shape is what the rows of data in a table look like. Whatever stands above them is judged against it.
+type shape struct {
+	width   int      // the commonest number of cells
+	used    int      // the columns that are ever filled
+	numeric []bool   // whether a column holds more numbers than words
+	known   []string // the words that can only be names of columns
+}
+
+func newShape(data []record, options Options) shape {
+	s := shape{known: slices.Concat(grid.LabelNames, options.Drop, []string{options.Label})}
+	widths := map[int]int{}
+	for _, r := range data {
+		n := len(r.cells)
+		widths[n]++
+		if widths[n] > widths[s.width] || widths[n] == widths[s.width] && n > s.width {
+			s.width = n
+		}
+	}
+	for column := range s.width {
+		var n [kinds]int
+		for _, r := range data {
+			n[r.at(column).kind]++
+		}
+		s.numeric = append(s.numeric, n[numberKind] > 0 && n[numberKind] >= n[wordKind])
+		if n[emptyKind] < len(data) {
+			s.used++
+		}
+	}
+	return s
+}
+
+// spans reports whether a row fills more than half of the table's columns, as a title does not.
+func (s shape) spans(r record) bool { return 2*r.filled() > s.used }
+
+func (s shape) isTitle(r record) bool {
+	first := slices.IndexFunc(r.cells, func(c cell) bool { return c.kind != emptyKind })
+	return r.cells[first].kind == wordKind &&
+		(r.filled() == 1 || !s.spans(r) && r.count(s.numeric)[wordKind] > 0 || len(r.cells) < s.width && r.count(nil)[numberKind] == 0)
+}
+
+func (s shape) isKnownName(c cell) bool {
+	return c.kind == wordKind && slices.ContainsFunc(s.known, func(name string) bool { return strings.EqualFold(string(c.text), name) })
+}
+
+// isHeading reports whether a row with words above numbers names the columns. It does not
+// if it could be data with unknown marks for missing values, as in None,None,1.
+func (s shape) isHeading(r record, below []record) bool {
+	n := r.count(s.numeric)
+	if !s.spans(r) || n[wordKind] == 0 {
+		return false
+	}
+	if numbers := r.numbers(); slices.ContainsFunc(r.cells, s.isKnownName) || len(numbers) >= 3 && stepOf(numbers) == 1 {
+		return true
+	}
+	words := map[string]bool{}
+	for column, c := range r.cells[:min(len(r.cells), s.width)] {
+		if c.kind == numberKind && !towersOver(c.value, below, column) {
+			return false
+		}
+		if c.kind == wordKind && s.numeric[column] {
+			words[string(c.text)] = true
+		}
+	}
+	return n[wordKind] > n[numberKind] && (len(words) > 1 || n[wordKind] == 1)
+}
+
+// findHeader returns the positions of the header, or −1, and of the first row of data.
+func (s shape) findHeader(records []record, choice Header) (header, start int, err error) {
+	header = -1
+	rank := func(r record) int {
+		if slices.ContainsFunc(r.cells, s.isKnownName) {
+			return s.width + r.filled()
+		}
+		return r.filled()
+	}
+	// Of several rows of words, such as groups, names and units, the header is the one that says most.
+	for i, r := range records {
+		n := r.count(s.numeric)
+		if choice == HeaderNo || n[wordKind] == 0 && n[numberKind] > 0 && s.spans(r) {
+			break
+		}
+		if s.isHeading(r, records[i+1:]) && (header < 0 || rank(r) > rank(records[header]) || rank(r) == rank(records[header]) && n[wordKind] > 1) {
+			header, start = i, i+1
+		} else if header >= 0 && i == start && n[numberKind] == 0 && n[wordKind] > 1 {
+			start++
+		}
+	}
+	if header >= 0 {
+		return header, start, nil
+	}
+	for start < len(records)-1 && s.isTitle(records[start]) {
+		start++
+	}
+	isHeader := choice == HeaderYes
+	if choice == "" && start < len(records)-1 {
+		isHeader, err = s.isHeaderOfNumbers(records[start], records[start+1:])
+	}
+	if isHeader {
+		return start, start + 1, nil
+	}
+	return -1, start, err
+}
+
+// isHeaderOfNumbers judges a first row that is not plainly names. It refuses one that could be either.
+func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
+	const sayWhich = "say which with Options.Header=no or Options.Header=yes"
+	// Each sign is one more reason to take numbers in even steps for names. So is each of the numbers.
+	signs, towering, whole := 0, 0, 0
+	for column, c := range r.cells[:min(len(r.cells), s.width)] {
+		unique := every(below, func(other record) bool { return !bytes.EqualFold(other.at(column).text, c.text) })
+		switch {
+		case s.isKnownName(c) && unique && !text.Spells(c.text, "y"): // y may be short for yes
+			return true, nil
+		case c.kind == wordKind && s.numeric[column]:
+			return false, fmt.Errorf("line %d, column %d: %w, so the line is a faulty row or the names of the columns; %s", r.line, column+1, number.NotNumber(c.text), sayWhich)
+		case c.kind != numberKind && unique:
+			signs = 1
+		case c.kind == numberKind && towersOver(c.value, below, column):
+			towering++
+		case c.kind == numberKind && isWhole(c) && every(below, func(other record) bool { return !isWhole(other.at(column)) }):
+			whole++
+		}
+	}
+	numbers := r.numbers()
+	n := len(numbers)
+	if n > 3 && numbers[0] == 0 && numbers[n-1] == 0 { // pandas, after it has joined a matrix and a vector
+		numbers = numbers[:n-1]
+	}
+	fromZero := stepOf(numbers) == 1 && numbers[0] == 0
+	if fromZero {
+		signs++
+	}
+	hasFractions := slices.ContainsFunc(below, func(other record) bool {
+		return slices.ContainsFunc(other.cells, func(c cell) bool { return bytes.ContainsAny(c.text, ".,") })
+	})
+	if fromZero && len(numbers) == n && (n >= 8 || n >= 3 && hasFractions) { // the 0,1,2,… of pandas
+		return true, nil
+	}
+	isOrdered := func(numbers []float64) bool {
+		return stepOf(numbers) != 0 && len(numbers)+signs >= 4 || len(numbers) >= 8 && isStrictlyMonotonic(numbers)
+	}
+	inOrder := isOrdered(numbers) && (fromZero || !isOrdered(below[0].numbers()))
+	standsApart := n*len(below) >= 6 && (n >= 2 && towering == n || n >= 3 && 4*(towering+whole) > 3*n)
+	if inOrder || standsApart {
+		return false, fmt.Errorf("line %d: %s may be data or the names of the columns; %s", r.line, message.Quote(bytes.TrimSpace(r.text)), sayWhich)
+	}
+	return false, nil
+}
+
+func isWhole(c cell) bool { return c.kind == numberKind && !bytes.ContainsAny(c.text, ".,eE") }
+
+// towersOver reports whether x is more than twice any magnitude in a column.
+func towersOver(x float64, records []record, column int) bool {
+	return every(records, func(r record) bool { return x > 2*math.Abs(r.at(column).value) })
+}
+
+func (r record) numbers() (numbers []float64) {
+	for _, c := range r.cells {
+		if c.kind == numberKind {
+			numbers = append(numbers, c.value)
+		}
+	}
+	return numbers
+}
+
+// stepOf returns the difference between neighbours if it is always the same, or else 0.
+func stepOf(numbers []float64) (step float64) {
+	for k := 1; k < len(numbers); k++ {
+		step = numbers[1] - numbers[0]
+		if math.Abs(numbers[k]-numbers[k-1]-step) > 1e-6*math.Abs(step) {
+			return 0
+		}
+	}
+	return step
+}
+
+func isStrictlyMonotonic(numbers []float64) bool {
+	for k := 1; k < len(numbers); k++ {
+		if (numbers[k]-numbers[k-1])*(numbers[1]-numbers[0]) <= 0 {
+			return false
+		}
+	}
+	return true
+}
