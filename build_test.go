@@ -42,7 +42,7 @@ func TestInlining(t *testing.T) {
 
 // Either of these would slow the SSE code that Go runs after a kernel.
 func TestNoLegacySSEOrDirtyExit(t *testing.T) {
-	text := string(must(os.ReadFile("kernels_amd64.s")))
+	text := string(must(os.ReadFile("kernels_amd64.s"))) + string(must(os.ReadFile("internal/rows/kernels_amd64.s")))
 	if line := regexp.MustCompile(`(?m)^\t[^V].*\b[XYZ]\d+\b`).FindString(text); line != "" {
 		t.Errorf("legacy encoding: %s", line)
 	}

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
 )
 
 // guarded returns a page of floats between two that fault when touched.
@@ -15,7 +17,7 @@ func guarded[E any](t *testing.T) []E {
 	all := must(unix.Mmap(-1, 0, 3*page, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE))
 	t.Cleanup(func() { must(0, unix.Munmap(all)) })
 	must(0, unix.Mprotect(all[page:2*page], unix.PROT_READ|unix.PROT_WRITE))
-	return view[E](address(all[page:]), page/sizeOf[E]())
+	return mem.View[E](mem.Address(all[page:]), page/mem.SizeOf[E]())
 }
 
 // against copies x to the start of the page, or to its end.

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
 // onAll runs one test body in both precisions on every instruction set, and
@@ -38,11 +41,13 @@ func must[V any](v V, err error) V {
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
 func roundoff[T Float]() float64 {
-	if sizeOf[T]() == 4 {
+	if mem.SizeOf[T]() == 4 {
 		return 0x1p-24
 	}
 	return 0x1p-53
 }
+
+func lineLength[T Float]() int { return abi.LineBytes / mem.SizeOf[T]() }
 
 func generate[E any](n int, next func() E) []E {
 	s := make([]E, n)
@@ -124,7 +129,7 @@ type table struct {
 }
 
 // randomTable returns rows of about unit norm and labels ±1. They have every
-// number of nonzeros from none to all.
+// number of nonzeros from none to all, and values that bfloat16 holds exactly.
 func randomTable(r *rand.Rand, rows, columns int) table {
 	var data table
 	for i := range rows {
@@ -133,7 +138,21 @@ func randomTable(r *rand.Rand, rows, columns int) table {
 			count = r.IntN(columns + 1)
 		}
 		for _, j := range distinct(r, columns, count) {
-			row[j] = float64(float32(r.NormFloat64() / math.Sqrt(float64(count+3))))
+			row[j] = float64(RoundBFloat16(float32(r.NormFloat64() / math.Sqrt(float64(count+3)))))
+		}
+		data.rows, data.labels = append(data.rows, row), append(data.labels, float64(2*r.IntN(2)-1))
+	}
+	return data
+}
+
+// zipfTable returns rows of very uneven length, in which a few columns are frequent and the others rare.
+func zipfTable(r *rand.Rand, rows, columns, nonzeros int, value func() float64) table {
+	var data table
+	names := r.Perm(columns)
+	for range rows {
+		row := make([]float64, columns)
+		for range int(float64(nonzeros) * r.ExpFloat64()) {
+			row[names[int(math.Pow(float64(columns), r.Float64()))-1]] = value()
 		}
 		data.rows, data.labels = append(data.rows, row), append(data.labels, float64(2*r.IntN(2)-1))
 	}
@@ -144,24 +163,52 @@ func (data table) draws(r *rand.Rand, n int) []int32 {
 	return generate(n, func() int32 { return r.Int32N(int32(len(data.rows))) })
 }
 
-// matrices returns the table in both layouts, by name.
-func matrices[T Float](data table) map[string]Matrix[T] {
-	columns := len(data.rows[0])
-	dense := must(NewDenseMatrix[T](len(data.rows), columns))
-	index, value, counts := make([][]int32, len(data.rows)), make([][]T, len(data.rows)), make([]int32, len(data.rows))
+func denseOf[T Float](data table) *DenseMatrix[T] {
+	m := must(NewDenseMatrix[T](len(data.rows), len(data.rows[0])))
 	for i, row := range data.rows {
-		full := make([]T, columns)
-		for j, v := range row {
-			if full[j] = T(v); v != 0 {
-				index[i], value[i] = append(index[i], int32(j)), append(value[i], T(v))
-				counts[i]++
-			}
+		m.SetRow(i, converted[T](row), T(data.labels[i]))
+	}
+	return m
+}
+
+func converted[T Float](x []float64) []T {
+	to := make([]T, len(x))
+	for j, v := range x {
+		to[j] = T(v)
+	}
+	return to
+}
+
+func nonzerosOf[T Float](row []float64) (index []int32, value []T) {
+	for j, v := range row {
+		if v != 0 {
+			index, value = append(index, int32(j)), append(value, T(v))
 		}
-		dense.SetRow(i, full, T(data.labels[i]))
 	}
-	sparse := must(NewSparseMatrix[T](columns, counts))
-	for i := range data.rows {
-		must(0, sparse.SetRow(i, index[i], value[i], T(data.labels[i])))
+	return index, value
+}
+
+func sparseMatrixOf[T Float](data table) *SparseMatrix[T] {
+	var counts []int32
+	for _, row := range data.rows {
+		index, _ := nonzerosOf[T](row)
+		counts = append(counts, int32(len(index)))
 	}
-	return map[string]Matrix[T]{"dense": dense, "sparse": sparse}
+	m := must(NewSparseMatrix[T](len(data.rows[0]), counts))
+	for i, row := range data.rows {
+		index, value := nonzerosOf[T](row)
+		must(0, m.SetRow(i, index, value, T(data.labels[i])))
+	}
+	return m
+}
+
+// matrices returns the table dense and sparse, packed and not, by name.
+func matrices[T Float](data table) map[string]Matrix[T] {
+	all := map[string]Matrix[T]{
+		"dense": denseOf[T](data), "sparse": sparseMatrixOf[T](data),
+		"packed dense": denseOf[T](data), "packed sparse": sparseMatrixOf[T](data),
+	}
+	all["packed dense"].Pack()
+	all["packed sparse"].Pack()
+	return all
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
 // ISA is an instruction set for which the kernels exist.
@@ -11,10 +13,10 @@ type ISA uint8
 
 // The instruction sets. Each architecture's are in order of preference, best last.
 const (
-	Go     ISA = iota // portable Go
-	AVX2              // AVX2 with FMA
-	AVX512            // AVX-512 F, DQ and VL
-	NEON              // Arm Advanced SIMD
+	Go     = ISA(abi.Go)     // portable Go
+	AVX2   = ISA(abi.AVX2)   // AVX2 with FMA
+	AVX512 = ISA(abi.AVX512) // AVX-512 F, DQ and VL
+	NEON   = ISA(abi.NEON)   // Arm Advanced SIMD
 )
 
 var isaNames = []string{Go: "go", AVX2: "avx2", AVX512: "avx512", NEON: "neon"}
@@ -71,3 +73,5 @@ func Best[T Float]() Kernels[T] { return Kernels[T]{selectedKind} }
 
 // ISA returns the instruction set of k.
 func (k Kernels[T]) ISA() ISA { return isaOf(k.kind) }
+
+func (k Kernels[T]) isa() abi.ISA { return abi.ISA(k.ISA()) }

@@ -1,13 +1,19 @@
 package simdsgd
 
-import "math"
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/simdsgd/simdsgd/internal/rows"
+)
 
 // Loss is a loss ℓ(z, y) of a margin z and a label y, as far as a step needs it:
 // its derivative in z. The zero value is not a loss.
-type Loss struct {
-	logistic bool
-	ramp     Ramp
-}
+//
+// The logistic loss, the hinges and any Signed [Ramp] classify. Their labels are
+// −1 and 1, or 0 and 1, which give the same model; any others are refused.
+type Loss struct{ derivative rows.Loss }
 
 // Ramp describes a loss whose derivative is a clamped line, as every loss here
 // but the logistic has:
@@ -21,10 +27,12 @@ type Ramp struct {
 }
 
 // Loss returns the loss that r describes.
-func (r Ramp) Loss() Loss { return Loss{ramp: r} }
+func (r Ramp) Loss() Loss {
+	return Loss{rows.Loss{Signed: r.Signed, Gain: r.Gain, Bias: r.Bias, Low: r.Low, High: r.High}}
+}
 
-// Logistic returns the loss log(1 + e^(−yz)), for labels ±1.
-func Logistic() Loss { return Loss{logistic: true} }
+// Logistic returns the loss log(1 + e^(−yz)).
+func Logistic() Loss { return Loss{rows.Loss{Logistic: true}} }
 
 // Squared returns the loss (z − y)²/2.
 func Squared() Loss { return Huber(math.Inf(1)) }
@@ -32,25 +40,26 @@ func Squared() Loss { return Huber(math.Inf(1)) }
 // Huber returns the loss that is (z − y)²/2 within delta of the label, and linear beyond.
 func Huber(delta float64) Loss { return Ramp{Gain: 1, Low: -delta, High: delta}.Loss() }
 
-// Hinge returns the loss max(0, 1 − yz), for labels ±1. At the kink its derivative is −y.
+// Hinge returns the loss max(0, 1 − yz). At the kink its derivative is −y.
 func Hinge() Loss {
 	// So steep a ramp has no float between its ends: it is a step.
 	return Ramp{Signed: true, Gain: 0x1p60, Bias: 1, High: 1}.Loss()
 }
 
-// SquaredHinge returns the loss max(0, 1 − yz)², for labels ±1.
+// SquaredHinge returns the loss max(0, 1 − yz)².
 func SquaredHinge() Loss { return Ramp{Signed: true, Gain: 2, High: math.Inf(1)}.Loss() }
 
 // Derivative returns ℓ'(z, y).
-func (l Loss) Derivative(z, y float64) float64 {
-	if l.logistic {
-		return -y / (1 + math.Exp(y*z))
-	}
-	s := 1.0
-	if l.ramp.Signed {
-		s = y
-	}
-	return -s * min(max(l.ramp.Gain*s*(y-z)+l.ramp.Bias, l.ramp.Low), l.ramp.High)
-}
+func (l Loss) Derivative(z, y float64) float64 { return l.derivative.Derivative(z, y) }
 
-func (l Loss) valid() bool { return l.logistic || l.ramp.Low < l.ramp.High }
+func (l Loss) check() error {
+	switch r := l.derivative; {
+	case r.Logistic:
+		return nil
+	case !rows.Finite(r.Gain) || !rows.Finite(r.Bias) || math.IsNaN(r.Low) || math.IsNaN(r.High):
+		return fmt.Errorf("the ramp has gain %v, bias %v and range %v to %v, but only the ends may be infinite, and nothing NaN", r.Gain, r.Bias, r.Low, r.High)
+	case r.Low >= r.High:
+		return errors.New("no loss is given, or its range is empty")
+	}
+	return nil
+}

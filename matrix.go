@@ -1,157 +1,100 @@
 package simdsgd
 
 import (
-	"fmt"
 	"iter"
-	"math"
-	"sync/atomic"
-	"unsafe"
+
+	"github.com/simdsgd/simdsgd/internal/rows"
 )
 
 // Matrix is labelled rows, stored for SGD: a [*DenseMatrix] or a [*SparseMatrix].
 // Any number of goroutines may read one, or set different rows of it.
+// Its values and labels are always finite.
 type Matrix[T Float] interface {
 	// Rows returns the number of rows.
 	Rows() int
 	// Columns returns the number of columns.
 	Columns() int
 	// Width returns the columns with their padding: the length of the vectors
-	// that [Kernels.Margins] and [Kernels.AddRows] take.
+	// that [Kernels.Margins] and [Kernels.AddRows] take without copying them.
 	Width() int
 	// Bytes returns the memory that the rows and labels take.
 	Bytes() int64
+	// Format says in words how the rows are stored, such as "dense bfloat16".
+	Format() string
 	// Label returns the label of row i.
 	Label(i int) T
-	// SetLabel changes the label of row i.
+	// SetLabel changes the label of row i. It panics if the label is not finite.
 	SetLabel(i int, label T)
-	// Values returns the stored values of row i, for reading only.
+	// Values returns the values that Entries yields, for reading only.
+	// It allocates if the rows are packed or bfloat16.
 	Values(i int) []T
-	// Entries yields the column and value of each stored element of row i.
+	// Entries yields the column and value of each element of row i: of every column
+	// in a dense matrix. A packed sparse one leaves out zeros, and keeps no order.
 	Entries(i int) iter.Seq2[int, T]
+	// Pack is [Kernels.Pack] for the [Selected] instruction set.
+	Pack() (order []int32)
 
-	stored() *storage[T]
-}
-
-// storage is what the kernels see of a matrix. Its shape never changes, even if
-// the matrix that points at it is assigned to.
-type storage[T Float] struct {
-	rows, columns, width int
-	sparse               bool
-	rowBytes             int // on average, and at least a cache line
-	pieceRows            int
-
-	// Dense rows: width values each, and their labels.
-	values, labels []T
-	// oversized is set once a row's product with another row could overflow.
-	oversized atomic.Bool
-
-	// Sparse rows: heads locate them in groups.
-	heads   []head[T]
-	groups  []int32
-	longest int // the most elements in a row, with padding
-}
-
-func (s *storage[T]) stored() *storage[T] { return s }
-
-// Rows returns the number of rows.
-func (s *storage[T]) Rows() int { return s.rows }
-
-// Columns returns the number of columns.
-func (s *storage[T]) Columns() int { return s.columns }
-
-// Width returns the number of columns with their padding.
-func (s *storage[T]) Width() int { return s.width }
-
-// Bytes returns the memory that the rows and labels take.
-func (s *storage[T]) Bytes() int64 {
-	return int64((len(s.values)+len(s.labels))*sizeOf[T]() + len(s.heads)*sizeOf[head[T]]() + len(s.groups)*4)
-}
-
-// Label returns the label of row i.
-func (s *storage[T]) Label(i int) T { return *s.label(i) }
-
-// SetLabel changes the label of row i.
-func (s *storage[T]) SetLabel(i int, label T) { *s.label(i) = label }
-
-func (s *storage[T]) label(i int) *T {
-	if s.sparse {
-		return &s.heads[i].label
-	}
-	return &s.labels[i]
-}
-
-// Values returns the stored values of row i, for reading only.
-func (s *storage[T]) Values(i int) []T {
-	_, value := s.row(i)
-	return value
-}
-
-// Entries yields the column and value of each stored element of row i.
-func (s *storage[T]) Entries(i int) iter.Seq2[int, T] {
-	return func(yield func(int, T) bool) {
-		index, value := s.row(i)
-		for j, v := range value {
-			if s.sparse {
-				j = int(index[j])
-			}
-			if !yield(j, v) {
-				return
-			}
-		}
-	}
-}
-
-// row returns row i without its padding. A dense row has no index.
-func (s *storage[T]) row(i int) (index []int32, value []T) {
-	if s.sparse {
-		index, value = s.paddedRow(i)
-		padding := len(index) - int(s.heads[i].count)
-		return index[padding:], value[padding:]
-	}
-	_ = s.labels[i]
-	return nil, s.values[i*s.width:][:s.columns:s.columns]
-}
-
-// measure sets what follows from the size of the rows.
-func (s *storage[T]) measure() {
-	s.rowBytes = max(lineBytes, int(s.Bytes())/max(1, s.rows))
-	s.pieceRows = min(max(pieceBytes/s.rowBytes, 1), maxPiece)
-}
-
-// admit panics unless every draw is a row.
-func (s *storage[T]) admit(draws []int32) {
-	if err := s.check(draws); err != nil {
-		panic("simdsgd: " + err.Error())
-	}
-}
-
-// check makes sure that every draw is a row, and tells the race detector that those rows are read.
-func (s *storage[T]) check(draws []int32) error {
-	rows, rest := uint32(s.rows), draws
-	for !raceEnabled && len(rest) >= 4 && uint32(rest[0]) < rows && uint32(rest[1]) < rows && uint32(rest[2]) < rows && uint32(rest[3]) < rows {
-		rest = rest[4:]
-	}
-	for _, i := range rest {
-		if uint32(i) >= rows {
-			return fmt.Errorf("row %d of a matrix with %d rows", i, rows)
-		}
-		if raceEnabled {
-			raceRead(s.Values(int(i)))
-			raceRead(unsafe.Slice(s.label(int(i)), 1))
-		}
-	}
-	return nil
+	base() *matrix[T]
 }
 
 // MaxDimension is the most rows, and the most columns, that a matrix can have.
-const MaxDimension = math.MaxInt32 - lineBytes
+const MaxDimension = rows.MaxDimension
 
-func checkShape(rows, columns int, bytes float64) error {
-	if rows < 0 || columns < 0 || rows > MaxDimension || columns > MaxDimension {
-		return fmt.Errorf("a matrix cannot have %d rows and %d columns: each must be from 0 to %d", rows, columns, MaxDimension)
+// matrix is what dense and sparse matrices have in common.
+type matrix[T Float] struct{ store *rows.Store[T] }
+
+func (m *matrix[T]) base() *matrix[T] { return m }
+
+// Rows returns the number of rows.
+func (m *matrix[T]) Rows() int { return m.store.Rows() }
+
+// Columns returns the number of columns.
+func (m *matrix[T]) Columns() int { return m.store.Columns() }
+
+// Width returns the number of columns with their padding.
+func (m *matrix[T]) Width() int { return m.store.Width() }
+
+// Bytes returns the memory that the rows and labels take.
+func (m *matrix[T]) Bytes() int64 { return m.store.Bytes() }
+
+// Format says in words how the rows are stored.
+func (m *matrix[T]) Format() string { return m.store.Describe() }
+
+// Label returns the label of row i.
+func (m *matrix[T]) Label(i int) T { return m.store.Label(i) }
+
+// SetLabel changes the label of row i. It panics if the label is not finite.
+func (m *matrix[T]) SetLabel(i int, label T) { panicOn(m.store.SetLabel(i, label)) }
+
+// Values returns the values of row i, for reading only.
+func (m *matrix[T]) Values(i int) []T {
+	_, value := m.store.Elements(i, &rows.Buffer[T]{})
+	return value
+}
+
+// Entries yields the column and value of each element of row i.
+func (m *matrix[T]) Entries(i int) iter.Seq2[int, T] { return m.store.Entries(i) }
+
+// Pack is [Kernels.Pack] for the [Selected] instruction set.
+func (m *matrix[T]) Pack() (order []int32) { return Best[T]().Pack(m) }
+
+// Pack moves the rows of m, once they are all set, into the format that takes the fastest steps
+// on the instruction set of k. No value changes, and every column keeps its number.
+// Afterwards the labels can still be set, but the rows cannot, and an [SGD] or a [Panel]
+// made before must not be used. No other goroutine may use m meanwhile.
+//
+// Sparse columns are stored with the most frequent first, and column j is then at order[j].
+// That matters only to [Kernels.Margins] and [Kernels.AddRows], which copy their vector
+// into this order unless [SparseMatrix.Renumber] has made it the numbering.
+func (k Kernels[T]) Pack(m Matrix[T]) (order []int32) {
+	base := m.base()
+	base.store = base.store.Pack(k.isa())
+	return base.store.Order()
+}
+
+// panicOn panics if the caller has made a mistake for which there is no error to return.
+func panicOn(err error) {
+	if err != nil {
+		panic("simdsgd: " + err.Error())
 	}
-	if bytes > maxBytes/2 {
-		return fmt.Errorf("a matrix of %d rows and %d columns needs %.3g bytes, more than can be addressed", rows, columns, bytes)
-	}
-	return nil
 }

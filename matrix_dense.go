@@ -1,40 +1,41 @@
 package simdsgd
 
-import "math"
+import "github.com/simdsgd/simdsgd/internal/rows"
 
 // DenseMatrix is labelled rows that each start on a cache line and are padded
 // with zeros to the end of one.
-type DenseMatrix[T Float] struct{ *storage[T] }
+type DenseMatrix[T Float] struct{ *matrix[T] }
 
 // DenseBytes returns the memory that [NewDenseMatrix] would take.
-func DenseBytes[T Float](rows, columns int) float64 {
-	return float64(rows) * (float64(denseWidth[T](columns)) + 1) * float64(sizeOf[T]())
-}
-
-func denseWidth[T Float](columns int) int { return roundUp(max(1, columns), lineLength[T]()) }
+func DenseBytes[T Float](rowCount, columns int) float64 { return rows.DenseBytes[T](rowCount, columns) }
 
 // NewDenseMatrix returns a matrix of zeros.
-func NewDenseMatrix[T Float](rows, columns int) (*DenseMatrix[T], error) {
-	if err := checkShape(rows, columns, DenseBytes[T](rows, columns)); err != nil {
+func NewDenseMatrix[T Float](rowCount, columns int) (*DenseMatrix[T], error) {
+	return denseMatrix(rows.NewDense[T](rowCount, columns))
+}
+
+// NewBFloat16Matrix returns a matrix of zeros that keeps each value in 16 bits, as [RoundBFloat16]
+// rounds it. It takes half the memory, and steps on rows beyond the cache take little more than
+// half the time. Labels, weights and arithmetic are float32.
+func NewBFloat16Matrix(rowCount, columns int) (*DenseMatrix[float32], error) {
+	return denseMatrix(rows.NewBFloat16(rowCount, columns))
+}
+
+// RoundBFloat16 rounds x to the nearest number with 8 significant bits. A finite x stays finite.
+func RoundBFloat16(x float32) float32 { return rows.RoundBFloat16(x) }
+
+func denseMatrix[T Float](store *rows.Store[T], err error) (*DenseMatrix[T], error) {
+	if err != nil {
 		return nil, err
 	}
-	width := denseWidth[T](columns)
-	m := &DenseMatrix[T]{&storage[T]{
-		rows: rows, columns: columns, width: width,
-		values: aligned[T](rows * width), labels: aligned[T](rows),
-	}}
-	m.measure()
-	return m, nil
+	return &DenseMatrix[T]{&matrix[T]{store}}, nil
 }
 
 // SetRow copies value, which must have one element for each column, into row i.
+// It panics, and changes nothing, if a value or the label is not finite.
 func (m *DenseMatrix[T]) SetRow(i int, value []T, label T) {
-	checkLengths(len(value), m.columns)
-	copy(m.Row(i), value)
-	m.labels[i] = label
-	if norm := float64(2 * SquaredNorm(value)); math.IsInf(norm, 0) || math.IsNaN(norm) {
-		m.oversized.Store(true)
-	}
+	checkLengths(len(value), m.Columns())
+	panicOn(m.store.SetDense(i, value, SquaredNorm(value), label))
 }
 
 // Row returns row i, for reading only: change it with [DenseMatrix.SetRow].

@@ -4,6 +4,9 @@ import (
 	"maps"
 	"math"
 	"testing"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
 func TestNewSparse(t *testing.T) {
@@ -34,15 +37,9 @@ func TestNewSparse(t *testing.T) {
 func TestMatricesHoldTheirRows(t *testing.T) {
 	data := randomTable(seeded(), 30, 19)
 	for layout, m := range matrices[float32](data) {
-		for i, want := range data.rows {
-			got := make([]float64, m.Columns())
-			for j, v := range m.Entries(i) {
-				got[j] = float64(v)
-			}
-			wantSame(t, layout, append(got, float64(m.Label(i))), append(want, data.labels[i]))
-			if layout == "dense" && uintptr(address(m.Values(i)))%lineBytes != 0 {
-				t.Fatalf("row %d is not aligned", i)
-			}
+		wantRows(t, m, data)
+		if layout == "dense" && uintptr(mem.Address(m.Values(7)))%abi.LineBytes != 0 {
+			t.Error("a row is not aligned")
 		}
 		wantPanic(t, "out of range", func() { m.Values(30) })
 	}

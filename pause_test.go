@@ -1,13 +1,53 @@
 package simdsgd
 
 import (
+	"os"
+	"os/exec"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 )
+
+// On one thread, another goroutine runs during a long call only if the call lets it.
+func TestLongCallsCanBePreempted(t *testing.T) {
+	if Selected() == Go {
+		t.Skip("Go code can be preempted anywhere")
+	}
+	// The runtime's signals can also stop a call, in the Go between two pieces, but only by luck.
+	if !strings.Contains(os.Getenv("GODEBUG"), "asyncpreemptoff=1") {
+		if testing.Short() {
+			t.Skip("runs itself again")
+		}
+		cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		cmd.Env = append(os.Environ(), "GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=1")
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("%v\n%s", err, out)
+		}
+		return
+	}
+	x, y := slices.Repeat([]float32{1}, 1<<24), make([]float32, 1<<24)
+	var done atomic.Bool
+	defer done.Store(true)
+	go func() {
+		for !done.Load() {
+			Axpy(1, x, y)
+		}
+	}()
+	for range 50 {
+		runtime.Gosched()
+		if firstAndLastDiffer(y) {
+			return
+		}
+	}
+	t.Error("no call was ever stopped part of the way")
+}
+
+//go:norace
+func firstAndLastDiffer(y []float32) bool { return y[0] != y[len(y)-1] }
 
 // BenchmarkStopTheWorld times how long the runtime takes to stop every goroutine,
 // as a garbage collection must, while one is in a call on 10⁸ elements.

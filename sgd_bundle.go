@@ -1,151 +1,175 @@
 package simdsgd
 
-import "math"
+import (
+	"slices"
 
-// model is the state of one model besides its weights v. Its iterate is
-// x = scale·v, so the regulariser costs one multiplication, and that in float64:
-// in float32, 1 − αλ is 1 for αλ below 3·10⁻⁸.
-type model struct {
-	Scheme
-	bundle, lane int
-	scale        float64
-	shrink       []float64 // shrink[j] is what the next j updates multiply the scale by
-}
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/rows"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+)
 
-// bundle is the models that one kernel call steps together.
+// bundle is the models that one kernel call steps together. It does all that does not
+// depend on the rows: it tabulates the scale and the rate of the coming updates.
 type bundle[T Float] struct {
-	block[T]
-	kernels  Kernels[T]
-	layout   layout
-	lambda   float64
-	models   []*model
-	updates  int64
+	iterates
+	store   *rows.Store[T]
+	stepper *rows.Stepper[T]
+	loss    Loss
+	batch   int
+	buffer  *rows.Buffer[T] // for the rows of an audit
+
 	decaying bool
-	planned  int     // the updates that the table holds
-	least    float64 // the scale is folded into v before it leaves [least, 1/least]
+	planned  int         // the updates that the table holds
+	shrinks  [][]float64 // [lane][j]: what the next j updates multiply the scale by
+	rates    []float64   // of the first lane, as in the table
 
-	phased bool // whether each batch is taken one phase at a time
-	aside  []T  // see [bundle.apply]
-
-	history // if the lanes are a pair
+	phased bool      // whether each batch is taken one phase at a time
+	summed int       // see [bundle.apply]
+	saved  []float64 // likewise
 }
 
-func newBundle[T Float](k Kernels[T], matrix *storage[T], l layout, c Config, models []*model, span int) *bundle[T] {
-	b := &bundle[T]{block: newBlock(matrix, l, c, span), kernels: k, layout: l, lambda: c.Lambda, models: models, least: 1e-6}
-	for lane, m := range models {
-		m.lane, m.scale, m.shrink = lane, 1, make([]float64, span+1)
-		pack(l, b.weights, lane, c.Start)
-		b.decaying = b.decaying || m.Decay != 0
+func newBundle[T Float](k Kernels[T], store *rows.Store[T], c Config, lanes abi.Lanes, schemes []Scheme, span int) *bundle[T] {
+	wide := mem.SizeOf[T]() == 8 || store.Extreme() || needsFloat64(c, schemes)
+	weights := rows.NewWeights(k.isa(), store.Shape, lanes, wide)
+	b := &bundle[T]{
+		iterates: newIterates(k.ISA(), weights, c, schemes),
+		store:    store, stepper: rows.NewStepper(k.isa(), store, weights, c.Loss.derivative, c.Batch, span),
+		loss: c.Loss, batch: c.Batch, buffer: store.NewBuffer(), rates: make([]float64, span),
+		decaying: slices.ContainsFunc(schemes, func(s Scheme) bool { return s.Decay != 0 }),
 	}
-	if b.lanes == pairLength {
-		b.settled = aligned[float64](matrix.columns)
-		b.least = 1e-2 // the terms of the average cancel, and the more so the smaller the scale
+	for range schemes {
+		b.shrinks = append(b.shrinks, make([]float64, span+1))
 	}
-	b.planPhases(matrix)
+	b.planPhases()
 	b.plan(span)
 	return b
-}
-
-func (b *bundle[T]) inRange(scale float64) bool {
-	return math.Abs(scale) >= b.least && math.Abs(scale)*b.least <= 1
 }
 
 // plan fills the table for the next n updates, or for as many of them as need
 // no fold. The table is relative to the first, so a constant step needs only one.
 func (b *bundle[T]) plan(n int) {
-	for _, m := range b.models {
-		shrink := 1.0
-		m.shrink[0] = shrink
+	for lane, scheme := range b.schemes {
+		shrinks := b.shrinks[lane]
+		shrinks[0] = 1
 		for j := range n {
-			relative := 1 / (1 + m.Decay*float64(b.updates+int64(j)))
-			next := shrink * (1 - m.Step*relative*b.lambda)
+			relative := 1 / (1 + scheme.Decay*float64(b.updates+int64(j)))
+			next := shrinks[j] * (1 - scheme.Step*relative*b.lambda)
 			if !b.inRange(next) {
 				n = j
 				break
 			}
-			b.table[2*j*b.lanes+m.lane] = T(shrink)
-			b.table[(2*j+1)*b.lanes+m.lane] = T(relative / next)
-			shrink, m.shrink[j+1] = next, next
+			shrinks[j+1], b.rates[j] = next, relative/next
+			b.stepper.SetTable(j, lane, shrinks[j], b.rates[j])
 		}
 	}
 	b.planned = n
 }
 
+// planSum fills in the lane of the sum for the next n updates.
+func (b *bundle[T]) planSum(n int) {
+	if b.settleIsDue() {
+		b.settle()
+	}
+	b.setRates(b.stepper, sumLane, 0, b.scales[0])
+	average, scale := b.schemes[0].Average, b.scales[0]
+	scaleSum, weight, growth := b.scaleSum, scale*average.weight(b.updates), scale*(average.weight(1)-average.weight(0))
+	for j, shrink := range b.shrinks[0][:n] {
+		scaleSum += weight * shrink
+		weight += growth
+		b.stepper.SetTable(j, sumLane, shrink, scaleSum*b.rates[j])
+	}
+	b.scaleSum = scaleSum
+}
+
+// setRates makes a lane step like the model in another, or the same, at that scale.
+func (b *bundle[T]) setRates(s *rows.Stepper[T], lane, model int, scale float64) {
+	s.SetRates(lane, scale, b.schemes[model].Step/(scale*float64(b.batch)))
+}
+
 // run takes the updates of p.
-func (b *bundle[T]) run(p piece[T]) {
-	for left := p.count / b.batch; left > 0; {
+func (b *bundle[T]) run(p rows.Piece) {
+	b.checkRounding(p)
+	for p.Len() > 0 {
+		left := p.Len() / b.batch
 		if b.decaying {
 			b.plan(left)
 		}
 		n := min(left, b.planned)
 		if n == 0 {
-			n, p.count = 1, b.batch
-			b.stepUnscaled(p)
+			n = 1
+			b.stepUnscaled(p.Slice(0, b.batch))
 		} else {
-			p.count = n * b.batch
-			b.stepScaled(p, n)
+			b.stepScaled(p.Slice(0, n*b.batch), n)
 		}
 		b.updates += int64(n)
-		p.first += p.count
-		left -= n
+		p = p.Slice(n*b.batch, p.Len())
 	}
 }
 
-func (b *bundle[T]) stepScaled(p piece[T], n int) {
-	for _, m := range b.models {
-		if !b.inRange(m.scale * m.shrink[n]) {
+// checkRounding samples the coming rows if an audit is due, and widens the weights if they need it.
+func (b *bundle[T]) checkRounding(coming rows.Piece) {
+	if !b.weights.Wide() && b.store.Extreme() {
+		b.widen()
+	}
+	for _, p := range coming.Cut(rows.SampleRows) {
+		if !b.auditing() {
+			return
+		}
+		b.stepper.Margins(p)
+		for k, i := range p.Draws() {
+			index, value := b.store.Elements(int(i), b.buffer)
+			sampleRow(&b.audit, index, value)
+			for lane := range b.schemes {
+				b.audit.slopes[lane].add(b.loss.Derivative(b.scales[lane]*b.stepper.Margin(k, lane), float64(b.store.Label(int(i)))))
+			}
+		}
+		if b.concludeAudit() {
+			b.widen()
+		}
+	}
+}
+
+func (b *bundle[T]) widen() {
+	b.iterates.widen()
+	b.stepper.Widen()
+	b.plan(len(b.rates))
+}
+
+func (b *bundle[T]) stepScaled(p rows.Piece, n int) {
+	for lane, shrinks := range b.shrinks {
+		if !b.inRange(b.scales[lane] * shrinks[n]) {
 			b.fold()
 		}
 	}
-	for _, m := range b.models {
-		b.setScale(m, m.scale)
+	for lane := range b.schemes {
+		b.setRates(b.stepper, lane, lane, b.scales[lane])
 	}
-	if b.lanes == pairLength {
-		b.planAverage(n)
+	if b.averages() {
+		b.planSum(n)
 	}
 	if b.phased {
-		for update := range n {
-			batch := piece[T]{p.storage, p.draws, p.first + update*b.batch, b.batch}
-			b.takePhase(batch, gainsPhase, update)
-			b.apply(batch, update)
+		for at, batch := range p.Cut(b.batch) {
+			b.stepper.FindGains(batch, at/b.batch)
+			b.apply(batch)
 		}
 	} else {
-		steps(b.kernels.ISA(), p, &b.block, stage{})
+		b.stepper.Steps(p)
 	}
-	for _, m := range b.models {
-		m.scale *= m.shrink[n]
+	for lane, shrinks := range b.shrinks {
+		b.scales[lane] *= shrinks[n]
 	}
 }
 
-// stepUnscaled takes one update whose 1 − αλ is itself out of the scale's range.
-// It is 0 where αλ = 1, which is how decaying steps begin.
-func (b *bundle[T]) stepUnscaled(p piece[T]) {
-	clear(b.terms[termRate][:])
-	for _, m := range b.models {
-		step := m.step(b.updates)
-		b.terms[termScale][m.lane], b.terms[termRate][m.lane] = T(m.scale), T(step/float64(b.batch))
-		b.table[m.lane], b.table[b.lanes+m.lane] = 1, 1
-		b.owed += m.Average.weight(b.updates) * m.scale
-		m.scale *= 1 - step*b.lambda
+// stepUnscaled takes one update around [iterates.shrinkNow].
+func (b *bundle[T]) stepUnscaled(batch rows.Piece) {
+	for lane, scheme := range b.schemes {
+		b.stepper.SetRates(lane, b.scales[lane], scheme.step(b.updates)/float64(b.batch))
+		b.stepper.SetTable(0, lane, 1, 1)
 	}
-	b.takePhase(p, gainsPhase, 0)
-	b.fold()
-	b.apply(p, 0)
-}
-
-// fold multiplies each model's weights by its scale, which becomes 1.
-func (b *bundle[T]) fold() {
-	if b.lanes == pairLength {
-		b.settle()
+	if b.averages() { // the fold settles the sum, so this update adds nothing to it
+		b.stepper.SetTable(0, sumLane, 1, 0)
 	}
-	for _, m := range b.models {
-		if len(b.models) == 1 { // any other lane is zero
-			b.kernels.Scale(T(m.scale), b.weights)
-		} else {
-			for _, at := range b.layout.places(m.lane, b.layout.width) {
-				b.weights[at] *= T(m.scale)
-			}
-		}
-		m.scale = 1
-	}
+	b.stepper.FindGains(batch, 0)
+	b.shrinkNow()
+	b.apply(batch)
 }

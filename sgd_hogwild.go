@@ -6,6 +6,9 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+
+	"github.com/simdsgd/simdsgd/internal/rows"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
 // Hogwild takes that many updates on several threads at once, all reading and
@@ -17,75 +20,108 @@ import (
 // takes in the next call. The SGD must have one model, with a constant step and
 // no average.
 func (s *SGD[T]) Hogwild(threads int, updates int64, draw func(thread int, rows []int32)) error {
-	b, m := s.bundles[0], s.models[0]
-	switch {
+	b := s.bundles[0]
+	switch scheme := b.schemes[0]; {
 	case threads < 1:
 		return fmt.Errorf("hogwild needs at least one thread, not %d", threads)
-	case len(s.models) != 1 || m.Decay != 0 || m.Average != NoAverage:
+	case len(s.lanes) != 1 || scheme.Decay != 0 || scheme.Average != NoAverage:
 		return errors.New("hogwild needs one model, with a constant step and no average")
-	case b.planned == 0 || m.shrink[1] <= 0:
-		return fmt.Errorf("hogwild needs step·lambda below 1, not %g", m.Step*b.lambda)
+	case b.planned == 0 || b.shrinks[0][1] <= 0:
+		return fmt.Errorf("hogwild needs step·lambda below 1, not %g", scheme.Step*b.lambda)
 	}
+	for len(s.workers) < threads {
+		n := 4 * s.span * b.batch
+		s.workers = append(s.workers, &hogwildWorker[T]{stepper: b.stepper.Fork(), thread: len(s.workers), rows: make([]int32, n), drawn: make([]int32, n)})
+	}
+	if b.summed > 0 && !b.weights.Wide() { // threads cannot set the weights aside to sum a batch
+		b.widen()
+	}
+	for updates > 0 {
+		taken, err := s.hogwildRound(s.workers[:threads], updates, draw)
+		if err != nil {
+			return err
+		}
+		updates -= taken
+	}
+	return nil
+}
+
+// hogwildRound takes up to that many updates: as many as need no fold and no audit.
+func (s *SGD[T]) hogwildRound(workers []*hogwildWorker[T], updates int64, draw func(int, []int32)) (int64, error) {
+	b := s.bundles[0]
+	if !b.weights.Wide() {
+		coming, err := workers[0].peek(s, s.span*b.batch, draw)
+		if err != nil {
+			return 0, err
+		}
+		b.checkRounding(coming)
+	}
+	if !b.weights.Wide() {
+		updates = min(updates, max(b.audit.due-b.updates, int64(s.span)))
+	}
+	if !b.inRange(b.scales[0] * b.shrinks[0][b.planned]) {
+		b.fold()
+	}
+	fall := -math.Log(b.shrinks[0][1])
+	updates = min(updates, int64(min(max(1, math.Log(b.scales[0]/b.leastScale)/max(fall, 1e-300)), 1<<52)))
+
 	// A thread claims a turn of updates, and works out the scale from their place
 	// in the whole. Short turns keep the threads' scales within about 1% of each other.
-	fall := -math.Log(m.shrink[1])
-	turn := int64(max(1, min(float64(b.planned), 0.01/math.Abs(fall*float64(threads)))))
-	for len(s.workers) < threads {
-		n := 4 * s.span * s.batch
-		s.workers = append(s.workers, &hogwildWorker[T]{block: b.fork(), rows: make([]int32, n), drawn: make([]int32, n)})
-	}
-	errs := make([]error, threads)
-	for updates > 0 && errors.Join(errs...) == nil {
-		if !b.inRange(m.scale * m.shrink[b.planned]) {
-			b.fold()
+	turn := int64(max(1, min(float64(b.planned), 0.01/math.Abs(fall*float64(len(workers))))))
+	var claimed atomic.Int64
+	var failed atomic.Bool
+	errs := make([]error, len(workers))
+	var group sync.WaitGroup
+	for t, w := range workers {
+		if b.weights.Wide() {
+			w.stepper.Widen()
 		}
-		round := min(updates, int64(min(max(1, math.Log(m.scale/b.least)/max(fall, 1e-300)), 1<<52)))
-		var claimed atomic.Int64
-		var failed atomic.Bool
-		var group sync.WaitGroup
-		for t, w := range s.workers[:threads] {
-			group.Go(func() {
-				for k := claimed.Add(turn) - turn; k < round && !failed.Load(); k = claimed.Add(turn) - turn {
-					p, err := w.next(s.matrix, int(min(turn, round-k))*s.batch, func(rows []int32) { draw(t, rows) })
-					if err != nil {
-						errs[t] = err
-						failed.Store(true)
-						return
-					}
-					w.setScale(m, m.scale*math.Exp(-fall*float64(k)))
-					steps(b.kernels.ISA(), p, &w.block, stage{})
+		group.Go(func() {
+			for !failed.Load() {
+				k := claimed.Add(turn) - turn
+				if k >= updates {
+					return
 				}
-			})
-		}
-		group.Wait()
-		round = min(round, claimed.Load()) // less only after a failure
-		m.scale *= math.Exp(-fall * float64(round))
-		b.updates += round
-		updates -= round
+				p, err := w.peek(s, int(min(turn, updates-k))*b.batch, draw)
+				if err != nil {
+					errs[t] = err
+					failed.Store(true)
+					return
+				}
+				w.left = w.left.Slice(p.Len(), w.left.Len())
+				b.setRates(w.stepper, 0, 0, b.scales[0]*math.Exp(-fall*float64(k)))
+				w.stepper.Steps(p)
+			}
+		})
 	}
-	return errors.Join(errs...)
+	group.Wait()
+	updates = min(updates, claimed.Load()) // less only after a failure
+	b.scales[0] *= math.Exp(-fall * float64(updates))
+	b.updates += updates
+	return updates, errors.Join(errs...)
 }
 
 type hogwildWorker[T Float] struct {
-	block[T]
+	stepper     *rows.Stepper[T]
+	thread      int
 	rows, drawn []int32
-	left        int // how many of rows, at its end, are yet to be taken
-	_           [lineBytes]byte
+	left        rows.Piece // the end of rows, which is yet to be taken
+	_           [abi.LineBytes]byte
 }
 
-// next returns the worker's next n rows.
-func (w *hogwildWorker[T]) next(matrix *storage[T], n int, draw func([]int32)) (piece[T], error) {
-	if w.left < n {
-		kept := copy(w.rows, w.rows[len(w.rows)-w.left:])
+// peek returns the worker's next n rows, drawing more if need be.
+func (w *hogwildWorker[T]) peek(s *SGD[T], n int, draw func(int, []int32)) (rows.Piece, error) {
+	if w.left.Len() < n {
+		kept := copy(w.rows, w.left.Draws())
 		fresh := w.drawn[:len(w.rows)-kept]
-		draw(fresh)
+		draw(w.thread, fresh)
 		copy(w.rows[kept:], fresh) // draw may keep its slice, so it never sees the checked one
-		if err := matrix.check(w.rows[kept:]); err != nil {
-			w.left = 0
-			return piece[T]{}, fmt.Errorf("hogwild drew %w", err)
+		var err error
+		w.left, err = s.check(w.rows)
+		if err != nil {
+			w.left = rows.Piece{}
+			return w.left, fmt.Errorf("hogwild drew %w", err)
 		}
-		w.left = len(w.rows)
 	}
-	w.left -= n
-	return piece[T]{matrix, w.rows, len(w.rows) - w.left - n, n}, nil
+	return w.left.Slice(0, n), nil
 }

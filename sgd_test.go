@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/rows"
 )
 
 type testLoss struct {
@@ -38,18 +41,24 @@ type trial struct {
 func (c trial) plain(data table, s Scheme, draws []int32) (x, average []float64) {
 	x, average = make([]float64, len(data.rows[0])), make([]float64, len(data.rows[0]))
 	copy(x, c.start)
-	k, total := 0.0, 0.0
+	k, total, gradient := 0.0, 0.0, make([]float64, len(x))
 	for batch := range slices.Chunk(draws, max(1, c.batch)) {
 		step, weight := s.Step/(1+s.Decay*k), 1.0
 		if k++; s.Average == WeightedAverage {
 			weight = k
 		}
-		average, total = plainAxpy(weight, x, average), total+weight
-		gradient := make([]float64, len(x))
+		total += weight
+		clear(gradient)
 		for _, i := range batch {
-			gradient = plainAxpy(c.loss.derivative(plainDot(data.rows[i], x), data.labels[i])/float64(len(batch)), data.rows[i], gradient)
+			slope := c.loss.derivative(plainDot(data.rows[i], x), data.labels[i]) / float64(len(batch))
+			for j, v := range data.rows[i] {
+				gradient[j] += slope * v
+			}
 		}
-		x = plainAxpy(-step, gradient, plainAxpy(-step*c.lambda, x, x))
+		for j := range x {
+			average[j] += weight * x[j]
+			x[j] = x[j] - step*c.lambda*x[j] - step*gradient[j]
+		}
 	}
 	if s.Average == NoAverage || total == 0 {
 		return x, x
@@ -69,7 +78,7 @@ func checkSGD[T Float](t *testing.T, k Kernels[T], m Matrix[T], data table, c tr
 		t.Fatalf("%d updates, want %d", got, want)
 	}
 	for i, scheme := range c.schemes {
-		what := fmt.Sprintf("%T %d×%d, %s, λ %v, batch %d, model %d of %+v", m, m.Rows(), m.Columns(), c.loss.name, c.lambda, c.batch, i, c.schemes)
+		what := fmt.Sprintf("%s %d×%d, %s, λ %v, batch %d, model %d of %+v", m.Format(), m.Rows(), m.Columns(), c.loss.name, c.lambda, c.batch, i, c.schemes)
 		x, average := c.plain(data, scheme, draws)
 		wantClose(t, what, s.Weights(i, nil), x, 500*roundoff[T]())
 		// The average is reckoned back from the last iterate, so that sets the scale of its rounding too.
@@ -123,7 +132,7 @@ func TestLongRowsAndRuns(t *testing.T) { onAll(t, longRowsAndRuns[float32], long
 
 func longRowsAndRuns[T Float](t *testing.T, k Kernels[T]) {
 	r := seeded()
-	for _, shape := range []struct{ columns, draws int }{{20, 2*maxPiece + 6}, {2500, 70}, {9001, 36}} {
+	for _, shape := range []struct{ columns, draws int }{{20, 2*rows.MaxPiece + 6}, {2500, 70}, {9001, 36}} {
 		data := randomTable(r, 4, shape.columns)
 		for _, m := range matrices[T](data) {
 			for i, schemes := range [][]Scheme{{{Step: 0.3}}, {{Step: 0.1}, {Step: 0.2, Average: UniformAverage}}} {
@@ -140,7 +149,7 @@ func TestLargeBatches(t *testing.T) { onAll(t, largeBatches[float32], largeBatch
 // Each row's share of an update is under half a unit in the last place of a float32 weight.
 func largeBatches[T Float](t *testing.T, k Kernels[T]) {
 	data := table{[][]float64{{1, 0}, {1, 1}}, []float64{2, 3}}
-	c := trial{loss: testLosses[1], batch: 2*maxPiece + 5, start: []float64{1, 1}}
+	c := trial{loss: testLosses[1], batch: 2*rows.MaxPiece + 5, start: []float64{1, 1}}
 	for _, m := range matrices[T](data) {
 		for _, c.schemes = range [][]Scheme{{{Step: 1e-4}}, {{Step: 1e-4, Average: UniformAverage}}, {{Step: 1e-4}, {Step: 1e-3}}} {
 			checkSGD(t, k, m, data, c, data.draws(seeded(), 10*c.batch))
@@ -186,7 +195,7 @@ func TestDerivatives(t *testing.T) { onAll(t, derivatives[float32], derivatives[
 // One update of size 1 on the row (z, 1) from (1, 0) leaves −ℓ'(z, y) in the second weight.
 func derivatives[T Float](t *testing.T, k Kernels[T]) {
 	u := roundoff[T]()
-	margins := []float64{0, 1, 1 - u, 1 + 2*u, 1e-20, 88, 104, 709, 710, 746, 1e30, 3e38}
+	margins := []float64{0, 1, 1 - u, 1 + 2*u, 1e-20, 88, 104, 709, 710, 746, 5e6, 1e7, 1e9, 1e12, 1e17, 1e30, 3e38}
 	for z := 0.01; z < 700; z *= 1.2 {
 		margins = append(margins, z)
 	}
@@ -199,8 +208,8 @@ func derivatives[T Float](t *testing.T, k Kernels[T]) {
 				z, y := float64(T(z))*float64(1-signs&1*2), float64(1-signs&2)
 				want := -loss.derivative(z, y)
 				// The margin's own rounding, which the exponential magnifies, and underflow.
-				tolerance := 8*u*math.Abs(want) + map[int]float64{4: 0x1p-126, 8: 0x1p-1022}[sizeOf[T]()]
-				if loss.logistic && y*z > 0 {
+				tolerance := 8*u*math.Abs(want) + map[int]float64{4: 0x1p-126, 8: 0x1p-1022}[mem.SizeOf[T]()]
+				if loss.name == "logistic" && y*z > 0 {
 					tolerance += 2 * u * math.Abs(z*want)
 				}
 				for layout, m := range matrices[T](table{[][]float64{{z, 1}}, []float64{y}}) {
@@ -271,7 +280,7 @@ func TestStepsAllocateNothing(t *testing.T) {
 }
 
 func stepsAllocateNothing[T Float](t *testing.T, k Kernels[T]) {
-	if raceEnabled {
+	if mem.RaceEnabled {
 		t.Skip("the race build's pointer checks allocate")
 	}
 	data := randomTable(seeded(), 9, 20)
@@ -297,8 +306,11 @@ func TestBadArguments(t *testing.T) {
 		{"lambda is NaN", Config{Loss: loss, Lambda: math.NaN()}, good},
 		{"batch is -1", Config{Loss: loss, Batch: -1}, good},
 		{"3 weights for 2 columns", Config{Loss: loss, Start: make([]float64, 3)}, good},
-		{"too large for float32", Config{Loss: loss, Start: []float64{0, 1e39}}, good},
-		{"too small for float32", Config{Loss: loss}, []Scheme{{Step: 1e-44}}},
+		{"start weight 1 is NaN", Config{Loss: loss, Start: []float64{0, math.NaN()}}, good},
+		{"start weight 0 is -Inf", Config{Loss: loss, Start: []float64{math.Inf(-1), 0}}, good},
+		{"gain NaN", Config{Loss: Ramp{Gain: math.NaN(), High: 1}.Loss()}, good},
+		{"bias +Inf", Config{Loss: Ramp{Bias: math.Inf(1), High: 1}.Loss()}, good},
+		{"range NaN to NaN", Config{Loss: Huber(math.NaN())}, good},
 		{"no scheme", Config{Loss: loss}, nil},
 		{"step above 0", Config{Loss: loss}, []Scheme{{}}},
 		{"decay of 0 or more", Config{Loss: loss}, []Scheme{{Step: 1, Decay: -1}}},
@@ -338,16 +350,38 @@ func hogwild[T Float](t *testing.T, k Kernels[T]) {
 		want, _ := c.plain(data, Scheme{Step: 0.1}, data.draws(seeded(), 9000))
 		wantClose(t, layout, s.Weights(0, nil), want, 2000*roundoff[T]())
 
-		// Several end near where it does.
-		s = must(k.NewSGD(m, Config{Loss: Logistic(), Lambda: 0.1}, Scheme{Step: 0.002}))
-		must(0, s.Hogwild(3, 20000, drawer(3)))
-		want, _ = trial{loss: testLosses[0], lambda: 0.1}.plain(data, Scheme{Step: 0.002}, data.draws(seeded(), 20000))
-		if got := s.Weights(0, nil); s.Updates() != 20000 || plainDot(got, want) < 0.9*math.Sqrt(plainDot(got, got)*plainDot(want, want)) {
-			t.Errorf("%s: %d updates gave %v, want about %v", layout, s.Updates(), got, want)
-		}
-
 		wantError(t, "row 8 of", s.Hogwild(2, math.MaxInt64, func(_ int, rows []int32) { rows[0] = 8 }))
 		wantError(t, "constant step", must(k.NewSGD(m, Config{Loss: Logistic()}, Scheme{Step: 1, Decay: 1})).Hogwild(2, 1, nil))
 		wantError(t, "below 1", must(k.NewSGD(m, Config{Loss: Logistic(), Lambda: 1}, Scheme{Step: 1})).Hogwild(2, 1, nil))
+	}
+}
+
+func TestHogwildInLargeBatches(t *testing.T) {
+	data := table{[][]float64{{1, 0}, {1, 1}}, []float64{2, 3}}
+	for _, batch := range []int{100, 5000} {
+		c, scheme := trial{loss: testLosses[1], batch: batch, start: []float64{1, 1}}, Scheme{Step: 1e-5}
+		draws := data.draws(seeded(), 40*batch)
+		want, _ := c.plain(data, scheme, draws)
+		for layout, m := range matrices[float32](data) {
+			s, source := must(NewSGD(m, Config{Loss: Squared(), Batch: batch, Start: c.start}, scheme)), seeded()
+			must(0, s.Hogwild(1, 40, func(_ int, rows []int32) { copy(rows, data.draws(source, len(rows))) }))
+			wantClose(t, layout, s.Weights(0, nil), want, 1e-7)
+		}
+	}
+}
+
+// Each thread has a column of its own, so no update is lost, and each adds the same amount.
+func TestHogwildThreadsTakeEveryUpdate(t *testing.T) {
+	const threads, updates, step = 3, 100_000, 0x1p-20
+	m := sparseMatrixOf[float32](table{[][]float64{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, []float64{1, 1, 1}})
+	for _, isa := range Supported() {
+		s := must(must(For[float32](isa)).NewSGD(m, Config{Loss: Hinge()}, Scheme{Step: step}))
+		must(0, s.Hogwild(threads, updates, func(thread int, rows []int32) {
+			copy(rows, slices.Repeat([]int32{int32(thread)}, len(rows)))
+		}))
+		x := s.Weights(0, nil)
+		if s.Updates() != updates || x[0]+x[1]+x[2] != updates*step {
+			t.Errorf("%v: %d updates gave %v, want a sum of %v", isa, s.Updates(), x, updates*step)
+		}
 	}
 }

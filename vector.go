@@ -1,8 +1,16 @@
 package simdsgd
 
-import "unsafe"
+import (
+	"unsafe"
 
-// Each function here is a single call that only just fits Go's budget for
+	"github.com/simdsgd/simdsgd/internal/mem"
+)
+
+// Aligned returns n zeros that start on a 64-byte cache line and, if they are
+// many, lie on huge pages where the operating system offers them.
+func Aligned[T Float](n int) []T { return mem.Aligned[T](n) }
+
+// Each function below is a single call that only just fits Go's budget for
 // inlining, so none can be written in terms of another. TestInlining guards that.
 
 // Dot returns the sum of x[i]*y[i].

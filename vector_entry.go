@@ -2,25 +2,25 @@ package simdsgd
 
 import (
 	"unsafe"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
-// The kind of a call on vectors is ISA<<isaShift plus the size of its floats. An
+// The kind of a call on vectors is ISA<<abi.ISAShift plus the size of its floats. An
 // entry in assembly jumps to the kernel for that kind. It leaves the rest to the
 // functions here: lengths that differ, long vectors, pure Go, and every call
 // that the race detector has yet to hear of.
-const (
-	isaShift   = 4
-	unreported = 1 << 8
-)
+const unreported = 1 << 8
 
 func kindOf(isa ISA) int {
-	if raceEnabled {
-		return int(isa)<<isaShift | unreported
+	if mem.RaceEnabled {
+		return int(isa)<<abi.ISAShift | unreported
 	}
-	return int(isa) << isaShift
+	return int(isa) << abi.ISAShift
 }
 
-func isaOf(kind int) ISA { return ISA(kind &^ unreported >> isaShift) }
+func isaOf(kind int) ISA { return ISA(kind &^ unreported >> abi.ISAShift) }
 
 // Only the assembly calls these, which a linter cannot see.
 var _ = [...]any{dotInGo, axpyInGo, axpyDotInGo, scaleInGo, sparseDotInGo, sparseAxpyInGo}
@@ -29,50 +29,50 @@ func isFloat32(kind int) bool { return kind&4 != 0 }
 
 func dotInGo(kind int, sum, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int) {
 	if isFloat32(kind) {
-		*(*float32)(sum) = dotPieces(kind, view[float32](x, nx), view[float32](y, ny))
+		*(*float32)(sum) = dotPieces(kind, mem.View[float32](x, nx), mem.View[float32](y, ny))
 	} else {
-		*(*float64)(sum) = dotPieces(kind, view[float64](x, nx), view[float64](y, ny))
+		*(*float64)(sum) = dotPieces(kind, mem.View[float64](x, nx), mem.View[float64](y, ny))
 	}
 }
 
 func axpyInGo(kind int, a, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int) {
 	if isFloat32(kind) {
-		axpyPieces(kind, *(*float32)(a), view[float32](x, nx), view[float32](y, ny))
+		axpyPieces(kind, *(*float32)(a), mem.View[float32](x, nx), mem.View[float32](y, ny))
 	} else {
-		axpyPieces(kind, *(*float64)(a), view[float64](x, nx), view[float64](y, ny))
+		axpyPieces(kind, *(*float64)(a), mem.View[float64](x, nx), mem.View[float64](y, ny))
 	}
 }
 
 func axpyDotInGo(kind int, a, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int, z unsafe.Pointer, nz int) {
 	if isFloat32(kind) {
-		*(*float32)(a) = axpyDotPieces(kind, *(*float32)(a), view[float32](x, nx), view[float32](y, ny), view[float32](z, nz))
+		*(*float32)(a) = axpyDotPieces(kind, *(*float32)(a), mem.View[float32](x, nx), mem.View[float32](y, ny), mem.View[float32](z, nz))
 	} else {
-		*(*float64)(a) = axpyDotPieces(kind, *(*float64)(a), view[float64](x, nx), view[float64](y, ny), view[float64](z, nz))
+		*(*float64)(a) = axpyDotPieces(kind, *(*float64)(a), mem.View[float64](x, nx), mem.View[float64](y, ny), mem.View[float64](z, nz))
 	}
 }
 
 func scaleInGo(kind int, a, x unsafe.Pointer, nx int) {
 	if isFloat32(kind) {
-		scalePieces(kind, *(*float32)(a), view[float32](x, nx))
+		scalePieces(kind, *(*float32)(a), mem.View[float32](x, nx))
 	} else {
-		scalePieces(kind, *(*float64)(a), view[float64](x, nx))
+		scalePieces(kind, *(*float64)(a), mem.View[float64](x, nx))
 	}
 }
 
 func sparseDotInGo(kind int, sum, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int) {
 	checkLengths(dim, ny)
 	if isFloat32(kind) {
-		*(*float32)(sum) = sparseDotPieces(kind, view[int32](index, count), view[float32](value, count), view[float32](y, ny))
+		*(*float32)(sum) = sparseDotPieces(kind, mem.View[int32](index, count), mem.View[float32](value, count), mem.View[float32](y, ny))
 	} else {
-		*(*float64)(sum) = sparseDotPieces(kind, view[int32](index, count), view[float64](value, count), view[float64](y, ny))
+		*(*float64)(sum) = sparseDotPieces(kind, mem.View[int32](index, count), mem.View[float64](value, count), mem.View[float64](y, ny))
 	}
 }
 
 func sparseAxpyInGo(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int) {
 	checkLengths(dim, ny)
 	if isFloat32(kind) {
-		sparseAxpyPieces(kind, *(*float32)(a), view[int32](index, count), view[float32](value, count), view[float32](y, ny))
+		sparseAxpyPieces(kind, *(*float32)(a), mem.View[int32](index, count), mem.View[float32](value, count), mem.View[float32](y, ny))
 	} else {
-		sparseAxpyPieces(kind, *(*float64)(a), view[int32](index, count), view[float64](value, count), view[float64](y, ny))
+		sparseAxpyPieces(kind, *(*float64)(a), mem.View[int32](index, count), mem.View[float64](value, count), mem.View[float64](y, ny))
 	}
 }

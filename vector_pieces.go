@@ -3,20 +3,25 @@ package simdsgd
 import (
 	"fmt"
 	"iter"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/pure"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
-// Each function here checks a call, reports it to the race detector, and runs it
-// in pure Go or hands it back to the assembly in pieces.
-
-// pieceLength is the most elements that assembly takes at once: well under a
-// millisecond's worth, for it cannot be preempted.
-const pieceLength = 1 << 16
+// Each function here checks a call, reports it to the race detector, and runs it in pieces,
+// in pure Go or back in the assembly. One sum over a long vector would stop growing in float32.
 
 // cuts yields the bounds of the pieces of n elements.
 func cuts(n int) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
-		for from := 0; from < n && yield(from, from+min(pieceLength, n-from)); from += pieceLength {
-			preemptible()
+		for from := 0; from < n; from += abi.PieceLength {
+			if from > 0 {
+				preemptible()
+			}
+			if !yield(from, from+min(abi.PieceLength, n-from)) {
+				return
+			}
 		}
 	}
 }
@@ -31,86 +36,89 @@ func preemptible() { leaf() }
 func leaf() {}
 
 // reported returns the kernels that take a call of that kind straight to assembly.
-func reported[T Float](kind int) Kernels[T] { return Kernels[T]{int(isaOf(kind)) << isaShift} }
+func reported[T Float](kind int) Kernels[T] { return Kernels[T]{int(isaOf(kind)) << abi.ISAShift} }
 
 func dotPieces[T Float](kind int, x, y []T) (sum T) {
 	checkLengths(len(x), len(y))
-	raceRead(x)
-	raceRead(y)
-	if isaOf(kind) == Go {
-		return dotGo(x, y)
-	}
+	mem.RaceRead(x)
+	mem.RaceRead(y)
 	for from, to := range cuts(len(x)) {
-		sum += reported[T](kind).Dot(x[from:to], y[from:to])
+		if isaOf(kind) == Go {
+			sum += pure.Dot(x[from:to], y[from:to])
+		} else {
+			sum += reported[T](kind).Dot(x[from:to], y[from:to])
+		}
 	}
 	return sum
 }
 
 func axpyPieces[T Float](kind int, a T, x, y []T) {
 	checkLengths(len(x), len(y))
-	raceRead(x)
-	raceWrite(y)
-	if isaOf(kind) == Go {
-		axpyGo(a, x, y)
-		return
-	}
+	mem.RaceRead(x)
+	mem.RaceWrite(y)
 	for from, to := range cuts(len(x)) {
-		reported[T](kind).Axpy(a, x[from:to], y[from:to])
+		if isaOf(kind) == Go {
+			pure.Axpy(a, x[from:to], y[from:to])
+		} else {
+			reported[T](kind).Axpy(a, x[from:to], y[from:to])
+		}
 	}
 }
 
 func axpyDotPieces[T Float](kind int, a T, x, y, z []T) (sum T) {
 	checkLengths(len(x), len(y))
 	checkLengths(len(y), len(z))
-	raceRead(x)
-	raceWrite(y)
-	raceRead(z)
-	if isaOf(kind) == Go {
-		return axpyDotGo(a, x, y, z)
-	}
+	mem.RaceRead(x)
+	mem.RaceWrite(y)
+	mem.RaceRead(z)
 	for from, to := range cuts(len(x)) {
-		sum += reported[T](kind).AxpyDot(a, x[from:to], y[from:to], z[from:to])
+		if isaOf(kind) == Go {
+			sum += pure.AxpyDot(a, x[from:to], y[from:to], z[from:to])
+		} else {
+			sum += reported[T](kind).AxpyDot(a, x[from:to], y[from:to], z[from:to])
+		}
 	}
 	return sum
 }
 
 func scalePieces[T Float](kind int, a T, x []T) {
-	raceWrite(x)
-	if isaOf(kind) == Go {
-		scaleGo(a, x)
-		return
-	}
+	mem.RaceWrite(x)
 	for from, to := range cuts(len(x)) {
-		reported[T](kind).Scale(a, x[from:to])
+		if isaOf(kind) == Go {
+			pure.Scale(a, x[from:to])
+		} else {
+			reported[T](kind).Scale(a, x[from:to])
+		}
 	}
 }
 
 func sparseDotPieces[T Float](kind int, index []int32, value, y []T) (sum T) {
-	raceRead(value)
-	raceEach(raceRead, index, y)
-	if isaOf(kind) == Go {
-		return sparseDotGo(index, value, y)
-	}
+	mem.RaceRead(value)
+	raceEach(mem.RaceRead, index, y)
 	for from, to := range cuts(len(index)) {
-		sum += reported[T](kind).SparseDot(sparseOf(len(y), index[from:to], value[from:to]), y)
+		if isaOf(kind) == Go {
+			sum += pure.SparseDot(index[from:to], value[from:to], y)
+		} else {
+			sum += reported[T](kind).SparseDot(sparseOf(len(y), index[from:to], value[from:to]), y)
+		}
 	}
 	return sum
 }
 
 func sparseAxpyPieces[T Float](kind int, a T, index []int32, value, y []T) {
-	raceRead(value)
-	raceEach(raceWrite, index, y)
-	if isaOf(kind) == Go {
-		sparseAxpyGo(a, index, value, y)
-		return
-	}
+	mem.RaceRead(value)
+	raceEach(mem.RaceWrite, index, y)
 	for from, to := range cuts(len(index)) {
-		reported[T](kind).SparseAxpy(a, sparseOf(len(y), index[from:to], value[from:to]), y)
+		if isaOf(kind) == Go {
+			pure.SparseAxpy(a, index[from:to], value[from:to], y)
+		} else {
+			reported[T](kind).SparseAxpy(a, sparseOf(len(y), index[from:to], value[from:to]), y)
+		}
 	}
 }
 
 func raceEach[T Float](report func([]T), index []int32, y []T) {
-	if raceEnabled {
+	if mem.RaceEnabled {
 		for _, j := range index {
 			report(y[j : j+1])
 		}

@@ -6,6 +6,9 @@ import (
 	"math/big"
 	"slices"
 	"testing"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
 func plainDot[T Float](x, y []T) (sum T) {
@@ -92,7 +95,7 @@ func TestLongVectors(t *testing.T) { onAll(t, longVectors[float32], longVectors[
 
 func longVectors[T Float](t *testing.T, k Kernels[T]) {
 	r := seeded()
-	for _, n := range []int{1021, pieceLength, pieceLength + 1, 2*pieceLength + 77} {
+	for _, n := range []int{1021, abi.PieceLength, abi.PieceLength + 1, 2*abi.PieceLength + 77} {
 		checkDense(t, k, -2, integers[T](r, n), integers[T](r, n+1)[1:], integers[T](r, n))
 		checkSparseKernels(t, k, 2, must(NewSparse(n+5, distinct(r, n+5, n), integers[T](r, n))), integers[T](r, n+5))
 	}
@@ -102,7 +105,7 @@ func TestSpecialValues(t *testing.T) { onAll(t, specialValues[float32], specialV
 
 func specialValues[T Float](t *testing.T, k Kernels[T]) {
 	subnormal := math.SmallestNonzeroFloat64
-	if sizeOf[T]() == 4 {
+	if mem.SizeOf[T]() == 4 {
 		subnormal = math.SmallestNonzeroFloat32
 	}
 	r := seeded()
@@ -224,7 +227,7 @@ func lengthsDiffer[T Float](t *testing.T, k Kernels[T]) {
 }
 
 func TestArraysStayOnTheStack(t *testing.T) {
-	if raceEnabled {
+	if mem.RaceEnabled {
 		t.Skip("the race build's pointer checks move them to the heap")
 	}
 	sparse := must(NewSparse(40, []int32{1, 39}, []float32{1, 2}))

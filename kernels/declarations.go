@@ -11,11 +11,9 @@ import (
 
 // declarations is the Go side of one assembly file.
 type declarations struct {
-	Targets     []vm.Target
-	Vectors     []vm.Function
-	Rows        []describe.Variant
-	Fields      []describe.Field
-	Assumptions map[string]int
+	Package string
+	Vectors []vm.Function
+	Rows    []describe.RowFunction
 }
 
 func (d declarations) text() ([]byte, error) {
@@ -36,37 +34,21 @@ func {{.Name}}({{range .Params}}{{template "param" .}}, {{end}})
 
 //go:build !purego
 
-package simdsgd
+package {{.Package}}
 
 import "unsafe"
-
-// These fail to compile if a constant is not what the assembly takes it for.
-var (
-{{- range .Targets}}
-	_ = [1]int{}[{{.Name}}-{{.Value}}]
-{{- end}}
-{{- range $expression, $value := .Assumptions}}
-	_ = [1]int{}[{{$expression}}-{{$value}}]
-{{- end}}
-)
-
-// call is the argument of a kernel on rows.
-type call struct {
-{{- range .Fields}}
-	{{template "param" .}} // {{.Doc}}
-{{- end}}
-}
-
-// run runs a kernel on rows.
-func (c *call) run(v variant) {
-	switch v {
+{{if .Rows}}
+// run calls the variant with that key, on an abi.Call.
+func run(key int, c unsafe.Pointer) {
+	switch key {
 {{- range .Rows}}
-	case {{.Kernel}}Kernel | variant({{.ISA}})<<isaShift | {{.Size}} | {{.Lanes}}<<lanesShift{{if .Sparse}} | sparseVariant{{end}}:
-		{{.Name}}(unsafe.Pointer(c))
+	case {{printf "%#06x" .Key}}:
+		{{.Name}}(c)
 {{- end}}
 	default:
 		panic("simdsgd: no such kernel")
 	}
 }
-{{range .Vectors}}{{template "func" .}}{{end}}
+{{end}}
+{{- range .Vectors}}{{template "func" .}}{{end}}
 {{- range .Rows}}{{template "func" .}}{{end}}`))

@@ -1,5 +1,5 @@
-// Command kernels writes the assembly of package simdsgd, and the Go that
-// declares it, into the directory above. Run it with go generate.
+// Command kernels writes the assembly of package simdsgd and of internal/rows, and the
+// Go that declares it. Run it with go generate, from the directory above.
 package main
 
 import (
@@ -15,21 +15,28 @@ import (
 )
 
 func main() {
-	for _, a := range []vm.Architecture{amd64.New(), arm64.New()} {
-		d := declarations{
-			Targets: a.Targets, Vectors: describe.Vectors(a.Targets), Rows: describe.Rows(a.Targets),
-			Fields: describe.Fields, Assumptions: describe.Assumptions(),
-		}
-		if err := errors.Join(write("kernels_"+a.Name+".s", a.Text), write("kernels_"+a.Name+".go", d.text)); err != nil {
+	for _, newFile := range []func() vm.Architecture{amd64.New, arm64.New} {
+		vectors, rows := newFile(), newFile()
+		err := errors.Join(
+			write("..", vectors, declarations{Package: "simdsgd", Vectors: describe.Vectors(vectors.Targets)}),
+			write("../internal/rows", rows, declarations{Package: "rows", Rows: describe.Rows(rows.Targets)}),
+		)
+		if err != nil {
 			log.Fatal(err)
 		}
 	}
 }
 
-func write(name string, contents func() ([]byte, error)) error {
-	text, err := contents()
-	if err != nil {
-		return err
+// write writes an assembly file and its declarations.
+func write(directory string, a vm.Architecture, d declarations) error {
+	for extension, contents := range map[string]func() ([]byte, error){".s": a.Text, ".go": d.text} {
+		text, err := contents()
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(directory, "kernels_"+a.Name+extension), text, 0o644); err != nil {
+			return err
+		}
 	}
-	return os.WriteFile(filepath.Join("..", name), text, 0o644)
+	return nil
 }

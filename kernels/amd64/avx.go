@@ -104,12 +104,18 @@ func (a avx) Set(dst, src vm.Vec) {
 
 func (a avx) Store(dst vm.Mem, v vm.Vec) { a.emit(move(v.Type), a.reg(v), a.address(dst)) }
 
-func (a avx) Widen(t vm.Type, src vm.Mem) vm.Vec {
-	if t.Lanes == 1 {
-		narrow := a.reg(vm.Type{Size: 4, Lanes: 1}.At(src))
-		return a.result(t, "VCVTSS2SD", narrow, narrow)
+func (a avx) Widen(v vm.Vec) vm.Vec {
+	wide := vm.Type{Size: 8, Lanes: v.Lanes}
+	if v.Lanes == 1 {
+		narrow := a.reg(v)
+		return a.result(wide, "VCVTSS2SD", narrow, narrow)
 	}
-	return a.result(t, "VCVTPS2PD", a.address(src))
+	return a.result(wide, "VCVTPS2PD", a.place(v))
+}
+
+func (a avx) Float(size int, r vm.Reg) vm.Vec {
+	t := vm.Type{Size: size, Lanes: 1}
+	return a.result(t, "VCVTSI2"+scalar(t)+"Q", a.ints[r], a.reg(a.Zero(t)))
 }
 
 func (a avx) Broadcast(t vm.Type, src vm.Mem) vm.Vec { return a.broadcast(t, a.address(src)) }
@@ -193,10 +199,11 @@ func (a avx) MulSub(sum, x, y vm.Vec) {
 	a.emit("VFNMADD231"+suffix(sum.Type), a.source(y), a.reg(x), a.reg(sum))
 }
 
-// Clamp puts v second, since that is the operand which VMIN and VMAX return for a NaN.
-func (a avx) Clamp(v, low, high vm.Vec) vm.Vec {
-	return a.binary("VMIN", high, a.binary("VMAX", low, v))
-}
+// AtLeast and AtMost put v second, since that is the operand which VMAX and VMIN return for a NaN.
+func (a avx) AtLeast(v, low vm.Vec) vm.Vec { return a.binary("VMAX", low, v) }
+func (a avx) AtMost(v, high vm.Vec) vm.Vec { return a.binary("VMIN", high, v) }
+
+func (a avx) AndBits(x, y vm.Vec) vm.Vec { return a.result(x.Type, "VANDPS", a.source(y), a.reg(x)) }
 
 func (a avx) ShiftBits(v vm.Vec, bits int) vm.Vec {
 	return a.result(v.Type, map[int]string{4: "VPSLLD", 8: "VPSLLQ"}[v.Size], operand.U8(bits), a.reg(v))

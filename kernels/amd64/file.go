@@ -18,6 +18,7 @@ import (
 	"github.com/mmcloughlin/avo/printer"
 	"github.com/mmcloughlin/avo/reg"
 
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
@@ -30,14 +31,14 @@ type file struct {
 	vectors []reg.VecVirtual
 }
 
-// New returns the architecture, with an empty file. AVX2 needs FMA, and AVX-512
-// needs F, DQ and VL, and BMI2.
+// New returns the architecture, with an empty file. AVX2 needs FMA and POPCNT, and
+// AVX-512 needs F, DQ and VL, and BMI2.
 func New() vm.Architecture {
 	f := &file{ctx: build.NewContext()}
 	f.ctx.ConstraintExpr("!purego")
 	return vm.Architecture{Name: "amd64", Text: f.text, Targets: []vm.Target{
-		{Name: "AVX512", Value: 2, Machine: &avx512{avx: avx{f, 64}}},
-		{Name: "AVX2", Value: 1, Machine: avx2{avx{f, 32}}},
+		{Name: "AVX512", ISA: abi.AVX512, Machine: &avx512{avx: avx{f, 64}}},
+		{Name: "AVX2", ISA: abi.AVX2, Machine: avx2{avx{f, 32}}},
 	}}
 }
 
@@ -144,6 +145,11 @@ func (f *file) TailCall(name string) {
 func (f *file) Mark(l vm.Label) { f.ctx.Label(string(l)) }
 func (f *file) Jump(l vm.Label) { f.ctx.JMP(operand.LabelRef(l)) }
 
+// Align goes to a multiple of 32 bytes, the unit in which Intel's cores cache decoded instructions.
+func (f *file) Align() {
+	f.ctx.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.I32(32)}})
+}
+
 func (f *file) Branch(a vm.Reg, c vm.Cond, b vm.Operand, l vm.Label) {
 	if c >= vm.NoBits {
 		f.ctx.TESTQ(f.integer(b), f.ints[a])
@@ -161,9 +167,25 @@ func (f *file) Int(src vm.Operand) vm.Reg {
 
 func (f *file) SetInt(dst vm.Reg, src vm.Operand) { f.ctx.MOVQ(f.integer(src), f.ints[dst]) }
 
-func (f *file) Uint32(src vm.Mem) vm.Reg {
+func (f *file) Address(m vm.Mem) vm.Reg {
 	dst := f.newInt()
-	f.ctx.MOVL(f.address(src), f.ints[dst].As32())
+	f.ctx.LEAQ(f.address(m), f.ints[dst])
+	return dst
+}
+
+func (f *file) Uint(bytes int, src vm.Operand) vm.Reg {
+	from := f.integer(src)
+	if r, ok := from.(reg.GPVirtual); ok {
+		from = map[int]reg.Register{1: r.As8(), 2: r.As16(), 4: r.As32()}[bytes]
+	}
+	dst := f.newInt()
+	f.emit(map[int]string{1: "MOVBLZX", 2: "MOVWLZX", 4: "MOVL"}[bytes], from, f.ints[dst].As32())
+	return dst
+}
+
+func (f *file) CountBits(r vm.Reg) vm.Reg {
+	dst := f.newInt()
+	f.ctx.POPCNTQ(f.ints[r], f.ints[dst])
 	return dst
 }
 

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
@@ -21,7 +22,7 @@ type file struct {
 // New returns the architecture, with an empty file.
 func New() vm.Architecture {
 	f := &file{}
-	return vm.Architecture{Name: "arm64", Text: f.text, Targets: []vm.Target{{Name: "NEON", Value: 3, Machine: f}}}
+	return vm.Architecture{Name: "arm64", Text: f.text, Targets: []vm.Target{{Name: "NEON", ISA: abi.NEON, Machine: f}}}
 }
 
 // poolBase points at the constants in the functions that have any.
@@ -62,6 +63,9 @@ func (f *file) Mark(l vm.Label) {
 	clear(f.sums)
 	f.code = append(f.code, instruction{label: l})
 }
+
+// Align does nothing, for want of a measurement that shows a gain.
+func (f *file) Align() {}
 
 func (f *file) jump(name string, l vm.Label) {
 	f.code = append(f.code, instruction{format: name + " " + string(l), target: l})
@@ -148,10 +152,35 @@ func (f *file) SetInt(dst vm.Reg, src vm.Operand) {
 	}
 }
 
-func (f *file) Uint32(src vm.Mem) vm.Reg {
-	offset, base := f.base(src)
+func (f *file) Address(m vm.Mem) vm.Reg {
+	offset, base := f.base(m)
 	dst := f.newInt()
-	f.emit("MOVWU %d(%v), %v", offset, base, f.integer(dst))
+	if offset < 0 {
+		f.emit("SUB $%d, %v, %v", -offset, base, f.integer(dst))
+	} else {
+		f.emit("ADD $%d, %v, %v", offset, base, f.integer(dst))
+	}
+	return dst
+}
+
+func (f *file) Uint(bytes int, src vm.Operand) vm.Reg {
+	name, dst := map[int]string{1: "MOVBU", 2: "MOVHU", 4: "MOVWU"}[bytes], f.newInt()
+	if m, ok := src.(vm.Mem); ok {
+		offset, base := f.base(m)
+		f.emit(name+" %d(%v), %v", offset, base, f.integer(dst))
+	} else {
+		f.emit(name+" %v, %v", f.integer(src), f.integer(dst))
+	}
+	return dst
+}
+
+// CountBits goes through a vector register, for only those can count.
+func (f *file) CountBits(r vm.Reg) vm.Reg {
+	v, dst := use{f.registers[f.newRegister(true)], "V"}, f.newInt()
+	f.emit("FMOVD %v, %v", f.integer(r), v.float())
+	f.emit("VCNT %v.B8, %v.B8", v, v)
+	f.emit("VUADDLV %v.B8, %v", v, v)
+	f.emit("FMOVD %v, %v", v.float(), f.integer(dst))
 	return dst
 }
 

@@ -95,9 +95,15 @@ func (f *file) Store(dst vm.Mem, v vm.Vec) {
 	}
 }
 
-func (f *file) Widen(t vm.Type, src vm.Mem) vm.Vec {
-	narrow := f.parts(vm.Type{Size: 4, Lanes: t.Lanes}.At(src))[0]
-	return f.fill(t, func(i int, dst use) {
+func (f *file) Float(size int, r vm.Reg) vm.Vec {
+	return f.fill(vm.Type{Size: size, Lanes: 1}, func(_ int, dst use) {
+		f.emit("SCVTF"+element(size)+" %v, %v", f.integer(r), dst.float())
+	})
+}
+
+func (f *file) Widen(v vm.Vec) vm.Vec {
+	narrow := f.parts(v)[0]
+	return f.fill(vm.Type{Size: 8, Lanes: v.Lanes}, func(i int, dst use) {
 		f.encode(0x0e617800|uint32(i)<<30, []string{"FCVTL %v.2D, %v.2S", "FCVTL2 %v.2D, %v.4S"}[i], dst, narrow)
 	})
 }
@@ -167,8 +173,12 @@ func (f *file) Sub(x, y vm.Vec) vm.Vec { return f.binary("FSUB", x, y) }
 func (f *file) Mul(x, y vm.Vec) vm.Vec { return f.binary("FMUL", x, y) }
 func (f *file) Div(x, y vm.Vec) vm.Vec { return f.binary("FDIV", x, y) }
 
-func (f *file) Clamp(v, low, high vm.Vec) vm.Vec {
-	return f.binary("FMIN", f.binary("FMAX", v, low), high)
+func (f *file) AtLeast(v, low vm.Vec) vm.Vec { return f.binary("FMAX", v, low) }
+func (f *file) AtMost(v, high vm.Vec) vm.Vec { return f.binary("FMIN", v, high) }
+
+func (f *file) AndBits(x, y vm.Vec) vm.Vec {
+	xs, ys := f.parts(x), f.parts(y)
+	return f.fill(x.Type, func(i int, dst use) { f.emit("VAND %v.B16, %v.B16, %v.B16", ys[i], xs[i], dst) })
 }
 
 func (f *file) fused(name string, sum, x, y vm.Vec) {

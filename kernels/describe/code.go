@@ -8,9 +8,6 @@ import (
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
-// lineBytes is the size of a cache line, to which dense rows are padded.
-const lineBytes = 64
-
 // code is one function being described, on floats of one size.
 type code struct {
 	vm.Machine
@@ -21,14 +18,14 @@ type code struct {
 func (c *code) full() vm.Type   { return c.Full(c.size) }
 func (c *code) scalar() vm.Type { return vm.Type{Size: c.size, Lanes: 1} }
 
-func (c *code) label(name string) vm.Label {
+func (c *code) newLabel(name string) vm.Label {
 	c.labels++
 	return vm.Label(fmt.Sprint(name, c.labels))
 }
 
 // when runs body if a cond b.
 func (c *code) when(a vm.Reg, cond vm.Cond, b vm.Operand, body func()) {
-	skip := c.label("skip")
+	skip := c.newLabel("skip")
 	c.Branch(a, cond.Not(), b, skip)
 	body()
 	c.Mark(skip)
@@ -36,7 +33,7 @@ func (c *code) when(a vm.Reg, cond vm.Cond, b vm.Operand, body func()) {
 
 // either runs yes if a cond b, and otherwise no.
 func (c *code) either(a vm.Reg, cond vm.Cond, b vm.Operand, yes, no func()) {
-	done := c.label("done")
+	done := c.newLabel("done")
 	c.when(a, cond, b, func() {
 		yes()
 		c.Jump(done)
@@ -47,7 +44,7 @@ func (c *code) either(a vm.Reg, cond vm.Cond, b vm.Operand, yes, no func()) {
 
 // repeat runs body once, and again for as long as a cond b.
 func (c *code) repeat(a vm.Reg, cond vm.Cond, b vm.Operand, body func()) {
-	loop := c.label("loop")
+	loop := c.newLabel("loop")
 	c.Mark(loop)
 	body()
 	c.Branch(a, cond, b, loop)
@@ -58,8 +55,21 @@ func (c *code) while(a vm.Reg, cond vm.Cond, b vm.Operand, body func()) {
 	c.when(a, cond, b, func() { c.repeat(a, cond, b, body) })
 }
 
+// hotWhile is [code.while] for a loop in which a kernel spends most of its time.
+func (c *code) hotWhile(a vm.Reg, cond vm.Cond, b vm.Operand, body func()) {
+	c.when(a, cond, b, func() {
+		c.Align()
+		c.repeat(a, cond, b, body)
+	})
+}
+
 // compute returns a op b in a new register.
 func (c *code) compute(a vm.Operand, op vm.IntOp, b vm.Operand) vm.Reg {
+	base, inRegister := a.(vm.Reg)
+	offset, constant := b.(vm.Imm)
+	if op == vm.Add && inRegister && constant {
+		return c.Address(base.At(int(offset)))
+	}
 	r := c.Int(a)
 	c.Do(op, r, b)
 	return r
@@ -86,6 +96,9 @@ func (c *code) mulAdd(x, y, z vm.Vec) vm.Vec {
 	c.MulAdd(sum, x, y)
 	return sum
 }
+
+// clamp limits v to [low, high], and keeps a NaN.
+func (c *code) clamp(v, low, high vm.Vec) vm.Vec { return c.AtMost(c.AtLeast(v, low), high) }
 
 func (c *code) zeros(t vm.Type, n int) []vm.Vec {
 	v := make([]vm.Vec, n)

@@ -2,35 +2,59 @@ package describe
 
 import (
 	"math"
-	"slices"
 
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
-// gain returns −rate·ℓ'(scale·dot, y) for the present row. What
-// does not depend on dot is computed apart from it, since the next step waits for this one.
-func (s steps) gain(dot vm.Vec) vm.Vec {
-	t, at := s.perLane, s.Int(s.get(fieldTerms))
-	term := func(name string) vm.Vec { return t.At(at.At(slices.Index(terms, name) * bundleLength * t.Size)) }
-	if dot.Lanes < t.Lanes {
-		dot = s.Spread(t, dot, 0)
-	}
-	y := s.forLanes(s.layout.label())
-	scale := s.Mul(t.At(s.table.At(0)), term("Scale"))
-	gain := s.Mul(t.At(s.table.At(t.Bytes())), term("Rate"))
+// margin is the product of a row with each model's weights, before their scale.
+type margin struct {
+	dot        vm.Vec
+	correction *correction // nil unless the weights lag behind
+}
 
-	s.either(s.Int(s.get(fieldLogistic)), vm.Equal, vm.Imm(0), func() {
-		sign := s.mulAdd(y, term("Signed"), term("Unsigned"))
-		line := s.mulAdd(s.Mul(sign, term("Gain")), s.Sub(y, s.Mul(scale, dot)), term("Bias"))
-		s.Set(gain, s.Mul(s.Mul(gain, sign), s.Clamp(line, term("Low"), term("High"))))
+// correction is gain·overlap, still to be added to a dot.
+type correction struct{ gain, overlap vm.Vec }
+
+// everyLane gives the lane of a sum the margin of its model.
+func (r *rows) everyLane(v vm.Vec) vm.Vec {
+	if v.Lanes < r.perLane.Lanes {
+		return r.Load(r.Spread(r.perLane, v, 0))
+	}
+	return v
+}
+
+// times returns factor·m. The gain of a correction is the last to be known, so it comes in last.
+func (r *rows) times(factor vm.Vec, m margin) vm.Vec {
+	factor = factor.First(m.dot.Lanes)
+	product := r.Mul(factor, m.dot)
+	if c := m.correction; c != nil {
+		r.MulAdd(product, c.gain, r.Mul(factor, c.overlap))
+	}
+	return r.everyLane(product)
+}
+
+// gain returns −rate·ℓ'(scale·m, y), as [abi.Term] defines it. What does not depend
+// on the margin is computed apart from it, since the next step waits for this one.
+func (s steps) gain(label vm.Mem, m margin) vm.Vec {
+	t, terms := s.perLane, s.Int(s.field("Terms"))
+	term := func(which abi.Term) vm.Vec { return t.At(terms.At(int(which) * abi.MaxLanes * t.Size)) }
+	y := s.AtLeast(term(abi.LeastLabel), s.mulAdd(s.forLanes(label), term(abi.LabelGain), term(abi.LabelBias)))
+	scale := s.Mul(t.At(s.table.At(0)), term(abi.Scale))
+	gain := s.Mul(t.At(s.table.At(t.Bytes())), term(abi.Rate))
+
+	s.either(s.Int(s.field("Logistic")), vm.Equal, vm.Imm(0), func() {
+		sign := s.mulAdd(y, term(abi.Signed), term(abi.Unsigned))
+		line := s.mulAdd(s.Mul(sign, term(abi.RampGain)), s.Sub(y, s.times(scale, m)), term(abi.RampBias))
+		s.Set(gain, s.Mul(s.Mul(gain, sign), s.clamp(line, term(abi.RampLow), term(abi.RampHigh))))
 	}, func() {
-		exponent := s.Mul(s.Mul(s.Mul(y, t.Constant(math.Log2E)), scale), dot)
+		exponent := s.times(s.Mul(s.Mul(y, t.Constant(math.Log2E)), scale), m)
 		s.Set(gain, s.overOnePlusPower(s.Mul(gain, y), exponent))
 	})
 	return gain
 }
 
-// overOnePlusPower returns a/(1 + 2^x), to a few units in the last place.
+// overOnePlusPower returns a/(1 + 2^x) for a finite x, to a few units in the last place.
 //
 // With x = n + r and n the nearest integer, 2^r is the Padé approximant
 // P(r)/P(−r), so the result is a·P(−r)/(P(−r) + 2^n·P(r)). The one division that
@@ -41,37 +65,43 @@ func (c *code) overOnePlusPower(a, x vm.Vec) vm.Vec {
 	if t.Size == 8 {
 		fraction, bias, degree = 52, 1023, 6 // within 2·10⁻¹⁹
 	}
-	// At the upper limit 2^n is +Inf, and the result 0; at the lower, 1 + 2^x is 1.
-	x = c.Clamp(x, t.Constant(-64), t.Constant(bias+1))
 	// Adding the rounder leaves n + bias in the low bits, to be shifted into the exponent.
-	rounder := t.Constant(math.Ldexp(1.5, fraction) + bias)
-	rounded := c.Add(x, rounder)
-	r := c.Sub(x, c.Sub(rounded, rounder))
+	rounder := math.Ldexp(1.5, fraction) + bias
+	rounded := c.Add(x, t.Constant(rounder))
+	r := c.Sub(x, c.Sub(rounded, t.Constant(rounder)))
+	// Only n is clamped, so that r need not wait. At the upper limit 2^n is +Inf,
+	// and the result 0; at the lower, 1 + 2^x is 1. Beyond them r does not matter.
+	power := c.ShiftBits(c.clamp(rounded, t.Constant(rounder-64), t.Constant(rounder+bias+1)), fraction)
 
-	var even, odd []float64
-	for k, coefficient := 0, 1.0; k <= degree; k++ {
-		if k%2 == 0 {
-			even = append(even, coefficient)
-		} else {
-			odd = append(odd, coefficient)
-		}
-		coefficient *= math.Ln2 * float64(degree-k) / float64((2*degree-k)*(k+1))
+	coefficients := []float64{1}
+	for k := range degree {
+		coefficients = append(coefficients, coefficients[k]*math.Ln2*float64(degree-k)/float64((2*degree-k)*(k+1)))
 	}
-	square := c.Mul(r, r)
-	below, odds := c.polynomial(even, square), c.polynomial(odd, square)
-	above := c.mulAdd(r, odds, below)
-	c.MulSub(below, r, odds)
-	return c.Div(c.Mul(a, below), c.mulAdd(c.ShiftBits(rounded, fraction), above, below))
+	above, below := c.polynomials(coefficients, r)
+	return c.Div(c.Mul(a, below), c.mulAdd(power, above, below))
 }
 
-// polynomial returns Σ coefficients[k]·x^k for two to four coefficients, by Estrin's scheme.
-func (c *code) polynomial(coefficients []float64, x vm.Vec) vm.Vec {
-	switch len(coefficients) {
-	case 1:
-		return x.Constant(coefficients[0])
-	case 2:
-		return c.mulAdd(x, x.Constant(coefficients[1]), x.Constant(coefficients[0]))
-	default:
-		return c.mulAdd(c.Mul(x, x), c.polynomial(coefficients[2:], x), c.polynomial(coefficients[:2], x))
+// polynomials returns P(x) and P(−x), for P(x) = Σ coefficients[k]·x^k, by Estrin's scheme.
+func (c *code) polynomials(coefficients []float64, x vm.Vec) (plus, minus vm.Vec) {
+	var pluses, minuses []vm.Vec
+	for k := 0; k < len(coefficients); k += 2 {
+		plus, minus := c.Load(x.Constant(coefficients[k])), c.Load(x.Constant(coefficients[k]))
+		if k+1 < len(coefficients) {
+			c.MulAdd(plus, x, x.Constant(coefficients[k+1]))
+			c.MulSub(minus, x, x.Constant(coefficients[k+1]))
+		}
+		pluses, minuses = append(pluses, plus), append(minuses, minus)
 	}
+	pairUp := func(terms []vm.Vec) (sums []vm.Vec) {
+		for k := 0; k < len(terms); k += 2 {
+			c.MulAdd(terms[k], x, terms[k+1])
+			sums = append(sums, terms[k])
+		}
+		return sums
+	}
+	for len(pluses) > 1 {
+		x = c.Mul(x, x)
+		pluses, minuses = pairUp(pluses), pairUp(minuses)
+	}
+	return pluses[0], minuses[0]
 }

@@ -1,63 +1,70 @@
 package describe
 
-import "github.com/simdsgd/simdsgd/kernels/vm"
+import (
+	"reflect"
 
-// rows is a kernel that walks drawn rows of a matrix. Its size is that of the
-// stored floats; it computes in the type of one weight for each lane.
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+	"github.com/simdsgd/simdsgd/kernels/vm"
+)
+
+// rows is a kernel that walks drawn rows of a matrix. It computes in the precision of the weights.
 type rows struct {
 	*code
 	layout
-	perLane vm.Type
+	format  abi.Format
+	lanes   abi.Lanes
+	perLane vm.Type // one float for each lane of weights
 	call    vm.Reg
 	draw    vm.Reg // points at the number of the present row
 }
 
 // layout is what differs between dense and sparse rows. Each method is about the present row.
 type layout interface {
-	// dot returns the row's product with each model, and prefetches for later rows.
-	dot() vm.Vec
-	// axpy adds the row times its gain to each lane.
-	axpy(gain vm.Vec, prefetch bool)
-	// read loads from each cache line of the row, and prefetches as dot does.
+	// visit returns the row in some phase of a batch, and sees to the prefetching of later rows.
+	visit(phase vm.Reg) visited
+	// read loads from each cache line of the row, and prefetches too.
 	read()
 	label() vm.Mem
 }
 
-func newRows(c *code, v Variant) *rows {
-	r := &rows{code: c, perLane: vm.Type{Size: c.size, Lanes: v.Lanes}, call: c.Int(vm.Arg(0))}
-	if v.wide {
-		r.perLane.Size = 8
-	}
-	r.draw = c.Int(r.get(fieldFirst))
+// visited is a row of which one method is then called.
+type visited interface {
+	// dot returns the row's product with each model.
+	dot() vm.Vec
+	// axpy adds the row times its gain to each lane.
+	axpy(gain vm.Vec)
+}
+
+func newRows(m vm.Machine, v abi.Variant) *rows {
+	c := &code{Machine: m, size: v.Weights.FloatBytes()}
+	r := &rows{code: c, format: v.Format, lanes: v.Lanes, perLane: c.scalar().With(v.Lanes.Count()), call: c.Int(vm.Arg(0))}
+	r.draw = c.Int(r.field("First"))
 	r.layout = dense{r}
-	if v.Sparse {
+	if v.Format.Sparse() {
 		r.layout = sparse{r}
 	}
 	return r
 }
 
-func (r *rows) get(f Field) vm.Mem { return r.call.At(f.offset) }
+// field returns the address of a field of the [abi.Call].
+func (r *rows) field(name string) vm.Mem {
+	f, ok := reflect.TypeFor[abi.Call]().FieldByName(name)
+	if !ok {
+		panic("a call has no field " + name)
+	}
+	return r.call.At(8 * f.Index[0])
+}
 
 // each runs body on every row of the call.
 func (r *rows) each(body func()) {
-	r.repeat(r.draw, vm.LessEqual, r.get(fieldFinal), func() {
+	r.repeat(r.draw, vm.LessEqual, r.field("Last"), func() {
 		body()
-		r.advance(4, r.draw)
-	})
-}
-
-// eachRecord runs body on as many rows as there are records, with the address of the row's own.
-func (r *rows) eachRecord(body func(record vm.Mem)) {
-	record := r.Int(r.get(fieldRecords))
-	r.repeat(record, vm.LessEqual, r.get(fieldLastRecord), func() {
-		body(record.At(0))
-		r.advance(4, r.draw)
-		r.advance(r.perLane.Bytes(), record)
+		r.advance(abi.DrawBytes, r.draw)
 	})
 }
 
 // present returns the number of the present row.
-func (r *rows) present() vm.Reg { return r.Uint32(r.draw.At(0)) }
+func (r *rows) present() vm.Reg { return r.Uint(abi.DrawBytes, r.draw.At(0)) }
 
 // later returns the number of the row drawn that many bytes of draws later, or
 // of the last that is known.
@@ -66,43 +73,38 @@ func (r *rows) later(bytes ...vm.Operand) vm.Reg {
 	for _, b := range bytes {
 		r.Do(vm.Add, at, b)
 	}
-	r.Do(vm.Min, at, r.get(fieldHorizon))
-	return r.Uint32(at.At(0))
+	r.Do(vm.Min, at, r.field("Horizon"))
+	return r.Uint(abi.DrawBytes, at.At(0))
 }
 
-// stored returns that many stored floats, in the precision of the weights.
-func (r *rows) stored(lanes int, at vm.Mem) vm.Vec {
-	if r.perLane.Size > r.size {
-		return r.Widen(r.perLane.With(lanes), at)
+// next returns the number of the row after the present one.
+func (r *rows) next() vm.Reg { return r.later(vm.Imm(abi.DrawBytes)) }
+
+// floatBytes returns the size of a label, and of a value that is stored as a float.
+func (r *rows) floatBytes() int { return r.format.Values.FloatBytes() }
+
+// floats returns that many stored floats, in the precision of the weights.
+func (r *rows) floats(count int, at vm.Mem) vm.Vec {
+	v := vm.Type{Size: r.floatBytes(), Lanes: count}.At(at)
+	if v.Size < r.size {
+		return r.Widen(v)
 	}
-	return r.perLane.With(lanes).At(at)
+	return v
 }
 
 // forLanes returns one stored float in every lane.
 func (r *rows) forLanes(at vm.Mem) vm.Vec {
 	switch {
-	case r.perLane.Lanes == 1:
-		return r.held(r.stored(1, at))
-	case r.perLane.Size > r.size:
-		return r.Spread(r.perLane, r.stored(1, at), 0)
+	case r.lanes == abi.OneModel:
+		return r.held(r.floats(1, at))
+	case r.floatBytes() < r.size:
+		return r.Spread(r.perLane, r.floats(1, at), 0)
 	default:
 		return r.Broadcast(r.perLane, at)
 	}
 }
 
-// models returns how many lanes have a margin of their own.
-func (r *rows) models() int {
-	if r.perLane.Lanes == pairLength {
-		return 1
-	}
-	return r.perLane.Lanes
-}
+// perModel returns the type of a row's products with the models.
+func (r *rows) perModel() vm.Type { return r.perLane.With(r.lanes.Models()) }
 
-// addRecorded adds each row, times its record, to each lane.
-func (r *rows) addRecorded(prefetch bool) {
-	r.eachRecord(func(factor vm.Mem) { r.axpy(r.Load(r.perLane.At(factor)), prefetch) })
-}
-
-func margins(r *rows)  { r.eachRecord(func(margin vm.Mem) { r.Store(margin, r.dot()) }) }
-func addRows(r *rows)  { r.addRecorded(true) }
 func readRows(r *rows) { r.each(r.read) }

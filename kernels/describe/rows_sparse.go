@@ -1,184 +1,202 @@
 package describe
 
-import "github.com/simdsgd/simdsgd/kernels/vm"
+import (
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+	"github.com/simdsgd/simdsgd/kernels/vm"
+)
 
-// sparse is rows of indices and then values, both padded to whole groups. Lanes
-// of weights are interleaved by column, so that one load serves them all.
+// sparse is rows of a dense head and a tail of indices and values. The lanes of the
+// tail's weights are interleaved by column, so that one load serves them all.
 type sparse struct{ *rows }
 
-// burstBytes is the most of a row that is prefetched at once: more would stall the
-// core until it came. The rest is left to a trail.
-const burstBytes = 1536
-
-// head turns the number of a row into the address of its head.
-func (s sparse) head(number vm.Reg) vm.Reg {
-	s.Do(vm.ShiftLeft, number, vm.Imm(vm.Log2(headBytes)))
-	s.Do(vm.Add, number, s.get(fieldHeads))
-	return number
+// address turns the number of a row into its address, or that of the row so many after it in memory.
+func (s sparse) address(number vm.Reg, after int) vm.Reg {
+	start := s.Uint(4, s.Int(s.field("Offsets")).Indexed(number, 4).Plus(4*after))
+	s.Do(vm.Mul, start, s.field("Stride"))
+	s.Do(vm.Add, start, s.field("Rows"))
+	return start
 }
 
-func (s sparse) label() vm.Mem { return s.head(s.present()).At(headLabel) }
+func (s sparse) presentRow() vm.Reg { return s.address(s.present(), 0) }
 
-// locate returns the address of a row and its padded length.
-func (s sparse) locate(number vm.Reg) (start, count vm.Reg) {
-	head := s.head(number)
-	start, count = s.Uint32(head.At(headStart)), s.Uint32(head.At(headCount))
-	s.Do(vm.Mul, start, vm.Imm(groupLength*(4+s.size)))
-	s.Do(vm.Add, start, s.get(fieldRows))
-	s.advance(groupLength-1, count)
-	s.Do(vm.And, count, vm.Imm(-groupLength))
-	return start, count
+func (s sparse) label() vm.Mem { return s.presentRow().At(s.format.LabelOffset()) }
+
+// head returns the address of the head of a row.
+func (s sparse) head(row vm.Reg) vm.Reg { return s.compute(row, vm.Add, vm.Imm(s.format.HeadOffset())) }
+
+// withHead runs body if rows have a head.
+func (s sparse) withHead(body func()) {
+	s.when(s.Int(s.field("DenseBytes")), vm.NotEqual, vm.Imm(0), body)
 }
 
-// presentWith returns the elements of the present row, with a trail that may be nil.
-func (s sparse) presentWith(trail *vm.Reg) elements {
-	index, count := s.locate(s.present())
-	value := s.compute(count, vm.ShiftLeft, vm.Imm(2))
-	s.Do(vm.Add, value, index)
-	return elements{index, value, count, s.Int(vm.Imm(0)), trail}
+// headProducts returns the product of the head of a row with each model.
+func (s sparse) headProducts(row vm.Reg) vm.Vec {
+	products := s.Zero(s.perModel())
+	s.withHead(func() { s.Set(products, s.newPass(1).withProduct(s.head(row)).run().products()) })
+	return products
 }
 
-// extent returns where a row starts and ends.
-func (s sparse) extent(number vm.Reg) (start, end vm.Reg) {
-	start, end = s.locate(number)
-	s.Do(vm.Mul, end, vm.Imm(4+s.size))
-	s.Do(vm.Add, end, start)
-	return start, end
+// tail is the elements of a row after its head. The place in it counts up from minus
+// their number to 0, so that the loop needs no register for its end.
+type tail struct{ indexEnd, valueEnd, at vm.Reg }
+
+func (s sparse) tail(row vm.Reg) tail {
+	count := s.Uint(4, row.At(0))
+	indexEnd := s.Address(row.Indexed(count, int(s.format.IndexBytes)).Plus(s.format.HeadOffset()))
+	s.Do(vm.Add, indexEnd, s.field("DenseBytes"))
+	valueEnd := s.Address(indexEnd.Indexed(count, s.floatBytes()))
+	return tail{indexEnd, valueEnd, s.compute(vm.Imm(0), vm.Sub, count)}
 }
 
-// lines runs body on an address in each cache line from line to end. Up to four
-// lines all branch alike, at the price of naming one twice.
-func (s sparse) lines(line, end vm.Reg, body func(line vm.Mem)) {
-	for range 3 {
-		body(line.At(0))
-		s.advance(lineBytes, line)
-		s.Do(vm.Min, line, end)
+// places returns where the weights are of the group of indices at an address. It takes
+// the indices from whole words, since a core has more units to shift than to load.
+func (s sparse) places(indices vm.Mem, weights vm.Reg) (at [groupLength]vm.Mem) {
+	bytes := int(s.format.IndexBytes)
+	var word vm.Reg
+	for i := range at {
+		if i*bytes%8 == 0 {
+			word = s.Int(indices.Plus(i * bytes))
+		} else {
+			s.Do(vm.ShiftRight, word, vm.Imm(8*bytes))
+		}
+		column, stride := word, s.perLane.Bytes()
+		if (i+1)*bytes%8 != 0 {
+			column = s.Uint(bytes, word)
+		}
+		if stride > vm.MaxScale {
+			s.Do(vm.ShiftLeft, column, vm.Imm(vm.Log2(stride)))
+			stride = 1
+		}
+		at[i] = weights.Indexed(column, stride)
 	}
-	s.while(line, vm.Less, end, func() {
-		body(line.At(0))
-		s.advance(lineBytes, line)
-	})
-	body(end.At(-4))
+	return at
 }
 
-// prefetch fetches in stages, each from what the one before brought in: the head
-// of a far row, the start of a nearer one, and the weights of one nearer still.
-//
-// It returns a trail, for the next loop to prefetch at its own pace: that row, if
-// the burst did not cover it, or else the present row, which is in the cache already.
-func (s sparse) prefetch(weights bool) (trail *vm.Reg) {
-	far := s.get(fieldFar)
-	s.Prefetch(s.head(s.later(far, far)).At(0))
-	start, end := s.extent(s.later(far))
-	row, burst := s.Int(start), s.compute(start, vm.Add, vm.Imm(burstBytes))
-	s.either(end, vm.Greater, burst, func() { s.SetInt(end, burst) }, func() {
-		present, _ := s.locate(s.present())
-		s.SetInt(row, present)
-	})
-	s.lines(start, end, s.Prefetch)
-	if weights {
-		s.when(s.Int(s.get(fieldNear)), vm.NotEqual, vm.Imm(0), func() {
-			index, count := s.locate(s.later(s.get(fieldNear)))
-			e, weights := elements{index: index, count: count, at: s.Int(vm.Imm(0))}, s.Int(s.get(fieldWeights))
-			s.eachGroup(e, 1, func(int) {
-				for i := range groupLength {
-					s.Prefetch(s.column(e, i, weights, s.perLane.Bytes()))
-				}
-			})
-		})
-	}
-	return &row
-}
-
-// follow prefetches the trail, and moves on along it.
-func (s sparse) follow(trail vm.Reg, bytes int) {
-	s.Prefetch(trail.At(0))
-	s.advance(bytes, trail)
-}
-
-// group is where a group's weights and values are.
+// group is where the weights and values of a group are.
 type group struct {
 	weights [groupLength]vm.Mem
 	values  vm.Mem
 	turn    int
 }
 
-// groups runs body on each group of a row.
-func (s sparse) groups(e elements, turns int, body func(g group)) {
-	weights := s.Int(s.get(fieldWeights))
-	s.eachGroup(e, turns, func(turn int) {
-		if e.trail != nil {
-			s.follow(*e.trail, groupLength*(4+s.size))
+// turns returns how many groups one turn of a loop takes. With several lanes a group is long already.
+func (s sparse) turns() int {
+	if s.lanes == abi.OneModel {
+		return 2
+	}
+	return 1
+}
+
+// groups runs body on each group of a tail. As it goes, it prefetches from ahead, if that is given.
+func (s sparse) groups(t tail, ahead *vm.Reg, body func(g group)) {
+	weights, done := s.Int(s.field("Weights")), s.newLabel("done")
+	s.hotWhile(t.at, vm.Less, vm.Imm(0), func() {
+		if ahead != nil {
+			s.prefetchAlong(*ahead, s.turns()*groupLength*s.format.ElementBytes())
 		}
-		body(group{s.columns(e, weights, s.perLane.Bytes()), e.value.Indexed(e.at, s.size), turn})
+		for turn := range s.turns() {
+			if turn > 0 {
+				s.Branch(t.at, vm.GreaterEqual, vm.Imm(0), done)
+			}
+			places := s.places(t.indexEnd.Indexed(t.at, int(s.format.IndexBytes)), weights)
+			body(group{places, t.valueEnd.Indexed(t.at, s.floatBytes()), turn})
+			s.advance(groupLength, t.at)
+		}
 	})
+	s.Mark(done)
 }
 
-func (s sparse) read() {
-	trail := s.prefetch(false)
-	start, end := s.extent(s.present())
-	s.lines(start, end, func(line vm.Mem) {
-		s.follow(*trail, lineBytes)
-		s.Uint32(line)
-	})
-}
-
-func (s sparse) dot() vm.Vec {
-	return s.gather(s.presentWith(s.prefetch(true)), nil)
-}
-
-// gather returns the product of a row with each model. The weights of a single
-// lane are also copied to keep, if that is given.
-func (s sparse) gather(e elements, keep *vm.Reg) vm.Vec {
-	if s.models() > 1 {
+// gather returns the product of a tail with each model. If keep is set, the
+// weights of a single lane are also copied to the scratch space.
+func (s sparse) gather(t tail, ahead *vm.Reg, keep bool) vm.Vec {
+	if s.lanes == abi.FourModels {
 		sums := s.zeros(s.perLane, groupLength)
-		s.groups(e, 1, func(g group) {
+		s.groups(t, ahead, func(g group) {
 			for i, at := range g.weights {
-				s.MulAdd(sums[i], s.forLanes(g.values.Plus(i*s.size)), s.perLane.At(at))
+				s.MulAdd(sums[i], s.forLanes(g.values.Plus(i*s.floatBytes())), s.perLane.At(at))
 			}
 		})
 		return s.total(sums)
 	}
-	sums := s.zeros(s.perLane.With(groupLength), 2)
-	s.groups(e, len(sums), func(g group) {
-		w := s.Gather(s.perLane.Size, g.weights)
-		if keep != nil && s.perLane.Lanes == 1 {
-			s.Store(keep.Indexed(e.at, w.Size), w)
+	sums, kept := s.zeros(s.perLane.With(groupLength), s.turns()), s.scratch(t, keep)
+	s.groups(t, ahead, func(g group) {
+		w := s.Gather(s.size, g.weights)
+		if kept != nil {
+			s.Store(*kept, w)
 		}
-		s.MulAdd(sums[g.turn], w, s.stored(groupLength, g.values))
+		s.MulAdd(sums[g.turn], w, s.floats(groupLength, g.values))
 	})
 	return s.Sum(s.total(sums))
 }
 
-func (s sparse) axpy(gain vm.Vec, prefetch bool) {
-	var trail *vm.Reg
-	if prefetch {
-		trail = s.prefetch(true)
+// scratch returns where the weights of the present group are kept, or nil if they are not.
+func (s sparse) scratch(t tail, keep bool) *vm.Mem {
+	if !keep {
+		return nil
 	}
-	s.scatter(s.presentWith(trail), gain, nil)
+	return new(s.Int(s.field("Scratch")).Indexed(t.at, s.size))
 }
 
-// scatter adds a row times its gain to each lane. If the weights of a single lane
-// were kept, they need not be gathered again.
-func (s sparse) scatter(e elements, gain vm.Vec, kept *vm.Reg) {
-	if s.perLane.Lanes > 1 {
-		s.groups(e, 1, func(g group) {
+// scatter adds a tail times its gain to each lane. Weights that were kept need not be gathered again.
+func (s sparse) scatter(t tail, ahead *vm.Reg, gain vm.Vec, keep bool) {
+	if s.lanes != abi.OneModel {
+		s.groups(t, ahead, func(g group) {
 			for i, at := range g.weights {
-				s.Store(at, s.mulAdd(gain, s.forLanes(g.values.Plus(i*s.size)), s.perLane.At(at)))
+				s.Store(at, s.mulAdd(gain, s.forLanes(g.values.Plus(i*s.floatBytes())), s.perLane.At(at)))
 			}
 		})
 		return
 	}
-	t := s.perLane.With(groupLength)
-	gain = s.Spread(t, gain, 0)
-	s.groups(e, 1, func(g group) {
+	four := s.perLane.With(groupLength)
+	gain, kept := s.Spread(four, gain, 0), s.scratch(t, keep)
+	s.groups(t, ahead, func(g group) {
 		var w vm.Vec
 		if kept != nil {
-			w = s.Load(t.At(kept.Indexed(e.at, t.Size)))
+			w = s.Load(four.At(*kept))
 		} else {
-			w = s.Gather(t.Size, g.weights)
+			w = s.Gather(s.size, g.weights)
 		}
-		s.MulAdd(w, gain, s.stored(groupLength, g.values))
+		s.MulAdd(w, gain, s.floats(groupLength, g.values))
 		s.Scatter(g.weights, w)
 	})
+}
+
+type sparseRow struct {
+	sparse
+	ahead vm.Reg
+}
+
+func (s sparse) visit(phase vm.Reg) visited {
+	ahead := s.presentRow()
+	s.when(phase, vm.NotEqual, vm.Imm(applyAtOnce), func() {
+		s.prefetchRow(ahead)
+		s.prefetchWeights()
+	})
+	return sparseRow{s, ahead}
+}
+
+func (r sparseRow) dot() vm.Vec {
+	row := r.presentRow()
+	head := r.headProducts(row)
+	return r.Add(head, r.gather(r.tail(row), &r.ahead, false))
+}
+
+func (r sparseRow) axpy(gain vm.Vec) {
+	row := r.presentRow()
+	r.withHead(func() { r.newPass(1).withUpdate(r.head(row), gain).run() })
+	r.scatter(r.tail(row), &r.ahead, gain, false)
+}
+
+func (s sparse) read() {
+	ahead := s.presentRow()
+	s.prefetchRow(ahead)
+	number := s.present()
+	line, last := s.address(number, 0), s.address(number, 1)
+	s.advance(-4, last)
+	s.repeat(line, vm.Less, last, func() {
+		s.prefetchAlong(ahead, abi.LineBytes)
+		s.Uint(4, line.At(0))
+		s.advance(abi.LineBytes, line)
+	})
+	s.Uint(4, last.At(0))
 }

@@ -17,21 +17,21 @@ const (
 
 func dot(c *code) {
 	x, y := c.Int(argX), c.Int(argY)
-	sweep{code: c, slices: []vm.Reg{x, y}, sums: true, body: func(p part) {
+	vectorLoop{code: c, slices: []vm.Reg{x, y}, sums: true, body: func(p part) {
 		p.addProduct(p.load(x), p.load(y))
 	}}.run()
 }
 
 func axpy(c *code) {
 	a, x, y := c.factor(), c.Int(argX), c.Int(argY)
-	sweep{code: c, slices: []vm.Reg{y, x}, stores: true, body: func(p part) {
+	vectorLoop{code: c, slices: []vm.Reg{y, x}, stores: true, body: func(p part) {
 		p.axpy(a, x, y)
 	}}.run()
 }
 
 func axpyDot(c *code) {
 	a, x, y, z := c.factor(), c.Int(argX), c.Int(argY), c.Int(argZ)
-	sweep{code: c, slices: []vm.Reg{y, x, z}, sums: true, stores: true, body: func(p part) {
+	vectorLoop{code: c, slices: []vm.Reg{y, x, z}, sums: true, stores: true, body: func(p part) {
 		// z is read after y is written, in case they are the same. Outside a
 		// mask, y is a·0, which is NaN for an infinite a.
 		p.addProduct(p.pick(p.axpy(a, x, y)), p.load(z))
@@ -40,7 +40,7 @@ func axpyDot(c *code) {
 
 func scale(c *code) {
 	a, x := c.factor(), c.Int(argX)
-	sweep{code: c, slices: []vm.Reg{x}, stores: true, body: func(p part) {
+	vectorLoop{code: c, slices: []vm.Reg{x}, stores: true, body: func(p part) {
 		p.store(x, c.Mul(a.First(p.Lanes), p.load(x)))
 	}}.run()
 }

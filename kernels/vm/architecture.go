@@ -1,6 +1,8 @@
 package vm
 
-// Architecture is the instruction sets of one GOARCH, which share an assembly file.
+import "github.com/simdsgd/simdsgd/internal/rows/abi"
+
+// Architecture is the instruction sets of one GOARCH, writing to one assembly file.
 type Architecture struct {
 	Name    string
 	Targets []Target // best first
@@ -10,7 +12,7 @@ type Architecture struct {
 
 // Target is an instruction set.
 type Target struct {
-	Name    string // of its ISA constant in package simdsgd
-	Value   int    // of that constant
+	Name    string // in the names of its functions
+	ISA     abi.ISA
 	Machine Machine
 }

@@ -1,9 +1,6 @@
 package vm
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // Pool is the constants of one assembly file, as little-endian words.
 type Pool struct{ Words []uint64 }
@@ -19,11 +16,7 @@ func (p *Pool) Offset(words []uint64) int {
 	return 8 * (len(p.Words) - len(words))
 }
 
-// Splat returns where the pool holds 32 bytes of the constant v.
+// Splat returns where the pool holds the constant v.
 func (p *Pool) Splat(v Vec) int {
-	word := math.Float64bits(*v.Splat)
-	if v.Size == 4 {
-		word = uint64(math.Float32bits(float32(*v.Splat))) * (1<<32 + 1)
-	}
-	return p.Offset(slices.Repeat([]uint64{word}, 4))
+	return p.Offset(slices.Repeat([]uint64{*v.Splat}, max(4, v.Bytes()/8)))
 }

@@ -2,7 +2,10 @@
 // instruction set is one implementation of [Machine].
 package vm
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Reg is a 64-bit integer or pointer. There are as many as a kernel asks for;
 // the machine finds them registers.
@@ -56,16 +59,26 @@ func (t Type) With(lanes int) Type { return Type{t.Size, lanes} }
 // Vec is a vector in a register, or one in memory that is read where it is used.
 type Vec struct {
 	Type
-	ID     int      // the register, if neither of the others is set
-	Memory *Mem     // see [Type.At]
-	Splat  *float64 // see [Type.Constant]
+	ID     int     // the register, if neither of the others is set
+	Memory *Mem    // see [Type.At]
+	Splat  *uint64 // the eight bytes that it repeats
 }
 
 // At returns the vector at an address.
 func (t Type) At(m Mem) Vec { return Vec{Type: t, Memory: &m} }
 
 // Constant returns the vector that has x in every lane.
-func (t Type) Constant(x float64) Vec { return Vec{Type: t, Splat: &x} }
+func (t Type) Constant(x float64) Vec {
+	if t.Size == 4 {
+		return t.Pattern(math.Float32bits(float32(x)))
+	}
+	return Vec{Type: t, Splat: new(math.Float64bits(x))}
+}
+
+// Pattern returns the vector that repeats those 32 bits.
+func (t Type) Pattern(bits uint32) Vec {
+	return Vec{Type: t, Splat: new(uint64(bits)<<32 | uint64(bits))}
+}
 
 // InRegister reports whether v is in a register.
 func (v Vec) InRegister() bool { return v.Memory == nil && v.Splat == nil }
@@ -131,12 +144,19 @@ type Integers interface {
 	// TailCall continues in another function with the same arguments.
 	TailCall(name string)
 	Mark(l Label)
+	// Align makes the next instruction a good place for a loop to start.
+	Align()
 	Jump(l Label)
 	Branch(a Reg, c Cond, b Operand, l Label)
 
 	Int(src Operand) Reg
 	SetInt(dst Reg, src Operand)
-	Uint32(src Mem) Reg
+	// Address returns an address as a pointer.
+	Address(m Mem) Reg
+	// Uint returns the lowest one, two or four bytes of a register, or those at an address.
+	Uint(bytes int, src Operand) Reg
+	// CountBits returns how many bits of r are set.
+	CountBits(r Reg) Reg
 	Do(op IntOp, dst Reg, src Operand)
 	// Prefetch asks for the cache line at an address, which need not be valid.
 	Prefetch(at Mem)
@@ -153,8 +173,10 @@ type Machine interface {
 	Load(v Vec) Vec
 	Set(dst, src Vec)
 	Store(dst Mem, v Vec)
-	// Widen loads t.Lanes float32 as float64.
-	Widen(t Type, src Mem) Vec
+	// Widen converts float32 to float64.
+	Widen(v Vec) Vec
+	// Float converts an integer to a scalar of that size.
+	Float(size int, r Reg) Vec
 	// Broadcast loads one float into every lane.
 	Broadcast(t Type, src Mem) Vec
 	// Spread copies one lane of v, which has at most four, into every lane.
@@ -170,8 +192,10 @@ type Machine interface {
 	// MulAdd does sum += a·b, and MulSub sum −= a·b, with one rounding.
 	MulAdd(sum, a, b Vec)
 	MulSub(sum, a, b Vec)
-	// Clamp limits v to [low, high], and keeps a NaN.
-	Clamp(v, low, high Vec) Vec
+	// AtLeast and AtMost limit v, and keep a NaN in it.
+	AtLeast(v, low Vec) Vec
+	AtMost(v, high Vec) Vec
+	AndBits(a, b Vec) Vec
 	// ShiftBits shifts the bits of each lane to the left.
 	ShiftBits(v Vec, bits int) Vec
 	// Sum adds the lanes of v into a scalar.
@@ -199,6 +223,14 @@ type MaskLoader interface {
 type MaskStorer interface {
 	MaskLoader
 	StorePicked(dst Mem, v Vec, m Mask)
+}
+
+// MaskAdder is a machine that takes a mask straight from bits in memory, and adds under it.
+type MaskAdder interface {
+	// LoadMask reads one bit for each lane of t.
+	LoadMask(t Type, src Mem) Mask
+	// AddPicked adds the picked lanes of v to sum.
+	AddPicked(sum, v Vec, m Mask)
 }
 
 // Log2 returns the logarithm of a power of two.

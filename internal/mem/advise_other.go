@@ -1,5 +1,6 @@
 //go:build !linux
 
-package simdsgd
+package mem
 
 func adviseHugePages([]byte) {}
+func discard([]byte)         {}

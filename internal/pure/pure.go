@@ -1,10 +1,18 @@
-package simdsgd
+// Package pure is the kernels on vectors in portable Go. Those with a type W compute in
+// it, on values stored as T. Their callers tell the race detector what they touch, as
+// they do for the assembly.
+package pure
 
-// The pure-Go kernels. Those with two type parameters compute in W on rows stored as T.
-// Their callers tell the race detector what they touch, as they do for the assembly.
+// Float is the type of a value.
+type Float interface{ float32 | float64 }
 
+// Index is the type of a sparse index.
+type Index interface{ int32 | uint16 }
+
+// Dot returns the sum of x[i]*y[i].
+//
 //go:norace
-func dotGo[T, W Float](x []T, y []W) W {
+func Dot[T, W Float](x []T, y []W) W {
 	var s0, s1, s2, s3 W
 	y = y[:len(x)]
 	i := 0
@@ -20,8 +28,10 @@ func dotGo[T, W Float](x []T, y []W) W {
 	return (s0 + s1) + (s2 + s3)
 }
 
+// Axpy does y[i] += a*x[i].
+//
 //go:norace
-func axpyGo[T, W Float](a W, x []T, y []W) {
+func Axpy[T, W Float](a W, x []T, y []W) {
 	y = y[:len(x)]
 	i := 0
 	for ; i < len(x)-3; i += 4 {
@@ -35,15 +45,19 @@ func axpyGo[T, W Float](a W, x []T, y []W) {
 	}
 }
 
+// Scale does x[i] *= a.
+//
 //go:norace
-func scaleGo[T Float](a T, x []T) {
+func Scale[T Float](a T, x []T) {
 	for i := range x {
 		x[i] *= a
 	}
 }
 
+// SparseDot returns the sum of value[k]*y[index[k]].
+//
 //go:norace
-func sparseDotGo[T, W Float](index []int32, value []T, y []W) W {
+func SparseDot[I Index, T, W Float](index []I, value []T, y []W) W {
 	var s0, s1 W
 	value = value[:len(index)]
 	k := 0
@@ -57,16 +71,20 @@ func sparseDotGo[T, W Float](index []int32, value []T, y []W) W {
 	return s0 + s1
 }
 
+// SparseAxpy does y[index[k]] += a*value[k].
+//
 //go:norace
-func sparseAxpyGo[T, W Float](a W, index []int32, value []T, y []W) {
+func SparseAxpy[I Index, T, W Float](a W, index []I, value []T, y []W) {
 	value = value[:len(index)]
 	for k, j := range index {
 		y[j] += a * W(value[k])
 	}
 }
 
+// AxpyDot is [Axpy] and then Dot(y, z).
+//
 //go:norace
-func axpyDotGo[T Float](a T, x, y, z []T) T {
+func AxpyDot[T Float](a T, x, y, z []T) T {
 	var s0, s1 T
 	y, z = y[:len(x)], z[:len(x)]
 	i := 0

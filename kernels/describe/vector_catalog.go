@@ -4,14 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
-
-// pieceLength is the longest vector that the assembly takes in one call.
-const pieceLength = 1 << 16
-
-// isaShift makes the kind of a call on vectors: ISA<<isaShift + the size of a float.
-const isaShift = 4
 
 var sizes = []int{4, 8}
 
@@ -54,15 +49,15 @@ func Vectors(targets []vm.Target) (functions []vm.Function) {
 		name := func(t vm.Target, size int) string { return fmt.Sprint(kernel.name, t.Name, "F", 8*size) }
 
 		c := begin(targets[0].Machine, kernel.name+"Entry", 0)
-		inGo := c.label("inGo")
+		inGo := c.newLabel("inGo")
 		for _, pair := range kernel.equal {
 			c.Branch(c.Int(pair[0]), vm.NotEqual, pair[1], inGo)
 		}
-		c.Branch(c.Int(argXLength), vm.Greater, vm.Imm(pieceLength), inGo)
+		c.Branch(c.Int(argXLength), vm.Greater, vm.Imm(abi.PieceLength), inGo)
 		kind := c.Int(argKind)
 		for _, t := range targets {
 			for _, size := range sizes {
-				c.when(kind, vm.Equal, vm.Imm(t.Value<<isaShift+size), func() { c.TailCall(name(t, size)) })
+				c.when(kind, vm.Equal, vm.Imm(int(t.ISA)<<abi.ISAShift+size), func() { c.TailCall(name(t, size)) })
 			}
 		}
 		c.Mark(inGo)
@@ -75,60 +70,4 @@ func Vectors(targets []vm.Target) (functions []vm.Function) {
 		}
 	}
 	return functions
-}
-
-// Variant is one function on rows.
-type Variant struct {
-	vm.Function
-	Kernel, ISA string
-	Size, Lanes int
-	Sparse      bool
-	wide        bool
-}
-
-var everyLength = []int{1, pairLength, bundleLength}
-
-var rowKernels = []struct {
-	name          string
-	dense, sparse func(*rows)
-	lanes         []int
-	wide          bool // whether it computes in float64 whatever is stored
-}{
-	{"steps", fusedSteps, sparseSteps, everyLength, false},
-	{"lookaheadSteps", lookaheadSteps, nil, everyLength, false},
-	{"batchSteps", batchSteps, batchSteps, everyLength, false},
-	{"margins", margins, margins, []int{1, bundleLength}, true},
-	{"addRows", addRows, addRows, []int{1}, true},
-	{"readRows", readRows, readRows, []int{1}, false},
-}
-
-// Rows describes the kernels on rows for targets, and returns their variants.
-func Rows(targets []vm.Target) (variants []Variant) {
-	for _, kernel := range rowKernels {
-		for layout, describe := range []func(*rows){kernel.dense, kernel.sparse} {
-			if describe == nil {
-				continue
-			}
-			for _, lanes := range kernel.lanes {
-				for _, t := range targets {
-					for _, size := range sizes {
-						v := Variant{Kernel: kernel.name, ISA: t.Name, Size: size, Lanes: lanes, Sparse: layout == 1, wide: kernel.wide}
-						v.write(t.Machine, describe)
-						variants = append(variants, v)
-					}
-				}
-			}
-		}
-	}
-	return variants
-}
-
-func (v *Variant) write(m vm.Machine, describe func(*rows)) {
-	v.Name, v.Params = fmt.Sprint(v.Kernel, map[bool]string{false: "Dense", true: "Sparse"}[v.Sparse], v.ISA, "F", 8*v.Size), params("*c")
-	if v.Lanes > 1 {
-		v.Name += fmt.Sprint("x", v.Lanes)
-	}
-	m.Begin(v.Function)
-	describe(newRows(&code{Machine: m, size: v.Size}, *v))
-	m.Return()
 }

@@ -1,9 +1,12 @@
 package describe
 
-import "github.com/simdsgd/simdsgd/kernels/vm"
+import (
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+	"github.com/simdsgd/simdsgd/kernels/vm"
+)
 
 // groupLength is how many elements of a sparse vector are taken at once.
-const groupLength = 4
+const groupLength = abi.GroupLength
 
 // A sparse kernel has the values for x. These follow y.
 const (
@@ -14,24 +17,17 @@ const (
 // elements is a sparse vector, and a place in it.
 type elements struct {
 	index, value, count, at vm.Reg
-	trail                   *vm.Reg // see [sparse.prefetch]
 }
 
-// column returns where a dense vector, with stride bytes for each column, keeps
-// that of the element i places on.
-func (c *code) column(e elements, i int, dense vm.Reg, stride int) vm.Mem {
-	column := c.Uint32(e.index.Indexed(e.at, 4).Plus(4 * i))
-	if stride > vm.MaxScale {
-		c.Do(vm.ShiftLeft, column, vm.Imm(vm.Log2(stride)))
-		stride = 1
-	}
-	return dense.Indexed(column, stride)
+// column returns where a dense vector keeps the column of the element i places on.
+func (c *code) column(e elements, i int, dense vm.Reg) vm.Mem {
+	return dense.Indexed(c.Uint(4, e.index.Indexed(e.at, 4).Plus(4*i)), c.size)
 }
 
 // columns returns the column of each element of the next group.
-func (c *code) columns(e elements, dense vm.Reg, stride int) (at [groupLength]vm.Mem) {
+func (c *code) columns(e elements, dense vm.Reg) (at [groupLength]vm.Mem) {
 	for i := range at {
-		at[i] = c.column(e, i, dense, stride)
+		at[i] = c.column(e, i, dense)
 	}
 	return at
 }
@@ -39,7 +35,7 @@ func (c *code) columns(e elements, dense vm.Reg, stride int) (at [groupLength]vm
 // eachGroup runs body on each group that starts before e.count, giving it each of
 // some turns in turn. Sums that take turns do not wait for each other.
 func (c *code) eachGroup(e elements, turns int, body func(turn int)) {
-	done := c.label("done")
+	done := c.newLabel("done")
 	c.while(e.at, vm.Less, e.count, func() {
 		for turn := range turns {
 			if turn > 0 {
@@ -52,24 +48,24 @@ func (c *code) eachGroup(e elements, turns int, body func(turn int)) {
 	c.Mark(done)
 }
 
-// sparseSweep runs grouped on the whole groups of the sparse argument, and then
+// sparseLoop runs grouped on the whole groups of the sparse argument, and then
 // single on each element that is left.
-func (c *code) sparseSweep(grouped func(turn int, y [groupLength]vm.Mem, x vm.Vec), single func(y vm.Mem, x vm.Vec)) {
-	e := elements{c.Int(argIndex), c.Int(argX), c.compute(argXLength, vm.And, vm.Imm(-groupLength)), c.Int(vm.Imm(0)), nil}
+func (c *code) sparseLoop(grouped func(turn int, y [groupLength]vm.Mem, x vm.Vec), single func(y vm.Mem, x vm.Vec)) {
+	e := elements{c.Int(argIndex), c.Int(argX), c.compute(argXLength, vm.And, vm.Imm(-groupLength)), c.Int(vm.Imm(0))}
 	y := c.Int(argY)
 	values := e.value.Indexed(e.at, c.size)
 	c.eachGroup(e, 2, func(turn int) {
-		grouped(turn, c.columns(e, y, c.size), c.scalar().With(groupLength).At(values))
+		grouped(turn, c.columns(e, y), c.scalar().With(groupLength).At(values))
 	})
 	c.while(e.at, vm.Less, argXLength, func() {
-		single(c.column(e, 0, y, c.size), c.scalar().At(values))
+		single(c.column(e, 0, y), c.scalar().At(values))
 		c.advance(1, e.at)
 	})
 }
 
 func sparseDot(c *code) {
 	sums, rest := c.zeros(c.scalar().With(groupLength), 2), c.Zero(c.scalar())
-	c.sparseSweep(
+	c.sparseLoop(
 		func(turn int, y [groupLength]vm.Mem, x vm.Vec) { c.MulAdd(sums[turn], c.Gather(c.size, y), x) },
 		func(y vm.Mem, x vm.Vec) { c.MulAdd(rest, x, c.scalar().At(y)) },
 	)
@@ -78,7 +74,7 @@ func sparseDot(c *code) {
 
 func sparseAxpy(c *code) {
 	a := c.Broadcast(c.scalar().With(groupLength), c.Int(argScalar).At(0))
-	c.sparseSweep(
+	c.sparseLoop(
 		func(_ int, y [groupLength]vm.Mem, x vm.Vec) {
 			v := c.Gather(c.size, y)
 			c.MulAdd(v, a, x)

@@ -5,11 +5,11 @@ import "github.com/simdsgd/simdsgd/kernels/vm"
 // unroll is how many vectors the long loop takes at once, each with its own sum.
 const unroll = 4
 
-// sweep runs a body over slices of any length and alignment, a part at a time,
+// vectorLoop runs a body over slices of any length and alignment, a part at a time,
 // and touches nothing outside them.
-type sweep struct {
+type vectorLoop struct {
 	*code
-	slices       []vm.Reg // the first is the one that long sweeps align to
+	slices       []vm.Reg // the first is the one that long loops align to
 	sums, stores bool     // whether the body calls addProduct, and store
 	body         func(p part)
 }
@@ -48,7 +48,7 @@ func (p part) addProduct(x, y vm.Vec) {
 	}
 }
 
-func (s sweep) run() {
+func (s vectorLoop) run() {
 	n := s.Int(argXLength)
 	masks, loads := s.Machine.(vm.MaskLoader)
 	_, stores := s.Machine.(vm.MaskStorer)
@@ -60,18 +60,18 @@ func (s sweep) run() {
 }
 
 // parts runs the body on consecutive parts of type t.
-func (s sweep) parts(t vm.Type, count int, sums []vm.Vec) {
+func (s vectorLoop) parts(t vm.Type, count int, sums []vm.Vec) {
 	for i := range count {
 		s.vector(t, i, nil, sums)
 	}
 }
 
 // vector runs the body on the i'th part of type t.
-func (s sweep) vector(t vm.Type, i int, mask *vm.Mask, sums []vm.Vec) {
+func (s vectorLoop) vector(t vm.Type, i int, mask *vm.Mask, sums []vm.Vec) {
 	s.body(part{s.code, t, i * t.Bytes(), mask, sums[i%len(sums)]})
 }
 
-func (s sweep) newSums(t vm.Type, n int) []vm.Vec {
+func (s vectorLoop) newSums(t vm.Type, n int) []vm.Vec {
 	if s.sums {
 		return s.zeros(t, n)
 	}
@@ -79,7 +79,7 @@ func (s sweep) newSums(t vm.Type, n int) []vm.Vec {
 }
 
 // long runs the body on unroll vectors at a time, while n has that many.
-func (s sweep) long(n vm.Reg, sums []vm.Vec) {
+func (s vectorLoop) long(n vm.Reg, sums []vm.Vec) {
 	t := s.full()
 	s.while(n, vm.GreaterEqual, vm.Imm(unroll*t.Lanes), func() {
 		s.parts(t, unroll, sums)
@@ -88,7 +88,7 @@ func (s sweep) long(n vm.Reg, sums []vm.Vec) {
 	})
 }
 
-func (s sweep) exit(sums []vm.Vec) {
+func (s vectorLoop) exit(sums []vm.Vec) {
 	if s.sums {
 		s.finish(s.Sum(s.total(sums)))
 	} else {
@@ -101,7 +101,7 @@ const straightVectors = 16
 
 // masked takes what is not a whole vector under a mask. A mask never leaves out
 // all of a vector: if that lay on an untouched page, it would cost 250 ns.
-func (s sweep) masked(m vm.MaskLoader, n vm.Reg) {
+func (s vectorLoop) masked(m vm.MaskLoader, n vm.Reg) {
 	t := s.full()
 	first := func(n vm.Reg) *vm.Mask { return new(m.MaskFirst(t, n)) }
 	s.when(n, vm.LessEqual, vm.Imm(t.Lanes), func() {
@@ -119,7 +119,7 @@ func (s sweep) masked(m vm.MaskLoader, n vm.Reg) {
 	})
 
 	s.when(n, vm.LessEqual, vm.Imm(straightVectors*t.Lanes), func() {
-		sums, rest, done := s.newSums(t, 2), s.label("rest"), s.label("done")
+		sums, rest, done := s.newSums(t, 2), s.newLabel("rest"), s.newLabel("done")
 		for i := range straightVectors {
 			if i > 0 {
 				s.Branch(n, vm.Less, vm.Imm((i+1)*t.Lanes), rest)
@@ -155,7 +155,7 @@ func (s sweep) masked(m vm.MaskLoader, n vm.Reg) {
 		s.Do(vm.Add, n, early)
 	})
 	s.long(n, sums)
-	done := s.label("done")
+	done := s.newLabel("done")
 	for i := range unroll {
 		s.Branch(n, vm.Equal, vm.Imm(0), done)
 		if i == unroll-1 {
@@ -174,14 +174,14 @@ func (s sweep) masked(m vm.MaskLoader, n vm.Reg) {
 }
 
 // step runs the body on that many elements, and moves past them.
-func (s sweep) step(lanes int, sums []vm.Vec) {
+func (s vectorLoop) step(lanes int, sums []vm.Vec) {
 	t := s.full().With(min(lanes, s.full().Lanes))
 	s.parts(t, lanes/t.Lanes, sums)
 	s.advance(lanes*t.Size, s.slices...)
 }
 
 // ladder takes a step for each bit of n from lanes down, and returns.
-func (s sweep) ladder(n vm.Reg, lanes int, sum []vm.Vec) {
+func (s vectorLoop) ladder(n vm.Reg, lanes int, sum []vm.Vec) {
 	for ; lanes >= 1; lanes /= 2 {
 		s.when(n, vm.AnyBits, vm.Imm(lanes), func() { s.step(lanes, sum) })
 	}
@@ -189,7 +189,7 @@ func (s sweep) ladder(n vm.Reg, lanes int, sum []vm.Vec) {
 }
 
 // stepped ends the loop with one step for each bit of the length that is left.
-func (s sweep) stepped(n vm.Reg) {
+func (s vectorLoop) stepped(n vm.Reg) {
 	t, sum := s.full(), s.newSums(s.scalar(), 1)
 	s.when(n, vm.GreaterEqual, vm.Imm(t.Lanes), func() {
 		if !s.sums { // aligning would make a sum depend on the address

@@ -27,8 +27,3 @@ func sparseDotEntry(kind int, sum, value unsafe.Pointer, count int, y unsafe.Poi
 func sparseAxpyEntry(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int) {
 	sparseAxpyInGo(kind, a, value, count, y, ny, index, dim)
 }
-
-func margins[T Float](_ ISA, p piece[T], _ int, x, out []float64) { marginsGo(p, x, out) }
-func addRows[T Float](_ ISA, p piece[T], factor, sum []float64)   { addRowsGo(p, factor, sum) }
-func readRows[T Float](_ ISA, p piece[T])                         { readRowsGo(p) }
-func steps[T Float](_ ISA, p piece[T], b *block[T], s stage)      { stepsGo(p, b, s) }

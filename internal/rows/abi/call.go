@@ -1,0 +1,71 @@
+package abi
+
+import "unsafe"
+
+// DrawBytes is the size of a draw, the int32 number of a row.
+const DrawBytes = 4
+
+// Call is the argument of a kernel on rows. Each field is one word.
+type Call struct {
+	Rows       unsafe.Pointer
+	Labels     unsafe.Pointer // of dense rows
+	Offsets    unsafe.Pointer // of sparse rows, with one more for the end of the last
+	Stride     int            // bytes in a dense row, or in one unit of the offsets
+	DenseBytes int            // in a dense row, or in the head of a sparse one
+	ByteValues unsafe.Pointer // [256][8]float32: the bits of each byte
+
+	First, Last unsafe.Pointer // the draws to take
+	Horizon     unsafe.Pointer // the last draw that may be read, to prefetch its row
+
+	// Distances from the present draw, in bytes of draws. The far row is prefetched.
+	// So is the near one again if it is dense, or its weights if it is sparse.
+	Far, Near int
+	// In a long row, the offsets at which the two prefetches move on to the next row.
+	FarTurn, NearTurn int
+	ColdElements      int // how many weights of a sparse row to prefetch, at most
+
+	Weights             unsafe.Pointer
+	Records, LastRecord unsafe.Pointer // [row][lane]: the margins or gains of one batch
+	Table               unsafe.Pointer // [update][scale, rate][lane], relative to the terms
+	Terms               unsafe.Pointer // [Term][MaxLanes]
+	Logistic            int            // 1 for the logistic loss, 0 for a ramp
+	BatchBytes          int            // of the draws of one update
+	Phase               Phase
+	Scratch             unsafe.Pointer // the end of room for the weights of the longest sparse row
+}
+
+// Phase is the part of an update that a call of the Batch kernel takes.
+type Phase int
+
+// The phases. A gain is the factor by which a row is added to the weights.
+const (
+	WholeUpdates Phase = iota
+	FindGains          // writes the gains to the records
+	FindMargins        // writes the products of the rows and the weights to the records
+	ApplyGains         // adds the rows, times their records, to the weights
+)
+
+// Term is a number that stays the same through a call. With z the margin and y the label,
+//
+//	z    = Scale·table.scale·(row·weights)
+//	y    = max(LabelGain·label + LabelBias, LeastLabel), which can turn 0 into −1
+//	gain = −Rate·table.rate·ℓ'(z, y)
+//
+// For a ramp, ℓ' = −s·clamp(RampGain·s·(y − z) + RampBias, RampLow, RampHigh), with s = Signed·y + Unsigned.
+type Term int
+
+// The terms.
+const (
+	Scale Term = iota
+	Rate
+	LabelGain
+	LabelBias
+	LeastLabel
+	RampGain
+	RampBias
+	RampLow
+	RampHigh
+	Signed
+	Unsigned
+	TermCount
+)

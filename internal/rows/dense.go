@@ -1,0 +1,109 @@
+package rows
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"unsafe"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+)
+
+func denseShape(values abi.Number, columns int) Shape {
+	return Shape{format: abi.Format{Values: values}, columns: columns, denseColumns: mem.RoundUp(max(1, columns), values.BlockColumns())}
+}
+
+func denseBytes(values abi.Number, rows, columns int) float64 {
+	blocks := math.Ceil(float64(max(1, columns)) / float64(values.BlockColumns()))
+	return float64(rows) * (blocks*float64(values.BlockBytes()) + float64(values.FloatBytes()))
+}
+
+// DenseBytes returns the memory that [NewDense] would take.
+func DenseBytes[T Float](rows, columns int) float64 { return denseBytes(numberOf[T](), rows, columns) }
+
+// NewDense returns dense rows of zeros.
+func NewDense[T Float](rows, columns int) (*Store[T], error) {
+	return newDense[T](numberOf[T](), rows, columns)
+}
+
+// NewBFloat16 returns dense rows of zeros, which round what they are set to.
+func NewBFloat16(rows, columns int) (*Store[float32], error) {
+	return newDense[float32](abi.BFloat16, rows, columns)
+}
+
+func newDense[T Float](values abi.Number, rows, columns int) (*Store[T], error) {
+	if err := checkShape(rows, columns, denseBytes(values, rows, columns)); err != nil {
+		return nil, err
+	}
+	s := &Store[T]{Shape: denseShape(values, columns), rows: rows, labels: mem.Aligned[T](rows)}
+	s.stride = s.denseBytes()
+	s.allocate(rows * s.stride)
+	return s, nil
+}
+
+var errPacked = errors.New("the rows of a packed matrix cannot be set")
+
+// SetDense copies one value for each column into row i. squares is the sum of their squares.
+func (s *Store[T]) SetDense(i int, value []T, squares, label T) error {
+	s.checkRow(i)
+	if s.packed {
+		return errPacked
+	}
+	if err := s.admit(value, squares, label); err != nil {
+		return fmt.Errorf("row %d: %w", i, err)
+	}
+	encode(s.format.Values, s.row(i).dense, value)
+	s.putLabel(i, label)
+	return nil
+}
+
+// encode writes values as the first columns of the blocks at an address.
+func encode[T Float](number abi.Number, blocks unsafe.Pointer, value []T) {
+	switch number {
+	case abi.BFloat16:
+		halves := mem.View[uint16](blocks, mem.RoundUp(len(value), number.BlockColumns()))
+		for j, v := range value {
+			halves[halfOf(j)] = uint16(math.Float32bits(RoundBFloat16(float32(v))) >> 16)
+		}
+	case abi.Bit:
+		words := mem.View[uint32](blocks, (len(value)+31)/32)
+		for j, v := range value {
+			words[j/32] |= uint32(v) << (j % 32)
+		}
+	default:
+		copy(mem.View[T](blocks, len(value)), value)
+	}
+}
+
+// decode returns the value of one column of the blocks at an address.
+func decode[T Float](number abi.Number, blocks unsafe.Pointer, column int) T {
+	switch number {
+	case abi.BFloat16:
+		return T(fromHalf(*(*uint16)(unsafe.Add(blocks, 2*halfOf(column)))))
+	case abi.Bit:
+		return T(*(*uint32)(unsafe.Add(blocks, column>>5*4)) >> (column & 31) & 1)
+	default:
+		return *(*T)(unsafe.Add(blocks, column*mem.SizeOf[T]()))
+	}
+}
+
+// halfOf returns which 16 bits of a bfloat16 row hold a column: 0, 16, 1, 17 and so on in each block.
+func halfOf(column int) int { return column&^31 | column&15<<1 | column>>4&1 }
+
+func fromHalf(half uint16) float32 { return math.Float32frombits(uint32(half) << 16) }
+
+// RoundBFloat16 returns the bfloat16 nearest to x, the even one in a tie. A finite x stays finite.
+func RoundBFloat16(x float32) float32 {
+	const lower = 1<<16 - 1
+	bits := math.Float32bits(x)
+	rounded := math.Float32frombits((bits + lower/2 + bits>>16&1) &^ lower)
+	switch {
+	case !Finite(x):
+		return x
+	case !Finite(rounded):
+		return math.Float32frombits(bits &^ lower)
+	default:
+		return rounded
+	}
+}

@@ -1,0 +1,7 @@
+//go:build purego || !(amd64 || arm64)
+
+package rows
+
+import "unsafe"
+
+func run(int, unsafe.Pointer) { panic("simdsgd: this build has no assembly") }

@@ -1,0 +1,128 @@
+package rows
+
+import (
+	"fmt"
+	"math"
+	"sync/atomic"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+)
+
+// Label returns the label of row i.
+func (s *Store[T]) Label(i int) T {
+	s.checkRow(i)
+	return *s.label(i)
+}
+
+// SetLabel changes the label of row i, unless the new one is not finite.
+func (s *Store[T]) SetLabel(i int, label T) error {
+	s.checkRow(i)
+	if err := s.admitLabel(label); err != nil {
+		return fmt.Errorf("row %d: %w", i, err)
+	}
+	s.putLabel(i, label)
+	return nil
+}
+
+func (s *Store[T]) label(i int) *T {
+	if s.format.Sparse() {
+		return (*T)(mem.Address(s.data[s.start(i)+s.format.LabelOffset():]))
+	}
+	return &s.labels[i]
+}
+
+func (s *Store[T]) admitLabel(label T) error {
+	if !Finite(label) {
+		return fmt.Errorf("the label is %v, but must be finite", label)
+	}
+	if math.Abs(float64(label)) > extremeSize[T]() {
+		s.extreme.Store(true)
+	}
+	return nil
+}
+
+func (s *Store[T]) putLabel(i int, label T) {
+	place := s.label(i)
+	if from, to := classOf(*place), classOf(label); from != to {
+		counts := &s.tally[i/tallyRows%len(s.tally)]
+		counts[from].Add(-1)
+		counts[to].Add(1)
+	}
+	*place = label
+}
+
+// labelClass is what a classifying loss makes of a label.
+type labelClass int
+
+const (
+	zeroLabel labelClass = iota
+	plusLabel
+	minusLabel
+	otherLabel
+)
+
+func classOf[T Float](label T) labelClass {
+	switch label {
+	case 0:
+		return zeroLabel
+	case 1:
+		return plusLabel
+	case -1:
+		return minusLabel
+	default:
+		return otherLabel
+	}
+}
+
+// labelTally counts the labels of each class, so that a step need not look at them. It has a
+// cache line for each run of tallyRows rows, up to maxTallies, for threads that set different rows.
+type labelTally [][abi.LineBytes / 8]atomic.Int64
+
+const (
+	tallyRows  = 1 << 12
+	maxTallies = 16
+)
+
+func newLabelTally(rows int) labelTally {
+	t := make(labelTally, min(1+rows/tallyRows, maxTallies))
+	t[0][zeroLabel].Store(int64(rows))
+	return t
+}
+
+func (t labelTally) has(class labelClass) bool {
+	var n int64
+	for i := range t {
+		n += t[i][class].Load()
+	}
+	return n > 0
+}
+
+// CheckClasses returns an error if one of count rows, numbered by row, has a label that a classifying
+// loss cannot take. Those are all but −1, 0 and 1, and 0 too if other rows have −1.
+// An empty row may always have 0, as it does until it is set.
+func (s *Store[T]) CheckClasses(count int, row func(k int) int) error {
+	mixed := s.tally.has(zeroLabel) && s.tally.has(minusLabel)
+	if !mixed && !s.tally.has(otherLabel) {
+		return nil
+	}
+	for k := range count {
+		i := row(k)
+		switch label := *s.label(i); {
+		case classOf(label) == otherLabel:
+			return fmt.Errorf("row %d has the label %v, but this loss needs labels −1 and 1, or 0 and 1", i, label)
+		case label == 0 && mixed && !s.isEmpty(i):
+			return fmt.Errorf("row %d has the label 0 and another has −1, but this loss needs labels −1 and 1, or 0 and 1", i)
+		}
+	}
+	return nil
+}
+
+func (s *Store[T]) isEmpty(i int) bool {
+	for _, v := range s.Entries(i) {
+		if v != 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,115 @@
+package rows
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+)
+
+// Piece is some consecutive draws: the rows of one call into assembly, which cannot be preempted.
+type Piece struct {
+	draws        []int32 // all checked; those after the piece are there to be prefetched
+	first, count int
+}
+
+const (
+	// MaxPiece is the most rows in a piece of [Store.PieceRows].
+	MaxPiece   = 1024
+	pieceBytes = 256 << 10 // little enough to stay in the L2 cache for a second pass
+)
+
+// PieceRows returns how many rows one call should take.
+func (s *Store[T]) PieceRows() int { return min(max(pieceBytes/s.rowBytes, 1), MaxPiece) }
+
+// StepRows returns how many rows one call of a step kernel should take. It begins and
+// ends with a pass that is not fused, so even long rows come several at a time.
+func (s *Store[T]) StepRows() int { return max(s.PieceRows(), min(32, (8<<20)/s.rowBytes)) }
+
+// Draws returns the numbers of the rows.
+func (p Piece) Draws() []int32 { return p.draws[p.first:][:p.count] }
+
+// Len returns how many rows there are.
+func (p Piece) Len() int { return p.count }
+
+// Slice returns the rows of p from one place up to another.
+func (p Piece) Slice(from, to int) Piece {
+	_ = p.Draws()[from:to:p.count]
+	return Piece{p.draws, p.first + from, to - from}
+}
+
+// Cut yields the rows of p in pieces of that length, the last perhaps shorter, each with its place in p.
+func (p Piece) Cut(length int) iter.Seq2[int, Piece] {
+	return func(yield func(int, Piece) bool) {
+		for at := 0; at < p.count; at += length {
+			if !yield(at, Piece{p.draws, p.first + at, min(length, p.count-at)}) {
+				return
+			}
+		}
+	}
+}
+
+// Check returns the draws as one piece, if each is a row, and tells the race detector that those rows are read.
+func (s *Store[T]) Check(draws []int32) (Piece, error) {
+	s.checkInUse()
+	rows, rest := uint32(s.rows), draws
+	for !mem.RaceEnabled && len(rest) >= 4 && uint32(rest[0]) < rows && uint32(rest[1]) < rows && uint32(rest[2]) < rows && uint32(rest[3]) < rows {
+		rest = rest[4:]
+	}
+	for _, i := range rest {
+		if uint32(i) >= rows {
+			return Piece{}, fmt.Errorf("row %d of a matrix with %d rows", i, rows)
+		}
+		if mem.RaceEnabled {
+			mem.RaceRead(s.data[s.start(int(i)):s.start(int(i)+1)])
+			_ = *s.label(int(i))
+		}
+	}
+	return Piece{draws, 0, len(draws)}, nil
+}
+
+// The tuning of the prefetches, which depends only on sizes in bytes.
+const (
+	// Dense rows are prefetched this far ahead, which covers the latency of memory,
+	// and again at half the distance.
+	farBytes, maxFar = 16 << 10, 24
+	// The same two distances within a long row.
+	longFarBytes, longNearBytes = 8 << 10, 2560
+	// Sparse steps are slower, so they need less.
+	sparseFarBytes, maxSparseFar = 5 << 10, 14
+	// Prefetching the weights of a sparse row costs a fifth of a step, and pays
+	// once they no longer stay in the L3 cache beside the rows that stream through it.
+	// That is for 4 bytes a column; with more, fewer hot columns share a line, and it pays sooner.
+	coldBytes = 3 << 20
+)
+
+// call returns the arguments that every kernel needs, for weights of that many bytes a column.
+func (s *Store[T]) call(p Piece, columnBytes int) abi.Call {
+	own := p.Draws()
+	c := abi.Call{
+		Rows: mem.Address(s.data), Labels: mem.Address(s.labels), Offsets: mem.Address(s.offsets),
+		Stride: s.stride, DenseBytes: s.denseBytes(), ByteValues: mem.Address(byteValues),
+		First: mem.Address(own), Last: mem.Address(own[len(own)-1:]), Horizon: mem.Address(p.draws[len(p.draws)-1:]),
+	}
+	if !s.format.Sparse() {
+		far := min(1+farBytes/s.rowBytes, maxFar)
+		c.Far, c.Near = abi.DrawBytes*far, abi.DrawBytes*max(1, far/2)
+		return c
+	}
+	far := min(3+sparseFarBytes/s.rowBytes, maxSparseFar)
+	c.Far, c.Near = abi.DrawBytes*far, abi.DrawBytes*(far/3)
+	if int64(s.columns)*int64(columnBytes*columnBytes/4) > coldBytes {
+		c.ColdElements = s.coldElements
+	}
+	return c
+}
+
+// byteValues holds the eight bits of each byte as floats, lowest first.
+var byteValues = func() []float32 {
+	values := mem.Aligned[float32](256 * 8)
+	for i := range values {
+		values[i] = float32(i / 8 >> (i % 8) & 1)
+	}
+	return values
+}()

@@ -1,0 +1,130 @@
+package rows
+
+import (
+	"math/bits"
+	"runtime"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/pure"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+)
+
+// The loops over drawn rows in pure Go. They compute in W, the type of the weights.
+
+//go:norace
+func dotGo[T, W Float](s *Store[T], i int32, x []W) (sum W) {
+	r := s.row(int(i))
+	switch s.format.Values {
+	case abi.BFloat16:
+		var odd W
+		for block, halves := range mem.View[[32]uint16](r.dense, s.denseColumns/32) {
+			x := (*[32]W)(x[32*block:])
+			for j := range 16 {
+				sum += W(fromHalf(halves[2*j])) * x[j]
+				odd += W(fromHalf(halves[2*j+1])) * x[j+16]
+			}
+		}
+		return sum + odd
+	case abi.Bit:
+		for block, word := range mem.View[uint32](r.dense, s.denseColumns/32) {
+			for x := (*[32]W)(x[32*block:]); word != 0; word &= word - 1 {
+				sum += x[bits.TrailingZeros32(word)&31]
+			}
+		}
+		return sum
+	}
+	if s.denseColumns > 0 {
+		sum = pure.Dot(mem.View[T](r.dense, min(s.columns, s.denseColumns)), x)
+	}
+	switch s.format.IndexBytes {
+	case 2:
+		sum += pure.SparseDot(mem.View[uint16](r.indices, r.count), mem.View[T](r.values, r.count), x)
+	case 4:
+		sum += pure.SparseDot(mem.View[int32](r.indices, r.count), mem.View[T](r.values, r.count), x)
+	}
+	return sum
+}
+
+//go:norace
+func axpyGo[T, W Float](a W, s *Store[T], i int32, x []W) {
+	r := s.row(int(i))
+	switch s.format.Values {
+	case abi.BFloat16:
+		for block, halves := range mem.View[[32]uint16](r.dense, s.denseColumns/32) {
+			x := (*[32]W)(x[32*block:])
+			for j := range 16 {
+				x[j] += a * W(fromHalf(halves[2*j]))
+				x[j+16] += a * W(fromHalf(halves[2*j+1]))
+			}
+		}
+		return
+	case abi.Bit:
+		for block, word := range mem.View[uint32](r.dense, s.denseColumns/32) {
+			for x := (*[32]W)(x[32*block:]); word != 0; word &= word - 1 {
+				x[bits.TrailingZeros32(word)&31] += a
+			}
+		}
+		return
+	}
+	if s.denseColumns > 0 {
+		pure.Axpy(a, mem.View[T](r.dense, min(s.columns, s.denseColumns)), x)
+	}
+	switch s.format.IndexBytes {
+	case 2:
+		pure.SparseAxpy(a, mem.View[uint16](r.indices, r.count), mem.View[T](r.values, r.count), x)
+	case 4:
+		pure.SparseAxpy(a, mem.View[int32](r.indices, r.count), mem.View[T](r.values, r.count), x)
+	}
+}
+
+// readGo loads one byte of each cache line of the rows.
+func readGo[T Float](s *Store[T], draws []int32) {
+	var sum byte
+	for _, i := range draws {
+		bytes := s.data[s.start(int(i)):s.start(int(i)+1)]
+		for at := 0; at < len(bytes); at += abi.LineBytes {
+			sum += bytes[at]
+		}
+		sum += bytes[len(bytes)-1]
+	}
+	runtime.KeepAlive(sum)
+}
+
+// Go cannot prefetch, but the cache misses of several short rows overlap if they are read together.
+const (
+	readTogether      = 16
+	readTogetherBytes = 2 << 10
+)
+
+// stepsGo is [Stepper.run], for one model and perhaps the sum behind its average.
+func stepsGo[T, W Float](s *Stepper[T], p Piece, phase abi.Phase, batch, update, record int) {
+	weights, lanes, draws := view[W](&s.weights.Floats), s.weights.lanes.Count(), p.Draws()
+	records := view[W](&s.records)[record*lanes:]
+	for first := 0; first < len(draws); first += batch {
+		rows, table := draws[first:][:batch], view[W](s.table)[2*update*lanes:]
+		update++
+		for k := 0; phase != abi.ApplyGains && k < batch; k++ {
+			if at := first + k; at%readTogether == 0 && s.store.rowBytes < readTogetherBytes {
+				readGo(s.store, draws[at:min(at+readTogether, len(draws))])
+			}
+			dot := dotGo(s.store, rows[k], weights)
+			if phase == abi.FindMargins {
+				records[k*lanes] = dot
+				continue
+			}
+			margin := s.terms.wide[abi.Scale][0] * float64(table[0]*dot)
+			slope := s.loss.Derivative(margin, float64(*s.store.label(int(rows[k]))))
+			for lane := range lanes {
+				records[k*lanes+lane] = W(-s.terms.wide[abi.Rate][lane] * float64(table[lanes+lane]) * slope)
+			}
+		}
+		if phase != abi.WholeUpdates && phase != abi.ApplyGains {
+			continue
+		}
+		for lane := range lanes {
+			for k, i := range rows {
+				axpyGo(records[k*lanes+lane], s.store, i, weights[lane*s.store.Width():])
+			}
+		}
+	}
+}

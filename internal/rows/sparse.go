@@ -1,0 +1,121 @@
+package rows
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/pure"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+)
+
+// SparseBytes returns about the memory that [NewSparse] would take for that many nonzeros in all.
+func SparseBytes[T Float](rows int, nonzeros int64) float64 {
+	f := abi.Format{Values: numberOf[T](), IndexBytes: 4}
+	elements := float64(nonzeros) + float64(rows)*(abi.GroupLength-1)
+	return elements*float64(f.ElementBytes()) + float64(rows)*float64(f.HeadOffset()+8)
+}
+
+// NewSparse returns sparse rows of zeros, of which row i has room for exactly counts[i] elements.
+func NewSparse[T Float](columns int, counts []int32) (*Store[T], error) {
+	for i, count := range counts {
+		if count < 0 || int(count) > columns {
+			return nil, fmt.Errorf("row %d cannot have %d elements in %d columns", i, count, columns)
+		}
+	}
+	s := &Store[T]{
+		Shape: Shape{format: abi.Format{Values: numberOf[T](), IndexBytes: 4}, columns: columns},
+		rows:  len(counts), counts: append([]int32{}, counts...),
+	}
+	if err := s.layOut(counts, abi.GroupLength); err != nil {
+		return nil, err
+	}
+	s.coldElements = s.longestTail
+	return s, nil
+}
+
+// layOut places sparse rows one after another, with tails of those lengths padded to a multiple.
+func (s *Store[T]) layOut(tails []int32, multiple int64) error {
+	sizeOf := func(tail int32) int64 {
+		return int64(s.format.HeadOffset()+s.denseBytes()) + mem.RoundUp(int64(tail), multiple)*int64(s.format.ElementBytes())
+	}
+	var total int64
+	for _, tail := range tails {
+		total += sizeOf(tail)
+		s.longestTail = max(s.longestTail, int(mem.RoundUp(int64(tail), multiple)))
+	}
+	if err := checkShape(s.rows, s.columns, float64(total)); err != nil {
+		return err
+	}
+	// Rows start on multiples of a unit, which grows until their offsets fit 32 bits.
+	unit := int64(8)
+	for total/unit+int64(s.rows) > math.MaxUint32 {
+		unit *= 2
+	}
+	s.stride, s.offsets = int(unit), mem.Aligned[uint32](s.rows+1)
+	for i, tail := range tails {
+		s.offsets[i+1] = s.offsets[i] + uint32(mem.RoundUp(sizeOf(tail), unit)/unit)
+	}
+	s.allocate(s.start(s.rows))
+	return nil
+}
+
+// Room returns how many elements sparse row i must be set to.
+func (s *Store[T]) Room(i int) (int, error) {
+	s.checkRow(i)
+	if s.packed {
+		return 0, errPacked
+	}
+	return int(s.counts[i]), nil
+}
+
+// SetSparse copies in row i, whose indices the caller has checked. squares is the sum of the squares of its values.
+func (s *Store[T]) SetSparse(i int, index []int32, value []T, squares, label T) error {
+	if err := s.admit(value, squares, label); err != nil {
+		return err
+	}
+	putTail[int32](s, i, index, value, abi.GroupLength)
+	s.putLabel(i, label)
+	return nil
+}
+
+// putTail writes the tail of row i, padded to a multiple.
+func putTail[I pure.Index, T Float](s *Store[T], i int, index []int32, value []T, multiple int) {
+	count := mem.RoundUp(len(index), multiple)
+	*(*uint32)(mem.Address(s.data[s.start(i):])) = uint32(count)
+	r, padding := s.row(i), count-len(index)
+	indices := mem.View[I](r.indices, count)
+	for k := range padding {
+		indices[k] = I(index[0])
+	}
+	for k, j := range index {
+		indices[padding+k] = I(j)
+	}
+	copy(mem.View[T](r.values, count)[padding:], value)
+}
+
+// plainTail returns row i of unpacked sparse rows, without its padding. A row that was never set is empty.
+func (s *Store[T]) plainTail(i int) (index []int32, value []T) {
+	r := s.row(i)
+	padding := max(0, r.count-int(s.counts[i]))
+	return mem.View[int32](r.indices, r.count)[padding:], mem.View[T](r.values, r.count)[padding:]
+}
+
+// Renumber moves each column j to to[j], which the caller has checked to be a permutation.
+func (s *Store[T]) Renumber(to []int32) {
+	if s.packed {
+		order := make([]int32, s.columns)
+		for j, column := range to {
+			order[column] = int32(s.stored(j))
+		}
+		s.setOrder(order)
+		return
+	}
+	for i := range s.rows {
+		r := s.row(i)
+		index := mem.View[int32](r.indices, r.count)
+		for k, j := range index {
+			index[k] = to[j]
+		}
+	}
+}

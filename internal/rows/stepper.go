@@ -1,0 +1,141 @@
+package rows
+
+import (
+	"unsafe"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+)
+
+// SampleRows is the most rows of which [Stepper.Margins] can find the margins at once.
+const SampleRows = 16
+
+// Stepper takes SGD updates on the rows of a store. Update j of a lane has the margin
+//
+//	scale·table[j].scale·(row·weights)
+//
+// and adds −rate·table[j].rate·ℓ'(margin, label)·row to its weights.
+type Stepper[T Float] struct {
+	isa     abi.ISA
+	store   *Store[T]
+	weights *Weights
+	loss    Loss
+	batch   int
+	terms   terms
+	table   *Floats   // [update][scale, rate][lane]
+	records Floats    // [row][lane], for one batch
+	scratch []float64 // for the weights of a sparse row
+}
+
+// NewStepper returns a stepper whose table has room for that many updates of batch rows each.
+func NewStepper[T Float](isa abi.ISA, store *Store[T], weights *Weights, loss Loss, batch, updates int) *Stepper[T] {
+	table := newFloats(updates*2*weights.lanes.Count(), weights.Wide())
+	return Stepper[T]{isa: isa, store: store, weights: weights, loss: loss, batch: batch, terms: newTerms(loss), table: &table}.Fork()
+}
+
+// Fork returns a stepper on the same weights and table, for another thread.
+func (s Stepper[T]) Fork() *Stepper[T] {
+	s.records = newFloats(max(s.batch, SampleRows)*s.weights.lanes.Count(), s.weights.Wide())
+	s.scratch = mem.Aligned[float64](s.store.longestTail + 1)
+	return &s
+}
+
+// Widen follows the weights, which have become float64. The table must be filled again.
+func (s *Stepper[T]) Widen() {
+	s.table.narrow, s.records.narrow = nil, nil
+}
+
+// SetRates sets the scale and the rate of a lane.
+func (s *Stepper[T]) SetRates(lane int, scale, rate float64) {
+	s.terms.set(abi.Scale, lane, scale)
+	s.terms.set(abi.Rate, lane, rate)
+}
+
+// SetTable sets the scale and the rate of one update of a lane, relative to those of [Stepper.SetRates].
+func (s *Stepper[T]) SetTable(update, lane int, scale, rate float64) {
+	lanes := s.weights.lanes.Count()
+	s.table.Set(2*update*lanes+lane, scale)
+	s.table.Set((2*update+1)*lanes+lane, rate)
+}
+
+// Steps takes the whole updates of p, from the first of the table.
+func (s *Stepper[T]) Steps(p Piece) { s.run(p, abi.WholeUpdates, 0, 0) }
+
+// FindGains takes the first half of one update of the table, on the rows of its batch.
+func (s *Stepper[T]) FindGains(batch Piece, update int) { s.runPhase(batch, abi.FindGains, update) }
+
+// ApplyGains takes the second half, after [Stepper.FindGains].
+func (s *Stepper[T]) ApplyGains(batch Piece) { s.runPhase(batch, abi.ApplyGains, 0) }
+
+// runPhase leaves the garbage collector its turn between the pieces of a batch.
+func (s *Stepper[T]) runPhase(batch Piece, phase abi.Phase, update int) {
+	for at, p := range batch.Cut(s.store.PieceRows()) {
+		s.run(p, phase, update, at)
+	}
+}
+
+// Margins finds the products of up to [SampleRows] rows with the weights, for [Stepper.Margin].
+func (s *Stepper[T]) Margins(p Piece) { s.runPhase(p, abi.FindMargins, 0) }
+
+// Margin returns the product of row k of the last call of [Stepper.Margins] with a lane.
+func (s *Stepper[T]) Margin(k, lane int) float64 {
+	return s.records.At(k*s.weights.lanes.Count() + lane)
+}
+
+// run takes a phase on p, from that update of the table and that row of the records.
+func (s *Stepper[T]) run(p Piece, phase abi.Phase, update, record int) {
+	w, batch := s.weights, s.batch
+	if phase != abi.WholeUpdates {
+		batch = p.count
+	}
+	if s.isa == abi.Go {
+		if w.Wide() {
+			stepsGo[T, float64](s, p, phase, batch, update, record)
+		} else {
+			stepsGo[T, float32](s, p, phase, batch, update, record)
+		}
+		return
+	}
+	lanes := w.lanes.Count()
+	c := s.store.call(p, lanes*w.number().FloatBytes())
+	c.Weights, c.Table, c.Scratch = w.address(0), s.table.address(2*update*lanes), unsafe.Pointer(&s.scratch[len(s.scratch)-1])
+	c.Records, c.LastRecord = s.records.address(record*lanes), s.records.address((record+batch-1)*lanes)
+	c.BatchBytes, c.Phase, c.Terms = abi.DrawBytes*batch, phase, unsafe.Pointer(&s.terms.narrow)
+	if w.Wide() {
+		c.Terms = unsafe.Pointer(&s.terms.wide)
+	}
+	if s.loss.Logistic {
+		c.Logistic = 1
+	}
+	v := abi.Variant{Kernel: abi.Batch, ISA: s.isa, Format: s.store.format, Weights: w.number(), Lanes: w.lanes}
+	if phase == abi.WholeUpdates && batch == 1 {
+		v.Kernel = s.singleRowKernel(v, &c)
+	}
+	run(v.Key(), unsafe.Pointer(&c))
+}
+
+// lookaheadBytes is the size, as plain floats, of the longest dense row for which
+// the wait for each gain costs more than a second dot product.
+const lookaheadBytes = 4 << 10
+
+// singleRowKernel returns the fastest kernel like v for updates of one row each, and adapts c to it.
+func (s *Stepper[T]) singleRowKernel(v abi.Variant, c *abi.Call) abi.Kernel {
+	exists := func(k abi.Kernel) bool {
+		v.Kernel = k
+		return v.Exists()
+	}
+	long := s.store.denseColumns*mem.SizeOf[T]() > lookaheadBytes
+	switch {
+	case exists(abi.Gather):
+		return abi.Gather
+	case exists(abi.Fused) && (long || s.store.Extreme()):
+		const unrolled = 2 * abi.LineBytes
+		c.FarTurn, c.NearTurn = max(0, c.Stride-longFarBytes)&-unrolled, max(0, c.Stride-longNearBytes)&-unrolled
+		return abi.Fused
+	case exists(abi.Lookahead) && !s.store.Extreme():
+		c.Far, c.Near = c.Far+abi.DrawBytes, c.Near+abi.DrawBytes // its pass reads the next row, not the present one
+		return abi.Lookahead
+	default:
+		return abi.Batch
+	}
+}

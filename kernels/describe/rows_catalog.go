@@ -1,0 +1,72 @@
+package describe
+
+import (
+	"fmt"
+
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+	"github.com/simdsgd/simdsgd/kernels/vm"
+)
+
+var rowKernels = [abi.KernelCount]struct {
+	name     string
+	describe func(*rows)
+}{
+	abi.Batch:     {"batch", batchSteps},
+	abi.Lookahead: {"lookahead", lookaheadSteps},
+	abi.Fused:     {"fused", fusedSteps},
+	abi.Gather:    {"gather", gatherSteps},
+	abi.Read:      {"read", readRows},
+}
+
+// RowFunction is one function on rows, and the key of its variant.
+type RowFunction struct {
+	vm.Function
+	Key int
+}
+
+// Rows describes every variant that exists of the kernels on rows, for targets, and returns their functions.
+func Rows(targets []vm.Target) (functions []RowFunction) {
+	for _, t := range targets {
+		for _, v := range variants(t.ISA) {
+			f := vm.Function{Name: functionName(v, t), Params: params("*c")}
+			functions = append(functions, RowFunction{f, v.Key()})
+			t.Machine.Begin(f)
+			rowKernels[v.Kernel].describe(newRows(t.Machine, v))
+			t.Machine.Return()
+		}
+	}
+	return functions
+}
+
+func variants(isa abi.ISA) (all []abi.Variant) {
+	for kernel := range abi.KernelCount {
+		for _, format := range abi.Formats {
+			for _, weights := range []abi.Number{abi.Float32, abi.Float64} {
+				for _, lanes := range []abi.Lanes{abi.OneModel, abi.ModelAndSum, abi.FourModels} {
+					v := abi.Variant{Kernel: kernel, ISA: isa, Format: format, Weights: weights, Lanes: lanes}
+					if v.Exists() {
+						all = append(all, v)
+					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+// functionName returns a name such as gatherSparse16F32AVX512, followed by Wide
+// if the weights are wider than the values, and by x2 or x4 for that many lanes.
+func functionName(v abi.Variant, t vm.Target) string {
+	layout := "Dense"
+	if v.Format.Sparse() {
+		layout = fmt.Sprint("Sparse", 8*v.Format.IndexBytes)
+	}
+	name := rowKernels[v.Kernel].name + layout + v.Format.Values.String() + t.Name
+	if v.Kernel != abi.Read && v.Weights.FloatBytes() > v.Format.Values.FloatBytes() {
+		name += "Wide"
+	}
+	if v.Lanes != abi.OneModel {
+		name += fmt.Sprint("x", v.Lanes.Count())
+	}
+	return name
+}

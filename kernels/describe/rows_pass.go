@@ -1,0 +1,141 @@
+package describe
+
+import (
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+	"github.com/simdsgd/simdsgd/kernels/vm"
+)
+
+// A pass is one trip through the dense values of some rows, and their weights.
+// It is made of the parts below, each of which does its share of every vector.
+type pass struct {
+	decoder
+	unroll   int // blocks in one turn of the loop
+	ways     int // sums that take turns, so that their latency is not the limit
+	prefetch *prefetcher
+
+	update  *update
+	product *product
+	overlap *overlap
+}
+
+// update does weights += gain·row, in each lane.
+type update struct {
+	row   vm.Reg
+	gains []vm.Vec
+}
+
+// product finds row·weights for each model, after any update.
+type product struct {
+	row  vm.Reg
+	sums [][]vm.Vec // by model
+}
+
+// overlap finds the product of two rows: this one and that of the [product].
+type overlap struct {
+	row  vm.Reg
+	sums []vm.Vec
+	bits vm.Reg // in place of the sums, if the values are bits
+}
+
+// newPass returns a pass that does nothing yet, with that many sums in all.
+func (r *rows) newPass(sums int) *pass {
+	ways := max(1, sums/r.lanes.Models())
+	vectors := r.format.Values.BlockColumns() / r.full().Lanes
+	return &pass{decoder: r.newDecoder(), ways: ways, unroll: max(1, ways/vectors)}
+}
+
+func (p *pass) withUpdate(row vm.Reg, gain vm.Vec) *pass {
+	p.update = &update{row: row}
+	for lane := range p.lanes.Count() {
+		p.update.gains = append(p.update.gains, p.Spread(p.full(), gain, lane))
+	}
+	return p
+}
+
+func (p *pass) withProduct(row vm.Reg) *pass {
+	p.product = &product{row: row}
+	for range p.lanes.Models() {
+		p.product.sums = append(p.product.sums, p.zeros(p.full(), p.ways))
+	}
+	return p
+}
+
+func (p *pass) withOverlap(row vm.Reg) *pass {
+	if p.format.Values == abi.Bit {
+		p.overlap = &overlap{row: row, bits: p.Int(vm.Imm(0))}
+	} else {
+		p.overlap = &overlap{row: row, sums: p.zeros(p.full(), p.ways)}
+	}
+	return p
+}
+
+func (p *pass) withPrefetch(f *prefetcher) *pass {
+	p.prefetch = f
+	return p
+}
+
+// run makes the trip. Lanes of weights are interleaved by block.
+func (p *pass) run() *pass {
+	t, columns := p.full(), p.format.Values.BlockColumns()
+	weights, laneBytes := p.Int(p.field("Weights")), columns*p.size
+	blockWeights := laneBytes * p.lanes.Count()
+	p.eachBlock(p.unroll, p.prefetch, func(at vm.Reg, count int) {
+		for block := range count {
+			in := func(row vm.Reg) vm.Mem { return row.Indexed(at, 1).Plus(block * p.format.Values.BlockBytes()) }
+			for column := 0; column < columns; column += t.Lanes {
+				way := (block*columns + column) / t.Lanes % p.ways
+				p.vector(in, column, weights.At(block*blockWeights+column*p.size), laneBytes, way)
+			}
+			if p.overlap != nil && p.overlap.sums == nil {
+				common := p.Uint(4, in(p.overlap.row))
+				p.Do(vm.And, common, p.Uint(4, in(p.product.row)))
+				p.Do(vm.Add, p.overlap.bits, p.CountBits(common))
+			}
+		}
+		p.advance(count*blockWeights, weights)
+	})
+	return p
+}
+
+// vector does the work of one full vector of columns.
+func (p *pass) vector(in func(row vm.Reg) vm.Mem, column int, first vm.Mem, laneBytes, way int) {
+	var added, multiplied values
+	if p.update != nil {
+		added = p.reused(p.decode(in(p.update.row), column), p.lanes.Count() > 1)
+	}
+	if p.product != nil {
+		multiplied = p.reused(p.decode(in(p.product.row), column), p.lanes.Models() > 1 || p.overlap != nil)
+	}
+	for lane := range p.lanes.Count() {
+		place := first.Plus(lane * laneBytes)
+		weights := p.full().At(place)
+		if p.update != nil {
+			weights = p.Load(weights)
+			p.addProduct(weights, p.update.gains[lane], added)
+			p.Store(place, weights)
+		}
+		if p.product != nil && lane < p.lanes.Models() {
+			p.addProduct(p.product.sums[lane][way], weights, multiplied)
+		}
+	}
+	if o := p.overlap; o != nil && o.sums != nil {
+		p.addProduct(o.sums[way], multiplied.vector, p.decode(in(o.row), column))
+	}
+}
+
+// products returns the product with each model, after the trip.
+func (p *pass) products() vm.Vec {
+	sums := p.product.sums
+	if len(sums) == 1 {
+		return p.Sum(p.total(sums[0]))
+	}
+	return p.Sums([abi.MaxLanes]vm.Vec{p.total(sums[0]), p.total(sums[1]), p.total(sums[2]), p.total(sums[3])})
+}
+
+// overlaps returns the overlap once for each model, after the trip.
+func (p *pass) overlaps() vm.Vec {
+	if p.overlap.sums == nil {
+		return p.Spread(p.perModel(), p.Float(p.size, p.overlap.bits), 0)
+	}
+	return p.Spread(p.perModel(), p.Sum(p.total(p.overlap.sums)), 0)
+}

@@ -1,0 +1,81 @@
+package describe
+
+import (
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+	"github.com/simdsgd/simdsgd/kernels/vm"
+)
+
+const (
+	// burstLines are prefetched with no branch between them, the last of a row
+	// several times if need be. A branch on each row's length would often be mispredicted.
+	burstLines = 8
+	// burstBytes is the most of a row that is prefetched at once: more would stall the core until it came.
+	burstBytes = 3 * burstLines * abi.LineBytes
+	// pageRows is how many rows have their pages looked up together, so that the page walks overlap.
+	pageRows = 4
+)
+
+// prefetchRow fetches in stages, each from what the one before brought in: the offset
+// of a very far row, the pages of some nearer ones, and the lines of the far row.
+//
+// If the far row is too long for a burst, it moves ahead there, for the next loop to prefetch at
+// its own pace. Otherwise ahead stays on the present row, which is in the cache already.
+func (s sparse) prefetchRow(ahead vm.Reg) {
+	far := s.field("Far")
+	s.Prefetch(s.Int(s.field("Offsets")).Indexed(s.later(far, far, far), 4))
+	s.when(s.draw, vm.NoBits, vm.Imm((pageRows-1)*abi.DrawBytes), func() {
+		distance := s.compute(far, vm.Add, vm.Imm(pageRows*abi.DrawBytes))
+		end := s.compute(distance, vm.Add, vm.Imm(pageRows*abi.DrawBytes))
+		s.repeat(distance, vm.Less, end, func() {
+			s.Prefetch(s.address(s.later(distance), 0).At(0))
+			s.advance(abi.DrawBytes, distance)
+		})
+	})
+
+	number := s.later(far)
+	line, last := s.address(number, 0), s.address(number, 1)
+	s.advance(-1, last)
+	limit := s.compute(line, vm.Add, vm.Imm(burstBytes))
+	s.when(last, vm.Greater, limit, func() {
+		s.SetInt(last, limit)
+		s.SetInt(ahead, line)
+	})
+	s.repeat(line, vm.Less, last, func() {
+		s.Prefetch(line.At(0))
+		for i := 1; i < burstLines; i++ {
+			at := s.compute(line, vm.Add, vm.Imm(i*abi.LineBytes))
+			s.Do(vm.Min, at, last)
+			s.Prefetch(at.At(0))
+		}
+		s.advance(burstLines*abi.LineBytes, line)
+	})
+	s.Prefetch(last.At(0))
+}
+
+// prefetchAlong prefetches that many bytes from ahead, and moves it past them.
+func (s sparse) prefetchAlong(ahead vm.Reg, bytes int) {
+	for at := 0; at < bytes; at += abi.LineBytes {
+		s.Prefetch(ahead.At(at))
+	}
+	s.advance(bytes, ahead)
+}
+
+// prefetchWeights prefetches the first weights of the near row's tail, which are the least often used.
+func (s sparse) prefetchWeights() {
+	if s.format.IndexBytes < 4 { // so few weights stay in the cache
+		return
+	}
+	count := s.Int(s.field("ColdElements"))
+	s.when(count, vm.NotEqual, vm.Imm(0), func() {
+		row := s.address(s.later(s.field("Near")), 0)
+		s.Do(vm.Min, count, s.Uint(4, row.At(0)))
+		indices, weights := s.compute(s.head(row), vm.Add, s.field("DenseBytes")), s.Int(s.field("Weights"))
+		s.while(count, vm.Greater, vm.Imm(0), func() {
+			for _, at := range s.places(indices.At(0), weights) {
+				s.Prefetch(at)
+			}
+			s.advance(groupLength*int(s.format.IndexBytes), indices)
+			s.advance(-groupLength, count)
+		})
+	})
+}

@@ -1,0 +1,117 @@
+package describe
+
+import (
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
+	"github.com/simdsgd/simdsgd/kernels/vm"
+)
+
+// steps is a kernel that takes SGD updates. All of them take the same ones, up to
+// rounding; they differ in what they overlap.
+type steps struct {
+	*rows
+	table vm.Reg // points at the scale and rate of the present update
+}
+
+func newSteps(r *rows) steps { return steps{r, r.Int(r.field("Table"))} }
+
+func (s steps) nextUpdate() { s.advance(2*s.perLane.Bytes(), s.table) }
+
+// updates runs body on each row, as an update of its own.
+func (s steps) updates(body func()) {
+	s.each(func() {
+		body()
+		s.nextUpdate()
+	})
+}
+
+// batchSteps finds the gains of all the rows of a batch, and then applies them.
+// A call may also take just one phase, for some of the rows.
+func batchSteps(r *rows) {
+	s := newSteps(r)
+	phase, loop := s.Int(s.field("Phase")), s.newLabel("loop")
+	s.Mark(loop)
+	record := s.Int(s.field("Records"))
+	s.repeat(record, vm.LessEqual, s.field("LastRecord"), func() {
+		row := s.visit(phase)
+		s.either(phase, vm.GreaterEqual, vm.Imm(abi.ApplyGains), func() {
+			row.axpy(s.Load(s.perLane.At(record.At(0))))
+		}, func() {
+			result := s.everyLane(row.dot())
+			s.when(phase, vm.NotEqual, vm.Imm(abi.FindMargins), func() { s.Set(result, s.gain(s.label(), margin{dot: result})) })
+			s.Store(record.At(0), result)
+		})
+		s.advance(abi.DrawBytes, s.draw)
+		s.advance(s.perLane.Bytes(), record)
+	})
+	s.when(phase, vm.Equal, vm.Imm(abi.WholeUpdates), func() {
+		s.Do(vm.Sub, s.draw, s.field("BatchBytes"))
+		s.SetInt(phase, vm.Imm(applyAtOnce))
+		s.Jump(loop)
+	})
+	s.SetInt(phase, s.field("Phase"))
+	s.nextUpdate()
+	s.Branch(s.draw, vm.LessEqual, s.field("Last"), loop)
+}
+
+// applyAtOnce is the second half of a whole update, whose rows have just been read.
+const applyAtOnce = abi.ApplyGains + 1
+
+// fusedSteps updates the weights by one row and takes the product with the next in the same pass.
+func fusedSteps(r *rows) {
+	s, d := newSteps(r), dense{r}
+	row := d.start(s.present())
+	dot := s.newPass(1).withProduct(row).run().products()
+	s.updates(func() {
+		gain, next := s.gain(d.label(), margin{dot: dot}), d.start(s.next())
+		s.Set(dot, s.newPass(2).withUpdate(row, gain).withProduct(next).withPrefetch(d.prefetchWithin(next)).run().products())
+		s.SetInt(row, next)
+	})
+}
+
+// lookaheadSteps lets the weights lag one update behind, which it makes up for by
+//
+//	a₁·(v + gain₀·a₀) = a₁·v + gain₀·(a₁·a₀)
+//
+// A pass then does not wait for the gain being computed, nor a gain for the pass.
+// There is one more pass before the first gain, and one after the last.
+func lookaheadSteps(r *rows) {
+	s, d := newSteps(r), dense{r}
+	row := d.start(s.present())
+	past, gain, pastGain := s.Int(row), s.Zero(s.perLane), s.Zero(s.perLane)
+	loop := s.newLabel("loop")
+	s.advance(-abi.DrawBytes, s.draw)
+	s.Mark(loop)
+	next := d.start(s.next())
+	p := s.newPass(2).withUpdate(past, pastGain).withProduct(next).withOverlap(row).withPrefetch(d.prefetchRows()).run()
+	s.Set(pastGain, gain)
+	s.SetInt(past, row)
+	s.SetInt(row, next)
+	s.advance(abi.DrawBytes, s.draw)
+	s.when(s.draw, vm.LessEqual, s.field("Last"), func() {
+		s.Set(gain, s.gain(d.label(), margin{p.products(), &correction{pastGain.First(s.lanes.Models()), p.overlaps()}}))
+		s.nextUpdate()
+		s.Jump(loop)
+	})
+	s.Branch(s.compute(s.draw, vm.Sub, vm.Imm(abi.DrawBytes)), vm.Equal, s.field("Last"), loop)
+}
+
+// gatherSteps gathers the weights of a sparse row once, and prefetches while the gain is
+// being computed. It meets the head of the next row before it scatters: once a core
+// has many stores waiting for the gain, it starts no later vector instruction.
+func gatherSteps(r *rows) {
+	s, layout := newSteps(r), sparse{r}
+	head := layout.headProducts(layout.presentRow())
+	s.updates(func() {
+		row := layout.presentRow()
+		dot := s.Add(head, layout.gather(layout.tail(row), nil, true))
+		gain := s.gain(row.At(s.format.LabelOffset()), margin{dot: dot})
+		ahead := s.Int(row)
+		layout.prefetchRow(ahead)
+		layout.withHead(func() {
+			next := layout.head(layout.address(s.next(), 0))
+			s.Set(head, s.newPass(1).withUpdate(layout.head(row), gain).withProduct(next).run().products())
+		})
+		layout.scatter(layout.tail(row), &ahead, gain, true)
+		layout.prefetchWeights()
+	})
+}

@@ -1,8 +1,0 @@
-//go:build !race
-
-package simdsgd
-
-const raceEnabled = false
-
-func raceRead[E any]([]E)  {}
-func raceWrite[E any]([]E) {}
