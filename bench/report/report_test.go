@@ -156,9 +156,13 @@ func TestEveryStringStaysText(t *testing.T) {
 		t.Fatalf("found only the fields %v", fields)
 	}
 	harmful := regexp.MustCompile(`[\x1b\x9b\r]|\nBenchmarkForged`)
+	fields[`\w+`] = true // all at once
 	for field := range fields {
 		f := read(t, regexp.MustCompile(`"`+field+`": ?\[?"`).ReplaceAll(text, []byte("${0}"+forged)))
 		for form, write := range forms(f) {
+			if strings.HasSuffix(form, "HTML") && field != `\w+` {
+				continue // pages are slow to draw, and one template writes all their text
+			}
 			if found := harmful.FindString(written(t, write)); found != "" {
 				t.Errorf("%s has %q from the field %s", form, found, field)
 			}
