@@ -189,7 +189,8 @@ func TestDegenerateData(t *testing.T) {
 					t.Fatalf("%s, λ = %v, step %v: %v", data, lambda, step, err)
 				}
 				checkJSON(t, results)
-				if holding(t, results[0]); results[0].Status != OK || !results[0].Objective.Final.Known() {
+				holding(t, results[0])
+				if results[0].Status != OK || !results[0].Objective.Final.Known() {
 					t.Errorf("%s, λ = %v, step %v: %+v", data, lambda, step, results[0])
 				}
 			}
@@ -203,7 +204,8 @@ func TestAnOptimalStartIsTimedWithANote(t *testing.T) {
 		t.Helper()
 		r := runWith(t, "-", dataset.Options{Stdin: strings.NewReader(data)}, c)[0]
 		notes := strings.Join(r.Notes, " ")
-		if holding(t, r); r.Status != OK || !(r.StepsPerSecond.Median > 0) || !strings.Contains(notes, "already optimal") || strings.Contains(notes, "too large") {
+		holding(t, r)
+		if r.Status != OK || !(r.StepsPerSecond.Median > 0) || !strings.Contains(notes, "already optimal") || strings.Contains(notes, "too large") {
 			t.Errorf("%q, %s, λ = %v, %s: status %s, %v steps a second, notes %q", data, r.Loss, r.Lambda, r.StepRule, r.Status, r.StepsPerSecond.Median, notes)
 		}
 	}

@@ -3,6 +3,7 @@ package harness
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/simdsgd/simdsgd/harness/bound"
@@ -10,9 +11,12 @@ import (
 	"github.com/simdsgd/simdsgd/harness/loss"
 )
 
-// publicFile returns the path of a public data set that lies beside the repository.
-func publicFile(t *testing.T, name string) string {
+// dataFile returns the path of a file in testdata, or of a public data set that lies beside the repository.
+func dataFile(t *testing.T, name string) string {
 	t.Helper()
+	if strings.HasPrefix(name, "testdata/") {
+		return name
+	}
 	path := filepath.Join("..", "..", "shared", "data", name)
 	if _, err := os.Stat(path); err != nil || testing.Short() {
 		t.Skip("needs a long test, and", path)
@@ -20,8 +24,9 @@ func publicFile(t *testing.T, name string) string {
 	return path
 }
 
-func TestEveryLossOnPublicFiles(t *testing.T) {
+func TestEveryLossOnFiles(t *testing.T) {
 	for name, options := range map[string]dataset.Options{
+		"testdata/dense-classes.txt": {}, "testdata/sparse-classes.txt": {},
 		"heart_scale": {}, "a9a": {}, "w8a": {}, "agaricus.txt.train": {}, "small_train.dat": {},
 		"breast-cancer": {}, "categorical.data": {}, "ionosphere.csv": {Label: "35"},
 		"breast-cancer-wisconsin.data": {Missing: dataset.MissingMean},
@@ -37,8 +42,9 @@ func TestEveryLossOnPublicFiles(t *testing.T) {
 				if l, err := loss.Parse(lossName, 1); err == nil && !l.Classifying {
 					options.Positive = ""
 				}
-				r := runWith(t, publicFile(t, name), options, quick(func(c *Config) { c.Loss, c.Lambda, c.Steps, c.Checkpoints = lossName, 0.01, []int64{30000}, 5 }))[0]
-				if holding(t, r); r.Status != OK || r.Optimum.Certified == (r.Optimum.Reason != "") {
+				r := runWith(t, dataFile(t, name), options, quick(func(c *Config) { c.Loss, c.Lambda, c.Steps, c.Checkpoints = lossName, 0.01, []int64{30000}, 5 }))[0]
+				holding(t, r)
+				if r.Status != OK || r.Optimum.Certified == (r.Optimum.Reason != "") {
 					t.Errorf("%s: status %s, optimum %+v", lossName, r.Status, r.Optimum)
 				}
 			}
@@ -46,11 +52,14 @@ func TestEveryLossOnPublicFiles(t *testing.T) {
 	}
 }
 
-func TestCoreBoundsHoldOnPublicFilesByDefault(t *testing.T) {
-	for _, name := range []string{"a9a", "w8a", "small_train.dat", "housing_scale"} {
+func TestCoreBoundsHoldOnFilesByDefault(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes millions of steps")
+	}
+	for _, name := range []string{"testdata/dense-classes.txt", "testdata/regression.txt", "a9a", "w8a", "small_train.dat", "housing_scale"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			for _, b := range run(t, publicFile(t, name), DefaultConfig()).Bounds[:3] {
+			for _, b := range run(t, dataFile(t, name), DefaultConfig()).Bounds[:3] {
 				if b.Verdict != bound.Holds || b.Vacuous {
 					t.Errorf("%s is %s (%s), vacuous: %v", b.Name, b.Verdict, b.Reason, b.Vacuous)
 				}

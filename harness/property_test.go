@@ -49,7 +49,8 @@ func TestNoBoundIsViolatedOnTinyProblems(t *testing.T) {
 		}
 		checkJSON(t, results)
 		for _, r := range results {
-			if holding(t, r); r.Status == OK && !r.Objective.Final.Known() {
+			holding(t, r)
+			if r.Status == OK && !r.Objective.Final.Known() {
 				t.Errorf("status ok with %+v", r.Objective)
 			}
 		}

@@ -147,10 +147,12 @@ func TestThreadsChangeNoNumberAndTheSeedDoes(t *testing.T) {
 	for _, order := range []sgd.Order{sgd.Random, sgd.Shuffle} {
 		c := quick(func(c *Config) { c.Order, c.Average = order, true })
 		one := run(t, smallSparse, c)
-		if c.Threads = 3; !reflect.DeepEqual(convergence(run(t, smallSparse, c)), convergence(one)) {
+		c.Threads = 3
+		if !reflect.DeepEqual(convergence(run(t, smallSparse, c)), convergence(one)) {
 			t.Errorf("%s: three threads give other numbers than one", order)
 		}
-		if c.Seed++; run(t, smallSparse, c).Objective.Final == one.Objective.Final {
+		c.Seed++
+		if run(t, smallSparse, c).Objective.Final == one.Objective.Final {
 			t.Errorf("%s: another seed gives the same numbers", order)
 		}
 	}
@@ -285,7 +287,8 @@ func TestProgressReachesItsTotal(t *testing.T) {
 	runWith(t, smallDense, dataset.Options{}, quick(func(c *Config) {
 		c.Loss, c.Step, c.Steps, c.Threads, c.NoBaselines = "squared", steps(100), []int64{2, 5000}, 2, false
 		c.Progress = func(p Progress) {
-			if phases = append(phases, p.Phase); p.Phase == Stepping {
+			phases = append(phases, p.Phase)
+			if p.Phase == Stepping {
 				last = p
 			}
 		}
@@ -293,7 +296,8 @@ func TestProgressReachesItsTotal(t *testing.T) {
 	if want := (Progress{smallDense, Stepping, 8 * 5002, 8 * 5002}); last != want {
 		t.Errorf("a diverging run ends at %+v, want %+v", last, want)
 	}
-	if phases = slices.Compact(phases); !slices.Equal(phases[:4], []Phase{Loading, Solving, Stepping, Comparing}) {
+	phases = slices.Compact(phases)
+	if !slices.Equal(phases[:4], []Phase{Loading, Solving, Stepping, Comparing}) {
 		t.Errorf("phases %v", phases)
 	}
 }
@@ -371,7 +375,8 @@ func TestCancellingBeforeAnyStep(t *testing.T) {
 			}
 		}))
 		cancel()
-		if checkJSON(t, results); !errors.Is(err, context.Canceled) || len(results) != 1 || results[0].Status != Interrupted || results[0].Objective.Final.Known() {
+		checkJSON(t, results)
+		if !errors.Is(err, context.Canceled) || len(results) != 1 || results[0].Status != Interrupted || results[0].Objective.Final.Known() {
 			t.Errorf("%+v, %v", results, err)
 		}
 	}

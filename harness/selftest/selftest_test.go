@@ -26,8 +26,8 @@ func TestEveryImplementationPasses(t *testing.T) {
 		}
 	}
 	for _, o := range outcomes {
-		if t.Logf("%+v", o); !o.Passed {
-			t.Fail()
+		if !o.Passed {
+			t.Errorf("%+v", o)
 		}
 	}
 }
