@@ -253,6 +253,9 @@ func TestTimingsAgreeWithEachOther(t *testing.T) {
 		r.ReadFloor.Fraction * r.ReadFloor.GBPerSecond / r.Throughput.GBPerSecond,
 		r.PureGo.Ratio * r.PureGo.StepsPerSecond.Median / rate.Median,
 	}, []float64{2, float64(r.Data.Bytes) / 200, 4 * 6, 1, 1}, 1e-9)
+	if r.ReadFloor.Fraction > 10 { // no target, but a check that both count steps
+		t.Errorf("stepping is %v times as fast as only reading", r.ReadFloor.Fraction)
+	}
 	seconds := mapped(r.Curve, func(c Checkpoint) float64 { return c.Seconds })
 	if !slices.IsSorted(seconds) || seconds[len(seconds)-1] != timing.Summarize(r.Seconds).Median {
 		t.Errorf("the checkpoints are at %v s, and the replicas took %v", seconds, r.Seconds)
@@ -380,6 +383,11 @@ func TestCancellingBeforeAnyStep(t *testing.T) {
 			t.Errorf("%+v, %v", results, err)
 		}
 	}
+}
+
+func TestADistantStartRaisesC(t *testing.T) {
+	r := run(t, "1 1:1 / -1 1:-1", quick(func(c *Config) { c.Loss, c.Start, c.Step = "hinge", []float64{-50}, steps(0.1) }))
+	checkClose(t, "BĀ + λ‖x_0‖", []float64{float64(r.Constants.C)}, []float64{1 + 0.1*50}, 1e-12)
 }
 
 func TestRunnerSolvesOncePerProblem(t *testing.T) {

@@ -90,6 +90,7 @@ func TestUnmetAssumptionsAreNamed(t *testing.T) {
 		{meanGapBound, func(s *Setting) { s.C = 1e200 }, "overflow"},
 		{distanceSmoothBound, func(s *Setting) { s.Step = 0.3 }, "0.5/L_max = 0.25, not 0.3"},
 		{distanceSmoothBound, func(s *Setting) { s.Step, s.Batch = 0.3, 2 }, ""},
+		{distanceSmoothBound, func(s *Setting) { s.Step, s.Batch = 0.4, 2 }, "0.5/L_max = 0.3333"},
 		{meanGapSmoothBound, func(s *Setting) { s.Step = 0.2 }, "0.25/L_max = 0.125"},
 		{meanGapDecayBound, func(s *Setting) { s.B = inf }, "bounded derivative"},
 		{weightedAverageBound, func(s *Setting) { s.Order = sgd.Shuffle }, "shuffled"},

@@ -43,7 +43,7 @@ func TestConstantsErrOnTheSafeSide(t *testing.T) {
 
 func TestWideDataFallBackOnTheTrace(t *testing.T) {
 	got, err := optimum.Measure(t.Context(), problem(load(t, shapes[3]).Matrix, loss.Squared(), 0.5))
-	if err != nil || !near(got.MeanSquare, 1, 1e-6) || got.L != got.MeanSquare+0.5 || got.Mu != 0.5 {
+	if err != nil || !near(got.MeanSquare, 1, 1e-6) || got.L != got.MeanSquare+0.5 || got.Mu != 0.5 || got.LongestRow != 12 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

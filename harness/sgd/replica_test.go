@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"testing"
 	"time"
 
@@ -44,6 +45,32 @@ func TestEnsembleSavesTheRightIterates(t *testing.T) {
 			checkUniform(t, probes, int(to-from))
 		}
 		from = to
+	}
+}
+
+func TestEnsembleBytesIsAboutWhatAnEnsembleKeeps(t *testing.T) {
+	m, err := simdsgd.NewSparseMatrix[float64](200_000, []int32{0})
+	if err != nil {
+		t.Fatal(err)
+	}
+	live := func() float64 {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		return float64(memory.HeapAlloc)
+	}
+	for _, average := range []simdsgd.Averaging{simdsgd.NoAverage, simdsgd.UniformAverage} {
+		plan := Plan[float64]{Config: simdsgd.Config{Loss: simdsgd.Squared()}, Matrix: m, Order: Random}
+		plan.Schemes = []simdsgd.Scheme{{Step: 1, Average: average}}
+		before := live()
+		e, err := plan.NewEnsemble(3, 1, true)
+		if err == nil {
+			err = e.Advance(t.Context(), 5)
+		}
+		if share := plan.EnsembleBytes(3, true) / (live() - before); err != nil || share < 0.8 || share > 1.3 {
+			t.Errorf("average %v: the estimate is %.2f of the memory; error %v", average, share, err)
+		}
+		runtime.KeepAlive(e)
 	}
 }
 

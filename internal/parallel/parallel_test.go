@@ -3,9 +3,13 @@ package parallel_test
 import (
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/simdsgd/simdsgd/internal/parallel"
 )
@@ -58,6 +62,23 @@ func TestLowestFailedTaskIsReported(t *testing.T) {
 	if !errors.Is(err, errs[0]) {
 		t.Errorf("got error %v, want %v", err, errs[0])
 	}
+}
+
+func TestNoTaskStartsAfterAFailure(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var started atomic.Int32
+		err := parallel.Each(t.Context(), 100, 2, func(task int) error {
+			started.Add(1)
+			time.Sleep(time.Duration(task+1) * time.Second)
+			if task == 0 {
+				return io.EOF
+			}
+			return nil
+		})
+		if !errors.Is(err, io.EOF) || started.Load() != 2 {
+			t.Errorf("%d tasks started, error %v", started.Load(), err)
+		}
+	})
 }
 
 func TestNoTaskStartsAfterCancelling(t *testing.T) {
