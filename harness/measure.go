@@ -55,17 +55,15 @@ func (e *experiment[T]) distanceError(x []float64) float64 {
 	return e.known.DistanceOf(floats.Distance(x, e.problem.optimum.X, 2))
 }
 
+// measurement is one model at one checkpoint, by replica. What a run does not need is nil.
+type measurement struct {
+	answers, probes, iterates []float64 // their objectives
+	distances                 []float64
+}
+
 // measure records the errors of the iterates that the replicas have just saved.
 func (e *experiment[T]) measure(ctx context.Context, t trial, ensemble *sgd.Ensemble[T], step int64) error {
-	var iterates [][]float64
-	counts := make([]int, len(t.models))
-	for j, m := range t.models {
-		if m.divergence == nil {
-			wanted := e.wanted(m, ensemble.Saved[j], step == t.steps())
-			iterates, counts[j] = append(iterates, wanted...), len(wanted)
-		}
-	}
-	all, err := e.problem.objectives(ctx, iterates)
+	measurements, err := e.evaluate(ctx, t, ensemble.Saved, step)
 	if err != nil {
 		return err
 	}
@@ -73,12 +71,8 @@ func (e *experiment[T]) measure(ctx context.Context, t trial, ensemble *sgd.Ense
 		if m.divergence != nil {
 			continue
 		}
-		saved, values := ensemble.Saved[j], slices.Collect(slices.Chunk(all[:counts[j]], e.config.Replicas))
-		all = all[counts[j]:]
-		if !e.config.RateOnly {
-			values = append(values, mapped(saved, func(s sgd.Saved) float64 { return e.distanceError(s.Iterate) }))
-		}
-		if replica := firstDiverged(saved, values); replica >= 0 {
+		saved, measured := ensemble.Saved[j], measurements[j]
+		if replica := measured.firstDiverged(saved); replica >= 0 {
 			stiffness, err := e.problem.stiffness(ctx)
 			if err != nil {
 				return err
@@ -88,48 +82,59 @@ func (e *experiment[T]) measure(ctx context.Context, t trial, ensemble *sgd.Ense
 			continue
 		}
 		if !e.config.RateOnly {
-			m.record(step, values)
+			m.record(step, measured)
 			m.trace.Float32Updates = ensemble.Float32Updates(j)
 			m.seconds = append(m.seconds, timing.Summarize(mapped(ensemble.Replicas, seconds)).Median)
 		}
-		if len(values) > 0 {
-			m.final = values[0]
-		}
-		m.done, m.weights = step, append(m.weights[:0], m.answer(saved[0])...)
+		m.done, m.final, m.weights = step, measured.answers, append(m.weights[:0], m.answer(saved[0])...)
 	}
 	return nil
 }
 
-// wanted returns the iterates whose objective is needed: every replica's answer,
-// then its probe, then its iterate if that is not the answer.
-func (e *experiment[T]) wanted(m *model, saved []sgd.Saved, last bool) [][]float64 {
-	iterates := mapped(saved, m.answer)
-	if e.config.RateOnly {
-		if !last {
-			return nil
+// evaluate measures every model that has not diverged. All their iterates share the passes over the rows.
+func (e *experiment[T]) evaluate(ctx context.Context, t trial, saved [][]sgd.Saved, step int64) ([]measurement, error) {
+	measurements := make([]measurement, len(t.models))
+	var iterates [][]float64
+	var targets []*[]float64
+	for j, m := range t.models {
+		if m.divergence != nil || e.config.RateOnly && step < t.steps() {
+			continue
 		}
-		return iterates
+		request := func(target *[]float64, iterate func(sgd.Saved) []float64) {
+			targets, iterates = append(targets, target), append(iterates, mapped(saved[j], iterate)...)
+		}
+		request(&measurements[j].answers, m.answer)
+		if e.config.RateOnly {
+			continue
+		}
+		request(&measurements[j].probes, func(s sgd.Saved) []float64 { return s.Probe })
+		if m.averages() {
+			request(&measurements[j].iterates, func(s sgd.Saved) []float64 { return s.Iterate })
+		}
+		measurements[j].distances = mapped(saved[j], func(s sgd.Saved) float64 { return e.distanceError(s.Iterate) })
 	}
-	iterates = append(iterates, mapped(saved, func(s sgd.Saved) []float64 { return s.Probe })...)
-	if m.averages() {
-		iterates = append(iterates, mapped(saved, func(s sgd.Saved) []float64 { return s.Iterate })...)
+	values, err := e.problem.objectives(ctx, iterates)
+	if err != nil {
+		return nil, err
 	}
-	return iterates
+	for k, target := range targets {
+		*target = values[k*e.config.Replicas:][:e.config.Replicas]
+	}
+	return measurements, nil
 }
 
-// record takes the objectives that wanted asked for, and then the distances, each by replica.
-func (m *model) record(step int64, values [][]float64) {
-	gaps := func(kind int) []float64 { return mapped(values[kind], m.setting.GapOf) }
+func (m *model) record(step int64, measured measurement) {
+	gaps := func(objectives []float64) []float64 { return mapped(objectives, m.setting.GapOf) }
 	if m.averages() {
-		m.add(bound.AverageGap, step, gaps(0))
-		m.add(bound.Gap, step, gaps(2))
+		m.add(bound.AverageGap, step, gaps(measured.answers))
+		m.add(bound.Gap, step, gaps(measured.iterates))
 	} else {
-		m.add(bound.Gap, step, gaps(0))
+		m.add(bound.Gap, step, gaps(measured.answers))
 	}
-	m.add(bound.Distance, step, values[len(values)-1])
+	m.add(bound.Distance, step, measured.distances)
 
 	// The probe stands for every step since the last checkpoint.
-	means, before := gaps(1), float64(m.done)/float64(step)
+	means, before := gaps(measured.probes), float64(m.done)/float64(step)
 	floats.Scale(1-before, means)
 	if earlier := m.trace.Samples[bound.MeanGap]; len(earlier) > 0 {
 		floats.AddScaled(means, before, earlier[len(earlier)-1].Errors)
@@ -138,9 +143,10 @@ func (m *model) record(step int64, values [][]float64) {
 }
 
 // firstDiverged returns the first replica with a weight or a measure that is not finite, or −1.
-func firstDiverged(saved []sgd.Saved, values [][]float64) int {
+func (m measurement) firstDiverged(saved []sgd.Saved) int {
 	for i, s := range saved {
-		if !allFinite(s.Iterate) || !allFinite(s.Average) || slices.ContainsFunc(values, func(v []float64) bool { return !finite.Is(v[i]) }) {
+		notFinite := func(values []float64) bool { return values != nil && !finite.Is(values[i]) }
+		if !allFinite(s.Iterate) || !allFinite(s.Average) || slices.ContainsFunc([][]float64{m.answers, m.probes, m.iterates, m.distances}, notFinite) {
 			return i
 		}
 	}

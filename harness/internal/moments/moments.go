@@ -41,17 +41,17 @@ func New[T simdsgd.Float](m simdsgd.Matrix[T], lambda float64, optimum []float64
 			e.pairs = append(e.pairs, [2]int{r, c})
 		}
 	}
-	const blockRows = 256
+	const chunkRows = 256
 	a := make([]float64, p) // a row, then its residual at the optimum
-	for first := 0; first < n; first += blockRows {
-		block := mat.NewDense(min(blockRows, n-first), p*p, nil)
-		for i := first; i < min(first+blockRows, n); i++ {
+	for first := 0; first < n; first += chunkRows {
+		chunk := mat.NewDense(min(chunkRows, n-first), p*p, nil)
+		for i := first; i < min(first+chunkRows, n); i++ {
 			clear(a)
 			for j, v := range m.Entries(i) {
 				a[j] = float64(v)
 			}
 			a[d] = floats.Dot(a[:d], optimum) - float64(m.Label(i))
-			g := block.RawRowView(i - first)
+			g := chunk.RawRowView(i - first)
 			for r := range d {
 				floats.ScaleTo(g[r*p:][:p], a[r], a)
 				g[r*p+r] += lambda
@@ -59,7 +59,7 @@ func New[T simdsgd.Float](m simdsgd.Matrix[T], lambda float64, optimum []float64
 			}
 			floats.AddScaled(e.mean, 1/float64(n), g)
 		}
-		e.second.SymRankK(e.second, 1/float64(n), block.T())
+		e.second.SymRankK(e.second, 1/float64(n), chunk.T())
 	}
 	return e
 }
