@@ -31,6 +31,10 @@ type Matrix[T Float] interface {
 	// Entries yields the column and value of each element of row i: of every column
 	// in a dense matrix. A packed sparse one leaves out zeros, and keeps no order.
 	Entries(i int) iter.Seq2[int, T]
+	// RowReader returns a function that gives what Entries yields as two slices, which is
+	// much faster and allocates nothing. They are for reading only, until its next call.
+	// A dense matrix gives no index. Each goroutine needs a reader of its own.
+	RowReader() func(i int) (index []int32, value []T)
 	// Pack is [Kernels.Pack] for the [Selected] instruction set.
 	Pack() (order []int32)
 
@@ -74,6 +78,12 @@ func (m *matrix[T]) Values(i int) []T {
 
 // Entries yields the column and value of each element of row i.
 func (m *matrix[T]) Entries(i int) iter.Seq2[int, T] { return m.store.Entries(i) }
+
+// RowReader returns a function that gives the columns and values of a row, until its next call.
+func (m *matrix[T]) RowReader() func(i int) (index []int32, value []T) {
+	store, buffer := m.store, m.store.NewBuffer()
+	return func(i int) ([]int32, []T) { return store.Elements(i, buffer) }
+}
 
 // Pack is [Kernels.Pack] for the [Selected] instruction set.
 func (m *matrix[T]) Pack() (order []int32) { return Best[T]().Pack(m) }
