@@ -25,7 +25,8 @@ func all(t testing.TB) (losses []loss.Loss) {
 func near(got, want, tolerance float64) bool { return math.Abs(got-want) <= tolerance*math.Abs(want) }
 
 func sample(random *rand.Rand, l loss.Loss) (z, y float64) {
-	if y = 2 * random.NormFloat64(); l.Classifying {
+	y = 2 * random.NormFloat64()
+	if l.Classifying {
 		y = math.Copysign(1, y)
 	}
 	return 3 * random.NormFloat64(), y
@@ -113,7 +114,8 @@ func TestSumAddsValues(t *testing.T) {
 			if got := l.Sum(z, y); !near(got, want, 1e-13) {
 				t.Errorf("%s: got %v, want %v", l.Name, got, want)
 			}
-			if z[7] = math.NaN(); !math.IsNaN(l.Sum(z, y)) {
+			z[7] = math.NaN()
+			if !math.IsNaN(l.Sum(z, y)) {
 				t.Errorf("%s hides a NaN margin", l.Name)
 			}
 		}

@@ -46,13 +46,15 @@ func newData[T simdsgd.Float](ctx context.Context, p Problem[T]) (*data, error) 
 	}
 	d.columnSquares = d.vector()
 	total := d.pass(n, d.columnSquares, func(c *chunk) {
+		longest := d.longestRows[c.shard]
 		for i := c.from; i < c.to; i++ {
-			d.all[i], d.labels[i], d.rowSquares[i] = int32(i), float64(m.Label(i)), d.addSquares(i, c.sum)
-			length := len(m.Values(i))
-			d.longestRows[c.shard] = max(d.longestRows[c.shard], length)
+			square, length := d.addSquares(c.shard, i, c.sum)
+			d.all[i], d.labels[i], d.rowSquares[i] = int32(i), float64(m.Label(i)), square
+			longest = max(longest, length)
 			c.totals[0] += float64(length) * float64(length)
 			c.totals[1] += d.rowSquares[i]
 		}
+		d.longestRows[c.shard] = longest
 		zeros := c.scratch[0][:c.to-c.from]
 		clear(zeros)
 		c.totals[2] = d.loss.Sum(zeros, d.labels[c.from:c.to])

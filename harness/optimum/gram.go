@@ -17,7 +17,7 @@ func (d *data) gram(rows []int32, weight func(i int32) float64) blas64.Symmetric
 		for k, i := range rows {
 			factor[k] = weight(i)
 		}
-		d.addOuter(rows, factor, c.sum)
+		d.addOuter(c.shard, rows, factor, c.sum)
 	})
 	d.work += d.gramWork(len(rows))
 	for i := range g.N {

@@ -7,56 +7,93 @@ import (
 	"github.com/simdsgd/simdsgd"
 )
 
-// rowOps is float64 arithmetic on the rows of a matrix, whatever its layout and element type.
+// rowOps is float64 arithmetic on the rows of a matrix, whatever its element type.
+// Calls that run at once must name different shards.
 type rowOps interface {
 	margins(rows []int32, x, out []float64)
 	addRows(rows []int32, factor, sum []float64)
 	// margin and addRow are those for a single row, given as a list of one. They overwrite scratch[0].
 	margin(row []int32, x, scratch []float64) float64
 	addRow(row []int32, factor float64, sum, scratch []float64)
-	// addSquares adds the square of each element of row i to sum, and returns their total.
-	addSquares(i int, sum []float64) float64
+	// addSquares adds the square of each element of row i to sum, and returns their total and their number.
+	addSquares(shard, i int, sum []float64) (total float64, length int)
 	// addOuter adds factor[k]·a·aᵀ for each row to sum, whose stride is the width.
 	// An element off the diagonal is shared in some way with its mirror image.
-	addOuter(rows []int32, factor, sum []float64)
+	addOuter(shard int, rows []int32, factor, sum []float64)
 	// oneSidedColumn reports whether y_i·a_ij has one sign, and only one, in some column.
 	oneSidedColumn(ctx context.Context) bool
 }
 
-func newRowOps[T simdsgd.Float](p Problem[T]) rowOps {
-	general := &kernelRows[T]{p.Kernels, p.Matrix}
-	if m, ok := p.Matrix.(*simdsgd.SparseMatrix[T]); ok {
-		return &sparseRows[T]{general, m}
-	}
-	return general
-}
-
-// kernelRows does the work with the kernels. Its addSquares and addOuter need dense rows.
-type kernelRows[T simdsgd.Float] struct {
+type matrixOps[T simdsgd.Float] struct {
 	kernels simdsgd.Kernels[T]
 	matrix  simdsgd.Matrix[T]
+	// full says that rows have every column. The kernels are then fastest even on
+	// one row, while on a few elements a plain loop costs less than calling one.
+	full    bool
+	readers [maxShards]func(i int) (index []int32, value []T)
+	copies  [maxShards][]T // of the rows that addOuter is working on
 }
 
-func (r *kernelRows[T]) margins(rows []int32, x, out []float64) {
+func newRowOps[T simdsgd.Float](p Problem[T]) rowOps {
+	r := &matrixOps[T]{kernels: p.Kernels, matrix: p.Matrix}
+	index, value := r.read(0, 0)
+	r.full = len(index) < len(value)
+	return r
+}
+
+func (r *matrixOps[T]) read(shard, i int) (index []int32, value []T) {
+	if r.readers[shard] == nil {
+		r.readers[shard] = r.matrix.RowReader()
+	}
+	return r.readers[shard](i)
+}
+
+func (r *matrixOps[T]) margins(rows []int32, x, out []float64) {
 	r.kernels.Margins(r.matrix, rows, x, out)
 }
 
-func (r *kernelRows[T]) addRows(rows []int32, factor, sum []float64) {
+func (r *matrixOps[T]) addRows(rows []int32, factor, sum []float64) {
 	r.kernels.AddRows(r.matrix, rows, factor, sum)
 }
 
-func (r *kernelRows[T]) margin(row []int32, x, scratch []float64) float64 {
-	r.margins(row, x, scratch[:1])
-	return scratch[0]
+func (r *matrixOps[T]) margin(row []int32, x, scratch []float64) (z float64) {
+	if r.full {
+		r.margins(row, x, scratch[:1])
+		return scratch[0]
+	}
+	index, value := r.read(0, int(row[0]))
+	for k, j := range index {
+		z += float64(value[k]) * x[j]
+	}
+	return z
 }
 
-func (r *kernelRows[T]) addRow(row []int32, factor float64, sum, scratch []float64) {
-	scratch[0] = factor
-	r.addRows(row, scratch[:1], sum)
+func (r *matrixOps[T]) addRow(row []int32, factor float64, sum, scratch []float64) {
+	if r.full {
+		scratch[0] = factor
+		r.addRows(row, scratch[:1], sum)
+		return
+	}
+	index, value := r.read(0, int(row[0]))
+	for k, j := range index {
+		sum[j] += factor * float64(value[k])
+	}
 }
 
-func (r *kernelRows[T]) addSquares(i int, sum []float64) (total float64) {
-	values := r.matrix.Values(i)
+func (r *matrixOps[T]) addSquares(shard, i int, sum []float64) (total float64, length int) {
+	index, value := r.read(shard, i)
+	if r.full {
+		return addSquaresInOrder(value, sum), len(value)
+	}
+	for k, j := range index {
+		square := float64(value[k]) * float64(value[k])
+		sum[j] += square
+		total += square
+	}
+	return total, len(value)
+}
+
+func addSquaresInOrder[T simdsgd.Float](values []T, sum []float64) (total float64) {
 	for ; len(values) >= 4 && len(sum) >= 4; values, sum = values[4:], sum[4:] {
 		a, b, c, d := float64(values[0]), float64(values[1]), float64(values[2]), float64(values[3])
 		a, b, c, d = a*a, b*b, c*c, d*d
@@ -71,19 +108,42 @@ func (r *kernelRows[T]) addSquares(i int, sum []float64) (total float64) {
 	return total
 }
 
-func (r *kernelRows[T]) addOuter(rows []int32, factor, sum []float64) {
-	var values [maxChunk][]T
-	for k, i := range rows {
-		values[k] = r.matrix.Values(int(i))
+func (r *matrixOps[T]) addOuter(shard int, rows []int32, factor, sum []float64) {
+	if r.full {
+		r.addOuterByColumn(shard, rows, factor, sum)
+		return
 	}
+	width := r.matrix.Width()
+	for k, i := range rows {
+		index, value := r.read(shard, int(i))
+		for e, j := range index {
+			line, scaled := sum[int(j)*width:][:width], 2*factor[k]*float64(value[e])
+			for earlier, v := range value[:e] {
+				line[index[earlier]] += scaled * float64(v)
+			}
+			line[j] += scaled / 2 * float64(value[e])
+		}
+	}
+}
+
+// addOuterByColumn makes line j of the sum in one call of a kernel: it adds the rows, each times its own element j.
+func (r *matrixOps[T]) addOuterByColumn(shard int, rows []int32, factor, sum []float64) {
+	values := r.copies[shard][:0]
+	for _, i := range rows {
+		_, value := r.read(shard, int(i))
+		values = append(values, value...)
+	}
+	r.copies[shard] = values
+
 	var used [maxChunk]int32
 	var scaled [maxChunk]float64
-	width := r.matrix.Width()
-	for j := range r.matrix.Columns() {
+	columns, width := r.matrix.Columns(), r.matrix.Width()
+	for j := range columns {
 		count := 0
 		for k, f := range factor {
-			v := values[k][j]
-			if used[count], scaled[count] = rows[k], f*float64(v); v != 0 {
+			v := values[k*columns+j]
+			used[count], scaled[count] = rows[k], f*float64(v)
+			if v != 0 {
 				count++
 			}
 		}
@@ -91,7 +151,7 @@ func (r *kernelRows[T]) addOuter(rows []int32, factor, sum []float64) {
 	}
 }
 
-func (r *kernelRows[T]) oneSidedColumn(ctx context.Context) bool {
+func (r *matrixOps[T]) oneSidedColumn(ctx context.Context) bool {
 	const positive, negative = 1, 2
 	signs := make([]uint8, r.matrix.Columns())
 	for i := 0; i < r.matrix.Rows() && ctx.Err() == nil; i++ {
@@ -105,50 +165,4 @@ func (r *kernelRows[T]) oneSidedColumn(ctx context.Context) bool {
 		}
 	}
 	return slices.Contains(signs, positive) || slices.Contains(signs, negative)
-}
-
-// sparseRows loops over a single row itself: that costs less than setting up a kernel.
-type sparseRows[T simdsgd.Float] struct {
-	*kernelRows[T]
-	sparse *simdsgd.SparseMatrix[T]
-}
-
-func (r *sparseRows[T]) margin(row []int32, x, _ []float64) (z float64) {
-	for j, v := range r.sparse.Row(int(row[0])).All() {
-		z += float64(v) * x[j]
-	}
-	return z
-}
-
-func (r *sparseRows[T]) addRow(row []int32, factor float64, sum, _ []float64) {
-	for j, v := range r.sparse.Row(int(row[0])).All() {
-		sum[j] += factor * float64(v)
-	}
-}
-
-func (r *sparseRows[T]) addSquares(i int, sum []float64) (total float64) {
-	for j, v := range r.sparse.Row(i).All() {
-		square := float64(v) * float64(v)
-		sum[j] += square
-		total += square
-	}
-	return total
-}
-
-func (r *sparseRows[T]) addOuter(rows []int32, factor, sum []float64) {
-	var index [maxFactored]int
-	var value [maxFactored]float64
-	width := r.sparse.Width()
-	for k, i := range rows {
-		seen := 0
-		for j, v := range r.sparse.Row(int(i)).All() {
-			index[seen], value[seen] = j, float64(v)
-			line, scaled := sum[j*width:][:width], 2*factor[k]*float64(v)
-			for e, column := range index[:seen] {
-				line[column] += scaled * value[e]
-			}
-			line[j] += scaled / 2 * float64(v)
-			seen++
-		}
-	}
 }

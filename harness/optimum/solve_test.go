@@ -180,7 +180,8 @@ func TestRandomProblems(t *testing.T) {
 		scales, wild := make([]float64, 1+random.IntN(6)), random.IntN(2) == 0
 		lambda := []float64{1e-4, 1e-2, 1}[random.IntN(3)]
 		for j := range scales {
-			if scales[j] = 1; wild {
+			scales[j] = 1
+			if wild {
 				scales[j] = math.Pow10(random.IntN(61) - 30)
 				lambda = []float64{0, 1e-300, 1e-20, 1e-2, 1e200}[random.IntN(5)]
 			}
@@ -321,6 +322,20 @@ func TestFewRowsAreFittedWithoutRegularisation(t *testing.T) {
 		for _, l := range losses() {
 			if o := solve(t, problem(dense(t, rows, labels), l, 0), optimum.Options{}); o.Value > 1e-4 {
 				t.Errorf("seed %d, %s: the best value is %v after %d steps", seed, l.Name, o.Value, o.Iterations)
+			}
+		}
+	}
+}
+
+func TestPackingChangesNoOptimum(t *testing.T) {
+	for _, name := range append(shapes, "sparse:n=400,d=50,nnz=1") {
+		for _, l := range losses() {
+			p := problem(load(t, name).Matrix, l, 0.01)
+			want := solve(t, p, optimum.Options{})
+			p.Matrix.Pack()
+			got := solve(t, p, optimum.Options{})
+			if !near(got.Value, want.Value, 1e-12) || !near(got.A, want.A, 1e-12) || !near(got.Mu, want.Mu, 1e-9) {
+				t.Errorf("%s as %s, %s: got %v with %+v, want %v with %+v", name, p.Matrix.Format(), l.Name, got.Value, got.Constants, want.Value, want.Constants)
 			}
 		}
 	}

@@ -55,6 +55,7 @@ var checks = []check{
 	{"exact-moments", exactMoments},
 	{"floor-attained", floorAttained},
 	{"rate-attained", rateAttained},
+	{"small-updates", smallUpdates},
 	{"draws", fairDraws},
 }
 

@@ -154,7 +154,8 @@ func (f *faulty) update(m *faultyModel, batch []int32) {
 	case twice:
 		shrink *= shrink
 	}
-	if m.scale *= shrink; shrink == 0 || math.Abs(m.scale) < 1e-2 && f.fault != unfolded {
+	m.scale *= shrink
+	if shrink == 0 || math.Abs(m.scale) < 1e-2 && f.fault != unfolded {
 		floats.Scale(m.scale, m.v)
 		m.scale = 1
 	}
@@ -208,6 +209,7 @@ func TestInjectedFaultsAreCaught(t *testing.T) {
 		staleMargin:   steps,
 		unfolded:      {"plain-formula"},
 		lateAverage:   {"plain-formula"},
+		drift:         {"small-updates"},
 	} {
 		t.Run(string(f), func(t *testing.T) {
 			t.Parallel()

@@ -3,7 +3,6 @@ package sgd
 import (
 	"context"
 	"math/rand/v2"
-	"unsafe"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/internal/parallel"
@@ -33,16 +32,16 @@ type Saved struct {
 
 // EnsembleBytes returns about the memory that [Plan.NewEnsemble] and its saved iterates would take.
 func (p Plan[T]) EnsembleBytes(replicas int, probing bool) float64 {
-	weight := float64(unsafe.Sizeof(T(0)))
+	const number = 8 // bytes; float32 weights may be widened
 	perColumn, perDraw := 0.0, 4.0
 	for _, scheme := range p.Schemes {
-		perColumn += weight + 8
-		perDraw += weight + 8
+		perColumn += 2 * number // the weights and the saved iterate
+		perDraw += 2 * number
 		if probing {
-			perColumn += 8
+			perColumn += number
 		}
 		if scheme.Average != simdsgd.NoAverage {
-			perColumn += 16
+			perColumn += 3 * number // the two parts of the sum, and the saved average
 		}
 	}
 	bytes := perColumn*float64(p.Matrix.Width()) + perDraw*float64(max(lapRows, p.Batch))
@@ -105,7 +104,7 @@ func (e *Ensemble[T]) advance(ctx context.Context, i int, to int64) error {
 // Float32Updates returns the most updates that a model has taken with float32 weights in any replica.
 func (e *Ensemble[T]) Float32Updates(model int) (most int64) {
 	for _, r := range e.Replicas {
-		updates, widened := int64(0), unsafe.Sizeof(T(0)) == 8
+		updates, widened := r.Widened(model)
 		if !widened {
 			updates = r.Updates()
 		}

@@ -49,7 +49,7 @@ func TestEnsembleSavesTheRightIterates(t *testing.T) {
 }
 
 func TestEnsembleBytesIsAboutWhatAnEnsembleKeeps(t *testing.T) {
-	m, err := simdsgd.NewSparseMatrix[float64](200_000, []int32{0})
+	m, err := simdsgd.NewSparseMatrix[float64](100_000, []int32{0})
 	if err != nil {
 		t.Fatal(err)
 	}
