@@ -26,9 +26,13 @@ func AvailableMemoryAfter(freed int64) int64 {
 	}
 	available += uint64(freed)
 	if unmapped, limited := addressSpaceLeft(); limited {
-		// The heap grows by whole arenas, and the last one usually has some room left.
-		const arena, leftInLast = 64 << 20, 8 << 20
-		available = min(available, unmapped/arena*arena+heap.HeapIdle+leftInLast)
+		// New threads and the heap's growth by whole arenas need addresses too. The last arena usually has some room left.
+		const reserve, leftInLast = 192 << 20, 8 << 20
+		usable := max(unmapped-min(unmapped, reserve), leftInLast)
+		if freed == 0 { // then the idle heap is what earlier data left, and not the gaps between pieces of this data
+			usable = max(usable, heap.HeapIdle)
+		}
+		available = min(available, usable)
 	}
 	return int64(available - available/16) // the rest is for buffers and weights
 }

@@ -46,9 +46,9 @@ type Grid struct {
 func New(names []string, options Options, log *message.Log) (*Grid, error) {
 	g := &Grid{Options: options, Names: names, Roles: make([]Role, len(names))}
 	for _, name := range options.Drop {
-		columns, err := g.Find(name)
+		columns, err := g.Find("Options.Drop", name)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", "Options.Drop", err)
+			return nil, err
 		}
 		for _, column := range columns {
 			g.Roles[column] = Dropped
@@ -89,8 +89,8 @@ func (g *Grid) listing() string {
 	return "the columns are " + message.List(named, func(i int) string { return fmt.Sprint(i+1, " ", message.Quote(g.Names[i])) })
 }
 
-// Find returns the columns that a name, a number or a range stands for. A name goes before a number.
-func (g *Grid) Find(name string) ([]int, error) {
+// Find returns the columns that an option stands for by name, number or range. A name goes before a number.
+func (g *Grid) Find(option, name string) ([]int, error) {
 	name = strings.TrimSpace(name)
 	span, isSpan := parsed.ParseSpan(name)
 	isSpan = isSpan && span.First > 0 && int64(span.Last) <= int64(len(g.Names))
@@ -103,7 +103,7 @@ func (g *Grid) Find(name string) ([]int, error) {
 			return columns, nil
 		}
 	}
-	return nil, fmt.Errorf("there is no column %s; %s", message.Quote(name), g.listing())
+	return nil, fmt.Errorf("there is no column %s for %s; %s", message.Quote(name), option, g.listing())
 }
 
 // Format returns the format of a file with these columns.

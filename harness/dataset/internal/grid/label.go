@@ -44,10 +44,10 @@ func (g *Grid) named(names ...string) []int {
 }
 
 func (g *Grid) byOption(int, int, func(int) int) (int, error) {
-	columns, err := g.Find(g.Label)
+	columns, err := g.Find("Options.Label", g.Label)
 	switch {
 	case err != nil:
-		return 0, fmt.Errorf("%s: %w", "Options.Label", err)
+		return 0, err
 	case len(columns) > 1:
 		return 0, fmt.Errorf("%s stands for %s; give Options.Label the number of one", message.Quote(g.Label), g.Describe(columns...))
 	case g.Roles[columns[0]] != Feature:
@@ -59,7 +59,10 @@ func (g *Grid) byOption(int, int, func(int) int) (int, error) {
 // byName takes the column that is named like a label, unless most other signs speak against it.
 func (g *Grid) byName(first, last int, values func(int) int) (int, error) {
 	columns := g.named(LabelNames...)
-	isCoordinate := func(i int) bool { return strings.EqualFold(g.Names[i], "y") && g.named("x") != nil && last-first > 1 }
+	isCoordinate := func(i int) bool {
+		x := g.named("x")
+		return strings.EqualFold(g.Names[i], "y") && last-first > 1 && (slices.Contains(x, i-1) || slices.Contains(x, i+1))
+	}
 	if len(columns) == 2 {
 		columns = slices.DeleteFunc(columns, isCoordinate)
 	}
@@ -89,27 +92,21 @@ var placeholder = regexp.MustCompile(`^(\D*\d+)?$`)
 // byValues takes the only end of the table that has two values. Files without names often have the
 // label first. Among named columns, a first one with two values is as likely a feature, such as sex.
 func (g *Grid) byValues(first, last int, values func(int) int) (int, error) {
-	noEnd := g.undecided("none is named label, target, class or y, and neither the first nor the last has exactly two values")
+	noEnd := g.undecided("none is named label, target, class or y, and the values leave it open")
 	label, other := last, first
-	if values(last) > 2 || values(last) < 2 && values(first) == 2 {
+	if placeholder.MatchString(g.Names[first]) && (values(last) > 2 || values(last) < 2 && values(first) == 2) {
 		label, other = first, last
-	}
-	if label == first && !placeholder.MatchString(g.Names[first]) {
-		label, other = last, first
-		noEnd = g.undecided("none is named label, target, class or y, and the last has not exactly two values")
 	}
 	if values(label) > 2 {
 		return 0, noEnd
 	}
 	otherIsFew := values(other) <= 2
 	g.confirm = func(_ int, hasTwoValues func(uint32) bool) error {
-		switch labelHas, otherHas := hasTwoValues(0), otherIsFew && hasTwoValues(uint32(other+1)); {
-		case labelHas && otherHas:
-			return g.undecided("both the first and the last have two values")
-		case otherHas:
-			return g.undecided("only " + g.Describe(other) + " has two values, but it may be a feature")
-		case !labelHas:
+		switch {
+		case !hasTwoValues(0):
 			return noEnd
+		case otherIsFew && hasTwoValues(uint32(other+1)):
+			return g.undecided("both the first and the last have two values")
 		}
 		return nil
 	}

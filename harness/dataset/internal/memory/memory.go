@@ -53,7 +53,7 @@ func (b *Budget) Spend(bytes int64, done float64) error {
 	// A file is refused early once its start, of this much data, points to twice the memory.
 	const sampleBytes = 128 << 20
 	b.held += bytes
-	if b.Limit <= 0 && b.held < Small {
+	if b.Limit <= 0 && b.held < Small/4 {
 		return nil
 	}
 	if b.room == 0 {

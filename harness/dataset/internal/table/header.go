@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/grid"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/text"
 )
@@ -56,6 +55,7 @@ func newShape(data []record, options Options) shape {
 // spans reports whether a row fills more than half of the table's columns, as a title does not.
 func (s shape) spans(r record) bool { return 2*r.filled() > s.used }
 
+// isTitle reports whether a row starts with a word, and is too short to be data.
 func (s shape) isTitle(r record) bool {
 	first := slices.IndexFunc(r.cells, func(c cell) bool { return c.kind != emptyKind })
 	return r.cells[first].kind == wordKind &&
@@ -128,7 +128,8 @@ func (s shape) findHeader(records []record, choice Header) (header, start int, e
 // isHeaderOfNumbers judges a first row that is not plainly names. It refuses one that could be either.
 func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
 	const sayWhich = "say which with Options.Header=no or Options.Header=yes"
-	// Each sign is one more reason to take numbers in even steps for names. So is each of the numbers.
+	// Numbers in even steps may be names if there are four, or fewer with other signs: a first cell
+	// unlike any below it, or a start at 0. So may numbers that are larger or rounder than all below them.
 	signs, towering, whole := 0, 0, 0
 	for column, c := range r.cells[:min(len(r.cells), s.width)] {
 		unique := every(below, func(other record) bool { return !bytes.EqualFold(other.at(column).text, c.text) })
@@ -161,12 +162,13 @@ func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
 		return true, nil
 	}
 	isOrdered := func(numbers []float64) bool {
-		return stepOf(numbers) != 0 && len(numbers)+signs >= 4 || len(numbers) >= 8 && isStrictlyMonotonic(numbers)
+		distinct := slices.Compact(slices.Sorted(slices.Values(numbers)))
+		return stepOf(numbers) != 0 && len(numbers)+signs >= 4 || len(numbers) >= 8 && slices.Equal(numbers, distinct)
 	}
 	inOrder := isOrdered(numbers) && (fromZero || !isOrdered(below[0].numbers()))
 	standsApart := n*len(below) >= 6 && (n >= 2 && towering == n || n >= 3 && 4*(towering+whole) > 3*n)
 	if inOrder || standsApart {
-		return false, fmt.Errorf("line %d: %s may be data or the names of the columns; %s", r.line, message.Quote(bytes.TrimSpace(r.text)), sayWhich)
+		return false, fmt.Errorf("line %d: %s may be data or the names of the columns; %s", r.line, r, sayWhich)
 	}
 	return false, nil
 }
@@ -196,13 +198,4 @@ func stepOf(numbers []float64) (step float64) {
 		}
 	}
 	return step
-}
-
-func isStrictlyMonotonic(numbers []float64) bool {
-	for k := 1; k < len(numbers); k++ {
-		if (numbers[k]-numbers[k-1])*(numbers[1]-numbers[0]) <= 0 {
-			return false
-		}
-	}
-	return true
 }

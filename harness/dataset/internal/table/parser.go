@@ -47,8 +47,6 @@ func (p *parser) parse(c parsed.Chunk) (err error) {
 	for i := 0; i < len(c.Data) && err == nil; p.Line += 1 + p.breaks {
 		p.breaks = 0
 		switch {
-		case number.IsDigit(c.Data[i]):
-			i, err = p.row(c.Data, i)
 		case p.isComment(c.Data, i):
 			i, err = p.comment(c.Data, i)
 		case p.isEmpty(c.Data, i):

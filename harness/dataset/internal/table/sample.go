@@ -17,6 +17,9 @@ type record struct {
 	comment      bool
 }
 
+// String returns the start of the row, quoted.
+func (r record) String() string { return message.Quote(bytes.TrimSpace(r.text)) }
+
 type cell struct {
 	text  []byte
 	kind  kind

@@ -51,7 +51,7 @@ func Open(lines *text.Reader, sample []byte, options Options, log *message.Log) 
 	if err := cmp.Or(l.findDecimal(g.Roles, log), g.ChooseLabel(l.countValues, log)); err != nil {
 		return format, err
 	}
-	if l.above != nil {
+	if len(l.above) > 0 {
 		last := l.above[len(l.above)-1]
 		lines.SkipTo(last.offset+len(last.text), last.line+bytes.Count(last.text, []byte("\n")))
 	}
@@ -82,18 +82,19 @@ func findLayout(sample []byte, options Options, log *message.Log) (*layout, erro
 	if err != nil {
 		return nil, err
 	}
-	l.above, l.body = append(l.above, records[:start]...), records[start:]
+	l.above, l.body = records[:start], records[start:]
 	if len(l.body) == 0 {
 		return nil, message.ErrNoRows
 	}
 	for i, r := range l.above {
 		if i == header {
 			log.Note("line %d names the columns", r.line)
-		} else if i < 5 || i == start-1 {
-			log.Note("skipped line %d, above the data: %s", r.line, message.Quote(bytes.TrimSpace(r.text)))
-		} else if i == 5 {
-			log.Note("skipped further lines: the data starts on line %d", l.body[0].line)
+		} else if i < 5 {
+			log.Note("skipped line %d, above the data: %s", r.line, r)
 		}
+	}
+	if start > 5 {
+		log.Note("the data starts on line %d", l.body[0].line)
 	}
 
 	l.names = make([]string, s.width)
@@ -157,7 +158,7 @@ func (l *layout) leaveOutUnnamed(g *grid.Grid, log *message.Log) {
 	if firstNamed == len(l.names)-1 { // only the label is named, so the others are features
 		firstNamed = 0
 	}
-	label, _ := g.Find(g.Label)
+	label, _ := g.Find("Options.Label", g.Label)
 	var rowNames []int
 	for _, column := range g.With(grid.Feature) {
 		if l.isSpacer(column) {
@@ -191,7 +192,7 @@ func (l *layout) findDecimal(roles []grid.Role, log *message.Log) error {
 	switch {
 	case l.decimal != "":
 	case commas > points && l.commasMaySeparate():
-		return fmt.Errorf("line %d: %s has two separators, or a decimal comma; use one separator, or Options.Decimal=comma", l.body[0].line, message.Quote(bytes.TrimSpace(l.body[0].text)))
+		return fmt.Errorf("line %d: %s has two separators, or a decimal comma; use one separator, or Options.Decimal=comma", l.body[0].line, l.body[0])
 	case commas > points:
 		l.decimal = DecimalComma
 	case points > 0:
@@ -206,11 +207,13 @@ func (l *layout) findDecimal(roles []grid.Role, log *message.Log) error {
 }
 
 // commasMaySeparate reports whether every line has as many commas, as when one sets off the label.
+// Spreadsheets write decimal commas beside tabs, so there only a single one in an end cell is in doubt.
 func (l *layout) commasMaySeparate() bool {
-	commas := func(r record) int { return bytes.Count(r.text, []byte(",")) }
-	n := commas(l.body[0])
-	return l.separator != ';' && l.separator != ',' && (l.separator == ' ' || n == 1) &&
-		every(slices.Concat(l.above, l.body), func(r record) bool { return commas(r) == n })
+	commas := func(data []byte) int { return bytes.Count(data, []byte(",")) }
+	first := l.body[0]
+	n, atEnds := commas(first.text), commas(first.cells[0].text)+commas(first.cells[len(first.cells)-1].text)
+	return (l.separator == ' ' || l.separator != ';' && n == 1 && atEnds == 1) && !bytes.Contains(first.text, []byte(`"`)) &&
+		every(slices.Concat(l.above, l.body), func(r record) bool { return commas(r.text) == n })
 }
 
 // countValues returns how many different values a column has in the first rows, or 3 for any more.
