@@ -97,8 +97,8 @@ func checkFlags(t *testing.T, script string) {
 
 func TestProfilingPageNamesRealAssembly(t *testing.T) {
 	page, _ := os.ReadFile("../../docs/profiling.md")
-	assembly, _ := os.ReadFile("../../kernels_amd64.s")
-	names := regexp.MustCompile(`(?:-list |-disasm |%  simdsgd\.)(\w+)`).FindAllSubmatch(page, -1)
+	assembly, _ := os.ReadFile("../../internal/rows/kernels_amd64.s")
+	names := regexp.MustCompile(`(?:-list |-disasm |%  rows\.)(\w+)`).FindAllSubmatch(page, -1)
 	if len(names) == 0 {
 		t.Fatal("the page names no function")
 	}
