@@ -8,7 +8,7 @@ import (
 	"github.com/simdsgd/simdsgd/internal/rows"
 )
 
-// Config is what the models of one [SGD] have in common. They minimise
+// Config is what the models of one [SGD] have in common, or the like for a [Model]. They minimise
 //
 //	f(x) = mean of ℓ(a_i·x, y_i) + (Lambda/2)·‖x‖²
 //
@@ -18,6 +18,10 @@ type Config struct {
 	Lambda float64
 	Batch  int       // rows whose gradients an update averages; 0 means 1
 	Start  []float64 // x_0, one weight for each column; nil means zeros
+
+	// Intercept gives a [Model] a term that is added to every margin, and is not regularised.
+	// An [SGD] has none: give its rows a column of ones instead.
+	Intercept bool
 }
 
 // MaxBatch is the most rows that one update can average.
@@ -30,7 +34,12 @@ type Scheme struct {
 	Average Averaging
 }
 
-func (s Scheme) step(k int64) float64 { return s.Step / (1 + s.Decay*float64(k)) }
+func (s Scheme) step(k int64) float64 {
+	if s.Decay == 0 { // spares a model's step a division
+		return s.Step
+	}
+	return s.Step / (1 + s.Decay*float64(k))
+}
 
 // Averaging says which mean of the iterates x_0 … x_{k−1} [SGD.Average] reports.
 type Averaging uint8

@@ -33,6 +33,8 @@ const (
 	auditRows     = rows.SampleRows
 	mostAuditRows = 1024
 	auditColumns  = 4096 // the most that it keeps track of
+	// A rare column with one tiny value can spoil a sample, so this many in a row must raise the alarm.
+	alarmsToWiden = 3
 )
 
 // audit is a sample of the sizes of the coming updates.
@@ -41,6 +43,7 @@ type audit struct {
 	batch     int
 	summed    int // see [bundle.apply]: the leading columns on which a batch is summed first, if any
 	completed int64
+	alarms    int // in a row
 
 	rows    int
 	slopes  [abi.MaxLanes]sample // of |ℓ'|, where it is not 0
@@ -76,12 +79,16 @@ func newAudit(columns, batch int) audit {
 	return audit{batch: batch, columns: make([]columnSample, slots)}
 }
 
+func (a *audit) slot(column int) *columnSample { return &a.columns[column&(len(a.columns)-1)] }
+
+// safeSize32 is so large that the product of three such numbers is still a float32.
+const safeSize32 = 0x1p40
+
 // needsFloat64 reports whether float32 weights would be in trouble from the start: for a number whose
 // products could overflow or underflow, or for a batch so large that its own sum loses terms.
 func needsFloat64(c Config, schemes []Scheme) bool {
-	const limit = 0x1p40
-	large := func(x float64) bool { return math.Abs(x) > limit && !math.IsInf(x, 0) }
-	extreme := func(x float64) bool { return large(x) || x != 0 && math.Abs(x) < 1/limit }
+	large := func(x float64) bool { return math.Abs(x) > safeSize32 && !math.IsInf(x, 0) }
+	extreme := func(x float64) bool { return large(x) || x != 0 && math.Abs(x) < 1/safeSize32 }
 	ramp := c.Loss.derivative
 	return c.Batch > firstAudit || slices.ContainsFunc(c.Start, large) ||
 		slices.ContainsFunc(schemes, func(s Scheme) bool { return extreme(s.Step) }) ||
@@ -107,7 +114,7 @@ func sampleRow[T Float](a *audit, index []int32, value []T) {
 		if len(index) > 0 {
 			column = int(index[k])
 		}
-		if slot := &a.columns[column&(len(a.columns)-1)]; slot.count == 0 || slot.column == column {
+		if slot := a.slot(column); slot.count == 0 || slot.column == column {
 			slot.column = column
 			slot.add(float64(value[k]))
 		}
@@ -134,10 +141,16 @@ func (it *iterates) concludeAudit() bool {
 	for lane := range it.schemes {
 		atRisk = atRisk || a.slopes[lane].count > 0 && it.roundingRisk(lane) > tolerance
 	}
-	a.completed++
 	a.rows, a.slopes = 0, [abi.MaxLanes]sample{}
 	clear(a.columns)
-	return atRisk
+	if atRisk {
+		a.alarms++
+		a.due = it.updates
+	} else {
+		a.completed++
+		a.alarms = 0
+	}
+	return a.alarms >= alarmsToWiden
 }
 
 // roundingRisk estimates how far rounding could move the sampled weights of a model

@@ -35,9 +35,11 @@ func (it *iterates) averages() bool { return it.weights.Lanes() == abi.ModelAndS
 // settleEvery is the fewest updates between two settlements that no fold forces.
 const settleEvery = 1 << 16
 
-func (it *iterates) settleIsDue() bool {
-	return it.updates-it.settledAt >= int64(max(settleEvery, len(it.settled)/4))
+func (it *iterates) settlementDue() int64 {
+	return it.settledAt + int64(max(settleEvery, len(it.settled)/4))
 }
+
+func (it *iterates) settleIsDue() bool { return it.updates >= it.settlementDue() }
 
 func (it *iterates) settle() {
 	it.addUnsettled(it.settled)

@@ -52,6 +52,14 @@ func SquaredHinge() Loss { return Ramp{Signed: true, Gain: 2, High: math.Inf(1)}
 // Derivative returns ℓ'(z, y).
 func (l Loss) Derivative(z, y float64) float64 { return l.derivative.Derivative(z, y) }
 
+// takes reports whether y is a label for the loss.
+func (l *Loss) takes(y float64) bool {
+	if l.derivative.Logistic || l.derivative.Signed {
+		return y*y-math.Abs(y) == 0 // −1, 0 or 1, with no branch on which
+	}
+	return rows.Finite(y)
+}
+
 func (l Loss) check() error {
 	switch r := l.derivative; {
 	case r.Logistic:

@@ -1,6 +1,7 @@
 package simdsgd
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -42,6 +43,9 @@ func (k Kernels[T]) NewSGD(m Matrix[T], config Config, schemes ...Scheme) (*SGD[
 	store := m.base().store
 	if err := config.check(store.Columns(), schemes); err != nil {
 		return nil, err
+	}
+	if config.Intercept {
+		return nil, errors.New("an SGD has no intercept: give its rows a column of ones, or use a Model")
 	}
 	if config.Loss.derivative.Classifies() {
 		if err := store.CheckClasses(store.Rows(), func(i int) int { return i }); err != nil {

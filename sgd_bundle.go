@@ -18,10 +18,10 @@ type bundle[T Float] struct {
 	batch   int
 	buffer  *rows.Buffer[T] // for the rows of an audit
 
-	decaying bool
-	planned  int         // the updates that the table holds
-	shrinks  [][]float64 // [lane][j]: what the next j updates multiply the scale by
-	rates    []float64   // of the first lane, as in the table
+	decaying        bool
+	planned         int         // the updates that the table holds
+	shrinks         [][]float64 // [lane][j]: what the next j updates multiply the scale by
+	rates, sumRates []float64   // as in the table, for the last model and for its sum
 
 	phased bool      // whether each batch is taken one phase at a time
 	summed int       // see [bundle.apply]
@@ -34,7 +34,8 @@ func newBundle[T Float](k Kernels[T], store *rows.Store[T], c Config, lanes abi.
 	b := &bundle[T]{
 		iterates: newIterates(k.ISA(), weights, c, schemes),
 		store:    store, stepper: rows.NewStepper(k.isa(), store, weights, c.Loss.derivative, c.Batch, span),
-		loss: c.Loss, batch: c.Batch, buffer: store.NewBuffer(), rates: make([]float64, span),
+		loss: c.Loss, batch: c.Batch, buffer: store.NewBuffer(),
+		rates: make([]float64, span), sumRates: make([]float64, span),
 		decaying: slices.ContainsFunc(schemes, func(s Scheme) bool { return s.Decay != 0 }),
 	}
 	for range schemes {
@@ -49,20 +50,26 @@ func newBundle[T Float](k Kernels[T], store *rows.Store[T], c Config, lanes abi.
 // no fold. The table is relative to the first, so a constant step needs only one.
 func (b *bundle[T]) plan(n int) {
 	for lane, scheme := range b.schemes {
-		shrinks := b.shrinks[lane]
-		shrinks[0] = 1
-		for j := range n {
-			relative := 1 / (1 + scheme.Decay*float64(b.updates+int64(j)))
-			next := shrinks[j] * (1 - scheme.Step*relative*b.lambda)
-			if !b.inRange(next) {
-				n = j
-				break
-			}
-			shrinks[j+1], b.rates[j] = next, relative/next
-			b.stepper.SetTable(j, lane, shrinks[j], b.rates[j])
-		}
+		n = b.planLane(scheme, b.shrinks[lane][:n+1], b.rates[:n])
+		b.stepper.SetTable(lane, b.shrinks[lane], b.rates[:n])
 	}
 	b.planned = n
+}
+
+// planLane fills in the shrinks and rates of one model, and returns for how many updates they are in range.
+func (b *bundle[T]) planLane(scheme Scheme, shrinks, rates []float64) int {
+	shrink, k, fall := 1.0, float64(b.updates), scheme.Step*b.lambda
+	shrinks[0], shrinks = shrink, shrinks[1:][:len(rates)]
+	for j := range rates {
+		relative := 1 / (1 + scheme.Decay*k)
+		shrink *= 1 - fall*relative
+		if !b.inRange(shrink) {
+			return j
+		}
+		shrinks[j], rates[j] = shrink, relative/shrink
+		k++
+	}
+	return len(rates)
 }
 
 // planSum fills in the lane of the sum for the next n updates.
@@ -73,11 +80,13 @@ func (b *bundle[T]) planSum(n int) {
 	b.setRates(b.stepper, sumLane, 0, b.scales[0])
 	average, scale := b.schemes[0].Average, b.scales[0]
 	scaleSum, weight, growth := b.scaleSum, scale*average.weight(b.updates), scale*(average.weight(1)-average.weight(0))
+	rates, sumRates := b.rates[:n], b.sumRates[:n]
 	for j, shrink := range b.shrinks[0][:n] {
 		scaleSum += weight * shrink
 		weight += growth
-		b.stepper.SetTable(j, sumLane, shrink, scaleSum*b.rates[j])
+		sumRates[j] = scaleSum * rates[j]
 	}
+	b.stepper.SetTable(sumLane, b.shrinks[0], sumRates)
 	b.scaleSum = scaleSum
 }
 
@@ -164,10 +173,10 @@ func (b *bundle[T]) stepScaled(p rows.Piece, n int) {
 func (b *bundle[T]) stepUnscaled(batch rows.Piece) {
 	for lane, scheme := range b.schemes {
 		b.stepper.SetRates(lane, b.scales[lane], scheme.step(b.updates)/float64(b.batch))
-		b.stepper.SetTable(0, lane, 1, 1)
+		b.stepper.SetTable(lane, []float64{1}, []float64{1})
 	}
 	if b.averages() { // the fold settles the sum, so this update adds nothing to it
-		b.stepper.SetTable(0, sumLane, 1, 0)
+		b.stepper.SetTable(sumLane, []float64{1}, []float64{0})
 	}
 	b.stepper.FindGains(batch, 0)
 	b.shrinkNow()

@@ -13,7 +13,7 @@ import (
 type declarations struct {
 	Package string
 	Vectors []vm.Function
-	Rows    []describe.RowFunction
+	Rows    map[string][]describe.RowFunction
 }
 
 func (d declarations) text() ([]byte, error) {
@@ -37,11 +37,11 @@ func {{.Name}}({{range .Params}}{{template "param" .}}, {{end}})
 package {{.Package}}
 
 import "unsafe"
-{{if .Rows}}
-// run calls the variant with that key, on an abi.Call.
-func run(key int, c unsafe.Pointer) {
+{{range $chooser, $functions := .Rows}}
+// {{$chooser}} calls the variant with that key.
+func {{$chooser}}(key int, c unsafe.Pointer) {
 	switch key {
-{{- range .Rows}}
+{{- range $functions}}
 	case {{printf "%#06x" .Key}}:
 		{{.Name}}(c)
 {{- end}}
@@ -51,4 +51,4 @@ func run(key int, c unsafe.Pointer) {
 }
 {{end}}
 {{- range .Vectors}}{{template "func" .}}{{end}}
-{{- range .Rows}}{{template "func" .}}{{end}}`))
+{{- range .Rows}}{{range .}}{{template "func" .}}{{end}}{{end}}`))

@@ -6,7 +6,7 @@ package rows
 
 import "unsafe"
 
-// run calls the variant with that key, on an abi.Call.
+// run calls the variant with that key.
 func run(key int, c unsafe.Pointer) {
 	switch key {
 	case 0x020000:
@@ -337,6 +337,38 @@ func run(key int, c unsafe.Pointer) {
 		readSparse32F64AVX2(c)
 	case 0x410210:
 		readSparse16F32AVX2(c)
+	default:
+		panic("simdsgd: no such kernel")
+	}
+}
+
+// runExample calls the variant with that key.
+func runExample(key int, c unsafe.Pointer) {
+	switch key {
+	case 0x00000c:
+		exampleDenseF32AVX512(c)
+	case 0x00000d:
+		exampleDenseF32AVX512Wide(c)
+	case 0x00000e:
+		exampleDenseF64AVX512(c)
+	case 0x00000f:
+		exampleSparse32F32AVX512(c)
+	case 0x000010:
+		exampleSparse32F32AVX512Wide(c)
+	case 0x000011:
+		exampleSparse32F64AVX512(c)
+	case 0x000006:
+		exampleDenseF32AVX2(c)
+	case 0x000007:
+		exampleDenseF32AVX2Wide(c)
+	case 0x000008:
+		exampleDenseF64AVX2(c)
+	case 0x000009:
+		exampleSparse32F32AVX2(c)
+	case 0x00000a:
+		exampleSparse32F32AVX2Wide(c)
+	case 0x00000b:
+		exampleSparse32F64AVX2(c)
 	default:
 		panic("simdsgd: no such kernel")
 	}
@@ -833,3 +865,39 @@ func readSparse32F64AVX2(c unsafe.Pointer)
 
 //go:noescape
 func readSparse16F32AVX2(c unsafe.Pointer)
+
+//go:noescape
+func exampleDenseF32AVX512(c unsafe.Pointer)
+
+//go:noescape
+func exampleDenseF32AVX512Wide(c unsafe.Pointer)
+
+//go:noescape
+func exampleDenseF64AVX512(c unsafe.Pointer)
+
+//go:noescape
+func exampleSparse32F32AVX512(c unsafe.Pointer)
+
+//go:noescape
+func exampleSparse32F32AVX512Wide(c unsafe.Pointer)
+
+//go:noescape
+func exampleSparse32F64AVX512(c unsafe.Pointer)
+
+//go:noescape
+func exampleDenseF32AVX2(c unsafe.Pointer)
+
+//go:noescape
+func exampleDenseF32AVX2Wide(c unsafe.Pointer)
+
+//go:noescape
+func exampleDenseF64AVX2(c unsafe.Pointer)
+
+//go:noescape
+func exampleSparse32F32AVX2(c unsafe.Pointer)
+
+//go:noescape
+func exampleSparse32F32AVX2Wide(c unsafe.Pointer)
+
+//go:noescape
+func exampleSparse32F64AVX2(c unsafe.Pointer)

@@ -147,38 +147,38 @@ skip11:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VMOVSS        48(R9), X2
-	VFMADD231SS   32(R9), X1, X2
-	VMAXSS        64(R9), X2, X1
-	VMOVSS        (DX), X2
-	VMULSS        (R9), X2, X2
-	VMOVSS        4(DX), X3
-	VMULSS        16(R9), X3, X3
+	VMOVSS        (DX), X1
+	VMULSS        (R9), X1, X1
+	VMOVSS        4(DX), X2
+	VMULSS        16(R9), X2, X2
+	VMOVSS        (R8)(DI*4), X3
+	VMOVSS        48(R9), X4
+	VFMADD231SS   32(R9), X3, X4
+	VMAXSS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip15
 	VMOVSS        160(R9), X4
-	VFMADD231SS   144(R9), X1, X4
+	VFMADD231SS   144(R9), X3, X4
 	VMULSS        80(R9), X4, X5
-	VMULSS        X0, X2, X0
-	VSUBSS        X0, X1, X0
+	VMULSS        X0, X1, X0
+	VSUBSS        X0, X3, X0
 	VMOVSS        96(R9), X1
 	VFMADD231SS   X0, X5, X1
-	VMULSS        X4, X3, X0
+	VMULSS        X4, X2, X0
 	VMOVSS        112(R9), X2
 	VMAXSS        X1, X2, X1
 	VMOVSS        128(R9), X2
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done14
 
 skip15:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -202,10 +202,10 @@ skip15:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done14:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip13:
 	VMOVSS X0, (SI)
@@ -388,45 +388,45 @@ skip11:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VBROADCASTSS  (R8)(DI*4), X1
-	VMOVSD        48(R9), X2
-	VMOVSD        32(R9), X3
-	VFMADD231PS   X3, X1, X2
-	VMOVSD        64(R9), X1
-	VMAXPS        X1, X2, X1
-	VMOVSD        (R9), X2
-	VMOVSD        (DX), X3
+	VMOVSD        (R9), X1
+	VMOVSD        (DX), X2
+	VMULPS        X1, X2, X1
+	VMOVSD        16(R9), X2
+	VMOVSD        8(DX), X3
 	VMULPS        X2, X3, X2
-	VMOVSD        16(R9), X3
-	VMOVSD        8(DX), X4
-	VMULPS        X3, X4, X3
+	VBROADCASTSS  (R8)(DI*4), X3
+	VMOVSD        48(R9), X4
+	VMOVSD        32(R9), X5
+	VFMADD231PS   X5, X3, X4
+	VMOVSD        64(R9), X3
+	VMAXPS        X3, X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip15
 	VMOVSD        160(R9), X4
 	VMOVSD        144(R9), X5
-	VFMADD231PS   X5, X1, X4
+	VFMADD231PS   X5, X3, X4
 	VMOVSD        80(R9), X5
 	VMULPS        X5, X4, X5
-	VMULPS        X0, X2, X0
-	VSUBPS        X0, X1, X0
+	VMULPS        X0, X1, X0
+	VSUBPS        X0, X3, X0
 	VMOVSD        96(R9), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X3, X0
+	VMULPS        X4, X2, X0
 	VMOVSD        112(R9), X2
 	VMAXPS        X1, X2, X1
 	VMOVSD        128(R9), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done14
 
 skip15:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -456,10 +456,10 @@ skip15:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done14:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip13:
 	VMOVSD X0, (SI)
@@ -597,38 +597,38 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VBROADCASTSS  (R8)(DI*4), X1
-	VMOVUPS       48(R9), X2
-	VFMADD231PS   32(R9), X1, X2
-	VMAXPS        64(R9), X2, X1
-	VMOVUPS       (DX), X2
-	VMULPS        (R9), X2, X2
-	VMOVUPS       16(DX), X3
-	VMULPS        16(R9), X3, X3
+	VMOVUPS       (DX), X1
+	VMULPS        (R9), X1, X1
+	VMOVUPS       16(DX), X2
+	VMULPS        16(R9), X2, X2
+	VBROADCASTSS  (R8)(DI*4), X3
+	VMOVUPS       48(R9), X4
+	VFMADD231PS   32(R9), X3, X4
+	VMAXPS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVUPS       160(R9), X4
-	VFMADD231PS   144(R9), X1, X4
+	VFMADD231PS   144(R9), X3, X4
 	VMULPS        80(R9), X4, X5
-	VMULPS        X0, X2, X0
-	VSUBPS        X0, X1, X0
+	VMULPS        X0, X1, X0
+	VSUBPS        X0, X3, X0
 	VMOVUPS       96(R9), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X3, X0
+	VMULPS        X4, X2, X0
 	VMOVUPS       112(R9), X2
 	VMAXPS        X1, X2, X1
 	VMOVUPS       128(R9), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -652,10 +652,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -801,39 +801,39 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VCVTSS2SD     X1, X1, X1
-	VMOVSD        96(R9), X2
-	VFMADD231SD   64(R9), X1, X2
-	VMAXSD        128(R9), X2, X1
-	VMOVSD        (DX), X2
-	VMULSD        (R9), X2, X2
-	VMOVSD        8(DX), X3
-	VMULSD        32(R9), X3, X3
+	VMOVSD        (DX), X1
+	VMULSD        (R9), X1, X1
+	VMOVSD        8(DX), X2
+	VMULSD        32(R9), X2, X2
+	VMOVSS        (R8)(DI*4), X3
+	VCVTSS2SD     X3, X3, X3
+	VMOVSD        96(R9), X4
+	VFMADD231SD   64(R9), X3, X4
+	VMAXSD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
 	VMOVSD        320(R9), X4
-	VFMADD231SD   288(R9), X1, X4
+	VFMADD231SD   288(R9), X3, X4
 	VMULSD        160(R9), X4, X5
-	VMULSD        X0, X2, X0
-	VSUBSD        X0, X1, X0
+	VMULSD        X0, X1, X0
+	VSUBSD        X0, X3, X0
 	VMOVSD        192(R9), X1
 	VFMADD231SD   X0, X5, X1
-	VMULSD        X4, X3, X0
+	VMULSD        X4, X2, X0
 	VMOVSD        224(R9), X2
 	VMAXSD        X1, X2, X1
 	VMOVSD        256(R9), X2
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done12
 
 skip13:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -868,10 +868,10 @@ skip13:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done12:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip11:
 	VMOVSD X0, (SI)
@@ -1027,40 +1027,40 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VCVTSS2SD     X1, X1, X1
-	VMOVDDUP      X1, X1
-	VMOVUPS       96(R9), X2
-	VFMADD231PD   64(R9), X1, X2
-	VMAXPD        128(R9), X2, X1
-	VMOVUPS       (DX), X2
-	VMULPD        (R9), X2, X2
-	VMOVUPS       16(DX), X3
-	VMULPD        32(R9), X3, X3
+	VMOVUPS       (DX), X1
+	VMULPD        (R9), X1, X1
+	VMOVUPS       16(DX), X2
+	VMULPD        32(R9), X2, X2
+	VMOVSS        (R8)(DI*4), X3
+	VCVTSS2SD     X3, X3, X3
+	VMOVDDUP      X3, X3
+	VMOVUPS       96(R9), X4
+	VFMADD231PD   64(R9), X3, X4
+	VMAXPD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
 	VMOVUPS       320(R9), X4
-	VFMADD231PD   288(R9), X1, X4
+	VFMADD231PD   288(R9), X3, X4
 	VMULPD        160(R9), X4, X5
-	VMULPD        X0, X2, X0
-	VSUBPD        X0, X1, X0
+	VMULPD        X0, X1, X0
+	VSUBPD        X0, X3, X0
 	VMOVUPS       192(R9), X1
 	VFMADD231PD   X0, X5, X1
-	VMULPD        X4, X3, X0
+	VMULPD        X4, X2, X0
 	VMOVUPS       224(R9), X2
 	VMAXPD        X1, X2, X1
 	VMOVUPS       256(R9), X2
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done12
 
 skip13:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -1095,10 +1095,10 @@ skip13:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done12:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip11:
 	VMOVUPS X0, (SI)
@@ -1254,40 +1254,40 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VCVTSS2SD     X1, X1, X1
-	VBROADCASTSD  X1, Y1
-	VMOVUPS       96(R9), Y2
-	VFMADD231PD   64(R9), Y1, Y2
-	VMAXPD        128(R9), Y2, Y1
-	VMOVUPS       (DX), Y2
-	VMULPD        (R9), Y2, Y2
-	VMOVUPS       32(DX), Y3
-	VMULPD        32(R9), Y3, Y3
+	VMOVUPS       (DX), Y1
+	VMULPD        (R9), Y1, Y1
+	VMOVUPS       32(DX), Y2
+	VMULPD        32(R9), Y2, Y2
+	VMOVSS        (R8)(DI*4), X3
+	VCVTSS2SD     X3, X3, X3
+	VBROADCASTSD  X3, Y3
+	VMOVUPS       96(R9), Y4
+	VFMADD231PD   64(R9), Y3, Y4
+	VMAXPD        128(R9), Y4, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVUPS       320(R9), Y4
-	VFMADD231PD   288(R9), Y1, Y4
+	VFMADD231PD   288(R9), Y3, Y4
 	VMULPD        160(R9), Y4, Y5
-	VMULPD        Y0, Y2, Y0
-	VSUBPD        Y0, Y1, Y0
+	VMULPD        Y0, Y1, Y0
+	VSUBPD        Y0, Y3, Y0
 	VMOVUPS       192(R9), Y1
 	VFMADD231PD   Y0, Y5, Y1
-	VMULPD        Y4, Y3, Y0
+	VMULPD        Y4, Y2, Y0
 	VMOVUPS       224(R9), Y2
 	VMAXPD        Y1, Y2, Y1
 	VMOVUPS       256(R9), Y2
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
-	VMOVAPS       Y0, Y3
+	VMOVAPS       Y0, Y2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -1322,10 +1322,10 @@ skip11:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done10:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip9:
 	VMOVUPS Y0, (SI)
@@ -1490,38 +1490,38 @@ skip11:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSD        (R8)(DI*8), X1
-	VMOVSD        96(R9), X2
-	VFMADD231SD   64(R9), X1, X2
-	VMAXSD        128(R9), X2, X1
-	VMOVSD        (DX), X2
-	VMULSD        (R9), X2, X2
-	VMOVSD        8(DX), X3
-	VMULSD        32(R9), X3, X3
+	VMOVSD        (DX), X1
+	VMULSD        (R9), X1, X1
+	VMOVSD        8(DX), X2
+	VMULSD        32(R9), X2, X2
+	VMOVSD        (R8)(DI*8), X3
+	VMOVSD        96(R9), X4
+	VFMADD231SD   64(R9), X3, X4
+	VMAXSD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip15
 	VMOVSD        320(R9), X4
-	VFMADD231SD   288(R9), X1, X4
+	VFMADD231SD   288(R9), X3, X4
 	VMULSD        160(R9), X4, X5
-	VMULSD        X0, X2, X0
-	VSUBSD        X0, X1, X0
+	VMULSD        X0, X1, X0
+	VSUBSD        X0, X3, X0
 	VMOVSD        192(R9), X1
 	VFMADD231SD   X0, X5, X1
-	VMULSD        X4, X3, X0
+	VMULSD        X4, X2, X0
 	VMOVSD        224(R9), X2
 	VMAXSD        X1, X2, X1
 	VMOVSD        256(R9), X2
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done14
 
 skip15:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -1556,10 +1556,10 @@ skip15:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done14:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip13:
 	VMOVSD X0, (SI)
@@ -1740,38 +1740,38 @@ skip11:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVDDUP      (R8)(DI*8), X1
-	VMOVUPS       96(R9), X2
-	VFMADD231PD   64(R9), X1, X2
-	VMAXPD        128(R9), X2, X1
-	VMOVUPS       (DX), X2
-	VMULPD        (R9), X2, X2
-	VMOVUPS       16(DX), X3
-	VMULPD        32(R9), X3, X3
+	VMOVUPS       (DX), X1
+	VMULPD        (R9), X1, X1
+	VMOVUPS       16(DX), X2
+	VMULPD        32(R9), X2, X2
+	VMOVDDUP      (R8)(DI*8), X3
+	VMOVUPS       96(R9), X4
+	VFMADD231PD   64(R9), X3, X4
+	VMAXPD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip15
 	VMOVUPS       320(R9), X4
-	VFMADD231PD   288(R9), X1, X4
+	VFMADD231PD   288(R9), X3, X4
 	VMULPD        160(R9), X4, X5
-	VMULPD        X0, X2, X0
-	VSUBPD        X0, X1, X0
+	VMULPD        X0, X1, X0
+	VSUBPD        X0, X3, X0
 	VMOVUPS       192(R9), X1
 	VFMADD231PD   X0, X5, X1
-	VMULPD        X4, X3, X0
+	VMULPD        X4, X2, X0
 	VMOVUPS       224(R9), X2
 	VMAXPD        X1, X2, X1
 	VMOVUPS       256(R9), X2
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done14
 
 skip15:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -1806,10 +1806,10 @@ skip15:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done14:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip13:
 	VMOVUPS X0, (SI)
@@ -1947,38 +1947,38 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VBROADCASTSD  (R8)(DI*8), Y1
-	VMOVUPS       96(R9), Y2
-	VFMADD231PD   64(R9), Y1, Y2
-	VMAXPD        128(R9), Y2, Y1
-	VMOVUPS       (DX), Y2
-	VMULPD        (R9), Y2, Y2
-	VMOVUPS       32(DX), Y3
-	VMULPD        32(R9), Y3, Y3
+	VMOVUPS       (DX), Y1
+	VMULPD        (R9), Y1, Y1
+	VMOVUPS       32(DX), Y2
+	VMULPD        32(R9), Y2, Y2
+	VBROADCASTSD  (R8)(DI*8), Y3
+	VMOVUPS       96(R9), Y4
+	VFMADD231PD   64(R9), Y3, Y4
+	VMAXPD        128(R9), Y4, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVUPS       320(R9), Y4
-	VFMADD231PD   288(R9), Y1, Y4
+	VFMADD231PD   288(R9), Y3, Y4
 	VMULPD        160(R9), Y4, Y5
-	VMULPD        Y0, Y2, Y0
-	VSUBPD        Y0, Y1, Y0
+	VMULPD        Y0, Y1, Y0
+	VSUBPD        Y0, Y3, Y0
 	VMOVUPS       192(R9), Y1
 	VFMADD231PD   Y0, Y5, Y1
-	VMULPD        Y4, Y3, Y0
+	VMULPD        Y4, Y2, Y0
 	VMOVUPS       224(R9), Y2
 	VMAXPD        Y1, Y2, Y1
 	VMOVUPS       256(R9), Y2
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
-	VMOVAPS       Y0, Y3
+	VMOVAPS       Y0, Y2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -2013,10 +2013,10 @@ skip11:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done10:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip9:
 	VMOVUPS Y0, (SI)
@@ -2170,38 +2170,38 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VMOVSS        48(R9), X2
-	VFMADD231SS   32(R9), X1, X2
-	VMAXSS        64(R9), X2, X1
-	VMOVSS        (DX), X2
-	VMULSS        (R9), X2, X2
-	VMOVSS        4(DX), X3
-	VMULSS        16(R9), X3, X3
+	VMOVSS        (DX), X1
+	VMULSS        (R9), X1, X1
+	VMOVSS        4(DX), X2
+	VMULSS        16(R9), X2, X2
+	VMOVSS        (R8)(DI*4), X3
+	VMOVSS        48(R9), X4
+	VFMADD231SS   32(R9), X3, X4
+	VMAXSS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
 	VMOVSS        160(R9), X4
-	VFMADD231SS   144(R9), X1, X4
+	VFMADD231SS   144(R9), X3, X4
 	VMULSS        80(R9), X4, X5
-	VMULSS        X0, X2, X0
-	VSUBSS        X0, X1, X0
+	VMULSS        X0, X1, X0
+	VSUBSS        X0, X3, X0
 	VMOVSS        96(R9), X1
 	VFMADD231SS   X0, X5, X1
-	VMULSS        X4, X3, X0
+	VMULSS        X4, X2, X0
 	VMOVSS        112(R9), X2
 	VMAXSS        X1, X2, X1
 	VMOVSS        128(R9), X2
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done12
 
 skip13:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -2225,10 +2225,10 @@ skip13:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done12:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip11:
 	VMOVSS X0, (SI)
@@ -2392,45 +2392,45 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VBROADCASTSS  (R8)(DI*4), X1
-	VMOVSD        48(R9), X2
-	VMOVSD        32(R9), X3
-	VFMADD231PS   X3, X1, X2
-	VMOVSD        64(R9), X1
-	VMAXPS        X1, X2, X1
-	VMOVSD        (R9), X2
-	VMOVSD        (DX), X3
+	VMOVSD        (R9), X1
+	VMOVSD        (DX), X2
+	VMULPS        X1, X2, X1
+	VMOVSD        16(R9), X2
+	VMOVSD        8(DX), X3
 	VMULPS        X2, X3, X2
-	VMOVSD        16(R9), X3
-	VMOVSD        8(DX), X4
-	VMULPS        X3, X4, X3
+	VBROADCASTSS  (R8)(DI*4), X3
+	VMOVSD        48(R9), X4
+	VMOVSD        32(R9), X5
+	VFMADD231PS   X5, X3, X4
+	VMOVSD        64(R9), X3
+	VMAXPS        X3, X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
 	VMOVSD        160(R9), X4
 	VMOVSD        144(R9), X5
-	VFMADD231PS   X5, X1, X4
+	VFMADD231PS   X5, X3, X4
 	VMOVSD        80(R9), X5
 	VMULPS        X5, X4, X5
-	VMULPS        X0, X2, X0
-	VSUBPS        X0, X1, X0
+	VMULPS        X0, X1, X0
+	VSUBPS        X0, X3, X0
 	VMOVSD        96(R9), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X3, X0
+	VMULPS        X4, X2, X0
 	VMOVSD        112(R9), X2
 	VMAXPS        X1, X2, X1
 	VMOVSD        128(R9), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done12
 
 skip13:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -2460,10 +2460,10 @@ skip13:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done12:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip11:
 	VMOVSD X0, (SI)
@@ -2623,38 +2623,38 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VBROADCASTSS  (R8)(DI*4), X1
-	VMOVUPS       48(R9), X2
-	VFMADD231PS   32(R9), X1, X2
-	VMAXPS        64(R9), X2, X1
-	VMOVUPS       (DX), X2
-	VMULPS        (R9), X2, X2
-	VMOVUPS       16(DX), X3
-	VMULPS        16(R9), X3, X3
+	VMOVUPS       (DX), X1
+	VMULPS        (R9), X1, X1
+	VMOVUPS       16(DX), X2
+	VMULPS        16(R9), X2, X2
+	VBROADCASTSS  (R8)(DI*4), X3
+	VMOVUPS       48(R9), X4
+	VFMADD231PS   32(R9), X3, X4
+	VMAXPS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVUPS       160(R9), X4
-	VFMADD231PS   144(R9), X1, X4
+	VFMADD231PS   144(R9), X3, X4
 	VMULPS        80(R9), X4, X5
-	VMULPS        X0, X2, X0
-	VSUBPS        X0, X1, X0
+	VMULPS        X0, X1, X0
+	VSUBPS        X0, X3, X0
 	VMOVUPS       96(R9), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X3, X0
+	VMULPS        X4, X2, X0
 	VMOVUPS       112(R9), X2
 	VMAXPS        X1, X2, X1
 	VMOVUPS       128(R9), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -2678,10 +2678,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -2829,39 +2829,39 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VCVTSS2SD     X1, X1, X1
-	VMOVSD        96(R9), X2
-	VFMADD231SD   64(R9), X1, X2
-	VMAXSD        128(R9), X2, X1
-	VMOVSD        (DX), X2
-	VMULSD        (R9), X2, X2
-	VMOVSD        8(DX), X3
-	VMULSD        32(R9), X3, X3
+	VMOVSD        (DX), X1
+	VMULSD        (R9), X1, X1
+	VMOVSD        8(DX), X2
+	VMULSD        32(R9), X2, X2
+	VMOVSS        (R8)(DI*4), X3
+	VCVTSS2SD     X3, X3, X3
+	VMOVSD        96(R9), X4
+	VFMADD231SD   64(R9), X3, X4
+	VMAXSD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVSD        320(R9), X4
-	VFMADD231SD   288(R9), X1, X4
+	VFMADD231SD   288(R9), X3, X4
 	VMULSD        160(R9), X4, X5
-	VMULSD        X0, X2, X0
-	VSUBSD        X0, X1, X0
+	VMULSD        X0, X1, X0
+	VSUBSD        X0, X3, X0
 	VMOVSD        192(R9), X1
 	VFMADD231SD   X0, X5, X1
-	VMULSD        X4, X3, X0
+	VMULSD        X4, X2, X0
 	VMOVSD        224(R9), X2
 	VMAXSD        X1, X2, X1
 	VMOVSD        256(R9), X2
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -2896,10 +2896,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVSD X0, (SI)
@@ -3063,40 +3063,40 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VCVTSS2SD     X1, X1, X1
-	VMOVDDUP      X1, X1
-	VMOVUPS       96(R9), X2
-	VFMADD231PD   64(R9), X1, X2
-	VMAXPD        128(R9), X2, X1
-	VMOVUPS       (DX), X2
-	VMULPD        (R9), X2, X2
-	VMOVUPS       16(DX), X3
-	VMULPD        32(R9), X3, X3
+	VMOVUPS       (DX), X1
+	VMULPD        (R9), X1, X1
+	VMOVUPS       16(DX), X2
+	VMULPD        32(R9), X2, X2
+	VMOVSS        (R8)(DI*4), X3
+	VCVTSS2SD     X3, X3, X3
+	VMOVDDUP      X3, X3
+	VMOVUPS       96(R9), X4
+	VFMADD231PD   64(R9), X3, X4
+	VMAXPD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVUPS       320(R9), X4
-	VFMADD231PD   288(R9), X1, X4
+	VFMADD231PD   288(R9), X3, X4
 	VMULPD        160(R9), X4, X5
-	VMULPD        X0, X2, X0
-	VSUBPD        X0, X1, X0
+	VMULPD        X0, X1, X0
+	VSUBPD        X0, X3, X0
 	VMOVUPS       192(R9), X1
 	VFMADD231PD   X0, X5, X1
-	VMULPD        X4, X3, X0
+	VMULPD        X4, X2, X0
 	VMOVUPS       224(R9), X2
 	VMAXPD        X1, X2, X1
 	VMOVUPS       256(R9), X2
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -3131,10 +3131,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -3340,40 +3340,40 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VCVTSS2SD     X1, X1, X1
-	VBROADCASTSD  X1, Y1
-	VMOVUPS       96(R9), Y2
-	VFMADD231PD   64(R9), Y1, Y2
-	VMAXPD        128(R9), Y2, Y1
-	VMOVUPS       (DX), Y2
-	VMULPD        (R9), Y2, Y2
-	VMOVUPS       32(DX), Y3
-	VMULPD        32(R9), Y3, Y3
+	VMOVUPS       (DX), Y1
+	VMULPD        (R9), Y1, Y1
+	VMOVUPS       32(DX), Y2
+	VMULPD        32(R9), Y2, Y2
+	VMOVSS        (R8)(DI*4), X3
+	VCVTSS2SD     X3, X3, X3
+	VBROADCASTSD  X3, Y3
+	VMOVUPS       96(R9), Y4
+	VFMADD231PD   64(R9), Y3, Y4
+	VMAXPD        128(R9), Y4, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVUPS       320(R9), Y4
-	VFMADD231PD   288(R9), Y1, Y4
+	VFMADD231PD   288(R9), Y3, Y4
 	VMULPD        160(R9), Y4, Y5
-	VMULPD        Y0, Y2, Y0
-	VSUBPD        Y0, Y1, Y0
+	VMULPD        Y0, Y1, Y0
+	VSUBPD        Y0, Y3, Y0
 	VMOVUPS       192(R9), Y1
 	VFMADD231PD   Y0, Y5, Y1
-	VMULPD        Y4, Y3, Y0
+	VMULPD        Y4, Y2, Y0
 	VMOVUPS       224(R9), Y2
 	VMAXPD        Y1, Y2, Y1
 	VMOVUPS       256(R9), Y2
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
-	VMOVAPS       Y0, Y3
+	VMOVAPS       Y0, Y2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -3408,10 +3408,10 @@ skip11:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done10:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip9:
 	VMOVUPS Y0, (SI)
@@ -3547,38 +3547,38 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VMOVSS        48(R9), X2
-	VFMADD231SS   32(R9), X1, X2
-	VMAXSS        64(R9), X2, X1
-	VMOVSS        (DX), X2
-	VMULSS        (R9), X2, X2
-	VMOVSS        4(DX), X3
-	VMULSS        16(R9), X3, X3
+	VMOVSS        (DX), X1
+	VMULSS        (R9), X1, X1
+	VMOVSS        4(DX), X2
+	VMULSS        16(R9), X2, X2
+	VMOVSS        (R8)(DI*4), X3
+	VMOVSS        48(R9), X4
+	VFMADD231SS   32(R9), X3, X4
+	VMAXSS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
 	VMOVSS        160(R9), X4
-	VFMADD231SS   144(R9), X1, X4
+	VFMADD231SS   144(R9), X3, X4
 	VMULSS        80(R9), X4, X5
-	VMULSS        X0, X2, X0
-	VSUBSS        X0, X1, X0
+	VMULSS        X0, X1, X0
+	VSUBSS        X0, X3, X0
 	VMOVSS        96(R9), X1
 	VFMADD231SS   X0, X5, X1
-	VMULSS        X4, X3, X0
+	VMULSS        X4, X2, X0
 	VMOVSS        112(R9), X2
 	VMAXSS        X1, X2, X1
 	VMOVSS        128(R9), X2
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done12
 
 skip13:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -3602,10 +3602,10 @@ skip13:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done12:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip11:
 	VMOVSS X0, (SI)
@@ -3751,45 +3751,45 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VBROADCASTSS  (R8)(DI*4), X1
-	VMOVSD        48(R9), X2
-	VMOVSD        32(R9), X3
-	VFMADD231PS   X3, X1, X2
-	VMOVSD        64(R9), X1
-	VMAXPS        X1, X2, X1
-	VMOVSD        (R9), X2
-	VMOVSD        (DX), X3
+	VMOVSD        (R9), X1
+	VMOVSD        (DX), X2
+	VMULPS        X1, X2, X1
+	VMOVSD        16(R9), X2
+	VMOVSD        8(DX), X3
 	VMULPS        X2, X3, X2
-	VMOVSD        16(R9), X3
-	VMOVSD        8(DX), X4
-	VMULPS        X3, X4, X3
+	VBROADCASTSS  (R8)(DI*4), X3
+	VMOVSD        48(R9), X4
+	VMOVSD        32(R9), X5
+	VFMADD231PS   X5, X3, X4
+	VMOVSD        64(R9), X3
+	VMAXPS        X3, X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
 	VMOVSD        160(R9), X4
 	VMOVSD        144(R9), X5
-	VFMADD231PS   X5, X1, X4
+	VFMADD231PS   X5, X3, X4
 	VMOVSD        80(R9), X5
 	VMULPS        X5, X4, X5
-	VMULPS        X0, X2, X0
-	VSUBPS        X0, X1, X0
+	VMULPS        X0, X1, X0
+	VSUBPS        X0, X3, X0
 	VMOVSD        96(R9), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X3, X0
+	VMULPS        X4, X2, X0
 	VMOVSD        112(R9), X2
 	VMAXPS        X1, X2, X1
 	VMOVSD        128(R9), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done12
 
 skip13:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -3819,10 +3819,10 @@ skip13:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done12:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip11:
 	VMOVSD X0, (SI)
@@ -3970,38 +3970,38 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VBROADCASTSS  (R8)(DI*4), X1
-	VMOVUPS       48(R9), X2
-	VFMADD231PS   32(R9), X1, X2
-	VMAXPS        64(R9), X2, X1
-	VMOVUPS       (DX), X2
-	VMULPS        (R9), X2, X2
-	VMOVUPS       16(DX), X3
-	VMULPS        16(R9), X3, X3
+	VMOVUPS       (DX), X1
+	VMULPS        (R9), X1, X1
+	VMOVUPS       16(DX), X2
+	VMULPS        16(R9), X2, X2
+	VBROADCASTSS  (R8)(DI*4), X3
+	VMOVUPS       48(R9), X4
+	VFMADD231PS   32(R9), X3, X4
+	VMAXPS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVUPS       160(R9), X4
-	VFMADD231PS   144(R9), X1, X4
+	VFMADD231PS   144(R9), X3, X4
 	VMULPS        80(R9), X4, X5
-	VMULPS        X0, X2, X0
-	VSUBPS        X0, X1, X0
+	VMULPS        X0, X1, X0
+	VSUBPS        X0, X3, X0
 	VMOVUPS       96(R9), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X3, X0
+	VMULPS        X4, X2, X0
 	VMOVUPS       112(R9), X2
 	VMAXPS        X1, X2, X1
 	VMOVUPS       128(R9), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -4025,10 +4025,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -4154,39 +4154,39 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VCVTSS2SD     X1, X1, X1
-	VMOVSD        96(R9), X2
-	VFMADD231SD   64(R9), X1, X2
-	VMAXSD        128(R9), X2, X1
-	VMOVSD        (DX), X2
-	VMULSD        (R9), X2, X2
-	VMOVSD        8(DX), X3
-	VMULSD        32(R9), X3, X3
+	VMOVSD        (DX), X1
+	VMULSD        (R9), X1, X1
+	VMOVSD        8(DX), X2
+	VMULSD        32(R9), X2, X2
+	VMOVSS        (R8)(DI*4), X3
+	VCVTSS2SD     X3, X3, X3
+	VMOVSD        96(R9), X4
+	VFMADD231SD   64(R9), X3, X4
+	VMAXSD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVSD        320(R9), X4
-	VFMADD231SD   288(R9), X1, X4
+	VFMADD231SD   288(R9), X3, X4
 	VMULSD        160(R9), X4, X5
-	VMULSD        X0, X2, X0
-	VSUBSD        X0, X1, X0
+	VMULSD        X0, X1, X0
+	VSUBSD        X0, X3, X0
 	VMOVSD        192(R9), X1
 	VFMADD231SD   X0, X5, X1
-	VMULSD        X4, X3, X0
+	VMULSD        X4, X2, X0
 	VMOVSD        224(R9), X2
 	VMAXSD        X1, X2, X1
 	VMOVSD        256(R9), X2
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -4221,10 +4221,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVSD X0, (SI)
@@ -4366,40 +4366,40 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VCVTSS2SD     X1, X1, X1
-	VMOVDDUP      X1, X1
-	VMOVUPS       96(R9), X2
-	VFMADD231PD   64(R9), X1, X2
-	VMAXPD        128(R9), X2, X1
-	VMOVUPS       (DX), X2
-	VMULPD        (R9), X2, X2
-	VMOVUPS       16(DX), X3
-	VMULPD        32(R9), X3, X3
+	VMOVUPS       (DX), X1
+	VMULPD        (R9), X1, X1
+	VMOVUPS       16(DX), X2
+	VMULPD        32(R9), X2, X2
+	VMOVSS        (R8)(DI*4), X3
+	VCVTSS2SD     X3, X3, X3
+	VMOVDDUP      X3, X3
+	VMOVUPS       96(R9), X4
+	VFMADD231PD   64(R9), X3, X4
+	VMAXPD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVUPS       320(R9), X4
-	VFMADD231PD   288(R9), X1, X4
+	VFMADD231PD   288(R9), X3, X4
 	VMULPD        160(R9), X4, X5
-	VMULPD        X0, X2, X0
-	VSUBPD        X0, X1, X0
+	VMULPD        X0, X1, X0
+	VSUBPD        X0, X3, X0
 	VMOVUPS       192(R9), X1
 	VFMADD231PD   X0, X5, X1
-	VMULPD        X4, X3, X0
+	VMULPD        X4, X2, X0
 	VMOVUPS       224(R9), X2
 	VMAXPD        X1, X2, X1
 	VMOVUPS       256(R9), X2
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
-	VMOVAPS       X0, X3
+	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -4434,10 +4434,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -4621,40 +4621,40 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X1
-	VCVTSS2SD     X1, X1, X1
-	VBROADCASTSD  X1, Y1
-	VMOVUPS       96(R9), Y2
-	VFMADD231PD   64(R9), Y1, Y2
-	VMAXPD        128(R9), Y2, Y1
-	VMOVUPS       (DX), Y2
-	VMULPD        (R9), Y2, Y2
-	VMOVUPS       32(DX), Y3
-	VMULPD        32(R9), Y3, Y3
+	VMOVUPS       (DX), Y1
+	VMULPD        (R9), Y1, Y1
+	VMOVUPS       32(DX), Y2
+	VMULPD        32(R9), Y2, Y2
+	VMOVSS        (R8)(DI*4), X3
+	VCVTSS2SD     X3, X3, X3
+	VBROADCASTSD  X3, Y3
+	VMOVUPS       96(R9), Y4
+	VFMADD231PD   64(R9), Y3, Y4
+	VMAXPD        128(R9), Y4, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
 	VMOVUPS       320(R9), Y4
-	VFMADD231PD   288(R9), Y1, Y4
+	VFMADD231PD   288(R9), Y3, Y4
 	VMULPD        160(R9), Y4, Y5
-	VMULPD        Y0, Y2, Y0
-	VSUBPD        Y0, Y1, Y0
+	VMULPD        Y0, Y1, Y0
+	VSUBPD        Y0, Y3, Y0
 	VMOVUPS       192(R9), Y1
 	VFMADD231PD   Y0, Y5, Y1
-	VMULPD        Y4, Y3, Y0
+	VMULPD        Y4, Y2, Y0
 	VMOVUPS       224(R9), Y2
 	VMAXPD        Y1, Y2, Y1
 	VMOVUPS       256(R9), Y2
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
-	VMOVAPS       Y0, Y3
+	VMOVAPS       Y0, Y2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -4689,10 +4689,10 @@ skip11:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done10:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip9:
 	VMOVUPS Y0, (SI)
@@ -5044,38 +5044,38 @@ done22:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      4(DI), X1
-	VMOVSS      48(R8), X2
-	VFMADD231SS 32(R8), X1, X2
-	VMAXSS      64(R8), X2, X1
-	VMOVSS      (DX), X2
-	VMULSS      (R8), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(R8), X3, X3
+	VMOVSS      (DX), X1
+	VMULSS      (R8), X1, X1
+	VMOVSS      4(DX), X2
+	VMULSS      16(R8), X2, X2
+	VMOVSS      4(DI), X3
+	VMOVSS      48(R8), X4
+	VFMADD231SS 32(R8), X3, X4
+	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip27
 	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X1, X4
+	VFMADD231SS 144(R8), X3, X4
 	VMULSS      80(R8), X4, X5
-	VMULSS      X0, X2, X0
-	VSUBSS      X0, X1, X0
+	VMULSS      X0, X1, X0
+	VSUBSS      X0, X3, X0
 	VMOVSS      96(R8), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X3, X0
+	VMULSS      X4, X2, X0
 	VMOVSS      112(R8), X2
 	VMAXSS      X1, X2, X1
 	VMOVSS      128(R8), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done26
 
 skip27:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -5099,10 +5099,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVSS X0, (SI)
@@ -5432,45 +5432,45 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS 4(DI), X1
-	VMOVSD       48(R8), X2
-	VMOVSD       32(R8), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R8), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R8), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R8), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R8), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS 4(DI), X3
+	VMOVSD       48(R8), X4
+	VMOVSD       32(R8), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R8), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVSD       160(R8), X4
 	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R8), X5
 	VMULPS       X5, X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -5500,10 +5500,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVSD X0, (SI)
@@ -5869,38 +5869,38 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS 4(DI), X1
-	VMOVUPS      48(R8), X2
-	VFMADD231PS  32(R8), X1, X2
-	VMAXPS       64(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R8), X2, X2
+	VBROADCASTSS 4(DI), X3
+	VMOVUPS      48(R8), X4
+	VFMADD231PS  32(R8), X3, X4
+	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X1, X4
+	VFMADD231PS  144(R8), X3, X4
 	VMULPS       80(R8), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -5924,10 +5924,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVUPS X0, (SI)
@@ -6294,39 +6294,39 @@ done22:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVSD       96(R8), X2
-	VFMADD231SD  64(R8), X1, X2
-	VMAXSD       128(R8), X2, X1
-	VMOVSD       (DX), X2
-	VMULSD       (R8), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(R8), X3, X3
+	VMOVSD       (DX), X1
+	VMULSD       (R8), X1, X1
+	VMOVSD       8(DX), X2
+	VMULSD       32(R8), X2, X2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVSD       96(R8), X4
+	VFMADD231SD  64(R8), X3, X4
+	VMAXSD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X1, X4
+	VFMADD231SD  288(R8), X3, X4
 	VMULSD       160(R8), X4, X5
-	VMULSD       X0, X2, X0
-	VSUBSD       X0, X1, X0
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
 	VMOVSD       192(R8), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X3, X0
+	VMULSD       X4, X2, X0
 	VMOVSD       224(R8), X2
 	VMAXSD       X1, X2, X1
 	VMOVSD       256(R8), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -6361,10 +6361,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVSD X0, (SI)
@@ -6723,40 +6723,40 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVDDUP     X1, X1
-	VMOVUPS      96(R8), X2
-	VFMADD231PD  64(R8), X1, X2
-	VMAXPD       128(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPD       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPD       32(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPD       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPD       32(R8), X2, X2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVDDUP     X3, X3
+	VMOVUPS      96(R8), X4
+	VFMADD231PD  64(R8), X3, X4
+	VMAXPD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X1, X4
+	VFMADD231PD  288(R8), X3, X4
 	VMULPD       160(R8), X4, X5
-	VMULPD       X0, X2, X0
-	VSUBPD       X0, X1, X0
+	VMULPD       X0, X1, X0
+	VSUBPD       X0, X3, X0
 	VMOVUPS      192(R8), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X3, X0
+	VMULPD       X4, X2, X0
 	VMOVUPS      224(R8), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      256(R8), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -6791,10 +6791,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVUPS X0, (SI)
@@ -7194,40 +7194,40 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VBROADCASTSD X1, Y1
-	VMOVUPS      96(R8), Y2
-	VFMADD231PD  64(R8), Y1, Y2
-	VMAXPD       128(R8), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R8), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R8), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R8), Y2, Y2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	VMOVUPS      96(R8), Y4
+	VFMADD231PD  64(R8), Y3, Y4
+	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y1, Y4
+	VFMADD231PD  288(R8), Y3, Y4
 	VMULPD       160(R8), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R8), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R8), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R8), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -7262,10 +7262,10 @@ skip27:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done26:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip25:
 	VMOVUPS Y0, (SI)
@@ -7623,38 +7623,38 @@ done22:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       8(DI), X1
-	VMOVSD       96(R8), X2
-	VFMADD231SD  64(R8), X1, X2
-	VMAXSD       128(R8), X2, X1
-	VMOVSD       (DX), X2
-	VMULSD       (R8), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(R8), X3, X3
+	VMOVSD       (DX), X1
+	VMULSD       (R8), X1, X1
+	VMOVSD       8(DX), X2
+	VMULSD       32(R8), X2, X2
+	VMOVSD       8(DI), X3
+	VMOVSD       96(R8), X4
+	VFMADD231SD  64(R8), X3, X4
+	VMAXSD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X1, X4
+	VFMADD231SD  288(R8), X3, X4
 	VMULSD       160(R8), X4, X5
-	VMULSD       X0, X2, X0
-	VSUBSD       X0, X1, X0
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
 	VMOVSD       192(R8), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X3, X0
+	VMULSD       X4, X2, X0
 	VMOVSD       224(R8), X2
 	VMAXSD       X1, X2, X1
 	VMOVSD       256(R8), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -7689,10 +7689,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVSD X0, (SI)
@@ -8033,38 +8033,38 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVDDUP     8(DI), X1
-	VMOVUPS      96(R8), X2
-	VFMADD231PD  64(R8), X1, X2
-	VMAXPD       128(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPD       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPD       32(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPD       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPD       32(R8), X2, X2
+	VMOVDDUP     8(DI), X3
+	VMOVUPS      96(R8), X4
+	VFMADD231PD  64(R8), X3, X4
+	VMAXPD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X1, X4
+	VFMADD231PD  288(R8), X3, X4
 	VMULPD       160(R8), X4, X5
-	VMULPD       X0, X2, X0
-	VSUBPD       X0, X1, X0
+	VMULPD       X0, X1, X0
+	VSUBPD       X0, X3, X0
 	VMOVUPS      192(R8), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X3, X0
+	VMULPD       X4, X2, X0
 	VMOVUPS      224(R8), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      256(R8), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -8099,10 +8099,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVUPS X0, (SI)
@@ -8468,38 +8468,38 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSD 8(DI), Y1
-	VMOVUPS      96(R8), Y2
-	VFMADD231PD  64(R8), Y1, Y2
-	VMAXPD       128(R8), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R8), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R8), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R8), Y2, Y2
+	VBROADCASTSD 8(DI), Y3
+	VMOVUPS      96(R8), Y4
+	VFMADD231PD  64(R8), Y3, Y4
+	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y1, Y4
+	VFMADD231PD  288(R8), Y3, Y4
 	VMULPD       160(R8), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R8), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R8), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R8), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -8534,10 +8534,10 @@ skip27:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done26:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip25:
 	VMOVUPS Y0, (SI)
@@ -8855,38 +8855,38 @@ done19:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      4(DI), X1
-	VMOVSS      48(R8), X2
-	VFMADD231SS 32(R8), X1, X2
-	VMAXSS      64(R8), X2, X1
-	VMOVSS      (DX), X2
-	VMULSS      (R8), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(R8), X3, X3
+	VMOVSS      (DX), X1
+	VMULSS      (R8), X1, X1
+	VMOVSS      4(DX), X2
+	VMULSS      16(R8), X2, X2
+	VMOVSS      4(DI), X3
+	VMOVSS      48(R8), X4
+	VFMADD231SS 32(R8), X3, X4
+	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip24
 	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X1, X4
+	VFMADD231SS 144(R8), X3, X4
 	VMULSS      80(R8), X4, X5
-	VMULSS      X0, X2, X0
-	VSUBSS      X0, X1, X0
+	VMULSS      X0, X1, X0
+	VSUBSS      X0, X3, X0
 	VMOVSS      96(R8), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X3, X0
+	VMULSS      X4, X2, X0
 	VMOVSS      112(R8), X2
 	VMAXSS      X1, X2, X1
 	VMOVSS      128(R8), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done23
 
 skip24:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -8910,10 +8910,10 @@ skip24:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done23:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip22:
 	VMOVSS X0, (SI)
@@ -9207,45 +9207,45 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS 4(DI), X1
-	VMOVSD       48(R8), X2
-	VMOVSD       32(R8), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R8), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R8), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R8), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R8), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS 4(DI), X3
+	VMOVSD       48(R8), X4
+	VMOVSD       32(R8), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R8), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
 	VMOVSD       160(R8), X4
 	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R8), X5
 	VMULPS       X5, X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -9275,10 +9275,10 @@ skip24:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done23:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip22:
 	VMOVSD X0, (SI)
@@ -9604,38 +9604,38 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS 4(DI), X1
-	VMOVUPS      48(R8), X2
-	VFMADD231PS  32(R8), X1, X2
-	VMAXPS       64(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R8), X2, X2
+	VBROADCASTSS 4(DI), X3
+	VMOVUPS      48(R8), X4
+	VFMADD231PS  32(R8), X3, X4
+	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
 	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X1, X4
+	VFMADD231PS  144(R8), X3, X4
 	VMULPS       80(R8), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -9659,10 +9659,10 @@ skip24:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done23:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip22:
 	VMOVUPS X0, (SI)
@@ -9995,39 +9995,39 @@ done19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVSD       96(R8), X2
-	VFMADD231SD  64(R8), X1, X2
-	VMAXSD       128(R8), X2, X1
-	VMOVSD       (DX), X2
-	VMULSD       (R8), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(R8), X3, X3
+	VMOVSD       (DX), X1
+	VMULSD       (R8), X1, X1
+	VMOVSD       8(DX), X2
+	VMULSD       32(R8), X2, X2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVSD       96(R8), X4
+	VFMADD231SD  64(R8), X3, X4
+	VMAXSD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
 	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X1, X4
+	VFMADD231SD  288(R8), X3, X4
 	VMULSD       160(R8), X4, X5
-	VMULSD       X0, X2, X0
-	VSUBSD       X0, X1, X0
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
 	VMOVSD       192(R8), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X3, X0
+	VMULSD       X4, X2, X0
 	VMOVSD       224(R8), X2
 	VMAXSD       X1, X2, X1
 	VMOVSD       256(R8), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -10062,10 +10062,10 @@ skip24:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done23:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip22:
 	VMOVSD X0, (SI)
@@ -10384,40 +10384,40 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVDDUP     X1, X1
-	VMOVUPS      96(R8), X2
-	VFMADD231PD  64(R8), X1, X2
-	VMAXPD       128(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPD       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPD       32(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPD       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPD       32(R8), X2, X2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVDDUP     X3, X3
+	VMOVUPS      96(R8), X4
+	VFMADD231PD  64(R8), X3, X4
+	VMAXPD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
 	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X1, X4
+	VFMADD231PD  288(R8), X3, X4
 	VMULPD       160(R8), X4, X5
-	VMULPD       X0, X2, X0
-	VSUBPD       X0, X1, X0
+	VMULPD       X0, X1, X0
+	VSUBPD       X0, X3, X0
 	VMOVUPS      192(R8), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X3, X0
+	VMULPD       X4, X2, X0
 	VMOVUPS      224(R8), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      256(R8), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -10452,10 +10452,10 @@ skip24:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done23:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip22:
 	VMOVUPS X0, (SI)
@@ -10815,40 +10815,40 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VBROADCASTSD X1, Y1
-	VMOVUPS      96(R8), Y2
-	VFMADD231PD  64(R8), Y1, Y2
-	VMAXPD       128(R8), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R8), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R8), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R8), Y2, Y2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	VMOVUPS      96(R8), Y4
+	VFMADD231PD  64(R8), Y3, Y4
+	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
 	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y1, Y4
+	VFMADD231PD  288(R8), Y3, Y4
 	VMULPD       160(R8), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R8), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R8), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R8), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done23
 
 skip24:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -10883,10 +10883,10 @@ skip24:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done23:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip22:
 	VMOVUPS Y0, (SI)
@@ -11029,42 +11029,42 @@ skip4:
 	VMOVSHDUP     X2, X3
 	VADDSS        X3, X2, X2
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X3
-	VMOVSS        48(R9), X4
-	VFMADD231SS   32(R9), X3, X4
-	VMAXSS        64(R9), X4, X3
-	VMOVSS        (DX), X4
-	VMULSS        (R9), X4, X4
-	VMOVSS        4(DX), X5
-	VMULSS        16(R9), X5, X5
+	VMOVSS        (DX), X3
+	VMULSS        (R9), X3, X3
+	VMOVSS        4(DX), X4
+	VMULSS        16(R9), X4, X4
+	VMOVSS        (R8)(DI*4), X5
+	VMOVSS        48(R9), X6
+	VFMADD231SS   32(R9), X5, X6
+	VMAXSS        64(R9), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip8
 	VMOVSS        160(R9), X6
-	VFMADD231SS   144(R9), X3, X6
+	VFMADD231SS   144(R9), X5, X6
 	VMULSS        80(R9), X6, X7
-	VMULSS        X0, X4, X0
-	VMULSS        X2, X4, X2
+	VMULSS        X0, X3, X0
+	VMULSS        X2, X3, X2
 	VFMADD231SS   X2, X1, X0
-	VSUBSS        X0, X3, X0
+	VSUBSS        X0, X5, X0
 	VMOVSS        96(R9), X2
 	VFMADD231SS   X0, X7, X2
-	VMULSS        X6, X5, X0
+	VMULSS        X6, X4, X0
 	VMOVSS        112(R9), X3
 	VMAXSS        X2, X3, X2
 	VMOVSS        128(R9), X3
 	VMINSS        X2, X3, X2
 	VMULSS        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done7
 
 skip8:
-	VMULSS       constants<>+0(SB), X3, X6
-	VMULSS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       constants<>+0(SB), X5, X6
+	VMULSS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
-	VMULSS       X3, X5, X2
+	VMULSS       X5, X4, X2
 	VADDSS       constants<>+32(SB), X0, X3
 	VSUBSS       constants<>+32(SB), X3, X4
 	VSUBSS       X4, X0, X0
@@ -11088,10 +11088,10 @@ skip8:
 	VMOVAPS      X5, X2
 	VFMADD231SS  X4, X3, X2
 	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done7:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -11236,53 +11236,53 @@ skip4:
 	VMOVSHDUP     X2, X3
 	VADDSS        X3, X2, X2
 	MOVQ          144(AX), R9
-	VBROADCASTSS  (R8)(DI*4), X3
-	VMOVSD        48(R9), X4
-	VMOVSD        32(R9), X5
-	VFMADD231PS   X5, X3, X4
-	VMOVSD        64(R9), X3
-	VMAXPS        X3, X4, X3
-	VMOVSD        (R9), X4
-	VMOVSD        (DX), X5
+	VMOVSD        (R9), X3
+	VMOVSD        (DX), X4
+	VMULPS        X3, X4, X3
+	VMOVSD        16(R9), X4
+	VMOVSD        8(DX), X5
 	VMULPS        X4, X5, X4
-	VMOVSD        16(R9), X5
-	VMOVSD        8(DX), X6
-	VMULPS        X5, X6, X5
+	VBROADCASTSS  (R8)(DI*4), X5
+	VMOVSD        48(R9), X6
+	VMOVSD        32(R9), X7
+	VFMADD231PS   X7, X5, X6
+	VMOVSD        64(R9), X5
+	VMAXPS        X5, X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip8
 	VMOVSD        160(R9), X6
 	VMOVSD        144(R9), X7
-	VFMADD231PS   X7, X3, X6
+	VFMADD231PS   X7, X5, X6
 	VMOVSD        80(R9), X7
 	VMULPS        X7, X6, X7
-	VMULSS        X0, X4, X0
-	VMULSS        X2, X4, X2
+	VMULSS        X0, X3, X0
+	VMULSS        X2, X3, X2
 	VFMADD231SS   X2, X1, X0
 	VBROADCASTSS  X0, X0
 	VMOVAPS       X0, X0
-	VSUBPS        X0, X3, X0
+	VSUBPS        X0, X5, X0
 	VMOVSD        96(R9), X2
 	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X5, X0
+	VMULPS        X6, X4, X0
 	VMOVSD        112(R9), X3
 	VMAXPS        X2, X3, X2
 	VMOVSD        128(R9), X3
 	VMINPS        X2, X3, X2
 	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done7
 
 skip8:
 	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X3, X6
-	VMULPS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULPS       X6, X5, X6
+	VMULPS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
 	VMOVSD       constants<>+32(SB), X4
@@ -11312,10 +11312,10 @@ skip8:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done7:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -11442,42 +11442,42 @@ skip2:
 	VADDSS        X3, X2, X2
 	VBROADCASTSS  X2, X2
 	MOVQ          144(AX), R9
-	VBROADCASTSS  (R8)(DI*4), X3
-	VMOVUPS       48(R9), X4
-	VFMADD231PS   32(R9), X3, X4
-	VMAXPS        64(R9), X4, X3
-	VMOVUPS       (DX), X4
-	VMULPS        (R9), X4, X4
-	VMOVUPS       16(DX), X5
-	VMULPS        16(R9), X5, X5
+	VMOVUPS       (DX), X3
+	VMULPS        (R9), X3, X3
+	VMOVUPS       16(DX), X4
+	VMULPS        16(R9), X4, X4
+	VBROADCASTSS  (R8)(DI*4), X5
+	VMOVUPS       48(R9), X6
+	VFMADD231PS   32(R9), X5, X6
+	VMAXPS        64(R9), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVUPS       160(R9), X6
-	VFMADD231PS   144(R9), X3, X6
+	VFMADD231PS   144(R9), X5, X6
 	VMULPS        80(R9), X6, X7
-	VMULPS        X0, X4, X0
-	VMULPS        X2, X4, X2
+	VMULPS        X0, X3, X0
+	VMULPS        X2, X3, X2
 	VFMADD231PS   X2, X1, X0
-	VSUBPS        X0, X3, X0
+	VSUBPS        X0, X5, X0
 	VMOVUPS       96(R9), X2
 	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X5, X0
+	VMULPS        X6, X4, X0
 	VMOVUPS       112(R9), X3
 	VMAXPS        X2, X3, X2
 	VMOVUPS       128(R9), X3
 	VMINPS        X2, X3, X2
 	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X3, X6
-	VMULPS       X4, X6, X4
-	VMULPS       X0, X4, X0
-	VMULPS       X2, X4, X2
+	VMULPS       constants<>+0(SB), X5, X6
+	VMULPS       X3, X6, X3
+	VMULPS       X0, X3, X0
+	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VADDPS       constants<>+32(SB), X0, X3
 	VSUBPS       constants<>+32(SB), X3, X4
 	VSUBPS       X4, X0, X0
@@ -11501,10 +11501,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -11613,43 +11613,43 @@ skip2:
 	VUNPCKHPD     X2, X2, X3
 	VADDSD        X3, X2, X2
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VMOVSD        96(R9), X4
-	VFMADD231SD   64(R9), X3, X4
-	VMAXSD        128(R9), X4, X3
-	VMOVSD        (DX), X4
-	VMULSD        (R9), X4, X4
-	VMOVSD        8(DX), X5
-	VMULSD        32(R9), X5, X5
+	VMOVSD        (DX), X3
+	VMULSD        (R9), X3, X3
+	VMOVSD        8(DX), X4
+	VMULSD        32(R9), X4, X4
+	VMOVSS        (R8)(DI*4), X5
+	VCVTSS2SD     X5, X5, X5
+	VMOVSD        96(R9), X6
+	VFMADD231SD   64(R9), X5, X6
+	VMAXSD        128(R9), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVSD        320(R9), X6
-	VFMADD231SD   288(R9), X3, X6
+	VFMADD231SD   288(R9), X5, X6
 	VMULSD        160(R9), X6, X7
-	VMULSD        X0, X4, X0
-	VMULSD        X2, X4, X2
+	VMULSD        X0, X3, X0
+	VMULSD        X2, X3, X2
 	VFMADD231SD   X2, X1, X0
-	VSUBSD        X0, X3, X0
+	VSUBSD        X0, X5, X0
 	VMOVSD        192(R9), X2
 	VFMADD231SD   X0, X7, X2
-	VMULSD        X6, X5, X0
+	VMULSD        X6, X4, X0
 	VMOVSD        224(R9), X3
 	VMAXSD        X2, X3, X2
 	VMOVSD        256(R9), X3
 	VMINSD        X2, X3, X2
 	VMULSD        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X3, X6
-	VMULSD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X5, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X3, X5, X2
+	VMULSD       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -11684,10 +11684,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -11804,48 +11804,48 @@ skip2:
 	VUNPCKHPD     X2, X2, X3
 	VADDSD        X3, X2, X2
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VMOVDDUP      X3, X3
-	VMOVUPS       96(R9), X4
-	VFMADD231PD   64(R9), X3, X4
-	VMAXPD        128(R9), X4, X3
-	VMOVUPS       (DX), X4
-	VMULPD        (R9), X4, X4
-	VMOVUPS       16(DX), X5
-	VMULPD        32(R9), X5, X5
+	VMOVUPS       (DX), X3
+	VMULPD        (R9), X3, X3
+	VMOVUPS       16(DX), X4
+	VMULPD        32(R9), X4, X4
+	VMOVSS        (R8)(DI*4), X5
+	VCVTSS2SD     X5, X5, X5
+	VMOVDDUP      X5, X5
+	VMOVUPS       96(R9), X6
+	VFMADD231PD   64(R9), X5, X6
+	VMAXPD        128(R9), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVUPS       320(R9), X6
-	VFMADD231PD   288(R9), X3, X6
+	VFMADD231PD   288(R9), X5, X6
 	VMULPD        160(R9), X6, X7
-	VMULSD        X0, X4, X0
-	VMULSD        X2, X4, X2
+	VMULSD        X0, X3, X0
+	VMULSD        X2, X3, X2
 	VFMADD231SD   X2, X1, X0
 	VMOVDDUP      X0, X0
 	VMOVAPS       X0, X0
-	VSUBPD        X0, X3, X0
+	VSUBPD        X0, X5, X0
 	VMOVUPS       192(R9), X2
 	VFMADD231PD   X0, X7, X2
-	VMULPD        X6, X5, X0
+	VMULPD        X6, X4, X0
 	VMOVUPS       224(R9), X3
 	VMAXPD        X2, X3, X2
 	VMOVUPS       256(R9), X3
 	VMINPD        X2, X3, X2
 	VMULPD        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X3, X6
-	VMULPD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULPD       constants<>+256(SB), X5, X6
+	VMULPD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X5, X2
+	VMULPD       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -11880,10 +11880,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PD  X4, X3, X2
 	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -12029,44 +12029,44 @@ skip2:
 	VADDSD        X3, X2, X2
 	VBROADCASTSD  X2, Y2
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VBROADCASTSD  X3, Y3
-	VMOVUPS       96(R9), Y4
-	VFMADD231PD   64(R9), Y3, Y4
-	VMAXPD        128(R9), Y4, Y3
-	VMOVUPS       (DX), Y4
-	VMULPD        (R9), Y4, Y4
-	VMOVUPS       32(DX), Y5
-	VMULPD        32(R9), Y5, Y5
+	VMOVUPS       (DX), Y3
+	VMULPD        (R9), Y3, Y3
+	VMOVUPS       32(DX), Y4
+	VMULPD        32(R9), Y4, Y4
+	VMOVSS        (R8)(DI*4), X5
+	VCVTSS2SD     X5, X5, X5
+	VBROADCASTSD  X5, Y5
+	VMOVUPS       96(R9), Y6
+	VFMADD231PD   64(R9), Y5, Y6
+	VMAXPD        128(R9), Y6, Y5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVUPS       320(R9), Y6
-	VFMADD231PD   288(R9), Y3, Y6
+	VFMADD231PD   288(R9), Y5, Y6
 	VMULPD        160(R9), Y6, Y7
-	VMULPD        Y0, Y4, Y0
-	VMULPD        Y2, Y4, Y2
+	VMULPD        Y0, Y3, Y0
+	VMULPD        Y2, Y3, Y2
 	VFMADD231PD   Y2, Y1, Y0
-	VSUBPD        Y0, Y3, Y0
+	VSUBPD        Y0, Y5, Y0
 	VMOVUPS       192(R9), Y2
 	VFMADD231PD   Y0, Y7, Y2
-	VMULPD        Y6, Y5, Y0
+	VMULPD        Y6, Y4, Y0
 	VMOVUPS       224(R9), Y3
 	VMAXPD        Y2, Y3, Y2
 	VMOVUPS       256(R9), Y3
 	VMINPD        Y2, Y3, Y2
 	VMULPD        Y2, Y0, Y0
-	VMOVAPS       Y0, Y5
+	VMOVAPS       Y0, Y4
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y3, Y6
-	VMULPD       Y4, Y6, Y4
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+256(SB), Y5, Y6
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y3, Y5, Y2
+	VMULPD       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -12101,10 +12101,10 @@ skip6:
 	VMOVAPS      Y5, Y2
 	VFMADD231PD  Y4, Y3, Y2
 	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 
 done5:
-	VMOVAPS Y5, Y0
+	VMOVAPS Y4, Y0
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -12231,42 +12231,42 @@ skip4:
 	VUNPCKHPD     X2, X2, X3
 	VADDSD        X3, X2, X2
 	MOVQ          144(AX), R9
-	VMOVSD        (R8)(DI*8), X3
-	VMOVSD        96(R9), X4
-	VFMADD231SD   64(R9), X3, X4
-	VMAXSD        128(R9), X4, X3
-	VMOVSD        (DX), X4
-	VMULSD        (R9), X4, X4
-	VMOVSD        8(DX), X5
-	VMULSD        32(R9), X5, X5
+	VMOVSD        (DX), X3
+	VMULSD        (R9), X3, X3
+	VMOVSD        8(DX), X4
+	VMULSD        32(R9), X4, X4
+	VMOVSD        (R8)(DI*8), X5
+	VMOVSD        96(R9), X6
+	VFMADD231SD   64(R9), X5, X6
+	VMAXSD        128(R9), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip8
 	VMOVSD        320(R9), X6
-	VFMADD231SD   288(R9), X3, X6
+	VFMADD231SD   288(R9), X5, X6
 	VMULSD        160(R9), X6, X7
-	VMULSD        X0, X4, X0
-	VMULSD        X2, X4, X2
+	VMULSD        X0, X3, X0
+	VMULSD        X2, X3, X2
 	VFMADD231SD   X2, X1, X0
-	VSUBSD        X0, X3, X0
+	VSUBSD        X0, X5, X0
 	VMOVSD        192(R9), X2
 	VFMADD231SD   X0, X7, X2
-	VMULSD        X6, X5, X0
+	VMULSD        X6, X4, X0
 	VMOVSD        224(R9), X3
 	VMAXSD        X2, X3, X2
 	VMOVSD        256(R9), X3
 	VMINSD        X2, X3, X2
 	VMULSD        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done7
 
 skip8:
-	VMULSD       constants<>+256(SB), X3, X6
-	VMULSD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X5, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X3, X5, X2
+	VMULSD       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -12301,10 +12301,10 @@ skip8:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done7:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -12445,46 +12445,46 @@ skip4:
 	VUNPCKHPD     X2, X2, X3
 	VADDSD        X3, X2, X2
 	MOVQ          144(AX), R9
-	VMOVDDUP      (R8)(DI*8), X3
-	VMOVUPS       96(R9), X4
-	VFMADD231PD   64(R9), X3, X4
-	VMAXPD        128(R9), X4, X3
-	VMOVUPS       (DX), X4
-	VMULPD        (R9), X4, X4
-	VMOVUPS       16(DX), X5
-	VMULPD        32(R9), X5, X5
+	VMOVUPS       (DX), X3
+	VMULPD        (R9), X3, X3
+	VMOVUPS       16(DX), X4
+	VMULPD        32(R9), X4, X4
+	VMOVDDUP      (R8)(DI*8), X5
+	VMOVUPS       96(R9), X6
+	VFMADD231PD   64(R9), X5, X6
+	VMAXPD        128(R9), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip8
 	VMOVUPS       320(R9), X6
-	VFMADD231PD   288(R9), X3, X6
+	VFMADD231PD   288(R9), X5, X6
 	VMULPD        160(R9), X6, X7
-	VMULSD        X0, X4, X0
-	VMULSD        X2, X4, X2
+	VMULSD        X0, X3, X0
+	VMULSD        X2, X3, X2
 	VFMADD231SD   X2, X1, X0
 	VMOVDDUP      X0, X0
 	VMOVAPS       X0, X0
-	VSUBPD        X0, X3, X0
+	VSUBPD        X0, X5, X0
 	VMOVUPS       192(R9), X2
 	VFMADD231PD   X0, X7, X2
-	VMULPD        X6, X5, X0
+	VMULPD        X6, X4, X0
 	VMOVUPS       224(R9), X3
 	VMAXPD        X2, X3, X2
 	VMOVUPS       256(R9), X3
 	VMINPD        X2, X3, X2
 	VMULPD        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done7
 
 skip8:
-	VMULPD       constants<>+256(SB), X3, X6
-	VMULPD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULPD       constants<>+256(SB), X5, X6
+	VMULPD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X5, X2
+	VMULPD       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -12519,10 +12519,10 @@ skip8:
 	VMOVAPS      X5, X2
 	VFMADD231PD  X4, X3, X2
 	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done7:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -12647,42 +12647,42 @@ skip2:
 	VADDSD        X3, X2, X2
 	VBROADCASTSD  X2, Y2
 	MOVQ          144(AX), R9
-	VBROADCASTSD  (R8)(DI*8), Y3
-	VMOVUPS       96(R9), Y4
-	VFMADD231PD   64(R9), Y3, Y4
-	VMAXPD        128(R9), Y4, Y3
-	VMOVUPS       (DX), Y4
-	VMULPD        (R9), Y4, Y4
-	VMOVUPS       32(DX), Y5
-	VMULPD        32(R9), Y5, Y5
+	VMOVUPS       (DX), Y3
+	VMULPD        (R9), Y3, Y3
+	VMOVUPS       32(DX), Y4
+	VMULPD        32(R9), Y4, Y4
+	VBROADCASTSD  (R8)(DI*8), Y5
+	VMOVUPS       96(R9), Y6
+	VFMADD231PD   64(R9), Y5, Y6
+	VMAXPD        128(R9), Y6, Y5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVUPS       320(R9), Y6
-	VFMADD231PD   288(R9), Y3, Y6
+	VFMADD231PD   288(R9), Y5, Y6
 	VMULPD        160(R9), Y6, Y7
-	VMULPD        Y0, Y4, Y0
-	VMULPD        Y2, Y4, Y2
+	VMULPD        Y0, Y3, Y0
+	VMULPD        Y2, Y3, Y2
 	VFMADD231PD   Y2, Y1, Y0
-	VSUBPD        Y0, Y3, Y0
+	VSUBPD        Y0, Y5, Y0
 	VMOVUPS       192(R9), Y2
 	VFMADD231PD   Y0, Y7, Y2
-	VMULPD        Y6, Y5, Y0
+	VMULPD        Y6, Y4, Y0
 	VMOVUPS       224(R9), Y3
 	VMAXPD        Y2, Y3, Y2
 	VMOVUPS       256(R9), Y3
 	VMINPD        Y2, Y3, Y2
 	VMULPD        Y2, Y0, Y0
-	VMOVAPS       Y0, Y5
+	VMOVAPS       Y0, Y4
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y3, Y6
-	VMULPD       Y4, Y6, Y4
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+256(SB), Y5, Y6
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y3, Y5, Y2
+	VMULPD       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -12717,10 +12717,10 @@ skip6:
 	VMOVAPS      Y5, Y2
 	VFMADD231PD  Y4, Y3, Y2
 	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 
 done5:
-	VMOVAPS Y5, Y0
+	VMOVAPS Y4, Y0
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -12837,42 +12837,42 @@ skip2:
 	VMOVSHDUP     X2, X3
 	VADDSS        X3, X2, X2
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X3
-	VMOVSS        48(R9), X4
-	VFMADD231SS   32(R9), X3, X4
-	VMAXSS        64(R9), X4, X3
-	VMOVSS        (DX), X4
-	VMULSS        (R9), X4, X4
-	VMOVSS        4(DX), X5
-	VMULSS        16(R9), X5, X5
+	VMOVSS        (DX), X3
+	VMULSS        (R9), X3, X3
+	VMOVSS        4(DX), X4
+	VMULSS        16(R9), X4, X4
+	VMOVSS        (R8)(DI*4), X5
+	VMOVSS        48(R9), X6
+	VFMADD231SS   32(R9), X5, X6
+	VMAXSS        64(R9), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVSS        160(R9), X6
-	VFMADD231SS   144(R9), X3, X6
+	VFMADD231SS   144(R9), X5, X6
 	VMULSS        80(R9), X6, X7
-	VMULSS        X0, X4, X0
-	VMULSS        X2, X4, X2
+	VMULSS        X0, X3, X0
+	VMULSS        X2, X3, X2
 	VFMADD231SS   X2, X1, X0
-	VSUBSS        X0, X3, X0
+	VSUBSS        X0, X5, X0
 	VMOVSS        96(R9), X2
 	VFMADD231SS   X0, X7, X2
-	VMULSS        X6, X5, X0
+	VMULSS        X6, X4, X0
 	VMOVSS        112(R9), X3
 	VMAXSS        X2, X3, X2
 	VMOVSS        128(R9), X3
 	VMINSS        X2, X3, X2
 	VMULSS        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULSS       constants<>+0(SB), X3, X6
-	VMULSS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       constants<>+0(SB), X5, X6
+	VMULSS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
-	VMULSS       X3, X5, X2
+	VMULSS       X5, X4, X2
 	VADDSS       constants<>+32(SB), X0, X3
 	VSUBSS       constants<>+32(SB), X3, X4
 	VSUBSS       X4, X0, X0
@@ -12896,10 +12896,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SS  X4, X3, X2
 	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -13024,53 +13024,53 @@ skip2:
 	VMOVSHDUP     X2, X3
 	VADDSS        X3, X2, X2
 	MOVQ          144(AX), R9
-	VBROADCASTSS  (R8)(DI*4), X3
-	VMOVSD        48(R9), X4
-	VMOVSD        32(R9), X5
-	VFMADD231PS   X5, X3, X4
-	VMOVSD        64(R9), X3
-	VMAXPS        X3, X4, X3
-	VMOVSD        (R9), X4
-	VMOVSD        (DX), X5
+	VMOVSD        (R9), X3
+	VMOVSD        (DX), X4
+	VMULPS        X3, X4, X3
+	VMOVSD        16(R9), X4
+	VMOVSD        8(DX), X5
 	VMULPS        X4, X5, X4
-	VMOVSD        16(R9), X5
-	VMOVSD        8(DX), X6
-	VMULPS        X5, X6, X5
+	VBROADCASTSS  (R8)(DI*4), X5
+	VMOVSD        48(R9), X6
+	VMOVSD        32(R9), X7
+	VFMADD231PS   X7, X5, X6
+	VMOVSD        64(R9), X5
+	VMAXPS        X5, X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVSD        160(R9), X6
 	VMOVSD        144(R9), X7
-	VFMADD231PS   X7, X3, X6
+	VFMADD231PS   X7, X5, X6
 	VMOVSD        80(R9), X7
 	VMULPS        X7, X6, X7
-	VMULSS        X0, X4, X0
-	VMULSS        X2, X4, X2
+	VMULSS        X0, X3, X0
+	VMULSS        X2, X3, X2
 	VFMADD231SS   X2, X1, X0
 	VBROADCASTSS  X0, X0
 	VMOVAPS       X0, X0
-	VSUBPS        X0, X3, X0
+	VSUBPS        X0, X5, X0
 	VMOVSD        96(R9), X2
 	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X5, X0
+	VMULPS        X6, X4, X0
 	VMOVSD        112(R9), X3
 	VMAXPS        X2, X3, X2
 	VMOVSD        128(R9), X3
 	VMINPS        X2, X3, X2
 	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
 	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X3, X6
-	VMULPS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULPS       X6, X5, X6
+	VMULPS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
 	VMOVSD       constants<>+32(SB), X4
@@ -13100,10 +13100,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -13255,42 +13255,42 @@ skip2:
 	VADDSS        X3, X2, X2
 	VBROADCASTSS  X2, X2
 	MOVQ          144(AX), R9
-	VBROADCASTSS  (R8)(DI*4), X3
-	VMOVUPS       48(R9), X4
-	VFMADD231PS   32(R9), X3, X4
-	VMAXPS        64(R9), X4, X3
-	VMOVUPS       (DX), X4
-	VMULPS        (R9), X4, X4
-	VMOVUPS       16(DX), X5
-	VMULPS        16(R9), X5, X5
+	VMOVUPS       (DX), X3
+	VMULPS        (R9), X3, X3
+	VMOVUPS       16(DX), X4
+	VMULPS        16(R9), X4, X4
+	VBROADCASTSS  (R8)(DI*4), X5
+	VMOVUPS       48(R9), X6
+	VFMADD231PS   32(R9), X5, X6
+	VMAXPS        64(R9), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVUPS       160(R9), X6
-	VFMADD231PS   144(R9), X3, X6
+	VFMADD231PS   144(R9), X5, X6
 	VMULPS        80(R9), X6, X7
-	VMULPS        X0, X4, X0
-	VMULPS        X2, X4, X2
+	VMULPS        X0, X3, X0
+	VMULPS        X2, X3, X2
 	VFMADD231PS   X2, X1, X0
-	VSUBPS        X0, X3, X0
+	VSUBPS        X0, X5, X0
 	VMOVUPS       96(R9), X2
 	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X5, X0
+	VMULPS        X6, X4, X0
 	VMOVUPS       112(R9), X3
 	VMAXPS        X2, X3, X2
 	VMOVUPS       128(R9), X3
 	VMINPS        X2, X3, X2
 	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X3, X6
-	VMULPS       X4, X6, X4
-	VMULPS       X0, X4, X0
-	VMULPS       X2, X4, X2
+	VMULPS       constants<>+0(SB), X5, X6
+	VMULPS       X3, X6, X3
+	VMULPS       X0, X3, X0
+	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VADDPS       constants<>+32(SB), X0, X3
 	VSUBPS       constants<>+32(SB), X3, X4
 	VSUBPS       X4, X0, X0
@@ -13314,10 +13314,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -13461,43 +13461,43 @@ skip2:
 	VUNPCKHPD     X2, X2, X3
 	VADDSD        X3, X2, X2
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VMOVSD        96(R9), X4
-	VFMADD231SD   64(R9), X3, X4
-	VMAXSD        128(R9), X4, X3
-	VMOVSD        (DX), X4
-	VMULSD        (R9), X4, X4
-	VMOVSD        8(DX), X5
-	VMULSD        32(R9), X5, X5
+	VMOVSD        (DX), X3
+	VMULSD        (R9), X3, X3
+	VMOVSD        8(DX), X4
+	VMULSD        32(R9), X4, X4
+	VMOVSS        (R8)(DI*4), X5
+	VCVTSS2SD     X5, X5, X5
+	VMOVSD        96(R9), X6
+	VFMADD231SD   64(R9), X5, X6
+	VMAXSD        128(R9), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVSD        320(R9), X6
-	VFMADD231SD   288(R9), X3, X6
+	VFMADD231SD   288(R9), X5, X6
 	VMULSD        160(R9), X6, X7
-	VMULSD        X0, X4, X0
-	VMULSD        X2, X4, X2
+	VMULSD        X0, X3, X0
+	VMULSD        X2, X3, X2
 	VFMADD231SD   X2, X1, X0
-	VSUBSD        X0, X3, X0
+	VSUBSD        X0, X5, X0
 	VMOVSD        192(R9), X2
 	VFMADD231SD   X0, X7, X2
-	VMULSD        X6, X5, X0
+	VMULSD        X6, X4, X0
 	VMOVSD        224(R9), X3
 	VMAXSD        X2, X3, X2
 	VMOVSD        256(R9), X3
 	VMINSD        X2, X3, X2
 	VMULSD        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X3, X6
-	VMULSD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X5, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X3, X5, X2
+	VMULSD       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -13532,10 +13532,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -13693,48 +13693,48 @@ skip2:
 	VUNPCKHPD     X2, X2, X3
 	VADDSD        X3, X2, X2
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VMOVDDUP      X3, X3
-	VMOVUPS       96(R9), X4
-	VFMADD231PD   64(R9), X3, X4
-	VMAXPD        128(R9), X4, X3
-	VMOVUPS       (DX), X4
-	VMULPD        (R9), X4, X4
-	VMOVUPS       16(DX), X5
-	VMULPD        32(R9), X5, X5
+	VMOVUPS       (DX), X3
+	VMULPD        (R9), X3, X3
+	VMOVUPS       16(DX), X4
+	VMULPD        32(R9), X4, X4
+	VMOVSS        (R8)(DI*4), X5
+	VCVTSS2SD     X5, X5, X5
+	VMOVDDUP      X5, X5
+	VMOVUPS       96(R9), X6
+	VFMADD231PD   64(R9), X5, X6
+	VMAXPD        128(R9), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVUPS       320(R9), X6
-	VFMADD231PD   288(R9), X3, X6
+	VFMADD231PD   288(R9), X5, X6
 	VMULPD        160(R9), X6, X7
-	VMULSD        X0, X4, X0
-	VMULSD        X2, X4, X2
+	VMULSD        X0, X3, X0
+	VMULSD        X2, X3, X2
 	VFMADD231SD   X2, X1, X0
 	VMOVDDUP      X0, X0
 	VMOVAPS       X0, X0
-	VSUBPD        X0, X3, X0
+	VSUBPD        X0, X5, X0
 	VMOVUPS       192(R9), X2
 	VFMADD231PD   X0, X7, X2
-	VMULPD        X6, X5, X0
+	VMULPD        X6, X4, X0
 	VMOVUPS       224(R9), X3
 	VMAXPD        X2, X3, X2
 	VMOVUPS       256(R9), X3
 	VMINPD        X2, X3, X2
 	VMULPD        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X3, X6
-	VMULPD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULPD       constants<>+256(SB), X5, X6
+	VMULPD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X5, X2
+	VMULPD       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -13769,10 +13769,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PD  X4, X3, X2
 	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -13977,44 +13977,44 @@ skip2:
 	VADDSD        X3, X2, X2
 	VBROADCASTSD  X2, Y2
 	MOVQ          144(AX), R9
-	VMOVSS        (R8)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VBROADCASTSD  X3, Y3
-	VMOVUPS       96(R9), Y4
-	VFMADD231PD   64(R9), Y3, Y4
-	VMAXPD        128(R9), Y4, Y3
-	VMOVUPS       (DX), Y4
-	VMULPD        (R9), Y4, Y4
-	VMOVUPS       32(DX), Y5
-	VMULPD        32(R9), Y5, Y5
+	VMOVUPS       (DX), Y3
+	VMULPD        (R9), Y3, Y3
+	VMOVUPS       32(DX), Y4
+	VMULPD        32(R9), Y4, Y4
+	VMOVSS        (R8)(DI*4), X5
+	VCVTSS2SD     X5, X5, X5
+	VBROADCASTSD  X5, Y5
+	VMOVUPS       96(R9), Y6
+	VFMADD231PD   64(R9), Y5, Y6
+	VMAXPD        128(R9), Y6, Y5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVUPS       320(R9), Y6
-	VFMADD231PD   288(R9), Y3, Y6
+	VFMADD231PD   288(R9), Y5, Y6
 	VMULPD        160(R9), Y6, Y7
-	VMULPD        Y0, Y4, Y0
-	VMULPD        Y2, Y4, Y2
+	VMULPD        Y0, Y3, Y0
+	VMULPD        Y2, Y3, Y2
 	VFMADD231PD   Y2, Y1, Y0
-	VSUBPD        Y0, Y3, Y0
+	VSUBPD        Y0, Y5, Y0
 	VMOVUPS       192(R9), Y2
 	VFMADD231PD   Y0, Y7, Y2
-	VMULPD        Y6, Y5, Y0
+	VMULPD        Y6, Y4, Y0
 	VMOVUPS       224(R9), Y3
 	VMAXPD        Y2, Y3, Y2
 	VMOVUPS       256(R9), Y3
 	VMINPD        Y2, Y3, Y2
 	VMULPD        Y2, Y0, Y0
-	VMOVAPS       Y0, Y5
+	VMOVAPS       Y0, Y4
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y3, Y6
-	VMULPD       Y4, Y6, Y4
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+256(SB), Y5, Y6
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y3, Y5, Y2
+	VMULPD       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -14049,10 +14049,10 @@ skip6:
 	VMOVAPS      Y5, Y2
 	VFMADD231PD  Y4, Y3, Y2
 	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 
 done5:
-	VMOVAPS Y5, Y0
+	VMOVAPS Y4, Y0
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -14152,42 +14152,42 @@ skip2:
 	VXORPS        X2, X2, X2
 	VCVTSI2SSQ    R8, X2, X2
 	MOVQ          144(AX), R8
-	VMOVSS        (R9)(DI*4), X3
-	VMOVSS        48(R8), X4
-	VFMADD231SS   32(R8), X3, X4
-	VMAXSS        64(R8), X4, X3
-	VMOVSS        (DX), X4
-	VMULSS        (R8), X4, X4
-	VMOVSS        4(DX), X5
-	VMULSS        16(R8), X5, X5
+	VMOVSS        (DX), X3
+	VMULSS        (R8), X3, X3
+	VMOVSS        4(DX), X4
+	VMULSS        16(R8), X4, X4
+	VMOVSS        (R9)(DI*4), X5
+	VMOVSS        48(R8), X6
+	VFMADD231SS   32(R8), X5, X6
+	VMAXSS        64(R8), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVSS        160(R8), X6
-	VFMADD231SS   144(R8), X3, X6
+	VFMADD231SS   144(R8), X5, X6
 	VMULSS        80(R8), X6, X7
-	VMULSS        X0, X4, X0
-	VMULSS        X2, X4, X2
+	VMULSS        X0, X3, X0
+	VMULSS        X2, X3, X2
 	VFMADD231SS   X2, X1, X0
-	VSUBSS        X0, X3, X0
+	VSUBSS        X0, X5, X0
 	VMOVSS        96(R8), X2
 	VFMADD231SS   X0, X7, X2
-	VMULSS        X6, X5, X0
+	VMULSS        X6, X4, X0
 	VMOVSS        112(R8), X3
 	VMAXSS        X2, X3, X2
 	VMOVSS        128(R8), X3
 	VMINSS        X2, X3, X2
 	VMULSS        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULSS       constants<>+0(SB), X3, X6
-	VMULSS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       constants<>+0(SB), X5, X6
+	VMULSS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
-	VMULSS       X3, X5, X2
+	VMULSS       X5, X4, X2
 	VADDSS       constants<>+32(SB), X0, X3
 	VSUBSS       constants<>+32(SB), X3, X4
 	VSUBSS       X4, X0, X0
@@ -14211,10 +14211,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SS  X4, X3, X2
 	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -14322,53 +14322,53 @@ skip2:
 	VXORPS        X2, X2, X2
 	VCVTSI2SSQ    R8, X2, X2
 	MOVQ          144(AX), R8
-	VBROADCASTSS  (R9)(DI*4), X3
-	VMOVSD        48(R8), X4
-	VMOVSD        32(R8), X5
-	VFMADD231PS   X5, X3, X4
-	VMOVSD        64(R8), X3
-	VMAXPS        X3, X4, X3
-	VMOVSD        (R8), X4
-	VMOVSD        (DX), X5
+	VMOVSD        (R8), X3
+	VMOVSD        (DX), X4
+	VMULPS        X3, X4, X3
+	VMOVSD        16(R8), X4
+	VMOVSD        8(DX), X5
 	VMULPS        X4, X5, X4
-	VMOVSD        16(R8), X5
-	VMOVSD        8(DX), X6
-	VMULPS        X5, X6, X5
+	VBROADCASTSS  (R9)(DI*4), X5
+	VMOVSD        48(R8), X6
+	VMOVSD        32(R8), X7
+	VFMADD231PS   X7, X5, X6
+	VMOVSD        64(R8), X5
+	VMAXPS        X5, X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVSD        160(R8), X6
 	VMOVSD        144(R8), X7
-	VFMADD231PS   X7, X3, X6
+	VFMADD231PS   X7, X5, X6
 	VMOVSD        80(R8), X7
 	VMULPS        X7, X6, X7
-	VMULSS        X0, X4, X0
-	VMULSS        X2, X4, X2
+	VMULSS        X0, X3, X0
+	VMULSS        X2, X3, X2
 	VFMADD231SS   X2, X1, X0
 	VBROADCASTSS  X0, X0
 	VMOVAPS       X0, X0
-	VSUBPS        X0, X3, X0
+	VSUBPS        X0, X5, X0
 	VMOVSD        96(R8), X2
 	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X5, X0
+	VMULPS        X6, X4, X0
 	VMOVSD        112(R8), X3
 	VMAXPS        X2, X3, X2
 	VMOVSD        128(R8), X3
 	VMINPS        X2, X3, X2
 	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
 	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X3, X6
-	VMULPS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULPS       X6, X5, X6
+	VMULPS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
 	VMOVSD       constants<>+32(SB), X4
@@ -14398,10 +14398,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -14538,42 +14538,42 @@ skip2:
 	VCVTSI2SSQ    R8, X2, X2
 	VBROADCASTSS  X2, X2
 	MOVQ          144(AX), R8
-	VBROADCASTSS  (R9)(DI*4), X3
-	VMOVUPS       48(R8), X4
-	VFMADD231PS   32(R8), X3, X4
-	VMAXPS        64(R8), X4, X3
-	VMOVUPS       (DX), X4
-	VMULPS        (R8), X4, X4
-	VMOVUPS       16(DX), X5
-	VMULPS        16(R8), X5, X5
+	VMOVUPS       (DX), X3
+	VMULPS        (R8), X3, X3
+	VMOVUPS       16(DX), X4
+	VMULPS        16(R8), X4, X4
+	VBROADCASTSS  (R9)(DI*4), X5
+	VMOVUPS       48(R8), X6
+	VFMADD231PS   32(R8), X5, X6
+	VMAXPS        64(R8), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVUPS       160(R8), X6
-	VFMADD231PS   144(R8), X3, X6
+	VFMADD231PS   144(R8), X5, X6
 	VMULPS        80(R8), X6, X7
-	VMULPS        X0, X4, X0
-	VMULPS        X2, X4, X2
+	VMULPS        X0, X3, X0
+	VMULPS        X2, X3, X2
 	VFMADD231PS   X2, X1, X0
-	VSUBPS        X0, X3, X0
+	VSUBPS        X0, X5, X0
 	VMOVUPS       96(R8), X2
 	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X5, X0
+	VMULPS        X6, X4, X0
 	VMOVUPS       112(R8), X3
 	VMAXPS        X2, X3, X2
 	VMOVUPS       128(R8), X3
 	VMINPS        X2, X3, X2
 	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X3, X6
-	VMULPS       X4, X6, X4
-	VMULPS       X0, X4, X0
-	VMULPS       X2, X4, X2
+	VMULPS       constants<>+0(SB), X5, X6
+	VMULPS       X3, X6, X3
+	VMULPS       X0, X3, X0
+	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VADDPS       constants<>+32(SB), X0, X3
 	VSUBPS       constants<>+32(SB), X3, X4
 	VSUBPS       X4, X0, X0
@@ -14597,10 +14597,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -14710,43 +14710,43 @@ skip2:
 	VXORPS        X2, X2, X2
 	VCVTSI2SDQ    R8, X2, X2
 	MOVQ          144(AX), R8
-	VMOVSS        (R9)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VMOVSD        96(R8), X4
-	VFMADD231SD   64(R8), X3, X4
-	VMAXSD        128(R8), X4, X3
-	VMOVSD        (DX), X4
-	VMULSD        (R8), X4, X4
-	VMOVSD        8(DX), X5
-	VMULSD        32(R8), X5, X5
+	VMOVSD        (DX), X3
+	VMULSD        (R8), X3, X3
+	VMOVSD        8(DX), X4
+	VMULSD        32(R8), X4, X4
+	VMOVSS        (R9)(DI*4), X5
+	VCVTSS2SD     X5, X5, X5
+	VMOVSD        96(R8), X6
+	VFMADD231SD   64(R8), X5, X6
+	VMAXSD        128(R8), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVSD        320(R8), X6
-	VFMADD231SD   288(R8), X3, X6
+	VFMADD231SD   288(R8), X5, X6
 	VMULSD        160(R8), X6, X7
-	VMULSD        X0, X4, X0
-	VMULSD        X2, X4, X2
+	VMULSD        X0, X3, X0
+	VMULSD        X2, X3, X2
 	VFMADD231SD   X2, X1, X0
-	VSUBSD        X0, X3, X0
+	VSUBSD        X0, X5, X0
 	VMOVSD        192(R8), X2
 	VFMADD231SD   X0, X7, X2
-	VMULSD        X6, X5, X0
+	VMULSD        X6, X4, X0
 	VMOVSD        224(R8), X3
 	VMAXSD        X2, X3, X2
 	VMOVSD        256(R8), X3
 	VMINSD        X2, X3, X2
 	VMULSD        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X3, X6
-	VMULSD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X5, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X3, X5, X2
+	VMULSD       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -14781,10 +14781,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -14908,48 +14908,48 @@ skip2:
 	VXORPS        X2, X2, X2
 	VCVTSI2SDQ    R8, X2, X2
 	MOVQ          144(AX), R8
-	VMOVSS        (R9)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VMOVDDUP      X3, X3
-	VMOVUPS       96(R8), X4
-	VFMADD231PD   64(R8), X3, X4
-	VMAXPD        128(R8), X4, X3
-	VMOVUPS       (DX), X4
-	VMULPD        (R8), X4, X4
-	VMOVUPS       16(DX), X5
-	VMULPD        32(R8), X5, X5
+	VMOVUPS       (DX), X3
+	VMULPD        (R8), X3, X3
+	VMOVUPS       16(DX), X4
+	VMULPD        32(R8), X4, X4
+	VMOVSS        (R9)(DI*4), X5
+	VCVTSS2SD     X5, X5, X5
+	VMOVDDUP      X5, X5
+	VMOVUPS       96(R8), X6
+	VFMADD231PD   64(R8), X5, X6
+	VMAXPD        128(R8), X6, X5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVUPS       320(R8), X6
-	VFMADD231PD   288(R8), X3, X6
+	VFMADD231PD   288(R8), X5, X6
 	VMULPD        160(R8), X6, X7
-	VMULSD        X0, X4, X0
-	VMULSD        X2, X4, X2
+	VMULSD        X0, X3, X0
+	VMULSD        X2, X3, X2
 	VFMADD231SD   X2, X1, X0
 	VMOVDDUP      X0, X0
 	VMOVAPS       X0, X0
-	VSUBPD        X0, X3, X0
+	VSUBPD        X0, X5, X0
 	VMOVUPS       192(R8), X2
 	VFMADD231PD   X0, X7, X2
-	VMULPD        X6, X5, X0
+	VMULPD        X6, X4, X0
 	VMOVUPS       224(R8), X3
 	VMAXPD        X2, X3, X2
 	VMOVUPS       256(R8), X3
 	VMINPD        X2, X3, X2
 	VMULPD        X2, X0, X0
-	VMOVAPS       X0, X5
+	VMOVAPS       X0, X4
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X3, X6
-	VMULPD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULPD       constants<>+256(SB), X5, X6
+	VMULPD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X5, X2
+	VMULPD       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -14984,10 +14984,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PD  X4, X3, X2
 	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -15160,44 +15160,44 @@ skip2:
 	VCVTSI2SDQ    R8, X2, X2
 	VBROADCASTSD  X2, Y2
 	MOVQ          144(AX), R8
-	VMOVSS        (R9)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VBROADCASTSD  X3, Y3
-	VMOVUPS       96(R8), Y4
-	VFMADD231PD   64(R8), Y3, Y4
-	VMAXPD        128(R8), Y4, Y3
-	VMOVUPS       (DX), Y4
-	VMULPD        (R8), Y4, Y4
-	VMOVUPS       32(DX), Y5
-	VMULPD        32(R8), Y5, Y5
+	VMOVUPS       (DX), Y3
+	VMULPD        (R8), Y3, Y3
+	VMOVUPS       32(DX), Y4
+	VMULPD        32(R8), Y4, Y4
+	VMOVSS        (R9)(DI*4), X5
+	VCVTSS2SD     X5, X5, X5
+	VBROADCASTSD  X5, Y5
+	VMOVUPS       96(R8), Y6
+	VFMADD231PD   64(R8), Y5, Y6
+	VMAXPD        128(R8), Y6, Y5
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	VMOVUPS       320(R8), Y6
-	VFMADD231PD   288(R8), Y3, Y6
+	VFMADD231PD   288(R8), Y5, Y6
 	VMULPD        160(R8), Y6, Y7
-	VMULPD        Y0, Y4, Y0
-	VMULPD        Y2, Y4, Y2
+	VMULPD        Y0, Y3, Y0
+	VMULPD        Y2, Y3, Y2
 	VFMADD231PD   Y2, Y1, Y0
-	VSUBPD        Y0, Y3, Y0
+	VSUBPD        Y0, Y5, Y0
 	VMOVUPS       192(R8), Y2
 	VFMADD231PD   Y0, Y7, Y2
-	VMULPD        Y6, Y5, Y0
+	VMULPD        Y6, Y4, Y0
 	VMOVUPS       224(R8), Y3
 	VMAXPD        Y2, Y3, Y2
 	VMOVUPS       256(R8), Y3
 	VMINPD        Y2, Y3, Y2
 	VMULPD        Y2, Y0, Y0
-	VMOVAPS       Y0, Y5
+	VMOVAPS       Y0, Y4
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y3, Y6
-	VMULPD       Y4, Y6, Y4
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+256(SB), Y5, Y6
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y3, Y5, Y2
+	VMULPD       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -15232,10 +15232,10 @@ skip6:
 	VMOVAPS      Y5, Y2
 	VFMADD231PD  Y4, Y3, Y2
 	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 
 done5:
-	VMOVAPS Y5, Y0
+	VMOVAPS Y4, Y0
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -15285,38 +15285,38 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VMOVSS      48(R8), X2
-	VFMADD231SS 32(R8), X1, X2
-	VMAXSS      64(R8), X2, X1
-	VMOVSS      (DX), X2
-	VMULSS      (R8), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(R8), X3, X3
+	VMOVSS      (DX), X1
+	VMULSS      (R8), X1, X1
+	VMOVSS      4(DX), X2
+	VMULSS      16(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VMOVSS      48(R8), X4
+	VFMADD231SS 32(R8), X3, X4
+	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X1, X4
+	VFMADD231SS 144(R8), X3, X4
 	VMULSS      80(R8), X4, X5
-	VMULSS      X0, X2, X0
-	VSUBSS      X0, X1, X0
+	VMULSS      X0, X1, X0
+	VSUBSS      X0, X3, X0
 	VMOVSS      96(R8), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X3, X0
+	VMULSS      X4, X2, X0
 	VMOVSS      112(R8), X2
 	VMAXSS      X1, X2, X1
 	VMOVSS      128(R8), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -15340,7 +15340,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -15350,7 +15350,7 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSS X3, Z0
+	VBROADCASTSS X2, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	MOVQ         CX, DI
@@ -15488,49 +15488,49 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS (DI)(SI*4), X1
-	VMOVSD       48(R8), X2
-	VMOVSD       32(R8), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R8), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R8), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R8), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R8), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS (DI)(SI*4), X3
+	VMOVSD       48(R8), X4
+	VMOVSD       32(R8), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R8), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
 	VMOVSD       160(R8), X4
 	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R8), X5
 	VMULPS       X5, X4, X5
-	VMULSS       X0, X2, X0
+	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VSUBPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULSS       X0, X2, X0
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -15560,7 +15560,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -15570,8 +15570,8 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSS X3, Z0
-	VPERMILPS    $0x55, X3, X1
+	VBROADCASTSS X2, Z0
+	VPERMILPS    $0x55, X2, X1
 	VBROADCASTSS X1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
@@ -15733,38 +15733,38 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS (DI)(SI*4), X1
-	VMOVUPS      48(R8), X2
-	VFMADD231PS  32(R8), X1, X2
-	VMAXPS       64(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R8), X2, X2
+	VBROADCASTSS (DI)(SI*4), X3
+	VMOVUPS      48(R8), X4
+	VFMADD231PS  32(R8), X3, X4
+	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
 	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X1, X4
+	VFMADD231PS  144(R8), X3, X4
 	VMULPS       80(R8), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -15788,7 +15788,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -15798,13 +15798,13 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSS X3, Z0
-	VPERMILPS    $0x55, X3, X1
+	VBROADCASTSS X2, Z0
+	VPERMILPS    $0x55, X2, X1
 	VBROADCASTSS X1, Z1
-	VPERMILPS    $0xaa, X3, X2
-	VBROADCASTSS X2, Z2
-	VPERMILPS    $0xff, X3, X3
+	VPERMILPS    $0xaa, X2, X3
 	VBROADCASTSS X3, Z3
+	VPERMILPS    $0xff, X2, X2
+	VBROADCASTSS X2, Z2
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
@@ -15848,11 +15848,11 @@ loop8:
 	VMOVUPS     Z10, 64(R10)
 	VFMADD231PS Z10, Z9, Z5
 	VMOVUPS     128(R10), Z10
-	VFMADD231PS Z2, Z8, Z10
+	VFMADD231PS Z3, Z8, Z10
 	VMOVUPS     Z10, 128(R10)
 	VFMADD231PS Z10, Z9, Z6
 	VMOVUPS     192(R10), Z10
-	VFMADD231PS Z3, Z8, Z10
+	VFMADD231PS Z2, Z8, Z10
 	VMOVUPS     Z10, 192(R10)
 	VFMADD231PS Z10, Z9, Z7
 	ADDQ        $+256, R10
@@ -15940,39 +15940,39 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VCVTSS2SD   X1, X1, X1
-	VMOVSD      96(R8), X2
-	VFMADD231SD 64(R8), X1, X2
-	VMAXSD      128(R8), X2, X1
-	VMOVSD      (DX), X2
-	VMULSD      (R8), X2, X2
-	VMOVSD      8(DX), X3
-	VMULSD      32(R8), X3, X3
+	VMOVSD      (DX), X1
+	VMULSD      (R8), X1, X1
+	VMOVSD      8(DX), X2
+	VMULSD      32(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVSD      96(R8), X4
+	VFMADD231SD 64(R8), X3, X4
+	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X1, X4
+	VFMADD231SD 288(R8), X3, X4
 	VMULSD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
-	VSUBSD      X0, X1, X0
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
 	VMOVSD      192(R8), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X3, X0
+	VMULSD      X4, X2, X0
 	VMOVSD      224(R8), X2
 	VMAXSD      X1, X2, X1
 	VMOVSD      256(R8), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -16007,7 +16007,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -16017,7 +16017,7 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSD X3, Z0
+	VBROADCASTSD X2, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	MOVQ         CX, DI
@@ -16139,44 +16139,44 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VCVTSS2SD   X1, X1, X1
-	VMOVDDUP    X1, X1
-	VMOVUPS     96(R8), X2
-	VFMADD231PD 64(R8), X1, X2
-	VMAXPD      128(R8), X2, X1
-	VMOVUPS     (DX), X2
-	VMULPD      (R8), X2, X2
-	VMOVUPS     16(DX), X3
-	VMULPD      32(R8), X3, X3
+	VMOVUPS     (DX), X1
+	VMULPD      (R8), X1, X1
+	VMOVUPS     16(DX), X2
+	VMULPD      32(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVDDUP    X3, X3
+	VMOVUPS     96(R8), X4
+	VFMADD231PD 64(R8), X3, X4
+	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X1, X4
+	VFMADD231PD 288(R8), X3, X4
 	VMULPD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
+	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
-	VSUBPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
 	VMOVUPS     192(R8), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X3, X0
+	VMULPD      X4, X2, X0
 	VMOVUPS     224(R8), X2
 	VMAXPD      X1, X2, X1
 	VMOVUPS     256(R8), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULSD       X0, X2, X0
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X1, X3, X1
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -16211,7 +16211,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -16221,8 +16221,8 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSD X3, Z0
-	VPERMILPD    $0x55, X3, X1
+	VBROADCASTSD X2, Z0
+	VPERMILPD    $0x55, X2, X1
 	VBROADCASTSD X1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
@@ -16349,38 +16349,38 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSD      (DI)(SI*8), X1
-	VMOVSD      96(R8), X2
-	VFMADD231SD 64(R8), X1, X2
-	VMAXSD      128(R8), X2, X1
-	VMOVSD      (DX), X2
-	VMULSD      (R8), X2, X2
-	VMOVSD      8(DX), X3
-	VMULSD      32(R8), X3, X3
+	VMOVSD      (DX), X1
+	VMULSD      (R8), X1, X1
+	VMOVSD      8(DX), X2
+	VMULSD      32(R8), X2, X2
+	VMOVSD      (DI)(SI*8), X3
+	VMOVSD      96(R8), X4
+	VFMADD231SD 64(R8), X3, X4
+	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X1, X4
+	VFMADD231SD 288(R8), X3, X4
 	VMULSD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
-	VSUBSD      X0, X1, X0
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
 	VMOVSD      192(R8), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X3, X0
+	VMULSD      X4, X2, X0
 	VMOVSD      224(R8), X2
 	VMAXSD      X1, X2, X1
 	VMOVSD      256(R8), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -16415,7 +16415,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -16425,7 +16425,7 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSD X3, Z0
+	VBROADCASTSD X2, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	MOVQ         CX, DI
@@ -16559,42 +16559,42 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVDDUP    (DI)(SI*8), X1
-	VMOVUPS     96(R8), X2
-	VFMADD231PD 64(R8), X1, X2
-	VMAXPD      128(R8), X2, X1
-	VMOVUPS     (DX), X2
-	VMULPD      (R8), X2, X2
-	VMOVUPS     16(DX), X3
-	VMULPD      32(R8), X3, X3
+	VMOVUPS     (DX), X1
+	VMULPD      (R8), X1, X1
+	VMOVUPS     16(DX), X2
+	VMULPD      32(R8), X2, X2
+	VMOVDDUP    (DI)(SI*8), X3
+	VMOVUPS     96(R8), X4
+	VFMADD231PD 64(R8), X3, X4
+	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X1, X4
+	VFMADD231PD 288(R8), X3, X4
 	VMULPD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
+	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
-	VSUBPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
 	VMOVUPS     192(R8), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X3, X0
+	VMULPD      X4, X2, X0
 	VMOVUPS     224(R8), X2
 	VMAXPD      X1, X2, X1
 	VMOVUPS     256(R8), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULSD       X0, X2, X0
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X1, X3, X1
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -16629,7 +16629,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -16639,8 +16639,8 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSD X3, Z0
-	VPERMILPD    $0x55, X3, X1
+	VBROADCASTSD X2, Z0
+	VPERMILPD    $0x55, X2, X1
 	VBROADCASTSD X1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
@@ -16800,38 +16800,38 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSD (DI)(SI*8), Y1
-	VMOVUPS      96(R8), Y2
-	VFMADD231PD  64(R8), Y1, Y2
-	VMAXPD       128(R8), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R8), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R8), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R8), Y2, Y2
+	VBROADCASTSD (DI)(SI*8), Y3
+	VMOVUPS      96(R8), Y4
+	VFMADD231PD  64(R8), Y3, Y4
+	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
 	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y1, Y4
+	VFMADD231PD  288(R8), Y3, Y4
 	VMULPD       160(R8), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R8), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R8), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R8), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -16866,7 +16866,7 @@ skip5:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done4:
 	MOVQ         CX, SI
@@ -16876,13 +16876,13 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSD X3, Z0
-	VPERMPD      $0x55, Y3, Y1
+	VBROADCASTSD X2, Z0
+	VPERMPD      $0x55, Y2, Y1
 	VBROADCASTSD X1, Z1
-	VPERMPD      $0xaa, Y3, Y2
-	VBROADCASTSD X2, Z2
-	VPERMPD      $0xff, Y3, Y3
+	VPERMPD      $0xaa, Y2, Y3
 	VBROADCASTSD X3, Z3
+	VPERMPD      $0xff, Y2, Y2
+	VBROADCASTSD X2, Z2
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
@@ -16926,11 +16926,11 @@ loop8:
 	VMOVUPS     Z10, 64(R10)
 	VFMADD231PD Z10, Z9, Z5
 	VMOVUPS     128(R10), Z10
-	VFMADD231PD Z2, Z8, Z10
+	VFMADD231PD Z3, Z8, Z10
 	VMOVUPS     Z10, 128(R10)
 	VFMADD231PD Z10, Z9, Z6
 	VMOVUPS     192(R10), Z10
-	VFMADD231PD Z3, Z8, Z10
+	VFMADD231PD Z2, Z8, Z10
 	VMOVUPS     Z10, 192(R10)
 	VFMADD231PD Z10, Z9, Z7
 	ADDQ        $+256, R10
@@ -17022,38 +17022,38 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VMOVSS      48(R8), X2
-	VFMADD231SS 32(R8), X1, X2
-	VMAXSS      64(R8), X2, X1
-	VMOVSS      (DX), X2
-	VMULSS      (R8), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(R8), X3, X3
+	VMOVSS      (DX), X1
+	VMULSS      (R8), X1, X1
+	VMOVSS      4(DX), X2
+	VMULSS      16(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VMOVSS      48(R8), X4
+	VFMADD231SS 32(R8), X3, X4
+	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X1, X4
+	VFMADD231SS 144(R8), X3, X4
 	VMULSS      80(R8), X4, X5
-	VMULSS      X0, X2, X0
-	VSUBSS      X0, X1, X0
+	VMULSS      X0, X1, X0
+	VSUBSS      X0, X3, X0
 	VMOVSS      96(R8), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X3, X0
+	VMULSS      X4, X2, X0
 	VMOVSS      112(R8), X2
 	VMAXSS      X1, X2, X1
 	VMOVSS      128(R8), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -17077,7 +17077,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -17088,7 +17088,7 @@ done4:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
 	VMOVUPS      constants<>+608(SB), Z0
-	VBROADCASTSS X3, Z1
+	VBROADCASTSS X2, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
 	MOVQ         CX, DI
@@ -17218,49 +17218,49 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS (DI)(SI*4), X1
-	VMOVSD       48(R8), X2
-	VMOVSD       32(R8), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R8), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R8), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R8), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R8), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS (DI)(SI*4), X3
+	VMOVSD       48(R8), X4
+	VMOVSD       32(R8), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R8), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
 	VMOVSD       160(R8), X4
 	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R8), X5
 	VMULPS       X5, X4, X5
-	VMULSS       X0, X2, X0
+	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VSUBPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULSS       X0, X2, X0
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -17290,7 +17290,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -17301,8 +17301,8 @@ done4:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
 	VMOVUPS      constants<>+608(SB), Z0
-	VBROADCASTSS X3, Z1
-	VPERMILPS    $0x55, X3, X2
+	VBROADCASTSS X2, Z1
+	VPERMILPS    $0x55, X2, X2
 	VBROADCASTSS X2, Z2
 	VXORPS       Z3, Z3, Z3
 	VXORPS       Z4, Z4, Z4
@@ -17453,38 +17453,38 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS (DI)(SI*4), X1
-	VMOVUPS      48(R8), X2
-	VFMADD231PS  32(R8), X1, X2
-	VMAXPS       64(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R8), X2, X2
+	VBROADCASTSS (DI)(SI*4), X3
+	VMOVUPS      48(R8), X4
+	VFMADD231PS  32(R8), X3, X4
+	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
 	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X1, X4
+	VFMADD231PS  144(R8), X3, X4
 	VMULPS       80(R8), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -17508,7 +17508,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -17519,13 +17519,13 @@ done4:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
 	VMOVUPS      constants<>+608(SB), Z0
-	VBROADCASTSS X3, Z1
-	VPERMILPS    $0x55, X3, X2
-	VBROADCASTSS X2, Z2
-	VPERMILPS    $0xaa, X3, X4
-	VBROADCASTSS X4, Z4
-	VPERMILPS    $0xff, X3, X3
+	VBROADCASTSS X2, Z1
+	VPERMILPS    $0x55, X2, X3
 	VBROADCASTSS X3, Z3
+	VPERMILPS    $0xaa, X2, X4
+	VBROADCASTSS X4, Z4
+	VPERMILPS    $0xff, X2, X2
+	VBROADCASTSS X2, Z2
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
@@ -17567,7 +17567,7 @@ loop8:
 	VMOVUPS     Z11, (R10)
 	VFMADD231PS Z11, Z10, Z5
 	VMOVUPS     128(R10), Z11
-	VFMADD231PS Z2, Z9, Z11
+	VFMADD231PS Z3, Z9, Z11
 	VMOVUPS     Z11, 128(R10)
 	VFMADD231PS Z11, Z10, Z6
 	VMOVUPS     256(R10), Z11
@@ -17575,7 +17575,7 @@ loop8:
 	VMOVUPS     Z11, 256(R10)
 	VFMADD231PS Z11, Z10, Z7
 	VMOVUPS     384(R10), Z11
-	VFMADD231PS Z3, Z9, Z11
+	VFMADD231PS Z2, Z9, Z11
 	VMOVUPS     Z11, 384(R10)
 	VFMADD231PS Z11, Z10, Z8
 	VANDPS      (BX)(R11*1), Z0, Z9
@@ -17585,7 +17585,7 @@ loop8:
 	VMOVUPS     Z11, 64(R10)
 	VFMADD231PS Z11, Z10, Z5
 	VMOVUPS     192(R10), Z11
-	VFMADD231PS Z2, Z9, Z11
+	VFMADD231PS Z3, Z9, Z11
 	VMOVUPS     Z11, 192(R10)
 	VFMADD231PS Z11, Z10, Z6
 	VMOVUPS     320(R10), Z11
@@ -17593,7 +17593,7 @@ loop8:
 	VMOVUPS     Z11, 320(R10)
 	VFMADD231PS Z11, Z10, Z7
 	VMOVUPS     448(R10), Z11
-	VFMADD231PS Z3, Z9, Z11
+	VFMADD231PS Z2, Z9, Z11
 	VMOVUPS     Z11, 448(R10)
 	VFMADD231PS Z11, Z10, Z8
 	ADDQ        $+512, R10
@@ -17692,39 +17692,39 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VCVTSS2SD   X1, X1, X1
-	VMOVSD      96(R8), X2
-	VFMADD231SD 64(R8), X1, X2
-	VMAXSD      128(R8), X2, X1
-	VMOVSD      (DX), X2
-	VMULSD      (R8), X2, X2
-	VMOVSD      8(DX), X3
-	VMULSD      32(R8), X3, X3
+	VMOVSD      (DX), X1
+	VMULSD      (R8), X1, X1
+	VMOVSD      8(DX), X2
+	VMULSD      32(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVSD      96(R8), X4
+	VFMADD231SD 64(R8), X3, X4
+	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X1, X4
+	VFMADD231SD 288(R8), X3, X4
 	VMULSD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
-	VSUBSD      X0, X1, X0
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
 	VMOVSD      192(R8), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X3, X0
+	VMULSD      X4, X2, X0
 	VMOVSD      224(R8), X2
 	VMAXSD      X1, X2, X1
 	VMOVSD      256(R8), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -17759,7 +17759,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -17770,7 +17770,7 @@ done4:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
 	VMOVUPS      constants<>+608(SB), Y0
-	VBROADCASTSD X3, Z1
+	VBROADCASTSD X2, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
 	MOVQ         CX, DI
@@ -17927,44 +17927,44 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VCVTSS2SD   X1, X1, X1
-	VMOVDDUP    X1, X1
-	VMOVUPS     96(R8), X2
-	VFMADD231PD 64(R8), X1, X2
-	VMAXPD      128(R8), X2, X1
-	VMOVUPS     (DX), X2
-	VMULPD      (R8), X2, X2
-	VMOVUPS     16(DX), X3
-	VMULPD      32(R8), X3, X3
+	VMOVUPS     (DX), X1
+	VMULPD      (R8), X1, X1
+	VMOVUPS     16(DX), X2
+	VMULPD      32(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVDDUP    X3, X3
+	VMOVUPS     96(R8), X4
+	VFMADD231PD 64(R8), X3, X4
+	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X1, X4
+	VFMADD231PD 288(R8), X3, X4
 	VMULPD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
+	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
-	VSUBPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
 	VMOVUPS     192(R8), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X3, X0
+	VMULPD      X4, X2, X0
 	VMOVUPS     224(R8), X2
 	VMAXPD      X1, X2, X1
 	VMOVUPS     256(R8), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULSD       X0, X2, X0
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X1, X3, X1
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -17999,7 +17999,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -18010,8 +18010,8 @@ done4:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
 	VMOVUPS      constants<>+608(SB), Y0
-	VBROADCASTSD X3, Z1
-	VPERMILPD    $0x55, X3, X2
+	VBROADCASTSD X2, Z1
+	VPERMILPD    $0x55, X2, X2
 	VBROADCASTSD X2, Z2
 	VXORPS       Z3, Z3, Z3
 	VXORPS       Z4, Z4, Z4
@@ -18235,38 +18235,38 @@ done5:
 	VADDSS      X2, X1, X1
 	VADDSS      X1, X0, X1
 	MOVQ        144(AX), SI
-	VMOVSS      4(BX), X2
-	VMOVSS      48(SI), X3
-	VFMADD231SS 32(SI), X2, X3
-	VMAXSS      64(SI), X3, X2
-	VMOVSS      (DX), X3
-	VMULSS      (SI), X3, X3
-	VMOVSS      4(DX), X4
-	VMULSS      16(SI), X4, X4
+	VMOVSS      (DX), X2
+	VMULSS      (SI), X2, X2
+	VMOVSS      4(DX), X3
+	VMULSS      16(SI), X3, X3
+	VMOVSS      4(BX), X4
+	VMOVSS      48(SI), X5
+	VFMADD231SS 32(SI), X4, X5
+	VMAXSS      64(SI), X5, X4
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip9
 	VMOVSS      160(SI), X5
-	VFMADD231SS 144(SI), X2, X5
+	VFMADD231SS 144(SI), X4, X5
 	VMULSS      80(SI), X5, X6
-	VMULSS      X1, X3, X1
-	VSUBSS      X1, X2, X1
+	VMULSS      X1, X2, X1
+	VSUBSS      X1, X4, X1
 	VMOVSS      96(SI), X2
 	VFMADD231SS X1, X6, X2
-	VMULSS      X5, X4, X1
+	VMULSS      X5, X3, X1
 	VMOVSS      112(SI), X3
 	VMAXSS      X2, X3, X2
 	VMOVSS      128(SI), X3
 	VMINSS      X2, X3, X2
 	VMULSS      X2, X1, X1
-	VMOVAPS     X1, X4
+	VMOVAPS     X1, X3
 	JMP         done8
 
 skip9:
-	VMULSS       constants<>+0(SB), X2, X5
-	VMULSS       X3, X5, X3
-	VMULSS       X1, X3, X1
-	VMULSS       X2, X4, X2
+	VMULSS       constants<>+0(SB), X4, X5
+	VMULSS       X2, X5, X2
+	VMULSS       X1, X2, X1
+	VMULSS       X4, X3, X2
 	VADDSS       constants<>+32(SB), X1, X3
 	VSUBSS       constants<>+32(SB), X3, X4
 	VSUBSS       X4, X1, X1
@@ -18290,7 +18290,7 @@ skip9:
 	VMOVAPS      X5, X2
 	VFMADD231SS  X4, X3, X2
 	VDIVSS       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 
 done8:
 	MOVQ       BX, SI
@@ -18394,7 +18394,7 @@ loop13:
 	ADDQ         (AX), DI
 	LEAQ         8(DI), DI
 	LEAQ         8(BX), R8
-	VBROADCASTSS X4, Z0
+	VBROADCASTSS X3, Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
@@ -18429,7 +18429,7 @@ skip14:
 	LEAQ         (BX)(DI*4), R8
 	MOVQ         $+0, R9
 	SUBQ         DI, R9
-	VBROADCASTSS X4, X1
+	VBROADCASTSS X3, X1
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R10
 	CMPQ         R9, $+0
@@ -18625,39 +18625,39 @@ done5:
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X1
 	MOVQ         144(AX), SI
-	VMOVSS       4(BX), X2
-	VCVTSS2SD    X2, X2, X2
-	VMOVSD       96(SI), X3
-	VFMADD231SD  64(SI), X2, X3
-	VMAXSD       128(SI), X3, X2
-	VMOVSD       (DX), X3
-	VMULSD       (SI), X3, X3
-	VMOVSD       8(DX), X4
-	VMULSD       32(SI), X4, X4
+	VMOVSD       (DX), X2
+	VMULSD       (SI), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(SI), X3, X3
+	VMOVSS       4(BX), X4
+	VCVTSS2SD    X4, X4, X4
+	VMOVSD       96(SI), X5
+	VFMADD231SD  64(SI), X4, X5
+	VMAXSD       128(SI), X5, X4
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip9
 	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X2, X5
+	VFMADD231SD  288(SI), X4, X5
 	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X3, X1
-	VSUBSD       X1, X2, X1
+	VMULSD       X1, X2, X1
+	VSUBSD       X1, X4, X1
 	VMOVSD       192(SI), X2
 	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X4, X1
+	VMULSD       X5, X3, X1
 	VMOVSD       224(SI), X3
 	VMAXSD       X2, X3, X2
 	VMOVSD       256(SI), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 	JMP          done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X2, X5
-	VMULSD       X3, X5, X3
-	VMULSD       X1, X3, X1
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X4, X5
+	VMULSD       X2, X5, X2
+	VMULSD       X1, X2, X1
+	VMULSD       X4, X3, X2
 	VADDSD       constants<>+288(SB), X1, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X1, X1
@@ -18692,7 +18692,7 @@ skip9:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 
 done8:
 	MOVQ       BX, SI
@@ -18796,7 +18796,7 @@ loop13:
 	ADDQ         (AX), DI
 	LEAQ         8(DI), DI
 	LEAQ         8(BX), R8
-	VBROADCASTSD X4, Z0
+	VBROADCASTSD X3, Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
@@ -18805,17 +18805,17 @@ loop13:
 
 loop16:
 	VCVTPS2PD   (R8)(R10*1), Z2
-	VCVTPS2PD   (DI)(R10*1), Z3
+	VCVTPS2PD   (DI)(R10*1), Z4
 	VMOVUPS     (R9), Z5
 	VFMADD231PD Z0, Z2, Z5
 	VMOVUPS     Z5, (R9)
-	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z4, Z1
 	VCVTPS2PD   32(R8)(R10*1), Z2
-	VCVTPS2PD   32(DI)(R10*1), Z3
+	VCVTPS2PD   32(DI)(R10*1), Z4
 	VMOVUPS     64(R9), Z5
 	VFMADD231PD Z0, Z2, Z5
 	VMOVUPS     Z5, 64(R9)
-	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z4, Z1
 	ADDQ        $+128, R9
 	ADDQ        $+64, R10
 	CMPQ        R10, 32(AX)
@@ -18837,7 +18837,7 @@ skip14:
 	LEAQ         (BX)(DI*4), R8
 	MOVQ         $+0, R9
 	SUBQ         DI, R9
-	VBROADCASTSD X4, Y1
+	VBROADCASTSD X3, Y1
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R10
 	CMPQ         R9, $+0
@@ -19033,38 +19033,38 @@ done5:
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X1
 	MOVQ         144(AX), SI
-	VMOVSD       8(BX), X2
-	VMOVSD       96(SI), X3
-	VFMADD231SD  64(SI), X2, X3
-	VMAXSD       128(SI), X3, X2
-	VMOVSD       (DX), X3
-	VMULSD       (SI), X3, X3
-	VMOVSD       8(DX), X4
-	VMULSD       32(SI), X4, X4
+	VMOVSD       (DX), X2
+	VMULSD       (SI), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(SI), X3, X3
+	VMOVSD       8(BX), X4
+	VMOVSD       96(SI), X5
+	VFMADD231SD  64(SI), X4, X5
+	VMAXSD       128(SI), X5, X4
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip9
 	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X2, X5
+	VFMADD231SD  288(SI), X4, X5
 	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X3, X1
-	VSUBSD       X1, X2, X1
+	VMULSD       X1, X2, X1
+	VSUBSD       X1, X4, X1
 	VMOVSD       192(SI), X2
 	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X4, X1
+	VMULSD       X5, X3, X1
 	VMOVSD       224(SI), X3
 	VMAXSD       X2, X3, X2
 	VMOVSD       256(SI), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 	JMP          done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X2, X5
-	VMULSD       X3, X5, X3
-	VMULSD       X1, X3, X1
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X4, X5
+	VMULSD       X2, X5, X2
+	VMULSD       X1, X2, X1
+	VMULSD       X4, X3, X2
 	VADDSD       constants<>+288(SB), X1, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X1, X1
@@ -19099,7 +19099,7 @@ skip9:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 
 done8:
 	MOVQ       BX, SI
@@ -19203,7 +19203,7 @@ loop13:
 	ADDQ         (AX), DI
 	LEAQ         16(DI), DI
 	LEAQ         16(BX), R8
-	VBROADCASTSD X4, Z0
+	VBROADCASTSD X3, Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
@@ -19236,7 +19236,7 @@ skip14:
 	LEAQ         (BX)(DI*8), R8
 	MOVQ         $+0, R9
 	SUBQ         DI, R9
-	VBROADCASTSD X4, Y1
+	VBROADCASTSD X3, Y1
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R10
 	CMPQ         R9, $+0
@@ -19433,38 +19433,38 @@ done5:
 	VADDSS      X2, X1, X1
 	VADDSS      X1, X0, X1
 	MOVQ        144(AX), SI
-	VMOVSS      4(BX), X2
-	VMOVSS      48(SI), X3
-	VFMADD231SS 32(SI), X2, X3
-	VMAXSS      64(SI), X3, X2
-	VMOVSS      (DX), X3
-	VMULSS      (SI), X3, X3
-	VMOVSS      4(DX), X4
-	VMULSS      16(SI), X4, X4
+	VMOVSS      (DX), X2
+	VMULSS      (SI), X2, X2
+	VMOVSS      4(DX), X3
+	VMULSS      16(SI), X3, X3
+	VMOVSS      4(BX), X4
+	VMOVSS      48(SI), X5
+	VFMADD231SS 32(SI), X4, X5
+	VMAXSS      64(SI), X5, X4
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip9
 	VMOVSS      160(SI), X5
-	VFMADD231SS 144(SI), X2, X5
+	VFMADD231SS 144(SI), X4, X5
 	VMULSS      80(SI), X5, X6
-	VMULSS      X1, X3, X1
-	VSUBSS      X1, X2, X1
+	VMULSS      X1, X2, X1
+	VSUBSS      X1, X4, X1
 	VMOVSS      96(SI), X2
 	VFMADD231SS X1, X6, X2
-	VMULSS      X5, X4, X1
+	VMULSS      X5, X3, X1
 	VMOVSS      112(SI), X3
 	VMAXSS      X2, X3, X2
 	VMOVSS      128(SI), X3
 	VMINSS      X2, X3, X2
 	VMULSS      X2, X1, X1
-	VMOVAPS     X1, X4
+	VMOVAPS     X1, X3
 	JMP         done8
 
 skip9:
-	VMULSS       constants<>+0(SB), X2, X5
-	VMULSS       X3, X5, X3
-	VMULSS       X1, X3, X1
-	VMULSS       X2, X4, X2
+	VMULSS       constants<>+0(SB), X4, X5
+	VMULSS       X2, X5, X2
+	VMULSS       X1, X2, X1
+	VMULSS       X4, X3, X2
 	VADDSS       constants<>+32(SB), X1, X3
 	VSUBSS       constants<>+32(SB), X3, X4
 	VSUBSS       X4, X1, X1
@@ -19488,7 +19488,7 @@ skip9:
 	VMOVAPS      X5, X2
 	VFMADD231SS  X4, X3, X2
 	VDIVSS       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 
 done8:
 	MOVQ       BX, SI
@@ -19592,7 +19592,7 @@ loop13:
 	ADDQ         (AX), DI
 	LEAQ         8(DI), DI
 	LEAQ         8(BX), R8
-	VBROADCASTSS X4, Z0
+	VBROADCASTSS X3, Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
@@ -19627,7 +19627,7 @@ skip14:
 	LEAQ         (BX)(DI*4), R8
 	MOVQ         $+0, R9
 	SUBQ         DI, R9
-	VBROADCASTSS X4, X1
+	VBROADCASTSS X3, X1
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R10
 	CMPQ         R9, $+0
@@ -19788,39 +19788,39 @@ done5:
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X1
 	MOVQ         144(AX), SI
-	VMOVSS       4(BX), X2
-	VCVTSS2SD    X2, X2, X2
-	VMOVSD       96(SI), X3
-	VFMADD231SD  64(SI), X2, X3
-	VMAXSD       128(SI), X3, X2
-	VMOVSD       (DX), X3
-	VMULSD       (SI), X3, X3
-	VMOVSD       8(DX), X4
-	VMULSD       32(SI), X4, X4
+	VMOVSD       (DX), X2
+	VMULSD       (SI), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(SI), X3, X3
+	VMOVSS       4(BX), X4
+	VCVTSS2SD    X4, X4, X4
+	VMOVSD       96(SI), X5
+	VFMADD231SD  64(SI), X4, X5
+	VMAXSD       128(SI), X5, X4
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip9
 	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X2, X5
+	VFMADD231SD  288(SI), X4, X5
 	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X3, X1
-	VSUBSD       X1, X2, X1
+	VMULSD       X1, X2, X1
+	VSUBSD       X1, X4, X1
 	VMOVSD       192(SI), X2
 	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X4, X1
+	VMULSD       X5, X3, X1
 	VMOVSD       224(SI), X3
 	VMAXSD       X2, X3, X2
 	VMOVSD       256(SI), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 	JMP          done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X2, X5
-	VMULSD       X3, X5, X3
-	VMULSD       X1, X3, X1
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X4, X5
+	VMULSD       X2, X5, X2
+	VMULSD       X1, X2, X1
+	VMULSD       X4, X3, X2
 	VADDSD       constants<>+288(SB), X1, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X1, X1
@@ -19855,7 +19855,7 @@ skip9:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 
 done8:
 	MOVQ       BX, SI
@@ -19959,7 +19959,7 @@ loop13:
 	ADDQ         (AX), DI
 	LEAQ         8(DI), DI
 	LEAQ         8(BX), R8
-	VBROADCASTSD X4, Z0
+	VBROADCASTSD X3, Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
@@ -19968,17 +19968,17 @@ loop13:
 
 loop16:
 	VCVTPS2PD   (R8)(R10*1), Z2
-	VCVTPS2PD   (DI)(R10*1), Z3
+	VCVTPS2PD   (DI)(R10*1), Z4
 	VMOVUPS     (R9), Z5
 	VFMADD231PD Z0, Z2, Z5
 	VMOVUPS     Z5, (R9)
-	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z4, Z1
 	VCVTPS2PD   32(R8)(R10*1), Z2
-	VCVTPS2PD   32(DI)(R10*1), Z3
+	VCVTPS2PD   32(DI)(R10*1), Z4
 	VMOVUPS     64(R9), Z5
 	VFMADD231PD Z0, Z2, Z5
 	VMOVUPS     Z5, 64(R9)
-	VFMADD231PD Z5, Z3, Z1
+	VFMADD231PD Z5, Z4, Z1
 	ADDQ        $+128, R9
 	ADDQ        $+64, R10
 	CMPQ        R10, 32(AX)
@@ -20000,7 +20000,7 @@ skip14:
 	LEAQ         (BX)(DI*4), R8
 	MOVQ         $+0, R9
 	SUBQ         DI, R9
-	VBROADCASTSD X4, Y1
+	VBROADCASTSD X3, Y1
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R10
 	CMPQ         R9, $+0
@@ -20667,6 +20667,1431 @@ loop6:
 	VZEROUPPER
 	RET
 
+// func exampleDenseF32AVX512(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
+TEXT ·exampleDenseF32AVX512(SB), NOSPLIT, $0-8
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      16(AX), DX
+	MOVQ      32(AX), BX
+	VMOVSD    72(AX), X0
+	VCVTSD2SS X0, X0, X0
+	VXORPS    Z1, Z1, Z1
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	MOVQ      $+0, SI
+	MOVQ      DX, DI
+	ANDQ      $-64, DI
+	CMPQ      SI, DI
+	JGE       skip1
+
+loop2:
+	VMOVUPS     (CX)(SI*4), Z5
+	VFMADD231PS (BX)(SI*4), Z5, Z1
+	VMOVUPS     64(CX)(SI*4), Z5
+	VFMADD231PS 64(BX)(SI*4), Z5, Z2
+	VMOVUPS     128(CX)(SI*4), Z5
+	VFMADD231PS 128(BX)(SI*4), Z5, Z3
+	VMOVUPS     192(CX)(SI*4), Z5
+	VFMADD231PS 192(BX)(SI*4), Z5, Z4
+	ADDQ        $+64, SI
+	CMPQ        SI, DI
+	JLT         loop2
+
+skip1:
+	MOVQ DX, DI
+	ANDQ $-16, DI
+	CMPQ SI, DI
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (CX)(SI*4), Z5
+	VFMADD231PS (BX)(SI*4), Z5, Z1
+	ADDQ        $+16, SI
+	CMPQ        SI, DI
+	JLT         loop4
+
+skip3:
+	CMPQ        SI, DX
+	JGE         skip5
+	MOVQ        DX, DI
+	SUBQ        SI, DI
+	MOVQ        $-1, R8
+	BZHIQ       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPS.Z   (CX)(SI*4), K1, Z5
+	VFMADD231PS (BX)(SI*4), Z5, Z4
+
+skip5:
+	VADDPS        Z3, Z1, Z1
+	VADDPS        Z4, Z2, Z2
+	VADDPS        Z2, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDPS        X2, X1, X1
+	VMOVSHDUP     X1, X2
+	VADDSS        X2, X1, X1
+	VMOVSD        80(AX), X2
+	VCVTSD2SS     X2, X2, X2
+	VMOVAPS       X2, X2
+	VFMADD231SS   X1, X0, X2
+	VCVTSS2SD     X2, X2, X0
+	VMOVSD        X0, 112(AX)
+	MOVL          116(AX), SI
+	ANDQ          $+2146435072, SI
+	CMPQ          SI, $+2146435072
+	JNE           skip6
+	MOVQ          $+2, CX
+	MOVQ          CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip6:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip7
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VCVTSD2SS   X0, X0, X0
+	VMOVSD      96(AX), X1
+	VCVTSD2SS   X1, X1, X1
+	VMOVSS      48(DI), X3
+	VFMADD231SS 32(DI), X0, X3
+	VMAXSS      64(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip9
+	VMOVSS      160(DI), X3
+	VFMADD231SS 144(DI), X0, X3
+	VMULSS      80(DI), X3, X4
+	VMOVSS      constants<>+128(SB), X5
+	VMULSS      X2, X5, X2
+	VSUBSS      X2, X0, X0
+	VMOVSS      96(DI), X2
+	VFMADD231SS X0, X4, X2
+	VMULSS      X3, X1, X0
+	VMOVSS      112(DI), X1
+	VMAXSS      X2, X1, X1
+	VMOVSS      128(DI), X2
+	VMINSS      X1, X2, X1
+	VMULSS      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done8
+
+skip9:
+	VMULSS       constants<>+0(SB), X0, X3
+	VMULSS       constants<>+128(SB), X3, X3
+	VMULSS       X2, X3, X2
+	VMULSS       X0, X1, X0
+	VADDSS       constants<>+32(SB), X2, X1
+	VSUBSS       constants<>+32(SB), X1, X3
+	VSUBSS       X3, X2, X2
+	VMOVSS       constants<>+64(SB), X3
+	VMAXSS       X1, X3, X1
+	VMOVSS       constants<>+96(SB), X3
+	VMINSS       X1, X3, X1
+	VPSLLD       $0x17, X1, X1
+	VMOVSS       constants<>+128(SB), X3
+	VMOVSS       constants<>+128(SB), X4
+	VFMADD231SS  constants<>+160(SB), X2, X3
+	VFNMADD231SS constants<>+160(SB), X2, X4
+	VMOVSS       constants<>+192(SB), X5
+	VMOVSS       constants<>+192(SB), X6
+	VFMADD231SS  constants<>+224(SB), X2, X5
+	VFNMADD231SS constants<>+224(SB), X2, X6
+	VMULSS       X2, X2, X2
+	VFMADD231SS  X5, X2, X3
+	VFMADD231SS  X6, X2, X4
+	VMULSS       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SS  X3, X1, X2
+	VDIVSS       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done8:
+	VCVTSS2SD X1, X1, X0
+	VMOVSD    X0, 120(AX)
+	MOVL      124(AX), DI
+	ANDQ      $+2146435072, DI
+	CMPQ      DI, $+2146435072
+	JNE       skip10
+	MOVQ      $+2, CX
+	MOVQ      CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip10:
+loop11:
+	VBROADCASTSS X1, Z0
+	MOVQ         $+0, DI
+	MOVQ         DX, R8
+	ANDQ         $-64, R8
+	CMPQ         DI, R8
+	JGE          skip12
+
+loop13:
+	VMOVUPS     (BX)(DI*4), Z2
+	VFMADD231PS (CX)(DI*4), Z0, Z2
+	VMOVUPS     Z2, (BX)(DI*4)
+	VMOVUPS     64(BX)(DI*4), Z2
+	VFMADD231PS 64(CX)(DI*4), Z0, Z2
+	VMOVUPS     Z2, 64(BX)(DI*4)
+	VMOVUPS     128(BX)(DI*4), Z2
+	VFMADD231PS 128(CX)(DI*4), Z0, Z2
+	VMOVUPS     Z2, 128(BX)(DI*4)
+	VMOVUPS     192(BX)(DI*4), Z2
+	VFMADD231PS 192(CX)(DI*4), Z0, Z2
+	VMOVUPS     Z2, 192(BX)(DI*4)
+	ADDQ        $+64, DI
+	CMPQ        DI, R8
+	JLT         loop13
+
+skip12:
+	MOVQ DX, R8
+	ANDQ $-16, R8
+	CMPQ DI, R8
+	JGE  skip14
+
+loop15:
+	VMOVUPS     (BX)(DI*4), Z2
+	VFMADD231PS (CX)(DI*4), Z0, Z2
+	VMOVUPS     Z2, (BX)(DI*4)
+	ADDQ        $+16, DI
+	CMPQ        DI, R8
+	JLT         loop15
+
+skip14:
+	CMPQ        DI, DX
+	JGE         skip16
+	MOVQ        DX, R8
+	SUBQ        DI, R8
+	MOVQ        $-1, R9
+	BZHIQ       R8, R9, R9
+	KMOVW       R9, K1
+	VMOVUPS.Z   (CX)(DI*4), K1, Z2
+	VMOVUPS     (BX)(DI*4), Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, (BX)(DI*4)
+
+skip16:
+	VMOVSD    104(AX), X0
+	VCVTSD2SS X0, X0, X0
+	VMULSS    X0, X1, X0
+	VMOVAPS   X0, X1
+	ADDQ      40(AX), BX
+	ADDQ      $-1, SI
+	CMPQ      SI, $+0
+	JGT       loop11
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func exampleDenseF32AVX512Wide(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
+TEXT ·exampleDenseF32AVX512Wide(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   16(AX), DX
+	MOVQ   32(AX), BX
+	VMOVSD 72(AX), X0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   $+0, SI
+	MOVQ   DX, DI
+	ANDQ   $-32, DI
+	CMPQ   SI, DI
+	JGE    skip1
+
+loop2:
+	VCVTPS2PD   (CX)(SI*4), Z5
+	VFMADD231PD (BX)(SI*8), Z5, Z1
+	VCVTPS2PD   32(CX)(SI*4), Z5
+	VFMADD231PD 64(BX)(SI*8), Z5, Z2
+	VCVTPS2PD   64(CX)(SI*4), Z5
+	VFMADD231PD 128(BX)(SI*8), Z5, Z3
+	VCVTPS2PD   96(CX)(SI*4), Z5
+	VFMADD231PD 192(BX)(SI*8), Z5, Z4
+	ADDQ        $+32, SI
+	CMPQ        SI, DI
+	JLT         loop2
+
+skip1:
+	MOVQ DX, DI
+	ANDQ $-8, DI
+	CMPQ SI, DI
+	JGE  skip3
+
+loop4:
+	VCVTPS2PD   (CX)(SI*4), Z5
+	VFMADD231PD (BX)(SI*8), Z5, Z1
+	ADDQ        $+8, SI
+	CMPQ        SI, DI
+	JLT         loop4
+
+skip3:
+	CMPQ        SI, DX
+	JGE         skip5
+	MOVQ        DX, DI
+	SUBQ        SI, DI
+	MOVQ        $-1, R8
+	BZHIQ       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPS.Z   (CX)(SI*4), K1, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD (BX)(SI*8), Z5, Z4
+
+skip5:
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z4, Z2, Z2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VMOVSD        80(AX), X2
+	VMOVAPS       X2, X2
+	VFMADD231SD   X1, X0, X2
+	VMOVSD        X2, 112(AX)
+	MOVL          116(AX), SI
+	ANDQ          $+2146435072, SI
+	CMPQ          SI, $+2146435072
+	JNE           skip6
+	MOVQ          $+2, CX
+	MOVQ          CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip6:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip7
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VMOVSD      96(AX), X1
+	VMOVSD      96(DI), X3
+	VFMADD231SD 64(DI), X0, X3
+	VMAXSD      128(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip9
+	VMOVSD      320(DI), X3
+	VFMADD231SD 288(DI), X0, X3
+	VMULSD      160(DI), X3, X4
+	VMOVSD      constants<>+384(SB), X5
+	VMULSD      X2, X5, X2
+	VSUBSD      X2, X0, X0
+	VMOVSD      192(DI), X2
+	VFMADD231SD X0, X4, X2
+	VMULSD      X3, X1, X0
+	VMOVSD      224(DI), X1
+	VMAXSD      X2, X1, X1
+	VMOVSD      256(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done8
+
+skip9:
+	VMULSD       constants<>+256(SB), X0, X3
+	VMULSD       constants<>+384(SB), X3, X3
+	VMULSD       X2, X3, X2
+	VMULSD       X0, X1, X0
+	VADDSD       constants<>+288(SB), X2, X1
+	VSUBSD       constants<>+288(SB), X1, X3
+	VSUBSD       X3, X2, X2
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X1, X3, X1
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X1, X3, X1
+	VPSLLQ       $0x34, X1, X1
+	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+384(SB), X4
+	VFMADD231SD  constants<>+416(SB), X2, X3
+	VFNMADD231SD constants<>+416(SB), X2, X4
+	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X2, X5
+	VFNMADD231SD constants<>+480(SB), X2, X6
+	VMOVSD       constants<>+512(SB), X7
+	VMOVSD       constants<>+512(SB), X8
+	VFMADD231SD  constants<>+544(SB), X2, X7
+	VFNMADD231SD constants<>+544(SB), X2, X8
+	VMOVSD       constants<>+576(SB), X9
+	VMOVSD       constants<>+576(SB), X10
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X5, X2, X3
+	VFMADD231SD  X9, X2, X7
+	VFMADD231SD  X6, X2, X4
+	VFMADD231SD  X10, X2, X8
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X7, X2, X3
+	VFMADD231SD  X8, X2, X4
+	VMULSD       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SD  X3, X1, X2
+	VDIVSD       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done8:
+	VMOVSD X1, 120(AX)
+	MOVL   124(AX), DI
+	ANDQ   $+2146435072, DI
+	CMPQ   DI, $+2146435072
+	JNE    skip10
+	MOVQ   $+2, CX
+	MOVQ   CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip10:
+loop11:
+	VBROADCASTSD X1, Z0
+	MOVQ         $+0, DI
+	MOVQ         DX, R8
+	ANDQ         $-32, R8
+	CMPQ         DI, R8
+	JGE          skip12
+
+loop13:
+	VCVTPS2PD   (CX)(DI*4), Z2
+	VMOVUPS     (BX)(DI*8), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, (BX)(DI*8)
+	VCVTPS2PD   32(CX)(DI*4), Z2
+	VMOVUPS     64(BX)(DI*8), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, 64(BX)(DI*8)
+	VCVTPS2PD   64(CX)(DI*4), Z2
+	VMOVUPS     128(BX)(DI*8), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, 128(BX)(DI*8)
+	VCVTPS2PD   96(CX)(DI*4), Z2
+	VMOVUPS     192(BX)(DI*8), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, 192(BX)(DI*8)
+	ADDQ        $+32, DI
+	CMPQ        DI, R8
+	JLT         loop13
+
+skip12:
+	MOVQ DX, R8
+	ANDQ $-8, R8
+	CMPQ DI, R8
+	JGE  skip14
+
+loop15:
+	VCVTPS2PD   (CX)(DI*4), Z2
+	VMOVUPS     (BX)(DI*8), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, (BX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, R8
+	JLT         loop15
+
+skip14:
+	CMPQ        DI, DX
+	JGE         skip16
+	MOVQ        DX, R8
+	SUBQ        DI, R8
+	MOVQ        $-1, R9
+	BZHIQ       R8, R9, R9
+	KMOVW       R9, K1
+	VMOVUPS.Z   (CX)(DI*4), K1, Y2
+	VCVTPS2PD   Y2, Z2
+	VMOVUPS     (BX)(DI*8), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, (BX)(DI*8)
+
+skip16:
+	VMOVSD  104(AX), X0
+	VMULSD  X0, X1, X0
+	VMOVAPS X0, X1
+	ADDQ    40(AX), BX
+	ADDQ    $-1, SI
+	CMPQ    SI, $+0
+	JGT     loop11
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func exampleDenseF64AVX512(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
+TEXT ·exampleDenseF64AVX512(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   16(AX), DX
+	MOVQ   32(AX), BX
+	VMOVSD 72(AX), X0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   $+0, SI
+	MOVQ   DX, DI
+	ANDQ   $-32, DI
+	CMPQ   SI, DI
+	JGE    skip1
+
+loop2:
+	VMOVUPS     (CX)(SI*8), Z5
+	VFMADD231PD (BX)(SI*8), Z5, Z1
+	VMOVUPS     64(CX)(SI*8), Z5
+	VFMADD231PD 64(BX)(SI*8), Z5, Z2
+	VMOVUPS     128(CX)(SI*8), Z5
+	VFMADD231PD 128(BX)(SI*8), Z5, Z3
+	VMOVUPS     192(CX)(SI*8), Z5
+	VFMADD231PD 192(BX)(SI*8), Z5, Z4
+	ADDQ        $+32, SI
+	CMPQ        SI, DI
+	JLT         loop2
+
+skip1:
+	MOVQ DX, DI
+	ANDQ $-8, DI
+	CMPQ SI, DI
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (CX)(SI*8), Z5
+	VFMADD231PD (BX)(SI*8), Z5, Z1
+	ADDQ        $+8, SI
+	CMPQ        SI, DI
+	JLT         loop4
+
+skip3:
+	CMPQ        SI, DX
+	JGE         skip5
+	MOVQ        DX, DI
+	SUBQ        SI, DI
+	MOVQ        $-1, R8
+	BZHIQ       DI, R8, R8
+	KMOVW       R8, K1
+	VMOVUPD.Z   (CX)(SI*8), K1, Z5
+	VFMADD231PD (BX)(SI*8), Z5, Z4
+
+skip5:
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z4, Z2, Z2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VMOVSD        80(AX), X2
+	VMOVAPS       X2, X2
+	VFMADD231SD   X1, X0, X2
+	VMOVSD        X2, 112(AX)
+	MOVL          116(AX), SI
+	ANDQ          $+2146435072, SI
+	CMPQ          SI, $+2146435072
+	JNE           skip6
+	MOVQ          $+2, CX
+	MOVQ          CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip6:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip7
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VMOVSD      96(AX), X1
+	VMOVSD      96(DI), X3
+	VFMADD231SD 64(DI), X0, X3
+	VMAXSD      128(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip9
+	VMOVSD      320(DI), X3
+	VFMADD231SD 288(DI), X0, X3
+	VMULSD      160(DI), X3, X4
+	VMOVSD      constants<>+384(SB), X5
+	VMULSD      X2, X5, X2
+	VSUBSD      X2, X0, X0
+	VMOVSD      192(DI), X2
+	VFMADD231SD X0, X4, X2
+	VMULSD      X3, X1, X0
+	VMOVSD      224(DI), X1
+	VMAXSD      X2, X1, X1
+	VMOVSD      256(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done8
+
+skip9:
+	VMULSD       constants<>+256(SB), X0, X3
+	VMULSD       constants<>+384(SB), X3, X3
+	VMULSD       X2, X3, X2
+	VMULSD       X0, X1, X0
+	VADDSD       constants<>+288(SB), X2, X1
+	VSUBSD       constants<>+288(SB), X1, X3
+	VSUBSD       X3, X2, X2
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X1, X3, X1
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X1, X3, X1
+	VPSLLQ       $0x34, X1, X1
+	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+384(SB), X4
+	VFMADD231SD  constants<>+416(SB), X2, X3
+	VFNMADD231SD constants<>+416(SB), X2, X4
+	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X2, X5
+	VFNMADD231SD constants<>+480(SB), X2, X6
+	VMOVSD       constants<>+512(SB), X7
+	VMOVSD       constants<>+512(SB), X8
+	VFMADD231SD  constants<>+544(SB), X2, X7
+	VFNMADD231SD constants<>+544(SB), X2, X8
+	VMOVSD       constants<>+576(SB), X9
+	VMOVSD       constants<>+576(SB), X10
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X5, X2, X3
+	VFMADD231SD  X9, X2, X7
+	VFMADD231SD  X6, X2, X4
+	VFMADD231SD  X10, X2, X8
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X7, X2, X3
+	VFMADD231SD  X8, X2, X4
+	VMULSD       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SD  X3, X1, X2
+	VDIVSD       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done8:
+	VMOVSD X1, 120(AX)
+	MOVL   124(AX), DI
+	ANDQ   $+2146435072, DI
+	CMPQ   DI, $+2146435072
+	JNE    skip10
+	MOVQ   $+2, CX
+	MOVQ   CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip10:
+loop11:
+	VBROADCASTSD X1, Z0
+	MOVQ         $+0, DI
+	MOVQ         DX, R8
+	ANDQ         $-32, R8
+	CMPQ         DI, R8
+	JGE          skip12
+
+loop13:
+	VMOVUPS     (BX)(DI*8), Z2
+	VFMADD231PD (CX)(DI*8), Z0, Z2
+	VMOVUPS     Z2, (BX)(DI*8)
+	VMOVUPS     64(BX)(DI*8), Z2
+	VFMADD231PD 64(CX)(DI*8), Z0, Z2
+	VMOVUPS     Z2, 64(BX)(DI*8)
+	VMOVUPS     128(BX)(DI*8), Z2
+	VFMADD231PD 128(CX)(DI*8), Z0, Z2
+	VMOVUPS     Z2, 128(BX)(DI*8)
+	VMOVUPS     192(BX)(DI*8), Z2
+	VFMADD231PD 192(CX)(DI*8), Z0, Z2
+	VMOVUPS     Z2, 192(BX)(DI*8)
+	ADDQ        $+32, DI
+	CMPQ        DI, R8
+	JLT         loop13
+
+skip12:
+	MOVQ DX, R8
+	ANDQ $-8, R8
+	CMPQ DI, R8
+	JGE  skip14
+
+loop15:
+	VMOVUPS     (BX)(DI*8), Z2
+	VFMADD231PD (CX)(DI*8), Z0, Z2
+	VMOVUPS     Z2, (BX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, R8
+	JLT         loop15
+
+skip14:
+	CMPQ        DI, DX
+	JGE         skip16
+	MOVQ        DX, R8
+	SUBQ        DI, R8
+	MOVQ        $-1, R9
+	BZHIQ       R8, R9, R9
+	KMOVW       R9, K1
+	VMOVUPD.Z   (CX)(DI*8), K1, Z2
+	VMOVUPS     (BX)(DI*8), Z3
+	VFMADD231PD Z2, Z0, Z3
+	VMOVUPS     Z3, (BX)(DI*8)
+
+skip16:
+	VMOVSD  104(AX), X0
+	VMULSD  X0, X1, X0
+	VMOVAPS X0, X1
+	ADDQ    40(AX), BX
+	ADDQ    $-1, SI
+	CMPQ    SI, $+0
+	JGT     loop11
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func exampleSparse32F32AVX512(c unsafe.Pointer)
+// Requires: AVX, FMA3
+TEXT ·exampleSparse32F32AVX512(SB), NOSPLIT, $0-8
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      16(AX), DX
+	MOVQ      32(AX), BX
+	VMOVSD    72(AX), X0
+	VCVTSD2SS X0, X0, X0
+	MOVQ      8(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      $+0, R8
+	VXORPS    X1, X1, X1
+	VXORPS    X2, X2, X2
+	VXORPS    X3, X3, X3
+	MOVQ      DX, R9
+	ANDQ      $-8, R9
+	CMPQ      R8, R9
+	JGE       skip3
+
+loop4:
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        4(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        8(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        12(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSS      (BX)(R10*4), X4
+	VINSERTPS   $0x10, (BX)(R11*4), X4, X4
+	VINSERTPS   $0x20, (BX)(R12*4), X4, X4
+	VINSERTPS   $0x30, (BX)(R13*4), X4, X4
+	VFMADD231PS (CX)(R8*4), X4, X1
+	MOVL        16(SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        20(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        24(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        28(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSS      (BX)(R10*4), X4
+	VINSERTPS   $0x10, (BX)(R11*4), X4, X4
+	VINSERTPS   $0x20, (BX)(R12*4), X4, X4
+	VINSERTPS   $0x30, (BX)(R13*4), X4, X4
+	VFMADD231PS 16(CX)(R8*4), X4, X2
+	ADDQ        $+8, R8
+	CMPQ        R8, R9
+	JLT         loop4
+
+skip3:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip5
+
+loop6:
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	VMOVSS      (CX)(R8*4), X4
+	VFMADD231SS (BX)(R10*4), X4, X3
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop6
+
+skip5:
+	JMP done2
+
+bad1:
+	MOVQ $+1, CX
+	MOVQ CX, 128(AX)
+	VZEROUPPER
+	RET
+
+done2:
+	VADDPS      X2, X1, X1
+	VUNPCKHPD   X1, X1, X2
+	VADDPS      X2, X1, X1
+	VMOVSHDUP   X1, X2
+	VADDSS      X2, X1, X1
+	VADDSS      X3, X1, X1
+	VMOVSD      80(AX), X2
+	VCVTSD2SS   X2, X2, X2
+	VMOVAPS     X2, X2
+	VFMADD231SS X1, X0, X2
+	VCVTSS2SD   X2, X2, X0
+	VMOVSD      X0, 112(AX)
+	MOVL        116(AX), SI
+	ANDQ        $+2146435072, SI
+	CMPQ        SI, $+2146435072
+	JNE         skip7
+	MOVQ        $+2, CX
+	MOVQ        CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip7:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip8
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VCVTSD2SS   X0, X0, X0
+	VMOVSD      96(AX), X1
+	VCVTSD2SS   X1, X1, X1
+	VMOVSS      48(DI), X3
+	VFMADD231SS 32(DI), X0, X3
+	VMAXSS      64(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip10
+	VMOVSS      160(DI), X3
+	VFMADD231SS 144(DI), X0, X3
+	VMULSS      80(DI), X3, X4
+	VMOVSS      constants<>+128(SB), X5
+	VMULSS      X2, X5, X2
+	VSUBSS      X2, X0, X0
+	VMOVSS      96(DI), X2
+	VFMADD231SS X0, X4, X2
+	VMULSS      X3, X1, X0
+	VMOVSS      112(DI), X1
+	VMAXSS      X2, X1, X1
+	VMOVSS      128(DI), X2
+	VMINSS      X1, X2, X1
+	VMULSS      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done9
+
+skip10:
+	VMULSS       constants<>+0(SB), X0, X3
+	VMULSS       constants<>+128(SB), X3, X3
+	VMULSS       X2, X3, X2
+	VMULSS       X0, X1, X0
+	VADDSS       constants<>+32(SB), X2, X1
+	VSUBSS       constants<>+32(SB), X1, X3
+	VSUBSS       X3, X2, X2
+	VMOVSS       constants<>+64(SB), X3
+	VMAXSS       X1, X3, X1
+	VMOVSS       constants<>+96(SB), X3
+	VMINSS       X1, X3, X1
+	VPSLLD       $0x17, X1, X1
+	VMOVSS       constants<>+128(SB), X3
+	VMOVSS       constants<>+128(SB), X4
+	VFMADD231SS  constants<>+160(SB), X2, X3
+	VFNMADD231SS constants<>+160(SB), X2, X4
+	VMOVSS       constants<>+192(SB), X5
+	VMOVSS       constants<>+192(SB), X6
+	VFMADD231SS  constants<>+224(SB), X2, X5
+	VFNMADD231SS constants<>+224(SB), X2, X6
+	VMULSS       X2, X2, X2
+	VFMADD231SS  X5, X2, X3
+	VFMADD231SS  X6, X2, X4
+	VMULSS       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SS  X3, X1, X2
+	VDIVSS       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done9:
+	VCVTSS2SD X1, X1, X0
+	VMOVSD    X0, 120(AX)
+	MOVL      124(AX), DI
+	ANDQ      $+2146435072, DI
+	CMPQ      DI, $+2146435072
+	JNE       skip11
+	MOVQ      $+2, CX
+	MOVQ      CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip11:
+loop12:
+	MOVQ 8(AX), DI
+	MOVQ $+0, R8
+	MOVQ DX, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
+	JGE  skip13
+
+loop14:
+	MOVL        (DI)(R8*4), R10
+	VMOVSS      (BX)(R10*4), X0
+	VFMADD231SS (CX)(R8*4), X1, X0
+	VMOVSS      X0, (BX)(R10*4)
+	MOVL        4(DI)(R8*4), R10
+	VMOVSS      (BX)(R10*4), X0
+	VFMADD231SS 4(CX)(R8*4), X1, X0
+	VMOVSS      X0, (BX)(R10*4)
+	MOVL        8(DI)(R8*4), R10
+	VMOVSS      (BX)(R10*4), X0
+	VFMADD231SS 8(CX)(R8*4), X1, X0
+	VMOVSS      X0, (BX)(R10*4)
+	MOVL        12(DI)(R8*4), R10
+	VMOVSS      (BX)(R10*4), X0
+	VFMADD231SS 12(CX)(R8*4), X1, X0
+	VMOVSS      X0, (BX)(R10*4)
+	ADDQ        $+4, R8
+	CMPQ        R8, R9
+	JLT         loop14
+
+skip13:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip15
+
+loop16:
+	MOVL        (DI)(R8*4), R10
+	VMOVSS      (BX)(R10*4), X0
+	VFMADD231SS (CX)(R8*4), X1, X0
+	VMOVSS      X0, (BX)(R10*4)
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop16
+
+skip15:
+	VMOVSD    104(AX), X0
+	VCVTSD2SS X0, X0, X0
+	VMULSS    X0, X1, X0
+	VMOVAPS   X0, X1
+	ADDQ      40(AX), BX
+	ADDQ      $-1, SI
+	CMPQ      SI, $+0
+	JGT       loop12
+
+skip8:
+	VZEROUPPER
+	RET
+
+// func exampleSparse32F32AVX512Wide(c unsafe.Pointer)
+// Requires: AVX, FMA3
+TEXT ·exampleSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   16(AX), DX
+	MOVQ   32(AX), BX
+	VMOVSD 72(AX), X0
+	MOVQ   8(AX), SI
+	MOVQ   24(AX), DI
+	MOVQ   $+0, R8
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS X3, X3, X3
+	MOVQ   DX, R9
+	ANDQ   $-8, R9
+	CMPQ   R8, R9
+	JGE    skip3
+
+loop4:
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        4(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        8(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        12(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSD      (BX)(R10*8), X4
+	VMOVHPD     (BX)(R11*8), X4, X4
+	VMOVSD      (BX)(R12*8), X5
+	VMOVHPD     (BX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VCVTPS2PD   (CX)(R8*4), Y5
+	VFMADD231PD Y5, Y4, Y1
+	MOVL        16(SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        20(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        24(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        28(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSD      (BX)(R10*8), X4
+	VMOVHPD     (BX)(R11*8), X4, X4
+	VMOVSD      (BX)(R12*8), X5
+	VMOVHPD     (BX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VCVTPS2PD   16(CX)(R8*4), Y5
+	VFMADD231PD Y5, Y4, Y2
+	ADDQ        $+8, R8
+	CMPQ        R8, R9
+	JLT         loop4
+
+skip3:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip5
+
+loop6:
+	VMOVSS      (CX)(R8*4), X4
+	VCVTSS2SD   X4, X4, X4
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	VFMADD231SD (BX)(R10*8), X4, X3
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop6
+
+skip5:
+	JMP done2
+
+bad1:
+	MOVQ $+1, CX
+	MOVQ CX, 128(AX)
+	VZEROUPPER
+	RET
+
+done2:
+	VADDPD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VADDSD       X3, X1, X1
+	VMOVSD       80(AX), X2
+	VMOVAPS      X2, X2
+	VFMADD231SD  X1, X0, X2
+	VMOVSD       X2, 112(AX)
+	MOVL         116(AX), SI
+	ANDQ         $+2146435072, SI
+	CMPQ         SI, $+2146435072
+	JNE          skip7
+	MOVQ         $+2, CX
+	MOVQ         CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip7:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip8
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VMOVSD      96(AX), X1
+	VMOVSD      96(DI), X3
+	VFMADD231SD 64(DI), X0, X3
+	VMAXSD      128(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip10
+	VMOVSD      320(DI), X3
+	VFMADD231SD 288(DI), X0, X3
+	VMULSD      160(DI), X3, X4
+	VMOVSD      constants<>+384(SB), X5
+	VMULSD      X2, X5, X2
+	VSUBSD      X2, X0, X0
+	VMOVSD      192(DI), X2
+	VFMADD231SD X0, X4, X2
+	VMULSD      X3, X1, X0
+	VMOVSD      224(DI), X1
+	VMAXSD      X2, X1, X1
+	VMOVSD      256(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done9
+
+skip10:
+	VMULSD       constants<>+256(SB), X0, X3
+	VMULSD       constants<>+384(SB), X3, X3
+	VMULSD       X2, X3, X2
+	VMULSD       X0, X1, X0
+	VADDSD       constants<>+288(SB), X2, X1
+	VSUBSD       constants<>+288(SB), X1, X3
+	VSUBSD       X3, X2, X2
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X1, X3, X1
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X1, X3, X1
+	VPSLLQ       $0x34, X1, X1
+	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+384(SB), X4
+	VFMADD231SD  constants<>+416(SB), X2, X3
+	VFNMADD231SD constants<>+416(SB), X2, X4
+	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X2, X5
+	VFNMADD231SD constants<>+480(SB), X2, X6
+	VMOVSD       constants<>+512(SB), X7
+	VMOVSD       constants<>+512(SB), X8
+	VFMADD231SD  constants<>+544(SB), X2, X7
+	VFNMADD231SD constants<>+544(SB), X2, X8
+	VMOVSD       constants<>+576(SB), X9
+	VMOVSD       constants<>+576(SB), X10
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X5, X2, X3
+	VFMADD231SD  X9, X2, X7
+	VFMADD231SD  X6, X2, X4
+	VFMADD231SD  X10, X2, X8
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X7, X2, X3
+	VFMADD231SD  X8, X2, X4
+	VMULSD       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SD  X3, X1, X2
+	VDIVSD       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done9:
+	VMOVSD X1, 120(AX)
+	MOVL   124(AX), DI
+	ANDQ   $+2146435072, DI
+	CMPQ   DI, $+2146435072
+	JNE    skip11
+	MOVQ   $+2, CX
+	MOVQ   CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip11:
+loop12:
+	MOVQ 8(AX), DI
+	MOVQ $+0, R8
+	MOVQ DX, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
+	JGE  skip13
+
+loop14:
+	MOVL        (DI)(R8*4), R10
+	VMOVSS      (CX)(R8*4), X0
+	VCVTSS2SD   X0, X0, X0
+	VMOVSD      (BX)(R10*8), X2
+	VFMADD231SD X0, X1, X2
+	VMOVSD      X2, (BX)(R10*8)
+	MOVL        4(DI)(R8*4), R10
+	VMOVSS      4(CX)(R8*4), X0
+	VCVTSS2SD   X0, X0, X0
+	VMOVSD      (BX)(R10*8), X2
+	VFMADD231SD X0, X1, X2
+	VMOVSD      X2, (BX)(R10*8)
+	MOVL        8(DI)(R8*4), R10
+	VMOVSS      8(CX)(R8*4), X0
+	VCVTSS2SD   X0, X0, X0
+	VMOVSD      (BX)(R10*8), X2
+	VFMADD231SD X0, X1, X2
+	VMOVSD      X2, (BX)(R10*8)
+	MOVL        12(DI)(R8*4), R10
+	VMOVSS      12(CX)(R8*4), X0
+	VCVTSS2SD   X0, X0, X0
+	VMOVSD      (BX)(R10*8), X2
+	VFMADD231SD X0, X1, X2
+	VMOVSD      X2, (BX)(R10*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, R9
+	JLT         loop14
+
+skip13:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip15
+
+loop16:
+	MOVL        (DI)(R8*4), R10
+	VMOVSS      (CX)(R8*4), X0
+	VCVTSS2SD   X0, X0, X0
+	VMOVSD      (BX)(R10*8), X2
+	VFMADD231SD X0, X1, X2
+	VMOVSD      X2, (BX)(R10*8)
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop16
+
+skip15:
+	VMOVSD  104(AX), X0
+	VMULSD  X0, X1, X0
+	VMOVAPS X0, X1
+	ADDQ    40(AX), BX
+	ADDQ    $-1, SI
+	CMPQ    SI, $+0
+	JGT     loop12
+
+skip8:
+	VZEROUPPER
+	RET
+
+// func exampleSparse32F64AVX512(c unsafe.Pointer)
+// Requires: AVX, FMA3
+TEXT ·exampleSparse32F64AVX512(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   16(AX), DX
+	MOVQ   32(AX), BX
+	VMOVSD 72(AX), X0
+	MOVQ   8(AX), SI
+	MOVQ   24(AX), DI
+	MOVQ   $+0, R8
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS X3, X3, X3
+	MOVQ   DX, R9
+	ANDQ   $-8, R9
+	CMPQ   R8, R9
+	JGE    skip3
+
+loop4:
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        4(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        8(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        12(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSD      (BX)(R10*8), X4
+	VMOVHPD     (BX)(R11*8), X4, X4
+	VMOVSD      (BX)(R12*8), X5
+	VMOVHPD     (BX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VFMADD231PD (CX)(R8*8), Y4, Y1
+	MOVL        16(SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        20(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        24(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        28(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSD      (BX)(R10*8), X4
+	VMOVHPD     (BX)(R11*8), X4, X4
+	VMOVSD      (BX)(R12*8), X5
+	VMOVHPD     (BX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VFMADD231PD 32(CX)(R8*8), Y4, Y2
+	ADDQ        $+8, R8
+	CMPQ        R8, R9
+	JLT         loop4
+
+skip3:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip5
+
+loop6:
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	VMOVSD      (CX)(R8*8), X4
+	VFMADD231SD (BX)(R10*8), X4, X3
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop6
+
+skip5:
+	JMP done2
+
+bad1:
+	MOVQ $+1, CX
+	MOVQ CX, 128(AX)
+	VZEROUPPER
+	RET
+
+done2:
+	VADDPD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VADDSD       X3, X1, X1
+	VMOVSD       80(AX), X2
+	VMOVAPS      X2, X2
+	VFMADD231SD  X1, X0, X2
+	VMOVSD       X2, 112(AX)
+	MOVL         116(AX), SI
+	ANDQ         $+2146435072, SI
+	CMPQ         SI, $+2146435072
+	JNE          skip7
+	MOVQ         $+2, CX
+	MOVQ         CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip7:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip8
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VMOVSD      96(AX), X1
+	VMOVSD      96(DI), X3
+	VFMADD231SD 64(DI), X0, X3
+	VMAXSD      128(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip10
+	VMOVSD      320(DI), X3
+	VFMADD231SD 288(DI), X0, X3
+	VMULSD      160(DI), X3, X4
+	VMOVSD      constants<>+384(SB), X5
+	VMULSD      X2, X5, X2
+	VSUBSD      X2, X0, X0
+	VMOVSD      192(DI), X2
+	VFMADD231SD X0, X4, X2
+	VMULSD      X3, X1, X0
+	VMOVSD      224(DI), X1
+	VMAXSD      X2, X1, X1
+	VMOVSD      256(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done9
+
+skip10:
+	VMULSD       constants<>+256(SB), X0, X3
+	VMULSD       constants<>+384(SB), X3, X3
+	VMULSD       X2, X3, X2
+	VMULSD       X0, X1, X0
+	VADDSD       constants<>+288(SB), X2, X1
+	VSUBSD       constants<>+288(SB), X1, X3
+	VSUBSD       X3, X2, X2
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X1, X3, X1
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X1, X3, X1
+	VPSLLQ       $0x34, X1, X1
+	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+384(SB), X4
+	VFMADD231SD  constants<>+416(SB), X2, X3
+	VFNMADD231SD constants<>+416(SB), X2, X4
+	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X2, X5
+	VFNMADD231SD constants<>+480(SB), X2, X6
+	VMOVSD       constants<>+512(SB), X7
+	VMOVSD       constants<>+512(SB), X8
+	VFMADD231SD  constants<>+544(SB), X2, X7
+	VFNMADD231SD constants<>+544(SB), X2, X8
+	VMOVSD       constants<>+576(SB), X9
+	VMOVSD       constants<>+576(SB), X10
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X5, X2, X3
+	VFMADD231SD  X9, X2, X7
+	VFMADD231SD  X6, X2, X4
+	VFMADD231SD  X10, X2, X8
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X7, X2, X3
+	VFMADD231SD  X8, X2, X4
+	VMULSD       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SD  X3, X1, X2
+	VDIVSD       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done9:
+	VMOVSD X1, 120(AX)
+	MOVL   124(AX), DI
+	ANDQ   $+2146435072, DI
+	CMPQ   DI, $+2146435072
+	JNE    skip11
+	MOVQ   $+2, CX
+	MOVQ   CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip11:
+loop12:
+	MOVQ 8(AX), DI
+	MOVQ $+0, R8
+	MOVQ DX, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
+	JGE  skip13
+
+loop14:
+	MOVL        (DI)(R8*4), R10
+	VMOVSD      (BX)(R10*8), X0
+	VFMADD231SD (CX)(R8*8), X1, X0
+	VMOVSD      X0, (BX)(R10*8)
+	MOVL        4(DI)(R8*4), R10
+	VMOVSD      (BX)(R10*8), X0
+	VFMADD231SD 8(CX)(R8*8), X1, X0
+	VMOVSD      X0, (BX)(R10*8)
+	MOVL        8(DI)(R8*4), R10
+	VMOVSD      (BX)(R10*8), X0
+	VFMADD231SD 16(CX)(R8*8), X1, X0
+	VMOVSD      X0, (BX)(R10*8)
+	MOVL        12(DI)(R8*4), R10
+	VMOVSD      (BX)(R10*8), X0
+	VFMADD231SD 24(CX)(R8*8), X1, X0
+	VMOVSD      X0, (BX)(R10*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, R9
+	JLT         loop14
+
+skip13:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip15
+
+loop16:
+	MOVL        (DI)(R8*4), R10
+	VMOVSD      (BX)(R10*8), X0
+	VFMADD231SD (CX)(R8*8), X1, X0
+	VMOVSD      X0, (BX)(R10*8)
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop16
+
+skip15:
+	VMOVSD  104(AX), X0
+	VMULSD  X0, X1, X0
+	VMOVAPS X0, X1
+	ADDQ    40(AX), BX
+	ADDQ    $-1, SI
+	CMPQ    SI, $+0
+	JGT     loop12
+
+skip8:
+	VZEROUPPER
+	RET
+
 // func batchDenseF32AVX2(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX2(SB), NOSPLIT, $0-8
@@ -20787,38 +22212,38 @@ skip9:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VMOVSS       48(R9), X2
-	VFMADD231SS  32(R9), X1, X2
-	VMAXSS       64(R9), X2, X1
-	VMOVSS       (DX), X2
-	VMULSS       (R9), X2, X2
-	VMOVSS       4(DX), X3
-	VMULSS       16(R9), X3, X3
+	VMOVSS       (DX), X1
+	VMULSS       (R9), X1, X1
+	VMOVSS       4(DX), X2
+	VMULSS       16(R9), X2, X2
+	VMOVSS       (R8)(DI*4), X3
+	VMOVSS       48(R9), X4
+	VFMADD231SS  32(R9), X3, X4
+	VMAXSS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip13
 	VMOVSS       160(R9), X4
-	VFMADD231SS  144(R9), X1, X4
+	VFMADD231SS  144(R9), X3, X4
 	VMULSS       80(R9), X4, X5
-	VMULSS       X0, X2, X0
-	VSUBSS       X0, X1, X0
+	VMULSS       X0, X1, X0
+	VSUBSS       X0, X3, X0
 	VMOVSS       96(R9), X1
 	VFMADD231SS  X0, X5, X1
-	VMULSS       X4, X3, X0
+	VMULSS       X4, X2, X0
 	VMOVSS       112(R9), X2
 	VMAXSS       X1, X2, X1
 	VMOVSS       128(R9), X2
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done12
 
 skip13:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -20842,10 +22267,10 @@ skip13:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done12:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip11:
 	VMOVSS X0, (SI)
@@ -21001,45 +22426,45 @@ skip9:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X1
-	VMOVSD       48(R9), X2
-	VMOVSD       32(R9), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R9), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R9), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R9), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R9), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R9), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS (R8)(DI*4), X3
+	VMOVSD       48(R9), X4
+	VMOVSD       32(R9), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R9), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip13
 	VMOVSD       160(R9), X4
 	VMOVSD       144(R9), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R9), X5
 	VMULPS       X5, X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R9), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R9), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R9), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done12
 
 skip13:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -21069,10 +22494,10 @@ skip13:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done12:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip11:
 	VMOVSD X0, (SI)
@@ -21226,38 +22651,38 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X1
-	VMOVUPS      48(R9), X2
-	VFMADD231PS  32(R9), X1, X2
-	VMAXPS       64(R9), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R9), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R9), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R9), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R9), X2, X2
+	VBROADCASTSS (R8)(DI*4), X3
+	VMOVUPS      48(R9), X4
+	VFMADD231PS  32(R9), X3, X4
+	VMAXPS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVUPS      160(R9), X4
-	VFMADD231PS  144(R9), X1, X4
+	VFMADD231PS  144(R9), X3, X4
 	VMULPS       80(R9), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R9), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R9), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R9), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -21281,10 +22706,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -21416,39 +22841,39 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVSD       96(R9), X2
-	VFMADD231SD  64(R9), X1, X2
-	VMAXSD       128(R9), X2, X1
-	VMOVSD       (DX), X2
-	VMULSD       (R9), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(R9), X3, X3
+	VMOVSD       (DX), X1
+	VMULSD       (R9), X1, X1
+	VMOVSD       8(DX), X2
+	VMULSD       32(R9), X2, X2
+	VMOVSS       (R8)(DI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVSD       96(R9), X4
+	VFMADD231SD  64(R9), X3, X4
+	VMAXSD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVSD       320(R9), X4
-	VFMADD231SD  288(R9), X1, X4
+	VFMADD231SD  288(R9), X3, X4
 	VMULSD       160(R9), X4, X5
-	VMULSD       X0, X2, X0
-	VSUBSD       X0, X1, X0
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
 	VMOVSD       192(R9), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X3, X0
+	VMULSD       X4, X2, X0
 	VMOVSD       224(R9), X2
 	VMAXSD       X1, X2, X1
 	VMOVSD       256(R9), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -21483,10 +22908,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVSD X0, (SI)
@@ -21634,40 +23059,40 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVDDUP     X1, X1
-	VMOVUPS      96(R9), X2
-	VFMADD231PD  64(R9), X1, X2
-	VMAXPD       128(R9), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPD       (R9), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPD       32(R9), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPD       (R9), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPD       32(R9), X2, X2
+	VMOVSS       (R8)(DI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVDDUP     X3, X3
+	VMOVUPS      96(R9), X4
+	VFMADD231PD  64(R9), X3, X4
+	VMAXPD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVUPS      320(R9), X4
-	VFMADD231PD  288(R9), X1, X4
+	VFMADD231PD  288(R9), X3, X4
 	VMULPD       160(R9), X4, X5
-	VMULPD       X0, X2, X0
-	VSUBPD       X0, X1, X0
+	VMULPD       X0, X1, X0
+	VSUBPD       X0, X3, X0
 	VMOVUPS      192(R9), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X3, X0
+	VMULPD       X4, X2, X0
 	VMOVUPS      224(R9), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      256(R9), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -21702,10 +23127,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -21893,40 +23318,40 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VBROADCASTSD X1, Y1
-	VMOVUPS      96(R9), Y2
-	VFMADD231PD  64(R9), Y1, Y2
-	VMAXPD       128(R9), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R9), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R9), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R9), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R9), Y2, Y2
+	VMOVSS       (R8)(DI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	VMOVUPS      96(R9), Y4
+	VFMADD231PD  64(R9), Y3, Y4
+	VMAXPD       128(R9), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVUPS      320(R9), Y4
-	VFMADD231PD  288(R9), Y1, Y4
+	VFMADD231PD  288(R9), Y3, Y4
 	VMULPD       160(R9), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R9), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R9), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R9), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -21961,10 +23386,10 @@ skip11:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done10:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip9:
 	VMOVUPS Y0, (SI)
@@ -22106,38 +23531,38 @@ skip9:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSD       (R8)(DI*8), X1
-	VMOVSD       96(R9), X2
-	VFMADD231SD  64(R9), X1, X2
-	VMAXSD       128(R9), X2, X1
-	VMOVSD       (DX), X2
-	VMULSD       (R9), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(R9), X3, X3
+	VMOVSD       (DX), X1
+	VMULSD       (R9), X1, X1
+	VMOVSD       8(DX), X2
+	VMULSD       32(R9), X2, X2
+	VMOVSD       (R8)(DI*8), X3
+	VMOVSD       96(R9), X4
+	VFMADD231SD  64(R9), X3, X4
+	VMAXSD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip13
 	VMOVSD       320(R9), X4
-	VFMADD231SD  288(R9), X1, X4
+	VFMADD231SD  288(R9), X3, X4
 	VMULSD       160(R9), X4, X5
-	VMULSD       X0, X2, X0
-	VSUBSD       X0, X1, X0
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
 	VMOVSD       192(R9), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X3, X0
+	VMULSD       X4, X2, X0
 	VMOVSD       224(R9), X2
 	VMAXSD       X1, X2, X1
 	VMOVSD       256(R9), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done12
 
 skip13:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -22172,10 +23597,10 @@ skip13:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done12:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip11:
 	VMOVSD X0, (SI)
@@ -22329,38 +23754,38 @@ skip9:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVDDUP     (R8)(DI*8), X1
-	VMOVUPS      96(R9), X2
-	VFMADD231PD  64(R9), X1, X2
-	VMAXPD       128(R9), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPD       (R9), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPD       32(R9), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPD       (R9), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPD       32(R9), X2, X2
+	VMOVDDUP     (R8)(DI*8), X3
+	VMOVUPS      96(R9), X4
+	VFMADD231PD  64(R9), X3, X4
+	VMAXPD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip13
 	VMOVUPS      320(R9), X4
-	VFMADD231PD  288(R9), X1, X4
+	VFMADD231PD  288(R9), X3, X4
 	VMULPD       160(R9), X4, X5
-	VMULPD       X0, X2, X0
-	VSUBPD       X0, X1, X0
+	VMULPD       X0, X1, X0
+	VSUBPD       X0, X3, X0
 	VMOVUPS      192(R9), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X3, X0
+	VMULPD       X4, X2, X0
 	VMOVUPS      224(R9), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      256(R9), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done12
 
 skip13:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -22395,10 +23820,10 @@ skip13:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done12:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip11:
 	VMOVUPS X0, (SI)
@@ -22550,38 +23975,38 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VBROADCASTSD (R8)(DI*8), Y1
-	VMOVUPS      96(R9), Y2
-	VFMADD231PD  64(R9), Y1, Y2
-	VMAXPD       128(R9), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R9), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R9), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R9), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R9), Y2, Y2
+	VBROADCASTSD (R8)(DI*8), Y3
+	VMOVUPS      96(R9), Y4
+	VFMADD231PD  64(R9), Y3, Y4
+	VMAXPD       128(R9), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVUPS      320(R9), Y4
-	VFMADD231PD  288(R9), Y1, Y4
+	VFMADD231PD  288(R9), Y3, Y4
 	VMULPD       160(R9), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R9), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R9), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R9), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -22616,10 +24041,10 @@ skip11:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done10:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip9:
 	VMOVUPS Y0, (SI)
@@ -22759,38 +24184,38 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VMOVSS       48(R9), X2
-	VFMADD231SS  32(R9), X1, X2
-	VMAXSS       64(R9), X2, X1
-	VMOVSS       (DX), X2
-	VMULSS       (R9), X2, X2
-	VMOVSS       4(DX), X3
-	VMULSS       16(R9), X3, X3
+	VMOVSS       (DX), X1
+	VMULSS       (R9), X1, X1
+	VMOVSS       4(DX), X2
+	VMULSS       16(R9), X2, X2
+	VMOVSS       (R8)(DI*4), X3
+	VMOVSS       48(R9), X4
+	VFMADD231SS  32(R9), X3, X4
+	VMAXSS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVSS       160(R9), X4
-	VFMADD231SS  144(R9), X1, X4
+	VFMADD231SS  144(R9), X3, X4
 	VMULSS       80(R9), X4, X5
-	VMULSS       X0, X2, X0
-	VSUBSS       X0, X1, X0
+	VMULSS       X0, X1, X0
+	VSUBSS       X0, X3, X0
 	VMOVSS       96(R9), X1
 	VFMADD231SS  X0, X5, X1
-	VMULSS       X4, X3, X0
+	VMULSS       X4, X2, X0
 	VMOVSS       112(R9), X2
 	VMAXSS       X1, X2, X1
 	VMOVSS       128(R9), X2
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -22814,10 +24239,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVSS X0, (SI)
@@ -22973,45 +24398,45 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X1
-	VMOVSD       48(R9), X2
-	VMOVSD       32(R9), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R9), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R9), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R9), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R9), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R9), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS (R8)(DI*4), X3
+	VMOVSD       48(R9), X4
+	VMOVSD       32(R9), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R9), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVSD       160(R9), X4
 	VMOVSD       144(R9), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R9), X5
 	VMULPS       X5, X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R9), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R9), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R9), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -23041,10 +24466,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVSD X0, (SI)
@@ -23240,38 +24665,38 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X1
-	VMOVUPS      48(R9), X2
-	VFMADD231PS  32(R9), X1, X2
-	VMAXPS       64(R9), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R9), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R9), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R9), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R9), X2, X2
+	VBROADCASTSS (R8)(DI*4), X3
+	VMOVUPS      48(R9), X4
+	VFMADD231PS  32(R9), X3, X4
+	VMAXPS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVUPS      160(R9), X4
-	VFMADD231PS  144(R9), X1, X4
+	VFMADD231PS  144(R9), X3, X4
 	VMULPS       80(R9), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R9), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R9), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R9), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -23295,10 +24720,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -23480,39 +24905,39 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVSD       96(R9), X2
-	VFMADD231SD  64(R9), X1, X2
-	VMAXSD       128(R9), X2, X1
-	VMOVSD       (DX), X2
-	VMULSD       (R9), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(R9), X3, X3
+	VMOVSD       (DX), X1
+	VMULSD       (R9), X1, X1
+	VMOVSD       8(DX), X2
+	VMULSD       32(R9), X2, X2
+	VMOVSS       (R8)(DI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVSD       96(R9), X4
+	VFMADD231SD  64(R9), X3, X4
+	VMAXSD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVSD       320(R9), X4
-	VFMADD231SD  288(R9), X1, X4
+	VFMADD231SD  288(R9), X3, X4
 	VMULSD       160(R9), X4, X5
-	VMULSD       X0, X2, X0
-	VSUBSD       X0, X1, X0
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
 	VMOVSD       192(R9), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X3, X0
+	VMULSD       X4, X2, X0
 	VMOVSD       224(R9), X2
 	VMAXSD       X1, X2, X1
 	VMOVSD       256(R9), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -23547,10 +24972,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVSD X0, (SI)
@@ -23760,40 +25185,40 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVDDUP     X1, X1
-	VMOVUPS      96(R9), X2
-	VFMADD231PD  64(R9), X1, X2
-	VMAXPD       128(R9), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPD       (R9), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPD       32(R9), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPD       (R9), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPD       32(R9), X2, X2
+	VMOVSS       (R8)(DI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVDDUP     X3, X3
+	VMOVUPS      96(R9), X4
+	VFMADD231PD  64(R9), X3, X4
+	VMAXPD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVUPS      320(R9), X4
-	VFMADD231PD  288(R9), X1, X4
+	VFMADD231PD  288(R9), X3, X4
 	VMULPD       160(R9), X4, X5
-	VMULPD       X0, X2, X0
-	VSUBPD       X0, X1, X0
+	VMULPD       X0, X1, X0
+	VSUBPD       X0, X3, X0
 	VMOVUPS      192(R9), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X3, X0
+	VMULPD       X4, X2, X0
 	VMOVUPS      224(R9), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      256(R9), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -23828,10 +25253,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -24117,40 +25542,40 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VBROADCASTSD X1, Y1
-	VMOVUPS      96(R9), Y2
-	VFMADD231PD  64(R9), Y1, Y2
-	VMAXPD       128(R9), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R9), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R9), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R9), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R9), Y2, Y2
+	VMOVSS       (R8)(DI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	VMOVUPS      96(R9), Y4
+	VFMADD231PD  64(R9), Y3, Y4
+	VMAXPD       128(R9), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVUPS      320(R9), Y4
-	VFMADD231PD  288(R9), Y1, Y4
+	VFMADD231PD  288(R9), Y3, Y4
 	VMULPD       160(R9), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R9), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R9), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R9), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -24185,10 +25610,10 @@ skip11:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done10:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip9:
 	VMOVUPS Y0, (SI)
@@ -24328,38 +25753,38 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VMOVSS       48(R9), X2
-	VFMADD231SS  32(R9), X1, X2
-	VMAXSS       64(R9), X2, X1
-	VMOVSS       (DX), X2
-	VMULSS       (R9), X2, X2
-	VMOVSS       4(DX), X3
-	VMULSS       16(R9), X3, X3
+	VMOVSS       (DX), X1
+	VMULSS       (R9), X1, X1
+	VMOVSS       4(DX), X2
+	VMULSS       16(R9), X2, X2
+	VMOVSS       (R8)(DI*4), X3
+	VMOVSS       48(R9), X4
+	VFMADD231SS  32(R9), X3, X4
+	VMAXSS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVSS       160(R9), X4
-	VFMADD231SS  144(R9), X1, X4
+	VFMADD231SS  144(R9), X3, X4
 	VMULSS       80(R9), X4, X5
-	VMULSS       X0, X2, X0
-	VSUBSS       X0, X1, X0
+	VMULSS       X0, X1, X0
+	VSUBSS       X0, X3, X0
 	VMOVSS       96(R9), X1
 	VFMADD231SS  X0, X5, X1
-	VMULSS       X4, X3, X0
+	VMULSS       X4, X2, X0
 	VMOVSS       112(R9), X2
 	VMAXSS       X1, X2, X1
 	VMOVSS       128(R9), X2
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -24383,10 +25808,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVSS X0, (SI)
@@ -24546,45 +25971,45 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X1
-	VMOVSD       48(R9), X2
-	VMOVSD       32(R9), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R9), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R9), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R9), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R9), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R9), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS (R8)(DI*4), X3
+	VMOVSD       48(R9), X4
+	VMOVSD       32(R9), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R9), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVSD       160(R9), X4
 	VMOVSD       144(R9), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R9), X5
 	VMULPS       X5, X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R9), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R9), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R9), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -24614,10 +26039,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVSD X0, (SI)
@@ -24817,38 +26242,38 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X1
-	VMOVUPS      48(R9), X2
-	VFMADD231PS  32(R9), X1, X2
-	VMAXPS       64(R9), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R9), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R9), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R9), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R9), X2, X2
+	VBROADCASTSS (R8)(DI*4), X3
+	VMOVUPS      48(R9), X4
+	VFMADD231PS  32(R9), X3, X4
+	VMAXPS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVUPS      160(R9), X4
-	VFMADD231PS  144(R9), X1, X4
+	VFMADD231PS  144(R9), X3, X4
 	VMULPS       80(R9), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R9), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R9), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R9), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -24872,10 +26297,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -25057,39 +26482,39 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVSD       96(R9), X2
-	VFMADD231SD  64(R9), X1, X2
-	VMAXSD       128(R9), X2, X1
-	VMOVSD       (DX), X2
-	VMULSD       (R9), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(R9), X3, X3
+	VMOVSD       (DX), X1
+	VMULSD       (R9), X1, X1
+	VMOVSD       8(DX), X2
+	VMULSD       32(R9), X2, X2
+	VMOVSS       (R8)(DI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVSD       96(R9), X4
+	VFMADD231SD  64(R9), X3, X4
+	VMAXSD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVSD       320(R9), X4
-	VFMADD231SD  288(R9), X1, X4
+	VFMADD231SD  288(R9), X3, X4
 	VMULSD       160(R9), X4, X5
-	VMULSD       X0, X2, X0
-	VSUBSD       X0, X1, X0
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
 	VMOVSD       192(R9), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X3, X0
+	VMULSD       X4, X2, X0
 	VMOVSD       224(R9), X2
 	VMAXSD       X1, X2, X1
 	VMOVSD       256(R9), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -25124,10 +26549,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVSD X0, (SI)
@@ -25337,40 +26762,40 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVDDUP     X1, X1
-	VMOVUPS      96(R9), X2
-	VFMADD231PD  64(R9), X1, X2
-	VMAXPD       128(R9), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPD       (R9), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPD       32(R9), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPD       (R9), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPD       32(R9), X2, X2
+	VMOVSS       (R8)(DI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVDDUP     X3, X3
+	VMOVUPS      96(R9), X4
+	VFMADD231PD  64(R9), X3, X4
+	VMAXPD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVUPS      320(R9), X4
-	VFMADD231PD  288(R9), X1, X4
+	VFMADD231PD  288(R9), X3, X4
 	VMULPD       160(R9), X4, X5
-	VMULPD       X0, X2, X0
-	VSUBPD       X0, X1, X0
+	VMULPD       X0, X1, X0
+	VSUBPD       X0, X3, X0
 	VMOVUPS      192(R9), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X3, X0
+	VMULPD       X4, X2, X0
 	VMOVUPS      224(R9), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      256(R9), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -25405,10 +26830,10 @@ skip11:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done10:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip9:
 	VMOVUPS X0, (SI)
@@ -25694,40 +27119,40 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VBROADCASTSD X1, Y1
-	VMOVUPS      96(R9), Y2
-	VFMADD231PD  64(R9), Y1, Y2
-	VMAXPD       128(R9), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R9), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R9), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R9), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R9), Y2, Y2
+	VMOVSS       (R8)(DI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	VMOVUPS      96(R9), Y4
+	VFMADD231PD  64(R9), Y3, Y4
+	VMAXPD       128(R9), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
 	VMOVUPS      320(R9), Y4
-	VFMADD231PD  288(R9), Y1, Y4
+	VFMADD231PD  288(R9), Y3, Y4
 	VMULPD       160(R9), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R9), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R9), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R9), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -25762,10 +27187,10 @@ skip11:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done10:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip9:
 	VMOVUPS Y0, (SI)
@@ -26120,38 +27545,38 @@ done22:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      4(DI), X1
-	VMOVSS      48(R8), X2
-	VFMADD231SS 32(R8), X1, X2
-	VMAXSS      64(R8), X2, X1
-	VMOVSS      (DX), X2
-	VMULSS      (R8), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(R8), X3, X3
+	VMOVSS      (DX), X1
+	VMULSS      (R8), X1, X1
+	VMOVSS      4(DX), X2
+	VMULSS      16(R8), X2, X2
+	VMOVSS      4(DI), X3
+	VMOVSS      48(R8), X4
+	VFMADD231SS 32(R8), X3, X4
+	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip27
 	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X1, X4
+	VFMADD231SS 144(R8), X3, X4
 	VMULSS      80(R8), X4, X5
-	VMULSS      X0, X2, X0
-	VSUBSS      X0, X1, X0
+	VMULSS      X0, X1, X0
+	VSUBSS      X0, X3, X0
 	VMOVSS      96(R8), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X3, X0
+	VMULSS      X4, X2, X0
 	VMOVSS      112(R8), X2
 	VMAXSS      X1, X2, X1
 	VMOVSS      128(R8), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done26
 
 skip27:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -26175,10 +27600,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVSS X0, (SI)
@@ -26515,45 +27940,45 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS 4(DI), X1
-	VMOVSD       48(R8), X2
-	VMOVSD       32(R8), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R8), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R8), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R8), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R8), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS 4(DI), X3
+	VMOVSD       48(R8), X4
+	VMOVSD       32(R8), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R8), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVSD       160(R8), X4
 	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R8), X5
 	VMULPS       X5, X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -26583,10 +28008,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVSD X0, (SI)
@@ -26968,38 +28393,38 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS 4(DI), X1
-	VMOVUPS      48(R8), X2
-	VFMADD231PS  32(R8), X1, X2
-	VMAXPS       64(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R8), X2, X2
+	VBROADCASTSS 4(DI), X3
+	VMOVUPS      48(R8), X4
+	VFMADD231PS  32(R8), X3, X4
+	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X1, X4
+	VFMADD231PS  144(R8), X3, X4
 	VMULPS       80(R8), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -27023,10 +28448,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVUPS X0, (SI)
@@ -27403,39 +28828,39 @@ done22:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVSD       96(R8), X2
-	VFMADD231SD  64(R8), X1, X2
-	VMAXSD       128(R8), X2, X1
-	VMOVSD       (DX), X2
-	VMULSD       (R8), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(R8), X3, X3
+	VMOVSD       (DX), X1
+	VMULSD       (R8), X1, X1
+	VMOVSD       8(DX), X2
+	VMULSD       32(R8), X2, X2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVSD       96(R8), X4
+	VFMADD231SD  64(R8), X3, X4
+	VMAXSD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X1, X4
+	VFMADD231SD  288(R8), X3, X4
 	VMULSD       160(R8), X4, X5
-	VMULSD       X0, X2, X0
-	VSUBSD       X0, X1, X0
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
 	VMOVSD       192(R8), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X3, X0
+	VMULSD       X4, X2, X0
 	VMOVSD       224(R8), X2
 	VMAXSD       X1, X2, X1
 	VMOVSD       256(R8), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -27470,10 +28895,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVSD X0, (SI)
@@ -27848,40 +29273,40 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVDDUP     X1, X1
-	VMOVUPS      96(R8), X2
-	VFMADD231PD  64(R8), X1, X2
-	VMAXPD       128(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPD       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPD       32(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPD       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPD       32(R8), X2, X2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVDDUP     X3, X3
+	VMOVUPS      96(R8), X4
+	VFMADD231PD  64(R8), X3, X4
+	VMAXPD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X1, X4
+	VFMADD231PD  288(R8), X3, X4
 	VMULPD       160(R8), X4, X5
-	VMULPD       X0, X2, X0
-	VSUBPD       X0, X1, X0
+	VMULPD       X0, X1, X0
+	VSUBPD       X0, X3, X0
 	VMOVUPS      192(R8), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X3, X0
+	VMULPD       X4, X2, X0
 	VMOVUPS      224(R8), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      256(R8), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -27916,10 +29341,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVUPS X0, (SI)
@@ -28351,40 +29776,40 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VBROADCASTSD X1, Y1
-	VMOVUPS      96(R8), Y2
-	VFMADD231PD  64(R8), Y1, Y2
-	VMAXPD       128(R8), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R8), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R8), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R8), Y2, Y2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	VMOVUPS      96(R8), Y4
+	VFMADD231PD  64(R8), Y3, Y4
+	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y1, Y4
+	VFMADD231PD  288(R8), Y3, Y4
 	VMULPD       160(R8), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R8), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R8), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R8), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -28419,10 +29844,10 @@ skip27:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done26:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip25:
 	VMOVUPS Y0, (SI)
@@ -28783,38 +30208,38 @@ done22:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       8(DI), X1
-	VMOVSD       96(R8), X2
-	VFMADD231SD  64(R8), X1, X2
-	VMAXSD       128(R8), X2, X1
-	VMOVSD       (DX), X2
-	VMULSD       (R8), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(R8), X3, X3
+	VMOVSD       (DX), X1
+	VMULSD       (R8), X1, X1
+	VMOVSD       8(DX), X2
+	VMULSD       32(R8), X2, X2
+	VMOVSD       8(DI), X3
+	VMOVSD       96(R8), X4
+	VFMADD231SD  64(R8), X3, X4
+	VMAXSD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X1, X4
+	VFMADD231SD  288(R8), X3, X4
 	VMULSD       160(R8), X4, X5
-	VMULSD       X0, X2, X0
-	VSUBSD       X0, X1, X0
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
 	VMOVSD       192(R8), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X3, X0
+	VMULSD       X4, X2, X0
 	VMOVSD       224(R8), X2
 	VMAXSD       X1, X2, X1
 	VMOVSD       256(R8), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -28849,10 +30274,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVSD X0, (SI)
@@ -29200,38 +30625,38 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVDDUP     8(DI), X1
-	VMOVUPS      96(R8), X2
-	VFMADD231PD  64(R8), X1, X2
-	VMAXPD       128(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPD       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPD       32(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPD       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPD       32(R8), X2, X2
+	VMOVDDUP     8(DI), X3
+	VMOVUPS      96(R8), X4
+	VFMADD231PD  64(R8), X3, X4
+	VMAXPD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X1, X4
+	VFMADD231PD  288(R8), X3, X4
 	VMULPD       160(R8), X4, X5
-	VMULPD       X0, X2, X0
-	VSUBPD       X0, X1, X0
+	VMULPD       X0, X1, X0
+	VSUBPD       X0, X3, X0
 	VMOVUPS      192(R8), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X3, X0
+	VMULPD       X4, X2, X0
 	VMOVUPS      224(R8), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      256(R8), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -29266,10 +30691,10 @@ skip27:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done26:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip25:
 	VMOVUPS X0, (SI)
@@ -29649,38 +31074,38 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSD 8(DI), Y1
-	VMOVUPS      96(R8), Y2
-	VFMADD231PD  64(R8), Y1, Y2
-	VMAXPD       128(R8), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R8), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R8), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R8), Y2, Y2
+	VBROADCASTSD 8(DI), Y3
+	VMOVUPS      96(R8), Y4
+	VFMADD231PD  64(R8), Y3, Y4
+	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
 	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y1, Y4
+	VFMADD231PD  288(R8), Y3, Y4
 	VMULPD       160(R8), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R8), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R8), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R8), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -29715,10 +31140,10 @@ skip27:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done26:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip25:
 	VMOVUPS Y0, (SI)
@@ -30039,38 +31464,38 @@ done19:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      4(DI), X1
-	VMOVSS      48(R8), X2
-	VFMADD231SS 32(R8), X1, X2
-	VMAXSS      64(R8), X2, X1
-	VMOVSS      (DX), X2
-	VMULSS      (R8), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(R8), X3, X3
+	VMOVSS      (DX), X1
+	VMULSS      (R8), X1, X1
+	VMOVSS      4(DX), X2
+	VMULSS      16(R8), X2, X2
+	VMOVSS      4(DI), X3
+	VMOVSS      48(R8), X4
+	VFMADD231SS 32(R8), X3, X4
+	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip24
 	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X1, X4
+	VFMADD231SS 144(R8), X3, X4
 	VMULSS      80(R8), X4, X5
-	VMULSS      X0, X2, X0
-	VSUBSS      X0, X1, X0
+	VMULSS      X0, X1, X0
+	VSUBSS      X0, X3, X0
 	VMOVSS      96(R8), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X3, X0
+	VMULSS      X4, X2, X0
 	VMOVSS      112(R8), X2
 	VMAXSS      X1, X2, X1
 	VMOVSS      128(R8), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done23
 
 skip24:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -30094,10 +31519,10 @@ skip24:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done23:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip22:
 	VMOVSS X0, (SI)
@@ -30398,45 +31823,45 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS 4(DI), X1
-	VMOVSD       48(R8), X2
-	VMOVSD       32(R8), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R8), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R8), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R8), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R8), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS 4(DI), X3
+	VMOVSD       48(R8), X4
+	VMOVSD       32(R8), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R8), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
 	VMOVSD       160(R8), X4
 	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R8), X5
 	VMULPS       X5, X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -30466,10 +31891,10 @@ skip24:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done23:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip22:
 	VMOVSD X0, (SI)
@@ -30811,38 +32236,38 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS 4(DI), X1
-	VMOVUPS      48(R8), X2
-	VFMADD231PS  32(R8), X1, X2
-	VMAXPS       64(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R8), X2, X2
+	VBROADCASTSS 4(DI), X3
+	VMOVUPS      48(R8), X4
+	VFMADD231PS  32(R8), X3, X4
+	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
 	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X1, X4
+	VFMADD231PS  144(R8), X3, X4
 	VMULPS       80(R8), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -30866,10 +32291,10 @@ skip24:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done23:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip22:
 	VMOVUPS X0, (SI)
@@ -31212,39 +32637,39 @@ done19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVSD       96(R8), X2
-	VFMADD231SD  64(R8), X1, X2
-	VMAXSD       128(R8), X2, X1
-	VMOVSD       (DX), X2
-	VMULSD       (R8), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(R8), X3, X3
+	VMOVSD       (DX), X1
+	VMULSD       (R8), X1, X1
+	VMOVSD       8(DX), X2
+	VMULSD       32(R8), X2, X2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVSD       96(R8), X4
+	VFMADD231SD  64(R8), X3, X4
+	VMAXSD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
 	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X1, X4
+	VFMADD231SD  288(R8), X3, X4
 	VMULSD       160(R8), X4, X5
-	VMULSD       X0, X2, X0
-	VSUBSD       X0, X1, X0
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
 	VMOVSD       192(R8), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X3, X0
+	VMULSD       X4, X2, X0
 	VMOVSD       224(R8), X2
 	VMAXSD       X1, X2, X1
 	VMOVSD       256(R8), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -31279,10 +32704,10 @@ skip24:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done23:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip22:
 	VMOVSD X0, (SI)
@@ -31617,40 +33042,40 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VMOVDDUP     X1, X1
-	VMOVUPS      96(R8), X2
-	VFMADD231PD  64(R8), X1, X2
-	VMAXPD       128(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPD       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPD       32(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPD       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPD       32(R8), X2, X2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VMOVDDUP     X3, X3
+	VMOVUPS      96(R8), X4
+	VFMADD231PD  64(R8), X3, X4
+	VMAXPD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
 	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X1, X4
+	VFMADD231PD  288(R8), X3, X4
 	VMULPD       160(R8), X4, X5
-	VMULPD       X0, X2, X0
-	VSUBPD       X0, X1, X0
+	VMULPD       X0, X1, X0
+	VSUBPD       X0, X3, X0
 	VMOVUPS      192(R8), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X3, X0
+	VMULPD       X4, X2, X0
 	VMOVUPS      224(R8), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      256(R8), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULPD       X0, X2, X0
-	VMULPD       X1, X3, X1
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULPD       X0, X1, X0
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -31685,10 +33110,10 @@ skip24:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done23:
-	VMOVAPS X3, X0
+	VMOVAPS X2, X0
 
 skip22:
 	VMOVUPS X0, (SI)
@@ -32080,40 +33505,40 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSS       4(DI), X1
-	VCVTSS2SD    X1, X1, X1
-	VBROADCASTSD X1, Y1
-	VMOVUPS      96(R8), Y2
-	VFMADD231PD  64(R8), Y1, Y2
-	VMAXPD       128(R8), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R8), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R8), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R8), Y2, Y2
+	VMOVSS       4(DI), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	VMOVUPS      96(R8), Y4
+	VFMADD231PD  64(R8), Y3, Y4
+	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
 	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y1, Y4
+	VFMADD231PD  288(R8), Y3, Y4
 	VMULPD       160(R8), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R8), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R8), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R8), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done23
 
 skip24:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -32148,10 +33573,10 @@ skip24:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done23:
-	VMOVAPS Y3, Y0
+	VMOVAPS Y2, Y0
 
 skip22:
 	VMOVUPS Y0, (SI)
@@ -32268,42 +33693,42 @@ skip2:
 	VMOVSHDUP    X2, X3
 	VADDSS       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VMOVSS       48(R9), X4
-	VFMADD231SS  32(R9), X3, X4
-	VMAXSS       64(R9), X4, X3
-	VMOVSS       (DX), X4
-	VMULSS       (R9), X4, X4
-	VMOVSS       4(DX), X5
-	VMULSS       16(R9), X5, X5
+	VMOVSS       (DX), X3
+	VMULSS       (R9), X3, X3
+	VMOVSS       4(DX), X4
+	VMULSS       16(R9), X4, X4
+	VMOVSS       (R8)(DI*4), X5
+	VMOVSS       48(R9), X6
+	VFMADD231SS  32(R9), X5, X6
+	VMAXSS       64(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVSS       160(R9), X6
-	VFMADD231SS  144(R9), X3, X6
+	VFMADD231SS  144(R9), X5, X6
 	VMULSS       80(R9), X6, X7
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
-	VSUBSS       X0, X3, X0
+	VSUBSS       X0, X5, X0
 	VMOVSS       96(R9), X2
 	VFMADD231SS  X0, X7, X2
-	VMULSS       X6, X5, X0
+	VMULSS       X6, X4, X0
 	VMOVSS       112(R9), X3
 	VMAXSS       X2, X3, X2
 	VMOVSS       128(R9), X3
 	VMINSS       X2, X3, X2
 	VMULSS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSS       constants<>+0(SB), X3, X6
-	VMULSS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       constants<>+0(SB), X5, X6
+	VMULSS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
-	VMULSS       X3, X5, X2
+	VMULSS       X5, X4, X2
 	VADDSS       constants<>+32(SB), X0, X3
 	VSUBSS       constants<>+32(SB), X3, X4
 	VSUBSS       X4, X0, X0
@@ -32327,10 +33752,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SS  X4, X3, X2
 	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -32445,53 +33870,53 @@ skip2:
 	VMOVSHDUP    X2, X3
 	VADDSS       X3, X2, X2
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X3
-	VMOVSD       48(R9), X4
-	VMOVSD       32(R9), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R9), X3
-	VMAXPS       X3, X4, X3
-	VMOVSD       (R9), X4
-	VMOVSD       (DX), X5
+	VMOVSD       (R9), X3
+	VMOVSD       (DX), X4
+	VMULPS       X3, X4, X3
+	VMOVSD       16(R9), X4
+	VMOVSD       8(DX), X5
 	VMULPS       X4, X5, X4
-	VMOVSD       16(R9), X5
-	VMOVSD       8(DX), X6
-	VMULPS       X5, X6, X5
+	VBROADCASTSS (R8)(DI*4), X5
+	VMOVSD       48(R9), X6
+	VMOVSD       32(R9), X7
+	VFMADD231PS  X7, X5, X6
+	VMOVSD       64(R9), X5
+	VMAXPS       X5, X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVSD       160(R9), X6
 	VMOVSD       144(R9), X7
-	VFMADD231PS  X7, X3, X6
+	VFMADD231PS  X7, X5, X6
 	VMOVSD       80(R9), X7
 	VMULPS       X7, X6, X7
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VSUBPS       X0, X3, X0
+	VSUBPS       X0, X5, X0
 	VMOVSD       96(R9), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X5, X0
+	VMULPS       X6, X4, X0
 	VMOVSD       112(R9), X3
 	VMAXPS       X2, X3, X2
 	VMOVSD       128(R9), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
 	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X3, X6
-	VMULPS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULPS       X6, X5, X6
+	VMULPS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
 	VMOVSD       constants<>+32(SB), X4
@@ -32521,10 +33946,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -32666,42 +34091,42 @@ skip2:
 	VADDSS       X3, X2, X2
 	VBROADCASTSS X2, X2
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X3
-	VMOVUPS      48(R9), X4
-	VFMADD231PS  32(R9), X3, X4
-	VMAXPS       64(R9), X4, X3
-	VMOVUPS      (DX), X4
-	VMULPS       (R9), X4, X4
-	VMOVUPS      16(DX), X5
-	VMULPS       16(R9), X5, X5
+	VMOVUPS      (DX), X3
+	VMULPS       (R9), X3, X3
+	VMOVUPS      16(DX), X4
+	VMULPS       16(R9), X4, X4
+	VBROADCASTSS (R8)(DI*4), X5
+	VMOVUPS      48(R9), X6
+	VFMADD231PS  32(R9), X5, X6
+	VMAXPS       64(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      160(R9), X6
-	VFMADD231PS  144(R9), X3, X6
+	VFMADD231PS  144(R9), X5, X6
 	VMULPS       80(R9), X6, X7
-	VMULPS       X0, X4, X0
-	VMULPS       X2, X4, X2
+	VMULPS       X0, X3, X0
+	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VSUBPS       X0, X3, X0
+	VSUBPS       X0, X5, X0
 	VMOVUPS      96(R9), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X5, X0
+	VMULPS       X6, X4, X0
 	VMOVUPS      112(R9), X3
 	VMAXPS       X2, X3, X2
 	VMOVUPS      128(R9), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X3, X6
-	VMULPS       X4, X6, X4
-	VMULPS       X0, X4, X0
-	VMULPS       X2, X4, X2
+	VMULPS       constants<>+0(SB), X5, X6
+	VMULPS       X3, X6, X3
+	VMULPS       X0, X3, X0
+	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VADDPS       constants<>+32(SB), X0, X3
 	VSUBPS       constants<>+32(SB), X3, X4
 	VSUBPS       X4, X0, X0
@@ -32725,10 +34150,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -32849,43 +34274,43 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVSD       96(R9), X4
-	VFMADD231SD  64(R9), X3, X4
-	VMAXSD       128(R9), X4, X3
-	VMOVSD       (DX), X4
-	VMULSD       (R9), X4, X4
-	VMOVSD       8(DX), X5
-	VMULSD       32(R9), X5, X5
+	VMOVSD       (DX), X3
+	VMULSD       (R9), X3, X3
+	VMOVSD       8(DX), X4
+	VMULSD       32(R9), X4, X4
+	VMOVSS       (R8)(DI*4), X5
+	VCVTSS2SD    X5, X5, X5
+	VMOVSD       96(R9), X6
+	VFMADD231SD  64(R9), X5, X6
+	VMAXSD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVSD       320(R9), X6
-	VFMADD231SD  288(R9), X3, X6
+	VFMADD231SD  288(R9), X5, X6
 	VMULSD       160(R9), X6, X7
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VSUBSD       X0, X3, X0
+	VSUBSD       X0, X5, X0
 	VMOVSD       192(R9), X2
 	VFMADD231SD  X0, X7, X2
-	VMULSD       X6, X5, X0
+	VMULSD       X6, X4, X0
 	VMOVSD       224(R9), X3
 	VMAXSD       X2, X3, X2
 	VMOVSD       256(R9), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X3, X6
-	VMULSD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X5, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X3, X5, X2
+	VMULSD       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -32920,10 +34345,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -33058,48 +34483,48 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVDDUP     X3, X3
-	VMOVUPS      96(R9), X4
-	VFMADD231PD  64(R9), X3, X4
-	VMAXPD       128(R9), X4, X3
-	VMOVUPS      (DX), X4
-	VMULPD       (R9), X4, X4
-	VMOVUPS      16(DX), X5
-	VMULPD       32(R9), X5, X5
+	VMOVUPS      (DX), X3
+	VMULPD       (R9), X3, X3
+	VMOVUPS      16(DX), X4
+	VMULPD       32(R9), X4, X4
+	VMOVSS       (R8)(DI*4), X5
+	VCVTSS2SD    X5, X5, X5
+	VMOVDDUP     X5, X5
+	VMOVUPS      96(R9), X6
+	VFMADD231PD  64(R9), X5, X6
+	VMAXPD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      320(R9), X6
-	VFMADD231PD  288(R9), X3, X6
+	VFMADD231PD  288(R9), X5, X6
 	VMULPD       160(R9), X6, X7
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VSUBPD       X0, X3, X0
+	VSUBPD       X0, X5, X0
 	VMOVUPS      192(R9), X2
 	VFMADD231PD  X0, X7, X2
-	VMULPD       X6, X5, X0
+	VMULPD       X6, X4, X0
 	VMOVUPS      224(R9), X3
 	VMAXPD       X2, X3, X2
 	VMOVUPS      256(R9), X3
 	VMINPD       X2, X3, X2
 	VMULPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X3, X6
-	VMULPD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULPD       constants<>+256(SB), X5, X6
+	VMULPD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X5, X2
+	VMULPD       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -33134,10 +34559,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PD  X4, X3, X2
 	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -33317,44 +34742,44 @@ skip2:
 	VADDSD       X3, X2, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VBROADCASTSD X3, Y3
-	VMOVUPS      96(R9), Y4
-	VFMADD231PD  64(R9), Y3, Y4
-	VMAXPD       128(R9), Y4, Y3
-	VMOVUPS      (DX), Y4
-	VMULPD       (R9), Y4, Y4
-	VMOVUPS      32(DX), Y5
-	VMULPD       32(R9), Y5, Y5
+	VMOVUPS      (DX), Y3
+	VMULPD       (R9), Y3, Y3
+	VMOVUPS      32(DX), Y4
+	VMULPD       32(R9), Y4, Y4
+	VMOVSS       (R8)(DI*4), X5
+	VCVTSS2SD    X5, X5, X5
+	VBROADCASTSD X5, Y5
+	VMOVUPS      96(R9), Y6
+	VFMADD231PD  64(R9), Y5, Y6
+	VMAXPD       128(R9), Y6, Y5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      320(R9), Y6
-	VFMADD231PD  288(R9), Y3, Y6
+	VFMADD231PD  288(R9), Y5, Y6
 	VMULPD       160(R9), Y6, Y7
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VSUBPD       Y0, Y3, Y0
+	VSUBPD       Y0, Y5, Y0
 	VMOVUPS      192(R9), Y2
 	VFMADD231PD  Y0, Y7, Y2
-	VMULPD       Y6, Y5, Y0
+	VMULPD       Y6, Y4, Y0
 	VMOVUPS      224(R9), Y3
 	VMAXPD       Y2, Y3, Y2
 	VMOVUPS      256(R9), Y3
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y3, Y6
-	VMULPD       Y4, Y6, Y4
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+256(SB), Y5, Y6
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y3, Y5, Y2
+	VMULPD       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -33389,10 +34814,10 @@ skip6:
 	VMOVAPS      Y5, Y2
 	VFMADD231PD  Y4, Y3, Y2
 	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 
 done5:
-	VMOVAPS Y5, Y0
+	VMOVAPS Y4, Y0
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -33493,42 +34918,42 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSD       (R8)(DI*8), X3
-	VMOVSD       96(R9), X4
-	VFMADD231SD  64(R9), X3, X4
-	VMAXSD       128(R9), X4, X3
-	VMOVSD       (DX), X4
-	VMULSD       (R9), X4, X4
-	VMOVSD       8(DX), X5
-	VMULSD       32(R9), X5, X5
+	VMOVSD       (DX), X3
+	VMULSD       (R9), X3, X3
+	VMOVSD       8(DX), X4
+	VMULSD       32(R9), X4, X4
+	VMOVSD       (R8)(DI*8), X5
+	VMOVSD       96(R9), X6
+	VFMADD231SD  64(R9), X5, X6
+	VMAXSD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVSD       320(R9), X6
-	VFMADD231SD  288(R9), X3, X6
+	VFMADD231SD  288(R9), X5, X6
 	VMULSD       160(R9), X6, X7
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VSUBSD       X0, X3, X0
+	VSUBSD       X0, X5, X0
 	VMOVSD       192(R9), X2
 	VFMADD231SD  X0, X7, X2
-	VMULSD       X6, X5, X0
+	VMULSD       X6, X4, X0
 	VMOVSD       224(R9), X3
 	VMAXSD       X2, X3, X2
 	VMOVSD       256(R9), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X3, X6
-	VMULSD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X5, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X3, X5, X2
+	VMULSD       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -33563,10 +34988,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -33677,46 +35102,46 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVDDUP     (R8)(DI*8), X3
-	VMOVUPS      96(R9), X4
-	VFMADD231PD  64(R9), X3, X4
-	VMAXPD       128(R9), X4, X3
-	VMOVUPS      (DX), X4
-	VMULPD       (R9), X4, X4
-	VMOVUPS      16(DX), X5
-	VMULPD       32(R9), X5, X5
+	VMOVUPS      (DX), X3
+	VMULPD       (R9), X3, X3
+	VMOVUPS      16(DX), X4
+	VMULPD       32(R9), X4, X4
+	VMOVDDUP     (R8)(DI*8), X5
+	VMOVUPS      96(R9), X6
+	VFMADD231PD  64(R9), X5, X6
+	VMAXPD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      320(R9), X6
-	VFMADD231PD  288(R9), X3, X6
+	VFMADD231PD  288(R9), X5, X6
 	VMULPD       160(R9), X6, X7
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VSUBPD       X0, X3, X0
+	VSUBPD       X0, X5, X0
 	VMOVUPS      192(R9), X2
 	VFMADD231PD  X0, X7, X2
-	VMULPD       X6, X5, X0
+	VMULPD       X6, X4, X0
 	VMOVUPS      224(R9), X3
 	VMAXPD       X2, X3, X2
 	VMOVUPS      256(R9), X3
 	VMINPD       X2, X3, X2
 	VMULPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X3, X6
-	VMULPD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULPD       constants<>+256(SB), X5, X6
+	VMULPD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X5, X2
+	VMULPD       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -33751,10 +35176,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PD  X4, X3, X2
 	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -33892,42 +35317,42 @@ skip2:
 	VADDSD       X3, X2, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         144(AX), R9
-	VBROADCASTSD (R8)(DI*8), Y3
-	VMOVUPS      96(R9), Y4
-	VFMADD231PD  64(R9), Y3, Y4
-	VMAXPD       128(R9), Y4, Y3
-	VMOVUPS      (DX), Y4
-	VMULPD       (R9), Y4, Y4
-	VMOVUPS      32(DX), Y5
-	VMULPD       32(R9), Y5, Y5
+	VMOVUPS      (DX), Y3
+	VMULPD       (R9), Y3, Y3
+	VMOVUPS      32(DX), Y4
+	VMULPD       32(R9), Y4, Y4
+	VBROADCASTSD (R8)(DI*8), Y5
+	VMOVUPS      96(R9), Y6
+	VFMADD231PD  64(R9), Y5, Y6
+	VMAXPD       128(R9), Y6, Y5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      320(R9), Y6
-	VFMADD231PD  288(R9), Y3, Y6
+	VFMADD231PD  288(R9), Y5, Y6
 	VMULPD       160(R9), Y6, Y7
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VSUBPD       Y0, Y3, Y0
+	VSUBPD       Y0, Y5, Y0
 	VMOVUPS      192(R9), Y2
 	VFMADD231PD  Y0, Y7, Y2
-	VMULPD       Y6, Y5, Y0
+	VMULPD       Y6, Y4, Y0
 	VMOVUPS      224(R9), Y3
 	VMAXPD       Y2, Y3, Y2
 	VMOVUPS      256(R9), Y3
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y3, Y6
-	VMULPD       Y4, Y6, Y4
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+256(SB), Y5, Y6
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y3, Y5, Y2
+	VMULPD       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -33962,10 +35387,10 @@ skip6:
 	VMOVAPS      Y5, Y2
 	VFMADD231PD  Y4, Y3, Y2
 	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 
 done5:
-	VMOVAPS Y5, Y0
+	VMOVAPS Y4, Y0
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -34097,42 +35522,42 @@ skip2:
 	VMOVSHDUP    X2, X3
 	VADDSS       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VMOVSS       48(R9), X4
-	VFMADD231SS  32(R9), X3, X4
-	VMAXSS       64(R9), X4, X3
-	VMOVSS       (DX), X4
-	VMULSS       (R9), X4, X4
-	VMOVSS       4(DX), X5
-	VMULSS       16(R9), X5, X5
+	VMOVSS       (DX), X3
+	VMULSS       (R9), X3, X3
+	VMOVSS       4(DX), X4
+	VMULSS       16(R9), X4, X4
+	VMOVSS       (R8)(DI*4), X5
+	VMOVSS       48(R9), X6
+	VFMADD231SS  32(R9), X5, X6
+	VMAXSS       64(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVSS       160(R9), X6
-	VFMADD231SS  144(R9), X3, X6
+	VFMADD231SS  144(R9), X5, X6
 	VMULSS       80(R9), X6, X7
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
-	VSUBSS       X0, X3, X0
+	VSUBSS       X0, X5, X0
 	VMOVSS       96(R9), X2
 	VFMADD231SS  X0, X7, X2
-	VMULSS       X6, X5, X0
+	VMULSS       X6, X4, X0
 	VMOVSS       112(R9), X3
 	VMAXSS       X2, X3, X2
 	VMOVSS       128(R9), X3
 	VMINSS       X2, X3, X2
 	VMULSS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSS       constants<>+0(SB), X3, X6
-	VMULSS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       constants<>+0(SB), X5, X6
+	VMULSS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
-	VMULSS       X3, X5, X2
+	VMULSS       X5, X4, X2
 	VADDSS       constants<>+32(SB), X0, X3
 	VSUBSS       constants<>+32(SB), X3, X4
 	VSUBSS       X4, X0, X0
@@ -34156,10 +35581,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SS  X4, X3, X2
 	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -34305,53 +35730,53 @@ skip2:
 	VMOVSHDUP    X2, X3
 	VADDSS       X3, X2, X2
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X3
-	VMOVSD       48(R9), X4
-	VMOVSD       32(R9), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R9), X3
-	VMAXPS       X3, X4, X3
-	VMOVSD       (R9), X4
-	VMOVSD       (DX), X5
+	VMOVSD       (R9), X3
+	VMOVSD       (DX), X4
+	VMULPS       X3, X4, X3
+	VMOVSD       16(R9), X4
+	VMOVSD       8(DX), X5
 	VMULPS       X4, X5, X4
-	VMOVSD       16(R9), X5
-	VMOVSD       8(DX), X6
-	VMULPS       X5, X6, X5
+	VBROADCASTSS (R8)(DI*4), X5
+	VMOVSD       48(R9), X6
+	VMOVSD       32(R9), X7
+	VFMADD231PS  X7, X5, X6
+	VMOVSD       64(R9), X5
+	VMAXPS       X5, X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVSD       160(R9), X6
 	VMOVSD       144(R9), X7
-	VFMADD231PS  X7, X3, X6
+	VFMADD231PS  X7, X5, X6
 	VMOVSD       80(R9), X7
 	VMULPS       X7, X6, X7
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VSUBPS       X0, X3, X0
+	VSUBPS       X0, X5, X0
 	VMOVSD       96(R9), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X5, X0
+	VMULPS       X6, X4, X0
 	VMOVSD       112(R9), X3
 	VMAXPS       X2, X3, X2
 	VMOVSD       128(R9), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
 	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X3, X6
-	VMULPS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULPS       X6, X5, X6
+	VMULPS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
 	VMOVSD       constants<>+32(SB), X4
@@ -34381,10 +35806,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -34575,42 +36000,42 @@ skip2:
 	VADDSS       X3, X2, X2
 	VBROADCASTSS X2, X2
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X3
-	VMOVUPS      48(R9), X4
-	VFMADD231PS  32(R9), X3, X4
-	VMAXPS       64(R9), X4, X3
-	VMOVUPS      (DX), X4
-	VMULPS       (R9), X4, X4
-	VMOVUPS      16(DX), X5
-	VMULPS       16(R9), X5, X5
+	VMOVUPS      (DX), X3
+	VMULPS       (R9), X3, X3
+	VMOVUPS      16(DX), X4
+	VMULPS       16(R9), X4, X4
+	VBROADCASTSS (R8)(DI*4), X5
+	VMOVUPS      48(R9), X6
+	VFMADD231PS  32(R9), X5, X6
+	VMAXPS       64(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      160(R9), X6
-	VFMADD231PS  144(R9), X3, X6
+	VFMADD231PS  144(R9), X5, X6
 	VMULPS       80(R9), X6, X7
-	VMULPS       X0, X4, X0
-	VMULPS       X2, X4, X2
+	VMULPS       X0, X3, X0
+	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VSUBPS       X0, X3, X0
+	VSUBPS       X0, X5, X0
 	VMOVUPS      96(R9), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X5, X0
+	VMULPS       X6, X4, X0
 	VMOVUPS      112(R9), X3
 	VMAXPS       X2, X3, X2
 	VMOVUPS      128(R9), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X3, X6
-	VMULPS       X4, X6, X4
-	VMULPS       X0, X4, X0
-	VMULPS       X2, X4, X2
+	VMULPS       constants<>+0(SB), X5, X6
+	VMULPS       X3, X6, X3
+	VMULPS       X0, X3, X0
+	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VADDPS       constants<>+32(SB), X0, X3
 	VSUBPS       constants<>+32(SB), X3, X4
 	VSUBPS       X4, X0, X0
@@ -34634,10 +36059,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -34827,43 +36252,43 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVSD       96(R9), X4
-	VFMADD231SD  64(R9), X3, X4
-	VMAXSD       128(R9), X4, X3
-	VMOVSD       (DX), X4
-	VMULSD       (R9), X4, X4
-	VMOVSD       8(DX), X5
-	VMULSD       32(R9), X5, X5
+	VMOVSD       (DX), X3
+	VMULSD       (R9), X3, X3
+	VMOVSD       8(DX), X4
+	VMULSD       32(R9), X4, X4
+	VMOVSS       (R8)(DI*4), X5
+	VCVTSS2SD    X5, X5, X5
+	VMOVSD       96(R9), X6
+	VFMADD231SD  64(R9), X5, X6
+	VMAXSD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVSD       320(R9), X6
-	VFMADD231SD  288(R9), X3, X6
+	VFMADD231SD  288(R9), X5, X6
 	VMULSD       160(R9), X6, X7
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VSUBSD       X0, X3, X0
+	VSUBSD       X0, X5, X0
 	VMOVSD       192(R9), X2
 	VFMADD231SD  X0, X7, X2
-	VMULSD       X6, X5, X0
+	VMULSD       X6, X4, X0
 	VMOVSD       224(R9), X3
 	VMAXSD       X2, X3, X2
 	VMOVSD       256(R9), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X3, X6
-	VMULSD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X5, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X3, X5, X2
+	VMULSD       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -34898,10 +36323,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -35117,48 +36542,48 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVDDUP     X3, X3
-	VMOVUPS      96(R9), X4
-	VFMADD231PD  64(R9), X3, X4
-	VMAXPD       128(R9), X4, X3
-	VMOVUPS      (DX), X4
-	VMULPD       (R9), X4, X4
-	VMOVUPS      16(DX), X5
-	VMULPD       32(R9), X5, X5
+	VMOVUPS      (DX), X3
+	VMULPD       (R9), X3, X3
+	VMOVUPS      16(DX), X4
+	VMULPD       32(R9), X4, X4
+	VMOVSS       (R8)(DI*4), X5
+	VCVTSS2SD    X5, X5, X5
+	VMOVDDUP     X5, X5
+	VMOVUPS      96(R9), X6
+	VFMADD231PD  64(R9), X5, X6
+	VMAXPD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      320(R9), X6
-	VFMADD231PD  288(R9), X3, X6
+	VFMADD231PD  288(R9), X5, X6
 	VMULPD       160(R9), X6, X7
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VSUBPD       X0, X3, X0
+	VSUBPD       X0, X5, X0
 	VMOVUPS      192(R9), X2
 	VFMADD231PD  X0, X7, X2
-	VMULPD       X6, X5, X0
+	VMULPD       X6, X4, X0
 	VMOVUPS      224(R9), X3
 	VMAXPD       X2, X3, X2
 	VMOVUPS      256(R9), X3
 	VMINPD       X2, X3, X2
 	VMULPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X3, X6
-	VMULPD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULPD       constants<>+256(SB), X5, X6
+	VMULPD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X5, X2
+	VMULPD       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -35193,10 +36618,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PD  X4, X3, X2
 	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -35493,44 +36918,44 @@ skip2:
 	VADDSD       X3, X2, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VBROADCASTSD X3, Y3
-	VMOVUPS      96(R9), Y4
-	VFMADD231PD  64(R9), Y3, Y4
-	VMAXPD       128(R9), Y4, Y3
-	VMOVUPS      (DX), Y4
-	VMULPD       (R9), Y4, Y4
-	VMOVUPS      32(DX), Y5
-	VMULPD       32(R9), Y5, Y5
+	VMOVUPS      (DX), Y3
+	VMULPD       (R9), Y3, Y3
+	VMOVUPS      32(DX), Y4
+	VMULPD       32(R9), Y4, Y4
+	VMOVSS       (R8)(DI*4), X5
+	VCVTSS2SD    X5, X5, X5
+	VBROADCASTSD X5, Y5
+	VMOVUPS      96(R9), Y6
+	VFMADD231PD  64(R9), Y5, Y6
+	VMAXPD       128(R9), Y6, Y5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      320(R9), Y6
-	VFMADD231PD  288(R9), Y3, Y6
+	VFMADD231PD  288(R9), Y5, Y6
 	VMULPD       160(R9), Y6, Y7
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VSUBPD       Y0, Y3, Y0
+	VSUBPD       Y0, Y5, Y0
 	VMOVUPS      192(R9), Y2
 	VFMADD231PD  Y0, Y7, Y2
-	VMULPD       Y6, Y5, Y0
+	VMULPD       Y6, Y4, Y0
 	VMOVUPS      224(R9), Y3
 	VMAXPD       Y2, Y3, Y2
 	VMOVUPS      256(R9), Y3
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y3, Y6
-	VMULPD       Y4, Y6, Y4
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+256(SB), Y5, Y6
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y3, Y5, Y2
+	VMULPD       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -35565,10 +36990,10 @@ skip6:
 	VMOVAPS      Y5, Y2
 	VFMADD231PD  Y4, Y3, Y2
 	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 
 done5:
-	VMOVAPS Y5, Y0
+	VMOVAPS Y4, Y0
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -35691,42 +37116,42 @@ skip2:
 	VXORPS       X2, X2, X2
 	VCVTSI2SSQ   R9, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VMOVSS       48(R9), X4
-	VFMADD231SS  32(R9), X3, X4
-	VMAXSS       64(R9), X4, X3
-	VMOVSS       (DX), X4
-	VMULSS       (R9), X4, X4
-	VMOVSS       4(DX), X5
-	VMULSS       16(R9), X5, X5
+	VMOVSS       (DX), X3
+	VMULSS       (R9), X3, X3
+	VMOVSS       4(DX), X4
+	VMULSS       16(R9), X4, X4
+	VMOVSS       (R8)(DI*4), X5
+	VMOVSS       48(R9), X6
+	VFMADD231SS  32(R9), X5, X6
+	VMAXSS       64(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVSS       160(R9), X6
-	VFMADD231SS  144(R9), X3, X6
+	VFMADD231SS  144(R9), X5, X6
 	VMULSS       80(R9), X6, X7
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
-	VSUBSS       X0, X3, X0
+	VSUBSS       X0, X5, X0
 	VMOVSS       96(R9), X2
 	VFMADD231SS  X0, X7, X2
-	VMULSS       X6, X5, X0
+	VMULSS       X6, X4, X0
 	VMOVSS       112(R9), X3
 	VMAXSS       X2, X3, X2
 	VMOVSS       128(R9), X3
 	VMINSS       X2, X3, X2
 	VMULSS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSS       constants<>+0(SB), X3, X6
-	VMULSS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       constants<>+0(SB), X5, X6
+	VMULSS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
-	VMULSS       X3, X5, X2
+	VMULSS       X5, X4, X2
 	VADDSS       constants<>+32(SB), X0, X3
 	VSUBSS       constants<>+32(SB), X3, X4
 	VSUBSS       X4, X0, X0
@@ -35750,10 +37175,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SS  X4, X3, X2
 	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -35894,53 +37319,53 @@ skip2:
 	VXORPS       X2, X2, X2
 	VCVTSI2SSQ   R9, X2, X2
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X3
-	VMOVSD       48(R9), X4
-	VMOVSD       32(R9), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R9), X3
-	VMAXPS       X3, X4, X3
-	VMOVSD       (R9), X4
-	VMOVSD       (DX), X5
+	VMOVSD       (R9), X3
+	VMOVSD       (DX), X4
+	VMULPS       X3, X4, X3
+	VMOVSD       16(R9), X4
+	VMOVSD       8(DX), X5
 	VMULPS       X4, X5, X4
-	VMOVSD       16(R9), X5
-	VMOVSD       8(DX), X6
-	VMULPS       X5, X6, X5
+	VBROADCASTSS (R8)(DI*4), X5
+	VMOVSD       48(R9), X6
+	VMOVSD       32(R9), X7
+	VFMADD231PS  X7, X5, X6
+	VMOVSD       64(R9), X5
+	VMAXPS       X5, X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVSD       160(R9), X6
 	VMOVSD       144(R9), X7
-	VFMADD231PS  X7, X3, X6
+	VFMADD231PS  X7, X5, X6
 	VMOVSD       80(R9), X7
 	VMULPS       X7, X6, X7
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VSUBPS       X0, X3, X0
+	VSUBPS       X0, X5, X0
 	VMOVSD       96(R9), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X5, X0
+	VMULPS       X6, X4, X0
 	VMOVSD       112(R9), X3
 	VMAXPS       X2, X3, X2
 	VMOVSD       128(R9), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
 	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X3, X6
-	VMULPS       X4, X6, X4
-	VMULSS       X0, X4, X0
-	VMULSS       X2, X4, X2
+	VMULPS       X6, X5, X6
+	VMULPS       X3, X6, X3
+	VMULSS       X0, X3, X0
+	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
 	VMOVSD       constants<>+32(SB), X4
@@ -35970,10 +37395,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -36161,42 +37586,42 @@ skip2:
 	VCVTSI2SSQ   R9, X2, X2
 	VBROADCASTSS X2, X2
 	MOVQ         144(AX), R9
-	VBROADCASTSS (R8)(DI*4), X3
-	VMOVUPS      48(R9), X4
-	VFMADD231PS  32(R9), X3, X4
-	VMAXPS       64(R9), X4, X3
-	VMOVUPS      (DX), X4
-	VMULPS       (R9), X4, X4
-	VMOVUPS      16(DX), X5
-	VMULPS       16(R9), X5, X5
+	VMOVUPS      (DX), X3
+	VMULPS       (R9), X3, X3
+	VMOVUPS      16(DX), X4
+	VMULPS       16(R9), X4, X4
+	VBROADCASTSS (R8)(DI*4), X5
+	VMOVUPS      48(R9), X6
+	VFMADD231PS  32(R9), X5, X6
+	VMAXPS       64(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      160(R9), X6
-	VFMADD231PS  144(R9), X3, X6
+	VFMADD231PS  144(R9), X5, X6
 	VMULPS       80(R9), X6, X7
-	VMULPS       X0, X4, X0
-	VMULPS       X2, X4, X2
+	VMULPS       X0, X3, X0
+	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VSUBPS       X0, X3, X0
+	VSUBPS       X0, X5, X0
 	VMOVUPS      96(R9), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X5, X0
+	VMULPS       X6, X4, X0
 	VMOVUPS      112(R9), X3
 	VMAXPS       X2, X3, X2
 	VMOVUPS      128(R9), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X3, X6
-	VMULPS       X4, X6, X4
-	VMULPS       X0, X4, X0
-	VMULPS       X2, X4, X2
+	VMULPS       constants<>+0(SB), X5, X6
+	VMULPS       X3, X6, X3
+	VMULPS       X0, X3, X0
+	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VMULPS       X3, X5, X2
+	VMULPS       X5, X4, X2
 	VADDPS       constants<>+32(SB), X0, X3
 	VSUBPS       constants<>+32(SB), X3, X4
 	VSUBPS       X4, X0, X0
@@ -36220,10 +37645,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PS  X4, X3, X2
 	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -36388,43 +37813,43 @@ skip2:
 	VXORPS       X2, X2, X2
 	VCVTSI2SDQ   R9, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVSD       96(R9), X4
-	VFMADD231SD  64(R9), X3, X4
-	VMAXSD       128(R9), X4, X3
-	VMOVSD       (DX), X4
-	VMULSD       (R9), X4, X4
-	VMOVSD       8(DX), X5
-	VMULSD       32(R9), X5, X5
+	VMOVSD       (DX), X3
+	VMULSD       (R9), X3, X3
+	VMOVSD       8(DX), X4
+	VMULSD       32(R9), X4, X4
+	VMOVSS       (R8)(DI*4), X5
+	VCVTSS2SD    X5, X5, X5
+	VMOVSD       96(R9), X6
+	VFMADD231SD  64(R9), X5, X6
+	VMAXSD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVSD       320(R9), X6
-	VFMADD231SD  288(R9), X3, X6
+	VFMADD231SD  288(R9), X5, X6
 	VMULSD       160(R9), X6, X7
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VSUBSD       X0, X3, X0
+	VSUBSD       X0, X5, X0
 	VMOVSD       192(R9), X2
 	VFMADD231SD  X0, X7, X2
-	VMULSD       X6, X5, X0
+	VMULSD       X6, X4, X0
 	VMOVSD       224(R9), X3
 	VMAXSD       X2, X3, X2
 	VMOVSD       256(R9), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X3, X6
-	VMULSD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X5, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X3, X5, X2
+	VMULSD       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -36459,10 +37884,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -36653,48 +38078,48 @@ skip2:
 	VXORPS       X2, X2, X2
 	VCVTSI2SDQ   R9, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVDDUP     X3, X3
-	VMOVUPS      96(R9), X4
-	VFMADD231PD  64(R9), X3, X4
-	VMAXPD       128(R9), X4, X3
-	VMOVUPS      (DX), X4
-	VMULPD       (R9), X4, X4
-	VMOVUPS      16(DX), X5
-	VMULPD       32(R9), X5, X5
+	VMOVUPS      (DX), X3
+	VMULPD       (R9), X3, X3
+	VMOVUPS      16(DX), X4
+	VMULPD       32(R9), X4, X4
+	VMOVSS       (R8)(DI*4), X5
+	VCVTSS2SD    X5, X5, X5
+	VMOVDDUP     X5, X5
+	VMOVUPS      96(R9), X6
+	VFMADD231PD  64(R9), X5, X6
+	VMAXPD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      320(R9), X6
-	VFMADD231PD  288(R9), X3, X6
+	VFMADD231PD  288(R9), X5, X6
 	VMULPD       160(R9), X6, X7
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VSUBPD       X0, X3, X0
+	VSUBPD       X0, X5, X0
 	VMOVUPS      192(R9), X2
 	VFMADD231PD  X0, X7, X2
-	VMULPD       X6, X5, X0
+	VMULPD       X6, X4, X0
 	VMOVUPS      224(R9), X3
 	VMAXPD       X2, X3, X2
 	VMOVUPS      256(R9), X3
 	VMINPD       X2, X3, X2
 	VMULPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X3, X6
-	VMULPD       X4, X6, X4
-	VMULSD       X0, X4, X0
-	VMULSD       X2, X4, X2
+	VMULPD       constants<>+256(SB), X5, X6
+	VMULPD       X3, X6, X3
+	VMULSD       X0, X3, X0
+	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X5, X2
+	VMULPD       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -36729,10 +38154,10 @@ skip6:
 	VMOVAPS      X5, X2
 	VFMADD231PD  X4, X3, X2
 	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X5
+	VMOVAPS      X0, X4
 
 done5:
-	VMOVAPS X5, X0
+	VMOVAPS X4, X0
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -37006,44 +38431,44 @@ skip2:
 	VCVTSI2SDQ   R9, X2, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         144(AX), R9
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VBROADCASTSD X3, Y3
-	VMOVUPS      96(R9), Y4
-	VFMADD231PD  64(R9), Y3, Y4
-	VMAXPD       128(R9), Y4, Y3
-	VMOVUPS      (DX), Y4
-	VMULPD       (R9), Y4, Y4
-	VMOVUPS      32(DX), Y5
-	VMULPD       32(R9), Y5, Y5
+	VMOVUPS      (DX), Y3
+	VMULPD       (R9), Y3, Y3
+	VMOVUPS      32(DX), Y4
+	VMULPD       32(R9), Y4, Y4
+	VMOVSS       (R8)(DI*4), X5
+	VCVTSS2SD    X5, X5, X5
+	VBROADCASTSD X5, Y5
+	VMOVUPS      96(R9), Y6
+	VFMADD231PD  64(R9), Y5, Y6
+	VMAXPD       128(R9), Y6, Y5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	VMOVUPS      320(R9), Y6
-	VFMADD231PD  288(R9), Y3, Y6
+	VFMADD231PD  288(R9), Y5, Y6
 	VMULPD       160(R9), Y6, Y7
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VSUBPD       Y0, Y3, Y0
+	VSUBPD       Y0, Y5, Y0
 	VMOVUPS      192(R9), Y2
 	VFMADD231PD  Y0, Y7, Y2
-	VMULPD       Y6, Y5, Y0
+	VMULPD       Y6, Y4, Y0
 	VMOVUPS      224(R9), Y3
 	VMAXPD       Y2, Y3, Y2
 	VMOVUPS      256(R9), Y3
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y3, Y6
-	VMULPD       Y4, Y6, Y4
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y2, Y4, Y2
+	VMULPD       constants<>+256(SB), Y5, Y6
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y0, Y3, Y0
+	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y3, Y5, Y2
+	VMULPD       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -37078,10 +38503,10 @@ skip6:
 	VMOVAPS      Y5, Y2
 	VFMADD231PD  Y4, Y3, Y2
 	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y5
+	VMOVAPS      Y0, Y4
 
 done5:
-	VMOVAPS Y5, Y0
+	VMOVAPS Y4, Y0
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -37131,38 +38556,38 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VMOVSS      48(R8), X2
-	VFMADD231SS 32(R8), X1, X2
-	VMAXSS      64(R8), X2, X1
-	VMOVSS      (DX), X2
-	VMULSS      (R8), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(R8), X3, X3
+	VMOVSS      (DX), X1
+	VMULSS      (R8), X1, X1
+	VMOVSS      4(DX), X2
+	VMULSS      16(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VMOVSS      48(R8), X4
+	VFMADD231SS 32(R8), X3, X4
+	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X1, X4
+	VFMADD231SS 144(R8), X3, X4
 	VMULSS      80(R8), X4, X5
-	VMULSS      X0, X2, X0
-	VSUBSS      X0, X1, X0
+	VMULSS      X0, X1, X0
+	VSUBSS      X0, X3, X0
 	VMOVSS      96(R8), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X3, X0
+	VMULSS      X4, X2, X0
 	VMOVSS      112(R8), X2
 	VMAXSS      X1, X2, X1
 	VMOVSS      128(R8), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -37186,7 +38611,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -37196,7 +38621,7 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSS X3, Y0
+	VBROADCASTSS X2, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         CX, DI
@@ -37314,49 +38739,49 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS (DI)(SI*4), X1
-	VMOVSD       48(R8), X2
-	VMOVSD       32(R8), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R8), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R8), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R8), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R8), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS (DI)(SI*4), X3
+	VMOVSD       48(R8), X4
+	VMOVSD       32(R8), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R8), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
 	VMOVSD       160(R8), X4
 	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R8), X5
 	VMULPS       X5, X4, X5
-	VMULSS       X0, X2, X0
+	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VSUBPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULSS       X0, X2, X0
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -37386,7 +38811,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -37396,8 +38821,8 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSS X3, Y0
-	VPERMILPS    $0x55, X3, X1
+	VBROADCASTSS X2, Y0
+	VPERMILPS    $0x55, X2, X1
 	VBROADCASTSS X1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -37538,38 +38963,38 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS (DI)(SI*4), X1
-	VMOVUPS      48(R8), X2
-	VFMADD231PS  32(R8), X1, X2
-	VMAXPS       64(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R8), X2, X2
+	VBROADCASTSS (DI)(SI*4), X3
+	VMOVUPS      48(R8), X4
+	VFMADD231PS  32(R8), X3, X4
+	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
 	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X1, X4
+	VFMADD231PS  144(R8), X3, X4
 	VMULPS       80(R8), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -37593,7 +39018,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -37603,13 +39028,13 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSS X3, Y0
-	VPERMILPS    $0x55, X3, X1
+	VBROADCASTSS X2, Y0
+	VPERMILPS    $0x55, X2, X1
 	VBROADCASTSS X1, Y1
-	VPERMILPS    $0xaa, X3, X2
-	VBROADCASTSS X2, Y2
-	VPERMILPS    $0xff, X3, X3
+	VPERMILPS    $0xaa, X2, X3
 	VBROADCASTSS X3, Y3
+	VPERMILPS    $0xff, X2, X2
+	VBROADCASTSS X2, Y2
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
@@ -37653,11 +39078,11 @@ loop8:
 	VMOVUPS     Y10, 64(R10)
 	VFMADD231PS Y10, Y9, Y5
 	VMOVUPS     128(R10), Y10
-	VFMADD231PS Y2, Y8, Y10
+	VFMADD231PS Y3, Y8, Y10
 	VMOVUPS     Y10, 128(R10)
 	VFMADD231PS Y10, Y9, Y6
 	VMOVUPS     192(R10), Y10
-	VFMADD231PS Y3, Y8, Y10
+	VFMADD231PS Y2, Y8, Y10
 	VMOVUPS     Y10, 192(R10)
 	VFMADD231PS Y10, Y9, Y7
 	VMOVUPS     32(BX)(R11*1), Y8
@@ -37671,11 +39096,11 @@ loop8:
 	VMOVUPS     Y10, 96(R10)
 	VFMADD231PS Y10, Y9, Y5
 	VMOVUPS     160(R10), Y10
-	VFMADD231PS Y2, Y8, Y10
+	VFMADD231PS Y3, Y8, Y10
 	VMOVUPS     Y10, 160(R10)
 	VFMADD231PS Y10, Y9, Y6
 	VMOVUPS     224(R10), Y10
-	VFMADD231PS Y3, Y8, Y10
+	VFMADD231PS Y2, Y8, Y10
 	VMOVUPS     Y10, 224(R10)
 	VFMADD231PS Y10, Y9, Y7
 	ADDQ        $+256, R10
@@ -37763,39 +39188,39 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VCVTSS2SD   X1, X1, X1
-	VMOVSD      96(R8), X2
-	VFMADD231SD 64(R8), X1, X2
-	VMAXSD      128(R8), X2, X1
-	VMOVSD      (DX), X2
-	VMULSD      (R8), X2, X2
-	VMOVSD      8(DX), X3
-	VMULSD      32(R8), X3, X3
+	VMOVSD      (DX), X1
+	VMULSD      (R8), X1, X1
+	VMOVSD      8(DX), X2
+	VMULSD      32(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVSD      96(R8), X4
+	VFMADD231SD 64(R8), X3, X4
+	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X1, X4
+	VFMADD231SD 288(R8), X3, X4
 	VMULSD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
-	VSUBSD      X0, X1, X0
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
 	VMOVSD      192(R8), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X3, X0
+	VMULSD      X4, X2, X0
 	VMOVSD      224(R8), X2
 	VMAXSD      X1, X2, X1
 	VMOVSD      256(R8), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -37830,7 +39255,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -37840,7 +39265,7 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSD X3, Y0
+	VBROADCASTSD X2, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         CX, DI
@@ -37974,44 +39399,44 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VCVTSS2SD   X1, X1, X1
-	VMOVDDUP    X1, X1
-	VMOVUPS     96(R8), X2
-	VFMADD231PD 64(R8), X1, X2
-	VMAXPD      128(R8), X2, X1
-	VMOVUPS     (DX), X2
-	VMULPD      (R8), X2, X2
-	VMOVUPS     16(DX), X3
-	VMULPD      32(R8), X3, X3
+	VMOVUPS     (DX), X1
+	VMULPD      (R8), X1, X1
+	VMOVUPS     16(DX), X2
+	VMULPD      32(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVDDUP    X3, X3
+	VMOVUPS     96(R8), X4
+	VFMADD231PD 64(R8), X3, X4
+	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X1, X4
+	VFMADD231PD 288(R8), X3, X4
 	VMULPD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
+	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
-	VSUBPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
 	VMOVUPS     192(R8), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X3, X0
+	VMULPD      X4, X2, X0
 	VMOVUPS     224(R8), X2
 	VMAXPD      X1, X2, X1
 	VMOVUPS     256(R8), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULSD       X0, X2, X0
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X1, X3, X1
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -38046,7 +39471,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -38056,8 +39481,8 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSD X3, Y0
-	VPERMILPD    $0x55, X3, X1
+	VBROADCASTSD X2, Y0
+	VPERMILPD    $0x55, X2, X1
 	VBROADCASTSD X1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -38200,38 +39625,38 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSD      (DI)(SI*8), X1
-	VMOVSD      96(R8), X2
-	VFMADD231SD 64(R8), X1, X2
-	VMAXSD      128(R8), X2, X1
-	VMOVSD      (DX), X2
-	VMULSD      (R8), X2, X2
-	VMOVSD      8(DX), X3
-	VMULSD      32(R8), X3, X3
+	VMOVSD      (DX), X1
+	VMULSD      (R8), X1, X1
+	VMOVSD      8(DX), X2
+	VMULSD      32(R8), X2, X2
+	VMOVSD      (DI)(SI*8), X3
+	VMOVSD      96(R8), X4
+	VFMADD231SD 64(R8), X3, X4
+	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X1, X4
+	VFMADD231SD 288(R8), X3, X4
 	VMULSD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
-	VSUBSD      X0, X1, X0
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
 	VMOVSD      192(R8), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X3, X0
+	VMULSD      X4, X2, X0
 	VMOVSD      224(R8), X2
 	VMAXSD      X1, X2, X1
 	VMOVSD      256(R8), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -38266,7 +39691,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -38276,7 +39701,7 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSD X3, Y0
+	VBROADCASTSD X2, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         CX, DI
@@ -38390,42 +39815,42 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVDDUP    (DI)(SI*8), X1
-	VMOVUPS     96(R8), X2
-	VFMADD231PD 64(R8), X1, X2
-	VMAXPD      128(R8), X2, X1
-	VMOVUPS     (DX), X2
-	VMULPD      (R8), X2, X2
-	VMOVUPS     16(DX), X3
-	VMULPD      32(R8), X3, X3
+	VMOVUPS     (DX), X1
+	VMULPD      (R8), X1, X1
+	VMOVUPS     16(DX), X2
+	VMULPD      32(R8), X2, X2
+	VMOVDDUP    (DI)(SI*8), X3
+	VMOVUPS     96(R8), X4
+	VFMADD231PD 64(R8), X3, X4
+	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X1, X4
+	VFMADD231PD 288(R8), X3, X4
 	VMULPD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
+	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
-	VSUBPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
 	VMOVUPS     192(R8), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X3, X0
+	VMULPD      X4, X2, X0
 	VMOVUPS     224(R8), X2
 	VMAXPD      X1, X2, X1
 	VMOVUPS     256(R8), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULSD       X0, X2, X0
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X1, X3, X1
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -38460,7 +39885,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -38470,8 +39895,8 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSD X3, Y0
-	VPERMILPD    $0x55, X3, X1
+	VBROADCASTSD X2, Y0
+	VPERMILPD    $0x55, X2, X1
 	VBROADCASTSD X1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -38608,38 +40033,38 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSD (DI)(SI*8), Y1
-	VMOVUPS      96(R8), Y2
-	VFMADD231PD  64(R8), Y1, Y2
-	VMAXPD       128(R8), Y2, Y1
-	VMOVUPS      (DX), Y2
-	VMULPD       (R8), Y2, Y2
-	VMOVUPS      32(DX), Y3
-	VMULPD       32(R8), Y3, Y3
+	VMOVUPS      (DX), Y1
+	VMULPD       (R8), Y1, Y1
+	VMOVUPS      32(DX), Y2
+	VMULPD       32(R8), Y2, Y2
+	VBROADCASTSD (DI)(SI*8), Y3
+	VMOVUPS      96(R8), Y4
+	VFMADD231PD  64(R8), Y3, Y4
+	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
 	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y1, Y4
+	VFMADD231PD  288(R8), Y3, Y4
 	VMULPD       160(R8), Y4, Y5
-	VMULPD       Y0, Y2, Y0
-	VSUBPD       Y0, Y1, Y0
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
 	VMOVUPS      192(R8), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y3, Y0
+	VMULPD       Y4, Y2, Y0
 	VMOVUPS      224(R8), Y2
 	VMAXPD       Y1, Y2, Y1
 	VMOVUPS      256(R8), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+256(SB), Y1, Y4
-	VMULPD       Y2, Y4, Y2
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y3, Y1
+	VMULPD       constants<>+256(SB), Y3, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y0, Y1, Y0
+	VMULPD       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -38674,7 +40099,7 @@ skip5:
 	VMOVAPS      Y4, Y1
 	VFMADD231PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y3
+	VMOVAPS      Y0, Y2
 
 done4:
 	MOVQ         CX, SI
@@ -38684,13 +40109,13 @@ done4:
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	VBROADCASTSD X3, Y0
-	VPERMPD      $0x55, Y3, Y1
+	VBROADCASTSD X2, Y0
+	VPERMPD      $0x55, Y2, Y1
 	VBROADCASTSD X1, Y1
-	VPERMPD      $0xaa, Y3, Y2
-	VBROADCASTSD X2, Y2
-	VPERMPD      $0xff, Y3, Y3
+	VPERMPD      $0xaa, Y2, Y3
 	VBROADCASTSD X3, Y3
+	VPERMPD      $0xff, Y2, Y2
+	VBROADCASTSD X2, Y2
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
@@ -38734,11 +40159,11 @@ loop8:
 	VMOVUPS     Y10, 64(R10)
 	VFMADD231PD Y10, Y9, Y5
 	VMOVUPS     128(R10), Y10
-	VFMADD231PD Y2, Y8, Y10
+	VFMADD231PD Y3, Y8, Y10
 	VMOVUPS     Y10, 128(R10)
 	VFMADD231PD Y10, Y9, Y6
 	VMOVUPS     192(R10), Y10
-	VFMADD231PD Y3, Y8, Y10
+	VFMADD231PD Y2, Y8, Y10
 	VMOVUPS     Y10, 192(R10)
 	VFMADD231PD Y10, Y9, Y7
 	VMOVUPS     32(BX)(R11*1), Y8
@@ -38752,11 +40177,11 @@ loop8:
 	VMOVUPS     Y10, 96(R10)
 	VFMADD231PD Y10, Y9, Y5
 	VMOVUPS     160(R10), Y10
-	VFMADD231PD Y2, Y8, Y10
+	VFMADD231PD Y3, Y8, Y10
 	VMOVUPS     Y10, 160(R10)
 	VFMADD231PD Y10, Y9, Y6
 	VMOVUPS     224(R10), Y10
-	VFMADD231PD Y3, Y8, Y10
+	VFMADD231PD Y2, Y8, Y10
 	VMOVUPS     Y10, 224(R10)
 	VFMADD231PD Y10, Y9, Y7
 	ADDQ        $+256, R10
@@ -38847,38 +40272,38 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VMOVSS      48(R8), X2
-	VFMADD231SS 32(R8), X1, X2
-	VMAXSS      64(R8), X2, X1
-	VMOVSS      (DX), X2
-	VMULSS      (R8), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(R8), X3, X3
+	VMOVSS      (DX), X1
+	VMULSS      (R8), X1, X1
+	VMOVSS      4(DX), X2
+	VMULSS      16(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VMOVSS      48(R8), X4
+	VFMADD231SS 32(R8), X3, X4
+	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X1, X4
+	VFMADD231SS 144(R8), X3, X4
 	VMULSS      80(R8), X4, X5
-	VMULSS      X0, X2, X0
-	VSUBSS      X0, X1, X0
+	VMULSS      X0, X1, X0
+	VSUBSS      X0, X3, X0
 	VMOVSS      96(R8), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X3, X0
+	VMULSS      X4, X2, X0
 	VMOVSS      112(R8), X2
 	VMAXSS      X1, X2, X1
 	VMOVSS      128(R8), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSS       constants<>+0(SB), X1, X4
-	VMULSS       X2, X4, X2
-	VMULSS       X0, X2, X0
-	VMULSS       X1, X3, X1
+	VMULSS       constants<>+0(SB), X3, X4
+	VMULSS       X1, X4, X1
+	VMULSS       X0, X1, X0
+	VMULSS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -38902,7 +40327,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231SS  X3, X2, X1
 	VDIVSS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -38913,7 +40338,7 @@ done4:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
 	VMOVUPS      constants<>+608(SB), Y0
-	VBROADCASTSS X3, Y1
+	VBROADCASTSS X2, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	MOVQ         CX, DI
@@ -39058,49 +40483,49 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS (DI)(SI*4), X1
-	VMOVSD       48(R8), X2
-	VMOVSD       32(R8), X3
-	VFMADD231PS  X3, X1, X2
-	VMOVSD       64(R8), X1
-	VMAXPS       X1, X2, X1
-	VMOVSD       (R8), X2
-	VMOVSD       (DX), X3
+	VMOVSD       (R8), X1
+	VMOVSD       (DX), X2
+	VMULPS       X1, X2, X1
+	VMOVSD       16(R8), X2
+	VMOVSD       8(DX), X3
 	VMULPS       X2, X3, X2
-	VMOVSD       16(R8), X3
-	VMOVSD       8(DX), X4
-	VMULPS       X3, X4, X3
+	VBROADCASTSS (DI)(SI*4), X3
+	VMOVSD       48(R8), X4
+	VMOVSD       32(R8), X5
+	VFMADD231PS  X5, X3, X4
+	VMOVSD       64(R8), X3
+	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
 	VMOVSD       160(R8), X4
 	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X1, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       80(R8), X5
 	VMULPS       X5, X4, X5
-	VMULSS       X0, X2, X0
+	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VSUBPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVSD       96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVSD       112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVSD       128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X1, X4
-	VMULPS       X2, X4, X2
-	VMULSS       X0, X2, X0
+	VMULPS       X4, X3, X4
+	VMULPS       X1, X4, X1
+	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X1, X3, X1
+	VMULPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -39130,7 +40555,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -39141,8 +40566,8 @@ done4:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
 	VMOVUPS      constants<>+608(SB), Y0
-	VBROADCASTSS X3, Y1
-	VPERMILPS    $0x55, X3, X2
+	VBROADCASTSS X2, Y1
+	VPERMILPS    $0x55, X2, X2
 	VBROADCASTSS X2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
@@ -39320,38 +40745,38 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VBROADCASTSS (DI)(SI*4), X1
-	VMOVUPS      48(R8), X2
-	VFMADD231PS  32(R8), X1, X2
-	VMAXPS       64(R8), X2, X1
-	VMOVUPS      (DX), X2
-	VMULPS       (R8), X2, X2
-	VMOVUPS      16(DX), X3
-	VMULPS       16(R8), X3, X3
+	VMOVUPS      (DX), X1
+	VMULPS       (R8), X1, X1
+	VMOVUPS      16(DX), X2
+	VMULPS       16(R8), X2, X2
+	VBROADCASTSS (DI)(SI*4), X3
+	VMOVUPS      48(R8), X4
+	VFMADD231PS  32(R8), X3, X4
+	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
 	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X1, X4
+	VFMADD231PS  144(R8), X3, X4
 	VMULPS       80(R8), X4, X5
-	VMULPS       X0, X2, X0
-	VSUBPS       X0, X1, X0
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
 	VMOVUPS      96(R8), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X3, X0
+	VMULPS       X4, X2, X0
 	VMOVUPS      112(R8), X2
 	VMAXPS       X1, X2, X1
 	VMOVUPS      128(R8), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+0(SB), X1, X4
-	VMULPS       X2, X4, X2
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
+	VMULPS       constants<>+0(SB), X3, X4
+	VMULPS       X1, X4, X1
+	VMULPS       X0, X1, X0
+	VMULPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -39375,7 +40800,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PS  X3, X2, X1
 	VDIVPS       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -39386,13 +40811,13 @@ done4:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
 	VMOVUPS      constants<>+608(SB), Y0
-	VBROADCASTSS X3, Y1
-	VPERMILPS    $0x55, X3, X2
-	VBROADCASTSS X2, Y2
-	VPERMILPS    $0xaa, X3, X4
-	VBROADCASTSS X4, Y4
-	VPERMILPS    $0xff, X3, X3
+	VBROADCASTSS X2, Y1
+	VPERMILPS    $0x55, X2, X3
 	VBROADCASTSS X3, Y3
+	VPERMILPS    $0xaa, X2, X4
+	VBROADCASTSS X4, Y4
+	VPERMILPS    $0xff, X2, X2
+	VBROADCASTSS X2, Y2
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
@@ -39434,7 +40859,7 @@ loop8:
 	VMOVUPS     Y11, (R10)
 	VFMADD231PS Y11, Y10, Y5
 	VMOVUPS     128(R10), Y11
-	VFMADD231PS Y2, Y9, Y11
+	VFMADD231PS Y3, Y9, Y11
 	VMOVUPS     Y11, 128(R10)
 	VFMADD231PS Y11, Y10, Y6
 	VMOVUPS     256(R10), Y11
@@ -39442,7 +40867,7 @@ loop8:
 	VMOVUPS     Y11, 256(R10)
 	VFMADD231PS Y11, Y10, Y7
 	VMOVUPS     384(R10), Y11
-	VFMADD231PS Y3, Y9, Y11
+	VFMADD231PS Y2, Y9, Y11
 	VMOVUPS     Y11, 384(R10)
 	VFMADD231PS Y11, Y10, Y8
 	VMOVUPS     32(BX)(R11*1), Y9
@@ -39454,7 +40879,7 @@ loop8:
 	VMOVUPS     Y11, 32(R10)
 	VFMADD231PS Y11, Y10, Y5
 	VMOVUPS     160(R10), Y11
-	VFMADD231PS Y2, Y9, Y11
+	VFMADD231PS Y3, Y9, Y11
 	VMOVUPS     Y11, 160(R10)
 	VFMADD231PS Y11, Y10, Y6
 	VMOVUPS     288(R10), Y11
@@ -39462,7 +40887,7 @@ loop8:
 	VMOVUPS     Y11, 288(R10)
 	VFMADD231PS Y11, Y10, Y7
 	VMOVUPS     416(R10), Y11
-	VFMADD231PS Y3, Y9, Y11
+	VFMADD231PS Y2, Y9, Y11
 	VMOVUPS     Y11, 416(R10)
 	VFMADD231PS Y11, Y10, Y8
 	VANDPS      (BX)(R11*1), Y0, Y9
@@ -39472,7 +40897,7 @@ loop8:
 	VMOVUPS     Y11, 64(R10)
 	VFMADD231PS Y11, Y10, Y5
 	VMOVUPS     192(R10), Y11
-	VFMADD231PS Y2, Y9, Y11
+	VFMADD231PS Y3, Y9, Y11
 	VMOVUPS     Y11, 192(R10)
 	VFMADD231PS Y11, Y10, Y6
 	VMOVUPS     320(R10), Y11
@@ -39480,7 +40905,7 @@ loop8:
 	VMOVUPS     Y11, 320(R10)
 	VFMADD231PS Y11, Y10, Y7
 	VMOVUPS     448(R10), Y11
-	VFMADD231PS Y3, Y9, Y11
+	VFMADD231PS Y2, Y9, Y11
 	VMOVUPS     Y11, 448(R10)
 	VFMADD231PS Y11, Y10, Y8
 	VANDPS      32(BX)(R11*1), Y0, Y9
@@ -39490,7 +40915,7 @@ loop8:
 	VMOVUPS     Y11, 96(R10)
 	VFMADD231PS Y11, Y10, Y5
 	VMOVUPS     224(R10), Y11
-	VFMADD231PS Y2, Y9, Y11
+	VFMADD231PS Y3, Y9, Y11
 	VMOVUPS     Y11, 224(R10)
 	VFMADD231PS Y11, Y10, Y6
 	VMOVUPS     352(R10), Y11
@@ -39498,7 +40923,7 @@ loop8:
 	VMOVUPS     Y11, 352(R10)
 	VFMADD231PS Y11, Y10, Y7
 	VMOVUPS     480(R10), Y11
-	VFMADD231PS Y3, Y9, Y11
+	VFMADD231PS Y2, Y9, Y11
 	VMOVUPS     Y11, 480(R10)
 	VFMADD231PS Y11, Y10, Y8
 	ADDQ        $+512, R10
@@ -39607,39 +41032,39 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VCVTSS2SD   X1, X1, X1
-	VMOVSD      96(R8), X2
-	VFMADD231SD 64(R8), X1, X2
-	VMAXSD      128(R8), X2, X1
-	VMOVSD      (DX), X2
-	VMULSD      (R8), X2, X2
-	VMOVSD      8(DX), X3
-	VMULSD      32(R8), X3, X3
+	VMOVSD      (DX), X1
+	VMULSD      (R8), X1, X1
+	VMOVSD      8(DX), X2
+	VMULSD      32(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVSD      96(R8), X4
+	VFMADD231SD 64(R8), X3, X4
+	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X1, X4
+	VFMADD231SD 288(R8), X3, X4
 	VMULSD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
-	VSUBSD      X0, X1, X0
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
 	VMOVSD      192(R8), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X3, X0
+	VMULSD      X4, X2, X0
 	VMOVSD      224(R8), X2
 	VMAXSD      X1, X2, X1
 	VMOVSD      256(R8), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X1, X4
-	VMULSD       X2, X4, X2
-	VMULSD       X0, X2, X0
-	VMULSD       X1, X3, X1
+	VMULSD       constants<>+256(SB), X3, X4
+	VMULSD       X1, X4, X1
+	VMULSD       X0, X1, X0
+	VMULSD       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -39674,7 +41099,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231SD  X3, X2, X1
 	VDIVSD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -39685,7 +41110,7 @@ done4:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
 	VMOVUPS      constants<>+608(SB), X0
-	VBROADCASTSD X3, Y1
+	VBROADCASTSD X2, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	MOVQ         CX, DI
@@ -39888,44 +41313,44 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DI)(SI*4), X1
-	VCVTSS2SD   X1, X1, X1
-	VMOVDDUP    X1, X1
-	VMOVUPS     96(R8), X2
-	VFMADD231PD 64(R8), X1, X2
-	VMAXPD      128(R8), X2, X1
-	VMOVUPS     (DX), X2
-	VMULPD      (R8), X2, X2
-	VMOVUPS     16(DX), X3
-	VMULPD      32(R8), X3, X3
+	VMOVUPS     (DX), X1
+	VMULPD      (R8), X1, X1
+	VMOVUPS     16(DX), X2
+	VMULPD      32(R8), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVDDUP    X3, X3
+	VMOVUPS     96(R8), X4
+	VFMADD231PD 64(R8), X3, X4
+	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
 	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X1, X4
+	VFMADD231PD 288(R8), X3, X4
 	VMULPD      160(R8), X4, X5
-	VMULSD      X0, X2, X0
+	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
-	VSUBPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
 	VMOVUPS     192(R8), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X3, X0
+	VMULPD      X4, X2, X0
 	VMOVUPS     224(R8), X2
 	VMAXPD      X1, X2, X1
 	VMOVUPS     256(R8), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X3
+	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X1, X4
-	VMULPD       X2, X4, X2
-	VMULSD       X0, X2, X0
+	VMULPD       constants<>+256(SB), X3, X4
+	VMULPD       X1, X4, X1
+	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X1, X3, X1
+	VMULPD       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -39960,7 +41385,7 @@ skip5:
 	VMOVAPS      X4, X1
 	VFMADD231PD  X3, X2, X1
 	VDIVPD       X1, X0, X0
-	VMOVAPS      X0, X3
+	VMOVAPS      X0, X2
 
 done4:
 	MOVQ         CX, SI
@@ -39971,8 +41396,8 @@ done4:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
 	VMOVUPS      constants<>+608(SB), X0
-	VBROADCASTSD X3, Y1
-	VPERMILPD    $0x55, X3, X2
+	VBROADCASTSD X2, Y1
+	VPERMILPD    $0x55, X2, X2
 	VBROADCASTSD X2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
@@ -40242,38 +41667,38 @@ done5:
 	VADDSS      X2, X1, X1
 	VADDSS      X1, X0, X1
 	MOVQ        144(AX), SI
-	VMOVSS      4(BX), X2
-	VMOVSS      48(SI), X3
-	VFMADD231SS 32(SI), X2, X3
-	VMAXSS      64(SI), X3, X2
-	VMOVSS      (DX), X3
-	VMULSS      (SI), X3, X3
-	VMOVSS      4(DX), X4
-	VMULSS      16(SI), X4, X4
+	VMOVSS      (DX), X2
+	VMULSS      (SI), X2, X2
+	VMOVSS      4(DX), X3
+	VMULSS      16(SI), X3, X3
+	VMOVSS      4(BX), X4
+	VMOVSS      48(SI), X5
+	VFMADD231SS 32(SI), X4, X5
+	VMAXSS      64(SI), X5, X4
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip9
 	VMOVSS      160(SI), X5
-	VFMADD231SS 144(SI), X2, X5
+	VFMADD231SS 144(SI), X4, X5
 	VMULSS      80(SI), X5, X6
-	VMULSS      X1, X3, X1
-	VSUBSS      X1, X2, X1
+	VMULSS      X1, X2, X1
+	VSUBSS      X1, X4, X1
 	VMOVSS      96(SI), X2
 	VFMADD231SS X1, X6, X2
-	VMULSS      X5, X4, X1
+	VMULSS      X5, X3, X1
 	VMOVSS      112(SI), X3
 	VMAXSS      X2, X3, X2
 	VMOVSS      128(SI), X3
 	VMINSS      X2, X3, X2
 	VMULSS      X2, X1, X1
-	VMOVAPS     X1, X4
+	VMOVAPS     X1, X3
 	JMP         done8
 
 skip9:
-	VMULSS       constants<>+0(SB), X2, X5
-	VMULSS       X3, X5, X3
-	VMULSS       X1, X3, X1
-	VMULSS       X2, X4, X2
+	VMULSS       constants<>+0(SB), X4, X5
+	VMULSS       X2, X5, X2
+	VMULSS       X1, X2, X1
+	VMULSS       X4, X3, X2
 	VADDSS       constants<>+32(SB), X1, X3
 	VSUBSS       constants<>+32(SB), X3, X4
 	VSUBSS       X4, X1, X1
@@ -40297,7 +41722,7 @@ skip9:
 	VMOVAPS      X5, X2
 	VFMADD231SS  X4, X3, X2
 	VDIVSS       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 
 done8:
 	MOVQ       BX, SI
@@ -40401,7 +41826,7 @@ loop13:
 	ADDQ         (AX), DI
 	LEAQ         8(DI), DI
 	LEAQ         8(BX), R8
-	VBROADCASTSS X4, Y0
+	VBROADCASTSS X3, Y0
 	VXORPS       Y1, Y1, Y1
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
@@ -40438,7 +41863,7 @@ skip14:
 	LEAQ         (BX)(DI*4), R8
 	MOVQ         $+0, R9
 	SUBQ         DI, R9
-	VBROADCASTSS X4, X1
+	VBROADCASTSS X3, X1
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R10
 	CMPQ         R9, $+0
@@ -40636,39 +42061,39 @@ done5:
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X1
 	MOVQ         144(AX), SI
-	VMOVSS       4(BX), X2
-	VCVTSS2SD    X2, X2, X2
-	VMOVSD       96(SI), X3
-	VFMADD231SD  64(SI), X2, X3
-	VMAXSD       128(SI), X3, X2
-	VMOVSD       (DX), X3
-	VMULSD       (SI), X3, X3
-	VMOVSD       8(DX), X4
-	VMULSD       32(SI), X4, X4
+	VMOVSD       (DX), X2
+	VMULSD       (SI), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(SI), X3, X3
+	VMOVSS       4(BX), X4
+	VCVTSS2SD    X4, X4, X4
+	VMOVSD       96(SI), X5
+	VFMADD231SD  64(SI), X4, X5
+	VMAXSD       128(SI), X5, X4
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip9
 	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X2, X5
+	VFMADD231SD  288(SI), X4, X5
 	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X3, X1
-	VSUBSD       X1, X2, X1
+	VMULSD       X1, X2, X1
+	VSUBSD       X1, X4, X1
 	VMOVSD       192(SI), X2
 	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X4, X1
+	VMULSD       X5, X3, X1
 	VMOVSD       224(SI), X3
 	VMAXSD       X2, X3, X2
 	VMOVSD       256(SI), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 	JMP          done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X2, X5
-	VMULSD       X3, X5, X3
-	VMULSD       X1, X3, X1
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X4, X5
+	VMULSD       X2, X5, X2
+	VMULSD       X1, X2, X1
+	VMULSD       X4, X3, X2
 	VADDSD       constants<>+288(SB), X1, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X1, X1
@@ -40703,7 +42128,7 @@ skip9:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 
 done8:
 	MOVQ       BX, SI
@@ -40807,7 +42232,7 @@ loop13:
 	ADDQ         (AX), DI
 	LEAQ         8(DI), DI
 	LEAQ         8(BX), R8
-	VBROADCASTSD X4, Y0
+	VBROADCASTSD X3, Y0
 	VXORPS       Y1, Y1, Y1
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
@@ -40816,29 +42241,29 @@ loop13:
 
 loop16:
 	VCVTPS2PD   (R8)(R10*1), Y2
-	VCVTPS2PD   (DI)(R10*1), Y3
+	VCVTPS2PD   (DI)(R10*1), Y4
 	VMOVUPS     (R9), Y5
 	VFMADD231PD Y0, Y2, Y5
 	VMOVUPS     Y5, (R9)
-	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y4, Y1
 	VCVTPS2PD   16(R8)(R10*1), Y2
-	VCVTPS2PD   16(DI)(R10*1), Y3
+	VCVTPS2PD   16(DI)(R10*1), Y4
 	VMOVUPS     32(R9), Y5
 	VFMADD231PD Y0, Y2, Y5
 	VMOVUPS     Y5, 32(R9)
-	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y4, Y1
 	VCVTPS2PD   32(R8)(R10*1), Y2
-	VCVTPS2PD   32(DI)(R10*1), Y3
+	VCVTPS2PD   32(DI)(R10*1), Y4
 	VMOVUPS     64(R9), Y5
 	VFMADD231PD Y0, Y2, Y5
 	VMOVUPS     Y5, 64(R9)
-	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y4, Y1
 	VCVTPS2PD   48(R8)(R10*1), Y2
-	VCVTPS2PD   48(DI)(R10*1), Y3
+	VCVTPS2PD   48(DI)(R10*1), Y4
 	VMOVUPS     96(R9), Y5
 	VFMADD231PD Y0, Y2, Y5
 	VMOVUPS     Y5, 96(R9)
-	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y4, Y1
 	ADDQ        $+128, R9
 	ADDQ        $+64, R10
 	CMPQ        R10, 32(AX)
@@ -40858,7 +42283,7 @@ skip14:
 	LEAQ         (BX)(DI*4), R8
 	MOVQ         $+0, R9
 	SUBQ         DI, R9
-	VBROADCASTSD X4, Y1
+	VBROADCASTSD X3, Y1
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R10
 	CMPQ         R9, $+0
@@ -41054,38 +42479,38 @@ done5:
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X1
 	MOVQ         144(AX), SI
-	VMOVSD       8(BX), X2
-	VMOVSD       96(SI), X3
-	VFMADD231SD  64(SI), X2, X3
-	VMAXSD       128(SI), X3, X2
-	VMOVSD       (DX), X3
-	VMULSD       (SI), X3, X3
-	VMOVSD       8(DX), X4
-	VMULSD       32(SI), X4, X4
+	VMOVSD       (DX), X2
+	VMULSD       (SI), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(SI), X3, X3
+	VMOVSD       8(BX), X4
+	VMOVSD       96(SI), X5
+	VFMADD231SD  64(SI), X4, X5
+	VMAXSD       128(SI), X5, X4
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip9
 	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X2, X5
+	VFMADD231SD  288(SI), X4, X5
 	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X3, X1
-	VSUBSD       X1, X2, X1
+	VMULSD       X1, X2, X1
+	VSUBSD       X1, X4, X1
 	VMOVSD       192(SI), X2
 	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X4, X1
+	VMULSD       X5, X3, X1
 	VMOVSD       224(SI), X3
 	VMAXSD       X2, X3, X2
 	VMOVSD       256(SI), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 	JMP          done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X2, X5
-	VMULSD       X3, X5, X3
-	VMULSD       X1, X3, X1
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X4, X5
+	VMULSD       X2, X5, X2
+	VMULSD       X1, X2, X1
+	VMULSD       X4, X3, X2
 	VADDSD       constants<>+288(SB), X1, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X1, X1
@@ -41120,7 +42545,7 @@ skip9:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 
 done8:
 	MOVQ       BX, SI
@@ -41224,7 +42649,7 @@ loop13:
 	ADDQ         (AX), DI
 	LEAQ         16(DI), DI
 	LEAQ         16(BX), R8
-	VBROADCASTSD X4, Y0
+	VBROADCASTSD X3, Y0
 	VXORPS       Y1, Y1, Y1
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
@@ -41259,7 +42684,7 @@ skip14:
 	LEAQ         (BX)(DI*8), R8
 	MOVQ         $+0, R9
 	SUBQ         DI, R9
-	VBROADCASTSD X4, Y1
+	VBROADCASTSD X3, Y1
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R10
 	CMPQ         R9, $+0
@@ -41456,38 +42881,38 @@ done5:
 	VADDSS      X2, X1, X1
 	VADDSS      X1, X0, X1
 	MOVQ        144(AX), SI
-	VMOVSS      4(BX), X2
-	VMOVSS      48(SI), X3
-	VFMADD231SS 32(SI), X2, X3
-	VMAXSS      64(SI), X3, X2
-	VMOVSS      (DX), X3
-	VMULSS      (SI), X3, X3
-	VMOVSS      4(DX), X4
-	VMULSS      16(SI), X4, X4
+	VMOVSS      (DX), X2
+	VMULSS      (SI), X2, X2
+	VMOVSS      4(DX), X3
+	VMULSS      16(SI), X3, X3
+	VMOVSS      4(BX), X4
+	VMOVSS      48(SI), X5
+	VFMADD231SS 32(SI), X4, X5
+	VMAXSS      64(SI), X5, X4
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip9
 	VMOVSS      160(SI), X5
-	VFMADD231SS 144(SI), X2, X5
+	VFMADD231SS 144(SI), X4, X5
 	VMULSS      80(SI), X5, X6
-	VMULSS      X1, X3, X1
-	VSUBSS      X1, X2, X1
+	VMULSS      X1, X2, X1
+	VSUBSS      X1, X4, X1
 	VMOVSS      96(SI), X2
 	VFMADD231SS X1, X6, X2
-	VMULSS      X5, X4, X1
+	VMULSS      X5, X3, X1
 	VMOVSS      112(SI), X3
 	VMAXSS      X2, X3, X2
 	VMOVSS      128(SI), X3
 	VMINSS      X2, X3, X2
 	VMULSS      X2, X1, X1
-	VMOVAPS     X1, X4
+	VMOVAPS     X1, X3
 	JMP         done8
 
 skip9:
-	VMULSS       constants<>+0(SB), X2, X5
-	VMULSS       X3, X5, X3
-	VMULSS       X1, X3, X1
-	VMULSS       X2, X4, X2
+	VMULSS       constants<>+0(SB), X4, X5
+	VMULSS       X2, X5, X2
+	VMULSS       X1, X2, X1
+	VMULSS       X4, X3, X2
 	VADDSS       constants<>+32(SB), X1, X3
 	VSUBSS       constants<>+32(SB), X3, X4
 	VSUBSS       X4, X1, X1
@@ -41511,7 +42936,7 @@ skip9:
 	VMOVAPS      X5, X2
 	VFMADD231SS  X4, X3, X2
 	VDIVSS       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 
 done8:
 	MOVQ       BX, SI
@@ -41615,7 +43040,7 @@ loop13:
 	ADDQ         (AX), DI
 	LEAQ         8(DI), DI
 	LEAQ         8(BX), R8
-	VBROADCASTSS X4, Y0
+	VBROADCASTSS X3, Y0
 	VXORPS       Y1, Y1, Y1
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
@@ -41652,7 +43077,7 @@ skip14:
 	LEAQ         (BX)(DI*4), R8
 	MOVQ         $+0, R9
 	SUBQ         DI, R9
-	VBROADCASTSS X4, X1
+	VBROADCASTSS X3, X1
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R10
 	CMPQ         R9, $+0
@@ -41815,39 +43240,39 @@ done5:
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X1
 	MOVQ         144(AX), SI
-	VMOVSS       4(BX), X2
-	VCVTSS2SD    X2, X2, X2
-	VMOVSD       96(SI), X3
-	VFMADD231SD  64(SI), X2, X3
-	VMAXSD       128(SI), X3, X2
-	VMOVSD       (DX), X3
-	VMULSD       (SI), X3, X3
-	VMOVSD       8(DX), X4
-	VMULSD       32(SI), X4, X4
+	VMOVSD       (DX), X2
+	VMULSD       (SI), X2, X2
+	VMOVSD       8(DX), X3
+	VMULSD       32(SI), X3, X3
+	VMOVSS       4(BX), X4
+	VCVTSS2SD    X4, X4, X4
+	VMOVSD       96(SI), X5
+	VFMADD231SD  64(SI), X4, X5
+	VMAXSD       128(SI), X5, X4
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip9
 	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X2, X5
+	VFMADD231SD  288(SI), X4, X5
 	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X3, X1
-	VSUBSD       X1, X2, X1
+	VMULSD       X1, X2, X1
+	VSUBSD       X1, X4, X1
 	VMOVSD       192(SI), X2
 	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X4, X1
+	VMULSD       X5, X3, X1
 	VMOVSD       224(SI), X3
 	VMAXSD       X2, X3, X2
 	VMOVSD       256(SI), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 	JMP          done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X2, X5
-	VMULSD       X3, X5, X3
-	VMULSD       X1, X3, X1
-	VMULSD       X2, X4, X2
+	VMULSD       constants<>+256(SB), X4, X5
+	VMULSD       X2, X5, X2
+	VMULSD       X1, X2, X1
+	VMULSD       X4, X3, X2
 	VADDSD       constants<>+288(SB), X1, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X1, X1
@@ -41882,7 +43307,7 @@ skip9:
 	VMOVAPS      X5, X2
 	VFMADD231SD  X4, X3, X2
 	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X4
+	VMOVAPS      X1, X3
 
 done8:
 	MOVQ       BX, SI
@@ -41986,7 +43411,7 @@ loop13:
 	ADDQ         (AX), DI
 	LEAQ         8(DI), DI
 	LEAQ         8(BX), R8
-	VBROADCASTSD X4, Y0
+	VBROADCASTSD X3, Y0
 	VXORPS       Y1, Y1, Y1
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
@@ -41995,29 +43420,29 @@ loop13:
 
 loop16:
 	VCVTPS2PD   (R8)(R10*1), Y2
-	VCVTPS2PD   (DI)(R10*1), Y3
+	VCVTPS2PD   (DI)(R10*1), Y4
 	VMOVUPS     (R9), Y5
 	VFMADD231PD Y0, Y2, Y5
 	VMOVUPS     Y5, (R9)
-	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y4, Y1
 	VCVTPS2PD   16(R8)(R10*1), Y2
-	VCVTPS2PD   16(DI)(R10*1), Y3
+	VCVTPS2PD   16(DI)(R10*1), Y4
 	VMOVUPS     32(R9), Y5
 	VFMADD231PD Y0, Y2, Y5
 	VMOVUPS     Y5, 32(R9)
-	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y4, Y1
 	VCVTPS2PD   32(R8)(R10*1), Y2
-	VCVTPS2PD   32(DI)(R10*1), Y3
+	VCVTPS2PD   32(DI)(R10*1), Y4
 	VMOVUPS     64(R9), Y5
 	VFMADD231PD Y0, Y2, Y5
 	VMOVUPS     Y5, 64(R9)
-	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y4, Y1
 	VCVTPS2PD   48(R8)(R10*1), Y2
-	VCVTPS2PD   48(DI)(R10*1), Y3
+	VCVTPS2PD   48(DI)(R10*1), Y4
 	VMOVUPS     96(R9), Y5
 	VFMADD231PD Y0, Y2, Y5
 	VMOVUPS     Y5, 96(R9)
-	VFMADD231PD Y5, Y3, Y1
+	VFMADD231PD Y5, Y4, Y1
 	ADDQ        $+128, R9
 	ADDQ        $+64, R10
 	CMPQ        R10, 32(AX)
@@ -42037,7 +43462,7 @@ skip14:
 	LEAQ         (BX)(DI*4), R8
 	MOVQ         $+0, R9
 	SUBQ         DI, R9
-	VBROADCASTSD X4, Y1
+	VBROADCASTSD X3, Y1
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R10
 	CMPQ         R9, $+0
@@ -42704,6 +44129,1431 @@ loop6:
 	VZEROUPPER
 	RET
 
+// func exampleDenseF32AVX2(c unsafe.Pointer)
+// Requires: AVX, AVX2, FMA3
+TEXT ·exampleDenseF32AVX2(SB), NOSPLIT, $0-8
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      16(AX), DX
+	MOVQ      32(AX), BX
+	VMOVSD    72(AX), X0
+	VCVTSD2SS X0, X0, X0
+	VXORPS    Y1, Y1, Y1
+	VXORPS    Y2, Y2, Y2
+	VXORPS    Y3, Y3, Y3
+	VXORPS    Y4, Y4, Y4
+	MOVQ      $+0, SI
+	MOVQ      DX, DI
+	ANDQ      $-32, DI
+	CMPQ      SI, DI
+	JGE       skip1
+
+loop2:
+	VMOVUPS     (CX)(SI*4), Y5
+	VFMADD231PS (BX)(SI*4), Y5, Y1
+	VMOVUPS     32(CX)(SI*4), Y5
+	VFMADD231PS 32(BX)(SI*4), Y5, Y2
+	VMOVUPS     64(CX)(SI*4), Y5
+	VFMADD231PS 64(BX)(SI*4), Y5, Y3
+	VMOVUPS     96(CX)(SI*4), Y5
+	VFMADD231PS 96(BX)(SI*4), Y5, Y4
+	ADDQ        $+32, SI
+	CMPQ        SI, DI
+	JLT         loop2
+
+skip1:
+	MOVQ DX, DI
+	ANDQ $-8, DI
+	CMPQ SI, DI
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (CX)(SI*4), Y5
+	VFMADD231PS (BX)(SI*4), Y5, Y1
+	ADDQ        $+8, SI
+	CMPQ        SI, DI
+	JLT         loop4
+
+skip3:
+	CMPQ        SI, DX
+	JGE         skip5
+	MOVQ        DX, DI
+	SUBQ        SI, DI
+	MOVQ        DI, R8
+	LEAQ        constants<>+736(SB), DI
+	NEGQ        R8
+	VMOVUPS     (DI)(R8*4), Y5
+	VMASKMOVPS  (CX)(SI*4), Y5, Y5
+	VFMADD231PS (BX)(SI*4), Y5, Y4
+
+skip5:
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDPS       X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VADDSS       X2, X1, X1
+	VMOVSD       80(AX), X2
+	VCVTSD2SS    X2, X2, X2
+	VMOVAPS      X2, X2
+	VFMADD231SS  X1, X0, X2
+	VCVTSS2SD    X2, X2, X0
+	VMOVSD       X0, 112(AX)
+	MOVL         116(AX), SI
+	ANDQ         $+2146435072, SI
+	CMPQ         SI, $+2146435072
+	JNE          skip6
+	MOVQ         $+2, CX
+	MOVQ         CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip6:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip7
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VCVTSD2SS   X0, X0, X0
+	VMOVSD      96(AX), X1
+	VCVTSD2SS   X1, X1, X1
+	VMOVSS      48(DI), X3
+	VFMADD231SS 32(DI), X0, X3
+	VMAXSS      64(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip9
+	VMOVSS      160(DI), X3
+	VFMADD231SS 144(DI), X0, X3
+	VMULSS      80(DI), X3, X4
+	VMOVSS      constants<>+128(SB), X5
+	VMULSS      X2, X5, X2
+	VSUBSS      X2, X0, X0
+	VMOVSS      96(DI), X2
+	VFMADD231SS X0, X4, X2
+	VMULSS      X3, X1, X0
+	VMOVSS      112(DI), X1
+	VMAXSS      X2, X1, X1
+	VMOVSS      128(DI), X2
+	VMINSS      X1, X2, X1
+	VMULSS      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done8
+
+skip9:
+	VMULSS       constants<>+0(SB), X0, X3
+	VMULSS       constants<>+128(SB), X3, X3
+	VMULSS       X2, X3, X2
+	VMULSS       X0, X1, X0
+	VADDSS       constants<>+32(SB), X2, X1
+	VSUBSS       constants<>+32(SB), X1, X3
+	VSUBSS       X3, X2, X2
+	VMOVSS       constants<>+64(SB), X3
+	VMAXSS       X1, X3, X1
+	VMOVSS       constants<>+96(SB), X3
+	VMINSS       X1, X3, X1
+	VPSLLD       $0x17, X1, X1
+	VMOVSS       constants<>+128(SB), X3
+	VMOVSS       constants<>+128(SB), X4
+	VFMADD231SS  constants<>+160(SB), X2, X3
+	VFNMADD231SS constants<>+160(SB), X2, X4
+	VMOVSS       constants<>+192(SB), X5
+	VMOVSS       constants<>+192(SB), X6
+	VFMADD231SS  constants<>+224(SB), X2, X5
+	VFNMADD231SS constants<>+224(SB), X2, X6
+	VMULSS       X2, X2, X2
+	VFMADD231SS  X5, X2, X3
+	VFMADD231SS  X6, X2, X4
+	VMULSS       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SS  X3, X1, X2
+	VDIVSS       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done8:
+	VCVTSS2SD X1, X1, X0
+	VMOVSD    X0, 120(AX)
+	MOVL      124(AX), DI
+	ANDQ      $+2146435072, DI
+	CMPQ      DI, $+2146435072
+	JNE       skip10
+	MOVQ      $+2, CX
+	MOVQ      CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip10:
+loop11:
+	VBROADCASTSS X1, Y0
+	MOVQ         $+0, DI
+	MOVQ         DX, R8
+	ANDQ         $-32, R8
+	CMPQ         DI, R8
+	JGE          skip12
+
+loop13:
+	VMOVUPS     (BX)(DI*4), Y2
+	VFMADD231PS (CX)(DI*4), Y0, Y2
+	VMOVUPS     Y2, (BX)(DI*4)
+	VMOVUPS     32(BX)(DI*4), Y2
+	VFMADD231PS 32(CX)(DI*4), Y0, Y2
+	VMOVUPS     Y2, 32(BX)(DI*4)
+	VMOVUPS     64(BX)(DI*4), Y2
+	VFMADD231PS 64(CX)(DI*4), Y0, Y2
+	VMOVUPS     Y2, 64(BX)(DI*4)
+	VMOVUPS     96(BX)(DI*4), Y2
+	VFMADD231PS 96(CX)(DI*4), Y0, Y2
+	VMOVUPS     Y2, 96(BX)(DI*4)
+	ADDQ        $+32, DI
+	CMPQ        DI, R8
+	JLT         loop13
+
+skip12:
+	MOVQ DX, R8
+	ANDQ $-8, R8
+	CMPQ DI, R8
+	JGE  skip14
+
+loop15:
+	VMOVUPS     (BX)(DI*4), Y2
+	VFMADD231PS (CX)(DI*4), Y0, Y2
+	VMOVUPS     Y2, (BX)(DI*4)
+	ADDQ        $+8, DI
+	CMPQ        DI, R8
+	JLT         loop15
+
+skip14:
+	CMPQ        DI, DX
+	JGE         skip16
+	MOVQ        DX, R8
+	SUBQ        DI, R8
+	MOVQ        R8, R9
+	LEAQ        constants<>+736(SB), R8
+	NEGQ        R9
+	VMOVUPS     (R8)(R9*4), Y2
+	VMASKMOVPS  (CX)(DI*4), Y2, Y2
+	VMOVUPS     (BX)(DI*4), Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, (BX)(DI*4)
+
+skip16:
+	VMOVSD    104(AX), X0
+	VCVTSD2SS X0, X0, X0
+	VMULSS    X0, X1, X0
+	VMOVAPS   X0, X1
+	ADDQ      40(AX), BX
+	ADDQ      $-1, SI
+	CMPQ      SI, $+0
+	JGT       loop11
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func exampleDenseF32AVX2Wide(c unsafe.Pointer)
+// Requires: AVX, AVX2, FMA3
+TEXT ·exampleDenseF32AVX2Wide(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   16(AX), DX
+	MOVQ   32(AX), BX
+	VMOVSD 72(AX), X0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   $+0, SI
+	MOVQ   DX, DI
+	ANDQ   $-16, DI
+	CMPQ   SI, DI
+	JGE    skip1
+
+loop2:
+	VCVTPS2PD   (CX)(SI*4), Y5
+	VFMADD231PD (BX)(SI*8), Y5, Y1
+	VCVTPS2PD   16(CX)(SI*4), Y5
+	VFMADD231PD 32(BX)(SI*8), Y5, Y2
+	VCVTPS2PD   32(CX)(SI*4), Y5
+	VFMADD231PD 64(BX)(SI*8), Y5, Y3
+	VCVTPS2PD   48(CX)(SI*4), Y5
+	VFMADD231PD 96(BX)(SI*8), Y5, Y4
+	ADDQ        $+16, SI
+	CMPQ        SI, DI
+	JLT         loop2
+
+skip1:
+	MOVQ DX, DI
+	ANDQ $-4, DI
+	CMPQ SI, DI
+	JGE  skip3
+
+loop4:
+	VCVTPS2PD   (CX)(SI*4), Y5
+	VFMADD231PD (BX)(SI*8), Y5, Y1
+	ADDQ        $+4, SI
+	CMPQ        SI, DI
+	JLT         loop4
+
+skip3:
+	CMPQ        SI, DX
+	JGE         skip5
+	MOVQ        DX, DI
+	SUBQ        SI, DI
+	MOVQ        DI, R8
+	LEAQ        constants<>+736(SB), DI
+	NEGQ        R8
+	VMOVUPS     (DI)(R8*4), X5
+	VMASKMOVPS  (CX)(SI*4), X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD (BX)(SI*8), Y5, Y4
+
+skip5:
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VMOVSD       80(AX), X2
+	VMOVAPS      X2, X2
+	VFMADD231SD  X1, X0, X2
+	VMOVSD       X2, 112(AX)
+	MOVL         116(AX), SI
+	ANDQ         $+2146435072, SI
+	CMPQ         SI, $+2146435072
+	JNE          skip6
+	MOVQ         $+2, CX
+	MOVQ         CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip6:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip7
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VMOVSD      96(AX), X1
+	VMOVSD      96(DI), X3
+	VFMADD231SD 64(DI), X0, X3
+	VMAXSD      128(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip9
+	VMOVSD      320(DI), X3
+	VFMADD231SD 288(DI), X0, X3
+	VMULSD      160(DI), X3, X4
+	VMOVSD      constants<>+384(SB), X5
+	VMULSD      X2, X5, X2
+	VSUBSD      X2, X0, X0
+	VMOVSD      192(DI), X2
+	VFMADD231SD X0, X4, X2
+	VMULSD      X3, X1, X0
+	VMOVSD      224(DI), X1
+	VMAXSD      X2, X1, X1
+	VMOVSD      256(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done8
+
+skip9:
+	VMULSD       constants<>+256(SB), X0, X3
+	VMULSD       constants<>+384(SB), X3, X3
+	VMULSD       X2, X3, X2
+	VMULSD       X0, X1, X0
+	VADDSD       constants<>+288(SB), X2, X1
+	VSUBSD       constants<>+288(SB), X1, X3
+	VSUBSD       X3, X2, X2
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X1, X3, X1
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X1, X3, X1
+	VPSLLQ       $0x34, X1, X1
+	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+384(SB), X4
+	VFMADD231SD  constants<>+416(SB), X2, X3
+	VFNMADD231SD constants<>+416(SB), X2, X4
+	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X2, X5
+	VFNMADD231SD constants<>+480(SB), X2, X6
+	VMOVSD       constants<>+512(SB), X7
+	VMOVSD       constants<>+512(SB), X8
+	VFMADD231SD  constants<>+544(SB), X2, X7
+	VFNMADD231SD constants<>+544(SB), X2, X8
+	VMOVSD       constants<>+576(SB), X9
+	VMOVSD       constants<>+576(SB), X10
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X5, X2, X3
+	VFMADD231SD  X9, X2, X7
+	VFMADD231SD  X6, X2, X4
+	VFMADD231SD  X10, X2, X8
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X7, X2, X3
+	VFMADD231SD  X8, X2, X4
+	VMULSD       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SD  X3, X1, X2
+	VDIVSD       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done8:
+	VMOVSD X1, 120(AX)
+	MOVL   124(AX), DI
+	ANDQ   $+2146435072, DI
+	CMPQ   DI, $+2146435072
+	JNE    skip10
+	MOVQ   $+2, CX
+	MOVQ   CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip10:
+loop11:
+	VBROADCASTSD X1, Y0
+	MOVQ         $+0, DI
+	MOVQ         DX, R8
+	ANDQ         $-16, R8
+	CMPQ         DI, R8
+	JGE          skip12
+
+loop13:
+	VCVTPS2PD   (CX)(DI*4), Y2
+	VMOVUPS     (BX)(DI*8), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, (BX)(DI*8)
+	VCVTPS2PD   16(CX)(DI*4), Y2
+	VMOVUPS     32(BX)(DI*8), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, 32(BX)(DI*8)
+	VCVTPS2PD   32(CX)(DI*4), Y2
+	VMOVUPS     64(BX)(DI*8), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, 64(BX)(DI*8)
+	VCVTPS2PD   48(CX)(DI*4), Y2
+	VMOVUPS     96(BX)(DI*8), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, 96(BX)(DI*8)
+	ADDQ        $+16, DI
+	CMPQ        DI, R8
+	JLT         loop13
+
+skip12:
+	MOVQ DX, R8
+	ANDQ $-4, R8
+	CMPQ DI, R8
+	JGE  skip14
+
+loop15:
+	VCVTPS2PD   (CX)(DI*4), Y2
+	VMOVUPS     (BX)(DI*8), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, (BX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, R8
+	JLT         loop15
+
+skip14:
+	CMPQ        DI, DX
+	JGE         skip16
+	MOVQ        DX, R8
+	SUBQ        DI, R8
+	MOVQ        R8, R9
+	LEAQ        constants<>+736(SB), R8
+	NEGQ        R9
+	VMOVUPS     (R8)(R9*4), X2
+	VMASKMOVPS  (CX)(DI*4), X2, X2
+	VCVTPS2PD   X2, Y2
+	VMOVUPS     (BX)(DI*8), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, (BX)(DI*8)
+
+skip16:
+	VMOVSD  104(AX), X0
+	VMULSD  X0, X1, X0
+	VMOVAPS X0, X1
+	ADDQ    40(AX), BX
+	ADDQ    $-1, SI
+	CMPQ    SI, $+0
+	JGT     loop11
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func exampleDenseF64AVX2(c unsafe.Pointer)
+// Requires: AVX, AVX2, FMA3
+TEXT ·exampleDenseF64AVX2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   16(AX), DX
+	MOVQ   32(AX), BX
+	VMOVSD 72(AX), X0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   $+0, SI
+	MOVQ   DX, DI
+	ANDQ   $-16, DI
+	CMPQ   SI, DI
+	JGE    skip1
+
+loop2:
+	VMOVUPS     (CX)(SI*8), Y5
+	VFMADD231PD (BX)(SI*8), Y5, Y1
+	VMOVUPS     32(CX)(SI*8), Y5
+	VFMADD231PD 32(BX)(SI*8), Y5, Y2
+	VMOVUPS     64(CX)(SI*8), Y5
+	VFMADD231PD 64(BX)(SI*8), Y5, Y3
+	VMOVUPS     96(CX)(SI*8), Y5
+	VFMADD231PD 96(BX)(SI*8), Y5, Y4
+	ADDQ        $+16, SI
+	CMPQ        SI, DI
+	JLT         loop2
+
+skip1:
+	MOVQ DX, DI
+	ANDQ $-4, DI
+	CMPQ SI, DI
+	JGE  skip3
+
+loop4:
+	VMOVUPS     (CX)(SI*8), Y5
+	VFMADD231PD (BX)(SI*8), Y5, Y1
+	ADDQ        $+4, SI
+	CMPQ        SI, DI
+	JLT         loop4
+
+skip3:
+	CMPQ        SI, DX
+	JGE         skip5
+	MOVQ        DX, DI
+	SUBQ        SI, DI
+	MOVQ        DI, R8
+	LEAQ        constants<>+736(SB), DI
+	NEGQ        R8
+	VMOVUPS     (DI)(R8*8), Y5
+	VMASKMOVPS  (CX)(SI*8), Y5, Y5
+	VFMADD231PD (BX)(SI*8), Y5, Y4
+
+skip5:
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VMOVSD       80(AX), X2
+	VMOVAPS      X2, X2
+	VFMADD231SD  X1, X0, X2
+	VMOVSD       X2, 112(AX)
+	MOVL         116(AX), SI
+	ANDQ         $+2146435072, SI
+	CMPQ         SI, $+2146435072
+	JNE          skip6
+	MOVQ         $+2, CX
+	MOVQ         CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip6:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip7
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VMOVSD      96(AX), X1
+	VMOVSD      96(DI), X3
+	VFMADD231SD 64(DI), X0, X3
+	VMAXSD      128(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip9
+	VMOVSD      320(DI), X3
+	VFMADD231SD 288(DI), X0, X3
+	VMULSD      160(DI), X3, X4
+	VMOVSD      constants<>+384(SB), X5
+	VMULSD      X2, X5, X2
+	VSUBSD      X2, X0, X0
+	VMOVSD      192(DI), X2
+	VFMADD231SD X0, X4, X2
+	VMULSD      X3, X1, X0
+	VMOVSD      224(DI), X1
+	VMAXSD      X2, X1, X1
+	VMOVSD      256(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done8
+
+skip9:
+	VMULSD       constants<>+256(SB), X0, X3
+	VMULSD       constants<>+384(SB), X3, X3
+	VMULSD       X2, X3, X2
+	VMULSD       X0, X1, X0
+	VADDSD       constants<>+288(SB), X2, X1
+	VSUBSD       constants<>+288(SB), X1, X3
+	VSUBSD       X3, X2, X2
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X1, X3, X1
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X1, X3, X1
+	VPSLLQ       $0x34, X1, X1
+	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+384(SB), X4
+	VFMADD231SD  constants<>+416(SB), X2, X3
+	VFNMADD231SD constants<>+416(SB), X2, X4
+	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X2, X5
+	VFNMADD231SD constants<>+480(SB), X2, X6
+	VMOVSD       constants<>+512(SB), X7
+	VMOVSD       constants<>+512(SB), X8
+	VFMADD231SD  constants<>+544(SB), X2, X7
+	VFNMADD231SD constants<>+544(SB), X2, X8
+	VMOVSD       constants<>+576(SB), X9
+	VMOVSD       constants<>+576(SB), X10
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X5, X2, X3
+	VFMADD231SD  X9, X2, X7
+	VFMADD231SD  X6, X2, X4
+	VFMADD231SD  X10, X2, X8
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X7, X2, X3
+	VFMADD231SD  X8, X2, X4
+	VMULSD       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SD  X3, X1, X2
+	VDIVSD       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done8:
+	VMOVSD X1, 120(AX)
+	MOVL   124(AX), DI
+	ANDQ   $+2146435072, DI
+	CMPQ   DI, $+2146435072
+	JNE    skip10
+	MOVQ   $+2, CX
+	MOVQ   CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip10:
+loop11:
+	VBROADCASTSD X1, Y0
+	MOVQ         $+0, DI
+	MOVQ         DX, R8
+	ANDQ         $-16, R8
+	CMPQ         DI, R8
+	JGE          skip12
+
+loop13:
+	VMOVUPS     (BX)(DI*8), Y2
+	VFMADD231PD (CX)(DI*8), Y0, Y2
+	VMOVUPS     Y2, (BX)(DI*8)
+	VMOVUPS     32(BX)(DI*8), Y2
+	VFMADD231PD 32(CX)(DI*8), Y0, Y2
+	VMOVUPS     Y2, 32(BX)(DI*8)
+	VMOVUPS     64(BX)(DI*8), Y2
+	VFMADD231PD 64(CX)(DI*8), Y0, Y2
+	VMOVUPS     Y2, 64(BX)(DI*8)
+	VMOVUPS     96(BX)(DI*8), Y2
+	VFMADD231PD 96(CX)(DI*8), Y0, Y2
+	VMOVUPS     Y2, 96(BX)(DI*8)
+	ADDQ        $+16, DI
+	CMPQ        DI, R8
+	JLT         loop13
+
+skip12:
+	MOVQ DX, R8
+	ANDQ $-4, R8
+	CMPQ DI, R8
+	JGE  skip14
+
+loop15:
+	VMOVUPS     (BX)(DI*8), Y2
+	VFMADD231PD (CX)(DI*8), Y0, Y2
+	VMOVUPS     Y2, (BX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, R8
+	JLT         loop15
+
+skip14:
+	CMPQ        DI, DX
+	JGE         skip16
+	MOVQ        DX, R8
+	SUBQ        DI, R8
+	MOVQ        R8, R9
+	LEAQ        constants<>+736(SB), R8
+	NEGQ        R9
+	VMOVUPS     (R8)(R9*8), Y2
+	VMASKMOVPS  (CX)(DI*8), Y2, Y2
+	VMOVUPS     (BX)(DI*8), Y3
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPS     Y3, (BX)(DI*8)
+
+skip16:
+	VMOVSD  104(AX), X0
+	VMULSD  X0, X1, X0
+	VMOVAPS X0, X1
+	ADDQ    40(AX), BX
+	ADDQ    $-1, SI
+	CMPQ    SI, $+0
+	JGT     loop11
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func exampleSparse32F32AVX2(c unsafe.Pointer)
+// Requires: AVX, FMA3
+TEXT ·exampleSparse32F32AVX2(SB), NOSPLIT, $0-8
+	MOVQ      c+0(FP), AX
+	MOVQ      (AX), CX
+	MOVQ      16(AX), DX
+	MOVQ      32(AX), BX
+	VMOVSD    72(AX), X0
+	VCVTSD2SS X0, X0, X0
+	MOVQ      8(AX), SI
+	MOVQ      24(AX), DI
+	MOVQ      $+0, R8
+	VXORPS    X1, X1, X1
+	VXORPS    X2, X2, X2
+	VXORPS    X3, X3, X3
+	MOVQ      DX, R9
+	ANDQ      $-8, R9
+	CMPQ      R8, R9
+	JGE       skip3
+
+loop4:
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        4(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        8(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        12(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSS      (BX)(R10*4), X4
+	VINSERTPS   $0x10, (BX)(R11*4), X4, X4
+	VINSERTPS   $0x20, (BX)(R12*4), X4, X4
+	VINSERTPS   $0x30, (BX)(R13*4), X4, X4
+	VFMADD231PS (CX)(R8*4), X4, X1
+	MOVL        16(SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        20(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        24(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        28(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSS      (BX)(R10*4), X4
+	VINSERTPS   $0x10, (BX)(R11*4), X4, X4
+	VINSERTPS   $0x20, (BX)(R12*4), X4, X4
+	VINSERTPS   $0x30, (BX)(R13*4), X4, X4
+	VFMADD231PS 16(CX)(R8*4), X4, X2
+	ADDQ        $+8, R8
+	CMPQ        R8, R9
+	JLT         loop4
+
+skip3:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip5
+
+loop6:
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	VMOVSS      (CX)(R8*4), X4
+	VFMADD231SS (BX)(R10*4), X4, X3
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop6
+
+skip5:
+	JMP done2
+
+bad1:
+	MOVQ $+1, CX
+	MOVQ CX, 128(AX)
+	VZEROUPPER
+	RET
+
+done2:
+	VADDPS      X2, X1, X1
+	VUNPCKHPD   X1, X1, X2
+	VADDPS      X2, X1, X1
+	VMOVSHDUP   X1, X2
+	VADDSS      X2, X1, X1
+	VADDSS      X3, X1, X1
+	VMOVSD      80(AX), X2
+	VCVTSD2SS   X2, X2, X2
+	VMOVAPS     X2, X2
+	VFMADD231SS X1, X0, X2
+	VCVTSS2SD   X2, X2, X0
+	VMOVSD      X0, 112(AX)
+	MOVL        116(AX), SI
+	ANDQ        $+2146435072, SI
+	CMPQ        SI, $+2146435072
+	JNE         skip7
+	MOVQ        $+2, CX
+	MOVQ        CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip7:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip8
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VCVTSD2SS   X0, X0, X0
+	VMOVSD      96(AX), X1
+	VCVTSD2SS   X1, X1, X1
+	VMOVSS      48(DI), X3
+	VFMADD231SS 32(DI), X0, X3
+	VMAXSS      64(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip10
+	VMOVSS      160(DI), X3
+	VFMADD231SS 144(DI), X0, X3
+	VMULSS      80(DI), X3, X4
+	VMOVSS      constants<>+128(SB), X5
+	VMULSS      X2, X5, X2
+	VSUBSS      X2, X0, X0
+	VMOVSS      96(DI), X2
+	VFMADD231SS X0, X4, X2
+	VMULSS      X3, X1, X0
+	VMOVSS      112(DI), X1
+	VMAXSS      X2, X1, X1
+	VMOVSS      128(DI), X2
+	VMINSS      X1, X2, X1
+	VMULSS      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done9
+
+skip10:
+	VMULSS       constants<>+0(SB), X0, X3
+	VMULSS       constants<>+128(SB), X3, X3
+	VMULSS       X2, X3, X2
+	VMULSS       X0, X1, X0
+	VADDSS       constants<>+32(SB), X2, X1
+	VSUBSS       constants<>+32(SB), X1, X3
+	VSUBSS       X3, X2, X2
+	VMOVSS       constants<>+64(SB), X3
+	VMAXSS       X1, X3, X1
+	VMOVSS       constants<>+96(SB), X3
+	VMINSS       X1, X3, X1
+	VPSLLD       $0x17, X1, X1
+	VMOVSS       constants<>+128(SB), X3
+	VMOVSS       constants<>+128(SB), X4
+	VFMADD231SS  constants<>+160(SB), X2, X3
+	VFNMADD231SS constants<>+160(SB), X2, X4
+	VMOVSS       constants<>+192(SB), X5
+	VMOVSS       constants<>+192(SB), X6
+	VFMADD231SS  constants<>+224(SB), X2, X5
+	VFNMADD231SS constants<>+224(SB), X2, X6
+	VMULSS       X2, X2, X2
+	VFMADD231SS  X5, X2, X3
+	VFMADD231SS  X6, X2, X4
+	VMULSS       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SS  X3, X1, X2
+	VDIVSS       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done9:
+	VCVTSS2SD X1, X1, X0
+	VMOVSD    X0, 120(AX)
+	MOVL      124(AX), DI
+	ANDQ      $+2146435072, DI
+	CMPQ      DI, $+2146435072
+	JNE       skip11
+	MOVQ      $+2, CX
+	MOVQ      CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip11:
+loop12:
+	MOVQ 8(AX), DI
+	MOVQ $+0, R8
+	MOVQ DX, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
+	JGE  skip13
+
+loop14:
+	MOVL        (DI)(R8*4), R10
+	VMOVSS      (BX)(R10*4), X0
+	VFMADD231SS (CX)(R8*4), X1, X0
+	VMOVSS      X0, (BX)(R10*4)
+	MOVL        4(DI)(R8*4), R10
+	VMOVSS      (BX)(R10*4), X0
+	VFMADD231SS 4(CX)(R8*4), X1, X0
+	VMOVSS      X0, (BX)(R10*4)
+	MOVL        8(DI)(R8*4), R10
+	VMOVSS      (BX)(R10*4), X0
+	VFMADD231SS 8(CX)(R8*4), X1, X0
+	VMOVSS      X0, (BX)(R10*4)
+	MOVL        12(DI)(R8*4), R10
+	VMOVSS      (BX)(R10*4), X0
+	VFMADD231SS 12(CX)(R8*4), X1, X0
+	VMOVSS      X0, (BX)(R10*4)
+	ADDQ        $+4, R8
+	CMPQ        R8, R9
+	JLT         loop14
+
+skip13:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip15
+
+loop16:
+	MOVL        (DI)(R8*4), R10
+	VMOVSS      (BX)(R10*4), X0
+	VFMADD231SS (CX)(R8*4), X1, X0
+	VMOVSS      X0, (BX)(R10*4)
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop16
+
+skip15:
+	VMOVSD    104(AX), X0
+	VCVTSD2SS X0, X0, X0
+	VMULSS    X0, X1, X0
+	VMOVAPS   X0, X1
+	ADDQ      40(AX), BX
+	ADDQ      $-1, SI
+	CMPQ      SI, $+0
+	JGT       loop12
+
+skip8:
+	VZEROUPPER
+	RET
+
+// func exampleSparse32F32AVX2Wide(c unsafe.Pointer)
+// Requires: AVX, FMA3
+TEXT ·exampleSparse32F32AVX2Wide(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   16(AX), DX
+	MOVQ   32(AX), BX
+	VMOVSD 72(AX), X0
+	MOVQ   8(AX), SI
+	MOVQ   24(AX), DI
+	MOVQ   $+0, R8
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS X3, X3, X3
+	MOVQ   DX, R9
+	ANDQ   $-8, R9
+	CMPQ   R8, R9
+	JGE    skip3
+
+loop4:
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        4(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        8(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        12(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSD      (BX)(R10*8), X4
+	VMOVHPD     (BX)(R11*8), X4, X4
+	VMOVSD      (BX)(R12*8), X5
+	VMOVHPD     (BX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VCVTPS2PD   (CX)(R8*4), Y5
+	VFMADD231PD Y5, Y4, Y1
+	MOVL        16(SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        20(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        24(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        28(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSD      (BX)(R10*8), X4
+	VMOVHPD     (BX)(R11*8), X4, X4
+	VMOVSD      (BX)(R12*8), X5
+	VMOVHPD     (BX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VCVTPS2PD   16(CX)(R8*4), Y5
+	VFMADD231PD Y5, Y4, Y2
+	ADDQ        $+8, R8
+	CMPQ        R8, R9
+	JLT         loop4
+
+skip3:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip5
+
+loop6:
+	VMOVSS      (CX)(R8*4), X4
+	VCVTSS2SD   X4, X4, X4
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	VFMADD231SD (BX)(R10*8), X4, X3
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop6
+
+skip5:
+	JMP done2
+
+bad1:
+	MOVQ $+1, CX
+	MOVQ CX, 128(AX)
+	VZEROUPPER
+	RET
+
+done2:
+	VADDPD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VADDSD       X3, X1, X1
+	VMOVSD       80(AX), X2
+	VMOVAPS      X2, X2
+	VFMADD231SD  X1, X0, X2
+	VMOVSD       X2, 112(AX)
+	MOVL         116(AX), SI
+	ANDQ         $+2146435072, SI
+	CMPQ         SI, $+2146435072
+	JNE          skip7
+	MOVQ         $+2, CX
+	MOVQ         CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip7:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip8
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VMOVSD      96(AX), X1
+	VMOVSD      96(DI), X3
+	VFMADD231SD 64(DI), X0, X3
+	VMAXSD      128(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip10
+	VMOVSD      320(DI), X3
+	VFMADD231SD 288(DI), X0, X3
+	VMULSD      160(DI), X3, X4
+	VMOVSD      constants<>+384(SB), X5
+	VMULSD      X2, X5, X2
+	VSUBSD      X2, X0, X0
+	VMOVSD      192(DI), X2
+	VFMADD231SD X0, X4, X2
+	VMULSD      X3, X1, X0
+	VMOVSD      224(DI), X1
+	VMAXSD      X2, X1, X1
+	VMOVSD      256(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done9
+
+skip10:
+	VMULSD       constants<>+256(SB), X0, X3
+	VMULSD       constants<>+384(SB), X3, X3
+	VMULSD       X2, X3, X2
+	VMULSD       X0, X1, X0
+	VADDSD       constants<>+288(SB), X2, X1
+	VSUBSD       constants<>+288(SB), X1, X3
+	VSUBSD       X3, X2, X2
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X1, X3, X1
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X1, X3, X1
+	VPSLLQ       $0x34, X1, X1
+	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+384(SB), X4
+	VFMADD231SD  constants<>+416(SB), X2, X3
+	VFNMADD231SD constants<>+416(SB), X2, X4
+	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X2, X5
+	VFNMADD231SD constants<>+480(SB), X2, X6
+	VMOVSD       constants<>+512(SB), X7
+	VMOVSD       constants<>+512(SB), X8
+	VFMADD231SD  constants<>+544(SB), X2, X7
+	VFNMADD231SD constants<>+544(SB), X2, X8
+	VMOVSD       constants<>+576(SB), X9
+	VMOVSD       constants<>+576(SB), X10
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X5, X2, X3
+	VFMADD231SD  X9, X2, X7
+	VFMADD231SD  X6, X2, X4
+	VFMADD231SD  X10, X2, X8
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X7, X2, X3
+	VFMADD231SD  X8, X2, X4
+	VMULSD       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SD  X3, X1, X2
+	VDIVSD       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done9:
+	VMOVSD X1, 120(AX)
+	MOVL   124(AX), DI
+	ANDQ   $+2146435072, DI
+	CMPQ   DI, $+2146435072
+	JNE    skip11
+	MOVQ   $+2, CX
+	MOVQ   CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip11:
+loop12:
+	MOVQ 8(AX), DI
+	MOVQ $+0, R8
+	MOVQ DX, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
+	JGE  skip13
+
+loop14:
+	MOVL        (DI)(R8*4), R10
+	VMOVSS      (CX)(R8*4), X0
+	VCVTSS2SD   X0, X0, X0
+	VMOVSD      (BX)(R10*8), X2
+	VFMADD231SD X0, X1, X2
+	VMOVSD      X2, (BX)(R10*8)
+	MOVL        4(DI)(R8*4), R10
+	VMOVSS      4(CX)(R8*4), X0
+	VCVTSS2SD   X0, X0, X0
+	VMOVSD      (BX)(R10*8), X2
+	VFMADD231SD X0, X1, X2
+	VMOVSD      X2, (BX)(R10*8)
+	MOVL        8(DI)(R8*4), R10
+	VMOVSS      8(CX)(R8*4), X0
+	VCVTSS2SD   X0, X0, X0
+	VMOVSD      (BX)(R10*8), X2
+	VFMADD231SD X0, X1, X2
+	VMOVSD      X2, (BX)(R10*8)
+	MOVL        12(DI)(R8*4), R10
+	VMOVSS      12(CX)(R8*4), X0
+	VCVTSS2SD   X0, X0, X0
+	VMOVSD      (BX)(R10*8), X2
+	VFMADD231SD X0, X1, X2
+	VMOVSD      X2, (BX)(R10*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, R9
+	JLT         loop14
+
+skip13:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip15
+
+loop16:
+	MOVL        (DI)(R8*4), R10
+	VMOVSS      (CX)(R8*4), X0
+	VCVTSS2SD   X0, X0, X0
+	VMOVSD      (BX)(R10*8), X2
+	VFMADD231SD X0, X1, X2
+	VMOVSD      X2, (BX)(R10*8)
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop16
+
+skip15:
+	VMOVSD  104(AX), X0
+	VMULSD  X0, X1, X0
+	VMOVAPS X0, X1
+	ADDQ    40(AX), BX
+	ADDQ    $-1, SI
+	CMPQ    SI, $+0
+	JGT     loop12
+
+skip8:
+	VZEROUPPER
+	RET
+
+// func exampleSparse32F64AVX2(c unsafe.Pointer)
+// Requires: AVX, FMA3
+TEXT ·exampleSparse32F64AVX2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   16(AX), DX
+	MOVQ   32(AX), BX
+	VMOVSD 72(AX), X0
+	MOVQ   8(AX), SI
+	MOVQ   24(AX), DI
+	MOVQ   $+0, R8
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS X3, X3, X3
+	MOVQ   DX, R9
+	ANDQ   $-8, R9
+	CMPQ   R8, R9
+	JGE    skip3
+
+loop4:
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        4(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        8(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        12(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSD      (BX)(R10*8), X4
+	VMOVHPD     (BX)(R11*8), X4, X4
+	VMOVSD      (BX)(R12*8), X5
+	VMOVHPD     (BX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VFMADD231PD (CX)(R8*8), Y4, Y1
+	MOVL        16(SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	MOVL        20(SI)(R8*4), R11
+	CMPQ        R11, DI
+	JGE         bad1
+	MOVL        24(SI)(R8*4), R12
+	CMPQ        R12, DI
+	JGE         bad1
+	MOVL        28(SI)(R8*4), R13
+	CMPQ        R13, DI
+	JGE         bad1
+	VMOVSD      (BX)(R10*8), X4
+	VMOVHPD     (BX)(R11*8), X4, X4
+	VMOVSD      (BX)(R12*8), X5
+	VMOVHPD     (BX)(R13*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VFMADD231PD 32(CX)(R8*8), Y4, Y2
+	ADDQ        $+8, R8
+	CMPQ        R8, R9
+	JLT         loop4
+
+skip3:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip5
+
+loop6:
+	MOVL        (SI)(R8*4), R10
+	CMPQ        R10, DI
+	JGE         bad1
+	VMOVSD      (CX)(R8*8), X4
+	VFMADD231SD (BX)(R10*8), X4, X3
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop6
+
+skip5:
+	JMP done2
+
+bad1:
+	MOVQ $+1, CX
+	MOVQ CX, 128(AX)
+	VZEROUPPER
+	RET
+
+done2:
+	VADDPD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VADDSD       X3, X1, X1
+	VMOVSD       80(AX), X2
+	VMOVAPS      X2, X2
+	VFMADD231SD  X1, X0, X2
+	VMOVSD       X2, 112(AX)
+	MOVL         116(AX), SI
+	ANDQ         $+2146435072, SI
+	CMPQ         SI, $+2146435072
+	JNE          skip7
+	MOVQ         $+2, CX
+	MOVQ         CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip7:
+	MOVQ        48(AX), SI
+	CMPQ        SI, $+0
+	JEQ         skip8
+	MOVQ        56(AX), DI
+	VMOVSD      88(AX), X0
+	VMOVSD      96(AX), X1
+	VMOVSD      96(DI), X3
+	VFMADD231SD 64(DI), X0, X3
+	VMAXSD      128(DI), X3, X0
+	MOVQ        64(AX), R8
+	CMPQ        R8, $+0
+	JNE         skip10
+	VMOVSD      320(DI), X3
+	VFMADD231SD 288(DI), X0, X3
+	VMULSD      160(DI), X3, X4
+	VMOVSD      constants<>+384(SB), X5
+	VMULSD      X2, X5, X2
+	VSUBSD      X2, X0, X0
+	VMOVSD      192(DI), X2
+	VFMADD231SD X0, X4, X2
+	VMULSD      X3, X1, X0
+	VMOVSD      224(DI), X1
+	VMAXSD      X2, X1, X1
+	VMOVSD      256(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X1
+	JMP         done9
+
+skip10:
+	VMULSD       constants<>+256(SB), X0, X3
+	VMULSD       constants<>+384(SB), X3, X3
+	VMULSD       X2, X3, X2
+	VMULSD       X0, X1, X0
+	VADDSD       constants<>+288(SB), X2, X1
+	VSUBSD       constants<>+288(SB), X1, X3
+	VSUBSD       X3, X2, X2
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X1, X3, X1
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X1, X3, X1
+	VPSLLQ       $0x34, X1, X1
+	VMOVSD       constants<>+384(SB), X3
+	VMOVSD       constants<>+384(SB), X4
+	VFMADD231SD  constants<>+416(SB), X2, X3
+	VFNMADD231SD constants<>+416(SB), X2, X4
+	VMOVSD       constants<>+448(SB), X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X2, X5
+	VFNMADD231SD constants<>+480(SB), X2, X6
+	VMOVSD       constants<>+512(SB), X7
+	VMOVSD       constants<>+512(SB), X8
+	VFMADD231SD  constants<>+544(SB), X2, X7
+	VFNMADD231SD constants<>+544(SB), X2, X8
+	VMOVSD       constants<>+576(SB), X9
+	VMOVSD       constants<>+576(SB), X10
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X5, X2, X3
+	VFMADD231SD  X9, X2, X7
+	VFMADD231SD  X6, X2, X4
+	VFMADD231SD  X10, X2, X8
+	VMULSD       X2, X2, X2
+	VFMADD231SD  X7, X2, X3
+	VFMADD231SD  X8, X2, X4
+	VMULSD       X4, X0, X0
+	VMOVAPS      X4, X2
+	VFMADD231SD  X3, X1, X2
+	VDIVSD       X2, X0, X0
+	VMOVAPS      X0, X1
+
+done9:
+	VMOVSD X1, 120(AX)
+	MOVL   124(AX), DI
+	ANDQ   $+2146435072, DI
+	CMPQ   DI, $+2146435072
+	JNE    skip11
+	MOVQ   $+2, CX
+	MOVQ   CX, 128(AX)
+	VZEROUPPER
+	RET
+
+skip11:
+loop12:
+	MOVQ 8(AX), DI
+	MOVQ $+0, R8
+	MOVQ DX, R9
+	ANDQ $-4, R9
+	CMPQ R8, R9
+	JGE  skip13
+
+loop14:
+	MOVL        (DI)(R8*4), R10
+	VMOVSD      (BX)(R10*8), X0
+	VFMADD231SD (CX)(R8*8), X1, X0
+	VMOVSD      X0, (BX)(R10*8)
+	MOVL        4(DI)(R8*4), R10
+	VMOVSD      (BX)(R10*8), X0
+	VFMADD231SD 8(CX)(R8*8), X1, X0
+	VMOVSD      X0, (BX)(R10*8)
+	MOVL        8(DI)(R8*4), R10
+	VMOVSD      (BX)(R10*8), X0
+	VFMADD231SD 16(CX)(R8*8), X1, X0
+	VMOVSD      X0, (BX)(R10*8)
+	MOVL        12(DI)(R8*4), R10
+	VMOVSD      (BX)(R10*8), X0
+	VFMADD231SD 24(CX)(R8*8), X1, X0
+	VMOVSD      X0, (BX)(R10*8)
+	ADDQ        $+4, R8
+	CMPQ        R8, R9
+	JLT         loop14
+
+skip13:
+	MOVQ DX, R9
+	ANDQ $-1, R9
+	CMPQ R8, R9
+	JGE  skip15
+
+loop16:
+	MOVL        (DI)(R8*4), R10
+	VMOVSD      (BX)(R10*8), X0
+	VFMADD231SD (CX)(R8*8), X1, X0
+	VMOVSD      X0, (BX)(R10*8)
+	ADDQ        $+1, R8
+	CMPQ        R8, R9
+	JLT         loop16
+
+skip15:
+	VMOVSD  104(AX), X0
+	VMULSD  X0, X1, X0
+	VMOVAPS X0, X1
+	ADDQ    40(AX), BX
+	ADDQ    $-1, SI
+	CMPQ    SI, $+0
+	JGT     loop12
+
+skip8:
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
 DATA constants<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
 DATA constants<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
@@ -42788,4 +45638,16 @@ DATA constants<>+640(SB)/8, $0xffff0000ffff0000
 DATA constants<>+648(SB)/8, $0xffff0000ffff0000
 DATA constants<>+656(SB)/8, $0xffff0000ffff0000
 DATA constants<>+664(SB)/8, $0xffff0000ffff0000
-GLOBL constants<>(SB), RODATA|NOPTR, $672
+DATA constants<>+672(SB)/8, $0x0000000000000000
+DATA constants<>+680(SB)/8, $0x0000000000000000
+DATA constants<>+688(SB)/8, $0x0000000000000000
+DATA constants<>+696(SB)/8, $0x0000000000000000
+DATA constants<>+704(SB)/8, $0xffffffffffffffff
+DATA constants<>+712(SB)/8, $0xffffffffffffffff
+DATA constants<>+720(SB)/8, $0xffffffffffffffff
+DATA constants<>+728(SB)/8, $0xffffffffffffffff
+DATA constants<>+736(SB)/8, $0x0000000000000000
+DATA constants<>+744(SB)/8, $0x0000000000000000
+DATA constants<>+752(SB)/8, $0x0000000000000000
+DATA constants<>+760(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $768

@@ -6,7 +6,7 @@ package rows
 
 import "unsafe"
 
-// run calls the variant with that key, on an abi.Call.
+// run calls the variant with that key.
 func run(key int, c unsafe.Pointer) {
 	switch key {
 	case 0x030000:
@@ -173,6 +173,26 @@ func run(key int, c unsafe.Pointer) {
 		readSparse32F64NEON(c)
 	case 0x430210:
 		readSparse16F32NEON(c)
+	default:
+		panic("simdsgd: no such kernel")
+	}
+}
+
+// runExample calls the variant with that key.
+func runExample(key int, c unsafe.Pointer) {
+	switch key {
+	case 0x000012:
+		exampleDenseF32NEON(c)
+	case 0x000013:
+		exampleDenseF32NEONWide(c)
+	case 0x000014:
+		exampleDenseF64NEON(c)
+	case 0x000015:
+		exampleSparse32F32NEON(c)
+	case 0x000016:
+		exampleSparse32F32NEONWide(c)
+	case 0x000017:
+		exampleSparse32F64NEON(c)
 	default:
 		panic("simdsgd: no such kernel")
 	}
@@ -423,3 +443,21 @@ func readSparse32F64NEON(c unsafe.Pointer)
 
 //go:noescape
 func readSparse16F32NEON(c unsafe.Pointer)
+
+//go:noescape
+func exampleDenseF32NEON(c unsafe.Pointer)
+
+//go:noescape
+func exampleDenseF32NEONWide(c unsafe.Pointer)
+
+//go:noescape
+func exampleDenseF64NEON(c unsafe.Pointer)
+
+//go:noescape
+func exampleSparse32F32NEON(c unsafe.Pointer)
+
+//go:noescape
+func exampleSparse32F32NEONWide(c unsafe.Pointer)
+
+//go:noescape
+func exampleSparse32F64NEON(c unsafe.Pointer)

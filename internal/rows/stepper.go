@@ -51,11 +51,22 @@ func (s *Stepper[T]) SetRates(lane int, scale, rate float64) {
 	s.terms.set(abi.Rate, lane, rate)
 }
 
-// SetTable sets the scale and the rate of one update of a lane, relative to those of [Stepper.SetRates].
-func (s *Stepper[T]) SetTable(update, lane int, scale, rate float64) {
+// SetTable sets the scales and the rates of the first updates of a lane, relative to those of [Stepper.SetRates].
+func (s *Stepper[T]) SetTable(lane int, scales, rates []float64) {
 	lanes := s.weights.lanes.Count()
-	s.table.Set(2*update*lanes+lane, scale)
-	s.table.Set((2*update+1)*lanes+lane, rate)
+	if narrow, wide := s.table.Slices(); wide != nil {
+		fillTable(wide[lane:], lanes, scales, rates)
+	} else {
+		fillTable(narrow[lane:], lanes, scales, rates)
+	}
+}
+
+func fillTable[W Float](table []W, lanes int, scales, rates []float64) {
+	at := 0
+	for j, scale := range scales[:len(rates)] {
+		table[at], table[at+lanes] = W(scale), W(rates[j])
+		at += 2 * lanes
+	}
 }
 
 // Steps takes the whole updates of p, from the first of the table.

@@ -161,12 +161,20 @@ func (s *Store[T]) admit(value []T, squares, label T) error {
 	if limit := extremeSize[T](); float64(squares) <= limit*limit {
 		return nil
 	}
+	if err := CheckFinite(value); err != nil {
+		return err
+	}
+	s.extreme.Store(true)
+	return nil
+}
+
+// CheckFinite names the first value that is not finite.
+func CheckFinite[T Float](value []T) error {
 	for k, v := range value {
 		if !Finite(v) {
 			return fmt.Errorf("value %d is %v, but must be finite", k, v)
 		}
 	}
-	s.extreme.Store(true)
 	return nil
 }
 

@@ -113,6 +113,10 @@ func (a avx) Widen(v vm.Vec) vm.Vec {
 	return a.result(wide, "VCVTPS2PD", a.place(v))
 }
 
+func (a avx) Narrow(v vm.Vec) vm.Vec {
+	return a.result(vm.Type{Size: 4, Lanes: 1}, "VCVTSD2SS", a.reg(v), a.reg(v))
+}
+
 func (a avx) Float(size int, r vm.Reg) vm.Vec {
 	t := vm.Type{Size: size, Lanes: 1}
 	return a.result(t, "VCVTSI2"+scalar(t)+"Q", a.ints[r], a.reg(a.Zero(t)))

@@ -167,6 +167,8 @@ func (f *file) Int(src vm.Operand) vm.Reg {
 
 func (f *file) SetInt(dst vm.Reg, src vm.Operand) { f.ctx.MOVQ(f.integer(src), f.ints[dst]) }
 
+func (f *file) StoreInt(dst vm.Mem, src vm.Reg) { f.ctx.MOVQ(f.ints[src], f.address(dst)) }
+
 func (f *file) Address(m vm.Mem) vm.Reg {
 	dst := f.newInt()
 	f.ctx.LEAQ(f.address(m), f.ints[dst])

@@ -30,7 +30,7 @@ func (a avx2) Pick(v vm.Vec, m vm.Mask) vm.Vec {
 	if v.InRegister() {
 		name = "VANDPS"
 	}
-	return a.result(v.Type, name, a.place(v), a.vectors[m].AsY())
+	return a.result(v.Type, name, a.place(v), a.reg(vm.Vec{Type: v.Type, ID: int(m)}))
 }
 
 type avx512 struct {

@@ -152,6 +152,11 @@ func (f *file) SetInt(dst vm.Reg, src vm.Operand) {
 	}
 }
 
+func (f *file) StoreInt(dst vm.Mem, src vm.Reg) {
+	offset, base := f.base(dst)
+	f.emit("MOVD %v, %d(%v)", f.integer(src), offset, base)
+}
+
 func (f *file) Address(m vm.Mem) vm.Reg {
 	offset, base := f.base(m)
 	dst := f.newInt()

@@ -95,6 +95,11 @@ func (f *file) Store(dst vm.Mem, v vm.Vec) {
 	}
 }
 
+func (f *file) Narrow(v vm.Vec) vm.Vec {
+	from := f.parts(v)[0]
+	return f.fill(vm.Type{Size: 4, Lanes: 1}, func(_ int, dst use) { f.emit("FCVTDS %v, %v", from.float(), dst.float()) })
+}
+
 func (f *file) Float(size int, r vm.Reg) vm.Vec {
 	return f.fill(vm.Type{Size: size, Lanes: 1}, func(_ int, dst use) {
 		f.emit("SCVTF"+element(size)+" %v, %v", f.integer(r), dst.float())

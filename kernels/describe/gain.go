@@ -34,24 +34,33 @@ func (r *rows) times(factor vm.Vec, m margin) vm.Vec {
 	return r.everyLane(product)
 }
 
-// gain returns −rate·ℓ'(scale·m, y), as [abi.Term] defines it. What does not depend
-// on the margin is computed apart from it, since the next step waits for this one.
+// term returns one of the terms at an address, for every lane.
+func (r *rows) term(terms vm.Reg, which abi.Term) vm.Vec {
+	return r.perLane.At(terms.At(int(which) * abi.MaxLanes * r.size))
+}
+
+// gain returns the gain of the present update, as [abi.Term] defines it.
 func (s steps) gain(label vm.Mem, m margin) vm.Vec {
 	t, terms := s.perLane, s.Int(s.field("Terms"))
-	term := func(which abi.Term) vm.Vec { return t.At(terms.At(int(which) * abi.MaxLanes * t.Size)) }
-	y := s.AtLeast(term(abi.LeastLabel), s.mulAdd(s.forLanes(label), term(abi.LabelGain), term(abi.LabelBias)))
-	scale := s.Mul(t.At(s.table.At(0)), term(abi.Scale))
-	gain := s.Mul(t.At(s.table.At(t.Bytes())), term(abi.Rate))
+	scale := s.Mul(t.At(s.table.At(0)), s.term(terms, abi.Scale))
+	rate := s.Mul(t.At(s.table.At(t.Bytes())), s.term(terms, abi.Rate))
+	return s.gainAt(terms, s.forLanes(label), scale, rate, m)
+}
 
-	s.either(s.Int(s.field("Logistic")), vm.Equal, vm.Imm(0), func() {
-		sign := s.mulAdd(y, term(abi.Signed), term(abi.Unsigned))
-		line := s.mulAdd(s.Mul(sign, term(abi.RampGain)), s.Sub(y, s.times(scale, m)), term(abi.RampBias))
-		s.Set(gain, s.Mul(s.Mul(gain, sign), s.clamp(line, term(abi.RampLow), term(abi.RampHigh))))
+// gainAt turns rate into −rate·ℓ'(scale·m, label), and returns it. What does not depend
+// on the margin is computed apart from it, since the next step waits for this one.
+func (r *rows) gainAt(terms vm.Reg, label, scale, rate vm.Vec, m margin) vm.Vec {
+	term := func(which abi.Term) vm.Vec { return r.term(terms, which) }
+	y := r.AtLeast(term(abi.LeastLabel), r.mulAdd(label, term(abi.LabelGain), term(abi.LabelBias)))
+	r.either(r.Int(r.field("Logistic")), vm.Equal, vm.Imm(0), func() {
+		sign := r.mulAdd(y, term(abi.Signed), term(abi.Unsigned))
+		line := r.mulAdd(r.Mul(sign, term(abi.RampGain)), r.Sub(y, r.times(scale, m)), term(abi.RampBias))
+		r.Set(rate, r.Mul(r.Mul(rate, sign), r.clamp(line, term(abi.RampLow), term(abi.RampHigh))))
 	}, func() {
-		exponent := s.times(s.Mul(s.Mul(y, t.Constant(math.Log2E)), scale), m)
-		s.Set(gain, s.overOnePlusPower(s.Mul(gain, y), exponent))
+		exponent := r.times(r.Mul(r.Mul(y, y.Constant(math.Log2E)), scale), m)
+		r.Set(rate, r.overOnePlusPower(r.Mul(rate, y), exponent))
 	})
-	return gain
+	return rate
 }
 
 // overOnePlusPower returns a/(1 + 2^x) for a finite x, to a few units in the last place.

@@ -11,11 +11,12 @@ import (
 type rows struct {
 	*code
 	layout
-	format  abi.Format
-	lanes   abi.Lanes
-	perLane vm.Type // one float for each lane of weights
-	call    vm.Reg
-	draw    vm.Reg // points at the number of the present row
+	format   abi.Format
+	lanes    abi.Lanes
+	perLane  vm.Type // one float for each lane of weights
+	call     vm.Reg  // points at the argument
+	argument reflect.Type
+	draw     vm.Reg // points at the number of the present row
 }
 
 // layout is what differs between dense and sparse rows. Each method is about the present row.
@@ -38,6 +39,11 @@ type visited interface {
 func newRows(m vm.Machine, v abi.Variant) *rows {
 	c := &code{Machine: m, size: v.Weights.FloatBytes()}
 	r := &rows{code: c, format: v.Format, lanes: v.Lanes, perLane: c.scalar().With(v.Lanes.Count()), call: c.Int(vm.Arg(0))}
+	if v.Kernel == abi.OneExample {
+		r.argument = reflect.TypeFor[abi.Example]()
+		return r
+	}
+	r.argument = reflect.TypeFor[abi.Call]()
 	r.draw = c.Int(r.field("First"))
 	r.layout = dense{r}
 	if v.Format.Sparse() {
@@ -46,11 +52,11 @@ func newRows(m vm.Machine, v abi.Variant) *rows {
 	return r
 }
 
-// field returns the address of a field of the [abi.Call].
+// field returns the address of a field of the argument.
 func (r *rows) field(name string) vm.Mem {
-	f, ok := reflect.TypeFor[abi.Call]().FieldByName(name)
+	f, ok := r.argument.FieldByName(name)
 	if !ok {
-		panic("a call has no field " + name)
+		panic("the argument has no field " + name)
 	}
 	return r.call.At(8 * f.Index[0])
 }

@@ -11,25 +11,32 @@ var rowKernels = [abi.KernelCount]struct {
 	name     string
 	describe func(*rows)
 }{
-	abi.Batch:     {"batch", batchSteps},
-	abi.Lookahead: {"lookahead", lookaheadSteps},
-	abi.Fused:     {"fused", fusedSteps},
-	abi.Gather:    {"gather", gatherSteps},
-	abi.Read:      {"read", readRows},
+	abi.Batch:      {"batch", batchSteps},
+	abi.Lookahead:  {"lookahead", lookaheadSteps},
+	abi.Fused:      {"fused", fusedSteps},
+	abi.Gather:     {"gather", gatherSteps},
+	abi.Read:       {"read", readRows},
+	abi.OneExample: {"example", oneExample},
 }
 
-// RowFunction is one function on rows, and the key of its variant.
+// RowFunction is one function on rows, and the key by which Go asks for it.
 type RowFunction struct {
 	vm.Function
 	Key int
 }
 
-// Rows describes every variant that exists of the kernels on rows, for targets, and returns their functions.
-func Rows(targets []vm.Target) (functions []RowFunction) {
+// Rows describes every variant that exists of the kernels on rows, for targets.
+// It returns their functions, by the name of the Go function that chooses among them.
+func Rows(targets []vm.Target) map[string][]RowFunction {
+	functions := map[string][]RowFunction{}
 	for _, t := range targets {
 		for _, v := range variants(t.ISA) {
 			f := vm.Function{Name: functionName(v, t), Params: params("*c")}
-			functions = append(functions, RowFunction{f, v.Key()})
+			chooser, key := "run", v.Key()
+			if v.Kernel == abi.OneExample {
+				chooser, key = "runExample", abi.ExampleKey(v.ISA, v.Format.Sparse(), v.Format.Values, v.Weights)
+			}
+			functions[chooser] = append(functions[chooser], RowFunction{f, key})
 			t.Machine.Begin(f)
 			rowKernels[v.Kernel].describe(newRows(t.Machine, v))
 			t.Machine.Return()

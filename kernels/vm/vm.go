@@ -151,6 +151,7 @@ type Integers interface {
 
 	Int(src Operand) Reg
 	SetInt(dst Reg, src Operand)
+	StoreInt(dst Mem, src Reg)
 	// Address returns an address as a pointer.
 	Address(m Mem) Reg
 	// Uint returns the lowest one, two or four bytes of a register, or those at an address.
@@ -175,6 +176,8 @@ type Machine interface {
 	Store(dst Mem, v Vec)
 	// Widen converts float32 to float64.
 	Widen(v Vec) Vec
+	// Narrow rounds a float64 scalar to float32.
+	Narrow(v Vec) Vec
 	// Float converts an integer to a scalar of that size.
 	Float(size int, r Reg) Vec
 	// Broadcast loads one float into every lane.

@@ -52,6 +52,8 @@ const (
 	Gather
 	// Read only reads the rows.
 	Read
+	// OneExample takes a dense or sparse example that is in no matrix. Its argument is an [Example].
+	OneExample
 	KernelCount
 )
 
@@ -77,6 +79,8 @@ func (v Variant) Exists() bool {
 		return !v.Format.Sparse() && v.Format.Values != Bit && !(wide && v.Lanes == FourModels)
 	case Gather:
 		return v.Format.Sparse() && v.Lanes == OneModel
+	case OneExample:
+		return v.Lanes == OneModel && v.Format.Values <= Float64 && v.Format.IndexBytes != 2
 	case Read:
 		return v.Weights == Float64 && v.Lanes == OneModel
 	default:
@@ -87,6 +91,15 @@ func (v Variant) Exists() bool {
 // Key returns a number that is different for each variant.
 func (v Variant) Key() int {
 	return int(v.Kernel)<<20 | int(v.ISA)<<16 | int(v.Format.Values)<<12 | int(v.Format.IndexBytes)<<8 | int(v.Weights)<<4 | int(v.Lanes)
+}
+
+// ExampleKey is [Variant.Key] for the kernel OneExample, whose variants are numbered closely for a quicker switch.
+func ExampleKey(isa ISA, sparse bool, values, weights Number) int {
+	key := int(isa)*6 + int(values+weights)
+	if sparse {
+		key += 3
+	}
+	return key
 }
 
 // The kind of a call on vectors is ISA<<ISAShift plus the size of its floats.
