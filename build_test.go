@@ -31,7 +31,7 @@ func TestImportsOnlySys(t *testing.T) {
 // A second call would slow every short kernel.
 func TestInlining(t *testing.T) {
 	out := goCommand(t, "test", "-c", "-o", os.DevNull, "-gcflags=-m", ".")
-	for _, name := range strings.Fields("Dot SquaredNorm Axpy AxpyDot Scale SparseDot SparseAxpy") {
+	for _, name := range strings.Fields("Dot SquaredNorm Axpy AxpyDot Scale Dots IndexedDot IndexedAxpy SparseDot SparseAxpy") {
 		for _, function := range []string{name + "[go.shape.float32]", "Kernels[go.shape.float32]." + name} {
 			if !strings.Contains(out, "can inline "+function+"\n") {
 				t.Errorf("%s cannot be inlined", function)

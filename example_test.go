@@ -51,6 +51,28 @@ func ExampleAxpy() {
 	// Output: [12 24 36]
 }
 
+// Three rows of two columns, against one vector.
+func ExampleDots() {
+	rows, out := []float32{1, 2, 3, 4, 5, 6}, make([]float32, 3)
+	simdsgd.Dots(rows, []float32{10, 1}, out)
+	fmt.Println(out)
+	// Output: [12 34 56]
+}
+
+// Hashed features come in any order, and two may fall on the same weight.
+func ExampleIndexedDot() {
+	weights := []float32{1, 10, 100, 1000}
+	fmt.Println(simdsgd.IndexedDot([]int32{3, 0, 3}, []float32{1, 5, 2}, weights))
+	// Output: 3005
+}
+
+func ExampleIndexedAxpy() {
+	weights := make([]float32, 4)
+	simdsgd.IndexedAxpy(0.5, []int32{3, 0, 3}, []float32{2, 8, 4}, weights)
+	fmt.Println(weights)
+	// Output: [4 0 0 3]
+}
+
 // One pass updates the weights by a row and finds the margin of the next.
 func ExampleAxpyDot() {
 	weights, row, next := []float32{1, 1}, []float32{2, 0}, []float32{3, 4}

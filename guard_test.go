@@ -39,6 +39,14 @@ func guardPages[T Float](t *testing.T, k Kernels[T]) {
 			x, y := against(x, xEnd, integers[T](r, n)), against(y, yEnd, integers[T](r, n))
 			checkDense(t, k, 2, x, y, against(z, xEnd, integers[T](r, n)))
 			checkSparseKernels(t, k, 2, sparseOf(n, against(index, xEnd, distinct(r, n, n)), x), y)
+			checkIndexed(t, k, 2, against(index, yEnd, repeating(r, n, n)), against(z, xEnd, integers[T](r, n)), y)
+		}
+	}
+	for columns := range 100 {
+		for count := range min(10, len(x)/max(1, columns)+1) {
+			for _, end := range []bool{false, true} {
+				checkDots(t, k, against(x, end, integers[T](r, count*columns)), against(y, end, integers[T](r, columns)), against(z, end, make([]T, count)))
+			}
 		}
 	}
 }

@@ -9,7 +9,6 @@ TEXT ·dotEntry(SB), NOSPLIT, $0-48
 	MOVQ nx+24(FP), AX
 	CMPQ AX, ny+40(FP)
 	JNE  inGo1
-	MOVQ nx+24(FP), AX
 	CMPQ AX, $+65536
 	JGT  inGo1
 	MOVQ kind+0(FP), AX
@@ -1041,7 +1040,6 @@ TEXT ·axpyEntry(SB), NOSPLIT, $0-48
 	MOVQ nx+24(FP), AX
 	CMPQ AX, ny+40(FP)
 	JNE  inGo1
-	MOVQ nx+24(FP), AX
 	CMPQ AX, $+65536
 	JGT  inGo1
 	MOVQ kind+0(FP), AX
@@ -1811,10 +1809,8 @@ TEXT ·axpyDotEntry(SB), NOSPLIT, $0-64
 	MOVQ nx+24(FP), AX
 	CMPQ AX, ny+40(FP)
 	JNE  inGo1
-	MOVQ nx+24(FP), AX
 	CMPQ AX, nz+56(FP)
 	JNE  inGo1
-	MOVQ nx+24(FP), AX
 	CMPQ AX, $+65536
 	JGT  inGo1
 	MOVQ kind+0(FP), AX
@@ -3447,6 +3443,797 @@ skip10:
 	VZEROUPPER
 	RET
 
+// func dotsEntry(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
+TEXT ·dotsEntry(SB), NOSPLIT, $0-56
+	MOVQ  nx+40(FP), AX
+	MOVQ  nout+48(FP), CX
+	CMPQ  AX, $+0
+	JEQ   inGo1
+	CMPQ  AX, $+65536
+	JGT   inGo1
+	CMPQ  CX, $+262144
+	JGT   inGo1
+	IMULQ AX, CX
+	CMPQ  CX, nrows+24(FP)
+	JNE   inGo1
+	CMPQ  CX, $+262144
+	JGT   inGo1
+	MOVQ  kind+0(FP), AX
+	CMPQ  AX, $+36
+	JNE   skip2
+	JMP   ·dotsAVX512F32(SB)
+
+skip2:
+	CMPQ AX, $+40
+	JNE  skip3
+	JMP  ·dotsAVX512F64(SB)
+
+skip3:
+	CMPQ AX, $+20
+	JNE  skip4
+	JMP  ·dotsAVX2F32(SB)
+
+skip4:
+	CMPQ AX, $+24
+	JNE  skip5
+	JMP  ·dotsAVX2F64(SB)
+
+skip5:
+inGo1:
+	JMP ·dotsInGo(SB)
+
+// func dotsAVX512F32(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·dotsAVX512F32(SB), NOSPLIT, $0-56
+	MOVQ      nx+40(FP), AX
+	MOVQ      rows+16(FP), CX
+	MOVQ      out+8(FP), DX
+	MOVQ      nout+48(FP), BX
+	MOVQ      x+32(FP), SI
+	MOVQ      AX, DI
+	SHLQ      $0x02, DI
+	CMPQ      AX, $+16
+	JGT       skip1
+	MOVQ      $-1, R8
+	BZHIQ     AX, R8, R8
+	KMOVW     R8, K1
+	VMOVUPS.Z (SI), K1, Z0
+	CMPQ      BX, $+4
+	JLT       skip2
+	PCALIGN   $+32
+
+loop3:
+	LEAQ          (CX)(DI*1), AX
+	LEAQ          (AX)(DI*1), SI
+	LEAQ          (SI)(DI*1), R8
+	VXORPS        Z1, Z1, Z1
+	VXORPS        Z2, Z2, Z2
+	VXORPS        Z3, Z3, Z3
+	VXORPS        Z4, Z4, Z4
+	VMOVUPS.Z     (CX), K1, Z5
+	VFMADD231PS   Z5, Z0, Z1
+	VMOVUPS.Z     (AX), K1, Z5
+	VFMADD231PS   Z5, Z0, Z2
+	VMOVUPS.Z     (SI), K1, Z5
+	VFMADD231PS   Z5, Z0, Z3
+	VMOVUPS.Z     (R8), K1, Z5
+	VFMADD231PS   Z5, Z0, Z4
+	VUNPCKLPS     Z2, Z1, Z5
+	VUNPCKHPS     Z2, Z1, Z1
+	VADDPS        Z1, Z5, Z1
+	VUNPCKLPS     Z4, Z3, Z2
+	VUNPCKHPS     Z4, Z3, Z3
+	VADDPS        Z3, Z2, Z2
+	VUNPCKLPD     Z2, Z1, Z3
+	VUNPCKHPD     Z2, Z1, Z1
+	VADDPS        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VMOVUPS       X1, (DX)
+	LEAQ          (CX)(DI*4), AX
+	MOVQ          AX, CX
+	ADDQ          $+16, DX
+	ADDQ          $-4, BX
+	CMPQ          BX, $+4
+	JGE           loop3
+
+skip2:
+	CMPQ    BX, $+1
+	JLT     skip4
+	PCALIGN $+32
+
+loop5:
+	VXORPS        Z1, Z1, Z1
+	VMOVUPS.Z     (CX), K1, Z2
+	VFMADD231PS   Z2, Z0, Z1
+	VUNPCKLPS     Z1, Z1, Z2
+	VUNPCKHPS     Z1, Z1, Z3
+	VADDPS        Z3, Z2, Z2
+	VUNPCKLPS     Z1, Z1, Z3
+	VUNPCKHPS     Z1, Z1, Z1
+	VADDPS        Z1, Z3, Z1
+	VUNPCKLPD     Z1, Z2, Z3
+	VUNPCKHPD     Z1, Z2, Z1
+	VADDPS        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VMOVSS        X1, (DX)
+	LEAQ          (CX)(DI*1), AX
+	MOVQ          AX, CX
+	ADDQ          $+4, DX
+	ADDQ          $-1, BX
+	CMPQ          BX, $+1
+	JGE           loop5
+
+skip4:
+	VZEROUPPER
+	RET
+
+skip1:
+	LEAQ      -1(AX), R8
+	ANDQ      $-16, R8
+	SUBQ      R8, AX
+	MOVQ      $-1, R9
+	BZHIQ     AX, R9, R9
+	KMOVW     R9, K1
+	MOVQ      R8, AX
+	SHLQ      $0x02, AX
+	VMOVUPS.Z (SI)(AX*1), K1, Z0
+	CMPQ      BX, $+4
+	JLT       skip6
+	PCALIGN   $+32
+
+loop7:
+	LEAQ   (CX)(DI*1), R8
+	LEAQ   (R8)(DI*1), R9
+	LEAQ   (R9)(DI*1), R10
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   $+0, R11
+
+loop8:
+	VMOVUPS       (SI)(R11*1), Z5
+	VFMADD231PS   (CX)(R11*1), Z5, Z1
+	VFMADD231PS   (R8)(R11*1), Z5, Z2
+	VFMADD231PS   (R9)(R11*1), Z5, Z3
+	VFMADD231PS   (R10)(R11*1), Z5, Z4
+	ADDQ          $+64, R11
+	CMPQ          R11, AX
+	JLT           loop8
+	VMOVUPS.Z     (CX)(AX*1), K1, Z5
+	VFMADD231PS   Z5, Z0, Z1
+	VMOVUPS.Z     (R8)(AX*1), K1, Z5
+	VFMADD231PS   Z5, Z0, Z2
+	VMOVUPS.Z     (R9)(AX*1), K1, Z5
+	VFMADD231PS   Z5, Z0, Z3
+	VMOVUPS.Z     (R10)(AX*1), K1, Z5
+	VFMADD231PS   Z5, Z0, Z4
+	VUNPCKLPS     Z2, Z1, Z5
+	VUNPCKHPS     Z2, Z1, Z1
+	VADDPS        Z1, Z5, Z1
+	VUNPCKLPS     Z4, Z3, Z2
+	VUNPCKHPS     Z4, Z3, Z3
+	VADDPS        Z3, Z2, Z2
+	VUNPCKLPD     Z2, Z1, Z3
+	VUNPCKHPD     Z2, Z1, Z1
+	VADDPS        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VMOVUPS       X1, (DX)
+	LEAQ          (CX)(DI*4), CX
+	ADDQ          $+16, DX
+	ADDQ          $-4, BX
+	CMPQ          BX, $+4
+	JGE           loop7
+
+skip6:
+	CMPQ    BX, $+1
+	JLT     skip9
+	PCALIGN $+32
+
+loop10:
+	VXORPS Z1, Z1, Z1
+	MOVQ   $+0, R8
+
+loop11:
+	VMOVUPS       (SI)(R8*1), Z2
+	VFMADD231PS   (CX)(R8*1), Z2, Z1
+	ADDQ          $+64, R8
+	CMPQ          R8, AX
+	JLT           loop11
+	VMOVUPS.Z     (CX)(AX*1), K1, Z2
+	VFMADD231PS   Z2, Z0, Z1
+	VUNPCKLPS     Z1, Z1, Z2
+	VUNPCKHPS     Z1, Z1, Z3
+	VADDPS        Z3, Z2, Z2
+	VUNPCKLPS     Z1, Z1, Z3
+	VUNPCKHPS     Z1, Z1, Z1
+	VADDPS        Z1, Z3, Z1
+	VUNPCKLPD     Z1, Z2, Z3
+	VUNPCKHPD     Z1, Z2, Z1
+	VADDPS        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VMOVSS        X1, (DX)
+	LEAQ          (CX)(DI*1), CX
+	ADDQ          $+4, DX
+	ADDQ          $-1, BX
+	CMPQ          BX, $+1
+	JGE           loop10
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func dotsAVX512F64(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·dotsAVX512F64(SB), NOSPLIT, $0-56
+	MOVQ      nx+40(FP), AX
+	MOVQ      rows+16(FP), CX
+	MOVQ      out+8(FP), DX
+	MOVQ      nout+48(FP), BX
+	MOVQ      x+32(FP), SI
+	MOVQ      AX, DI
+	SHLQ      $0x03, DI
+	CMPQ      AX, $+8
+	JGT       skip1
+	MOVQ      $-1, R8
+	BZHIQ     AX, R8, R8
+	KMOVW     R8, K1
+	VMOVUPD.Z (SI), K1, Z0
+	CMPQ      BX, $+4
+	JLT       skip2
+	PCALIGN   $+32
+
+loop3:
+	LEAQ          (CX)(DI*1), AX
+	LEAQ          (AX)(DI*1), SI
+	LEAQ          (SI)(DI*1), R8
+	VXORPS        Z1, Z1, Z1
+	VXORPS        Z2, Z2, Z2
+	VXORPS        Z3, Z3, Z3
+	VXORPS        Z4, Z4, Z4
+	VMOVUPD.Z     (CX), K1, Z5
+	VFMADD231PD   Z5, Z0, Z1
+	VMOVUPD.Z     (AX), K1, Z5
+	VFMADD231PD   Z5, Z0, Z2
+	VMOVUPD.Z     (SI), K1, Z5
+	VFMADD231PD   Z5, Z0, Z3
+	VMOVUPD.Z     (R8), K1, Z5
+	VFMADD231PD   Z5, Z0, Z4
+	VUNPCKLPD     Z2, Z1, Z5
+	VUNPCKHPD     Z2, Z1, Z1
+	VADDPD        Z1, Z5, Z1
+	VUNPCKLPD     Z4, Z3, Z2
+	VUNPCKHPD     Z4, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y3, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y3, Y2, Y2
+	VPERM2F128    $0x20, Y2, Y1, Y3
+	VPERM2F128    $0x31, Y2, Y1, Y1
+	VADDPD        Y1, Y3, Y1
+	VMOVUPS       Y1, (DX)
+	LEAQ          (CX)(DI*4), AX
+	MOVQ          AX, CX
+	ADDQ          $+32, DX
+	ADDQ          $-4, BX
+	CMPQ          BX, $+4
+	JGE           loop3
+
+skip2:
+	CMPQ    BX, $+1
+	JLT     skip4
+	PCALIGN $+32
+
+loop5:
+	VXORPS        Z1, Z1, Z1
+	VMOVUPD.Z     (CX), K1, Z2
+	VFMADD231PD   Z2, Z0, Z1
+	VUNPCKLPD     Z1, Z1, Z2
+	VUNPCKHPD     Z1, Z1, Z3
+	VADDPD        Z3, Z2, Z2
+	VUNPCKLPD     Z1, Z1, Z3
+	VUNPCKHPD     Z1, Z1, Z1
+	VADDPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y3, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y3, Y1, Y1
+	VPERM2F128    $0x20, Y1, Y2, Y3
+	VPERM2F128    $0x31, Y1, Y2, Y1
+	VADDPD        Y1, Y3, Y1
+	VMOVSD        X1, (DX)
+	LEAQ          (CX)(DI*1), AX
+	MOVQ          AX, CX
+	ADDQ          $+8, DX
+	ADDQ          $-1, BX
+	CMPQ          BX, $+1
+	JGE           loop5
+
+skip4:
+	VZEROUPPER
+	RET
+
+skip1:
+	LEAQ      -1(AX), R8
+	ANDQ      $-8, R8
+	SUBQ      R8, AX
+	MOVQ      $-1, R9
+	BZHIQ     AX, R9, R9
+	KMOVW     R9, K1
+	MOVQ      R8, AX
+	SHLQ      $0x03, AX
+	VMOVUPD.Z (SI)(AX*1), K1, Z0
+	CMPQ      BX, $+4
+	JLT       skip6
+	PCALIGN   $+32
+
+loop7:
+	LEAQ   (CX)(DI*1), R8
+	LEAQ   (R8)(DI*1), R9
+	LEAQ   (R9)(DI*1), R10
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	MOVQ   $+0, R11
+
+loop8:
+	VMOVUPS       (SI)(R11*1), Z5
+	VFMADD231PD   (CX)(R11*1), Z5, Z1
+	VFMADD231PD   (R8)(R11*1), Z5, Z2
+	VFMADD231PD   (R9)(R11*1), Z5, Z3
+	VFMADD231PD   (R10)(R11*1), Z5, Z4
+	ADDQ          $+64, R11
+	CMPQ          R11, AX
+	JLT           loop8
+	VMOVUPD.Z     (CX)(AX*1), K1, Z5
+	VFMADD231PD   Z5, Z0, Z1
+	VMOVUPD.Z     (R8)(AX*1), K1, Z5
+	VFMADD231PD   Z5, Z0, Z2
+	VMOVUPD.Z     (R9)(AX*1), K1, Z5
+	VFMADD231PD   Z5, Z0, Z3
+	VMOVUPD.Z     (R10)(AX*1), K1, Z5
+	VFMADD231PD   Z5, Z0, Z4
+	VUNPCKLPD     Z2, Z1, Z5
+	VUNPCKHPD     Z2, Z1, Z1
+	VADDPD        Z1, Z5, Z1
+	VUNPCKLPD     Z4, Z3, Z2
+	VUNPCKHPD     Z4, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y3, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y3, Y2, Y2
+	VPERM2F128    $0x20, Y2, Y1, Y3
+	VPERM2F128    $0x31, Y2, Y1, Y1
+	VADDPD        Y1, Y3, Y1
+	VMOVUPS       Y1, (DX)
+	LEAQ          (CX)(DI*4), CX
+	ADDQ          $+32, DX
+	ADDQ          $-4, BX
+	CMPQ          BX, $+4
+	JGE           loop7
+
+skip6:
+	CMPQ    BX, $+1
+	JLT     skip9
+	PCALIGN $+32
+
+loop10:
+	VXORPS Z1, Z1, Z1
+	MOVQ   $+0, R8
+
+loop11:
+	VMOVUPS       (SI)(R8*1), Z2
+	VFMADD231PD   (CX)(R8*1), Z2, Z1
+	ADDQ          $+64, R8
+	CMPQ          R8, AX
+	JLT           loop11
+	VMOVUPD.Z     (CX)(AX*1), K1, Z2
+	VFMADD231PD   Z2, Z0, Z1
+	VUNPCKLPD     Z1, Z1, Z2
+	VUNPCKHPD     Z1, Z1, Z3
+	VADDPD        Z3, Z2, Z2
+	VUNPCKLPD     Z1, Z1, Z3
+	VUNPCKHPD     Z1, Z1, Z1
+	VADDPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y3, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y3, Y1, Y1
+	VPERM2F128    $0x20, Y1, Y2, Y3
+	VPERM2F128    $0x31, Y1, Y2, Y1
+	VADDPD        Y1, Y3, Y1
+	VMOVSD        X1, (DX)
+	LEAQ          (CX)(DI*1), CX
+	ADDQ          $+8, DX
+	ADDQ          $-1, BX
+	CMPQ          BX, $+1
+	JGE           loop10
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func dotsAVX2F32(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
+// Requires: AVX, FMA3
+TEXT ·dotsAVX2F32(SB), NOSPLIT, $0-56
+	MOVQ       nx+40(FP), AX
+	MOVQ       rows+16(FP), CX
+	MOVQ       out+8(FP), DX
+	MOVQ       nout+48(FP), BX
+	MOVQ       x+32(FP), SI
+	MOVQ       AX, DI
+	SHLQ       $0x02, DI
+	CMPQ       AX, $+8
+	JGT        skip1
+	MOVQ       AX, R8
+	LEAQ       constants<>+64(SB), AX
+	NEGQ       R8
+	VMOVUPS    (AX)(R8*4), Y0
+	VMASKMOVPS (SI), Y0, Y1
+	CMPQ       BX, $+4
+	JLT        skip2
+	PCALIGN    $+32
+
+loop3:
+	LEAQ         (CX)(DI*1), AX
+	LEAQ         (AX)(DI*1), SI
+	LEAQ         (SI)(DI*1), R8
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VMASKMOVPS   (CX), Y0, Y6
+	VFMADD231PS  Y6, Y1, Y2
+	VMASKMOVPS   (AX), Y0, Y6
+	VFMADD231PS  Y6, Y1, Y3
+	VMASKMOVPS   (SI), Y0, Y6
+	VFMADD231PS  Y6, Y1, Y4
+	VMASKMOVPS   (R8), Y0, Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VUNPCKLPS    Y3, Y2, Y6
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y6, Y2
+	VUNPCKLPS    Y5, Y4, Y3
+	VUNPCKHPS    Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y4
+	VUNPCKHPD    Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	VMOVUPS      X2, (DX)
+	LEAQ         (CX)(DI*4), AX
+	MOVQ         AX, CX
+	ADDQ         $+16, DX
+	ADDQ         $-4, BX
+	CMPQ         BX, $+4
+	JGE          loop3
+
+skip2:
+	CMPQ    BX, $+1
+	JLT     skip4
+	PCALIGN $+32
+
+loop5:
+	VXORPS       Y2, Y2, Y2
+	VMASKMOVPS   (CX), Y0, Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VUNPCKLPS    Y2, Y2, Y3
+	VUNPCKHPS    Y2, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VUNPCKLPS    Y2, Y2, Y4
+	VUNPCKHPS    Y2, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VUNPCKLPD    Y2, Y3, Y4
+	VUNPCKHPD    Y2, Y3, Y2
+	VADDPS       Y2, Y4, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	VMOVSS       X2, (DX)
+	LEAQ         (CX)(DI*1), AX
+	MOVQ         AX, CX
+	ADDQ         $+4, DX
+	ADDQ         $-1, BX
+	CMPQ         BX, $+1
+	JGE          loop5
+
+skip4:
+	VZEROUPPER
+	RET
+
+skip1:
+	LEAQ       -1(AX), R8
+	ANDQ       $-8, R8
+	SUBQ       R8, AX
+	MOVQ       AX, R9
+	LEAQ       constants<>+64(SB), AX
+	NEGQ       R9
+	VMOVUPS    (AX)(R9*4), Y0
+	MOVQ       R8, AX
+	SHLQ       $0x02, AX
+	VMASKMOVPS (SI)(AX*1), Y0, Y1
+	CMPQ       BX, $+4
+	JLT        skip6
+	PCALIGN    $+32
+
+loop7:
+	LEAQ   (CX)(DI*1), R8
+	LEAQ   (R8)(DI*1), R9
+	LEAQ   (R9)(DI*1), R10
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   $+0, R11
+
+loop8:
+	VMOVUPS      (SI)(R11*1), Y6
+	VFMADD231PS  (CX)(R11*1), Y6, Y2
+	VFMADD231PS  (R8)(R11*1), Y6, Y3
+	VFMADD231PS  (R9)(R11*1), Y6, Y4
+	VFMADD231PS  (R10)(R11*1), Y6, Y5
+	ADDQ         $+32, R11
+	CMPQ         R11, AX
+	JLT          loop8
+	VMASKMOVPS   (CX)(AX*1), Y0, Y6
+	VFMADD231PS  Y6, Y1, Y2
+	VMASKMOVPS   (R8)(AX*1), Y0, Y6
+	VFMADD231PS  Y6, Y1, Y3
+	VMASKMOVPS   (R9)(AX*1), Y0, Y6
+	VFMADD231PS  Y6, Y1, Y4
+	VMASKMOVPS   (R10)(AX*1), Y0, Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VUNPCKLPS    Y3, Y2, Y6
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y6, Y2
+	VUNPCKLPS    Y5, Y4, Y3
+	VUNPCKHPS    Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y4
+	VUNPCKHPD    Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	VMOVUPS      X2, (DX)
+	LEAQ         (CX)(DI*4), CX
+	ADDQ         $+16, DX
+	ADDQ         $-4, BX
+	CMPQ         BX, $+4
+	JGE          loop7
+
+skip6:
+	CMPQ    BX, $+1
+	JLT     skip9
+	PCALIGN $+32
+
+loop10:
+	VXORPS Y2, Y2, Y2
+	MOVQ   $+0, R8
+
+loop11:
+	VMOVUPS      (SI)(R8*1), Y3
+	VFMADD231PS  (CX)(R8*1), Y3, Y2
+	ADDQ         $+32, R8
+	CMPQ         R8, AX
+	JLT          loop11
+	VMASKMOVPS   (CX)(AX*1), Y0, Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VUNPCKLPS    Y2, Y2, Y3
+	VUNPCKHPS    Y2, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VUNPCKLPS    Y2, Y2, Y4
+	VUNPCKHPS    Y2, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VUNPCKLPD    Y2, Y3, Y4
+	VUNPCKHPD    Y2, Y3, Y2
+	VADDPS       Y2, Y4, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	VMOVSS       X2, (DX)
+	LEAQ         (CX)(DI*1), CX
+	ADDQ         $+4, DX
+	ADDQ         $-1, BX
+	CMPQ         BX, $+1
+	JGE          loop10
+
+skip9:
+	VZEROUPPER
+	RET
+
+// func dotsAVX2F64(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
+// Requires: AVX, FMA3
+TEXT ·dotsAVX2F64(SB), NOSPLIT, $0-56
+	MOVQ       nx+40(FP), AX
+	MOVQ       rows+16(FP), CX
+	MOVQ       out+8(FP), DX
+	MOVQ       nout+48(FP), BX
+	MOVQ       x+32(FP), SI
+	MOVQ       AX, DI
+	SHLQ       $0x03, DI
+	CMPQ       AX, $+4
+	JGT        skip1
+	MOVQ       AX, R8
+	LEAQ       constants<>+64(SB), AX
+	NEGQ       R8
+	VMOVUPS    (AX)(R8*8), Y0
+	VMASKMOVPS (SI), Y0, Y1
+	CMPQ       BX, $+4
+	JLT        skip2
+	PCALIGN    $+32
+
+loop3:
+	LEAQ        (CX)(DI*1), AX
+	LEAQ        (AX)(DI*1), SI
+	LEAQ        (SI)(DI*1), R8
+	VXORPS      Y2, Y2, Y2
+	VXORPS      Y3, Y3, Y3
+	VXORPS      Y4, Y4, Y4
+	VXORPS      Y5, Y5, Y5
+	VMASKMOVPS  (CX), Y0, Y6
+	VFMADD231PD Y6, Y1, Y2
+	VMASKMOVPS  (AX), Y0, Y6
+	VFMADD231PD Y6, Y1, Y3
+	VMASKMOVPS  (SI), Y0, Y6
+	VFMADD231PD Y6, Y1, Y4
+	VMASKMOVPS  (R8), Y0, Y6
+	VFMADD231PD Y6, Y1, Y5
+	VUNPCKLPD   Y3, Y2, Y6
+	VUNPCKHPD   Y3, Y2, Y2
+	VADDPD      Y2, Y6, Y2
+	VUNPCKLPD   Y5, Y4, Y3
+	VUNPCKHPD   Y5, Y4, Y4
+	VADDPD      Y4, Y3, Y3
+	VPERM2F128  $0x20, Y3, Y2, Y4
+	VPERM2F128  $0x31, Y3, Y2, Y2
+	VADDPD      Y2, Y4, Y2
+	VMOVUPS     Y2, (DX)
+	LEAQ        (CX)(DI*4), AX
+	MOVQ        AX, CX
+	ADDQ        $+32, DX
+	ADDQ        $-4, BX
+	CMPQ        BX, $+4
+	JGE         loop3
+
+skip2:
+	CMPQ    BX, $+1
+	JLT     skip4
+	PCALIGN $+32
+
+loop5:
+	VXORPS      Y2, Y2, Y2
+	VMASKMOVPS  (CX), Y0, Y3
+	VFMADD231PD Y3, Y1, Y2
+	VUNPCKLPD   Y2, Y2, Y3
+	VUNPCKHPD   Y2, Y2, Y4
+	VADDPD      Y4, Y3, Y3
+	VUNPCKLPD   Y2, Y2, Y4
+	VUNPCKHPD   Y2, Y2, Y2
+	VADDPD      Y2, Y4, Y2
+	VPERM2F128  $0x20, Y2, Y3, Y4
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VADDPD      Y2, Y4, Y2
+	VMOVSD      X2, (DX)
+	LEAQ        (CX)(DI*1), AX
+	MOVQ        AX, CX
+	ADDQ        $+8, DX
+	ADDQ        $-1, BX
+	CMPQ        BX, $+1
+	JGE         loop5
+
+skip4:
+	VZEROUPPER
+	RET
+
+skip1:
+	LEAQ       -1(AX), R8
+	ANDQ       $-4, R8
+	SUBQ       R8, AX
+	MOVQ       AX, R9
+	LEAQ       constants<>+64(SB), AX
+	NEGQ       R9
+	VMOVUPS    (AX)(R9*8), Y0
+	MOVQ       R8, AX
+	SHLQ       $0x03, AX
+	VMASKMOVPS (SI)(AX*1), Y0, Y1
+	CMPQ       BX, $+4
+	JLT        skip6
+	PCALIGN    $+32
+
+loop7:
+	LEAQ   (CX)(DI*1), R8
+	LEAQ   (R8)(DI*1), R9
+	LEAQ   (R9)(DI*1), R10
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   $+0, R11
+
+loop8:
+	VMOVUPS     (SI)(R11*1), Y6
+	VFMADD231PD (CX)(R11*1), Y6, Y2
+	VFMADD231PD (R8)(R11*1), Y6, Y3
+	VFMADD231PD (R9)(R11*1), Y6, Y4
+	VFMADD231PD (R10)(R11*1), Y6, Y5
+	ADDQ        $+32, R11
+	CMPQ        R11, AX
+	JLT         loop8
+	VMASKMOVPS  (CX)(AX*1), Y0, Y6
+	VFMADD231PD Y6, Y1, Y2
+	VMASKMOVPS  (R8)(AX*1), Y0, Y6
+	VFMADD231PD Y6, Y1, Y3
+	VMASKMOVPS  (R9)(AX*1), Y0, Y6
+	VFMADD231PD Y6, Y1, Y4
+	VMASKMOVPS  (R10)(AX*1), Y0, Y6
+	VFMADD231PD Y6, Y1, Y5
+	VUNPCKLPD   Y3, Y2, Y6
+	VUNPCKHPD   Y3, Y2, Y2
+	VADDPD      Y2, Y6, Y2
+	VUNPCKLPD   Y5, Y4, Y3
+	VUNPCKHPD   Y5, Y4, Y4
+	VADDPD      Y4, Y3, Y3
+	VPERM2F128  $0x20, Y3, Y2, Y4
+	VPERM2F128  $0x31, Y3, Y2, Y2
+	VADDPD      Y2, Y4, Y2
+	VMOVUPS     Y2, (DX)
+	LEAQ        (CX)(DI*4), CX
+	ADDQ        $+32, DX
+	ADDQ        $-4, BX
+	CMPQ        BX, $+4
+	JGE         loop7
+
+skip6:
+	CMPQ    BX, $+1
+	JLT     skip9
+	PCALIGN $+32
+
+loop10:
+	VXORPS Y2, Y2, Y2
+	MOVQ   $+0, R8
+
+loop11:
+	VMOVUPS     (SI)(R8*1), Y3
+	VFMADD231PD (CX)(R8*1), Y3, Y2
+	ADDQ        $+32, R8
+	CMPQ        R8, AX
+	JLT         loop11
+	VMASKMOVPS  (CX)(AX*1), Y0, Y3
+	VFMADD231PD Y3, Y1, Y2
+	VUNPCKLPD   Y2, Y2, Y3
+	VUNPCKHPD   Y2, Y2, Y4
+	VADDPD      Y4, Y3, Y3
+	VUNPCKLPD   Y2, Y2, Y4
+	VUNPCKHPD   Y2, Y2, Y2
+	VADDPD      Y2, Y4, Y2
+	VPERM2F128  $0x20, Y2, Y3, Y4
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VADDPD      Y2, Y4, Y2
+	VMOVSD      X2, (DX)
+	LEAQ        (CX)(DI*1), CX
+	ADDQ        $+8, DX
+	ADDQ        $-1, BX
+	CMPQ        BX, $+1
+	JGE         loop10
+
+skip9:
+	VZEROUPPER
+	RET
+
 // func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 TEXT ·sparseDotEntry(SB), NOSPLIT, $0-64
 	MOVQ dim+56(FP), AX
@@ -3782,16 +4569,16 @@ inGo1:
 // func sparseAxpyAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 // Requires: AVX, FMA3
 TEXT ·sparseAxpyAVX512F32(SB), NOSPLIT, $0-64
-	MOVQ         scalar+8(FP), AX
-	VBROADCASTSS (AX), X0
-	MOVQ         index+48(FP), AX
-	MOVQ         value+16(FP), CX
-	MOVQ         count+24(FP), DX
-	ANDQ         $-4, DX
-	MOVQ         $+0, BX
-	MOVQ         y+32(FP), SI
-	CMPQ         BX, DX
-	JGE          skip2
+	MOVQ   scalar+8(FP), AX
+	VMOVSS (AX), X0
+	MOVQ   index+48(FP), AX
+	MOVQ   value+16(FP), CX
+	MOVQ   count+24(FP), DX
+	ANDQ   $-4, DX
+	MOVQ   $+0, BX
+	MOVQ   y+32(FP), SI
+	CMPQ   BX, DX
+	JGE    skip2
 
 loop3:
 	MOVL        (AX)(BX*4), DI
@@ -3799,14 +4586,17 @@ loop3:
 	MOVL        8(AX)(BX*4), R9
 	MOVL        12(AX)(BX*4), R10
 	VMOVSS      (SI)(DI*4), X1
-	VINSERTPS   $0x10, (SI)(R8*4), X1, X1
-	VINSERTPS   $0x20, (SI)(R9*4), X1, X1
-	VINSERTPS   $0x30, (SI)(R10*4), X1, X1
-	VFMADD231PS (CX)(BX*4), X0, X1
+	VFMADD231SS (CX)(BX*4), X0, X1
 	VMOVSS      X1, (SI)(DI*4)
-	VEXTRACTPS  $0x01, X1, (SI)(R8*4)
-	VEXTRACTPS  $0x02, X1, (SI)(R9*4)
-	VEXTRACTPS  $0x03, X1, (SI)(R10*4)
+	VMOVSS      (SI)(R8*4), X1
+	VFMADD231SS 4(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R8*4)
+	VMOVSS      (SI)(R9*4), X1
+	VFMADD231SS 8(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R9*4)
+	VMOVSS      (SI)(R10*4), X1
+	VFMADD231SS 12(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R10*4)
 	ADDQ        $+4, BX
 	CMPQ        BX, DX
 	JGE         done1
@@ -3815,14 +4605,17 @@ loop3:
 	MOVL        8(AX)(BX*4), R9
 	MOVL        12(AX)(BX*4), R10
 	VMOVSS      (SI)(DI*4), X1
-	VINSERTPS   $0x10, (SI)(R8*4), X1, X1
-	VINSERTPS   $0x20, (SI)(R9*4), X1, X1
-	VINSERTPS   $0x30, (SI)(R10*4), X1, X1
-	VFMADD231PS (CX)(BX*4), X0, X1
+	VFMADD231SS (CX)(BX*4), X0, X1
 	VMOVSS      X1, (SI)(DI*4)
-	VEXTRACTPS  $0x01, X1, (SI)(R8*4)
-	VEXTRACTPS  $0x02, X1, (SI)(R9*4)
-	VEXTRACTPS  $0x03, X1, (SI)(R10*4)
+	VMOVSS      (SI)(R8*4), X1
+	VFMADD231SS 4(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R8*4)
+	VMOVSS      (SI)(R9*4), X1
+	VFMADD231SS 8(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R9*4)
+	VMOVSS      (SI)(R10*4), X1
+	VFMADD231SS 12(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R10*4)
 	ADDQ        $+4, BX
 	CMPQ        BX, DX
 	JLT         loop3
@@ -3848,54 +4641,56 @@ skip4:
 // func sparseAxpyAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 // Requires: AVX, FMA3
 TEXT ·sparseAxpyAVX512F64(SB), NOSPLIT, $0-64
-	MOVQ         scalar+8(FP), AX
-	VBROADCASTSD (AX), Y0
-	MOVQ         index+48(FP), AX
-	MOVQ         value+16(FP), CX
-	MOVQ         count+24(FP), DX
-	ANDQ         $-4, DX
-	MOVQ         $+0, BX
-	MOVQ         y+32(FP), SI
-	CMPQ         BX, DX
-	JGE          skip2
+	MOVQ   scalar+8(FP), AX
+	VMOVSD (AX), X0
+	MOVQ   index+48(FP), AX
+	MOVQ   value+16(FP), CX
+	MOVQ   count+24(FP), DX
+	ANDQ   $-4, DX
+	MOVQ   $+0, BX
+	MOVQ   y+32(FP), SI
+	CMPQ   BX, DX
+	JGE    skip2
 
 loop3:
-	MOVL         (AX)(BX*4), DI
-	MOVL         4(AX)(BX*4), R8
-	MOVL         8(AX)(BX*4), R9
-	MOVL         12(AX)(BX*4), R10
-	VMOVSD       (SI)(DI*8), X1
-	VMOVHPD      (SI)(R8*8), X1, X1
-	VMOVSD       (SI)(R9*8), X2
-	VMOVHPD      (SI)(R10*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (CX)(BX*8), Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (SI)(DI*8)
-	VMOVHPD      X1, (SI)(R8*8)
-	VMOVSD       X2, (SI)(R9*8)
-	VMOVHPD      X2, (SI)(R10*8)
-	ADDQ         $+4, BX
-	CMPQ         BX, DX
-	JGE          done1
-	MOVL         (AX)(BX*4), DI
-	MOVL         4(AX)(BX*4), R8
-	MOVL         8(AX)(BX*4), R9
-	MOVL         12(AX)(BX*4), R10
-	VMOVSD       (SI)(DI*8), X1
-	VMOVHPD      (SI)(R8*8), X1, X1
-	VMOVSD       (SI)(R9*8), X2
-	VMOVHPD      (SI)(R10*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (CX)(BX*8), Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (SI)(DI*8)
-	VMOVHPD      X1, (SI)(R8*8)
-	VMOVSD       X2, (SI)(R9*8)
-	VMOVHPD      X2, (SI)(R10*8)
-	ADDQ         $+4, BX
-	CMPQ         BX, DX
-	JLT          loop3
+	MOVL        (AX)(BX*4), DI
+	MOVL        4(AX)(BX*4), R8
+	MOVL        8(AX)(BX*4), R9
+	MOVL        12(AX)(BX*4), R10
+	VMOVSD      (SI)(DI*8), X1
+	VFMADD231SD (CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(DI*8)
+	VMOVSD      (SI)(R8*8), X1
+	VFMADD231SD 8(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R8*8)
+	VMOVSD      (SI)(R9*8), X1
+	VFMADD231SD 16(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R9*8)
+	VMOVSD      (SI)(R10*8), X1
+	VFMADD231SD 24(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R10*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JGE         done1
+	MOVL        (AX)(BX*4), DI
+	MOVL        4(AX)(BX*4), R8
+	MOVL        8(AX)(BX*4), R9
+	MOVL        12(AX)(BX*4), R10
+	VMOVSD      (SI)(DI*8), X1
+	VFMADD231SD (CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(DI*8)
+	VMOVSD      (SI)(R8*8), X1
+	VFMADD231SD 8(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R8*8)
+	VMOVSD      (SI)(R9*8), X1
+	VFMADD231SD 16(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R9*8)
+	VMOVSD      (SI)(R10*8), X1
+	VFMADD231SD 24(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R10*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         loop3
 
 skip2:
 done1:
@@ -3918,16 +4713,16 @@ skip4:
 // func sparseAxpyAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 // Requires: AVX, FMA3
 TEXT ·sparseAxpyAVX2F32(SB), NOSPLIT, $0-64
-	MOVQ         scalar+8(FP), AX
-	VBROADCASTSS (AX), X0
-	MOVQ         index+48(FP), AX
-	MOVQ         value+16(FP), CX
-	MOVQ         count+24(FP), DX
-	ANDQ         $-4, DX
-	MOVQ         $+0, BX
-	MOVQ         y+32(FP), SI
-	CMPQ         BX, DX
-	JGE          skip2
+	MOVQ   scalar+8(FP), AX
+	VMOVSS (AX), X0
+	MOVQ   index+48(FP), AX
+	MOVQ   value+16(FP), CX
+	MOVQ   count+24(FP), DX
+	ANDQ   $-4, DX
+	MOVQ   $+0, BX
+	MOVQ   y+32(FP), SI
+	CMPQ   BX, DX
+	JGE    skip2
 
 loop3:
 	MOVL        (AX)(BX*4), DI
@@ -3935,14 +4730,17 @@ loop3:
 	MOVL        8(AX)(BX*4), R9
 	MOVL        12(AX)(BX*4), R10
 	VMOVSS      (SI)(DI*4), X1
-	VINSERTPS   $0x10, (SI)(R8*4), X1, X1
-	VINSERTPS   $0x20, (SI)(R9*4), X1, X1
-	VINSERTPS   $0x30, (SI)(R10*4), X1, X1
-	VFMADD231PS (CX)(BX*4), X0, X1
+	VFMADD231SS (CX)(BX*4), X0, X1
 	VMOVSS      X1, (SI)(DI*4)
-	VEXTRACTPS  $0x01, X1, (SI)(R8*4)
-	VEXTRACTPS  $0x02, X1, (SI)(R9*4)
-	VEXTRACTPS  $0x03, X1, (SI)(R10*4)
+	VMOVSS      (SI)(R8*4), X1
+	VFMADD231SS 4(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R8*4)
+	VMOVSS      (SI)(R9*4), X1
+	VFMADD231SS 8(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R9*4)
+	VMOVSS      (SI)(R10*4), X1
+	VFMADD231SS 12(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R10*4)
 	ADDQ        $+4, BX
 	CMPQ        BX, DX
 	JGE         done1
@@ -3951,14 +4749,17 @@ loop3:
 	MOVL        8(AX)(BX*4), R9
 	MOVL        12(AX)(BX*4), R10
 	VMOVSS      (SI)(DI*4), X1
-	VINSERTPS   $0x10, (SI)(R8*4), X1, X1
-	VINSERTPS   $0x20, (SI)(R9*4), X1, X1
-	VINSERTPS   $0x30, (SI)(R10*4), X1, X1
-	VFMADD231PS (CX)(BX*4), X0, X1
+	VFMADD231SS (CX)(BX*4), X0, X1
 	VMOVSS      X1, (SI)(DI*4)
-	VEXTRACTPS  $0x01, X1, (SI)(R8*4)
-	VEXTRACTPS  $0x02, X1, (SI)(R9*4)
-	VEXTRACTPS  $0x03, X1, (SI)(R10*4)
+	VMOVSS      (SI)(R8*4), X1
+	VFMADD231SS 4(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R8*4)
+	VMOVSS      (SI)(R9*4), X1
+	VFMADD231SS 8(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R9*4)
+	VMOVSS      (SI)(R10*4), X1
+	VFMADD231SS 12(CX)(BX*4), X0, X1
+	VMOVSS      X1, (SI)(R10*4)
 	ADDQ        $+4, BX
 	CMPQ        BX, DX
 	JLT         loop3
@@ -3984,54 +4785,56 @@ skip4:
 // func sparseAxpyAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 // Requires: AVX, FMA3
 TEXT ·sparseAxpyAVX2F64(SB), NOSPLIT, $0-64
-	MOVQ         scalar+8(FP), AX
-	VBROADCASTSD (AX), Y0
-	MOVQ         index+48(FP), AX
-	MOVQ         value+16(FP), CX
-	MOVQ         count+24(FP), DX
-	ANDQ         $-4, DX
-	MOVQ         $+0, BX
-	MOVQ         y+32(FP), SI
-	CMPQ         BX, DX
-	JGE          skip2
+	MOVQ   scalar+8(FP), AX
+	VMOVSD (AX), X0
+	MOVQ   index+48(FP), AX
+	MOVQ   value+16(FP), CX
+	MOVQ   count+24(FP), DX
+	ANDQ   $-4, DX
+	MOVQ   $+0, BX
+	MOVQ   y+32(FP), SI
+	CMPQ   BX, DX
+	JGE    skip2
 
 loop3:
-	MOVL         (AX)(BX*4), DI
-	MOVL         4(AX)(BX*4), R8
-	MOVL         8(AX)(BX*4), R9
-	MOVL         12(AX)(BX*4), R10
-	VMOVSD       (SI)(DI*8), X1
-	VMOVHPD      (SI)(R8*8), X1, X1
-	VMOVSD       (SI)(R9*8), X2
-	VMOVHPD      (SI)(R10*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (CX)(BX*8), Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (SI)(DI*8)
-	VMOVHPD      X1, (SI)(R8*8)
-	VMOVSD       X2, (SI)(R9*8)
-	VMOVHPD      X2, (SI)(R10*8)
-	ADDQ         $+4, BX
-	CMPQ         BX, DX
-	JGE          done1
-	MOVL         (AX)(BX*4), DI
-	MOVL         4(AX)(BX*4), R8
-	MOVL         8(AX)(BX*4), R9
-	MOVL         12(AX)(BX*4), R10
-	VMOVSD       (SI)(DI*8), X1
-	VMOVHPD      (SI)(R8*8), X1, X1
-	VMOVSD       (SI)(R9*8), X2
-	VMOVHPD      (SI)(R10*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (CX)(BX*8), Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (SI)(DI*8)
-	VMOVHPD      X1, (SI)(R8*8)
-	VMOVSD       X2, (SI)(R9*8)
-	VMOVHPD      X2, (SI)(R10*8)
-	ADDQ         $+4, BX
-	CMPQ         BX, DX
-	JLT          loop3
+	MOVL        (AX)(BX*4), DI
+	MOVL        4(AX)(BX*4), R8
+	MOVL        8(AX)(BX*4), R9
+	MOVL        12(AX)(BX*4), R10
+	VMOVSD      (SI)(DI*8), X1
+	VFMADD231SD (CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(DI*8)
+	VMOVSD      (SI)(R8*8), X1
+	VFMADD231SD 8(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R8*8)
+	VMOVSD      (SI)(R9*8), X1
+	VFMADD231SD 16(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R9*8)
+	VMOVSD      (SI)(R10*8), X1
+	VFMADD231SD 24(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R10*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JGE         done1
+	MOVL        (AX)(BX*4), DI
+	MOVL        4(AX)(BX*4), R8
+	MOVL        8(AX)(BX*4), R9
+	MOVL        12(AX)(BX*4), R10
+	VMOVSD      (SI)(DI*8), X1
+	VFMADD231SD (CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(DI*8)
+	VMOVSD      (SI)(R8*8), X1
+	VFMADD231SD 8(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R8*8)
+	VMOVSD      (SI)(R9*8), X1
+	VFMADD231SD 16(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R9*8)
+	VMOVSD      (SI)(R10*8), X1
+	VFMADD231SD 24(CX)(BX*8), X0, X1
+	VMOVSD      X1, (SI)(R10*8)
+	ADDQ        $+4, BX
+	CMPQ        BX, DX
+	JLT         loop3
 
 skip2:
 done1:
@@ -4050,6 +4853,604 @@ loop5:
 skip4:
 	VZEROUPPER
 	RET
+
+// func indexedDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+TEXT ·indexedDotEntry(SB), NOSPLIT, $0-64
+	MOVQ count+24(FP), AX
+	CMPQ AX, nindex+56(FP)
+	JNE  inGo1
+	CMPQ AX, $+65536
+	JGT  inGo1
+	MOVQ kind+0(FP), AX
+	CMPQ AX, $+36
+	JNE  skip2
+	JMP  ·indexedDotAVX512F32(SB)
+
+skip2:
+	CMPQ AX, $+40
+	JNE  skip3
+	JMP  ·indexedDotAVX512F64(SB)
+
+skip3:
+	CMPQ AX, $+20
+	JNE  skip4
+	JMP  ·indexedDotAVX2F32(SB)
+
+skip4:
+	CMPQ AX, $+24
+	JNE  skip5
+	JMP  ·indexedDotAVX2F64(SB)
+
+skip5:
+inGo1:
+	JMP ·indexedDotInGo(SB)
+
+// func indexedDotAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// Requires: AVX, AVX512F, AVX512VL, CMOV
+TEXT ·indexedDotAVX512F32(SB), NOSPLIT, $0-64
+	MOVQ    index+48(FP), AX
+	MOVQ    count+24(FP), CX
+	MOVQ    $+1, DX
+	SHLQ    $0x1f, DX
+	CMPQ    DX, ny+40(FP)
+	CMOVQGT ny+40(FP), DX
+	CMPQ    CX, $+16
+	JLT     skip3
+	LEAQ    -64(AX)(CX*4), CX
+	VMOVUPS (CX), Z0
+
+loop4:
+	VPMAXUD      (AX), Z0, Z0
+	VMOVAPS      Z0, Z0
+	ADDQ         $+64, AX
+	CMPQ         AX, CX
+	JLT          loop4
+	VPBROADCASTD DX, Z1
+	VPCMPUD      $0x05, Z1, Z0, K1
+	KORTESTW     K1, K1
+	JNE          bad1
+	JMP          good2
+
+skip3:
+	CMPQ    CX, $+4
+	JLT     skip5
+	LEAQ    -16(AX)(CX*4), CX
+	VMOVUPS (CX), X0
+
+loop6:
+	VPMAXUD      (AX), X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLT          loop6
+	VPBROADCASTD DX, X1
+	VPCMPUD      $0x05, X1, X0, K1
+	KORTESTW     K1, K1
+	JNE          bad1
+	JMP          good2
+
+skip5:
+	CMPQ CX, $+0
+	JLE  skip7
+
+loop8:
+	ADDQ $-1, CX
+	MOVL (AX)(CX*4), BX
+	CMPQ BX, DX
+	JGE  bad1
+	CMPQ CX, $+0
+	JGT  loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseDotAVX512F32(SB)
+
+// func indexedDotAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// Requires: AVX, AVX512F, AVX512VL, CMOV
+TEXT ·indexedDotAVX512F64(SB), NOSPLIT, $0-64
+	MOVQ    index+48(FP), AX
+	MOVQ    count+24(FP), CX
+	MOVQ    $+1, DX
+	SHLQ    $0x1f, DX
+	CMPQ    DX, ny+40(FP)
+	CMOVQGT ny+40(FP), DX
+	CMPQ    CX, $+16
+	JLT     skip3
+	LEAQ    -64(AX)(CX*4), CX
+	VMOVUPS (CX), Z0
+
+loop4:
+	VPMAXUD      (AX), Z0, Z0
+	VMOVAPS      Z0, Z0
+	ADDQ         $+64, AX
+	CMPQ         AX, CX
+	JLT          loop4
+	VPBROADCASTD DX, Z1
+	VPCMPUD      $0x05, Z1, Z0, K1
+	KORTESTW     K1, K1
+	JNE          bad1
+	JMP          good2
+
+skip3:
+	CMPQ    CX, $+4
+	JLT     skip5
+	LEAQ    -16(AX)(CX*4), CX
+	VMOVUPS (CX), X0
+
+loop6:
+	VPMAXUD      (AX), X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLT          loop6
+	VPBROADCASTD DX, X1
+	VPCMPUD      $0x05, X1, X0, K1
+	KORTESTW     K1, K1
+	JNE          bad1
+	JMP          good2
+
+skip5:
+	CMPQ CX, $+0
+	JLE  skip7
+
+loop8:
+	ADDQ $-1, CX
+	MOVL (AX)(CX*4), BX
+	CMPQ BX, DX
+	JGE  bad1
+	CMPQ CX, $+0
+	JGT  loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseDotAVX512F64(SB)
+
+// func indexedDotAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·indexedDotAVX2F32(SB), NOSPLIT, $0-64
+	MOVQ    index+48(FP), AX
+	MOVQ    count+24(FP), CX
+	MOVQ    $+1, DX
+	SHLQ    $0x1f, DX
+	CMPQ    DX, ny+40(FP)
+	CMOVQGT ny+40(FP), DX
+	CMPQ    CX, $+8
+	JLT     skip3
+	LEAQ    -32(AX)(CX*4), CX
+	VMOVUPS (CX), Y0
+
+loop4:
+	VPMAXUD      (AX), Y0, Y0
+	VMOVAPS      Y0, Y0
+	ADDQ         $+32, AX
+	CMPQ         AX, CX
+	JLT          loop4
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMAXUD      Y1, Y0, Y1
+	VPCMPEQD     Y1, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          bad1
+	JMP          good2
+
+skip3:
+	CMPQ    CX, $+4
+	JLT     skip5
+	LEAQ    -16(AX)(CX*4), CX
+	VMOVUPS (CX), X0
+
+loop6:
+	VPMAXUD      (AX), X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLT          loop6
+	VMOVD        DX, X1
+	VPBROADCASTD X1, X1
+	VPMAXUD      X1, X0, X1
+	VPCMPEQD     X1, X0, X0
+	VTESTPS      X0, X0
+	JNE          bad1
+	JMP          good2
+
+skip5:
+	CMPQ CX, $+0
+	JLE  skip7
+
+loop8:
+	ADDQ $-1, CX
+	MOVL (AX)(CX*4), BX
+	CMPQ BX, DX
+	JGE  bad1
+	CMPQ CX, $+0
+	JGT  loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseDotAVX2F32(SB)
+
+// func indexedDotAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·indexedDotAVX2F64(SB), NOSPLIT, $0-64
+	MOVQ    index+48(FP), AX
+	MOVQ    count+24(FP), CX
+	MOVQ    $+1, DX
+	SHLQ    $0x1f, DX
+	CMPQ    DX, ny+40(FP)
+	CMOVQGT ny+40(FP), DX
+	CMPQ    CX, $+8
+	JLT     skip3
+	LEAQ    -32(AX)(CX*4), CX
+	VMOVUPS (CX), Y0
+
+loop4:
+	VPMAXUD      (AX), Y0, Y0
+	VMOVAPS      Y0, Y0
+	ADDQ         $+32, AX
+	CMPQ         AX, CX
+	JLT          loop4
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMAXUD      Y1, Y0, Y1
+	VPCMPEQD     Y1, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          bad1
+	JMP          good2
+
+skip3:
+	CMPQ    CX, $+4
+	JLT     skip5
+	LEAQ    -16(AX)(CX*4), CX
+	VMOVUPS (CX), X0
+
+loop6:
+	VPMAXUD      (AX), X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLT          loop6
+	VMOVD        DX, X1
+	VPBROADCASTD X1, X1
+	VPMAXUD      X1, X0, X1
+	VPCMPEQD     X1, X0, X0
+	VTESTPS      X0, X0
+	JNE          bad1
+	JMP          good2
+
+skip5:
+	CMPQ CX, $+0
+	JLE  skip7
+
+loop8:
+	ADDQ $-1, CX
+	MOVL (AX)(CX*4), BX
+	CMPQ BX, DX
+	JGE  bad1
+	CMPQ CX, $+0
+	JGT  loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseDotAVX2F64(SB)
+
+// func indexedAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+TEXT ·indexedAxpyEntry(SB), NOSPLIT, $0-64
+	MOVQ count+24(FP), AX
+	CMPQ AX, nindex+56(FP)
+	JNE  inGo1
+	CMPQ AX, $+65536
+	JGT  inGo1
+	MOVQ kind+0(FP), AX
+	CMPQ AX, $+36
+	JNE  skip2
+	JMP  ·indexedAxpyAVX512F32(SB)
+
+skip2:
+	CMPQ AX, $+40
+	JNE  skip3
+	JMP  ·indexedAxpyAVX512F64(SB)
+
+skip3:
+	CMPQ AX, $+20
+	JNE  skip4
+	JMP  ·indexedAxpyAVX2F32(SB)
+
+skip4:
+	CMPQ AX, $+24
+	JNE  skip5
+	JMP  ·indexedAxpyAVX2F64(SB)
+
+skip5:
+inGo1:
+	JMP ·indexedAxpyInGo(SB)
+
+// func indexedAxpyAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// Requires: AVX, AVX512F, AVX512VL, CMOV
+TEXT ·indexedAxpyAVX512F32(SB), NOSPLIT, $0-64
+	MOVQ    index+48(FP), AX
+	MOVQ    count+24(FP), CX
+	MOVQ    $+1, DX
+	SHLQ    $0x1f, DX
+	CMPQ    DX, ny+40(FP)
+	CMOVQGT ny+40(FP), DX
+	CMPQ    CX, $+16
+	JLT     skip3
+	LEAQ    -64(AX)(CX*4), CX
+	VMOVUPS (CX), Z0
+
+loop4:
+	VPMAXUD      (AX), Z0, Z0
+	VMOVAPS      Z0, Z0
+	ADDQ         $+64, AX
+	CMPQ         AX, CX
+	JLT          loop4
+	VPBROADCASTD DX, Z1
+	VPCMPUD      $0x05, Z1, Z0, K1
+	KORTESTW     K1, K1
+	JNE          bad1
+	JMP          good2
+
+skip3:
+	CMPQ    CX, $+4
+	JLT     skip5
+	LEAQ    -16(AX)(CX*4), CX
+	VMOVUPS (CX), X0
+
+loop6:
+	VPMAXUD      (AX), X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLT          loop6
+	VPBROADCASTD DX, X1
+	VPCMPUD      $0x05, X1, X0, K1
+	KORTESTW     K1, K1
+	JNE          bad1
+	JMP          good2
+
+skip5:
+	CMPQ CX, $+0
+	JLE  skip7
+
+loop8:
+	ADDQ $-1, CX
+	MOVL (AX)(CX*4), BX
+	CMPQ BX, DX
+	JGE  bad1
+	CMPQ CX, $+0
+	JGT  loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseAxpyAVX512F32(SB)
+
+// func indexedAxpyAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// Requires: AVX, AVX512F, AVX512VL, CMOV
+TEXT ·indexedAxpyAVX512F64(SB), NOSPLIT, $0-64
+	MOVQ    index+48(FP), AX
+	MOVQ    count+24(FP), CX
+	MOVQ    $+1, DX
+	SHLQ    $0x1f, DX
+	CMPQ    DX, ny+40(FP)
+	CMOVQGT ny+40(FP), DX
+	CMPQ    CX, $+16
+	JLT     skip3
+	LEAQ    -64(AX)(CX*4), CX
+	VMOVUPS (CX), Z0
+
+loop4:
+	VPMAXUD      (AX), Z0, Z0
+	VMOVAPS      Z0, Z0
+	ADDQ         $+64, AX
+	CMPQ         AX, CX
+	JLT          loop4
+	VPBROADCASTD DX, Z1
+	VPCMPUD      $0x05, Z1, Z0, K1
+	KORTESTW     K1, K1
+	JNE          bad1
+	JMP          good2
+
+skip3:
+	CMPQ    CX, $+4
+	JLT     skip5
+	LEAQ    -16(AX)(CX*4), CX
+	VMOVUPS (CX), X0
+
+loop6:
+	VPMAXUD      (AX), X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLT          loop6
+	VPBROADCASTD DX, X1
+	VPCMPUD      $0x05, X1, X0, K1
+	KORTESTW     K1, K1
+	JNE          bad1
+	JMP          good2
+
+skip5:
+	CMPQ CX, $+0
+	JLE  skip7
+
+loop8:
+	ADDQ $-1, CX
+	MOVL (AX)(CX*4), BX
+	CMPQ BX, DX
+	JGE  bad1
+	CMPQ CX, $+0
+	JGT  loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseAxpyAVX512F64(SB)
+
+// func indexedAxpyAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·indexedAxpyAVX2F32(SB), NOSPLIT, $0-64
+	MOVQ    index+48(FP), AX
+	MOVQ    count+24(FP), CX
+	MOVQ    $+1, DX
+	SHLQ    $0x1f, DX
+	CMPQ    DX, ny+40(FP)
+	CMOVQGT ny+40(FP), DX
+	CMPQ    CX, $+8
+	JLT     skip3
+	LEAQ    -32(AX)(CX*4), CX
+	VMOVUPS (CX), Y0
+
+loop4:
+	VPMAXUD      (AX), Y0, Y0
+	VMOVAPS      Y0, Y0
+	ADDQ         $+32, AX
+	CMPQ         AX, CX
+	JLT          loop4
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMAXUD      Y1, Y0, Y1
+	VPCMPEQD     Y1, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          bad1
+	JMP          good2
+
+skip3:
+	CMPQ    CX, $+4
+	JLT     skip5
+	LEAQ    -16(AX)(CX*4), CX
+	VMOVUPS (CX), X0
+
+loop6:
+	VPMAXUD      (AX), X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLT          loop6
+	VMOVD        DX, X1
+	VPBROADCASTD X1, X1
+	VPMAXUD      X1, X0, X1
+	VPCMPEQD     X1, X0, X0
+	VTESTPS      X0, X0
+	JNE          bad1
+	JMP          good2
+
+skip5:
+	CMPQ CX, $+0
+	JLE  skip7
+
+loop8:
+	ADDQ $-1, CX
+	MOVL (AX)(CX*4), BX
+	CMPQ BX, DX
+	JGE  bad1
+	CMPQ CX, $+0
+	JGT  loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseAxpyAVX2F32(SB)
+
+// func indexedAxpyAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·indexedAxpyAVX2F64(SB), NOSPLIT, $0-64
+	MOVQ    index+48(FP), AX
+	MOVQ    count+24(FP), CX
+	MOVQ    $+1, DX
+	SHLQ    $0x1f, DX
+	CMPQ    DX, ny+40(FP)
+	CMOVQGT ny+40(FP), DX
+	CMPQ    CX, $+8
+	JLT     skip3
+	LEAQ    -32(AX)(CX*4), CX
+	VMOVUPS (CX), Y0
+
+loop4:
+	VPMAXUD      (AX), Y0, Y0
+	VMOVAPS      Y0, Y0
+	ADDQ         $+32, AX
+	CMPQ         AX, CX
+	JLT          loop4
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMAXUD      Y1, Y0, Y1
+	VPCMPEQD     Y1, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          bad1
+	JMP          good2
+
+skip3:
+	CMPQ    CX, $+4
+	JLT     skip5
+	LEAQ    -16(AX)(CX*4), CX
+	VMOVUPS (CX), X0
+
+loop6:
+	VPMAXUD      (AX), X0, X0
+	VMOVAPS      X0, X0
+	ADDQ         $+16, AX
+	CMPQ         AX, CX
+	JLT          loop6
+	VMOVD        DX, X1
+	VPBROADCASTD X1, X1
+	VPMAXUD      X1, X0, X1
+	VPCMPEQD     X1, X0, X0
+	VTESTPS      X0, X0
+	JNE          bad1
+	JMP          good2
+
+skip5:
+	CMPQ CX, $+0
+	JLE  skip7
+
+loop8:
+	ADDQ $-1, CX
+	MOVL (AX)(CX*4), BX
+	CMPQ BX, DX
+	JGE  bad1
+	CMPQ CX, $+0
+	JGT  loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseAxpyAVX2F64(SB)
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000

@@ -43,6 +43,15 @@ func scaleNEONF32(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int)
 func scaleNEONF64(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int)
 
 //go:noescape
+func dotsEntry(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
+
+//go:noescape
+func dotsNEONF32(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
+
+//go:noescape
+func dotsNEONF64(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
+
+//go:noescape
 func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 
 //go:noescape
@@ -59,3 +68,21 @@ func sparseAxpyNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, co
 
 //go:noescape
 func sparseAxpyNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+
+//go:noescape
+func indexedDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+
+//go:noescape
+func indexedDotNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+
+//go:noescape
+func indexedDotNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+
+//go:noescape
+func indexedAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+
+//go:noescape
+func indexedAxpyNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+
+//go:noescape
+func indexedAxpyNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)

@@ -9,7 +9,6 @@ TEXT ·dotEntry(SB), NOSPLIT|NOFRAME, $0-48
 	MOVD ny+40(FP), R1
 	CMP R1, R0
 	BNE inGo1
-	MOVD nx+24(FP), R0
 	CMP $65536, R0
 	BGT inGo1
 	MOVD kind+0(FP), R0
@@ -250,7 +249,6 @@ TEXT ·axpyEntry(SB), NOSPLIT|NOFRAME, $0-48
 	MOVD ny+40(FP), R1
 	CMP R1, R0
 	BNE inGo1
-	MOVD nx+24(FP), R0
 	CMP $65536, R0
 	BGT inGo1
 	MOVD kind+0(FP), R0
@@ -526,11 +524,9 @@ TEXT ·axpyDotEntry(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD ny+40(FP), R1
 	CMP R1, R0
 	BNE inGo1
-	MOVD nx+24(FP), R0
 	MOVD nz+56(FP), R1
 	CMP R1, R0
 	BNE inGo1
-	MOVD nx+24(FP), R0
 	CMP $65536, R0
 	BGT inGo1
 	MOVD kind+0(FP), R0
@@ -1084,6 +1080,394 @@ skip9:
 skip10:
 	RET
 
+TEXT ·dotsEntry(SB), NOSPLIT|NOFRAME, $0-56
+	MOVD nx+40(FP), R0
+	MOVD nout+48(FP), R1
+	CMP $0, R0
+	BEQ inGo1
+	CMP $65536, R0
+	BGT inGo1
+	CMP $262144, R1
+	BGT inGo1
+	MUL R0, R1
+	MOVD nrows+24(FP), R0
+	CMP R0, R1
+	BNE inGo1
+	CMP $262144, R1
+	BGT inGo1
+	MOVD kind+0(FP), R0
+	CMP $52, R0
+	BNE skip2
+	JMP ·dotsNEONF32(SB)
+
+skip2:
+	CMP $56, R0
+	BNE skip3
+	JMP ·dotsNEONF64(SB)
+
+skip3:
+
+inGo1:
+	JMP ·dotsInGo(SB)
+
+TEXT ·dotsNEONF32(SB), NOSPLIT|NOFRAME, $0-56
+	MOVD nx+40(FP), R0
+	MOVD rows+16(FP), R1
+	MOVD out+8(FP), R2
+	MOVD nout+48(FP), R3
+	MOVD x+32(FP), R4
+	MOVD R0, R5
+	LSL $2, R5
+	CMP $4, R3
+	BLT skip1
+
+loop2:
+	ADD R5<<0, R1, R0
+	ADD $0, R0, R6
+	ADD R5<<0, R6, R0
+	ADD $0, R0, R7
+	ADD R5<<0, R7, R0
+	ADD $0, R0, R8
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD $0, R0
+	MOVD R5, R9
+	AND $-32, R9
+	CMP R9, R0
+	BGE skip3
+
+loop4:
+	ADD R0<<0, R4, R10
+	FLDPQ 0(R10), (F8, F9)
+	ADD R0<<0, R1, R10
+	FLDPQ 0(R10), (F10, F11)
+	VFMLA V10.S4, V8.S4, V0.S4
+	VFMLA V11.S4, V9.S4, V1.S4
+	ADD R0<<0, R6, R10
+	FLDPQ 0(R10), (F10, F11)
+	VFMLA V10.S4, V8.S4, V2.S4
+	VFMLA V11.S4, V9.S4, V3.S4
+	ADD R0<<0, R7, R10
+	FLDPQ 0(R10), (F10, F11)
+	VFMLA V10.S4, V8.S4, V4.S4
+	VFMLA V11.S4, V9.S4, V5.S4
+	ADD R0<<0, R8, R10
+	FLDPQ 0(R10), (F10, F11)
+	VFMLA V10.S4, V8.S4, V6.S4
+	VFMLA V11.S4, V9.S4, V7.S4
+	ADD $32, R0
+	CMP R9, R0
+	BLT loop4
+
+skip3:
+	WORD $0x4e21d408 // FADD V8.4S, V0.4S, V1.4S
+	WORD $0x4e23d440 // FADD V0.4S, V2.4S, V3.4S
+	WORD $0x4e25d481 // FADD V1.4S, V4.4S, V5.4S
+	WORD $0x4e27d4c2 // FADD V2.4S, V6.4S, V7.4S
+	TST $16, R5
+	BEQ skip5
+	ADD R0<<0, R4, R9
+	FMOVQ 0(R9), F3
+	ADD R0<<0, R1, R9
+	FMOVQ 0(R9), F4
+	VFMLA V4.S4, V3.S4, V8.S4
+	ADD R0<<0, R6, R9
+	FMOVQ 0(R9), F4
+	VFMLA V4.S4, V3.S4, V0.S4
+	ADD R0<<0, R7, R9
+	FMOVQ 0(R9), F4
+	VFMLA V4.S4, V3.S4, V1.S4
+	ADD R0<<0, R8, R9
+	FMOVQ 0(R9), F4
+	VFMLA V4.S4, V3.S4, V2.S4
+	ADD $16, R0
+
+skip5:
+	WORD $0x6e20d503 // FADDP V3.4S, V8.4S, V0.4S
+	WORD $0x6e22d420 // FADDP V0.4S, V1.4S, V2.4S
+	WORD $0x6e20d461 // FADDP V1.4S, V3.4S, V0.4S
+	CMP R5, R0
+	BGE skip6
+
+loop7:
+	ADD R0<<0, R4, R9
+	VLD1R (R9), [V0.S4]
+	ADD R0<<0, R1, R9
+	FMOVS (R9), F2
+	ADD R0<<0, R6, R9
+	VLD1 (R9), V2.S[1]
+	ADD R0<<0, R7, R9
+	VLD1 (R9), V2.S[2]
+	ADD R0<<0, R8, R9
+	VLD1 (R9), V2.S[3]
+	VFMLA V2.S4, V0.S4, V1.S4
+	ADD $4, R0
+	CMP R5, R0
+	BLT loop7
+
+skip6:
+	FMOVQ F1, 0(R2)
+	ADD R5<<2, R1, R0
+	ADD $0, R0, R6
+	MOVD R6, R1
+	ADD $16, R2
+	SUB $4, R3
+	CMP $4, R3
+	BGE loop2
+
+skip1:
+	CMP $1, R3
+	BLT skip8
+
+loop9:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVD $0, R0
+	MOVD R5, R6
+	AND $-32, R6
+	CMP R6, R0
+	BGE skip10
+
+loop11:
+	ADD R0<<0, R4, R7
+	FLDPQ 0(R7), (F2, F3)
+	ADD R0<<0, R1, R7
+	FLDPQ 0(R7), (F4, F5)
+	VFMLA V4.S4, V2.S4, V0.S4
+	VFMLA V5.S4, V3.S4, V1.S4
+	ADD $32, R0
+	CMP R6, R0
+	BLT loop11
+
+skip10:
+	WORD $0x4e21d402 // FADD V2.4S, V0.4S, V1.4S
+	TST $16, R5
+	BEQ skip12
+	ADD R0<<0, R4, R6
+	FMOVQ 0(R6), F0
+	ADD R0<<0, R1, R6
+	FMOVQ 0(R6), F1
+	VFMLA V1.S4, V0.S4, V2.S4
+	ADD $16, R0
+
+skip12:
+	WORD $0x6e22d440 // FADDP V0.4S, V2.4S, V2.4S
+	WORD $0x6e22d441 // FADDP V1.4S, V2.4S, V2.4S
+	WORD $0x6e21d402 // FADDP V2.4S, V0.4S, V1.4S
+	CMP R5, R0
+	BGE skip13
+
+loop14:
+	ADD R0<<0, R4, R6
+	VLD1R (R6), [V0.S4]
+	ADD R0<<0, R1, R6
+	FMOVS (R6), F1
+	VLD1 (R6), V1.S[1]
+	VLD1 (R6), V1.S[2]
+	VLD1 (R6), V1.S[3]
+	VFMLA V1.S4, V0.S4, V2.S4
+	ADD $4, R0
+	CMP R5, R0
+	BLT loop14
+
+skip13:
+	FMOVS F2, 0(R2)
+	ADD R5<<0, R1, R0
+	ADD $0, R0, R6
+	MOVD R6, R1
+	ADD $4, R2
+	SUB $1, R3
+	CMP $1, R3
+	BGE loop9
+
+skip8:
+	RET
+
+TEXT ·dotsNEONF64(SB), NOSPLIT|NOFRAME, $0-56
+	MOVD nx+40(FP), R0
+	MOVD rows+16(FP), R1
+	MOVD out+8(FP), R2
+	MOVD nout+48(FP), R3
+	MOVD x+32(FP), R4
+	MOVD R0, R5
+	LSL $3, R5
+	CMP $4, R3
+	BLT skip1
+
+loop2:
+	ADD R5<<0, R1, R0
+	ADD $0, R0, R6
+	ADD R5<<0, R6, R0
+	ADD $0, R0, R7
+	ADD R5<<0, R7, R0
+	ADD $0, R0, R8
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD $0, R0
+	MOVD R5, R9
+	AND $-32, R9
+	CMP R9, R0
+	BGE skip3
+
+loop4:
+	ADD R0<<0, R4, R10
+	FLDPQ 0(R10), (F8, F9)
+	ADD R0<<0, R1, R10
+	FLDPQ 0(R10), (F10, F11)
+	VFMLA V10.D2, V8.D2, V0.D2
+	VFMLA V11.D2, V9.D2, V1.D2
+	ADD R0<<0, R6, R10
+	FLDPQ 0(R10), (F10, F11)
+	VFMLA V10.D2, V8.D2, V2.D2
+	VFMLA V11.D2, V9.D2, V3.D2
+	ADD R0<<0, R7, R10
+	FLDPQ 0(R10), (F10, F11)
+	VFMLA V10.D2, V8.D2, V4.D2
+	VFMLA V11.D2, V9.D2, V5.D2
+	ADD R0<<0, R8, R10
+	FLDPQ 0(R10), (F10, F11)
+	VFMLA V10.D2, V8.D2, V6.D2
+	VFMLA V11.D2, V9.D2, V7.D2
+	ADD $32, R0
+	CMP R9, R0
+	BLT loop4
+
+skip3:
+	WORD $0x4e61d408 // FADD V8.2D, V0.2D, V1.2D
+	WORD $0x4e63d440 // FADD V0.2D, V2.2D, V3.2D
+	WORD $0x4e65d481 // FADD V1.2D, V4.2D, V5.2D
+	WORD $0x4e67d4c2 // FADD V2.2D, V6.2D, V7.2D
+	TST $16, R5
+	BEQ skip5
+	ADD R0<<0, R4, R9
+	FMOVQ 0(R9), F3
+	ADD R0<<0, R1, R9
+	FMOVQ 0(R9), F4
+	VFMLA V4.D2, V3.D2, V8.D2
+	ADD R0<<0, R6, R9
+	FMOVQ 0(R9), F4
+	VFMLA V4.D2, V3.D2, V0.D2
+	ADD R0<<0, R7, R9
+	FMOVQ 0(R9), F4
+	VFMLA V4.D2, V3.D2, V1.D2
+	ADD R0<<0, R8, R9
+	FMOVQ 0(R9), F4
+	VFMLA V4.D2, V3.D2, V2.D2
+	ADD $16, R0
+
+skip5:
+	WORD $0x6e60d503 // FADDP V3.2D, V8.2D, V0.2D
+	WORD $0x6e62d420 // FADDP V0.2D, V1.2D, V2.2D
+	CMP R5, R0
+	BGE skip6
+
+loop7:
+	ADD R0<<0, R4, R9
+	VLD1R (R9), [V1.D2]
+	ADD R0<<0, R1, R9
+	FMOVD (R9), F2
+	ADD R0<<0, R6, R9
+	VLD1 (R9), V2.D[1]
+	ADD R0<<0, R7, R9
+	FMOVD (R9), F4
+	ADD R0<<0, R8, R9
+	VLD1 (R9), V4.D[1]
+	VFMLA V2.D2, V1.D2, V3.D2
+	VFMLA V4.D2, V1.D2, V0.D2
+	ADD $8, R0
+	CMP R5, R0
+	BLT loop7
+
+skip6:
+	FSTPQ (F3, F0), 0(R2)
+	ADD R5<<2, R1, R0
+	ADD $0, R0, R6
+	MOVD R6, R1
+	ADD $32, R2
+	SUB $4, R3
+	CMP $4, R3
+	BGE loop2
+
+skip1:
+	CMP $1, R3
+	BLT skip8
+
+loop9:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVD $0, R0
+	MOVD R5, R6
+	AND $-32, R6
+	CMP R6, R0
+	BGE skip10
+
+loop11:
+	ADD R0<<0, R4, R7
+	FLDPQ 0(R7), (F2, F3)
+	ADD R0<<0, R1, R7
+	FLDPQ 0(R7), (F4, F5)
+	VFMLA V4.D2, V2.D2, V0.D2
+	VFMLA V5.D2, V3.D2, V1.D2
+	ADD $32, R0
+	CMP R6, R0
+	BLT loop11
+
+skip10:
+	WORD $0x4e61d402 // FADD V2.2D, V0.2D, V1.2D
+	TST $16, R5
+	BEQ skip12
+	ADD R0<<0, R4, R6
+	FMOVQ 0(R6), F0
+	ADD R0<<0, R1, R6
+	FMOVQ 0(R6), F1
+	VFMLA V1.D2, V0.D2, V2.D2
+	ADD $16, R0
+
+skip12:
+	WORD $0x6e62d440 // FADDP V0.2D, V2.2D, V2.2D
+	WORD $0x6e62d441 // FADDP V1.2D, V2.2D, V2.2D
+	CMP R5, R0
+	BGE skip13
+
+loop14:
+	ADD R0<<0, R4, R6
+	VLD1R (R6), [V2.D2]
+	ADD R0<<0, R1, R6
+	FMOVD (R6), F3
+	VLD1 (R6), V3.D[1]
+	FMOVD (R6), F4
+	VLD1 (R6), V4.D[1]
+	VFMLA V3.D2, V2.D2, V0.D2
+	VFMLA V4.D2, V2.D2, V1.D2
+	ADD $8, R0
+	CMP R5, R0
+	BLT loop14
+
+skip13:
+	FMOVD F0, 0(R2)
+	ADD R5<<0, R1, R0
+	ADD $0, R0, R6
+	MOVD R6, R1
+	ADD $8, R2
+	SUB $1, R3
+	CMP $1, R3
+	BGE loop9
+
+skip8:
+	RET
+
 TEXT ·sparseDotEntry(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD dim+56(FP), R0
 	MOVD ny+40(FP), R1
@@ -1301,7 +1685,7 @@ inGo1:
 
 TEXT ·sparseAxpyNEONF32(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD scalar+8(FP), R0
-	VLD1R (R0), [V0.S4]
+	FMOVS 0(R0), F0
 	MOVD index+48(FP), R0
 	MOVD value+16(FP), R1
 	MOVD count+24(FP), R2
@@ -1318,20 +1702,26 @@ loop3:
 	MOVWU 8(R5), R8
 	MOVWU 12(R5), R9
 	ADD R6<<2, R4, R5
-	FMOVS (R5), F1
-	ADD R7<<2, R4, R6
-	VLD1 (R6), V1.S[1]
-	ADD R8<<2, R4, R7
-	VLD1 (R7), V1.S[2]
-	ADD R9<<2, R4, R8
-	VLD1 (R8), V1.S[3]
-	ADD R3<<2, R1, R9
-	FMOVQ 0(R9), F2
+	FMOVS 0(R5), F1
+	ADD R3<<2, R1, R6
+	FMOVS 0(R6), F2
 	VFMLA V2.S4, V0.S4, V1.S4
-	VST1 V1.S[0], (R5)
-	VST1 V1.S[1], (R6)
-	VST1 V1.S[2], (R7)
-	VST1 V1.S[3], (R8)
+	FMOVS F1, 0(R5)
+	ADD R7<<2, R4, R5
+	FMOVS 0(R5), F1
+	FMOVS 4(R6), F2
+	VFMLA V2.S4, V0.S4, V1.S4
+	FMOVS F1, 0(R5)
+	ADD R8<<2, R4, R5
+	FMOVS 0(R5), F1
+	FMOVS 8(R6), F2
+	VFMLA V2.S4, V0.S4, V1.S4
+	FMOVS F1, 0(R5)
+	ADD R9<<2, R4, R5
+	FMOVS 0(R5), F1
+	FMOVS 12(R6), F2
+	VFMLA V2.S4, V0.S4, V1.S4
+	FMOVS F1, 0(R5)
 	ADD $4, R3
 	CMP R2, R3
 	BGE done1
@@ -1341,20 +1731,26 @@ loop3:
 	MOVWU 8(R5), R8
 	MOVWU 12(R5), R9
 	ADD R6<<2, R4, R5
-	FMOVS (R5), F1
-	ADD R7<<2, R4, R6
-	VLD1 (R6), V1.S[1]
-	ADD R8<<2, R4, R7
-	VLD1 (R7), V1.S[2]
-	ADD R9<<2, R4, R8
-	VLD1 (R8), V1.S[3]
-	ADD R3<<2, R1, R9
-	FMOVQ 0(R9), F2
+	FMOVS 0(R5), F1
+	ADD R3<<2, R1, R6
+	FMOVS 0(R6), F2
 	VFMLA V2.S4, V0.S4, V1.S4
-	VST1 V1.S[0], (R5)
-	VST1 V1.S[1], (R6)
-	VST1 V1.S[2], (R7)
-	VST1 V1.S[3], (R8)
+	FMOVS F1, 0(R5)
+	ADD R7<<2, R4, R5
+	FMOVS 0(R5), F1
+	FMOVS 4(R6), F2
+	VFMLA V2.S4, V0.S4, V1.S4
+	FMOVS F1, 0(R5)
+	ADD R8<<2, R4, R5
+	FMOVS 0(R5), F1
+	FMOVS 8(R6), F2
+	VFMLA V2.S4, V0.S4, V1.S4
+	FMOVS F1, 0(R5)
+	ADD R9<<2, R4, R5
+	FMOVS 0(R5), F1
+	FMOVS 12(R6), F2
+	VFMLA V2.S4, V0.S4, V1.S4
+	FMOVS F1, 0(R5)
 	ADD $4, R3
 	CMP R2, R3
 	BLT loop3
@@ -1385,7 +1781,7 @@ skip4:
 
 TEXT ·sparseAxpyNEONF64(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD scalar+8(FP), R0
-	VLD1R (R0), [V0.D2]
+	FMOVD 0(R0), F0
 	MOVD index+48(FP), R0
 	MOVD value+16(FP), R1
 	MOVD count+24(FP), R2
@@ -1402,21 +1798,26 @@ loop3:
 	MOVWU 8(R5), R8
 	MOVWU 12(R5), R9
 	ADD R6<<3, R4, R5
-	FMOVD (R5), F1
-	ADD R7<<3, R4, R6
-	VLD1 (R6), V1.D[1]
-	ADD R8<<3, R4, R7
-	FMOVD (R7), F2
-	ADD R9<<3, R4, R8
-	VLD1 (R8), V2.D[1]
-	ADD R3<<3, R1, R9
-	FLDPQ 0(R9), (F3, F4)
-	VFMLA V3.D2, V0.D2, V1.D2
-	VFMLA V4.D2, V0.D2, V2.D2
-	VST1 V1.D[0], (R5)
-	VST1 V1.D[1], (R6)
-	VST1 V2.D[0], (R7)
-	VST1 V2.D[1], (R8)
+	FMOVD 0(R5), F1
+	ADD R3<<3, R1, R6
+	FMOVD 0(R6), F2
+	VFMLA V2.D2, V0.D2, V1.D2
+	FMOVD F1, 0(R5)
+	ADD R7<<3, R4, R5
+	FMOVD 0(R5), F1
+	FMOVD 8(R6), F2
+	VFMLA V2.D2, V0.D2, V1.D2
+	FMOVD F1, 0(R5)
+	ADD R8<<3, R4, R5
+	FMOVD 0(R5), F1
+	FMOVD 16(R6), F2
+	VFMLA V2.D2, V0.D2, V1.D2
+	FMOVD F1, 0(R5)
+	ADD R9<<3, R4, R5
+	FMOVD 0(R5), F1
+	FMOVD 24(R6), F2
+	VFMLA V2.D2, V0.D2, V1.D2
+	FMOVD F1, 0(R5)
 	ADD $4, R3
 	CMP R2, R3
 	BGE done1
@@ -1426,21 +1827,26 @@ loop3:
 	MOVWU 8(R5), R8
 	MOVWU 12(R5), R9
 	ADD R6<<3, R4, R5
-	FMOVD (R5), F1
-	ADD R7<<3, R4, R6
-	VLD1 (R6), V1.D[1]
-	ADD R8<<3, R4, R7
-	FMOVD (R7), F2
-	ADD R9<<3, R4, R8
-	VLD1 (R8), V2.D[1]
-	ADD R3<<3, R1, R9
-	FLDPQ 0(R9), (F3, F4)
-	VFMLA V3.D2, V0.D2, V1.D2
-	VFMLA V4.D2, V0.D2, V2.D2
-	VST1 V1.D[0], (R5)
-	VST1 V1.D[1], (R6)
-	VST1 V2.D[0], (R7)
-	VST1 V2.D[1], (R8)
+	FMOVD 0(R5), F1
+	ADD R3<<3, R1, R6
+	FMOVD 0(R6), F2
+	VFMLA V2.D2, V0.D2, V1.D2
+	FMOVD F1, 0(R5)
+	ADD R7<<3, R4, R5
+	FMOVD 0(R5), F1
+	FMOVD 8(R6), F2
+	VFMLA V2.D2, V0.D2, V1.D2
+	FMOVD F1, 0(R5)
+	ADD R8<<3, R4, R5
+	FMOVD 0(R5), F1
+	FMOVD 16(R6), F2
+	VFMLA V2.D2, V0.D2, V1.D2
+	FMOVD F1, 0(R5)
+	ADD R9<<3, R4, R5
+	FMOVD 0(R5), F1
+	FMOVD 24(R6), F2
+	VFMLA V2.D2, V0.D2, V1.D2
+	FMOVD F1, 0(R5)
 	ADD $4, R3
 	CMP R2, R3
 	BLT loop3
@@ -1468,5 +1874,341 @@ loop5:
 
 skip4:
 	RET
+
+TEXT ·indexedDotEntry(SB), NOSPLIT|NOFRAME, $0-64
+	MOVD count+24(FP), R0
+	MOVD nindex+56(FP), R1
+	CMP R1, R0
+	BNE inGo1
+	CMP $65536, R0
+	BGT inGo1
+	MOVD kind+0(FP), R0
+	CMP $52, R0
+	BNE skip2
+	JMP ·indexedDotNEONF32(SB)
+
+skip2:
+	CMP $56, R0
+	BNE skip3
+	JMP ·indexedDotNEONF64(SB)
+
+skip3:
+
+inGo1:
+	JMP ·indexedDotInGo(SB)
+
+TEXT ·indexedDotNEONF32(SB), NOSPLIT|NOFRAME, $0-64
+	MOVD index+48(FP), R0
+	MOVD count+24(FP), R1
+	MOVD $1, R2
+	LSL $31, R2
+	MOVD ny+40(FP), R3
+	CMP R3, R2
+	CSEL GT, R3, R2, R2
+	CMP $8, R1
+	BLT skip3
+	ADD R1<<2, R0, R3
+	SUB $32, R3, R4
+	FLDPQ 0(R4), (F0, F1)
+
+loop4:
+	FLDPQ 0(R0), (F2, F3)
+	VUMAX V2.S4, V0.S4, V4.S4
+	VUMAX V3.S4, V1.S4, V2.S4
+	VMOV V4.B16, V0.B16
+	VMOV V2.B16, V1.B16
+	ADD $32, R0
+	CMP R4, R0
+	BLT loop4
+	VUMAX V0.S4, V1.S4, V2.S4
+	WORD $0x6eb0a842 // UMAXV F2, V2.4S
+	VMOV V2.S[0], R3
+	CMP R2, R3
+	BGE bad1
+	JMP good2
+
+skip3:
+	CMP $4, R1
+	BLT skip5
+	ADD R1<<2, R0, R3
+	SUB $16, R3, R4
+	FMOVQ 0(R4), F0
+
+loop6:
+	FMOVQ 0(R0), F1
+	VUMAX V1.S4, V0.S4, V2.S4
+	VMOV V2.B16, V0.B16
+	ADD $16, R0
+	CMP R4, R0
+	BLT loop6
+	VUMAX V0.S4, V0.S4, V1.S4
+	WORD $0x6eb0a821 // UMAXV F1, V1.4S
+	VMOV V1.S[0], R3
+	CMP R2, R3
+	BGE bad1
+	JMP good2
+
+skip5:
+	CMP $0, R1
+	BLE skip7
+
+loop8:
+	SUB $1, R1
+	ADD R1<<2, R0, R3
+	MOVWU 0(R3), R4
+	CMP R2, R4
+	BGE bad1
+	CMP $0, R1
+	BGT loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseDotNEONF32(SB)
+
+TEXT ·indexedDotNEONF64(SB), NOSPLIT|NOFRAME, $0-64
+	MOVD index+48(FP), R0
+	MOVD count+24(FP), R1
+	MOVD $1, R2
+	LSL $31, R2
+	MOVD ny+40(FP), R3
+	CMP R3, R2
+	CSEL GT, R3, R2, R2
+	CMP $8, R1
+	BLT skip3
+	ADD R1<<2, R0, R3
+	SUB $32, R3, R4
+	FLDPQ 0(R4), (F0, F1)
+
+loop4:
+	FLDPQ 0(R0), (F2, F3)
+	VUMAX V2.S4, V0.S4, V4.S4
+	VUMAX V3.S4, V1.S4, V2.S4
+	VMOV V4.B16, V0.B16
+	VMOV V2.B16, V1.B16
+	ADD $32, R0
+	CMP R4, R0
+	BLT loop4
+	VUMAX V0.S4, V1.S4, V2.S4
+	WORD $0x6eb0a842 // UMAXV F2, V2.4S
+	VMOV V2.S[0], R3
+	CMP R2, R3
+	BGE bad1
+	JMP good2
+
+skip3:
+	CMP $4, R1
+	BLT skip5
+	ADD R1<<2, R0, R3
+	SUB $16, R3, R4
+	FMOVQ 0(R4), F0
+
+loop6:
+	FMOVQ 0(R0), F1
+	VUMAX V1.S4, V0.S4, V2.S4
+	VMOV V2.B16, V0.B16
+	ADD $16, R0
+	CMP R4, R0
+	BLT loop6
+	VUMAX V0.S4, V0.S4, V1.S4
+	WORD $0x6eb0a821 // UMAXV F1, V1.4S
+	VMOV V1.S[0], R3
+	CMP R2, R3
+	BGE bad1
+	JMP good2
+
+skip5:
+	CMP $0, R1
+	BLE skip7
+
+loop8:
+	SUB $1, R1
+	ADD R1<<2, R0, R3
+	MOVWU 0(R3), R4
+	CMP R2, R4
+	BGE bad1
+	CMP $0, R1
+	BGT loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseDotNEONF64(SB)
+
+TEXT ·indexedAxpyEntry(SB), NOSPLIT|NOFRAME, $0-64
+	MOVD count+24(FP), R0
+	MOVD nindex+56(FP), R1
+	CMP R1, R0
+	BNE inGo1
+	CMP $65536, R0
+	BGT inGo1
+	MOVD kind+0(FP), R0
+	CMP $52, R0
+	BNE skip2
+	JMP ·indexedAxpyNEONF32(SB)
+
+skip2:
+	CMP $56, R0
+	BNE skip3
+	JMP ·indexedAxpyNEONF64(SB)
+
+skip3:
+
+inGo1:
+	JMP ·indexedAxpyInGo(SB)
+
+TEXT ·indexedAxpyNEONF32(SB), NOSPLIT|NOFRAME, $0-64
+	MOVD index+48(FP), R0
+	MOVD count+24(FP), R1
+	MOVD $1, R2
+	LSL $31, R2
+	MOVD ny+40(FP), R3
+	CMP R3, R2
+	CSEL GT, R3, R2, R2
+	CMP $8, R1
+	BLT skip3
+	ADD R1<<2, R0, R3
+	SUB $32, R3, R4
+	FLDPQ 0(R4), (F0, F1)
+
+loop4:
+	FLDPQ 0(R0), (F2, F3)
+	VUMAX V2.S4, V0.S4, V4.S4
+	VUMAX V3.S4, V1.S4, V2.S4
+	VMOV V4.B16, V0.B16
+	VMOV V2.B16, V1.B16
+	ADD $32, R0
+	CMP R4, R0
+	BLT loop4
+	VUMAX V0.S4, V1.S4, V2.S4
+	WORD $0x6eb0a842 // UMAXV F2, V2.4S
+	VMOV V2.S[0], R3
+	CMP R2, R3
+	BGE bad1
+	JMP good2
+
+skip3:
+	CMP $4, R1
+	BLT skip5
+	ADD R1<<2, R0, R3
+	SUB $16, R3, R4
+	FMOVQ 0(R4), F0
+
+loop6:
+	FMOVQ 0(R0), F1
+	VUMAX V1.S4, V0.S4, V2.S4
+	VMOV V2.B16, V0.B16
+	ADD $16, R0
+	CMP R4, R0
+	BLT loop6
+	VUMAX V0.S4, V0.S4, V1.S4
+	WORD $0x6eb0a821 // UMAXV F1, V1.4S
+	VMOV V1.S[0], R3
+	CMP R2, R3
+	BGE bad1
+	JMP good2
+
+skip5:
+	CMP $0, R1
+	BLE skip7
+
+loop8:
+	SUB $1, R1
+	ADD R1<<2, R0, R3
+	MOVWU 0(R3), R4
+	CMP R2, R4
+	BGE bad1
+	CMP $0, R1
+	BGT loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseAxpyNEONF32(SB)
+
+TEXT ·indexedAxpyNEONF64(SB), NOSPLIT|NOFRAME, $0-64
+	MOVD index+48(FP), R0
+	MOVD count+24(FP), R1
+	MOVD $1, R2
+	LSL $31, R2
+	MOVD ny+40(FP), R3
+	CMP R3, R2
+	CSEL GT, R3, R2, R2
+	CMP $8, R1
+	BLT skip3
+	ADD R1<<2, R0, R3
+	SUB $32, R3, R4
+	FLDPQ 0(R4), (F0, F1)
+
+loop4:
+	FLDPQ 0(R0), (F2, F3)
+	VUMAX V2.S4, V0.S4, V4.S4
+	VUMAX V3.S4, V1.S4, V2.S4
+	VMOV V4.B16, V0.B16
+	VMOV V2.B16, V1.B16
+	ADD $32, R0
+	CMP R4, R0
+	BLT loop4
+	VUMAX V0.S4, V1.S4, V2.S4
+	WORD $0x6eb0a842 // UMAXV F2, V2.4S
+	VMOV V2.S[0], R3
+	CMP R2, R3
+	BGE bad1
+	JMP good2
+
+skip3:
+	CMP $4, R1
+	BLT skip5
+	ADD R1<<2, R0, R3
+	SUB $16, R3, R4
+	FMOVQ 0(R4), F0
+
+loop6:
+	FMOVQ 0(R0), F1
+	VUMAX V1.S4, V0.S4, V2.S4
+	VMOV V2.B16, V0.B16
+	ADD $16, R0
+	CMP R4, R0
+	BLT loop6
+	VUMAX V0.S4, V0.S4, V1.S4
+	WORD $0x6eb0a821 // UMAXV F1, V1.4S
+	VMOV V1.S[0], R3
+	CMP R2, R3
+	BGE bad1
+	JMP good2
+
+skip5:
+	CMP $0, R1
+	BLE skip7
+
+loop8:
+	SUB $1, R1
+	ADD R1<<2, R0, R3
+	MOVWU 0(R3), R4
+	CMP R2, R4
+	BGE bad1
+	CMP $0, R1
+	BGT loop8
+
+skip7:
+	JMP good2
+
+bad1:
+	JMP ·badIndexInGo(SB)
+
+good2:
+	JMP ·sparseAxpyNEONF64(SB)
 
 GLOBL constants<>(SB), RODATA|NOPTR, $0

@@ -48,6 +48,29 @@ func Scale[T Float](a T, x []T) {
 		unsafe.Pointer(unsafe.SliceData(x)), len(x))
 }
 
+// Dots sets out[i] to the dot product of x and row i of rows, which is
+// rows[i*len(x):][:len(x)]. The length of rows must be len(out)*len(x). If out
+// overlaps rows or x, the values left in it are unspecified.
+func Dots[T Float](rows, x, out []T) {
+	dotsEntry(selectedKind+int(unsafe.Sizeof(out[0])), unsafe.Pointer(unsafe.SliceData(out)),
+		unsafe.Pointer(unsafe.SliceData(rows)), len(rows), unsafe.Pointer(unsafe.SliceData(x)), len(x), len(out))
+}
+
+// IndexedDot returns the sum of value[k]*y[index[k]]. The indices may come in any
+// order, and may repeat. It panics if one is out of range.
+func IndexedDot[T Float](index []int32, value, y []T) (sum T) {
+	indexedDotEntry(selectedKind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
+		unsafe.Pointer(unsafe.SliceData(value)), len(value), unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(index)), len(index))
+	return
+}
+
+// IndexedAxpy does y[index[k]] += a*value[k] for each k in turn. The indices may come in
+// any order, and may repeat. If one is out of range, it panics and leaves y as it was.
+func IndexedAxpy[T Float](a T, index []int32, value, y []T) {
+	indexedAxpyEntry(selectedKind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
+		unsafe.Pointer(unsafe.SliceData(value)), len(value), unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(index)), len(index))
+}
+
 // SparseDot returns the sum of v*y[i] over the elements i, v of x. The length of
 // y must be the dimension of x.
 func SparseDot[T Float](x Sparse[T], y []T) (sum T) {
@@ -94,6 +117,25 @@ func (k Kernels[T]) AxpyDot(a T, x, y, z []T) T {
 func (k Kernels[T]) Scale(a T, x []T) {
 	scaleEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
 		unsafe.Pointer(unsafe.SliceData(x)), len(x))
+}
+
+// Dots is [Dots] on the instruction set of k.
+func (k Kernels[T]) Dots(rows, x, out []T) {
+	dotsEntry(k.kind+int(unsafe.Sizeof(out[0])), unsafe.Pointer(unsafe.SliceData(out)),
+		unsafe.Pointer(unsafe.SliceData(rows)), len(rows), unsafe.Pointer(unsafe.SliceData(x)), len(x), len(out))
+}
+
+// IndexedDot is [IndexedDot] on the instruction set of k.
+func (k Kernels[T]) IndexedDot(index []int32, value, y []T) (sum T) {
+	indexedDotEntry(k.kind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
+		unsafe.Pointer(unsafe.SliceData(value)), len(value), unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(index)), len(index))
+	return
+}
+
+// IndexedAxpy is [IndexedAxpy] on the instruction set of k.
+func (k Kernels[T]) IndexedAxpy(a T, index []int32, value, y []T) {
+	indexedAxpyEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
+		unsafe.Pointer(unsafe.SliceData(value)), len(value), unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(index)), len(index))
 }
 
 // SparseDot is [SparseDot] on the instruction set of k.

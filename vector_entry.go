@@ -23,7 +23,10 @@ func kindOf(isa ISA) int {
 func isaOf(kind int) ISA { return ISA(kind &^ unreported >> abi.ISAShift) }
 
 // Only the assembly calls these, which a linter cannot see.
-var _ = [...]any{dotInGo, axpyInGo, axpyDotInGo, scaleInGo, sparseDotInGo, sparseAxpyInGo}
+var _ = [...]any{
+	dotInGo, axpyInGo, axpyDotInGo, scaleInGo, dotsInGo,
+	sparseDotInGo, sparseAxpyInGo, indexedDotInGo, indexedAxpyInGo, badIndexInGo,
+}
 
 func isFloat32(kind int) bool { return kind&4 != 0 }
 
@@ -59,13 +62,17 @@ func scaleInGo(kind int, a, x unsafe.Pointer, nx int) {
 	}
 }
 
+func dotsInGo(kind int, out, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx, nout int) {
+	if isFloat32(kind) {
+		dotsPieces(kind, mem.View[float32](rows, nrows), mem.View[float32](x, nx), mem.View[float32](out, nout))
+	} else {
+		dotsPieces(kind, mem.View[float64](rows, nrows), mem.View[float64](x, nx), mem.View[float64](out, nout))
+	}
+}
+
 func sparseDotInGo(kind int, sum, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int) {
 	checkLengths(dim, ny)
-	if isFloat32(kind) {
-		*(*float32)(sum) = sparseDotPieces(kind, mem.View[int32](index, count), mem.View[float32](value, count), mem.View[float32](y, ny))
-	} else {
-		*(*float64)(sum) = sparseDotPieces(kind, mem.View[int32](index, count), mem.View[float64](value, count), mem.View[float64](y, ny))
-	}
+	indexedDotInGo(kind, sum, value, count, y, ny, index, count)
 }
 
 func sparseAxpyInGo(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int) {
@@ -75,4 +82,25 @@ func sparseAxpyInGo(kind int, a, value unsafe.Pointer, count int, y unsafe.Point
 	} else {
 		sparseAxpyPieces(kind, *(*float64)(a), mem.View[int32](index, count), mem.View[float64](value, count), mem.View[float64](y, ny))
 	}
+}
+
+func indexedDotInGo(kind int, sum, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
+	checkLengths(nindex, count)
+	if isFloat32(kind) {
+		*(*float32)(sum) = indexedDotPieces(kind, mem.View[int32](index, count), mem.View[float32](value, count), mem.View[float32](y, ny))
+	} else {
+		*(*float64)(sum) = indexedDotPieces(kind, mem.View[int32](index, count), mem.View[float64](value, count), mem.View[float64](y, ny))
+	}
+}
+
+func indexedAxpyInGo(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
+	checkLengths(nindex, count)
+	checkIndices(mem.View[int32](index, count), ny)
+	sparseAxpyInGo(kind, a, value, count, y, ny, index, ny)
+}
+
+// badIndexInGo is where an indexed kernel continues when it finds an index out of range.
+func badIndexInGo(_ int, _, _ unsafe.Pointer, _ int, _ unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
+	checkIndices(mem.View[int32](index, nindex), ny)
+	panic("simdsgd: the indices changed during the call")
 }

@@ -27,3 +27,15 @@ func sparseDotEntry(kind int, sum, value unsafe.Pointer, count int, y unsafe.Poi
 func sparseAxpyEntry(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int) {
 	sparseAxpyInGo(kind, a, value, count, y, ny, index, dim)
 }
+
+func dotsEntry(kind int, out, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx, nout int) {
+	dotsInGo(kind, out, rows, nrows, x, nx, nout)
+}
+
+func indexedDotEntry(kind int, sum, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
+	indexedDotInGo(kind, sum, value, count, y, ny, index, nindex)
+}
+
+func indexedAxpyEntry(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
+	indexedAxpyInGo(kind, a, value, count, y, ny, index, nindex)
+}

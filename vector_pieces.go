@@ -3,6 +3,9 @@ package simdsgd
 import (
 	"fmt"
 	"iter"
+	"math/bits"
+	"slices"
+	"unsafe"
 
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/pure"
@@ -92,14 +95,42 @@ func scalePieces[T Float](kind int, a T, x []T) {
 	}
 }
 
-func sparseDotPieces[T Float](kind int, index []int32, value, y []T) (sum T) {
+func dotsPieces[T Float](kind int, rows, x, out []T) {
+	columns := len(x)
+	high, elements := bits.Mul(uint(len(out)), uint(columns))
+	if high != 0 || elements != uint(len(rows)) {
+		panic(fmt.Sprintf("simdsgd: lengths differ: %d elements are not %d rows of %d", len(rows), len(out), columns))
+	}
+	mem.RaceRead(rows)
+	mem.RaceRead(x)
+	mem.RaceWrite(out)
+	switch {
+	case columns == 0:
+		clear(out)
+	case columns > abi.PieceLength:
+		for i := range out {
+			out[i] = dotPieces(kind, rows[i*columns:][:columns], x)
+		}
+	case isaOf(kind) == Go:
+		pure.Dots(rows, x, out)
+	default:
+		// The assembly takes rows in fours, and up to four pieces in a call.
+		for part := range slices.Chunk(out, 4*(abi.PieceLength/columns)) {
+			preemptible()
+			reported[T](kind).Dots(rows[:len(part)*columns], x, part)
+			rows = rows[len(part)*columns:]
+		}
+	}
+}
+
+func indexedDotPieces[T Float](kind int, index []int32, value, y []T) (sum T) {
 	mem.RaceRead(value)
 	raceEach(mem.RaceRead, index, y)
 	for from, to := range cuts(len(index)) {
 		if isaOf(kind) == Go {
 			sum += pure.SparseDot(index[from:to], value[from:to], y)
 		} else {
-			sum += reported[T](kind).SparseDot(sparseOf(len(y), index[from:to], value[from:to]), y)
+			sum += reported[T](kind).IndexedDot(index[from:to], value[from:to], y)
 		}
 	}
 	return sum
@@ -119,9 +150,22 @@ func sparseAxpyPieces[T Float](kind int, a T, index []int32, value, y []T) {
 
 func raceEach[T Float](report func([]T), index []int32, y []T) {
 	if mem.RaceEnabled {
+		mem.RaceRead(index)
+		checkIndices(index, len(y))
 		for _, j := range index {
 			report(y[j : j+1])
 		}
+	}
+}
+
+// checkIndices panics as a plain loop would, at the first index that is outside a slice of that length.
+func checkIndices(index []int32, length int) {
+	y := unsafe.Slice(new(struct{}), length) // takes no memory
+	for ; len(index) >= 4; index = index[4:] {
+		_, _, _, _ = y[index[0]], y[index[1]], y[index[2]], y[index[3]]
+	}
+	for _, j := range index {
+		_ = y[j]
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -58,6 +59,34 @@ func checkSparseKernels[T Float](t *testing.T, k Kernels[T], a T, x Sparse[T], y
 	wantSame(t, "SparseAxpy", y, want)
 }
 
+func checkIndexed[T Float](t *testing.T, k Kernels[T], a T, index []int32, value, y []T) {
+	t.Helper()
+	var sum T
+	want := slices.Clone(y)
+	for i, j := range index {
+		sum += value[i] * y[j]
+		want[j] += a * value[i]
+	}
+	wantSame(t, "IndexedDot", []T{k.IndexedDot(index, value, y)}, []T{sum})
+	k.IndexedAxpy(a, index, value, y)
+	wantSame(t, "IndexedAxpy", y, want)
+}
+
+// repeating returns n indices below dim, in any order and not all distinct.
+func repeating(r *rand.Rand, dim, n int) []int32 {
+	return generate(n, func() int32 { return int32(r.IntN(dim)) })
+}
+
+func checkDots[T Float](t *testing.T, k Kernels[T], rows, x, out []T) {
+	t.Helper()
+	want := make([]T, len(out))
+	for i := range want {
+		want[i], out[i] = plainDot(rows[i*len(x):][:len(x)], x), 0.5
+	}
+	k.Dots(rows, x, out)
+	wantSame(t, fmt.Sprintf("Dots of %d rows of %d", len(out), len(x)), out, want)
+}
+
 // amid returns a copy of x that starts offset elements past a cache line, and the NaNs around it.
 func amid[T Float](x []T, offset int) (placed, before, after []T) {
 	margin := lineLength[T]()
@@ -91,6 +120,83 @@ func everyLengthAndAlignment[T Float](t *testing.T, k Kernels[T]) {
 	}
 }
 
+func TestRepeatedIndices(t *testing.T) { onAll(t, repeatedIndices[float32], repeatedIndices[float64]) }
+
+func repeatedIndices[T Float](t *testing.T, k Kernels[T]) {
+	r := seeded()
+	for n := range 150 {
+		for _, dim := range []int{1, 3, 40, 1000} {
+			checkIndexed(t, k, 2, repeating(r, dim, n), integers[T](r, n), integers[T](r, dim))
+		}
+	}
+}
+
+func TestBadIndex(t *testing.T) { onAll(t, badIndex[float32], badIndex[float64]) }
+
+func badIndex[T Float](t *testing.T, k Kernels[T]) {
+	r := seeded()
+	y := integers[T](r, 20)[:9] // its capacity must not count
+	before := slices.Clone(y)
+	check := func(index []int32, value []T, at int) {
+		good := index[at]
+		for _, bad := range []int32{9, -1, 1 << 16, math.MaxInt32, math.MinInt32} {
+			index[at] = bad
+			message := fmt.Sprintf("index out of range [%d]", bad)
+			wantPanic(t, message, func() { k.IndexedDot(index, value, y) })
+			wantPanic(t, message, func() { k.IndexedAxpy(1, index, value, y) })
+			wantSame(t, "y after the panic", y, before)
+		}
+		index[at] = good
+	}
+	for n := range 70 {
+		index, value := repeating(r, len(y), n), integers[T](r, n)
+		for at := range n {
+			check(index, value, at)
+		}
+		wantPanic(t, "index out of range [0] with length 0", func() { k.IndexedDot(make([]int32, n+1), make([]T, n+1), nil) })
+	}
+	const long = abi.PieceLength + 20
+	check(repeating(r, len(y), long), integers[T](r, long), long-1)
+}
+
+func TestDots(t *testing.T) { onAll(t, dotsOfEveryShape[float32], dotsOfEveryShape[float64]) }
+
+func dotsOfEveryShape[T Float](t *testing.T, k Kernels[T]) {
+	r := seeded()
+	check := func(count, columns int) {
+		rows, _, _ := amid(integers[T](r, count*columns), r.IntN(lineLength[T]()))
+		x, _, _ := amid(integers[T](r, columns), r.IntN(lineLength[T]()))
+		out, before, after := amid(make([]T, count), r.IntN(lineLength[T]()))
+		checkDots(t, k, rows, x, out)
+		if slices.ContainsFunc(slices.Concat(before, after), func(v T) bool { return !math.IsNaN(float64(v)) }) {
+			t.Fatalf("%d rows of %d: written outside the slice", count, columns)
+		}
+	}
+	for columns := range 150 {
+		for count := range 19 {
+			check(count, columns)
+		}
+	}
+	for _, columns := range []int{1, 54, 1021, abi.PieceLength, abi.PieceLength + 1} {
+		check(4*abi.PieceLength/columns+3, columns)
+	}
+}
+
+func TestARowsPlaceDoesNotMatter(t *testing.T) {
+	onAll(t, rowsPlaceDoesNotMatter[float32], rowsPlaceDoesNotMatter[float64])
+}
+
+func rowsPlaceDoesNotMatter[T Float](t *testing.T, k Kernels[T]) {
+	r := seeded()
+	for n := 1; n < 3000; n += 1 + n/8 {
+		row, x, alone, out := normals[T](r, n), normals[T](r, n), make([]T, 1), make([]T, 11)
+		k.Dots(row, x, alone)
+		k.Dots(slices.Repeat(row, len(out)), x, out)
+		wantSame(t, fmt.Sprintf("%d columns", n), out, slices.Repeat(alone, len(out)))
+		wantWithinBound(t, "Dots", alone[0], row, x, n)
+	}
+}
+
 func TestLongVectors(t *testing.T) { onAll(t, longVectors[float32], longVectors[float64]) }
 
 func longVectors[T Float](t *testing.T, k Kernels[T]) {
@@ -98,6 +204,7 @@ func longVectors[T Float](t *testing.T, k Kernels[T]) {
 	for _, n := range []int{1021, abi.PieceLength, abi.PieceLength + 1, 2*abi.PieceLength + 77} {
 		checkDense(t, k, -2, integers[T](r, n), integers[T](r, n+1)[1:], integers[T](r, n))
 		checkSparseKernels(t, k, 2, must(NewSparse(n+5, distinct(r, n+5, n), integers[T](r, n))), integers[T](r, n+5))
+		checkIndexed(t, k, 2, repeating(r, n, n), integers[T](r, n), integers[T](r, n))
 	}
 }
 
@@ -116,6 +223,11 @@ func specialValues[T Float](t *testing.T, k Kernels[T]) {
 				x, y := make([]T, n), slices.Repeat([]T{T(math.Copysign(0, -1))}, n)
 				x[r.IntN(n)] = T(special)
 				checkSparseKernels(t, k, a, must(NewSparse(n, distinct(r, n, n), x)), slices.Clone(y))
+				checkIndexed(t, k, a, repeating(r, n, n), x, slices.Clone(y))
+				checkIndexed(t, k, a, distinct(r, n, n), integers[T](r, n), slices.Clone(x))
+				// The special value must not reach the rows beside its own.
+				checkDots(t, k, slices.Concat(y, x, y, integers[T](r, n), x, y), integers[T](r, n), make([]T, 6))
+				checkDots(t, k, integers[T](r, 5*n), x, make([]T, 5))
 				checkDense(t, k, a, x, y, integers[T](r, n))
 			}
 			ones := func() []T { return slices.Repeat([]T{1}, n) }
@@ -216,12 +328,18 @@ func lengthsDiffer[T Float](t *testing.T, k Kernels[T]) {
 		func() { k.Axpy(1, x, y) },
 		func() { k.AxpyDot(1, x, y, y) },
 		func() { k.AxpyDot(1, x, x, y) },
+		func() { k.IndexedDot(make([]int32, 3), y, y) },
+		func() { k.IndexedAxpy(1, make([]int32, 3), y, y) },
 		func() { k.SparseDot(sparse, y) },
 		func() { k.SparseAxpy(1, sparse, y) },
 	} {
 		wantPanic(t, "lengths differ: 3 and 5", call)
 	}
 	wantPanic(t, "lengths differ: 3 and 2", func() { k.SparseAxpy(1, sparse, y[:2]) })
+	wantPanic(t, "5 elements are not 1 rows of 3", func() { k.Dots(y, x, x[:1]) })
+	wantPanic(t, "5 elements are not 2 rows of 3", func() { k.Dots(y, x, x[:2]) })
+	wantPanic(t, "5 elements are not 3 rows of 0", func() { k.Dots(y, nil, x) })
+	checkIndexed(t, k, 1, nil, nil, nil)
 	checkDense(t, k, 1, nil, nil, nil)
 	checkSparseKernels(t, k, 1, Sparse[T]{}, nil)
 }
@@ -236,6 +354,9 @@ func TestArraysStayOnTheStack(t *testing.T) {
 		Axpy(Dot(x[:], y[:]), x[:], y[:])
 		Scale(AxpyDot(SquaredNorm(x[:]), x[:], y[:], x[:]), y[:])
 		SparseAxpy(SparseDot(sparse, y[:]), sparse, y[:])
+		index := [...]int32{1, 39, 1}
+		IndexedAxpy(IndexedDot(index[:], x[:3], y[:]), index[:], x[:3], y[:])
+		Dots(x[:], y[:8], y[8:13])
 	})
 	if allocations != 0 {
 		t.Errorf("%v allocations, want none", allocations)

@@ -28,6 +28,32 @@ func Dot[T, W Float](x []T, y []W) W {
 	return (s0 + s1) + (s2 + s3)
 }
 
+// Dots sets out[i] to the dot product of x and row i of rows. It takes four rows
+// at a time, which share the loads of x.
+//
+//go:norace
+func Dots[T Float](rows, x, out []T) {
+	n := len(x)
+	for ; len(out) >= 4; rows, out = rows[4*n:], out[4:] {
+		r0, r1, r2, r3 := rows[:n], rows[n:][:n], rows[2*n:][:n], rows[3*n:][:n]
+		var s0, s1, s2, s3 T
+		for j, v := range x {
+			s0 += r0[j] * v
+			s1 += r1[j] * v
+			s2 += r2[j] * v
+			s3 += r3[j] * v
+		}
+		out[0], out[1], out[2], out[3] = s0, s1, s2, s3
+	}
+	for i := range out {
+		var sum T // in the same order, so that a row gives the same result in any place
+		for j, v := range rows[i*n:][:n] {
+			sum += v * x[j]
+		}
+		out[i] = sum
+	}
+}
+
 // Axpy does y[i] += a*x[i].
 //
 //go:norace

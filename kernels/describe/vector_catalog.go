@@ -10,17 +10,39 @@ import (
 
 var sizes = []int{4, 8}
 
-var vectorKernels = []struct {
+// vectorKernel is one function of package simdsgd.
+type vectorKernel struct {
 	name, params string // a star marks a pointer
-	equal        [][2]vm.Arg
-	describe     func(*code)
-}{
-	{"dot", "*x nx *y ny", [][2]vm.Arg{{argXLength, argYLength}}, dot},
-	{"axpy", "*x nx *y ny", [][2]vm.Arg{{argXLength, argYLength}}, axpy},
-	{"axpyDot", "*x nx *y ny *z nz", [][2]vm.Arg{{argXLength, argYLength}, {argXLength, argZLength}}, axpyDot},
-	{"scale", "*x nx", nil, scale},
-	{"sparseDot", "*value count *y ny *index dim", [][2]vm.Arg{{argDim, argYLength}}, sparseDot},
-	{"sparseAxpy", "*value count *y ny *index dim", [][2]vm.Arg{{argDim, argYLength}}, sparseAxpy},
+	// admit jumps to inGo unless the lengths agree and are short enough for one call.
+	admit    func(c *code, inGo vm.Label)
+	describe func(*code)
+	next     string // the kernel in which it continues, if it does not return
+}
+
+var vectorKernels = []vectorKernel{
+	{"dot", "*scalar *x nx *y ny", equal(argXLength, argYLength), dot, ""},
+	{"axpy", "*scalar *x nx *y ny", equal(argXLength, argYLength), axpy, ""},
+	{"axpyDot", "*scalar *x nx *y ny *z nz", equal(argXLength, argYLength, argZLength), axpyDot, ""},
+	{"scale", "*scalar *x nx", equal(argXLength), scale, ""},
+	{"dots", "*out *rows nrows *x nx nout", admitDots, dots, ""},
+	{"sparseDot", "*scalar *value count *y ny *index dim", equal(argDim, argYLength), sparseDot, ""},
+	{"sparseAxpy", "*scalar *value count *y ny *index dim", equal(argDim, argYLength), sparseAxpy, ""},
+	{"indexedDot", "*scalar *value count *y ny *index nindex", equal(argXLength, argIndexLength), checkIndices, "sparseDot"},
+	{"indexedAxpy", "*scalar *value count *y ny *index nindex", equal(argXLength, argIndexLength), checkIndices, "sparseAxpy"},
+}
+
+// equal admits a call if those arguments are equal, and x is no longer than a piece.
+func equal(first vm.Arg, others ...vm.Arg) func(*code, vm.Label) {
+	return func(c *code, inGo vm.Label) {
+		length := c.Int(first)
+		for _, other := range others {
+			c.Branch(length, vm.NotEqual, other, inGo)
+		}
+		if first != argXLength {
+			length = c.Int(argXLength)
+		}
+		c.Branch(length, vm.Greater, vm.Imm(abi.PieceLength), inGo)
+	}
 }
 
 func params(list string) (params []vm.Param) {
@@ -41,23 +63,19 @@ func params(list string) (params []vm.Param) {
 func Vectors(targets []vm.Target) (functions []vm.Function) {
 	for _, kernel := range vectorKernels {
 		begin := func(m vm.Machine, name string, size int) *code {
-			f := vm.Function{Name: name, Params: params("kind *scalar " + kernel.params)}
+			f := vm.Function{Name: name, Params: params("kind " + kernel.params)}
 			functions = append(functions, f)
 			m.Begin(f)
 			return &code{Machine: m, size: size}
 		}
-		name := func(t vm.Target, size int) string { return fmt.Sprint(kernel.name, t.Name, "F", 8*size) }
 
 		c := begin(targets[0].Machine, kernel.name+"Entry", 0)
 		inGo := c.newLabel("inGo")
-		for _, pair := range kernel.equal {
-			c.Branch(c.Int(pair[0]), vm.NotEqual, pair[1], inGo)
-		}
-		c.Branch(c.Int(argXLength), vm.Greater, vm.Imm(abi.PieceLength), inGo)
+		kernel.admit(c, inGo)
 		kind := c.Int(argKind)
 		for _, t := range targets {
 			for _, size := range sizes {
-				c.when(kind, vm.Equal, vm.Imm(int(t.ISA)<<abi.ISAShift+size), func() { c.TailCall(name(t, size)) })
+				c.when(kind, vm.Equal, vm.Imm(int(t.ISA)<<abi.ISAShift+size), func() { c.TailCall(vectorVariant(kernel.name, t, size)) })
 			}
 		}
 		c.Mark(inGo)
@@ -65,9 +83,17 @@ func Vectors(targets []vm.Target) (functions []vm.Function) {
 
 		for _, t := range targets {
 			for _, size := range sizes {
-				kernel.describe(begin(t.Machine, name(t, size), size))
+				c := begin(t.Machine, vectorVariant(kernel.name, t, size), size)
+				kernel.describe(c)
+				if kernel.next != "" {
+					c.TailCall(vectorVariant(kernel.next, t, size))
+				}
 			}
 		}
 	}
 	return functions
+}
+
+func vectorVariant(kernel string, t vm.Target, size int) string {
+	return fmt.Sprint(kernel, t.Name, "F", 8*size)
 }

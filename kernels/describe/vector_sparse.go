@@ -12,6 +12,8 @@ const groupLength = abi.GroupLength
 const (
 	argIndex = argZ
 	argDim   = argZLength
+	// An indexed kernel has the number of indices in place of the dimension.
+	argIndexLength = argZLength
 )
 
 // elements is a sparse vector, and a place in it.
@@ -72,15 +74,43 @@ func sparseDot(c *code) {
 	c.finish(c.Add(c.Sum(c.total(sums)), rest))
 }
 
+// sparseAxpy stores each element before it loads the next, so an index may repeat.
 func sparseAxpy(c *code) {
-	a := c.Broadcast(c.scalar().With(groupLength), c.Int(argScalar).At(0))
-	c.sparseLoop(
-		func(_ int, y [groupLength]vm.Mem, x vm.Vec) {
-			v := c.Gather(c.size, y)
-			c.MulAdd(v, a, x)
-			c.Scatter(y, v)
-		},
-		func(y vm.Mem, x vm.Vec) { c.Store(y, c.mulAdd(a.First(1), x, c.scalar().At(y))) },
-	)
+	a := c.Load(c.scalar().At(c.Int(argScalar).At(0)))
+	single := func(y vm.Mem, x vm.Vec) { c.Store(y, c.mulAdd(a, x, c.scalar().At(y))) }
+	c.sparseLoop(func(_ int, y [groupLength]vm.Mem, x vm.Vec) {
+		for i := range y {
+			single(y[i], c.scalar().At(x.Memory.Plus(i*c.size)))
+		}
+	}, single)
 	c.Return()
+}
+
+// checkIndices goes on only if every index is within y. Read as unsigned, a negative one is 2³¹ or more.
+func checkIndices(c *code) {
+	index, count := c.Int(argIndex), c.Int(argXLength)
+	limit := c.compute(vm.Imm(1), vm.ShiftLeft, vm.Imm(31))
+	c.Do(vm.Min, limit, argYLength)
+	bad, good := c.newLabel("bad"), c.newLabel("good")
+	for _, t := range []vm.Type{c.Full(4), c.Full(4).With(4)} {
+		c.when(count, vm.GreaterEqual, vm.Imm(t.Lanes), func() {
+			// The last vector may overlap the one before it.
+			last := c.Address(index.Indexed(count, 4).Plus(-t.Bytes()))
+			greatest := c.Load(t.At(last.At(0)))
+			c.repeat(index, vm.Less, last, func() {
+				c.Set(greatest, c.MaxUints(greatest, t.At(index.At(0))))
+				c.advance(t.Bytes(), index)
+			})
+			c.BranchIfAnyAtLeast(greatest, limit, bad)
+			c.Jump(good)
+		})
+	}
+	c.while(count, vm.Greater, vm.Imm(0), func() {
+		c.advance(-1, count)
+		c.Branch(c.Uint(4, index.Indexed(count, 4)), vm.GreaterEqual, limit, bad)
+	})
+	c.Jump(good)
+	c.Mark(bad)
+	c.TailCall("badIndexInGo")
+	c.Mark(good)
 }
