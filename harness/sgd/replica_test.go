@@ -114,3 +114,26 @@ func TestRateLeavesOutShortLaps(t *testing.T) {
 		t.Errorf("with a whole lap: steady %v, rate %v, elapsed %v", c.Steady(), c.Rate(), c.Elapsed())
 	}
 }
+
+func TestFloat32UpdatesStopWhenTheWeightsAreWidened(t *testing.T) {
+	m, err := simdsgd.NewDenseMatrix[float32](1, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m.SetRow(0, []float32{1}, 1)
+	const steps = 100_000
+	for step, widens := range map[float64]bool{0.3: false, 1e-8: true} {
+		plan := Plan[float32]{Config: simdsgd.Config{Loss: simdsgd.Hinge(), Lambda: 1, Start: []float64{0.5}}, Matrix: m, Order: Random}
+		plan.Schemes = []simdsgd.Scheme{{Step: step}}
+		e, err := plan.NewEnsemble(2, 1, false)
+		if err == nil {
+			err = e.Advance(t.Context(), steps)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := e.Float32Updates(0); got == 0 || got > steps || (got < steps) != widens {
+			t.Errorf("step %v: %d of %d updates were in float32", step, got, steps)
+		}
+	}
+}
