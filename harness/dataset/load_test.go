@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -218,5 +220,43 @@ func TestPublicFiles(t *testing.T) {
 	} {
 		_, err := Load[float32](t.Context(), filepath.Join(directory, name), Options{})
 		wantError(t, err, name, want)
+	}
+}
+
+// One nonzero in a row is worth 512 + 16 dense bytes, which are 128 columns and no more.
+func TestStorageFollowsTheWidth(t *testing.T) {
+	for columns, sparse := range map[int]bool{128: false, 129: true} {
+		var text []byte
+		for column := range columns {
+			text = fmt.Appendf(text, "1 %d:1\n", column+1)
+		}
+		if set := must(loadText[float32](t, string(text), Options{})); set.Sparse() != sparse {
+			t.Errorf("%d columns: sparse is %v", columns, set.Sparse())
+		}
+	}
+}
+
+func TestReadingHoldsTheGivenOptions(t *testing.T) {
+	set := must(loadText[float32](t, "1 1:1 2:1 3:1\n", Options{Intercept: true, Scale: ScaleRows, Drop: []string{"3", "2"}}))
+	if want := map[string]string{"intercept": "true", "scale": "rows", "drop": "2,3"}; !maps.Equal(set.Reading, want) {
+		t.Errorf("got %v, want %v", set.Reading, want)
+	}
+}
+
+func TestScaleWarningNeedsAQuarterOfTheColumns(t *testing.T) {
+	for text, warnings := range map[string]int{"1 1:1 2:100 3:100 4:100\n": 1, "1 1:1 2:100 3:100 4:100 5:100\n": 0} {
+		if set := must(loadText[float32](t, text, Options{})); len(set.Warnings) != warnings {
+			t.Errorf("%q: warnings %q", text, set.Warnings)
+		}
+	}
+}
+
+func TestClassNames(t *testing.T) {
+	if got := must(loadText[float32](t, "Yes 1:1\nno 1:2\nYES 1:3\n", Options{})).Labels.String(); got != `"no" (1 row), "Yes" (2 rows)` {
+		t.Errorf("the labels take %s; want their first spellings", got)
+	}
+	set := must(FromDense("x", [][]float32{{1}, {2}, {3}}, []float32{0.1, 0.2, 0.3}, Options{Positive: "0.2"}))
+	if got := shown(set); got != "-1 0:1 / 1 0:2 / -1 0:3" {
+		t.Errorf("a float32 label as the positive one: %s", got)
 	}
 }
