@@ -57,8 +57,8 @@ func noiseFreeRows(random *rand.Rand, classes bool) (text string, columns int, s
 	return strings.Join(rows, " / "), columns, square
 }
 
-// noiseFreeCase draws a problem and a way to run it.
-func noiseFreeCase(seed uint64) (string, dataset.Options, Config) {
+// noiseFreeCase draws a problem and a way to run it on at most that many drawn rows.
+func noiseFreeCase(seed uint64, rows float64) (string, dataset.Options, Config) {
 	random := rand.New(rand.NewPCG(seed, 11))
 	name := pick(random, append(loss.Names(), "squared", "squared", "squared")...)
 	data, columns, square := noiseFreeRows(random, name != "squared" && name != "huber")
@@ -68,7 +68,7 @@ func noiseFreeCase(seed uint64) (string, dataset.Options, Config) {
 		Precision: pick(random, "f32", "f32", "f64"), Kernel: pick(random, simdsgd.Supported()...).String(),
 		Average: random.IntN(4) == 0, Replicas: pick(random, 8, 32),
 	}
-	length := *searchRows * pick(random, 0.01, 1, 1) / float64(c.Batch*(1+columns/30))
+	length := rows * pick(random, 0.01, 1, 1) / float64(c.Batch*(1+columns/30))
 	c.Steps = []int64{int64(max(2, length))}
 	small := min(0.5, pick(random, 1e-4, 3, 30, 100)/float64(c.Steps[0])) // from barely moving to long stalled
 	c.Step = append(steps(small/(square+c.Lambda), math.Pow(10, -2*random.Float64())/(square+c.Lambda)), Step{Rule: Auto}, Step{Rule: Horizon})
@@ -112,12 +112,12 @@ func checkVerdicts(t *testing.T, r Result, norm float64) {
 
 // Each case runs from 0, and again from where that run ended, which is often the optimum to within rounding.
 func TestSearchForVerdictsThatRoundingMakesWrong(t *testing.T) {
-	seeds, unjudged := *searchSeeds, 0
+	seeds, rows, unjudged := *searchSeeds, *searchRows, 0
 	if testing.Short() {
-		seeds = 15
+		seeds, rows = 15, 2000
 	}
 	for seed := *searchFrom; seed < *searchFrom+seeds; seed++ {
-		data, options, c := noiseFreeCase(seed)
+		data, options, c := noiseFreeCase(seed, rows)
 		norm := 0.0
 		for range 2 {
 			results, err := tryRun(t.Context(), data, options, c)

@@ -308,7 +308,11 @@ func BenchmarkSolve(b *testing.B) {
 
 // With no more rows than columns, some x fits every row, so with λ = 0 the least objective is 0.
 func TestFewRowsAreFittedWithoutRegularisation(t *testing.T) {
-	for seed := range uint64(400) {
+	problems := uint64(400)
+	if testing.Short() {
+		problems = 40
+	}
+	for seed := range problems {
 		random := rand.New(rand.NewPCG(seed, 5))
 		rows, labels := make([][]float32, 2+random.IntN(9)), []float32(nil)
 		columns, offset := 12+random.IntN(30), float64(random.IntN(2))

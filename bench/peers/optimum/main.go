@@ -27,6 +27,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/optimum"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 //go:embed peers.py
@@ -119,16 +120,15 @@ func solve(p optimum.Problem[float32]) (result, error) {
 // fastest returns the least time of up to five solves, fewer if they take over a second.
 func fastest(p optimum.Problem[float32], options optimum.Options) (o *optimum.Optimum, seconds float64, err error) {
 	seconds = math.Inf(1)
-	for repeat, first := 0, time.Now(); repeat < 5 && time.Since(first) < time.Second; repeat++ {
-		start := time.Now()
-		o, err = optimum.Solve(context.Background(), p, options)
+	for repeat, spent := 0, time.Duration(0); repeat < 5 && spent < time.Second; repeat++ {
+		took := timing.Time(func() { o, err = optimum.Solve(context.Background(), p, options) })
 		if err != nil {
 			return nil, 0, err
 		}
-		seconds = min(seconds, time.Since(start).Seconds())
 		if !o.Certified {
 			return nil, 0, errors.New(o.Reason)
 		}
+		seconds, spent = min(seconds, took.Seconds()), spent+took
 	}
 	return o, seconds, nil
 }
