@@ -85,6 +85,8 @@ var guessRefusals = []refusal{
 	{"None", lines(nones), `line 1|"None"|Options.Header`, Options{Missing: MissingZero}},
 	{"other marks", lines("-,nil,1 / 0,2,0 / 1,1,1"), `line 1|"-"|Options.Header`, Options{Missing: MissingZero}},
 	{"marks beside a word", lines("None,None,yes / 0,2,no / 1,1,yes"), `line 1|Options.Header`, Options{Missing: MissingZero}},
+	{"one mark beside a word", lines("None,yes / 0,no / 1,yes"), `line 1|Options.Header`, Options{Missing: MissingZero}},
+	{name: "pandas of two columns", text: lines("0,1 / 0.5,1 / 0.7,0"), want: "line 1|Options.Header"},
 	{"comment or row", lines("tag,a,y / red,1,1 / # 2,5,0 / blue,2,0"), "line 3|comment or a row", Options{Drop: []string{"tag"}}},
 	{"two separators", lines("1,1 0 / 0,0 2 / 1,2 1 / 0,3 3"), "two separators|Options.Decimal=comma", Options{Label: "1"}},
 	{"a comma and tabs", lines("1,1\t0 / 0,0\t2 / 1,2\t1"), "two separators", Options{Label: "1"}},

@@ -76,7 +76,7 @@ func (s shape) isHeading(r record, below []record) bool {
 	if numbers := r.numbers(); slices.ContainsFunc(r.cells, s.isKnownName) || len(numbers) >= 3 && stepOf(numbers) == 1 {
 		return true
 	}
-	words := map[string]bool{}
+	words, labelRecurs := map[string]bool{}, false
 	for column, c := range r.cells[:min(len(r.cells), s.width)] {
 		if c.kind == numberKind && !towersOver(c.value, below, column) {
 			return false
@@ -84,8 +84,9 @@ func (s shape) isHeading(r record, below []record) bool {
 		if c.kind == wordKind && s.numeric[column] {
 			words[string(c.text)] = true
 		}
+		labelRecurs = labelRecurs || c.kind == wordKind && !s.numeric[column] && recurs(c, below, column)
 	}
-	return n[wordKind] > n[numberKind] && (len(words) > 1 || n[wordKind] == 1)
+	return n[wordKind] > n[numberKind] && (len(words) > 1 || n[wordKind] == 1 && !labelRecurs)
 }
 
 // findHeader returns the positions of the header, or −1, and of the first row of data.
@@ -128,11 +129,12 @@ func (s shape) findHeader(records []record, choice Header) (header, start int, e
 // isHeaderOfNumbers judges a first row that is not plainly names. It refuses one that could be either.
 func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
 	const sayWhich = "say which with Options.Header=no or Options.Header=yes"
-	// Numbers in even steps may be names if there are four, or fewer with other signs: a first cell
-	// unlike any below it, or a start at 0. So may numbers that are larger or rounder than all below them.
+	// Numbers in even steps may be names if there are four, or fewer with other signs: a word
+	// unlike any below it, a start at 0, and fractions below that. So may numbers that are
+	// larger or rounder than all below them.
 	signs, towering, whole := 0, 0, 0
 	for column, c := range r.cells[:min(len(r.cells), s.width)] {
-		unique := every(below, func(other record) bool { return !bytes.EqualFold(other.at(column).text, c.text) })
+		unique := !recurs(c, below, column)
 		switch {
 		case s.isKnownName(c) && unique && !text.Spells(c.text, "y"): // y may be short for yes
 			return true, nil
@@ -153,7 +155,7 @@ func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
 	}
 	fromZero := stepOf(numbers) == 1 && numbers[0] == 0
 	if fromZero {
-		signs++
+		signs += 1 + min(whole, 1)
 	}
 	hasFractions := slices.ContainsFunc(below, func(other record) bool {
 		return slices.ContainsFunc(other.cells, func(c cell) bool { return bytes.ContainsAny(c.text, ".,") })
@@ -171,6 +173,10 @@ func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
 		return false, fmt.Errorf("line %d: %s may be data or the names of the columns; %s", r.line, r, sayWhich)
 	}
 	return false, nil
+}
+
+func recurs(c cell, records []record, column int) bool {
+	return slices.ContainsFunc(records, func(r record) bool { return bytes.EqualFold(r.at(column).text, c.text) })
 }
 
 func isWhole(c cell) bool { return c.kind == numberKind && !bytes.ContainsAny(c.text, ".,eE") }
