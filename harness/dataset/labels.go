@@ -1,8 +1,8 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -124,7 +124,7 @@ func settleLabels[T simdsgd.Float](mapLabels labelMapper, words []string, positi
 
 // describeLabels counts the labels. It also returns their range, if that is narrow.
 func describeLabels(mapLabels labelMapper, words []string) (labels Labels, all number.Range) {
-	rows, narrow := map[float64]*int{}, true
+	rows, narrow := map[uint64]*int{}, true // by bits, which hash faster than floats
 	mapLabels(func(label float64) float64 {
 		if narrow {
 			all = all.Union(number.RangeOf(label))
@@ -133,25 +133,28 @@ func describeLabels(mapLabels labelMapper, words []string) (labels Labels, all n
 		if len(rows) > maxClasses {
 			return label
 		}
-		if n := rows[label]; n != nil {
+		key := math.Float64bits(label + 0) // adding 0 turns −0 into 0
+		if n := rows[key]; n != nil {
 			*n++
 		} else {
-			rows[label+0] = new(1) // adding 0 turns −0 into 0
+			rows[key] = new(1)
 		}
 		return label
 	})
 	if len(rows) > maxClasses {
 		return labels, all
 	}
-	for _, label := range slices.Sorted(maps.Keys(rows)) {
+	for key, n := range rows {
+		label := math.Float64frombits(key)
 		name := string(number.Append(nil, label))
 		if words != nil {
 			name = message.Quote(words[int(label)])
 		} else if isFloat32Fraction(label) {
 			name = string(number.Append(nil, float32(label)))
 		}
-		labels.Classes = append(labels.Classes, Class{name, label, *rows[label]})
+		labels.Classes = append(labels.Classes, Class{name, label, *n})
 	}
+	slices.SortFunc(labels.Classes, func(a, b Class) int { return cmp.Compare(a.Value, b.Value) })
 	return labels, all
 }
 

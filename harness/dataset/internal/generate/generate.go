@@ -106,11 +106,16 @@ func (m *rowMaker[T]) visit(row int, withValues bool, visit store.Visitor[T]) {
 		}
 		sortScattered(slot, drawn, m.columns, m.buckets[:2*n+1])
 	}
-	visit(row, slot, value, fillRow(m.generator, row, slot, m.raw[:n], value))
+	label := m.fillRow(row, slot, m.raw[:n])
+	for k, x := range m.raw[:len(value)] {
+		value[k] = T(x)
+	}
+	visit(row, slot, value, T(label))
 }
 
-// fillRow sets the values of a row, with raw as scratch, and returns its label.
-func fillRow[T simdsgd.Float](g *generator, row int, slot []uint32, raw []float64, value []T) T {
+// fillRow sets raw to the values of a row, and returns its label. It is not generic, since
+// the compiler does not inline its calls when another package instantiates it.
+func (g *generator) fillRow(row int, slot []uint32, raw []float64) float64 {
 	random := newStream(g.seed, forValues, row)
 	noise := number.Product(g.noise, random.nearNormal())
 	g.draw(raw, slot, random)
@@ -125,13 +130,13 @@ func fillRow[T simdsgd.Float](g *generator, row int, slot []uint32, raw []float6
 	if g.ones {
 		toUnit = 1
 	}
-	for k, x := range raw[:len(value)] {
-		value[k] = T(offMidpoint(x * toUnit))
+	for k, x := range raw {
+		raw[k] = offMidpoint(x * toUnit)
 	}
 	if g.realLabels {
-		return T(offMidpoint(response))
+		return offMidpoint(response)
 	}
-	return T(math.Copysign(1, response))
+	return math.Copysign(1, response)
 }
 
 // draw sets raw to uniform odd numbers, times the scales of their columns.

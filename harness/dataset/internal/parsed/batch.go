@@ -68,6 +68,7 @@ func (b *Batch) EndRow(label Label, line, missing int) {
 		return
 	}
 	b.summary.missing += missing
+	b.summary.widen(b.Index[b.RowStart():])
 	b.labels.add(label, line)
 	b.ends = append(b.ends, int32(len(b.Index)))
 }

@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 )
 
@@ -21,9 +20,6 @@ type block[T simdsgd.Float] struct {
 // pack returns the rows of b without the columns in drop, and empties b.
 func pack[T simdsgd.Float](b *Batch, drop []Span) *block[T] {
 	s := &b.summary
-	for index := range b.rows {
-		s.widen(index)
-	}
 	if drop != nil {
 		b.remove(func(index uint32, _ float64) bool {
 			unwanted := false
@@ -35,9 +31,7 @@ func pack[T simdsgd.Float](b *Batch, drop []Span) *block[T] {
 			return unwanted
 		})
 	}
-	for index, value := range b.rows {
-		s.watch(1, index, func(k int) number.Range { return number.RangeOf(value[k]) })
-	}
+	s.watchRows(b)
 	value, underflows := rounded[T](b.Value)
 	if underflows {
 		b.remove(func(index uint32, value float64) bool {

@@ -10,7 +10,6 @@ import (
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 	"github.com/simdsgd/simdsgd/internal/parallel"
 )
@@ -136,7 +135,7 @@ func (r *Rows[T]) fillMeans(ctx context.Context, src *store.Source[T]) error {
 			if math.IsNaN(float64(v)) {
 				missing[slot[k]]++
 			} else {
-				means[slot[k]] += number.Product(float64(v), 1.0/scale)
+				means[slot[k]] += float64(float64(v) / scale)
 			}
 		}
 	})

@@ -36,6 +36,18 @@ func (s *summary) widen(index []uint32) {
 	}
 }
 
+// watchRows takes in the rows of a batch, of which it looks only at as many as it must.
+func (s *summary) watchRows(b *Batch) {
+	all := s.rows + len(b.ends)
+	for index, value := range b.rows {
+		s.watch(1, index, func(k int) number.Range { return number.RangeOf(value[k]) })
+		if len(s.narrow) == 0 {
+			break
+		}
+	}
+	s.rows = all
+}
+
 // watch takes in more rows, which all have the columns in index, with the values in rangeAt(k).
 func (s *summary) watch(rows int, index []uint32, rangeAt func(k int) number.Range) {
 	if s.rows == 0 {

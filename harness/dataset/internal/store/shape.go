@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 )
 
 // Scale is a way to scale values. The zero value leaves them as they are.
@@ -67,7 +66,8 @@ func normalise[T simdsgd.Float](value []T) {
 		peak = max(peak, math.Abs(float64(v)))
 	}
 	for _, v := range value {
-		squares += number.Product(float64(v)/peak, float64(v)/peak)
+		share := float64(v) / peak
+		squares += float64(share * share) // the conversion keeps the compiler from fusing it
 	}
 	norm := math.Sqrt(squares)
 	for k, v := range value {
