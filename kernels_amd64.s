@@ -36,7 +36,7 @@ inGo1:
 	JMP ·dotInGo(SB)
 
 // func dotAVX512F32(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	MOVQ          x+16(FP), AX
 	MOVQ          y+32(FP), CX
@@ -54,7 +54,7 @@ TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	VFMADD231PS   Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -160,7 +160,7 @@ done5:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -277,7 +277,7 @@ done9:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -289,7 +289,7 @@ done9:
 	RET
 
 // func dotAVX512F64(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	MOVQ          x+16(FP), AX
 	MOVQ          y+32(FP), CX
@@ -307,7 +307,7 @@ TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	VFMADD231PD   Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -411,7 +411,7 @@ done5:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -526,7 +526,7 @@ done9:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -1838,7 +1838,7 @@ inGo1:
 	JMP ·axpyDotInGo(SB)
 
 // func axpyDotAVX512F32(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int, z unsafe.Pointer, nz int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
 TEXT ·axpyDotAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ          scalar+8(FP), AX
 	VBROADCASTSS  (AX), Z0
@@ -1863,7 +1863,7 @@ TEXT ·axpyDotAVX512F32(SB), NOSPLIT, $0-64
 	VFMADD231PS   Z2, Z0, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPS        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -2034,7 +2034,7 @@ done7:
 	VADDPS        Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -2188,7 +2188,7 @@ done11:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -2200,7 +2200,7 @@ done11:
 	RET
 
 // func axpyDotAVX512F64(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int, z unsafe.Pointer, nz int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
 TEXT ·axpyDotAVX512F64(SB), NOSPLIT, $0-64
 	MOVQ          scalar+8(FP), AX
 	VBROADCASTSD  (AX), Z0
@@ -2225,7 +2225,7 @@ TEXT ·axpyDotAVX512F64(SB), NOSPLIT, $0-64
 	VFMADD231PD   Z2, Z0, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -2392,7 +2392,7 @@ done7:
 	VADDPD        Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -2544,7 +2544,7 @@ done11:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -3483,7 +3483,7 @@ inGo1:
 	JMP ·dotsInGo(SB)
 
 // func dotsAVX512F32(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·dotsAVX512F32(SB), NOSPLIT, $0-56
 	MOVQ      nx+40(FP), AX
 	MOVQ      rows+16(FP), CX
@@ -3529,7 +3529,7 @@ loop3:
 	VADDPS        Z1, Z3, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X2
+	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
 	VMOVUPS       X1, (DX)
 	LEAQ          (CX)(DI*4), AX
@@ -3559,7 +3559,7 @@ loop5:
 	VADDPS        Z1, Z3, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X2
+	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
 	VMOVSS        X1, (DX)
 	LEAQ          (CX)(DI*1), AX
@@ -3625,7 +3625,7 @@ loop8:
 	VADDPS        Z1, Z3, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X2
+	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
 	VMOVUPS       X1, (DX)
 	LEAQ          (CX)(DI*4), CX
@@ -3662,7 +3662,7 @@ loop11:
 	VADDPS        Z1, Z3, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X2
+	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
 	VMOVSS        X1, (DX)
 	LEAQ          (CX)(DI*1), CX
@@ -4333,7 +4333,7 @@ skip4:
 	RET
 
 // func sparseDotAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX512F, AVX512VL, FMA3
 TEXT ·sparseDotAVX512F64(SB), NOSPLIT, $0-64
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -4348,32 +4348,32 @@ TEXT ·sparseDotAVX512F64(SB), NOSPLIT, $0-64
 	JGE    skip2
 
 loop3:
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSD      (SI)(DI*8), X3
-	VMOVHPD     (SI)(R8*8), X3, X3
-	VMOVSD      (SI)(R9*8), X4
-	VMOVHPD     (SI)(R10*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD (CX)(BX*8), Y3, Y0
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JGE         done1
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSD      (SI)(DI*8), X3
-	VMOVHPD     (SI)(R8*8), X3, X3
-	VMOVSD      (SI)(R9*8), X4
-	VMOVHPD     (SI)(R10*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD (CX)(BX*8), Y3, Y1
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         loop3
+	MOVL         (AX)(BX*4), DI
+	MOVL         4(AX)(BX*4), R8
+	MOVL         8(AX)(BX*4), R9
+	MOVL         12(AX)(BX*4), R10
+	VMOVSD       (SI)(DI*8), X3
+	VMOVHPD      (SI)(R8*8), X3, X3
+	VMOVSD       (SI)(R9*8), X4
+	VMOVHPD      (SI)(R10*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VFMADD231PD  (CX)(BX*8), Y3, Y0
+	ADDQ         $+4, BX
+	CMPQ         BX, DX
+	JGE          done1
+	MOVL         (AX)(BX*4), DI
+	MOVL         4(AX)(BX*4), R8
+	MOVL         8(AX)(BX*4), R9
+	MOVL         12(AX)(BX*4), R10
+	VMOVSD       (SI)(DI*8), X3
+	VMOVHPD      (SI)(R8*8), X3, X3
+	VMOVSD       (SI)(R9*8), X4
+	VMOVHPD      (SI)(R10*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VFMADD231PD  (CX)(BX*8), Y3, Y1
+	ADDQ         $+4, BX
+	CMPQ         BX, DX
+	JLT          loop3
 
 skip2:
 done1:
@@ -4389,14 +4389,14 @@ loop5:
 	JLT         loop5
 
 skip4:
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	VADDSD       X2, X0, X0
-	MOVQ         scalar+8(FP), AX
-	VMOVSD       X0, (AX)
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	VADDSD        X2, X0, X0
+	MOVQ          scalar+8(FP), AX
+	VMOVSD        X0, (AX)
 	VZEROUPPER
 	RET
 

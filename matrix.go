@@ -1,6 +1,7 @@
 package simdsgd
 
 import (
+	"fmt"
 	"iter"
 
 	"github.com/simdsgd/simdsgd/internal/rows"
@@ -35,6 +36,9 @@ type Matrix[T Float] interface {
 	// much faster and allocates nothing. They are for reading only, until its next call.
 	// A dense matrix gives no index. Each goroutine needs a reader of its own.
 	RowReader() func(i int) (index []int32, value []T)
+	// SetPrefetch makes every kernel on the matrix prefetch that many times as far ahead as by
+	// default, from 1/16 to 16. It changes no result. No other goroutine may use the matrix meanwhile.
+	SetPrefetch(scale float64)
 	// Pack is [Kernels.Pack] for the [Selected] instruction set.
 	Pack() (order []int32)
 
@@ -83,6 +87,14 @@ func (m *matrix[T]) Entries(i int) iter.Seq2[int, T] { return m.store.Entries(i)
 func (m *matrix[T]) RowReader() func(i int) (index []int32, value []T) {
 	store, buffer := m.store, m.store.NewBuffer()
 	return func(i int) ([]int32, []T) { return store.Elements(i, buffer) }
+}
+
+// SetPrefetch makes the kernels prefetch that many times as far ahead as by default.
+func (m *matrix[T]) SetPrefetch(scale float64) {
+	if !(scale >= 1.0/16 && scale <= 16) {
+		panic(fmt.Sprintf("simdsgd: the prefetch scale is %v, but must be from 1/16 to 16", scale))
+	}
+	m.store.SetPrefetch(scale)
 }
 
 // Pack is [Kernels.Pack] for the [Selected] instruction set.

@@ -163,3 +163,20 @@ func TestPackMovesLargeMatrices(t *testing.T) {
 	}
 	wantPanic(t, "cannot be set", func() { m.SetRow(0, row, 1) })
 }
+
+func TestPrefetchChangesNoResult(t *testing.T) {
+	for _, columns := range []int{20, 3000} {
+		data := randomTable(seeded(), 9, columns)
+		for layout, m := range matrices[float32](data) {
+			weights := func() []float64 {
+				return train(Best[float32](), m, Config{Loss: Logistic()}, 1, Scheme{Step: 0.1}).Weights(0, nil)
+			}
+			want := weights()
+			for _, scale := range []float64{1.0 / 16, 3, 16} {
+				m.SetPrefetch(scale)
+				wantSame(t, layout, weights(), want)
+			}
+			wantPanic(t, "scale is NaN", func() { m.SetPrefetch(math.NaN()) })
+		}
+	}
+}

@@ -11,7 +11,7 @@ import (
 )
 
 func denseShape(values abi.Number, columns int) Shape {
-	return Shape{format: abi.Format{Values: values}, columns: columns, denseColumns: mem.RoundUp(max(1, columns), values.BlockColumns())}
+	return newShape(abi.Format{Values: values}, columns, max(1, columns))
 }
 
 func denseBytes(values abi.Number, rows, columns int) float64 {
@@ -37,7 +37,7 @@ func newDense[T Float](values abi.Number, rows, columns int) (*Store[T], error) 
 		return nil, err
 	}
 	s := &Store[T]{Shape: denseShape(values, columns), rows: rows, labels: mem.Aligned[T](rows)}
-	s.stride = s.denseBytes()
+	s.stride = s.denseBytes
 	s.allocate(rows * s.stride)
 	return s, nil
 }

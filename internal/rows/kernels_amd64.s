@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func batchDenseF32AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -136,7 +136,7 @@ skip11:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -147,38 +147,37 @@ skip11:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (DX), X1
-	VMULSS        (R9), X1, X1
-	VMOVSS        4(DX), X2
-	VMULSS        16(R9), X2, X2
+	VMOVSS        (R9), X1
+	VMULSS        (DX), X1, X1
+	VMOVSS        16(R9), X2
+	VMULSS        4(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
-	VMOVSS        48(R9), X4
-	VFMADD231SS   32(R9), X3, X4
-	VMAXSS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip15
-	VMOVSS        160(R9), X4
-	VFMADD231SS   144(R9), X3, X4
-	VMULSS        80(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X3, X4
+	VANDPS        112(DI), X3, X3
+	VORPS         128(DI), X3, X3
+	VXORPS        32(DI), X4, X5
 	VMULSS        X0, X1, X0
 	VSUBSS        X0, X3, X0
-	VMOVSS        96(R9), X1
+	VMOVSS        48(DI), X1
 	VFMADD231SS   X0, X5, X1
-	VMULSS        X4, X2, X0
-	VMOVSS        112(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVSS        64(DI), X2
 	VMAXSS        X1, X2, X1
-	VMOVSS        128(R9), X2
+	VMOVSS        80(DI), X2
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done14
 
 skip15:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -199,9 +198,8 @@ skip15:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done14:
@@ -230,7 +228,7 @@ skip16:
 	RET
 
 // func batchDenseF32AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -375,7 +373,7 @@ skip11:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -388,34 +386,33 @@ skip11:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSD        (R9), X1
-	VMOVSD        (DX), X2
+	VMOVSD        (DX), X1
+	VMOVSD        (R9), X2
 	VMULPS        X1, X2, X1
-	VMOVSD        16(R9), X2
-	VMOVSD        8(DX), X3
+	VMOVSD        8(DX), X2
+	VMOVSD        16(R9), X3
 	VMULPS        X2, X3, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	VMOVSD        48(R9), X4
-	VMOVSD        32(R9), X5
-	VFMADD231PS   X5, X3, X4
-	VMOVSD        64(R9), X3
-	VMAXPS        X3, X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip15
-	VMOVSD        160(R9), X4
-	VMOVSD        144(R9), X5
-	VFMADD231PS   X5, X3, X4
-	VMOVSD        80(R9), X5
-	VMULPS        X5, X4, X5
+	MOVQ          144(AX), DI
+	VMOVSD        96(DI), X4
+	VANDPS        X4, X3, X4
+	VMOVSD        112(DI), X5
+	VANDPS        X5, X3, X3
+	VMOVSD        128(DI), X5
+	VORPS         X5, X3, X3
+	VMOVSD        32(DI), X5
+	VXORPS        X5, X4, X5
 	VMULPS        X0, X1, X0
 	VSUBPS        X0, X3, X0
-	VMOVSD        96(R9), X1
+	VMOVSD        48(DI), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X2, X0
-	VMOVSD        112(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVSD        64(DI), X2
 	VMAXPS        X1, X2, X1
-	VMOVSD        128(R9), X2
+	VMOVSD        80(DI), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
@@ -423,10 +420,10 @@ skip11:
 
 skip15:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -453,9 +450,8 @@ skip15:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done14:
@@ -484,7 +480,7 @@ skip16:
 	RET
 
 // func batchDenseF32AVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -590,45 +586,44 @@ skip7:
 	VADDPS        Z0, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	CMPQ          BX, $+2
 	JEQ           skip9
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X1
-	VMULPS        (R9), X1, X1
-	VMOVUPS       16(DX), X2
-	VMULPS        16(R9), X2, X2
+	VMOVUPS       (R9), X1
+	VMULPS        (DX), X1, X1
+	VMOVUPS       16(R9), X2
+	VMULPS        16(DX), X2, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	VMOVUPS       48(R9), X4
-	VFMADD231PS   32(R9), X3, X4
-	VMAXPS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       160(R9), X4
-	VFMADD231PS   144(R9), X3, X4
-	VMULPS        80(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X3, X4
+	VANDPS        112(DI), X3, X3
+	VORPS         128(DI), X3, X3
+	VXORPS        32(DI), X4, X5
 	VMULPS        X0, X1, X0
 	VSUBPS        X0, X3, X0
-	VMOVUPS       96(R9), X1
+	VMOVUPS       48(DI), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X2, X0
-	VMOVUPS       112(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVUPS       64(DI), X2
 	VMAXPS        X1, X2, X1
-	VMOVUPS       128(R9), X2
+	VMOVUPS       80(DI), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -649,9 +644,8 @@ skip11:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -680,7 +674,7 @@ skip12:
 	RET
 
 // func batchDenseF32AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -792,7 +786,7 @@ skip9:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -801,39 +795,38 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSD        (DX), X1
-	VMULSD        (R9), X1, X1
-	VMOVSD        8(DX), X2
-	VMULSD        32(R9), X2, X2
+	VMOVSD        (R9), X1
+	VMULSD        (DX), X1, X1
+	VMOVSD        32(R9), X2
+	VMULSD        8(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
-	VMOVSD        96(R9), X4
-	VFMADD231SD   64(R9), X3, X4
-	VMAXSD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
-	VMOVSD        320(R9), X4
-	VFMADD231SD   288(R9), X3, X4
-	VMULSD        160(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
 	VMULSD        X0, X1, X0
 	VSUBSD        X0, X3, X0
-	VMOVSD        192(R9), X1
+	VMOVSD        96(DI), X1
 	VFMADD231SD   X0, X5, X1
-	VMULSD        X4, X2, X0
-	VMOVSD        224(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVSD        128(DI), X2
 	VMAXSD        X1, X2, X1
-	VMOVSD        256(R9), X2
+	VMOVSD        160(DI), X2
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done12
 
 skip13:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -865,9 +858,8 @@ skip13:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -896,7 +888,7 @@ skip14:
 	RET
 
 // func batchDenseF32AVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -1016,7 +1008,7 @@ skip9:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -1027,40 +1019,39 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X1
-	VMULPD        (R9), X1, X1
-	VMOVUPS       16(DX), X2
-	VMULPD        32(R9), X2, X2
+	VMOVUPS       (R9), X1
+	VMULPD        (DX), X1, X1
+	VMOVUPS       32(R9), X2
+	VMULPD        16(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VMOVDDUP      X3, X3
-	VMOVUPS       96(R9), X4
-	VFMADD231PD   64(R9), X3, X4
-	VMAXPD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
-	VMOVUPS       320(R9), X4
-	VFMADD231PD   288(R9), X3, X4
-	VMULPD        160(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
 	VMULPD        X0, X1, X0
 	VSUBPD        X0, X3, X0
-	VMOVUPS       192(R9), X1
+	VMOVUPS       96(DI), X1
 	VFMADD231PD   X0, X5, X1
-	VMULPD        X4, X2, X0
-	VMOVUPS       224(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVUPS       128(DI), X2
 	VMAXPD        X1, X2, X1
-	VMOVUPS       256(R9), X2
+	VMOVUPS       160(DI), X2
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done12
 
 skip13:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -1092,9 +1083,8 @@ skip13:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -1254,40 +1244,39 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), Y1
-	VMULPD        (R9), Y1, Y1
-	VMOVUPS       32(DX), Y2
-	VMULPD        32(R9), Y2, Y2
+	VMOVUPS       (R9), Y1
+	VMULPD        (DX), Y1, Y1
+	VMOVUPS       32(R9), Y2
+	VMULPD        32(DX), Y2, Y2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VBROADCASTSD  X3, Y3
-	VMOVUPS       96(R9), Y4
-	VFMADD231PD   64(R9), Y3, Y4
-	VMAXPD        128(R9), Y4, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       320(R9), Y4
-	VFMADD231PD   288(R9), Y3, Y4
-	VMULPD        160(R9), Y4, Y5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), Y3, Y4
+	VANDPS        224(DI), Y3, Y3
+	VORPS         256(DI), Y3, Y3
+	VXORPS        64(DI), Y4, Y5
 	VMULPD        Y0, Y1, Y0
 	VSUBPD        Y0, Y3, Y0
-	VMOVUPS       192(R9), Y1
+	VMOVUPS       96(DI), Y1
 	VFMADD231PD   Y0, Y5, Y1
-	VMULPD        Y4, Y2, Y0
-	VMOVUPS       224(R9), Y2
+	VXORPS        Y4, Y2, Y0
+	VMOVUPS       128(DI), Y2
 	VMAXPD        Y1, Y2, Y1
-	VMOVUPS       256(R9), Y2
+	VMOVUPS       160(DI), Y2
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -1319,9 +1308,8 @@ skip11:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done10:
@@ -1350,7 +1338,7 @@ skip12:
 	RET
 
 // func batchDenseF64AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF64AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -1481,7 +1469,7 @@ skip11:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -1490,38 +1478,37 @@ skip11:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSD        (DX), X1
-	VMULSD        (R9), X1, X1
-	VMOVSD        8(DX), X2
-	VMULSD        32(R9), X2, X2
+	VMOVSD        (R9), X1
+	VMULSD        (DX), X1, X1
+	VMOVSD        32(R9), X2
+	VMULSD        8(DX), X2, X2
 	VMOVSD        (R8)(DI*8), X3
-	VMOVSD        96(R9), X4
-	VFMADD231SD   64(R9), X3, X4
-	VMAXSD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip15
-	VMOVSD        320(R9), X4
-	VFMADD231SD   288(R9), X3, X4
-	VMULSD        160(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
 	VMULSD        X0, X1, X0
 	VSUBSD        X0, X3, X0
-	VMOVSD        192(R9), X1
+	VMOVSD        96(DI), X1
 	VFMADD231SD   X0, X5, X1
-	VMULSD        X4, X2, X0
-	VMOVSD        224(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVSD        128(DI), X2
 	VMAXSD        X1, X2, X1
-	VMOVSD        256(R9), X2
+	VMOVSD        160(DI), X2
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done14
 
 skip15:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -1553,9 +1540,8 @@ skip15:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done14:
@@ -1584,7 +1570,7 @@ skip16:
 	RET
 
 // func batchDenseF64AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF64AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -1729,7 +1715,7 @@ skip11:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -1740,38 +1726,37 @@ skip11:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X1
-	VMULPD        (R9), X1, X1
-	VMOVUPS       16(DX), X2
-	VMULPD        32(R9), X2, X2
+	VMOVUPS       (R9), X1
+	VMULPD        (DX), X1, X1
+	VMOVUPS       32(R9), X2
+	VMULPD        16(DX), X2, X2
 	VMOVDDUP      (R8)(DI*8), X3
-	VMOVUPS       96(R9), X4
-	VFMADD231PD   64(R9), X3, X4
-	VMAXPD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip15
-	VMOVUPS       320(R9), X4
-	VFMADD231PD   288(R9), X3, X4
-	VMULPD        160(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
 	VMULPD        X0, X1, X0
 	VSUBPD        X0, X3, X0
-	VMOVUPS       192(R9), X1
+	VMOVUPS       96(DI), X1
 	VFMADD231PD   X0, X5, X1
-	VMULPD        X4, X2, X0
-	VMOVUPS       224(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVUPS       128(DI), X2
 	VMAXPD        X1, X2, X1
-	VMOVUPS       256(R9), X2
+	VMOVUPS       160(DI), X2
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done14
 
 skip15:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -1803,9 +1788,8 @@ skip15:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done14:
@@ -1947,38 +1931,37 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), Y1
-	VMULPD        (R9), Y1, Y1
-	VMOVUPS       32(DX), Y2
-	VMULPD        32(R9), Y2, Y2
+	VMOVUPS       (R9), Y1
+	VMULPD        (DX), Y1, Y1
+	VMOVUPS       32(R9), Y2
+	VMULPD        32(DX), Y2, Y2
 	VBROADCASTSD  (R8)(DI*8), Y3
-	VMOVUPS       96(R9), Y4
-	VFMADD231PD   64(R9), Y3, Y4
-	VMAXPD        128(R9), Y4, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       320(R9), Y4
-	VFMADD231PD   288(R9), Y3, Y4
-	VMULPD        160(R9), Y4, Y5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), Y3, Y4
+	VANDPS        224(DI), Y3, Y3
+	VORPS         256(DI), Y3, Y3
+	VXORPS        64(DI), Y4, Y5
 	VMULPD        Y0, Y1, Y0
 	VSUBPD        Y0, Y3, Y0
-	VMOVUPS       192(R9), Y1
+	VMOVUPS       96(DI), Y1
 	VFMADD231PD   Y0, Y5, Y1
-	VMULPD        Y4, Y2, Y0
-	VMOVUPS       224(R9), Y2
+	VXORPS        Y4, Y2, Y0
+	VMOVUPS       128(DI), Y2
 	VMAXPD        Y1, Y2, Y1
-	VMOVUPS       256(R9), Y2
+	VMOVUPS       160(DI), Y2
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -2010,9 +1993,8 @@ skip11:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done10:
@@ -2041,7 +2023,7 @@ skip12:
 	RET
 
 // func batchDenseBF16AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -2159,7 +2141,7 @@ skip9:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -2170,38 +2152,37 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (DX), X1
-	VMULSS        (R9), X1, X1
-	VMOVSS        4(DX), X2
-	VMULSS        16(R9), X2, X2
+	VMOVSS        (R9), X1
+	VMULSS        (DX), X1, X1
+	VMOVSS        16(R9), X2
+	VMULSS        4(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
-	VMOVSS        48(R9), X4
-	VFMADD231SS   32(R9), X3, X4
-	VMAXSS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
-	VMOVSS        160(R9), X4
-	VFMADD231SS   144(R9), X3, X4
-	VMULSS        80(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X3, X4
+	VANDPS        112(DI), X3, X3
+	VORPS         128(DI), X3, X3
+	VXORPS        32(DI), X4, X5
 	VMULSS        X0, X1, X0
 	VSUBSS        X0, X3, X0
-	VMOVSS        96(R9), X1
+	VMOVSS        48(DI), X1
 	VFMADD231SS   X0, X5, X1
-	VMULSS        X4, X2, X0
-	VMOVSS        112(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVSS        64(DI), X2
 	VMAXSS        X1, X2, X1
-	VMOVSS        128(R9), X2
+	VMOVSS        80(DI), X2
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done12
 
 skip13:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -2222,9 +2203,8 @@ skip13:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -2253,7 +2233,7 @@ skip14:
 	RET
 
 // func batchDenseBF16AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -2379,7 +2359,7 @@ skip9:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -2392,34 +2372,33 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSD        (R9), X1
-	VMOVSD        (DX), X2
+	VMOVSD        (DX), X1
+	VMOVSD        (R9), X2
 	VMULPS        X1, X2, X1
-	VMOVSD        16(R9), X2
-	VMOVSD        8(DX), X3
+	VMOVSD        8(DX), X2
+	VMOVSD        16(R9), X3
 	VMULPS        X2, X3, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	VMOVSD        48(R9), X4
-	VMOVSD        32(R9), X5
-	VFMADD231PS   X5, X3, X4
-	VMOVSD        64(R9), X3
-	VMAXPS        X3, X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
-	VMOVSD        160(R9), X4
-	VMOVSD        144(R9), X5
-	VFMADD231PS   X5, X3, X4
-	VMOVSD        80(R9), X5
-	VMULPS        X5, X4, X5
+	MOVQ          144(AX), DI
+	VMOVSD        96(DI), X4
+	VANDPS        X4, X3, X4
+	VMOVSD        112(DI), X5
+	VANDPS        X5, X3, X3
+	VMOVSD        128(DI), X5
+	VORPS         X5, X3, X3
+	VMOVSD        32(DI), X5
+	VXORPS        X5, X4, X5
 	VMULPS        X0, X1, X0
 	VSUBPS        X0, X3, X0
-	VMOVSD        96(R9), X1
+	VMOVSD        48(DI), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X2, X0
-	VMOVSD        112(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVSD        64(DI), X2
 	VMAXPS        X1, X2, X1
-	VMOVSD        128(R9), X2
+	VMOVSD        80(DI), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
@@ -2427,10 +2406,10 @@ skip9:
 
 skip13:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -2457,9 +2436,8 @@ skip13:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -2488,7 +2466,7 @@ skip14:
 	RET
 
 // func batchDenseBF16AVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -2616,45 +2594,44 @@ skip7:
 	VADDPS        Z0, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	CMPQ          BX, $+2
 	JEQ           skip9
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X1
-	VMULPS        (R9), X1, X1
-	VMOVUPS       16(DX), X2
-	VMULPS        16(R9), X2, X2
+	VMOVUPS       (R9), X1
+	VMULPS        (DX), X1, X1
+	VMOVUPS       16(R9), X2
+	VMULPS        16(DX), X2, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	VMOVUPS       48(R9), X4
-	VFMADD231PS   32(R9), X3, X4
-	VMAXPS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       160(R9), X4
-	VFMADD231PS   144(R9), X3, X4
-	VMULPS        80(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X3, X4
+	VANDPS        112(DI), X3, X3
+	VORPS         128(DI), X3, X3
+	VXORPS        32(DI), X4, X5
 	VMULPS        X0, X1, X0
 	VSUBPS        X0, X3, X0
-	VMOVUPS       96(R9), X1
+	VMOVUPS       48(DI), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X2, X0
-	VMOVUPS       112(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVUPS       64(DI), X2
 	VMAXPS        X1, X2, X1
-	VMOVUPS       128(R9), X2
+	VMOVUPS       80(DI), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -2675,9 +2652,8 @@ skip11:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -2706,7 +2682,7 @@ skip12:
 	RET
 
 // func batchDenseBF16AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -2820,7 +2796,7 @@ skip7:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -2829,39 +2805,38 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSD        (DX), X1
-	VMULSD        (R9), X1, X1
-	VMOVSD        8(DX), X2
-	VMULSD        32(R9), X2, X2
+	VMOVSD        (R9), X1
+	VMULSD        (DX), X1, X1
+	VMOVSD        32(R9), X2
+	VMULSD        8(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
-	VMOVSD        96(R9), X4
-	VFMADD231SD   64(R9), X3, X4
-	VMAXSD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVSD        320(R9), X4
-	VFMADD231SD   288(R9), X3, X4
-	VMULSD        160(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
 	VMULSD        X0, X1, X0
 	VSUBSD        X0, X3, X0
-	VMOVSD        192(R9), X1
+	VMOVSD        96(DI), X1
 	VFMADD231SD   X0, X5, X1
-	VMULSD        X4, X2, X0
-	VMOVSD        224(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVSD        128(DI), X2
 	VMAXSD        X1, X2, X1
-	VMOVSD        256(R9), X2
+	VMOVSD        160(DI), X2
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -2893,9 +2868,8 @@ skip11:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -2924,7 +2898,7 @@ skip12:
 	RET
 
 // func batchDenseBF16AVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -3052,7 +3026,7 @@ skip7:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -3063,40 +3037,39 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X1
-	VMULPD        (R9), X1, X1
-	VMOVUPS       16(DX), X2
-	VMULPD        32(R9), X2, X2
+	VMOVUPS       (R9), X1
+	VMULPD        (DX), X1, X1
+	VMOVUPS       32(R9), X2
+	VMULPD        16(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VMOVDDUP      X3, X3
-	VMOVUPS       96(R9), X4
-	VFMADD231PD   64(R9), X3, X4
-	VMAXPD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       320(R9), X4
-	VFMADD231PD   288(R9), X3, X4
-	VMULPD        160(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
 	VMULPD        X0, X1, X0
 	VSUBPD        X0, X3, X0
-	VMOVUPS       192(R9), X1
+	VMOVUPS       96(DI), X1
 	VFMADD231PD   X0, X5, X1
-	VMULPD        X4, X2, X0
-	VMOVUPS       224(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVUPS       128(DI), X2
 	VMAXPD        X1, X2, X1
-	VMOVUPS       256(R9), X2
+	VMOVUPS       160(DI), X2
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -3128,9 +3101,8 @@ skip11:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -3340,40 +3312,39 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), Y1
-	VMULPD        (R9), Y1, Y1
-	VMOVUPS       32(DX), Y2
-	VMULPD        32(R9), Y2, Y2
+	VMOVUPS       (R9), Y1
+	VMULPD        (DX), Y1, Y1
+	VMOVUPS       32(R9), Y2
+	VMULPD        32(DX), Y2, Y2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VBROADCASTSD  X3, Y3
-	VMOVUPS       96(R9), Y4
-	VFMADD231PD   64(R9), Y3, Y4
-	VMAXPD        128(R9), Y4, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       320(R9), Y4
-	VFMADD231PD   288(R9), Y3, Y4
-	VMULPD        160(R9), Y4, Y5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), Y3, Y4
+	VANDPS        224(DI), Y3, Y3
+	VORPS         256(DI), Y3, Y3
+	VXORPS        64(DI), Y4, Y5
 	VMULPD        Y0, Y1, Y0
 	VSUBPD        Y0, Y3, Y0
-	VMOVUPS       192(R9), Y1
+	VMOVUPS       96(DI), Y1
 	VFMADD231PD   Y0, Y5, Y1
-	VMULPD        Y4, Y2, Y0
-	VMOVUPS       224(R9), Y2
+	VXORPS        Y4, Y2, Y0
+	VMOVUPS       128(DI), Y2
 	VMAXPD        Y1, Y2, Y1
-	VMOVUPS       256(R9), Y2
+	VMOVUPS       160(DI), Y2
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -3405,9 +3376,8 @@ skip11:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done10:
@@ -3436,7 +3406,7 @@ skip12:
 	RET
 
 // func batchDenseBitAVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBitAVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -3536,7 +3506,7 @@ skip9:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -3547,38 +3517,37 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSS        (DX), X1
-	VMULSS        (R9), X1, X1
-	VMOVSS        4(DX), X2
-	VMULSS        16(R9), X2, X2
+	VMOVSS        (R9), X1
+	VMULSS        (DX), X1, X1
+	VMOVSS        16(R9), X2
+	VMULSS        4(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
-	VMOVSS        48(R9), X4
-	VFMADD231SS   32(R9), X3, X4
-	VMAXSS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
-	VMOVSS        160(R9), X4
-	VFMADD231SS   144(R9), X3, X4
-	VMULSS        80(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X3, X4
+	VANDPS        112(DI), X3, X3
+	VORPS         128(DI), X3, X3
+	VXORPS        32(DI), X4, X5
 	VMULSS        X0, X1, X0
 	VSUBSS        X0, X3, X0
-	VMOVSS        96(R9), X1
+	VMOVSS        48(DI), X1
 	VFMADD231SS   X0, X5, X1
-	VMULSS        X4, X2, X0
-	VMOVSS        112(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVSS        64(DI), X2
 	VMAXSS        X1, X2, X1
-	VMOVSS        128(R9), X2
+	VMOVSS        80(DI), X2
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done12
 
 skip13:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -3599,9 +3568,8 @@ skip13:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -3630,7 +3598,7 @@ skip14:
 	RET
 
 // func batchDenseBitAVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBitAVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -3738,7 +3706,7 @@ skip9:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -3751,34 +3719,33 @@ skip9:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSD        (R9), X1
-	VMOVSD        (DX), X2
+	VMOVSD        (DX), X1
+	VMOVSD        (R9), X2
 	VMULPS        X1, X2, X1
-	VMOVSD        16(R9), X2
-	VMOVSD        8(DX), X3
+	VMOVSD        8(DX), X2
+	VMOVSD        16(R9), X3
 	VMULPS        X2, X3, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	VMOVSD        48(R9), X4
-	VMOVSD        32(R9), X5
-	VFMADD231PS   X5, X3, X4
-	VMOVSD        64(R9), X3
-	VMAXPS        X3, X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip13
-	VMOVSD        160(R9), X4
-	VMOVSD        144(R9), X5
-	VFMADD231PS   X5, X3, X4
-	VMOVSD        80(R9), X5
-	VMULPS        X5, X4, X5
+	MOVQ          144(AX), DI
+	VMOVSD        96(DI), X4
+	VANDPS        X4, X3, X4
+	VMOVSD        112(DI), X5
+	VANDPS        X5, X3, X3
+	VMOVSD        128(DI), X5
+	VORPS         X5, X3, X3
+	VMOVSD        32(DI), X5
+	VXORPS        X5, X4, X5
 	VMULPS        X0, X1, X0
 	VSUBPS        X0, X3, X0
-	VMOVSD        96(R9), X1
+	VMOVSD        48(DI), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X2, X0
-	VMOVSD        112(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVSD        64(DI), X2
 	VMAXPS        X1, X2, X1
-	VMOVSD        128(R9), X2
+	VMOVSD        80(DI), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
@@ -3786,10 +3753,10 @@ skip9:
 
 skip13:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -3816,9 +3783,8 @@ skip13:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -3847,7 +3813,7 @@ skip14:
 	RET
 
 // func batchDenseBitAVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBitAVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -3963,45 +3929,44 @@ skip7:
 	VADDPS        Z0, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	CMPQ          BX, $+2
 	JEQ           skip9
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X1
-	VMULPS        (R9), X1, X1
-	VMOVUPS       16(DX), X2
-	VMULPS        16(R9), X2, X2
+	VMOVUPS       (R9), X1
+	VMULPS        (DX), X1, X1
+	VMOVUPS       16(R9), X2
+	VMULPS        16(DX), X2, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	VMOVUPS       48(R9), X4
-	VFMADD231PS   32(R9), X3, X4
-	VMAXPS        64(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       160(R9), X4
-	VFMADD231PS   144(R9), X3, X4
-	VMULPS        80(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X3, X4
+	VANDPS        112(DI), X3, X3
+	VORPS         128(DI), X3, X3
+	VXORPS        32(DI), X4, X5
 	VMULPS        X0, X1, X0
 	VSUBPS        X0, X3, X0
-	VMOVUPS       96(R9), X1
+	VMOVUPS       48(DI), X1
 	VFMADD231PS   X0, X5, X1
-	VMULPS        X4, X2, X0
-	VMOVUPS       112(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVUPS       64(DI), X2
 	VMAXPS        X1, X2, X1
-	VMOVUPS       128(R9), X2
+	VMOVUPS       80(DI), X2
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -4022,9 +3987,8 @@ skip11:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -4053,7 +4017,7 @@ skip12:
 	RET
 
 // func batchDenseBitAVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBitAVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -4145,7 +4109,7 @@ skip7:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -4154,39 +4118,38 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVSD        (DX), X1
-	VMULSD        (R9), X1, X1
-	VMOVSD        8(DX), X2
-	VMULSD        32(R9), X2, X2
+	VMOVSD        (R9), X1
+	VMULSD        (DX), X1, X1
+	VMOVSD        32(R9), X2
+	VMULSD        8(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
-	VMOVSD        96(R9), X4
-	VFMADD231SD   64(R9), X3, X4
-	VMAXSD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVSD        320(R9), X4
-	VFMADD231SD   288(R9), X3, X4
-	VMULSD        160(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
 	VMULSD        X0, X1, X0
 	VSUBSD        X0, X3, X0
-	VMOVSD        192(R9), X1
+	VMOVSD        96(DI), X1
 	VFMADD231SD   X0, X5, X1
-	VMULSD        X4, X2, X0
-	VMOVSD        224(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVSD        128(DI), X2
 	VMAXSD        X1, X2, X1
-	VMOVSD        256(R9), X2
+	VMOVSD        160(DI), X2
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -4218,9 +4181,8 @@ skip11:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -4249,7 +4211,7 @@ skip12:
 	RET
 
 // func batchDenseBitAVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBitAVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -4355,7 +4317,7 @@ skip7:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -4366,40 +4328,39 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X1
-	VMULPD        (R9), X1, X1
-	VMOVUPS       16(DX), X2
-	VMULPD        32(R9), X2, X2
+	VMOVUPS       (R9), X1
+	VMULPD        (DX), X1, X1
+	VMOVUPS       32(R9), X2
+	VMULPD        16(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VMOVDDUP      X3, X3
-	VMOVUPS       96(R9), X4
-	VFMADD231PD   64(R9), X3, X4
-	VMAXPD        128(R9), X4, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       320(R9), X4
-	VFMADD231PD   288(R9), X3, X4
-	VMULPD        160(R9), X4, X5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
 	VMULPD        X0, X1, X0
 	VSUBPD        X0, X3, X0
-	VMOVUPS       192(R9), X1
+	VMOVUPS       96(DI), X1
 	VFMADD231PD   X0, X5, X1
-	VMULPD        X4, X2, X0
-	VMOVUPS       224(R9), X2
+	VXORPS        X4, X2, X0
+	VMOVUPS       128(DI), X2
 	VMAXPD        X1, X2, X1
-	VMOVUPS       256(R9), X2
+	VMOVUPS       160(DI), X2
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
 	VMOVAPS       X0, X2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -4431,9 +4392,8 @@ skip11:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -4621,40 +4581,39 @@ skip7:
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), Y1
-	VMULPD        (R9), Y1, Y1
-	VMOVUPS       32(DX), Y2
-	VMULPD        32(R9), Y2, Y2
+	VMOVUPS       (R9), Y1
+	VMULPD        (DX), Y1, Y1
+	VMOVUPS       32(R9), Y2
+	VMULPD        32(DX), Y2, Y2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VBROADCASTSD  X3, Y3
-	VMOVUPS       96(R9), Y4
-	VFMADD231PD   64(R9), Y3, Y4
-	VMAXPD        128(R9), Y4, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip11
-	VMOVUPS       320(R9), Y4
-	VFMADD231PD   288(R9), Y3, Y4
-	VMULPD        160(R9), Y4, Y5
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), Y3, Y4
+	VANDPS        224(DI), Y3, Y3
+	VORPS         256(DI), Y3, Y3
+	VXORPS        64(DI), Y4, Y5
 	VMULPD        Y0, Y1, Y0
 	VSUBPD        Y0, Y3, Y0
-	VMOVUPS       192(R9), Y1
+	VMOVUPS       96(DI), Y1
 	VFMADD231PD   Y0, Y5, Y1
-	VMULPD        Y4, Y2, Y0
-	VMOVUPS       224(R9), Y2
+	VXORPS        Y4, Y2, Y0
+	VMOVUPS       128(DI), Y2
 	VMAXPD        Y1, Y2, Y1
-	VMOVUPS       256(R9), Y2
+	VMOVUPS       160(DI), Y2
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y2
 	JMP           done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -4686,9 +4645,8 @@ skip11:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done10:
@@ -4717,7 +4675,7 @@ skip12:
 	RET
 
 // func batchSparse32F32AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -4974,7 +4932,7 @@ loop21:
 skip20:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -5009,7 +4967,7 @@ loop24:
 	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS   $0x30, (R9)(R14*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X1
+	VFMADD231PS (R10)(R11*4), X3, X2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JGE         done22
@@ -5023,14 +4981,14 @@ loop24:
 	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS   $0x30, (R9)(R14*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X2
+	VFMADD231PS (R10)(R11*4), X3, X1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JLT         loop24
 
 skip23:
 done22:
-	VADDPS      X2, X1, X1
+	VADDPS      X1, X2, X1
 	VUNPCKHPD   X1, X1, X2
 	VADDPS      X2, X1, X1
 	VMOVSHDUP   X1, X2
@@ -5044,38 +5002,37 @@ done22:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DX), X1
-	VMULSS      (R8), X1, X1
-	VMOVSS      4(DX), X2
-	VMULSS      16(R8), X2, X2
+	VMOVSS      (R8), X1
+	VMULSS      (DX), X1, X1
+	VMOVSS      16(R8), X2
+	VMULSS      4(DX), X2, X2
 	VMOVSS      4(DI), X3
-	VMOVSS      48(R8), X4
-	VFMADD231SS 32(R8), X3, X4
-	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip27
-	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X3, X4
-	VMULSS      80(R8), X4, X5
+	MOVQ        144(AX), DI
+	VANDPS      96(DI), X3, X4
+	VANDPS      112(DI), X3, X3
+	VORPS       128(DI), X3, X3
+	VXORPS      32(DI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      96(R8), X1
+	VMOVSS      48(DI), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X2, X0
-	VMOVSS      112(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSS      64(DI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      128(R8), X2
+	VMOVSS      80(DI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done26
 
 skip27:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -5096,9 +5053,8 @@ skip27:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -5127,7 +5083,7 @@ skip28:
 	RET
 
 // func batchSparse32F32AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -5377,7 +5333,7 @@ loop21:
 skip20:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -5432,34 +5388,33 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R8), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(DI), X3
-	VMOVSD       48(R8), X4
-	VMOVSD       32(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R8), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVSD       160(R8), X4
-	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R8), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), DI
+	VMOVSD       96(DI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(DI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(DI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(DI), X5
+	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R8), X1
+	VMOVSD       48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R8), X2
+	VMOVSD       80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -5467,10 +5422,10 @@ skip23:
 
 skip27:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -5497,9 +5452,8 @@ skip27:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -5528,7 +5482,7 @@ skip28:
 	RET
 
 // func batchSparse32F32AVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -5811,7 +5765,7 @@ skip20:
 	VADDPS        Z0, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VMOVAPS       X0, X0
 
@@ -5869,38 +5823,37 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPS       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R8), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(DI), X3
-	VMOVUPS      48(R8), X4
-	VFMADD231PS  32(R8), X3, X4
-	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X3, X4
-	VMULPS       80(R8), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R8), X1
+	VMOVUPS      48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R8), X2
+	VMOVUPS      80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -5921,9 +5874,8 @@ skip27:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -5952,7 +5904,7 @@ skip28:
 	RET
 
 // func batchSparse32F32AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -6143,50 +6095,50 @@ skip13:
 	PCALIGN      $+32
 
 loop18:
-	PREFETCHT0   (DI)
-	ADDQ         $+64, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X1
-	VMOVHPD      (R9)(R12*8), X1, X1
-	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R14*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VCVTPS2PD    (R10)(R11*4), Y2
-	VFMADD231PD  Y2, Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
-	VMOVHPD      X1, (R9)(R12*8)
-	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R14*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JGE          done16
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X1
-	VMOVHPD      (R9)(R12*8), X1, X1
-	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R14*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VCVTPS2PD    (R10)(R11*4), Y2
-	VFMADD231PD  Y2, Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
-	VMOVHPD      X1, (R9)(R12*8)
-	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R14*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JLT          loop18
+	PREFETCHT0    (DI)
+	ADDQ          $+64, DI
+	MOVQ          (R8)(R11*4), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVQ          8(R8)(R11*4), R14
+	MOVL          R14, R15
+	SHRQ          $0x20, R14
+	VMOVSD        (R9)(R13*8), X1
+	VMOVHPD       (R9)(R12*8), X1, X1
+	VMOVSD        (R9)(R15*8), X2
+	VMOVHPD       (R9)(R14*8), X2, X2
+	VINSERTF32X4  $0x01, X2, Y1, Y1
+	VCVTPS2PD     (R10)(R11*4), Y2
+	VFMADD231PD   Y2, Y0, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VMOVSD        X1, (R9)(R13*8)
+	VMOVHPD       X1, (R9)(R12*8)
+	VMOVSD        X2, (R9)(R15*8)
+	VMOVHPD       X2, (R9)(R14*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JGE           done16
+	MOVQ          (R8)(R11*4), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVQ          8(R8)(R11*4), R14
+	MOVL          R14, R15
+	SHRQ          $0x20, R14
+	VMOVSD        (R9)(R13*8), X1
+	VMOVHPD       (R9)(R12*8), X1, X1
+	VMOVSD        (R9)(R15*8), X2
+	VMOVHPD       (R9)(R14*8), X2, X2
+	VINSERTF32X4  $0x01, X2, Y1, Y1
+	VCVTPS2PD     (R10)(R11*4), Y2
+	VFMADD231PD   Y2, Y0, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VMOVSD        X1, (R9)(R13*8)
+	VMOVHPD       X1, (R9)(R12*8)
+	VMOVSD        X2, (R9)(R15*8)
+	VMOVHPD       X2, (R9)(R14*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JLT           loop18
 
 skip17:
 done16:
@@ -6222,7 +6174,7 @@ loop21:
 skip20:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -6243,90 +6195,89 @@ skip19:
 	PCALIGN $+32
 
 loop24:
-	PREFETCHT0  (DI)
-	ADDQ        $+64, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSD      (R9)(R13*8), X3
-	VMOVHPD     (R9)(R12*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R14*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done22
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSD      (R9)(R13*8), X3
-	VMOVHPD     (R9)(R12*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R14*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y2
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop24
+	PREFETCHT0   (DI)
+	ADDQ         $+64, DI
+	MOVQ         (R8)(R11*4), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVQ         8(R8)(R11*4), R14
+	MOVL         R14, R15
+	SHRQ         $0x20, R14
+	VMOVSD       (R9)(R13*8), X3
+	VMOVHPD      (R9)(R12*8), X3, X3
+	VMOVSD       (R9)(R15*8), X4
+	VMOVHPD      (R9)(R14*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VCVTPS2PD    (R10)(R11*4), Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JGE          done22
+	MOVQ         (R8)(R11*4), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVQ         8(R8)(R11*4), R14
+	MOVL         R14, R15
+	SHRQ         $0x20, R14
+	VMOVSD       (R9)(R13*8), X3
+	VMOVHPD      (R9)(R12*8), X3, X3
+	VMOVSD       (R9)(R15*8), X4
+	VMOVHPD      (R9)(R14*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VCVTPS2PD    (R10)(R11*4), Y4
+	VFMADD231PD  Y4, Y3, Y1
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop24
 
 skip23:
 done22:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip25
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVSD       (DX), X1
-	VMULSD       (R8), X1, X1
-	VMOVSD       8(DX), X2
-	VMULSD       32(R8), X2, X2
-	VMOVSS       4(DI), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVSD       96(R8), X4
-	VFMADD231SD  64(R8), X3, X4
-	VMAXSD       128(R8), X4, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X3, X4
-	VMULSD       160(R8), X4, X5
-	VMULSD       X0, X1, X0
-	VSUBSD       X0, X3, X0
-	VMOVSD       192(R8), X1
-	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X2, X0
-	VMOVSD       224(R8), X2
-	VMAXSD       X1, X2, X1
-	VMOVSD       256(R8), X2
-	VMINSD       X1, X2, X1
-	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done26
+	VADDPD        Y1, Y2, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VADDSD        X1, X0, X0
+	CMPQ          BX, $+2
+	JEQ           skip25
+	MOVL          (CX), DI
+	MOVQ          16(AX), R8
+	MOVL          (R8)(DI*4), DI
+	IMULQ         24(AX), DI
+	ADDQ          (AX), DI
+	MOVQ          144(AX), R8
+	VMOVSD        (R8), X1
+	VMULSD        (DX), X1, X1
+	VMOVSD        32(R8), X2
+	VMULSD        8(DX), X2, X2
+	VMOVSS        4(DI), X3
+	VCVTSS2SD     X3, X3, X3
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip27
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
+	VMULSD        X0, X1, X0
+	VSUBSD        X0, X3, X0
+	VMOVSD        96(DI), X1
+	VFMADD231SD   X0, X5, X1
+	VXORPS        X4, X2, X0
+	VMOVSD        128(DI), X2
+	VMAXSD        X1, X2, X1
+	VMOVSD        160(DI), X2
+	VMINSD        X1, X2, X1
+	VMULSD        X1, X0, X0
+	VMOVAPS       X0, X2
+	JMP           done26
 
 skip27:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -6358,9 +6309,8 @@ skip27:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -6389,7 +6339,7 @@ skip28:
 	RET
 
 // func batchSparse32F32AVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -6664,7 +6614,7 @@ loop21:
 skip20:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -6684,79 +6634,78 @@ skip19:
 	PCALIGN $+32
 
 loop24:
-	PREFETCHT0  (DI)
-	ADDQ        $+32, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHLQ        $0x04, R13
-	SHRQ        $0x20, R12
-	SHLQ        $0x04, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHLQ        $0x04, R15
-	SHRQ        $0x20, R14
-	SHLQ        $0x04, R14
-	VMOVSD      (R9)(R13*1), X2
-	VMOVHPD     (R9)(R12*1), X2, X2
-	VMOVSD      (R9)(R15*1), X3
-	VMOVHPD     (R9)(R14*1), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VCVTPS2PD   (R10)(R11*4), Y3
-	VFMADD231PD Y3, Y2, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop24
+	PREFETCHT0   (DI)
+	ADDQ         $+32, DI
+	MOVQ         (R8)(R11*4), R12
+	MOVL         R12, R13
+	SHLQ         $0x04, R13
+	SHRQ         $0x20, R12
+	SHLQ         $0x04, R12
+	MOVQ         8(R8)(R11*4), R14
+	MOVL         R14, R15
+	SHLQ         $0x04, R15
+	SHRQ         $0x20, R14
+	SHLQ         $0x04, R14
+	VMOVSD       (R9)(R13*1), X2
+	VMOVHPD      (R9)(R12*1), X2, X2
+	VMOVSD       (R9)(R15*1), X3
+	VMOVHPD      (R9)(R14*1), X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VCVTPS2PD    (R10)(R11*4), Y3
+	VFMADD231PD  Y3, Y2, Y1
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop24
 
 skip23:
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X0
-	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip25
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPD       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPD       32(R8), X2, X2
-	VMOVSS       4(DI), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVDDUP     X3, X3
-	VMOVUPS      96(R8), X4
-	VFMADD231PD  64(R8), X3, X4
-	VMAXPD       128(R8), X4, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X3, X4
-	VMULPD       160(R8), X4, X5
-	VMULPD       X0, X1, X0
-	VSUBPD       X0, X3, X0
-	VMOVUPS      192(R8), X1
-	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X2, X0
-	VMOVUPS      224(R8), X2
-	VMAXPD       X1, X2, X1
-	VMOVUPS      256(R8), X2
-	VMINPD       X1, X2, X1
-	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done26
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VADDSD        X1, X0, X0
+	VMOVDDUP      X0, X0
+	VMOVAPS       X0, X0
+	CMPQ          BX, $+2
+	JEQ           skip25
+	MOVL          (CX), DI
+	MOVQ          16(AX), R8
+	MOVL          (R8)(DI*4), DI
+	IMULQ         24(AX), DI
+	ADDQ          (AX), DI
+	MOVQ          144(AX), R8
+	VMOVUPS       (R8), X1
+	VMULPD        (DX), X1, X1
+	VMOVUPS       32(R8), X2
+	VMULPD        16(DX), X2, X2
+	VMOVSS        4(DI), X3
+	VCVTSS2SD     X3, X3, X3
+	VMOVDDUP      X3, X3
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip27
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
+	VMULPD        X0, X1, X0
+	VSUBPD        X0, X3, X0
+	VMOVUPS       96(DI), X1
+	VFMADD231PD   X0, X5, X1
+	VXORPS        X4, X2, X0
+	VMOVUPS       128(DI), X2
+	VMAXPD        X1, X2, X1
+	VMOVUPS       160(DI), X2
+	VMINPD        X1, X2, X1
+	VMULPD        X1, X0, X0
+	VMOVAPS       X0, X2
+	JMP           done26
 
 skip27:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -6788,9 +6737,8 @@ skip27:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -7194,40 +7142,39 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), Y1
-	VMULPD       (R8), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R8), Y2, Y2
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
 	VMOVSS       4(DI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	VMOVUPS      96(R8), Y4
-	VFMADD231PD  64(R8), Y3, Y4
-	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y3, Y4
-	VMULPD       160(R8), Y4, Y5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y3, Y4
+	VANDPS       224(DI), Y3, Y3
+	VORPS        256(DI), Y3, Y3
+	VXORPS       64(DI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R8), Y1
+	VMOVUPS      96(DI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R8), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(DI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R8), Y2
+	VMOVUPS      160(DI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -7259,9 +7206,8 @@ skip27:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done26:
@@ -7290,7 +7236,7 @@ skip28:
 	RET
 
 // func batchSparse32F64AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F64AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -7476,49 +7422,49 @@ skip13:
 	PCALIGN      $+32
 
 loop18:
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	ADDQ         $+96, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X1
-	VMOVHPD      (R9)(R12*8), X1, X1
-	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R14*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (R10)(R11*8), Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
-	VMOVHPD      X1, (R9)(R12*8)
-	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R14*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JGE          done16
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X1
-	VMOVHPD      (R9)(R12*8), X1, X1
-	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R14*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (R10)(R11*8), Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
-	VMOVHPD      X1, (R9)(R12*8)
-	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R14*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JLT          loop18
+	PREFETCHT0    (DI)
+	PREFETCHT0    64(DI)
+	ADDQ          $+96, DI
+	MOVQ          (R8)(R11*4), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVQ          8(R8)(R11*4), R14
+	MOVL          R14, R15
+	SHRQ          $0x20, R14
+	VMOVSD        (R9)(R13*8), X1
+	VMOVHPD       (R9)(R12*8), X1, X1
+	VMOVSD        (R9)(R15*8), X2
+	VMOVHPD       (R9)(R14*8), X2, X2
+	VINSERTF32X4  $0x01, X2, Y1, Y1
+	VFMADD231PD   (R10)(R11*8), Y0, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VMOVSD        X1, (R9)(R13*8)
+	VMOVHPD       X1, (R9)(R12*8)
+	VMOVSD        X2, (R9)(R15*8)
+	VMOVHPD       X2, (R9)(R14*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JGE           done16
+	MOVQ          (R8)(R11*4), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVQ          8(R8)(R11*4), R14
+	MOVL          R14, R15
+	SHRQ          $0x20, R14
+	VMOVSD        (R9)(R13*8), X1
+	VMOVHPD       (R9)(R12*8), X1, X1
+	VMOVSD        (R9)(R15*8), X2
+	VMOVHPD       (R9)(R14*8), X2, X2
+	VINSERTF32X4  $0x01, X2, Y1, Y1
+	VFMADD231PD   (R10)(R11*8), Y0, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VMOVSD        X1, (R9)(R13*8)
+	VMOVHPD       X1, (R9)(R12*8)
+	VMOVSD        X2, (R9)(R15*8)
+	VMOVHPD       X2, (R9)(R14*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JLT           loop18
 
 skip17:
 done16:
@@ -7552,7 +7498,7 @@ loop21:
 skip20:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -7573,88 +7519,87 @@ skip19:
 	PCALIGN $+32
 
 loop24:
-	PREFETCHT0  (DI)
-	PREFETCHT0  64(DI)
-	ADDQ        $+96, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSD      (R9)(R13*8), X3
-	VMOVHPD     (R9)(R12*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R14*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD (R10)(R11*8), Y3, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done22
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSD      (R9)(R13*8), X3
-	VMOVHPD     (R9)(R12*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R14*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD (R10)(R11*8), Y3, Y2
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop24
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	ADDQ         $+96, DI
+	MOVQ         (R8)(R11*4), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVQ         8(R8)(R11*4), R14
+	MOVL         R14, R15
+	SHRQ         $0x20, R14
+	VMOVSD       (R9)(R13*8), X3
+	VMOVHPD      (R9)(R12*8), X3, X3
+	VMOVSD       (R9)(R15*8), X4
+	VMOVHPD      (R9)(R14*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VFMADD231PD  (R10)(R11*8), Y3, Y2
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JGE          done22
+	MOVQ         (R8)(R11*4), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVQ         8(R8)(R11*4), R14
+	MOVL         R14, R15
+	SHRQ         $0x20, R14
+	VMOVSD       (R9)(R13*8), X3
+	VMOVHPD      (R9)(R12*8), X3, X3
+	VMOVSD       (R9)(R15*8), X4
+	VMOVHPD      (R9)(R14*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VFMADD231PD  (R10)(R11*8), Y3, Y1
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop24
 
 skip23:
 done22:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip25
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVSD       (DX), X1
-	VMULSD       (R8), X1, X1
-	VMOVSD       8(DX), X2
-	VMULSD       32(R8), X2, X2
-	VMOVSD       8(DI), X3
-	VMOVSD       96(R8), X4
-	VFMADD231SD  64(R8), X3, X4
-	VMAXSD       128(R8), X4, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X3, X4
-	VMULSD       160(R8), X4, X5
-	VMULSD       X0, X1, X0
-	VSUBSD       X0, X3, X0
-	VMOVSD       192(R8), X1
-	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X2, X0
-	VMOVSD       224(R8), X2
-	VMAXSD       X1, X2, X1
-	VMOVSD       256(R8), X2
-	VMINSD       X1, X2, X1
-	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done26
+	VADDPD        Y1, Y2, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VADDSD        X1, X0, X0
+	CMPQ          BX, $+2
+	JEQ           skip25
+	MOVL          (CX), DI
+	MOVQ          16(AX), R8
+	MOVL          (R8)(DI*4), DI
+	IMULQ         24(AX), DI
+	ADDQ          (AX), DI
+	MOVQ          144(AX), R8
+	VMOVSD        (R8), X1
+	VMULSD        (DX), X1, X1
+	VMOVSD        32(R8), X2
+	VMULSD        8(DX), X2, X2
+	VMOVSD        8(DI), X3
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip27
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
+	VMULSD        X0, X1, X0
+	VSUBSD        X0, X3, X0
+	VMOVSD        96(DI), X1
+	VFMADD231SD   X0, X5, X1
+	VXORPS        X4, X2, X0
+	VMOVSD        128(DI), X2
+	VMAXSD        X1, X2, X1
+	VMOVSD        160(DI), X2
+	VMINSD        X1, X2, X1
+	VMULSD        X1, X0, X0
+	VMOVAPS       X0, X2
+	JMP           done26
 
 skip27:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -7686,9 +7631,8 @@ skip27:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -7717,7 +7661,7 @@ skip28:
 	RET
 
 // func batchSparse32F64AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F64AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -7975,7 +7919,7 @@ loop21:
 skip20:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -7995,76 +7939,75 @@ skip19:
 	PCALIGN $+32
 
 loop24:
-	PREFETCHT0  (DI)
-	ADDQ        $+48, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHLQ        $0x04, R13
-	SHRQ        $0x20, R12
-	SHLQ        $0x04, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHLQ        $0x04, R15
-	SHRQ        $0x20, R14
-	SHLQ        $0x04, R14
-	VMOVSD      (R9)(R13*1), X2
-	VMOVHPD     (R9)(R12*1), X2, X2
-	VMOVSD      (R9)(R15*1), X3
-	VMOVHPD     (R9)(R14*1), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R10)(R11*8), Y2, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop24
+	PREFETCHT0   (DI)
+	ADDQ         $+48, DI
+	MOVQ         (R8)(R11*4), R12
+	MOVL         R12, R13
+	SHLQ         $0x04, R13
+	SHRQ         $0x20, R12
+	SHLQ         $0x04, R12
+	MOVQ         8(R8)(R11*4), R14
+	MOVL         R14, R15
+	SHLQ         $0x04, R15
+	SHRQ         $0x20, R14
+	SHLQ         $0x04, R14
+	VMOVSD       (R9)(R13*1), X2
+	VMOVHPD      (R9)(R12*1), X2, X2
+	VMOVSD       (R9)(R15*1), X3
+	VMOVHPD      (R9)(R14*1), X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VFMADD231PD  (R10)(R11*8), Y2, Y1
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop24
 
 skip23:
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X0
-	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip25
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPD       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPD       32(R8), X2, X2
-	VMOVDDUP     8(DI), X3
-	VMOVUPS      96(R8), X4
-	VFMADD231PD  64(R8), X3, X4
-	VMAXPD       128(R8), X4, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X3, X4
-	VMULPD       160(R8), X4, X5
-	VMULPD       X0, X1, X0
-	VSUBPD       X0, X3, X0
-	VMOVUPS      192(R8), X1
-	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X2, X0
-	VMOVUPS      224(R8), X2
-	VMAXPD       X1, X2, X1
-	VMOVUPS      256(R8), X2
-	VMINPD       X1, X2, X1
-	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done26
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VADDSD        X1, X0, X0
+	VMOVDDUP      X0, X0
+	VMOVAPS       X0, X0
+	CMPQ          BX, $+2
+	JEQ           skip25
+	MOVL          (CX), DI
+	MOVQ          16(AX), R8
+	MOVL          (R8)(DI*4), DI
+	IMULQ         24(AX), DI
+	ADDQ          (AX), DI
+	MOVQ          144(AX), R8
+	VMOVUPS       (R8), X1
+	VMULPD        (DX), X1, X1
+	VMOVUPS       32(R8), X2
+	VMULPD        16(DX), X2, X2
+	VMOVDDUP      8(DI), X3
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip27
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
+	VMULPD        X0, X1, X0
+	VSUBPD        X0, X3, X0
+	VMOVUPS       96(DI), X1
+	VFMADD231PD   X0, X5, X1
+	VXORPS        X4, X2, X0
+	VMOVUPS       128(DI), X2
+	VMAXPD        X1, X2, X1
+	VMOVUPS       160(DI), X2
+	VMINPD        X1, X2, X1
+	VMULPD        X1, X0, X0
+	VMOVAPS       X0, X2
+	JMP           done26
 
 skip27:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -8096,9 +8039,8 @@ skip27:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -8468,38 +8410,37 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), Y1
-	VMULPD       (R8), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R8), Y2, Y2
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD 8(DI), Y3
-	VMOVUPS      96(R8), Y4
-	VFMADD231PD  64(R8), Y3, Y4
-	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y3, Y4
-	VMULPD       160(R8), Y4, Y5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y3, Y4
+	VANDPS       224(DI), Y3, Y3
+	VORPS        256(DI), Y3, Y3
+	VXORPS       64(DI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R8), Y1
+	VMOVUPS      96(DI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R8), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(DI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R8), Y2
+	VMOVUPS      160(DI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -8531,9 +8472,8 @@ skip27:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done26:
@@ -8562,7 +8502,7 @@ skip28:
 	RET
 
 // func batchSparse16F32AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -8783,7 +8723,7 @@ loop18:
 skip17:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -8819,7 +8759,7 @@ loop21:
 	VINSERTPS   $0x10, (R9)(R14*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X1
+	VFMADD231PS (R10)(R11*4), X3, X2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JGE         done19
@@ -8834,14 +8774,14 @@ loop21:
 	VINSERTPS   $0x10, (R9)(R14*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X2
+	VFMADD231PS (R10)(R11*4), X3, X1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JLT         loop21
 
 skip20:
 done19:
-	VADDPS      X2, X1, X1
+	VADDPS      X1, X2, X1
 	VUNPCKHPD   X1, X1, X2
 	VADDPS      X2, X1, X1
 	VMOVSHDUP   X1, X2
@@ -8855,38 +8795,37 @@ done19:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DX), X1
-	VMULSS      (R8), X1, X1
-	VMOVSS      4(DX), X2
-	VMULSS      16(R8), X2, X2
+	VMOVSS      (R8), X1
+	VMULSS      (DX), X1, X1
+	VMOVSS      16(R8), X2
+	VMULSS      4(DX), X2, X2
 	VMOVSS      4(DI), X3
-	VMOVSS      48(R8), X4
-	VFMADD231SS 32(R8), X3, X4
-	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip24
-	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X3, X4
-	VMULSS      80(R8), X4, X5
+	MOVQ        144(AX), DI
+	VANDPS      96(DI), X3, X4
+	VANDPS      112(DI), X3, X3
+	VORPS       128(DI), X3, X3
+	VXORPS      32(DI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      96(R8), X1
+	VMOVSS      48(DI), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X2, X0
-	VMOVSS      112(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSS      64(DI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      128(R8), X2
+	VMOVSS      80(DI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done23
 
 skip24:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -8907,9 +8846,8 @@ skip24:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done23:
@@ -8938,7 +8876,7 @@ skip25:
 	RET
 
 // func batchSparse16F32AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -9151,7 +9089,7 @@ loop18:
 skip17:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -9207,34 +9145,33 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R8), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(DI), X3
-	VMOVSD       48(R8), X4
-	VMOVSD       32(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R8), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
-	VMOVSD       160(R8), X4
-	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R8), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), DI
+	VMOVSD       96(DI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(DI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(DI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(DI), X5
+	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R8), X1
+	VMOVSD       48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R8), X2
+	VMOVSD       80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -9242,10 +9179,10 @@ skip20:
 
 skip24:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -9272,9 +9209,8 @@ skip24:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done23:
@@ -9303,7 +9239,7 @@ skip25:
 	RET
 
 // func batchSparse16F32AVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -9545,7 +9481,7 @@ skip17:
 	VADDPS        Z0, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VMOVAPS       X0, X0
 
@@ -9604,38 +9540,37 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPS       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R8), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(DI), X3
-	VMOVUPS      48(R8), X4
-	VFMADD231PS  32(R8), X3, X4
-	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
-	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X3, X4
-	VMULPS       80(R8), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R8), X1
+	VMOVUPS      48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R8), X2
+	VMOVUPS      80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -9656,9 +9591,8 @@ skip24:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done23:
@@ -9687,7 +9621,7 @@ skip25:
 	RET
 
 // func batchSparse16F32AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -9840,52 +9774,52 @@ skip10:
 	PCALIGN      $+32
 
 loop15:
-	PREFETCHT0   (DI)
-	ADDQ         $+48, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R15
-	SHRQ         $0x10, R12
-	VMOVSD       (R9)(R13*8), X1
-	VMOVHPD      (R9)(R14*8), X1, X1
-	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R12*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VCVTPS2PD    (R10)(R11*4), Y2
-	VFMADD231PD  Y2, Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
-	VMOVHPD      X1, (R9)(R14*8)
-	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R12*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JGE          done13
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R15
-	SHRQ         $0x10, R12
-	VMOVSD       (R9)(R13*8), X1
-	VMOVHPD      (R9)(R14*8), X1, X1
-	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R12*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VCVTPS2PD    (R10)(R11*4), Y2
-	VFMADD231PD  Y2, Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
-	VMOVHPD      X1, (R9)(R14*8)
-	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R12*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JLT          loop15
+	PREFETCHT0    (DI)
+	ADDQ          $+48, DI
+	MOVQ          (R8)(R11*2), R12
+	MOVWLZX       R12, R13
+	SHRQ          $0x10, R12
+	MOVWLZX       R12, R14
+	SHRQ          $0x10, R12
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
+	VMOVSD        (R9)(R13*8), X1
+	VMOVHPD       (R9)(R14*8), X1, X1
+	VMOVSD        (R9)(R15*8), X2
+	VMOVHPD       (R9)(R12*8), X2, X2
+	VINSERTF32X4  $0x01, X2, Y1, Y1
+	VCVTPS2PD     (R10)(R11*4), Y2
+	VFMADD231PD   Y2, Y0, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VMOVSD        X1, (R9)(R13*8)
+	VMOVHPD       X1, (R9)(R14*8)
+	VMOVSD        X2, (R9)(R15*8)
+	VMOVHPD       X2, (R9)(R12*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JGE           done13
+	MOVQ          (R8)(R11*2), R12
+	MOVWLZX       R12, R13
+	SHRQ          $0x10, R12
+	MOVWLZX       R12, R14
+	SHRQ          $0x10, R12
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
+	VMOVSD        (R9)(R13*8), X1
+	VMOVHPD       (R9)(R14*8), X1, X1
+	VMOVSD        (R9)(R15*8), X2
+	VMOVHPD       (R9)(R12*8), X2, X2
+	VINSERTF32X4  $0x01, X2, Y1, Y1
+	VCVTPS2PD     (R10)(R11*4), Y2
+	VFMADD231PD   Y2, Y0, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VMOVSD        X1, (R9)(R13*8)
+	VMOVHPD       X1, (R9)(R14*8)
+	VMOVSD        X2, (R9)(R15*8)
+	VMOVHPD       X2, (R9)(R12*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JLT           loop15
 
 skip14:
 done13:
@@ -9921,7 +9855,7 @@ loop18:
 skip17:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -9942,92 +9876,91 @@ skip16:
 	PCALIGN $+32
 
 loop21:
-	PREFETCHT0  (DI)
-	ADDQ        $+48, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSD      (R9)(R13*8), X3
-	VMOVHPD     (R9)(R14*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done19
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSD      (R9)(R13*8), X3
-	VMOVHPD     (R9)(R14*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y2
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop21
+	PREFETCHT0   (DI)
+	ADDQ         $+48, DI
+	MOVQ         (R8)(R11*2), R12
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R12, R14
+	SHRQ         $0x10, R12
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSD       (R9)(R13*8), X3
+	VMOVHPD      (R9)(R14*8), X3, X3
+	VMOVSD       (R9)(R15*8), X4
+	VMOVHPD      (R9)(R12*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VCVTPS2PD    (R10)(R11*4), Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JGE          done19
+	MOVQ         (R8)(R11*2), R12
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R12, R14
+	SHRQ         $0x10, R12
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSD       (R9)(R13*8), X3
+	VMOVHPD      (R9)(R14*8), X3, X3
+	VMOVSD       (R9)(R15*8), X4
+	VMOVHPD      (R9)(R12*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VCVTPS2PD    (R10)(R11*4), Y4
+	VFMADD231PD  Y4, Y3, Y1
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop21
 
 skip20:
 done19:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip22
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVSD       (DX), X1
-	VMULSD       (R8), X1, X1
-	VMOVSD       8(DX), X2
-	VMULSD       32(R8), X2, X2
-	VMOVSS       4(DI), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVSD       96(R8), X4
-	VFMADD231SD  64(R8), X3, X4
-	VMAXSD       128(R8), X4, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip24
-	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X3, X4
-	VMULSD       160(R8), X4, X5
-	VMULSD       X0, X1, X0
-	VSUBSD       X0, X3, X0
-	VMOVSD       192(R8), X1
-	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X2, X0
-	VMOVSD       224(R8), X2
-	VMAXSD       X1, X2, X1
-	VMOVSD       256(R8), X2
-	VMINSD       X1, X2, X1
-	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done23
+	VADDPD        Y1, Y2, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VADDSD        X1, X0, X0
+	CMPQ          BX, $+2
+	JEQ           skip22
+	MOVL          (CX), DI
+	MOVQ          16(AX), R8
+	MOVL          (R8)(DI*4), DI
+	IMULQ         24(AX), DI
+	ADDQ          (AX), DI
+	MOVQ          144(AX), R8
+	VMOVSD        (R8), X1
+	VMULSD        (DX), X1, X1
+	VMOVSD        32(R8), X2
+	VMULSD        8(DX), X2, X2
+	VMOVSS        4(DI), X3
+	VCVTSS2SD     X3, X3, X3
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip24
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
+	VMULSD        X0, X1, X0
+	VSUBSD        X0, X3, X0
+	VMOVSD        96(DI), X1
+	VFMADD231SD   X0, X5, X1
+	VXORPS        X4, X2, X0
+	VMOVSD        128(DI), X2
+	VMAXSD        X1, X2, X1
+	VMOVSD        160(DI), X2
+	VMINSD        X1, X2, X1
+	VMULSD        X1, X0, X0
+	VMOVAPS       X0, X2
+	JMP           done23
 
 skip24:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -10059,9 +9992,8 @@ skip24:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done23:
@@ -10090,7 +10022,7 @@ skip25:
 	RET
 
 // func batchSparse16F32AVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
 	MOVQ 48(AX), CX
@@ -10324,7 +10256,7 @@ loop18:
 skip17:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -10344,80 +10276,79 @@ skip16:
 	PCALIGN $+32
 
 loop21:
-	PREFETCHT0  (DI)
-	ADDQ        $+24, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHLQ        $0x04, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHLQ        $0x04, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHLQ        $0x04, R15
-	SHRQ        $0x10, R12
-	SHLQ        $0x04, R12
-	VMOVSD      (R9)(R13*1), X2
-	VMOVHPD     (R9)(R14*1), X2, X2
-	VMOVSD      (R9)(R15*1), X3
-	VMOVHPD     (R9)(R12*1), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VCVTPS2PD   (R10)(R11*4), Y3
-	VFMADD231PD Y3, Y2, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop21
+	PREFETCHT0   (DI)
+	ADDQ         $+24, DI
+	MOVQ         (R8)(R11*2), R12
+	MOVWLZX      R12, R13
+	SHLQ         $0x04, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R12, R14
+	SHLQ         $0x04, R14
+	SHRQ         $0x10, R12
+	MOVWLZX      R12, R15
+	SHLQ         $0x04, R15
+	SHRQ         $0x10, R12
+	SHLQ         $0x04, R12
+	VMOVSD       (R9)(R13*1), X2
+	VMOVHPD      (R9)(R14*1), X2, X2
+	VMOVSD       (R9)(R15*1), X3
+	VMOVHPD      (R9)(R12*1), X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VCVTPS2PD    (R10)(R11*4), Y3
+	VFMADD231PD  Y3, Y2, Y1
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop21
 
 skip20:
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X0
-	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip22
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPD       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPD       32(R8), X2, X2
-	VMOVSS       4(DI), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVDDUP     X3, X3
-	VMOVUPS      96(R8), X4
-	VFMADD231PD  64(R8), X3, X4
-	VMAXPD       128(R8), X4, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip24
-	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X3, X4
-	VMULPD       160(R8), X4, X5
-	VMULPD       X0, X1, X0
-	VSUBPD       X0, X3, X0
-	VMOVUPS      192(R8), X1
-	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X2, X0
-	VMOVUPS      224(R8), X2
-	VMAXPD       X1, X2, X1
-	VMOVUPS      256(R8), X2
-	VMINPD       X1, X2, X1
-	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done23
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VADDSD        X1, X0, X0
+	VMOVDDUP      X0, X0
+	VMOVAPS       X0, X0
+	CMPQ          BX, $+2
+	JEQ           skip22
+	MOVL          (CX), DI
+	MOVQ          16(AX), R8
+	MOVL          (R8)(DI*4), DI
+	IMULQ         24(AX), DI
+	ADDQ          (AX), DI
+	MOVQ          144(AX), R8
+	VMOVUPS       (R8), X1
+	VMULPD        (DX), X1, X1
+	VMOVUPS       32(R8), X2
+	VMULPD        16(DX), X2, X2
+	VMOVSS        4(DI), X3
+	VCVTSS2SD     X3, X3, X3
+	VMOVDDUP      X3, X3
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip24
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
+	VMULPD        X0, X1, X0
+	VSUBPD        X0, X3, X0
+	VMOVUPS       96(DI), X1
+	VFMADD231PD   X0, X5, X1
+	VXORPS        X4, X2, X0
+	VMOVUPS       128(DI), X2
+	VMAXPD        X1, X2, X1
+	VMOVUPS       160(DI), X2
+	VMINPD        X1, X2, X1
+	VMULPD        X1, X0, X0
+	VMOVAPS       X0, X2
+	JMP           done23
 
 skip24:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -10449,9 +10380,8 @@ skip24:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done23:
@@ -10815,40 +10745,39 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), Y1
-	VMULPD       (R8), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R8), Y2, Y2
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
 	VMOVSS       4(DI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	VMOVUPS      96(R8), Y4
-	VFMADD231PD  64(R8), Y3, Y4
-	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
-	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y3, Y4
-	VMULPD       160(R8), Y4, Y5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y3, Y4
+	VANDPS       224(DI), Y3, Y3
+	VORPS        256(DI), Y3, Y3
+	VXORPS       64(DI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R8), Y1
+	VMOVUPS      96(DI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R8), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(DI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R8), Y2
+	VMOVUPS      160(DI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done23
 
 skip24:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -10880,9 +10809,8 @@ skip24:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done23:
@@ -10911,17 +10839,28 @@ skip25:
 	RET
 
 // func lookaheadDenseF32AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+224(SB), X4
+	VMOVSS constants<>+64(SB), X5
+	VMOVSS constants<>+96(SB), X6
+	VMOVSS constants<>+0(SB), X7
+	MOVQ   144(AX), DX
+	VMOVSS (DX), X8
+	VMOVSS 16(DX), X9
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
 	ADDQ   $-4, CX
 
 loop1:
@@ -10932,11 +10871,11 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSS X1, Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
+	VBROADCASTSS X11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -10966,18 +10905,18 @@ loop3:
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
 	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z6
-	VMOVUPS     (R10), Z7
-	VFMADD231PS (SI)(R11*1), Z1, Z7
-	VMOVUPS     Z7, (R10)
-	VFMADD231PS Z7, Z6, Z2
-	VFMADD231PS (BX)(R11*1), Z6, Z4
-	VMOVUPS     64(DI)(R11*1), Z6
-	VMOVUPS     64(R10), Z7
-	VFMADD231PS 64(SI)(R11*1), Z1, Z7
-	VMOVUPS     Z7, 64(R10)
-	VFMADD231PS Z7, Z6, Z3
-	VFMADD231PS 64(BX)(R11*1), Z6, Z5
+	VMOVUPS     (DI)(R11*1), Z16
+	VMOVUPS     (R10), Z17
+	VFMADD231PS (SI)(R11*1), Z11, Z17
+	VMOVUPS     Z17, (R10)
+	VFMADD231PS Z17, Z16, Z12
+	VFMADD231PS (BX)(R11*1), Z16, Z14
+	VMOVUPS     64(DI)(R11*1), Z16
+	VMOVUPS     64(R10), Z17
+	VFMADD231PS 64(SI)(R11*1), Z11, Z17
+	VMOVUPS     Z17, 64(R10)
+	VFMADD231PS Z17, Z16, Z13
+	VFMADD231PS 64(BX)(R11*1), Z16, Z15
 	ADDQ        $+128, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
@@ -10990,19 +10929,19 @@ skip2:
 loop5:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z6
-	VMOVUPS     (R10), Z7
-	VFMADD231PS (SI)(R11*1), Z1, Z7
-	VMOVUPS     Z7, (R10)
-	VFMADD231PS Z7, Z6, Z2
-	VFMADD231PS (BX)(R11*1), Z6, Z4
+	VMOVUPS     (DI)(R11*1), Z16
+	VMOVUPS     (R10), Z17
+	VFMADD231PS (SI)(R11*1), Z11, Z17
+	VMOVUPS     Z17, (R10)
+	VFMADD231PS Z17, Z16, Z12
+	VFMADD231PS (BX)(R11*1), Z16, Z14
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop5
 
 skip4:
-	VMOVAPS       X0, X1
+	VMOVAPS       X10, X11
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -11010,88 +10949,81 @@ skip4:
 	JGT           skip6
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VADDPS        Z3, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPS        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDPS        X2, X0, X0
-	VMOVSHDUP     X0, X2
-	VADDSS        X2, X0, X0
-	VADDPS        Z5, Z4, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPS        Y3, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPS        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDPS        X3, X2, X2
-	VMOVSHDUP     X2, X3
-	VADDSS        X3, X2, X2
-	MOVQ          144(AX), R9
-	VMOVSS        (DX), X3
-	VMULSS        (R9), X3, X3
-	VMOVSS        4(DX), X4
-	VMULSS        16(R9), X4, X4
-	VMOVSS        (R8)(DI*4), X5
-	VMOVSS        48(R9), X6
-	VFMADD231SS   32(R9), X5, X6
-	VMAXSS        64(R9), X6, X5
+	VADDPS        Z13, Z12, Z10
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VADDPS        Y12, Y10, Y10
+	VEXTRACTF32X4 $0x01, Y10, X12
+	VADDPS        X12, X10, X10
+	VUNPCKHPD     X10, X10, X12
+	VADDPS        X12, X10, X10
+	VMOVSHDUP     X10, X12
+	VADDSS        X12, X10, X10
+	VADDPS        Z15, Z14, Z12
+	VEXTRACTF64X4 $0x01, Z12, Y13
+	VADDPS        Y13, Y12, Y12
+	VEXTRACTF32X4 $0x01, Y12, X13
+	VADDPS        X13, X12, X12
+	VUNPCKHPD     X12, X12, X13
+	VADDPS        X13, X12, X12
+	VMOVSHDUP     X12, X13
+	VADDSS        X13, X12, X12
+	VMULSS        (DX), X8, X13
+	VMULSS        4(DX), X9, X14
+	VMOVSS        (R8)(DI*4), X15
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip8
-	VMOVSS        160(R9), X6
-	VFMADD231SS   144(R9), X5, X6
-	VMULSS        80(R9), X6, X7
-	VMULSS        X0, X3, X0
-	VMULSS        X2, X3, X2
-	VFMADD231SS   X2, X1, X0
-	VSUBSS        X0, X5, X0
-	VMOVSS        96(R9), X2
-	VFMADD231SS   X0, X7, X2
-	VMULSS        X6, X4, X0
-	VMOVSS        112(R9), X3
-	VMAXSS        X2, X3, X2
-	VMOVSS        128(R9), X3
-	VMINSS        X2, X3, X2
-	VMULSS        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X15, X16
+	VANDPS        112(DI), X15, X15
+	VORPS         128(DI), X15, X15
+	VXORPS        32(DI), X16, X17
+	VMULSS        X10, X13, X10
+	VMULSS        X12, X13, X12
+	VFMADD231SS   X12, X11, X10
+	VSUBSS        X10, X15, X10
+	VMOVSS        48(DI), X12
+	VFMADD231SS   X10, X17, X12
+	VXORPS        X16, X14, X10
+	VMOVSS        64(DI), X13
+	VMAXSS        X12, X13, X12
+	VMOVSS        80(DI), X13
+	VMINSS        X12, X13, X12
+	VMULSS        X12, X10, X10
+	VMOVAPS       X10, X14
 	JMP           done7
 
 skip8:
-	VMULSS       constants<>+0(SB), X5, X6
-	VMULSS       X3, X6, X3
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VMULSS       X5, X4, X2
-	VADDSS       constants<>+32(SB), X0, X3
-	VSUBSS       constants<>+32(SB), X3, X4
-	VSUBSS       X4, X0, X0
-	VMOVSS       constants<>+64(SB), X4
-	VMAXSS       X3, X4, X3
-	VMOVSS       constants<>+96(SB), X4
-	VMINSS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSS       constants<>+128(SB), X4
-	VMOVSS       constants<>+128(SB), X5
-	VFMADD231SS  constants<>+160(SB), X0, X4
-	VFNMADD231SS constants<>+160(SB), X0, X5
-	VMOVSS       constants<>+192(SB), X6
-	VMOVSS       constants<>+192(SB), X7
-	VFMADD231SS  constants<>+224(SB), X0, X6
-	VFNMADD231SS constants<>+224(SB), X0, X7
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X6, X0, X4
-	VFMADD231SS  X7, X0, X5
-	VMULSS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SS  X4, X3, X2
-	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       X7, X15, X15
+	VXORPS       X15, X13, X13
+	VMULSS       X10, X13, X10
+	VMULSS       X12, X13, X12
+	VFMADD231SS  X12, X11, X10
+	VXORPS       X15, X14, X12
+	VADDSS       X0, X10, X13
+	VSUBSS       X0, X13, X14
+	VSUBSS       X14, X10, X10
+	VMAXSS       X13, X5, X13
+	VMINSS       X13, X6, X13
+	VPSLLD       $0x17, X13, X13
+	VMOVAPS      X1, X14
+	VMOVAPS      X1, X15
+	VFMADD231SS  X2, X10, X14
+	VFNMADD231SS X2, X10, X15
+	VMOVAPS      X3, X16
+	VMOVAPS      X3, X17
+	VFMADD231SS  X4, X10, X16
+	VFNMADD231SS X4, X10, X17
+	VMULSS       X10, X10, X10
+	VFMADD231SS  X16, X10, X14
+	VFMADD231SS  X17, X10, X15
+	VMULSS       X15, X12, X10
+	VFMADD231SS  X14, X13, X15
+	VDIVSS       X15, X10, X10
+	VMOVAPS      X10, X14
 
 done7:
-	VMOVAPS X4, X0
+	VMOVAPS X14, X10
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -11104,17 +11036,28 @@ skip6:
 	RET
 
 // func lookaheadDenseF32AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+32(SB), X0
+	VMOVSD constants<>+128(SB), X1
+	VMOVSD constants<>+160(SB), X2
+	VMOVSD constants<>+192(SB), X3
+	VMOVSD constants<>+224(SB), X4
+	VMOVSD constants<>+64(SB), X5
+	VMOVSD constants<>+96(SB), X6
+	VMOVSD constants<>+0(SB), X7
+	MOVQ   144(AX), DX
+	VMOVSD (DX), X8
+	VMOVSD 16(DX), X9
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
 	ADDQ   $-4, CX
 
 loop1:
@@ -11125,13 +11068,13 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSS X1, Z2
-	VPERMILPS    $0x55, X1, X1
-	VBROADCASTSS X1, Z1
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
+	VBROADCASTSS X11, Z12
+	VPERMILPS    $0x55, X11, X11
+	VBROADCASTSS X11, Z11
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -11161,26 +11104,26 @@ loop3:
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
 	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z7
-	VMOVUPS     (DI)(R11*1), Z8
-	VMOVUPS     (R10), Z9
-	VFMADD231PS Z2, Z7, Z9
-	VMOVUPS     Z9, (R10)
-	VFMADD231PS Z9, Z8, Z3
-	VMOVUPS     64(R10), Z9
-	VFMADD231PS Z1, Z7, Z9
-	VMOVUPS     Z9, 64(R10)
-	VFMADD231PS (BX)(R11*1), Z8, Z5
-	VMOVUPS     64(SI)(R11*1), Z7
-	VMOVUPS     64(DI)(R11*1), Z8
-	VMOVUPS     128(R10), Z9
-	VFMADD231PS Z2, Z7, Z9
-	VMOVUPS     Z9, 128(R10)
-	VFMADD231PS Z9, Z8, Z4
-	VMOVUPS     192(R10), Z9
-	VFMADD231PS Z1, Z7, Z9
-	VMOVUPS     Z9, 192(R10)
-	VFMADD231PS 64(BX)(R11*1), Z8, Z6
+	VMOVUPS     (SI)(R11*1), Z17
+	VMOVUPS     (DI)(R11*1), Z18
+	VMOVUPS     (R10), Z19
+	VFMADD231PS Z12, Z17, Z19
+	VMOVUPS     Z19, (R10)
+	VFMADD231PS Z19, Z18, Z13
+	VMOVUPS     64(R10), Z19
+	VFMADD231PS Z11, Z17, Z19
+	VMOVUPS     Z19, 64(R10)
+	VFMADD231PS (BX)(R11*1), Z18, Z15
+	VMOVUPS     64(SI)(R11*1), Z17
+	VMOVUPS     64(DI)(R11*1), Z18
+	VMOVUPS     128(R10), Z19
+	VFMADD231PS Z12, Z17, Z19
+	VMOVUPS     Z19, 128(R10)
+	VFMADD231PS Z19, Z18, Z14
+	VMOVUPS     192(R10), Z19
+	VFMADD231PS Z11, Z17, Z19
+	VMOVUPS     Z19, 192(R10)
+	VFMADD231PS 64(BX)(R11*1), Z18, Z16
 	ADDQ        $+256, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
@@ -11193,23 +11136,23 @@ skip2:
 loop5:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z7
-	VMOVUPS     (DI)(R11*1), Z8
-	VMOVUPS     (R10), Z9
-	VFMADD231PS Z2, Z7, Z9
-	VMOVUPS     Z9, (R10)
-	VFMADD231PS Z9, Z8, Z3
-	VMOVUPS     64(R10), Z9
-	VFMADD231PS Z1, Z7, Z9
-	VMOVUPS     Z9, 64(R10)
-	VFMADD231PS (BX)(R11*1), Z8, Z5
+	VMOVUPS     (SI)(R11*1), Z17
+	VMOVUPS     (DI)(R11*1), Z18
+	VMOVUPS     (R10), Z19
+	VFMADD231PS Z12, Z17, Z19
+	VMOVUPS     Z19, (R10)
+	VFMADD231PS Z19, Z18, Z13
+	VMOVUPS     64(R10), Z19
+	VFMADD231PS Z11, Z17, Z19
+	VMOVUPS     Z19, 64(R10)
+	VFMADD231PS (BX)(R11*1), Z18, Z15
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop5
 
 skip4:
-	VMOVAPS       X0, X1
+	VMOVAPS       X10, X11
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -11217,105 +11160,91 @@ skip4:
 	JGT           skip6
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VADDPS        Z4, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPS        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDPS        X2, X0, X0
-	VMOVSHDUP     X0, X2
-	VADDSS        X2, X0, X0
-	VADDPS        Z6, Z5, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPS        Y3, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPS        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDPS        X3, X2, X2
-	VMOVSHDUP     X2, X3
-	VADDSS        X3, X2, X2
-	MOVQ          144(AX), R9
-	VMOVSD        (R9), X3
-	VMOVSD        (DX), X4
-	VMULPS        X3, X4, X3
-	VMOVSD        16(R9), X4
-	VMOVSD        8(DX), X5
-	VMULPS        X4, X5, X4
-	VBROADCASTSS  (R8)(DI*4), X5
-	VMOVSD        48(R9), X6
-	VMOVSD        32(R9), X7
-	VFMADD231PS   X7, X5, X6
-	VMOVSD        64(R9), X5
-	VMAXPS        X5, X6, X5
+	VADDPS        Z14, Z13, Z10
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VADDPS        Y12, Y10, Y10
+	VEXTRACTF32X4 $0x01, Y10, X12
+	VADDPS        X12, X10, X10
+	VUNPCKHPD     X10, X10, X12
+	VADDPS        X12, X10, X10
+	VMOVSHDUP     X10, X12
+	VADDSS        X12, X10, X10
+	VADDPS        Z16, Z15, Z12
+	VEXTRACTF64X4 $0x01, Z12, Y13
+	VADDPS        Y13, Y12, Y12
+	VEXTRACTF32X4 $0x01, Y12, X13
+	VADDPS        X13, X12, X12
+	VUNPCKHPD     X12, X12, X13
+	VADDPS        X13, X12, X12
+	VMOVSHDUP     X12, X13
+	VADDSS        X13, X12, X12
+	VMOVSD        (DX), X13
+	VMULPS        X13, X8, X13
+	VMOVSD        8(DX), X14
+	VMULPS        X14, X9, X14
+	VBROADCASTSS  (R8)(DI*4), X15
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip8
-	VMOVSD        160(R9), X6
-	VMOVSD        144(R9), X7
-	VFMADD231PS   X7, X5, X6
-	VMOVSD        80(R9), X7
-	VMULPS        X7, X6, X7
-	VMULSS        X0, X3, X0
-	VMULSS        X2, X3, X2
-	VFMADD231SS   X2, X1, X0
-	VBROADCASTSS  X0, X0
-	VMOVAPS       X0, X0
-	VSUBPS        X0, X5, X0
-	VMOVSD        96(R9), X2
-	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X4, X0
-	VMOVSD        112(R9), X3
-	VMAXPS        X2, X3, X2
-	VMOVSD        128(R9), X3
-	VMINPS        X2, X3, X2
-	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VMOVSD        96(DI), X16
+	VANDPS        X16, X15, X16
+	VMOVSD        112(DI), X17
+	VANDPS        X17, X15, X15
+	VMOVSD        128(DI), X17
+	VORPS         X17, X15, X15
+	VMOVSD        32(DI), X17
+	VXORPS        X17, X16, X17
+	VMULSS        X10, X13, X10
+	VMULSS        X12, X13, X12
+	VFMADD231SS   X12, X11, X10
+	VBROADCASTSS  X10, X10
+	VMOVAPS       X10, X10
+	VSUBPS        X10, X15, X10
+	VMOVSD        48(DI), X12
+	VFMADD231PS   X10, X17, X12
+	VXORPS        X16, X14, X10
+	VMOVSD        64(DI), X13
+	VMAXPS        X12, X13, X12
+	VMOVSD        80(DI), X13
+	VMINPS        X12, X13, X12
+	VMULPS        X12, X10, X10
+	VMOVAPS       X10, X14
 	JMP           done7
 
 skip8:
-	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X5, X6
-	VMULPS       X3, X6, X3
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
-	VMULPS       X5, X4, X2
-	VMOVSD       constants<>+32(SB), X3
-	VADDPS       X3, X0, X3
-	VMOVSD       constants<>+32(SB), X4
-	VSUBPS       X4, X3, X4
-	VSUBPS       X4, X0, X0
-	VMOVSD       constants<>+64(SB), X4
-	VMAXPS       X3, X4, X3
-	VMOVSD       constants<>+96(SB), X4
-	VMINPS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSD       constants<>+128(SB), X4
-	VMOVSD       constants<>+128(SB), X5
-	VMOVSD       constants<>+160(SB), X6
-	VFMADD231PS  X6, X0, X4
-	VMOVSD       constants<>+160(SB), X6
-	VFNMADD231PS X6, X0, X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+192(SB), X7
-	VMOVSD       constants<>+224(SB), X8
-	VFMADD231PS  X8, X0, X6
-	VMOVSD       constants<>+224(SB), X8
-	VFNMADD231PS X8, X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       X7, X15, X15
+	VXORPS       X15, X13, X13
+	VMULSS       X10, X13, X10
+	VMULSS       X12, X13, X12
+	VFMADD231SS  X12, X11, X10
+	VBROADCASTSS X10, X10
+	VMOVAPS      X10, X10
+	VXORPS       X15, X14, X12
+	VADDPS       X0, X10, X13
+	VSUBPS       X0, X13, X14
+	VSUBPS       X14, X10, X10
+	VMAXPS       X13, X5, X13
+	VMINPS       X13, X6, X13
+	VPSLLD       $0x17, X13, X13
+	VMOVAPS      X1, X14
+	VMOVAPS      X1, X15
+	VFMADD231PS  X2, X10, X14
+	VFNMADD231PS X2, X10, X15
+	VMOVAPS      X3, X16
+	VMOVAPS      X3, X17
+	VFMADD231PS  X4, X10, X16
+	VFNMADD231PS X4, X10, X17
+	VMULPS       X10, X10, X10
+	VFMADD231PS  X16, X10, X14
+	VFMADD231PS  X17, X10, X15
+	VMULPS       X15, X12, X10
+	VFMADD231PS  X14, X13, X15
+	VDIVPS       X15, X10, X10
+	VMOVAPS      X10, X14
 
 done7:
-	VMOVAPS X4, X0
+	VMOVAPS X14, X10
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -11328,18 +11257,22 @@ skip6:
 	RET
 
 // func lookaheadDenseF32AVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512x4(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+32(SB), X0
+	VMOVUPS constants<>+128(SB), X1
+	VMOVUPS constants<>+160(SB), X2
+	VMOVUPS constants<>+192(SB), X3
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	ADDQ    $-4, CX
 
 loop1:
 	MOVQ         CX, DI
@@ -11349,18 +11282,18 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSS X1, Z2
-	VPERMILPS    $0x55, X1, X3
-	VBROADCASTSS X3, Z3
-	VPERMILPS    $0xaa, X1, X4
-	VBROADCASTSS X4, Z4
-	VPERMILPS    $0xff, X1, X1
-	VBROADCASTSS X1, Z1
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
+	VBROADCASTSS X5, Z6
+	VPERMILPS    $0x55, X5, X7
+	VBROADCASTSS X7, Z7
+	VPERMILPS    $0xaa, X5, X8
+	VBROADCASTSS X8, Z8
+	VPERMILPS    $0xff, X5, X5
+	VBROADCASTSS X5, Z5
 	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -11386,32 +11319,32 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z10
-	VMOVUPS     (DI)(R11*1), Z11
-	VMOVUPS     (R10), Z12
-	VFMADD231PS Z2, Z10, Z12
-	VMOVUPS     Z12, (R10)
-	VFMADD231PS Z12, Z11, Z5
-	VMOVUPS     64(R10), Z12
-	VFMADD231PS Z3, Z10, Z12
-	VMOVUPS     Z12, 64(R10)
-	VFMADD231PS Z12, Z11, Z6
-	VMOVUPS     128(R10), Z12
-	VFMADD231PS Z4, Z10, Z12
-	VMOVUPS     Z12, 128(R10)
-	VFMADD231PS Z12, Z11, Z7
-	VMOVUPS     192(R10), Z12
-	VFMADD231PS Z1, Z10, Z12
-	VMOVUPS     Z12, 192(R10)
-	VFMADD231PS Z12, Z11, Z8
-	VFMADD231PS (BX)(R11*1), Z11, Z9
+	VMOVUPS     (SI)(R11*1), Z14
+	VMOVUPS     (DI)(R11*1), Z15
+	VMOVUPS     (R10), Z16
+	VFMADD231PS Z6, Z14, Z16
+	VMOVUPS     Z16, (R10)
+	VFMADD231PS Z16, Z15, Z9
+	VMOVUPS     64(R10), Z16
+	VFMADD231PS Z7, Z14, Z16
+	VMOVUPS     Z16, 64(R10)
+	VFMADD231PS Z16, Z15, Z10
+	VMOVUPS     128(R10), Z16
+	VFMADD231PS Z8, Z14, Z16
+	VMOVUPS     Z16, 128(R10)
+	VFMADD231PS Z16, Z15, Z11
+	VMOVUPS     192(R10), Z16
+	VFMADD231PS Z5, Z14, Z16
+	VMOVUPS     Z16, 192(R10)
+	VFMADD231PS Z16, Z15, Z12
+	VFMADD231PS (BX)(R11*1), Z15, Z13
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       X4, X5
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -11419,92 +11352,90 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VUNPCKLPS     Z6, Z5, Z0
-	VUNPCKHPS     Z6, Z5, Z2
-	VADDPS        Z2, Z0, Z0
-	VUNPCKLPS     Z8, Z7, Z2
-	VUNPCKHPS     Z8, Z7, Z3
-	VADDPS        Z3, Z2, Z2
-	VUNPCKLPD     Z2, Z0, Z3
-	VUNPCKHPD     Z2, Z0, Z0
-	VADDPS        Z0, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPS        X2, X0, X0
-	VEXTRACTF64X4 $0x01, Z9, Y2
-	VADDPS        Y2, Y9, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPS        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDPS        X3, X2, X2
-	VMOVSHDUP     X2, X3
-	VADDSS        X3, X2, X2
-	VBROADCASTSS  X2, X2
+	VUNPCKLPS     Z10, Z9, Z4
+	VUNPCKHPS     Z10, Z9, Z6
+	VADDPS        Z6, Z4, Z4
+	VUNPCKLPS     Z12, Z11, Z6
+	VUNPCKHPS     Z12, Z11, Z7
+	VADDPS        Z7, Z6, Z6
+	VUNPCKLPD     Z6, Z4, Z7
+	VUNPCKHPD     Z6, Z4, Z4
+	VADDPS        Z4, Z7, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VADDPS        Y6, Y4, Y4
+	VEXTRACTF32X4 $0x01, Y4, X6
+	VADDPS        X6, X4, X4
+	VEXTRACTF64X4 $0x01, Z13, Y6
+	VADDPS        Y6, Y13, Y6
+	VEXTRACTF32X4 $0x01, Y6, X7
+	VADDPS        X7, X6, X6
+	VUNPCKHPD     X6, X6, X7
+	VADDPS        X7, X6, X6
+	VMOVSHDUP     X6, X7
+	VADDSS        X7, X6, X6
+	VBROADCASTSS  X6, X6
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X3
-	VMULPS        (R9), X3, X3
-	VMOVUPS       16(DX), X4
-	VMULPS        16(R9), X4, X4
-	VBROADCASTSS  (R8)(DI*4), X5
-	VMOVUPS       48(R9), X6
-	VFMADD231PS   32(R9), X5, X6
-	VMAXPS        64(R9), X6, X5
+	VMOVUPS       (R9), X7
+	VMULPS        (DX), X7, X7
+	VMOVUPS       16(R9), X8
+	VMULPS        16(DX), X8, X8
+	VBROADCASTSS  (R8)(DI*4), X9
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVUPS       160(R9), X6
-	VFMADD231PS   144(R9), X5, X6
-	VMULPS        80(R9), X6, X7
-	VMULPS        X0, X3, X0
-	VMULPS        X2, X3, X2
-	VFMADD231PS   X2, X1, X0
-	VSUBPS        X0, X5, X0
-	VMOVUPS       96(R9), X2
-	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X4, X0
-	VMOVUPS       112(R9), X3
-	VMAXPS        X2, X3, X2
-	VMOVUPS       128(R9), X3
-	VMINPS        X2, X3, X2
-	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X9, X10
+	VANDPS        112(DI), X9, X9
+	VORPS         128(DI), X9, X9
+	VXORPS        32(DI), X10, X11
+	VMULPS        X4, X7, X4
+	VMULPS        X6, X7, X6
+	VFMADD231PS   X6, X5, X4
+	VSUBPS        X4, X9, X4
+	VMOVUPS       48(DI), X6
+	VFMADD231PS   X4, X11, X6
+	VXORPS        X10, X8, X4
+	VMOVUPS       64(DI), X7
+	VMAXPS        X6, X7, X6
+	VMOVUPS       80(DI), X7
+	VMINPS        X6, X7, X6
+	VMULPS        X6, X4, X4
+	VMOVAPS       X4, X8
 	JMP           done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X5, X6
-	VMULPS       X3, X6, X3
-	VMULPS       X0, X3, X0
-	VMULPS       X2, X3, X2
-	VFMADD231PS  X2, X1, X0
-	VMULPS       X5, X4, X2
-	VADDPS       constants<>+32(SB), X0, X3
-	VSUBPS       constants<>+32(SB), X3, X4
-	VSUBPS       X4, X0, X0
-	VMOVUPS      constants<>+64(SB), X4
-	VMAXPS       X3, X4, X3
-	VMOVUPS      constants<>+96(SB), X4
-	VMINPS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVUPS      constants<>+128(SB), X4
-	VMOVUPS      constants<>+128(SB), X5
-	VFMADD231PS  constants<>+160(SB), X0, X4
-	VFNMADD231PS constants<>+160(SB), X0, X5
-	VMOVUPS      constants<>+192(SB), X6
-	VMOVUPS      constants<>+192(SB), X7
-	VFMADD231PS  constants<>+224(SB), X0, X6
-	VFNMADD231PS constants<>+224(SB), X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       constants<>+0(SB), X9, X9
+	VXORPS       X9, X7, X7
+	VMULPS       X4, X7, X4
+	VMULPS       X6, X7, X6
+	VFMADD231PS  X6, X5, X4
+	VXORPS       X9, X8, X6
+	VADDPS       X0, X4, X7
+	VSUBPS       X0, X7, X8
+	VSUBPS       X8, X4, X4
+	VMOVUPS      constants<>+64(SB), X8
+	VMAXPS       X7, X8, X7
+	VMOVUPS      constants<>+96(SB), X8
+	VMINPS       X7, X8, X7
+	VPSLLD       $0x17, X7, X7
+	VMOVAPS      X1, X8
+	VMOVAPS      X1, X9
+	VFMADD231PS  X2, X4, X8
+	VFNMADD231PS X2, X4, X9
+	VMOVAPS      X3, X10
+	VMOVAPS      X3, X11
+	VFMADD231PS  constants<>+224(SB), X4, X10
+	VFNMADD231PS constants<>+224(SB), X4, X11
+	VMULPS       X4, X4, X4
+	VFMADD231PS  X10, X4, X8
+	VFMADD231PS  X11, X4, X9
+	VMULPS       X9, X6, X4
+	VFMADD231PS  X8, X7, X9
+	VDIVPS       X9, X4, X4
+	VMOVAPS      X4, X8
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X8, X4
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -11517,17 +11448,31 @@ skip4:
 	RET
 
 // func lookaheadDenseF32AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+384(SB), X1
+	VMOVSD constants<>+416(SB), X2
+	VMOVSD constants<>+448(SB), X3
+	VMOVSD constants<>+480(SB), X4
+	VMOVSD constants<>+512(SB), X5
+	VMOVSD constants<>+544(SB), X6
+	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+320(SB), X8
+	VMOVSD constants<>+352(SB), X9
+	VMOVSD constants<>+256(SB), X10
+	MOVQ   144(AX), DX
+	VMOVSD (DX), X11
+	VMOVSD 32(DX), X12
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X13, X13, X13
+	VXORPS X14, X14, X14
 	ADDQ   $-4, CX
 
 loop1:
@@ -11538,11 +11483,11 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X1, Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
+	VBROADCASTSD X14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	VXORPS       Z18, Z18, Z18
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -11568,29 +11513,29 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (SI)(R11*1), Z6
-	VCVTPS2PD   (DI)(R11*1), Z7
-	VMOVUPS     (R10), Z8
-	VFMADD231PD Z1, Z6, Z8
-	VMOVUPS     Z8, (R10)
-	VFMADD231PD Z8, Z7, Z2
-	VCVTPS2PD   (BX)(R11*1), Z6
-	VFMADD231PD Z7, Z6, Z4
-	VCVTPS2PD   32(SI)(R11*1), Z6
-	VCVTPS2PD   32(DI)(R11*1), Z7
-	VMOVUPS     64(R10), Z8
-	VFMADD231PD Z1, Z6, Z8
-	VMOVUPS     Z8, 64(R10)
-	VFMADD231PD Z8, Z7, Z3
-	VCVTPS2PD   32(BX)(R11*1), Z6
-	VFMADD231PD Z7, Z6, Z5
+	VCVTPS2PD   (SI)(R11*1), Z19
+	VCVTPS2PD   (DI)(R11*1), Z20
+	VMOVUPS     (R10), Z21
+	VFMADD231PD Z14, Z19, Z21
+	VMOVUPS     Z21, (R10)
+	VFMADD231PD Z21, Z20, Z15
+	VCVTPS2PD   (BX)(R11*1), Z19
+	VFMADD231PD Z20, Z19, Z17
+	VCVTPS2PD   32(SI)(R11*1), Z19
+	VCVTPS2PD   32(DI)(R11*1), Z20
+	VMOVUPS     64(R10), Z21
+	VFMADD231PD Z14, Z19, Z21
+	VMOVUPS     Z21, 64(R10)
+	VFMADD231PD Z21, Z20, Z16
+	VCVTPS2PD   32(BX)(R11*1), Z19
+	VFMADD231PD Z20, Z19, Z18
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       X13, X14
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -11598,96 +11543,89 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VADDPD        Z3, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPD        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDSD        X2, X0, X0
-	VADDPD        Z5, Z4, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPD        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDSD        X3, X2, X2
-	MOVQ          144(AX), R9
-	VMOVSD        (DX), X3
-	VMULSD        (R9), X3, X3
-	VMOVSD        8(DX), X4
-	VMULSD        32(R9), X4, X4
-	VMOVSS        (R8)(DI*4), X5
-	VCVTSS2SD     X5, X5, X5
-	VMOVSD        96(R9), X6
-	VFMADD231SD   64(R9), X5, X6
-	VMAXSD        128(R9), X6, X5
+	VADDPD        Z16, Z15, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y15, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X15
+	VADDPD        X15, X13, X13
+	VUNPCKHPD     X13, X13, X15
+	VADDSD        X15, X13, X13
+	VADDPD        Z18, Z17, Z15
+	VEXTRACTF64X4 $0x01, Z15, Y16
+	VADDPD        Y16, Y15, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VADDPD        X16, X15, X15
+	VUNPCKHPD     X15, X15, X16
+	VADDSD        X16, X15, X15
+	VMULSD        (DX), X11, X16
+	VMULSD        8(DX), X12, X17
+	VMOVSS        (R8)(DI*4), X18
+	VCVTSS2SD     X18, X18, X18
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVSD        320(R9), X6
-	VFMADD231SD   288(R9), X5, X6
-	VMULSD        160(R9), X6, X7
-	VMULSD        X0, X3, X0
-	VMULSD        X2, X3, X2
-	VFMADD231SD   X2, X1, X0
-	VSUBSD        X0, X5, X0
-	VMOVSD        192(R9), X2
-	VFMADD231SD   X0, X7, X2
-	VMULSD        X6, X4, X0
-	VMOVSD        224(R9), X3
-	VMAXSD        X2, X3, X2
-	VMOVSD        256(R9), X3
-	VMINSD        X2, X3, X2
-	VMULSD        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X18, X19
+	VANDPS        224(DI), X18, X18
+	VORPS         256(DI), X18, X18
+	VXORPS        64(DI), X19, X20
+	VMULSD        X13, X16, X13
+	VMULSD        X15, X16, X15
+	VFMADD231SD   X15, X14, X13
+	VSUBSD        X13, X18, X13
+	VMOVSD        96(DI), X15
+	VFMADD231SD   X13, X20, X15
+	VXORPS        X19, X17, X13
+	VMOVSD        128(DI), X16
+	VMAXSD        X15, X16, X15
+	VMOVSD        160(DI), X16
+	VMINSD        X15, X16, X15
+	VMULSD        X15, X13, X13
+	VMOVAPS       X13, X17
 	JMP           done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X5, X6
-	VMULSD       X3, X6, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VMULSD       X5, X4, X2
-	VADDSD       constants<>+288(SB), X0, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X0, X0
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X0, X4
-	VFNMADD231SD constants<>+416(SB), X0, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X0, X6
-	VFNMADD231SD constants<>+480(SB), X0, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X0, X8
-	VFNMADD231SD constants<>+544(SB), X0, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VFMADD231SD  X7, X0, X5
-	VFMADD231SD  X11, X0, X9
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X8, X0, X4
-	VFMADD231SD  X9, X0, X5
-	VMULSD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       X10, X18, X18
+	VXORPS       X18, X16, X16
+	VMULSD       X13, X16, X13
+	VMULSD       X15, X16, X15
+	VFMADD231SD  X15, X14, X13
+	VXORPS       X18, X17, X15
+	VADDSD       X0, X13, X16
+	VSUBSD       X0, X16, X17
+	VSUBSD       X17, X13, X13
+	VMAXSD       X16, X8, X16
+	VMINSD       X16, X9, X16
+	VPSLLQ       $0x34, X16, X16
+	VMOVAPS      X1, X17
+	VMOVAPS      X1, X18
+	VFMADD231SD  X2, X13, X17
+	VFNMADD231SD X2, X13, X18
+	VMOVAPS      X3, X19
+	VMOVAPS      X3, X20
+	VFMADD231SD  X4, X13, X19
+	VFNMADD231SD X4, X13, X20
+	VMOVAPS      X5, X21
+	VMOVAPS      X5, X22
+	VFMADD231SD  X6, X13, X21
+	VFNMADD231SD X6, X13, X22
+	VMOVAPS      X7, X23
+	VMOVAPS      X7, X24
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X19, X13, X17
+	VFMADD231SD  X23, X13, X21
+	VFMADD231SD  X20, X13, X18
+	VFMADD231SD  X24, X13, X22
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X21, X13, X17
+	VFMADD231SD  X22, X13, X18
+	VMULSD       X18, X15, X13
+	VFMADD231SD  X17, X16, X18
+	VDIVSD       X18, X13, X13
+	VMOVAPS      X13, X17
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X17, X13
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -11700,18 +11638,29 @@ skip4:
 	RET
 
 // func lookaheadDenseF32AVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512Widex2(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+288(SB), X0
+	VMOVUPS constants<>+384(SB), X1
+	VMOVUPS constants<>+416(SB), X2
+	VMOVUPS constants<>+448(SB), X3
+	VMOVUPS constants<>+480(SB), X4
+	VMOVUPS constants<>+512(SB), X5
+	VMOVUPS constants<>+544(SB), X6
+	VMOVUPS constants<>+576(SB), X7
+	VMOVUPS constants<>+320(SB), X8
+	VMOVUPS constants<>+352(SB), X9
+	VMOVUPS constants<>+256(SB), X10
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	ADDQ    $-4, CX
 
 loop1:
 	MOVQ         CX, DI
@@ -11721,13 +11670,13 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X1, Z2
-	VPERMILPD    $0x55, X1, X1
-	VBROADCASTSD X1, Z1
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
+	VBROADCASTSD X12, Z13
+	VPERMILPD    $0x55, X12, X12
+	VBROADCASTSD X12, Z12
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -11753,35 +11702,35 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (SI)(R11*1), Z7
-	VCVTPS2PD   (DI)(R11*1), Z8
-	VMOVUPS     (R10), Z9
-	VFMADD231PD Z2, Z7, Z9
-	VMOVUPS     Z9, (R10)
-	VFMADD231PD Z9, Z8, Z3
-	VMOVUPS     128(R10), Z9
-	VFMADD231PD Z1, Z7, Z9
-	VMOVUPS     Z9, 128(R10)
-	VCVTPS2PD   (BX)(R11*1), Z7
-	VFMADD231PD Z8, Z7, Z5
-	VCVTPS2PD   32(SI)(R11*1), Z7
-	VCVTPS2PD   32(DI)(R11*1), Z8
-	VMOVUPS     64(R10), Z9
-	VFMADD231PD Z2, Z7, Z9
-	VMOVUPS     Z9, 64(R10)
-	VFMADD231PD Z9, Z8, Z4
-	VMOVUPS     192(R10), Z9
-	VFMADD231PD Z1, Z7, Z9
-	VMOVUPS     Z9, 192(R10)
-	VCVTPS2PD   32(BX)(R11*1), Z7
-	VFMADD231PD Z8, Z7, Z6
+	VCVTPS2PD   (SI)(R11*1), Z18
+	VCVTPS2PD   (DI)(R11*1), Z19
+	VMOVUPS     (R10), Z20
+	VFMADD231PD Z13, Z18, Z20
+	VMOVUPS     Z20, (R10)
+	VFMADD231PD Z20, Z19, Z14
+	VMOVUPS     128(R10), Z20
+	VFMADD231PD Z12, Z18, Z20
+	VMOVUPS     Z20, 128(R10)
+	VCVTPS2PD   (BX)(R11*1), Z18
+	VFMADD231PD Z19, Z18, Z16
+	VCVTPS2PD   32(SI)(R11*1), Z18
+	VCVTPS2PD   32(DI)(R11*1), Z19
+	VMOVUPS     64(R10), Z20
+	VFMADD231PD Z13, Z18, Z20
+	VMOVUPS     Z20, 64(R10)
+	VFMADD231PD Z20, Z19, Z15
+	VMOVUPS     192(R10), Z20
+	VFMADD231PD Z12, Z18, Z20
+	VMOVUPS     Z20, 192(R10)
+	VCVTPS2PD   32(BX)(R11*1), Z18
+	VFMADD231PD Z19, Z18, Z17
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       X11, X12
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -11789,101 +11738,97 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VADDPD        Z4, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPD        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDSD        X2, X0, X0
-	VADDPD        Z6, Z5, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPD        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDSD        X3, X2, X2
+	VADDPD        Z15, Z14, Z11
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VADDPD        Y13, Y11, Y11
+	VEXTRACTF32X4 $0x01, Y11, X13
+	VADDPD        X13, X11, X11
+	VUNPCKHPD     X11, X11, X13
+	VADDSD        X13, X11, X11
+	VADDPD        Z17, Z16, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VADDPD        Y14, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X14
+	VADDPD        X14, X13, X13
+	VUNPCKHPD     X13, X13, X14
+	VADDSD        X14, X13, X13
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X3
-	VMULPD        (R9), X3, X3
-	VMOVUPS       16(DX), X4
-	VMULPD        32(R9), X4, X4
-	VMOVSS        (R8)(DI*4), X5
-	VCVTSS2SD     X5, X5, X5
-	VMOVDDUP      X5, X5
-	VMOVUPS       96(R9), X6
-	VFMADD231PD   64(R9), X5, X6
-	VMAXPD        128(R9), X6, X5
+	VMOVUPS       (R9), X14
+	VMULPD        (DX), X14, X14
+	VMOVUPS       32(R9), X15
+	VMULPD        16(DX), X15, X15
+	VMOVSS        (R8)(DI*4), X16
+	VCVTSS2SD     X16, X16, X16
+	VMOVDDUP      X16, X16
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVUPS       320(R9), X6
-	VFMADD231PD   288(R9), X5, X6
-	VMULPD        160(R9), X6, X7
-	VMULSD        X0, X3, X0
-	VMULSD        X2, X3, X2
-	VFMADD231SD   X2, X1, X0
-	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
-	VSUBPD        X0, X5, X0
-	VMOVUPS       192(R9), X2
-	VFMADD231PD   X0, X7, X2
-	VMULPD        X6, X4, X0
-	VMOVUPS       224(R9), X3
-	VMAXPD        X2, X3, X2
-	VMOVUPS       256(R9), X3
-	VMINPD        X2, X3, X2
-	VMULPD        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X16, X17
+	VANDPS        224(DI), X16, X16
+	VORPS         256(DI), X16, X16
+	VXORPS        64(DI), X17, X18
+	VMULSD        X11, X14, X11
+	VMULSD        X13, X14, X13
+	VFMADD231SD   X13, X12, X11
+	VMOVDDUP      X11, X11
+	VMOVAPS       X11, X11
+	VSUBPD        X11, X16, X11
+	VMOVUPS       96(DI), X13
+	VFMADD231PD   X11, X18, X13
+	VXORPS        X17, X15, X11
+	VMOVUPS       128(DI), X14
+	VMAXPD        X13, X14, X13
+	VMOVUPS       160(DI), X14
+	VMINPD        X13, X14, X13
+	VMULPD        X13, X11, X11
+	VMOVAPS       X11, X15
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X5, X6
-	VMULPD       X3, X6, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
-	VMULPD       X5, X4, X2
-	VADDPD       constants<>+288(SB), X0, X3
-	VSUBPD       constants<>+288(SB), X3, X4
-	VSUBPD       X4, X0, X0
-	VMOVUPS      constants<>+320(SB), X4
-	VMAXPD       X3, X4, X3
-	VMOVUPS      constants<>+352(SB), X4
-	VMINPD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVUPS      constants<>+384(SB), X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X0, X4
-	VFNMADD231PD constants<>+416(SB), X0, X5
-	VMOVUPS      constants<>+448(SB), X6
-	VMOVUPS      constants<>+448(SB), X7
-	VFMADD231PD  constants<>+480(SB), X0, X6
-	VFNMADD231PD constants<>+480(SB), X0, X7
-	VMOVUPS      constants<>+512(SB), X8
-	VMOVUPS      constants<>+512(SB), X9
-	VFMADD231PD  constants<>+544(SB), X0, X8
-	VFNMADD231PD constants<>+544(SB), X0, X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMOVUPS      constants<>+576(SB), X11
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VFMADD231PD  X7, X0, X5
-	VFMADD231PD  X11, X0, X9
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X8, X0, X4
-	VFMADD231PD  X9, X0, X5
-	VMULPD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PD  X4, X3, X2
-	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       X10, X16, X16
+	VXORPS       X16, X14, X14
+	VMULSD       X11, X14, X11
+	VMULSD       X13, X14, X13
+	VFMADD231SD  X13, X12, X11
+	VMOVDDUP     X11, X11
+	VMOVAPS      X11, X11
+	VXORPS       X16, X15, X13
+	VADDPD       X0, X11, X14
+	VSUBPD       X0, X14, X15
+	VSUBPD       X15, X11, X11
+	VMAXPD       X14, X8, X14
+	VMINPD       X14, X9, X14
+	VPSLLQ       $0x34, X14, X14
+	VMOVAPS      X1, X15
+	VMOVAPS      X1, X16
+	VFMADD231PD  X2, X11, X15
+	VFNMADD231PD X2, X11, X16
+	VMOVAPS      X3, X17
+	VMOVAPS      X3, X18
+	VFMADD231PD  X4, X11, X17
+	VFNMADD231PD X4, X11, X18
+	VMOVAPS      X5, X19
+	VMOVAPS      X5, X20
+	VFMADD231PD  X6, X11, X19
+	VFNMADD231PD X6, X11, X20
+	VMOVAPS      X7, X21
+	VMOVAPS      X7, X22
+	VMULPD       X11, X11, X11
+	VFMADD231PD  X17, X11, X15
+	VFMADD231PD  X21, X11, X19
+	VFMADD231PD  X18, X11, X16
+	VFMADD231PD  X22, X11, X20
+	VMULPD       X11, X11, X11
+	VFMADD231PD  X19, X11, X15
+	VFMADD231PD  X20, X11, X16
+	VMULPD       X16, X13, X11
+	VFMADD231PD  X15, X14, X16
+	VDIVPD       X16, X11, X11
+	VMOVAPS      X11, X15
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X15, X11
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -11896,18 +11841,19 @@ skip4:
 	RET
 
 // func lookaheadDenseF32AVX512Widex4(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512Widex4(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   $-4, CX
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+288(SB), Y0
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	ADDQ    $-4, CX
 
 loop1:
 	MOVQ         CX, DI
@@ -11917,1234 +11863,13 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X1, Z2
-	VPERMPD      $0x55, Y1, Y3
-	VBROADCASTSD X3, Z3
-	VPERMPD      $0xaa, Y1, Y4
+	VBROADCASTSD X2, Z3
+	VPERMPD      $0x55, Y2, Y4
 	VBROADCASTSD X4, Z4
-	VPERMPD      $0xff, Y1, Y1
-	VBROADCASTSD X1, Z1
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
-	VXORPS       Z9, Z9, Z9
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (SI)(R11*1), Z10
-	VCVTPS2PD   (DI)(R11*1), Z11
-	VMOVUPS     (R10), Z12
-	VFMADD231PD Z2, Z10, Z12
-	VMOVUPS     Z12, (R10)
-	VFMADD231PD Z12, Z11, Z5
-	VMOVUPS     128(R10), Z12
-	VFMADD231PD Z3, Z10, Z12
-	VMOVUPS     Z12, 128(R10)
-	VFMADD231PD Z12, Z11, Z6
-	VMOVUPS     256(R10), Z12
-	VFMADD231PD Z4, Z10, Z12
-	VMOVUPS     Z12, 256(R10)
-	VFMADD231PD Z12, Z11, Z7
-	VMOVUPS     384(R10), Z12
-	VFMADD231PD Z1, Z10, Z12
-	VMOVUPS     Z12, 384(R10)
-	VFMADD231PD Z12, Z11, Z8
-	VCVTPS2PD   (BX)(R11*1), Z10
-	VFMADD231PD Z11, Z10, Z9
-	VCVTPS2PD   32(SI)(R11*1), Z10
-	VCVTPS2PD   32(DI)(R11*1), Z11
-	VMOVUPS     64(R10), Z12
-	VFMADD231PD Z2, Z10, Z12
-	VMOVUPS     Z12, 64(R10)
-	VFMADD231PD Z12, Z11, Z5
-	VMOVUPS     192(R10), Z12
-	VFMADD231PD Z3, Z10, Z12
-	VMOVUPS     Z12, 192(R10)
-	VFMADD231PD Z12, Z11, Z6
-	VMOVUPS     320(R10), Z12
-	VFMADD231PD Z4, Z10, Z12
-	VMOVUPS     Z12, 320(R10)
-	VFMADD231PD Z12, Z11, Z7
-	VMOVUPS     448(R10), Z12
-	VFMADD231PD Z1, Z10, Z12
-	VMOVUPS     Z12, 448(R10)
-	VFMADD231PD Z12, Z11, Z8
-	VCVTPS2PD   32(BX)(R11*1), Z10
-	VFMADD231PD Z11, Z10, Z9
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS       Y0, Y1
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip4
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	VUNPCKLPD     Z6, Z5, Z0
-	VUNPCKHPD     Z6, Z5, Z2
-	VADDPD        Z2, Z0, Z0
-	VUNPCKLPD     Z8, Z7, Z2
-	VUNPCKHPD     Z8, Z7, Z3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VADDPD        Y3, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VPERM2F128    $0x20, Y2, Y0, Y3
-	VPERM2F128    $0x31, Y2, Y0, Y0
-	VADDPD        Y0, Y3, Y0
-	VEXTRACTF64X4 $0x01, Z9, Y2
-	VADDPD        Y2, Y9, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPD        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDSD        X3, X2, X2
-	VBROADCASTSD  X2, Y2
-	MOVQ          144(AX), R9
-	VMOVUPS       (DX), Y3
-	VMULPD        (R9), Y3, Y3
-	VMOVUPS       32(DX), Y4
-	VMULPD        32(R9), Y4, Y4
-	VMOVSS        (R8)(DI*4), X5
-	VCVTSS2SD     X5, X5, X5
-	VBROADCASTSD  X5, Y5
-	VMOVUPS       96(R9), Y6
-	VFMADD231PD   64(R9), Y5, Y6
-	VMAXPD        128(R9), Y6, Y5
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip6
-	VMOVUPS       320(R9), Y6
-	VFMADD231PD   288(R9), Y5, Y6
-	VMULPD        160(R9), Y6, Y7
-	VMULPD        Y0, Y3, Y0
-	VMULPD        Y2, Y3, Y2
-	VFMADD231PD   Y2, Y1, Y0
-	VSUBPD        Y0, Y5, Y0
-	VMOVUPS       192(R9), Y2
-	VFMADD231PD   Y0, Y7, Y2
-	VMULPD        Y6, Y4, Y0
-	VMOVUPS       224(R9), Y3
-	VMAXPD        Y2, Y3, Y2
-	VMOVUPS       256(R9), Y3
-	VMINPD        Y2, Y3, Y2
-	VMULPD        Y2, Y0, Y0
-	VMOVAPS       Y0, Y4
-	JMP           done5
-
-skip6:
-	VMULPD       constants<>+256(SB), Y5, Y6
-	VMULPD       Y3, Y6, Y3
-	VMULPD       Y0, Y3, Y0
-	VMULPD       Y2, Y3, Y2
-	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y5, Y4, Y2
-	VADDPD       constants<>+288(SB), Y0, Y3
-	VSUBPD       constants<>+288(SB), Y3, Y4
-	VSUBPD       Y4, Y0, Y0
-	VMOVUPS      constants<>+320(SB), Y4
-	VMAXPD       Y3, Y4, Y3
-	VMOVUPS      constants<>+352(SB), Y4
-	VMINPD       Y3, Y4, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VFMADD231PD  constants<>+416(SB), Y0, Y4
-	VFNMADD231PD constants<>+416(SB), Y0, Y5
-	VMOVUPS      constants<>+448(SB), Y6
-	VMOVUPS      constants<>+448(SB), Y7
-	VFMADD231PD  constants<>+480(SB), Y0, Y6
-	VFNMADD231PD constants<>+480(SB), Y0, Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VMOVUPS      constants<>+512(SB), Y9
-	VFMADD231PD  constants<>+544(SB), Y0, Y8
-	VFNMADD231PD constants<>+544(SB), Y0, Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMOVUPS      constants<>+576(SB), Y11
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VFMADD231PD  Y7, Y0, Y5
-	VFMADD231PD  Y11, Y0, Y9
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y8, Y0, Y4
-	VFMADD231PD  Y9, Y0, Y5
-	VMULPD       Y5, Y2, Y0
-	VMOVAPS      Y5, Y2
-	VFMADD231PD  Y4, Y3, Y2
-	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y4
-
-done5:
-	VMOVAPS Y4, Y0
-	ADDQ    $+64, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseF64AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·lookaheadDenseF64AVX512(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSD X1, Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         32(AX), R12
-	ANDQ         $-128, R12
-	CMPQ         R11, R12
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	PREFETCHT0  64(R8)(R11*1)
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z6
-	VMOVUPS     (R10), Z7
-	VFMADD231PD (SI)(R11*1), Z1, Z7
-	VMOVUPS     Z7, (R10)
-	VFMADD231PD Z7, Z6, Z2
-	VFMADD231PD (BX)(R11*1), Z6, Z4
-	VMOVUPS     64(DI)(R11*1), Z6
-	VMOVUPS     64(R10), Z7
-	VFMADD231PD 64(SI)(R11*1), Z1, Z7
-	VMOVUPS     Z7, 64(R10)
-	VFMADD231PD Z7, Z6, Z3
-	VFMADD231PD 64(BX)(R11*1), Z6, Z5
-	ADDQ        $+128, R10
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
-	JLT         loop3
-
-skip2:
-	CMPQ R11, 32(AX)
-	JGE  skip4
-
-loop5:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z6
-	VMOVUPS     (R10), Z7
-	VFMADD231PD (SI)(R11*1), Z1, Z7
-	VMOVUPS     Z7, (R10)
-	VFMADD231PD Z7, Z6, Z2
-	VFMADD231PD (BX)(R11*1), Z6, Z4
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop5
-
-skip4:
-	VMOVAPS       X0, X1
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip6
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	VADDPD        Z3, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPD        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDSD        X2, X0, X0
-	VADDPD        Z5, Z4, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPD        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDSD        X3, X2, X2
-	MOVQ          144(AX), R9
-	VMOVSD        (DX), X3
-	VMULSD        (R9), X3, X3
-	VMOVSD        8(DX), X4
-	VMULSD        32(R9), X4, X4
-	VMOVSD        (R8)(DI*8), X5
-	VMOVSD        96(R9), X6
-	VFMADD231SD   64(R9), X5, X6
-	VMAXSD        128(R9), X6, X5
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip8
-	VMOVSD        320(R9), X6
-	VFMADD231SD   288(R9), X5, X6
-	VMULSD        160(R9), X6, X7
-	VMULSD        X0, X3, X0
-	VMULSD        X2, X3, X2
-	VFMADD231SD   X2, X1, X0
-	VSUBSD        X0, X5, X0
-	VMOVSD        192(R9), X2
-	VFMADD231SD   X0, X7, X2
-	VMULSD        X6, X4, X0
-	VMOVSD        224(R9), X3
-	VMAXSD        X2, X3, X2
-	VMOVSD        256(R9), X3
-	VMINSD        X2, X3, X2
-	VMULSD        X2, X0, X0
-	VMOVAPS       X0, X4
-	JMP           done7
-
-skip8:
-	VMULSD       constants<>+256(SB), X5, X6
-	VMULSD       X3, X6, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VMULSD       X5, X4, X2
-	VADDSD       constants<>+288(SB), X0, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X0, X0
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X0, X4
-	VFNMADD231SD constants<>+416(SB), X0, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X0, X6
-	VFNMADD231SD constants<>+480(SB), X0, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X0, X8
-	VFNMADD231SD constants<>+544(SB), X0, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VFMADD231SD  X7, X0, X5
-	VFMADD231SD  X11, X0, X9
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X8, X0, X4
-	VFMADD231SD  X9, X0, X5
-	VMULSD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X4
-
-done7:
-	VMOVAPS X4, X0
-	ADDQ    $+16, DX
-	JMP     loop1
-
-skip6:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseF64AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·lookaheadDenseF64AVX512x2(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSD X1, Z2
-	VPERMILPD    $0x55, X1, X1
-	VBROADCASTSD X1, Z1
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         32(AX), R12
-	ANDQ         $-128, R12
-	CMPQ         R11, R12
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	PREFETCHT0  64(R8)(R11*1)
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z7
-	VMOVUPS     (DI)(R11*1), Z8
-	VMOVUPS     (R10), Z9
-	VFMADD231PD Z2, Z7, Z9
-	VMOVUPS     Z9, (R10)
-	VFMADD231PD Z9, Z8, Z3
-	VMOVUPS     64(R10), Z9
-	VFMADD231PD Z1, Z7, Z9
-	VMOVUPS     Z9, 64(R10)
-	VFMADD231PD (BX)(R11*1), Z8, Z5
-	VMOVUPS     64(SI)(R11*1), Z7
-	VMOVUPS     64(DI)(R11*1), Z8
-	VMOVUPS     128(R10), Z9
-	VFMADD231PD Z2, Z7, Z9
-	VMOVUPS     Z9, 128(R10)
-	VFMADD231PD Z9, Z8, Z4
-	VMOVUPS     192(R10), Z9
-	VFMADD231PD Z1, Z7, Z9
-	VMOVUPS     Z9, 192(R10)
-	VFMADD231PD 64(BX)(R11*1), Z8, Z6
-	ADDQ        $+256, R10
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
-	JLT         loop3
-
-skip2:
-	CMPQ R11, 32(AX)
-	JGE  skip4
-
-loop5:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z7
-	VMOVUPS     (DI)(R11*1), Z8
-	VMOVUPS     (R10), Z9
-	VFMADD231PD Z2, Z7, Z9
-	VMOVUPS     Z9, (R10)
-	VFMADD231PD Z9, Z8, Z3
-	VMOVUPS     64(R10), Z9
-	VFMADD231PD Z1, Z7, Z9
-	VMOVUPS     Z9, 64(R10)
-	VFMADD231PD (BX)(R11*1), Z8, Z5
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop5
-
-skip4:
-	VMOVAPS       X0, X1
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip6
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	VADDPD        Z4, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPD        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDSD        X2, X0, X0
-	VADDPD        Z6, Z5, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPD        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDSD        X3, X2, X2
-	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X3
-	VMULPD        (R9), X3, X3
-	VMOVUPS       16(DX), X4
-	VMULPD        32(R9), X4, X4
-	VMOVDDUP      (R8)(DI*8), X5
-	VMOVUPS       96(R9), X6
-	VFMADD231PD   64(R9), X5, X6
-	VMAXPD        128(R9), X6, X5
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip8
-	VMOVUPS       320(R9), X6
-	VFMADD231PD   288(R9), X5, X6
-	VMULPD        160(R9), X6, X7
-	VMULSD        X0, X3, X0
-	VMULSD        X2, X3, X2
-	VFMADD231SD   X2, X1, X0
-	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
-	VSUBPD        X0, X5, X0
-	VMOVUPS       192(R9), X2
-	VFMADD231PD   X0, X7, X2
-	VMULPD        X6, X4, X0
-	VMOVUPS       224(R9), X3
-	VMAXPD        X2, X3, X2
-	VMOVUPS       256(R9), X3
-	VMINPD        X2, X3, X2
-	VMULPD        X2, X0, X0
-	VMOVAPS       X0, X4
-	JMP           done7
-
-skip8:
-	VMULPD       constants<>+256(SB), X5, X6
-	VMULPD       X3, X6, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
-	VMULPD       X5, X4, X2
-	VADDPD       constants<>+288(SB), X0, X3
-	VSUBPD       constants<>+288(SB), X3, X4
-	VSUBPD       X4, X0, X0
-	VMOVUPS      constants<>+320(SB), X4
-	VMAXPD       X3, X4, X3
-	VMOVUPS      constants<>+352(SB), X4
-	VMINPD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVUPS      constants<>+384(SB), X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X0, X4
-	VFNMADD231PD constants<>+416(SB), X0, X5
-	VMOVUPS      constants<>+448(SB), X6
-	VMOVUPS      constants<>+448(SB), X7
-	VFMADD231PD  constants<>+480(SB), X0, X6
-	VFNMADD231PD constants<>+480(SB), X0, X7
-	VMOVUPS      constants<>+512(SB), X8
-	VMOVUPS      constants<>+512(SB), X9
-	VFMADD231PD  constants<>+544(SB), X0, X8
-	VFNMADD231PD constants<>+544(SB), X0, X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMOVUPS      constants<>+576(SB), X11
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VFMADD231PD  X7, X0, X5
-	VFMADD231PD  X11, X0, X9
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X8, X0, X4
-	VFMADD231PD  X9, X0, X5
-	VMULPD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PD  X4, X3, X2
-	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X4
-
-done7:
-	VMOVAPS X4, X0
-	ADDQ    $+32, DX
-	JMP     loop1
-
-skip6:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseF64AVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·lookaheadDenseF64AVX512x4(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSD X1, Z2
-	VPERMPD      $0x55, Y1, Y3
-	VBROADCASTSD X3, Z3
-	VPERMPD      $0xaa, Y1, Y4
-	VBROADCASTSD X4, Z4
-	VPERMPD      $0xff, Y1, Y1
-	VBROADCASTSD X1, Z1
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
-	VXORPS       Z9, Z9, Z9
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z10
-	VMOVUPS     (DI)(R11*1), Z11
-	VMOVUPS     (R10), Z12
-	VFMADD231PD Z2, Z10, Z12
-	VMOVUPS     Z12, (R10)
-	VFMADD231PD Z12, Z11, Z5
-	VMOVUPS     64(R10), Z12
-	VFMADD231PD Z3, Z10, Z12
-	VMOVUPS     Z12, 64(R10)
-	VFMADD231PD Z12, Z11, Z6
-	VMOVUPS     128(R10), Z12
-	VFMADD231PD Z4, Z10, Z12
-	VMOVUPS     Z12, 128(R10)
-	VFMADD231PD Z12, Z11, Z7
-	VMOVUPS     192(R10), Z12
-	VFMADD231PD Z1, Z10, Z12
-	VMOVUPS     Z12, 192(R10)
-	VFMADD231PD Z12, Z11, Z8
-	VFMADD231PD (BX)(R11*1), Z11, Z9
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS       Y0, Y1
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip4
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	VUNPCKLPD     Z6, Z5, Z0
-	VUNPCKHPD     Z6, Z5, Z2
-	VADDPD        Z2, Z0, Z0
-	VUNPCKLPD     Z8, Z7, Z2
-	VUNPCKHPD     Z8, Z7, Z3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VADDPD        Y3, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VPERM2F128    $0x20, Y2, Y0, Y3
-	VPERM2F128    $0x31, Y2, Y0, Y0
-	VADDPD        Y0, Y3, Y0
-	VEXTRACTF64X4 $0x01, Z9, Y2
-	VADDPD        Y2, Y9, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPD        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDSD        X3, X2, X2
-	VBROADCASTSD  X2, Y2
-	MOVQ          144(AX), R9
-	VMOVUPS       (DX), Y3
-	VMULPD        (R9), Y3, Y3
-	VMOVUPS       32(DX), Y4
-	VMULPD        32(R9), Y4, Y4
-	VBROADCASTSD  (R8)(DI*8), Y5
-	VMOVUPS       96(R9), Y6
-	VFMADD231PD   64(R9), Y5, Y6
-	VMAXPD        128(R9), Y6, Y5
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip6
-	VMOVUPS       320(R9), Y6
-	VFMADD231PD   288(R9), Y5, Y6
-	VMULPD        160(R9), Y6, Y7
-	VMULPD        Y0, Y3, Y0
-	VMULPD        Y2, Y3, Y2
-	VFMADD231PD   Y2, Y1, Y0
-	VSUBPD        Y0, Y5, Y0
-	VMOVUPS       192(R9), Y2
-	VFMADD231PD   Y0, Y7, Y2
-	VMULPD        Y6, Y4, Y0
-	VMOVUPS       224(R9), Y3
-	VMAXPD        Y2, Y3, Y2
-	VMOVUPS       256(R9), Y3
-	VMINPD        Y2, Y3, Y2
-	VMULPD        Y2, Y0, Y0
-	VMOVAPS       Y0, Y4
-	JMP           done5
-
-skip6:
-	VMULPD       constants<>+256(SB), Y5, Y6
-	VMULPD       Y3, Y6, Y3
-	VMULPD       Y0, Y3, Y0
-	VMULPD       Y2, Y3, Y2
-	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y5, Y4, Y2
-	VADDPD       constants<>+288(SB), Y0, Y3
-	VSUBPD       constants<>+288(SB), Y3, Y4
-	VSUBPD       Y4, Y0, Y0
-	VMOVUPS      constants<>+320(SB), Y4
-	VMAXPD       Y3, Y4, Y3
-	VMOVUPS      constants<>+352(SB), Y4
-	VMINPD       Y3, Y4, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VFMADD231PD  constants<>+416(SB), Y0, Y4
-	VFNMADD231PD constants<>+416(SB), Y0, Y5
-	VMOVUPS      constants<>+448(SB), Y6
-	VMOVUPS      constants<>+448(SB), Y7
-	VFMADD231PD  constants<>+480(SB), Y0, Y6
-	VFNMADD231PD constants<>+480(SB), Y0, Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VMOVUPS      constants<>+512(SB), Y9
-	VFMADD231PD  constants<>+544(SB), Y0, Y8
-	VFNMADD231PD constants<>+544(SB), Y0, Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMOVUPS      constants<>+576(SB), Y11
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VFMADD231PD  Y7, Y0, Y5
-	VFMADD231PD  Y11, Y0, Y9
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y8, Y0, Y4
-	VFMADD231PD  Y9, Y0, Y5
-	VMULPD       Y5, Y2, Y0
-	VMOVAPS      Y5, Y2
-	VFMADD231PD  Y4, Y3, Y2
-	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y4
-
-done5:
-	VMOVAPS Y4, Y0
-	ADDQ    $+64, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBF16AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·lookaheadDenseBF16AVX512(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), Z2
-	VBROADCASTSS X1, Z1
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z7
-	VPSLLD      $0x10, Z7, Z7
-	VMOVUPS     (DI)(R11*1), Z8
-	VPSLLD      $0x10, Z8, Z8
-	VMOVUPS     (R10), Z9
-	VFMADD231PS Z1, Z7, Z9
-	VMOVUPS     Z9, (R10)
-	VFMADD231PS Z9, Z8, Z3
-	VMOVUPS     (BX)(R11*1), Z7
-	VPSLLD      $0x10, Z7, Z7
-	VFMADD231PS Z8, Z7, Z5
-	VANDPS      (SI)(R11*1), Z2, Z7
-	VANDPS      (DI)(R11*1), Z2, Z8
-	VMOVUPS     64(R10), Z9
-	VFMADD231PS Z1, Z7, Z9
-	VMOVUPS     Z9, 64(R10)
-	VFMADD231PS Z9, Z8, Z4
-	VANDPS      (BX)(R11*1), Z2, Z7
-	VFMADD231PS Z8, Z7, Z6
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS       X0, X1
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip4
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	VADDPS        Z4, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPS        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDPS        X2, X0, X0
-	VMOVSHDUP     X0, X2
-	VADDSS        X2, X0, X0
-	VADDPS        Z6, Z5, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPS        Y3, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPS        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDPS        X3, X2, X2
-	VMOVSHDUP     X2, X3
-	VADDSS        X3, X2, X2
-	MOVQ          144(AX), R9
-	VMOVSS        (DX), X3
-	VMULSS        (R9), X3, X3
-	VMOVSS        4(DX), X4
-	VMULSS        16(R9), X4, X4
-	VMOVSS        (R8)(DI*4), X5
-	VMOVSS        48(R9), X6
-	VFMADD231SS   32(R9), X5, X6
-	VMAXSS        64(R9), X6, X5
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip6
-	VMOVSS        160(R9), X6
-	VFMADD231SS   144(R9), X5, X6
-	VMULSS        80(R9), X6, X7
-	VMULSS        X0, X3, X0
-	VMULSS        X2, X3, X2
-	VFMADD231SS   X2, X1, X0
-	VSUBSS        X0, X5, X0
-	VMOVSS        96(R9), X2
-	VFMADD231SS   X0, X7, X2
-	VMULSS        X6, X4, X0
-	VMOVSS        112(R9), X3
-	VMAXSS        X2, X3, X2
-	VMOVSS        128(R9), X3
-	VMINSS        X2, X3, X2
-	VMULSS        X2, X0, X0
-	VMOVAPS       X0, X4
-	JMP           done5
-
-skip6:
-	VMULSS       constants<>+0(SB), X5, X6
-	VMULSS       X3, X6, X3
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VMULSS       X5, X4, X2
-	VADDSS       constants<>+32(SB), X0, X3
-	VSUBSS       constants<>+32(SB), X3, X4
-	VSUBSS       X4, X0, X0
-	VMOVSS       constants<>+64(SB), X4
-	VMAXSS       X3, X4, X3
-	VMOVSS       constants<>+96(SB), X4
-	VMINSS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSS       constants<>+128(SB), X4
-	VMOVSS       constants<>+128(SB), X5
-	VFMADD231SS  constants<>+160(SB), X0, X4
-	VFNMADD231SS constants<>+160(SB), X0, X5
-	VMOVSS       constants<>+192(SB), X6
-	VMOVSS       constants<>+192(SB), X7
-	VFMADD231SS  constants<>+224(SB), X0, X6
-	VFNMADD231SS constants<>+224(SB), X0, X7
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X6, X0, X4
-	VFMADD231SS  X7, X0, X5
-	VMULSS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SS  X4, X3, X2
-	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X4
-
-done5:
-	VMOVAPS X4, X0
-	ADDQ    $+8, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBF16AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·lookaheadDenseBF16AVX512x2(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), Z2
-	VBROADCASTSS X1, Z3
-	VPERMILPS    $0x55, X1, X1
-	VBROADCASTSS X1, Z1
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z8
-	VPSLLD      $0x10, Z8, Z8
-	VMOVUPS     (DI)(R11*1), Z9
-	VPSLLD      $0x10, Z9, Z9
-	VMOVUPS     (R10), Z10
-	VFMADD231PS Z3, Z8, Z10
-	VMOVUPS     Z10, (R10)
-	VFMADD231PS Z10, Z9, Z4
-	VMOVUPS     128(R10), Z10
-	VFMADD231PS Z1, Z8, Z10
-	VMOVUPS     Z10, 128(R10)
-	VMOVUPS     (BX)(R11*1), Z8
-	VPSLLD      $0x10, Z8, Z8
-	VFMADD231PS Z9, Z8, Z6
-	VANDPS      (SI)(R11*1), Z2, Z8
-	VANDPS      (DI)(R11*1), Z2, Z9
-	VMOVUPS     64(R10), Z10
-	VFMADD231PS Z3, Z8, Z10
-	VMOVUPS     Z10, 64(R10)
-	VFMADD231PS Z10, Z9, Z5
-	VMOVUPS     192(R10), Z10
-	VFMADD231PS Z1, Z8, Z10
-	VMOVUPS     Z10, 192(R10)
-	VANDPS      (BX)(R11*1), Z2, Z8
-	VFMADD231PS Z9, Z8, Z7
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS       X0, X1
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip4
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	VADDPS        Z5, Z4, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPS        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDPS        X2, X0, X0
-	VMOVSHDUP     X0, X2
-	VADDSS        X2, X0, X0
-	VADDPS        Z7, Z6, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPS        Y3, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPS        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDPS        X3, X2, X2
-	VMOVSHDUP     X2, X3
-	VADDSS        X3, X2, X2
-	MOVQ          144(AX), R9
-	VMOVSD        (R9), X3
-	VMOVSD        (DX), X4
-	VMULPS        X3, X4, X3
-	VMOVSD        16(R9), X4
-	VMOVSD        8(DX), X5
-	VMULPS        X4, X5, X4
-	VBROADCASTSS  (R8)(DI*4), X5
-	VMOVSD        48(R9), X6
-	VMOVSD        32(R9), X7
-	VFMADD231PS   X7, X5, X6
-	VMOVSD        64(R9), X5
-	VMAXPS        X5, X6, X5
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip6
-	VMOVSD        160(R9), X6
-	VMOVSD        144(R9), X7
-	VFMADD231PS   X7, X5, X6
-	VMOVSD        80(R9), X7
-	VMULPS        X7, X6, X7
-	VMULSS        X0, X3, X0
-	VMULSS        X2, X3, X2
-	VFMADD231SS   X2, X1, X0
-	VBROADCASTSS  X0, X0
-	VMOVAPS       X0, X0
-	VSUBPS        X0, X5, X0
-	VMOVSD        96(R9), X2
-	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X4, X0
-	VMOVSD        112(R9), X3
-	VMAXPS        X2, X3, X2
-	VMOVSD        128(R9), X3
-	VMINPS        X2, X3, X2
-	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X4
-	JMP           done5
-
-skip6:
-	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X5, X6
-	VMULPS       X3, X6, X3
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
-	VMULPS       X5, X4, X2
-	VMOVSD       constants<>+32(SB), X3
-	VADDPS       X3, X0, X3
-	VMOVSD       constants<>+32(SB), X4
-	VSUBPS       X4, X3, X4
-	VSUBPS       X4, X0, X0
-	VMOVSD       constants<>+64(SB), X4
-	VMAXPS       X3, X4, X3
-	VMOVSD       constants<>+96(SB), X4
-	VMINPS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSD       constants<>+128(SB), X4
-	VMOVSD       constants<>+128(SB), X5
-	VMOVSD       constants<>+160(SB), X6
-	VFMADD231PS  X6, X0, X4
-	VMOVSD       constants<>+160(SB), X6
-	VFNMADD231PS X6, X0, X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+192(SB), X7
-	VMOVSD       constants<>+224(SB), X8
-	VFMADD231PS  X8, X0, X6
-	VMOVSD       constants<>+224(SB), X8
-	VFNMADD231PS X8, X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X4
-
-done5:
-	VMOVAPS X4, X0
-	ADDQ    $+16, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBF16AVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·lookaheadDenseBF16AVX512x4(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), Z2
-	VBROADCASTSS X1, Z3
-	VPERMILPS    $0x55, X1, X4
-	VBROADCASTSS X4, Z4
-	VPERMILPS    $0xaa, X1, X5
-	VBROADCASTSS X5, Z5
-	VPERMILPS    $0xff, X1, X1
-	VBROADCASTSS X1, Z1
+	VPERMPD      $0xaa, Y2, Y5
+	VBROADCASTSD X5, Z5
+	VPERMPD      $0xff, Y2, Y2
+	VBROADCASTSD X2, Z2
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
 	VXORPS       Z8, Z8, Z8
@@ -13157,6 +11882,658 @@ loop1:
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         80(AX), R9
+	CMPQ         R9, 64(AX)
+	CMOVQGT      64(AX), R9
+	MOVL         (R9), R9
+	IMULQ        24(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
+	JGE          skip2
+	PCALIGN      $+32
+
+loop3:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VCVTPS2PD   (SI)(R11*1), Z11
+	VCVTPS2PD   (DI)(R11*1), Z12
+	VMOVUPS     (R10), Z13
+	VFMADD231PD Z3, Z11, Z13
+	VMOVUPS     Z13, (R10)
+	VFMADD231PD Z13, Z12, Z6
+	VMOVUPS     128(R10), Z13
+	VFMADD231PD Z4, Z11, Z13
+	VMOVUPS     Z13, 128(R10)
+	VFMADD231PD Z13, Z12, Z7
+	VMOVUPS     256(R10), Z13
+	VFMADD231PD Z5, Z11, Z13
+	VMOVUPS     Z13, 256(R10)
+	VFMADD231PD Z13, Z12, Z8
+	VMOVUPS     384(R10), Z13
+	VFMADD231PD Z2, Z11, Z13
+	VMOVUPS     Z13, 384(R10)
+	VFMADD231PD Z13, Z12, Z9
+	VCVTPS2PD   (BX)(R11*1), Z11
+	VFMADD231PD Z12, Z11, Z10
+	VCVTPS2PD   32(SI)(R11*1), Z11
+	VCVTPS2PD   32(DI)(R11*1), Z12
+	VMOVUPS     64(R10), Z13
+	VFMADD231PD Z3, Z11, Z13
+	VMOVUPS     Z13, 64(R10)
+	VFMADD231PD Z13, Z12, Z6
+	VMOVUPS     192(R10), Z13
+	VFMADD231PD Z4, Z11, Z13
+	VMOVUPS     Z13, 192(R10)
+	VFMADD231PD Z13, Z12, Z7
+	VMOVUPS     320(R10), Z13
+	VFMADD231PD Z5, Z11, Z13
+	VMOVUPS     Z13, 320(R10)
+	VFMADD231PD Z13, Z12, Z8
+	VMOVUPS     448(R10), Z13
+	VFMADD231PD Z2, Z11, Z13
+	VMOVUPS     Z13, 448(R10)
+	VFMADD231PD Z13, Z12, Z9
+	VCVTPS2PD   32(BX)(R11*1), Z11
+	VFMADD231PD Z12, Z11, Z10
+	ADDQ        $+512, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop3
+
+skip2:
+	VMOVAPS       Y1, Y2
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+4, CX
+	CMPQ          CX, 56(AX)
+	JGT           skip4
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VUNPCKLPD     Z7, Z6, Z1
+	VUNPCKHPD     Z7, Z6, Z3
+	VADDPD        Z3, Z1, Z1
+	VUNPCKLPD     Z9, Z8, Z3
+	VUNPCKHPD     Z9, Z8, Z4
+	VADDPD        Z4, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y4, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y4, Y3, Y3
+	VPERM2F128    $0x20, Y3, Y1, Y4
+	VPERM2F128    $0x31, Y3, Y1, Y1
+	VADDPD        Y1, Y4, Y1
+	VEXTRACTF64X4 $0x01, Z10, Y3
+	VADDPD        Y3, Y10, Y3
+	VEXTRACTF32X4 $0x01, Y3, X4
+	VADDPD        X4, X3, X3
+	VUNPCKHPD     X3, X3, X4
+	VADDSD        X4, X3, X3
+	VBROADCASTSD  X3, Y3
+	MOVQ          144(AX), R9
+	VMOVUPS       (R9), Y4
+	VMULPD        (DX), Y4, Y4
+	VMOVUPS       32(R9), Y5
+	VMULPD        32(DX), Y5, Y5
+	VMOVSS        (R8)(DI*4), X6
+	VCVTSS2SD     X6, X6, X6
+	VBROADCASTSD  X6, Y6
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip6
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), Y6, Y7
+	VANDPS        224(DI), Y6, Y6
+	VORPS         256(DI), Y6, Y6
+	VXORPS        64(DI), Y7, Y8
+	VMULPD        Y1, Y4, Y1
+	VMULPD        Y3, Y4, Y3
+	VFMADD231PD   Y3, Y2, Y1
+	VSUBPD        Y1, Y6, Y1
+	VMOVUPS       96(DI), Y3
+	VFMADD231PD   Y1, Y8, Y3
+	VXORPS        Y7, Y5, Y1
+	VMOVUPS       128(DI), Y4
+	VMAXPD        Y3, Y4, Y3
+	VMOVUPS       160(DI), Y4
+	VMINPD        Y3, Y4, Y3
+	VMULPD        Y3, Y1, Y1
+	VMOVAPS       Y1, Y5
+	JMP           done5
+
+skip6:
+	VANDPS       constants<>+256(SB), Y6, Y6
+	VXORPS       Y6, Y4, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y3, Y4, Y3
+	VFMADD231PD  Y3, Y2, Y1
+	VXORPS       Y6, Y5, Y3
+	VADDPD       Y0, Y1, Y4
+	VSUBPD       Y0, Y4, Y5
+	VSUBPD       Y5, Y1, Y1
+	VMOVUPS      constants<>+320(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMOVUPS      constants<>+352(SB), Y5
+	VMINPD       Y4, Y5, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VMOVUPS      constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+416(SB), Y1, Y5
+	VFNMADD231PD constants<>+416(SB), Y1, Y6
+	VMOVUPS      constants<>+448(SB), Y7
+	VMOVUPS      constants<>+448(SB), Y8
+	VFMADD231PD  constants<>+480(SB), Y1, Y7
+	VFNMADD231PD constants<>+480(SB), Y1, Y8
+	VMOVUPS      constants<>+512(SB), Y9
+	VMOVUPS      constants<>+512(SB), Y10
+	VFMADD231PD  constants<>+544(SB), Y1, Y9
+	VFNMADD231PD constants<>+544(SB), Y1, Y10
+	VMOVUPS      constants<>+576(SB), Y11
+	VMOVUPS      constants<>+576(SB), Y12
+	VMULPD       Y1, Y1, Y1
+	VFMADD231PD  Y7, Y1, Y5
+	VFMADD231PD  Y11, Y1, Y9
+	VFMADD231PD  Y8, Y1, Y6
+	VFMADD231PD  Y12, Y1, Y10
+	VMULPD       Y1, Y1, Y1
+	VFMADD231PD  Y9, Y1, Y5
+	VFMADD231PD  Y10, Y1, Y6
+	VMULPD       Y6, Y3, Y1
+	VFMADD231PD  Y5, Y4, Y6
+	VDIVPD       Y6, Y1, Y1
+	VMOVAPS      Y1, Y5
+
+done5:
+	VMOVAPS Y5, Y1
+	ADDQ    $+64, DX
+	JMP     loop1
+
+skip4:
+	MOVQ CX, DI
+	SUBQ $+4, DI
+	CMPQ DI, 56(AX)
+	JEQ  loop1
+	VZEROUPPER
+	RET
+
+// func lookaheadDenseF64AVX512(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·lookaheadDenseF64AVX512(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+384(SB), X1
+	VMOVSD constants<>+416(SB), X2
+	VMOVSD constants<>+448(SB), X3
+	VMOVSD constants<>+480(SB), X4
+	VMOVSD constants<>+512(SB), X5
+	VMOVSD constants<>+544(SB), X6
+	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+320(SB), X8
+	VMOVSD constants<>+352(SB), X9
+	VMOVSD constants<>+256(SB), X10
+	MOVQ   144(AX), DX
+	VMOVSD (DX), X11
+	VMOVSD 32(DX), X12
+	MOVQ   136(AX), DX
+	MOVL   (CX), BX
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	MOVQ   BX, SI
+	VXORPS X13, X13, X13
+	VXORPS X14, X14, X14
+	ADDQ   $-4, CX
+
+loop1:
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 64(AX)
+	CMOVQGT      64(AX), DI
+	MOVL         (DI), DI
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	VXORPS       Z18, Z18, Z18
+	MOVQ         CX, R8
+	ADDQ         72(AX), R8
+	CMPQ         R8, 64(AX)
+	CMOVQGT      64(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         80(AX), R9
+	CMPQ         R9, 64(AX)
+	CMOVQGT      64(AX), R9
+	MOVL         (R9), R9
+	IMULQ        24(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         32(AX), R12
+	ANDQ         $-128, R12
+	CMPQ         R11, R12
+	JGE          skip2
+	PCALIGN      $+32
+
+loop3:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Z19
+	VMOVUPS     (R10), Z20
+	VFMADD231PD (SI)(R11*1), Z14, Z20
+	VMOVUPS     Z20, (R10)
+	VFMADD231PD Z20, Z19, Z15
+	VFMADD231PD (BX)(R11*1), Z19, Z17
+	VMOVUPS     64(DI)(R11*1), Z19
+	VMOVUPS     64(R10), Z20
+	VFMADD231PD 64(SI)(R11*1), Z14, Z20
+	VMOVUPS     Z20, 64(R10)
+	VFMADD231PD Z20, Z19, Z16
+	VFMADD231PD 64(BX)(R11*1), Z19, Z18
+	ADDQ        $+128, R10
+	ADDQ        $+128, R11
+	CMPQ        R11, R12
+	JLT         loop3
+
+skip2:
+	CMPQ R11, 32(AX)
+	JGE  skip4
+
+loop5:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Z19
+	VMOVUPS     (R10), Z20
+	VFMADD231PD (SI)(R11*1), Z14, Z20
+	VMOVUPS     Z20, (R10)
+	VFMADD231PD Z20, Z19, Z15
+	VFMADD231PD (BX)(R11*1), Z19, Z17
+	ADDQ        $+64, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop5
+
+skip4:
+	VMOVAPS       X13, X14
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+4, CX
+	CMPQ          CX, 56(AX)
+	JGT           skip6
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VADDPD        Z16, Z15, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y15, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X15
+	VADDPD        X15, X13, X13
+	VUNPCKHPD     X13, X13, X15
+	VADDSD        X15, X13, X13
+	VADDPD        Z18, Z17, Z15
+	VEXTRACTF64X4 $0x01, Z15, Y16
+	VADDPD        Y16, Y15, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VADDPD        X16, X15, X15
+	VUNPCKHPD     X15, X15, X16
+	VADDSD        X16, X15, X15
+	VMULSD        (DX), X11, X16
+	VMULSD        8(DX), X12, X17
+	VMOVSD        (R8)(DI*8), X18
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip8
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X18, X19
+	VANDPS        224(DI), X18, X18
+	VORPS         256(DI), X18, X18
+	VXORPS        64(DI), X19, X20
+	VMULSD        X13, X16, X13
+	VMULSD        X15, X16, X15
+	VFMADD231SD   X15, X14, X13
+	VSUBSD        X13, X18, X13
+	VMOVSD        96(DI), X15
+	VFMADD231SD   X13, X20, X15
+	VXORPS        X19, X17, X13
+	VMOVSD        128(DI), X16
+	VMAXSD        X15, X16, X15
+	VMOVSD        160(DI), X16
+	VMINSD        X15, X16, X15
+	VMULSD        X15, X13, X13
+	VMOVAPS       X13, X17
+	JMP           done7
+
+skip8:
+	VANDPS       X10, X18, X18
+	VXORPS       X18, X16, X16
+	VMULSD       X13, X16, X13
+	VMULSD       X15, X16, X15
+	VFMADD231SD  X15, X14, X13
+	VXORPS       X18, X17, X15
+	VADDSD       X0, X13, X16
+	VSUBSD       X0, X16, X17
+	VSUBSD       X17, X13, X13
+	VMAXSD       X16, X8, X16
+	VMINSD       X16, X9, X16
+	VPSLLQ       $0x34, X16, X16
+	VMOVAPS      X1, X17
+	VMOVAPS      X1, X18
+	VFMADD231SD  X2, X13, X17
+	VFNMADD231SD X2, X13, X18
+	VMOVAPS      X3, X19
+	VMOVAPS      X3, X20
+	VFMADD231SD  X4, X13, X19
+	VFNMADD231SD X4, X13, X20
+	VMOVAPS      X5, X21
+	VMOVAPS      X5, X22
+	VFMADD231SD  X6, X13, X21
+	VFNMADD231SD X6, X13, X22
+	VMOVAPS      X7, X23
+	VMOVAPS      X7, X24
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X19, X13, X17
+	VFMADD231SD  X23, X13, X21
+	VFMADD231SD  X20, X13, X18
+	VFMADD231SD  X24, X13, X22
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X21, X13, X17
+	VFMADD231SD  X22, X13, X18
+	VMULSD       X18, X15, X13
+	VFMADD231SD  X17, X16, X18
+	VDIVSD       X18, X13, X13
+	VMOVAPS      X13, X17
+
+done7:
+	VMOVAPS X17, X13
+	ADDQ    $+16, DX
+	JMP     loop1
+
+skip6:
+	MOVQ CX, DI
+	SUBQ $+4, DI
+	CMPQ DI, 56(AX)
+	JEQ  loop1
+	VZEROUPPER
+	RET
+
+// func lookaheadDenseF64AVX512x2(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·lookaheadDenseF64AVX512x2(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+288(SB), X0
+	VMOVUPS constants<>+384(SB), X1
+	VMOVUPS constants<>+416(SB), X2
+	VMOVUPS constants<>+448(SB), X3
+	VMOVUPS constants<>+480(SB), X4
+	VMOVUPS constants<>+512(SB), X5
+	VMOVUPS constants<>+544(SB), X6
+	VMOVUPS constants<>+576(SB), X7
+	VMOVUPS constants<>+320(SB), X8
+	VMOVUPS constants<>+352(SB), X9
+	VMOVUPS constants<>+256(SB), X10
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	ADDQ    $-4, CX
+
+loop1:
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 64(AX)
+	CMOVQGT      64(AX), DI
+	MOVL         (DI), DI
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X12, Z13
+	VPERMILPD    $0x55, X12, X12
+	VBROADCASTSD X12, Z12
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	MOVQ         CX, R8
+	ADDQ         72(AX), R8
+	CMPQ         R8, 64(AX)
+	CMOVQGT      64(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         80(AX), R9
+	CMPQ         R9, 64(AX)
+	CMOVQGT      64(AX), R9
+	MOVL         (R9), R9
+	IMULQ        24(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         32(AX), R12
+	ANDQ         $-128, R12
+	CMPQ         R11, R12
+	JGE          skip2
+	PCALIGN      $+32
+
+loop3:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z18
+	VMOVUPS     (DI)(R11*1), Z19
+	VMOVUPS     (R10), Z20
+	VFMADD231PD Z13, Z18, Z20
+	VMOVUPS     Z20, (R10)
+	VFMADD231PD Z20, Z19, Z14
+	VMOVUPS     64(R10), Z20
+	VFMADD231PD Z12, Z18, Z20
+	VMOVUPS     Z20, 64(R10)
+	VFMADD231PD (BX)(R11*1), Z19, Z16
+	VMOVUPS     64(SI)(R11*1), Z18
+	VMOVUPS     64(DI)(R11*1), Z19
+	VMOVUPS     128(R10), Z20
+	VFMADD231PD Z13, Z18, Z20
+	VMOVUPS     Z20, 128(R10)
+	VFMADD231PD Z20, Z19, Z15
+	VMOVUPS     192(R10), Z20
+	VFMADD231PD Z12, Z18, Z20
+	VMOVUPS     Z20, 192(R10)
+	VFMADD231PD 64(BX)(R11*1), Z19, Z17
+	ADDQ        $+256, R10
+	ADDQ        $+128, R11
+	CMPQ        R11, R12
+	JLT         loop3
+
+skip2:
+	CMPQ R11, 32(AX)
+	JGE  skip4
+
+loop5:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z18
+	VMOVUPS     (DI)(R11*1), Z19
+	VMOVUPS     (R10), Z20
+	VFMADD231PD Z13, Z18, Z20
+	VMOVUPS     Z20, (R10)
+	VFMADD231PD Z20, Z19, Z14
+	VMOVUPS     64(R10), Z20
+	VFMADD231PD Z12, Z18, Z20
+	VMOVUPS     Z20, 64(R10)
+	VFMADD231PD (BX)(R11*1), Z19, Z16
+	ADDQ        $+128, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop5
+
+skip4:
+	VMOVAPS       X11, X12
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+4, CX
+	CMPQ          CX, 56(AX)
+	JGT           skip6
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VADDPD        Z15, Z14, Z11
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VADDPD        Y13, Y11, Y11
+	VEXTRACTF32X4 $0x01, Y11, X13
+	VADDPD        X13, X11, X11
+	VUNPCKHPD     X11, X11, X13
+	VADDSD        X13, X11, X11
+	VADDPD        Z17, Z16, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VADDPD        Y14, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X14
+	VADDPD        X14, X13, X13
+	VUNPCKHPD     X13, X13, X14
+	VADDSD        X14, X13, X13
+	MOVQ          144(AX), R9
+	VMOVUPS       (R9), X14
+	VMULPD        (DX), X14, X14
+	VMOVUPS       32(R9), X15
+	VMULPD        16(DX), X15, X15
+	VMOVDDUP      (R8)(DI*8), X16
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip8
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X16, X17
+	VANDPS        224(DI), X16, X16
+	VORPS         256(DI), X16, X16
+	VXORPS        64(DI), X17, X18
+	VMULSD        X11, X14, X11
+	VMULSD        X13, X14, X13
+	VFMADD231SD   X13, X12, X11
+	VMOVDDUP      X11, X11
+	VMOVAPS       X11, X11
+	VSUBPD        X11, X16, X11
+	VMOVUPS       96(DI), X13
+	VFMADD231PD   X11, X18, X13
+	VXORPS        X17, X15, X11
+	VMOVUPS       128(DI), X14
+	VMAXPD        X13, X14, X13
+	VMOVUPS       160(DI), X14
+	VMINPD        X13, X14, X13
+	VMULPD        X13, X11, X11
+	VMOVAPS       X11, X15
+	JMP           done7
+
+skip8:
+	VANDPS       X10, X16, X16
+	VXORPS       X16, X14, X14
+	VMULSD       X11, X14, X11
+	VMULSD       X13, X14, X13
+	VFMADD231SD  X13, X12, X11
+	VMOVDDUP     X11, X11
+	VMOVAPS      X11, X11
+	VXORPS       X16, X15, X13
+	VADDPD       X0, X11, X14
+	VSUBPD       X0, X14, X15
+	VSUBPD       X15, X11, X11
+	VMAXPD       X14, X8, X14
+	VMINPD       X14, X9, X14
+	VPSLLQ       $0x34, X14, X14
+	VMOVAPS      X1, X15
+	VMOVAPS      X1, X16
+	VFMADD231PD  X2, X11, X15
+	VFNMADD231PD X2, X11, X16
+	VMOVAPS      X3, X17
+	VMOVAPS      X3, X18
+	VFMADD231PD  X4, X11, X17
+	VFNMADD231PD X4, X11, X18
+	VMOVAPS      X5, X19
+	VMOVAPS      X5, X20
+	VFMADD231PD  X6, X11, X19
+	VFNMADD231PD X6, X11, X20
+	VMOVAPS      X7, X21
+	VMOVAPS      X7, X22
+	VMULPD       X11, X11, X11
+	VFMADD231PD  X17, X11, X15
+	VFMADD231PD  X21, X11, X19
+	VFMADD231PD  X18, X11, X16
+	VFMADD231PD  X22, X11, X20
+	VMULPD       X11, X11, X11
+	VFMADD231PD  X19, X11, X15
+	VFMADD231PD  X20, X11, X16
+	VMULPD       X16, X13, X11
+	VFMADD231PD  X15, X14, X16
+	VDIVPD       X16, X11, X11
+	VMOVAPS      X11, X15
+
+done7:
+	VMOVAPS X15, X11
+	ADDQ    $+32, DX
+	JMP     loop1
+
+skip6:
+	MOVQ CX, DI
+	SUBQ $+4, DI
+	CMPQ DI, 56(AX)
+	JEQ  loop1
+	VZEROUPPER
+	RET
+
+// func lookaheadDenseF64AVX512x4(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·lookaheadDenseF64AVX512x4(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+288(SB), Y0
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	ADDQ    $-4, CX
+
+loop1:
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 64(AX)
+	CMOVQGT      64(AX), DI
+	MOVL         (DI), DI
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X2, Z3
+	VPERMPD      $0x55, Y2, Y4
+	VBROADCASTSD X4, Z4
+	VPERMPD      $0xaa, Y2, Y5
+	VBROADCASTSD X5, Z5
+	VPERMPD      $0xff, Y2, Y2
+	VBROADCASTSD X2, Z2
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	MOVQ         CX, R8
+	ADDQ         72(AX), R8
+	CMPQ         R8, 64(AX)
+	CMOVQGT      64(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*8)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
@@ -13176,55 +12553,31 @@ loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (SI)(R11*1), Z11
-	VPSLLD      $0x10, Z11, Z11
 	VMOVUPS     (DI)(R11*1), Z12
-	VPSLLD      $0x10, Z12, Z12
 	VMOVUPS     (R10), Z13
-	VFMADD231PS Z3, Z11, Z13
+	VFMADD231PD Z3, Z11, Z13
 	VMOVUPS     Z13, (R10)
-	VFMADD231PS Z13, Z12, Z6
-	VMOVUPS     128(R10), Z13
-	VFMADD231PS Z4, Z11, Z13
-	VMOVUPS     Z13, 128(R10)
-	VFMADD231PS Z13, Z12, Z7
-	VMOVUPS     256(R10), Z13
-	VFMADD231PS Z5, Z11, Z13
-	VMOVUPS     Z13, 256(R10)
-	VFMADD231PS Z13, Z12, Z8
-	VMOVUPS     384(R10), Z13
-	VFMADD231PS Z1, Z11, Z13
-	VMOVUPS     Z13, 384(R10)
-	VFMADD231PS Z13, Z12, Z9
-	VMOVUPS     (BX)(R11*1), Z11
-	VPSLLD      $0x10, Z11, Z11
-	VFMADD231PS Z12, Z11, Z10
-	VANDPS      (SI)(R11*1), Z2, Z11
-	VANDPS      (DI)(R11*1), Z2, Z12
+	VFMADD231PD Z13, Z12, Z6
 	VMOVUPS     64(R10), Z13
-	VFMADD231PS Z3, Z11, Z13
+	VFMADD231PD Z4, Z11, Z13
 	VMOVUPS     Z13, 64(R10)
-	VFMADD231PS Z13, Z12, Z6
+	VFMADD231PD Z13, Z12, Z7
+	VMOVUPS     128(R10), Z13
+	VFMADD231PD Z5, Z11, Z13
+	VMOVUPS     Z13, 128(R10)
+	VFMADD231PD Z13, Z12, Z8
 	VMOVUPS     192(R10), Z13
-	VFMADD231PS Z4, Z11, Z13
+	VFMADD231PD Z2, Z11, Z13
 	VMOVUPS     Z13, 192(R10)
-	VFMADD231PS Z13, Z12, Z7
-	VMOVUPS     320(R10), Z13
-	VFMADD231PS Z5, Z11, Z13
-	VMOVUPS     Z13, 320(R10)
-	VFMADD231PS Z13, Z12, Z8
-	VMOVUPS     448(R10), Z13
-	VFMADD231PS Z1, Z11, Z13
-	VMOVUPS     Z13, 448(R10)
-	VFMADD231PS Z13, Z12, Z9
-	VANDPS      (BX)(R11*1), Z2, Z11
-	VFMADD231PS Z12, Z11, Z10
-	ADDQ        $+512, R10
+	VFMADD231PD Z13, Z12, Z9
+	VFMADD231PD (BX)(R11*1), Z12, Z10
+	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       Y1, Y2
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -13232,92 +12585,699 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VUNPCKLPS     Z7, Z6, Z0
-	VUNPCKHPS     Z7, Z6, Z2
-	VADDPS        Z2, Z0, Z0
-	VUNPCKLPS     Z9, Z8, Z2
-	VUNPCKHPS     Z9, Z8, Z3
-	VADDPS        Z3, Z2, Z2
-	VUNPCKLPD     Z2, Z0, Z3
-	VUNPCKHPD     Z2, Z0, Z0
-	VADDPS        Z0, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPS        X2, X0, X0
-	VEXTRACTF64X4 $0x01, Z10, Y2
-	VADDPS        Y2, Y10, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPS        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDPS        X3, X2, X2
-	VMOVSHDUP     X2, X3
-	VADDSS        X3, X2, X2
-	VBROADCASTSS  X2, X2
+	VUNPCKLPD     Z7, Z6, Z1
+	VUNPCKHPD     Z7, Z6, Z3
+	VADDPD        Z3, Z1, Z1
+	VUNPCKLPD     Z9, Z8, Z3
+	VUNPCKHPD     Z9, Z8, Z4
+	VADDPD        Z4, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y4, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y4, Y3, Y3
+	VPERM2F128    $0x20, Y3, Y1, Y4
+	VPERM2F128    $0x31, Y3, Y1, Y1
+	VADDPD        Y1, Y4, Y1
+	VEXTRACTF64X4 $0x01, Z10, Y3
+	VADDPD        Y3, Y10, Y3
+	VEXTRACTF32X4 $0x01, Y3, X4
+	VADDPD        X4, X3, X3
+	VUNPCKHPD     X3, X3, X4
+	VADDSD        X4, X3, X3
+	VBROADCASTSD  X3, Y3
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X3
-	VMULPS        (R9), X3, X3
-	VMOVUPS       16(DX), X4
-	VMULPS        16(R9), X4, X4
-	VBROADCASTSS  (R8)(DI*4), X5
-	VMOVUPS       48(R9), X6
-	VFMADD231PS   32(R9), X5, X6
-	VMAXPS        64(R9), X6, X5
+	VMOVUPS       (R9), Y4
+	VMULPD        (DX), Y4, Y4
+	VMOVUPS       32(R9), Y5
+	VMULPD        32(DX), Y5, Y5
+	VBROADCASTSD  (R8)(DI*8), Y6
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVUPS       160(R9), X6
-	VFMADD231PS   144(R9), X5, X6
-	VMULPS        80(R9), X6, X7
-	VMULPS        X0, X3, X0
-	VMULPS        X2, X3, X2
-	VFMADD231PS   X2, X1, X0
-	VSUBPS        X0, X5, X0
-	VMOVUPS       96(R9), X2
-	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X4, X0
-	VMOVUPS       112(R9), X3
-	VMAXPS        X2, X3, X2
-	VMOVUPS       128(R9), X3
-	VMINPS        X2, X3, X2
-	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), Y6, Y7
+	VANDPS        224(DI), Y6, Y6
+	VORPS         256(DI), Y6, Y6
+	VXORPS        64(DI), Y7, Y8
+	VMULPD        Y1, Y4, Y1
+	VMULPD        Y3, Y4, Y3
+	VFMADD231PD   Y3, Y2, Y1
+	VSUBPD        Y1, Y6, Y1
+	VMOVUPS       96(DI), Y3
+	VFMADD231PD   Y1, Y8, Y3
+	VXORPS        Y7, Y5, Y1
+	VMOVUPS       128(DI), Y4
+	VMAXPD        Y3, Y4, Y3
+	VMOVUPS       160(DI), Y4
+	VMINPD        Y3, Y4, Y3
+	VMULPD        Y3, Y1, Y1
+	VMOVAPS       Y1, Y5
 	JMP           done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X5, X6
-	VMULPS       X3, X6, X3
-	VMULPS       X0, X3, X0
-	VMULPS       X2, X3, X2
-	VFMADD231PS  X2, X1, X0
-	VMULPS       X5, X4, X2
-	VADDPS       constants<>+32(SB), X0, X3
-	VSUBPS       constants<>+32(SB), X3, X4
-	VSUBPS       X4, X0, X0
-	VMOVUPS      constants<>+64(SB), X4
-	VMAXPS       X3, X4, X3
-	VMOVUPS      constants<>+96(SB), X4
-	VMINPS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVUPS      constants<>+128(SB), X4
-	VMOVUPS      constants<>+128(SB), X5
-	VFMADD231PS  constants<>+160(SB), X0, X4
-	VFNMADD231PS constants<>+160(SB), X0, X5
-	VMOVUPS      constants<>+192(SB), X6
-	VMOVUPS      constants<>+192(SB), X7
-	VFMADD231PS  constants<>+224(SB), X0, X6
-	VFNMADD231PS constants<>+224(SB), X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       constants<>+256(SB), Y6, Y6
+	VXORPS       Y6, Y4, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y3, Y4, Y3
+	VFMADD231PD  Y3, Y2, Y1
+	VXORPS       Y6, Y5, Y3
+	VADDPD       Y0, Y1, Y4
+	VSUBPD       Y0, Y4, Y5
+	VSUBPD       Y5, Y1, Y1
+	VMOVUPS      constants<>+320(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMOVUPS      constants<>+352(SB), Y5
+	VMINPD       Y4, Y5, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VMOVUPS      constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+416(SB), Y1, Y5
+	VFNMADD231PD constants<>+416(SB), Y1, Y6
+	VMOVUPS      constants<>+448(SB), Y7
+	VMOVUPS      constants<>+448(SB), Y8
+	VFMADD231PD  constants<>+480(SB), Y1, Y7
+	VFNMADD231PD constants<>+480(SB), Y1, Y8
+	VMOVUPS      constants<>+512(SB), Y9
+	VMOVUPS      constants<>+512(SB), Y10
+	VFMADD231PD  constants<>+544(SB), Y1, Y9
+	VFNMADD231PD constants<>+544(SB), Y1, Y10
+	VMOVUPS      constants<>+576(SB), Y11
+	VMOVUPS      constants<>+576(SB), Y12
+	VMULPD       Y1, Y1, Y1
+	VFMADD231PD  Y7, Y1, Y5
+	VFMADD231PD  Y11, Y1, Y9
+	VFMADD231PD  Y8, Y1, Y6
+	VFMADD231PD  Y12, Y1, Y10
+	VMULPD       Y1, Y1, Y1
+	VFMADD231PD  Y9, Y1, Y5
+	VFMADD231PD  Y10, Y1, Y6
+	VMULPD       Y6, Y3, Y1
+	VFMADD231PD  Y5, Y4, Y6
+	VDIVPD       Y6, Y1, Y1
+	VMOVAPS      Y1, Y5
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS Y5, Y1
+	ADDQ    $+64, DX
+	JMP     loop1
+
+skip4:
+	MOVQ CX, DI
+	SUBQ $+4, DI
+	CMPQ DI, 56(AX)
+	JEQ  loop1
+	VZEROUPPER
+	RET
+
+// func lookaheadDenseBF16AVX512(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·lookaheadDenseBF16AVX512(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+224(SB), X4
+	VMOVSS constants<>+64(SB), X5
+	VMOVSS constants<>+96(SB), X6
+	VMOVSS constants<>+0(SB), X7
+	MOVQ   144(AX), DX
+	VMOVSS (DX), X8
+	VMOVSS 16(DX), X9
+	MOVQ   136(AX), DX
+	MOVL   (CX), BX
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	MOVQ   BX, SI
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	ADDQ   $-4, CX
+
+loop1:
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 64(AX)
+	CMOVQGT      64(AX), DI
+	MOVL         (DI), DI
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VMOVUPS      constants<>+608(SB), Z12
+	VBROADCASTSS X11, Z11
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	MOVQ         CX, R8
+	ADDQ         72(AX), R8
+	CMPQ         R8, 64(AX)
+	CMOVQGT      64(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         80(AX), R9
+	CMPQ         R9, 64(AX)
+	CMOVQGT      64(AX), R9
+	MOVL         (R9), R9
+	IMULQ        24(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
+	JGE          skip2
+	PCALIGN      $+32
+
+loop3:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z17
+	VPSLLD      $0x10, Z17, Z17
+	VMOVUPS     (DI)(R11*1), Z18
+	VPSLLD      $0x10, Z18, Z18
+	VMOVUPS     (R10), Z19
+	VFMADD231PS Z11, Z17, Z19
+	VMOVUPS     Z19, (R10)
+	VFMADD231PS Z19, Z18, Z13
+	VMOVUPS     (BX)(R11*1), Z17
+	VPSLLD      $0x10, Z17, Z17
+	VFMADD231PS Z18, Z17, Z15
+	VANDPS      (SI)(R11*1), Z12, Z17
+	VANDPS      (DI)(R11*1), Z12, Z18
+	VMOVUPS     64(R10), Z19
+	VFMADD231PS Z11, Z17, Z19
+	VMOVUPS     Z19, 64(R10)
+	VFMADD231PS Z19, Z18, Z14
+	VANDPS      (BX)(R11*1), Z12, Z17
+	VFMADD231PS Z18, Z17, Z16
+	ADDQ        $+128, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop3
+
+skip2:
+	VMOVAPS       X10, X11
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+4, CX
+	CMPQ          CX, 56(AX)
+	JGT           skip4
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VADDPS        Z14, Z13, Z10
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VADDPS        Y12, Y10, Y10
+	VEXTRACTF32X4 $0x01, Y10, X12
+	VADDPS        X12, X10, X10
+	VUNPCKHPD     X10, X10, X12
+	VADDPS        X12, X10, X10
+	VMOVSHDUP     X10, X12
+	VADDSS        X12, X10, X10
+	VADDPS        Z16, Z15, Z12
+	VEXTRACTF64X4 $0x01, Z12, Y13
+	VADDPS        Y13, Y12, Y12
+	VEXTRACTF32X4 $0x01, Y12, X13
+	VADDPS        X13, X12, X12
+	VUNPCKHPD     X12, X12, X13
+	VADDPS        X13, X12, X12
+	VMOVSHDUP     X12, X13
+	VADDSS        X13, X12, X12
+	VMULSS        (DX), X8, X13
+	VMULSS        4(DX), X9, X14
+	VMOVSS        (R8)(DI*4), X15
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip6
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X15, X16
+	VANDPS        112(DI), X15, X15
+	VORPS         128(DI), X15, X15
+	VXORPS        32(DI), X16, X17
+	VMULSS        X10, X13, X10
+	VMULSS        X12, X13, X12
+	VFMADD231SS   X12, X11, X10
+	VSUBSS        X10, X15, X10
+	VMOVSS        48(DI), X12
+	VFMADD231SS   X10, X17, X12
+	VXORPS        X16, X14, X10
+	VMOVSS        64(DI), X13
+	VMAXSS        X12, X13, X12
+	VMOVSS        80(DI), X13
+	VMINSS        X12, X13, X12
+	VMULSS        X12, X10, X10
+	VMOVAPS       X10, X14
+	JMP           done5
+
+skip6:
+	VANDPS       X7, X15, X15
+	VXORPS       X15, X13, X13
+	VMULSS       X10, X13, X10
+	VMULSS       X12, X13, X12
+	VFMADD231SS  X12, X11, X10
+	VXORPS       X15, X14, X12
+	VADDSS       X0, X10, X13
+	VSUBSS       X0, X13, X14
+	VSUBSS       X14, X10, X10
+	VMAXSS       X13, X5, X13
+	VMINSS       X13, X6, X13
+	VPSLLD       $0x17, X13, X13
+	VMOVAPS      X1, X14
+	VMOVAPS      X1, X15
+	VFMADD231SS  X2, X10, X14
+	VFNMADD231SS X2, X10, X15
+	VMOVAPS      X3, X16
+	VMOVAPS      X3, X17
+	VFMADD231SS  X4, X10, X16
+	VFNMADD231SS X4, X10, X17
+	VMULSS       X10, X10, X10
+	VFMADD231SS  X16, X10, X14
+	VFMADD231SS  X17, X10, X15
+	VMULSS       X15, X12, X10
+	VFMADD231SS  X14, X13, X15
+	VDIVSS       X15, X10, X10
+	VMOVAPS      X10, X14
+
+done5:
+	VMOVAPS X14, X10
+	ADDQ    $+8, DX
+	JMP     loop1
+
+skip4:
+	MOVQ CX, DI
+	SUBQ $+4, DI
+	CMPQ DI, 56(AX)
+	JEQ  loop1
+	VZEROUPPER
+	RET
+
+// func lookaheadDenseBF16AVX512x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·lookaheadDenseBF16AVX512x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   48(AX), CX
+	VMOVSD constants<>+32(SB), X0
+	VMOVSD constants<>+128(SB), X1
+	VMOVSD constants<>+160(SB), X2
+	VMOVSD constants<>+192(SB), X3
+	VMOVSD constants<>+224(SB), X4
+	VMOVSD constants<>+64(SB), X5
+	VMOVSD constants<>+96(SB), X6
+	VMOVSD constants<>+0(SB), X7
+	MOVQ   144(AX), DX
+	VMOVSD (DX), X8
+	VMOVSD 16(DX), X9
+	MOVQ   136(AX), DX
+	MOVL   (CX), BX
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	MOVQ   BX, SI
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	ADDQ   $-4, CX
+
+loop1:
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 64(AX)
+	CMOVQGT      64(AX), DI
+	MOVL         (DI), DI
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VMOVUPS      constants<>+608(SB), Z12
+	VBROADCASTSS X11, Z13
+	VPERMILPS    $0x55, X11, X11
+	VBROADCASTSS X11, Z11
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	MOVQ         CX, R8
+	ADDQ         72(AX), R8
+	CMPQ         R8, 64(AX)
+	CMOVQGT      64(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         80(AX), R9
+	CMPQ         R9, 64(AX)
+	CMOVQGT      64(AX), R9
+	MOVL         (R9), R9
+	IMULQ        24(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
+	JGE          skip2
+	PCALIGN      $+32
+
+loop3:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z18
+	VPSLLD      $0x10, Z18, Z18
+	VMOVUPS     (DI)(R11*1), Z19
+	VPSLLD      $0x10, Z19, Z19
+	VMOVUPS     (R10), Z20
+	VFMADD231PS Z13, Z18, Z20
+	VMOVUPS     Z20, (R10)
+	VFMADD231PS Z20, Z19, Z14
+	VMOVUPS     128(R10), Z20
+	VFMADD231PS Z11, Z18, Z20
+	VMOVUPS     Z20, 128(R10)
+	VMOVUPS     (BX)(R11*1), Z18
+	VPSLLD      $0x10, Z18, Z18
+	VFMADD231PS Z19, Z18, Z16
+	VANDPS      (SI)(R11*1), Z12, Z18
+	VANDPS      (DI)(R11*1), Z12, Z19
+	VMOVUPS     64(R10), Z20
+	VFMADD231PS Z13, Z18, Z20
+	VMOVUPS     Z20, 64(R10)
+	VFMADD231PS Z20, Z19, Z15
+	VMOVUPS     192(R10), Z20
+	VFMADD231PS Z11, Z18, Z20
+	VMOVUPS     Z20, 192(R10)
+	VANDPS      (BX)(R11*1), Z12, Z18
+	VFMADD231PS Z19, Z18, Z17
+	ADDQ        $+256, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop3
+
+skip2:
+	VMOVAPS       X10, X11
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+4, CX
+	CMPQ          CX, 56(AX)
+	JGT           skip4
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VADDPS        Z15, Z14, Z10
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VADDPS        Y12, Y10, Y10
+	VEXTRACTF32X4 $0x01, Y10, X12
+	VADDPS        X12, X10, X10
+	VUNPCKHPD     X10, X10, X12
+	VADDPS        X12, X10, X10
+	VMOVSHDUP     X10, X12
+	VADDSS        X12, X10, X10
+	VADDPS        Z17, Z16, Z12
+	VEXTRACTF64X4 $0x01, Z12, Y13
+	VADDPS        Y13, Y12, Y12
+	VEXTRACTF32X4 $0x01, Y12, X13
+	VADDPS        X13, X12, X12
+	VUNPCKHPD     X12, X12, X13
+	VADDPS        X13, X12, X12
+	VMOVSHDUP     X12, X13
+	VADDSS        X13, X12, X12
+	VMOVSD        (DX), X13
+	VMULPS        X13, X8, X13
+	VMOVSD        8(DX), X14
+	VMULPS        X14, X9, X14
+	VBROADCASTSS  (R8)(DI*4), X15
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip6
+	MOVQ          144(AX), DI
+	VMOVSD        96(DI), X16
+	VANDPS        X16, X15, X16
+	VMOVSD        112(DI), X17
+	VANDPS        X17, X15, X15
+	VMOVSD        128(DI), X17
+	VORPS         X17, X15, X15
+	VMOVSD        32(DI), X17
+	VXORPS        X17, X16, X17
+	VMULSS        X10, X13, X10
+	VMULSS        X12, X13, X12
+	VFMADD231SS   X12, X11, X10
+	VBROADCASTSS  X10, X10
+	VMOVAPS       X10, X10
+	VSUBPS        X10, X15, X10
+	VMOVSD        48(DI), X12
+	VFMADD231PS   X10, X17, X12
+	VXORPS        X16, X14, X10
+	VMOVSD        64(DI), X13
+	VMAXPS        X12, X13, X12
+	VMOVSD        80(DI), X13
+	VMINPS        X12, X13, X12
+	VMULPS        X12, X10, X10
+	VMOVAPS       X10, X14
+	JMP           done5
+
+skip6:
+	VANDPS       X7, X15, X15
+	VXORPS       X15, X13, X13
+	VMULSS       X10, X13, X10
+	VMULSS       X12, X13, X12
+	VFMADD231SS  X12, X11, X10
+	VBROADCASTSS X10, X10
+	VMOVAPS      X10, X10
+	VXORPS       X15, X14, X12
+	VADDPS       X0, X10, X13
+	VSUBPS       X0, X13, X14
+	VSUBPS       X14, X10, X10
+	VMAXPS       X13, X5, X13
+	VMINPS       X13, X6, X13
+	VPSLLD       $0x17, X13, X13
+	VMOVAPS      X1, X14
+	VMOVAPS      X1, X15
+	VFMADD231PS  X2, X10, X14
+	VFNMADD231PS X2, X10, X15
+	VMOVAPS      X3, X16
+	VMOVAPS      X3, X17
+	VFMADD231PS  X4, X10, X16
+	VFNMADD231PS X4, X10, X17
+	VMULPS       X10, X10, X10
+	VFMADD231PS  X16, X10, X14
+	VFMADD231PS  X17, X10, X15
+	VMULPS       X15, X12, X10
+	VFMADD231PS  X14, X13, X15
+	VDIVPS       X15, X10, X10
+	VMOVAPS      X10, X14
+
+done5:
+	VMOVAPS X14, X10
+	ADDQ    $+16, DX
+	JMP     loop1
+
+skip4:
+	MOVQ CX, DI
+	SUBQ $+4, DI
+	CMPQ DI, 56(AX)
+	JEQ  loop1
+	VZEROUPPER
+	RET
+
+// func lookaheadDenseBF16AVX512x4(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·lookaheadDenseBF16AVX512x4(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+32(SB), X0
+	VMOVUPS constants<>+128(SB), X1
+	VMOVUPS constants<>+160(SB), X2
+	VMOVUPS constants<>+192(SB), X3
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	ADDQ    $-4, CX
+
+loop1:
+	MOVQ         CX, DI
+	ADDQ         $+4, DI
+	CMPQ         DI, 64(AX)
+	CMOVQGT      64(AX), DI
+	MOVL         (DI), DI
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VMOVUPS      constants<>+608(SB), Z6
+	VBROADCASTSS X5, Z7
+	VPERMILPS    $0x55, X5, X8
+	VBROADCASTSS X8, Z8
+	VPERMILPS    $0xaa, X5, X9
+	VBROADCASTSS X9, Z9
+	VPERMILPS    $0xff, X5, X5
+	VBROADCASTSS X5, Z5
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	MOVQ         CX, R8
+	ADDQ         72(AX), R8
+	CMPQ         R8, 64(AX)
+	CMOVQGT      64(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         80(AX), R9
+	CMPQ         R9, 64(AX)
+	CMOVQGT      64(AX), R9
+	MOVL         (R9), R9
+	IMULQ        24(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
+	JGE          skip2
+	PCALIGN      $+32
+
+loop3:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Z15
+	VPSLLD      $0x10, Z15, Z15
+	VMOVUPS     (DI)(R11*1), Z16
+	VPSLLD      $0x10, Z16, Z16
+	VMOVUPS     (R10), Z17
+	VFMADD231PS Z7, Z15, Z17
+	VMOVUPS     Z17, (R10)
+	VFMADD231PS Z17, Z16, Z10
+	VMOVUPS     128(R10), Z17
+	VFMADD231PS Z8, Z15, Z17
+	VMOVUPS     Z17, 128(R10)
+	VFMADD231PS Z17, Z16, Z11
+	VMOVUPS     256(R10), Z17
+	VFMADD231PS Z9, Z15, Z17
+	VMOVUPS     Z17, 256(R10)
+	VFMADD231PS Z17, Z16, Z12
+	VMOVUPS     384(R10), Z17
+	VFMADD231PS Z5, Z15, Z17
+	VMOVUPS     Z17, 384(R10)
+	VFMADD231PS Z17, Z16, Z13
+	VMOVUPS     (BX)(R11*1), Z15
+	VPSLLD      $0x10, Z15, Z15
+	VFMADD231PS Z16, Z15, Z14
+	VANDPS      (SI)(R11*1), Z6, Z15
+	VANDPS      (DI)(R11*1), Z6, Z16
+	VMOVUPS     64(R10), Z17
+	VFMADD231PS Z7, Z15, Z17
+	VMOVUPS     Z17, 64(R10)
+	VFMADD231PS Z17, Z16, Z10
+	VMOVUPS     192(R10), Z17
+	VFMADD231PS Z8, Z15, Z17
+	VMOVUPS     Z17, 192(R10)
+	VFMADD231PS Z17, Z16, Z11
+	VMOVUPS     320(R10), Z17
+	VFMADD231PS Z9, Z15, Z17
+	VMOVUPS     Z17, 320(R10)
+	VFMADD231PS Z17, Z16, Z12
+	VMOVUPS     448(R10), Z17
+	VFMADD231PS Z5, Z15, Z17
+	VMOVUPS     Z17, 448(R10)
+	VFMADD231PS Z17, Z16, Z13
+	VANDPS      (BX)(R11*1), Z6, Z15
+	VFMADD231PS Z16, Z15, Z14
+	ADDQ        $+512, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop3
+
+skip2:
+	VMOVAPS       X4, X5
+	MOVQ          BX, SI
+	MOVQ          DI, BX
+	ADDQ          $+4, CX
+	CMPQ          CX, 56(AX)
+	JGT           skip4
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	VUNPCKLPS     Z11, Z10, Z4
+	VUNPCKHPS     Z11, Z10, Z6
+	VADDPS        Z6, Z4, Z4
+	VUNPCKLPS     Z13, Z12, Z6
+	VUNPCKHPS     Z13, Z12, Z7
+	VADDPS        Z7, Z6, Z6
+	VUNPCKLPD     Z6, Z4, Z7
+	VUNPCKHPD     Z6, Z4, Z4
+	VADDPS        Z4, Z7, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VADDPS        Y6, Y4, Y4
+	VEXTRACTF32X4 $0x01, Y4, X6
+	VADDPS        X6, X4, X4
+	VEXTRACTF64X4 $0x01, Z14, Y6
+	VADDPS        Y6, Y14, Y6
+	VEXTRACTF32X4 $0x01, Y6, X7
+	VADDPS        X7, X6, X6
+	VUNPCKHPD     X6, X6, X7
+	VADDPS        X7, X6, X6
+	VMOVSHDUP     X6, X7
+	VADDSS        X7, X6, X6
+	VBROADCASTSS  X6, X6
+	MOVQ          144(AX), R9
+	VMOVUPS       (R9), X7
+	VMULPS        (DX), X7, X7
+	VMOVUPS       16(R9), X8
+	VMULPS        16(DX), X8, X8
+	VBROADCASTSS  (R8)(DI*4), X9
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip6
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X9, X10
+	VANDPS        112(DI), X9, X9
+	VORPS         128(DI), X9, X9
+	VXORPS        32(DI), X10, X11
+	VMULPS        X4, X7, X4
+	VMULPS        X6, X7, X6
+	VFMADD231PS   X6, X5, X4
+	VSUBPS        X4, X9, X4
+	VMOVUPS       48(DI), X6
+	VFMADD231PS   X4, X11, X6
+	VXORPS        X10, X8, X4
+	VMOVUPS       64(DI), X7
+	VMAXPS        X6, X7, X6
+	VMOVUPS       80(DI), X7
+	VMINPS        X6, X7, X6
+	VMULPS        X6, X4, X4
+	VMOVAPS       X4, X8
+	JMP           done5
+
+skip6:
+	VANDPS       constants<>+0(SB), X9, X9
+	VXORPS       X9, X7, X7
+	VMULPS       X4, X7, X4
+	VMULPS       X6, X7, X6
+	VFMADD231PS  X6, X5, X4
+	VXORPS       X9, X8, X6
+	VADDPS       X0, X4, X7
+	VSUBPS       X0, X7, X8
+	VSUBPS       X8, X4, X4
+	VMOVUPS      constants<>+64(SB), X8
+	VMAXPS       X7, X8, X7
+	VMOVUPS      constants<>+96(SB), X8
+	VMINPS       X7, X8, X7
+	VPSLLD       $0x17, X7, X7
+	VMOVAPS      X1, X8
+	VMOVAPS      X1, X9
+	VFMADD231PS  X2, X4, X8
+	VFNMADD231PS X2, X4, X9
+	VMOVAPS      X3, X10
+	VMOVAPS      X3, X11
+	VFMADD231PS  constants<>+224(SB), X4, X10
+	VFNMADD231PS constants<>+224(SB), X4, X11
+	VMULPS       X4, X4, X4
+	VFMADD231PS  X10, X4, X8
+	VFMADD231PS  X11, X4, X9
+	VMULPS       X9, X6, X4
+	VFMADD231PS  X8, X7, X9
+	VDIVPS       X9, X4, X4
+	VMOVAPS      X4, X8
+
+done5:
+	VMOVAPS X8, X4
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -13330,17 +13290,31 @@ skip4:
 	RET
 
 // func lookaheadDenseBF16AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+384(SB), X1
+	VMOVSD constants<>+416(SB), X2
+	VMOVSD constants<>+448(SB), X3
+	VMOVSD constants<>+480(SB), X4
+	VMOVSD constants<>+512(SB), X5
+	VMOVSD constants<>+544(SB), X6
+	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+320(SB), X8
+	VMOVSD constants<>+352(SB), X9
+	VMOVSD constants<>+256(SB), X10
+	MOVQ   144(AX), DX
+	VMOVSD (DX), X11
+	VMOVSD 32(DX), X12
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X13, X13, X13
+	VXORPS X14, X14, X14
 	ADDQ   $-4, CX
 
 loop1:
@@ -13351,12 +13325,12 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), Y2
-	VBROADCASTSD X1, Z1
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
+	VMOVUPS      constants<>+608(SB), Y15
+	VBROADCASTSD X14, Z14
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	VXORPS       Z18, Z18, Z18
+	VXORPS       Z19, Z19, Z19
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -13382,63 +13356,63 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Y7
-	VPSLLD      $0x10, Y7, Y7
-	VCVTPS2PD   Y7, Z7
-	VMOVUPS     (DI)(R11*1), Y8
-	VPSLLD      $0x10, Y8, Y8
-	VCVTPS2PD   Y8, Z8
-	VMOVUPS     (R10), Z9
-	VFMADD231PD Z1, Z7, Z9
-	VMOVUPS     Z9, (R10)
-	VFMADD231PD Z9, Z8, Z3
-	VMOVUPS     (BX)(R11*1), Y7
-	VPSLLD      $0x10, Y7, Y7
-	VCVTPS2PD   Y7, Z7
-	VFMADD231PD Z8, Z7, Z5
-	VMOVUPS     32(SI)(R11*1), Y7
-	VPSLLD      $0x10, Y7, Y7
-	VCVTPS2PD   Y7, Z7
-	VMOVUPS     32(DI)(R11*1), Y8
-	VPSLLD      $0x10, Y8, Y8
-	VCVTPS2PD   Y8, Z8
-	VMOVUPS     64(R10), Z9
-	VFMADD231PD Z1, Z7, Z9
-	VMOVUPS     Z9, 64(R10)
-	VFMADD231PD Z9, Z8, Z4
-	VMOVUPS     32(BX)(R11*1), Y7
-	VPSLLD      $0x10, Y7, Y7
-	VCVTPS2PD   Y7, Z7
-	VFMADD231PD Z8, Z7, Z6
-	VANDPS      (SI)(R11*1), Y2, Y7
-	VCVTPS2PD   Y7, Z7
-	VANDPS      (DI)(R11*1), Y2, Y8
-	VCVTPS2PD   Y8, Z8
-	VMOVUPS     128(R10), Z9
-	VFMADD231PD Z1, Z7, Z9
-	VMOVUPS     Z9, 128(R10)
-	VFMADD231PD Z9, Z8, Z3
-	VANDPS      (BX)(R11*1), Y2, Y7
-	VCVTPS2PD   Y7, Z7
-	VFMADD231PD Z8, Z7, Z5
-	VANDPS      32(SI)(R11*1), Y2, Y7
-	VCVTPS2PD   Y7, Z7
-	VANDPS      32(DI)(R11*1), Y2, Y8
-	VCVTPS2PD   Y8, Z8
-	VMOVUPS     192(R10), Z9
-	VFMADD231PD Z1, Z7, Z9
-	VMOVUPS     Z9, 192(R10)
-	VFMADD231PD Z9, Z8, Z4
-	VANDPS      32(BX)(R11*1), Y2, Y7
-	VCVTPS2PD   Y7, Z7
-	VFMADD231PD Z8, Z7, Z6
+	VMOVUPS     (SI)(R11*1), Y20
+	VPSLLD      $0x10, Y20, Y20
+	VCVTPS2PD   Y20, Z20
+	VMOVUPS     (DI)(R11*1), Y21
+	VPSLLD      $0x10, Y21, Y21
+	VCVTPS2PD   Y21, Z21
+	VMOVUPS     (R10), Z22
+	VFMADD231PD Z14, Z20, Z22
+	VMOVUPS     Z22, (R10)
+	VFMADD231PD Z22, Z21, Z16
+	VMOVUPS     (BX)(R11*1), Y20
+	VPSLLD      $0x10, Y20, Y20
+	VCVTPS2PD   Y20, Z20
+	VFMADD231PD Z21, Z20, Z18
+	VMOVUPS     32(SI)(R11*1), Y20
+	VPSLLD      $0x10, Y20, Y20
+	VCVTPS2PD   Y20, Z20
+	VMOVUPS     32(DI)(R11*1), Y21
+	VPSLLD      $0x10, Y21, Y21
+	VCVTPS2PD   Y21, Z21
+	VMOVUPS     64(R10), Z22
+	VFMADD231PD Z14, Z20, Z22
+	VMOVUPS     Z22, 64(R10)
+	VFMADD231PD Z22, Z21, Z17
+	VMOVUPS     32(BX)(R11*1), Y20
+	VPSLLD      $0x10, Y20, Y20
+	VCVTPS2PD   Y20, Z20
+	VFMADD231PD Z21, Z20, Z19
+	VANDPS      (SI)(R11*1), Y15, Y20
+	VCVTPS2PD   Y20, Z20
+	VANDPS      (DI)(R11*1), Y15, Y21
+	VCVTPS2PD   Y21, Z21
+	VMOVUPS     128(R10), Z22
+	VFMADD231PD Z14, Z20, Z22
+	VMOVUPS     Z22, 128(R10)
+	VFMADD231PD Z22, Z21, Z16
+	VANDPS      (BX)(R11*1), Y15, Y20
+	VCVTPS2PD   Y20, Z20
+	VFMADD231PD Z21, Z20, Z18
+	VANDPS      32(SI)(R11*1), Y15, Y20
+	VCVTPS2PD   Y20, Z20
+	VANDPS      32(DI)(R11*1), Y15, Y21
+	VCVTPS2PD   Y21, Z21
+	VMOVUPS     192(R10), Z22
+	VFMADD231PD Z14, Z20, Z22
+	VMOVUPS     Z22, 192(R10)
+	VFMADD231PD Z22, Z21, Z17
+	VANDPS      32(BX)(R11*1), Y15, Y20
+	VCVTPS2PD   Y20, Z20
+	VFMADD231PD Z21, Z20, Z19
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       X13, X14
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -13446,96 +13420,89 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VADDPD        Z4, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPD        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDSD        X2, X0, X0
-	VADDPD        Z6, Z5, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPD        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDSD        X3, X2, X2
-	MOVQ          144(AX), R9
-	VMOVSD        (DX), X3
-	VMULSD        (R9), X3, X3
-	VMOVSD        8(DX), X4
-	VMULSD        32(R9), X4, X4
-	VMOVSS        (R8)(DI*4), X5
-	VCVTSS2SD     X5, X5, X5
-	VMOVSD        96(R9), X6
-	VFMADD231SD   64(R9), X5, X6
-	VMAXSD        128(R9), X6, X5
+	VADDPD        Z17, Z16, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y15, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X15
+	VADDPD        X15, X13, X13
+	VUNPCKHPD     X13, X13, X15
+	VADDSD        X15, X13, X13
+	VADDPD        Z19, Z18, Z15
+	VEXTRACTF64X4 $0x01, Z15, Y16
+	VADDPD        Y16, Y15, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VADDPD        X16, X15, X15
+	VUNPCKHPD     X15, X15, X16
+	VADDSD        X16, X15, X15
+	VMULSD        (DX), X11, X16
+	VMULSD        8(DX), X12, X17
+	VMOVSS        (R8)(DI*4), X18
+	VCVTSS2SD     X18, X18, X18
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVSD        320(R9), X6
-	VFMADD231SD   288(R9), X5, X6
-	VMULSD        160(R9), X6, X7
-	VMULSD        X0, X3, X0
-	VMULSD        X2, X3, X2
-	VFMADD231SD   X2, X1, X0
-	VSUBSD        X0, X5, X0
-	VMOVSD        192(R9), X2
-	VFMADD231SD   X0, X7, X2
-	VMULSD        X6, X4, X0
-	VMOVSD        224(R9), X3
-	VMAXSD        X2, X3, X2
-	VMOVSD        256(R9), X3
-	VMINSD        X2, X3, X2
-	VMULSD        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X18, X19
+	VANDPS        224(DI), X18, X18
+	VORPS         256(DI), X18, X18
+	VXORPS        64(DI), X19, X20
+	VMULSD        X13, X16, X13
+	VMULSD        X15, X16, X15
+	VFMADD231SD   X15, X14, X13
+	VSUBSD        X13, X18, X13
+	VMOVSD        96(DI), X15
+	VFMADD231SD   X13, X20, X15
+	VXORPS        X19, X17, X13
+	VMOVSD        128(DI), X16
+	VMAXSD        X15, X16, X15
+	VMOVSD        160(DI), X16
+	VMINSD        X15, X16, X15
+	VMULSD        X15, X13, X13
+	VMOVAPS       X13, X17
 	JMP           done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X5, X6
-	VMULSD       X3, X6, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VMULSD       X5, X4, X2
-	VADDSD       constants<>+288(SB), X0, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X0, X0
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X0, X4
-	VFNMADD231SD constants<>+416(SB), X0, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X0, X6
-	VFNMADD231SD constants<>+480(SB), X0, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X0, X8
-	VFNMADD231SD constants<>+544(SB), X0, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VFMADD231SD  X7, X0, X5
-	VFMADD231SD  X11, X0, X9
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X8, X0, X4
-	VFMADD231SD  X9, X0, X5
-	VMULSD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       X10, X18, X18
+	VXORPS       X18, X16, X16
+	VMULSD       X13, X16, X13
+	VMULSD       X15, X16, X15
+	VFMADD231SD  X15, X14, X13
+	VXORPS       X18, X17, X15
+	VADDSD       X0, X13, X16
+	VSUBSD       X0, X16, X17
+	VSUBSD       X17, X13, X13
+	VMAXSD       X16, X8, X16
+	VMINSD       X16, X9, X16
+	VPSLLQ       $0x34, X16, X16
+	VMOVAPS      X1, X17
+	VMOVAPS      X1, X18
+	VFMADD231SD  X2, X13, X17
+	VFNMADD231SD X2, X13, X18
+	VMOVAPS      X3, X19
+	VMOVAPS      X3, X20
+	VFMADD231SD  X4, X13, X19
+	VFNMADD231SD X4, X13, X20
+	VMOVAPS      X5, X21
+	VMOVAPS      X5, X22
+	VFMADD231SD  X6, X13, X21
+	VFNMADD231SD X6, X13, X22
+	VMOVAPS      X7, X23
+	VMOVAPS      X7, X24
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X19, X13, X17
+	VFMADD231SD  X23, X13, X21
+	VFMADD231SD  X20, X13, X18
+	VFMADD231SD  X24, X13, X22
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X21, X13, X17
+	VFMADD231SD  X22, X13, X18
+	VMULSD       X18, X15, X13
+	VFMADD231SD  X17, X16, X18
+	VDIVSD       X18, X13, X13
+	VMOVAPS      X13, X17
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X17, X13
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -13548,18 +13515,29 @@ skip4:
 	RET
 
 // func lookaheadDenseBF16AVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+288(SB), X0
+	VMOVUPS constants<>+384(SB), X1
+	VMOVUPS constants<>+416(SB), X2
+	VMOVUPS constants<>+448(SB), X3
+	VMOVUPS constants<>+480(SB), X4
+	VMOVUPS constants<>+512(SB), X5
+	VMOVUPS constants<>+544(SB), X6
+	VMOVUPS constants<>+576(SB), X7
+	VMOVUPS constants<>+320(SB), X8
+	VMOVUPS constants<>+352(SB), X9
+	VMOVUPS constants<>+256(SB), X10
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	ADDQ    $-4, CX
 
 loop1:
 	MOVQ         CX, DI
@@ -13569,14 +13547,14 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), Y2
-	VBROADCASTSD X1, Z3
-	VPERMILPD    $0x55, X1, X1
-	VBROADCASTSD X1, Z1
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
+	VMOVUPS      constants<>+608(SB), Y13
+	VBROADCASTSD X12, Z14
+	VPERMILPD    $0x55, X12, X12
+	VBROADCASTSD X12, Z12
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	VXORPS       Z18, Z18, Z18
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -13602,75 +13580,75 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Y8
-	VPSLLD      $0x10, Y8, Y8
-	VCVTPS2PD   Y8, Z8
-	VMOVUPS     (DI)(R11*1), Y9
-	VPSLLD      $0x10, Y9, Y9
-	VCVTPS2PD   Y9, Z9
-	VMOVUPS     (R10), Z10
-	VFMADD231PD Z3, Z8, Z10
-	VMOVUPS     Z10, (R10)
-	VFMADD231PD Z10, Z9, Z4
-	VMOVUPS     256(R10), Z10
-	VFMADD231PD Z1, Z8, Z10
-	VMOVUPS     Z10, 256(R10)
-	VMOVUPS     (BX)(R11*1), Y8
-	VPSLLD      $0x10, Y8, Y8
-	VCVTPS2PD   Y8, Z8
-	VFMADD231PD Z9, Z8, Z6
-	VMOVUPS     32(SI)(R11*1), Y8
-	VPSLLD      $0x10, Y8, Y8
-	VCVTPS2PD   Y8, Z8
-	VMOVUPS     32(DI)(R11*1), Y9
-	VPSLLD      $0x10, Y9, Y9
-	VCVTPS2PD   Y9, Z9
-	VMOVUPS     64(R10), Z10
-	VFMADD231PD Z3, Z8, Z10
-	VMOVUPS     Z10, 64(R10)
-	VFMADD231PD Z10, Z9, Z5
-	VMOVUPS     320(R10), Z10
-	VFMADD231PD Z1, Z8, Z10
-	VMOVUPS     Z10, 320(R10)
-	VMOVUPS     32(BX)(R11*1), Y8
-	VPSLLD      $0x10, Y8, Y8
-	VCVTPS2PD   Y8, Z8
-	VFMADD231PD Z9, Z8, Z7
-	VANDPS      (SI)(R11*1), Y2, Y8
-	VCVTPS2PD   Y8, Z8
-	VANDPS      (DI)(R11*1), Y2, Y9
-	VCVTPS2PD   Y9, Z9
-	VMOVUPS     128(R10), Z10
-	VFMADD231PD Z3, Z8, Z10
-	VMOVUPS     Z10, 128(R10)
-	VFMADD231PD Z10, Z9, Z4
-	VMOVUPS     384(R10), Z10
-	VFMADD231PD Z1, Z8, Z10
-	VMOVUPS     Z10, 384(R10)
-	VANDPS      (BX)(R11*1), Y2, Y8
-	VCVTPS2PD   Y8, Z8
-	VFMADD231PD Z9, Z8, Z6
-	VANDPS      32(SI)(R11*1), Y2, Y8
-	VCVTPS2PD   Y8, Z8
-	VANDPS      32(DI)(R11*1), Y2, Y9
-	VCVTPS2PD   Y9, Z9
-	VMOVUPS     192(R10), Z10
-	VFMADD231PD Z3, Z8, Z10
-	VMOVUPS     Z10, 192(R10)
-	VFMADD231PD Z10, Z9, Z5
-	VMOVUPS     448(R10), Z10
-	VFMADD231PD Z1, Z8, Z10
-	VMOVUPS     Z10, 448(R10)
-	VANDPS      32(BX)(R11*1), Y2, Y8
-	VCVTPS2PD   Y8, Z8
-	VFMADD231PD Z9, Z8, Z7
+	VMOVUPS     (SI)(R11*1), Y19
+	VPSLLD      $0x10, Y19, Y19
+	VCVTPS2PD   Y19, Z19
+	VMOVUPS     (DI)(R11*1), Y20
+	VPSLLD      $0x10, Y20, Y20
+	VCVTPS2PD   Y20, Z20
+	VMOVUPS     (R10), Z21
+	VFMADD231PD Z14, Z19, Z21
+	VMOVUPS     Z21, (R10)
+	VFMADD231PD Z21, Z20, Z15
+	VMOVUPS     256(R10), Z21
+	VFMADD231PD Z12, Z19, Z21
+	VMOVUPS     Z21, 256(R10)
+	VMOVUPS     (BX)(R11*1), Y19
+	VPSLLD      $0x10, Y19, Y19
+	VCVTPS2PD   Y19, Z19
+	VFMADD231PD Z20, Z19, Z17
+	VMOVUPS     32(SI)(R11*1), Y19
+	VPSLLD      $0x10, Y19, Y19
+	VCVTPS2PD   Y19, Z19
+	VMOVUPS     32(DI)(R11*1), Y20
+	VPSLLD      $0x10, Y20, Y20
+	VCVTPS2PD   Y20, Z20
+	VMOVUPS     64(R10), Z21
+	VFMADD231PD Z14, Z19, Z21
+	VMOVUPS     Z21, 64(R10)
+	VFMADD231PD Z21, Z20, Z16
+	VMOVUPS     320(R10), Z21
+	VFMADD231PD Z12, Z19, Z21
+	VMOVUPS     Z21, 320(R10)
+	VMOVUPS     32(BX)(R11*1), Y19
+	VPSLLD      $0x10, Y19, Y19
+	VCVTPS2PD   Y19, Z19
+	VFMADD231PD Z20, Z19, Z18
+	VANDPS      (SI)(R11*1), Y13, Y19
+	VCVTPS2PD   Y19, Z19
+	VANDPS      (DI)(R11*1), Y13, Y20
+	VCVTPS2PD   Y20, Z20
+	VMOVUPS     128(R10), Z21
+	VFMADD231PD Z14, Z19, Z21
+	VMOVUPS     Z21, 128(R10)
+	VFMADD231PD Z21, Z20, Z15
+	VMOVUPS     384(R10), Z21
+	VFMADD231PD Z12, Z19, Z21
+	VMOVUPS     Z21, 384(R10)
+	VANDPS      (BX)(R11*1), Y13, Y19
+	VCVTPS2PD   Y19, Z19
+	VFMADD231PD Z20, Z19, Z17
+	VANDPS      32(SI)(R11*1), Y13, Y19
+	VCVTPS2PD   Y19, Z19
+	VANDPS      32(DI)(R11*1), Y13, Y20
+	VCVTPS2PD   Y20, Z20
+	VMOVUPS     192(R10), Z21
+	VFMADD231PD Z14, Z19, Z21
+	VMOVUPS     Z21, 192(R10)
+	VFMADD231PD Z21, Z20, Z16
+	VMOVUPS     448(R10), Z21
+	VFMADD231PD Z12, Z19, Z21
+	VMOVUPS     Z21, 448(R10)
+	VANDPS      32(BX)(R11*1), Y13, Y19
+	VCVTPS2PD   Y19, Z19
+	VFMADD231PD Z20, Z19, Z18
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       X11, X12
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -13678,101 +13656,97 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VADDPD        Z5, Z4, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPD        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDSD        X2, X0, X0
-	VADDPD        Z7, Z6, Z2
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPD        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDSD        X3, X2, X2
+	VADDPD        Z16, Z15, Z11
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VADDPD        Y13, Y11, Y11
+	VEXTRACTF32X4 $0x01, Y11, X13
+	VADDPD        X13, X11, X11
+	VUNPCKHPD     X11, X11, X13
+	VADDSD        X13, X11, X11
+	VADDPD        Z18, Z17, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VADDPD        Y14, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X14
+	VADDPD        X14, X13, X13
+	VUNPCKHPD     X13, X13, X14
+	VADDSD        X14, X13, X13
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), X3
-	VMULPD        (R9), X3, X3
-	VMOVUPS       16(DX), X4
-	VMULPD        32(R9), X4, X4
-	VMOVSS        (R8)(DI*4), X5
-	VCVTSS2SD     X5, X5, X5
-	VMOVDDUP      X5, X5
-	VMOVUPS       96(R9), X6
-	VFMADD231PD   64(R9), X5, X6
-	VMAXPD        128(R9), X6, X5
+	VMOVUPS       (R9), X14
+	VMULPD        (DX), X14, X14
+	VMOVUPS       32(R9), X15
+	VMULPD        16(DX), X15, X15
+	VMOVSS        (R8)(DI*4), X16
+	VCVTSS2SD     X16, X16, X16
+	VMOVDDUP      X16, X16
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVUPS       320(R9), X6
-	VFMADD231PD   288(R9), X5, X6
-	VMULPD        160(R9), X6, X7
-	VMULSD        X0, X3, X0
-	VMULSD        X2, X3, X2
-	VFMADD231SD   X2, X1, X0
-	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
-	VSUBPD        X0, X5, X0
-	VMOVUPS       192(R9), X2
-	VFMADD231PD   X0, X7, X2
-	VMULPD        X6, X4, X0
-	VMOVUPS       224(R9), X3
-	VMAXPD        X2, X3, X2
-	VMOVUPS       256(R9), X3
-	VMINPD        X2, X3, X2
-	VMULPD        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X16, X17
+	VANDPS        224(DI), X16, X16
+	VORPS         256(DI), X16, X16
+	VXORPS        64(DI), X17, X18
+	VMULSD        X11, X14, X11
+	VMULSD        X13, X14, X13
+	VFMADD231SD   X13, X12, X11
+	VMOVDDUP      X11, X11
+	VMOVAPS       X11, X11
+	VSUBPD        X11, X16, X11
+	VMOVUPS       96(DI), X13
+	VFMADD231PD   X11, X18, X13
+	VXORPS        X17, X15, X11
+	VMOVUPS       128(DI), X14
+	VMAXPD        X13, X14, X13
+	VMOVUPS       160(DI), X14
+	VMINPD        X13, X14, X13
+	VMULPD        X13, X11, X11
+	VMOVAPS       X11, X15
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X5, X6
-	VMULPD       X3, X6, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
-	VMULPD       X5, X4, X2
-	VADDPD       constants<>+288(SB), X0, X3
-	VSUBPD       constants<>+288(SB), X3, X4
-	VSUBPD       X4, X0, X0
-	VMOVUPS      constants<>+320(SB), X4
-	VMAXPD       X3, X4, X3
-	VMOVUPS      constants<>+352(SB), X4
-	VMINPD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVUPS      constants<>+384(SB), X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X0, X4
-	VFNMADD231PD constants<>+416(SB), X0, X5
-	VMOVUPS      constants<>+448(SB), X6
-	VMOVUPS      constants<>+448(SB), X7
-	VFMADD231PD  constants<>+480(SB), X0, X6
-	VFNMADD231PD constants<>+480(SB), X0, X7
-	VMOVUPS      constants<>+512(SB), X8
-	VMOVUPS      constants<>+512(SB), X9
-	VFMADD231PD  constants<>+544(SB), X0, X8
-	VFNMADD231PD constants<>+544(SB), X0, X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMOVUPS      constants<>+576(SB), X11
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VFMADD231PD  X7, X0, X5
-	VFMADD231PD  X11, X0, X9
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X8, X0, X4
-	VFMADD231PD  X9, X0, X5
-	VMULPD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PD  X4, X3, X2
-	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       X10, X16, X16
+	VXORPS       X16, X14, X14
+	VMULSD       X11, X14, X11
+	VMULSD       X13, X14, X13
+	VFMADD231SD  X13, X12, X11
+	VMOVDDUP     X11, X11
+	VMOVAPS      X11, X11
+	VXORPS       X16, X15, X13
+	VADDPD       X0, X11, X14
+	VSUBPD       X0, X14, X15
+	VSUBPD       X15, X11, X11
+	VMAXPD       X14, X8, X14
+	VMINPD       X14, X9, X14
+	VPSLLQ       $0x34, X14, X14
+	VMOVAPS      X1, X15
+	VMOVAPS      X1, X16
+	VFMADD231PD  X2, X11, X15
+	VFNMADD231PD X2, X11, X16
+	VMOVAPS      X3, X17
+	VMOVAPS      X3, X18
+	VFMADD231PD  X4, X11, X17
+	VFNMADD231PD X4, X11, X18
+	VMOVAPS      X5, X19
+	VMOVAPS      X5, X20
+	VFMADD231PD  X6, X11, X19
+	VFNMADD231PD X6, X11, X20
+	VMOVAPS      X7, X21
+	VMOVAPS      X7, X22
+	VMULPD       X11, X11, X11
+	VFMADD231PD  X17, X11, X15
+	VFMADD231PD  X21, X11, X19
+	VFMADD231PD  X18, X11, X16
+	VFMADD231PD  X22, X11, X20
+	VMULPD       X11, X11, X11
+	VFMADD231PD  X19, X11, X15
+	VFMADD231PD  X20, X11, X16
+	VMULPD       X16, X13, X11
+	VFMADD231PD  X15, X14, X16
+	VDIVPD       X16, X11, X11
+	VMOVAPS      X11, X15
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X15, X11
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -13785,18 +13759,19 @@ skip4:
 	RET
 
 // func lookaheadDenseBF16AVX512Widex4(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX512Widex4(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   $-4, CX
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+288(SB), Y0
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	ADDQ    $-4, CX
 
 loop1:
 	MOVQ         CX, DI
@@ -13806,19 +13781,19 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), Y2
-	VBROADCASTSD X1, Z3
-	VPERMPD      $0x55, Y1, Y4
-	VBROADCASTSD X4, Z4
-	VPERMPD      $0xaa, Y1, Y5
+	VMOVUPS      constants<>+608(SB), Y3
+	VBROADCASTSD X2, Z4
+	VPERMPD      $0x55, Y2, Y5
 	VBROADCASTSD X5, Z5
-	VPERMPD      $0xff, Y1, Y1
-	VBROADCASTSD X1, Z1
-	VXORPS       Z6, Z6, Z6
+	VPERMPD      $0xaa, Y2, Y6
+	VBROADCASTSD X6, Z6
+	VPERMPD      $0xff, Y2, Y2
+	VBROADCASTSD X2, Z2
 	VXORPS       Z7, Z7, Z7
 	VXORPS       Z8, Z8, Z8
 	VXORPS       Z9, Z9, Z9
 	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -13844,111 +13819,111 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Y11
-	VPSLLD      $0x10, Y11, Y11
-	VCVTPS2PD   Y11, Z11
-	VMOVUPS     (DI)(R11*1), Y12
+	VMOVUPS     (SI)(R11*1), Y12
 	VPSLLD      $0x10, Y12, Y12
 	VCVTPS2PD   Y12, Z12
-	VMOVUPS     (R10), Z13
-	VFMADD231PD Z3, Z11, Z13
-	VMOVUPS     Z13, (R10)
-	VFMADD231PD Z13, Z12, Z6
-	VMOVUPS     256(R10), Z13
-	VFMADD231PD Z4, Z11, Z13
-	VMOVUPS     Z13, 256(R10)
-	VFMADD231PD Z13, Z12, Z7
-	VMOVUPS     512(R10), Z13
-	VFMADD231PD Z5, Z11, Z13
-	VMOVUPS     Z13, 512(R10)
-	VFMADD231PD Z13, Z12, Z8
-	VMOVUPS     768(R10), Z13
-	VFMADD231PD Z1, Z11, Z13
-	VMOVUPS     Z13, 768(R10)
-	VFMADD231PD Z13, Z12, Z9
-	VMOVUPS     (BX)(R11*1), Y11
-	VPSLLD      $0x10, Y11, Y11
-	VCVTPS2PD   Y11, Z11
-	VFMADD231PD Z12, Z11, Z10
-	VMOVUPS     32(SI)(R11*1), Y11
-	VPSLLD      $0x10, Y11, Y11
-	VCVTPS2PD   Y11, Z11
-	VMOVUPS     32(DI)(R11*1), Y12
+	VMOVUPS     (DI)(R11*1), Y13
+	VPSLLD      $0x10, Y13, Y13
+	VCVTPS2PD   Y13, Z13
+	VMOVUPS     (R10), Z14
+	VFMADD231PD Z4, Z12, Z14
+	VMOVUPS     Z14, (R10)
+	VFMADD231PD Z14, Z13, Z7
+	VMOVUPS     256(R10), Z14
+	VFMADD231PD Z5, Z12, Z14
+	VMOVUPS     Z14, 256(R10)
+	VFMADD231PD Z14, Z13, Z8
+	VMOVUPS     512(R10), Z14
+	VFMADD231PD Z6, Z12, Z14
+	VMOVUPS     Z14, 512(R10)
+	VFMADD231PD Z14, Z13, Z9
+	VMOVUPS     768(R10), Z14
+	VFMADD231PD Z2, Z12, Z14
+	VMOVUPS     Z14, 768(R10)
+	VFMADD231PD Z14, Z13, Z10
+	VMOVUPS     (BX)(R11*1), Y12
 	VPSLLD      $0x10, Y12, Y12
 	VCVTPS2PD   Y12, Z12
-	VMOVUPS     64(R10), Z13
-	VFMADD231PD Z3, Z11, Z13
-	VMOVUPS     Z13, 64(R10)
-	VFMADD231PD Z13, Z12, Z6
-	VMOVUPS     320(R10), Z13
-	VFMADD231PD Z4, Z11, Z13
-	VMOVUPS     Z13, 320(R10)
-	VFMADD231PD Z13, Z12, Z7
-	VMOVUPS     576(R10), Z13
-	VFMADD231PD Z5, Z11, Z13
-	VMOVUPS     Z13, 576(R10)
-	VFMADD231PD Z13, Z12, Z8
-	VMOVUPS     832(R10), Z13
-	VFMADD231PD Z1, Z11, Z13
-	VMOVUPS     Z13, 832(R10)
-	VFMADD231PD Z13, Z12, Z9
-	VMOVUPS     32(BX)(R11*1), Y11
-	VPSLLD      $0x10, Y11, Y11
-	VCVTPS2PD   Y11, Z11
-	VFMADD231PD Z12, Z11, Z10
-	VANDPS      (SI)(R11*1), Y2, Y11
-	VCVTPS2PD   Y11, Z11
-	VANDPS      (DI)(R11*1), Y2, Y12
+	VFMADD231PD Z13, Z12, Z11
+	VMOVUPS     32(SI)(R11*1), Y12
+	VPSLLD      $0x10, Y12, Y12
 	VCVTPS2PD   Y12, Z12
-	VMOVUPS     128(R10), Z13
-	VFMADD231PD Z3, Z11, Z13
-	VMOVUPS     Z13, 128(R10)
-	VFMADD231PD Z13, Z12, Z6
-	VMOVUPS     384(R10), Z13
-	VFMADD231PD Z4, Z11, Z13
-	VMOVUPS     Z13, 384(R10)
-	VFMADD231PD Z13, Z12, Z7
-	VMOVUPS     640(R10), Z13
-	VFMADD231PD Z5, Z11, Z13
-	VMOVUPS     Z13, 640(R10)
-	VFMADD231PD Z13, Z12, Z8
-	VMOVUPS     896(R10), Z13
-	VFMADD231PD Z1, Z11, Z13
-	VMOVUPS     Z13, 896(R10)
-	VFMADD231PD Z13, Z12, Z9
-	VANDPS      (BX)(R11*1), Y2, Y11
-	VCVTPS2PD   Y11, Z11
-	VFMADD231PD Z12, Z11, Z10
-	VANDPS      32(SI)(R11*1), Y2, Y11
-	VCVTPS2PD   Y11, Z11
-	VANDPS      32(DI)(R11*1), Y2, Y12
+	VMOVUPS     32(DI)(R11*1), Y13
+	VPSLLD      $0x10, Y13, Y13
+	VCVTPS2PD   Y13, Z13
+	VMOVUPS     64(R10), Z14
+	VFMADD231PD Z4, Z12, Z14
+	VMOVUPS     Z14, 64(R10)
+	VFMADD231PD Z14, Z13, Z7
+	VMOVUPS     320(R10), Z14
+	VFMADD231PD Z5, Z12, Z14
+	VMOVUPS     Z14, 320(R10)
+	VFMADD231PD Z14, Z13, Z8
+	VMOVUPS     576(R10), Z14
+	VFMADD231PD Z6, Z12, Z14
+	VMOVUPS     Z14, 576(R10)
+	VFMADD231PD Z14, Z13, Z9
+	VMOVUPS     832(R10), Z14
+	VFMADD231PD Z2, Z12, Z14
+	VMOVUPS     Z14, 832(R10)
+	VFMADD231PD Z14, Z13, Z10
+	VMOVUPS     32(BX)(R11*1), Y12
+	VPSLLD      $0x10, Y12, Y12
 	VCVTPS2PD   Y12, Z12
-	VMOVUPS     192(R10), Z13
-	VFMADD231PD Z3, Z11, Z13
-	VMOVUPS     Z13, 192(R10)
-	VFMADD231PD Z13, Z12, Z6
-	VMOVUPS     448(R10), Z13
-	VFMADD231PD Z4, Z11, Z13
-	VMOVUPS     Z13, 448(R10)
-	VFMADD231PD Z13, Z12, Z7
-	VMOVUPS     704(R10), Z13
-	VFMADD231PD Z5, Z11, Z13
-	VMOVUPS     Z13, 704(R10)
-	VFMADD231PD Z13, Z12, Z8
-	VMOVUPS     960(R10), Z13
-	VFMADD231PD Z1, Z11, Z13
-	VMOVUPS     Z13, 960(R10)
-	VFMADD231PD Z13, Z12, Z9
-	VANDPS      32(BX)(R11*1), Y2, Y11
-	VCVTPS2PD   Y11, Z11
-	VFMADD231PD Z12, Z11, Z10
+	VFMADD231PD Z13, Z12, Z11
+	VANDPS      (SI)(R11*1), Y3, Y12
+	VCVTPS2PD   Y12, Z12
+	VANDPS      (DI)(R11*1), Y3, Y13
+	VCVTPS2PD   Y13, Z13
+	VMOVUPS     128(R10), Z14
+	VFMADD231PD Z4, Z12, Z14
+	VMOVUPS     Z14, 128(R10)
+	VFMADD231PD Z14, Z13, Z7
+	VMOVUPS     384(R10), Z14
+	VFMADD231PD Z5, Z12, Z14
+	VMOVUPS     Z14, 384(R10)
+	VFMADD231PD Z14, Z13, Z8
+	VMOVUPS     640(R10), Z14
+	VFMADD231PD Z6, Z12, Z14
+	VMOVUPS     Z14, 640(R10)
+	VFMADD231PD Z14, Z13, Z9
+	VMOVUPS     896(R10), Z14
+	VFMADD231PD Z2, Z12, Z14
+	VMOVUPS     Z14, 896(R10)
+	VFMADD231PD Z14, Z13, Z10
+	VANDPS      (BX)(R11*1), Y3, Y12
+	VCVTPS2PD   Y12, Z12
+	VFMADD231PD Z13, Z12, Z11
+	VANDPS      32(SI)(R11*1), Y3, Y12
+	VCVTPS2PD   Y12, Z12
+	VANDPS      32(DI)(R11*1), Y3, Y13
+	VCVTPS2PD   Y13, Z13
+	VMOVUPS     192(R10), Z14
+	VFMADD231PD Z4, Z12, Z14
+	VMOVUPS     Z14, 192(R10)
+	VFMADD231PD Z14, Z13, Z7
+	VMOVUPS     448(R10), Z14
+	VFMADD231PD Z5, Z12, Z14
+	VMOVUPS     Z14, 448(R10)
+	VFMADD231PD Z14, Z13, Z8
+	VMOVUPS     704(R10), Z14
+	VFMADD231PD Z6, Z12, Z14
+	VMOVUPS     Z14, 704(R10)
+	VFMADD231PD Z14, Z13, Z9
+	VMOVUPS     960(R10), Z14
+	VFMADD231PD Z2, Z12, Z14
+	VMOVUPS     Z14, 960(R10)
+	VFMADD231PD Z14, Z13, Z10
+	VANDPS      32(BX)(R11*1), Y3, Y12
+	VCVTPS2PD   Y12, Z12
+	VFMADD231PD Z13, Z12, Z11
 	ADDQ        $+1024, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       Y0, Y1
+	VMOVAPS       Y1, Y2
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -13956,103 +13931,101 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VUNPCKLPD     Z7, Z6, Z0
-	VUNPCKHPD     Z7, Z6, Z2
-	VADDPD        Z2, Z0, Z0
-	VUNPCKLPD     Z9, Z8, Z2
-	VUNPCKHPD     Z9, Z8, Z3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VADDPD        Y3, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VPERM2F128    $0x20, Y2, Y0, Y3
-	VPERM2F128    $0x31, Y2, Y0, Y0
-	VADDPD        Y0, Y3, Y0
-	VEXTRACTF64X4 $0x01, Z10, Y2
-	VADDPD        Y2, Y10, Y2
-	VEXTRACTF128  $0x01, Y2, X3
-	VADDPD        X3, X2, X2
-	VUNPCKHPD     X2, X2, X3
-	VADDSD        X3, X2, X2
-	VBROADCASTSD  X2, Y2
+	VUNPCKLPD     Z8, Z7, Z1
+	VUNPCKHPD     Z8, Z7, Z3
+	VADDPD        Z3, Z1, Z1
+	VUNPCKLPD     Z10, Z9, Z3
+	VUNPCKHPD     Z10, Z9, Z4
+	VADDPD        Z4, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y4, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y4, Y3, Y3
+	VPERM2F128    $0x20, Y3, Y1, Y4
+	VPERM2F128    $0x31, Y3, Y1, Y1
+	VADDPD        Y1, Y4, Y1
+	VEXTRACTF64X4 $0x01, Z11, Y3
+	VADDPD        Y3, Y11, Y3
+	VEXTRACTF32X4 $0x01, Y3, X4
+	VADDPD        X4, X3, X3
+	VUNPCKHPD     X3, X3, X4
+	VADDSD        X4, X3, X3
+	VBROADCASTSD  X3, Y3
 	MOVQ          144(AX), R9
-	VMOVUPS       (DX), Y3
-	VMULPD        (R9), Y3, Y3
-	VMOVUPS       32(DX), Y4
-	VMULPD        32(R9), Y4, Y4
-	VMOVSS        (R8)(DI*4), X5
-	VCVTSS2SD     X5, X5, X5
-	VBROADCASTSD  X5, Y5
-	VMOVUPS       96(R9), Y6
-	VFMADD231PD   64(R9), Y5, Y6
-	VMAXPD        128(R9), Y6, Y5
+	VMOVUPS       (R9), Y4
+	VMULPD        (DX), Y4, Y4
+	VMOVUPS       32(R9), Y5
+	VMULPD        32(DX), Y5, Y5
+	VMOVSS        (R8)(DI*4), X6
+	VCVTSS2SD     X6, X6, X6
+	VBROADCASTSD  X6, Y6
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVUPS       320(R9), Y6
-	VFMADD231PD   288(R9), Y5, Y6
-	VMULPD        160(R9), Y6, Y7
-	VMULPD        Y0, Y3, Y0
-	VMULPD        Y2, Y3, Y2
-	VFMADD231PD   Y2, Y1, Y0
-	VSUBPD        Y0, Y5, Y0
-	VMOVUPS       192(R9), Y2
-	VFMADD231PD   Y0, Y7, Y2
-	VMULPD        Y6, Y4, Y0
-	VMOVUPS       224(R9), Y3
-	VMAXPD        Y2, Y3, Y2
-	VMOVUPS       256(R9), Y3
-	VMINPD        Y2, Y3, Y2
-	VMULPD        Y2, Y0, Y0
-	VMOVAPS       Y0, Y4
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), Y6, Y7
+	VANDPS        224(DI), Y6, Y6
+	VORPS         256(DI), Y6, Y6
+	VXORPS        64(DI), Y7, Y8
+	VMULPD        Y1, Y4, Y1
+	VMULPD        Y3, Y4, Y3
+	VFMADD231PD   Y3, Y2, Y1
+	VSUBPD        Y1, Y6, Y1
+	VMOVUPS       96(DI), Y3
+	VFMADD231PD   Y1, Y8, Y3
+	VXORPS        Y7, Y5, Y1
+	VMOVUPS       128(DI), Y4
+	VMAXPD        Y3, Y4, Y3
+	VMOVUPS       160(DI), Y4
+	VMINPD        Y3, Y4, Y3
+	VMULPD        Y3, Y1, Y1
+	VMOVAPS       Y1, Y5
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y5, Y6
-	VMULPD       Y3, Y6, Y3
-	VMULPD       Y0, Y3, Y0
-	VMULPD       Y2, Y3, Y2
-	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y5, Y4, Y2
-	VADDPD       constants<>+288(SB), Y0, Y3
-	VSUBPD       constants<>+288(SB), Y3, Y4
-	VSUBPD       Y4, Y0, Y0
-	VMOVUPS      constants<>+320(SB), Y4
-	VMAXPD       Y3, Y4, Y3
-	VMOVUPS      constants<>+352(SB), Y4
-	VMINPD       Y3, Y4, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMOVUPS      constants<>+384(SB), Y4
+	VANDPS       constants<>+256(SB), Y6, Y6
+	VXORPS       Y6, Y4, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y3, Y4, Y3
+	VFMADD231PD  Y3, Y2, Y1
+	VXORPS       Y6, Y5, Y3
+	VADDPD       Y0, Y1, Y4
+	VSUBPD       Y0, Y4, Y5
+	VSUBPD       Y5, Y1, Y1
+	VMOVUPS      constants<>+320(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMOVUPS      constants<>+352(SB), Y5
+	VMINPD       Y4, Y5, Y4
+	VPSLLQ       $0x34, Y4, Y4
 	VMOVUPS      constants<>+384(SB), Y5
-	VFMADD231PD  constants<>+416(SB), Y0, Y4
-	VFNMADD231PD constants<>+416(SB), Y0, Y5
-	VMOVUPS      constants<>+448(SB), Y6
+	VMOVUPS      constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+416(SB), Y1, Y5
+	VFNMADD231PD constants<>+416(SB), Y1, Y6
 	VMOVUPS      constants<>+448(SB), Y7
-	VFMADD231PD  constants<>+480(SB), Y0, Y6
-	VFNMADD231PD constants<>+480(SB), Y0, Y7
-	VMOVUPS      constants<>+512(SB), Y8
+	VMOVUPS      constants<>+448(SB), Y8
+	VFMADD231PD  constants<>+480(SB), Y1, Y7
+	VFNMADD231PD constants<>+480(SB), Y1, Y8
 	VMOVUPS      constants<>+512(SB), Y9
-	VFMADD231PD  constants<>+544(SB), Y0, Y8
-	VFNMADD231PD constants<>+544(SB), Y0, Y9
-	VMOVUPS      constants<>+576(SB), Y10
+	VMOVUPS      constants<>+512(SB), Y10
+	VFMADD231PD  constants<>+544(SB), Y1, Y9
+	VFNMADD231PD constants<>+544(SB), Y1, Y10
 	VMOVUPS      constants<>+576(SB), Y11
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VFMADD231PD  Y7, Y0, Y5
-	VFMADD231PD  Y11, Y0, Y9
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y8, Y0, Y4
-	VFMADD231PD  Y9, Y0, Y5
-	VMULPD       Y5, Y2, Y0
-	VMOVAPS      Y5, Y2
-	VFMADD231PD  Y4, Y3, Y2
-	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y4
+	VMOVUPS      constants<>+576(SB), Y12
+	VMULPD       Y1, Y1, Y1
+	VFMADD231PD  Y7, Y1, Y5
+	VFMADD231PD  Y11, Y1, Y9
+	VFMADD231PD  Y8, Y1, Y6
+	VFMADD231PD  Y12, Y1, Y10
+	VMULPD       Y1, Y1, Y1
+	VFMADD231PD  Y9, Y1, Y5
+	VFMADD231PD  Y10, Y1, Y6
+	VMULPD       Y6, Y3, Y1
+	VFMADD231PD  Y5, Y4, Y6
+	VDIVPD       Y6, Y1, Y1
+	VMOVAPS      Y1, Y5
 
 done5:
-	VMOVAPS Y4, Y0
+	VMOVAPS Y5, Y1
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -14065,17 +14038,28 @@ skip4:
 	RET
 
 // func lookaheadDenseBitAVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+, POPCNT
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+, POPCNT
 TEXT ·lookaheadDenseBitAVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+224(SB), X4
+	VMOVSS constants<>+64(SB), X5
+	VMOVSS constants<>+96(SB), X6
+	VMOVSS constants<>+0(SB), X7
+	MOVQ   144(AX), DX
+	VMOVSS (DX), X8
+	VMOVSS 16(DX), X9
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
 	ADDQ   $-4, CX
 
 loop1:
@@ -14086,9 +14070,9 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSS X1, Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
+	VBROADCASTSS X11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
 	MOVQ         $+0, R8
 	MOVQ         CX, R9
 	ADDQ         72(AX), R9
@@ -14111,16 +14095,16 @@ loop1:
 loop3:
 	KMOVW   (SI)(R10*1), K1
 	KMOVW   (DI)(R10*1), K2
-	VMOVUPS (R9), Z4
-	VADDPS  Z1, Z4, K1, Z4
-	VMOVUPS Z4, (R9)
-	VADDPS  Z4, Z2, K2, Z2
+	VMOVUPS (R9), Z14
+	VADDPS  Z11, Z14, K1, Z14
+	VMOVUPS Z14, (R9)
+	VADDPS  Z14, Z12, K2, Z12
 	KMOVW   2(SI)(R10*1), K1
 	KMOVW   2(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z4
-	VADDPS  Z1, Z4, K1, Z4
-	VMOVUPS Z4, 64(R9)
-	VADDPS  Z4, Z3, K2, Z3
+	VMOVUPS 64(R9), Z14
+	VADDPS  Z11, Z14, K1, Z14
+	VMOVUPS Z14, 64(R9)
+	VADDPS  Z14, Z13, K2, Z13
 	MOVL    (BX)(R10*1), R11
 	MOVL    (DI)(R10*1), R12
 	ANDQ    R12, R11
@@ -14132,7 +14116,7 @@ loop3:
 	JLT     loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       X10, X11
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -14140,81 +14124,74 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R9
-	VADDPS        Z3, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPS        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDPS        X2, X0, X0
-	VMOVSHDUP     X0, X2
-	VADDSS        X2, X0, X0
-	VXORPS        X2, X2, X2
-	VCVTSI2SSQ    R8, X2, X2
-	MOVQ          144(AX), R8
-	VMOVSS        (DX), X3
-	VMULSS        (R8), X3, X3
-	VMOVSS        4(DX), X4
-	VMULSS        16(R8), X4, X4
-	VMOVSS        (R9)(DI*4), X5
-	VMOVSS        48(R8), X6
-	VFMADD231SS   32(R8), X5, X6
-	VMAXSS        64(R8), X6, X5
+	VADDPS        Z13, Z12, Z10
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VADDPS        Y12, Y10, Y10
+	VEXTRACTF32X4 $0x01, Y10, X12
+	VADDPS        X12, X10, X10
+	VUNPCKHPD     X10, X10, X12
+	VADDPS        X12, X10, X10
+	VMOVSHDUP     X10, X12
+	VADDSS        X12, X10, X10
+	VXORPS        X12, X12, X12
+	VCVTSI2SSQ    R8, X12, X12
+	VMULSS        (DX), X8, X13
+	VMULSS        4(DX), X9, X14
+	VMOVSS        (R9)(DI*4), X15
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVSS        160(R8), X6
-	VFMADD231SS   144(R8), X5, X6
-	VMULSS        80(R8), X6, X7
-	VMULSS        X0, X3, X0
-	VMULSS        X2, X3, X2
-	VFMADD231SS   X2, X1, X0
-	VSUBSS        X0, X5, X0
-	VMOVSS        96(R8), X2
-	VFMADD231SS   X0, X7, X2
-	VMULSS        X6, X4, X0
-	VMOVSS        112(R8), X3
-	VMAXSS        X2, X3, X2
-	VMOVSS        128(R8), X3
-	VMINSS        X2, X3, X2
-	VMULSS        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X15, X16
+	VANDPS        112(DI), X15, X15
+	VORPS         128(DI), X15, X15
+	VXORPS        32(DI), X16, X17
+	VMULSS        X10, X13, X10
+	VMULSS        X12, X13, X12
+	VFMADD231SS   X12, X11, X10
+	VSUBSS        X10, X15, X10
+	VMOVSS        48(DI), X12
+	VFMADD231SS   X10, X17, X12
+	VXORPS        X16, X14, X10
+	VMOVSS        64(DI), X13
+	VMAXSS        X12, X13, X12
+	VMOVSS        80(DI), X13
+	VMINSS        X12, X13, X12
+	VMULSS        X12, X10, X10
+	VMOVAPS       X10, X14
 	JMP           done5
 
 skip6:
-	VMULSS       constants<>+0(SB), X5, X6
-	VMULSS       X3, X6, X3
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VMULSS       X5, X4, X2
-	VADDSS       constants<>+32(SB), X0, X3
-	VSUBSS       constants<>+32(SB), X3, X4
-	VSUBSS       X4, X0, X0
-	VMOVSS       constants<>+64(SB), X4
-	VMAXSS       X3, X4, X3
-	VMOVSS       constants<>+96(SB), X4
-	VMINSS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSS       constants<>+128(SB), X4
-	VMOVSS       constants<>+128(SB), X5
-	VFMADD231SS  constants<>+160(SB), X0, X4
-	VFNMADD231SS constants<>+160(SB), X0, X5
-	VMOVSS       constants<>+192(SB), X6
-	VMOVSS       constants<>+192(SB), X7
-	VFMADD231SS  constants<>+224(SB), X0, X6
-	VFNMADD231SS constants<>+224(SB), X0, X7
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X6, X0, X4
-	VFMADD231SS  X7, X0, X5
-	VMULSS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SS  X4, X3, X2
-	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       X7, X15, X15
+	VXORPS       X15, X13, X13
+	VMULSS       X10, X13, X10
+	VMULSS       X12, X13, X12
+	VFMADD231SS  X12, X11, X10
+	VXORPS       X15, X14, X12
+	VADDSS       X0, X10, X13
+	VSUBSS       X0, X13, X14
+	VSUBSS       X14, X10, X10
+	VMAXSS       X13, X5, X13
+	VMINSS       X13, X6, X13
+	VPSLLD       $0x17, X13, X13
+	VMOVAPS      X1, X14
+	VMOVAPS      X1, X15
+	VFMADD231SS  X2, X10, X14
+	VFNMADD231SS X2, X10, X15
+	VMOVAPS      X3, X16
+	VMOVAPS      X3, X17
+	VFMADD231SS  X4, X10, X16
+	VFNMADD231SS X4, X10, X17
+	VMULSS       X10, X10, X10
+	VFMADD231SS  X16, X10, X14
+	VFMADD231SS  X17, X10, X15
+	VMULSS       X15, X12, X10
+	VFMADD231SS  X14, X13, X15
+	VDIVSS       X15, X10, X10
+	VMOVAPS      X10, X14
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X14, X10
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -14227,17 +14204,28 @@ skip4:
 	RET
 
 // func lookaheadDenseBitAVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+, POPCNT
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+, POPCNT
 TEXT ·lookaheadDenseBitAVX512x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+32(SB), X0
+	VMOVSD constants<>+128(SB), X1
+	VMOVSD constants<>+160(SB), X2
+	VMOVSD constants<>+192(SB), X3
+	VMOVSD constants<>+224(SB), X4
+	VMOVSD constants<>+64(SB), X5
+	VMOVSD constants<>+96(SB), X6
+	VMOVSD constants<>+0(SB), X7
+	MOVQ   144(AX), DX
+	VMOVSD (DX), X8
+	VMOVSD 16(DX), X9
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
 	ADDQ   $-4, CX
 
 loop1:
@@ -14248,11 +14236,11 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSS X1, Z2
-	VPERMILPS    $0x55, X1, X1
-	VBROADCASTSS X1, Z1
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
+	VBROADCASTSS X11, Z12
+	VPERMILPS    $0x55, X11, X11
+	VBROADCASTSS X11, Z11
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
 	MOVQ         $+0, R8
 	MOVQ         CX, R9
 	ADDQ         72(AX), R9
@@ -14275,22 +14263,22 @@ loop1:
 loop3:
 	KMOVW   (SI)(R10*1), K1
 	KMOVW   (DI)(R10*1), K2
-	VMOVUPS (R9), Z5
-	VADDPS  Z2, Z5, K1, Z5
-	VMOVUPS Z5, (R9)
-	VADDPS  Z5, Z3, K2, Z3
-	VMOVUPS 128(R9), Z5
-	VADDPS  Z1, Z5, K1, Z5
-	VMOVUPS Z5, 128(R9)
+	VMOVUPS (R9), Z15
+	VADDPS  Z12, Z15, K1, Z15
+	VMOVUPS Z15, (R9)
+	VADDPS  Z15, Z13, K2, Z13
+	VMOVUPS 128(R9), Z15
+	VADDPS  Z11, Z15, K1, Z15
+	VMOVUPS Z15, 128(R9)
 	KMOVW   2(SI)(R10*1), K1
 	KMOVW   2(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z5
-	VADDPS  Z2, Z5, K1, Z5
-	VMOVUPS Z5, 64(R9)
-	VADDPS  Z5, Z4, K2, Z4
-	VMOVUPS 192(R9), Z5
-	VADDPS  Z1, Z5, K1, Z5
-	VMOVUPS Z5, 192(R9)
+	VMOVUPS 64(R9), Z15
+	VADDPS  Z12, Z15, K1, Z15
+	VMOVUPS Z15, 64(R9)
+	VADDPS  Z15, Z14, K2, Z14
+	VMOVUPS 192(R9), Z15
+	VADDPS  Z11, Z15, K1, Z15
+	VMOVUPS Z15, 192(R9)
 	MOVL    (BX)(R10*1), R11
 	MOVL    (DI)(R10*1), R12
 	ANDQ    R12, R11
@@ -14302,7 +14290,7 @@ loop3:
 	JLT     loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       X10, X11
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -14310,98 +14298,84 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R9
-	VADDPS        Z4, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPS        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDPS        X2, X0, X0
-	VMOVSHDUP     X0, X2
-	VADDSS        X2, X0, X0
-	VXORPS        X2, X2, X2
-	VCVTSI2SSQ    R8, X2, X2
-	MOVQ          144(AX), R8
-	VMOVSD        (R8), X3
-	VMOVSD        (DX), X4
-	VMULPS        X3, X4, X3
-	VMOVSD        16(R8), X4
-	VMOVSD        8(DX), X5
-	VMULPS        X4, X5, X4
-	VBROADCASTSS  (R9)(DI*4), X5
-	VMOVSD        48(R8), X6
-	VMOVSD        32(R8), X7
-	VFMADD231PS   X7, X5, X6
-	VMOVSD        64(R8), X5
-	VMAXPS        X5, X6, X5
+	VADDPS        Z14, Z13, Z10
+	VEXTRACTF64X4 $0x01, Z10, Y12
+	VADDPS        Y12, Y10, Y10
+	VEXTRACTF32X4 $0x01, Y10, X12
+	VADDPS        X12, X10, X10
+	VUNPCKHPD     X10, X10, X12
+	VADDPS        X12, X10, X10
+	VMOVSHDUP     X10, X12
+	VADDSS        X12, X10, X10
+	VXORPS        X12, X12, X12
+	VCVTSI2SSQ    R8, X12, X12
+	VMOVSD        (DX), X13
+	VMULPS        X13, X8, X13
+	VMOVSD        8(DX), X14
+	VMULPS        X14, X9, X14
+	VBROADCASTSS  (R9)(DI*4), X15
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVSD        160(R8), X6
-	VMOVSD        144(R8), X7
-	VFMADD231PS   X7, X5, X6
-	VMOVSD        80(R8), X7
-	VMULPS        X7, X6, X7
-	VMULSS        X0, X3, X0
-	VMULSS        X2, X3, X2
-	VFMADD231SS   X2, X1, X0
-	VBROADCASTSS  X0, X0
-	VMOVAPS       X0, X0
-	VSUBPS        X0, X5, X0
-	VMOVSD        96(R8), X2
-	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X4, X0
-	VMOVSD        112(R8), X3
-	VMAXPS        X2, X3, X2
-	VMOVSD        128(R8), X3
-	VMINPS        X2, X3, X2
-	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VMOVSD        96(DI), X16
+	VANDPS        X16, X15, X16
+	VMOVSD        112(DI), X17
+	VANDPS        X17, X15, X15
+	VMOVSD        128(DI), X17
+	VORPS         X17, X15, X15
+	VMOVSD        32(DI), X17
+	VXORPS        X17, X16, X17
+	VMULSS        X10, X13, X10
+	VMULSS        X12, X13, X12
+	VFMADD231SS   X12, X11, X10
+	VBROADCASTSS  X10, X10
+	VMOVAPS       X10, X10
+	VSUBPS        X10, X15, X10
+	VMOVSD        48(DI), X12
+	VFMADD231PS   X10, X17, X12
+	VXORPS        X16, X14, X10
+	VMOVSD        64(DI), X13
+	VMAXPS        X12, X13, X12
+	VMOVSD        80(DI), X13
+	VMINPS        X12, X13, X12
+	VMULPS        X12, X10, X10
+	VMOVAPS       X10, X14
 	JMP           done5
 
 skip6:
-	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X5, X6
-	VMULPS       X3, X6, X3
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
-	VMULPS       X5, X4, X2
-	VMOVSD       constants<>+32(SB), X3
-	VADDPS       X3, X0, X3
-	VMOVSD       constants<>+32(SB), X4
-	VSUBPS       X4, X3, X4
-	VSUBPS       X4, X0, X0
-	VMOVSD       constants<>+64(SB), X4
-	VMAXPS       X3, X4, X3
-	VMOVSD       constants<>+96(SB), X4
-	VMINPS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSD       constants<>+128(SB), X4
-	VMOVSD       constants<>+128(SB), X5
-	VMOVSD       constants<>+160(SB), X6
-	VFMADD231PS  X6, X0, X4
-	VMOVSD       constants<>+160(SB), X6
-	VFNMADD231PS X6, X0, X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+192(SB), X7
-	VMOVSD       constants<>+224(SB), X8
-	VFMADD231PS  X8, X0, X6
-	VMOVSD       constants<>+224(SB), X8
-	VFNMADD231PS X8, X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       X7, X15, X15
+	VXORPS       X15, X13, X13
+	VMULSS       X10, X13, X10
+	VMULSS       X12, X13, X12
+	VFMADD231SS  X12, X11, X10
+	VBROADCASTSS X10, X10
+	VMOVAPS      X10, X10
+	VXORPS       X15, X14, X12
+	VADDPS       X0, X10, X13
+	VSUBPS       X0, X13, X14
+	VSUBPS       X14, X10, X10
+	VMAXPS       X13, X5, X13
+	VMINPS       X13, X6, X13
+	VPSLLD       $0x17, X13, X13
+	VMOVAPS      X1, X14
+	VMOVAPS      X1, X15
+	VFMADD231PS  X2, X10, X14
+	VFNMADD231PS X2, X10, X15
+	VMOVAPS      X3, X16
+	VMOVAPS      X3, X17
+	VFMADD231PS  X4, X10, X16
+	VFNMADD231PS X4, X10, X17
+	VMULPS       X10, X10, X10
+	VFMADD231PS  X16, X10, X14
+	VFMADD231PS  X17, X10, X15
+	VMULPS       X15, X12, X10
+	VFMADD231PS  X14, X13, X15
+	VDIVPS       X15, X10, X10
+	VMOVAPS      X10, X14
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X14, X10
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -14414,18 +14388,22 @@ skip4:
 	RET
 
 // func lookaheadDenseBitAVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+, POPCNT
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+, POPCNT
 TEXT ·lookaheadDenseBitAVX512x4(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+32(SB), X0
+	VMOVUPS constants<>+128(SB), X1
+	VMOVUPS constants<>+160(SB), X2
+	VMOVUPS constants<>+192(SB), X3
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	ADDQ    $-4, CX
 
 loop1:
 	MOVQ         CX, DI
@@ -14435,17 +14413,17 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSS X1, Z2
-	VPERMILPS    $0x55, X1, X3
-	VBROADCASTSS X3, Z3
-	VPERMILPS    $0xaa, X1, X4
-	VBROADCASTSS X4, Z4
-	VPERMILPS    $0xff, X1, X1
-	VBROADCASTSS X1, Z1
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
+	VBROADCASTSS X5, Z6
+	VPERMILPS    $0x55, X5, X7
+	VBROADCASTSS X7, Z7
+	VPERMILPS    $0xaa, X5, X8
+	VBROADCASTSS X8, Z8
+	VPERMILPS    $0xff, X5, X5
+	VBROADCASTSS X5, Z5
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
 	MOVQ         $+0, R8
 	MOVQ         CX, R9
 	ADDQ         72(AX), R9
@@ -14468,40 +14446,40 @@ loop1:
 loop3:
 	KMOVW   (SI)(R10*1), K1
 	KMOVW   (DI)(R10*1), K2
-	VMOVUPS (R9), Z9
-	VADDPS  Z2, Z9, K1, Z9
-	VMOVUPS Z9, (R9)
-	VADDPS  Z9, Z5, K2, Z5
-	VMOVUPS 128(R9), Z9
-	VADDPS  Z3, Z9, K1, Z9
-	VMOVUPS Z9, 128(R9)
-	VADDPS  Z9, Z6, K2, Z6
-	VMOVUPS 256(R9), Z9
-	VADDPS  Z4, Z9, K1, Z9
-	VMOVUPS Z9, 256(R9)
-	VADDPS  Z9, Z7, K2, Z7
-	VMOVUPS 384(R9), Z9
-	VADDPS  Z1, Z9, K1, Z9
-	VMOVUPS Z9, 384(R9)
-	VADDPS  Z9, Z8, K2, Z8
+	VMOVUPS (R9), Z13
+	VADDPS  Z6, Z13, K1, Z13
+	VMOVUPS Z13, (R9)
+	VADDPS  Z13, Z9, K2, Z9
+	VMOVUPS 128(R9), Z13
+	VADDPS  Z7, Z13, K1, Z13
+	VMOVUPS Z13, 128(R9)
+	VADDPS  Z13, Z10, K2, Z10
+	VMOVUPS 256(R9), Z13
+	VADDPS  Z8, Z13, K1, Z13
+	VMOVUPS Z13, 256(R9)
+	VADDPS  Z13, Z11, K2, Z11
+	VMOVUPS 384(R9), Z13
+	VADDPS  Z5, Z13, K1, Z13
+	VMOVUPS Z13, 384(R9)
+	VADDPS  Z13, Z12, K2, Z12
 	KMOVW   2(SI)(R10*1), K1
 	KMOVW   2(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z9
-	VADDPS  Z2, Z9, K1, Z9
-	VMOVUPS Z9, 64(R9)
-	VADDPS  Z9, Z5, K2, Z5
-	VMOVUPS 192(R9), Z9
-	VADDPS  Z3, Z9, K1, Z9
-	VMOVUPS Z9, 192(R9)
-	VADDPS  Z9, Z6, K2, Z6
-	VMOVUPS 320(R9), Z9
-	VADDPS  Z4, Z9, K1, Z9
-	VMOVUPS Z9, 320(R9)
-	VADDPS  Z9, Z7, K2, Z7
-	VMOVUPS 448(R9), Z9
-	VADDPS  Z1, Z9, K1, Z9
-	VMOVUPS Z9, 448(R9)
-	VADDPS  Z9, Z8, K2, Z8
+	VMOVUPS 64(R9), Z13
+	VADDPS  Z6, Z13, K1, Z13
+	VMOVUPS Z13, 64(R9)
+	VADDPS  Z13, Z9, K2, Z9
+	VMOVUPS 192(R9), Z13
+	VADDPS  Z7, Z13, K1, Z13
+	VMOVUPS Z13, 192(R9)
+	VADDPS  Z13, Z10, K2, Z10
+	VMOVUPS 320(R9), Z13
+	VADDPS  Z8, Z13, K1, Z13
+	VMOVUPS Z13, 320(R9)
+	VADDPS  Z13, Z11, K2, Z11
+	VMOVUPS 448(R9), Z13
+	VADDPS  Z5, Z13, K1, Z13
+	VMOVUPS Z13, 448(R9)
+	VADDPS  Z13, Z12, K2, Z12
 	MOVL    (BX)(R10*1), R11
 	MOVL    (DI)(R10*1), R12
 	ANDQ    R12, R11
@@ -14513,7 +14491,7 @@ loop3:
 	JLT     loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       X4, X5
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -14521,86 +14499,84 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R9
-	VUNPCKLPS     Z6, Z5, Z0
-	VUNPCKHPS     Z6, Z5, Z2
-	VADDPS        Z2, Z0, Z0
-	VUNPCKLPS     Z8, Z7, Z2
-	VUNPCKHPS     Z8, Z7, Z3
-	VADDPS        Z3, Z2, Z2
-	VUNPCKLPD     Z2, Z0, Z3
-	VUNPCKHPD     Z2, Z0, Z0
-	VADDPS        Z0, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPS        X2, X0, X0
-	VXORPS        X2, X2, X2
-	VCVTSI2SSQ    R8, X2, X2
-	VBROADCASTSS  X2, X2
+	VUNPCKLPS     Z10, Z9, Z4
+	VUNPCKHPS     Z10, Z9, Z6
+	VADDPS        Z6, Z4, Z4
+	VUNPCKLPS     Z12, Z11, Z6
+	VUNPCKHPS     Z12, Z11, Z7
+	VADDPS        Z7, Z6, Z6
+	VUNPCKLPD     Z6, Z4, Z7
+	VUNPCKHPD     Z6, Z4, Z4
+	VADDPS        Z4, Z7, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y6
+	VADDPS        Y6, Y4, Y4
+	VEXTRACTF32X4 $0x01, Y4, X6
+	VADDPS        X6, X4, X4
+	VXORPS        X6, X6, X6
+	VCVTSI2SSQ    R8, X6, X6
+	VBROADCASTSS  X6, X6
 	MOVQ          144(AX), R8
-	VMOVUPS       (DX), X3
-	VMULPS        (R8), X3, X3
-	VMOVUPS       16(DX), X4
-	VMULPS        16(R8), X4, X4
-	VBROADCASTSS  (R9)(DI*4), X5
-	VMOVUPS       48(R8), X6
-	VFMADD231PS   32(R8), X5, X6
-	VMAXPS        64(R8), X6, X5
+	VMOVUPS       (R8), X7
+	VMULPS        (DX), X7, X7
+	VMOVUPS       16(R8), X8
+	VMULPS        16(DX), X8, X8
+	VBROADCASTSS  (R9)(DI*4), X9
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVUPS       160(R8), X6
-	VFMADD231PS   144(R8), X5, X6
-	VMULPS        80(R8), X6, X7
-	VMULPS        X0, X3, X0
-	VMULPS        X2, X3, X2
-	VFMADD231PS   X2, X1, X0
-	VSUBPS        X0, X5, X0
-	VMOVUPS       96(R8), X2
-	VFMADD231PS   X0, X7, X2
-	VMULPS        X6, X4, X0
-	VMOVUPS       112(R8), X3
-	VMAXPS        X2, X3, X2
-	VMOVUPS       128(R8), X3
-	VMINPS        X2, X3, X2
-	VMULPS        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X9, X10
+	VANDPS        112(DI), X9, X9
+	VORPS         128(DI), X9, X9
+	VXORPS        32(DI), X10, X11
+	VMULPS        X4, X7, X4
+	VMULPS        X6, X7, X6
+	VFMADD231PS   X6, X5, X4
+	VSUBPS        X4, X9, X4
+	VMOVUPS       48(DI), X6
+	VFMADD231PS   X4, X11, X6
+	VXORPS        X10, X8, X4
+	VMOVUPS       64(DI), X7
+	VMAXPS        X6, X7, X6
+	VMOVUPS       80(DI), X7
+	VMINPS        X6, X7, X6
+	VMULPS        X6, X4, X4
+	VMOVAPS       X4, X8
 	JMP           done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X5, X6
-	VMULPS       X3, X6, X3
-	VMULPS       X0, X3, X0
-	VMULPS       X2, X3, X2
-	VFMADD231PS  X2, X1, X0
-	VMULPS       X5, X4, X2
-	VADDPS       constants<>+32(SB), X0, X3
-	VSUBPS       constants<>+32(SB), X3, X4
-	VSUBPS       X4, X0, X0
-	VMOVUPS      constants<>+64(SB), X4
-	VMAXPS       X3, X4, X3
-	VMOVUPS      constants<>+96(SB), X4
-	VMINPS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVUPS      constants<>+128(SB), X4
-	VMOVUPS      constants<>+128(SB), X5
-	VFMADD231PS  constants<>+160(SB), X0, X4
-	VFNMADD231PS constants<>+160(SB), X0, X5
-	VMOVUPS      constants<>+192(SB), X6
-	VMOVUPS      constants<>+192(SB), X7
-	VFMADD231PS  constants<>+224(SB), X0, X6
-	VFNMADD231PS constants<>+224(SB), X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       constants<>+0(SB), X9, X9
+	VXORPS       X9, X7, X7
+	VMULPS       X4, X7, X4
+	VMULPS       X6, X7, X6
+	VFMADD231PS  X6, X5, X4
+	VXORPS       X9, X8, X6
+	VADDPS       X0, X4, X7
+	VSUBPS       X0, X7, X8
+	VSUBPS       X8, X4, X4
+	VMOVUPS      constants<>+64(SB), X8
+	VMAXPS       X7, X8, X7
+	VMOVUPS      constants<>+96(SB), X8
+	VMINPS       X7, X8, X7
+	VPSLLD       $0x17, X7, X7
+	VMOVAPS      X1, X8
+	VMOVAPS      X1, X9
+	VFMADD231PS  X2, X4, X8
+	VFNMADD231PS X2, X4, X9
+	VMOVAPS      X3, X10
+	VMOVAPS      X3, X11
+	VFMADD231PS  constants<>+224(SB), X4, X10
+	VFNMADD231PS constants<>+224(SB), X4, X11
+	VMULPS       X4, X4, X4
+	VFMADD231PS  X10, X4, X8
+	VFMADD231PS  X11, X4, X9
+	VMULPS       X9, X6, X4
+	VFMADD231PS  X8, X7, X9
+	VDIVPS       X9, X4, X4
+	VMOVAPS      X4, X8
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X8, X4
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -14613,17 +14589,31 @@ skip4:
 	RET
 
 // func lookaheadDenseBitAVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+, POPCNT
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+, POPCNT
 TEXT ·lookaheadDenseBitAVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+384(SB), X1
+	VMOVSD constants<>+416(SB), X2
+	VMOVSD constants<>+448(SB), X3
+	VMOVSD constants<>+480(SB), X4
+	VMOVSD constants<>+512(SB), X5
+	VMOVSD constants<>+544(SB), X6
+	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+320(SB), X8
+	VMOVSD constants<>+352(SB), X9
+	VMOVSD constants<>+256(SB), X10
+	MOVQ   144(AX), DX
+	VMOVSD (DX), X11
+	VMOVSD 32(DX), X12
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X13, X13, X13
+	VXORPS X14, X14, X14
 	ADDQ   $-4, CX
 
 loop1:
@@ -14634,9 +14624,9 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X1, Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
+	VBROADCASTSD X14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
 	MOVQ         $+0, R8
 	MOVQ         CX, R9
 	ADDQ         72(AX), R9
@@ -14659,28 +14649,28 @@ loop1:
 loop3:
 	KMOVB   (SI)(R10*1), K1
 	KMOVB   (DI)(R10*1), K2
-	VMOVUPS (R9), Z4
-	VADDPD  Z1, Z4, K1, Z4
-	VMOVUPS Z4, (R9)
-	VADDPD  Z4, Z2, K2, Z2
+	VMOVUPS (R9), Z17
+	VADDPD  Z14, Z17, K1, Z17
+	VMOVUPS Z17, (R9)
+	VADDPD  Z17, Z15, K2, Z15
 	KMOVB   1(SI)(R10*1), K1
 	KMOVB   1(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z4
-	VADDPD  Z1, Z4, K1, Z4
-	VMOVUPS Z4, 64(R9)
-	VADDPD  Z4, Z3, K2, Z3
+	VMOVUPS 64(R9), Z17
+	VADDPD  Z14, Z17, K1, Z17
+	VMOVUPS Z17, 64(R9)
+	VADDPD  Z17, Z16, K2, Z16
 	KMOVB   2(SI)(R10*1), K1
 	KMOVB   2(DI)(R10*1), K2
-	VMOVUPS 128(R9), Z4
-	VADDPD  Z1, Z4, K1, Z4
-	VMOVUPS Z4, 128(R9)
-	VADDPD  Z4, Z2, K2, Z2
+	VMOVUPS 128(R9), Z17
+	VADDPD  Z14, Z17, K1, Z17
+	VMOVUPS Z17, 128(R9)
+	VADDPD  Z17, Z15, K2, Z15
 	KMOVB   3(SI)(R10*1), K1
 	KMOVB   3(DI)(R10*1), K2
-	VMOVUPS 192(R9), Z4
-	VADDPD  Z1, Z4, K1, Z4
-	VMOVUPS Z4, 192(R9)
-	VADDPD  Z4, Z3, K2, Z3
+	VMOVUPS 192(R9), Z17
+	VADDPD  Z14, Z17, K1, Z17
+	VMOVUPS Z17, 192(R9)
+	VADDPD  Z17, Z16, K2, Z16
 	MOVL    (BX)(R10*1), R11
 	MOVL    (DI)(R10*1), R12
 	ANDQ    R12, R11
@@ -14692,7 +14682,7 @@ loop3:
 	JLT     loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       X13, X14
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -14700,91 +14690,84 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R9
-	VADDPD        Z3, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPD        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDSD        X2, X0, X0
-	VXORPS        X2, X2, X2
-	VCVTSI2SDQ    R8, X2, X2
-	MOVQ          144(AX), R8
-	VMOVSD        (DX), X3
-	VMULSD        (R8), X3, X3
-	VMOVSD        8(DX), X4
-	VMULSD        32(R8), X4, X4
-	VMOVSS        (R9)(DI*4), X5
-	VCVTSS2SD     X5, X5, X5
-	VMOVSD        96(R8), X6
-	VFMADD231SD   64(R8), X5, X6
-	VMAXSD        128(R8), X6, X5
+	VADDPD        Z16, Z15, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y15, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X15
+	VADDPD        X15, X13, X13
+	VUNPCKHPD     X13, X13, X15
+	VADDSD        X15, X13, X13
+	VXORPS        X15, X15, X15
+	VCVTSI2SDQ    R8, X15, X15
+	VMULSD        (DX), X11, X16
+	VMULSD        8(DX), X12, X17
+	VMOVSS        (R9)(DI*4), X18
+	VCVTSS2SD     X18, X18, X18
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVSD        320(R8), X6
-	VFMADD231SD   288(R8), X5, X6
-	VMULSD        160(R8), X6, X7
-	VMULSD        X0, X3, X0
-	VMULSD        X2, X3, X2
-	VFMADD231SD   X2, X1, X0
-	VSUBSD        X0, X5, X0
-	VMOVSD        192(R8), X2
-	VFMADD231SD   X0, X7, X2
-	VMULSD        X6, X4, X0
-	VMOVSD        224(R8), X3
-	VMAXSD        X2, X3, X2
-	VMOVSD        256(R8), X3
-	VMINSD        X2, X3, X2
-	VMULSD        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X18, X19
+	VANDPS        224(DI), X18, X18
+	VORPS         256(DI), X18, X18
+	VXORPS        64(DI), X19, X20
+	VMULSD        X13, X16, X13
+	VMULSD        X15, X16, X15
+	VFMADD231SD   X15, X14, X13
+	VSUBSD        X13, X18, X13
+	VMOVSD        96(DI), X15
+	VFMADD231SD   X13, X20, X15
+	VXORPS        X19, X17, X13
+	VMOVSD        128(DI), X16
+	VMAXSD        X15, X16, X15
+	VMOVSD        160(DI), X16
+	VMINSD        X15, X16, X15
+	VMULSD        X15, X13, X13
+	VMOVAPS       X13, X17
 	JMP           done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X5, X6
-	VMULSD       X3, X6, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VMULSD       X5, X4, X2
-	VADDSD       constants<>+288(SB), X0, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X0, X0
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X0, X4
-	VFNMADD231SD constants<>+416(SB), X0, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X0, X6
-	VFNMADD231SD constants<>+480(SB), X0, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X0, X8
-	VFNMADD231SD constants<>+544(SB), X0, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VFMADD231SD  X7, X0, X5
-	VFMADD231SD  X11, X0, X9
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X8, X0, X4
-	VFMADD231SD  X9, X0, X5
-	VMULSD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       X10, X18, X18
+	VXORPS       X18, X16, X16
+	VMULSD       X13, X16, X13
+	VMULSD       X15, X16, X15
+	VFMADD231SD  X15, X14, X13
+	VXORPS       X18, X17, X15
+	VADDSD       X0, X13, X16
+	VSUBSD       X0, X16, X17
+	VSUBSD       X17, X13, X13
+	VMAXSD       X16, X8, X16
+	VMINSD       X16, X9, X16
+	VPSLLQ       $0x34, X16, X16
+	VMOVAPS      X1, X17
+	VMOVAPS      X1, X18
+	VFMADD231SD  X2, X13, X17
+	VFNMADD231SD X2, X13, X18
+	VMOVAPS      X3, X19
+	VMOVAPS      X3, X20
+	VFMADD231SD  X4, X13, X19
+	VFNMADD231SD X4, X13, X20
+	VMOVAPS      X5, X21
+	VMOVAPS      X5, X22
+	VFMADD231SD  X6, X13, X21
+	VFNMADD231SD X6, X13, X22
+	VMOVAPS      X7, X23
+	VMOVAPS      X7, X24
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X19, X13, X17
+	VFMADD231SD  X23, X13, X21
+	VFMADD231SD  X20, X13, X18
+	VFMADD231SD  X24, X13, X22
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X21, X13, X17
+	VFMADD231SD  X22, X13, X18
+	VMULSD       X18, X15, X13
+	VFMADD231SD  X17, X16, X18
+	VDIVSD       X18, X13, X13
+	VMOVAPS      X13, X17
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X17, X13
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -14797,18 +14780,29 @@ skip4:
 	RET
 
 // func lookaheadDenseBitAVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+, POPCNT
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+, POPCNT
 TEXT ·lookaheadDenseBitAVX512Widex2(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+288(SB), X0
+	VMOVUPS constants<>+384(SB), X1
+	VMOVUPS constants<>+416(SB), X2
+	VMOVUPS constants<>+448(SB), X3
+	VMOVUPS constants<>+480(SB), X4
+	VMOVUPS constants<>+512(SB), X5
+	VMOVUPS constants<>+544(SB), X6
+	VMOVUPS constants<>+576(SB), X7
+	VMOVUPS constants<>+320(SB), X8
+	VMOVUPS constants<>+352(SB), X9
+	VMOVUPS constants<>+256(SB), X10
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	ADDQ    $-4, CX
 
 loop1:
 	MOVQ         CX, DI
@@ -14818,11 +14812,11 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X1, Z2
-	VPERMILPD    $0x55, X1, X1
-	VBROADCASTSD X1, Z1
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
+	VBROADCASTSD X12, Z13
+	VPERMILPD    $0x55, X12, X12
+	VBROADCASTSD X12, Z12
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
 	MOVQ         $+0, R8
 	MOVQ         CX, R9
 	ADDQ         72(AX), R9
@@ -14845,40 +14839,40 @@ loop1:
 loop3:
 	KMOVB   (SI)(R10*1), K1
 	KMOVB   (DI)(R10*1), K2
-	VMOVUPS (R9), Z5
-	VADDPD  Z2, Z5, K1, Z5
-	VMOVUPS Z5, (R9)
-	VADDPD  Z5, Z3, K2, Z3
-	VMOVUPS 256(R9), Z5
-	VADDPD  Z1, Z5, K1, Z5
-	VMOVUPS Z5, 256(R9)
+	VMOVUPS (R9), Z16
+	VADDPD  Z13, Z16, K1, Z16
+	VMOVUPS Z16, (R9)
+	VADDPD  Z16, Z14, K2, Z14
+	VMOVUPS 256(R9), Z16
+	VADDPD  Z12, Z16, K1, Z16
+	VMOVUPS Z16, 256(R9)
 	KMOVB   1(SI)(R10*1), K1
 	KMOVB   1(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z5
-	VADDPD  Z2, Z5, K1, Z5
-	VMOVUPS Z5, 64(R9)
-	VADDPD  Z5, Z4, K2, Z4
-	VMOVUPS 320(R9), Z5
-	VADDPD  Z1, Z5, K1, Z5
-	VMOVUPS Z5, 320(R9)
+	VMOVUPS 64(R9), Z16
+	VADDPD  Z13, Z16, K1, Z16
+	VMOVUPS Z16, 64(R9)
+	VADDPD  Z16, Z15, K2, Z15
+	VMOVUPS 320(R9), Z16
+	VADDPD  Z12, Z16, K1, Z16
+	VMOVUPS Z16, 320(R9)
 	KMOVB   2(SI)(R10*1), K1
 	KMOVB   2(DI)(R10*1), K2
-	VMOVUPS 128(R9), Z5
-	VADDPD  Z2, Z5, K1, Z5
-	VMOVUPS Z5, 128(R9)
-	VADDPD  Z5, Z3, K2, Z3
-	VMOVUPS 384(R9), Z5
-	VADDPD  Z1, Z5, K1, Z5
-	VMOVUPS Z5, 384(R9)
+	VMOVUPS 128(R9), Z16
+	VADDPD  Z13, Z16, K1, Z16
+	VMOVUPS Z16, 128(R9)
+	VADDPD  Z16, Z14, K2, Z14
+	VMOVUPS 384(R9), Z16
+	VADDPD  Z12, Z16, K1, Z16
+	VMOVUPS Z16, 384(R9)
 	KMOVB   3(SI)(R10*1), K1
 	KMOVB   3(DI)(R10*1), K2
-	VMOVUPS 192(R9), Z5
-	VADDPD  Z2, Z5, K1, Z5
-	VMOVUPS Z5, 192(R9)
-	VADDPD  Z5, Z4, K2, Z4
-	VMOVUPS 448(R9), Z5
-	VADDPD  Z1, Z5, K1, Z5
-	VMOVUPS Z5, 448(R9)
+	VMOVUPS 192(R9), Z16
+	VADDPD  Z13, Z16, K1, Z16
+	VMOVUPS Z16, 192(R9)
+	VADDPD  Z16, Z15, K2, Z15
+	VMOVUPS 448(R9), Z16
+	VADDPD  Z12, Z16, K1, Z16
+	VMOVUPS Z16, 448(R9)
 	MOVL    (BX)(R10*1), R11
 	MOVL    (DI)(R10*1), R12
 	ANDQ    R12, R11
@@ -14890,7 +14884,7 @@ loop3:
 	JLT     loop3
 
 skip2:
-	VMOVAPS       X0, X1
+	VMOVAPS       X11, X12
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -14898,96 +14892,92 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R9
-	VADDPD        Z4, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPD        X2, X0, X0
-	VUNPCKHPD     X0, X0, X2
-	VADDSD        X2, X0, X0
-	VXORPS        X2, X2, X2
-	VCVTSI2SDQ    R8, X2, X2
+	VADDPD        Z15, Z14, Z11
+	VEXTRACTF64X4 $0x01, Z11, Y13
+	VADDPD        Y13, Y11, Y11
+	VEXTRACTF32X4 $0x01, Y11, X13
+	VADDPD        X13, X11, X11
+	VUNPCKHPD     X11, X11, X13
+	VADDSD        X13, X11, X11
+	VXORPS        X13, X13, X13
+	VCVTSI2SDQ    R8, X13, X13
 	MOVQ          144(AX), R8
-	VMOVUPS       (DX), X3
-	VMULPD        (R8), X3, X3
-	VMOVUPS       16(DX), X4
-	VMULPD        32(R8), X4, X4
-	VMOVSS        (R9)(DI*4), X5
-	VCVTSS2SD     X5, X5, X5
-	VMOVDDUP      X5, X5
-	VMOVUPS       96(R8), X6
-	VFMADD231PD   64(R8), X5, X6
-	VMAXPD        128(R8), X6, X5
+	VMOVUPS       (R8), X14
+	VMULPD        (DX), X14, X14
+	VMOVUPS       32(R8), X15
+	VMULPD        16(DX), X15, X15
+	VMOVSS        (R9)(DI*4), X16
+	VCVTSS2SD     X16, X16, X16
+	VMOVDDUP      X16, X16
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVUPS       320(R8), X6
-	VFMADD231PD   288(R8), X5, X6
-	VMULPD        160(R8), X6, X7
-	VMULSD        X0, X3, X0
-	VMULSD        X2, X3, X2
-	VFMADD231SD   X2, X1, X0
-	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
-	VSUBPD        X0, X5, X0
-	VMOVUPS       192(R8), X2
-	VFMADD231PD   X0, X7, X2
-	VMULPD        X6, X4, X0
-	VMOVUPS       224(R8), X3
-	VMAXPD        X2, X3, X2
-	VMOVUPS       256(R8), X3
-	VMINPD        X2, X3, X2
-	VMULPD        X2, X0, X0
-	VMOVAPS       X0, X4
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X16, X17
+	VANDPS        224(DI), X16, X16
+	VORPS         256(DI), X16, X16
+	VXORPS        64(DI), X17, X18
+	VMULSD        X11, X14, X11
+	VMULSD        X13, X14, X13
+	VFMADD231SD   X13, X12, X11
+	VMOVDDUP      X11, X11
+	VMOVAPS       X11, X11
+	VSUBPD        X11, X16, X11
+	VMOVUPS       96(DI), X13
+	VFMADD231PD   X11, X18, X13
+	VXORPS        X17, X15, X11
+	VMOVUPS       128(DI), X14
+	VMAXPD        X13, X14, X13
+	VMOVUPS       160(DI), X14
+	VMINPD        X13, X14, X13
+	VMULPD        X13, X11, X11
+	VMOVAPS       X11, X15
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X5, X6
-	VMULPD       X3, X6, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
-	VMULPD       X5, X4, X2
-	VADDPD       constants<>+288(SB), X0, X3
-	VSUBPD       constants<>+288(SB), X3, X4
-	VSUBPD       X4, X0, X0
-	VMOVUPS      constants<>+320(SB), X4
-	VMAXPD       X3, X4, X3
-	VMOVUPS      constants<>+352(SB), X4
-	VMINPD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVUPS      constants<>+384(SB), X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X0, X4
-	VFNMADD231PD constants<>+416(SB), X0, X5
-	VMOVUPS      constants<>+448(SB), X6
-	VMOVUPS      constants<>+448(SB), X7
-	VFMADD231PD  constants<>+480(SB), X0, X6
-	VFNMADD231PD constants<>+480(SB), X0, X7
-	VMOVUPS      constants<>+512(SB), X8
-	VMOVUPS      constants<>+512(SB), X9
-	VFMADD231PD  constants<>+544(SB), X0, X8
-	VFNMADD231PD constants<>+544(SB), X0, X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMOVUPS      constants<>+576(SB), X11
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VFMADD231PD  X7, X0, X5
-	VFMADD231PD  X11, X0, X9
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X8, X0, X4
-	VFMADD231PD  X9, X0, X5
-	VMULPD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PD  X4, X3, X2
-	VDIVPD       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       X10, X16, X16
+	VXORPS       X16, X14, X14
+	VMULSD       X11, X14, X11
+	VMULSD       X13, X14, X13
+	VFMADD231SD  X13, X12, X11
+	VMOVDDUP     X11, X11
+	VMOVAPS      X11, X11
+	VXORPS       X16, X15, X13
+	VADDPD       X0, X11, X14
+	VSUBPD       X0, X14, X15
+	VSUBPD       X15, X11, X11
+	VMAXPD       X14, X8, X14
+	VMINPD       X14, X9, X14
+	VPSLLQ       $0x34, X14, X14
+	VMOVAPS      X1, X15
+	VMOVAPS      X1, X16
+	VFMADD231PD  X2, X11, X15
+	VFNMADD231PD X2, X11, X16
+	VMOVAPS      X3, X17
+	VMOVAPS      X3, X18
+	VFMADD231PD  X4, X11, X17
+	VFNMADD231PD X4, X11, X18
+	VMOVAPS      X5, X19
+	VMOVAPS      X5, X20
+	VFMADD231PD  X6, X11, X19
+	VFNMADD231PD X6, X11, X20
+	VMOVAPS      X7, X21
+	VMOVAPS      X7, X22
+	VMULPD       X11, X11, X11
+	VFMADD231PD  X17, X11, X15
+	VFMADD231PD  X21, X11, X19
+	VFMADD231PD  X18, X11, X16
+	VFMADD231PD  X22, X11, X20
+	VMULPD       X11, X11, X11
+	VFMADD231PD  X19, X11, X15
+	VFMADD231PD  X20, X11, X16
+	VMULPD       X16, X13, X11
+	VFMADD231PD  X15, X14, X16
+	VDIVPD       X16, X11, X11
+	VMOVAPS      X11, X15
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X15, X11
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -15002,16 +14992,17 @@ skip4:
 // func lookaheadDenseBitAVX512Widex4(c unsafe.Pointer)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+, POPCNT
 TEXT ·lookaheadDenseBitAVX512Widex4(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   $-4, CX
+	MOVQ    c+0(FP), AX
+	MOVQ    48(AX), CX
+	VMOVUPS constants<>+288(SB), Y0
+	MOVQ    136(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	MOVQ    BX, SI
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	ADDQ    $-4, CX
 
 loop1:
 	MOVQ         CX, DI
@@ -15021,17 +15012,17 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X1, Z2
-	VPERMPD      $0x55, Y1, Y3
-	VBROADCASTSD X3, Z3
-	VPERMPD      $0xaa, Y1, Y4
+	VBROADCASTSD X2, Z3
+	VPERMPD      $0x55, Y2, Y4
 	VBROADCASTSD X4, Z4
-	VPERMPD      $0xff, Y1, Y1
-	VBROADCASTSD X1, Z1
-	VXORPS       Z5, Z5, Z5
+	VPERMPD      $0xaa, Y2, Y5
+	VBROADCASTSD X5, Z5
+	VPERMPD      $0xff, Y2, Y2
+	VBROADCASTSD X2, Z2
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
 	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
 	MOVQ         $+0, R8
 	MOVQ         CX, R9
 	ADDQ         72(AX), R9
@@ -15054,76 +15045,76 @@ loop1:
 loop3:
 	KMOVB   (SI)(R10*1), K1
 	KMOVB   (DI)(R10*1), K2
-	VMOVUPS (R9), Z9
-	VADDPD  Z2, Z9, K1, Z9
-	VMOVUPS Z9, (R9)
-	VADDPD  Z9, Z5, K2, Z5
-	VMOVUPS 256(R9), Z9
-	VADDPD  Z3, Z9, K1, Z9
-	VMOVUPS Z9, 256(R9)
-	VADDPD  Z9, Z6, K2, Z6
-	VMOVUPS 512(R9), Z9
-	VADDPD  Z4, Z9, K1, Z9
-	VMOVUPS Z9, 512(R9)
-	VADDPD  Z9, Z7, K2, Z7
-	VMOVUPS 768(R9), Z9
-	VADDPD  Z1, Z9, K1, Z9
-	VMOVUPS Z9, 768(R9)
-	VADDPD  Z9, Z8, K2, Z8
+	VMOVUPS (R9), Z10
+	VADDPD  Z3, Z10, K1, Z10
+	VMOVUPS Z10, (R9)
+	VADDPD  Z10, Z6, K2, Z6
+	VMOVUPS 256(R9), Z10
+	VADDPD  Z4, Z10, K1, Z10
+	VMOVUPS Z10, 256(R9)
+	VADDPD  Z10, Z7, K2, Z7
+	VMOVUPS 512(R9), Z10
+	VADDPD  Z5, Z10, K1, Z10
+	VMOVUPS Z10, 512(R9)
+	VADDPD  Z10, Z8, K2, Z8
+	VMOVUPS 768(R9), Z10
+	VADDPD  Z2, Z10, K1, Z10
+	VMOVUPS Z10, 768(R9)
+	VADDPD  Z10, Z9, K2, Z9
 	KMOVB   1(SI)(R10*1), K1
 	KMOVB   1(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z9
-	VADDPD  Z2, Z9, K1, Z9
-	VMOVUPS Z9, 64(R9)
-	VADDPD  Z9, Z5, K2, Z5
-	VMOVUPS 320(R9), Z9
-	VADDPD  Z3, Z9, K1, Z9
-	VMOVUPS Z9, 320(R9)
-	VADDPD  Z9, Z6, K2, Z6
-	VMOVUPS 576(R9), Z9
-	VADDPD  Z4, Z9, K1, Z9
-	VMOVUPS Z9, 576(R9)
-	VADDPD  Z9, Z7, K2, Z7
-	VMOVUPS 832(R9), Z9
-	VADDPD  Z1, Z9, K1, Z9
-	VMOVUPS Z9, 832(R9)
-	VADDPD  Z9, Z8, K2, Z8
+	VMOVUPS 64(R9), Z10
+	VADDPD  Z3, Z10, K1, Z10
+	VMOVUPS Z10, 64(R9)
+	VADDPD  Z10, Z6, K2, Z6
+	VMOVUPS 320(R9), Z10
+	VADDPD  Z4, Z10, K1, Z10
+	VMOVUPS Z10, 320(R9)
+	VADDPD  Z10, Z7, K2, Z7
+	VMOVUPS 576(R9), Z10
+	VADDPD  Z5, Z10, K1, Z10
+	VMOVUPS Z10, 576(R9)
+	VADDPD  Z10, Z8, K2, Z8
+	VMOVUPS 832(R9), Z10
+	VADDPD  Z2, Z10, K1, Z10
+	VMOVUPS Z10, 832(R9)
+	VADDPD  Z10, Z9, K2, Z9
 	KMOVB   2(SI)(R10*1), K1
 	KMOVB   2(DI)(R10*1), K2
-	VMOVUPS 128(R9), Z9
-	VADDPD  Z2, Z9, K1, Z9
-	VMOVUPS Z9, 128(R9)
-	VADDPD  Z9, Z5, K2, Z5
-	VMOVUPS 384(R9), Z9
-	VADDPD  Z3, Z9, K1, Z9
-	VMOVUPS Z9, 384(R9)
-	VADDPD  Z9, Z6, K2, Z6
-	VMOVUPS 640(R9), Z9
-	VADDPD  Z4, Z9, K1, Z9
-	VMOVUPS Z9, 640(R9)
-	VADDPD  Z9, Z7, K2, Z7
-	VMOVUPS 896(R9), Z9
-	VADDPD  Z1, Z9, K1, Z9
-	VMOVUPS Z9, 896(R9)
-	VADDPD  Z9, Z8, K2, Z8
+	VMOVUPS 128(R9), Z10
+	VADDPD  Z3, Z10, K1, Z10
+	VMOVUPS Z10, 128(R9)
+	VADDPD  Z10, Z6, K2, Z6
+	VMOVUPS 384(R9), Z10
+	VADDPD  Z4, Z10, K1, Z10
+	VMOVUPS Z10, 384(R9)
+	VADDPD  Z10, Z7, K2, Z7
+	VMOVUPS 640(R9), Z10
+	VADDPD  Z5, Z10, K1, Z10
+	VMOVUPS Z10, 640(R9)
+	VADDPD  Z10, Z8, K2, Z8
+	VMOVUPS 896(R9), Z10
+	VADDPD  Z2, Z10, K1, Z10
+	VMOVUPS Z10, 896(R9)
+	VADDPD  Z10, Z9, K2, Z9
 	KMOVB   3(SI)(R10*1), K1
 	KMOVB   3(DI)(R10*1), K2
-	VMOVUPS 192(R9), Z9
-	VADDPD  Z2, Z9, K1, Z9
-	VMOVUPS Z9, 192(R9)
-	VADDPD  Z9, Z5, K2, Z5
-	VMOVUPS 448(R9), Z9
-	VADDPD  Z3, Z9, K1, Z9
-	VMOVUPS Z9, 448(R9)
-	VADDPD  Z9, Z6, K2, Z6
-	VMOVUPS 704(R9), Z9
-	VADDPD  Z4, Z9, K1, Z9
-	VMOVUPS Z9, 704(R9)
-	VADDPD  Z9, Z7, K2, Z7
-	VMOVUPS 960(R9), Z9
-	VADDPD  Z1, Z9, K1, Z9
-	VMOVUPS Z9, 960(R9)
-	VADDPD  Z9, Z8, K2, Z8
+	VMOVUPS 192(R9), Z10
+	VADDPD  Z3, Z10, K1, Z10
+	VMOVUPS Z10, 192(R9)
+	VADDPD  Z10, Z6, K2, Z6
+	VMOVUPS 448(R9), Z10
+	VADDPD  Z4, Z10, K1, Z10
+	VMOVUPS Z10, 448(R9)
+	VADDPD  Z10, Z7, K2, Z7
+	VMOVUPS 704(R9), Z10
+	VADDPD  Z5, Z10, K1, Z10
+	VMOVUPS Z10, 704(R9)
+	VADDPD  Z10, Z8, K2, Z8
+	VMOVUPS 960(R9), Z10
+	VADDPD  Z2, Z10, K1, Z10
+	VMOVUPS Z10, 960(R9)
+	VADDPD  Z10, Z9, K2, Z9
 	MOVL    (BX)(R10*1), R11
 	MOVL    (DI)(R10*1), R12
 	ANDQ    R12, R11
@@ -15135,7 +15126,7 @@ loop3:
 	JLT     loop3
 
 skip2:
-	VMOVAPS       Y0, Y1
+	VMOVAPS       Y1, Y2
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -15143,99 +15134,97 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R9
-	VUNPCKLPD     Z6, Z5, Z0
-	VUNPCKHPD     Z6, Z5, Z2
-	VADDPD        Z2, Z0, Z0
-	VUNPCKLPD     Z8, Z7, Z2
-	VUNPCKHPD     Z8, Z7, Z3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VADDPD        Y3, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z2, Y3
-	VADDPD        Y3, Y2, Y2
-	VPERM2F128    $0x20, Y2, Y0, Y3
-	VPERM2F128    $0x31, Y2, Y0, Y0
-	VADDPD        Y0, Y3, Y0
-	VXORPS        X2, X2, X2
-	VCVTSI2SDQ    R8, X2, X2
-	VBROADCASTSD  X2, Y2
+	VUNPCKLPD     Z7, Z6, Z1
+	VUNPCKHPD     Z7, Z6, Z3
+	VADDPD        Z3, Z1, Z1
+	VUNPCKLPD     Z9, Z8, Z3
+	VUNPCKHPD     Z9, Z8, Z4
+	VADDPD        Z4, Z3, Z3
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y4, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y4, Y3, Y3
+	VPERM2F128    $0x20, Y3, Y1, Y4
+	VPERM2F128    $0x31, Y3, Y1, Y1
+	VADDPD        Y1, Y4, Y1
+	VXORPS        X3, X3, X3
+	VCVTSI2SDQ    R8, X3, X3
+	VBROADCASTSD  X3, Y3
 	MOVQ          144(AX), R8
-	VMOVUPS       (DX), Y3
-	VMULPD        (R8), Y3, Y3
-	VMOVUPS       32(DX), Y4
-	VMULPD        32(R8), Y4, Y4
-	VMOVSS        (R9)(DI*4), X5
-	VCVTSS2SD     X5, X5, X5
-	VBROADCASTSD  X5, Y5
-	VMOVUPS       96(R8), Y6
-	VFMADD231PD   64(R8), Y5, Y6
-	VMAXPD        128(R8), Y6, Y5
+	VMOVUPS       (R8), Y4
+	VMULPD        (DX), Y4, Y4
+	VMOVUPS       32(R8), Y5
+	VMULPD        32(DX), Y5, Y5
+	VMOVSS        (R9)(DI*4), X6
+	VCVTSS2SD     X6, X6, X6
+	VBROADCASTSD  X6, Y6
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
-	VMOVUPS       320(R8), Y6
-	VFMADD231PD   288(R8), Y5, Y6
-	VMULPD        160(R8), Y6, Y7
-	VMULPD        Y0, Y3, Y0
-	VMULPD        Y2, Y3, Y2
-	VFMADD231PD   Y2, Y1, Y0
-	VSUBPD        Y0, Y5, Y0
-	VMOVUPS       192(R8), Y2
-	VFMADD231PD   Y0, Y7, Y2
-	VMULPD        Y6, Y4, Y0
-	VMOVUPS       224(R8), Y3
-	VMAXPD        Y2, Y3, Y2
-	VMOVUPS       256(R8), Y3
-	VMINPD        Y2, Y3, Y2
-	VMULPD        Y2, Y0, Y0
-	VMOVAPS       Y0, Y4
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), Y6, Y7
+	VANDPS        224(DI), Y6, Y6
+	VORPS         256(DI), Y6, Y6
+	VXORPS        64(DI), Y7, Y8
+	VMULPD        Y1, Y4, Y1
+	VMULPD        Y3, Y4, Y3
+	VFMADD231PD   Y3, Y2, Y1
+	VSUBPD        Y1, Y6, Y1
+	VMOVUPS       96(DI), Y3
+	VFMADD231PD   Y1, Y8, Y3
+	VXORPS        Y7, Y5, Y1
+	VMOVUPS       128(DI), Y4
+	VMAXPD        Y3, Y4, Y3
+	VMOVUPS       160(DI), Y4
+	VMINPD        Y3, Y4, Y3
+	VMULPD        Y3, Y1, Y1
+	VMOVAPS       Y1, Y5
 	JMP           done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y5, Y6
-	VMULPD       Y3, Y6, Y3
-	VMULPD       Y0, Y3, Y0
-	VMULPD       Y2, Y3, Y2
-	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y5, Y4, Y2
-	VADDPD       constants<>+288(SB), Y0, Y3
-	VSUBPD       constants<>+288(SB), Y3, Y4
-	VSUBPD       Y4, Y0, Y0
-	VMOVUPS      constants<>+320(SB), Y4
-	VMAXPD       Y3, Y4, Y3
-	VMOVUPS      constants<>+352(SB), Y4
-	VMINPD       Y3, Y4, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMOVUPS      constants<>+384(SB), Y4
+	VANDPS       constants<>+256(SB), Y6, Y6
+	VXORPS       Y6, Y4, Y4
+	VMULPD       Y1, Y4, Y1
+	VMULPD       Y3, Y4, Y3
+	VFMADD231PD  Y3, Y2, Y1
+	VXORPS       Y6, Y5, Y3
+	VADDPD       Y0, Y1, Y4
+	VSUBPD       Y0, Y4, Y5
+	VSUBPD       Y5, Y1, Y1
+	VMOVUPS      constants<>+320(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMOVUPS      constants<>+352(SB), Y5
+	VMINPD       Y4, Y5, Y4
+	VPSLLQ       $0x34, Y4, Y4
 	VMOVUPS      constants<>+384(SB), Y5
-	VFMADD231PD  constants<>+416(SB), Y0, Y4
-	VFNMADD231PD constants<>+416(SB), Y0, Y5
-	VMOVUPS      constants<>+448(SB), Y6
+	VMOVUPS      constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+416(SB), Y1, Y5
+	VFNMADD231PD constants<>+416(SB), Y1, Y6
 	VMOVUPS      constants<>+448(SB), Y7
-	VFMADD231PD  constants<>+480(SB), Y0, Y6
-	VFNMADD231PD constants<>+480(SB), Y0, Y7
-	VMOVUPS      constants<>+512(SB), Y8
+	VMOVUPS      constants<>+448(SB), Y8
+	VFMADD231PD  constants<>+480(SB), Y1, Y7
+	VFNMADD231PD constants<>+480(SB), Y1, Y8
 	VMOVUPS      constants<>+512(SB), Y9
-	VFMADD231PD  constants<>+544(SB), Y0, Y8
-	VFNMADD231PD constants<>+544(SB), Y0, Y9
-	VMOVUPS      constants<>+576(SB), Y10
+	VMOVUPS      constants<>+512(SB), Y10
+	VFMADD231PD  constants<>+544(SB), Y1, Y9
+	VFNMADD231PD constants<>+544(SB), Y1, Y10
 	VMOVUPS      constants<>+576(SB), Y11
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VFMADD231PD  Y7, Y0, Y5
-	VFMADD231PD  Y11, Y0, Y9
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y8, Y0, Y4
-	VFMADD231PD  Y9, Y0, Y5
-	VMULPD       Y5, Y2, Y0
-	VMOVAPS      Y5, Y2
-	VFMADD231PD  Y4, Y3, Y2
-	VDIVPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y4
+	VMOVUPS      constants<>+576(SB), Y12
+	VMULPD       Y1, Y1, Y1
+	VFMADD231PD  Y7, Y1, Y5
+	VFMADD231PD  Y11, Y1, Y9
+	VFMADD231PD  Y8, Y1, Y6
+	VFMADD231PD  Y12, Y1, Y10
+	VMULPD       Y1, Y1, Y1
+	VFMADD231PD  Y9, Y1, Y5
+	VFMADD231PD  Y10, Y1, Y6
+	VMULPD       Y6, Y3, Y1
+	VFMADD231PD  Y5, Y4, Y6
+	VDIVPD       Y6, Y1, Y1
+	VMOVAPS      Y1, Y5
 
 done5:
-	VMOVAPS Y4, Y0
+	VMOVAPS Y5, Y1
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -15248,7 +15237,7 @@ skip4:
 	RET
 
 // func fusedDenseF32AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX512(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -15274,7 +15263,7 @@ loop2:
 skip1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -15285,38 +15274,37 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DX), X1
-	VMULSS      (R8), X1, X1
-	VMOVSS      4(DX), X2
-	VMULSS      16(R8), X2, X2
+	VMOVSS      (R8), X1
+	VMULSS      (DX), X1, X1
+	VMOVSS      16(R8), X2
+	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	VMOVSS      48(R8), X4
-	VFMADD231SS 32(R8), X3, X4
-	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X3, X4
-	VMULSS      80(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X3, X4
+	VANDPS      112(SI), X3, X3
+	VORPS       128(SI), X3, X3
+	VXORPS      32(SI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      96(R8), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X2, X0
-	VMOVSS      112(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      128(R8), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -15337,9 +15325,8 @@ skip5:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -15435,7 +15422,7 @@ skip11:
 	VADDPS        Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -15451,7 +15438,7 @@ skip11:
 	RET
 
 // func fusedDenseF32AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -15477,7 +15464,7 @@ loop2:
 skip1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -15488,36 +15475,35 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R8), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	VMOVSD       48(R8), X4
-	VMOVSD       32(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R8), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
-	VMOVSD       160(R8), X4
-	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R8), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), SI
+	VMOVSD       96(SI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(SI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(SI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(SI), X5
+	VXORPS       X5, X4, X5
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R8), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R8), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -15525,12 +15511,12 @@ loop3:
 
 skip5:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -15557,9 +15543,8 @@ skip5:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -15669,7 +15654,7 @@ skip11:
 	VADDPS        Z3, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -15685,7 +15670,7 @@ skip11:
 	RET
 
 // func fusedDenseF32AVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -15726,45 +15711,44 @@ skip1:
 	VADDPS        Z0, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPS       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R8), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	VMOVUPS      48(R8), X4
-	VFMADD231PS  32(R8), X3, X4
-	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
-	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X3, X4
-	VMULPS       80(R8), X4, X5
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X3, X4
+	VANDPS       112(SI), X3, X3
+	VORPS        128(SI), X3, X3
+	VXORPS       32(SI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R8), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R8), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -15785,9 +15769,8 @@ skip5:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -15891,7 +15874,7 @@ skip10:
 	VADDPS        Z0, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VMOVAPS       X0, X0
 	MOVQ          SI, BX
@@ -15903,7 +15886,7 @@ skip10:
 	RET
 
 // func fusedDenseF32AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -15931,7 +15914,7 @@ loop2:
 skip1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -15940,39 +15923,38 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSD      (DX), X1
-	VMULSD      (R8), X1, X1
-	VMOVSD      8(DX), X2
-	VMULSD      32(R8), X2, X2
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
-	VMOVSD      96(R8), X4
-	VFMADD231SD 64(R8), X3, X4
-	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X3, X4
-	VMULSD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      192(R8), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X2, X0
-	VMOVSD      224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      256(R8), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -16004,9 +15986,8 @@ skip5:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -16088,7 +16069,7 @@ skip10:
 	VADDPD        Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -16102,7 +16083,7 @@ skip10:
 	RET
 
 // func fusedDenseF32AVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -16130,7 +16111,7 @@ loop2:
 skip1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -16139,44 +16120,43 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVUPS     (DX), X1
-	VMULPD      (R8), X1, X1
-	VMOVUPS     16(DX), X2
-	VMULPD      32(R8), X2, X2
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	VMOVUPS     96(R8), X4
-	VFMADD231PD 64(R8), X3, X4
-	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X3, X4
-	VMULPD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     192(R8), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X2, X0
-	VMOVUPS     224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     256(R8), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -16208,9 +16188,8 @@ skip5:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -16300,7 +16279,7 @@ skip10:
 	VADDPD        Z3, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -16314,7 +16293,7 @@ skip10:
 	RET
 
 // func fusedDenseF64AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF64AVX512(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -16340,7 +16319,7 @@ loop2:
 skip1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -16349,38 +16328,37 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSD      (DX), X1
-	VMULSD      (R8), X1, X1
-	VMOVSD      8(DX), X2
-	VMULSD      32(R8), X2, X2
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
 	VMOVSD      (DI)(SI*8), X3
-	VMOVSD      96(R8), X4
-	VFMADD231SD 64(R8), X3, X4
-	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X3, X4
-	VMULSD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      192(R8), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X2, X0
-	VMOVSD      224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      256(R8), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -16412,9 +16390,8 @@ skip5:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -16510,7 +16487,7 @@ skip11:
 	VADDPD        Z2, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -16524,7 +16501,7 @@ skip11:
 	RET
 
 // func fusedDenseF64AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF64AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -16550,7 +16527,7 @@ loop2:
 skip1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -16559,42 +16536,41 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVUPS     (DX), X1
-	VMULPD      (R8), X1, X1
-	VMOVUPS     16(DX), X2
-	VMULPD      32(R8), X2, X2
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
 	VMOVDDUP    (DI)(SI*8), X3
-	VMOVUPS     96(R8), X4
-	VFMADD231PD 64(R8), X3, X4
-	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X3, X4
-	VMULPD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     192(R8), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X2, X0
-	VMOVUPS     224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     256(R8), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -16626,9 +16602,8 @@ skip5:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -16738,7 +16713,7 @@ skip11:
 	VADDPD        Z3, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -16800,38 +16775,37 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), Y1
-	VMULPD       (R8), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R8), Y2, Y2
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD (DI)(SI*8), Y3
-	VMOVUPS      96(R8), Y4
-	VFMADD231PD  64(R8), Y3, Y4
-	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
-	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y3, Y4
-	VMULPD       160(R8), Y4, Y5
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R8), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R8), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R8), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -16863,9 +16837,8 @@ skip5:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done4:
@@ -16981,7 +16954,7 @@ skip10:
 	RET
 
 // func fusedDenseBF16AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX512(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -17011,7 +16984,7 @@ loop2:
 skip1:
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPS        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -17022,38 +16995,37 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DX), X1
-	VMULSS      (R8), X1, X1
-	VMOVSS      4(DX), X2
-	VMULSS      16(R8), X2, X2
+	VMOVSS      (R8), X1
+	VMULSS      (DX), X1, X1
+	VMOVSS      16(R8), X2
+	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	VMOVSS      48(R8), X4
-	VFMADD231SS 32(R8), X3, X4
-	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X3, X4
-	VMULSS      80(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X3, X4
+	VANDPS      112(SI), X3, X3
+	VORPS       128(SI), X3, X3
+	VXORPS      32(SI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      96(R8), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X2, X0
-	VMOVSS      112(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      128(R8), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -17074,9 +17046,8 @@ skip5:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -17161,7 +17132,7 @@ skip10:
 	VADDPS        Z3, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -17177,7 +17148,7 @@ skip10:
 	RET
 
 // func fusedDenseBF16AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -17207,7 +17178,7 @@ loop2:
 skip1:
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPS        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -17218,36 +17189,35 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R8), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	VMOVSD       48(R8), X4
-	VMOVSD       32(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R8), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
-	VMOVSD       160(R8), X4
-	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R8), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), SI
+	VMOVSD       96(SI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(SI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(SI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(SI), X5
+	VXORPS       X5, X4, X5
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R8), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R8), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -17255,12 +17225,12 @@ loop3:
 
 skip5:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -17287,9 +17257,8 @@ skip5:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -17382,7 +17351,7 @@ skip10:
 	VADDPS        Z4, Z3, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPS        X1, X0, X0
@@ -17398,7 +17367,7 @@ skip10:
 	RET
 
 // func fusedDenseBF16AVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -17446,45 +17415,44 @@ skip1:
 	VADDPS        Z0, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPS       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R8), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	VMOVUPS      48(R8), X4
-	VFMADD231PS  32(R8), X3, X4
-	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
-	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X3, X4
-	VMULPS       80(R8), X4, X5
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X3, X4
+	VANDPS       112(SI), X3, X3
+	VORPS        128(SI), X3, X3
+	VXORPS       32(SI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R8), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R8), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -17505,9 +17473,8 @@ skip5:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -17632,7 +17599,7 @@ skip10:
 	VADDPS        Z0, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	VMOVAPS       X0, X0
 	MOVQ          SI, BX
@@ -17644,7 +17611,7 @@ skip10:
 	RET
 
 // func fusedDenseBF16AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -17683,7 +17650,7 @@ loop2:
 skip1:
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -17692,39 +17659,38 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSD      (DX), X1
-	VMULSD      (R8), X1, X1
-	VMOVSD      8(DX), X2
-	VMULSD      32(R8), X2, X2
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
-	VMOVSD      96(R8), X4
-	VFMADD231SD 64(R8), X3, X4
-	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X3, X4
-	VMULSD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      192(R8), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X2, X0
-	VMOVSD      224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      256(R8), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -17756,9 +17722,8 @@ skip5:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -17865,7 +17830,7 @@ skip10:
 	VADDPD        Z3, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -17879,7 +17844,7 @@ skip10:
 	RET
 
 // func fusedDenseBF16AVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
@@ -17918,7 +17883,7 @@ loop2:
 skip1:
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -17927,44 +17892,43 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVUPS     (DX), X1
-	VMULPD      (R8), X1, X1
-	VMOVUPS     16(DX), X2
-	VMULPD      32(R8), X2, X2
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	VMOVUPS     96(R8), X4
-	VFMADD231PD 64(R8), X3, X4
-	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X3, X4
-	VMULPD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     192(R8), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X2, X0
-	VMOVUPS     224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     256(R8), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -17996,9 +17960,8 @@ skip5:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -18119,7 +18082,7 @@ skip10:
 	VADDPD        Z4, Z3, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
@@ -18133,61 +18096,62 @@ skip10:
 	RET
 
 // func gatherSparse32F32AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+224(SB), X4
+	VMOVSS constants<>+64(SB), X5
+	VMOVSS constants<>+96(SB), X6
+	VMOVSS constants<>+0(SB), X7
+	MOVQ   144(AX), DX
+	VMOVSS (DX), X8
+	VMOVSS 16(DX), X9
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	MOVL   (SI)(BX*4), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X0, X0, X0
+	VXORPS X10, X10, X10
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip1
-	LEAQ   8(BX), BX
-	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), SI
-	MOVQ   $+0, DI
-	CMPQ   DI, 32(AX)
+	LEAQ   8(BX), SI
+	VXORPS Z10, Z10, Z10
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 32(AX)
 	JGE    skip2
 
 loop3:
-	VMOVUPS     (SI), Z1
-	VFMADD231PS (BX)(DI*1), Z1, Z0
-	ADDQ        $+64, SI
+	VMOVUPS     (DI), Z11
+	VFMADD231PS (SI)(R8*1), Z11, Z10
 	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
 	JLT         loop3
 
 skip2:
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
+	VEXTRACTF64X4 $0x01, Z10, Y11
+	VADDPS        Y11, Y10, Y10
+	VEXTRACTF32X4 $0x01, Y10, X11
+	VADDPS        X11, X10, X10
+	VMOVAPS       X10, X10
 
 skip1:
 loop4:
-	MOVL    (CX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*4), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VXORPS  X11, X11, X11
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
@@ -18201,12 +18165,12 @@ loop7:
 	MOVQ        8(DI)(R9*4), R13
 	MOVL        R13, R14
 	SHRQ        $0x20, R13
-	VMOVSS      (R10)(R12*4), X3
-	VINSERTPS   $0x10, (R10)(R11*4), X3, X3
-	VINSERTPS   $0x20, (R10)(R14*4), X3, X3
-	VINSERTPS   $0x30, (R10)(R13*4), X3, X3
-	VMOVUPS     X3, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X3, X1
+	VMOVSS      (R10)(R12*4), X12
+	VINSERTPS   $0x10, (R10)(R11*4), X12, X12
+	VINSERTPS   $0x20, (R10)(R14*4), X12, X12
+	VINSERTPS   $0x30, (R10)(R13*4), X12, X12
+	VMOVUPS     X12, (SI)(R9*4)
+	VFMADD231PS (R8)(R9*4), X12, X11
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JGE         done5
@@ -18216,81 +18180,73 @@ loop7:
 	MOVQ        8(DI)(R9*4), R13
 	MOVL        R13, R14
 	SHRQ        $0x20, R13
-	VMOVSS      (R10)(R12*4), X3
-	VINSERTPS   $0x10, (R10)(R11*4), X3, X3
-	VINSERTPS   $0x20, (R10)(R14*4), X3, X3
-	VINSERTPS   $0x30, (R10)(R13*4), X3, X3
-	VMOVUPS     X3, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X3, X2
+	VMOVSS      (R10)(R12*4), X12
+	VINSERTPS   $0x10, (R10)(R11*4), X12, X12
+	VINSERTPS   $0x20, (R10)(R14*4), X12, X12
+	VINSERTPS   $0x30, (R10)(R13*4), X12, X12
+	VMOVUPS     X12, (SI)(R9*4)
+	VFMADD231PS (R8)(R9*4), X12, X10
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop7
 
 skip6:
 done5:
-	VADDPS      X2, X1, X1
-	VUNPCKHPD   X1, X1, X2
-	VADDPS      X2, X1, X1
-	VMOVSHDUP   X1, X2
-	VADDSS      X2, X1, X1
-	VADDSS      X1, X0, X1
-	MOVQ        144(AX), SI
-	VMOVSS      (DX), X2
-	VMULSS      (SI), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(SI), X3, X3
-	VMOVSS      4(BX), X4
-	VMOVSS      48(SI), X5
-	VFMADD231SS 32(SI), X4, X5
-	VMAXSS      64(SI), X5, X4
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
+	VADDPS      X10, X11, X10
+	VUNPCKHPD   X10, X10, X11
+	VADDPS      X11, X10, X10
+	VMOVSHDUP   X10, X11
+	VADDSS      X11, X10, X10
+	VMULSS      (DX), X8, X12
+	VMULSS      4(DX), X9, X11
+	VMOVSS      4(BX), X13
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
 	JNE         skip9
-	VMOVSS      160(SI), X5
-	VFMADD231SS 144(SI), X4, X5
-	VMULSS      80(SI), X5, X6
-	VMULSS      X1, X2, X1
-	VSUBSS      X1, X4, X1
-	VMOVSS      96(SI), X2
-	VFMADD231SS X1, X6, X2
-	VMULSS      X5, X3, X1
-	VMOVSS      112(SI), X3
-	VMAXSS      X2, X3, X2
-	VMOVSS      128(SI), X3
-	VMINSS      X2, X3, X2
-	VMULSS      X2, X1, X1
-	VMOVAPS     X1, X3
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X13, X14
+	VANDPS      112(SI), X13, X13
+	VORPS       128(SI), X13, X13
+	VXORPS      32(SI), X14, X15
+	VMULSS      X10, X12, X10
+	VSUBSS      X10, X13, X10
+	VMOVSS      48(SI), X12
+	VFMADD231SS X10, X15, X12
+	VXORPS      X14, X11, X10
+	VMOVSS      64(SI), X11
+	VMAXSS      X12, X11, X11
+	VMOVSS      80(SI), X12
+	VMINSS      X11, X12, X11
+	VMULSS      X11, X10, X10
+	VMOVAPS     X10, X11
 	JMP         done8
 
 skip9:
-	VMULSS       constants<>+0(SB), X4, X5
-	VMULSS       X2, X5, X2
-	VMULSS       X1, X2, X1
-	VMULSS       X4, X3, X2
-	VADDSS       constants<>+32(SB), X1, X3
-	VSUBSS       constants<>+32(SB), X3, X4
-	VSUBSS       X4, X1, X1
-	VMOVSS       constants<>+64(SB), X4
-	VMAXSS       X3, X4, X3
-	VMOVSS       constants<>+96(SB), X4
-	VMINSS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSS       constants<>+128(SB), X4
-	VMOVSS       constants<>+128(SB), X5
-	VFMADD231SS  constants<>+160(SB), X1, X4
-	VFNMADD231SS constants<>+160(SB), X1, X5
-	VMOVSS       constants<>+192(SB), X6
-	VMOVSS       constants<>+192(SB), X7
-	VFMADD231SS  constants<>+224(SB), X1, X6
-	VFNMADD231SS constants<>+224(SB), X1, X7
-	VMULSS       X1, X1, X1
-	VFMADD231SS  X6, X1, X4
-	VFMADD231SS  X7, X1, X5
-	VMULSS       X5, X2, X1
-	VMOVAPS      X5, X2
-	VFMADD231SS  X4, X3, X2
-	VDIVSS       X2, X1, X1
-	VMOVAPS      X1, X3
+	VANDPS       X7, X13, X13
+	VXORPS       X13, X12, X12
+	VMULSS       X10, X12, X10
+	VXORPS       X13, X11, X11
+	VADDSS       X0, X10, X12
+	VSUBSS       X0, X12, X13
+	VSUBSS       X13, X10, X10
+	VMAXSS       X12, X5, X12
+	VMINSS       X12, X6, X12
+	VPSLLD       $0x17, X12, X12
+	VMOVAPS      X1, X13
+	VMOVAPS      X1, X14
+	VFMADD231SS  X2, X10, X13
+	VFNMADD231SS X2, X10, X14
+	VMOVAPS      X3, X15
+	VMOVAPS      X3, X16
+	VFMADD231SS  X4, X10, X15
+	VFNMADD231SS X4, X10, X16
+	VMULSS       X10, X10, X10
+	VFMADD231SS  X15, X10, X13
+	VFMADD231SS  X16, X10, X14
+	VMULSS       X14, X11, X10
+	VFMADD231SS  X13, X12, X14
+	VDIVSS       X14, X10, X10
+	VMOVAPS      X10, X11
 
 done8:
 	MOVQ       BX, SI
@@ -18380,9 +18336,6 @@ loop13:
 	CMPQ         R8, DI
 	JLT          loop13
 	PREFETCHT0   (DI)
-	MOVQ         32(AX), DI
-	CMPQ         DI, $+0
-	JEQ          skip14
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
 	CMPQ         DI, 64(AX)
@@ -18392,121 +18345,123 @@ loop13:
 	MOVL         (R8)(DI*4), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	LEAQ         8(DI), DI
+	VXORPS       X10, X10, X10
+	VMOVAPS      X10, X10
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip14
 	LEAQ         8(BX), R8
-	VBROADCASTSS X3, Z0
-	VXORPS       Z1, Z1, Z1
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	VBROADCASTSS X11, Z10
+	LEAQ         8(DI), R9
+	VXORPS       Z12, Z12, Z12
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip15
 
 loop16:
-	VMOVUPS     (R9), Z2
-	VFMADD231PS (R8)(R10*1), Z0, Z2
-	VMOVUPS     Z2, (R9)
-	VFMADD231PS (DI)(R10*1), Z2, Z1
-	ADDQ        $+64, R9
+	VMOVUPS     (R10), Z13
+	VFMADD231PS (R8)(R11*1), Z10, Z13
+	VMOVUPS     Z13, (R10)
+	VFMADD231PS (R9)(R11*1), Z13, Z12
 	ADDQ        $+64, R10
-	CMPQ        R10, 32(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
 	JLT         loop16
 
 skip15:
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VADDPS        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
+	VEXTRACTF64X4 $0x01, Z12, Y10
+	VADDPS        Y10, Y12, Y10
+	VEXTRACTF32X4 $0x01, Y10, X12
+	VADDPS        X12, X10, X10
+	VMOVAPS       X10, X10
 
 skip14:
-	MOVL         (BX), DI
-	LEAQ         8(BX)(DI*4), BX
-	ADDQ         32(AX), BX
-	LEAQ         (BX)(DI*4), R8
-	MOVQ         $+0, R9
-	SUBQ         DI, R9
-	VBROADCASTSS X3, X1
+	MOVL         (BX), R8
+	LEAQ         8(BX)(R8*4), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*4), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSS X11, X11
 	MOVQ         176(AX), DI
-	MOVQ         112(AX), R10
-	CMPQ         R9, $+0
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
 	JGE          skip18
 	PCALIGN      $+32
 
 loop19:
 	PREFETCHT0  (SI)
 	ADDQ        $+64, SI
-	MOVQ        (BX)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(BX)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVUPS     (DI)(R9*4), X2
-	VFMADD231PS (R8)(R9*4), X1, X2
-	VMOVSS      X2, (R10)(R12*4)
-	VEXTRACTPS  $0x01, X2, (R10)(R11*4)
-	VEXTRACTPS  $0x02, X2, (R10)(R14*4)
-	VEXTRACTPS  $0x03, X2, (R10)(R13*4)
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
+	MOVQ        (R9)(R11*4), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVQ        8(R9)(R11*4), R14
+	MOVL        R14, R15
+	SHRQ        $0x20, R14
+	VMOVUPS     (DI)(R11*4), X12
+	VFMADD231PS (R10)(R11*4), X11, X12
+	VMOVSS      X12, (R8)(R13*4)
+	VEXTRACTPS  $0x01, X12, (R8)(R12*4)
+	VEXTRACTPS  $0x02, X12, (R8)(R15*4)
+	VEXTRACTPS  $0x03, X12, (R8)(R14*4)
+	ADDQ        $+4, R11
+	CMPQ        R11, $+0
 	JGE         done17
-	MOVQ        (BX)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(BX)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVUPS     (DI)(R9*4), X2
-	VFMADD231PS (R8)(R9*4), X1, X2
-	VMOVSS      X2, (R10)(R12*4)
-	VEXTRACTPS  $0x01, X2, (R10)(R11*4)
-	VEXTRACTPS  $0x02, X2, (R10)(R14*4)
-	VEXTRACTPS  $0x03, X2, (R10)(R13*4)
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
+	MOVQ        (R9)(R11*4), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVQ        8(R9)(R11*4), R14
+	MOVL        R14, R15
+	SHRQ        $0x20, R14
+	VMOVUPS     (DI)(R11*4), X12
+	VFMADD231PS (R10)(R11*4), X11, X12
+	VMOVSS      X12, (R8)(R13*4)
+	VEXTRACTPS  $0x01, X12, (R8)(R12*4)
+	VEXTRACTPS  $0x02, X12, (R8)(R15*4)
+	VEXTRACTPS  $0x03, X12, (R8)(R14*4)
+	ADDQ        $+4, R11
+	CMPQ        R11, $+0
 	JLT         loop19
 
 skip18:
 done17:
-	MOVQ    104(AX), BX
-	CMPQ    BX, $+0
+	MOVQ    104(AX), SI
+	CMPQ    SI, $+0
 	JEQ     skip20
-	MOVQ    CX, SI
-	ADDQ    80(AX), SI
-	CMPQ    SI, 64(AX)
-	CMOVQGT 64(AX), SI
-	MOVL    (SI), SI
-	MOVQ    16(AX), DI
-	MOVL    (DI)(SI*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVL    (SI), DI
-	CMPQ    BX, DI
-	CMOVQGT DI, BX
-	LEAQ    8(SI), SI
-	ADDQ    32(AX), SI
-	MOVQ    112(AX), DI
-	CMPQ    BX, $+0
+	MOVQ    CX, DI
+	ADDQ    80(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	MOVL    (R8)(DI*4), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    8(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    112(AX), R8
+	CMPQ    SI, $+0
 	JLE     skip21
 
 loop22:
-	MOVQ       (SI), R8
-	MOVL       R8, R9
-	SHRQ       $0x20, R8
-	MOVQ       8(SI), R10
-	MOVL       R10, R11
-	SHRQ       $0x20, R10
-	PREFETCHT0 (DI)(R9*4)
-	PREFETCHT0 (DI)(R8*4)
-	PREFETCHT0 (DI)(R11*4)
-	PREFETCHT0 (DI)(R10*4)
-	ADDQ       $+16, SI
-	ADDQ       $-4, BX
-	CMPQ       BX, $+0
+	MOVQ       (DI), R9
+	MOVL       R9, R10
+	SHRQ       $0x20, R9
+	MOVQ       8(DI), R11
+	MOVL       R11, R12
+	SHRQ       $0x20, R11
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R12*4)
+	PREFETCHT0 (R8)(R11*4)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
 	JGT        loop22
 
 skip21:
@@ -18519,61 +18474,65 @@ skip20:
 	RET
 
 // func gatherSparse32F32AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+384(SB), X1
+	VMOVSD constants<>+416(SB), X2
+	VMOVSD constants<>+448(SB), X3
+	VMOVSD constants<>+480(SB), X4
+	VMOVSD constants<>+512(SB), X5
+	VMOVSD constants<>+544(SB), X6
+	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+320(SB), X8
+	VMOVSD constants<>+352(SB), X9
+	VMOVSD constants<>+256(SB), X10
+	MOVQ   144(AX), DX
+	VMOVSD (DX), X11
+	VMOVSD 32(DX), X12
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	MOVL   (SI)(BX*4), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X0, X0, X0
+	VXORPS Y13, Y13, Y13
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip1
-	LEAQ   8(BX), BX
-	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), SI
-	MOVQ   $+0, DI
-	CMPQ   DI, 32(AX)
+	LEAQ   8(BX), SI
+	VXORPS Z13, Z13, Z13
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 32(AX)
 	JGE    skip2
 
 loop3:
-	VCVTPS2PD   (BX)(DI*1), Z1
-	VFMADD231PD (SI), Z1, Z0
-	VCVTPS2PD   32(BX)(DI*1), Z1
-	VFMADD231PD 64(SI), Z1, Z0
-	ADDQ        $+128, SI
-	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
+	VCVTPS2PD   (SI)(R8*1), Z14
+	VFMADD231PD (DI), Z14, Z13
+	VCVTPS2PD   32(SI)(R8*1), Z14
+	VFMADD231PD 64(DI), Z14, Z13
+	ADDQ        $+128, DI
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
 	JLT         loop3
 
 skip2:
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VADDPD        Y14, Y13, Y13
+	VMOVAPS       Y13, Y13
 
 skip1:
 loop4:
-	MOVL    (CX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*4), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y14, Y14, Y14
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
@@ -18581,118 +18540,110 @@ loop4:
 	PCALIGN $+32
 
 loop7:
-	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R11*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y4
-	VFMADD231PD Y4, Y3, Y1
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JGE         done5
-	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R11*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y4
-	VFMADD231PD Y4, Y3, Y2
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JLT         loop7
+	MOVQ         (DI)(R9*4), R11
+	MOVL         R11, R12
+	SHRQ         $0x20, R11
+	MOVQ         8(DI)(R9*4), R13
+	MOVL         R13, R14
+	SHRQ         $0x20, R13
+	VMOVSD       (R10)(R12*8), X15
+	VMOVHPD      (R10)(R11*8), X15, X15
+	VMOVSD       (R10)(R14*8), X16
+	VMOVHPD      (R10)(R13*8), X16, X16
+	VINSERTF32X4 $0x01, X16, Y15, Y15
+	VMOVUPS      Y15, (SI)(R9*8)
+	VCVTPS2PD    (R8)(R9*4), Y16
+	VFMADD231PD  Y16, Y15, Y14
+	ADDQ         $+4, R9
+	CMPQ         R9, $+0
+	JGE          done5
+	MOVQ         (DI)(R9*4), R11
+	MOVL         R11, R12
+	SHRQ         $0x20, R11
+	MOVQ         8(DI)(R9*4), R13
+	MOVL         R13, R14
+	SHRQ         $0x20, R13
+	VMOVSD       (R10)(R12*8), X15
+	VMOVHPD      (R10)(R11*8), X15, X15
+	VMOVSD       (R10)(R14*8), X16
+	VMOVHPD      (R10)(R13*8), X16, X16
+	VINSERTF32X4 $0x01, X16, Y15, Y15
+	VMOVUPS      Y15, (SI)(R9*8)
+	VCVTPS2PD    (R8)(R9*4), Y16
+	VFMADD231PD  Y16, Y15, Y13
+	ADDQ         $+4, R9
+	CMPQ         R9, $+0
+	JLT          loop7
 
 skip6:
 done5:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X1
-	MOVQ         144(AX), SI
-	VMOVSD       (DX), X2
-	VMULSD       (SI), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(SI), X3, X3
-	VMOVSS       4(BX), X4
-	VCVTSS2SD    X4, X4, X4
-	VMOVSD       96(SI), X5
-	VFMADD231SD  64(SI), X4, X5
-	VMAXSD       128(SI), X5, X4
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip9
-	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X4, X5
-	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X2, X1
-	VSUBSD       X1, X4, X1
-	VMOVSD       192(SI), X2
-	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X3, X1
-	VMOVSD       224(SI), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       256(SI), X3
-	VMINSD       X2, X3, X2
-	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X3
-	JMP          done8
+	VADDPD        Y13, Y14, Y13
+	VEXTRACTF32X4 $0x01, Y13, X14
+	VADDPD        X14, X13, X13
+	VUNPCKHPD     X13, X13, X14
+	VADDSD        X14, X13, X13
+	VMULSD        (DX), X11, X15
+	VMULSD        8(DX), X12, X14
+	VMOVSS        4(BX), X16
+	VCVTSS2SD     X16, X16, X16
+	MOVQ          152(AX), SI
+	CMPQ          SI, $+0
+	JNE           skip9
+	MOVQ          144(AX), SI
+	VANDPS        192(SI), X16, X17
+	VANDPS        224(SI), X16, X16
+	VORPS         256(SI), X16, X16
+	VXORPS        64(SI), X17, X18
+	VMULSD        X13, X15, X13
+	VSUBSD        X13, X16, X13
+	VMOVSD        96(SI), X15
+	VFMADD231SD   X13, X18, X15
+	VXORPS        X17, X14, X13
+	VMOVSD        128(SI), X14
+	VMAXSD        X15, X14, X14
+	VMOVSD        160(SI), X15
+	VMINSD        X14, X15, X14
+	VMULSD        X14, X13, X13
+	VMOVAPS       X13, X14
+	JMP           done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X4, X5
-	VMULSD       X2, X5, X2
-	VMULSD       X1, X2, X1
-	VMULSD       X4, X3, X2
-	VADDSD       constants<>+288(SB), X1, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X1, X1
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X1, X4
-	VFNMADD231SD constants<>+416(SB), X1, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X1, X6
-	VFNMADD231SD constants<>+480(SB), X1, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X1, X8
-	VFNMADD231SD constants<>+544(SB), X1, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X6, X1, X4
-	VFMADD231SD  X10, X1, X8
-	VFMADD231SD  X7, X1, X5
-	VFMADD231SD  X11, X1, X9
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X8, X1, X4
-	VFMADD231SD  X9, X1, X5
-	VMULSD       X5, X2, X1
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X3
+	VANDPS       X10, X16, X16
+	VXORPS       X16, X15, X15
+	VMULSD       X13, X15, X13
+	VXORPS       X16, X14, X14
+	VADDSD       X0, X13, X15
+	VSUBSD       X0, X15, X16
+	VSUBSD       X16, X13, X13
+	VMAXSD       X15, X8, X15
+	VMINSD       X15, X9, X15
+	VPSLLQ       $0x34, X15, X15
+	VMOVAPS      X1, X16
+	VMOVAPS      X1, X17
+	VFMADD231SD  X2, X13, X16
+	VFNMADD231SD X2, X13, X17
+	VMOVAPS      X3, X18
+	VMOVAPS      X3, X19
+	VFMADD231SD  X4, X13, X18
+	VFNMADD231SD X4, X13, X19
+	VMOVAPS      X5, X20
+	VMOVAPS      X5, X21
+	VFMADD231SD  X6, X13, X20
+	VFNMADD231SD X6, X13, X21
+	VMOVAPS      X7, X22
+	VMOVAPS      X7, X23
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X18, X13, X16
+	VFMADD231SD  X22, X13, X20
+	VFMADD231SD  X19, X13, X17
+	VFMADD231SD  X23, X13, X21
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X20, X13, X16
+	VFMADD231SD  X21, X13, X17
+	VMULSD       X17, X14, X13
+	VFMADD231SD  X16, X15, X17
+	VDIVSD       X17, X13, X13
+	VMOVAPS      X13, X14
 
 done8:
 	MOVQ       BX, SI
@@ -18782,9 +18733,6 @@ loop13:
 	CMPQ         R8, DI
 	JLT          loop13
 	PREFETCHT0   (DI)
-	MOVQ         32(AX), DI
-	CMPQ         DI, $+0
-	JEQ          skip14
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
 	CMPQ         DI, 64(AX)
@@ -18794,131 +18742,133 @@ loop13:
 	MOVL         (R8)(DI*4), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	LEAQ         8(DI), DI
+	VXORPS       Y13, Y13, Y13
+	VMOVAPS      Y13, Y13
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip14
 	LEAQ         8(BX), R8
-	VBROADCASTSD X3, Z0
-	VXORPS       Z1, Z1, Z1
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	VBROADCASTSD X14, Z13
+	LEAQ         8(DI), R9
+	VXORPS       Z15, Z15, Z15
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip15
 
 loop16:
-	VCVTPS2PD   (R8)(R10*1), Z2
-	VCVTPS2PD   (DI)(R10*1), Z4
-	VMOVUPS     (R9), Z5
-	VFMADD231PD Z0, Z2, Z5
-	VMOVUPS     Z5, (R9)
-	VFMADD231PD Z5, Z4, Z1
-	VCVTPS2PD   32(R8)(R10*1), Z2
-	VCVTPS2PD   32(DI)(R10*1), Z4
-	VMOVUPS     64(R9), Z5
-	VFMADD231PD Z0, Z2, Z5
-	VMOVUPS     Z5, 64(R9)
-	VFMADD231PD Z5, Z4, Z1
-	ADDQ        $+128, R9
-	ADDQ        $+64, R10
-	CMPQ        R10, 32(AX)
+	VCVTPS2PD   (R8)(R11*1), Z16
+	VCVTPS2PD   (R9)(R11*1), Z17
+	VMOVUPS     (R10), Z18
+	VFMADD231PD Z13, Z16, Z18
+	VMOVUPS     Z18, (R10)
+	VFMADD231PD Z18, Z17, Z15
+	VCVTPS2PD   32(R8)(R11*1), Z16
+	VCVTPS2PD   32(R9)(R11*1), Z17
+	VMOVUPS     64(R10), Z18
+	VFMADD231PD Z13, Z16, Z18
+	VMOVUPS     Z18, 64(R10)
+	VFMADD231PD Z18, Z17, Z15
+	ADDQ        $+128, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
 	JLT         loop16
 
 skip15:
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
+	VEXTRACTF64X4 $0x01, Z15, Y13
+	VADDPD        Y13, Y15, Y13
+	VMOVAPS       Y13, Y13
 
 skip14:
-	MOVL         (BX), DI
-	LEAQ         8(BX)(DI*4), BX
-	ADDQ         32(AX), BX
-	LEAQ         (BX)(DI*4), R8
-	MOVQ         $+0, R9
-	SUBQ         DI, R9
-	VBROADCASTSD X3, Y1
+	MOVL         (BX), R8
+	LEAQ         8(BX)(R8*4), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*4), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSD X14, Y14
 	MOVQ         176(AX), DI
-	MOVQ         112(AX), R10
-	CMPQ         R9, $+0
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
 	JGE          skip18
 	PCALIGN      $+32
 
 loop19:
-	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	MOVQ         (BX)(R9*4), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVQ         8(BX)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVUPS      (DI)(R9*8), Y2
-	VCVTPS2PD    (R8)(R9*4), Y3
-	VFMADD231PD  Y3, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R11*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R13*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
-	JGE          done17
-	MOVQ         (BX)(R9*4), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVQ         8(BX)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVUPS      (DI)(R9*8), Y2
-	VCVTPS2PD    (R8)(R9*4), Y3
-	VFMADD231PD  Y3, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R11*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R13*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
-	JLT          loop19
+	PREFETCHT0    (SI)
+	ADDQ          $+64, SI
+	MOVQ          (R9)(R11*4), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVQ          8(R9)(R11*4), R14
+	MOVL          R14, R15
+	SHRQ          $0x20, R14
+	VMOVUPS       (DI)(R11*8), Y15
+	VCVTPS2PD     (R10)(R11*4), Y16
+	VFMADD231PD   Y16, Y14, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VMOVSD        X15, (R8)(R13*8)
+	VMOVHPD       X15, (R8)(R12*8)
+	VMOVSD        X16, (R8)(R15*8)
+	VMOVHPD       X16, (R8)(R14*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JGE           done17
+	MOVQ          (R9)(R11*4), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVQ          8(R9)(R11*4), R14
+	MOVL          R14, R15
+	SHRQ          $0x20, R14
+	VMOVUPS       (DI)(R11*8), Y15
+	VCVTPS2PD     (R10)(R11*4), Y16
+	VFMADD231PD   Y16, Y14, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VMOVSD        X15, (R8)(R13*8)
+	VMOVHPD       X15, (R8)(R12*8)
+	VMOVSD        X16, (R8)(R15*8)
+	VMOVHPD       X16, (R8)(R14*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JLT           loop19
 
 skip18:
 done17:
-	MOVQ    104(AX), BX
-	CMPQ    BX, $+0
+	MOVQ    104(AX), SI
+	CMPQ    SI, $+0
 	JEQ     skip20
-	MOVQ    CX, SI
-	ADDQ    80(AX), SI
-	CMPQ    SI, 64(AX)
-	CMOVQGT 64(AX), SI
-	MOVL    (SI), SI
-	MOVQ    16(AX), DI
-	MOVL    (DI)(SI*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVL    (SI), DI
-	CMPQ    BX, DI
-	CMOVQGT DI, BX
-	LEAQ    8(SI), SI
-	ADDQ    32(AX), SI
-	MOVQ    112(AX), DI
-	CMPQ    BX, $+0
+	MOVQ    CX, DI
+	ADDQ    80(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	MOVL    (R8)(DI*4), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    8(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    112(AX), R8
+	CMPQ    SI, $+0
 	JLE     skip21
 
 loop22:
-	MOVQ       (SI), R8
-	MOVL       R8, R9
-	SHRQ       $0x20, R8
-	MOVQ       8(SI), R10
-	MOVL       R10, R11
-	SHRQ       $0x20, R10
-	PREFETCHT0 (DI)(R9*8)
-	PREFETCHT0 (DI)(R8*8)
-	PREFETCHT0 (DI)(R11*8)
-	PREFETCHT0 (DI)(R10*8)
-	ADDQ       $+16, SI
-	ADDQ       $-4, BX
-	CMPQ       BX, $+0
+	MOVQ       (DI), R9
+	MOVL       R9, R10
+	SHRQ       $0x20, R9
+	MOVQ       8(DI), R11
+	MOVL       R11, R12
+	SHRQ       $0x20, R11
+	PREFETCHT0 (R8)(R10*8)
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R12*8)
+	PREFETCHT0 (R8)(R11*8)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
 	JGT        loop22
 
 skip21:
@@ -18931,59 +18881,63 @@ skip20:
 	RET
 
 // func gatherSparse32F64AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F64AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+384(SB), X1
+	VMOVSD constants<>+416(SB), X2
+	VMOVSD constants<>+448(SB), X3
+	VMOVSD constants<>+480(SB), X4
+	VMOVSD constants<>+512(SB), X5
+	VMOVSD constants<>+544(SB), X6
+	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+320(SB), X8
+	VMOVSD constants<>+352(SB), X9
+	VMOVSD constants<>+256(SB), X10
+	MOVQ   144(AX), DX
+	VMOVSD (DX), X11
+	VMOVSD 32(DX), X12
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	MOVL   (SI)(BX*4), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X0, X0, X0
+	VXORPS Y13, Y13, Y13
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip1
-	LEAQ   16(BX), BX
-	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), SI
-	MOVQ   $+0, DI
-	CMPQ   DI, 32(AX)
+	LEAQ   16(BX), SI
+	VXORPS Z13, Z13, Z13
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 32(AX)
 	JGE    skip2
 
 loop3:
-	VMOVUPS     (SI), Z1
-	VFMADD231PD (BX)(DI*1), Z1, Z0
-	ADDQ        $+64, SI
+	VMOVUPS     (DI), Z14
+	VFMADD231PD (SI)(R8*1), Z14, Z13
 	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
 	JLT         loop3
 
 skip2:
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VADDPD        Y14, Y13, Y13
+	VMOVAPS       Y13, Y13
 
 skip1:
 loop4:
-	MOVL    (CX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
 	MOVL    (BX), SI
 	LEAQ    16(BX)(SI*4), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*8), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y14, Y14, Y14
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
@@ -18991,115 +18945,107 @@ loop4:
 	PCALIGN $+32
 
 loop7:
-	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R11*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VFMADD231PD (R8)(R9*8), Y3, Y1
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JGE         done5
-	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R11*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VFMADD231PD (R8)(R9*8), Y3, Y2
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JLT         loop7
+	MOVQ         (DI)(R9*4), R11
+	MOVL         R11, R12
+	SHRQ         $0x20, R11
+	MOVQ         8(DI)(R9*4), R13
+	MOVL         R13, R14
+	SHRQ         $0x20, R13
+	VMOVSD       (R10)(R12*8), X15
+	VMOVHPD      (R10)(R11*8), X15, X15
+	VMOVSD       (R10)(R14*8), X16
+	VMOVHPD      (R10)(R13*8), X16, X16
+	VINSERTF32X4 $0x01, X16, Y15, Y15
+	VMOVUPS      Y15, (SI)(R9*8)
+	VFMADD231PD  (R8)(R9*8), Y15, Y14
+	ADDQ         $+4, R9
+	CMPQ         R9, $+0
+	JGE          done5
+	MOVQ         (DI)(R9*4), R11
+	MOVL         R11, R12
+	SHRQ         $0x20, R11
+	MOVQ         8(DI)(R9*4), R13
+	MOVL         R13, R14
+	SHRQ         $0x20, R13
+	VMOVSD       (R10)(R12*8), X15
+	VMOVHPD      (R10)(R11*8), X15, X15
+	VMOVSD       (R10)(R14*8), X16
+	VMOVHPD      (R10)(R13*8), X16, X16
+	VINSERTF32X4 $0x01, X16, Y15, Y15
+	VMOVUPS      Y15, (SI)(R9*8)
+	VFMADD231PD  (R8)(R9*8), Y15, Y13
+	ADDQ         $+4, R9
+	CMPQ         R9, $+0
+	JLT          loop7
 
 skip6:
 done5:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X1
-	MOVQ         144(AX), SI
-	VMOVSD       (DX), X2
-	VMULSD       (SI), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(SI), X3, X3
-	VMOVSD       8(BX), X4
-	VMOVSD       96(SI), X5
-	VFMADD231SD  64(SI), X4, X5
-	VMAXSD       128(SI), X5, X4
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip9
-	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X4, X5
-	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X2, X1
-	VSUBSD       X1, X4, X1
-	VMOVSD       192(SI), X2
-	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X3, X1
-	VMOVSD       224(SI), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       256(SI), X3
-	VMINSD       X2, X3, X2
-	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X3
-	JMP          done8
+	VADDPD        Y13, Y14, Y13
+	VEXTRACTF32X4 $0x01, Y13, X14
+	VADDPD        X14, X13, X13
+	VUNPCKHPD     X13, X13, X14
+	VADDSD        X14, X13, X13
+	VMULSD        (DX), X11, X15
+	VMULSD        8(DX), X12, X14
+	VMOVSD        8(BX), X16
+	MOVQ          152(AX), SI
+	CMPQ          SI, $+0
+	JNE           skip9
+	MOVQ          144(AX), SI
+	VANDPS        192(SI), X16, X17
+	VANDPS        224(SI), X16, X16
+	VORPS         256(SI), X16, X16
+	VXORPS        64(SI), X17, X18
+	VMULSD        X13, X15, X13
+	VSUBSD        X13, X16, X13
+	VMOVSD        96(SI), X15
+	VFMADD231SD   X13, X18, X15
+	VXORPS        X17, X14, X13
+	VMOVSD        128(SI), X14
+	VMAXSD        X15, X14, X14
+	VMOVSD        160(SI), X15
+	VMINSD        X14, X15, X14
+	VMULSD        X14, X13, X13
+	VMOVAPS       X13, X14
+	JMP           done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X4, X5
-	VMULSD       X2, X5, X2
-	VMULSD       X1, X2, X1
-	VMULSD       X4, X3, X2
-	VADDSD       constants<>+288(SB), X1, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X1, X1
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X1, X4
-	VFNMADD231SD constants<>+416(SB), X1, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X1, X6
-	VFNMADD231SD constants<>+480(SB), X1, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X1, X8
-	VFNMADD231SD constants<>+544(SB), X1, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X6, X1, X4
-	VFMADD231SD  X10, X1, X8
-	VFMADD231SD  X7, X1, X5
-	VFMADD231SD  X11, X1, X9
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X8, X1, X4
-	VFMADD231SD  X9, X1, X5
-	VMULSD       X5, X2, X1
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X3
+	VANDPS       X10, X16, X16
+	VXORPS       X16, X15, X15
+	VMULSD       X13, X15, X13
+	VXORPS       X16, X14, X14
+	VADDSD       X0, X13, X15
+	VSUBSD       X0, X15, X16
+	VSUBSD       X16, X13, X13
+	VMAXSD       X15, X8, X15
+	VMINSD       X15, X9, X15
+	VPSLLQ       $0x34, X15, X15
+	VMOVAPS      X1, X16
+	VMOVAPS      X1, X17
+	VFMADD231SD  X2, X13, X16
+	VFNMADD231SD X2, X13, X17
+	VMOVAPS      X3, X18
+	VMOVAPS      X3, X19
+	VFMADD231SD  X4, X13, X18
+	VFNMADD231SD X4, X13, X19
+	VMOVAPS      X5, X20
+	VMOVAPS      X5, X21
+	VFMADD231SD  X6, X13, X20
+	VFNMADD231SD X6, X13, X21
+	VMOVAPS      X7, X22
+	VMOVAPS      X7, X23
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X18, X13, X16
+	VFMADD231SD  X22, X13, X20
+	VFMADD231SD  X19, X13, X17
+	VFMADD231SD  X23, X13, X21
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X20, X13, X16
+	VFMADD231SD  X21, X13, X17
+	VMULSD       X17, X14, X13
+	VFMADD231SD  X16, X15, X17
+	VDIVSD       X17, X13, X13
+	VMOVAPS      X13, X14
 
 done8:
 	MOVQ       BX, SI
@@ -19189,9 +19135,6 @@ loop13:
 	CMPQ         R8, DI
 	JLT          loop13
 	PREFETCHT0   (DI)
-	MOVQ         32(AX), DI
-	CMPQ         DI, $+0
-	JEQ          skip14
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
 	CMPQ         DI, 64(AX)
@@ -19201,122 +19144,124 @@ loop13:
 	MOVL         (R8)(DI*4), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	LEAQ         16(DI), DI
+	VXORPS       Y13, Y13, Y13
+	VMOVAPS      Y13, Y13
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip14
 	LEAQ         16(BX), R8
-	VBROADCASTSD X3, Z0
-	VXORPS       Z1, Z1, Z1
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	VBROADCASTSD X14, Z13
+	LEAQ         16(DI), R9
+	VXORPS       Z15, Z15, Z15
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip15
 
 loop16:
-	VMOVUPS     (R9), Z2
-	VFMADD231PD (R8)(R10*1), Z0, Z2
-	VMOVUPS     Z2, (R9)
-	VFMADD231PD (DI)(R10*1), Z2, Z1
-	ADDQ        $+64, R9
+	VMOVUPS     (R10), Z16
+	VFMADD231PD (R8)(R11*1), Z13, Z16
+	VMOVUPS     Z16, (R10)
+	VFMADD231PD (R9)(R11*1), Z16, Z15
 	ADDQ        $+64, R10
-	CMPQ        R10, 32(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
 	JLT         loop16
 
 skip15:
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
+	VEXTRACTF64X4 $0x01, Z15, Y13
+	VADDPD        Y13, Y15, Y13
+	VMOVAPS       Y13, Y13
 
 skip14:
-	MOVL         (BX), DI
-	LEAQ         16(BX)(DI*4), BX
-	ADDQ         32(AX), BX
-	LEAQ         (BX)(DI*8), R8
-	MOVQ         $+0, R9
-	SUBQ         DI, R9
-	VBROADCASTSD X3, Y1
+	MOVL         (BX), R8
+	LEAQ         16(BX)(R8*4), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*8), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSD X14, Y14
 	MOVQ         176(AX), DI
-	MOVQ         112(AX), R10
-	CMPQ         R9, $+0
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
 	JGE          skip18
 	PCALIGN      $+32
 
 loop19:
-	PREFETCHT0   (SI)
-	PREFETCHT0   64(SI)
-	ADDQ         $+96, SI
-	MOVQ         (BX)(R9*4), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVQ         8(BX)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVUPS      (DI)(R9*8), Y2
-	VFMADD231PD  (R8)(R9*8), Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R11*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R13*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
-	JGE          done17
-	MOVQ         (BX)(R9*4), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVQ         8(BX)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVUPS      (DI)(R9*8), Y2
-	VFMADD231PD  (R8)(R9*8), Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R11*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R13*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
-	JLT          loop19
+	PREFETCHT0    (SI)
+	PREFETCHT0    64(SI)
+	ADDQ          $+96, SI
+	MOVQ          (R9)(R11*4), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVQ          8(R9)(R11*4), R14
+	MOVL          R14, R15
+	SHRQ          $0x20, R14
+	VMOVUPS       (DI)(R11*8), Y15
+	VFMADD231PD   (R10)(R11*8), Y14, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VMOVSD        X15, (R8)(R13*8)
+	VMOVHPD       X15, (R8)(R12*8)
+	VMOVSD        X16, (R8)(R15*8)
+	VMOVHPD       X16, (R8)(R14*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JGE           done17
+	MOVQ          (R9)(R11*4), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVQ          8(R9)(R11*4), R14
+	MOVL          R14, R15
+	SHRQ          $0x20, R14
+	VMOVUPS       (DI)(R11*8), Y15
+	VFMADD231PD   (R10)(R11*8), Y14, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VMOVSD        X15, (R8)(R13*8)
+	VMOVHPD       X15, (R8)(R12*8)
+	VMOVSD        X16, (R8)(R15*8)
+	VMOVHPD       X16, (R8)(R14*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JLT           loop19
 
 skip18:
 done17:
-	MOVQ    104(AX), BX
-	CMPQ    BX, $+0
+	MOVQ    104(AX), SI
+	CMPQ    SI, $+0
 	JEQ     skip20
-	MOVQ    CX, SI
-	ADDQ    80(AX), SI
-	CMPQ    SI, 64(AX)
-	CMOVQGT 64(AX), SI
-	MOVL    (SI), SI
-	MOVQ    16(AX), DI
-	MOVL    (DI)(SI*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVL    (SI), DI
-	CMPQ    BX, DI
-	CMOVQGT DI, BX
-	LEAQ    16(SI), SI
-	ADDQ    32(AX), SI
-	MOVQ    112(AX), DI
-	CMPQ    BX, $+0
+	MOVQ    CX, DI
+	ADDQ    80(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	MOVL    (R8)(DI*4), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    16(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    112(AX), R8
+	CMPQ    SI, $+0
 	JLE     skip21
 
 loop22:
-	MOVQ       (SI), R8
-	MOVL       R8, R9
-	SHRQ       $0x20, R8
-	MOVQ       8(SI), R10
-	MOVL       R10, R11
-	SHRQ       $0x20, R10
-	PREFETCHT0 (DI)(R9*8)
-	PREFETCHT0 (DI)(R8*8)
-	PREFETCHT0 (DI)(R11*8)
-	PREFETCHT0 (DI)(R10*8)
-	ADDQ       $+16, SI
-	ADDQ       $-4, BX
-	CMPQ       BX, $+0
+	MOVQ       (DI), R9
+	MOVL       R9, R10
+	SHRQ       $0x20, R9
+	MOVQ       8(DI), R11
+	MOVL       R11, R12
+	SHRQ       $0x20, R11
+	PREFETCHT0 (R8)(R10*8)
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R12*8)
+	PREFETCHT0 (R8)(R11*8)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
 	JGT        loop22
 
 skip21:
@@ -19329,61 +19274,62 @@ skip20:
 	RET
 
 // func gatherSparse16F32AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse16F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+224(SB), X4
+	VMOVSS constants<>+64(SB), X5
+	VMOVSS constants<>+96(SB), X6
+	VMOVSS constants<>+0(SB), X7
+	MOVQ   144(AX), DX
+	VMOVSS (DX), X8
+	VMOVSS 16(DX), X9
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	MOVL   (SI)(BX*4), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X0, X0, X0
+	VXORPS X10, X10, X10
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip1
-	LEAQ   8(BX), BX
-	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), SI
-	MOVQ   $+0, DI
-	CMPQ   DI, 32(AX)
+	LEAQ   8(BX), SI
+	VXORPS Z10, Z10, Z10
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 32(AX)
 	JGE    skip2
 
 loop3:
-	VMOVUPS     (SI), Z1
-	VFMADD231PS (BX)(DI*1), Z1, Z0
-	ADDQ        $+64, SI
+	VMOVUPS     (DI), Z11
+	VFMADD231PS (SI)(R8*1), Z11, Z10
 	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
 	JLT         loop3
 
 skip2:
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
+	VEXTRACTF64X4 $0x01, Z10, Y11
+	VADDPS        Y11, Y10, Y10
+	VEXTRACTF32X4 $0x01, Y10, X11
+	VADDPS        X11, X10, X10
+	VMOVAPS       X10, X10
 
 skip1:
 loop4:
-	MOVL    (CX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*2), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VXORPS  X11, X11, X11
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
@@ -19398,12 +19344,12 @@ loop7:
 	SHRQ        $0x10, R11
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R12*4), X3
-	VINSERTPS   $0x10, (R10)(R13*4), X3, X3
-	VINSERTPS   $0x20, (R10)(R14*4), X3, X3
-	VINSERTPS   $0x30, (R10)(R11*4), X3, X3
-	VMOVUPS     X3, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X3, X1
+	VMOVSS      (R10)(R12*4), X12
+	VINSERTPS   $0x10, (R10)(R13*4), X12, X12
+	VINSERTPS   $0x20, (R10)(R14*4), X12, X12
+	VINSERTPS   $0x30, (R10)(R11*4), X12, X12
+	VMOVUPS     X12, (SI)(R9*4)
+	VFMADD231PS (R8)(R9*4), X12, X11
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JGE         done5
@@ -19414,81 +19360,73 @@ loop7:
 	SHRQ        $0x10, R11
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R12*4), X3
-	VINSERTPS   $0x10, (R10)(R13*4), X3, X3
-	VINSERTPS   $0x20, (R10)(R14*4), X3, X3
-	VINSERTPS   $0x30, (R10)(R11*4), X3, X3
-	VMOVUPS     X3, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X3, X2
+	VMOVSS      (R10)(R12*4), X12
+	VINSERTPS   $0x10, (R10)(R13*4), X12, X12
+	VINSERTPS   $0x20, (R10)(R14*4), X12, X12
+	VINSERTPS   $0x30, (R10)(R11*4), X12, X12
+	VMOVUPS     X12, (SI)(R9*4)
+	VFMADD231PS (R8)(R9*4), X12, X10
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop7
 
 skip6:
 done5:
-	VADDPS      X2, X1, X1
-	VUNPCKHPD   X1, X1, X2
-	VADDPS      X2, X1, X1
-	VMOVSHDUP   X1, X2
-	VADDSS      X2, X1, X1
-	VADDSS      X1, X0, X1
-	MOVQ        144(AX), SI
-	VMOVSS      (DX), X2
-	VMULSS      (SI), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(SI), X3, X3
-	VMOVSS      4(BX), X4
-	VMOVSS      48(SI), X5
-	VFMADD231SS 32(SI), X4, X5
-	VMAXSS      64(SI), X5, X4
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
+	VADDPS      X10, X11, X10
+	VUNPCKHPD   X10, X10, X11
+	VADDPS      X11, X10, X10
+	VMOVSHDUP   X10, X11
+	VADDSS      X11, X10, X10
+	VMULSS      (DX), X8, X12
+	VMULSS      4(DX), X9, X11
+	VMOVSS      4(BX), X13
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
 	JNE         skip9
-	VMOVSS      160(SI), X5
-	VFMADD231SS 144(SI), X4, X5
-	VMULSS      80(SI), X5, X6
-	VMULSS      X1, X2, X1
-	VSUBSS      X1, X4, X1
-	VMOVSS      96(SI), X2
-	VFMADD231SS X1, X6, X2
-	VMULSS      X5, X3, X1
-	VMOVSS      112(SI), X3
-	VMAXSS      X2, X3, X2
-	VMOVSS      128(SI), X3
-	VMINSS      X2, X3, X2
-	VMULSS      X2, X1, X1
-	VMOVAPS     X1, X3
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X13, X14
+	VANDPS      112(SI), X13, X13
+	VORPS       128(SI), X13, X13
+	VXORPS      32(SI), X14, X15
+	VMULSS      X10, X12, X10
+	VSUBSS      X10, X13, X10
+	VMOVSS      48(SI), X12
+	VFMADD231SS X10, X15, X12
+	VXORPS      X14, X11, X10
+	VMOVSS      64(SI), X11
+	VMAXSS      X12, X11, X11
+	VMOVSS      80(SI), X12
+	VMINSS      X11, X12, X11
+	VMULSS      X11, X10, X10
+	VMOVAPS     X10, X11
 	JMP         done8
 
 skip9:
-	VMULSS       constants<>+0(SB), X4, X5
-	VMULSS       X2, X5, X2
-	VMULSS       X1, X2, X1
-	VMULSS       X4, X3, X2
-	VADDSS       constants<>+32(SB), X1, X3
-	VSUBSS       constants<>+32(SB), X3, X4
-	VSUBSS       X4, X1, X1
-	VMOVSS       constants<>+64(SB), X4
-	VMAXSS       X3, X4, X3
-	VMOVSS       constants<>+96(SB), X4
-	VMINSS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSS       constants<>+128(SB), X4
-	VMOVSS       constants<>+128(SB), X5
-	VFMADD231SS  constants<>+160(SB), X1, X4
-	VFNMADD231SS constants<>+160(SB), X1, X5
-	VMOVSS       constants<>+192(SB), X6
-	VMOVSS       constants<>+192(SB), X7
-	VFMADD231SS  constants<>+224(SB), X1, X6
-	VFNMADD231SS constants<>+224(SB), X1, X7
-	VMULSS       X1, X1, X1
-	VFMADD231SS  X6, X1, X4
-	VFMADD231SS  X7, X1, X5
-	VMULSS       X5, X2, X1
-	VMOVAPS      X5, X2
-	VFMADD231SS  X4, X3, X2
-	VDIVSS       X2, X1, X1
-	VMOVAPS      X1, X3
+	VANDPS       X7, X13, X13
+	VXORPS       X13, X12, X12
+	VMULSS       X10, X12, X10
+	VXORPS       X13, X11, X11
+	VADDSS       X0, X10, X12
+	VSUBSS       X0, X12, X13
+	VSUBSS       X13, X10, X10
+	VMAXSS       X12, X5, X12
+	VMINSS       X12, X6, X12
+	VPSLLD       $0x17, X12, X12
+	VMOVAPS      X1, X13
+	VMOVAPS      X1, X14
+	VFMADD231SS  X2, X10, X13
+	VFNMADD231SS X2, X10, X14
+	VMOVAPS      X3, X15
+	VMOVAPS      X3, X16
+	VFMADD231SS  X4, X10, X15
+	VFNMADD231SS X4, X10, X16
+	VMULSS       X10, X10, X10
+	VFMADD231SS  X15, X10, X13
+	VFMADD231SS  X16, X10, X14
+	VMULSS       X14, X11, X10
+	VFMADD231SS  X13, X12, X14
+	VDIVSS       X14, X10, X10
+	VMOVAPS      X10, X11
 
 done8:
 	MOVQ       BX, SI
@@ -19578,9 +19516,6 @@ loop13:
 	CMPQ         R8, DI
 	JLT          loop13
 	PREFETCHT0   (DI)
-	MOVQ         32(AX), DI
-	CMPQ         DI, $+0
-	JEQ          skip14
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
 	CMPQ         DI, 64(AX)
@@ -19590,84 +19525,86 @@ loop13:
 	MOVL         (R8)(DI*4), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	LEAQ         8(DI), DI
+	VXORPS       X10, X10, X10
+	VMOVAPS      X10, X10
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip14
 	LEAQ         8(BX), R8
-	VBROADCASTSS X3, Z0
-	VXORPS       Z1, Z1, Z1
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	VBROADCASTSS X11, Z10
+	LEAQ         8(DI), R9
+	VXORPS       Z12, Z12, Z12
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip15
 
 loop16:
-	VMOVUPS     (R9), Z2
-	VFMADD231PS (R8)(R10*1), Z0, Z2
-	VMOVUPS     Z2, (R9)
-	VFMADD231PS (DI)(R10*1), Z2, Z1
-	ADDQ        $+64, R9
+	VMOVUPS     (R10), Z13
+	VFMADD231PS (R8)(R11*1), Z10, Z13
+	VMOVUPS     Z13, (R10)
+	VFMADD231PS (R9)(R11*1), Z13, Z12
 	ADDQ        $+64, R10
-	CMPQ        R10, 32(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
 	JLT         loop16
 
 skip15:
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VADDPS        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
+	VEXTRACTF64X4 $0x01, Z12, Y10
+	VADDPS        Y10, Y12, Y10
+	VEXTRACTF32X4 $0x01, Y10, X12
+	VADDPS        X12, X10, X10
+	VMOVAPS       X10, X10
 
 skip14:
-	MOVL         (BX), DI
-	LEAQ         8(BX)(DI*2), BX
-	ADDQ         32(AX), BX
-	LEAQ         (BX)(DI*4), R8
-	MOVQ         $+0, R9
-	SUBQ         DI, R9
-	VBROADCASTSS X3, X1
+	MOVL         (BX), R8
+	LEAQ         8(BX)(R8*2), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*4), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSS X11, X11
 	MOVQ         176(AX), DI
-	MOVQ         112(AX), R10
-	CMPQ         R9, $+0
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
 	JGE          skip18
 	PCALIGN      $+32
 
 loop19:
 	PREFETCHT0  (SI)
 	ADDQ        $+48, SI
-	MOVQ        (BX)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVUPS     (DI)(R9*4), X2
-	VFMADD231PS (R8)(R9*4), X1, X2
-	VMOVSS      X2, (R10)(R12*4)
-	VEXTRACTPS  $0x01, X2, (R10)(R13*4)
-	VEXTRACTPS  $0x02, X2, (R10)(R14*4)
-	VEXTRACTPS  $0x03, X2, (R10)(R11*4)
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
+	MOVQ        (R9)(R11*2), R12
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
+	MOVWLZX     R12, R14
+	SHRQ        $0x10, R12
+	MOVWLZX     R12, R15
+	SHRQ        $0x10, R12
+	VMOVUPS     (DI)(R11*4), X12
+	VFMADD231PS (R10)(R11*4), X11, X12
+	VMOVSS      X12, (R8)(R13*4)
+	VEXTRACTPS  $0x01, X12, (R8)(R14*4)
+	VEXTRACTPS  $0x02, X12, (R8)(R15*4)
+	VEXTRACTPS  $0x03, X12, (R8)(R12*4)
+	ADDQ        $+4, R11
+	CMPQ        R11, $+0
 	JGE         done17
-	MOVQ        (BX)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVUPS     (DI)(R9*4), X2
-	VFMADD231PS (R8)(R9*4), X1, X2
-	VMOVSS      X2, (R10)(R12*4)
-	VEXTRACTPS  $0x01, X2, (R10)(R13*4)
-	VEXTRACTPS  $0x02, X2, (R10)(R14*4)
-	VEXTRACTPS  $0x03, X2, (R10)(R11*4)
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
+	MOVQ        (R9)(R11*2), R12
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
+	MOVWLZX     R12, R14
+	SHRQ        $0x10, R12
+	MOVWLZX     R12, R15
+	SHRQ        $0x10, R12
+	VMOVUPS     (DI)(R11*4), X12
+	VFMADD231PS (R10)(R11*4), X11, X12
+	VMOVSS      X12, (R8)(R13*4)
+	VEXTRACTPS  $0x01, X12, (R8)(R14*4)
+	VEXTRACTPS  $0x02, X12, (R8)(R15*4)
+	VEXTRACTPS  $0x03, X12, (R8)(R12*4)
+	ADDQ        $+4, R11
+	CMPQ        R11, $+0
 	JLT         loop19
 
 skip18:
@@ -19680,61 +19617,65 @@ done17:
 	RET
 
 // func gatherSparse16F32AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse16F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+384(SB), X1
+	VMOVSD constants<>+416(SB), X2
+	VMOVSD constants<>+448(SB), X3
+	VMOVSD constants<>+480(SB), X4
+	VMOVSD constants<>+512(SB), X5
+	VMOVSD constants<>+544(SB), X6
+	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+320(SB), X8
+	VMOVSD constants<>+352(SB), X9
+	VMOVSD constants<>+256(SB), X10
+	MOVQ   144(AX), DX
+	VMOVSD (DX), X11
+	VMOVSD 32(DX), X12
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	MOVL   (SI)(BX*4), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X0, X0, X0
+	VXORPS Y13, Y13, Y13
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip1
-	LEAQ   8(BX), BX
-	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), SI
-	MOVQ   $+0, DI
-	CMPQ   DI, 32(AX)
+	LEAQ   8(BX), SI
+	VXORPS Z13, Z13, Z13
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 32(AX)
 	JGE    skip2
 
 loop3:
-	VCVTPS2PD   (BX)(DI*1), Z1
-	VFMADD231PD (SI), Z1, Z0
-	VCVTPS2PD   32(BX)(DI*1), Z1
-	VFMADD231PD 64(SI), Z1, Z0
-	ADDQ        $+128, SI
-	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
+	VCVTPS2PD   (SI)(R8*1), Z14
+	VFMADD231PD (DI), Z14, Z13
+	VCVTPS2PD   32(SI)(R8*1), Z14
+	VFMADD231PD 64(DI), Z14, Z13
+	ADDQ        $+128, DI
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
 	JLT         loop3
 
 skip2:
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VADDPD        Y14, Y13, Y13
+	VMOVAPS       Y13, Y13
 
 skip1:
 loop4:
-	MOVL    (CX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*2), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y14, Y14, Y14
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
@@ -19742,120 +19683,112 @@ loop4:
 	PCALIGN $+32
 
 loop7:
-	MOVQ        (DI)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R13*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R11*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y4
-	VFMADD231PD Y4, Y3, Y1
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JGE         done5
-	MOVQ        (DI)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R13*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R11*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y4
-	VFMADD231PD Y4, Y3, Y2
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JLT         loop7
+	MOVQ         (DI)(R9*2), R11
+	MOVWLZX      R11, R12
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R13
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R14
+	SHRQ         $0x10, R11
+	VMOVSD       (R10)(R12*8), X15
+	VMOVHPD      (R10)(R13*8), X15, X15
+	VMOVSD       (R10)(R14*8), X16
+	VMOVHPD      (R10)(R11*8), X16, X16
+	VINSERTF32X4 $0x01, X16, Y15, Y15
+	VMOVUPS      Y15, (SI)(R9*8)
+	VCVTPS2PD    (R8)(R9*4), Y16
+	VFMADD231PD  Y16, Y15, Y14
+	ADDQ         $+4, R9
+	CMPQ         R9, $+0
+	JGE          done5
+	MOVQ         (DI)(R9*2), R11
+	MOVWLZX      R11, R12
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R13
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R14
+	SHRQ         $0x10, R11
+	VMOVSD       (R10)(R12*8), X15
+	VMOVHPD      (R10)(R13*8), X15, X15
+	VMOVSD       (R10)(R14*8), X16
+	VMOVHPD      (R10)(R11*8), X16, X16
+	VINSERTF32X4 $0x01, X16, Y15, Y15
+	VMOVUPS      Y15, (SI)(R9*8)
+	VCVTPS2PD    (R8)(R9*4), Y16
+	VFMADD231PD  Y16, Y15, Y13
+	ADDQ         $+4, R9
+	CMPQ         R9, $+0
+	JLT          loop7
 
 skip6:
 done5:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X1
-	MOVQ         144(AX), SI
-	VMOVSD       (DX), X2
-	VMULSD       (SI), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(SI), X3, X3
-	VMOVSS       4(BX), X4
-	VCVTSS2SD    X4, X4, X4
-	VMOVSD       96(SI), X5
-	VFMADD231SD  64(SI), X4, X5
-	VMAXSD       128(SI), X5, X4
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip9
-	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X4, X5
-	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X2, X1
-	VSUBSD       X1, X4, X1
-	VMOVSD       192(SI), X2
-	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X3, X1
-	VMOVSD       224(SI), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       256(SI), X3
-	VMINSD       X2, X3, X2
-	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X3
-	JMP          done8
+	VADDPD        Y13, Y14, Y13
+	VEXTRACTF32X4 $0x01, Y13, X14
+	VADDPD        X14, X13, X13
+	VUNPCKHPD     X13, X13, X14
+	VADDSD        X14, X13, X13
+	VMULSD        (DX), X11, X15
+	VMULSD        8(DX), X12, X14
+	VMOVSS        4(BX), X16
+	VCVTSS2SD     X16, X16, X16
+	MOVQ          152(AX), SI
+	CMPQ          SI, $+0
+	JNE           skip9
+	MOVQ          144(AX), SI
+	VANDPS        192(SI), X16, X17
+	VANDPS        224(SI), X16, X16
+	VORPS         256(SI), X16, X16
+	VXORPS        64(SI), X17, X18
+	VMULSD        X13, X15, X13
+	VSUBSD        X13, X16, X13
+	VMOVSD        96(SI), X15
+	VFMADD231SD   X13, X18, X15
+	VXORPS        X17, X14, X13
+	VMOVSD        128(SI), X14
+	VMAXSD        X15, X14, X14
+	VMOVSD        160(SI), X15
+	VMINSD        X14, X15, X14
+	VMULSD        X14, X13, X13
+	VMOVAPS       X13, X14
+	JMP           done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X4, X5
-	VMULSD       X2, X5, X2
-	VMULSD       X1, X2, X1
-	VMULSD       X4, X3, X2
-	VADDSD       constants<>+288(SB), X1, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X1, X1
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X1, X4
-	VFNMADD231SD constants<>+416(SB), X1, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X1, X6
-	VFNMADD231SD constants<>+480(SB), X1, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X1, X8
-	VFNMADD231SD constants<>+544(SB), X1, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X6, X1, X4
-	VFMADD231SD  X10, X1, X8
-	VFMADD231SD  X7, X1, X5
-	VFMADD231SD  X11, X1, X9
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X8, X1, X4
-	VFMADD231SD  X9, X1, X5
-	VMULSD       X5, X2, X1
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X3
+	VANDPS       X10, X16, X16
+	VXORPS       X16, X15, X15
+	VMULSD       X13, X15, X13
+	VXORPS       X16, X14, X14
+	VADDSD       X0, X13, X15
+	VSUBSD       X0, X15, X16
+	VSUBSD       X16, X13, X13
+	VMAXSD       X15, X8, X15
+	VMINSD       X15, X9, X15
+	VPSLLQ       $0x34, X15, X15
+	VMOVAPS      X1, X16
+	VMOVAPS      X1, X17
+	VFMADD231SD  X2, X13, X16
+	VFNMADD231SD X2, X13, X17
+	VMOVAPS      X3, X18
+	VMOVAPS      X3, X19
+	VFMADD231SD  X4, X13, X18
+	VFNMADD231SD X4, X13, X19
+	VMOVAPS      X5, X20
+	VMOVAPS      X5, X21
+	VFMADD231SD  X6, X13, X20
+	VFNMADD231SD X6, X13, X21
+	VMOVAPS      X7, X22
+	VMOVAPS      X7, X23
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X18, X13, X16
+	VFMADD231SD  X22, X13, X20
+	VFMADD231SD  X19, X13, X17
+	VFMADD231SD  X23, X13, X21
+	VMULSD       X13, X13, X13
+	VFMADD231SD  X20, X13, X16
+	VFMADD231SD  X21, X13, X17
+	VMULSD       X17, X14, X13
+	VFMADD231SD  X16, X15, X17
+	VDIVSD       X17, X13, X13
+	VMOVAPS      X13, X14
 
 done8:
 	MOVQ       BX, SI
@@ -19945,9 +19878,6 @@ loop13:
 	CMPQ         R8, DI
 	JLT          loop13
 	PREFETCHT0   (DI)
-	MOVQ         32(AX), DI
-	CMPQ         DI, $+0
-	JEQ          skip14
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
 	CMPQ         DI, 64(AX)
@@ -19957,95 +19887,97 @@ loop13:
 	MOVL         (R8)(DI*4), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	LEAQ         8(DI), DI
+	VXORPS       Y13, Y13, Y13
+	VMOVAPS      Y13, Y13
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip14
 	LEAQ         8(BX), R8
-	VBROADCASTSD X3, Z0
-	VXORPS       Z1, Z1, Z1
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	VBROADCASTSD X14, Z13
+	LEAQ         8(DI), R9
+	VXORPS       Z15, Z15, Z15
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip15
 
 loop16:
-	VCVTPS2PD   (R8)(R10*1), Z2
-	VCVTPS2PD   (DI)(R10*1), Z4
-	VMOVUPS     (R9), Z5
-	VFMADD231PD Z0, Z2, Z5
-	VMOVUPS     Z5, (R9)
-	VFMADD231PD Z5, Z4, Z1
-	VCVTPS2PD   32(R8)(R10*1), Z2
-	VCVTPS2PD   32(DI)(R10*1), Z4
-	VMOVUPS     64(R9), Z5
-	VFMADD231PD Z0, Z2, Z5
-	VMOVUPS     Z5, 64(R9)
-	VFMADD231PD Z5, Z4, Z1
-	ADDQ        $+128, R9
-	ADDQ        $+64, R10
-	CMPQ        R10, 32(AX)
+	VCVTPS2PD   (R8)(R11*1), Z16
+	VCVTPS2PD   (R9)(R11*1), Z17
+	VMOVUPS     (R10), Z18
+	VFMADD231PD Z13, Z16, Z18
+	VMOVUPS     Z18, (R10)
+	VFMADD231PD Z18, Z17, Z15
+	VCVTPS2PD   32(R8)(R11*1), Z16
+	VCVTPS2PD   32(R9)(R11*1), Z17
+	VMOVUPS     64(R10), Z18
+	VFMADD231PD Z13, Z16, Z18
+	VMOVUPS     Z18, 64(R10)
+	VFMADD231PD Z18, Z17, Z15
+	ADDQ        $+128, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
 	JLT         loop16
 
 skip15:
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
+	VEXTRACTF64X4 $0x01, Z15, Y13
+	VADDPD        Y13, Y15, Y13
+	VMOVAPS       Y13, Y13
 
 skip14:
-	MOVL         (BX), DI
-	LEAQ         8(BX)(DI*2), BX
-	ADDQ         32(AX), BX
-	LEAQ         (BX)(DI*4), R8
-	MOVQ         $+0, R9
-	SUBQ         DI, R9
-	VBROADCASTSD X3, Y1
+	MOVL         (BX), R8
+	LEAQ         8(BX)(R8*2), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*4), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSD X14, Y14
 	MOVQ         176(AX), DI
-	MOVQ         112(AX), R10
-	CMPQ         R9, $+0
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
 	JGE          skip18
 	PCALIGN      $+32
 
 loop19:
-	PREFETCHT0   (SI)
-	ADDQ         $+48, SI
-	MOVQ         (BX)(R9*2), R11
-	MOVWLZX      R11, R12
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R13
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R14
-	SHRQ         $0x10, R11
-	VMOVUPS      (DI)(R9*8), Y2
-	VCVTPS2PD    (R8)(R9*4), Y3
-	VFMADD231PD  Y3, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R13*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R11*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
-	JGE          done17
-	MOVQ         (BX)(R9*2), R11
-	MOVWLZX      R11, R12
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R13
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R14
-	SHRQ         $0x10, R11
-	VMOVUPS      (DI)(R9*8), Y2
-	VCVTPS2PD    (R8)(R9*4), Y3
-	VFMADD231PD  Y3, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R13*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R11*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
-	JLT          loop19
+	PREFETCHT0    (SI)
+	ADDQ          $+48, SI
+	MOVQ          (R9)(R11*2), R12
+	MOVWLZX       R12, R13
+	SHRQ          $0x10, R12
+	MOVWLZX       R12, R14
+	SHRQ          $0x10, R12
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
+	VMOVUPS       (DI)(R11*8), Y15
+	VCVTPS2PD     (R10)(R11*4), Y16
+	VFMADD231PD   Y16, Y14, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VMOVSD        X15, (R8)(R13*8)
+	VMOVHPD       X15, (R8)(R14*8)
+	VMOVSD        X16, (R8)(R15*8)
+	VMOVHPD       X16, (R8)(R12*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JGE           done17
+	MOVQ          (R9)(R11*2), R12
+	MOVWLZX       R12, R13
+	SHRQ          $0x10, R12
+	MOVWLZX       R12, R14
+	SHRQ          $0x10, R12
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
+	VMOVUPS       (DI)(R11*8), Y15
+	VCVTPS2PD     (R10)(R11*4), Y16
+	VFMADD231PD   Y16, Y14, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VMOVSD        X15, (R8)(R13*8)
+	VMOVHPD       X15, (R8)(R14*8)
+	VMOVSD        X16, (R8)(R15*8)
+	VMOVHPD       X16, (R8)(R12*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JLT           loop19
 
 skip18:
 done17:
@@ -20668,7 +20600,7 @@ loop6:
 	RET
 
 // func exampleDenseF32AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
 TEXT ·exampleDenseF32AVX512(SB), NOSPLIT, $0-8
 	MOVQ      c+0(FP), AX
 	MOVQ      (AX), CX
@@ -20729,7 +20661,7 @@ skip5:
 	VADDPS        Z2, Z1, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X2
+	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDPS        X2, X1, X1
@@ -20754,39 +20686,38 @@ skip6:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip7
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VCVTSD2SS   X0, X0, X0
 	VMOVSD      96(AX), X1
 	VCVTSD2SS   X1, X1, X1
-	VMOVSS      48(DI), X3
-	VFMADD231SS 32(DI), X0, X3
-	VMAXSS      64(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip9
-	VMOVSS      160(DI), X3
-	VFMADD231SS 144(DI), X0, X3
-	VMULSS      80(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      96(DI), X0, X3
+	VANDPS      112(DI), X0, X0
+	VORPS       128(DI), X0, X0
+	VXORPS      32(DI), X3, X4
 	VMOVSS      constants<>+128(SB), X5
 	VMULSS      X2, X5, X2
 	VSUBSS      X2, X0, X0
-	VMOVSS      96(DI), X2
+	VMOVSS      48(DI), X2
 	VFMADD231SS X0, X4, X2
-	VMULSS      X3, X1, X0
-	VMOVSS      112(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSS      64(DI), X1
 	VMAXSS      X2, X1, X1
-	VMOVSS      128(DI), X2
+	VMOVSS      80(DI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done8
 
 skip9:
-	VMULSS       constants<>+0(SB), X0, X3
-	VMULSS       constants<>+128(SB), X3, X3
+	VANDPS       constants<>+0(SB), X0, X0
+	VMOVSS       constants<>+672(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSS       X2, X3, X2
-	VMULSS       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSS       constants<>+32(SB), X2, X1
 	VSUBSS       constants<>+32(SB), X1, X3
 	VSUBSS       X3, X2, X2
@@ -20807,9 +20738,8 @@ skip9:
 	VFMADD231SS  X5, X2, X3
 	VFMADD231SS  X6, X2, X4
 	VMULSS       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SS  X3, X1, X2
-	VDIVSS       X2, X0, X0
+	VFMADD231SS  X3, X1, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done8:
@@ -20953,7 +20883,7 @@ skip5:
 	VADDPD        Z2, Z1, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VADDPD        Y2, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X2
+	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
@@ -20974,37 +20904,36 @@ skip6:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip7
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	VMOVSD      96(DI), X3
-	VFMADD231SD 64(DI), X0, X3
-	VMAXSD      128(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip9
-	VMOVSD      320(DI), X3
-	VFMADD231SD 288(DI), X0, X3
-	VMULSD      160(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      192(DI), X0, X3
+	VANDPS      224(DI), X0, X0
+	VORPS       256(DI), X0, X0
+	VXORPS      64(DI), X3, X4
 	VMOVSD      constants<>+384(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
-	VMOVSD      192(DI), X2
+	VMOVSD      96(DI), X2
 	VFMADD231SD X0, X4, X2
-	VMULSD      X3, X1, X0
-	VMOVSD      224(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSD      128(DI), X1
 	VMAXSD      X2, X1, X1
-	VMOVSD      256(DI), X2
+	VMOVSD      160(DI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X0, X3
-	VMULSD       constants<>+384(SB), X3, X3
+	VANDPS       constants<>+256(SB), X0, X0
+	VMOVSD       constants<>+704(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSD       X2, X3, X2
-	VMULSD       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSD       constants<>+288(SB), X2, X1
 	VSUBSD       constants<>+288(SB), X1, X3
 	VSUBSD       X3, X2, X2
@@ -21036,9 +20965,8 @@ skip9:
 	VFMADD231SD  X7, X2, X3
 	VFMADD231SD  X8, X2, X4
 	VMULSD       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SD  X3, X1, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X3, X1, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done8:
@@ -21125,7 +21053,7 @@ skip7:
 	RET
 
 // func exampleDenseF64AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
 TEXT ·exampleDenseF64AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   (AX), CX
@@ -21185,7 +21113,7 @@ skip5:
 	VADDPD        Z2, Z1, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VADDPD        Y2, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X2
+	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
@@ -21206,37 +21134,36 @@ skip6:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip7
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	VMOVSD      96(DI), X3
-	VFMADD231SD 64(DI), X0, X3
-	VMAXSD      128(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip9
-	VMOVSD      320(DI), X3
-	VFMADD231SD 288(DI), X0, X3
-	VMULSD      160(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      192(DI), X0, X3
+	VANDPS      224(DI), X0, X0
+	VORPS       256(DI), X0, X0
+	VXORPS      64(DI), X3, X4
 	VMOVSD      constants<>+384(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
-	VMOVSD      192(DI), X2
+	VMOVSD      96(DI), X2
 	VFMADD231SD X0, X4, X2
-	VMULSD      X3, X1, X0
-	VMOVSD      224(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSD      128(DI), X1
 	VMAXSD      X2, X1, X1
-	VMOVSD      256(DI), X2
+	VMOVSD      160(DI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X0, X3
-	VMULSD       constants<>+384(SB), X3, X3
+	VANDPS       constants<>+256(SB), X0, X0
+	VMOVSD       constants<>+704(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSD       X2, X3, X2
-	VMULSD       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSD       constants<>+288(SB), X2, X1
 	VSUBSD       constants<>+288(SB), X1, X3
 	VSUBSD       X3, X2, X2
@@ -21268,9 +21195,8 @@ skip9:
 	VFMADD231SD  X7, X2, X3
 	VFMADD231SD  X8, X2, X4
 	VMULSD       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SD  X3, X1, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X3, X1, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done8:
@@ -21460,39 +21386,38 @@ skip7:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip8
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VCVTSD2SS   X0, X0, X0
 	VMOVSD      96(AX), X1
 	VCVTSD2SS   X1, X1, X1
-	VMOVSS      48(DI), X3
-	VFMADD231SS 32(DI), X0, X3
-	VMAXSS      64(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip10
-	VMOVSS      160(DI), X3
-	VFMADD231SS 144(DI), X0, X3
-	VMULSS      80(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      96(DI), X0, X3
+	VANDPS      112(DI), X0, X0
+	VORPS       128(DI), X0, X0
+	VXORPS      32(DI), X3, X4
 	VMOVSS      constants<>+128(SB), X5
 	VMULSS      X2, X5, X2
 	VSUBSS      X2, X0, X0
-	VMOVSS      96(DI), X2
+	VMOVSS      48(DI), X2
 	VFMADD231SS X0, X4, X2
-	VMULSS      X3, X1, X0
-	VMOVSS      112(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSS      64(DI), X1
 	VMAXSS      X2, X1, X1
-	VMOVSS      128(DI), X2
+	VMOVSS      80(DI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done9
 
 skip10:
-	VMULSS       constants<>+0(SB), X0, X3
-	VMULSS       constants<>+128(SB), X3, X3
+	VANDPS       constants<>+0(SB), X0, X0
+	VMOVSS       constants<>+672(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSS       X2, X3, X2
-	VMULSS       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSS       constants<>+32(SB), X2, X1
 	VSUBSS       constants<>+32(SB), X1, X3
 	VSUBSS       X3, X2, X2
@@ -21513,9 +21438,8 @@ skip10:
 	VFMADD231SS  X5, X2, X3
 	VFMADD231SS  X6, X2, X4
 	VMULSS       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SS  X3, X1, X2
-	VDIVSS       X2, X0, X0
+	VFMADD231SS  X3, X1, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done9:
@@ -21590,7 +21514,7 @@ skip8:
 	RET
 
 // func exampleSparse32F32AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX512F, AVX512VL, FMA3
 TEXT ·exampleSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   (AX), CX
@@ -21609,47 +21533,47 @@ TEXT ·exampleSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
 	JGE    skip3
 
 loop4:
-	MOVL        (SI)(R8*4), R10
-	CMPQ        R10, DI
-	JGE         bad1
-	MOVL        4(SI)(R8*4), R11
-	CMPQ        R11, DI
-	JGE         bad1
-	MOVL        8(SI)(R8*4), R12
-	CMPQ        R12, DI
-	JGE         bad1
-	MOVL        12(SI)(R8*4), R13
-	CMPQ        R13, DI
-	JGE         bad1
-	VMOVSD      (BX)(R10*8), X4
-	VMOVHPD     (BX)(R11*8), X4, X4
-	VMOVSD      (BX)(R12*8), X5
-	VMOVHPD     (BX)(R13*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VCVTPS2PD   (CX)(R8*4), Y5
-	VFMADD231PD Y5, Y4, Y1
-	MOVL        16(SI)(R8*4), R10
-	CMPQ        R10, DI
-	JGE         bad1
-	MOVL        20(SI)(R8*4), R11
-	CMPQ        R11, DI
-	JGE         bad1
-	MOVL        24(SI)(R8*4), R12
-	CMPQ        R12, DI
-	JGE         bad1
-	MOVL        28(SI)(R8*4), R13
-	CMPQ        R13, DI
-	JGE         bad1
-	VMOVSD      (BX)(R10*8), X4
-	VMOVHPD     (BX)(R11*8), X4, X4
-	VMOVSD      (BX)(R12*8), X5
-	VMOVHPD     (BX)(R13*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VCVTPS2PD   16(CX)(R8*4), Y5
-	VFMADD231PD Y5, Y4, Y2
-	ADDQ        $+8, R8
-	CMPQ        R8, R9
-	JLT         loop4
+	MOVL         (SI)(R8*4), R10
+	CMPQ         R10, DI
+	JGE          bad1
+	MOVL         4(SI)(R8*4), R11
+	CMPQ         R11, DI
+	JGE          bad1
+	MOVL         8(SI)(R8*4), R12
+	CMPQ         R12, DI
+	JGE          bad1
+	MOVL         12(SI)(R8*4), R13
+	CMPQ         R13, DI
+	JGE          bad1
+	VMOVSD       (BX)(R10*8), X4
+	VMOVHPD      (BX)(R11*8), X4, X4
+	VMOVSD       (BX)(R12*8), X5
+	VMOVHPD      (BX)(R13*8), X5, X5
+	VINSERTF32X4 $0x01, X5, Y4, Y4
+	VCVTPS2PD    (CX)(R8*4), Y5
+	VFMADD231PD  Y5, Y4, Y1
+	MOVL         16(SI)(R8*4), R10
+	CMPQ         R10, DI
+	JGE          bad1
+	MOVL         20(SI)(R8*4), R11
+	CMPQ         R11, DI
+	JGE          bad1
+	MOVL         24(SI)(R8*4), R12
+	CMPQ         R12, DI
+	JGE          bad1
+	MOVL         28(SI)(R8*4), R13
+	CMPQ         R13, DI
+	JGE          bad1
+	VMOVSD       (BX)(R10*8), X4
+	VMOVHPD      (BX)(R11*8), X4, X4
+	VMOVSD       (BX)(R12*8), X5
+	VMOVHPD      (BX)(R13*8), X5, X5
+	VINSERTF32X4 $0x01, X5, Y4, Y4
+	VCVTPS2PD    16(CX)(R8*4), Y5
+	VFMADD231PD  Y5, Y4, Y2
+	ADDQ         $+8, R8
+	CMPQ         R8, R9
+	JLT          loop4
 
 skip3:
 	MOVQ DX, R9
@@ -21678,22 +21602,22 @@ bad1:
 	RET
 
 done2:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X3, X1, X1
-	VMOVSD       80(AX), X2
-	VMOVAPS      X2, X2
-	VFMADD231SD  X1, X0, X2
-	VMOVSD       X2, 112(AX)
-	MOVL         116(AX), SI
-	ANDQ         $+2146435072, SI
-	CMPQ         SI, $+2146435072
-	JNE          skip7
-	MOVQ         $+2, CX
-	MOVQ         CX, 128(AX)
+	VADDPD        Y2, Y1, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VADDSD        X3, X1, X1
+	VMOVSD        80(AX), X2
+	VMOVAPS       X2, X2
+	VFMADD231SD   X1, X0, X2
+	VMOVSD        X2, 112(AX)
+	MOVL          116(AX), SI
+	ANDQ          $+2146435072, SI
+	CMPQ          SI, $+2146435072
+	JNE           skip7
+	MOVQ          $+2, CX
+	MOVQ          CX, 128(AX)
 	VZEROUPPER
 	RET
 
@@ -21701,37 +21625,36 @@ skip7:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip8
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	VMOVSD      96(DI), X3
-	VFMADD231SD 64(DI), X0, X3
-	VMAXSD      128(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip10
-	VMOVSD      320(DI), X3
-	VFMADD231SD 288(DI), X0, X3
-	VMULSD      160(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      192(DI), X0, X3
+	VANDPS      224(DI), X0, X0
+	VORPS       256(DI), X0, X0
+	VXORPS      64(DI), X3, X4
 	VMOVSD      constants<>+384(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
-	VMOVSD      192(DI), X2
+	VMOVSD      96(DI), X2
 	VFMADD231SD X0, X4, X2
-	VMULSD      X3, X1, X0
-	VMOVSD      224(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSD      128(DI), X1
 	VMAXSD      X2, X1, X1
-	VMOVSD      256(DI), X2
+	VMOVSD      160(DI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done9
 
 skip10:
-	VMULSD       constants<>+256(SB), X0, X3
-	VMULSD       constants<>+384(SB), X3, X3
+	VANDPS       constants<>+256(SB), X0, X0
+	VMOVSD       constants<>+704(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSD       X2, X3, X2
-	VMULSD       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSD       constants<>+288(SB), X2, X1
 	VSUBSD       constants<>+288(SB), X1, X3
 	VSUBSD       X3, X2, X2
@@ -21763,9 +21686,8 @@ skip10:
 	VFMADD231SD  X7, X2, X3
 	VFMADD231SD  X8, X2, X4
 	VMULSD       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SD  X3, X1, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X3, X1, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done9:
@@ -21848,7 +21770,7 @@ skip8:
 	RET
 
 // func exampleSparse32F64AVX512(c unsafe.Pointer)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX512F, AVX512VL, FMA3
 TEXT ·exampleSparse32F64AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   (AX), CX
@@ -21867,45 +21789,45 @@ TEXT ·exampleSparse32F64AVX512(SB), NOSPLIT, $0-8
 	JGE    skip3
 
 loop4:
-	MOVL        (SI)(R8*4), R10
-	CMPQ        R10, DI
-	JGE         bad1
-	MOVL        4(SI)(R8*4), R11
-	CMPQ        R11, DI
-	JGE         bad1
-	MOVL        8(SI)(R8*4), R12
-	CMPQ        R12, DI
-	JGE         bad1
-	MOVL        12(SI)(R8*4), R13
-	CMPQ        R13, DI
-	JGE         bad1
-	VMOVSD      (BX)(R10*8), X4
-	VMOVHPD     (BX)(R11*8), X4, X4
-	VMOVSD      (BX)(R12*8), X5
-	VMOVHPD     (BX)(R13*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VFMADD231PD (CX)(R8*8), Y4, Y1
-	MOVL        16(SI)(R8*4), R10
-	CMPQ        R10, DI
-	JGE         bad1
-	MOVL        20(SI)(R8*4), R11
-	CMPQ        R11, DI
-	JGE         bad1
-	MOVL        24(SI)(R8*4), R12
-	CMPQ        R12, DI
-	JGE         bad1
-	MOVL        28(SI)(R8*4), R13
-	CMPQ        R13, DI
-	JGE         bad1
-	VMOVSD      (BX)(R10*8), X4
-	VMOVHPD     (BX)(R11*8), X4, X4
-	VMOVSD      (BX)(R12*8), X5
-	VMOVHPD     (BX)(R13*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VFMADD231PD 32(CX)(R8*8), Y4, Y2
-	ADDQ        $+8, R8
-	CMPQ        R8, R9
-	JLT         loop4
+	MOVL         (SI)(R8*4), R10
+	CMPQ         R10, DI
+	JGE          bad1
+	MOVL         4(SI)(R8*4), R11
+	CMPQ         R11, DI
+	JGE          bad1
+	MOVL         8(SI)(R8*4), R12
+	CMPQ         R12, DI
+	JGE          bad1
+	MOVL         12(SI)(R8*4), R13
+	CMPQ         R13, DI
+	JGE          bad1
+	VMOVSD       (BX)(R10*8), X4
+	VMOVHPD      (BX)(R11*8), X4, X4
+	VMOVSD       (BX)(R12*8), X5
+	VMOVHPD      (BX)(R13*8), X5, X5
+	VINSERTF32X4 $0x01, X5, Y4, Y4
+	VFMADD231PD  (CX)(R8*8), Y4, Y1
+	MOVL         16(SI)(R8*4), R10
+	CMPQ         R10, DI
+	JGE          bad1
+	MOVL         20(SI)(R8*4), R11
+	CMPQ         R11, DI
+	JGE          bad1
+	MOVL         24(SI)(R8*4), R12
+	CMPQ         R12, DI
+	JGE          bad1
+	MOVL         28(SI)(R8*4), R13
+	CMPQ         R13, DI
+	JGE          bad1
+	VMOVSD       (BX)(R10*8), X4
+	VMOVHPD      (BX)(R11*8), X4, X4
+	VMOVSD       (BX)(R12*8), X5
+	VMOVHPD      (BX)(R13*8), X5, X5
+	VINSERTF32X4 $0x01, X5, Y4, Y4
+	VFMADD231PD  32(CX)(R8*8), Y4, Y2
+	ADDQ         $+8, R8
+	CMPQ         R8, R9
+	JLT          loop4
 
 skip3:
 	MOVQ DX, R9
@@ -21933,22 +21855,22 @@ bad1:
 	RET
 
 done2:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X3, X1, X1
-	VMOVSD       80(AX), X2
-	VMOVAPS      X2, X2
-	VFMADD231SD  X1, X0, X2
-	VMOVSD       X2, 112(AX)
-	MOVL         116(AX), SI
-	ANDQ         $+2146435072, SI
-	CMPQ         SI, $+2146435072
-	JNE          skip7
-	MOVQ         $+2, CX
-	MOVQ         CX, 128(AX)
+	VADDPD        Y2, Y1, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VADDSD        X3, X1, X1
+	VMOVSD        80(AX), X2
+	VMOVAPS       X2, X2
+	VFMADD231SD   X1, X0, X2
+	VMOVSD        X2, 112(AX)
+	MOVL          116(AX), SI
+	ANDQ          $+2146435072, SI
+	CMPQ          SI, $+2146435072
+	JNE           skip7
+	MOVQ          $+2, CX
+	MOVQ          CX, 128(AX)
 	VZEROUPPER
 	RET
 
@@ -21956,37 +21878,36 @@ skip7:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip8
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	VMOVSD      96(DI), X3
-	VFMADD231SD 64(DI), X0, X3
-	VMAXSD      128(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip10
-	VMOVSD      320(DI), X3
-	VFMADD231SD 288(DI), X0, X3
-	VMULSD      160(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      192(DI), X0, X3
+	VANDPS      224(DI), X0, X0
+	VORPS       256(DI), X0, X0
+	VXORPS      64(DI), X3, X4
 	VMOVSD      constants<>+384(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
-	VMOVSD      192(DI), X2
+	VMOVSD      96(DI), X2
 	VFMADD231SD X0, X4, X2
-	VMULSD      X3, X1, X0
-	VMOVSD      224(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSD      128(DI), X1
 	VMAXSD      X2, X1, X1
-	VMOVSD      256(DI), X2
+	VMOVSD      160(DI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done9
 
 skip10:
-	VMULSD       constants<>+256(SB), X0, X3
-	VMULSD       constants<>+384(SB), X3, X3
+	VANDPS       constants<>+256(SB), X0, X0
+	VMOVSD       constants<>+704(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSD       X2, X3, X2
-	VMULSD       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSD       constants<>+288(SB), X2, X1
 	VSUBSD       constants<>+288(SB), X1, X3
 	VSUBSD       X3, X2, X2
@@ -22018,9 +21939,8 @@ skip10:
 	VFMADD231SD  X7, X2, X3
 	VFMADD231SD  X8, X2, X4
 	VMULSD       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SD  X3, X1, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X3, X1, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done9:
@@ -22212,38 +22132,37 @@ skip9:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (DX), X1
-	VMULSS       (R9), X1, X1
-	VMOVSS       4(DX), X2
-	VMULSS       16(R9), X2, X2
+	VMOVSS       (R9), X1
+	VMULSS       (DX), X1, X1
+	VMOVSS       16(R9), X2
+	VMULSS       4(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
-	VMOVSS       48(R9), X4
-	VFMADD231SS  32(R9), X3, X4
-	VMAXSS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip13
-	VMOVSS       160(R9), X4
-	VFMADD231SS  144(R9), X3, X4
-	VMULSS       80(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
 	VMULSS       X0, X1, X0
 	VSUBSS       X0, X3, X0
-	VMOVSS       96(R9), X1
+	VMOVSS       48(DI), X1
 	VFMADD231SS  X0, X5, X1
-	VMULSS       X4, X2, X0
-	VMOVSS       112(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVSS       64(DI), X2
 	VMAXSS       X1, X2, X1
-	VMOVSS       128(R9), X2
+	VMOVSS       80(DI), X2
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done12
 
 skip13:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -22264,9 +22183,8 @@ skip13:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -22426,34 +22344,33 @@ skip9:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSD       (R9), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R9), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R9), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R9), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	VMOVSD       48(R9), X4
-	VMOVSD       32(R9), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R9), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip13
-	VMOVSD       160(R9), X4
-	VMOVSD       144(R9), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R9), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), DI
+	VMOVSD       96(DI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(DI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(DI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(DI), X5
+	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R9), X1
+	VMOVSD       48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R9), X2
+	VMOVSD       80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -22461,10 +22378,10 @@ skip9:
 
 skip13:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -22491,9 +22408,8 @@ skip13:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -22651,38 +22567,37 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X1
-	VMULPS       (R9), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R9), X2, X2
+	VMOVUPS      (R9), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R9), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	VMOVUPS      48(R9), X4
-	VFMADD231PS  32(R9), X3, X4
-	VMAXPS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      160(R9), X4
-	VFMADD231PS  144(R9), X3, X4
-	VMULPS       80(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R9), X1
+	VMOVUPS      48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R9), X2
+	VMOVUPS      80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -22703,9 +22618,8 @@ skip11:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -22841,39 +22755,38 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSD       (DX), X1
-	VMULSD       (R9), X1, X1
-	VMOVSD       8(DX), X2
-	VMULSD       32(R9), X2, X2
+	VMOVSD       (R9), X1
+	VMULSD       (DX), X1, X1
+	VMOVSD       32(R9), X2
+	VMULSD       8(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
-	VMOVSD       96(R9), X4
-	VFMADD231SD  64(R9), X3, X4
-	VMAXSD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVSD       320(R9), X4
-	VFMADD231SD  288(R9), X3, X4
-	VMULSD       160(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULSD       X0, X1, X0
 	VSUBSD       X0, X3, X0
-	VMOVSD       192(R9), X1
+	VMOVSD       96(DI), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X2, X0
-	VMOVSD       224(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       128(DI), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       256(R9), X2
+	VMOVSD       160(DI), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -22905,9 +22818,8 @@ skip11:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -23059,40 +22971,39 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X1
-	VMULPD       (R9), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPD       32(R9), X2, X2
+	VMOVUPS      (R9), X1
+	VMULPD       (DX), X1, X1
+	VMOVUPS      32(R9), X2
+	VMULPD       16(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VMOVDDUP     X3, X3
-	VMOVUPS      96(R9), X4
-	VFMADD231PD  64(R9), X3, X4
-	VMAXPD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      320(R9), X4
-	VFMADD231PD  288(R9), X3, X4
-	VMULPD       160(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULPD       X0, X1, X0
 	VSUBPD       X0, X3, X0
-	VMOVUPS      192(R9), X1
+	VMOVUPS      96(DI), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X2, X0
-	VMOVUPS      224(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      128(DI), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      256(R9), X2
+	VMOVUPS      160(DI), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -23124,9 +23035,8 @@ skip11:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -23318,40 +23228,39 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), Y1
-	VMULPD       (R9), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R9), Y2, Y2
+	VMOVUPS      (R9), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R9), Y2
+	VMULPD       32(DX), Y2, Y2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	VMOVUPS      96(R9), Y4
-	VFMADD231PD  64(R9), Y3, Y4
-	VMAXPD       128(R9), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      320(R9), Y4
-	VFMADD231PD  288(R9), Y3, Y4
-	VMULPD       160(R9), Y4, Y5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y3, Y4
+	VANDPS       224(DI), Y3, Y3
+	VORPS        256(DI), Y3, Y3
+	VXORPS       64(DI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R9), Y1
+	VMOVUPS      96(DI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R9), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(DI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R9), Y2
+	VMOVUPS      160(DI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -23383,9 +23292,8 @@ skip11:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done10:
@@ -23531,38 +23439,37 @@ skip9:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSD       (DX), X1
-	VMULSD       (R9), X1, X1
-	VMOVSD       8(DX), X2
-	VMULSD       32(R9), X2, X2
+	VMOVSD       (R9), X1
+	VMULSD       (DX), X1, X1
+	VMOVSD       32(R9), X2
+	VMULSD       8(DX), X2, X2
 	VMOVSD       (R8)(DI*8), X3
-	VMOVSD       96(R9), X4
-	VFMADD231SD  64(R9), X3, X4
-	VMAXSD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip13
-	VMOVSD       320(R9), X4
-	VFMADD231SD  288(R9), X3, X4
-	VMULSD       160(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULSD       X0, X1, X0
 	VSUBSD       X0, X3, X0
-	VMOVSD       192(R9), X1
+	VMOVSD       96(DI), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X2, X0
-	VMOVSD       224(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       128(DI), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       256(R9), X2
+	VMOVSD       160(DI), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done12
 
 skip13:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -23594,9 +23501,8 @@ skip13:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -23754,38 +23660,37 @@ skip9:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X1
-	VMULPD       (R9), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPD       32(R9), X2, X2
+	VMOVUPS      (R9), X1
+	VMULPD       (DX), X1, X1
+	VMOVUPS      32(R9), X2
+	VMULPD       16(DX), X2, X2
 	VMOVDDUP     (R8)(DI*8), X3
-	VMOVUPS      96(R9), X4
-	VFMADD231PD  64(R9), X3, X4
-	VMAXPD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip13
-	VMOVUPS      320(R9), X4
-	VFMADD231PD  288(R9), X3, X4
-	VMULPD       160(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULPD       X0, X1, X0
 	VSUBPD       X0, X3, X0
-	VMOVUPS      192(R9), X1
+	VMOVUPS      96(DI), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X2, X0
-	VMOVUPS      224(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      128(DI), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      256(R9), X2
+	VMOVUPS      160(DI), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done12
 
 skip13:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -23817,9 +23722,8 @@ skip13:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -23975,38 +23879,37 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), Y1
-	VMULPD       (R9), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R9), Y2, Y2
+	VMOVUPS      (R9), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R9), Y2
+	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD (R8)(DI*8), Y3
-	VMOVUPS      96(R9), Y4
-	VFMADD231PD  64(R9), Y3, Y4
-	VMAXPD       128(R9), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      320(R9), Y4
-	VFMADD231PD  288(R9), Y3, Y4
-	VMULPD       160(R9), Y4, Y5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y3, Y4
+	VANDPS       224(DI), Y3, Y3
+	VORPS        256(DI), Y3, Y3
+	VXORPS       64(DI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R9), Y1
+	VMOVUPS      96(DI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R9), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(DI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R9), Y2
+	VMOVUPS      160(DI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -24038,9 +23941,8 @@ skip11:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done10:
@@ -24184,38 +24086,37 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (DX), X1
-	VMULSS       (R9), X1, X1
-	VMOVSS       4(DX), X2
-	VMULSS       16(R9), X2, X2
+	VMOVSS       (R9), X1
+	VMULSS       (DX), X1, X1
+	VMOVSS       16(R9), X2
+	VMULSS       4(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
-	VMOVSS       48(R9), X4
-	VFMADD231SS  32(R9), X3, X4
-	VMAXSS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVSS       160(R9), X4
-	VFMADD231SS  144(R9), X3, X4
-	VMULSS       80(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
 	VMULSS       X0, X1, X0
 	VSUBSS       X0, X3, X0
-	VMOVSS       96(R9), X1
+	VMOVSS       48(DI), X1
 	VFMADD231SS  X0, X5, X1
-	VMULSS       X4, X2, X0
-	VMOVSS       112(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVSS       64(DI), X2
 	VMAXSS       X1, X2, X1
-	VMOVSS       128(R9), X2
+	VMOVSS       80(DI), X2
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -24236,9 +24137,8 @@ skip11:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -24398,34 +24298,33 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSD       (R9), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R9), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R9), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R9), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	VMOVSD       48(R9), X4
-	VMOVSD       32(R9), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R9), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVSD       160(R9), X4
-	VMOVSD       144(R9), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R9), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), DI
+	VMOVSD       96(DI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(DI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(DI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(DI), X5
+	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R9), X1
+	VMOVSD       48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R9), X2
+	VMOVSD       80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -24433,10 +24332,10 @@ skip7:
 
 skip11:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -24463,9 +24362,8 @@ skip11:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -24665,38 +24563,37 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X1
-	VMULPS       (R9), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R9), X2, X2
+	VMOVUPS      (R9), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R9), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	VMOVUPS      48(R9), X4
-	VFMADD231PS  32(R9), X3, X4
-	VMAXPS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      160(R9), X4
-	VFMADD231PS  144(R9), X3, X4
-	VMULPS       80(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R9), X1
+	VMOVUPS      48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R9), X2
+	VMOVUPS      80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -24717,9 +24614,8 @@ skip11:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -24905,39 +24801,38 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSD       (DX), X1
-	VMULSD       (R9), X1, X1
-	VMOVSD       8(DX), X2
-	VMULSD       32(R9), X2, X2
+	VMOVSD       (R9), X1
+	VMULSD       (DX), X1, X1
+	VMOVSD       32(R9), X2
+	VMULSD       8(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
-	VMOVSD       96(R9), X4
-	VFMADD231SD  64(R9), X3, X4
-	VMAXSD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVSD       320(R9), X4
-	VFMADD231SD  288(R9), X3, X4
-	VMULSD       160(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULSD       X0, X1, X0
 	VSUBSD       X0, X3, X0
-	VMOVSD       192(R9), X1
+	VMOVSD       96(DI), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X2, X0
-	VMOVSD       224(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       128(DI), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       256(R9), X2
+	VMOVSD       160(DI), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -24969,9 +24864,8 @@ skip11:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -25185,40 +25079,39 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X1
-	VMULPD       (R9), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPD       32(R9), X2, X2
+	VMOVUPS      (R9), X1
+	VMULPD       (DX), X1, X1
+	VMOVUPS      32(R9), X2
+	VMULPD       16(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VMOVDDUP     X3, X3
-	VMOVUPS      96(R9), X4
-	VFMADD231PD  64(R9), X3, X4
-	VMAXPD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      320(R9), X4
-	VFMADD231PD  288(R9), X3, X4
-	VMULPD       160(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULPD       X0, X1, X0
 	VSUBPD       X0, X3, X0
-	VMOVUPS      192(R9), X1
+	VMOVUPS      96(DI), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X2, X0
-	VMOVUPS      224(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      128(DI), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      256(R9), X2
+	VMOVUPS      160(DI), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -25250,9 +25143,8 @@ skip11:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -25542,40 +25434,39 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), Y1
-	VMULPD       (R9), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R9), Y2, Y2
+	VMOVUPS      (R9), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R9), Y2
+	VMULPD       32(DX), Y2, Y2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	VMOVUPS      96(R9), Y4
-	VFMADD231PD  64(R9), Y3, Y4
-	VMAXPD       128(R9), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      320(R9), Y4
-	VFMADD231PD  288(R9), Y3, Y4
-	VMULPD       160(R9), Y4, Y5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y3, Y4
+	VANDPS       224(DI), Y3, Y3
+	VORPS        256(DI), Y3, Y3
+	VXORPS       64(DI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R9), Y1
+	VMOVUPS      96(DI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R9), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(DI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R9), Y2
+	VMOVUPS      160(DI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -25607,9 +25498,8 @@ skip11:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done10:
@@ -25753,38 +25643,37 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSS       (DX), X1
-	VMULSS       (R9), X1, X1
-	VMOVSS       4(DX), X2
-	VMULSS       16(R9), X2, X2
+	VMOVSS       (R9), X1
+	VMULSS       (DX), X1, X1
+	VMOVSS       16(R9), X2
+	VMULSS       4(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
-	VMOVSS       48(R9), X4
-	VFMADD231SS  32(R9), X3, X4
-	VMAXSS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVSS       160(R9), X4
-	VFMADD231SS  144(R9), X3, X4
-	VMULSS       80(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
 	VMULSS       X0, X1, X0
 	VSUBSS       X0, X3, X0
-	VMOVSS       96(R9), X1
+	VMOVSS       48(DI), X1
 	VFMADD231SS  X0, X5, X1
-	VMULSS       X4, X2, X0
-	VMOVSS       112(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVSS       64(DI), X2
 	VMAXSS       X1, X2, X1
-	VMOVSS       128(R9), X2
+	VMOVSS       80(DI), X2
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -25805,9 +25694,8 @@ skip11:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -25971,34 +25859,33 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSD       (R9), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R9), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R9), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R9), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	VMOVSD       48(R9), X4
-	VMOVSD       32(R9), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R9), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVSD       160(R9), X4
-	VMOVSD       144(R9), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R9), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), DI
+	VMOVSD       96(DI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(DI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(DI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(DI), X5
+	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R9), X1
+	VMOVSD       48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R9), X2
+	VMOVSD       80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -26006,10 +25893,10 @@ skip7:
 
 skip11:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -26036,9 +25923,8 @@ skip11:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -26242,38 +26128,37 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X1
-	VMULPS       (R9), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R9), X2, X2
+	VMOVUPS      (R9), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R9), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	VMOVUPS      48(R9), X4
-	VFMADD231PS  32(R9), X3, X4
-	VMAXPS       64(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      160(R9), X4
-	VFMADD231PS  144(R9), X3, X4
-	VMULPS       80(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R9), X1
+	VMOVUPS      48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R9), X2
+	VMOVUPS      80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -26294,9 +26179,8 @@ skip11:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -26482,39 +26366,38 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVSD       (DX), X1
-	VMULSD       (R9), X1, X1
-	VMOVSD       8(DX), X2
-	VMULSD       32(R9), X2, X2
+	VMOVSD       (R9), X1
+	VMULSD       (DX), X1, X1
+	VMOVSD       32(R9), X2
+	VMULSD       8(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
-	VMOVSD       96(R9), X4
-	VFMADD231SD  64(R9), X3, X4
-	VMAXSD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVSD       320(R9), X4
-	VFMADD231SD  288(R9), X3, X4
-	VMULSD       160(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULSD       X0, X1, X0
 	VSUBSD       X0, X3, X0
-	VMOVSD       192(R9), X1
+	VMOVSD       96(DI), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X2, X0
-	VMOVSD       224(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       128(DI), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       256(R9), X2
+	VMOVSD       160(DI), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -26546,9 +26429,8 @@ skip11:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -26762,40 +26644,39 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X1
-	VMULPD       (R9), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPD       32(R9), X2, X2
+	VMOVUPS      (R9), X1
+	VMULPD       (DX), X1, X1
+	VMOVUPS      32(R9), X2
+	VMULPD       16(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VMOVDDUP     X3, X3
-	VMOVUPS      96(R9), X4
-	VFMADD231PD  64(R9), X3, X4
-	VMAXPD       128(R9), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      320(R9), X4
-	VFMADD231PD  288(R9), X3, X4
-	VMULPD       160(R9), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULPD       X0, X1, X0
 	VSUBPD       X0, X3, X0
-	VMOVUPS      192(R9), X1
+	VMOVUPS      96(DI), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X2, X0
-	VMOVUPS      224(R9), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      128(DI), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      256(R9), X2
+	VMOVUPS      160(DI), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -26827,9 +26708,8 @@ skip11:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done10:
@@ -27119,40 +26999,39 @@ skip7:
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), Y1
-	VMULPD       (R9), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R9), Y2, Y2
+	VMOVUPS      (R9), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R9), Y2
+	VMULPD       32(DX), Y2, Y2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	VMOVUPS      96(R9), Y4
-	VFMADD231PD  64(R9), Y3, Y4
-	VMAXPD       128(R9), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip11
-	VMOVUPS      320(R9), Y4
-	VFMADD231PD  288(R9), Y3, Y4
-	VMULPD       160(R9), Y4, Y5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y3, Y4
+	VANDPS       224(DI), Y3, Y3
+	VORPS        256(DI), Y3, Y3
+	VXORPS       64(DI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R9), Y1
+	VMOVUPS      96(DI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R9), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(DI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R9), Y2
+	VMOVUPS      160(DI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done10
 
 skip11:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -27184,9 +27063,8 @@ skip11:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done10:
@@ -27510,7 +27388,7 @@ loop24:
 	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS   $0x30, (R9)(R14*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X1
+	VFMADD231PS (R10)(R11*4), X3, X2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JGE         done22
@@ -27524,14 +27402,14 @@ loop24:
 	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS   $0x30, (R9)(R14*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X2
+	VFMADD231PS (R10)(R11*4), X3, X1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JLT         loop24
 
 skip23:
 done22:
-	VADDPS      X2, X1, X1
+	VADDPS      X1, X2, X1
 	VUNPCKHPD   X1, X1, X2
 	VADDPS      X2, X1, X1
 	VMOVSHDUP   X1, X2
@@ -27545,38 +27423,37 @@ done22:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DX), X1
-	VMULSS      (R8), X1, X1
-	VMOVSS      4(DX), X2
-	VMULSS      16(R8), X2, X2
+	VMOVSS      (R8), X1
+	VMULSS      (DX), X1, X1
+	VMOVSS      16(R8), X2
+	VMULSS      4(DX), X2, X2
 	VMOVSS      4(DI), X3
-	VMOVSS      48(R8), X4
-	VFMADD231SS 32(R8), X3, X4
-	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip27
-	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X3, X4
-	VMULSS      80(R8), X4, X5
+	MOVQ        144(AX), DI
+	VANDPS      96(DI), X3, X4
+	VANDPS      112(DI), X3, X3
+	VORPS       128(DI), X3, X3
+	VXORPS      32(DI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      96(R8), X1
+	VMOVSS      48(DI), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X2, X0
-	VMOVSS      112(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSS      64(DI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      128(R8), X2
+	VMOVSS      80(DI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done26
 
 skip27:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -27597,9 +27474,8 @@ skip27:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -27940,34 +27816,33 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R8), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(DI), X3
-	VMOVSD       48(R8), X4
-	VMOVSD       32(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R8), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVSD       160(R8), X4
-	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R8), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), DI
+	VMOVSD       96(DI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(DI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(DI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(DI), X5
+	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R8), X1
+	VMOVSD       48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R8), X2
+	VMOVSD       80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -27975,10 +27850,10 @@ skip23:
 
 skip27:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -28005,9 +27880,8 @@ skip27:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -28393,38 +28267,37 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPS       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R8), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(DI), X3
-	VMOVUPS      48(R8), X4
-	VFMADD231PS  32(R8), X3, X4
-	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X3, X4
-	VMULPS       80(R8), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R8), X1
+	VMOVUPS      48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R8), X2
+	VMOVUPS      80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -28445,9 +28318,8 @@ skip27:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -28791,7 +28663,7 @@ loop24:
 	VMOVHPD     (R9)(R14*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y1
+	VFMADD231PD Y4, Y3, Y2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JGE         done22
@@ -28807,14 +28679,14 @@ loop24:
 	VMOVHPD     (R9)(R14*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y2
+	VFMADD231PD Y4, Y3, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JLT         loop24
 
 skip23:
 done22:
-	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y2, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -28828,39 +28700,38 @@ done22:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (DX), X1
-	VMULSD       (R8), X1, X1
-	VMOVSD       8(DX), X2
-	VMULSD       32(R8), X2, X2
+	VMOVSD       (R8), X1
+	VMULSD       (DX), X1, X1
+	VMOVSD       32(R8), X2
+	VMULSD       8(DX), X2, X2
 	VMOVSS       4(DI), X3
 	VCVTSS2SD    X3, X3, X3
-	VMOVSD       96(R8), X4
-	VFMADD231SD  64(R8), X3, X4
-	VMAXSD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X3, X4
-	VMULSD       160(R8), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULSD       X0, X1, X0
 	VSUBSD       X0, X3, X0
-	VMOVSD       192(R8), X1
+	VMOVSD       96(DI), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X2, X0
-	VMOVSD       224(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       128(DI), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       256(R8), X2
+	VMOVSD       160(DI), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -28892,9 +28763,8 @@ skip27:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -29273,40 +29143,39 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPD       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPD       32(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPD       (DX), X1, X1
+	VMOVUPS      32(R8), X2
+	VMULPD       16(DX), X2, X2
 	VMOVSS       4(DI), X3
 	VCVTSS2SD    X3, X3, X3
 	VMOVDDUP     X3, X3
-	VMOVUPS      96(R8), X4
-	VFMADD231PD  64(R8), X3, X4
-	VMAXPD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X3, X4
-	VMULPD       160(R8), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULPD       X0, X1, X0
 	VSUBPD       X0, X3, X0
-	VMOVUPS      192(R8), X1
+	VMOVUPS      96(DI), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X2, X0
-	VMOVUPS      224(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      128(DI), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      256(R8), X2
+	VMOVUPS      160(DI), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -29338,9 +29207,8 @@ skip27:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -29776,40 +29644,39 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), Y1
-	VMULPD       (R8), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R8), Y2, Y2
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
 	VMOVSS       4(DI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	VMOVUPS      96(R8), Y4
-	VFMADD231PD  64(R8), Y3, Y4
-	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y3, Y4
-	VMULPD       160(R8), Y4, Y5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y3, Y4
+	VANDPS       224(DI), Y3, Y3
+	VORPS        256(DI), Y3, Y3
+	VXORPS       64(DI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R8), Y1
+	VMOVUPS      96(DI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R8), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(DI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R8), Y2
+	VMOVUPS      160(DI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -29841,9 +29708,8 @@ skip27:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done26:
@@ -30172,7 +30038,7 @@ loop24:
 	VMOVSD      (R9)(R15*8), X4
 	VMOVHPD     (R9)(R14*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD (R10)(R11*8), Y3, Y1
+	VFMADD231PD (R10)(R11*8), Y3, Y2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JGE         done22
@@ -30187,14 +30053,14 @@ loop24:
 	VMOVSD      (R9)(R15*8), X4
 	VMOVHPD     (R9)(R14*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD (R10)(R11*8), Y3, Y2
+	VFMADD231PD (R10)(R11*8), Y3, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JLT         loop24
 
 skip23:
 done22:
-	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y2, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -30208,38 +30074,37 @@ done22:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (DX), X1
-	VMULSD       (R8), X1, X1
-	VMOVSD       8(DX), X2
-	VMULSD       32(R8), X2, X2
+	VMOVSD       (R8), X1
+	VMULSD       (DX), X1, X1
+	VMOVSD       32(R8), X2
+	VMULSD       8(DX), X2, X2
 	VMOVSD       8(DI), X3
-	VMOVSD       96(R8), X4
-	VFMADD231SD  64(R8), X3, X4
-	VMAXSD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X3, X4
-	VMULSD       160(R8), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULSD       X0, X1, X0
 	VSUBSD       X0, X3, X0
-	VMOVSD       192(R8), X1
+	VMOVSD       96(DI), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X2, X0
-	VMOVSD       224(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       128(DI), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       256(R8), X2
+	VMOVSD       160(DI), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -30271,9 +30136,8 @@ skip27:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -30625,38 +30489,37 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPD       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPD       32(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPD       (DX), X1, X1
+	VMOVUPS      32(R8), X2
+	VMULPD       16(DX), X2, X2
 	VMOVDDUP     8(DI), X3
-	VMOVUPS      96(R8), X4
-	VFMADD231PD  64(R8), X3, X4
-	VMAXPD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X3, X4
-	VMULPD       160(R8), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULPD       X0, X1, X0
 	VSUBPD       X0, X3, X0
-	VMOVUPS      192(R8), X1
+	VMOVUPS      96(DI), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X2, X0
-	VMOVUPS      224(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      128(DI), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      256(R8), X2
+	VMOVUPS      160(DI), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -30688,9 +30551,8 @@ skip27:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done26:
@@ -31074,38 +30936,37 @@ skip23:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), Y1
-	VMULPD       (R8), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R8), Y2, Y2
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD 8(DI), Y3
-	VMOVUPS      96(R8), Y4
-	VFMADD231PD  64(R8), Y3, Y4
-	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip27
-	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y3, Y4
-	VMULPD       160(R8), Y4, Y5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y3, Y4
+	VANDPS       224(DI), Y3, Y3
+	VORPS        256(DI), Y3, Y3
+	VXORPS       64(DI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R8), Y1
+	VMOVUPS      96(DI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R8), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(DI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R8), Y2
+	VMOVUPS      160(DI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done26
 
 skip27:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -31137,9 +30998,8 @@ skip27:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done26:
@@ -31428,7 +31288,7 @@ loop21:
 	VINSERTPS   $0x10, (R9)(R14*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X1
+	VFMADD231PS (R10)(R11*4), X3, X2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JGE         done19
@@ -31443,14 +31303,14 @@ loop21:
 	VINSERTPS   $0x10, (R9)(R14*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X2
+	VFMADD231PS (R10)(R11*4), X3, X1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JLT         loop21
 
 skip20:
 done19:
-	VADDPS      X2, X1, X1
+	VADDPS      X1, X2, X1
 	VUNPCKHPD   X1, X1, X2
 	VADDPS      X2, X1, X1
 	VMOVSHDUP   X1, X2
@@ -31464,38 +31324,37 @@ done19:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DX), X1
-	VMULSS      (R8), X1, X1
-	VMOVSS      4(DX), X2
-	VMULSS      16(R8), X2, X2
+	VMOVSS      (R8), X1
+	VMULSS      (DX), X1, X1
+	VMOVSS      16(R8), X2
+	VMULSS      4(DX), X2, X2
 	VMOVSS      4(DI), X3
-	VMOVSS      48(R8), X4
-	VFMADD231SS 32(R8), X3, X4
-	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
 	JNE         skip24
-	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X3, X4
-	VMULSS      80(R8), X4, X5
+	MOVQ        144(AX), DI
+	VANDPS      96(DI), X3, X4
+	VANDPS      112(DI), X3, X3
+	VORPS       128(DI), X3, X3
+	VXORPS      32(DI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      96(R8), X1
+	VMOVSS      48(DI), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X2, X0
-	VMOVSS      112(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSS      64(DI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      128(R8), X2
+	VMOVSS      80(DI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done23
 
 skip24:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -31516,9 +31375,8 @@ skip24:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done23:
@@ -31823,34 +31681,33 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R8), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(DI), X3
-	VMOVSD       48(R8), X4
-	VMOVSD       32(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R8), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
-	VMOVSD       160(R8), X4
-	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R8), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), DI
+	VMOVSD       96(DI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(DI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(DI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(DI), X5
+	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R8), X1
+	VMOVSD       48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R8), X2
+	VMOVSD       80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -31858,10 +31715,10 @@ skip20:
 
 skip24:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -31888,9 +31745,8 @@ skip24:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done23:
@@ -32236,38 +32092,37 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPS       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R8), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(DI), X3
-	VMOVUPS      48(R8), X4
-	VFMADD231PS  32(R8), X3, X4
-	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
-	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X3, X4
-	VMULPS       80(R8), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R8), X1
+	VMOVUPS      48(DI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(DI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R8), X2
+	VMOVUPS      80(DI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -32288,9 +32143,8 @@ skip24:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done23:
@@ -32599,7 +32453,7 @@ loop21:
 	VMOVHPD     (R9)(R12*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y1
+	VFMADD231PD Y4, Y3, Y2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JGE         done19
@@ -32616,14 +32470,14 @@ loop21:
 	VMOVHPD     (R9)(R12*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y2
+	VFMADD231PD Y4, Y3, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
 	JLT         loop21
 
 skip20:
 done19:
-	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y2, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -32637,39 +32491,38 @@ done19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (DX), X1
-	VMULSD       (R8), X1, X1
-	VMOVSD       8(DX), X2
-	VMULSD       32(R8), X2, X2
+	VMOVSD       (R8), X1
+	VMULSD       (DX), X1, X1
+	VMOVSD       32(R8), X2
+	VMULSD       8(DX), X2, X2
 	VMOVSS       4(DI), X3
 	VCVTSS2SD    X3, X3, X3
-	VMOVSD       96(R8), X4
-	VFMADD231SD  64(R8), X3, X4
-	VMAXSD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
-	VMOVSD       320(R8), X4
-	VFMADD231SD  288(R8), X3, X4
-	VMULSD       160(R8), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULSD       X0, X1, X0
 	VSUBSD       X0, X3, X0
-	VMOVSD       192(R8), X1
+	VMOVSD       96(DI), X1
 	VFMADD231SD  X0, X5, X1
-	VMULSD       X4, X2, X0
-	VMOVSD       224(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       128(DI), X2
 	VMAXSD       X1, X2, X1
-	VMOVSD       256(R8), X2
+	VMOVSD       160(DI), X2
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -32701,9 +32554,8 @@ skip24:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done23:
@@ -33042,40 +32894,39 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPD       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPD       32(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPD       (DX), X1, X1
+	VMOVUPS      32(R8), X2
+	VMULPD       16(DX), X2, X2
 	VMOVSS       4(DI), X3
 	VCVTSS2SD    X3, X3, X3
 	VMOVDDUP     X3, X3
-	VMOVUPS      96(R8), X4
-	VFMADD231PD  64(R8), X3, X4
-	VMAXPD       128(R8), X4, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
-	VMOVUPS      320(R8), X4
-	VFMADD231PD  288(R8), X3, X4
-	VMULPD       160(R8), X4, X5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
 	VMULPD       X0, X1, X0
 	VSUBPD       X0, X3, X0
-	VMOVUPS      192(R8), X1
+	VMOVUPS      96(DI), X1
 	VFMADD231PD  X0, X5, X1
-	VMULPD       X4, X2, X0
-	VMOVUPS      224(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      128(DI), X2
 	VMAXPD       X1, X2, X1
-	VMOVUPS      256(R8), X2
+	VMOVUPS      160(DI), X2
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done23
 
 skip24:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -33107,9 +32958,8 @@ skip24:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done23:
@@ -33505,40 +33355,39 @@ skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), Y1
-	VMULPD       (R8), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R8), Y2, Y2
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
 	VMOVSS       4(DI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	VMOVUPS      96(R8), Y4
-	VFMADD231PD  64(R8), Y3, Y4
-	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip24
-	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y3, Y4
-	VMULPD       160(R8), Y4, Y5
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y3, Y4
+	VANDPS       224(DI), Y3, Y3
+	VORPS        256(DI), Y3, Y3
+	VXORPS       64(DI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R8), Y1
+	VMOVUPS      96(DI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R8), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(DI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R8), Y2
+	VMOVUPS      160(DI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done23
 
 skip24:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -33570,9 +33419,8 @@ skip24:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done23:
@@ -33605,13 +33453,16 @@ skip25:
 TEXT ·lookaheadDenseF32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
 	ADDQ   $-4, CX
 
 loop1:
@@ -33622,11 +33473,11 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSS X1, Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
+	VBROADCASTSS X4, Y4
 	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -33652,25 +33503,25 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y6
-	VMOVUPS     (R10), Y7
-	VFMADD231PS (SI)(R11*1), Y1, Y7
-	VMOVUPS     Y7, (R10)
-	VFMADD231PS Y7, Y6, Y2
-	VFMADD231PS (BX)(R11*1), Y6, Y4
-	VMOVUPS     32(DI)(R11*1), Y6
-	VMOVUPS     32(R10), Y7
-	VFMADD231PS 32(SI)(R11*1), Y1, Y7
-	VMOVUPS     Y7, 32(R10)
-	VFMADD231PS Y7, Y6, Y3
-	VFMADD231PS 32(BX)(R11*1), Y6, Y5
+	VMOVUPS     (DI)(R11*1), Y9
+	VMOVUPS     (R10), Y10
+	VFMADD231PS (SI)(R11*1), Y4, Y10
+	VMOVUPS     Y10, (R10)
+	VFMADD231PS Y10, Y9, Y5
+	VFMADD231PS (BX)(R11*1), Y9, Y7
+	VMOVUPS     32(DI)(R11*1), Y9
+	VMOVUPS     32(R10), Y10
+	VFMADD231PS 32(SI)(R11*1), Y4, Y10
+	VMOVUPS     Y10, 32(R10)
+	VFMADD231PS Y10, Y9, Y6
+	VFMADD231PS 32(BX)(R11*1), Y9, Y8
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS      X0, X1
+	VMOVAPS      X3, X4
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
@@ -33678,84 +33529,82 @@ skip2:
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	VADDPS       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDPS       X2, X0, X0
-	VMOVSHDUP    X0, X2
-	VADDSS       X2, X0, X0
-	VADDPS       Y5, Y4, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VADDPS       X3, X2, X2
-	VUNPCKHPD    X2, X2, X3
-	VADDPS       X3, X2, X2
-	VMOVSHDUP    X2, X3
-	VADDSS       X3, X2, X2
+	VADDPS       Y6, Y5, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPS       X5, X3, X3
+	VUNPCKHPD    X3, X3, X5
+	VADDPS       X5, X3, X3
+	VMOVSHDUP    X3, X5
+	VADDSS       X5, X3, X3
+	VADDPS       Y8, Y7, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VADDPS       X6, X5, X5
+	VUNPCKHPD    X5, X5, X6
+	VADDPS       X6, X5, X5
+	VMOVSHDUP    X5, X6
+	VADDSS       X6, X5, X5
 	MOVQ         144(AX), R9
-	VMOVSS       (DX), X3
-	VMULSS       (R9), X3, X3
-	VMOVSS       4(DX), X4
-	VMULSS       16(R9), X4, X4
-	VMOVSS       (R8)(DI*4), X5
-	VMOVSS       48(R9), X6
-	VFMADD231SS  32(R9), X5, X6
-	VMAXSS       64(R9), X6, X5
+	VMOVSS       (R9), X6
+	VMULSS       (DX), X6, X6
+	VMOVSS       16(R9), X7
+	VMULSS       4(DX), X7, X7
+	VMOVSS       (R8)(DI*4), X8
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVSS       160(R9), X6
-	VFMADD231SS  144(R9), X5, X6
-	VMULSS       80(R9), X6, X7
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VSUBSS       X0, X5, X0
-	VMOVSS       96(R9), X2
-	VFMADD231SS  X0, X7, X2
-	VMULSS       X6, X4, X0
-	VMOVSS       112(R9), X3
-	VMAXSS       X2, X3, X2
-	VMOVSS       128(R9), X3
-	VMINSS       X2, X3, X2
-	VMULSS       X2, X0, X0
-	VMOVAPS      X0, X4
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X8, X9
+	VANDPS       112(DI), X8, X8
+	VORPS        128(DI), X8, X8
+	VXORPS       32(DI), X9, X10
+	VMULSS       X3, X6, X3
+	VMULSS       X5, X6, X5
+	VFMADD231SS  X5, X4, X3
+	VSUBSS       X3, X8, X3
+	VMOVSS       48(DI), X5
+	VFMADD231SS  X3, X10, X5
+	VXORPS       X9, X7, X3
+	VMOVSS       64(DI), X6
+	VMAXSS       X5, X6, X5
+	VMOVSS       80(DI), X6
+	VMINSS       X5, X6, X5
+	VMULSS       X5, X3, X3
+	VMOVAPS      X3, X7
 	JMP          done5
 
 skip6:
-	VMULSS       constants<>+0(SB), X5, X6
+	VANDPS       constants<>+0(SB), X8, X8
+	VXORPS       X8, X6, X6
 	VMULSS       X3, X6, X3
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VMULSS       X5, X4, X2
-	VADDSS       constants<>+32(SB), X0, X3
-	VSUBSS       constants<>+32(SB), X3, X4
-	VSUBSS       X4, X0, X0
-	VMOVSS       constants<>+64(SB), X4
-	VMAXSS       X3, X4, X3
-	VMOVSS       constants<>+96(SB), X4
-	VMINSS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSS       constants<>+128(SB), X4
-	VMOVSS       constants<>+128(SB), X5
-	VFMADD231SS  constants<>+160(SB), X0, X4
-	VFNMADD231SS constants<>+160(SB), X0, X5
-	VMOVSS       constants<>+192(SB), X6
-	VMOVSS       constants<>+192(SB), X7
-	VFMADD231SS  constants<>+224(SB), X0, X6
-	VFNMADD231SS constants<>+224(SB), X0, X7
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X6, X0, X4
-	VFMADD231SS  X7, X0, X5
-	VMULSS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SS  X4, X3, X2
-	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X4
+	VMULSS       X5, X6, X5
+	VFMADD231SS  X5, X4, X3
+	VXORPS       X8, X7, X5
+	VADDSS       X0, X3, X6
+	VSUBSS       X0, X6, X7
+	VSUBSS       X7, X3, X3
+	VMOVSS       constants<>+64(SB), X7
+	VMAXSS       X6, X7, X6
+	VMOVSS       constants<>+96(SB), X7
+	VMINSS       X6, X7, X6
+	VPSLLD       $0x17, X6, X6
+	VMOVAPS      X1, X7
+	VMOVAPS      X1, X8
+	VFMADD231SS  X2, X3, X7
+	VFNMADD231SS X2, X3, X8
+	VMOVSS       constants<>+192(SB), X9
+	VMOVSS       constants<>+192(SB), X10
+	VFMADD231SS  constants<>+224(SB), X3, X9
+	VFNMADD231SS constants<>+224(SB), X3, X10
+	VMULSS       X3, X3, X3
+	VFMADD231SS  X9, X3, X7
+	VFMADD231SS  X10, X3, X8
+	VMULSS       X8, X5, X3
+	VFMADD231SS  X7, X6, X8
+	VDIVSS       X8, X3, X3
+	VMOVAPS      X3, X7
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X7, X3
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -33870,38 +33719,37 @@ skip2:
 	VMOVSHDUP    X2, X3
 	VADDSS       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSD       (R9), X3
-	VMOVSD       (DX), X4
+	VMOVSD       (DX), X3
+	VMOVSD       (R9), X4
 	VMULPS       X3, X4, X3
-	VMOVSD       16(R9), X4
-	VMOVSD       8(DX), X5
+	VMOVSD       8(DX), X4
+	VMOVSD       16(R9), X5
 	VMULPS       X4, X5, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	VMOVSD       48(R9), X6
-	VMOVSD       32(R9), X7
-	VFMADD231PS  X7, X5, X6
-	VMOVSD       64(R9), X5
-	VMAXPS       X5, X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVSD       160(R9), X6
-	VMOVSD       144(R9), X7
-	VFMADD231PS  X7, X5, X6
-	VMOVSD       80(R9), X7
-	VMULPS       X7, X6, X7
+	MOVQ         144(AX), DI
+	VMOVSD       96(DI), X6
+	VANDPS       X6, X5, X6
+	VMOVSD       112(DI), X7
+	VANDPS       X7, X5, X5
+	VMOVSD       128(DI), X7
+	VORPS        X7, X5, X5
+	VMOVSD       32(DI), X7
+	VXORPS       X7, X6, X7
 	VMULSS       X0, X3, X0
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	VSUBPS       X0, X5, X0
-	VMOVSD       96(R9), X2
+	VMOVSD       48(DI), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X4, X0
-	VMOVSD       112(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVSD       64(DI), X3
 	VMAXPS       X2, X3, X2
-	VMOVSD       128(R9), X3
+	VMOVSD       80(DI), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X4
@@ -33909,14 +33757,14 @@ skip2:
 
 skip6:
 	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X5, X6
-	VMULPS       X3, X6, X3
+	VANDPS       X6, X5, X5
+	VXORPS       X5, X3, X3
 	VMULSS       X0, X3, X0
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
 	VMOVSD       constants<>+32(SB), X4
@@ -33943,9 +33791,8 @@ skip6:
 	VFMADD231PS  X6, X0, X4
 	VFMADD231PS  X7, X0, X5
 	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
+	VFMADD231PS  X4, X3, X5
+	VDIVPS       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -34091,42 +33938,41 @@ skip2:
 	VADDSS       X3, X2, X2
 	VBROADCASTSS X2, X2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X3
-	VMULPS       (R9), X3, X3
-	VMOVUPS      16(DX), X4
-	VMULPS       16(R9), X4, X4
+	VMOVUPS      (R9), X3
+	VMULPS       (DX), X3, X3
+	VMOVUPS      16(R9), X4
+	VMULPS       16(DX), X4, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	VMOVUPS      48(R9), X6
-	VFMADD231PS  32(R9), X5, X6
-	VMAXPS       64(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      160(R9), X6
-	VFMADD231PS  144(R9), X5, X6
-	VMULPS       80(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X5, X6
+	VANDPS       112(DI), X5, X5
+	VORPS        128(DI), X5, X5
+	VXORPS       32(DI), X6, X7
 	VMULPS       X0, X3, X0
 	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
 	VSUBPS       X0, X5, X0
-	VMOVUPS      96(R9), X2
+	VMOVUPS      48(DI), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X4, X0
-	VMOVUPS      112(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVUPS      64(DI), X3
 	VMAXPS       X2, X3, X2
-	VMOVUPS      128(R9), X3
+	VMOVUPS      80(DI), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X5, X6
-	VMULPS       X3, X6, X3
+	VANDPS       constants<>+0(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULPS       X0, X3, X0
 	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VMULPS       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDPS       constants<>+32(SB), X0, X3
 	VSUBPS       constants<>+32(SB), X3, X4
 	VSUBPS       X4, X0, X0
@@ -34147,9 +33993,8 @@ skip6:
 	VFMADD231PS  X6, X0, X4
 	VFMADD231PS  X7, X0, X5
 	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
+	VFMADD231PS  X4, X3, X5
+	VDIVPS       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -34274,43 +34119,42 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSD       (DX), X3
-	VMULSD       (R9), X3, X3
-	VMOVSD       8(DX), X4
-	VMULSD       32(R9), X4, X4
+	VMOVSD       (R9), X3
+	VMULSD       (DX), X3, X3
+	VMOVSD       32(R9), X4
+	VMULSD       8(DX), X4, X4
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
-	VMOVSD       96(R9), X6
-	VFMADD231SD  64(R9), X5, X6
-	VMAXSD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVSD       320(R9), X6
-	VFMADD231SD  288(R9), X5, X6
-	VMULSD       160(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X5, X6
+	VANDPS       224(DI), X5, X5
+	VORPS        256(DI), X5, X5
+	VXORPS       64(DI), X6, X7
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VSUBSD       X0, X5, X0
-	VMOVSD       192(R9), X2
+	VMOVSD       96(DI), X2
 	VFMADD231SD  X0, X7, X2
-	VMULSD       X6, X4, X0
-	VMOVSD       224(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVSD       128(DI), X3
 	VMAXSD       X2, X3, X2
-	VMOVSD       256(R9), X3
+	VMOVSD       160(DI), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X5, X6
-	VMULSD       X3, X6, X3
+	VANDPS       constants<>+256(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -34342,9 +34186,8 @@ skip6:
 	VFMADD231SD  X8, X0, X4
 	VFMADD231SD  X9, X0, X5
 	VMULSD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X4, X3, X5
+	VDIVSD       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -34483,48 +34326,47 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X3
-	VMULPD       (R9), X3, X3
-	VMOVUPS      16(DX), X4
-	VMULPD       32(R9), X4, X4
+	VMOVUPS      (R9), X3
+	VMULPD       (DX), X3, X3
+	VMOVUPS      32(R9), X4
+	VMULPD       16(DX), X4, X4
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VMOVDDUP     X5, X5
-	VMOVUPS      96(R9), X6
-	VFMADD231PD  64(R9), X5, X6
-	VMAXPD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      320(R9), X6
-	VFMADD231PD  288(R9), X5, X6
-	VMULPD       160(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X5, X6
+	VANDPS       224(DI), X5, X5
+	VORPS        256(DI), X5, X5
+	VXORPS       64(DI), X6, X7
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
 	VSUBPD       X0, X5, X0
-	VMOVUPS      192(R9), X2
+	VMOVUPS      96(DI), X2
 	VFMADD231PD  X0, X7, X2
-	VMULPD       X6, X4, X0
-	VMOVUPS      224(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVUPS      128(DI), X3
 	VMAXPD       X2, X3, X2
-	VMOVUPS      256(R9), X3
+	VMOVUPS      160(DI), X3
 	VMINPD       X2, X3, X2
 	VMULPD       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X5, X6
-	VMULPD       X3, X6, X3
+	VANDPS       constants<>+256(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -34556,9 +34398,8 @@ skip6:
 	VFMADD231PD  X8, X0, X4
 	VFMADD231PD  X9, X0, X5
 	VMULPD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PD  X4, X3, X2
-	VDIVPD       X2, X0, X0
+	VFMADD231PD  X4, X3, X5
+	VDIVPD       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -34742,44 +34583,43 @@ skip2:
 	VADDSD       X3, X2, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), Y3
-	VMULPD       (R9), Y3, Y3
-	VMOVUPS      32(DX), Y4
-	VMULPD       32(R9), Y4, Y4
+	VMOVUPS      (R9), Y3
+	VMULPD       (DX), Y3, Y3
+	VMOVUPS      32(R9), Y4
+	VMULPD       32(DX), Y4, Y4
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VMOVUPS      96(R9), Y6
-	VFMADD231PD  64(R9), Y5, Y6
-	VMAXPD       128(R9), Y6, Y5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      320(R9), Y6
-	VFMADD231PD  288(R9), Y5, Y6
-	VMULPD       160(R9), Y6, Y7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y5, Y6
+	VANDPS       224(DI), Y5, Y5
+	VORPS        256(DI), Y5, Y5
+	VXORPS       64(DI), Y6, Y7
 	VMULPD       Y0, Y3, Y0
 	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
 	VSUBPD       Y0, Y5, Y0
-	VMOVUPS      192(R9), Y2
+	VMOVUPS      96(DI), Y2
 	VFMADD231PD  Y0, Y7, Y2
-	VMULPD       Y6, Y4, Y0
-	VMOVUPS      224(R9), Y3
+	VXORPS       Y6, Y4, Y0
+	VMOVUPS      128(DI), Y3
 	VMAXPD       Y2, Y3, Y2
-	VMOVUPS      256(R9), Y3
+	VMOVUPS      160(DI), Y3
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y5, Y6
-	VMULPD       Y3, Y6, Y3
+	VANDPS       constants<>+256(SB), Y5, Y5
+	VXORPS       Y5, Y3, Y3
 	VMULPD       Y0, Y3, Y0
 	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y5, Y4, Y2
+	VXORPS       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -34811,9 +34651,8 @@ skip6:
 	VFMADD231PD  Y8, Y0, Y4
 	VFMADD231PD  Y9, Y0, Y5
 	VMULPD       Y5, Y2, Y0
-	VMOVAPS      Y5, Y2
-	VFMADD231PD  Y4, Y3, Y2
-	VDIVPD       Y2, Y0, Y0
+	VFMADD231PD  Y4, Y3, Y5
+	VDIVPD       Y5, Y0, Y0
 	VMOVAPS      Y0, Y4
 
 done5:
@@ -34918,42 +34757,41 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSD       (DX), X3
-	VMULSD       (R9), X3, X3
-	VMOVSD       8(DX), X4
-	VMULSD       32(R9), X4, X4
+	VMOVSD       (R9), X3
+	VMULSD       (DX), X3, X3
+	VMOVSD       32(R9), X4
+	VMULSD       8(DX), X4, X4
 	VMOVSD       (R8)(DI*8), X5
-	VMOVSD       96(R9), X6
-	VFMADD231SD  64(R9), X5, X6
-	VMAXSD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVSD       320(R9), X6
-	VFMADD231SD  288(R9), X5, X6
-	VMULSD       160(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X5, X6
+	VANDPS       224(DI), X5, X5
+	VORPS        256(DI), X5, X5
+	VXORPS       64(DI), X6, X7
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VSUBSD       X0, X5, X0
-	VMOVSD       192(R9), X2
+	VMOVSD       96(DI), X2
 	VFMADD231SD  X0, X7, X2
-	VMULSD       X6, X4, X0
-	VMOVSD       224(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVSD       128(DI), X3
 	VMAXSD       X2, X3, X2
-	VMOVSD       256(R9), X3
+	VMOVSD       160(DI), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X5, X6
-	VMULSD       X3, X6, X3
+	VANDPS       constants<>+256(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -34985,9 +34823,8 @@ skip6:
 	VFMADD231SD  X8, X0, X4
 	VFMADD231SD  X9, X0, X5
 	VMULSD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X4, X3, X5
+	VDIVSD       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -35102,46 +34939,45 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X3
-	VMULPD       (R9), X3, X3
-	VMOVUPS      16(DX), X4
-	VMULPD       32(R9), X4, X4
+	VMOVUPS      (R9), X3
+	VMULPD       (DX), X3, X3
+	VMOVUPS      32(R9), X4
+	VMULPD       16(DX), X4, X4
 	VMOVDDUP     (R8)(DI*8), X5
-	VMOVUPS      96(R9), X6
-	VFMADD231PD  64(R9), X5, X6
-	VMAXPD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      320(R9), X6
-	VFMADD231PD  288(R9), X5, X6
-	VMULPD       160(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X5, X6
+	VANDPS       224(DI), X5, X5
+	VORPS        256(DI), X5, X5
+	VXORPS       64(DI), X6, X7
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
 	VSUBPD       X0, X5, X0
-	VMOVUPS      192(R9), X2
+	VMOVUPS      96(DI), X2
 	VFMADD231PD  X0, X7, X2
-	VMULPD       X6, X4, X0
-	VMOVUPS      224(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVUPS      128(DI), X3
 	VMAXPD       X2, X3, X2
-	VMOVUPS      256(R9), X3
+	VMOVUPS      160(DI), X3
 	VMINPD       X2, X3, X2
 	VMULPD       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X5, X6
-	VMULPD       X3, X6, X3
+	VANDPS       constants<>+256(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -35173,9 +35009,8 @@ skip6:
 	VFMADD231PD  X8, X0, X4
 	VFMADD231PD  X9, X0, X5
 	VMULPD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PD  X4, X3, X2
-	VDIVPD       X2, X0, X0
+	VFMADD231PD  X4, X3, X5
+	VDIVPD       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -35317,42 +35152,41 @@ skip2:
 	VADDSD       X3, X2, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), Y3
-	VMULPD       (R9), Y3, Y3
-	VMOVUPS      32(DX), Y4
-	VMULPD       32(R9), Y4, Y4
+	VMOVUPS      (R9), Y3
+	VMULPD       (DX), Y3, Y3
+	VMOVUPS      32(R9), Y4
+	VMULPD       32(DX), Y4, Y4
 	VBROADCASTSD (R8)(DI*8), Y5
-	VMOVUPS      96(R9), Y6
-	VFMADD231PD  64(R9), Y5, Y6
-	VMAXPD       128(R9), Y6, Y5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      320(R9), Y6
-	VFMADD231PD  288(R9), Y5, Y6
-	VMULPD       160(R9), Y6, Y7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y5, Y6
+	VANDPS       224(DI), Y5, Y5
+	VORPS        256(DI), Y5, Y5
+	VXORPS       64(DI), Y6, Y7
 	VMULPD       Y0, Y3, Y0
 	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
 	VSUBPD       Y0, Y5, Y0
-	VMOVUPS      192(R9), Y2
+	VMOVUPS      96(DI), Y2
 	VFMADD231PD  Y0, Y7, Y2
-	VMULPD       Y6, Y4, Y0
-	VMOVUPS      224(R9), Y3
+	VXORPS       Y6, Y4, Y0
+	VMOVUPS      128(DI), Y3
 	VMAXPD       Y2, Y3, Y2
-	VMOVUPS      256(R9), Y3
+	VMOVUPS      160(DI), Y3
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y5, Y6
-	VMULPD       Y3, Y6, Y3
+	VANDPS       constants<>+256(SB), Y5, Y5
+	VXORPS       Y5, Y3, Y3
 	VMULPD       Y0, Y3, Y0
 	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y5, Y4, Y2
+	VXORPS       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -35384,9 +35218,8 @@ skip6:
 	VFMADD231PD  Y8, Y0, Y4
 	VFMADD231PD  Y9, Y0, Y5
 	VMULPD       Y5, Y2, Y0
-	VMOVAPS      Y5, Y2
-	VFMADD231PD  Y4, Y3, Y2
-	VDIVPD       Y2, Y0, Y0
+	VFMADD231PD  Y4, Y3, Y5
+	VDIVPD       Y5, Y0, Y0
 	VMOVAPS      Y0, Y4
 
 done5:
@@ -35407,13 +35240,16 @@ skip4:
 TEXT ·lookaheadDenseBF16AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
 	ADDQ   $-4, CX
 
 loop1:
@@ -35424,12 +35260,12 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), Y2
-	VBROADCASTSS X1, Y1
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VXORPS       Y5, Y5, Y5
+	VMOVUPS      constants<>+608(SB), Y5
+	VBROADCASTSS X4, Y4
 	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -35455,51 +35291,51 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Y7
-	VPSLLD      $0x10, Y7, Y7
-	VMOVUPS     (DI)(R11*1), Y8
-	VPSLLD      $0x10, Y8, Y8
-	VMOVUPS     (R10), Y9
-	VFMADD231PS Y1, Y7, Y9
-	VMOVUPS     Y9, (R10)
-	VFMADD231PS Y9, Y8, Y3
-	VMOVUPS     (BX)(R11*1), Y7
-	VPSLLD      $0x10, Y7, Y7
-	VFMADD231PS Y8, Y7, Y5
-	VMOVUPS     32(SI)(R11*1), Y7
-	VPSLLD      $0x10, Y7, Y7
-	VMOVUPS     32(DI)(R11*1), Y8
-	VPSLLD      $0x10, Y8, Y8
-	VMOVUPS     32(R10), Y9
-	VFMADD231PS Y1, Y7, Y9
-	VMOVUPS     Y9, 32(R10)
-	VFMADD231PS Y9, Y8, Y4
-	VMOVUPS     32(BX)(R11*1), Y7
-	VPSLLD      $0x10, Y7, Y7
-	VFMADD231PS Y8, Y7, Y6
-	VANDPS      (SI)(R11*1), Y2, Y7
-	VANDPS      (DI)(R11*1), Y2, Y8
-	VMOVUPS     64(R10), Y9
-	VFMADD231PS Y1, Y7, Y9
-	VMOVUPS     Y9, 64(R10)
-	VFMADD231PS Y9, Y8, Y3
-	VANDPS      (BX)(R11*1), Y2, Y7
-	VFMADD231PS Y8, Y7, Y5
-	VANDPS      32(SI)(R11*1), Y2, Y7
-	VANDPS      32(DI)(R11*1), Y2, Y8
-	VMOVUPS     96(R10), Y9
-	VFMADD231PS Y1, Y7, Y9
-	VMOVUPS     Y9, 96(R10)
-	VFMADD231PS Y9, Y8, Y4
-	VANDPS      32(BX)(R11*1), Y2, Y7
-	VFMADD231PS Y8, Y7, Y6
+	VMOVUPS     (SI)(R11*1), Y10
+	VPSLLD      $0x10, Y10, Y10
+	VMOVUPS     (DI)(R11*1), Y11
+	VPSLLD      $0x10, Y11, Y11
+	VMOVUPS     (R10), Y12
+	VFMADD231PS Y4, Y10, Y12
+	VMOVUPS     Y12, (R10)
+	VFMADD231PS Y12, Y11, Y6
+	VMOVUPS     (BX)(R11*1), Y10
+	VPSLLD      $0x10, Y10, Y10
+	VFMADD231PS Y11, Y10, Y8
+	VMOVUPS     32(SI)(R11*1), Y10
+	VPSLLD      $0x10, Y10, Y10
+	VMOVUPS     32(DI)(R11*1), Y11
+	VPSLLD      $0x10, Y11, Y11
+	VMOVUPS     32(R10), Y12
+	VFMADD231PS Y4, Y10, Y12
+	VMOVUPS     Y12, 32(R10)
+	VFMADD231PS Y12, Y11, Y7
+	VMOVUPS     32(BX)(R11*1), Y10
+	VPSLLD      $0x10, Y10, Y10
+	VFMADD231PS Y11, Y10, Y9
+	VANDPS      (SI)(R11*1), Y5, Y10
+	VANDPS      (DI)(R11*1), Y5, Y11
+	VMOVUPS     64(R10), Y12
+	VFMADD231PS Y4, Y10, Y12
+	VMOVUPS     Y12, 64(R10)
+	VFMADD231PS Y12, Y11, Y6
+	VANDPS      (BX)(R11*1), Y5, Y10
+	VFMADD231PS Y11, Y10, Y8
+	VANDPS      32(SI)(R11*1), Y5, Y10
+	VANDPS      32(DI)(R11*1), Y5, Y11
+	VMOVUPS     96(R10), Y12
+	VFMADD231PS Y4, Y10, Y12
+	VMOVUPS     Y12, 96(R10)
+	VFMADD231PS Y12, Y11, Y7
+	VANDPS      32(BX)(R11*1), Y5, Y10
+	VFMADD231PS Y11, Y10, Y9
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS      X0, X1
+	VMOVAPS      X3, X4
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
@@ -35507,84 +35343,82 @@ skip2:
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	VADDPS       Y4, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDPS       X2, X0, X0
-	VMOVSHDUP    X0, X2
-	VADDSS       X2, X0, X0
-	VADDPS       Y6, Y5, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VADDPS       X3, X2, X2
-	VUNPCKHPD    X2, X2, X3
-	VADDPS       X3, X2, X2
-	VMOVSHDUP    X2, X3
-	VADDSS       X3, X2, X2
+	VADDPS       Y7, Y6, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPS       X5, X3, X3
+	VUNPCKHPD    X3, X3, X5
+	VADDPS       X5, X3, X3
+	VMOVSHDUP    X3, X5
+	VADDSS       X5, X3, X3
+	VADDPS       Y9, Y8, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VADDPS       X6, X5, X5
+	VUNPCKHPD    X5, X5, X6
+	VADDPS       X6, X5, X5
+	VMOVSHDUP    X5, X6
+	VADDSS       X6, X5, X5
 	MOVQ         144(AX), R9
-	VMOVSS       (DX), X3
-	VMULSS       (R9), X3, X3
-	VMOVSS       4(DX), X4
-	VMULSS       16(R9), X4, X4
-	VMOVSS       (R8)(DI*4), X5
-	VMOVSS       48(R9), X6
-	VFMADD231SS  32(R9), X5, X6
-	VMAXSS       64(R9), X6, X5
+	VMOVSS       (R9), X6
+	VMULSS       (DX), X6, X6
+	VMOVSS       16(R9), X7
+	VMULSS       4(DX), X7, X7
+	VMOVSS       (R8)(DI*4), X8
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVSS       160(R9), X6
-	VFMADD231SS  144(R9), X5, X6
-	VMULSS       80(R9), X6, X7
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VSUBSS       X0, X5, X0
-	VMOVSS       96(R9), X2
-	VFMADD231SS  X0, X7, X2
-	VMULSS       X6, X4, X0
-	VMOVSS       112(R9), X3
-	VMAXSS       X2, X3, X2
-	VMOVSS       128(R9), X3
-	VMINSS       X2, X3, X2
-	VMULSS       X2, X0, X0
-	VMOVAPS      X0, X4
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X8, X9
+	VANDPS       112(DI), X8, X8
+	VORPS        128(DI), X8, X8
+	VXORPS       32(DI), X9, X10
+	VMULSS       X3, X6, X3
+	VMULSS       X5, X6, X5
+	VFMADD231SS  X5, X4, X3
+	VSUBSS       X3, X8, X3
+	VMOVSS       48(DI), X5
+	VFMADD231SS  X3, X10, X5
+	VXORPS       X9, X7, X3
+	VMOVSS       64(DI), X6
+	VMAXSS       X5, X6, X5
+	VMOVSS       80(DI), X6
+	VMINSS       X5, X6, X5
+	VMULSS       X5, X3, X3
+	VMOVAPS      X3, X7
 	JMP          done5
 
 skip6:
-	VMULSS       constants<>+0(SB), X5, X6
+	VANDPS       constants<>+0(SB), X8, X8
+	VXORPS       X8, X6, X6
 	VMULSS       X3, X6, X3
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VMULSS       X5, X4, X2
-	VADDSS       constants<>+32(SB), X0, X3
-	VSUBSS       constants<>+32(SB), X3, X4
-	VSUBSS       X4, X0, X0
-	VMOVSS       constants<>+64(SB), X4
-	VMAXSS       X3, X4, X3
-	VMOVSS       constants<>+96(SB), X4
-	VMINSS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSS       constants<>+128(SB), X4
-	VMOVSS       constants<>+128(SB), X5
-	VFMADD231SS  constants<>+160(SB), X0, X4
-	VFNMADD231SS constants<>+160(SB), X0, X5
-	VMOVSS       constants<>+192(SB), X6
-	VMOVSS       constants<>+192(SB), X7
-	VFMADD231SS  constants<>+224(SB), X0, X6
-	VFNMADD231SS constants<>+224(SB), X0, X7
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X6, X0, X4
-	VFMADD231SS  X7, X0, X5
-	VMULSS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SS  X4, X3, X2
-	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X4
+	VMULSS       X5, X6, X5
+	VFMADD231SS  X5, X4, X3
+	VXORPS       X8, X7, X5
+	VADDSS       X0, X3, X6
+	VSUBSS       X0, X6, X7
+	VSUBSS       X7, X3, X3
+	VMOVSS       constants<>+64(SB), X7
+	VMAXSS       X6, X7, X6
+	VMOVSS       constants<>+96(SB), X7
+	VMINSS       X6, X7, X6
+	VPSLLD       $0x17, X6, X6
+	VMOVAPS      X1, X7
+	VMOVAPS      X1, X8
+	VFMADD231SS  X2, X3, X7
+	VFNMADD231SS X2, X3, X8
+	VMOVSS       constants<>+192(SB), X9
+	VMOVSS       constants<>+192(SB), X10
+	VFMADD231SS  constants<>+224(SB), X3, X9
+	VFNMADD231SS constants<>+224(SB), X3, X10
+	VMULSS       X3, X3, X3
+	VFMADD231SS  X9, X3, X7
+	VFMADD231SS  X10, X3, X8
+	VMULSS       X8, X5, X3
+	VFMADD231SS  X7, X6, X8
+	VDIVSS       X8, X3, X3
+	VMOVAPS      X3, X7
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X7, X3
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -35730,38 +35564,37 @@ skip2:
 	VMOVSHDUP    X2, X3
 	VADDSS       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSD       (R9), X3
-	VMOVSD       (DX), X4
+	VMOVSD       (DX), X3
+	VMOVSD       (R9), X4
 	VMULPS       X3, X4, X3
-	VMOVSD       16(R9), X4
-	VMOVSD       8(DX), X5
+	VMOVSD       8(DX), X4
+	VMOVSD       16(R9), X5
 	VMULPS       X4, X5, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	VMOVSD       48(R9), X6
-	VMOVSD       32(R9), X7
-	VFMADD231PS  X7, X5, X6
-	VMOVSD       64(R9), X5
-	VMAXPS       X5, X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVSD       160(R9), X6
-	VMOVSD       144(R9), X7
-	VFMADD231PS  X7, X5, X6
-	VMOVSD       80(R9), X7
-	VMULPS       X7, X6, X7
+	MOVQ         144(AX), DI
+	VMOVSD       96(DI), X6
+	VANDPS       X6, X5, X6
+	VMOVSD       112(DI), X7
+	VANDPS       X7, X5, X5
+	VMOVSD       128(DI), X7
+	VORPS        X7, X5, X5
+	VMOVSD       32(DI), X7
+	VXORPS       X7, X6, X7
 	VMULSS       X0, X3, X0
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	VSUBPS       X0, X5, X0
-	VMOVSD       96(R9), X2
+	VMOVSD       48(DI), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X4, X0
-	VMOVSD       112(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVSD       64(DI), X3
 	VMAXPS       X2, X3, X2
-	VMOVSD       128(R9), X3
+	VMOVSD       80(DI), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X4
@@ -35769,14 +35602,14 @@ skip2:
 
 skip6:
 	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X5, X6
-	VMULPS       X3, X6, X3
+	VANDPS       X6, X5, X5
+	VXORPS       X5, X3, X3
 	VMULSS       X0, X3, X0
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
 	VMOVSD       constants<>+32(SB), X4
@@ -35803,9 +35636,8 @@ skip6:
 	VFMADD231PS  X6, X0, X4
 	VFMADD231PS  X7, X0, X5
 	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
+	VFMADD231PS  X4, X3, X5
+	VDIVPS       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -36000,42 +35832,41 @@ skip2:
 	VADDSS       X3, X2, X2
 	VBROADCASTSS X2, X2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X3
-	VMULPS       (R9), X3, X3
-	VMOVUPS      16(DX), X4
-	VMULPS       16(R9), X4, X4
+	VMOVUPS      (R9), X3
+	VMULPS       (DX), X3, X3
+	VMOVUPS      16(R9), X4
+	VMULPS       16(DX), X4, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	VMOVUPS      48(R9), X6
-	VFMADD231PS  32(R9), X5, X6
-	VMAXPS       64(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      160(R9), X6
-	VFMADD231PS  144(R9), X5, X6
-	VMULPS       80(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X5, X6
+	VANDPS       112(DI), X5, X5
+	VORPS        128(DI), X5, X5
+	VXORPS       32(DI), X6, X7
 	VMULPS       X0, X3, X0
 	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
 	VSUBPS       X0, X5, X0
-	VMOVUPS      96(R9), X2
+	VMOVUPS      48(DI), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X4, X0
-	VMOVUPS      112(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVUPS      64(DI), X3
 	VMAXPS       X2, X3, X2
-	VMOVUPS      128(R9), X3
+	VMOVUPS      80(DI), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X5, X6
-	VMULPS       X3, X6, X3
+	VANDPS       constants<>+0(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULPS       X0, X3, X0
 	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VMULPS       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDPS       constants<>+32(SB), X0, X3
 	VSUBPS       constants<>+32(SB), X3, X4
 	VSUBPS       X4, X0, X0
@@ -36056,9 +35887,8 @@ skip6:
 	VFMADD231PS  X6, X0, X4
 	VFMADD231PS  X7, X0, X5
 	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
+	VFMADD231PS  X4, X3, X5
+	VDIVPS       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -36252,43 +36082,42 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSD       (DX), X3
-	VMULSD       (R9), X3, X3
-	VMOVSD       8(DX), X4
-	VMULSD       32(R9), X4, X4
+	VMOVSD       (R9), X3
+	VMULSD       (DX), X3, X3
+	VMOVSD       32(R9), X4
+	VMULSD       8(DX), X4, X4
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
-	VMOVSD       96(R9), X6
-	VFMADD231SD  64(R9), X5, X6
-	VMAXSD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVSD       320(R9), X6
-	VFMADD231SD  288(R9), X5, X6
-	VMULSD       160(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X5, X6
+	VANDPS       224(DI), X5, X5
+	VORPS        256(DI), X5, X5
+	VXORPS       64(DI), X6, X7
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VSUBSD       X0, X5, X0
-	VMOVSD       192(R9), X2
+	VMOVSD       96(DI), X2
 	VFMADD231SD  X0, X7, X2
-	VMULSD       X6, X4, X0
-	VMOVSD       224(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVSD       128(DI), X3
 	VMAXSD       X2, X3, X2
-	VMOVSD       256(R9), X3
+	VMOVSD       160(DI), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X5, X6
-	VMULSD       X3, X6, X3
+	VANDPS       constants<>+256(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -36320,9 +36149,8 @@ skip6:
 	VFMADD231SD  X8, X0, X4
 	VFMADD231SD  X9, X0, X5
 	VMULSD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X4, X3, X5
+	VDIVSD       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -36542,48 +36370,47 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X3
-	VMULPD       (R9), X3, X3
-	VMOVUPS      16(DX), X4
-	VMULPD       32(R9), X4, X4
+	VMOVUPS      (R9), X3
+	VMULPD       (DX), X3, X3
+	VMOVUPS      32(R9), X4
+	VMULPD       16(DX), X4, X4
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VMOVDDUP     X5, X5
-	VMOVUPS      96(R9), X6
-	VFMADD231PD  64(R9), X5, X6
-	VMAXPD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      320(R9), X6
-	VFMADD231PD  288(R9), X5, X6
-	VMULPD       160(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X5, X6
+	VANDPS       224(DI), X5, X5
+	VORPS        256(DI), X5, X5
+	VXORPS       64(DI), X6, X7
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
 	VSUBPD       X0, X5, X0
-	VMOVUPS      192(R9), X2
+	VMOVUPS      96(DI), X2
 	VFMADD231PD  X0, X7, X2
-	VMULPD       X6, X4, X0
-	VMOVUPS      224(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVUPS      128(DI), X3
 	VMAXPD       X2, X3, X2
-	VMOVUPS      256(R9), X3
+	VMOVUPS      160(DI), X3
 	VMINPD       X2, X3, X2
 	VMULPD       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X5, X6
-	VMULPD       X3, X6, X3
+	VANDPS       constants<>+256(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -36615,9 +36442,8 @@ skip6:
 	VFMADD231PD  X8, X0, X4
 	VFMADD231PD  X9, X0, X5
 	VMULPD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PD  X4, X3, X2
-	VDIVPD       X2, X0, X0
+	VFMADD231PD  X4, X3, X5
+	VDIVPD       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -36918,44 +36744,43 @@ skip2:
 	VADDSD       X3, X2, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), Y3
-	VMULPD       (R9), Y3, Y3
-	VMOVUPS      32(DX), Y4
-	VMULPD       32(R9), Y4, Y4
+	VMOVUPS      (R9), Y3
+	VMULPD       (DX), Y3, Y3
+	VMOVUPS      32(R9), Y4
+	VMULPD       32(DX), Y4, Y4
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VMOVUPS      96(R9), Y6
-	VFMADD231PD  64(R9), Y5, Y6
-	VMAXPD       128(R9), Y6, Y5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      320(R9), Y6
-	VFMADD231PD  288(R9), Y5, Y6
-	VMULPD       160(R9), Y6, Y7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y5, Y6
+	VANDPS       224(DI), Y5, Y5
+	VORPS        256(DI), Y5, Y5
+	VXORPS       64(DI), Y6, Y7
 	VMULPD       Y0, Y3, Y0
 	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
 	VSUBPD       Y0, Y5, Y0
-	VMOVUPS      192(R9), Y2
+	VMOVUPS      96(DI), Y2
 	VFMADD231PD  Y0, Y7, Y2
-	VMULPD       Y6, Y4, Y0
-	VMOVUPS      224(R9), Y3
+	VXORPS       Y6, Y4, Y0
+	VMOVUPS      128(DI), Y3
 	VMAXPD       Y2, Y3, Y2
-	VMOVUPS      256(R9), Y3
+	VMOVUPS      160(DI), Y3
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y5, Y6
-	VMULPD       Y3, Y6, Y3
+	VANDPS       constants<>+256(SB), Y5, Y5
+	VXORPS       Y5, Y3, Y3
 	VMULPD       Y0, Y3, Y0
 	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y5, Y4, Y2
+	VXORPS       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -36987,9 +36812,8 @@ skip6:
 	VFMADD231PD  Y8, Y0, Y4
 	VFMADD231PD  Y9, Y0, Y5
 	VMULPD       Y5, Y2, Y0
-	VMOVAPS      Y5, Y2
-	VFMADD231PD  Y4, Y3, Y2
-	VDIVPD       Y2, Y0, Y0
+	VFMADD231PD  Y4, Y3, Y5
+	VDIVPD       Y5, Y0, Y0
 	VMOVAPS      Y0, Y4
 
 done5:
@@ -37010,13 +36834,16 @@ skip4:
 TEXT ·lookaheadDenseBitAVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
 	ADDQ   $-4, CX
 
 loop1:
@@ -37028,9 +36855,9 @@ loop1:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         40(AX), R8
-	VBROADCASTSS X1, Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
+	VBROADCASTSS X4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
 	MOVQ         $+0, R9
 	MOVQ         CX, R10
 	ADDQ         72(AX), R10
@@ -37055,38 +36882,38 @@ loop3:
 	SHLQ        $0x05, R12
 	MOVBLZX     (DI)(R11*1), R13
 	SHLQ        $0x05, R13
-	VMOVUPS     (R8)(R13*1), Y4
-	VMOVUPS     (R10), Y5
-	VFMADD231PS (R8)(R12*1), Y1, Y5
-	VMOVUPS     Y5, (R10)
-	VFMADD231PS Y5, Y4, Y2
+	VMOVUPS     (R8)(R13*1), Y7
+	VMOVUPS     (R10), Y8
+	VFMADD231PS (R8)(R12*1), Y4, Y8
+	VMOVUPS     Y8, (R10)
+	VFMADD231PS Y8, Y7, Y5
 	MOVBLZX     1(SI)(R11*1), R12
 	SHLQ        $0x05, R12
 	MOVBLZX     1(DI)(R11*1), R13
 	SHLQ        $0x05, R13
-	VMOVUPS     (R8)(R13*1), Y4
-	VMOVUPS     32(R10), Y5
-	VFMADD231PS (R8)(R12*1), Y1, Y5
-	VMOVUPS     Y5, 32(R10)
-	VFMADD231PS Y5, Y4, Y3
+	VMOVUPS     (R8)(R13*1), Y7
+	VMOVUPS     32(R10), Y8
+	VFMADD231PS (R8)(R12*1), Y4, Y8
+	VMOVUPS     Y8, 32(R10)
+	VFMADD231PS Y8, Y7, Y6
 	MOVBLZX     2(SI)(R11*1), R12
 	SHLQ        $0x05, R12
 	MOVBLZX     2(DI)(R11*1), R13
 	SHLQ        $0x05, R13
-	VMOVUPS     (R8)(R13*1), Y4
-	VMOVUPS     64(R10), Y5
-	VFMADD231PS (R8)(R12*1), Y1, Y5
-	VMOVUPS     Y5, 64(R10)
-	VFMADD231PS Y5, Y4, Y2
+	VMOVUPS     (R8)(R13*1), Y7
+	VMOVUPS     64(R10), Y8
+	VFMADD231PS (R8)(R12*1), Y4, Y8
+	VMOVUPS     Y8, 64(R10)
+	VFMADD231PS Y8, Y7, Y5
 	MOVBLZX     3(SI)(R11*1), R12
 	SHLQ        $0x05, R12
 	MOVBLZX     3(DI)(R11*1), R13
 	SHLQ        $0x05, R13
-	VMOVUPS     (R8)(R13*1), Y4
-	VMOVUPS     96(R10), Y5
-	VFMADD231PS (R8)(R12*1), Y1, Y5
-	VMOVUPS     Y5, 96(R10)
-	VFMADD231PS Y5, Y4, Y3
+	VMOVUPS     (R8)(R13*1), Y7
+	VMOVUPS     96(R10), Y8
+	VFMADD231PS (R8)(R12*1), Y4, Y8
+	VMOVUPS     Y8, 96(R10)
+	VFMADD231PS Y8, Y7, Y6
 	MOVL        (BX)(R11*1), R12
 	MOVL        (DI)(R11*1), R13
 	ANDQ        R13, R12
@@ -37098,7 +36925,7 @@ loop3:
 	JLT         loop3
 
 skip2:
-	VMOVAPS      X0, X1
+	VMOVAPS      X3, X4
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
@@ -37106,79 +36933,77 @@ skip2:
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	VADDPS       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDPS       X2, X0, X0
-	VMOVSHDUP    X0, X2
-	VADDSS       X2, X0, X0
-	VXORPS       X2, X2, X2
-	VCVTSI2SSQ   R9, X2, X2
+	VADDPS       Y6, Y5, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPS       X5, X3, X3
+	VUNPCKHPD    X3, X3, X5
+	VADDPS       X5, X3, X3
+	VMOVSHDUP    X3, X5
+	VADDSS       X5, X3, X3
+	VXORPS       X5, X5, X5
+	VCVTSI2SSQ   R9, X5, X5
 	MOVQ         144(AX), R9
-	VMOVSS       (DX), X3
-	VMULSS       (R9), X3, X3
-	VMOVSS       4(DX), X4
-	VMULSS       16(R9), X4, X4
-	VMOVSS       (R8)(DI*4), X5
-	VMOVSS       48(R9), X6
-	VFMADD231SS  32(R9), X5, X6
-	VMAXSS       64(R9), X6, X5
+	VMOVSS       (R9), X6
+	VMULSS       (DX), X6, X6
+	VMOVSS       16(R9), X7
+	VMULSS       4(DX), X7, X7
+	VMOVSS       (R8)(DI*4), X8
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVSS       160(R9), X6
-	VFMADD231SS  144(R9), X5, X6
-	VMULSS       80(R9), X6, X7
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VSUBSS       X0, X5, X0
-	VMOVSS       96(R9), X2
-	VFMADD231SS  X0, X7, X2
-	VMULSS       X6, X4, X0
-	VMOVSS       112(R9), X3
-	VMAXSS       X2, X3, X2
-	VMOVSS       128(R9), X3
-	VMINSS       X2, X3, X2
-	VMULSS       X2, X0, X0
-	VMOVAPS      X0, X4
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X8, X9
+	VANDPS       112(DI), X8, X8
+	VORPS        128(DI), X8, X8
+	VXORPS       32(DI), X9, X10
+	VMULSS       X3, X6, X3
+	VMULSS       X5, X6, X5
+	VFMADD231SS  X5, X4, X3
+	VSUBSS       X3, X8, X3
+	VMOVSS       48(DI), X5
+	VFMADD231SS  X3, X10, X5
+	VXORPS       X9, X7, X3
+	VMOVSS       64(DI), X6
+	VMAXSS       X5, X6, X5
+	VMOVSS       80(DI), X6
+	VMINSS       X5, X6, X5
+	VMULSS       X5, X3, X3
+	VMOVAPS      X3, X7
 	JMP          done5
 
 skip6:
-	VMULSS       constants<>+0(SB), X5, X6
+	VANDPS       constants<>+0(SB), X8, X8
+	VXORPS       X8, X6, X6
 	VMULSS       X3, X6, X3
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VMULSS       X5, X4, X2
-	VADDSS       constants<>+32(SB), X0, X3
-	VSUBSS       constants<>+32(SB), X3, X4
-	VSUBSS       X4, X0, X0
-	VMOVSS       constants<>+64(SB), X4
-	VMAXSS       X3, X4, X3
-	VMOVSS       constants<>+96(SB), X4
-	VMINSS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSS       constants<>+128(SB), X4
-	VMOVSS       constants<>+128(SB), X5
-	VFMADD231SS  constants<>+160(SB), X0, X4
-	VFNMADD231SS constants<>+160(SB), X0, X5
-	VMOVSS       constants<>+192(SB), X6
-	VMOVSS       constants<>+192(SB), X7
-	VFMADD231SS  constants<>+224(SB), X0, X6
-	VFNMADD231SS constants<>+224(SB), X0, X7
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X6, X0, X4
-	VFMADD231SS  X7, X0, X5
-	VMULSS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SS  X4, X3, X2
-	VDIVSS       X2, X0, X0
-	VMOVAPS      X0, X4
+	VMULSS       X5, X6, X5
+	VFMADD231SS  X5, X4, X3
+	VXORPS       X8, X7, X5
+	VADDSS       X0, X3, X6
+	VSUBSS       X0, X6, X7
+	VSUBSS       X7, X3, X3
+	VMOVSS       constants<>+64(SB), X7
+	VMAXSS       X6, X7, X6
+	VMOVSS       constants<>+96(SB), X7
+	VMINSS       X6, X7, X6
+	VPSLLD       $0x17, X6, X6
+	VMOVAPS      X1, X7
+	VMOVAPS      X1, X8
+	VFMADD231SS  X2, X3, X7
+	VFNMADD231SS X2, X3, X8
+	VMOVSS       constants<>+192(SB), X9
+	VMOVSS       constants<>+192(SB), X10
+	VFMADD231SS  constants<>+224(SB), X3, X9
+	VFNMADD231SS constants<>+224(SB), X3, X10
+	VMULSS       X3, X3, X3
+	VFMADD231SS  X9, X3, X7
+	VFMADD231SS  X10, X3, X8
+	VMULSS       X8, X5, X3
+	VFMADD231SS  X7, X6, X8
+	VDIVSS       X8, X3, X3
+	VMOVAPS      X3, X7
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X7, X3
 	ADDQ    $+8, DX
 	JMP     loop1
 
@@ -37319,38 +37144,37 @@ skip2:
 	VXORPS       X2, X2, X2
 	VCVTSI2SSQ   R9, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSD       (R9), X3
-	VMOVSD       (DX), X4
+	VMOVSD       (DX), X3
+	VMOVSD       (R9), X4
 	VMULPS       X3, X4, X3
-	VMOVSD       16(R9), X4
-	VMOVSD       8(DX), X5
+	VMOVSD       8(DX), X4
+	VMOVSD       16(R9), X5
 	VMULPS       X4, X5, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	VMOVSD       48(R9), X6
-	VMOVSD       32(R9), X7
-	VFMADD231PS  X7, X5, X6
-	VMOVSD       64(R9), X5
-	VMAXPS       X5, X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVSD       160(R9), X6
-	VMOVSD       144(R9), X7
-	VFMADD231PS  X7, X5, X6
-	VMOVSD       80(R9), X7
-	VMULPS       X7, X6, X7
+	MOVQ         144(AX), DI
+	VMOVSD       96(DI), X6
+	VANDPS       X6, X5, X6
+	VMOVSD       112(DI), X7
+	VANDPS       X7, X5, X5
+	VMOVSD       128(DI), X7
+	VORPS        X7, X5, X5
+	VMOVSD       32(DI), X7
+	VXORPS       X7, X6, X7
 	VMULSS       X0, X3, X0
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	VSUBPS       X0, X5, X0
-	VMOVSD       96(R9), X2
+	VMOVSD       48(DI), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X4, X0
-	VMOVSD       112(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVSD       64(DI), X3
 	VMAXPS       X2, X3, X2
-	VMOVSD       128(R9), X3
+	VMOVSD       80(DI), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X4
@@ -37358,14 +37182,14 @@ skip2:
 
 skip6:
 	VMOVSD       constants<>+0(SB), X6
-	VMULPS       X6, X5, X6
-	VMULPS       X3, X6, X3
+	VANDPS       X6, X5, X5
+	VXORPS       X5, X3, X3
 	VMULSS       X0, X3, X0
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
 	VMOVSD       constants<>+32(SB), X4
@@ -37392,9 +37216,8 @@ skip6:
 	VFMADD231PS  X6, X0, X4
 	VFMADD231PS  X7, X0, X5
 	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
+	VFMADD231PS  X4, X3, X5
+	VDIVPS       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -37586,42 +37409,41 @@ skip2:
 	VCVTSI2SSQ   R9, X2, X2
 	VBROADCASTSS X2, X2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X3
-	VMULPS       (R9), X3, X3
-	VMOVUPS      16(DX), X4
-	VMULPS       16(R9), X4, X4
+	VMOVUPS      (R9), X3
+	VMULPS       (DX), X3, X3
+	VMOVUPS      16(R9), X4
+	VMULPS       16(DX), X4, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	VMOVUPS      48(R9), X6
-	VFMADD231PS  32(R9), X5, X6
-	VMAXPS       64(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      160(R9), X6
-	VFMADD231PS  144(R9), X5, X6
-	VMULPS       80(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X5, X6
+	VANDPS       112(DI), X5, X5
+	VORPS        128(DI), X5, X5
+	VXORPS       32(DI), X6, X7
 	VMULPS       X0, X3, X0
 	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
 	VSUBPS       X0, X5, X0
-	VMOVUPS      96(R9), X2
+	VMOVUPS      48(DI), X2
 	VFMADD231PS  X0, X7, X2
-	VMULPS       X6, X4, X0
-	VMOVUPS      112(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVUPS      64(DI), X3
 	VMAXPS       X2, X3, X2
-	VMOVUPS      128(R9), X3
+	VMOVUPS      80(DI), X3
 	VMINPS       X2, X3, X2
 	VMULPS       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPS       constants<>+0(SB), X5, X6
-	VMULPS       X3, X6, X3
+	VANDPS       constants<>+0(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULPS       X0, X3, X0
 	VMULPS       X2, X3, X2
 	VFMADD231PS  X2, X1, X0
-	VMULPS       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDPS       constants<>+32(SB), X0, X3
 	VSUBPS       constants<>+32(SB), X3, X4
 	VSUBPS       X4, X0, X0
@@ -37642,9 +37464,8 @@ skip6:
 	VFMADD231PS  X6, X0, X4
 	VFMADD231PS  X7, X0, X5
 	VMULPS       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PS  X4, X3, X2
-	VDIVPS       X2, X0, X0
+	VFMADD231PS  X4, X3, X5
+	VDIVPS       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -37813,43 +37634,42 @@ skip2:
 	VXORPS       X2, X2, X2
 	VCVTSI2SDQ   R9, X2, X2
 	MOVQ         144(AX), R9
-	VMOVSD       (DX), X3
-	VMULSD       (R9), X3, X3
-	VMOVSD       8(DX), X4
-	VMULSD       32(R9), X4, X4
+	VMOVSD       (R9), X3
+	VMULSD       (DX), X3, X3
+	VMOVSD       32(R9), X4
+	VMULSD       8(DX), X4, X4
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
-	VMOVSD       96(R9), X6
-	VFMADD231SD  64(R9), X5, X6
-	VMAXSD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVSD       320(R9), X6
-	VFMADD231SD  288(R9), X5, X6
-	VMULSD       160(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X5, X6
+	VANDPS       224(DI), X5, X5
+	VORPS        256(DI), X5, X5
+	VXORPS       64(DI), X6, X7
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VSUBSD       X0, X5, X0
-	VMOVSD       192(R9), X2
+	VMOVSD       96(DI), X2
 	VFMADD231SD  X0, X7, X2
-	VMULSD       X6, X4, X0
-	VMOVSD       224(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVSD       128(DI), X3
 	VMAXSD       X2, X3, X2
-	VMOVSD       256(R9), X3
+	VMOVSD       160(DI), X3
 	VMINSD       X2, X3, X2
 	VMULSD       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULSD       constants<>+256(SB), X5, X6
-	VMULSD       X3, X6, X3
+	VANDPS       constants<>+256(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
-	VMULSD       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDSD       constants<>+288(SB), X0, X3
 	VSUBSD       constants<>+288(SB), X3, X4
 	VSUBSD       X4, X0, X0
@@ -37881,9 +37701,8 @@ skip6:
 	VFMADD231SD  X8, X0, X4
 	VFMADD231SD  X9, X0, X5
 	VMULSD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X4, X3, X5
+	VDIVSD       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -38078,48 +37897,47 @@ skip2:
 	VXORPS       X2, X2, X2
 	VCVTSI2SDQ   R9, X2, X2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), X3
-	VMULPD       (R9), X3, X3
-	VMOVUPS      16(DX), X4
-	VMULPD       32(R9), X4, X4
+	VMOVUPS      (R9), X3
+	VMULPD       (DX), X3, X3
+	VMOVUPS      32(R9), X4
+	VMULPD       16(DX), X4, X4
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VMOVDDUP     X5, X5
-	VMOVUPS      96(R9), X6
-	VFMADD231PD  64(R9), X5, X6
-	VMAXPD       128(R9), X6, X5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      320(R9), X6
-	VFMADD231PD  288(R9), X5, X6
-	VMULPD       160(R9), X6, X7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X5, X6
+	VANDPS       224(DI), X5, X5
+	VORPS        256(DI), X5, X5
+	VXORPS       64(DI), X6, X7
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
 	VSUBPD       X0, X5, X0
-	VMOVUPS      192(R9), X2
+	VMOVUPS      96(DI), X2
 	VFMADD231PD  X0, X7, X2
-	VMULPD       X6, X4, X0
-	VMOVUPS      224(R9), X3
+	VXORPS       X6, X4, X0
+	VMOVUPS      128(DI), X3
 	VMAXPD       X2, X3, X2
-	VMOVUPS      256(R9), X3
+	VMOVUPS      160(DI), X3
 	VMINPD       X2, X3, X2
 	VMULPD       X2, X0, X0
 	VMOVAPS      X0, X4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), X5, X6
-	VMULPD       X3, X6, X3
+	VANDPS       constants<>+256(SB), X5, X5
+	VXORPS       X5, X3, X3
 	VMULSD       X0, X3, X0
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X5, X4, X2
+	VXORPS       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
 	VSUBPD       X4, X0, X0
@@ -38151,9 +37969,8 @@ skip6:
 	VFMADD231PD  X8, X0, X4
 	VFMADD231PD  X9, X0, X5
 	VMULPD       X5, X2, X0
-	VMOVAPS      X5, X2
-	VFMADD231PD  X4, X3, X2
-	VDIVPD       X2, X0, X0
+	VFMADD231PD  X4, X3, X5
+	VDIVPD       X5, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -38431,44 +38248,43 @@ skip2:
 	VCVTSI2SDQ   R9, X2, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         144(AX), R9
-	VMOVUPS      (DX), Y3
-	VMULPD       (R9), Y3, Y3
-	VMOVUPS      32(DX), Y4
-	VMULPD       32(R9), Y4, Y4
+	VMOVUPS      (R9), Y3
+	VMULPD       (DX), Y3, Y3
+	VMOVUPS      32(R9), Y4
+	VMULPD       32(DX), Y4, Y4
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VMOVUPS      96(R9), Y6
-	VFMADD231PD  64(R9), Y5, Y6
-	VMAXPD       128(R9), Y6, Y5
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
-	VMOVUPS      320(R9), Y6
-	VFMADD231PD  288(R9), Y5, Y6
-	VMULPD       160(R9), Y6, Y7
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), Y5, Y6
+	VANDPS       224(DI), Y5, Y5
+	VORPS        256(DI), Y5, Y5
+	VXORPS       64(DI), Y6, Y7
 	VMULPD       Y0, Y3, Y0
 	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
 	VSUBPD       Y0, Y5, Y0
-	VMOVUPS      192(R9), Y2
+	VMOVUPS      96(DI), Y2
 	VFMADD231PD  Y0, Y7, Y2
-	VMULPD       Y6, Y4, Y0
-	VMOVUPS      224(R9), Y3
+	VXORPS       Y6, Y4, Y0
+	VMOVUPS      128(DI), Y3
 	VMAXPD       Y2, Y3, Y2
-	VMOVUPS      256(R9), Y3
+	VMOVUPS      160(DI), Y3
 	VMINPD       Y2, Y3, Y2
 	VMULPD       Y2, Y0, Y0
 	VMOVAPS      Y0, Y4
 	JMP          done5
 
 skip6:
-	VMULPD       constants<>+256(SB), Y5, Y6
-	VMULPD       Y3, Y6, Y3
+	VANDPS       constants<>+256(SB), Y5, Y5
+	VXORPS       Y5, Y3, Y3
 	VMULPD       Y0, Y3, Y0
 	VMULPD       Y2, Y3, Y2
 	VFMADD231PD  Y2, Y1, Y0
-	VMULPD       Y5, Y4, Y2
+	VXORPS       Y5, Y4, Y2
 	VADDPD       constants<>+288(SB), Y0, Y3
 	VSUBPD       constants<>+288(SB), Y3, Y4
 	VSUBPD       Y4, Y0, Y0
@@ -38500,9 +38316,8 @@ skip6:
 	VFMADD231PD  Y8, Y0, Y4
 	VFMADD231PD  Y9, Y0, Y5
 	VMULPD       Y5, Y2, Y0
-	VMOVAPS      Y5, Y2
-	VFMADD231PD  Y4, Y3, Y2
-	VDIVPD       Y2, Y0, Y0
+	VFMADD231PD  Y4, Y3, Y5
+	VDIVPD       Y5, Y0, Y0
 	VMOVAPS      Y0, Y4
 
 done5:
@@ -38556,38 +38371,37 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DX), X1
-	VMULSS      (R8), X1, X1
-	VMOVSS      4(DX), X2
-	VMULSS      16(R8), X2, X2
+	VMOVSS      (R8), X1
+	VMULSS      (DX), X1, X1
+	VMOVSS      16(R8), X2
+	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	VMOVSS      48(R8), X4
-	VFMADD231SS 32(R8), X3, X4
-	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X3, X4
-	VMULSS      80(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X3, X4
+	VANDPS      112(SI), X3, X3
+	VORPS       128(SI), X3, X3
+	VXORPS      32(SI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      96(R8), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X2, X0
-	VMOVSS      112(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      128(R8), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -38608,9 +38422,8 @@ skip5:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -38739,36 +38552,35 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R8), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	VMOVSD       48(R8), X4
-	VMOVSD       32(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R8), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
-	VMOVSD       160(R8), X4
-	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R8), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), SI
+	VMOVSD       96(SI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(SI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(SI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(SI), X5
+	VXORPS       X5, X4, X5
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R8), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R8), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -38776,12 +38588,12 @@ loop3:
 
 skip5:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -38808,9 +38620,8 @@ skip5:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -38963,38 +38774,37 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPS       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R8), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	VMOVUPS      48(R8), X4
-	VFMADD231PS  32(R8), X3, X4
-	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
-	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X3, X4
-	VMULPS       80(R8), X4, X5
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X3, X4
+	VANDPS       112(SI), X3, X3
+	VORPS        128(SI), X3, X3
+	VXORPS       32(SI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R8), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R8), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -39015,9 +38825,8 @@ skip5:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -39188,39 +38997,38 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSD      (DX), X1
-	VMULSD      (R8), X1, X1
-	VMOVSD      8(DX), X2
-	VMULSD      32(R8), X2, X2
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
-	VMOVSD      96(R8), X4
-	VFMADD231SD 64(R8), X3, X4
-	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X3, X4
-	VMULSD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      192(R8), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X2, X0
-	VMOVSD      224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      256(R8), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -39252,9 +39060,8 @@ skip5:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -39399,44 +39206,43 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVUPS     (DX), X1
-	VMULPD      (R8), X1, X1
-	VMOVUPS     16(DX), X2
-	VMULPD      32(R8), X2, X2
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	VMOVUPS     96(R8), X4
-	VFMADD231PD 64(R8), X3, X4
-	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X3, X4
-	VMULPD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     192(R8), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X2, X0
-	VMOVUPS     224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     256(R8), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -39468,9 +39274,8 @@ skip5:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -39625,38 +39430,37 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSD      (DX), X1
-	VMULSD      (R8), X1, X1
-	VMOVSD      8(DX), X2
-	VMULSD      32(R8), X2, X2
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
 	VMOVSD      (DI)(SI*8), X3
-	VMOVSD      96(R8), X4
-	VFMADD231SD 64(R8), X3, X4
-	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X3, X4
-	VMULSD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      192(R8), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X2, X0
-	VMOVSD      224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      256(R8), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -39688,9 +39492,8 @@ skip5:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -39815,42 +39618,41 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVUPS     (DX), X1
-	VMULPD      (R8), X1, X1
-	VMOVUPS     16(DX), X2
-	VMULPD      32(R8), X2, X2
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
 	VMOVDDUP    (DI)(SI*8), X3
-	VMOVUPS     96(R8), X4
-	VFMADD231PD 64(R8), X3, X4
-	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X3, X4
-	VMULPD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     192(R8), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X2, X0
-	VMOVUPS     224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     256(R8), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -39882,9 +39684,8 @@ skip5:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -40033,38 +39834,37 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), Y1
-	VMULPD       (R8), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VMULPD       32(R8), Y2, Y2
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD (DI)(SI*8), Y3
-	VMOVUPS      96(R8), Y4
-	VFMADD231PD  64(R8), Y3, Y4
-	VMAXPD       128(R8), Y4, Y3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
-	VMOVUPS      320(R8), Y4
-	VFMADD231PD  288(R8), Y3, Y4
-	VMULPD       160(R8), Y4, Y5
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      192(R8), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
-	VMULPD       Y4, Y2, Y0
-	VMOVUPS      224(R8), Y2
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      256(R8), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
 	JMP          done4
 
 skip5:
-	VMULPD       constants<>+256(SB), Y3, Y4
-	VMULPD       Y1, Y4, Y1
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
-	VMULPD       Y3, Y2, Y1
+	VXORPS       Y3, Y2, Y1
 	VADDPD       constants<>+288(SB), Y0, Y2
 	VSUBPD       constants<>+288(SB), Y2, Y3
 	VSUBPD       Y3, Y0, Y0
@@ -40096,9 +39896,8 @@ skip5:
 	VFMADD231PD  Y7, Y0, Y3
 	VFMADD231PD  Y8, Y0, Y4
 	VMULPD       Y4, Y1, Y0
-	VMOVAPS      Y4, Y1
-	VFMADD231PD  Y3, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
+	VFMADD231PD  Y3, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
 done4:
@@ -40272,38 +40071,37 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSS      (DX), X1
-	VMULSS      (R8), X1, X1
-	VMOVSS      4(DX), X2
-	VMULSS      16(R8), X2, X2
+	VMOVSS      (R8), X1
+	VMULSS      (DX), X1, X1
+	VMOVSS      16(R8), X2
+	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	VMOVSS      48(R8), X4
-	VFMADD231SS 32(R8), X3, X4
-	VMAXSS      64(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVSS      160(R8), X4
-	VFMADD231SS 144(R8), X3, X4
-	VMULSS      80(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X3, X4
+	VANDPS      112(SI), X3, X3
+	VORPS       128(SI), X3, X3
+	VXORPS      32(SI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      96(R8), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
-	VMULSS      X4, X2, X0
-	VMOVSS      112(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      128(R8), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSS       constants<>+0(SB), X3, X4
-	VMULSS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
-	VMULSS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSS       constants<>+32(SB), X0, X2
 	VSUBSS       constants<>+32(SB), X2, X3
 	VSUBSS       X3, X0, X0
@@ -40324,9 +40122,8 @@ skip5:
 	VFMADD231SS  X5, X0, X3
 	VFMADD231SS  X6, X0, X4
 	VMULSS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SS  X3, X2, X1
-	VDIVSS       X1, X0, X0
+	VFMADD231SS  X3, X2, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -40483,36 +40280,35 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMOVSD       (DX), X2
+	VMOVSD       (DX), X1
+	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
-	VMOVSD       16(R8), X2
-	VMOVSD       8(DX), X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	VMOVSD       48(R8), X4
-	VMOVSD       32(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       64(R8), X3
-	VMAXPS       X3, X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
-	VMOVSD       160(R8), X4
-	VMOVSD       144(R8), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       80(R8), X5
-	VMULPS       X5, X4, X5
+	MOVQ         144(AX), SI
+	VMOVSD       96(SI), X4
+	VANDPS       X4, X3, X4
+	VMOVSD       112(SI), X5
+	VANDPS       X5, X3, X3
+	VMOVSD       128(SI), X5
+	VORPS        X5, X3, X3
+	VMOVSD       32(SI), X5
+	VXORPS       X5, X4, X5
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       96(R8), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVSD       112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       128(R8), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
@@ -40520,12 +40316,12 @@ loop3:
 
 skip5:
 	VMOVSD       constants<>+0(SB), X4
-	VMULPS       X4, X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       X4, X3, X3
+	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
 	VMOVSD       constants<>+32(SB), X3
@@ -40552,9 +40348,8 @@ skip5:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -40745,38 +40540,37 @@ loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
 	MOVQ         144(AX), R8
-	VMOVUPS      (DX), X1
-	VMULPS       (R8), X1, X1
-	VMOVUPS      16(DX), X2
-	VMULPS       16(R8), X2, X2
+	VMOVUPS      (R8), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R8), X2
+	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	VMOVUPS      48(R8), X4
-	VFMADD231PS  32(R8), X3, X4
-	VMAXPS       64(R8), X4, X3
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip5
-	VMOVUPS      160(R8), X4
-	VFMADD231PS  144(R8), X3, X4
-	VMULPS       80(R8), X4, X5
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X3, X4
+	VANDPS       112(SI), X3, X3
+	VORPS        128(SI), X3, X3
+	VXORPS       32(SI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      96(R8), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
-	VMULPS       X4, X2, X0
-	VMOVUPS      112(R8), X2
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      128(R8), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
 	JMP          done4
 
 skip5:
-	VMULPS       constants<>+0(SB), X3, X4
-	VMULPS       X1, X4, X1
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
-	VMULPS       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPS       constants<>+32(SB), X0, X2
 	VSUBPS       constants<>+32(SB), X2, X3
 	VSUBPS       X3, X0, X0
@@ -40797,9 +40591,8 @@ skip5:
 	VFMADD231PS  X5, X0, X3
 	VFMADD231PS  X6, X0, X4
 	VMULPS       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PS  X3, X2, X1
-	VDIVPS       X1, X0, X0
+	VFMADD231PS  X3, X2, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -41032,39 +40825,38 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVSD      (DX), X1
-	VMULSD      (R8), X1, X1
-	VMOVSD      8(DX), X2
-	VMULSD      32(R8), X2, X2
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
-	VMOVSD      96(R8), X4
-	VFMADD231SD 64(R8), X3, X4
-	VMAXSD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVSD      320(R8), X4
-	VFMADD231SD 288(R8), X3, X4
-	VMULSD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      192(R8), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
-	VMULSD      X4, X2, X0
-	VMOVSD      224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      256(R8), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULSD       constants<>+256(SB), X3, X4
-	VMULSD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
-	VMULSD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDSD       constants<>+288(SB), X0, X2
 	VSUBSD       constants<>+288(SB), X2, X3
 	VSUBSD       X3, X0, X0
@@ -41096,9 +40888,8 @@ skip5:
 	VFMADD231SD  X7, X0, X3
 	VFMADD231SD  X8, X0, X4
 	VMULSD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231SD  X3, X2, X1
-	VDIVSD       X1, X0, X0
+	VFMADD231SD  X3, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -41313,44 +41104,43 @@ loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
 	MOVQ        144(AX), R8
-	VMOVUPS     (DX), X1
-	VMULPD      (R8), X1, X1
-	VMOVUPS     16(DX), X2
-	VMULPD      32(R8), X2, X2
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	VMOVUPS     96(R8), X4
-	VFMADD231PD 64(R8), X3, X4
-	VMAXPD      128(R8), X4, X3
 	MOVQ        152(AX), SI
 	CMPQ        SI, $+0
 	JNE         skip5
-	VMOVUPS     320(R8), X4
-	VFMADD231PD 288(R8), X3, X4
-	VMULPD      160(R8), X4, X5
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
 	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     192(R8), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
-	VMULPD      X4, X2, X0
-	VMOVUPS     224(R8), X2
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     256(R8), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
 	JMP         done4
 
 skip5:
-	VMULPD       constants<>+256(SB), X3, X4
-	VMULPD       X1, X4, X1
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
-	VMULPD       X3, X2, X1
+	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
 	VSUBPD       X3, X0, X0
@@ -41382,9 +41172,8 @@ skip5:
 	VFMADD231PD  X7, X0, X3
 	VFMADD231PD  X8, X0, X4
 	VMULPD       X4, X1, X0
-	VMOVAPS      X4, X1
-	VFMADD231PD  X3, X2, X1
-	VDIVPD       X1, X0, X0
+	VFMADD231PD  X3, X2, X4
+	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -41569,57 +41358,53 @@ skip10:
 TEXT ·gatherSparse32F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+224(SB), X4
+	VMOVSS constants<>+64(SB), X5
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	MOVL   (SI)(BX*4), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X0, X0, X0
+	VXORPS X6, X6, X6
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip1
-	LEAQ   8(BX), BX
-	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), SI
-	MOVQ   $+0, DI
-	CMPQ   DI, 32(AX)
+	LEAQ   8(BX), SI
+	VXORPS Y6, Y6, Y6
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 32(AX)
 	JGE    skip2
 
 loop3:
-	VMOVUPS     (SI), Y1
-	VFMADD231PS (BX)(DI*1), Y1, Y0
-	VMOVUPS     32(SI), Y1
-	VFMADD231PS 32(BX)(DI*1), Y1, Y0
-	ADDQ        $+64, SI
+	VMOVUPS     (DI), Y7
+	VFMADD231PS (SI)(R8*1), Y7, Y6
+	VMOVUPS     32(DI), Y7
+	VFMADD231PS 32(SI)(R8*1), Y7, Y6
 	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
 	JLT         loop3
 
 skip2:
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
+	VEXTRACTF128 $0x01, Y6, X7
+	VADDPS       X7, X6, X6
+	VMOVAPS      X6, X6
 
 skip1:
 loop4:
-	MOVL    (CX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*4), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VXORPS  X7, X7, X7
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
@@ -41633,12 +41418,12 @@ loop7:
 	MOVQ        8(DI)(R9*4), R13
 	MOVL        R13, R14
 	SHRQ        $0x20, R13
-	VMOVSS      (R10)(R12*4), X3
-	VINSERTPS   $0x10, (R10)(R11*4), X3, X3
-	VINSERTPS   $0x20, (R10)(R14*4), X3, X3
-	VINSERTPS   $0x30, (R10)(R13*4), X3, X3
-	VMOVUPS     X3, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X3, X1
+	VMOVSS      (R10)(R12*4), X8
+	VINSERTPS   $0x10, (R10)(R11*4), X8, X8
+	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
+	VINSERTPS   $0x30, (R10)(R13*4), X8, X8
+	VMOVUPS     X8, (SI)(R9*4)
+	VFMADD231PS (R8)(R9*4), X8, X7
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JGE         done5
@@ -41648,81 +41433,77 @@ loop7:
 	MOVQ        8(DI)(R9*4), R13
 	MOVL        R13, R14
 	SHRQ        $0x20, R13
-	VMOVSS      (R10)(R12*4), X3
-	VINSERTPS   $0x10, (R10)(R11*4), X3, X3
-	VINSERTPS   $0x20, (R10)(R14*4), X3, X3
-	VINSERTPS   $0x30, (R10)(R13*4), X3, X3
-	VMOVUPS     X3, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X3, X2
+	VMOVSS      (R10)(R12*4), X8
+	VINSERTPS   $0x10, (R10)(R11*4), X8, X8
+	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
+	VINSERTPS   $0x30, (R10)(R13*4), X8, X8
+	VMOVUPS     X8, (SI)(R9*4)
+	VFMADD231PS (R8)(R9*4), X8, X6
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop7
 
 skip6:
 done5:
-	VADDPS      X2, X1, X1
-	VUNPCKHPD   X1, X1, X2
-	VADDPS      X2, X1, X1
-	VMOVSHDUP   X1, X2
-	VADDSS      X2, X1, X1
-	VADDSS      X1, X0, X1
+	VADDPS      X6, X7, X6
+	VUNPCKHPD   X6, X6, X7
+	VADDPS      X7, X6, X6
+	VMOVSHDUP   X6, X7
+	VADDSS      X7, X6, X6
 	MOVQ        144(AX), SI
-	VMOVSS      (DX), X2
-	VMULSS      (SI), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(SI), X3, X3
-	VMOVSS      4(BX), X4
-	VMOVSS      48(SI), X5
-	VFMADD231SS 32(SI), X4, X5
-	VMAXSS      64(SI), X5, X4
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
+	VMOVSS      (SI), X7
+	VMULSS      (DX), X7, X8
+	VMOVSS      16(SI), X7
+	VMULSS      4(DX), X7, X7
+	VMOVSS      4(BX), X9
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
 	JNE         skip9
-	VMOVSS      160(SI), X5
-	VFMADD231SS 144(SI), X4, X5
-	VMULSS      80(SI), X5, X6
-	VMULSS      X1, X2, X1
-	VSUBSS      X1, X4, X1
-	VMOVSS      96(SI), X2
-	VFMADD231SS X1, X6, X2
-	VMULSS      X5, X3, X1
-	VMOVSS      112(SI), X3
-	VMAXSS      X2, X3, X2
-	VMOVSS      128(SI), X3
-	VMINSS      X2, X3, X2
-	VMULSS      X2, X1, X1
-	VMOVAPS     X1, X3
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X9, X10
+	VANDPS      112(SI), X9, X9
+	VORPS       128(SI), X9, X9
+	VXORPS      32(SI), X10, X11
+	VMULSS      X6, X8, X6
+	VSUBSS      X6, X9, X6
+	VMOVSS      48(SI), X8
+	VFMADD231SS X6, X11, X8
+	VXORPS      X10, X7, X6
+	VMOVSS      64(SI), X7
+	VMAXSS      X8, X7, X7
+	VMOVSS      80(SI), X8
+	VMINSS      X7, X8, X7
+	VMULSS      X7, X6, X6
+	VMOVAPS     X6, X7
 	JMP         done8
 
 skip9:
-	VMULSS       constants<>+0(SB), X4, X5
-	VMULSS       X2, X5, X2
-	VMULSS       X1, X2, X1
-	VMULSS       X4, X3, X2
-	VADDSS       constants<>+32(SB), X1, X3
-	VSUBSS       constants<>+32(SB), X3, X4
-	VSUBSS       X4, X1, X1
-	VMOVSS       constants<>+64(SB), X4
-	VMAXSS       X3, X4, X3
-	VMOVSS       constants<>+96(SB), X4
-	VMINSS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSS       constants<>+128(SB), X4
-	VMOVSS       constants<>+128(SB), X5
-	VFMADD231SS  constants<>+160(SB), X1, X4
-	VFNMADD231SS constants<>+160(SB), X1, X5
-	VMOVSS       constants<>+192(SB), X6
-	VMOVSS       constants<>+192(SB), X7
-	VFMADD231SS  constants<>+224(SB), X1, X6
-	VFNMADD231SS constants<>+224(SB), X1, X7
-	VMULSS       X1, X1, X1
-	VFMADD231SS  X6, X1, X4
-	VFMADD231SS  X7, X1, X5
-	VMULSS       X5, X2, X1
-	VMOVAPS      X5, X2
-	VFMADD231SS  X4, X3, X2
-	VDIVSS       X2, X1, X1
-	VMOVAPS      X1, X3
+	VANDPS       constants<>+0(SB), X9, X9
+	VXORPS       X9, X8, X8
+	VMULSS       X6, X8, X6
+	VXORPS       X9, X7, X7
+	VADDSS       X0, X6, X8
+	VSUBSS       X0, X8, X9
+	VSUBSS       X9, X6, X6
+	VMAXSS       X8, X5, X8
+	VMOVSS       constants<>+96(SB), X9
+	VMINSS       X8, X9, X8
+	VPSLLD       $0x17, X8, X8
+	VMOVAPS      X1, X9
+	VMOVAPS      X1, X10
+	VFMADD231SS  X2, X6, X9
+	VFNMADD231SS X2, X6, X10
+	VMOVAPS      X3, X11
+	VMOVAPS      X3, X12
+	VFMADD231SS  X4, X6, X11
+	VFNMADD231SS X4, X6, X12
+	VMULSS       X6, X6, X6
+	VFMADD231SS  X11, X6, X9
+	VFMADD231SS  X12, X6, X10
+	VMULSS       X10, X7, X6
+	VFMADD231SS  X9, X8, X10
+	VDIVSS       X10, X6, X6
+	VMOVAPS      X6, X7
 
 done8:
 	MOVQ       BX, SI
@@ -41812,9 +41593,6 @@ loop13:
 	CMPQ         R8, DI
 	JLT          loop13
 	PREFETCHT0   (DI)
-	MOVQ         32(AX), DI
-	CMPQ         DI, $+0
-	JEQ          skip14
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
 	CMPQ         DI, 64(AX)
@@ -41824,123 +41602,125 @@ loop13:
 	MOVL         (R8)(DI*4), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	LEAQ         8(DI), DI
+	VXORPS       X6, X6, X6
+	VMOVAPS      X6, X6
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip14
 	LEAQ         8(BX), R8
-	VBROADCASTSS X3, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	VBROADCASTSS X7, Y6
+	LEAQ         8(DI), R9
+	VXORPS       Y8, Y8, Y8
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip15
 
 loop16:
-	VMOVUPS     (R9), Y2
-	VFMADD231PS (R8)(R10*1), Y0, Y2
-	VMOVUPS     Y2, (R9)
-	VFMADD231PS (DI)(R10*1), Y2, Y1
-	VMOVUPS     32(R9), Y2
-	VFMADD231PS 32(R8)(R10*1), Y0, Y2
-	VMOVUPS     Y2, 32(R9)
-	VFMADD231PS 32(DI)(R10*1), Y2, Y1
-	ADDQ        $+64, R9
+	VMOVUPS     (R10), Y9
+	VFMADD231PS (R8)(R11*1), Y6, Y9
+	VMOVUPS     Y9, (R10)
+	VFMADD231PS (R9)(R11*1), Y9, Y8
+	VMOVUPS     32(R10), Y9
+	VFMADD231PS 32(R8)(R11*1), Y6, Y9
+	VMOVUPS     Y9, 32(R10)
+	VFMADD231PS 32(R9)(R11*1), Y9, Y8
 	ADDQ        $+64, R10
-	CMPQ        R10, 32(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
 	JLT         loop16
 
 skip15:
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPS       X0, X1, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
+	VEXTRACTF128 $0x01, Y8, X6
+	VADDPS       X6, X8, X6
+	VMOVAPS      X6, X6
 
 skip14:
-	MOVL         (BX), DI
-	LEAQ         8(BX)(DI*4), BX
-	ADDQ         32(AX), BX
-	LEAQ         (BX)(DI*4), R8
-	MOVQ         $+0, R9
-	SUBQ         DI, R9
-	VBROADCASTSS X3, X1
+	MOVL         (BX), R8
+	LEAQ         8(BX)(R8*4), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*4), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSS X7, X7
 	MOVQ         176(AX), DI
-	MOVQ         112(AX), R10
-	CMPQ         R9, $+0
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
 	JGE          skip18
 	PCALIGN      $+32
 
 loop19:
 	PREFETCHT0  (SI)
 	ADDQ        $+64, SI
-	MOVQ        (BX)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(BX)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVUPS     (DI)(R9*4), X2
-	VFMADD231PS (R8)(R9*4), X1, X2
-	VMOVSS      X2, (R10)(R12*4)
-	VEXTRACTPS  $0x01, X2, (R10)(R11*4)
-	VEXTRACTPS  $0x02, X2, (R10)(R14*4)
-	VEXTRACTPS  $0x03, X2, (R10)(R13*4)
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
+	MOVQ        (R9)(R11*4), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVQ        8(R9)(R11*4), R14
+	MOVL        R14, R15
+	SHRQ        $0x20, R14
+	VMOVUPS     (DI)(R11*4), X8
+	VFMADD231PS (R10)(R11*4), X7, X8
+	VMOVSS      X8, (R8)(R13*4)
+	VEXTRACTPS  $0x01, X8, (R8)(R12*4)
+	VEXTRACTPS  $0x02, X8, (R8)(R15*4)
+	VEXTRACTPS  $0x03, X8, (R8)(R14*4)
+	ADDQ        $+4, R11
+	CMPQ        R11, $+0
 	JGE         done17
-	MOVQ        (BX)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(BX)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVUPS     (DI)(R9*4), X2
-	VFMADD231PS (R8)(R9*4), X1, X2
-	VMOVSS      X2, (R10)(R12*4)
-	VEXTRACTPS  $0x01, X2, (R10)(R11*4)
-	VEXTRACTPS  $0x02, X2, (R10)(R14*4)
-	VEXTRACTPS  $0x03, X2, (R10)(R13*4)
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
+	MOVQ        (R9)(R11*4), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVQ        8(R9)(R11*4), R14
+	MOVL        R14, R15
+	SHRQ        $0x20, R14
+	VMOVUPS     (DI)(R11*4), X8
+	VFMADD231PS (R10)(R11*4), X7, X8
+	VMOVSS      X8, (R8)(R13*4)
+	VEXTRACTPS  $0x01, X8, (R8)(R12*4)
+	VEXTRACTPS  $0x02, X8, (R8)(R15*4)
+	VEXTRACTPS  $0x03, X8, (R8)(R14*4)
+	ADDQ        $+4, R11
+	CMPQ        R11, $+0
 	JLT         loop19
 
 skip18:
 done17:
-	MOVQ    104(AX), BX
-	CMPQ    BX, $+0
+	MOVQ    104(AX), SI
+	CMPQ    SI, $+0
 	JEQ     skip20
-	MOVQ    CX, SI
-	ADDQ    80(AX), SI
-	CMPQ    SI, 64(AX)
-	CMOVQGT 64(AX), SI
-	MOVL    (SI), SI
-	MOVQ    16(AX), DI
-	MOVL    (DI)(SI*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVL    (SI), DI
-	CMPQ    BX, DI
-	CMOVQGT DI, BX
-	LEAQ    8(SI), SI
-	ADDQ    32(AX), SI
-	MOVQ    112(AX), DI
-	CMPQ    BX, $+0
+	MOVQ    CX, DI
+	ADDQ    80(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	MOVL    (R8)(DI*4), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    8(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    112(AX), R8
+	CMPQ    SI, $+0
 	JLE     skip21
 
 loop22:
-	MOVQ       (SI), R8
-	MOVL       R8, R9
-	SHRQ       $0x20, R8
-	MOVQ       8(SI), R10
-	MOVL       R10, R11
-	SHRQ       $0x20, R10
-	PREFETCHT0 (DI)(R9*4)
-	PREFETCHT0 (DI)(R8*4)
-	PREFETCHT0 (DI)(R11*4)
-	PREFETCHT0 (DI)(R10*4)
-	ADDQ       $+16, SI
-	ADDQ       $-4, BX
-	CMPQ       BX, $+0
+	MOVQ       (DI), R9
+	MOVL       R9, R10
+	SHRQ       $0x20, R9
+	MOVQ       8(DI), R11
+	MOVL       R11, R12
+	SHRQ       $0x20, R11
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R12*4)
+	PREFETCHT0 (R8)(R11*4)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
 	JGT        loop22
 
 skip21:
@@ -41957,59 +41737,52 @@ skip20:
 TEXT ·gatherSparse32F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+384(SB), X1
+	VMOVSD constants<>+416(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	MOVL   (SI)(BX*4), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X0, X0, X0
+	VXORPS Y3, Y3, Y3
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip1
-	LEAQ   8(BX), BX
-	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), SI
-	MOVQ   $+0, DI
-	CMPQ   DI, 32(AX)
+	LEAQ   8(BX), SI
+	VXORPS Y3, Y3, Y3
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 32(AX)
 	JGE    skip2
 
 loop3:
-	VCVTPS2PD   (BX)(DI*1), Y1
-	VFMADD231PD (SI), Y1, Y0
-	VCVTPS2PD   16(BX)(DI*1), Y1
-	VFMADD231PD 32(SI), Y1, Y0
-	VCVTPS2PD   32(BX)(DI*1), Y1
-	VFMADD231PD 64(SI), Y1, Y0
-	VCVTPS2PD   48(BX)(DI*1), Y1
-	VFMADD231PD 96(SI), Y1, Y0
-	ADDQ        $+128, SI
-	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
+	VCVTPS2PD   (SI)(R8*1), Y4
+	VFMADD231PD (DI), Y4, Y3
+	VCVTPS2PD   16(SI)(R8*1), Y4
+	VFMADD231PD 32(DI), Y4, Y3
+	VCVTPS2PD   32(SI)(R8*1), Y4
+	VFMADD231PD 64(DI), Y4, Y3
+	VCVTPS2PD   48(SI)(R8*1), Y4
+	VFMADD231PD 96(DI), Y4, Y3
+	ADDQ        $+128, DI
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
 	JLT         loop3
 
 skip2:
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
+	VMOVAPS Y3, Y3
 
 skip1:
 loop4:
-	MOVL    (CX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*4), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y4, Y4, Y4
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
@@ -42023,14 +41796,14 @@ loop7:
 	MOVQ        8(DI)(R9*4), R13
 	MOVL        R13, R14
 	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R11*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y4
-	VFMADD231PD Y4, Y3, Y1
+	VMOVSD      (R10)(R12*8), X5
+	VMOVHPD     (R10)(R11*8), X5, X5
+	VMOVSD      (R10)(R14*8), X6
+	VMOVHPD     (R10)(R13*8), X6, X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VMOVUPS     Y5, (SI)(R9*8)
+	VCVTPS2PD   (R8)(R9*4), Y6
+	VFMADD231PD Y6, Y5, Y4
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JGE         done5
@@ -42040,95 +41813,92 @@ loop7:
 	MOVQ        8(DI)(R9*4), R13
 	MOVL        R13, R14
 	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R11*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y4
-	VFMADD231PD Y4, Y3, Y2
+	VMOVSD      (R10)(R12*8), X5
+	VMOVHPD     (R10)(R11*8), X5, X5
+	VMOVSD      (R10)(R14*8), X6
+	VMOVHPD     (R10)(R13*8), X6, X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VMOVUPS     Y5, (SI)(R9*8)
+	VCVTPS2PD   (R8)(R9*4), Y6
+	VFMADD231PD Y6, Y5, Y3
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop7
 
 skip6:
 done5:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X1
+	VADDPD       Y3, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VADDPD       X4, X3, X3
+	VUNPCKHPD    X3, X3, X4
+	VADDSD       X4, X3, X3
 	MOVQ         144(AX), SI
-	VMOVSD       (DX), X2
-	VMULSD       (SI), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(SI), X3, X3
-	VMOVSS       4(BX), X4
-	VCVTSS2SD    X4, X4, X4
-	VMOVSD       96(SI), X5
-	VFMADD231SD  64(SI), X4, X5
-	VMAXSD       128(SI), X5, X4
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	VMOVSD       (SI), X4
+	VMULSD       (DX), X4, X5
+	VMOVSD       32(SI), X4
+	VMULSD       8(DX), X4, X4
+	VMOVSS       4(BX), X6
+	VCVTSS2SD    X6, X6, X6
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
 	JNE          skip9
-	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X4, X5
-	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X2, X1
-	VSUBSD       X1, X4, X1
-	VMOVSD       192(SI), X2
-	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X3, X1
-	VMOVSD       224(SI), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       256(SI), X3
-	VMINSD       X2, X3, X2
-	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X3
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), X6, X7
+	VANDPS       224(SI), X6, X6
+	VORPS        256(SI), X6, X6
+	VXORPS       64(SI), X7, X8
+	VMULSD       X3, X5, X3
+	VSUBSD       X3, X6, X3
+	VMOVSD       96(SI), X5
+	VFMADD231SD  X3, X8, X5
+	VXORPS       X7, X4, X3
+	VMOVSD       128(SI), X4
+	VMAXSD       X5, X4, X4
+	VMOVSD       160(SI), X5
+	VMINSD       X4, X5, X4
+	VMULSD       X4, X3, X3
+	VMOVAPS      X3, X4
 	JMP          done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X4, X5
-	VMULSD       X2, X5, X2
-	VMULSD       X1, X2, X1
-	VMULSD       X4, X3, X2
-	VADDSD       constants<>+288(SB), X1, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X1, X1
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X1, X4
-	VFNMADD231SD constants<>+416(SB), X1, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X1, X6
-	VFNMADD231SD constants<>+480(SB), X1, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X1, X8
-	VFNMADD231SD constants<>+544(SB), X1, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X6, X1, X4
-	VFMADD231SD  X10, X1, X8
-	VFMADD231SD  X7, X1, X5
-	VFMADD231SD  X11, X1, X9
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X8, X1, X4
-	VFMADD231SD  X9, X1, X5
-	VMULSD       X5, X2, X1
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X3
+	VANDPS       constants<>+256(SB), X6, X6
+	VXORPS       X6, X5, X5
+	VMULSD       X3, X5, X3
+	VXORPS       X6, X4, X4
+	VADDSD       X0, X3, X5
+	VSUBSD       X0, X5, X6
+	VSUBSD       X6, X3, X3
+	VMOVSD       constants<>+320(SB), X6
+	VMAXSD       X5, X6, X5
+	VMOVSD       constants<>+352(SB), X6
+	VMINSD       X5, X6, X5
+	VPSLLQ       $0x34, X5, X5
+	VMOVAPS      X1, X6
+	VMOVAPS      X1, X7
+	VFMADD231SD  X2, X3, X6
+	VFNMADD231SD X2, X3, X7
+	VMOVSD       constants<>+448(SB), X8
+	VMOVSD       constants<>+448(SB), X9
+	VFMADD231SD  constants<>+480(SB), X3, X8
+	VFNMADD231SD constants<>+480(SB), X3, X9
+	VMOVSD       constants<>+512(SB), X10
+	VMOVSD       constants<>+512(SB), X11
+	VFMADD231SD  constants<>+544(SB), X3, X10
+	VFNMADD231SD constants<>+544(SB), X3, X11
+	VMOVSD       constants<>+576(SB), X12
+	VMOVSD       constants<>+576(SB), X13
+	VMULSD       X3, X3, X3
+	VFMADD231SD  X8, X3, X6
+	VFMADD231SD  X12, X3, X10
+	VFMADD231SD  X9, X3, X7
+	VFMADD231SD  X13, X3, X11
+	VMULSD       X3, X3, X3
+	VFMADD231SD  X10, X3, X6
+	VFMADD231SD  X11, X3, X7
+	VMULSD       X7, X4, X3
+	VFMADD231SD  X6, X5, X7
+	VDIVSD       X7, X3, X3
+	VMOVAPS      X3, X4
 
 done8:
 	MOVQ       BX, SI
@@ -42218,9 +41988,6 @@ loop13:
 	CMPQ         R8, DI
 	JLT          loop13
 	PREFETCHT0   (DI)
-	MOVQ         32(AX), DI
-	CMPQ         DI, $+0
-	JEQ          skip14
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
 	CMPQ         DI, 64(AX)
@@ -42230,141 +41997,143 @@ loop13:
 	MOVL         (R8)(DI*4), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	LEAQ         8(DI), DI
+	VXORPS       Y3, Y3, Y3
+	VMOVAPS      Y3, Y3
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip14
 	LEAQ         8(BX), R8
-	VBROADCASTSD X3, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	VBROADCASTSD X4, Y3
+	LEAQ         8(DI), R9
+	VXORPS       Y5, Y5, Y5
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip15
 
 loop16:
-	VCVTPS2PD   (R8)(R10*1), Y2
-	VCVTPS2PD   (DI)(R10*1), Y4
-	VMOVUPS     (R9), Y5
-	VFMADD231PD Y0, Y2, Y5
-	VMOVUPS     Y5, (R9)
-	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   16(R8)(R10*1), Y2
-	VCVTPS2PD   16(DI)(R10*1), Y4
-	VMOVUPS     32(R9), Y5
-	VFMADD231PD Y0, Y2, Y5
-	VMOVUPS     Y5, 32(R9)
-	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   32(R8)(R10*1), Y2
-	VCVTPS2PD   32(DI)(R10*1), Y4
-	VMOVUPS     64(R9), Y5
-	VFMADD231PD Y0, Y2, Y5
-	VMOVUPS     Y5, 64(R9)
-	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   48(R8)(R10*1), Y2
-	VCVTPS2PD   48(DI)(R10*1), Y4
-	VMOVUPS     96(R9), Y5
-	VFMADD231PD Y0, Y2, Y5
-	VMOVUPS     Y5, 96(R9)
-	VFMADD231PD Y5, Y4, Y1
-	ADDQ        $+128, R9
-	ADDQ        $+64, R10
-	CMPQ        R10, 32(AX)
+	VCVTPS2PD   (R8)(R11*1), Y6
+	VCVTPS2PD   (R9)(R11*1), Y7
+	VMOVUPS     (R10), Y8
+	VFMADD231PD Y3, Y6, Y8
+	VMOVUPS     Y8, (R10)
+	VFMADD231PD Y8, Y7, Y5
+	VCVTPS2PD   16(R8)(R11*1), Y6
+	VCVTPS2PD   16(R9)(R11*1), Y7
+	VMOVUPS     32(R10), Y8
+	VFMADD231PD Y3, Y6, Y8
+	VMOVUPS     Y8, 32(R10)
+	VFMADD231PD Y8, Y7, Y5
+	VCVTPS2PD   32(R8)(R11*1), Y6
+	VCVTPS2PD   32(R9)(R11*1), Y7
+	VMOVUPS     64(R10), Y8
+	VFMADD231PD Y3, Y6, Y8
+	VMOVUPS     Y8, 64(R10)
+	VFMADD231PD Y8, Y7, Y5
+	VCVTPS2PD   48(R8)(R11*1), Y6
+	VCVTPS2PD   48(R9)(R11*1), Y7
+	VMOVUPS     96(R10), Y8
+	VFMADD231PD Y3, Y6, Y8
+	VMOVUPS     Y8, 96(R10)
+	VFMADD231PD Y8, Y7, Y5
+	ADDQ        $+128, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
 	JLT         loop16
 
 skip15:
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPD       X0, X1, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
+	VMOVAPS Y5, Y3
 
 skip14:
-	MOVL         (BX), DI
-	LEAQ         8(BX)(DI*4), BX
-	ADDQ         32(AX), BX
-	LEAQ         (BX)(DI*4), R8
-	MOVQ         $+0, R9
-	SUBQ         DI, R9
-	VBROADCASTSD X3, Y1
+	MOVL         (BX), R8
+	LEAQ         8(BX)(R8*4), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*4), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSD X4, Y4
 	MOVQ         176(AX), DI
-	MOVQ         112(AX), R10
-	CMPQ         R9, $+0
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
 	JGE          skip18
 	PCALIGN      $+32
 
 loop19:
 	PREFETCHT0   (SI)
 	ADDQ         $+64, SI
-	MOVQ         (BX)(R9*4), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVQ         8(BX)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVUPS      (DI)(R9*8), Y2
-	VCVTPS2PD    (R8)(R9*4), Y3
-	VFMADD231PD  Y3, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R11*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R13*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
+	MOVQ         (R9)(R11*4), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVQ         8(R9)(R11*4), R14
+	MOVL         R14, R15
+	SHRQ         $0x20, R14
+	VMOVUPS      (DI)(R11*8), Y5
+	VCVTPS2PD    (R10)(R11*4), Y6
+	VFMADD231PD  Y6, Y4, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)(R13*8)
+	VMOVHPD      X5, (R8)(R12*8)
+	VMOVSD       X6, (R8)(R15*8)
+	VMOVHPD      X6, (R8)(R14*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
 	JGE          done17
-	MOVQ         (BX)(R9*4), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVQ         8(BX)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVUPS      (DI)(R9*8), Y2
-	VCVTPS2PD    (R8)(R9*4), Y3
-	VFMADD231PD  Y3, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R11*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R13*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
+	MOVQ         (R9)(R11*4), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVQ         8(R9)(R11*4), R14
+	MOVL         R14, R15
+	SHRQ         $0x20, R14
+	VMOVUPS      (DI)(R11*8), Y5
+	VCVTPS2PD    (R10)(R11*4), Y6
+	VFMADD231PD  Y6, Y4, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)(R13*8)
+	VMOVHPD      X5, (R8)(R12*8)
+	VMOVSD       X6, (R8)(R15*8)
+	VMOVHPD      X6, (R8)(R14*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
 	JLT          loop19
 
 skip18:
 done17:
-	MOVQ    104(AX), BX
-	CMPQ    BX, $+0
+	MOVQ    104(AX), SI
+	CMPQ    SI, $+0
 	JEQ     skip20
-	MOVQ    CX, SI
-	ADDQ    80(AX), SI
-	CMPQ    SI, 64(AX)
-	CMOVQGT 64(AX), SI
-	MOVL    (SI), SI
-	MOVQ    16(AX), DI
-	MOVL    (DI)(SI*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVL    (SI), DI
-	CMPQ    BX, DI
-	CMOVQGT DI, BX
-	LEAQ    8(SI), SI
-	ADDQ    32(AX), SI
-	MOVQ    112(AX), DI
-	CMPQ    BX, $+0
+	MOVQ    CX, DI
+	ADDQ    80(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	MOVL    (R8)(DI*4), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    8(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    112(AX), R8
+	CMPQ    SI, $+0
 	JLE     skip21
 
 loop22:
-	MOVQ       (SI), R8
-	MOVL       R8, R9
-	SHRQ       $0x20, R8
-	MOVQ       8(SI), R10
-	MOVL       R10, R11
-	SHRQ       $0x20, R10
-	PREFETCHT0 (DI)(R9*8)
-	PREFETCHT0 (DI)(R8*8)
-	PREFETCHT0 (DI)(R11*8)
-	PREFETCHT0 (DI)(R10*8)
-	ADDQ       $+16, SI
-	ADDQ       $-4, BX
-	CMPQ       BX, $+0
+	MOVQ       (DI), R9
+	MOVL       R9, R10
+	SHRQ       $0x20, R9
+	MOVQ       8(DI), R11
+	MOVL       R11, R12
+	SHRQ       $0x20, R11
+	PREFETCHT0 (R8)(R10*8)
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R12*8)
+	PREFETCHT0 (R8)(R11*8)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
 	JGT        loop22
 
 skip21:
@@ -42381,55 +42150,48 @@ skip20:
 TEXT ·gatherSparse32F64AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+384(SB), X1
+	VMOVSD constants<>+416(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	MOVL   (SI)(BX*4), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X0, X0, X0
+	VXORPS Y3, Y3, Y3
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip1
-	LEAQ   16(BX), BX
-	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), SI
-	MOVQ   $+0, DI
-	CMPQ   DI, 32(AX)
+	LEAQ   16(BX), SI
+	VXORPS Y3, Y3, Y3
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 32(AX)
 	JGE    skip2
 
 loop3:
-	VMOVUPS     (SI), Y1
-	VFMADD231PD (BX)(DI*1), Y1, Y0
-	VMOVUPS     32(SI), Y1
-	VFMADD231PD 32(BX)(DI*1), Y1, Y0
-	ADDQ        $+64, SI
+	VMOVUPS     (DI), Y4
+	VFMADD231PD (SI)(R8*1), Y4, Y3
+	VMOVUPS     32(DI), Y4
+	VFMADD231PD 32(SI)(R8*1), Y4, Y3
 	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
 	JLT         loop3
 
 skip2:
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
+	VMOVAPS Y3, Y3
 
 skip1:
 loop4:
-	MOVL    (CX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
 	MOVL    (BX), SI
 	LEAQ    16(BX)(SI*4), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*8), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y4, Y4, Y4
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
@@ -42443,13 +42205,13 @@ loop7:
 	MOVQ        8(DI)(R9*4), R13
 	MOVL        R13, R14
 	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R11*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VFMADD231PD (R8)(R9*8), Y3, Y1
+	VMOVSD      (R10)(R12*8), X5
+	VMOVHPD     (R10)(R11*8), X5, X5
+	VMOVSD      (R10)(R14*8), X6
+	VMOVHPD     (R10)(R13*8), X6, X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VMOVUPS     Y5, (SI)(R9*8)
+	VFMADD231PD (R8)(R9*8), Y5, Y4
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JGE         done5
@@ -42459,93 +42221,90 @@ loop7:
 	MOVQ        8(DI)(R9*4), R13
 	MOVL        R13, R14
 	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R11*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VFMADD231PD (R8)(R9*8), Y3, Y2
+	VMOVSD      (R10)(R12*8), X5
+	VMOVHPD     (R10)(R11*8), X5, X5
+	VMOVSD      (R10)(R14*8), X6
+	VMOVHPD     (R10)(R13*8), X6, X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VMOVUPS     Y5, (SI)(R9*8)
+	VFMADD231PD (R8)(R9*8), Y5, Y3
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop7
 
 skip6:
 done5:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X1
+	VADDPD       Y3, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VADDPD       X4, X3, X3
+	VUNPCKHPD    X3, X3, X4
+	VADDSD       X4, X3, X3
 	MOVQ         144(AX), SI
-	VMOVSD       (DX), X2
-	VMULSD       (SI), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(SI), X3, X3
-	VMOVSD       8(BX), X4
-	VMOVSD       96(SI), X5
-	VFMADD231SD  64(SI), X4, X5
-	VMAXSD       128(SI), X5, X4
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	VMOVSD       (SI), X4
+	VMULSD       (DX), X4, X5
+	VMOVSD       32(SI), X4
+	VMULSD       8(DX), X4, X4
+	VMOVSD       8(BX), X6
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
 	JNE          skip9
-	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X4, X5
-	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X2, X1
-	VSUBSD       X1, X4, X1
-	VMOVSD       192(SI), X2
-	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X3, X1
-	VMOVSD       224(SI), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       256(SI), X3
-	VMINSD       X2, X3, X2
-	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X3
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), X6, X7
+	VANDPS       224(SI), X6, X6
+	VORPS        256(SI), X6, X6
+	VXORPS       64(SI), X7, X8
+	VMULSD       X3, X5, X3
+	VSUBSD       X3, X6, X3
+	VMOVSD       96(SI), X5
+	VFMADD231SD  X3, X8, X5
+	VXORPS       X7, X4, X3
+	VMOVSD       128(SI), X4
+	VMAXSD       X5, X4, X4
+	VMOVSD       160(SI), X5
+	VMINSD       X4, X5, X4
+	VMULSD       X4, X3, X3
+	VMOVAPS      X3, X4
 	JMP          done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X4, X5
-	VMULSD       X2, X5, X2
-	VMULSD       X1, X2, X1
-	VMULSD       X4, X3, X2
-	VADDSD       constants<>+288(SB), X1, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X1, X1
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X1, X4
-	VFNMADD231SD constants<>+416(SB), X1, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X1, X6
-	VFNMADD231SD constants<>+480(SB), X1, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X1, X8
-	VFNMADD231SD constants<>+544(SB), X1, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X6, X1, X4
-	VFMADD231SD  X10, X1, X8
-	VFMADD231SD  X7, X1, X5
-	VFMADD231SD  X11, X1, X9
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X8, X1, X4
-	VFMADD231SD  X9, X1, X5
-	VMULSD       X5, X2, X1
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X3
+	VANDPS       constants<>+256(SB), X6, X6
+	VXORPS       X6, X5, X5
+	VMULSD       X3, X5, X3
+	VXORPS       X6, X4, X4
+	VADDSD       X0, X3, X5
+	VSUBSD       X0, X5, X6
+	VSUBSD       X6, X3, X3
+	VMOVSD       constants<>+320(SB), X6
+	VMAXSD       X5, X6, X5
+	VMOVSD       constants<>+352(SB), X6
+	VMINSD       X5, X6, X5
+	VPSLLQ       $0x34, X5, X5
+	VMOVAPS      X1, X6
+	VMOVAPS      X1, X7
+	VFMADD231SD  X2, X3, X6
+	VFNMADD231SD X2, X3, X7
+	VMOVSD       constants<>+448(SB), X8
+	VMOVSD       constants<>+448(SB), X9
+	VFMADD231SD  constants<>+480(SB), X3, X8
+	VFNMADD231SD constants<>+480(SB), X3, X9
+	VMOVSD       constants<>+512(SB), X10
+	VMOVSD       constants<>+512(SB), X11
+	VFMADD231SD  constants<>+544(SB), X3, X10
+	VFNMADD231SD constants<>+544(SB), X3, X11
+	VMOVSD       constants<>+576(SB), X12
+	VMOVSD       constants<>+576(SB), X13
+	VMULSD       X3, X3, X3
+	VFMADD231SD  X8, X3, X6
+	VFMADD231SD  X12, X3, X10
+	VFMADD231SD  X9, X3, X7
+	VFMADD231SD  X13, X3, X11
+	VMULSD       X3, X3, X3
+	VFMADD231SD  X10, X3, X6
+	VFMADD231SD  X11, X3, X7
+	VMULSD       X7, X4, X3
+	VFMADD231SD  X6, X5, X7
+	VDIVSD       X7, X3, X3
+	VMOVAPS      X3, X4
 
 done8:
 	MOVQ       BX, SI
@@ -42635,9 +42394,6 @@ loop13:
 	CMPQ         R8, DI
 	JLT          loop13
 	PREFETCHT0   (DI)
-	MOVQ         32(AX), DI
-	CMPQ         DI, $+0
-	JEQ          skip14
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
 	CMPQ         DI, 64(AX)
@@ -42647,47 +42403,49 @@ loop13:
 	MOVL         (R8)(DI*4), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	LEAQ         16(DI), DI
+	VXORPS       Y3, Y3, Y3
+	VMOVAPS      Y3, Y3
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip14
 	LEAQ         16(BX), R8
-	VBROADCASTSD X3, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	VBROADCASTSD X4, Y3
+	LEAQ         16(DI), R9
+	VXORPS       Y5, Y5, Y5
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip15
 
 loop16:
-	VMOVUPS     (R9), Y2
-	VFMADD231PD (R8)(R10*1), Y0, Y2
-	VMOVUPS     Y2, (R9)
-	VFMADD231PD (DI)(R10*1), Y2, Y1
-	VMOVUPS     32(R9), Y2
-	VFMADD231PD 32(R8)(R10*1), Y0, Y2
-	VMOVUPS     Y2, 32(R9)
-	VFMADD231PD 32(DI)(R10*1), Y2, Y1
-	ADDQ        $+64, R9
+	VMOVUPS     (R10), Y6
+	VFMADD231PD (R8)(R11*1), Y3, Y6
+	VMOVUPS     Y6, (R10)
+	VFMADD231PD (R9)(R11*1), Y6, Y5
+	VMOVUPS     32(R10), Y6
+	VFMADD231PD 32(R8)(R11*1), Y3, Y6
+	VMOVUPS     Y6, 32(R10)
+	VFMADD231PD 32(R9)(R11*1), Y6, Y5
 	ADDQ        $+64, R10
-	CMPQ        R10, 32(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
 	JLT         loop16
 
 skip15:
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPD       X0, X1, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
+	VMOVAPS Y5, Y3
 
 skip14:
-	MOVL         (BX), DI
-	LEAQ         16(BX)(DI*4), BX
-	ADDQ         32(AX), BX
-	LEAQ         (BX)(DI*8), R8
-	MOVQ         $+0, R9
-	SUBQ         DI, R9
-	VBROADCASTSD X3, Y1
+	MOVL         (BX), R8
+	LEAQ         16(BX)(R8*4), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*8), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSD X4, Y4
 	MOVQ         176(AX), DI
-	MOVQ         112(AX), R10
-	CMPQ         R9, $+0
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
 	JGE          skip18
 	PCALIGN      $+32
 
@@ -42695,76 +42453,76 @@ loop19:
 	PREFETCHT0   (SI)
 	PREFETCHT0   64(SI)
 	ADDQ         $+96, SI
-	MOVQ         (BX)(R9*4), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVQ         8(BX)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVUPS      (DI)(R9*8), Y2
-	VFMADD231PD  (R8)(R9*8), Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R11*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R13*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
+	MOVQ         (R9)(R11*4), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVQ         8(R9)(R11*4), R14
+	MOVL         R14, R15
+	SHRQ         $0x20, R14
+	VMOVUPS      (DI)(R11*8), Y5
+	VFMADD231PD  (R10)(R11*8), Y4, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)(R13*8)
+	VMOVHPD      X5, (R8)(R12*8)
+	VMOVSD       X6, (R8)(R15*8)
+	VMOVHPD      X6, (R8)(R14*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
 	JGE          done17
-	MOVQ         (BX)(R9*4), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVQ         8(BX)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVUPS      (DI)(R9*8), Y2
-	VFMADD231PD  (R8)(R9*8), Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R11*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R13*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
+	MOVQ         (R9)(R11*4), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVQ         8(R9)(R11*4), R14
+	MOVL         R14, R15
+	SHRQ         $0x20, R14
+	VMOVUPS      (DI)(R11*8), Y5
+	VFMADD231PD  (R10)(R11*8), Y4, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)(R13*8)
+	VMOVHPD      X5, (R8)(R12*8)
+	VMOVSD       X6, (R8)(R15*8)
+	VMOVHPD      X6, (R8)(R14*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
 	JLT          loop19
 
 skip18:
 done17:
-	MOVQ    104(AX), BX
-	CMPQ    BX, $+0
+	MOVQ    104(AX), SI
+	CMPQ    SI, $+0
 	JEQ     skip20
-	MOVQ    CX, SI
-	ADDQ    80(AX), SI
-	CMPQ    SI, 64(AX)
-	CMOVQGT 64(AX), SI
-	MOVL    (SI), SI
-	MOVQ    16(AX), DI
-	MOVL    (DI)(SI*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVL    (SI), DI
-	CMPQ    BX, DI
-	CMOVQGT DI, BX
-	LEAQ    16(SI), SI
-	ADDQ    32(AX), SI
-	MOVQ    112(AX), DI
-	CMPQ    BX, $+0
+	MOVQ    CX, DI
+	ADDQ    80(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	MOVL    (R8)(DI*4), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    16(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    112(AX), R8
+	CMPQ    SI, $+0
 	JLE     skip21
 
 loop22:
-	MOVQ       (SI), R8
-	MOVL       R8, R9
-	SHRQ       $0x20, R8
-	MOVQ       8(SI), R10
-	MOVL       R10, R11
-	SHRQ       $0x20, R10
-	PREFETCHT0 (DI)(R9*8)
-	PREFETCHT0 (DI)(R8*8)
-	PREFETCHT0 (DI)(R11*8)
-	PREFETCHT0 (DI)(R10*8)
-	ADDQ       $+16, SI
-	ADDQ       $-4, BX
-	CMPQ       BX, $+0
+	MOVQ       (DI), R9
+	MOVL       R9, R10
+	SHRQ       $0x20, R9
+	MOVQ       8(DI), R11
+	MOVL       R11, R12
+	SHRQ       $0x20, R11
+	PREFETCHT0 (R8)(R10*8)
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R12*8)
+	PREFETCHT0 (R8)(R11*8)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
 	JGT        loop22
 
 skip21:
@@ -42781,57 +42539,53 @@ skip20:
 TEXT ·gatherSparse16F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+224(SB), X4
+	VMOVSS constants<>+64(SB), X5
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	MOVL   (SI)(BX*4), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X0, X0, X0
+	VXORPS X6, X6, X6
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip1
-	LEAQ   8(BX), BX
-	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), SI
-	MOVQ   $+0, DI
-	CMPQ   DI, 32(AX)
+	LEAQ   8(BX), SI
+	VXORPS Y6, Y6, Y6
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 32(AX)
 	JGE    skip2
 
 loop3:
-	VMOVUPS     (SI), Y1
-	VFMADD231PS (BX)(DI*1), Y1, Y0
-	VMOVUPS     32(SI), Y1
-	VFMADD231PS 32(BX)(DI*1), Y1, Y0
-	ADDQ        $+64, SI
+	VMOVUPS     (DI), Y7
+	VFMADD231PS (SI)(R8*1), Y7, Y6
+	VMOVUPS     32(DI), Y7
+	VFMADD231PS 32(SI)(R8*1), Y7, Y6
 	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
 	JLT         loop3
 
 skip2:
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
+	VEXTRACTF128 $0x01, Y6, X7
+	VADDPS       X7, X6, X6
+	VMOVAPS      X6, X6
 
 skip1:
 loop4:
-	MOVL    (CX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*2), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
+	VXORPS  X7, X7, X7
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
@@ -42846,12 +42600,12 @@ loop7:
 	SHRQ        $0x10, R11
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R12*4), X3
-	VINSERTPS   $0x10, (R10)(R13*4), X3, X3
-	VINSERTPS   $0x20, (R10)(R14*4), X3, X3
-	VINSERTPS   $0x30, (R10)(R11*4), X3, X3
-	VMOVUPS     X3, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X3, X1
+	VMOVSS      (R10)(R12*4), X8
+	VINSERTPS   $0x10, (R10)(R13*4), X8, X8
+	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
+	VINSERTPS   $0x30, (R10)(R11*4), X8, X8
+	VMOVUPS     X8, (SI)(R9*4)
+	VFMADD231PS (R8)(R9*4), X8, X7
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JGE         done5
@@ -42862,81 +42616,77 @@ loop7:
 	SHRQ        $0x10, R11
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R12*4), X3
-	VINSERTPS   $0x10, (R10)(R13*4), X3, X3
-	VINSERTPS   $0x20, (R10)(R14*4), X3, X3
-	VINSERTPS   $0x30, (R10)(R11*4), X3, X3
-	VMOVUPS     X3, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X3, X2
+	VMOVSS      (R10)(R12*4), X8
+	VINSERTPS   $0x10, (R10)(R13*4), X8, X8
+	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
+	VINSERTPS   $0x30, (R10)(R11*4), X8, X8
+	VMOVUPS     X8, (SI)(R9*4)
+	VFMADD231PS (R8)(R9*4), X8, X6
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop7
 
 skip6:
 done5:
-	VADDPS      X2, X1, X1
-	VUNPCKHPD   X1, X1, X2
-	VADDPS      X2, X1, X1
-	VMOVSHDUP   X1, X2
-	VADDSS      X2, X1, X1
-	VADDSS      X1, X0, X1
+	VADDPS      X6, X7, X6
+	VUNPCKHPD   X6, X6, X7
+	VADDPS      X7, X6, X6
+	VMOVSHDUP   X6, X7
+	VADDSS      X7, X6, X6
 	MOVQ        144(AX), SI
-	VMOVSS      (DX), X2
-	VMULSS      (SI), X2, X2
-	VMOVSS      4(DX), X3
-	VMULSS      16(SI), X3, X3
-	VMOVSS      4(BX), X4
-	VMOVSS      48(SI), X5
-	VFMADD231SS 32(SI), X4, X5
-	VMAXSS      64(SI), X5, X4
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
+	VMOVSS      (SI), X7
+	VMULSS      (DX), X7, X8
+	VMOVSS      16(SI), X7
+	VMULSS      4(DX), X7, X7
+	VMOVSS      4(BX), X9
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
 	JNE         skip9
-	VMOVSS      160(SI), X5
-	VFMADD231SS 144(SI), X4, X5
-	VMULSS      80(SI), X5, X6
-	VMULSS      X1, X2, X1
-	VSUBSS      X1, X4, X1
-	VMOVSS      96(SI), X2
-	VFMADD231SS X1, X6, X2
-	VMULSS      X5, X3, X1
-	VMOVSS      112(SI), X3
-	VMAXSS      X2, X3, X2
-	VMOVSS      128(SI), X3
-	VMINSS      X2, X3, X2
-	VMULSS      X2, X1, X1
-	VMOVAPS     X1, X3
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X9, X10
+	VANDPS      112(SI), X9, X9
+	VORPS       128(SI), X9, X9
+	VXORPS      32(SI), X10, X11
+	VMULSS      X6, X8, X6
+	VSUBSS      X6, X9, X6
+	VMOVSS      48(SI), X8
+	VFMADD231SS X6, X11, X8
+	VXORPS      X10, X7, X6
+	VMOVSS      64(SI), X7
+	VMAXSS      X8, X7, X7
+	VMOVSS      80(SI), X8
+	VMINSS      X7, X8, X7
+	VMULSS      X7, X6, X6
+	VMOVAPS     X6, X7
 	JMP         done8
 
 skip9:
-	VMULSS       constants<>+0(SB), X4, X5
-	VMULSS       X2, X5, X2
-	VMULSS       X1, X2, X1
-	VMULSS       X4, X3, X2
-	VADDSS       constants<>+32(SB), X1, X3
-	VSUBSS       constants<>+32(SB), X3, X4
-	VSUBSS       X4, X1, X1
-	VMOVSS       constants<>+64(SB), X4
-	VMAXSS       X3, X4, X3
-	VMOVSS       constants<>+96(SB), X4
-	VMINSS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMOVSS       constants<>+128(SB), X4
-	VMOVSS       constants<>+128(SB), X5
-	VFMADD231SS  constants<>+160(SB), X1, X4
-	VFNMADD231SS constants<>+160(SB), X1, X5
-	VMOVSS       constants<>+192(SB), X6
-	VMOVSS       constants<>+192(SB), X7
-	VFMADD231SS  constants<>+224(SB), X1, X6
-	VFNMADD231SS constants<>+224(SB), X1, X7
-	VMULSS       X1, X1, X1
-	VFMADD231SS  X6, X1, X4
-	VFMADD231SS  X7, X1, X5
-	VMULSS       X5, X2, X1
-	VMOVAPS      X5, X2
-	VFMADD231SS  X4, X3, X2
-	VDIVSS       X2, X1, X1
-	VMOVAPS      X1, X3
+	VANDPS       constants<>+0(SB), X9, X9
+	VXORPS       X9, X8, X8
+	VMULSS       X6, X8, X6
+	VXORPS       X9, X7, X7
+	VADDSS       X0, X6, X8
+	VSUBSS       X0, X8, X9
+	VSUBSS       X9, X6, X6
+	VMAXSS       X8, X5, X8
+	VMOVSS       constants<>+96(SB), X9
+	VMINSS       X8, X9, X8
+	VPSLLD       $0x17, X8, X8
+	VMOVAPS      X1, X9
+	VMOVAPS      X1, X10
+	VFMADD231SS  X2, X6, X9
+	VFNMADD231SS X2, X6, X10
+	VMOVAPS      X3, X11
+	VMOVAPS      X3, X12
+	VFMADD231SS  X4, X6, X11
+	VFNMADD231SS X4, X6, X12
+	VMULSS       X6, X6, X6
+	VFMADD231SS  X11, X6, X9
+	VFMADD231SS  X12, X6, X10
+	VMULSS       X10, X7, X6
+	VFMADD231SS  X9, X8, X10
+	VDIVSS       X10, X6, X6
+	VMOVAPS      X6, X7
 
 done8:
 	MOVQ       BX, SI
@@ -43026,9 +42776,6 @@ loop13:
 	CMPQ         R8, DI
 	JLT          loop13
 	PREFETCHT0   (DI)
-	MOVQ         32(AX), DI
-	CMPQ         DI, $+0
-	JEQ          skip14
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
 	CMPQ         DI, 64(AX)
@@ -43038,86 +42785,88 @@ loop13:
 	MOVL         (R8)(DI*4), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	LEAQ         8(DI), DI
+	VXORPS       X6, X6, X6
+	VMOVAPS      X6, X6
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip14
 	LEAQ         8(BX), R8
-	VBROADCASTSS X3, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	VBROADCASTSS X7, Y6
+	LEAQ         8(DI), R9
+	VXORPS       Y8, Y8, Y8
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip15
 
 loop16:
-	VMOVUPS     (R9), Y2
-	VFMADD231PS (R8)(R10*1), Y0, Y2
-	VMOVUPS     Y2, (R9)
-	VFMADD231PS (DI)(R10*1), Y2, Y1
-	VMOVUPS     32(R9), Y2
-	VFMADD231PS 32(R8)(R10*1), Y0, Y2
-	VMOVUPS     Y2, 32(R9)
-	VFMADD231PS 32(DI)(R10*1), Y2, Y1
-	ADDQ        $+64, R9
+	VMOVUPS     (R10), Y9
+	VFMADD231PS (R8)(R11*1), Y6, Y9
+	VMOVUPS     Y9, (R10)
+	VFMADD231PS (R9)(R11*1), Y9, Y8
+	VMOVUPS     32(R10), Y9
+	VFMADD231PS 32(R8)(R11*1), Y6, Y9
+	VMOVUPS     Y9, 32(R10)
+	VFMADD231PS 32(R9)(R11*1), Y9, Y8
 	ADDQ        $+64, R10
-	CMPQ        R10, 32(AX)
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
 	JLT         loop16
 
 skip15:
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPS       X0, X1, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
+	VEXTRACTF128 $0x01, Y8, X6
+	VADDPS       X6, X8, X6
+	VMOVAPS      X6, X6
 
 skip14:
-	MOVL         (BX), DI
-	LEAQ         8(BX)(DI*2), BX
-	ADDQ         32(AX), BX
-	LEAQ         (BX)(DI*4), R8
-	MOVQ         $+0, R9
-	SUBQ         DI, R9
-	VBROADCASTSS X3, X1
+	MOVL         (BX), R8
+	LEAQ         8(BX)(R8*2), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*4), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSS X7, X7
 	MOVQ         176(AX), DI
-	MOVQ         112(AX), R10
-	CMPQ         R9, $+0
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
 	JGE          skip18
 	PCALIGN      $+32
 
 loop19:
 	PREFETCHT0  (SI)
 	ADDQ        $+48, SI
-	MOVQ        (BX)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVUPS     (DI)(R9*4), X2
-	VFMADD231PS (R8)(R9*4), X1, X2
-	VMOVSS      X2, (R10)(R12*4)
-	VEXTRACTPS  $0x01, X2, (R10)(R13*4)
-	VEXTRACTPS  $0x02, X2, (R10)(R14*4)
-	VEXTRACTPS  $0x03, X2, (R10)(R11*4)
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
+	MOVQ        (R9)(R11*2), R12
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
+	MOVWLZX     R12, R14
+	SHRQ        $0x10, R12
+	MOVWLZX     R12, R15
+	SHRQ        $0x10, R12
+	VMOVUPS     (DI)(R11*4), X8
+	VFMADD231PS (R10)(R11*4), X7, X8
+	VMOVSS      X8, (R8)(R13*4)
+	VEXTRACTPS  $0x01, X8, (R8)(R14*4)
+	VEXTRACTPS  $0x02, X8, (R8)(R15*4)
+	VEXTRACTPS  $0x03, X8, (R8)(R12*4)
+	ADDQ        $+4, R11
+	CMPQ        R11, $+0
 	JGE         done17
-	MOVQ        (BX)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVUPS     (DI)(R9*4), X2
-	VFMADD231PS (R8)(R9*4), X1, X2
-	VMOVSS      X2, (R10)(R12*4)
-	VEXTRACTPS  $0x01, X2, (R10)(R13*4)
-	VEXTRACTPS  $0x02, X2, (R10)(R14*4)
-	VEXTRACTPS  $0x03, X2, (R10)(R11*4)
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
+	MOVQ        (R9)(R11*2), R12
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
+	MOVWLZX     R12, R14
+	SHRQ        $0x10, R12
+	MOVWLZX     R12, R15
+	SHRQ        $0x10, R12
+	VMOVUPS     (DI)(R11*4), X8
+	VFMADD231PS (R10)(R11*4), X7, X8
+	VMOVSS      X8, (R8)(R13*4)
+	VEXTRACTPS  $0x01, X8, (R8)(R14*4)
+	VEXTRACTPS  $0x02, X8, (R8)(R15*4)
+	VEXTRACTPS  $0x03, X8, (R8)(R12*4)
+	ADDQ        $+4, R11
+	CMPQ        R11, $+0
 	JLT         loop19
 
 skip18:
@@ -43134,59 +42883,52 @@ done17:
 TEXT ·gatherSparse16F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+384(SB), X1
+	VMOVSD constants<>+416(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	MOVL   (SI)(BX*4), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X0, X0, X0
+	VXORPS Y3, Y3, Y3
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip1
-	LEAQ   8(BX), BX
-	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), SI
-	MOVQ   $+0, DI
-	CMPQ   DI, 32(AX)
+	LEAQ   8(BX), SI
+	VXORPS Y3, Y3, Y3
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+	CMPQ   R8, 32(AX)
 	JGE    skip2
 
 loop3:
-	VCVTPS2PD   (BX)(DI*1), Y1
-	VFMADD231PD (SI), Y1, Y0
-	VCVTPS2PD   16(BX)(DI*1), Y1
-	VFMADD231PD 32(SI), Y1, Y0
-	VCVTPS2PD   32(BX)(DI*1), Y1
-	VFMADD231PD 64(SI), Y1, Y0
-	VCVTPS2PD   48(BX)(DI*1), Y1
-	VFMADD231PD 96(SI), Y1, Y0
-	ADDQ        $+128, SI
-	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
+	VCVTPS2PD   (SI)(R8*1), Y4
+	VFMADD231PD (DI), Y4, Y3
+	VCVTPS2PD   16(SI)(R8*1), Y4
+	VFMADD231PD 32(DI), Y4, Y3
+	VCVTPS2PD   32(SI)(R8*1), Y4
+	VFMADD231PD 64(DI), Y4, Y3
+	VCVTPS2PD   48(SI)(R8*1), Y4
+	VFMADD231PD 96(DI), Y4, Y3
+	ADDQ        $+128, DI
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
 	JLT         loop3
 
 skip2:
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
+	VMOVAPS Y3, Y3
 
 skip1:
 loop4:
-	MOVL    (CX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*2), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y4, Y4, Y4
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
@@ -43201,14 +42943,14 @@ loop7:
 	SHRQ        $0x10, R11
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R13*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R11*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y4
-	VFMADD231PD Y4, Y3, Y1
+	VMOVSD      (R10)(R12*8), X5
+	VMOVHPD     (R10)(R13*8), X5, X5
+	VMOVSD      (R10)(R14*8), X6
+	VMOVHPD     (R10)(R11*8), X6, X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VMOVUPS     Y5, (SI)(R9*8)
+	VCVTPS2PD   (R8)(R9*4), Y6
+	VFMADD231PD Y6, Y5, Y4
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JGE         done5
@@ -43219,95 +42961,92 @@ loop7:
 	SHRQ        $0x10, R11
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSD      (R10)(R12*8), X3
-	VMOVHPD     (R10)(R13*8), X3, X3
-	VMOVSD      (R10)(R14*8), X4
-	VMOVHPD     (R10)(R11*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMOVUPS     Y3, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y4
-	VFMADD231PD Y4, Y3, Y2
+	VMOVSD      (R10)(R12*8), X5
+	VMOVHPD     (R10)(R13*8), X5, X5
+	VMOVSD      (R10)(R14*8), X6
+	VMOVHPD     (R10)(R11*8), X6, X6
+	VINSERTF128 $0x01, X6, Y5, Y5
+	VMOVUPS     Y5, (SI)(R9*8)
+	VCVTPS2PD   (R8)(R9*4), Y6
+	VFMADD231PD Y6, Y5, Y3
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop7
 
 skip6:
 done5:
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
-	VADDSD       X1, X0, X1
+	VADDPD       Y3, Y4, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VADDPD       X4, X3, X3
+	VUNPCKHPD    X3, X3, X4
+	VADDSD       X4, X3, X3
 	MOVQ         144(AX), SI
-	VMOVSD       (DX), X2
-	VMULSD       (SI), X2, X2
-	VMOVSD       8(DX), X3
-	VMULSD       32(SI), X3, X3
-	VMOVSS       4(BX), X4
-	VCVTSS2SD    X4, X4, X4
-	VMOVSD       96(SI), X5
-	VFMADD231SD  64(SI), X4, X5
-	VMAXSD       128(SI), X5, X4
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	VMOVSD       (SI), X4
+	VMULSD       (DX), X4, X5
+	VMOVSD       32(SI), X4
+	VMULSD       8(DX), X4, X4
+	VMOVSS       4(BX), X6
+	VCVTSS2SD    X6, X6, X6
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
 	JNE          skip9
-	VMOVSD       320(SI), X5
-	VFMADD231SD  288(SI), X4, X5
-	VMULSD       160(SI), X5, X6
-	VMULSD       X1, X2, X1
-	VSUBSD       X1, X4, X1
-	VMOVSD       192(SI), X2
-	VFMADD231SD  X1, X6, X2
-	VMULSD       X5, X3, X1
-	VMOVSD       224(SI), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       256(SI), X3
-	VMINSD       X2, X3, X2
-	VMULSD       X2, X1, X1
-	VMOVAPS      X1, X3
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), X6, X7
+	VANDPS       224(SI), X6, X6
+	VORPS        256(SI), X6, X6
+	VXORPS       64(SI), X7, X8
+	VMULSD       X3, X5, X3
+	VSUBSD       X3, X6, X3
+	VMOVSD       96(SI), X5
+	VFMADD231SD  X3, X8, X5
+	VXORPS       X7, X4, X3
+	VMOVSD       128(SI), X4
+	VMAXSD       X5, X4, X4
+	VMOVSD       160(SI), X5
+	VMINSD       X4, X5, X4
+	VMULSD       X4, X3, X3
+	VMOVAPS      X3, X4
 	JMP          done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X4, X5
-	VMULSD       X2, X5, X2
-	VMULSD       X1, X2, X1
-	VMULSD       X4, X3, X2
-	VADDSD       constants<>+288(SB), X1, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X1, X1
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X1, X4
-	VFNMADD231SD constants<>+416(SB), X1, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X1, X6
-	VFNMADD231SD constants<>+480(SB), X1, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X1, X8
-	VFNMADD231SD constants<>+544(SB), X1, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X6, X1, X4
-	VFMADD231SD  X10, X1, X8
-	VFMADD231SD  X7, X1, X5
-	VFMADD231SD  X11, X1, X9
-	VMULSD       X1, X1, X1
-	VFMADD231SD  X8, X1, X4
-	VFMADD231SD  X9, X1, X5
-	VMULSD       X5, X2, X1
-	VMOVAPS      X5, X2
-	VFMADD231SD  X4, X3, X2
-	VDIVSD       X2, X1, X1
-	VMOVAPS      X1, X3
+	VANDPS       constants<>+256(SB), X6, X6
+	VXORPS       X6, X5, X5
+	VMULSD       X3, X5, X3
+	VXORPS       X6, X4, X4
+	VADDSD       X0, X3, X5
+	VSUBSD       X0, X5, X6
+	VSUBSD       X6, X3, X3
+	VMOVSD       constants<>+320(SB), X6
+	VMAXSD       X5, X6, X5
+	VMOVSD       constants<>+352(SB), X6
+	VMINSD       X5, X6, X5
+	VPSLLQ       $0x34, X5, X5
+	VMOVAPS      X1, X6
+	VMOVAPS      X1, X7
+	VFMADD231SD  X2, X3, X6
+	VFNMADD231SD X2, X3, X7
+	VMOVSD       constants<>+448(SB), X8
+	VMOVSD       constants<>+448(SB), X9
+	VFMADD231SD  constants<>+480(SB), X3, X8
+	VFNMADD231SD constants<>+480(SB), X3, X9
+	VMOVSD       constants<>+512(SB), X10
+	VMOVSD       constants<>+512(SB), X11
+	VFMADD231SD  constants<>+544(SB), X3, X10
+	VFNMADD231SD constants<>+544(SB), X3, X11
+	VMOVSD       constants<>+576(SB), X12
+	VMOVSD       constants<>+576(SB), X13
+	VMULSD       X3, X3, X3
+	VFMADD231SD  X8, X3, X6
+	VFMADD231SD  X12, X3, X10
+	VFMADD231SD  X9, X3, X7
+	VFMADD231SD  X13, X3, X11
+	VMULSD       X3, X3, X3
+	VFMADD231SD  X10, X3, X6
+	VFMADD231SD  X11, X3, X7
+	VMULSD       X7, X4, X3
+	VFMADD231SD  X6, X5, X7
+	VDIVSD       X7, X3, X3
+	VMOVAPS      X3, X4
 
 done8:
 	MOVQ       BX, SI
@@ -43397,9 +43136,6 @@ loop13:
 	CMPQ         R8, DI
 	JLT          loop13
 	PREFETCHT0   (DI)
-	MOVQ         32(AX), DI
-	CMPQ         DI, $+0
-	JEQ          skip14
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
 	CMPQ         DI, 64(AX)
@@ -43409,104 +43145,106 @@ loop13:
 	MOVL         (R8)(DI*4), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	LEAQ         8(DI), DI
+	VXORPS       Y3, Y3, Y3
+	VMOVAPS      Y3, Y3
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip14
 	LEAQ         8(BX), R8
-	VBROADCASTSD X3, Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	VBROADCASTSD X4, Y3
+	LEAQ         8(DI), R9
+	VXORPS       Y5, Y5, Y5
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip15
 
 loop16:
-	VCVTPS2PD   (R8)(R10*1), Y2
-	VCVTPS2PD   (DI)(R10*1), Y4
-	VMOVUPS     (R9), Y5
-	VFMADD231PD Y0, Y2, Y5
-	VMOVUPS     Y5, (R9)
-	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   16(R8)(R10*1), Y2
-	VCVTPS2PD   16(DI)(R10*1), Y4
-	VMOVUPS     32(R9), Y5
-	VFMADD231PD Y0, Y2, Y5
-	VMOVUPS     Y5, 32(R9)
-	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   32(R8)(R10*1), Y2
-	VCVTPS2PD   32(DI)(R10*1), Y4
-	VMOVUPS     64(R9), Y5
-	VFMADD231PD Y0, Y2, Y5
-	VMOVUPS     Y5, 64(R9)
-	VFMADD231PD Y5, Y4, Y1
-	VCVTPS2PD   48(R8)(R10*1), Y2
-	VCVTPS2PD   48(DI)(R10*1), Y4
-	VMOVUPS     96(R9), Y5
-	VFMADD231PD Y0, Y2, Y5
-	VMOVUPS     Y5, 96(R9)
-	VFMADD231PD Y5, Y4, Y1
-	ADDQ        $+128, R9
-	ADDQ        $+64, R10
-	CMPQ        R10, 32(AX)
+	VCVTPS2PD   (R8)(R11*1), Y6
+	VCVTPS2PD   (R9)(R11*1), Y7
+	VMOVUPS     (R10), Y8
+	VFMADD231PD Y3, Y6, Y8
+	VMOVUPS     Y8, (R10)
+	VFMADD231PD Y8, Y7, Y5
+	VCVTPS2PD   16(R8)(R11*1), Y6
+	VCVTPS2PD   16(R9)(R11*1), Y7
+	VMOVUPS     32(R10), Y8
+	VFMADD231PD Y3, Y6, Y8
+	VMOVUPS     Y8, 32(R10)
+	VFMADD231PD Y8, Y7, Y5
+	VCVTPS2PD   32(R8)(R11*1), Y6
+	VCVTPS2PD   32(R9)(R11*1), Y7
+	VMOVUPS     64(R10), Y8
+	VFMADD231PD Y3, Y6, Y8
+	VMOVUPS     Y8, 64(R10)
+	VFMADD231PD Y8, Y7, Y5
+	VCVTPS2PD   48(R8)(R11*1), Y6
+	VCVTPS2PD   48(R9)(R11*1), Y7
+	VMOVUPS     96(R10), Y8
+	VFMADD231PD Y3, Y6, Y8
+	VMOVUPS     Y8, 96(R10)
+	VFMADD231PD Y8, Y7, Y5
+	ADDQ        $+128, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
 	JLT         loop16
 
 skip15:
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPD       X0, X1, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
+	VMOVAPS Y5, Y3
 
 skip14:
-	MOVL         (BX), DI
-	LEAQ         8(BX)(DI*2), BX
-	ADDQ         32(AX), BX
-	LEAQ         (BX)(DI*4), R8
-	MOVQ         $+0, R9
-	SUBQ         DI, R9
-	VBROADCASTSD X3, Y1
+	MOVL         (BX), R8
+	LEAQ         8(BX)(R8*2), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*4), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSD X4, Y4
 	MOVQ         176(AX), DI
-	MOVQ         112(AX), R10
-	CMPQ         R9, $+0
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
 	JGE          skip18
 	PCALIGN      $+32
 
 loop19:
 	PREFETCHT0   (SI)
 	ADDQ         $+48, SI
-	MOVQ         (BX)(R9*2), R11
-	MOVWLZX      R11, R12
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R13
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R14
-	SHRQ         $0x10, R11
-	VMOVUPS      (DI)(R9*8), Y2
-	VCVTPS2PD    (R8)(R9*4), Y3
-	VFMADD231PD  Y3, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R13*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R11*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
+	MOVQ         (R9)(R11*2), R12
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R12, R14
+	SHRQ         $0x10, R12
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVUPS      (DI)(R11*8), Y5
+	VCVTPS2PD    (R10)(R11*4), Y6
+	VFMADD231PD  Y6, Y4, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)(R13*8)
+	VMOVHPD      X5, (R8)(R14*8)
+	VMOVSD       X6, (R8)(R15*8)
+	VMOVHPD      X6, (R8)(R12*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
 	JGE          done17
-	MOVQ         (BX)(R9*2), R11
-	MOVWLZX      R11, R12
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R13
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R14
-	SHRQ         $0x10, R11
-	VMOVUPS      (DI)(R9*8), Y2
-	VCVTPS2PD    (R8)(R9*4), Y3
-	VFMADD231PD  Y3, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMOVSD       X2, (R10)(R12*8)
-	VMOVHPD      X2, (R10)(R13*8)
-	VMOVSD       X3, (R10)(R14*8)
-	VMOVHPD      X3, (R10)(R11*8)
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
+	MOVQ         (R9)(R11*2), R12
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R12, R14
+	SHRQ         $0x10, R12
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVUPS      (DI)(R11*8), Y5
+	VCVTPS2PD    (R10)(R11*4), Y6
+	VFMADD231PD  Y6, Y4, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)(R13*8)
+	VMOVHPD      X5, (R8)(R14*8)
+	VMOVSD       X6, (R8)(R15*8)
+	VMOVHPD      X6, (R8)(R12*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
 	JLT          loop19
 
 skip18:
@@ -44180,7 +43918,7 @@ skip3:
 	MOVQ        DX, DI
 	SUBQ        SI, DI
 	MOVQ        DI, R8
-	LEAQ        constants<>+736(SB), DI
+	LEAQ        constants<>+800(SB), DI
 	NEGQ        R8
 	VMOVUPS     (DI)(R8*4), Y5
 	VMASKMOVPS  (CX)(SI*4), Y5, Y5
@@ -44215,39 +43953,38 @@ skip6:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip7
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VCVTSD2SS   X0, X0, X0
 	VMOVSD      96(AX), X1
 	VCVTSD2SS   X1, X1, X1
-	VMOVSS      48(DI), X3
-	VFMADD231SS 32(DI), X0, X3
-	VMAXSS      64(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip9
-	VMOVSS      160(DI), X3
-	VFMADD231SS 144(DI), X0, X3
-	VMULSS      80(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      96(DI), X0, X3
+	VANDPS      112(DI), X0, X0
+	VORPS       128(DI), X0, X0
+	VXORPS      32(DI), X3, X4
 	VMOVSS      constants<>+128(SB), X5
 	VMULSS      X2, X5, X2
 	VSUBSS      X2, X0, X0
-	VMOVSS      96(DI), X2
+	VMOVSS      48(DI), X2
 	VFMADD231SS X0, X4, X2
-	VMULSS      X3, X1, X0
-	VMOVSS      112(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSS      64(DI), X1
 	VMAXSS      X2, X1, X1
-	VMOVSS      128(DI), X2
+	VMOVSS      80(DI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done8
 
 skip9:
-	VMULSS       constants<>+0(SB), X0, X3
-	VMULSS       constants<>+128(SB), X3, X3
+	VANDPS       constants<>+0(SB), X0, X0
+	VMOVSS       constants<>+672(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSS       X2, X3, X2
-	VMULSS       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSS       constants<>+32(SB), X2, X1
 	VSUBSS       constants<>+32(SB), X1, X3
 	VSUBSS       X3, X2, X2
@@ -44268,9 +44005,8 @@ skip9:
 	VFMADD231SS  X5, X2, X3
 	VFMADD231SS  X6, X2, X4
 	VMULSS       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SS  X3, X1, X2
-	VDIVSS       X2, X0, X0
+	VFMADD231SS  X3, X1, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done8:
@@ -44331,7 +44067,7 @@ skip14:
 	MOVQ        DX, R8
 	SUBQ        DI, R8
 	MOVQ        R8, R9
-	LEAQ        constants<>+736(SB), R8
+	LEAQ        constants<>+800(SB), R8
 	NEGQ        R9
 	VMOVUPS     (R8)(R9*4), Y2
 	VMASKMOVPS  (CX)(DI*4), Y2, Y2
@@ -44403,7 +44139,7 @@ skip3:
 	MOVQ        DX, DI
 	SUBQ        SI, DI
 	MOVQ        DI, R8
-	LEAQ        constants<>+736(SB), DI
+	LEAQ        constants<>+800(SB), DI
 	NEGQ        R8
 	VMOVUPS     (DI)(R8*4), X5
 	VMASKMOVPS  (CX)(SI*4), X5, X5
@@ -44435,37 +44171,36 @@ skip6:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip7
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	VMOVSD      96(DI), X3
-	VFMADD231SD 64(DI), X0, X3
-	VMAXSD      128(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip9
-	VMOVSD      320(DI), X3
-	VFMADD231SD 288(DI), X0, X3
-	VMULSD      160(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      192(DI), X0, X3
+	VANDPS      224(DI), X0, X0
+	VORPS       256(DI), X0, X0
+	VXORPS      64(DI), X3, X4
 	VMOVSD      constants<>+384(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
-	VMOVSD      192(DI), X2
+	VMOVSD      96(DI), X2
 	VFMADD231SD X0, X4, X2
-	VMULSD      X3, X1, X0
-	VMOVSD      224(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSD      128(DI), X1
 	VMAXSD      X2, X1, X1
-	VMOVSD      256(DI), X2
+	VMOVSD      160(DI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X0, X3
-	VMULSD       constants<>+384(SB), X3, X3
+	VANDPS       constants<>+256(SB), X0, X0
+	VMOVSD       constants<>+704(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSD       X2, X3, X2
-	VMULSD       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSD       constants<>+288(SB), X2, X1
 	VSUBSD       constants<>+288(SB), X1, X3
 	VSUBSD       X3, X2, X2
@@ -44497,9 +44232,8 @@ skip9:
 	VFMADD231SD  X7, X2, X3
 	VFMADD231SD  X8, X2, X4
 	VMULSD       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SD  X3, X1, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X3, X1, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done8:
@@ -44564,7 +44298,7 @@ skip14:
 	MOVQ        DX, R8
 	SUBQ        DI, R8
 	MOVQ        R8, R9
-	LEAQ        constants<>+736(SB), R8
+	LEAQ        constants<>+800(SB), R8
 	NEGQ        R9
 	VMOVUPS     (R8)(R9*4), X2
 	VMASKMOVPS  (CX)(DI*4), X2, X2
@@ -44636,7 +44370,7 @@ skip3:
 	MOVQ        DX, DI
 	SUBQ        SI, DI
 	MOVQ        DI, R8
-	LEAQ        constants<>+736(SB), DI
+	LEAQ        constants<>+800(SB), DI
 	NEGQ        R8
 	VMOVUPS     (DI)(R8*8), Y5
 	VMASKMOVPS  (CX)(SI*8), Y5, Y5
@@ -44667,37 +44401,36 @@ skip6:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip7
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	VMOVSD      96(DI), X3
-	VFMADD231SD 64(DI), X0, X3
-	VMAXSD      128(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip9
-	VMOVSD      320(DI), X3
-	VFMADD231SD 288(DI), X0, X3
-	VMULSD      160(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      192(DI), X0, X3
+	VANDPS      224(DI), X0, X0
+	VORPS       256(DI), X0, X0
+	VXORPS      64(DI), X3, X4
 	VMOVSD      constants<>+384(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
-	VMOVSD      192(DI), X2
+	VMOVSD      96(DI), X2
 	VFMADD231SD X0, X4, X2
-	VMULSD      X3, X1, X0
-	VMOVSD      224(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSD      128(DI), X1
 	VMAXSD      X2, X1, X1
-	VMOVSD      256(DI), X2
+	VMOVSD      160(DI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done8
 
 skip9:
-	VMULSD       constants<>+256(SB), X0, X3
-	VMULSD       constants<>+384(SB), X3, X3
+	VANDPS       constants<>+256(SB), X0, X0
+	VMOVSD       constants<>+704(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSD       X2, X3, X2
-	VMULSD       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSD       constants<>+288(SB), X2, X1
 	VSUBSD       constants<>+288(SB), X1, X3
 	VSUBSD       X3, X2, X2
@@ -44729,9 +44462,8 @@ skip9:
 	VFMADD231SD  X7, X2, X3
 	VFMADD231SD  X8, X2, X4
 	VMULSD       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SD  X3, X1, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X3, X1, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done8:
@@ -44791,7 +44523,7 @@ skip14:
 	MOVQ        DX, R8
 	SUBQ        DI, R8
 	MOVQ        R8, R9
-	LEAQ        constants<>+736(SB), R8
+	LEAQ        constants<>+800(SB), R8
 	NEGQ        R9
 	VMOVUPS     (R8)(R9*8), Y2
 	VMASKMOVPS  (CX)(DI*8), Y2, Y2
@@ -44922,39 +44654,38 @@ skip7:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip8
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VCVTSD2SS   X0, X0, X0
 	VMOVSD      96(AX), X1
 	VCVTSD2SS   X1, X1, X1
-	VMOVSS      48(DI), X3
-	VFMADD231SS 32(DI), X0, X3
-	VMAXSS      64(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip10
-	VMOVSS      160(DI), X3
-	VFMADD231SS 144(DI), X0, X3
-	VMULSS      80(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      96(DI), X0, X3
+	VANDPS      112(DI), X0, X0
+	VORPS       128(DI), X0, X0
+	VXORPS      32(DI), X3, X4
 	VMOVSS      constants<>+128(SB), X5
 	VMULSS      X2, X5, X2
 	VSUBSS      X2, X0, X0
-	VMOVSS      96(DI), X2
+	VMOVSS      48(DI), X2
 	VFMADD231SS X0, X4, X2
-	VMULSS      X3, X1, X0
-	VMOVSS      112(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSS      64(DI), X1
 	VMAXSS      X2, X1, X1
-	VMOVSS      128(DI), X2
+	VMOVSS      80(DI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done9
 
 skip10:
-	VMULSS       constants<>+0(SB), X0, X3
-	VMULSS       constants<>+128(SB), X3, X3
+	VANDPS       constants<>+0(SB), X0, X0
+	VMOVSS       constants<>+672(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSS       X2, X3, X2
-	VMULSS       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSS       constants<>+32(SB), X2, X1
 	VSUBSS       constants<>+32(SB), X1, X3
 	VSUBSS       X3, X2, X2
@@ -44975,9 +44706,8 @@ skip10:
 	VFMADD231SS  X5, X2, X3
 	VFMADD231SS  X6, X2, X4
 	VMULSS       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SS  X3, X1, X2
-	VDIVSS       X2, X0, X0
+	VFMADD231SS  X3, X1, X4
+	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done9:
@@ -45163,37 +44893,36 @@ skip7:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip8
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	VMOVSD      96(DI), X3
-	VFMADD231SD 64(DI), X0, X3
-	VMAXSD      128(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip10
-	VMOVSD      320(DI), X3
-	VFMADD231SD 288(DI), X0, X3
-	VMULSD      160(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      192(DI), X0, X3
+	VANDPS      224(DI), X0, X0
+	VORPS       256(DI), X0, X0
+	VXORPS      64(DI), X3, X4
 	VMOVSD      constants<>+384(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
-	VMOVSD      192(DI), X2
+	VMOVSD      96(DI), X2
 	VFMADD231SD X0, X4, X2
-	VMULSD      X3, X1, X0
-	VMOVSD      224(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSD      128(DI), X1
 	VMAXSD      X2, X1, X1
-	VMOVSD      256(DI), X2
+	VMOVSD      160(DI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done9
 
 skip10:
-	VMULSD       constants<>+256(SB), X0, X3
-	VMULSD       constants<>+384(SB), X3, X3
+	VANDPS       constants<>+256(SB), X0, X0
+	VMOVSD       constants<>+704(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSD       X2, X3, X2
-	VMULSD       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSD       constants<>+288(SB), X2, X1
 	VSUBSD       constants<>+288(SB), X1, X3
 	VSUBSD       X3, X2, X2
@@ -45225,9 +44954,8 @@ skip10:
 	VFMADD231SD  X7, X2, X3
 	VFMADD231SD  X8, X2, X4
 	VMULSD       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SD  X3, X1, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X3, X1, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done9:
@@ -45418,37 +45146,36 @@ skip7:
 	MOVQ        48(AX), SI
 	CMPQ        SI, $+0
 	JEQ         skip8
-	MOVQ        56(AX), DI
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	VMOVSD      96(DI), X3
-	VFMADD231SD 64(DI), X0, X3
-	VMAXSD      128(DI), X3, X0
-	MOVQ        64(AX), R8
-	CMPQ        R8, $+0
+	MOVQ        64(AX), DI
+	CMPQ        DI, $+0
 	JNE         skip10
-	VMOVSD      320(DI), X3
-	VFMADD231SD 288(DI), X0, X3
-	VMULSD      160(DI), X3, X4
+	MOVQ        56(AX), DI
+	VANDPS      192(DI), X0, X3
+	VANDPS      224(DI), X0, X0
+	VORPS       256(DI), X0, X0
+	VXORPS      64(DI), X3, X4
 	VMOVSD      constants<>+384(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
-	VMOVSD      192(DI), X2
+	VMOVSD      96(DI), X2
 	VFMADD231SD X0, X4, X2
-	VMULSD      X3, X1, X0
-	VMOVSD      224(DI), X1
+	VXORPS      X3, X1, X0
+	VMOVSD      128(DI), X1
 	VMAXSD      X2, X1, X1
-	VMOVSD      256(DI), X2
+	VMOVSD      160(DI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X1
 	JMP         done9
 
 skip10:
-	VMULSD       constants<>+256(SB), X0, X3
-	VMULSD       constants<>+384(SB), X3, X3
+	VANDPS       constants<>+256(SB), X0, X0
+	VMOVSD       constants<>+704(SB), X3
+	VXORPS       X0, X3, X3
 	VMULSD       X2, X3, X2
-	VMULSD       X0, X1, X0
+	VXORPS       X0, X1, X0
 	VADDSD       constants<>+288(SB), X2, X1
 	VSUBSD       constants<>+288(SB), X1, X3
 	VSUBSD       X3, X2, X2
@@ -45480,9 +45207,8 @@ skip10:
 	VFMADD231SD  X7, X2, X3
 	VFMADD231SD  X8, X2, X4
 	VMULSD       X4, X0, X0
-	VMOVAPS      X4, X2
-	VFMADD231SD  X3, X1, X2
-	VDIVSD       X2, X0, X0
+	VFMADD231SD  X3, X1, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
 done9:
@@ -45554,10 +45280,10 @@ skip8:
 	VZEROUPPER
 	RET
 
-DATA constants<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+0(SB)/8, $0x8000000080000000
+DATA constants<>+8(SB)/8, $0x8000000080000000
+DATA constants<>+16(SB)/8, $0x8000000080000000
+DATA constants<>+24(SB)/8, $0x8000000080000000
 DATA constants<>+32(SB)/8, $0x4b40007f4b40007f
 DATA constants<>+40(SB)/8, $0x4b40007f4b40007f
 DATA constants<>+48(SB)/8, $0x4b40007f4b40007f
@@ -45586,10 +45312,10 @@ DATA constants<>+224(SB)/8, $0x3b35e0393b35e039
 DATA constants<>+232(SB)/8, $0x3b35e0393b35e039
 DATA constants<>+240(SB)/8, $0x3b35e0393b35e039
 DATA constants<>+248(SB)/8, $0x3b35e0393b35e039
-DATA constants<>+256(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+264(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+272(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+280(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+256(SB)/8, $0x8000000000000000
+DATA constants<>+264(SB)/8, $0x8000000000000000
+DATA constants<>+272(SB)/8, $0x8000000000000000
+DATA constants<>+280(SB)/8, $0x8000000000000000
 DATA constants<>+288(SB)/8, $0x43380000000003ff
 DATA constants<>+296(SB)/8, $0x43380000000003ff
 DATA constants<>+304(SB)/8, $0x43380000000003ff
@@ -45610,14 +45336,14 @@ DATA constants<>+416(SB)/8, $0x3fd62e42fefa39ef
 DATA constants<>+424(SB)/8, $0x3fd62e42fefa39ef
 DATA constants<>+432(SB)/8, $0x3fd62e42fefa39ef
 DATA constants<>+440(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+448(SB)/8, $0x3fabf42116d3f96a
-DATA constants<>+456(SB)/8, $0x3fabf42116d3f96a
-DATA constants<>+464(SB)/8, $0x3fabf42116d3f96a
-DATA constants<>+472(SB)/8, $0x3fabf42116d3f96a
-DATA constants<>+480(SB)/8, $0x3f74aaef28035da2
-DATA constants<>+488(SB)/8, $0x3f74aaef28035da2
-DATA constants<>+496(SB)/8, $0x3f74aaef28035da2
-DATA constants<>+504(SB)/8, $0x3f74aaef28035da2
+DATA constants<>+448(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+456(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+464(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+472(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+480(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+488(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+496(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+504(SB)/8, $0x3f74aaef28035da3
 DATA constants<>+512(SB)/8, $0x3f3319dc8b5f53d8
 DATA constants<>+520(SB)/8, $0x3f3319dc8b5f53d8
 DATA constants<>+528(SB)/8, $0x3f3319dc8b5f53d8
@@ -45626,10 +45352,10 @@ DATA constants<>+544(SB)/8, $0x3ee52f07aa38a21f
 DATA constants<>+552(SB)/8, $0x3ee52f07aa38a21f
 DATA constants<>+560(SB)/8, $0x3ee52f07aa38a21f
 DATA constants<>+568(SB)/8, $0x3ee52f07aa38a21f
-DATA constants<>+576(SB)/8, $0x3e865fef9515eb86
-DATA constants<>+584(SB)/8, $0x3e865fef9515eb86
-DATA constants<>+592(SB)/8, $0x3e865fef9515eb86
-DATA constants<>+600(SB)/8, $0x3e865fef9515eb86
+DATA constants<>+576(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+584(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+592(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+600(SB)/8, $0x3e865fef9515eb87
 DATA constants<>+608(SB)/8, $0xffff0000ffff0000
 DATA constants<>+616(SB)/8, $0xffff0000ffff0000
 DATA constants<>+624(SB)/8, $0xffff0000ffff0000
@@ -45638,16 +45364,24 @@ DATA constants<>+640(SB)/8, $0xffff0000ffff0000
 DATA constants<>+648(SB)/8, $0xffff0000ffff0000
 DATA constants<>+656(SB)/8, $0xffff0000ffff0000
 DATA constants<>+664(SB)/8, $0xffff0000ffff0000
-DATA constants<>+672(SB)/8, $0x0000000000000000
-DATA constants<>+680(SB)/8, $0x0000000000000000
-DATA constants<>+688(SB)/8, $0x0000000000000000
-DATA constants<>+696(SB)/8, $0x0000000000000000
-DATA constants<>+704(SB)/8, $0xffffffffffffffff
-DATA constants<>+712(SB)/8, $0xffffffffffffffff
-DATA constants<>+720(SB)/8, $0xffffffffffffffff
-DATA constants<>+728(SB)/8, $0xffffffffffffffff
+DATA constants<>+672(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+680(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+688(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+696(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+704(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+712(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+720(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+728(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+736(SB)/8, $0x0000000000000000
 DATA constants<>+744(SB)/8, $0x0000000000000000
 DATA constants<>+752(SB)/8, $0x0000000000000000
 DATA constants<>+760(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $768
+DATA constants<>+768(SB)/8, $0xffffffffffffffff
+DATA constants<>+776(SB)/8, $0xffffffffffffffff
+DATA constants<>+784(SB)/8, $0xffffffffffffffff
+DATA constants<>+792(SB)/8, $0xffffffffffffffff
+DATA constants<>+800(SB)/8, $0x0000000000000000
+DATA constants<>+808(SB)/8, $0x0000000000000000
+DATA constants<>+816(SB)/8, $0x0000000000000000
+DATA constants<>+824(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $832

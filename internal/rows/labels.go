@@ -12,7 +12,10 @@ import (
 // Label returns the label of row i.
 func (s *Store[T]) Label(i int) T {
 	s.checkRow(i)
-	return *s.label(i)
+	if label := *s.label(i); label != 0 {
+		return label
+	}
+	return 0 // and not −0
 }
 
 // SetLabel changes the label of row i, unless the new one is not finite.
@@ -49,7 +52,7 @@ func (s *Store[T]) putLabel(i int, label T) {
 		counts[from].Add(-1)
 		counts[to].Add(1)
 	}
-	*place = label
+	*place = withNegativeZero(label)
 }
 
 // labelClass is what a classifying loss makes of a label.

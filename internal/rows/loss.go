@@ -13,20 +13,28 @@ type Loss struct {
 }
 
 // Classifies reports whether the labels are two classes: 1, and −1 or 0.
-func (l Loss) Classifies() bool { return l.Logistic || l.Signed }
+func (l *Loss) Classifies() bool { return l.Logistic || l.Signed }
 
 // Derivative returns ℓ'(z, y).
-func (l Loss) Derivative(z, y float64) float64 {
-	sign := 1.0
-	if l.Classifies() {
-		y = max(2*y-1, -1)
-		sign = y
-	}
+func (l *Loss) Derivative(z, y float64) float64 {
 	if l.Logistic {
+		y = class(y)
 		return -y / (1 + math.Exp(y*z))
+	}
+	return l.rampDerivative(z, y)
+}
+
+func (l *Loss) rampDerivative(z, y float64) float64 {
+	sign := 1.0
+	if l.Signed {
+		y = class(y)
+		sign = y
 	}
 	return -sign * min(max(l.Gain*sign*(y-z)+l.Bias, l.Low), l.High)
 }
+
+// class returns 1 for the label 1, and −1 for the labels −1 and 0, with no branch to mispredict.
+func class(label float64) float64 { return math.Copysign(1, label-0.5) }
 
 // terms is the [abi.Term] values of each lane, in both precisions.
 type terms struct {
@@ -39,18 +47,30 @@ func (t *terms) set(term abi.Term, lane int, x float64) {
 }
 
 func newTerms(l Loss) (t terms) {
-	values := [abi.TermCount]float64{
-		abi.LabelGain: 1, abi.LeastLabel: math.Inf(-1), abi.Unsigned: 1,
-		abi.RampGain: l.Gain, abi.RampBias: l.Bias, abi.RampLow: l.Low, abi.RampHigh: l.High,
-	}
-	if l.Classifies() {
-		values[abi.LabelGain], values[abi.LabelBias], values[abi.LeastLabel] = 2, -1, -1
-		values[abi.Signed], values[abi.Unsigned] = 1, 0
-	}
-	for term, x := range values {
-		for lane := range abi.MaxLanes {
-			t.set(abi.Term(term), lane, x)
+	negativeZero := math.Copysign(0, -1)
+	for lane := range abi.MaxLanes {
+		t.set(abi.RampGain, lane, l.Gain)
+		t.set(abi.RampBias, lane, l.Bias)
+		t.set(abi.RampLow, lane, l.Low)
+		t.set(abi.RampHigh, lane, l.High)
+		if l.Signed {
+			t.set(abi.SignMask, lane, negativeZero)
+			t.set(abi.LabelMask, lane, negativeZero)
+			t.set(abi.LabelBits, lane, 1)
+		} else {
+			t.narrow[abi.LabelMask][lane], t.wide[abi.LabelMask][lane] = math.Float32frombits(math.MaxUint32), math.Float64frombits(math.MaxUint64)
 		}
 	}
 	return t
 }
+
+// marginUnit returns the factor that the kernels want in the term Scale.
+func (l *Loss) marginUnit() float64 {
+	if l.Logistic {
+		return math.Log2E
+	}
+	return 1
+}
+
+// withNegativeZero returns a label as the kernels want it.
+func withNegativeZero[T Float](label T) T { return -(0 - label) }

@@ -44,7 +44,7 @@ func (o *Online[T]) Take(index []int32, value []T, scale, intercept float64, ste
 	var e abi.Example
 	e.Values, e.Indices, e.Count, e.Columns = mem.Address(value), mem.Address(index), len(value), w.shape.columns
 	e.Weights, e.Lanes, e.Scale, e.Intercept = mem.Address(w.wide), step.Lanes, scale, intercept
-	e.Label, e.Rate, e.SumFactor = step.Label, step.Rate, step.SumFactor
+	e.Label, e.Rate, e.SumFactor = withNegativeZero(step.Label), step.Rate, step.SumFactor
 	e.Terms, e.LaneBytes = unsafe.Pointer(&o.terms.narrow), 4*w.shape.denseColumns
 	key := abi.ExampleKey(o.isa, index != nil, numberOf[T](), w.number())
 	if w.Wide() {

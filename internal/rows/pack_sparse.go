@@ -43,6 +43,8 @@ const (
 	headDensity, headDensityInGo = 0.375, 0.625
 	// warmColumns have weights that stay in the L2 cache.
 	warmColumns = 1 << 16
+	// hotColumns are often in two rows running.
+	hotColumns = 256
 	// Tails of this mean length are padded to two groups, so that their loop more often ends where predicted.
 	longTail = 16
 )
@@ -58,7 +60,7 @@ func (s *Store[T]) toHeadAndTail(isa abi.ISA) (*Store[T], func() func(row int)) 
 	for head < s.columns && sum(frequencies[head:min(head+block, s.columns)]) >= density*float64(block)*rows {
 		head += block
 	}
-	to := &Store[T]{Shape: Shape{format: s.format, columns: s.columns, denseColumns: head}, rows: s.rows}
+	to := &Store[T]{Shape: newShape(s.format, s.columns, head), rows: s.rows}
 	if short := (abi.Format{Values: s.format.Values, IndexBytes: 2}); s.columns <= 1<<16 && slices.Contains(abi.Formats, short) {
 		to.format = short
 	}
@@ -70,11 +72,11 @@ func (s *Store[T]) toHeadAndTail(isa abi.ISA) (*Store[T], func() func(row int)) 
 		return func(first, end int) {
 			for i := first; i < end; i++ {
 				index, _ := s.plainTail(i)
-				inHead := int32(0)
+				inHead := 0
 				for _, j := range index {
-					inHead += int32(uint32(order[j]-int32(head)) >> 31)
+					inHead += below(order[j], head)
 				}
-				tails[i] = int32(len(index)) - inHead
+				tails[i] = int32(len(index) - inHead)
 			}
 		}
 	})
@@ -85,32 +87,56 @@ func (s *Store[T]) toHeadAndTail(isa abi.ISA) (*Store[T], func() func(row int)) 
 		return nil, nil
 	}
 	return to, func() func(int) {
-		index, value := make([]int32, to.longestTail), make([]T, to.longestTail)
-		return func(i int) { s.copyHeadAndTail(to, i, order, index[:tails[i]], value[:tails[i]], multiple) }
+		c := &rowCopier[T]{from: s, to: to, order: order, multiple: multiple}
+		for class := range c.index {
+			c.index[class], c.value[class] = make([]int32, s.longestTail), make([]T, s.longestTail)
+		}
+		return c.copyRow
 	}
 }
 
-// copyHeadAndTail copies row i, by way of index and value, which are as long as its tail.
-// The cold columns come first in the tail, where the kernels prefetch their weights.
-func (s *Store[T]) copyHeadAndTail(to *Store[T], i int, order, index []int32, value []T, multiple int) {
-	head := mem.View[T](to.row(i).dense, to.denseColumns)
-	cold, warm := 0, len(index)
-	from, values := s.plainTail(i)
-	for k, j := range from {
-		switch column := order[j]; {
-		case int(column) < len(head):
-			head[column] = values[k]
-		case column >= warmColumns:
-			index[cold], value[cold] = column, values[k]
-			cold++
-		default:
-			warm--
-			index[warm], value[warm] = column, values[k]
-		}
+// below returns 1 if a column is before a limit, and otherwise 0, with no branch to mispredict.
+func below(column int32, limit int) int { return int(uint32(column-int32(limit)) >> 31) }
+
+// The classes of columns, in the order of a tail. Cold ones come first, where the kernels prefetch
+// their weights. Hot ones come last, so that the next step can start its gather before they are stored.
+const (
+	coldClass = iota
+	warmClass
+	hotClass
+	headClass
+)
+
+// rowCopier sorts the elements of one row after another by their class.
+type rowCopier[T Float] struct {
+	from, to *Store[T]
+	order    []int32
+	multiple int
+	index    [headClass + 1][]int32
+	value    [headClass + 1][]T
+}
+
+func (c *rowCopier[T]) copyRow(i int) {
+	head := mem.View[T](c.to.row(i).dense, c.to.denseColumns)
+	hot, warm := max(hotColumns, len(head)), max(warmColumns, len(head))
+	var counts [headClass + 1]int
+	index, value := c.from.plainTail(i)
+	for k, j := range index {
+		column := c.order[j]
+		class := below(column, warm) + below(column, hot) + below(column, len(head))
+		c.index[class][counts[class]], c.value[class][counts[class]] = column, value[k]
+		counts[class]++
 	}
-	if to.format.IndexBytes == 2 {
-		putTail[uint16](to, i, index, value, multiple)
+	for k, column := range c.index[headClass][:counts[headClass]] {
+		head[column] = c.value[headClass][k]
+	}
+	index, value = c.index[coldClass][:counts[coldClass]], c.value[coldClass][:counts[coldClass]]
+	for _, class := range []int{warmClass, hotClass} {
+		index, value = append(index, c.index[class][:counts[class]]...), append(value, c.value[class][:counts[class]]...)
+	}
+	if c.to.format.IndexBytes == 2 {
+		putTail[uint16](c.to, i, index, value, c.multiple)
 	} else {
-		putTail[int32](to, i, index, value, multiple)
+		putTail[int32](c.to, i, index, value, c.multiple)
 	}
 }

@@ -3,6 +3,8 @@ package rows
 import (
 	"fmt"
 	"iter"
+	"math"
+	"unsafe"
 
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -21,7 +23,7 @@ const (
 )
 
 // PieceRows returns how many rows one call should take.
-func (s *Store[T]) PieceRows() int { return min(max(pieceBytes/s.rowBytes, 1), MaxPiece) }
+func (s *Store[T]) PieceRows() int { return s.pieceRows }
 
 // StepRows returns how many rows one call of a step kernel should take. It begins and
 // ends with a pass that is not fused, so even long rows come several at a time.
@@ -84,25 +86,39 @@ const (
 	coldBytes = 3 << 20
 )
 
-// call returns the arguments that every kernel needs, for weights of that many bytes a column.
-func (s *Store[T]) call(p Piece, columnBytes int) abi.Call {
-	own := p.Draws()
-	c := abi.Call{
-		Rows: mem.Address(s.data), Labels: mem.Address(s.labels), Offsets: mem.Address(s.offsets),
-		Stride: s.stride, DenseBytes: s.denseBytes(), ByteValues: mem.Address(byteValues),
-		First: mem.Address(own), Last: mem.Address(own[len(own)-1:]), Horizon: mem.Address(p.draws[len(p.draws)-1:]),
+// tuning is the distances at which the kernels prefetch.
+type tuning struct {
+	farRows             int
+	farInRow, nearInRow int // in bytes
+}
+
+// SetPrefetch sets the distances to that multiple of their defaults.
+func (s *Store[T]) SetPrefetch(scale float64) {
+	far := min(1+farBytes/s.rowBytes, maxFar)
+	if s.format.Sparse() {
+		far = min(3+sparseFarBytes/s.rowBytes, maxSparseFar)
 	}
-	if !s.format.Sparse() {
-		far := min(1+farBytes/s.rowBytes, maxFar)
-		c.Far, c.Near = abi.DrawBytes*far, abi.DrawBytes*max(1, far/2)
-		return c
+	scaled := func(n int) int { return max(1, int(math.Round(scale*float64(n)))) }
+	s.tuning = tuning{scaled(far), scaled(longFarBytes), scaled(longNearBytes)}
+}
+
+// prepare sets the arguments that every kernel needs, for weights of that many bytes a column.
+// It sets them one by one: a literal would be built elsewhere and copied, which shows in short calls.
+func (s *Store[T]) prepare(c *abi.Call, columnBytes int) {
+	c.Rows, c.Labels, c.Offsets = mem.Address(s.data), mem.Address(s.labels), mem.Address(s.offsets)
+	c.Stride, c.DenseBytes, c.ByteValues = s.stride, s.denseBytes, mem.Address(byteValues)
+	c.Far, c.Near = abi.DrawBytes*s.farRows, abi.DrawBytes*max(1, s.farRows/2)
+	if s.format.Sparse() {
+		c.Near = abi.DrawBytes * (s.farRows / 3)
+		if int64(s.columns)*int64(columnBytes*columnBytes/4) > coldBytes {
+			c.ColdElements = s.coldElements
+		}
 	}
-	far := min(3+sparseFarBytes/s.rowBytes, maxSparseFar)
-	c.Far, c.Near = abi.DrawBytes*far, abi.DrawBytes*(far/3)
-	if int64(s.columns)*int64(columnBytes*columnBytes/4) > coldBytes {
-		c.ColdElements = s.coldElements
-	}
-	return c
+}
+
+// bounds returns the first and the last draw of p, and the last that may be read.
+func (p Piece) bounds() (first, last, horizon unsafe.Pointer) {
+	return unsafe.Pointer(&p.draws[p.first]), unsafe.Pointer(&p.draws[p.first+p.count-1]), unsafe.Pointer(&p.draws[len(p.draws)-1])
 }
 
 // byteValues holds the eight bits of each byte as floats, lowest first.

@@ -32,7 +32,9 @@ func (s *Store[T]) inFloat64(isa abi.ISA, whole Piece, phase abi.Phase, lanes ab
 		own := records[at*lanes.Count():][:p.count*lanes.Count()]
 		switch {
 		case isa != abi.Go:
-			c := s.call(p, 8*lanes.Count())
+			var c abi.Call
+			s.prepare(&c, 8*lanes.Count())
+			c.First, c.Last, c.Horizon = p.bounds()
 			c.Weights, c.Phase = mem.Address(weights), phase
 			c.Records, c.LastRecord = mem.Address(own), mem.Address(own[len(own)-lanes.Count():])
 			v := abi.Variant{Kernel: abi.Batch, ISA: isa, Format: s.format, Weights: abi.Float64, Lanes: lanes}
@@ -56,7 +58,9 @@ func (s *Store[T]) Read(isa abi.ISA, whole Piece) {
 			readGo(s, p.Draws())
 			continue
 		}
-		c := s.call(p, 0)
+		var c abi.Call
+		s.prepare(&c, 0)
+		c.First, c.Last, c.Horizon = p.bounds()
 		run(abi.Variant{Kernel: abi.Read, ISA: isa, Format: s.format, Weights: abi.Float64}.Key(), unsafe.Pointer(&c))
 	}
 }

@@ -112,7 +112,7 @@ func stepsGo[T, W Float](s *Stepper[T], p Piece, phase abi.Phase, batch, update,
 				records[k*lanes] = dot
 				continue
 			}
-			margin := s.terms.wide[abi.Scale][0] * float64(table[0]*dot)
+			margin := s.scale * float64(table[0]*dot)
 			slope := s.loss.Derivative(margin, float64(*s.store.label(int(rows[k]))))
 			for lane := range lanes {
 				records[k*lanes+lane] = W(-s.terms.wide[abi.Rate][lane] * float64(table[lanes+lane]) * slope)

@@ -37,7 +37,7 @@ func NewSparse[T Float](columns int, counts []int32) (*Store[T], error) {
 // layOut places sparse rows one after another, with tails of those lengths padded to a multiple.
 func (s *Store[T]) layOut(tails []int32, multiple int64) error {
 	sizeOf := func(tail int32) int64 {
-		return int64(s.format.HeadOffset()+s.denseBytes()) + mem.RoundUp(int64(tail), multiple)*int64(s.format.ElementBytes())
+		return int64(s.format.HeadOffset()+s.denseBytes) + mem.RoundUp(int64(tail), multiple)*int64(s.format.ElementBytes())
 	}
 	var total int64
 	for _, tail := range tails {

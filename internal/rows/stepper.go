@@ -22,6 +22,7 @@ type Stepper[T Float] struct {
 	loss    Loss
 	batch   int
 	terms   terms
+	scale   float64   // the last that was set, for pure Go
 	table   *Floats   // [update][scale, rate][lane]
 	records Floats    // [row][lane], for one batch
 	scratch []float64 // for the weights of a sparse row
@@ -36,7 +37,7 @@ func NewStepper[T Float](isa abi.ISA, store *Store[T], weights *Weights, loss Lo
 // Fork returns a stepper on the same weights and table, for another thread.
 func (s Stepper[T]) Fork() *Stepper[T] {
 	s.records = newFloats(max(s.batch, SampleRows)*s.weights.lanes.Count(), s.weights.Wide())
-	s.scratch = mem.Aligned[float64](s.store.longestTail + 1)
+	s.scratch = mem.Aligned[float64](mem.RoundUp(s.store.longestTail, 8) + 1)
 	return &s
 }
 
@@ -47,7 +48,8 @@ func (s *Stepper[T]) Widen() {
 
 // SetRates sets the scale and the rate of a lane.
 func (s *Stepper[T]) SetRates(lane int, scale, rate float64) {
-	s.terms.set(abi.Scale, lane, scale)
+	s.scale = scale
+	s.terms.set(abi.Scale, lane, scale*s.loss.marginUnit())
 	s.terms.set(abi.Rate, lane, rate)
 }
 
@@ -108,7 +110,9 @@ func (s *Stepper[T]) run(p Piece, phase abi.Phase, update, record int) {
 		return
 	}
 	lanes := w.lanes.Count()
-	c := s.store.call(p, lanes*w.number().FloatBytes())
+	var c abi.Call
+	s.store.prepare(&c, lanes*w.number().FloatBytes())
+	c.First, c.Last, c.Horizon = p.bounds()
 	c.Weights, c.Table, c.Scratch = w.address(0), s.table.address(2*update*lanes), unsafe.Pointer(&s.scratch[len(s.scratch)-1])
 	c.Records, c.LastRecord = s.records.address(record*lanes), s.records.address((record+batch-1)*lanes)
 	c.BatchBytes, c.Phase, c.Terms = abi.DrawBytes*batch, phase, unsafe.Pointer(&s.terms.narrow)
@@ -141,7 +145,7 @@ func (s *Stepper[T]) singleRowKernel(v abi.Variant, c *abi.Call) abi.Kernel {
 		return abi.Gather
 	case exists(abi.Fused) && (long || s.store.Extreme()):
 		const unrolled = 2 * abi.LineBytes
-		c.FarTurn, c.NearTurn = max(0, c.Stride-longFarBytes)&-unrolled, max(0, c.Stride-longNearBytes)&-unrolled
+		c.FarTurn, c.NearTurn = max(0, c.Stride-s.store.farInRow)&-unrolled, max(0, c.Stride-s.store.nearInRow)&-unrolled
 		return abi.Fused
 	case exists(abi.Lookahead) && !s.store.Extreme():
 		c.Far, c.Near = c.Far+abi.DrawBytes, c.Near+abi.DrawBytes // its pass reads the next row, not the present one

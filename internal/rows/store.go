@@ -27,6 +27,7 @@ type Shape struct {
 	format       abi.Format
 	columns      int
 	denseColumns int     // with their padding: all those of a dense row, or the head of a sparse one
+	denseBytes   int     // the size of those
 	order        []int32 // where each of the caller's columns is stored; nil if where it says
 }
 
@@ -36,9 +37,10 @@ func (s Shape) Columns() int { return s.columns }
 // Width returns the number of columns with their padding.
 func (s Shape) Width() int { return max(1, s.columns, s.denseColumns) }
 
-// denseBytes returns the size of a dense row, or of the head of a sparse one.
-func (s Shape) denseBytes() int {
-	return s.denseColumns / s.format.Values.BlockColumns() * s.format.Values.BlockBytes()
+// newShape returns the shape with that many dense columns, rounded up to whole blocks.
+func newShape(format abi.Format, columns, denseColumns int) Shape {
+	blocks := (denseColumns + format.Values.BlockColumns() - 1) / format.Values.BlockColumns()
+	return Shape{format: format, columns: columns, denseColumns: blocks * format.Values.BlockColumns(), denseBytes: blocks * format.Values.BlockBytes()}
 }
 
 // stored returns where one of the caller's columns is stored.
@@ -64,6 +66,8 @@ type Store[T Float] struct {
 	longestTail  int // with padding
 	coldElements int // see [abi.Call]
 
+	pieceRows int
+	tuning
 	packing
 	tally labelTally
 	// extreme is set once a value or a label is too large for the usual arithmetic.
@@ -102,7 +106,9 @@ func numberOf[T Float]() abi.Number {
 func (s *Store[T]) allocate(bytes int) {
 	s.data = mem.Aligned[byte](bytes + abi.LineBytes)[:bytes]
 	s.rowBytes = max(abi.LineBytes, int(s.Bytes()/int64(max(1, s.rows))))
+	s.pieceRows = min(max(pieceBytes/s.rowBytes, 1), MaxPiece)
 	s.tally = newLabelTally(s.rows)
+	s.SetPrefetch(1)
 }
 
 // start returns the offset of row i in the data. For i = Rows, that is the end of the last row.

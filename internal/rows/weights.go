@@ -171,5 +171,5 @@ func (w *Weights) IsLeading(column, columns int) bool {
 
 // MeanLength returns about how many elements a row has stored.
 func (s *Store[T]) MeanLength() int {
-	return s.denseColumns + (s.rowBytes-s.denseBytes())/s.format.ElementBytes()
+	return s.denseColumns + (s.rowBytes-s.denseBytes)/s.format.ElementBytes()
 }

@@ -17,6 +17,11 @@ type avx struct {
 
 func (a avx) Full(size int) vm.Type { return vm.Type{Size: size, Lanes: a.bytes / size} }
 
+func (a avx) Registers() int { return a.bytes / 2 }
+
+// lanes128 returns the ending of an instruction on halves of 32 bytes. Only AVX-512's form reaches all its registers.
+func (a avx) lanes128() string { return map[int]string{32: "F128", 64: "F32X4"}[a.bytes] }
+
 func (a avx) newVec(t vm.Type) vm.Vec {
 	a.vectors = append(a.vectors, a.ctx.ZMM())
 	return vm.Vec{Type: t, ID: len(a.vectors) - 1}
@@ -158,7 +163,7 @@ func (a avx) Gather(size int, src [4]vm.Mem) vm.Vec {
 		// otherwise, avo would keep the upper half alive from the function's start.
 		v := a.newVec(t)
 		a.ctx.Instruction(&ir.Instruction{
-			Opcode:   "VINSERTF128",
+			Opcode:   "VINSERT" + a.lanes128(),
 			Operands: []operand.Op{operand.U8(1), a.reg(high), a.reg(low.First(4)), a.reg(v)},
 			Inputs:   []operand.Op{a.reg(high), a.reg(low)},
 			Outputs:  []operand.Op{a.reg(v)},
@@ -207,7 +212,10 @@ func (a avx) MulSub(sum, x, y vm.Vec) {
 func (a avx) AtLeast(v, low vm.Vec) vm.Vec { return a.binary("VMAX", low, v) }
 func (a avx) AtMost(v, high vm.Vec) vm.Vec { return a.binary("VMIN", high, v) }
 
-func (a avx) AndBits(x, y vm.Vec) vm.Vec { return a.result(x.Type, "VANDPS", a.source(y), a.reg(x)) }
+// Bitwise has no scalar form, so it reads at least 16 bytes of an operand in memory.
+func (a avx) Bitwise(op vm.BitOp, x, y vm.Vec) vm.Vec {
+	return a.result(x.Type, "V"+string(op)+"PS", a.source(y), a.reg(x))
+}
 
 func (a avx) ShiftBits(v vm.Vec, bits int) vm.Vec {
 	return a.result(v.Type, map[int]string{4: "VPSLLD", 8: "VPSLLQ"}[v.Size], operand.U8(bits), a.reg(v))
@@ -220,7 +228,7 @@ func (a avx) upper(v vm.Vec) vm.Vec {
 	case 64:
 		return a.result(half, "VEXTRACTF64X4", operand.U8(1), a.reg(v))
 	case 32:
-		return a.result(half, "VEXTRACTF128", operand.U8(1), a.reg(v))
+		return a.result(half, "VEXTRACT"+a.lanes128(), operand.U8(1), a.reg(v))
 	case 16:
 		return a.result(half, "VUNPCKHPD", a.reg(v), a.reg(v))
 	default:
@@ -228,15 +236,14 @@ func (a avx) upper(v vm.Vec) vm.Vec {
 	}
 }
 
-// halve adds v's upper half to its lower until that many lanes are left.
-func (a avx) halve(v vm.Vec, lanes int) vm.Vec {
+func (a avx) Halve(v vm.Vec, lanes int) vm.Vec {
 	for v.Lanes > lanes {
 		v = a.Add(v.First(v.Lanes/2), a.upper(v))
 	}
 	return v
 }
 
-func (a avx) Sum(v vm.Vec) vm.Vec { return a.halve(v, 1) }
+func (a avx) Sum(v vm.Vec) vm.Vec { return a.Halve(v, 1) }
 
 // Sums transposes as it adds, which takes half the shuffles of four sums.
 func (a avx) Sums(v [4]vm.Vec) vm.Vec {
@@ -245,9 +252,9 @@ func (a avx) Sums(v [4]vm.Vec) vm.Vec {
 	}
 	low, high := zip(packed(v[0].Type), v[0], v[1]), zip(packed(v[0].Type), v[2], v[3])
 	if low.Size == 4 {
-		return a.halve(zip("PD", low, high), 4)
+		return a.Halve(zip("PD", low, high), 4)
 	}
-	low, high = a.halve(low, 4), a.halve(high, 4)
+	low, high = a.Halve(low, 4), a.Halve(high, 4)
 	halves := func(which uint8) vm.Vec {
 		return a.result(low.Type, "VPERM2F128", operand.U8(which), a.reg(high), a.reg(low))
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
-func (a avx) Fold(v vm.Vec) vm.Vec { return a.halve(v, v.Lanes/2) }
+func (a avx) Fold(v vm.Vec) vm.Vec { return a.Halve(v, v.Lanes/2) }
 
 func (a avx) MaxUints(x, y vm.Vec) vm.Vec { return a.result(x.Type, "VPMAXUD", a.source(y), a.reg(x)) }
 

@@ -12,6 +12,8 @@ import (
 
 func (f *file) Full(size int) vm.Type { return vm.Type{Size: size, Lanes: 32 / size} }
 
+func (f *file) Registers() int { return 16 }
+
 func (f *file) newVec(t vm.Type) vm.Vec {
 	id := f.newRegister(true)
 	f.newRegister(true)
@@ -181,9 +183,10 @@ func (f *file) Div(x, y vm.Vec) vm.Vec { return f.binary("FDIV", x, y) }
 func (f *file) AtLeast(v, low vm.Vec) vm.Vec { return f.binary("FMAX", v, low) }
 func (f *file) AtMost(v, high vm.Vec) vm.Vec { return f.binary("FMIN", v, high) }
 
-func (f *file) AndBits(x, y vm.Vec) vm.Vec {
+func (f *file) Bitwise(op vm.BitOp, x, y vm.Vec) vm.Vec {
+	name := map[vm.BitOp]string{vm.BitAnd: "VAND", vm.BitOr: "VORR", vm.BitXor: "VEOR"}[op]
 	xs, ys := f.parts(x), f.parts(y)
-	return f.fill(x.Type, func(i int, dst use) { f.emit("VAND %v.B16, %v.B16, %v.B16", ys[i], xs[i], dst) })
+	return f.fill(x.Type, func(i int, dst use) { f.emit(name+" %v.B16, %v.B16, %v.B16", ys[i], xs[i], dst) })
 }
 
 func (f *file) fused(name string, sum, x, y vm.Vec) {
@@ -217,12 +220,18 @@ func (f *file) pairs(t vm.Type, sources ...vm.Vec) vm.Vec {
 	})
 }
 
-func (f *file) Sum(v vm.Vec) vm.Vec {
-	for v = f.narrow(v); v.Lanes > 1; {
+// Halve adds neighbouring lanes within a register, and not its halves.
+func (f *file) Halve(v vm.Vec, lanes int) vm.Vec {
+	if v.Lanes > lanes {
+		v = f.narrow(v)
+	}
+	for v.Lanes > lanes {
 		v = f.pairs(v.With(v.Lanes/2), v, v)
 	}
 	return v
 }
+
+func (f *file) Sum(v vm.Vec) vm.Vec { return f.Halve(v, 1) }
 
 func (f *file) Sums(v [4]vm.Vec) vm.Vec {
 	for i := range v {

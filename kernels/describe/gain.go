@@ -34,31 +34,80 @@ func (r *rows) times(factor vm.Vec, m margin) vm.Vec {
 	return r.everyLane(product)
 }
 
+// derivative finds gains. It keeps as many of its constants in registers as there is room for.
+type derivative struct {
+	*rows
+	scale, rate vm.Vec // the terms, if the kernel has a table
+
+	signBit, rounder, lowest, highest vm.Vec
+	coefficients                      []vm.Vec
+	fractionBits                      int
+}
+
+// newDerivative loads constants, before a loop that needs that many registers besides.
+func (r *rows) newDerivative(busy int, table bool) derivative {
+	t, spare := r.perLane, r.Registers()-busy
+	if t.Size == 8 { // whose polynomials have more terms
+		spare -= 3
+	}
+	hold := func(v vm.Vec) vm.Vec {
+		spare--
+		if spare < 0 {
+			return v
+		}
+		return r.Load(v)
+	}
+	d, bias, degree := derivative{rows: r, fractionBits: 23}, 127.0, 3 // the approximant is within 7·10⁻⁹
+	if t.Size == 8 {
+		d.fractionBits, bias, degree = 52, 1023, 6 // within 2·10⁻¹⁹
+	}
+	// Adding the rounder to x leaves its nearest integer n, plus the bias, in the low bits.
+	rounder := math.Ldexp(1.5, d.fractionBits) + bias
+	d.rounder = hold(t.Constant(rounder))
+	for k, coefficient := 0, 1.0; k <= degree; k++ {
+		d.coefficients = append(d.coefficients, hold(t.Constant(coefficient)))
+		coefficient *= math.Ln2 * float64(degree-k) / float64((2*degree-k)*(k+1))
+	}
+	// At the highest n, 2^n is +Inf; at the lowest, 1 + 2^n is 1.
+	d.lowest, d.highest = hold(t.Constant(rounder-64)), hold(t.Constant(rounder+bias+1))
+	d.signBit = hold(t.Constant(math.Copysign(0, -1)))
+	if table && spare >= 2 {
+		terms := r.Int(r.field("Terms"))
+		d.scale, d.rate = hold(r.term(terms, abi.Scale)), hold(r.term(terms, abi.Rate))
+	}
+	return d
+}
+
 // term returns one of the terms at an address, for every lane.
 func (r *rows) term(terms vm.Reg, which abi.Term) vm.Vec {
 	return r.perLane.At(terms.At(int(which) * abi.MaxLanes * r.size))
 }
 
-// gain returns the gain of the present update, as [abi.Term] defines it.
-func (s steps) gain(label vm.Mem, m margin) vm.Vec {
-	t, terms := s.perLane, s.Int(s.field("Terms"))
-	scale := s.Mul(t.At(s.table.At(0)), s.term(terms, abi.Scale))
-	rate := s.Mul(t.At(s.table.At(t.Bytes())), s.term(terms, abi.Rate))
-	return s.gainAt(terms, s.forLanes(label), scale, rate, m)
+// gain returns the gain of the update at a place in the table, as [abi.Term] defines it.
+func (d derivative) gain(table vm.Reg, label vm.Mem, m margin) vm.Vec {
+	t, scale, rate := d.perLane, d.scale, d.rate
+	if scale.Lanes == 0 {
+		terms := d.Int(d.field("Terms"))
+		scale, rate = d.term(terms, abi.Scale), d.term(terms, abi.Rate)
+	}
+	scale, rate = d.Mul(scale, t.At(table.At(0))), d.Mul(rate, t.At(table.At(t.Bytes())))
+	return d.gainAt(d.forLanes(label), scale, scale, rate, m)
 }
 
-// gainAt turns rate into −rate·ℓ'(scale·m, label), and returns it. What does not depend
-// on the margin is computed apart from it, since the next step waits for this one.
-func (r *rows) gainAt(terms vm.Reg, label, scale, rate vm.Vec, m margin) vm.Vec {
-	term := func(which abi.Term) vm.Vec { return r.term(terms, which) }
-	y := r.AtLeast(term(abi.LeastLabel), r.mulAdd(label, term(abi.LabelGain), term(abi.LabelBias)))
-	r.either(r.Int(r.field("Logistic")), vm.Equal, vm.Imm(0), func() {
-		sign := r.mulAdd(y, term(abi.Signed), term(abi.Unsigned))
-		line := r.mulAdd(r.Mul(sign, term(abi.RampGain)), r.Sub(y, r.times(scale, m)), term(abi.RampBias))
-		r.Set(rate, r.Mul(r.Mul(rate, sign), r.clamp(line, term(abi.RampLow), term(abi.RampHigh))))
+// gainAt turns rate into −rate·ℓ'(scale·m, label), and returns it; binaryScale is scale·log₂e. What does
+// not depend on the margin is computed apart from it, since the next step waits for this one.
+func (d derivative) gainAt(label, scale, binaryScale, rate vm.Vec, m margin) vm.Vec {
+	d.either(d.Int(d.field("Logistic")), vm.Equal, vm.Imm(0), func() {
+		terms := d.Int(d.field("Terms"))
+		term := func(which abi.Term) vm.Vec { return d.term(terms, which) }
+		sign := d.Bitwise(vm.BitAnd, label, term(abi.SignMask))
+		y := d.Bitwise(vm.BitOr, d.Bitwise(vm.BitAnd, label, term(abi.LabelMask)), term(abi.LabelBits))
+		line := d.mulAdd(d.Bitwise(vm.BitXor, sign, term(abi.RampGain)), d.Sub(y, d.times(scale, m)), term(abi.RampBias))
+		d.Set(rate, d.Mul(d.Bitwise(vm.BitXor, rate, sign), d.clamp(line, term(abi.RampLow), term(abi.RampHigh))))
 	}, func() {
-		exponent := r.times(r.Mul(r.Mul(y, y.Constant(math.Log2E)), scale), m)
-		r.Set(rate, r.overOnePlusPower(r.Mul(rate, y), exponent))
+		sign := d.Bitwise(vm.BitAnd, label, d.signBit)
+		exponent := d.times(d.Bitwise(vm.BitXor, binaryScale, sign), m)
+		d.Set(rate, d.overOnePlusPower(d.Bitwise(vm.BitXor, rate, sign), exponent))
 	})
 	return rate
 }
@@ -68,48 +117,37 @@ func (r *rows) gainAt(terms vm.Reg, label, scale, rate vm.Vec, m margin) vm.Vec 
 // With x = n + r and n the nearest integer, 2^r is the Padé approximant
 // P(r)/P(−r), so the result is a·P(−r)/(P(−r) + 2^n·P(r)). The one division that
 // was needed anyway thus halves the degree of the polynomial.
-func (c *code) overOnePlusPower(a, x vm.Vec) vm.Vec {
-	t := x.Type
-	fraction, bias, degree := 23, 127.0, 3 // the approximant is within 7·10⁻⁹
-	if t.Size == 8 {
-		fraction, bias, degree = 52, 1023, 6 // within 2·10⁻¹⁹
-	}
-	// Adding the rounder leaves n + bias in the low bits, to be shifted into the exponent.
-	rounder := math.Ldexp(1.5, fraction) + bias
-	rounded := c.Add(x, t.Constant(rounder))
-	r := c.Sub(x, c.Sub(rounded, t.Constant(rounder)))
-	// Only n is clamped, so that r need not wait. At the upper limit 2^n is +Inf,
-	// and the result 0; at the lower, 1 + 2^x is 1. Beyond them r does not matter.
-	power := c.ShiftBits(c.clamp(rounded, t.Constant(rounder-64), t.Constant(rounder+bias+1)), fraction)
-
-	coefficients := []float64{1}
-	for k := range degree {
-		coefficients = append(coefficients, coefficients[k]*math.Ln2*float64(degree-k)/float64((2*degree-k)*(k+1)))
-	}
-	above, below := c.polynomials(coefficients, r)
-	return c.Div(c.Mul(a, below), c.mulAdd(power, above, below))
+func (d derivative) overOnePlusPower(a, x vm.Vec) vm.Vec {
+	rounded := d.Add(x, d.rounder)
+	r := d.Sub(x, d.Sub(rounded, d.rounder))
+	// Only n is clamped, so that r need not wait. Beyond the limits of n, r does not matter.
+	power := d.ShiftBits(d.clamp(rounded, d.lowest, d.highest), d.fractionBits)
+	above, below := d.polynomials(r)
+	numerator := d.Mul(a, below)
+	d.MulAdd(below, power, above)
+	return d.Div(numerator, below)
 }
 
-// polynomials returns P(x) and P(−x), for P(x) = Σ coefficients[k]·x^k, by Estrin's scheme.
-func (c *code) polynomials(coefficients []float64, x vm.Vec) (plus, minus vm.Vec) {
+// polynomials returns P(x) and P(−x), by Estrin's scheme.
+func (d derivative) polynomials(x vm.Vec) (plus, minus vm.Vec) {
 	var pluses, minuses []vm.Vec
-	for k := 0; k < len(coefficients); k += 2 {
-		plus, minus := c.Load(x.Constant(coefficients[k])), c.Load(x.Constant(coefficients[k]))
-		if k+1 < len(coefficients) {
-			c.MulAdd(plus, x, x.Constant(coefficients[k+1]))
-			c.MulSub(minus, x, x.Constant(coefficients[k+1]))
+	for k := 0; k < len(d.coefficients); k += 2 {
+		plus, minus := d.Load(d.coefficients[k]), d.Load(d.coefficients[k])
+		if k+1 < len(d.coefficients) {
+			d.MulAdd(plus, x, d.coefficients[k+1])
+			d.MulSub(minus, x, d.coefficients[k+1])
 		}
 		pluses, minuses = append(pluses, plus), append(minuses, minus)
 	}
 	pairUp := func(terms []vm.Vec) (sums []vm.Vec) {
 		for k := 0; k < len(terms); k += 2 {
-			c.MulAdd(terms[k], x, terms[k+1])
+			d.MulAdd(terms[k], x, terms[k+1])
 			sums = append(sums, terms[k])
 		}
 		return sums
 	}
 	for len(pluses) > 1 {
-		x = c.Mul(x, x)
+		x = d.Mul(x, x)
 		pluses, minuses = pairUp(pluses), pairUp(minuses)
 	}
 	return pluses[0], minuses[0]

@@ -1,6 +1,8 @@
 package describe
 
 import (
+	"math"
+
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
@@ -22,7 +24,7 @@ func oneExample(r *rows) {
 	e.output("Margin", z)
 	lanes := e.Int(e.field("Lanes"))
 	e.when(lanes, vm.NotEqual, vm.Imm(0), func() {
-		gain := e.gainAt(e.Int(e.field("Terms")), e.input("Label"), z.Constant(1), e.input("Rate"), margin{dot: z})
+		gain := e.newDerivative(e.Registers(), false).gainAt(e.input("Label"), z.Constant(1), z.Constant(math.Log2E), e.input("Rate"), margin{dot: z})
 		e.output("Gain", gain)
 		e.repeat(lanes, vm.Greater, vm.Imm(0), func() {
 			axpy(gain)

@@ -132,6 +132,9 @@ func (p *pass) products() vm.Vec {
 	return p.Sums([abi.MaxLanes]vm.Vec{p.total(sums[0]), p.total(sums[1]), p.total(sums[2]), p.total(sums[3])})
 }
 
+// partialProduct returns a group of numbers that add up to the product with the one model.
+func (p *pass) partialProduct() vm.Vec { return p.Halve(p.total(p.product.sums[0]), groupLength) }
+
 // overlaps returns the overlap once for each model, after the trip.
 func (p *pass) overlaps() vm.Vec {
 	if p.overlap.sums == nil {

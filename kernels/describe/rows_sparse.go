@@ -106,19 +106,24 @@ func (s sparse) groups(t tail, ahead *vm.Reg, body func(g group)) {
 	s.Mark(done)
 }
 
-// gather returns the product of a tail with each model. If keep is set, the
-// weights of a single lane are also copied to the scratch space.
-func (s sparse) gather(t tail, ahead *vm.Reg, keep bool) vm.Vec {
-	if s.lanes == abi.FourModels {
-		sums := s.zeros(s.perLane, groupLength)
-		s.groups(t, ahead, func(g group) {
-			for i, at := range g.weights {
-				s.MulAdd(sums[i], s.forLanes(g.values.Plus(i*s.floatBytes())), s.perLane.At(at))
-			}
-		})
-		return s.total(sums)
+// gather returns the product of a tail with each model.
+func (s sparse) gather(t tail, ahead *vm.Reg) vm.Vec {
+	if s.lanes != abi.FourModels {
+		return s.gatherOne(t, ahead, s.Zero(s.perLane.With(groupLength)), false)
 	}
-	sums, kept := s.zeros(s.perLane.With(groupLength), s.turns()), s.scratch(t, keep)
+	sums := s.zeros(s.perLane, groupLength)
+	s.groups(t, ahead, func(g group) {
+		for i, at := range g.weights {
+			s.MulAdd(sums[i], s.forLanes(g.values.Plus(i*s.floatBytes())), s.perLane.At(at))
+		}
+	})
+	return s.total(sums)
+}
+
+// gatherOne returns the product of a tail with the one model, plus the lanes of sum, which it
+// overwrites. If keep is set, the weights are also copied to the scratch space.
+func (s sparse) gatherOne(t tail, ahead *vm.Reg, sum vm.Vec, keep bool) vm.Vec {
+	sums, kept := append(s.zeros(sum.Type, s.turns()-1), sum), s.scratch(t, keep)
 	s.groups(t, ahead, func(g group) {
 		w := s.Gather(s.size, g.weights)
 		if kept != nil {
@@ -178,7 +183,7 @@ func (s sparse) visit(phase vm.Reg) visited {
 func (r sparseRow) dot() vm.Vec {
 	row := r.presentRow()
 	head := r.headProducts(row)
-	return r.Add(head, r.gather(r.tail(row), &r.ahead, false))
+	return r.Add(head, r.gather(r.tail(row), &r.ahead))
 }
 
 func (r sparseRow) axpy(gain vm.Vec) {

@@ -9,10 +9,16 @@ import (
 // rounding; they differ in what they overlap.
 type steps struct {
 	*rows
-	table vm.Reg // points at the scale and rate of the present update
+	derivative derivative
+	table      vm.Reg // points at the scale and rate of the present update
 }
 
-func newSteps(r *rows) steps { return steps{r, r.Int(r.field("Table"))} }
+// newSteps begins a kernel whose loop needs that many vector registers for one model.
+func newSteps(r *rows, busy int) steps {
+	return steps{r, r.newDerivative(busy+5*(r.lanes.Count()-1), true), r.Int(r.field("Table"))}
+}
+
+func (s steps) gain(label vm.Mem, m margin) vm.Vec { return s.derivative.gain(s.table, label, m) }
 
 func (s steps) nextUpdate() { s.advance(2*s.perLane.Bytes(), s.table) }
 
@@ -27,7 +33,7 @@ func (s steps) updates(body func()) {
 // batchSteps finds the gains of all the rows of a batch, and then applies them.
 // A call may also take just one phase, for some of the rows.
 func batchSteps(r *rows) {
-	s := newSteps(r)
+	s := newSteps(r, r.Registers()) // a call that needs no loss has no terms to load
 	phase, loop := s.Int(s.field("Phase")), s.newLabel("loop")
 	s.Mark(loop)
 	record := s.Int(s.field("Records"))
@@ -58,7 +64,7 @@ const applyAtOnce = abi.ApplyGains + 1
 
 // fusedSteps updates the weights by one row and takes the product with the next in the same pass.
 func fusedSteps(r *rows) {
-	s, d := newSteps(r), dense{r}
+	s, d := newSteps(r, r.Registers()), dense{r} // its passes dwarf the loads of constants
 	row := d.start(s.present())
 	dot := s.newPass(1).withProduct(row).run().products()
 	s.updates(func() {
@@ -75,7 +81,7 @@ func fusedSteps(r *rows) {
 // A pass then does not wait for the gain being computed, nor a gain for the pass.
 // There is one more pass before the first gain, and one after the last.
 func lookaheadSteps(r *rows) {
-	s, d := newSteps(r), dense{r}
+	s, d := newSteps(r, 13), dense{r}
 	row := d.start(s.present())
 	past, gain, pastGain := s.Int(row), s.Zero(s.perLane), s.Zero(s.perLane)
 	loop := s.newLabel("loop")
@@ -99,19 +105,21 @@ func lookaheadSteps(r *rows) {
 // being computed. It meets the head of the next row before it scatters: once a core
 // has many stores waiting for the gain, it starts no later vector instruction.
 func gatherSteps(r *rows) {
-	s, layout := newSteps(r), sparse{r}
-	head := layout.headProducts(layout.presentRow())
+	s, layout := newSteps(r, 10), sparse{r}
+	row, sums := layout.presentRow(), s.Zero(s.perLane.With(groupLength))
+	layout.withHead(func() { s.Set(sums, s.newPass(1).withProduct(layout.head(row)).run().partialProduct()) })
 	s.updates(func() {
-		row := layout.presentRow()
-		dot := s.Add(head, layout.gather(layout.tail(row), nil, true))
-		gain := s.gain(row.At(s.format.LabelOffset()), margin{dot: dot})
+		gain := s.gain(row.At(s.format.LabelOffset()), margin{dot: layout.gatherOne(layout.tail(row), nil, sums, true)})
 		ahead := s.Int(row)
 		layout.prefetchRow(ahead)
+		next := layout.address(s.next(), 0)
+		s.Set(sums, s.Zero(sums.Type))
 		layout.withHead(func() {
-			next := layout.head(layout.address(s.next(), 0))
-			s.Set(head, s.newPass(1).withUpdate(layout.head(row), gain).withProduct(next).run().products())
+			s.Set(sums, s.newPass(1).withUpdate(layout.head(row), gain).withProduct(layout.head(next)).run().partialProduct())
 		})
-		layout.scatter(layout.tail(row), &ahead, gain, true)
+		tail := layout.tail(row)
+		s.SetInt(row, next)
+		layout.scatter(tail, &ahead, gain, true)
 		layout.prefetchWeights()
 	})
 }

@@ -42,7 +42,7 @@ func (d decoder) decode(block vm.Mem, column int) values {
 		if column < words {
 			v = d.ShiftBits(v, 16)
 		} else {
-			v = d.AndBits(d.upperHalves, v)
+			v = d.Bitwise(vm.BitAnd, d.upperHalves, v)
 		}
 		if v.Size < t.Size {
 			v = d.Widen(v)

@@ -103,6 +103,16 @@ const (
 	Min
 )
 
+// BitOp is an operation on the bits of vectors.
+type BitOp string
+
+// The operations on bits.
+const (
+	BitAnd BitOp = "AND"
+	BitOr  BitOp = "OR"
+	BitXor BitOp = "XOR"
+)
+
 // Cond compares two signed integers, or tests their bits.
 type Cond int
 
@@ -171,6 +181,9 @@ type Machine interface {
 	// Full returns the widest vector of floats of that size.
 	Full(size int) Type
 
+	// Registers returns how many full vectors the registers hold.
+	Registers() int
+
 	Zero(t Type) Vec
 	Load(v Vec) Vec
 	Set(dst, src Vec)
@@ -199,9 +212,12 @@ type Machine interface {
 	// AtLeast and AtMost limit v, and keep a NaN in it.
 	AtLeast(v, low Vec) Vec
 	AtMost(v, high Vec) Vec
-	AndBits(a, b Vec) Vec
+	// Bitwise combines the bits of two vectors.
+	Bitwise(op BitOp, a, b Vec) Vec
 	// ShiftBits shifts the bits of each lane to the left.
 	ShiftBits(v Vec, bits int) Vec
+	// Halve adds the lanes of v in pairs, until that many are left.
+	Halve(v Vec, lanes int) Vec
 	// Sum adds the lanes of v into a scalar.
 	Sum(v Vec) Vec
 	// Sums returns the four lanes Sum(v[0]) … Sum(v[3]) of full vectors.

@@ -48,24 +48,26 @@ const (
 // Term is a number that stays the same through a call. With z the margin and y the label,
 //
 //	z    = Scale·table.scale·(row·weights)
-//	y    = max(LabelGain·label + LabelBias, LeastLabel), which can turn 0 into −1
 //	gain = −Rate·table.rate·ℓ'(z, y)
 //
-// For a ramp, ℓ' = −s·clamp(RampGain·s·(y − z) + RampBias, RampLow, RampHigh), with s = Signed·y + Unsigned.
+// A loss that classifies looks only at the sign of a label, so 0 must be given as −0.
+// For the logistic loss, Scale must have the factor log₂e in it. For a ramp,
+//
+//	ℓ' = −s·clamp(RampGain·s·(y − z) + RampBias, RampLow, RampHigh)
+//
+// where, on the bits, s = label & SignMask | 1.0 and y = label & LabelMask | LabelBits.
 type Term int
 
 // The terms.
 const (
 	Scale Term = iota
 	Rate
-	LabelGain
-	LabelBias
-	LeastLabel
 	RampGain
 	RampBias
 	RampLow
 	RampHigh
-	Signed
-	Unsigned
+	SignMask
+	LabelMask
+	LabelBits
 	TermCount
 )
