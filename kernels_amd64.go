@@ -82,36 +82,6 @@ func dotsAVX2F32(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x
 func dotsAVX2F64(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
 
 //go:noescape
-func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseDotAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseDotAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseDotAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseDotAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseAxpyAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseAxpyAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseAxpyAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseAxpyAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
 func indexedDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
@@ -140,3 +110,9 @@ func indexedAxpyAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, c
 
 //go:noescape
 func indexedAxpyAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+
+//go:noescape
+func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+
+//go:noescape
+func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)

@@ -38,20 +38,22 @@ inGo1:
 // func dotAVX512F32(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
-	MOVQ          x+16(FP), AX
-	MOVQ          y+32(FP), CX
-	MOVQ          nx+24(FP), DX
-	CMPQ          DX, $+16
-	JGT           skip1
-	CMPQ          DX, $+0
-	JLE           skip2
-	VXORPS        Z0, Z0, Z0
-	MOVQ          $-1, BX
-	BZHIQ         DX, BX, BX
-	KMOVW         BX, K1
-	VMOVUPS.Z     (AX), K1, Z1
-	VMOVUPS.Z     (CX), K1, Z2
-	VFMADD231PS   Z2, Z1, Z0
+	MOVQ        x+16(FP), AX
+	MOVQ        y+32(FP), CX
+	MOVQ        nx+24(FP), DX
+	CMPQ        DX, $+16
+	JGT         skip2
+	VXORPS      Z0, Z0, Z0
+	CMPQ        DX, $+0
+	JEQ         skip3
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPS.Z   (AX), K1, Z1
+	VMOVUPS.Z   (CX), K1, Z2
+	VFMADD231PS Z2, Z1, Z0
+
+skip3:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -66,15 +68,8 @@ TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	RET
 
 skip2:
-	VXORPS X0, X0, X0
-	MOVQ   scalar+8(FP), AX
-	VMOVSS X0, (AX)
-	VZEROUPPER
-	RET
-
-skip1:
 	CMPQ        DX, $+256
-	JGT         skip3
+	JGT         long1
 	VXORPS      Z0, Z0, Z0
 	VXORPS      Z1, Z1, Z1
 	VMOVUPS     (AX), Z2
@@ -142,21 +137,21 @@ skip1:
 
 rest4:
 	MOVQ        DX, BX
-	ANDQ        $+15, BX
-	CMPQ        BX, $+0
-	JEQ         done5
-	SUBQ        BX, DX
-	SHLQ        $0x02, DX
-	ADDQ        DX, AX
-	ADDQ        DX, CX
-	MOVQ        $-1, DX
-	BZHIQ       BX, DX, DX
-	KMOVW       DX, K1
+	ANDQ        $-16, BX
+	LEAQ        (AX)(BX*4), AX
+	LEAQ        (CX)(BX*4), CX
+	MOVQ        DX, DX
+	ANDQ        $+15, DX
+	CMPQ        DX, $+0
+	JEQ         skip5
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
 	VMOVUPS.Z   (AX), K1, Z2
 	VMOVUPS.Z   (CX), K1, Z3
 	VFMADD231PS Z3, Z2, Z1
 
-done5:
+skip5:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
@@ -171,7 +166,7 @@ done5:
 	VZEROUPPER
 	RET
 
-skip3:
+long1:
 	VXORPS      Z0, Z0, Z0
 	VXORPS      Z1, Z1, Z1
 	VXORPS      Z2, Z2, Z2
@@ -180,15 +175,18 @@ skip3:
 	ANDQ        $+60, BX
 	CMPQ        BX, $+0
 	JEQ         skip6
-	SUBQ        BX, AX
-	SUBQ        BX, CX
 	SHRQ        $0x02, BX
-	MOVQ        $-1, SI
-	SHLXQ       BX, SI, SI
-	KMOVW       SI, K1
+	MOVQ        BX, SI
+	SHLQ        $0x02, SI
+	SUBQ        SI, AX
+	MOVQ        $-1, DI
+	SHLXQ       BX, DI, DI
+	KMOVW       DI, K1
 	VMOVUPS.Z   (AX), K1, Z4
-	VMOVUPS.Z   (CX), K1, Z5
+	VMOVUPS     (CX), Z5
+	VEXPANDPS.Z Z5, K1, Z5
 	VFMADD231PS Z5, Z4, Z3
+	SUBQ        SI, CX
 	ADDQ        $+64, AX
 	ADDQ        $+64, CX
 	ADDQ        $-16, DX
@@ -291,20 +289,22 @@ done9:
 // func dotAVX512F64(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
-	MOVQ          x+16(FP), AX
-	MOVQ          y+32(FP), CX
-	MOVQ          nx+24(FP), DX
-	CMPQ          DX, $+8
-	JGT           skip1
-	CMPQ          DX, $+0
-	JLE           skip2
-	VXORPS        Z0, Z0, Z0
-	MOVQ          $-1, BX
-	BZHIQ         DX, BX, BX
-	KMOVW         BX, K1
-	VMOVUPD.Z     (AX), K1, Z1
-	VMOVUPD.Z     (CX), K1, Z2
-	VFMADD231PD   Z2, Z1, Z0
+	MOVQ        x+16(FP), AX
+	MOVQ        y+32(FP), CX
+	MOVQ        nx+24(FP), DX
+	CMPQ        DX, $+8
+	JGT         skip2
+	VXORPS      Z0, Z0, Z0
+	CMPQ        DX, $+0
+	JEQ         skip3
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   (AX), K1, Z1
+	VMOVUPD.Z   (CX), K1, Z2
+	VFMADD231PD Z2, Z1, Z0
+
+skip3:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -317,15 +317,8 @@ TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	RET
 
 skip2:
-	VXORPS X0, X0, X0
-	MOVQ   scalar+8(FP), AX
-	VMOVSD X0, (AX)
-	VZEROUPPER
-	RET
-
-skip1:
 	CMPQ        DX, $+128
-	JGT         skip3
+	JGT         long1
 	VXORPS      Z0, Z0, Z0
 	VXORPS      Z1, Z1, Z1
 	VMOVUPS     (AX), Z2
@@ -393,21 +386,21 @@ skip1:
 
 rest4:
 	MOVQ        DX, BX
-	ANDQ        $+7, BX
-	CMPQ        BX, $+0
-	JEQ         done5
-	SUBQ        BX, DX
-	SHLQ        $0x03, DX
-	ADDQ        DX, AX
-	ADDQ        DX, CX
-	MOVQ        $-1, DX
-	BZHIQ       BX, DX, DX
-	KMOVW       DX, K1
+	ANDQ        $-8, BX
+	LEAQ        (AX)(BX*8), AX
+	LEAQ        (CX)(BX*8), CX
+	MOVQ        DX, DX
+	ANDQ        $+7, DX
+	CMPQ        DX, $+0
+	JEQ         skip5
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
 	VMOVUPD.Z   (AX), K1, Z2
 	VMOVUPD.Z   (CX), K1, Z3
 	VFMADD231PD Z3, Z2, Z1
 
-done5:
+skip5:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -420,7 +413,7 @@ done5:
 	VZEROUPPER
 	RET
 
-skip3:
+long1:
 	VXORPS      Z0, Z0, Z0
 	VXORPS      Z1, Z1, Z1
 	VXORPS      Z2, Z2, Z2
@@ -429,15 +422,18 @@ skip3:
 	ANDQ        $+56, BX
 	CMPQ        BX, $+0
 	JEQ         skip6
-	SUBQ        BX, AX
-	SUBQ        BX, CX
 	SHRQ        $0x03, BX
-	MOVQ        $-1, SI
-	SHLXQ       BX, SI, SI
-	KMOVW       SI, K1
+	MOVQ        BX, SI
+	SHLQ        $0x03, SI
+	SUBQ        SI, AX
+	MOVQ        $-1, DI
+	SHLXQ       BX, DI, DI
+	KMOVW       DI, K1
 	VMOVUPD.Z   (AX), K1, Z4
-	VMOVUPD.Z   (CX), K1, Z5
+	VMOVUPS     (CX), Z5
+	VEXPANDPD.Z Z5, K1, Z5
 	VFMADD231PD Z5, Z4, Z3
+	SUBQ        SI, CX
 	ADDQ        $+64, AX
 	ADDQ        $+64, CX
 	ADDQ        $-8, DX
@@ -536,23 +532,25 @@ done9:
 	RET
 
 // func dotAVX2F32(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX2, FMA3
 TEXT ·dotAVX2F32(SB), NOSPLIT, $0-48
-	MOVQ         x+16(FP), AX
-	MOVQ         y+32(FP), CX
-	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+8
-	JGT          skip1
-	CMPQ         DX, $+0
-	JLE          skip2
-	VXORPS       Y0, Y0, Y0
-	MOVQ         DX, BX
-	LEAQ         constants<>+64(SB), DX
-	NEGQ         BX
-	VMOVUPS      (DX)(BX*4), Y1
-	VMASKMOVPS   (AX), Y1, Y2
-	VMASKMOVPS   (CX), Y1, Y1
-	VFMADD231PS  Y1, Y2, Y0
+	MOVQ        x+16(FP), AX
+	MOVQ        y+32(FP), CX
+	MOVQ        nx+24(FP), DX
+	CMPQ        DX, $+8
+	JGT         skip2
+	VXORPS      Y0, Y0, Y0
+	CMPQ        DX, $+0
+	JEQ         skip3
+	MOVQ        DX, BX
+	LEAQ        constants<>+64(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*4), Y1
+	VMASKMOVPS  (AX), Y1, Y2
+	VMASKMOVPS  (CX), Y1, Y1
+	VFMADD231PS Y1, Y2, Y0
+
+skip3:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -565,15 +563,8 @@ TEXT ·dotAVX2F32(SB), NOSPLIT, $0-48
 	RET
 
 skip2:
-	VXORPS X0, X0, X0
-	MOVQ   scalar+8(FP), AX
-	VMOVSS X0, (AX)
-	VZEROUPPER
-	RET
-
-skip1:
 	CMPQ        DX, $+128
-	JGT         skip3
+	JGT         long1
 	VXORPS      Y0, Y0, Y0
 	VXORPS      Y1, Y1, Y1
 	VMOVUPS     (AX), Y2
@@ -641,13 +632,14 @@ skip1:
 
 rest4:
 	MOVQ        DX, BX
-	ANDQ        $+7, BX
-	CMPQ        BX, $+0
-	JEQ         done5
-	SUBQ        BX, DX
-	SHLQ        $0x02, DX
-	ADDQ        DX, AX
-	ADDQ        DX, CX
+	ANDQ        $-8, BX
+	LEAQ        (AX)(BX*4), AX
+	LEAQ        (CX)(BX*4), CX
+	MOVQ        DX, DX
+	ANDQ        $+7, DX
+	CMPQ        DX, $+0
+	JEQ         skip5
+	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
 	VMOVUPS     (DX)(BX*4), Y2
@@ -655,7 +647,7 @@ rest4:
 	VMASKMOVPS  (CX), Y2, Y2
 	VFMADD231PS Y2, Y3, Y1
 
-done5:
+skip5:
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
@@ -668,7 +660,7 @@ done5:
 	VZEROUPPER
 	RET
 
-skip3:
+long1:
 	VXORPS      Y0, Y0, Y0
 	VXORPS      Y1, Y1, Y1
 	VXORPS      Y2, Y2, Y2
@@ -677,16 +669,23 @@ skip3:
 	ANDQ        $+28, BX
 	CMPQ        BX, $+0
 	JEQ         skip6
-	SUBQ        BX, AX
-	SUBQ        BX, CX
 	SHRQ        $0x02, BX
-	MOVQ        BX, DI
-	LEAQ        constants<>+32(SB), SI
-	NEGQ        DI
-	VMOVUPS     (SI)(DI*4), Y4
+	MOVQ        BX, SI
+	SHLQ        $0x02, SI
+	SUBQ        SI, AX
+	MOVQ        BX, R8
+	LEAQ        constants<>+32(SB), DI
+	NEGQ        R8
+	VMOVUPS     (DI)(R8*4), Y4
 	VMASKMOVPS  (AX), Y4, Y5
-	VMASKMOVPS  (CX), Y4, Y4
+	MOVQ        BX, R8
+	LEAQ        constants<>+128(SB), DI
+	NEGQ        R8
+	VMOVUPS     (DI)(R8*4), Y6
+	VPERMPS     (CX), Y6, Y6
+	VANDPS      Y6, Y4, Y4
 	VFMADD231PS Y4, Y5, Y3
+	SUBQ        SI, CX
 	ADDQ        $+32, AX
 	ADDQ        $+32, CX
 	ADDQ        $-8, DX
@@ -789,23 +788,25 @@ done9:
 	RET
 
 // func dotAVX2F64(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX2, FMA3
 TEXT ·dotAVX2F64(SB), NOSPLIT, $0-48
-	MOVQ         x+16(FP), AX
-	MOVQ         y+32(FP), CX
-	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+4
-	JGT          skip1
-	CMPQ         DX, $+0
-	JLE          skip2
-	VXORPS       Y0, Y0, Y0
-	MOVQ         DX, BX
-	LEAQ         constants<>+64(SB), DX
-	NEGQ         BX
-	VMOVUPS      (DX)(BX*8), Y1
-	VMASKMOVPS   (AX), Y1, Y2
-	VMASKMOVPS   (CX), Y1, Y1
-	VFMADD231PD  Y1, Y2, Y0
+	MOVQ        x+16(FP), AX
+	MOVQ        y+32(FP), CX
+	MOVQ        nx+24(FP), DX
+	CMPQ        DX, $+4
+	JGT         skip2
+	VXORPS      Y0, Y0, Y0
+	CMPQ        DX, $+0
+	JEQ         skip3
+	MOVQ        DX, BX
+	LEAQ        constants<>+64(SB), DX
+	NEGQ        BX
+	VMOVUPS     (DX)(BX*8), Y1
+	VMASKMOVPS  (AX), Y1, Y2
+	VMASKMOVPS  (CX), Y1, Y1
+	VFMADD231PD Y1, Y2, Y0
+
+skip3:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -816,15 +817,8 @@ TEXT ·dotAVX2F64(SB), NOSPLIT, $0-48
 	RET
 
 skip2:
-	VXORPS X0, X0, X0
-	MOVQ   scalar+8(FP), AX
-	VMOVSD X0, (AX)
-	VZEROUPPER
-	RET
-
-skip1:
 	CMPQ        DX, $+64
-	JGT         skip3
+	JGT         long1
 	VXORPS      Y0, Y0, Y0
 	VXORPS      Y1, Y1, Y1
 	VMOVUPS     (AX), Y2
@@ -892,13 +886,14 @@ skip1:
 
 rest4:
 	MOVQ        DX, BX
-	ANDQ        $+3, BX
-	CMPQ        BX, $+0
-	JEQ         done5
-	SUBQ        BX, DX
-	SHLQ        $0x03, DX
-	ADDQ        DX, AX
-	ADDQ        DX, CX
+	ANDQ        $-4, BX
+	LEAQ        (AX)(BX*8), AX
+	LEAQ        (CX)(BX*8), CX
+	MOVQ        DX, DX
+	ANDQ        $+3, DX
+	CMPQ        DX, $+0
+	JEQ         skip5
+	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
 	VMOVUPS     (DX)(BX*8), Y2
@@ -906,7 +901,7 @@ rest4:
 	VMASKMOVPS  (CX), Y2, Y2
 	VFMADD231PD Y2, Y3, Y1
 
-done5:
+skip5:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -917,7 +912,7 @@ done5:
 	VZEROUPPER
 	RET
 
-skip3:
+long1:
 	VXORPS      Y0, Y0, Y0
 	VXORPS      Y1, Y1, Y1
 	VXORPS      Y2, Y2, Y2
@@ -926,16 +921,23 @@ skip3:
 	ANDQ        $+24, BX
 	CMPQ        BX, $+0
 	JEQ         skip6
-	SUBQ        BX, AX
-	SUBQ        BX, CX
 	SHRQ        $0x03, BX
-	MOVQ        BX, DI
-	LEAQ        constants<>+32(SB), SI
-	NEGQ        DI
-	VMOVUPS     (SI)(DI*8), Y4
+	MOVQ        BX, SI
+	SHLQ        $0x03, SI
+	SUBQ        SI, AX
+	MOVQ        BX, R8
+	LEAQ        constants<>+32(SB), DI
+	NEGQ        R8
+	VMOVUPS     (DI)(R8*8), Y4
 	VMASKMOVPS  (AX), Y4, Y5
-	VMASKMOVPS  (CX), Y4, Y4
+	MOVQ        BX, R8
+	LEAQ        constants<>+128(SB), DI
+	NEGQ        R8
+	VMOVUPS     (DI)(R8*8), Y6
+	VPERMPS     (CX), Y6, Y6
+	VANDPS      Y6, Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
+	SUBQ        SI, CX
 	ADDQ        $+32, AX
 	ADDQ        $+32, CX
 	ADDQ        $-4, DX
@@ -1074,23 +1076,121 @@ TEXT ·axpyAVX512F32(SB), NOSPLIT, $0-48
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
+	CMPQ         DX, $+4
+	JLT          skip2
+	CMPQ         DX, $+8
+	JLT          skip3
 	CMPQ         DX, $+16
-	JGT          skip1
-	CMPQ         DX, $+3
-	JLE          skip2
-	MOVQ         $-1, BX
-	BZHIQ        DX, BX, BX
-	KMOVW        BX, K1
-	VMOVUPS.Z    (CX), K1, Z1
-	VMOVUPS.Z    (AX), K1, Z2
-	VFMADD231PS  Z2, Z0, Z1
-	VMOVUPS      Z1, K1, (CX)
-	VZEROUPPER
-	RET
+	JLT          skip4
+	CMPQ         DX, $+32
+	JLT          skip5
+	CMPQ         DX, $+256
+	JGT          long1
+	VMOVUPS      (CX), Z1
+	VFMADD231PS  (AX), Z0, Z1
+	VMOVUPS      Z1, (CX)
+	VMOVUPS      64(CX), Z1
+	VFMADD231PS  64(AX), Z0, Z1
+	VMOVUPS      Z1, 64(CX)
+	CMPQ         DX, $+64
+	JLT          rest6
+	VMOVUPS      128(CX), Z1
+	VFMADD231PS  128(AX), Z0, Z1
+	VMOVUPS      Z1, 128(CX)
+	VMOVUPS      192(CX), Z1
+	VFMADD231PS  192(AX), Z0, Z1
+	VMOVUPS      Z1, 192(CX)
+	CMPQ         DX, $+96
+	JLT          rest6
+	VMOVUPS      256(CX), Z1
+	VFMADD231PS  256(AX), Z0, Z1
+	VMOVUPS      Z1, 256(CX)
+	VMOVUPS      320(CX), Z1
+	VFMADD231PS  320(AX), Z0, Z1
+	VMOVUPS      Z1, 320(CX)
+	CMPQ         DX, $+128
+	JLT          rest6
+	VMOVUPS      384(CX), Z1
+	VFMADD231PS  384(AX), Z0, Z1
+	VMOVUPS      Z1, 384(CX)
+	VMOVUPS      448(CX), Z1
+	VFMADD231PS  448(AX), Z0, Z1
+	VMOVUPS      Z1, 448(CX)
+	CMPQ         DX, $+160
+	JLT          rest6
+	VMOVUPS      512(CX), Z1
+	VFMADD231PS  512(AX), Z0, Z1
+	VMOVUPS      Z1, 512(CX)
+	VMOVUPS      576(CX), Z1
+	VFMADD231PS  576(AX), Z0, Z1
+	VMOVUPS      Z1, 576(CX)
+	CMPQ         DX, $+192
+	JLT          rest6
+	VMOVUPS      640(CX), Z1
+	VFMADD231PS  640(AX), Z0, Z1
+	VMOVUPS      Z1, 640(CX)
+	VMOVUPS      704(CX), Z1
+	VFMADD231PS  704(AX), Z0, Z1
+	VMOVUPS      Z1, 704(CX)
+	CMPQ         DX, $+224
+	JLT          rest6
+	VMOVUPS      768(CX), Z1
+	VFMADD231PS  768(AX), Z0, Z1
+	VMOVUPS      Z1, 768(CX)
+	VMOVUPS      832(CX), Z1
+	VFMADD231PS  832(AX), Z0, Z1
+	VMOVUPS      Z1, 832(CX)
+	CMPQ         DX, $+256
+	JLT          rest6
+	VMOVUPS      896(CX), Z1
+	VFMADD231PS  896(AX), Z0, Z1
+	VMOVUPS      Z1, 896(CX)
+	VMOVUPS      960(CX), Z1
+	VFMADD231PS  960(AX), Z0, Z1
+	VMOVUPS      Z1, 960(CX)
 
+rest6:
+	MOVQ DX, BX
+	ANDQ $-32, BX
+	LEAQ (CX)(BX*4), CX
+	LEAQ (AX)(BX*4), AX
+
+skip5:
+	TESTQ       $+16, DX
+	JEQ         skip7
+	VMOVUPS     (CX), Y1
+	VFMADD231PS (AX), Y0, Y1
+	VMOVUPS     Y1, (CX)
+	VMOVUPS     32(CX), Y1
+	VFMADD231PS 32(AX), Y0, Y1
+	VMOVUPS     Y1, 32(CX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, AX
+
+skip7:
+skip4:
+	TESTQ       $+8, DX
+	JEQ         skip8
+	VMOVUPS     (CX), Y1
+	VFMADD231PS (AX), Y0, Y1
+	VMOVUPS     Y1, (CX)
+	ADDQ        $+32, CX
+	ADDQ        $+32, AX
+
+skip8:
+skip3:
+	TESTQ       $+4, DX
+	JEQ         skip9
+	VMOVUPS     (CX), X1
+	VFMADD231PS (AX), X0, X1
+	VMOVUPS     X1, (CX)
+	ADDQ        $+16, CX
+	ADDQ        $+16, AX
+
+skip9:
 skip2:
 	TESTQ       $+2, DX
-	JEQ         skip3
+	JEQ         skip10
 	VMOVSD      (CX), X1
 	VMOVSD      (AX), X2
 	VFMADD231PS X2, X0, X1
@@ -1098,147 +1198,47 @@ skip2:
 	ADDQ        $+8, CX
 	ADDQ        $+8, AX
 
-skip3:
+skip10:
 	TESTQ       $+1, DX
-	JEQ         skip4
+	JEQ         skip11
 	VMOVSS      (CX), X1
 	VFMADD231SS (AX), X0, X1
 	VMOVSS      X1, (CX)
 	ADDQ        $+4, CX
 	ADDQ        $+4, AX
 
-skip4:
+skip11:
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ        DX, $+256
-	JGT         skip5
-	VMOVUPS     (CX), Z1
-	VFMADD231PS (AX), Z0, Z1
-	VMOVUPS     Z1, (CX)
-	CMPQ        DX, $+32
-	JLT         rest6
-	VMOVUPS     64(CX), Z1
-	VFMADD231PS 64(AX), Z0, Z1
-	VMOVUPS     Z1, 64(CX)
-	CMPQ        DX, $+48
-	JLT         rest6
-	VMOVUPS     128(CX), Z1
-	VFMADD231PS 128(AX), Z0, Z1
-	VMOVUPS     Z1, 128(CX)
-	CMPQ        DX, $+64
-	JLT         rest6
-	VMOVUPS     192(CX), Z1
-	VFMADD231PS 192(AX), Z0, Z1
-	VMOVUPS     Z1, 192(CX)
-	CMPQ        DX, $+80
-	JLT         rest6
-	VMOVUPS     256(CX), Z1
-	VFMADD231PS 256(AX), Z0, Z1
-	VMOVUPS     Z1, 256(CX)
-	CMPQ        DX, $+96
-	JLT         rest6
-	VMOVUPS     320(CX), Z1
-	VFMADD231PS 320(AX), Z0, Z1
-	VMOVUPS     Z1, 320(CX)
-	CMPQ        DX, $+112
-	JLT         rest6
-	VMOVUPS     384(CX), Z1
-	VFMADD231PS 384(AX), Z0, Z1
-	VMOVUPS     Z1, 384(CX)
-	CMPQ        DX, $+128
-	JLT         rest6
-	VMOVUPS     448(CX), Z1
-	VFMADD231PS 448(AX), Z0, Z1
-	VMOVUPS     Z1, 448(CX)
-	CMPQ        DX, $+144
-	JLT         rest6
-	VMOVUPS     512(CX), Z1
-	VFMADD231PS 512(AX), Z0, Z1
-	VMOVUPS     Z1, 512(CX)
-	CMPQ        DX, $+160
-	JLT         rest6
-	VMOVUPS     576(CX), Z1
-	VFMADD231PS 576(AX), Z0, Z1
-	VMOVUPS     Z1, 576(CX)
-	CMPQ        DX, $+176
-	JLT         rest6
-	VMOVUPS     640(CX), Z1
-	VFMADD231PS 640(AX), Z0, Z1
-	VMOVUPS     Z1, 640(CX)
-	CMPQ        DX, $+192
-	JLT         rest6
-	VMOVUPS     704(CX), Z1
-	VFMADD231PS 704(AX), Z0, Z1
-	VMOVUPS     Z1, 704(CX)
-	CMPQ        DX, $+208
-	JLT         rest6
-	VMOVUPS     768(CX), Z1
-	VFMADD231PS 768(AX), Z0, Z1
-	VMOVUPS     Z1, 768(CX)
-	CMPQ        DX, $+224
-	JLT         rest6
-	VMOVUPS     832(CX), Z1
-	VFMADD231PS 832(AX), Z0, Z1
-	VMOVUPS     Z1, 832(CX)
-	CMPQ        DX, $+240
-	JLT         rest6
-	VMOVUPS     896(CX), Z1
-	VFMADD231PS 896(AX), Z0, Z1
-	VMOVUPS     Z1, 896(CX)
-	CMPQ        DX, $+256
-	JLT         rest6
-	VMOVUPS     960(CX), Z1
-	VFMADD231PS 960(AX), Z0, Z1
-	VMOVUPS     Z1, 960(CX)
-
-rest6:
-	MOVQ        DX, BX
-	ANDQ        $+15, BX
-	CMPQ        BX, $+0
-	JEQ         done7
-	SUBQ        BX, DX
-	SHLQ        $0x02, DX
-	ADDQ        DX, CX
-	ADDQ        DX, AX
-	MOVQ        $-1, DX
-	BZHIQ       BX, DX, DX
-	KMOVW       DX, K1
-	VMOVUPS.Z   (CX), K1, Z1
-	VMOVUPS.Z   (AX), K1, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K1, (CX)
-
-done7:
-	VZEROUPPER
-	RET
-
-skip5:
+long1:
 	MOVQ        CX, BX
 	ANDQ        $+60, BX
 	CMPQ        BX, $+0
-	JEQ         skip8
-	SUBQ        BX, CX
-	SUBQ        BX, AX
+	JEQ         skip12
 	SHRQ        $0x02, BX
-	MOVQ        $-1, SI
-	SHLXQ       BX, SI, SI
-	KMOVW       SI, K1
+	MOVQ        BX, SI
+	SHLQ        $0x02, SI
+	SUBQ        SI, CX
+	MOVQ        $-1, DI
+	SHLXQ       BX, DI, DI
+	KMOVW       DI, K1
 	VMOVUPS.Z   (CX), K1, Z1
-	VMOVUPS.Z   (AX), K1, Z2
+	VMOVUPS     (AX), Z2
+	VEXPANDPS.Z Z2, K1, Z2
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (CX)
+	SUBQ        SI, AX
 	ADDQ        $+64, CX
 	ADDQ        $+64, AX
 	ADDQ        $-16, DX
 	ADDQ        BX, DX
 
-skip8:
+skip12:
 	CMPQ DX, $+64
-	JLT  skip9
+	JLT  skip13
 
-loop10:
+loop14:
 	VMOVUPS     (CX), Z1
 	VFMADD231PS (AX), Z0, Z1
 	VMOVUPS     Z1, (CX)
@@ -1255,13 +1255,13 @@ loop10:
 	ADDQ        $+256, AX
 	ADDQ        $-64, DX
 	CMPQ        DX, $+64
-	JGE         loop10
+	JGE         loop14
 
-skip9:
+skip13:
 	CMPQ        DX, $+0
-	JEQ         done11
+	JEQ         done15
 	CMPQ        DX, $+16
-	JGE         skip12
+	JGE         skip16
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1269,17 +1269,17 @@ skip9:
 	VMOVUPS.Z   (AX), K1, Z2
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (CX)
-	JMP         done11
+	JMP         done15
 
-skip12:
+skip16:
 	VMOVUPS     (CX), Z1
 	VFMADD231PS (AX), Z0, Z1
 	VMOVUPS     Z1, (CX)
 	ADDQ        $-16, DX
 	CMPQ        DX, $+0
-	JEQ         done11
+	JEQ         done15
 	CMPQ        DX, $+16
-	JGE         skip13
+	JGE         skip17
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1287,17 +1287,17 @@ skip12:
 	VMOVUPS.Z   64(AX), K1, Z2
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, 64(CX)
-	JMP         done11
+	JMP         done15
 
-skip13:
+skip17:
 	VMOVUPS     64(CX), Z1
 	VFMADD231PS 64(AX), Z0, Z1
 	VMOVUPS     Z1, 64(CX)
 	ADDQ        $-16, DX
 	CMPQ        DX, $+0
-	JEQ         done11
+	JEQ         done15
 	CMPQ        DX, $+16
-	JGE         skip14
+	JGE         skip18
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1305,15 +1305,15 @@ skip13:
 	VMOVUPS.Z   128(AX), K1, Z2
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, 128(CX)
-	JMP         done11
+	JMP         done15
 
-skip14:
+skip18:
 	VMOVUPS     128(CX), Z1
 	VFMADD231PS 128(AX), Z0, Z1
 	VMOVUPS     Z1, 128(CX)
 	ADDQ        $-16, DX
 	CMPQ        DX, $+0
-	JEQ         done11
+	JEQ         done15
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1322,7 +1322,7 @@ skip14:
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, 192(CX)
 
-done11:
+done15:
 	VZEROUPPER
 	RET
 
@@ -1334,170 +1334,156 @@ TEXT ·axpyAVX512F64(SB), NOSPLIT, $0-48
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
+	CMPQ         DX, $+4
+	JLT          skip2
 	CMPQ         DX, $+8
-	JGT          skip1
-	CMPQ         DX, $+3
-	JLE          skip2
-	MOVQ         $-1, BX
-	BZHIQ        DX, BX, BX
-	KMOVW        BX, K1
-	VMOVUPD.Z    (CX), K1, Z1
-	VMOVUPD.Z    (AX), K1, Z2
-	VFMADD231PD  Z2, Z0, Z1
-	VMOVUPD      Z1, K1, (CX)
-	VZEROUPPER
-	RET
+	JLT          skip3
+	CMPQ         DX, $+16
+	JLT          skip4
+	CMPQ         DX, $+128
+	JGT          long1
+	VMOVUPS      (CX), Z1
+	VFMADD231PD  (AX), Z0, Z1
+	VMOVUPS      Z1, (CX)
+	VMOVUPS      64(CX), Z1
+	VFMADD231PD  64(AX), Z0, Z1
+	VMOVUPS      Z1, 64(CX)
+	CMPQ         DX, $+32
+	JLT          rest5
+	VMOVUPS      128(CX), Z1
+	VFMADD231PD  128(AX), Z0, Z1
+	VMOVUPS      Z1, 128(CX)
+	VMOVUPS      192(CX), Z1
+	VFMADD231PD  192(AX), Z0, Z1
+	VMOVUPS      Z1, 192(CX)
+	CMPQ         DX, $+48
+	JLT          rest5
+	VMOVUPS      256(CX), Z1
+	VFMADD231PD  256(AX), Z0, Z1
+	VMOVUPS      Z1, 256(CX)
+	VMOVUPS      320(CX), Z1
+	VFMADD231PD  320(AX), Z0, Z1
+	VMOVUPS      Z1, 320(CX)
+	CMPQ         DX, $+64
+	JLT          rest5
+	VMOVUPS      384(CX), Z1
+	VFMADD231PD  384(AX), Z0, Z1
+	VMOVUPS      Z1, 384(CX)
+	VMOVUPS      448(CX), Z1
+	VFMADD231PD  448(AX), Z0, Z1
+	VMOVUPS      Z1, 448(CX)
+	CMPQ         DX, $+80
+	JLT          rest5
+	VMOVUPS      512(CX), Z1
+	VFMADD231PD  512(AX), Z0, Z1
+	VMOVUPS      Z1, 512(CX)
+	VMOVUPS      576(CX), Z1
+	VFMADD231PD  576(AX), Z0, Z1
+	VMOVUPS      Z1, 576(CX)
+	CMPQ         DX, $+96
+	JLT          rest5
+	VMOVUPS      640(CX), Z1
+	VFMADD231PD  640(AX), Z0, Z1
+	VMOVUPS      Z1, 640(CX)
+	VMOVUPS      704(CX), Z1
+	VFMADD231PD  704(AX), Z0, Z1
+	VMOVUPS      Z1, 704(CX)
+	CMPQ         DX, $+112
+	JLT          rest5
+	VMOVUPS      768(CX), Z1
+	VFMADD231PD  768(AX), Z0, Z1
+	VMOVUPS      Z1, 768(CX)
+	VMOVUPS      832(CX), Z1
+	VFMADD231PD  832(AX), Z0, Z1
+	VMOVUPS      Z1, 832(CX)
+	CMPQ         DX, $+128
+	JLT          rest5
+	VMOVUPS      896(CX), Z1
+	VFMADD231PD  896(AX), Z0, Z1
+	VMOVUPS      Z1, 896(CX)
+	VMOVUPS      960(CX), Z1
+	VFMADD231PD  960(AX), Z0, Z1
+	VMOVUPS      Z1, 960(CX)
 
+rest5:
+	MOVQ DX, BX
+	ANDQ $-16, BX
+	LEAQ (CX)(BX*8), CX
+	LEAQ (AX)(BX*8), AX
+
+skip4:
+	TESTQ       $+8, DX
+	JEQ         skip6
+	VMOVUPS     (CX), Y1
+	VFMADD231PD (AX), Y0, Y1
+	VMOVUPS     Y1, (CX)
+	VMOVUPS     32(CX), Y1
+	VFMADD231PD 32(AX), Y0, Y1
+	VMOVUPS     Y1, 32(CX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, AX
+
+skip6:
+skip3:
+	TESTQ       $+4, DX
+	JEQ         skip7
+	VMOVUPS     (CX), Y1
+	VFMADD231PD (AX), Y0, Y1
+	VMOVUPS     Y1, (CX)
+	ADDQ        $+32, CX
+	ADDQ        $+32, AX
+
+skip7:
 skip2:
 	TESTQ       $+2, DX
-	JEQ         skip3
+	JEQ         skip8
 	VMOVUPS     (CX), X1
 	VFMADD231PD (AX), X0, X1
 	VMOVUPS     X1, (CX)
 	ADDQ        $+16, CX
 	ADDQ        $+16, AX
 
-skip3:
+skip8:
 	TESTQ       $+1, DX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVSD      (CX), X1
 	VFMADD231SD (AX), X0, X1
 	VMOVSD      X1, (CX)
 	ADDQ        $+8, CX
 	ADDQ        $+8, AX
 
-skip4:
+skip9:
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ        DX, $+128
-	JGT         skip5
-	VMOVUPS     (CX), Z1
-	VFMADD231PD (AX), Z0, Z1
-	VMOVUPS     Z1, (CX)
-	CMPQ        DX, $+16
-	JLT         rest6
-	VMOVUPS     64(CX), Z1
-	VFMADD231PD 64(AX), Z0, Z1
-	VMOVUPS     Z1, 64(CX)
-	CMPQ        DX, $+24
-	JLT         rest6
-	VMOVUPS     128(CX), Z1
-	VFMADD231PD 128(AX), Z0, Z1
-	VMOVUPS     Z1, 128(CX)
-	CMPQ        DX, $+32
-	JLT         rest6
-	VMOVUPS     192(CX), Z1
-	VFMADD231PD 192(AX), Z0, Z1
-	VMOVUPS     Z1, 192(CX)
-	CMPQ        DX, $+40
-	JLT         rest6
-	VMOVUPS     256(CX), Z1
-	VFMADD231PD 256(AX), Z0, Z1
-	VMOVUPS     Z1, 256(CX)
-	CMPQ        DX, $+48
-	JLT         rest6
-	VMOVUPS     320(CX), Z1
-	VFMADD231PD 320(AX), Z0, Z1
-	VMOVUPS     Z1, 320(CX)
-	CMPQ        DX, $+56
-	JLT         rest6
-	VMOVUPS     384(CX), Z1
-	VFMADD231PD 384(AX), Z0, Z1
-	VMOVUPS     Z1, 384(CX)
-	CMPQ        DX, $+64
-	JLT         rest6
-	VMOVUPS     448(CX), Z1
-	VFMADD231PD 448(AX), Z0, Z1
-	VMOVUPS     Z1, 448(CX)
-	CMPQ        DX, $+72
-	JLT         rest6
-	VMOVUPS     512(CX), Z1
-	VFMADD231PD 512(AX), Z0, Z1
-	VMOVUPS     Z1, 512(CX)
-	CMPQ        DX, $+80
-	JLT         rest6
-	VMOVUPS     576(CX), Z1
-	VFMADD231PD 576(AX), Z0, Z1
-	VMOVUPS     Z1, 576(CX)
-	CMPQ        DX, $+88
-	JLT         rest6
-	VMOVUPS     640(CX), Z1
-	VFMADD231PD 640(AX), Z0, Z1
-	VMOVUPS     Z1, 640(CX)
-	CMPQ        DX, $+96
-	JLT         rest6
-	VMOVUPS     704(CX), Z1
-	VFMADD231PD 704(AX), Z0, Z1
-	VMOVUPS     Z1, 704(CX)
-	CMPQ        DX, $+104
-	JLT         rest6
-	VMOVUPS     768(CX), Z1
-	VFMADD231PD 768(AX), Z0, Z1
-	VMOVUPS     Z1, 768(CX)
-	CMPQ        DX, $+112
-	JLT         rest6
-	VMOVUPS     832(CX), Z1
-	VFMADD231PD 832(AX), Z0, Z1
-	VMOVUPS     Z1, 832(CX)
-	CMPQ        DX, $+120
-	JLT         rest6
-	VMOVUPS     896(CX), Z1
-	VFMADD231PD 896(AX), Z0, Z1
-	VMOVUPS     Z1, 896(CX)
-	CMPQ        DX, $+128
-	JLT         rest6
-	VMOVUPS     960(CX), Z1
-	VFMADD231PD 960(AX), Z0, Z1
-	VMOVUPS     Z1, 960(CX)
-
-rest6:
-	MOVQ        DX, BX
-	ANDQ        $+7, BX
-	CMPQ        BX, $+0
-	JEQ         done7
-	SUBQ        BX, DX
-	SHLQ        $0x03, DX
-	ADDQ        DX, CX
-	ADDQ        DX, AX
-	MOVQ        $-1, DX
-	BZHIQ       BX, DX, DX
-	KMOVW       DX, K1
-	VMOVUPD.Z   (CX), K1, Z1
-	VMOVUPD.Z   (AX), K1, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K1, (CX)
-
-done7:
-	VZEROUPPER
-	RET
-
-skip5:
+long1:
 	MOVQ        CX, BX
 	ANDQ        $+56, BX
 	CMPQ        BX, $+0
-	JEQ         skip8
-	SUBQ        BX, CX
-	SUBQ        BX, AX
+	JEQ         skip10
 	SHRQ        $0x03, BX
-	MOVQ        $-1, SI
-	SHLXQ       BX, SI, SI
-	KMOVW       SI, K1
+	MOVQ        BX, SI
+	SHLQ        $0x03, SI
+	SUBQ        SI, CX
+	MOVQ        $-1, DI
+	SHLXQ       BX, DI, DI
+	KMOVW       DI, K1
 	VMOVUPD.Z   (CX), K1, Z1
-	VMOVUPD.Z   (AX), K1, Z2
+	VMOVUPS     (AX), Z2
+	VEXPANDPD.Z Z2, K1, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)
+	SUBQ        SI, AX
 	ADDQ        $+64, CX
 	ADDQ        $+64, AX
 	ADDQ        $-8, DX
 	ADDQ        BX, DX
 
-skip8:
+skip10:
 	CMPQ DX, $+32
-	JLT  skip9
+	JLT  skip11
 
-loop10:
+loop12:
 	VMOVUPS     (CX), Z1
 	VFMADD231PD (AX), Z0, Z1
 	VMOVUPS     Z1, (CX)
@@ -1514,13 +1500,13 @@ loop10:
 	ADDQ        $+256, AX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop10
+	JGE         loop12
 
-skip9:
+skip11:
 	CMPQ        DX, $+0
-	JEQ         done11
+	JEQ         done13
 	CMPQ        DX, $+8
-	JGE         skip12
+	JGE         skip14
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1528,17 +1514,17 @@ skip9:
 	VMOVUPD.Z   (AX), K1, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)
-	JMP         done11
+	JMP         done13
 
-skip12:
+skip14:
 	VMOVUPS     (CX), Z1
 	VFMADD231PD (AX), Z0, Z1
 	VMOVUPS     Z1, (CX)
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done11
+	JEQ         done13
 	CMPQ        DX, $+8
-	JGE         skip13
+	JGE         skip15
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1546,17 +1532,17 @@ skip12:
 	VMOVUPD.Z   64(AX), K1, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, 64(CX)
-	JMP         done11
+	JMP         done13
 
-skip13:
+skip15:
 	VMOVUPS     64(CX), Z1
 	VFMADD231PD 64(AX), Z0, Z1
 	VMOVUPS     Z1, 64(CX)
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done11
+	JEQ         done13
 	CMPQ        DX, $+8
-	JGE         skip14
+	JGE         skip16
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1564,15 +1550,15 @@ skip13:
 	VMOVUPD.Z   128(AX), K1, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, 128(CX)
-	JMP         done11
+	JMP         done13
 
-skip14:
+skip16:
 	VMOVUPS     128(CX), Z1
 	VFMADD231PD 128(AX), Z0, Z1
 	VMOVUPS     Z1, 128(CX)
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done11
+	JEQ         done13
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1581,7 +1567,7 @@ skip14:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, 192(CX)
 
-done11:
+done13:
 	VZEROUPPER
 	RET
 
@@ -1593,12 +1579,14 @@ TEXT ·axpyAVX2F32(SB), NOSPLIT, $0-48
 	MOVQ         x+16(FP), AX
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
-	CMPQ         DX, $+8
-	JLT          skip1
-	CMPQ         DX, $+128
+	CMPQ         DX, $+4
 	JLT          skip2
+	CMPQ         DX, $+8
+	JLT          skip3
+	CMPQ         DX, $+128
+	JLT          skip4
 	TESTQ        $+4, CX
-	JEQ          skip3
+	JEQ          skip5
 	VMOVSS       (CX), X1
 	VFMADD231SS  (AX), X0, X1
 	VMOVSS       X1, (CX)
@@ -1606,9 +1594,9 @@ TEXT ·axpyAVX2F32(SB), NOSPLIT, $0-48
 	ADDQ         $+4, AX
 	ADDQ         $-1, DX
 
-skip3:
+skip5:
 	TESTQ       $+8, CX
-	JEQ         skip4
+	JEQ         skip6
 	VMOVSD      (CX), X1
 	VMOVSD      (AX), X2
 	VFMADD231PS X2, X0, X1
@@ -1617,9 +1605,9 @@ skip3:
 	ADDQ        $+8, AX
 	ADDQ        $-2, DX
 
-skip4:
+skip6:
 	TESTQ       $+16, CX
-	JEQ         skip5
+	JEQ         skip7
 	VMOVUPS     (CX), X1
 	VFMADD231PS (AX), X0, X1
 	VMOVUPS     X1, (CX)
@@ -1627,12 +1615,12 @@ skip4:
 	ADDQ        $+16, AX
 	ADDQ        $-4, DX
 
-skip5:
-skip2:
+skip7:
+skip4:
 	CMPQ DX, $+32
-	JLT  skip6
+	JLT  skip8
 
-loop7:
+loop9:
 	VMOVUPS     (CX), Y1
 	VFMADD231PS (AX), Y0, Y1
 	VMOVUPS     Y1, (CX)
@@ -1649,11 +1637,11 @@ loop7:
 	ADDQ        $+128, AX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop7
+	JGE         loop9
 
-skip6:
+skip8:
 	TESTQ       $+16, DX
-	JEQ         skip8
+	JEQ         skip10
 	VMOVUPS     (CX), Y1
 	VFMADD231PS (AX), Y0, Y1
 	VMOVUPS     Y1, (CX)
@@ -1663,28 +1651,29 @@ skip6:
 	ADDQ        $+64, CX
 	ADDQ        $+64, AX
 
-skip8:
+skip10:
 	TESTQ       $+8, DX
-	JEQ         skip9
+	JEQ         skip11
 	VMOVUPS     (CX), Y1
 	VFMADD231PS (AX), Y0, Y1
 	VMOVUPS     Y1, (CX)
 	ADDQ        $+32, CX
 	ADDQ        $+32, AX
 
-skip9:
-skip1:
+skip11:
+skip3:
 	TESTQ       $+4, DX
-	JEQ         skip10
+	JEQ         skip12
 	VMOVUPS     (CX), X1
 	VFMADD231PS (AX), X0, X1
 	VMOVUPS     X1, (CX)
 	ADDQ        $+16, CX
 	ADDQ        $+16, AX
 
-skip10:
+skip12:
+skip2:
 	TESTQ       $+2, DX
-	JEQ         skip11
+	JEQ         skip13
 	VMOVSD      (CX), X1
 	VMOVSD      (AX), X2
 	VFMADD231PS X2, X0, X1
@@ -1692,16 +1681,16 @@ skip10:
 	ADDQ        $+8, CX
 	ADDQ        $+8, AX
 
-skip11:
+skip13:
 	TESTQ       $+1, DX
-	JEQ         skip12
+	JEQ         skip14
 	VMOVSS      (CX), X1
 	VFMADD231SS (AX), X0, X1
 	VMOVSS      X1, (CX)
 	ADDQ        $+4, CX
 	ADDQ        $+4, AX
 
-skip12:
+skip14:
 	VZEROUPPER
 	RET
 
@@ -1714,11 +1703,11 @@ TEXT ·axpyAVX2F64(SB), NOSPLIT, $0-48
 	MOVQ         y+32(FP), CX
 	MOVQ         nx+24(FP), DX
 	CMPQ         DX, $+4
-	JLT          skip1
-	CMPQ         DX, $+64
 	JLT          skip2
+	CMPQ         DX, $+64
+	JLT          skip3
 	TESTQ        $+8, CX
-	JEQ          skip3
+	JEQ          skip4
 	VMOVSD       (CX), X1
 	VFMADD231SD  (AX), X0, X1
 	VMOVSD       X1, (CX)
@@ -1726,9 +1715,9 @@ TEXT ·axpyAVX2F64(SB), NOSPLIT, $0-48
 	ADDQ         $+8, AX
 	ADDQ         $-1, DX
 
-skip3:
+skip4:
 	TESTQ       $+16, CX
-	JEQ         skip4
+	JEQ         skip5
 	VMOVUPS     (CX), X1
 	VFMADD231PD (AX), X0, X1
 	VMOVUPS     X1, (CX)
@@ -1736,12 +1725,12 @@ skip3:
 	ADDQ        $+16, AX
 	ADDQ        $-2, DX
 
-skip4:
-skip2:
+skip5:
+skip3:
 	CMPQ DX, $+16
-	JLT  skip5
+	JLT  skip6
 
-loop6:
+loop7:
 	VMOVUPS     (CX), Y1
 	VFMADD231PD (AX), Y0, Y1
 	VMOVUPS     Y1, (CX)
@@ -1758,11 +1747,11 @@ loop6:
 	ADDQ        $+128, AX
 	ADDQ        $-16, DX
 	CMPQ        DX, $+16
-	JGE         loop6
+	JGE         loop7
 
-skip5:
+skip6:
 	TESTQ       $+8, DX
-	JEQ         skip7
+	JEQ         skip8
 	VMOVUPS     (CX), Y1
 	VFMADD231PD (AX), Y0, Y1
 	VMOVUPS     Y1, (CX)
@@ -1772,35 +1761,35 @@ skip5:
 	ADDQ        $+64, CX
 	ADDQ        $+64, AX
 
-skip7:
+skip8:
 	TESTQ       $+4, DX
-	JEQ         skip8
+	JEQ         skip9
 	VMOVUPS     (CX), Y1
 	VFMADD231PD (AX), Y0, Y1
 	VMOVUPS     Y1, (CX)
 	ADDQ        $+32, CX
 	ADDQ        $+32, AX
 
-skip8:
-skip1:
+skip9:
+skip2:
 	TESTQ       $+2, DX
-	JEQ         skip9
+	JEQ         skip10
 	VMOVUPS     (CX), X1
 	VFMADD231PD (AX), X0, X1
 	VMOVUPS     X1, (CX)
 	ADDQ        $+16, CX
 	ADDQ        $+16, AX
 
-skip9:
+skip10:
 	TESTQ       $+1, DX
-	JEQ         skip10
+	JEQ         skip11
 	VMOVSD      (CX), X1
 	VFMADD231SD (AX), X0, X1
 	VMOVSD      X1, (CX)
 	ADDQ        $+8, CX
 	ADDQ        $+8, AX
 
-skip10:
+skip11:
 	VZEROUPPER
 	RET
 
@@ -1840,61 +1829,188 @@ inGo1:
 // func axpyDotAVX512F32(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int, z unsafe.Pointer, nz int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
 TEXT ·axpyDotAVX512F32(SB), NOSPLIT, $0-64
-	MOVQ          scalar+8(FP), AX
-	VBROADCASTSS  (AX), Z0
-	MOVQ          x+16(FP), AX
-	MOVQ          y+32(FP), CX
-	MOVQ          z+48(FP), DX
-	MOVQ          nx+24(FP), BX
-	CMPQ          BX, $+16
-	JGT           skip1
-	CMPQ          BX, $+3
-	JLE           skip2
-	VXORPS        Z1, Z1, Z1
-	MOVQ          $-1, SI
-	BZHIQ         BX, SI, SI
-	KMOVW         SI, K1
-	VMOVUPS.Z     (CX), K1, Z2
-	VMOVUPS.Z     (AX), K1, Z3
-	VFMADD231PS   Z3, Z0, Z2
-	VMOVUPS       Z2, K1, (CX)
-	VMOVUPS.Z     Z2, K1, Z0
-	VMOVUPS.Z     (DX), K1, Z2
-	VFMADD231PS   Z2, Z0, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VADDPS        Y0, Y1, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSS        X0, (AX)
-	VZEROUPPER
-	RET
+	MOVQ         scalar+8(FP), AX
+	VBROADCASTSS (AX), Z0
+	MOVQ         x+16(FP), AX
+	MOVQ         y+32(FP), CX
+	MOVQ         z+48(FP), DX
+	MOVQ         nx+24(FP), BX
+	VXORPS       X1, X1, X1
+	VXORPS       X1, X1, X1
+	CMPQ         BX, $+4
+	JLT          skip2
+	VXORPS       X1, X1, X1
+	CMPQ         BX, $+8
+	JLT          skip3
+	VXORPS       Y1, Y1, Y1
+	CMPQ         BX, $+16
+	JLT          skip4
+	VXORPS       Y1, Y1, Y1
+	CMPQ         BX, $+32
+	JLT          skip5
+	CMPQ         BX, $+256
+	JGT          long1
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VMOVUPS      (CX), Z3
+	VFMADD231PS  (AX), Z0, Z3
+	VMOVUPS      Z3, (CX)
+	VFMADD231PS  (DX), Z3, Z1
+	VMOVUPS      64(CX), Z3
+	VFMADD231PS  64(AX), Z0, Z3
+	VMOVUPS      Z3, 64(CX)
+	VFMADD231PS  64(DX), Z3, Z2
+	CMPQ         BX, $+64
+	JLT          rest6
+	VMOVUPS      128(CX), Z3
+	VFMADD231PS  128(AX), Z0, Z3
+	VMOVUPS      Z3, 128(CX)
+	VFMADD231PS  128(DX), Z3, Z1
+	VMOVUPS      192(CX), Z3
+	VFMADD231PS  192(AX), Z0, Z3
+	VMOVUPS      Z3, 192(CX)
+	VFMADD231PS  192(DX), Z3, Z2
+	CMPQ         BX, $+96
+	JLT          rest6
+	VMOVUPS      256(CX), Z3
+	VFMADD231PS  256(AX), Z0, Z3
+	VMOVUPS      Z3, 256(CX)
+	VFMADD231PS  256(DX), Z3, Z1
+	VMOVUPS      320(CX), Z3
+	VFMADD231PS  320(AX), Z0, Z3
+	VMOVUPS      Z3, 320(CX)
+	VFMADD231PS  320(DX), Z3, Z2
+	CMPQ         BX, $+128
+	JLT          rest6
+	VMOVUPS      384(CX), Z3
+	VFMADD231PS  384(AX), Z0, Z3
+	VMOVUPS      Z3, 384(CX)
+	VFMADD231PS  384(DX), Z3, Z1
+	VMOVUPS      448(CX), Z3
+	VFMADD231PS  448(AX), Z0, Z3
+	VMOVUPS      Z3, 448(CX)
+	VFMADD231PS  448(DX), Z3, Z2
+	CMPQ         BX, $+160
+	JLT          rest6
+	VMOVUPS      512(CX), Z3
+	VFMADD231PS  512(AX), Z0, Z3
+	VMOVUPS      Z3, 512(CX)
+	VFMADD231PS  512(DX), Z3, Z1
+	VMOVUPS      576(CX), Z3
+	VFMADD231PS  576(AX), Z0, Z3
+	VMOVUPS      Z3, 576(CX)
+	VFMADD231PS  576(DX), Z3, Z2
+	CMPQ         BX, $+192
+	JLT          rest6
+	VMOVUPS      640(CX), Z3
+	VFMADD231PS  640(AX), Z0, Z3
+	VMOVUPS      Z3, 640(CX)
+	VFMADD231PS  640(DX), Z3, Z1
+	VMOVUPS      704(CX), Z3
+	VFMADD231PS  704(AX), Z0, Z3
+	VMOVUPS      Z3, 704(CX)
+	VFMADD231PS  704(DX), Z3, Z2
+	CMPQ         BX, $+224
+	JLT          rest6
+	VMOVUPS      768(CX), Z3
+	VFMADD231PS  768(AX), Z0, Z3
+	VMOVUPS      Z3, 768(CX)
+	VFMADD231PS  768(DX), Z3, Z1
+	VMOVUPS      832(CX), Z3
+	VFMADD231PS  832(AX), Z0, Z3
+	VMOVUPS      Z3, 832(CX)
+	VFMADD231PS  832(DX), Z3, Z2
+	CMPQ         BX, $+256
+	JLT          rest6
+	VMOVUPS      896(CX), Z3
+	VFMADD231PS  896(AX), Z0, Z3
+	VMOVUPS      Z3, 896(CX)
+	VFMADD231PS  896(DX), Z3, Z1
+	VMOVUPS      960(CX), Z3
+	VFMADD231PS  960(AX), Z0, Z3
+	VMOVUPS      Z3, 960(CX)
+	VFMADD231PS  960(DX), Z3, Z2
+
+rest6:
+	MOVQ          BX, SI
+	ANDQ          $-32, SI
+	LEAQ          (CX)(SI*4), CX
+	LEAQ          (AX)(SI*4), AX
+	LEAQ          (DX)(SI*4), DX
+	VADDPS        Z2, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VMOVAPS       Y1, Y1
+
+skip5:
+	TESTQ       $+16, BX
+	JEQ         skip7
+	VMOVUPS     (CX), Y2
+	VFMADD231PS (AX), Y0, Y2
+	VMOVUPS     Y2, (CX)
+	VFMADD231PS (DX), Y2, Y1
+	VMOVUPS     32(CX), Y2
+	VFMADD231PS 32(AX), Y0, Y2
+	VMOVUPS     Y2, 32(CX)
+	VFMADD231PS 32(DX), Y2, Y1
+	ADDQ        $+64, CX
+	ADDQ        $+64, AX
+	ADDQ        $+64, DX
+
+skip7:
+	VMOVAPS Y1, Y1
+
+skip4:
+	TESTQ       $+8, BX
+	JEQ         skip8
+	VMOVUPS     (CX), Y2
+	VFMADD231PS (AX), Y0, Y2
+	VMOVUPS     Y2, (CX)
+	VFMADD231PS (DX), Y2, Y1
+	ADDQ        $+32, CX
+	ADDQ        $+32, AX
+	ADDQ        $+32, DX
+
+skip8:
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VMOVAPS       X1, X1
+
+skip3:
+	TESTQ       $+4, BX
+	JEQ         skip9
+	VMOVUPS     (CX), X2
+	VFMADD231PS (AX), X0, X2
+	VMOVUPS     X2, (CX)
+	VFMADD231PS (DX), X2, X1
+	ADDQ        $+16, CX
+	ADDQ        $+16, AX
+	ADDQ        $+16, DX
+
+skip9:
+	VUNPCKHPD X1, X1, X2
+	VADDPS    X2, X1, X1
+	VMOVAPS   X1, X1
 
 skip2:
-	VXORPS      X1, X1, X1
 	TESTQ       $+2, BX
-	JEQ         skip3
+	JEQ         skip10
 	VMOVSD      (CX), X2
 	VMOVSD      (AX), X3
 	VFMADD231PS X3, X0, X2
 	VMOVSD      X2, (CX)
 	VMOVSD      (DX), X3
-	VMULPS      X3, X2, X2
-	VMOVSHDUP   X2, X3
-	VADDSS      X3, X2, X2
-	VADDSS      X2, X1, X1
-	VMOVAPS     X1, X1
+	VFMADD231PS X3, X2, X1
 	ADDQ        $+8, CX
 	ADDQ        $+8, AX
 	ADDQ        $+8, DX
 
-skip3:
+skip10:
+	VMOVSHDUP   X1, X2
+	VADDSS      X2, X1, X1
+	VMOVAPS     X1, X1
 	TESTQ       $+1, BX
-	JEQ         skip4
+	JEQ         skip11
 	VMOVSS      (CX), X2
 	VFMADD231SS (AX), X0, X2
 	VMOVSS      X2, (CX)
@@ -1903,149 +2019,13 @@ skip3:
 	ADDQ        $+4, AX
 	ADDQ        $+4, DX
 
-skip4:
+skip11:
 	MOVQ   scalar+8(FP), AX
 	VMOVSS X1, (AX)
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ        BX, $+256
-	JGT         skip5
-	VXORPS      Z1, Z1, Z1
-	VXORPS      Z2, Z2, Z2
-	VMOVUPS     (CX), Z3
-	VFMADD231PS (AX), Z0, Z3
-	VMOVUPS     Z3, (CX)
-	VFMADD231PS (DX), Z3, Z1
-	CMPQ        BX, $+32
-	JLT         rest6
-	VMOVUPS     64(CX), Z3
-	VFMADD231PS 64(AX), Z0, Z3
-	VMOVUPS     Z3, 64(CX)
-	VFMADD231PS 64(DX), Z3, Z2
-	CMPQ        BX, $+48
-	JLT         rest6
-	VMOVUPS     128(CX), Z3
-	VFMADD231PS 128(AX), Z0, Z3
-	VMOVUPS     Z3, 128(CX)
-	VFMADD231PS 128(DX), Z3, Z1
-	CMPQ        BX, $+64
-	JLT         rest6
-	VMOVUPS     192(CX), Z3
-	VFMADD231PS 192(AX), Z0, Z3
-	VMOVUPS     Z3, 192(CX)
-	VFMADD231PS 192(DX), Z3, Z2
-	CMPQ        BX, $+80
-	JLT         rest6
-	VMOVUPS     256(CX), Z3
-	VFMADD231PS 256(AX), Z0, Z3
-	VMOVUPS     Z3, 256(CX)
-	VFMADD231PS 256(DX), Z3, Z1
-	CMPQ        BX, $+96
-	JLT         rest6
-	VMOVUPS     320(CX), Z3
-	VFMADD231PS 320(AX), Z0, Z3
-	VMOVUPS     Z3, 320(CX)
-	VFMADD231PS 320(DX), Z3, Z2
-	CMPQ        BX, $+112
-	JLT         rest6
-	VMOVUPS     384(CX), Z3
-	VFMADD231PS 384(AX), Z0, Z3
-	VMOVUPS     Z3, 384(CX)
-	VFMADD231PS 384(DX), Z3, Z1
-	CMPQ        BX, $+128
-	JLT         rest6
-	VMOVUPS     448(CX), Z3
-	VFMADD231PS 448(AX), Z0, Z3
-	VMOVUPS     Z3, 448(CX)
-	VFMADD231PS 448(DX), Z3, Z2
-	CMPQ        BX, $+144
-	JLT         rest6
-	VMOVUPS     512(CX), Z3
-	VFMADD231PS 512(AX), Z0, Z3
-	VMOVUPS     Z3, 512(CX)
-	VFMADD231PS 512(DX), Z3, Z1
-	CMPQ        BX, $+160
-	JLT         rest6
-	VMOVUPS     576(CX), Z3
-	VFMADD231PS 576(AX), Z0, Z3
-	VMOVUPS     Z3, 576(CX)
-	VFMADD231PS 576(DX), Z3, Z2
-	CMPQ        BX, $+176
-	JLT         rest6
-	VMOVUPS     640(CX), Z3
-	VFMADD231PS 640(AX), Z0, Z3
-	VMOVUPS     Z3, 640(CX)
-	VFMADD231PS 640(DX), Z3, Z1
-	CMPQ        BX, $+192
-	JLT         rest6
-	VMOVUPS     704(CX), Z3
-	VFMADD231PS 704(AX), Z0, Z3
-	VMOVUPS     Z3, 704(CX)
-	VFMADD231PS 704(DX), Z3, Z2
-	CMPQ        BX, $+208
-	JLT         rest6
-	VMOVUPS     768(CX), Z3
-	VFMADD231PS 768(AX), Z0, Z3
-	VMOVUPS     Z3, 768(CX)
-	VFMADD231PS 768(DX), Z3, Z1
-	CMPQ        BX, $+224
-	JLT         rest6
-	VMOVUPS     832(CX), Z3
-	VFMADD231PS 832(AX), Z0, Z3
-	VMOVUPS     Z3, 832(CX)
-	VFMADD231PS 832(DX), Z3, Z2
-	CMPQ        BX, $+240
-	JLT         rest6
-	VMOVUPS     896(CX), Z3
-	VFMADD231PS 896(AX), Z0, Z3
-	VMOVUPS     Z3, 896(CX)
-	VFMADD231PS 896(DX), Z3, Z1
-	CMPQ        BX, $+256
-	JLT         rest6
-	VMOVUPS     960(CX), Z3
-	VFMADD231PS 960(AX), Z0, Z3
-	VMOVUPS     Z3, 960(CX)
-	VFMADD231PS 960(DX), Z3, Z2
-
-rest6:
-	MOVQ        BX, SI
-	ANDQ        $+15, SI
-	CMPQ        SI, $+0
-	JEQ         done7
-	SUBQ        SI, BX
-	SHLQ        $0x02, BX
-	ADDQ        BX, CX
-	ADDQ        BX, AX
-	ADDQ        BX, DX
-	MOVQ        $-1, BX
-	BZHIQ       SI, BX, BX
-	KMOVW       BX, K1
-	VMOVUPS.Z   (CX), K1, Z3
-	VMOVUPS.Z   (AX), K1, Z4
-	VFMADD231PS Z4, Z0, Z3
-	VMOVUPS     Z3, K1, (CX)
-	VMOVUPS.Z   Z3, K1, Z0
-	VMOVUPS.Z   (DX), K1, Z3
-	VFMADD231PS Z3, Z0, Z2
-
-done7:
-	VADDPS        Z2, Z1, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSS        X0, (AX)
-	VZEROUPPER
-	RET
-
-skip5:
+long1:
 	VXORPS      Z1, Z1, Z1
 	VXORPS      Z2, Z2, Z2
 	VXORPS      Z3, Z3, Z3
@@ -2053,32 +2033,36 @@ skip5:
 	MOVQ        CX, SI
 	ANDQ        $+60, SI
 	CMPQ        SI, $+0
-	JEQ         skip8
-	SUBQ        SI, CX
-	SUBQ        SI, AX
-	SUBQ        SI, DX
+	JEQ         skip12
 	SHRQ        $0x02, SI
-	MOVQ        $-1, DI
-	SHLXQ       SI, DI, DI
-	KMOVW       DI, K1
+	MOVQ        SI, DI
+	SHLQ        $0x02, DI
+	SUBQ        DI, CX
+	MOVQ        $-1, R8
+	SHLXQ       SI, R8, R8
+	KMOVW       R8, K1
 	VMOVUPS.Z   (CX), K1, Z5
-	VMOVUPS.Z   (AX), K1, Z6
+	VMOVUPS     (AX), Z6
+	VEXPANDPS.Z Z6, K1, Z6
 	VFMADD231PS Z6, Z0, Z5
 	VMOVUPS     Z5, K1, (CX)
 	VMOVUPS.Z   Z5, K1, Z5
-	VMOVUPS.Z   (DX), K1, Z6
+	VMOVUPS     (DX), Z6
+	VEXPANDPS.Z Z6, K1, Z6
 	VFMADD231PS Z6, Z5, Z4
+	SUBQ        DI, AX
+	SUBQ        DI, DX
 	ADDQ        $+64, CX
 	ADDQ        $+64, AX
 	ADDQ        $+64, DX
 	ADDQ        $-16, BX
 	ADDQ        SI, BX
 
-skip8:
+skip12:
 	CMPQ BX, $+64
-	JLT  skip9
+	JLT  skip13
 
-loop10:
+loop14:
 	VMOVUPS     (CX), Z5
 	VFMADD231PS (AX), Z0, Z5
 	VMOVUPS     Z5, (CX)
@@ -2100,13 +2084,13 @@ loop10:
 	ADDQ        $+256, DX
 	ADDQ        $-64, BX
 	CMPQ        BX, $+64
-	JGE         loop10
+	JGE         loop14
 
-skip9:
+skip13:
 	CMPQ        BX, $+0
-	JEQ         done11
+	JEQ         done15
 	CMPQ        BX, $+16
-	JGE         skip12
+	JGE         skip16
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2117,18 +2101,18 @@ skip9:
 	VMOVUPS.Z   Z5, K1, Z0
 	VMOVUPS.Z   (DX), K1, Z5
 	VFMADD231PS Z5, Z0, Z1
-	JMP         done11
+	JMP         done15
 
-skip12:
+skip16:
 	VMOVUPS     (CX), Z5
 	VFMADD231PS (AX), Z0, Z5
 	VMOVUPS     Z5, (CX)
 	VFMADD231PS (DX), Z5, Z1
 	ADDQ        $-16, BX
 	CMPQ        BX, $+0
-	JEQ         done11
+	JEQ         done15
 	CMPQ        BX, $+16
-	JGE         skip13
+	JGE         skip17
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2139,18 +2123,18 @@ skip12:
 	VMOVUPS.Z   Z5, K1, Z0
 	VMOVUPS.Z   64(DX), K1, Z5
 	VFMADD231PS Z5, Z0, Z2
-	JMP         done11
+	JMP         done15
 
-skip13:
+skip17:
 	VMOVUPS     64(CX), Z5
 	VFMADD231PS 64(AX), Z0, Z5
 	VMOVUPS     Z5, 64(CX)
 	VFMADD231PS 64(DX), Z5, Z2
 	ADDQ        $-16, BX
 	CMPQ        BX, $+0
-	JEQ         done11
+	JEQ         done15
 	CMPQ        BX, $+16
-	JGE         skip14
+	JGE         skip18
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2161,16 +2145,16 @@ skip13:
 	VMOVUPS.Z   Z5, K1, Z0
 	VMOVUPS.Z   128(DX), K1, Z5
 	VFMADD231PS Z5, Z0, Z3
-	JMP         done11
+	JMP         done15
 
-skip14:
+skip18:
 	VMOVUPS     128(CX), Z5
 	VFMADD231PS 128(AX), Z0, Z5
 	VMOVUPS     Z5, 128(CX)
 	VFMADD231PS 128(DX), Z5, Z3
 	ADDQ        $-16, BX
 	CMPQ        BX, $+0
-	JEQ         done11
+	JEQ         done15
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2182,7 +2166,7 @@ skip14:
 	VMOVUPS.Z   192(DX), K1, Z5
 	VFMADD231PS Z5, Z0, Z4
 
-done11:
+done15:
 	VADDPS        Z3, Z1, Z0
 	VADDPS        Z4, Z2, Z1
 	VADDPS        Z1, Z0, Z0
@@ -2202,57 +2186,167 @@ done11:
 // func axpyDotAVX512F64(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int, z unsafe.Pointer, nz int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
 TEXT ·axpyDotAVX512F64(SB), NOSPLIT, $0-64
-	MOVQ          scalar+8(FP), AX
-	VBROADCASTSD  (AX), Z0
-	MOVQ          x+16(FP), AX
-	MOVQ          y+32(FP), CX
-	MOVQ          z+48(FP), DX
-	MOVQ          nx+24(FP), BX
-	CMPQ          BX, $+8
-	JGT           skip1
-	CMPQ          BX, $+3
-	JLE           skip2
-	VXORPS        Z1, Z1, Z1
-	MOVQ          $-1, SI
-	BZHIQ         BX, SI, SI
-	KMOVW         SI, K1
-	VMOVUPD.Z     (CX), K1, Z2
-	VMOVUPD.Z     (AX), K1, Z3
-	VFMADD231PD   Z3, Z0, Z2
-	VMOVUPD       Z2, K1, (CX)
-	VMOVUPD.Z     Z2, K1, Z0
-	VMOVUPD.Z     (DX), K1, Z2
-	VFMADD231PD   Z2, Z0, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSD        X0, (AX)
-	VZEROUPPER
-	RET
+	MOVQ         scalar+8(FP), AX
+	VBROADCASTSD (AX), Z0
+	MOVQ         x+16(FP), AX
+	MOVQ         y+32(FP), CX
+	MOVQ         z+48(FP), DX
+	MOVQ         nx+24(FP), BX
+	VXORPS       X1, X1, X1
+	VXORPS       X1, X1, X1
+	CMPQ         BX, $+4
+	JLT          skip2
+	VXORPS       Y1, Y1, Y1
+	CMPQ         BX, $+8
+	JLT          skip3
+	VXORPS       Y1, Y1, Y1
+	CMPQ         BX, $+16
+	JLT          skip4
+	CMPQ         BX, $+128
+	JGT          long1
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VMOVUPS      (CX), Z3
+	VFMADD231PD  (AX), Z0, Z3
+	VMOVUPS      Z3, (CX)
+	VFMADD231PD  (DX), Z3, Z1
+	VMOVUPS      64(CX), Z3
+	VFMADD231PD  64(AX), Z0, Z3
+	VMOVUPS      Z3, 64(CX)
+	VFMADD231PD  64(DX), Z3, Z2
+	CMPQ         BX, $+32
+	JLT          rest5
+	VMOVUPS      128(CX), Z3
+	VFMADD231PD  128(AX), Z0, Z3
+	VMOVUPS      Z3, 128(CX)
+	VFMADD231PD  128(DX), Z3, Z1
+	VMOVUPS      192(CX), Z3
+	VFMADD231PD  192(AX), Z0, Z3
+	VMOVUPS      Z3, 192(CX)
+	VFMADD231PD  192(DX), Z3, Z2
+	CMPQ         BX, $+48
+	JLT          rest5
+	VMOVUPS      256(CX), Z3
+	VFMADD231PD  256(AX), Z0, Z3
+	VMOVUPS      Z3, 256(CX)
+	VFMADD231PD  256(DX), Z3, Z1
+	VMOVUPS      320(CX), Z3
+	VFMADD231PD  320(AX), Z0, Z3
+	VMOVUPS      Z3, 320(CX)
+	VFMADD231PD  320(DX), Z3, Z2
+	CMPQ         BX, $+64
+	JLT          rest5
+	VMOVUPS      384(CX), Z3
+	VFMADD231PD  384(AX), Z0, Z3
+	VMOVUPS      Z3, 384(CX)
+	VFMADD231PD  384(DX), Z3, Z1
+	VMOVUPS      448(CX), Z3
+	VFMADD231PD  448(AX), Z0, Z3
+	VMOVUPS      Z3, 448(CX)
+	VFMADD231PD  448(DX), Z3, Z2
+	CMPQ         BX, $+80
+	JLT          rest5
+	VMOVUPS      512(CX), Z3
+	VFMADD231PD  512(AX), Z0, Z3
+	VMOVUPS      Z3, 512(CX)
+	VFMADD231PD  512(DX), Z3, Z1
+	VMOVUPS      576(CX), Z3
+	VFMADD231PD  576(AX), Z0, Z3
+	VMOVUPS      Z3, 576(CX)
+	VFMADD231PD  576(DX), Z3, Z2
+	CMPQ         BX, $+96
+	JLT          rest5
+	VMOVUPS      640(CX), Z3
+	VFMADD231PD  640(AX), Z0, Z3
+	VMOVUPS      Z3, 640(CX)
+	VFMADD231PD  640(DX), Z3, Z1
+	VMOVUPS      704(CX), Z3
+	VFMADD231PD  704(AX), Z0, Z3
+	VMOVUPS      Z3, 704(CX)
+	VFMADD231PD  704(DX), Z3, Z2
+	CMPQ         BX, $+112
+	JLT          rest5
+	VMOVUPS      768(CX), Z3
+	VFMADD231PD  768(AX), Z0, Z3
+	VMOVUPS      Z3, 768(CX)
+	VFMADD231PD  768(DX), Z3, Z1
+	VMOVUPS      832(CX), Z3
+	VFMADD231PD  832(AX), Z0, Z3
+	VMOVUPS      Z3, 832(CX)
+	VFMADD231PD  832(DX), Z3, Z2
+	CMPQ         BX, $+128
+	JLT          rest5
+	VMOVUPS      896(CX), Z3
+	VFMADD231PD  896(AX), Z0, Z3
+	VMOVUPS      Z3, 896(CX)
+	VFMADD231PD  896(DX), Z3, Z1
+	VMOVUPS      960(CX), Z3
+	VFMADD231PD  960(AX), Z0, Z3
+	VMOVUPS      Z3, 960(CX)
+	VFMADD231PD  960(DX), Z3, Z2
+
+rest5:
+	MOVQ          BX, SI
+	ANDQ          $-16, SI
+	LEAQ          (CX)(SI*8), CX
+	LEAQ          (AX)(SI*8), AX
+	LEAQ          (DX)(SI*8), DX
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y1
+	VMOVAPS       Y1, Y1
+
+skip4:
+	TESTQ       $+8, BX
+	JEQ         skip6
+	VMOVUPS     (CX), Y2
+	VFMADD231PD (AX), Y0, Y2
+	VMOVUPS     Y2, (CX)
+	VFMADD231PD (DX), Y2, Y1
+	VMOVUPS     32(CX), Y2
+	VFMADD231PD 32(AX), Y0, Y2
+	VMOVUPS     Y2, 32(CX)
+	VFMADD231PD 32(DX), Y2, Y1
+	ADDQ        $+64, CX
+	ADDQ        $+64, AX
+	ADDQ        $+64, DX
+
+skip6:
+	VMOVAPS Y1, Y1
+
+skip3:
+	TESTQ       $+4, BX
+	JEQ         skip7
+	VMOVUPS     (CX), Y2
+	VFMADD231PD (AX), Y0, Y2
+	VMOVUPS     Y2, (CX)
+	VFMADD231PD (DX), Y2, Y1
+	ADDQ        $+32, CX
+	ADDQ        $+32, AX
+	ADDQ        $+32, DX
+
+skip7:
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VMOVAPS       X1, X1
 
 skip2:
-	VXORPS      X1, X1, X1
 	TESTQ       $+2, BX
-	JEQ         skip3
+	JEQ         skip8
 	VMOVUPS     (CX), X2
 	VFMADD231PD (AX), X0, X2
 	VMOVUPS     X2, (CX)
-	VMULPD      (DX), X2, X2
-	VUNPCKHPD   X2, X2, X3
-	VADDSD      X3, X2, X2
-	VADDSD      X2, X1, X1
-	VMOVAPS     X1, X1
+	VFMADD231PD (DX), X2, X1
 	ADDQ        $+16, CX
 	ADDQ        $+16, AX
 	ADDQ        $+16, DX
 
-skip3:
+skip8:
+	VUNPCKHPD   X1, X1, X2
+	VADDSD      X2, X1, X1
+	VMOVAPS     X1, X1
 	TESTQ       $+1, BX
-	JEQ         skip4
+	JEQ         skip9
 	VMOVSD      (CX), X2
 	VFMADD231SD (AX), X0, X2
 	VMOVSD      X2, (CX)
@@ -2261,147 +2355,13 @@ skip3:
 	ADDQ        $+8, AX
 	ADDQ        $+8, DX
 
-skip4:
+skip9:
 	MOVQ   scalar+8(FP), AX
 	VMOVSD X1, (AX)
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ        BX, $+128
-	JGT         skip5
-	VXORPS      Z1, Z1, Z1
-	VXORPS      Z2, Z2, Z2
-	VMOVUPS     (CX), Z3
-	VFMADD231PD (AX), Z0, Z3
-	VMOVUPS     Z3, (CX)
-	VFMADD231PD (DX), Z3, Z1
-	CMPQ        BX, $+16
-	JLT         rest6
-	VMOVUPS     64(CX), Z3
-	VFMADD231PD 64(AX), Z0, Z3
-	VMOVUPS     Z3, 64(CX)
-	VFMADD231PD 64(DX), Z3, Z2
-	CMPQ        BX, $+24
-	JLT         rest6
-	VMOVUPS     128(CX), Z3
-	VFMADD231PD 128(AX), Z0, Z3
-	VMOVUPS     Z3, 128(CX)
-	VFMADD231PD 128(DX), Z3, Z1
-	CMPQ        BX, $+32
-	JLT         rest6
-	VMOVUPS     192(CX), Z3
-	VFMADD231PD 192(AX), Z0, Z3
-	VMOVUPS     Z3, 192(CX)
-	VFMADD231PD 192(DX), Z3, Z2
-	CMPQ        BX, $+40
-	JLT         rest6
-	VMOVUPS     256(CX), Z3
-	VFMADD231PD 256(AX), Z0, Z3
-	VMOVUPS     Z3, 256(CX)
-	VFMADD231PD 256(DX), Z3, Z1
-	CMPQ        BX, $+48
-	JLT         rest6
-	VMOVUPS     320(CX), Z3
-	VFMADD231PD 320(AX), Z0, Z3
-	VMOVUPS     Z3, 320(CX)
-	VFMADD231PD 320(DX), Z3, Z2
-	CMPQ        BX, $+56
-	JLT         rest6
-	VMOVUPS     384(CX), Z3
-	VFMADD231PD 384(AX), Z0, Z3
-	VMOVUPS     Z3, 384(CX)
-	VFMADD231PD 384(DX), Z3, Z1
-	CMPQ        BX, $+64
-	JLT         rest6
-	VMOVUPS     448(CX), Z3
-	VFMADD231PD 448(AX), Z0, Z3
-	VMOVUPS     Z3, 448(CX)
-	VFMADD231PD 448(DX), Z3, Z2
-	CMPQ        BX, $+72
-	JLT         rest6
-	VMOVUPS     512(CX), Z3
-	VFMADD231PD 512(AX), Z0, Z3
-	VMOVUPS     Z3, 512(CX)
-	VFMADD231PD 512(DX), Z3, Z1
-	CMPQ        BX, $+80
-	JLT         rest6
-	VMOVUPS     576(CX), Z3
-	VFMADD231PD 576(AX), Z0, Z3
-	VMOVUPS     Z3, 576(CX)
-	VFMADD231PD 576(DX), Z3, Z2
-	CMPQ        BX, $+88
-	JLT         rest6
-	VMOVUPS     640(CX), Z3
-	VFMADD231PD 640(AX), Z0, Z3
-	VMOVUPS     Z3, 640(CX)
-	VFMADD231PD 640(DX), Z3, Z1
-	CMPQ        BX, $+96
-	JLT         rest6
-	VMOVUPS     704(CX), Z3
-	VFMADD231PD 704(AX), Z0, Z3
-	VMOVUPS     Z3, 704(CX)
-	VFMADD231PD 704(DX), Z3, Z2
-	CMPQ        BX, $+104
-	JLT         rest6
-	VMOVUPS     768(CX), Z3
-	VFMADD231PD 768(AX), Z0, Z3
-	VMOVUPS     Z3, 768(CX)
-	VFMADD231PD 768(DX), Z3, Z1
-	CMPQ        BX, $+112
-	JLT         rest6
-	VMOVUPS     832(CX), Z3
-	VFMADD231PD 832(AX), Z0, Z3
-	VMOVUPS     Z3, 832(CX)
-	VFMADD231PD 832(DX), Z3, Z2
-	CMPQ        BX, $+120
-	JLT         rest6
-	VMOVUPS     896(CX), Z3
-	VFMADD231PD 896(AX), Z0, Z3
-	VMOVUPS     Z3, 896(CX)
-	VFMADD231PD 896(DX), Z3, Z1
-	CMPQ        BX, $+128
-	JLT         rest6
-	VMOVUPS     960(CX), Z3
-	VFMADD231PD 960(AX), Z0, Z3
-	VMOVUPS     Z3, 960(CX)
-	VFMADD231PD 960(DX), Z3, Z2
-
-rest6:
-	MOVQ        BX, SI
-	ANDQ        $+7, SI
-	CMPQ        SI, $+0
-	JEQ         done7
-	SUBQ        SI, BX
-	SHLQ        $0x03, BX
-	ADDQ        BX, CX
-	ADDQ        BX, AX
-	ADDQ        BX, DX
-	MOVQ        $-1, BX
-	BZHIQ       SI, BX, BX
-	KMOVW       BX, K1
-	VMOVUPD.Z   (CX), K1, Z3
-	VMOVUPD.Z   (AX), K1, Z4
-	VFMADD231PD Z4, Z0, Z3
-	VMOVUPD     Z3, K1, (CX)
-	VMOVUPD.Z   Z3, K1, Z0
-	VMOVUPD.Z   (DX), K1, Z3
-	VFMADD231PD Z3, Z0, Z2
-
-done7:
-	VADDPD        Z2, Z1, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSD        X0, (AX)
-	VZEROUPPER
-	RET
-
-skip5:
+long1:
 	VXORPS      Z1, Z1, Z1
 	VXORPS      Z2, Z2, Z2
 	VXORPS      Z3, Z3, Z3
@@ -2409,32 +2369,36 @@ skip5:
 	MOVQ        CX, SI
 	ANDQ        $+56, SI
 	CMPQ        SI, $+0
-	JEQ         skip8
-	SUBQ        SI, CX
-	SUBQ        SI, AX
-	SUBQ        SI, DX
+	JEQ         skip10
 	SHRQ        $0x03, SI
-	MOVQ        $-1, DI
-	SHLXQ       SI, DI, DI
-	KMOVW       DI, K1
+	MOVQ        SI, DI
+	SHLQ        $0x03, DI
+	SUBQ        DI, CX
+	MOVQ        $-1, R8
+	SHLXQ       SI, R8, R8
+	KMOVW       R8, K1
 	VMOVUPD.Z   (CX), K1, Z5
-	VMOVUPD.Z   (AX), K1, Z6
+	VMOVUPS     (AX), Z6
+	VEXPANDPD.Z Z6, K1, Z6
 	VFMADD231PD Z6, Z0, Z5
 	VMOVUPD     Z5, K1, (CX)
 	VMOVUPD.Z   Z5, K1, Z5
-	VMOVUPD.Z   (DX), K1, Z6
+	VMOVUPS     (DX), Z6
+	VEXPANDPD.Z Z6, K1, Z6
 	VFMADD231PD Z6, Z5, Z4
+	SUBQ        DI, AX
+	SUBQ        DI, DX
 	ADDQ        $+64, CX
 	ADDQ        $+64, AX
 	ADDQ        $+64, DX
 	ADDQ        $-8, BX
 	ADDQ        SI, BX
 
-skip8:
+skip10:
 	CMPQ BX, $+32
-	JLT  skip9
+	JLT  skip11
 
-loop10:
+loop12:
 	VMOVUPS     (CX), Z5
 	VFMADD231PD (AX), Z0, Z5
 	VMOVUPS     Z5, (CX)
@@ -2456,13 +2420,13 @@ loop10:
 	ADDQ        $+256, DX
 	ADDQ        $-32, BX
 	CMPQ        BX, $+32
-	JGE         loop10
+	JGE         loop12
 
-skip9:
+skip11:
 	CMPQ        BX, $+0
-	JEQ         done11
+	JEQ         done13
 	CMPQ        BX, $+8
-	JGE         skip12
+	JGE         skip14
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2473,18 +2437,18 @@ skip9:
 	VMOVUPD.Z   Z5, K1, Z0
 	VMOVUPD.Z   (DX), K1, Z5
 	VFMADD231PD Z5, Z0, Z1
-	JMP         done11
+	JMP         done13
 
-skip12:
+skip14:
 	VMOVUPS     (CX), Z5
 	VFMADD231PD (AX), Z0, Z5
 	VMOVUPS     Z5, (CX)
 	VFMADD231PD (DX), Z5, Z1
 	ADDQ        $-8, BX
 	CMPQ        BX, $+0
-	JEQ         done11
+	JEQ         done13
 	CMPQ        BX, $+8
-	JGE         skip13
+	JGE         skip15
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2495,18 +2459,18 @@ skip12:
 	VMOVUPD.Z   Z5, K1, Z0
 	VMOVUPD.Z   64(DX), K1, Z5
 	VFMADD231PD Z5, Z0, Z2
-	JMP         done11
+	JMP         done13
 
-skip13:
+skip15:
 	VMOVUPS     64(CX), Z5
 	VFMADD231PD 64(AX), Z0, Z5
 	VMOVUPS     Z5, 64(CX)
 	VFMADD231PD 64(DX), Z5, Z2
 	ADDQ        $-8, BX
 	CMPQ        BX, $+0
-	JEQ         done11
+	JEQ         done13
 	CMPQ        BX, $+8
-	JGE         skip14
+	JGE         skip16
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2517,16 +2481,16 @@ skip13:
 	VMOVUPD.Z   Z5, K1, Z0
 	VMOVUPD.Z   128(DX), K1, Z5
 	VFMADD231PD Z5, Z0, Z3
-	JMP         done11
+	JMP         done13
 
-skip14:
+skip16:
 	VMOVUPS     128(CX), Z5
 	VFMADD231PD 128(AX), Z0, Z5
 	VMOVUPS     Z5, 128(CX)
 	VFMADD231PD 128(DX), Z5, Z3
 	ADDQ        $-8, BX
 	CMPQ        BX, $+0
-	JEQ         done11
+	JEQ         done13
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2538,7 +2502,7 @@ skip14:
 	VMOVUPD.Z   192(DX), K1, Z5
 	VFMADD231PD Z5, Z0, Z4
 
-done11:
+done13:
 	VADDPD        Z3, Z1, Z0
 	VADDPD        Z4, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -2563,16 +2527,20 @@ TEXT ·axpyDotAVX2F32(SB), NOSPLIT, $0-64
 	MOVQ         z+48(FP), DX
 	MOVQ         nx+24(FP), BX
 	VXORPS       X1, X1, X1
+	VXORPS       X1, X1, X1
+	CMPQ         BX, $+4
+	JLT          skip2
+	VXORPS       X1, X1, X1
 	CMPQ         BX, $+8
-	JLT          skip1
+	JLT          skip3
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
 	CMPQ         BX, $+32
-	JLT          skip2
+	JLT          skip4
 
-loop3:
+loop5:
 	VMOVUPS     (CX), Y5
 	VFMADD231PS (AX), Y0, Y5
 	VMOVUPS     Y5, (CX)
@@ -2594,11 +2562,11 @@ loop3:
 	ADDQ        $+128, DX
 	ADDQ        $-32, BX
 	CMPQ        BX, $+32
-	JGE         loop3
+	JGE         loop5
 
-skip2:
+skip4:
 	TESTQ       $+16, BX
-	JEQ         skip4
+	JEQ         skip6
 	VMOVUPS     (CX), Y5
 	VFMADD231PS (AX), Y0, Y5
 	VMOVUPS     Y5, (CX)
@@ -2611,9 +2579,9 @@ skip2:
 	ADDQ        $+64, AX
 	ADDQ        $+64, DX
 
-skip4:
+skip6:
 	TESTQ       $+8, BX
-	JEQ         skip5
+	JEQ         skip7
 	VMOVUPS     (CX), Y5
 	VFMADD231PS (AX), Y0, Y5
 	VMOVUPS     Y5, (CX)
@@ -2622,55 +2590,49 @@ skip4:
 	ADDQ        $+32, AX
 	ADDQ        $+32, DX
 
-skip5:
+skip7:
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y4, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPS       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDPS       X2, X1, X1
-	VMOVSHDUP    X1, X2
-	VADDSS       X2, X1, X1
 	VMOVAPS      X1, X1
 
-skip1:
+skip3:
 	TESTQ       $+4, BX
-	JEQ         skip6
+	JEQ         skip8
 	VMOVUPS     (CX), X2
 	VFMADD231PS (AX), X0, X2
 	VMOVUPS     X2, (CX)
-	VMULPS      (DX), X2, X2
-	VUNPCKHPD   X2, X2, X3
-	VADDPS      X3, X2, X2
-	VMOVSHDUP   X2, X3
-	VADDSS      X3, X2, X2
-	VADDSS      X2, X1, X1
-	VMOVAPS     X1, X1
+	VFMADD231PS (DX), X2, X1
 	ADDQ        $+16, CX
 	ADDQ        $+16, AX
 	ADDQ        $+16, DX
 
-skip6:
+skip8:
+	VUNPCKHPD X1, X1, X2
+	VADDPS    X2, X1, X1
+	VMOVAPS   X1, X1
+
+skip2:
 	TESTQ       $+2, BX
-	JEQ         skip7
+	JEQ         skip9
 	VMOVSD      (CX), X2
 	VMOVSD      (AX), X3
 	VFMADD231PS X3, X0, X2
 	VMOVSD      X2, (CX)
 	VMOVSD      (DX), X3
-	VMULPS      X3, X2, X2
-	VMOVSHDUP   X2, X3
-	VADDSS      X3, X2, X2
-	VADDSS      X2, X1, X1
-	VMOVAPS     X1, X1
+	VFMADD231PS X3, X2, X1
 	ADDQ        $+8, CX
 	ADDQ        $+8, AX
 	ADDQ        $+8, DX
 
-skip7:
+skip9:
+	VMOVSHDUP   X1, X2
+	VADDSS      X2, X1, X1
+	VMOVAPS     X1, X1
 	TESTQ       $+1, BX
-	JEQ         skip8
+	JEQ         skip10
 	VMOVSS      (CX), X2
 	VFMADD231SS (AX), X0, X2
 	VMOVSS      X2, (CX)
@@ -2679,7 +2641,7 @@ skip7:
 	ADDQ        $+4, AX
 	ADDQ        $+4, DX
 
-skip8:
+skip10:
 	MOVQ   scalar+8(FP), AX
 	VMOVSS X1, (AX)
 	VZEROUPPER
@@ -2695,16 +2657,17 @@ TEXT ·axpyDotAVX2F64(SB), NOSPLIT, $0-64
 	MOVQ         z+48(FP), DX
 	MOVQ         nx+24(FP), BX
 	VXORPS       X1, X1, X1
+	VXORPS       X1, X1, X1
 	CMPQ         BX, $+4
-	JLT          skip1
+	JLT          skip2
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
 	CMPQ         BX, $+16
-	JLT          skip2
+	JLT          skip3
 
-loop3:
+loop4:
 	VMOVUPS     (CX), Y5
 	VFMADD231PD (AX), Y0, Y5
 	VMOVUPS     Y5, (CX)
@@ -2726,11 +2689,11 @@ loop3:
 	ADDQ        $+128, DX
 	ADDQ        $-16, BX
 	CMPQ        BX, $+16
-	JGE         loop3
+	JGE         loop4
 
-skip2:
+skip3:
 	TESTQ       $+8, BX
-	JEQ         skip4
+	JEQ         skip5
 	VMOVUPS     (CX), Y5
 	VFMADD231PD (AX), Y0, Y5
 	VMOVUPS     Y5, (CX)
@@ -2743,9 +2706,9 @@ skip2:
 	ADDQ        $+64, AX
 	ADDQ        $+64, DX
 
-skip4:
+skip5:
 	TESTQ       $+4, BX
-	JEQ         skip5
+	JEQ         skip6
 	VMOVUPS     (CX), Y5
 	VFMADD231PD (AX), Y0, Y5
 	VMOVUPS     Y5, (CX)
@@ -2754,34 +2717,31 @@ skip4:
 	ADDQ        $+32, AX
 	ADDQ        $+32, DX
 
-skip5:
+skip6:
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
-	VUNPCKHPD    X1, X1, X2
-	VADDSD       X2, X1, X1
 	VMOVAPS      X1, X1
 
-skip1:
+skip2:
 	TESTQ       $+2, BX
-	JEQ         skip6
+	JEQ         skip7
 	VMOVUPS     (CX), X2
 	VFMADD231PD (AX), X0, X2
 	VMOVUPS     X2, (CX)
-	VMULPD      (DX), X2, X2
-	VUNPCKHPD   X2, X2, X3
-	VADDSD      X3, X2, X2
-	VADDSD      X2, X1, X1
-	VMOVAPS     X1, X1
+	VFMADD231PD (DX), X2, X1
 	ADDQ        $+16, CX
 	ADDQ        $+16, AX
 	ADDQ        $+16, DX
 
-skip6:
+skip7:
+	VUNPCKHPD   X1, X1, X2
+	VADDSD      X2, X1, X1
+	VMOVAPS     X1, X1
 	TESTQ       $+1, BX
-	JEQ         skip7
+	JEQ         skip8
 	VMOVSD      (CX), X2
 	VFMADD231SD (AX), X0, X2
 	VMOVSD      X2, (CX)
@@ -2790,7 +2750,7 @@ skip6:
 	ADDQ        $+8, AX
 	ADDQ        $+8, DX
 
-skip7:
+skip8:
 	MOVQ   scalar+8(FP), AX
 	VMOVSD X1, (AX)
 	VZEROUPPER
@@ -2832,130 +2792,122 @@ TEXT ·scaleAVX512F32(SB), NOSPLIT, $0-32
 	VBROADCASTSS (AX), Z0
 	MOVQ         x+16(FP), AX
 	MOVQ         nx+24(FP), CX
+	CMPQ         CX, $+4
+	JLT          skip2
+	CMPQ         CX, $+8
+	JLT          skip3
 	CMPQ         CX, $+16
-	JGT          skip1
-	CMPQ         CX, $+3
-	JLE          skip2
-	MOVQ         $-1, DX
-	BZHIQ        CX, DX, DX
-	KMOVW        DX, K1
-	VMOVUPS.Z    (AX), K1, Z1
-	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (AX)
-	VZEROUPPER
-	RET
+	JLT          skip4
+	CMPQ         CX, $+32
+	JLT          skip5
+	CMPQ         CX, $+256
+	JGT          long1
+	VMULPS       (AX), Z0, Z1
+	VMOVUPS      Z1, (AX)
+	VMULPS       64(AX), Z0, Z1
+	VMOVUPS      Z1, 64(AX)
+	CMPQ         CX, $+64
+	JLT          rest6
+	VMULPS       128(AX), Z0, Z1
+	VMOVUPS      Z1, 128(AX)
+	VMULPS       192(AX), Z0, Z1
+	VMOVUPS      Z1, 192(AX)
+	CMPQ         CX, $+96
+	JLT          rest6
+	VMULPS       256(AX), Z0, Z1
+	VMOVUPS      Z1, 256(AX)
+	VMULPS       320(AX), Z0, Z1
+	VMOVUPS      Z1, 320(AX)
+	CMPQ         CX, $+128
+	JLT          rest6
+	VMULPS       384(AX), Z0, Z1
+	VMOVUPS      Z1, 384(AX)
+	VMULPS       448(AX), Z0, Z1
+	VMOVUPS      Z1, 448(AX)
+	CMPQ         CX, $+160
+	JLT          rest6
+	VMULPS       512(AX), Z0, Z1
+	VMOVUPS      Z1, 512(AX)
+	VMULPS       576(AX), Z0, Z1
+	VMOVUPS      Z1, 576(AX)
+	CMPQ         CX, $+192
+	JLT          rest6
+	VMULPS       640(AX), Z0, Z1
+	VMOVUPS      Z1, 640(AX)
+	VMULPS       704(AX), Z0, Z1
+	VMOVUPS      Z1, 704(AX)
+	CMPQ         CX, $+224
+	JLT          rest6
+	VMULPS       768(AX), Z0, Z1
+	VMOVUPS      Z1, 768(AX)
+	VMULPS       832(AX), Z0, Z1
+	VMOVUPS      Z1, 832(AX)
+	CMPQ         CX, $+256
+	JLT          rest6
+	VMULPS       896(AX), Z0, Z1
+	VMOVUPS      Z1, 896(AX)
+	VMULPS       960(AX), Z0, Z1
+	VMOVUPS      Z1, 960(AX)
 
+rest6:
+	MOVQ CX, DX
+	ANDQ $-32, DX
+	LEAQ (AX)(DX*4), AX
+
+skip5:
+	TESTQ   $+16, CX
+	JEQ     skip7
+	VMULPS  (AX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	VMULPS  32(AX), Y0, Y1
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+
+skip7:
+skip4:
+	TESTQ   $+8, CX
+	JEQ     skip8
+	VMULPS  (AX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ    $+32, AX
+
+skip8:
+skip3:
+	TESTQ   $+4, CX
+	JEQ     skip9
+	VMULPS  (AX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ    $+16, AX
+
+skip9:
 skip2:
 	TESTQ  $+2, CX
-	JEQ    skip3
+	JEQ    skip10
 	VMOVSD (AX), X1
 	VMULPS X1, X0, X1
 	VMOVSD X1, (AX)
 	ADDQ   $+8, AX
 
-skip3:
+skip10:
 	TESTQ  $+1, CX
-	JEQ    skip4
+	JEQ    skip11
 	VMULSS (AX), X0, X0
 	VMOVSS X0, (AX)
 	ADDQ   $+4, AX
 
-skip4:
+skip11:
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ    CX, $+256
-	JGT     skip5
-	VMULPS  (AX), Z0, Z1
-	VMOVUPS Z1, (AX)
-	CMPQ    CX, $+32
-	JLT     rest6
-	VMULPS  64(AX), Z0, Z1
-	VMOVUPS Z1, 64(AX)
-	CMPQ    CX, $+48
-	JLT     rest6
-	VMULPS  128(AX), Z0, Z1
-	VMOVUPS Z1, 128(AX)
-	CMPQ    CX, $+64
-	JLT     rest6
-	VMULPS  192(AX), Z0, Z1
-	VMOVUPS Z1, 192(AX)
-	CMPQ    CX, $+80
-	JLT     rest6
-	VMULPS  256(AX), Z0, Z1
-	VMOVUPS Z1, 256(AX)
-	CMPQ    CX, $+96
-	JLT     rest6
-	VMULPS  320(AX), Z0, Z1
-	VMOVUPS Z1, 320(AX)
-	CMPQ    CX, $+112
-	JLT     rest6
-	VMULPS  384(AX), Z0, Z1
-	VMOVUPS Z1, 384(AX)
-	CMPQ    CX, $+128
-	JLT     rest6
-	VMULPS  448(AX), Z0, Z1
-	VMOVUPS Z1, 448(AX)
-	CMPQ    CX, $+144
-	JLT     rest6
-	VMULPS  512(AX), Z0, Z1
-	VMOVUPS Z1, 512(AX)
-	CMPQ    CX, $+160
-	JLT     rest6
-	VMULPS  576(AX), Z0, Z1
-	VMOVUPS Z1, 576(AX)
-	CMPQ    CX, $+176
-	JLT     rest6
-	VMULPS  640(AX), Z0, Z1
-	VMOVUPS Z1, 640(AX)
-	CMPQ    CX, $+192
-	JLT     rest6
-	VMULPS  704(AX), Z0, Z1
-	VMOVUPS Z1, 704(AX)
-	CMPQ    CX, $+208
-	JLT     rest6
-	VMULPS  768(AX), Z0, Z1
-	VMOVUPS Z1, 768(AX)
-	CMPQ    CX, $+224
-	JLT     rest6
-	VMULPS  832(AX), Z0, Z1
-	VMOVUPS Z1, 832(AX)
-	CMPQ    CX, $+240
-	JLT     rest6
-	VMULPS  896(AX), Z0, Z1
-	VMOVUPS Z1, 896(AX)
-	CMPQ    CX, $+256
-	JLT     rest6
-	VMULPS  960(AX), Z0, Z1
-	VMOVUPS Z1, 960(AX)
-
-rest6:
-	MOVQ      CX, DX
-	ANDQ      $+15, DX
-	CMPQ      DX, $+0
-	JEQ       done7
-	SUBQ      DX, CX
-	SHLQ      $0x02, CX
-	ADDQ      CX, AX
-	MOVQ      $-1, CX
-	BZHIQ     DX, CX, CX
-	KMOVW     CX, K1
-	VMOVUPS.Z (AX), K1, Z1
-	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (AX)
-
-done7:
-	VZEROUPPER
-	RET
-
-skip5:
+long1:
 	MOVQ      AX, DX
 	ANDQ      $+60, DX
 	CMPQ      DX, $+0
-	JEQ       skip8
-	SUBQ      DX, AX
+	JEQ       skip12
 	SHRQ      $0x02, DX
+	MOVQ      DX, BX
+	SHLQ      $0x02, BX
+	SUBQ      BX, AX
 	MOVQ      $-1, BX
 	SHLXQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2966,11 +2918,11 @@ skip5:
 	ADDQ      $-16, CX
 	ADDQ      DX, CX
 
-skip8:
+skip12:
 	CMPQ CX, $+64
-	JLT  skip9
+	JLT  skip13
 
-loop10:
+loop14:
 	VMULPS  (AX), Z0, Z1
 	VMOVUPS Z1, (AX)
 	VMULPS  64(AX), Z0, Z1
@@ -2982,59 +2934,59 @@ loop10:
 	ADDQ    $+256, AX
 	ADDQ    $-64, CX
 	CMPQ    CX, $+64
-	JGE     loop10
+	JGE     loop14
 
-skip9:
+skip13:
 	CMPQ      CX, $+0
-	JEQ       done11
+	JEQ       done15
 	CMPQ      CX, $+16
-	JGE       skip12
+	JGE       skip16
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
 	VMOVUPS.Z (AX), K1, Z1
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)
-	JMP       done11
+	JMP       done15
 
-skip12:
+skip16:
 	VMULPS    (AX), Z0, Z1
 	VMOVUPS   Z1, (AX)
 	ADDQ      $-16, CX
 	CMPQ      CX, $+0
-	JEQ       done11
+	JEQ       done15
 	CMPQ      CX, $+16
-	JGE       skip13
+	JGE       skip17
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
 	VMOVUPS.Z 64(AX), K1, Z1
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, 64(AX)
-	JMP       done11
+	JMP       done15
 
-skip13:
+skip17:
 	VMULPS    64(AX), Z0, Z1
 	VMOVUPS   Z1, 64(AX)
 	ADDQ      $-16, CX
 	CMPQ      CX, $+0
-	JEQ       done11
+	JEQ       done15
 	CMPQ      CX, $+16
-	JGE       skip14
+	JGE       skip18
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
 	VMOVUPS.Z 128(AX), K1, Z1
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, 128(AX)
-	JMP       done11
+	JMP       done15
 
-skip14:
+skip18:
 	VMULPS    128(AX), Z0, Z1
 	VMOVUPS   Z1, 128(AX)
 	ADDQ      $-16, CX
 	CMPQ      CX, $+0
-	JEQ       done11
+	JEQ       done15
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
@@ -3042,7 +2994,7 @@ skip14:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, 192(AX)
 
-done11:
+done15:
 	VZEROUPPER
 	RET
 
@@ -3053,129 +3005,111 @@ TEXT ·scaleAVX512F64(SB), NOSPLIT, $0-32
 	VBROADCASTSD (AX), Z0
 	MOVQ         x+16(FP), AX
 	MOVQ         nx+24(FP), CX
+	CMPQ         CX, $+4
+	JLT          skip2
 	CMPQ         CX, $+8
-	JGT          skip1
-	CMPQ         CX, $+3
-	JLE          skip2
-	MOVQ         $-1, DX
-	BZHIQ        CX, DX, DX
-	KMOVW        DX, K1
-	VMOVUPD.Z    (AX), K1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (AX)
-	VZEROUPPER
-	RET
+	JLT          skip3
+	CMPQ         CX, $+16
+	JLT          skip4
+	CMPQ         CX, $+128
+	JGT          long1
+	VMULPD       (AX), Z0, Z1
+	VMOVUPS      Z1, (AX)
+	VMULPD       64(AX), Z0, Z1
+	VMOVUPS      Z1, 64(AX)
+	CMPQ         CX, $+32
+	JLT          rest5
+	VMULPD       128(AX), Z0, Z1
+	VMOVUPS      Z1, 128(AX)
+	VMULPD       192(AX), Z0, Z1
+	VMOVUPS      Z1, 192(AX)
+	CMPQ         CX, $+48
+	JLT          rest5
+	VMULPD       256(AX), Z0, Z1
+	VMOVUPS      Z1, 256(AX)
+	VMULPD       320(AX), Z0, Z1
+	VMOVUPS      Z1, 320(AX)
+	CMPQ         CX, $+64
+	JLT          rest5
+	VMULPD       384(AX), Z0, Z1
+	VMOVUPS      Z1, 384(AX)
+	VMULPD       448(AX), Z0, Z1
+	VMOVUPS      Z1, 448(AX)
+	CMPQ         CX, $+80
+	JLT          rest5
+	VMULPD       512(AX), Z0, Z1
+	VMOVUPS      Z1, 512(AX)
+	VMULPD       576(AX), Z0, Z1
+	VMOVUPS      Z1, 576(AX)
+	CMPQ         CX, $+96
+	JLT          rest5
+	VMULPD       640(AX), Z0, Z1
+	VMOVUPS      Z1, 640(AX)
+	VMULPD       704(AX), Z0, Z1
+	VMOVUPS      Z1, 704(AX)
+	CMPQ         CX, $+112
+	JLT          rest5
+	VMULPD       768(AX), Z0, Z1
+	VMOVUPS      Z1, 768(AX)
+	VMULPD       832(AX), Z0, Z1
+	VMOVUPS      Z1, 832(AX)
+	CMPQ         CX, $+128
+	JLT          rest5
+	VMULPD       896(AX), Z0, Z1
+	VMOVUPS      Z1, 896(AX)
+	VMULPD       960(AX), Z0, Z1
+	VMOVUPS      Z1, 960(AX)
 
+rest5:
+	MOVQ CX, DX
+	ANDQ $-16, DX
+	LEAQ (AX)(DX*8), AX
+
+skip4:
+	TESTQ   $+8, CX
+	JEQ     skip6
+	VMULPD  (AX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	VMULPD  32(AX), Y0, Y1
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+
+skip6:
+skip3:
+	TESTQ   $+4, CX
+	JEQ     skip7
+	VMULPD  (AX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ    $+32, AX
+
+skip7:
 skip2:
 	TESTQ   $+2, CX
-	JEQ     skip3
+	JEQ     skip8
 	VMULPD  (AX), X0, X1
 	VMOVUPS X1, (AX)
 	ADDQ    $+16, AX
 
-skip3:
+skip8:
 	TESTQ  $+1, CX
-	JEQ    skip4
+	JEQ    skip9
 	VMULSD (AX), X0, X0
 	VMOVSD X0, (AX)
 	ADDQ   $+8, AX
 
-skip4:
+skip9:
 	VZEROUPPER
 	RET
 
-skip1:
-	CMPQ    CX, $+128
-	JGT     skip5
-	VMULPD  (AX), Z0, Z1
-	VMOVUPS Z1, (AX)
-	CMPQ    CX, $+16
-	JLT     rest6
-	VMULPD  64(AX), Z0, Z1
-	VMOVUPS Z1, 64(AX)
-	CMPQ    CX, $+24
-	JLT     rest6
-	VMULPD  128(AX), Z0, Z1
-	VMOVUPS Z1, 128(AX)
-	CMPQ    CX, $+32
-	JLT     rest6
-	VMULPD  192(AX), Z0, Z1
-	VMOVUPS Z1, 192(AX)
-	CMPQ    CX, $+40
-	JLT     rest6
-	VMULPD  256(AX), Z0, Z1
-	VMOVUPS Z1, 256(AX)
-	CMPQ    CX, $+48
-	JLT     rest6
-	VMULPD  320(AX), Z0, Z1
-	VMOVUPS Z1, 320(AX)
-	CMPQ    CX, $+56
-	JLT     rest6
-	VMULPD  384(AX), Z0, Z1
-	VMOVUPS Z1, 384(AX)
-	CMPQ    CX, $+64
-	JLT     rest6
-	VMULPD  448(AX), Z0, Z1
-	VMOVUPS Z1, 448(AX)
-	CMPQ    CX, $+72
-	JLT     rest6
-	VMULPD  512(AX), Z0, Z1
-	VMOVUPS Z1, 512(AX)
-	CMPQ    CX, $+80
-	JLT     rest6
-	VMULPD  576(AX), Z0, Z1
-	VMOVUPS Z1, 576(AX)
-	CMPQ    CX, $+88
-	JLT     rest6
-	VMULPD  640(AX), Z0, Z1
-	VMOVUPS Z1, 640(AX)
-	CMPQ    CX, $+96
-	JLT     rest6
-	VMULPD  704(AX), Z0, Z1
-	VMOVUPS Z1, 704(AX)
-	CMPQ    CX, $+104
-	JLT     rest6
-	VMULPD  768(AX), Z0, Z1
-	VMOVUPS Z1, 768(AX)
-	CMPQ    CX, $+112
-	JLT     rest6
-	VMULPD  832(AX), Z0, Z1
-	VMOVUPS Z1, 832(AX)
-	CMPQ    CX, $+120
-	JLT     rest6
-	VMULPD  896(AX), Z0, Z1
-	VMOVUPS Z1, 896(AX)
-	CMPQ    CX, $+128
-	JLT     rest6
-	VMULPD  960(AX), Z0, Z1
-	VMOVUPS Z1, 960(AX)
-
-rest6:
-	MOVQ      CX, DX
-	ANDQ      $+7, DX
-	CMPQ      DX, $+0
-	JEQ       done7
-	SUBQ      DX, CX
-	SHLQ      $0x03, CX
-	ADDQ      CX, AX
-	MOVQ      $-1, CX
-	BZHIQ     DX, CX, CX
-	KMOVW     CX, K1
-	VMOVUPD.Z (AX), K1, Z1
-	VMULPD    Z1, Z0, Z0
-	VMOVUPD   Z0, K1, (AX)
-
-done7:
-	VZEROUPPER
-	RET
-
-skip5:
+long1:
 	MOVQ      AX, DX
 	ANDQ      $+56, DX
 	CMPQ      DX, $+0
-	JEQ       skip8
-	SUBQ      DX, AX
+	JEQ       skip10
 	SHRQ      $0x03, DX
+	MOVQ      DX, BX
+	SHLQ      $0x03, BX
+	SUBQ      BX, AX
 	MOVQ      $-1, BX
 	SHLXQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3186,11 +3120,11 @@ skip5:
 	ADDQ      $-8, CX
 	ADDQ      DX, CX
 
-skip8:
+skip10:
 	CMPQ CX, $+32
-	JLT  skip9
+	JLT  skip11
 
-loop10:
+loop12:
 	VMULPD  (AX), Z0, Z1
 	VMOVUPS Z1, (AX)
 	VMULPD  64(AX), Z0, Z1
@@ -3202,59 +3136,59 @@ loop10:
 	ADDQ    $+256, AX
 	ADDQ    $-32, CX
 	CMPQ    CX, $+32
-	JGE     loop10
+	JGE     loop12
 
-skip9:
+skip11:
 	CMPQ      CX, $+0
-	JEQ       done11
+	JEQ       done13
 	CMPQ      CX, $+8
-	JGE       skip12
+	JGE       skip14
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
 	VMOVUPD.Z (AX), K1, Z1
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (AX)
-	JMP       done11
+	JMP       done13
 
-skip12:
+skip14:
 	VMULPD    (AX), Z0, Z1
 	VMOVUPS   Z1, (AX)
 	ADDQ      $-8, CX
 	CMPQ      CX, $+0
-	JEQ       done11
+	JEQ       done13
 	CMPQ      CX, $+8
-	JGE       skip13
+	JGE       skip15
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
 	VMOVUPD.Z 64(AX), K1, Z1
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, 64(AX)
-	JMP       done11
+	JMP       done13
 
-skip13:
+skip15:
 	VMULPD    64(AX), Z0, Z1
 	VMOVUPS   Z1, 64(AX)
 	ADDQ      $-8, CX
 	CMPQ      CX, $+0
-	JEQ       done11
+	JEQ       done13
 	CMPQ      CX, $+8
-	JGE       skip14
+	JGE       skip16
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
 	VMOVUPD.Z 128(AX), K1, Z1
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, 128(AX)
-	JMP       done11
+	JMP       done13
 
-skip14:
+skip16:
 	VMULPD    128(AX), Z0, Z1
 	VMOVUPS   Z1, 128(AX)
 	ADDQ      $-8, CX
 	CMPQ      CX, $+0
-	JEQ       done11
+	JEQ       done13
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
@@ -3262,7 +3196,7 @@ skip14:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, 192(AX)
 
-done11:
+done13:
 	VZEROUPPER
 	RET
 
@@ -3273,40 +3207,42 @@ TEXT ·scaleAVX2F32(SB), NOSPLIT, $0-32
 	VBROADCASTSS (AX), Y0
 	MOVQ         x+16(FP), AX
 	MOVQ         nx+24(FP), CX
-	CMPQ         CX, $+8
-	JLT          skip1
-	CMPQ         CX, $+128
+	CMPQ         CX, $+4
 	JLT          skip2
+	CMPQ         CX, $+8
+	JLT          skip3
+	CMPQ         CX, $+128
+	JLT          skip4
 	TESTQ        $+4, AX
-	JEQ          skip3
+	JEQ          skip5
 	VMULSS       (AX), X0, X1
 	VMOVSS       X1, (AX)
 	ADDQ         $+4, AX
 	ADDQ         $-1, CX
 
-skip3:
+skip5:
 	TESTQ  $+8, AX
-	JEQ    skip4
+	JEQ    skip6
 	VMOVSD (AX), X1
 	VMULPS X1, X0, X1
 	VMOVSD X1, (AX)
 	ADDQ   $+8, AX
 	ADDQ   $-2, CX
 
-skip4:
+skip6:
 	TESTQ   $+16, AX
-	JEQ     skip5
+	JEQ     skip7
 	VMULPS  (AX), X0, X1
 	VMOVUPS X1, (AX)
 	ADDQ    $+16, AX
 	ADDQ    $-4, CX
 
-skip5:
-skip2:
+skip7:
+skip4:
 	CMPQ CX, $+32
-	JLT  skip6
+	JLT  skip8
 
-loop7:
+loop9:
 	VMULPS  (AX), Y0, Y1
 	VMOVUPS Y1, (AX)
 	VMULPS  32(AX), Y0, Y1
@@ -3318,48 +3254,49 @@ loop7:
 	ADDQ    $+128, AX
 	ADDQ    $-32, CX
 	CMPQ    CX, $+32
-	JGE     loop7
+	JGE     loop9
 
-skip6:
+skip8:
 	TESTQ   $+16, CX
-	JEQ     skip8
+	JEQ     skip10
 	VMULPS  (AX), Y0, Y1
 	VMOVUPS Y1, (AX)
 	VMULPS  32(AX), Y0, Y1
 	VMOVUPS Y1, 32(AX)
 	ADDQ    $+64, AX
 
-skip8:
+skip10:
 	TESTQ   $+8, CX
-	JEQ     skip9
+	JEQ     skip11
 	VMULPS  (AX), Y0, Y1
 	VMOVUPS Y1, (AX)
 	ADDQ    $+32, AX
 
-skip9:
-skip1:
+skip11:
+skip3:
 	TESTQ   $+4, CX
-	JEQ     skip10
+	JEQ     skip12
 	VMULPS  (AX), X0, X1
 	VMOVUPS X1, (AX)
 	ADDQ    $+16, AX
 
-skip10:
+skip12:
+skip2:
 	TESTQ  $+2, CX
-	JEQ    skip11
+	JEQ    skip13
 	VMOVSD (AX), X1
 	VMULPS X1, X0, X1
 	VMOVSD X1, (AX)
 	ADDQ   $+8, AX
 
-skip11:
+skip13:
 	TESTQ  $+1, CX
-	JEQ    skip12
+	JEQ    skip14
 	VMULSS (AX), X0, X0
 	VMOVSS X0, (AX)
 	ADDQ   $+4, AX
 
-skip12:
+skip14:
 	VZEROUPPER
 	RET
 
@@ -3371,30 +3308,30 @@ TEXT ·scaleAVX2F64(SB), NOSPLIT, $0-32
 	MOVQ         x+16(FP), AX
 	MOVQ         nx+24(FP), CX
 	CMPQ         CX, $+4
-	JLT          skip1
-	CMPQ         CX, $+64
 	JLT          skip2
+	CMPQ         CX, $+64
+	JLT          skip3
 	TESTQ        $+8, AX
-	JEQ          skip3
+	JEQ          skip4
 	VMULSD       (AX), X0, X1
 	VMOVSD       X1, (AX)
 	ADDQ         $+8, AX
 	ADDQ         $-1, CX
 
-skip3:
+skip4:
 	TESTQ   $+16, AX
-	JEQ     skip4
+	JEQ     skip5
 	VMULPD  (AX), X0, X1
 	VMOVUPS X1, (AX)
 	ADDQ    $+16, AX
 	ADDQ    $-2, CX
 
-skip4:
-skip2:
+skip5:
+skip3:
 	CMPQ CX, $+16
-	JLT  skip5
+	JLT  skip6
 
-loop6:
+loop7:
 	VMULPD  (AX), Y0, Y1
 	VMOVUPS Y1, (AX)
 	VMULPD  32(AX), Y0, Y1
@@ -3406,40 +3343,40 @@ loop6:
 	ADDQ    $+128, AX
 	ADDQ    $-16, CX
 	CMPQ    CX, $+16
-	JGE     loop6
+	JGE     loop7
 
-skip5:
+skip6:
 	TESTQ   $+8, CX
-	JEQ     skip7
+	JEQ     skip8
 	VMULPD  (AX), Y0, Y1
 	VMOVUPS Y1, (AX)
 	VMULPD  32(AX), Y0, Y1
 	VMOVUPS Y1, 32(AX)
 	ADDQ    $+64, AX
 
-skip7:
+skip8:
 	TESTQ   $+4, CX
-	JEQ     skip8
+	JEQ     skip9
 	VMULPD  (AX), Y0, Y1
 	VMOVUPS Y1, (AX)
 	ADDQ    $+32, AX
 
-skip8:
-skip1:
+skip9:
+skip2:
 	TESTQ   $+2, CX
-	JEQ     skip9
+	JEQ     skip10
 	VMULPD  (AX), X0, X1
 	VMOVUPS X1, (AX)
 	ADDQ    $+16, AX
 
-skip9:
+skip10:
 	TESTQ  $+1, CX
-	JEQ    skip10
+	JEQ    skip11
 	VMULSD (AX), X0, X0
 	VMOVSD X0, (AX)
 	ADDQ   $+8, AX
 
-skip10:
+skip11:
 	VZEROUPPER
 	RET
 
@@ -3483,7 +3420,7 @@ inGo1:
 	JMP ·dotsInGo(SB)
 
 // func dotsAVX512F32(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3, MMX+
 TEXT ·dotsAVX512F32(SB), NOSPLIT, $0-56
 	MOVQ      nx+40(FP), AX
 	MOVQ      rows+16(FP), CX
@@ -3492,12 +3429,12 @@ TEXT ·dotsAVX512F32(SB), NOSPLIT, $0-56
 	MOVQ      x+32(FP), SI
 	MOVQ      AX, DI
 	SHLQ      $0x02, DI
-	CMPQ      AX, $+16
+	CMPQ      AX, $+8
 	JGT       skip1
 	MOVQ      $-1, R8
 	BZHIQ     AX, R8, R8
 	KMOVW     R8, K1
-	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z (SI), K1, Y0
 	CMPQ      BX, $+4
 	JLT       skip2
 	PCALIGN   $+32
@@ -3506,6 +3443,90 @@ loop3:
 	LEAQ          (CX)(DI*1), AX
 	LEAQ          (AX)(DI*1), SI
 	LEAQ          (SI)(DI*1), R8
+	PREFETCHT0    1536(CX)
+	PREFETCHT0    1536(AX)
+	PREFETCHT0    1536(SI)
+	PREFETCHT0    1536(R8)
+	VXORPS        Y1, Y1, Y1
+	VXORPS        Y2, Y2, Y2
+	VXORPS        Y3, Y3, Y3
+	VXORPS        Y4, Y4, Y4
+	VMOVUPS.Z     (CX), K1, Y5
+	VFMADD231PS   Y5, Y0, Y1
+	VMOVUPS.Z     (AX), K1, Y5
+	VFMADD231PS   Y5, Y0, Y2
+	VMOVUPS.Z     (SI), K1, Y5
+	VFMADD231PS   Y5, Y0, Y3
+	VMOVUPS.Z     (R8), K1, Y5
+	VFMADD231PS   Y5, Y0, Y4
+	VUNPCKLPS     Y2, Y1, Y5
+	VUNPCKHPS     Y2, Y1, Y1
+	VADDPS        Y1, Y5, Y1
+	VUNPCKLPS     Y4, Y3, Y2
+	VUNPCKHPS     Y4, Y3, Y3
+	VADDPS        Y3, Y2, Y2
+	VUNPCKLPD     Y2, Y1, Y3
+	VUNPCKHPD     Y2, Y1, Y1
+	VADDPS        Y1, Y3, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VMOVUPS       X1, (DX)
+	LEAQ          (CX)(DI*4), AX
+	MOVQ          AX, CX
+	ADDQ          $+16, DX
+	ADDQ          $-4, BX
+	CMPQ          BX, $+4
+	JGE           loop3
+
+skip2:
+	CMPQ BX, $+0
+	JLE  skip4
+
+loop5:
+	VXORPS        Y1, Y1, Y1
+	VMOVUPS.Z     (CX), K1, Y2
+	VFMADD231PS   Y2, Y0, Y1
+	VUNPCKLPS     Y1, Y1, Y2
+	VUNPCKHPS     Y1, Y1, Y3
+	VADDPS        Y3, Y2, Y2
+	VUNPCKLPS     Y1, Y1, Y3
+	VUNPCKHPS     Y1, Y1, Y1
+	VADDPS        Y1, Y3, Y1
+	VUNPCKLPD     Y1, Y2, Y3
+	VUNPCKHPD     Y1, Y2, Y1
+	VADDPS        Y1, Y3, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VMOVSS        X1, (DX)
+	ADDQ          DI, CX
+	ADDQ          $+4, DX
+	ADDQ          $-1, BX
+	CMPQ          BX, $+0
+	JGT           loop5
+
+skip4:
+	VZEROUPPER
+	RET
+
+skip1:
+	CMPQ      AX, $+16
+	JGT       skip6
+	MOVQ      $-1, R8
+	BZHIQ     AX, R8, R8
+	KMOVW     R8, K1
+	VMOVUPS.Z (SI), K1, Z0
+	CMPQ      BX, $+4
+	JLT       skip7
+	PCALIGN   $+32
+
+loop8:
+	LEAQ          (CX)(DI*1), AX
+	LEAQ          (AX)(DI*1), SI
+	LEAQ          (SI)(DI*1), R8
+	PREFETCHT0    1536(CX)
+	PREFETCHT0    1536(AX)
+	PREFETCHT0    1536(SI)
+	PREFETCHT0    1536(R8)
 	VXORPS        Z1, Z1, Z1
 	VXORPS        Z2, Z2, Z2
 	VXORPS        Z3, Z3, Z3
@@ -3537,14 +3558,13 @@ loop3:
 	ADDQ          $+16, DX
 	ADDQ          $-4, BX
 	CMPQ          BX, $+4
-	JGE           loop3
+	JGE           loop8
 
-skip2:
-	CMPQ    BX, $+1
-	JLT     skip4
-	PCALIGN $+32
+skip7:
+	CMPQ BX, $+0
+	JLE  skip9
 
-loop5:
+loop10:
 	VXORPS        Z1, Z1, Z1
 	VMOVUPS.Z     (CX), K1, Z2
 	VFMADD231PS   Z2, Z0, Z1
@@ -3562,57 +3582,70 @@ loop5:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
 	VMOVSS        X1, (DX)
-	LEAQ          (CX)(DI*1), AX
-	MOVQ          AX, CX
+	ADDQ          DI, CX
 	ADDQ          $+4, DX
 	ADDQ          $-1, BX
-	CMPQ          BX, $+1
-	JGE           loop5
+	CMPQ          BX, $+0
+	JGT           loop10
 
-skip4:
+skip9:
 	VZEROUPPER
 	RET
 
-skip1:
-	LEAQ      -1(AX), R8
-	ANDQ      $-16, R8
-	SUBQ      R8, AX
-	MOVQ      $-1, R9
-	BZHIQ     AX, R9, R9
-	KMOVW     R9, K1
+skip6:
+	CMPQ      AX, $+192
+	JGT       skip11
+	MOVQ      $+0, R8
+	SUBQ      AX, R8
 	MOVQ      R8, AX
-	SHLQ      $0x02, AX
-	VMOVUPS.Z (SI)(AX*1), K1, Z0
+	ANDQ      $+15, AX
+	MOVQ      $-1, R8
+	SHLXQ     AX, R8, R8
+	KMOVW     R8, K1
+	LEAQ      -64(DI), AX
+	VMOVUPS   (SI)(AX*1), Z0
+	VMOVUPS.Z Z0, K1, Z0
+	MOVQ      BX, R8
+	SHRQ      $0x02, R8
+	MOVQ      R8, R9
+	IMULQ     DI, R9
+	LEAQ      (CX)(R9*1), R10
+	LEAQ      (R10)(R9*1), R11
+	LEAQ      (R11)(R9*1), R9
+	MOVQ      R8, R12
+	IMUL3Q    $+3, R12, R12
+	LEAQ      (DX)(R12*4), R12
 	CMPQ      BX, $+4
-	JLT       skip6
+	JLT       skip12
 	PCALIGN   $+32
 
-loop7:
-	LEAQ   (CX)(DI*1), R8
-	LEAQ   (R8)(DI*1), R9
-	LEAQ   (R9)(DI*1), R10
+loop13:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
-	MOVQ   $+0, R11
+	MOVQ   $+0, R13
 
-loop8:
-	VMOVUPS       (SI)(R11*1), Z5
-	VFMADD231PS   (CX)(R11*1), Z5, Z1
-	VFMADD231PS   (R8)(R11*1), Z5, Z2
-	VFMADD231PS   (R9)(R11*1), Z5, Z3
-	VFMADD231PS   (R10)(R11*1), Z5, Z4
-	ADDQ          $+64, R11
-	CMPQ          R11, AX
-	JLT           loop8
-	VMOVUPS.Z     (CX)(AX*1), K1, Z5
+loop15:
+	VMOVUPS       (SI)(R13*1), Z5
+	VFMADD231PS   (CX)(R13*1), Z5, Z1
+	VFMADD231PS   (R10)(R13*1), Z5, Z2
+	VFMADD231PS   (R11)(R13*1), Z5, Z3
+	VFMADD231PS   (R9)(R13*1), Z5, Z4
+	ADDQ          $+64, R13
+	CMPQ          R13, AX
+	JLT           loop15
+	VMOVUPS       (CX)(AX*1), Z5
+	VMOVUPS.Z     Z5, K1, Z5
 	VFMADD231PS   Z5, Z0, Z1
-	VMOVUPS.Z     (R8)(AX*1), K1, Z5
+	VMOVUPS       (R10)(AX*1), Z5
+	VMOVUPS.Z     Z5, K1, Z5
 	VFMADD231PS   Z5, Z0, Z2
-	VMOVUPS.Z     (R9)(AX*1), K1, Z5
+	VMOVUPS       (R11)(AX*1), Z5
+	VMOVUPS.Z     Z5, K1, Z5
 	VFMADD231PS   Z5, Z0, Z3
-	VMOVUPS.Z     (R10)(AX*1), K1, Z5
+	VMOVUPS       (R9)(AX*1), Z5
+	VMOVUPS.Z     Z5, K1, Z5
 	VFMADD231PS   Z5, Z0, Z4
 	VUNPCKLPS     Z2, Z1, Z5
 	VUNPCKHPS     Z2, Z1, Z1
@@ -3627,29 +3660,37 @@ loop8:
 	VADDPS        Y2, Y1, Y1
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
-	VMOVUPS       X1, (DX)
-	LEAQ          (CX)(DI*4), CX
-	ADDQ          $+16, DX
+	LEAQ          (DX)(R8*4), R13
+	VMOVSS        X1, (DX)
+	VEXTRACTPS    $0x01, X1, (R13)
+	VEXTRACTPS    $0x02, X1, (R13)(R8*4)
+	VEXTRACTPS    $0x03, X1, (R12)
+	ADDQ          DI, CX
+	ADDQ          DI, R10
+	ADDQ          DI, R11
+	ADDQ          DI, R9
+	ADDQ          $+4, DX
+	ADDQ          $+4, R12
 	ADDQ          $-4, BX
 	CMPQ          BX, $+4
-	JGE           loop7
+	JGE           loop13
 
-skip6:
-	CMPQ    BX, $+1
-	JLT     skip9
-	PCALIGN $+32
+skip12:
+	CMPQ BX, $+0
+	JLE  skip16
 
-loop10:
+loop17:
 	VXORPS Z1, Z1, Z1
-	MOVQ   $+0, R8
+	MOVQ   $+0, CX
 
-loop11:
-	VMOVUPS       (SI)(R8*1), Z2
-	VFMADD231PS   (CX)(R8*1), Z2, Z1
-	ADDQ          $+64, R8
-	CMPQ          R8, AX
-	JLT           loop11
-	VMOVUPS.Z     (CX)(AX*1), K1, Z2
+loop19:
+	VMOVUPS       (SI)(CX*1), Z2
+	VFMADD231PS   (R9)(CX*1), Z2, Z1
+	ADDQ          $+64, CX
+	CMPQ          CX, AX
+	JLT           loop19
+	VMOVUPS       (R9)(AX*1), Z2
+	VMOVUPS.Z     Z2, K1, Z2
 	VFMADD231PS   Z2, Z0, Z1
 	VUNPCKLPS     Z1, Z1, Z2
 	VUNPCKHPS     Z1, Z1, Z3
@@ -3664,19 +3705,168 @@ loop11:
 	VADDPS        Y2, Y1, Y1
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
-	VMOVSS        X1, (DX)
-	LEAQ          (CX)(DI*1), CX
-	ADDQ          $+4, DX
+	VMOVSS        X1, (R12)
+	ADDQ          DI, R9
+	ADDQ          $+4, R12
 	ADDQ          $-1, BX
-	CMPQ          BX, $+1
-	JGE           loop10
+	CMPQ          BX, $+0
+	JGT           loop17
 
-skip9:
+skip16:
+	VZEROUPPER
+	RET
+
+skip11:
+	MOVQ      $+0, R8
+	SUBQ      AX, R8
+	MOVQ      R8, AX
+	ANDQ      $+15, AX
+	MOVQ      $-1, R8
+	SHLXQ     AX, R8, R8
+	KMOVW     R8, K1
+	LEAQ      -64(DI), AX
+	VMOVUPS   (SI)(AX*1), Z0
+	VMOVUPS.Z Z0, K1, Z0
+	MOVQ      BX, R8
+	SHRQ      $0x02, R8
+	MOVQ      R8, R9
+	IMULQ     DI, R9
+	LEAQ      (CX)(R9*1), R10
+	LEAQ      (R10)(R9*1), R11
+	LEAQ      (R11)(R9*1), R9
+	MOVQ      R8, R12
+	IMUL3Q    $+3, R12, R12
+	LEAQ      (DX)(R12*4), R12
+	CMPQ      BX, $+4
+	JLT       skip20
+	PCALIGN   $+32
+
+loop21:
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	MOVQ   $+0, R13
+
+loop23:
+	VMOVUPS     (SI)(R13*1), Z9
+	VFMADD231PS (CX)(R13*1), Z9, Z1
+	VFMADD231PS (R10)(R13*1), Z9, Z2
+	VFMADD231PS (R11)(R13*1), Z9, Z3
+	VFMADD231PS (R9)(R13*1), Z9, Z4
+	ADDQ        $+64, R13
+	CMPQ        R13, AX
+	JGE         done22
+	VMOVUPS     (SI)(R13*1), Z9
+	VFMADD231PS (CX)(R13*1), Z9, Z5
+	VFMADD231PS (R10)(R13*1), Z9, Z6
+	VFMADD231PS (R11)(R13*1), Z9, Z7
+	VFMADD231PS (R9)(R13*1), Z9, Z8
+	ADDQ        $+64, R13
+	CMPQ        R13, AX
+	JLT         loop23
+
+done22:
+	VADDPS        Z5, Z1, Z1
+	VMOVUPS       (CX)(AX*1), Z5
+	VMOVUPS.Z     Z5, K1, Z5
+	VFMADD231PS   Z5, Z0, Z1
+	VADDPS        Z6, Z2, Z2
+	VMOVUPS       (R10)(AX*1), Z5
+	VMOVUPS.Z     Z5, K1, Z5
+	VFMADD231PS   Z5, Z0, Z2
+	VADDPS        Z7, Z3, Z3
+	VMOVUPS       (R11)(AX*1), Z5
+	VMOVUPS.Z     Z5, K1, Z5
+	VFMADD231PS   Z5, Z0, Z3
+	VADDPS        Z8, Z4, Z4
+	VMOVUPS       (R9)(AX*1), Z5
+	VMOVUPS.Z     Z5, K1, Z5
+	VFMADD231PS   Z5, Z0, Z4
+	VUNPCKLPS     Z2, Z1, Z5
+	VUNPCKHPS     Z2, Z1, Z1
+	VADDPS        Z1, Z5, Z1
+	VUNPCKLPS     Z4, Z3, Z2
+	VUNPCKHPS     Z4, Z3, Z3
+	VADDPS        Z3, Z2, Z2
+	VUNPCKLPD     Z2, Z1, Z3
+	VUNPCKHPD     Z2, Z1, Z1
+	VADDPS        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	LEAQ          (DX)(R8*4), R13
+	VMOVSS        X1, (DX)
+	VEXTRACTPS    $0x01, X1, (R13)
+	VEXTRACTPS    $0x02, X1, (R13)(R8*4)
+	VEXTRACTPS    $0x03, X1, (R12)
+	ADDQ          DI, CX
+	ADDQ          DI, R10
+	ADDQ          DI, R11
+	ADDQ          DI, R9
+	ADDQ          $+4, DX
+	ADDQ          $+4, R12
+	ADDQ          $-4, BX
+	CMPQ          BX, $+4
+	JGE           loop21
+
+skip20:
+	CMPQ BX, $+0
+	JLE  skip24
+
+loop25:
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	MOVQ   $+0, CX
+
+loop27:
+	VMOVUPS     (SI)(CX*1), Z3
+	VFMADD231PS (R9)(CX*1), Z3, Z1
+	ADDQ        $+64, CX
+	CMPQ        CX, AX
+	JGE         done26
+	VMOVUPS     (SI)(CX*1), Z3
+	VFMADD231PS (R9)(CX*1), Z3, Z2
+	ADDQ        $+64, CX
+	CMPQ        CX, AX
+	JLT         loop27
+
+done26:
+	VADDPS        Z2, Z1, Z1
+	VMOVUPS       (R9)(AX*1), Z2
+	VMOVUPS.Z     Z2, K1, Z2
+	VFMADD231PS   Z2, Z0, Z1
+	VUNPCKLPS     Z1, Z1, Z2
+	VUNPCKHPS     Z1, Z1, Z3
+	VADDPS        Z3, Z2, Z2
+	VUNPCKLPS     Z1, Z1, Z3
+	VUNPCKHPS     Z1, Z1, Z1
+	VADDPS        Z1, Z3, Z1
+	VUNPCKLPD     Z1, Z2, Z3
+	VUNPCKHPD     Z1, Z2, Z1
+	VADDPS        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VMOVSS        X1, (R12)
+	ADDQ          DI, R9
+	ADDQ          $+4, R12
+	ADDQ          $-1, BX
+	CMPQ          BX, $+0
+	JGT           loop25
+
+skip24:
 	VZEROUPPER
 	RET
 
 // func dotsAVX512F64(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3, MMX+
 TEXT ·dotsAVX512F64(SB), NOSPLIT, $0-56
 	MOVQ      nx+40(FP), AX
 	MOVQ      rows+16(FP), CX
@@ -3685,20 +3875,100 @@ TEXT ·dotsAVX512F64(SB), NOSPLIT, $0-56
 	MOVQ      x+32(FP), SI
 	MOVQ      AX, DI
 	SHLQ      $0x03, DI
-	CMPQ      AX, $+8
+	CMPQ      AX, $+4
 	JGT       skip1
 	MOVQ      $-1, R8
 	BZHIQ     AX, R8, R8
 	KMOVW     R8, K1
-	VMOVUPD.Z (SI), K1, Z0
+	VMOVUPD.Z (SI), K1, Y0
 	CMPQ      BX, $+4
 	JLT       skip2
 	PCALIGN   $+32
 
 loop3:
+	LEAQ        (CX)(DI*1), AX
+	LEAQ        (AX)(DI*1), SI
+	LEAQ        (SI)(DI*1), R8
+	PREFETCHT0  1536(CX)
+	PREFETCHT0  1536(AX)
+	PREFETCHT0  1536(SI)
+	PREFETCHT0  1536(R8)
+	VXORPS      Y1, Y1, Y1
+	VXORPS      Y2, Y2, Y2
+	VXORPS      Y3, Y3, Y3
+	VXORPS      Y4, Y4, Y4
+	VMOVUPD.Z   (CX), K1, Y5
+	VFMADD231PD Y5, Y0, Y1
+	VMOVUPD.Z   (AX), K1, Y5
+	VFMADD231PD Y5, Y0, Y2
+	VMOVUPD.Z   (SI), K1, Y5
+	VFMADD231PD Y5, Y0, Y3
+	VMOVUPD.Z   (R8), K1, Y5
+	VFMADD231PD Y5, Y0, Y4
+	VUNPCKLPD   Y2, Y1, Y5
+	VUNPCKHPD   Y2, Y1, Y1
+	VADDPD      Y1, Y5, Y1
+	VUNPCKLPD   Y4, Y3, Y2
+	VUNPCKHPD   Y4, Y3, Y3
+	VADDPD      Y3, Y2, Y2
+	VPERM2F128  $0x20, Y2, Y1, Y3
+	VPERM2F128  $0x31, Y2, Y1, Y1
+	VADDPD      Y1, Y3, Y1
+	VMOVUPS     Y1, (DX)
+	LEAQ        (CX)(DI*4), AX
+	MOVQ        AX, CX
+	ADDQ        $+32, DX
+	ADDQ        $-4, BX
+	CMPQ        BX, $+4
+	JGE         loop3
+
+skip2:
+	CMPQ BX, $+0
+	JLE  skip4
+
+loop5:
+	VXORPS      Y1, Y1, Y1
+	VMOVUPD.Z   (CX), K1, Y2
+	VFMADD231PD Y2, Y0, Y1
+	VUNPCKLPD   Y1, Y1, Y2
+	VUNPCKHPD   Y1, Y1, Y3
+	VADDPD      Y3, Y2, Y2
+	VUNPCKLPD   Y1, Y1, Y3
+	VUNPCKHPD   Y1, Y1, Y1
+	VADDPD      Y1, Y3, Y1
+	VPERM2F128  $0x20, Y1, Y2, Y3
+	VPERM2F128  $0x31, Y1, Y2, Y1
+	VADDPD      Y1, Y3, Y1
+	VMOVSD      X1, (DX)
+	ADDQ        DI, CX
+	ADDQ        $+8, DX
+	ADDQ        $-1, BX
+	CMPQ        BX, $+0
+	JGT         loop5
+
+skip4:
+	VZEROUPPER
+	RET
+
+skip1:
+	CMPQ      AX, $+8
+	JGT       skip6
+	MOVQ      $-1, R8
+	BZHIQ     AX, R8, R8
+	KMOVW     R8, K1
+	VMOVUPD.Z (SI), K1, Z0
+	CMPQ      BX, $+4
+	JLT       skip7
+	PCALIGN   $+32
+
+loop8:
 	LEAQ          (CX)(DI*1), AX
 	LEAQ          (AX)(DI*1), SI
 	LEAQ          (SI)(DI*1), R8
+	PREFETCHT0    1536(CX)
+	PREFETCHT0    1536(AX)
+	PREFETCHT0    1536(SI)
+	PREFETCHT0    1536(R8)
 	VXORPS        Z1, Z1, Z1
 	VXORPS        Z2, Z2, Z2
 	VXORPS        Z3, Z3, Z3
@@ -3730,14 +4000,13 @@ loop3:
 	ADDQ          $+32, DX
 	ADDQ          $-4, BX
 	CMPQ          BX, $+4
-	JGE           loop3
+	JGE           loop8
 
-skip2:
-	CMPQ    BX, $+1
-	JLT     skip4
-	PCALIGN $+32
+skip7:
+	CMPQ BX, $+0
+	JLE  skip9
 
-loop5:
+loop10:
 	VXORPS        Z1, Z1, Z1
 	VMOVUPD.Z     (CX), K1, Z2
 	VFMADD231PD   Z2, Z0, Z1
@@ -3755,57 +4024,70 @@ loop5:
 	VPERM2F128    $0x31, Y1, Y2, Y1
 	VADDPD        Y1, Y3, Y1
 	VMOVSD        X1, (DX)
-	LEAQ          (CX)(DI*1), AX
-	MOVQ          AX, CX
+	ADDQ          DI, CX
 	ADDQ          $+8, DX
 	ADDQ          $-1, BX
-	CMPQ          BX, $+1
-	JGE           loop5
+	CMPQ          BX, $+0
+	JGT           loop10
 
-skip4:
+skip9:
 	VZEROUPPER
 	RET
 
-skip1:
-	LEAQ      -1(AX), R8
-	ANDQ      $-8, R8
-	SUBQ      R8, AX
-	MOVQ      $-1, R9
-	BZHIQ     AX, R9, R9
-	KMOVW     R9, K1
+skip6:
+	CMPQ      AX, $+96
+	JGT       skip11
+	MOVQ      $+0, R8
+	SUBQ      AX, R8
 	MOVQ      R8, AX
-	SHLQ      $0x03, AX
-	VMOVUPD.Z (SI)(AX*1), K1, Z0
+	ANDQ      $+7, AX
+	MOVQ      $-1, R8
+	SHLXQ     AX, R8, R8
+	KMOVW     R8, K1
+	LEAQ      -64(DI), AX
+	VMOVUPS   (SI)(AX*1), Z0
+	VMOVUPD.Z Z0, K1, Z0
+	MOVQ      BX, R8
+	SHRQ      $0x02, R8
+	MOVQ      R8, R9
+	IMULQ     DI, R9
+	LEAQ      (CX)(R9*1), R10
+	LEAQ      (R10)(R9*1), R11
+	LEAQ      (R11)(R9*1), R9
+	MOVQ      R8, R12
+	IMUL3Q    $+3, R12, R12
+	LEAQ      (DX)(R12*8), R12
 	CMPQ      BX, $+4
-	JLT       skip6
+	JLT       skip12
 	PCALIGN   $+32
 
-loop7:
-	LEAQ   (CX)(DI*1), R8
-	LEAQ   (R8)(DI*1), R9
-	LEAQ   (R9)(DI*1), R10
+loop13:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
-	MOVQ   $+0, R11
+	MOVQ   $+0, R13
 
-loop8:
-	VMOVUPS       (SI)(R11*1), Z5
-	VFMADD231PD   (CX)(R11*1), Z5, Z1
-	VFMADD231PD   (R8)(R11*1), Z5, Z2
-	VFMADD231PD   (R9)(R11*1), Z5, Z3
-	VFMADD231PD   (R10)(R11*1), Z5, Z4
-	ADDQ          $+64, R11
-	CMPQ          R11, AX
-	JLT           loop8
-	VMOVUPD.Z     (CX)(AX*1), K1, Z5
+loop15:
+	VMOVUPS       (SI)(R13*1), Z5
+	VFMADD231PD   (CX)(R13*1), Z5, Z1
+	VFMADD231PD   (R10)(R13*1), Z5, Z2
+	VFMADD231PD   (R11)(R13*1), Z5, Z3
+	VFMADD231PD   (R9)(R13*1), Z5, Z4
+	ADDQ          $+64, R13
+	CMPQ          R13, AX
+	JLT           loop15
+	VMOVUPS       (CX)(AX*1), Z5
+	VMOVUPD.Z     Z5, K1, Z5
 	VFMADD231PD   Z5, Z0, Z1
-	VMOVUPD.Z     (R8)(AX*1), K1, Z5
+	VMOVUPS       (R10)(AX*1), Z5
+	VMOVUPD.Z     Z5, K1, Z5
 	VFMADD231PD   Z5, Z0, Z2
-	VMOVUPD.Z     (R9)(AX*1), K1, Z5
+	VMOVUPS       (R11)(AX*1), Z5
+	VMOVUPD.Z     Z5, K1, Z5
 	VFMADD231PD   Z5, Z0, Z3
-	VMOVUPD.Z     (R10)(AX*1), K1, Z5
+	VMOVUPS       (R9)(AX*1), Z5
+	VMOVUPD.Z     Z5, K1, Z5
 	VFMADD231PD   Z5, Z0, Z4
 	VUNPCKLPD     Z2, Z1, Z5
 	VUNPCKHPD     Z2, Z1, Z1
@@ -3820,29 +4102,38 @@ loop8:
 	VPERM2F128    $0x20, Y2, Y1, Y3
 	VPERM2F128    $0x31, Y2, Y1, Y1
 	VADDPD        Y1, Y3, Y1
-	VMOVUPS       Y1, (DX)
-	LEAQ          (CX)(DI*4), CX
-	ADDQ          $+32, DX
+	LEAQ          (DX)(R8*8), R13
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VMOVSD        X1, (DX)
+	VMOVHPD       X1, (R13)
+	VMOVSD        X2, (R13)(R8*8)
+	VMOVHPD       X2, (R12)
+	ADDQ          DI, CX
+	ADDQ          DI, R10
+	ADDQ          DI, R11
+	ADDQ          DI, R9
+	ADDQ          $+8, DX
+	ADDQ          $+8, R12
 	ADDQ          $-4, BX
 	CMPQ          BX, $+4
-	JGE           loop7
+	JGE           loop13
 
-skip6:
-	CMPQ    BX, $+1
-	JLT     skip9
-	PCALIGN $+32
+skip12:
+	CMPQ BX, $+0
+	JLE  skip16
 
-loop10:
+loop17:
 	VXORPS Z1, Z1, Z1
-	MOVQ   $+0, R8
+	MOVQ   $+0, CX
 
-loop11:
-	VMOVUPS       (SI)(R8*1), Z2
-	VFMADD231PD   (CX)(R8*1), Z2, Z1
-	ADDQ          $+64, R8
-	CMPQ          R8, AX
-	JLT           loop11
-	VMOVUPD.Z     (CX)(AX*1), K1, Z2
+loop19:
+	VMOVUPS       (SI)(CX*1), Z2
+	VFMADD231PD   (R9)(CX*1), Z2, Z1
+	ADDQ          $+64, CX
+	CMPQ          CX, AX
+	JLT           loop19
+	VMOVUPS       (R9)(AX*1), Z2
+	VMOVUPD.Z     Z2, K1, Z2
 	VFMADD231PD   Z2, Z0, Z1
 	VUNPCKLPD     Z1, Z1, Z2
 	VUNPCKHPD     Z1, Z1, Z3
@@ -3857,19 +4148,169 @@ loop11:
 	VPERM2F128    $0x20, Y1, Y2, Y3
 	VPERM2F128    $0x31, Y1, Y2, Y1
 	VADDPD        Y1, Y3, Y1
-	VMOVSD        X1, (DX)
-	LEAQ          (CX)(DI*1), CX
-	ADDQ          $+8, DX
+	VMOVSD        X1, (R12)
+	ADDQ          DI, R9
+	ADDQ          $+8, R12
 	ADDQ          $-1, BX
-	CMPQ          BX, $+1
-	JGE           loop10
+	CMPQ          BX, $+0
+	JGT           loop17
 
-skip9:
+skip16:
+	VZEROUPPER
+	RET
+
+skip11:
+	MOVQ      $+0, R8
+	SUBQ      AX, R8
+	MOVQ      R8, AX
+	ANDQ      $+7, AX
+	MOVQ      $-1, R8
+	SHLXQ     AX, R8, R8
+	KMOVW     R8, K1
+	LEAQ      -64(DI), AX
+	VMOVUPS   (SI)(AX*1), Z0
+	VMOVUPD.Z Z0, K1, Z0
+	MOVQ      BX, R8
+	SHRQ      $0x02, R8
+	MOVQ      R8, R9
+	IMULQ     DI, R9
+	LEAQ      (CX)(R9*1), R10
+	LEAQ      (R10)(R9*1), R11
+	LEAQ      (R11)(R9*1), R9
+	MOVQ      R8, R12
+	IMUL3Q    $+3, R12, R12
+	LEAQ      (DX)(R12*8), R12
+	CMPQ      BX, $+4
+	JLT       skip20
+	PCALIGN   $+32
+
+loop21:
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	MOVQ   $+0, R13
+
+loop23:
+	VMOVUPS     (SI)(R13*1), Z9
+	VFMADD231PD (CX)(R13*1), Z9, Z1
+	VFMADD231PD (R10)(R13*1), Z9, Z2
+	VFMADD231PD (R11)(R13*1), Z9, Z3
+	VFMADD231PD (R9)(R13*1), Z9, Z4
+	ADDQ        $+64, R13
+	CMPQ        R13, AX
+	JGE         done22
+	VMOVUPS     (SI)(R13*1), Z9
+	VFMADD231PD (CX)(R13*1), Z9, Z5
+	VFMADD231PD (R10)(R13*1), Z9, Z6
+	VFMADD231PD (R11)(R13*1), Z9, Z7
+	VFMADD231PD (R9)(R13*1), Z9, Z8
+	ADDQ        $+64, R13
+	CMPQ        R13, AX
+	JLT         loop23
+
+done22:
+	VADDPD        Z5, Z1, Z1
+	VMOVUPS       (CX)(AX*1), Z5
+	VMOVUPD.Z     Z5, K1, Z5
+	VFMADD231PD   Z5, Z0, Z1
+	VADDPD        Z6, Z2, Z2
+	VMOVUPS       (R10)(AX*1), Z5
+	VMOVUPD.Z     Z5, K1, Z5
+	VFMADD231PD   Z5, Z0, Z2
+	VADDPD        Z7, Z3, Z3
+	VMOVUPS       (R11)(AX*1), Z5
+	VMOVUPD.Z     Z5, K1, Z5
+	VFMADD231PD   Z5, Z0, Z3
+	VADDPD        Z8, Z4, Z4
+	VMOVUPS       (R9)(AX*1), Z5
+	VMOVUPD.Z     Z5, K1, Z5
+	VFMADD231PD   Z5, Z0, Z4
+	VUNPCKLPD     Z2, Z1, Z5
+	VUNPCKHPD     Z2, Z1, Z1
+	VADDPD        Z1, Z5, Z1
+	VUNPCKLPD     Z4, Z3, Z2
+	VUNPCKHPD     Z4, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y3, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y3, Y2, Y2
+	VPERM2F128    $0x20, Y2, Y1, Y3
+	VPERM2F128    $0x31, Y2, Y1, Y1
+	VADDPD        Y1, Y3, Y1
+	LEAQ          (DX)(R8*8), R13
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VMOVSD        X1, (DX)
+	VMOVHPD       X1, (R13)
+	VMOVSD        X2, (R13)(R8*8)
+	VMOVHPD       X2, (R12)
+	ADDQ          DI, CX
+	ADDQ          DI, R10
+	ADDQ          DI, R11
+	ADDQ          DI, R9
+	ADDQ          $+8, DX
+	ADDQ          $+8, R12
+	ADDQ          $-4, BX
+	CMPQ          BX, $+4
+	JGE           loop21
+
+skip20:
+	CMPQ BX, $+0
+	JLE  skip24
+
+loop25:
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	MOVQ   $+0, CX
+
+loop27:
+	VMOVUPS     (SI)(CX*1), Z3
+	VFMADD231PD (R9)(CX*1), Z3, Z1
+	ADDQ        $+64, CX
+	CMPQ        CX, AX
+	JGE         done26
+	VMOVUPS     (SI)(CX*1), Z3
+	VFMADD231PD (R9)(CX*1), Z3, Z2
+	ADDQ        $+64, CX
+	CMPQ        CX, AX
+	JLT         loop27
+
+done26:
+	VADDPD        Z2, Z1, Z1
+	VMOVUPS       (R9)(AX*1), Z2
+	VMOVUPD.Z     Z2, K1, Z2
+	VFMADD231PD   Z2, Z0, Z1
+	VUNPCKLPD     Z1, Z1, Z2
+	VUNPCKHPD     Z1, Z1, Z3
+	VADDPD        Z3, Z2, Z2
+	VUNPCKLPD     Z1, Z1, Z3
+	VUNPCKHPD     Z1, Z1, Z1
+	VADDPD        Z1, Z3, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPD        Y3, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VADDPD        Y3, Y1, Y1
+	VPERM2F128    $0x20, Y1, Y2, Y3
+	VPERM2F128    $0x31, Y1, Y2, Y1
+	VADDPD        Y1, Y3, Y1
+	VMOVSD        X1, (R12)
+	ADDQ          DI, R9
+	ADDQ          $+8, R12
+	ADDQ          $-1, BX
+	CMPQ          BX, $+0
+	JGT           loop25
+
+skip24:
 	VZEROUPPER
 	RET
 
 // func dotsAVX2F32(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·dotsAVX2F32(SB), NOSPLIT, $0-56
 	MOVQ       nx+40(FP), AX
 	MOVQ       rows+16(FP), CX
@@ -3893,6 +4334,10 @@ loop3:
 	LEAQ         (CX)(DI*1), AX
 	LEAQ         (AX)(DI*1), SI
 	LEAQ         (SI)(DI*1), R8
+	PREFETCHT0   1536(CX)
+	PREFETCHT0   1536(AX)
+	PREFETCHT0   1536(SI)
+	PREFETCHT0   1536(R8)
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
@@ -3925,9 +4370,8 @@ loop3:
 	JGE          loop3
 
 skip2:
-	CMPQ    BX, $+1
-	JLT     skip4
-	PCALIGN $+32
+	CMPQ BX, $+0
+	JLE  skip4
 
 loop5:
 	VXORPS       Y2, Y2, Y2
@@ -3945,58 +4389,71 @@ loop5:
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPS       X3, X2, X2
 	VMOVSS       X2, (DX)
-	LEAQ         (CX)(DI*1), AX
-	MOVQ         AX, CX
+	ADDQ         DI, CX
 	ADDQ         $+4, DX
 	ADDQ         $-1, BX
-	CMPQ         BX, $+1
-	JGE          loop5
+	CMPQ         BX, $+0
+	JGT          loop5
 
 skip4:
 	VZEROUPPER
 	RET
 
 skip1:
-	LEAQ       -1(AX), R8
-	ANDQ       $-8, R8
-	SUBQ       R8, AX
-	MOVQ       AX, R9
-	LEAQ       constants<>+64(SB), AX
-	NEGQ       R9
-	VMOVUPS    (AX)(R9*4), Y0
-	MOVQ       R8, AX
-	SHLQ       $0x02, AX
-	VMASKMOVPS (SI)(AX*1), Y0, Y1
-	CMPQ       BX, $+4
-	JLT        skip6
-	PCALIGN    $+32
+	CMPQ    AX, $+96
+	JGT     skip6
+	MOVQ    $+0, R8
+	SUBQ    AX, R8
+	MOVQ    R8, AX
+	ANDQ    $+7, AX
+	MOVQ    AX, R8
+	LEAQ    constants<>+32(SB), AX
+	NEGQ    R8
+	VMOVUPS (AX)(R8*4), Y0
+	LEAQ    -32(DI), AX
+	VMOVUPS (SI)(AX*1), Y1
+	VANDPS  Y1, Y0, Y1
+	MOVQ    BX, R8
+	SHRQ    $0x02, R8
+	MOVQ    R8, R9
+	IMULQ   DI, R9
+	LEAQ    (CX)(R9*1), R10
+	LEAQ    (R10)(R9*1), R11
+	LEAQ    (R11)(R9*1), R9
+	MOVQ    R8, R12
+	IMUL3Q  $+3, R12, R12
+	LEAQ    (DX)(R12*4), R12
+	CMPQ    BX, $+4
+	JLT     skip7
+	PCALIGN $+32
 
-loop7:
-	LEAQ   (CX)(DI*1), R8
-	LEAQ   (R8)(DI*1), R9
-	LEAQ   (R9)(DI*1), R10
+loop8:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
-	MOVQ   $+0, R11
+	MOVQ   $+0, R13
 
-loop8:
-	VMOVUPS      (SI)(R11*1), Y6
-	VFMADD231PS  (CX)(R11*1), Y6, Y2
-	VFMADD231PS  (R8)(R11*1), Y6, Y3
-	VFMADD231PS  (R9)(R11*1), Y6, Y4
-	VFMADD231PS  (R10)(R11*1), Y6, Y5
-	ADDQ         $+32, R11
-	CMPQ         R11, AX
-	JLT          loop8
-	VMASKMOVPS   (CX)(AX*1), Y0, Y6
+loop10:
+	VMOVUPS      (SI)(R13*1), Y6
+	VFMADD231PS  (CX)(R13*1), Y6, Y2
+	VFMADD231PS  (R10)(R13*1), Y6, Y3
+	VFMADD231PS  (R11)(R13*1), Y6, Y4
+	VFMADD231PS  (R9)(R13*1), Y6, Y5
+	ADDQ         $+32, R13
+	CMPQ         R13, AX
+	JLT          loop10
+	VMOVUPS      (CX)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
 	VFMADD231PS  Y6, Y1, Y2
-	VMASKMOVPS   (R8)(AX*1), Y0, Y6
+	VMOVUPS      (R10)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
 	VFMADD231PS  Y6, Y1, Y3
-	VMASKMOVPS   (R9)(AX*1), Y0, Y6
+	VMOVUPS      (R11)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
 	VFMADD231PS  Y6, Y1, Y4
-	VMASKMOVPS   (R10)(AX*1), Y0, Y6
+	VMOVUPS      (R9)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
 	VFMADD231PS  Y6, Y1, Y5
 	VUNPCKLPS    Y3, Y2, Y6
 	VUNPCKHPS    Y3, Y2, Y2
@@ -4009,29 +4466,37 @@ loop8:
 	VADDPS       Y2, Y4, Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPS       X3, X2, X2
-	VMOVUPS      X2, (DX)
-	LEAQ         (CX)(DI*4), CX
-	ADDQ         $+16, DX
+	LEAQ         (DX)(R8*4), R13
+	VMOVSS       X2, (DX)
+	VEXTRACTPS   $0x01, X2, (R13)
+	VEXTRACTPS   $0x02, X2, (R13)(R8*4)
+	VEXTRACTPS   $0x03, X2, (R12)
+	ADDQ         DI, CX
+	ADDQ         DI, R10
+	ADDQ         DI, R11
+	ADDQ         DI, R9
+	ADDQ         $+4, DX
+	ADDQ         $+4, R12
 	ADDQ         $-4, BX
 	CMPQ         BX, $+4
-	JGE          loop7
+	JGE          loop8
 
-skip6:
-	CMPQ    BX, $+1
-	JLT     skip9
-	PCALIGN $+32
+skip7:
+	CMPQ BX, $+0
+	JLE  skip11
 
-loop10:
+loop12:
 	VXORPS Y2, Y2, Y2
-	MOVQ   $+0, R8
+	MOVQ   $+0, CX
 
-loop11:
-	VMOVUPS      (SI)(R8*1), Y3
-	VFMADD231PS  (CX)(R8*1), Y3, Y2
-	ADDQ         $+32, R8
-	CMPQ         R8, AX
-	JLT          loop11
-	VMASKMOVPS   (CX)(AX*1), Y0, Y3
+loop14:
+	VMOVUPS      (SI)(CX*1), Y3
+	VFMADD231PS  (R9)(CX*1), Y3, Y2
+	ADDQ         $+32, CX
+	CMPQ         CX, AX
+	JLT          loop14
+	VMOVUPS      (R9)(AX*1), Y3
+	VANDPS       Y3, Y0, Y3
 	VFMADD231PS  Y3, Y1, Y2
 	VUNPCKLPS    Y2, Y2, Y3
 	VUNPCKHPS    Y2, Y2, Y4
@@ -4044,19 +4509,165 @@ loop11:
 	VADDPS       Y2, Y4, Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPS       X3, X2, X2
-	VMOVSS       X2, (DX)
-	LEAQ         (CX)(DI*1), CX
-	ADDQ         $+4, DX
+	VMOVSS       X2, (R12)
+	ADDQ         DI, R9
+	ADDQ         $+4, R12
 	ADDQ         $-1, BX
-	CMPQ         BX, $+1
-	JGE          loop10
+	CMPQ         BX, $+0
+	JGT          loop12
 
-skip9:
+skip11:
+	VZEROUPPER
+	RET
+
+skip6:
+	MOVQ    $+0, R8
+	SUBQ    AX, R8
+	MOVQ    R8, AX
+	ANDQ    $+7, AX
+	MOVQ    AX, R8
+	LEAQ    constants<>+32(SB), AX
+	NEGQ    R8
+	VMOVUPS (AX)(R8*4), Y0
+	LEAQ    -32(DI), AX
+	VMOVUPS (SI)(AX*1), Y1
+	VANDPS  Y1, Y0, Y1
+	MOVQ    BX, R8
+	SHRQ    $0x02, R8
+	MOVQ    R8, R9
+	IMULQ   DI, R9
+	LEAQ    (CX)(R9*1), R10
+	LEAQ    (R10)(R9*1), R11
+	LEAQ    (R11)(R9*1), R9
+	MOVQ    R8, R12
+	IMUL3Q  $+3, R12, R12
+	LEAQ    (DX)(R12*4), R12
+	CMPQ    BX, $+4
+	JLT     skip15
+	PCALIGN $+32
+
+loop16:
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	MOVQ   $+0, R13
+
+loop18:
+	VMOVUPS     (SI)(R13*1), Y10
+	VFMADD231PS (CX)(R13*1), Y10, Y2
+	VFMADD231PS (R10)(R13*1), Y10, Y3
+	VFMADD231PS (R11)(R13*1), Y10, Y4
+	VFMADD231PS (R9)(R13*1), Y10, Y5
+	ADDQ        $+32, R13
+	CMPQ        R13, AX
+	JGE         done17
+	VMOVUPS     (SI)(R13*1), Y10
+	VFMADD231PS (CX)(R13*1), Y10, Y6
+	VFMADD231PS (R10)(R13*1), Y10, Y7
+	VFMADD231PS (R11)(R13*1), Y10, Y8
+	VFMADD231PS (R9)(R13*1), Y10, Y9
+	ADDQ        $+32, R13
+	CMPQ        R13, AX
+	JLT         loop18
+
+done17:
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      (CX)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PS  Y6, Y1, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      (R10)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PS  Y6, Y1, Y3
+	VADDPS       Y8, Y4, Y4
+	VMOVUPS      (R11)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PS  Y6, Y1, Y4
+	VADDPS       Y9, Y5, Y5
+	VMOVUPS      (R9)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VUNPCKLPS    Y3, Y2, Y6
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y6, Y2
+	VUNPCKLPS    Y5, Y4, Y3
+	VUNPCKHPS    Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VUNPCKLPD    Y3, Y2, Y4
+	VUNPCKHPD    Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	LEAQ         (DX)(R8*4), R13
+	VMOVSS       X2, (DX)
+	VEXTRACTPS   $0x01, X2, (R13)
+	VEXTRACTPS   $0x02, X2, (R13)(R8*4)
+	VEXTRACTPS   $0x03, X2, (R12)
+	ADDQ         DI, CX
+	ADDQ         DI, R10
+	ADDQ         DI, R11
+	ADDQ         DI, R9
+	ADDQ         $+4, DX
+	ADDQ         $+4, R12
+	ADDQ         $-4, BX
+	CMPQ         BX, $+4
+	JGE          loop16
+
+skip15:
+	CMPQ BX, $+0
+	JLE  skip19
+
+loop20:
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   $+0, CX
+
+loop22:
+	VMOVUPS     (SI)(CX*1), Y4
+	VFMADD231PS (R9)(CX*1), Y4, Y2
+	ADDQ        $+32, CX
+	CMPQ        CX, AX
+	JGE         done21
+	VMOVUPS     (SI)(CX*1), Y4
+	VFMADD231PS (R9)(CX*1), Y4, Y3
+	ADDQ        $+32, CX
+	CMPQ        CX, AX
+	JLT         loop22
+
+done21:
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      (R9)(AX*1), Y3
+	VANDPS       Y3, Y0, Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VUNPCKLPS    Y2, Y2, Y3
+	VUNPCKHPS    Y2, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VUNPCKLPS    Y2, Y2, Y4
+	VUNPCKHPS    Y2, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VUNPCKLPD    Y2, Y3, Y4
+	VUNPCKHPD    Y2, Y3, Y2
+	VADDPS       Y2, Y4, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	VMOVSS       X2, (R12)
+	ADDQ         DI, R9
+	ADDQ         $+4, R12
+	ADDQ         $-1, BX
+	CMPQ         BX, $+0
+	JGT          loop20
+
+skip19:
 	VZEROUPPER
 	RET
 
 // func dotsAVX2F64(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·dotsAVX2F64(SB), NOSPLIT, $0-56
 	MOVQ       nx+40(FP), AX
 	MOVQ       rows+16(FP), CX
@@ -4080,6 +4691,10 @@ loop3:
 	LEAQ        (CX)(DI*1), AX
 	LEAQ        (AX)(DI*1), SI
 	LEAQ        (SI)(DI*1), R8
+	PREFETCHT0  1536(CX)
+	PREFETCHT0  1536(AX)
+	PREFETCHT0  1536(SI)
+	PREFETCHT0  1536(R8)
 	VXORPS      Y2, Y2, Y2
 	VXORPS      Y3, Y3, Y3
 	VXORPS      Y4, Y4, Y4
@@ -4110,9 +4725,8 @@ loop3:
 	JGE         loop3
 
 skip2:
-	CMPQ    BX, $+1
-	JLT     skip4
-	PCALIGN $+32
+	CMPQ BX, $+0
+	JLE  skip4
 
 loop5:
 	VXORPS      Y2, Y2, Y2
@@ -4128,91 +4742,113 @@ loop5:
 	VPERM2F128  $0x31, Y2, Y3, Y2
 	VADDPD      Y2, Y4, Y2
 	VMOVSD      X2, (DX)
-	LEAQ        (CX)(DI*1), AX
-	MOVQ        AX, CX
+	ADDQ        DI, CX
 	ADDQ        $+8, DX
 	ADDQ        $-1, BX
-	CMPQ        BX, $+1
-	JGE         loop5
+	CMPQ        BX, $+0
+	JGT         loop5
 
 skip4:
 	VZEROUPPER
 	RET
 
 skip1:
-	LEAQ       -1(AX), R8
-	ANDQ       $-4, R8
-	SUBQ       R8, AX
-	MOVQ       AX, R9
-	LEAQ       constants<>+64(SB), AX
-	NEGQ       R9
-	VMOVUPS    (AX)(R9*8), Y0
-	MOVQ       R8, AX
-	SHLQ       $0x03, AX
-	VMASKMOVPS (SI)(AX*1), Y0, Y1
-	CMPQ       BX, $+4
-	JLT        skip6
-	PCALIGN    $+32
+	CMPQ    AX, $+48
+	JGT     skip6
+	MOVQ    $+0, R8
+	SUBQ    AX, R8
+	MOVQ    R8, AX
+	ANDQ    $+3, AX
+	MOVQ    AX, R8
+	LEAQ    constants<>+32(SB), AX
+	NEGQ    R8
+	VMOVUPS (AX)(R8*8), Y0
+	LEAQ    -32(DI), AX
+	VMOVUPS (SI)(AX*1), Y1
+	VANDPS  Y1, Y0, Y1
+	MOVQ    BX, R8
+	SHRQ    $0x02, R8
+	MOVQ    R8, R9
+	IMULQ   DI, R9
+	LEAQ    (CX)(R9*1), R10
+	LEAQ    (R10)(R9*1), R11
+	LEAQ    (R11)(R9*1), R9
+	MOVQ    R8, R12
+	IMUL3Q  $+3, R12, R12
+	LEAQ    (DX)(R12*8), R12
+	CMPQ    BX, $+4
+	JLT     skip7
+	PCALIGN $+32
 
-loop7:
-	LEAQ   (CX)(DI*1), R8
-	LEAQ   (R8)(DI*1), R9
-	LEAQ   (R9)(DI*1), R10
+loop8:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
-	MOVQ   $+0, R11
-
-loop8:
-	VMOVUPS     (SI)(R11*1), Y6
-	VFMADD231PD (CX)(R11*1), Y6, Y2
-	VFMADD231PD (R8)(R11*1), Y6, Y3
-	VFMADD231PD (R9)(R11*1), Y6, Y4
-	VFMADD231PD (R10)(R11*1), Y6, Y5
-	ADDQ        $+32, R11
-	CMPQ        R11, AX
-	JLT         loop8
-	VMASKMOVPS  (CX)(AX*1), Y0, Y6
-	VFMADD231PD Y6, Y1, Y2
-	VMASKMOVPS  (R8)(AX*1), Y0, Y6
-	VFMADD231PD Y6, Y1, Y3
-	VMASKMOVPS  (R9)(AX*1), Y0, Y6
-	VFMADD231PD Y6, Y1, Y4
-	VMASKMOVPS  (R10)(AX*1), Y0, Y6
-	VFMADD231PD Y6, Y1, Y5
-	VUNPCKLPD   Y3, Y2, Y6
-	VUNPCKHPD   Y3, Y2, Y2
-	VADDPD      Y2, Y6, Y2
-	VUNPCKLPD   Y5, Y4, Y3
-	VUNPCKHPD   Y5, Y4, Y4
-	VADDPD      Y4, Y3, Y3
-	VPERM2F128  $0x20, Y3, Y2, Y4
-	VPERM2F128  $0x31, Y3, Y2, Y2
-	VADDPD      Y2, Y4, Y2
-	VMOVUPS     Y2, (DX)
-	LEAQ        (CX)(DI*4), CX
-	ADDQ        $+32, DX
-	ADDQ        $-4, BX
-	CMPQ        BX, $+4
-	JGE         loop7
-
-skip6:
-	CMPQ    BX, $+1
-	JLT     skip9
-	PCALIGN $+32
+	MOVQ   $+0, R13
 
 loop10:
-	VXORPS Y2, Y2, Y2
-	MOVQ   $+0, R8
+	VMOVUPS      (SI)(R13*1), Y6
+	VFMADD231PD  (CX)(R13*1), Y6, Y2
+	VFMADD231PD  (R10)(R13*1), Y6, Y3
+	VFMADD231PD  (R11)(R13*1), Y6, Y4
+	VFMADD231PD  (R9)(R13*1), Y6, Y5
+	ADDQ         $+32, R13
+	CMPQ         R13, AX
+	JLT          loop10
+	VMOVUPS      (CX)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PD  Y6, Y1, Y2
+	VMOVUPS      (R10)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PD  Y6, Y1, Y3
+	VMOVUPS      (R11)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PD  Y6, Y1, Y4
+	VMOVUPS      (R9)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PD  Y6, Y1, Y5
+	VUNPCKLPD    Y3, Y2, Y6
+	VUNPCKHPD    Y3, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VUNPCKLPD    Y5, Y4, Y3
+	VUNPCKHPD    Y5, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	LEAQ         (DX)(R8*8), R13
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSD       X2, (DX)
+	VMOVHPD      X2, (R13)
+	VMOVSD       X3, (R13)(R8*8)
+	VMOVHPD      X3, (R12)
+	ADDQ         DI, CX
+	ADDQ         DI, R10
+	ADDQ         DI, R11
+	ADDQ         DI, R9
+	ADDQ         $+8, DX
+	ADDQ         $+8, R12
+	ADDQ         $-4, BX
+	CMPQ         BX, $+4
+	JGE          loop8
 
-loop11:
-	VMOVUPS     (SI)(R8*1), Y3
-	VFMADD231PD (CX)(R8*1), Y3, Y2
-	ADDQ        $+32, R8
-	CMPQ        R8, AX
-	JLT         loop11
-	VMASKMOVPS  (CX)(AX*1), Y0, Y3
+skip7:
+	CMPQ BX, $+0
+	JLE  skip11
+
+loop12:
+	VXORPS Y2, Y2, Y2
+	MOVQ   $+0, CX
+
+loop14:
+	VMOVUPS     (SI)(CX*1), Y3
+	VFMADD231PD (R9)(CX*1), Y3, Y2
+	ADDQ        $+32, CX
+	CMPQ        CX, AX
+	JLT         loop14
+	VMOVUPS     (R9)(AX*1), Y3
+	VANDPS      Y3, Y0, Y3
 	VFMADD231PD Y3, Y1, Y2
 	VUNPCKLPD   Y2, Y2, Y3
 	VUNPCKHPD   Y2, Y2, Y4
@@ -4223,634 +4859,157 @@ loop11:
 	VPERM2F128  $0x20, Y2, Y3, Y4
 	VPERM2F128  $0x31, Y2, Y3, Y2
 	VADDPD      Y2, Y4, Y2
-	VMOVSD      X2, (DX)
-	LEAQ        (CX)(DI*1), CX
-	ADDQ        $+8, DX
+	VMOVSD      X2, (R12)
+	ADDQ        DI, R9
+	ADDQ        $+8, R12
 	ADDQ        $-1, BX
-	CMPQ        BX, $+1
-	JGE         loop10
+	CMPQ        BX, $+0
+	JGT         loop12
 
-skip9:
+skip11:
 	VZEROUPPER
 	RET
 
-// func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-TEXT ·sparseDotEntry(SB), NOSPLIT, $0-64
-	MOVQ dim+56(FP), AX
-	CMPQ AX, ny+40(FP)
-	JNE  inGo1
-	MOVQ count+24(FP), AX
-	CMPQ AX, $+65536
-	JGT  inGo1
-	MOVQ kind+0(FP), AX
-	CMPQ AX, $+36
-	JNE  skip2
-	JMP  ·sparseDotAVX512F32(SB)
+skip6:
+	MOVQ    $+0, R8
+	SUBQ    AX, R8
+	MOVQ    R8, AX
+	ANDQ    $+3, AX
+	MOVQ    AX, R8
+	LEAQ    constants<>+32(SB), AX
+	NEGQ    R8
+	VMOVUPS (AX)(R8*8), Y0
+	LEAQ    -32(DI), AX
+	VMOVUPS (SI)(AX*1), Y1
+	VANDPS  Y1, Y0, Y1
+	MOVQ    BX, R8
+	SHRQ    $0x02, R8
+	MOVQ    R8, R9
+	IMULQ   DI, R9
+	LEAQ    (CX)(R9*1), R10
+	LEAQ    (R10)(R9*1), R11
+	LEAQ    (R11)(R9*1), R9
+	MOVQ    R8, R12
+	IMUL3Q  $+3, R12, R12
+	LEAQ    (DX)(R12*8), R12
+	CMPQ    BX, $+4
+	JLT     skip15
+	PCALIGN $+32
 
-skip2:
-	CMPQ AX, $+40
-	JNE  skip3
-	JMP  ·sparseDotAVX512F64(SB)
+loop16:
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	MOVQ   $+0, R13
 
-skip3:
-	CMPQ AX, $+20
-	JNE  skip4
-	JMP  ·sparseDotAVX2F32(SB)
+loop18:
+	VMOVUPS     (SI)(R13*1), Y10
+	VFMADD231PD (CX)(R13*1), Y10, Y2
+	VFMADD231PD (R10)(R13*1), Y10, Y3
+	VFMADD231PD (R11)(R13*1), Y10, Y4
+	VFMADD231PD (R9)(R13*1), Y10, Y5
+	ADDQ        $+32, R13
+	CMPQ        R13, AX
+	JGE         done17
+	VMOVUPS     (SI)(R13*1), Y10
+	VFMADD231PD (CX)(R13*1), Y10, Y6
+	VFMADD231PD (R10)(R13*1), Y10, Y7
+	VFMADD231PD (R11)(R13*1), Y10, Y8
+	VFMADD231PD (R9)(R13*1), Y10, Y9
+	ADDQ        $+32, R13
+	CMPQ        R13, AX
+	JLT         loop18
 
-skip4:
-	CMPQ AX, $+24
-	JNE  skip5
-	JMP  ·sparseDotAVX2F64(SB)
+done17:
+	VADDPD       Y6, Y2, Y2
+	VMOVUPS      (CX)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PD  Y6, Y1, Y2
+	VADDPD       Y7, Y3, Y3
+	VMOVUPS      (R10)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PD  Y6, Y1, Y3
+	VADDPD       Y8, Y4, Y4
+	VMOVUPS      (R11)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PD  Y6, Y1, Y4
+	VADDPD       Y9, Y5, Y5
+	VMOVUPS      (R9)(AX*1), Y6
+	VANDPS       Y6, Y0, Y6
+	VFMADD231PD  Y6, Y1, Y5
+	VUNPCKLPD    Y3, Y2, Y6
+	VUNPCKHPD    Y3, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VUNPCKLPD    Y5, Y4, Y3
+	VUNPCKHPD    Y5, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VPERM2F128   $0x20, Y3, Y2, Y4
+	VPERM2F128   $0x31, Y3, Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	LEAQ         (DX)(R8*8), R13
+	VEXTRACTF128 $0x01, Y2, X3
+	VMOVSD       X2, (DX)
+	VMOVHPD      X2, (R13)
+	VMOVSD       X3, (R13)(R8*8)
+	VMOVHPD      X3, (R12)
+	ADDQ         DI, CX
+	ADDQ         DI, R10
+	ADDQ         DI, R11
+	ADDQ         DI, R9
+	ADDQ         $+8, DX
+	ADDQ         $+8, R12
+	ADDQ         $-4, BX
+	CMPQ         BX, $+4
+	JGE          loop16
 
-skip5:
-inGo1:
-	JMP ·sparseDotInGo(SB)
+skip15:
+	CMPQ BX, $+0
+	JLE  skip19
 
-// func sparseDotAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-// Requires: AVX, FMA3
-TEXT ·sparseDotAVX512F32(SB), NOSPLIT, $0-64
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	MOVQ   index+48(FP), AX
-	MOVQ   value+16(FP), CX
-	MOVQ   count+24(FP), DX
-	ANDQ   $-4, DX
-	MOVQ   $+0, BX
-	MOVQ   y+32(FP), SI
-	CMPQ   BX, DX
-	JGE    skip2
+loop20:
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   $+0, CX
 
-loop3:
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSS      (SI)(DI*4), X3
-	VINSERTPS   $0x10, (SI)(R8*4), X3, X3
-	VINSERTPS   $0x20, (SI)(R9*4), X3, X3
-	VINSERTPS   $0x30, (SI)(R10*4), X3, X3
-	VFMADD231PS (CX)(BX*4), X3, X0
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JGE         done1
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSS      (SI)(DI*4), X3
-	VINSERTPS   $0x10, (SI)(R8*4), X3, X3
-	VINSERTPS   $0x20, (SI)(R9*4), X3, X3
-	VINSERTPS   $0x30, (SI)(R10*4), X3, X3
-	VFMADD231PS (CX)(BX*4), X3, X1
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         loop3
+loop22:
+	VMOVUPS     (SI)(CX*1), Y4
+	VFMADD231PD (R9)(CX*1), Y4, Y2
+	ADDQ        $+32, CX
+	CMPQ        CX, AX
+	JGE         done21
+	VMOVUPS     (SI)(CX*1), Y4
+	VFMADD231PD (R9)(CX*1), Y4, Y3
+	ADDQ        $+32, CX
+	CMPQ        CX, AX
+	JLT         loop22
 
-skip2:
-done1:
-	CMPQ BX, count+24(FP)
-	JGE  skip4
+done21:
+	VADDPD      Y3, Y2, Y2
+	VMOVUPS     (R9)(AX*1), Y3
+	VANDPS      Y3, Y0, Y3
+	VFMADD231PD Y3, Y1, Y2
+	VUNPCKLPD   Y2, Y2, Y3
+	VUNPCKHPD   Y2, Y2, Y4
+	VADDPD      Y4, Y3, Y3
+	VUNPCKLPD   Y2, Y2, Y4
+	VUNPCKHPD   Y2, Y2, Y2
+	VADDPD      Y2, Y4, Y2
+	VPERM2F128  $0x20, Y2, Y3, Y4
+	VPERM2F128  $0x31, Y2, Y3, Y2
+	VADDPD      Y2, Y4, Y2
+	VMOVSD      X2, (R12)
+	ADDQ        DI, R9
+	ADDQ        $+8, R12
+	ADDQ        $-1, BX
+	CMPQ        BX, $+0
+	JGT         loop20
 
-loop5:
-	MOVL        (AX)(BX*4), DX
-	VMOVSS      (CX)(BX*4), X3
-	VFMADD231SS (SI)(DX*4), X3, X2
-	ADDQ        $+1, BX
-	CMPQ        BX, count+24(FP)
-	JLT         loop5
-
-skip4:
-	VADDPS    X1, X0, X0
-	VUNPCKHPD X0, X0, X1
-	VADDPS    X1, X0, X0
-	VMOVSHDUP X0, X1
-	VADDSS    X1, X0, X0
-	VADDSS    X2, X0, X0
-	MOVQ      scalar+8(FP), AX
-	VMOVSS    X0, (AX)
-	VZEROUPPER
-	RET
-
-// func sparseDotAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-// Requires: AVX, AVX512F, AVX512VL, FMA3
-TEXT ·sparseDotAVX512F64(SB), NOSPLIT, $0-64
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS X2, X2, X2
-	MOVQ   index+48(FP), AX
-	MOVQ   value+16(FP), CX
-	MOVQ   count+24(FP), DX
-	ANDQ   $-4, DX
-	MOVQ   $+0, BX
-	MOVQ   y+32(FP), SI
-	CMPQ   BX, DX
-	JGE    skip2
-
-loop3:
-	MOVL         (AX)(BX*4), DI
-	MOVL         4(AX)(BX*4), R8
-	MOVL         8(AX)(BX*4), R9
-	MOVL         12(AX)(BX*4), R10
-	VMOVSD       (SI)(DI*8), X3
-	VMOVHPD      (SI)(R8*8), X3, X3
-	VMOVSD       (SI)(R9*8), X4
-	VMOVHPD      (SI)(R10*8), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VFMADD231PD  (CX)(BX*8), Y3, Y0
-	ADDQ         $+4, BX
-	CMPQ         BX, DX
-	JGE          done1
-	MOVL         (AX)(BX*4), DI
-	MOVL         4(AX)(BX*4), R8
-	MOVL         8(AX)(BX*4), R9
-	MOVL         12(AX)(BX*4), R10
-	VMOVSD       (SI)(DI*8), X3
-	VMOVHPD      (SI)(R8*8), X3, X3
-	VMOVSD       (SI)(R9*8), X4
-	VMOVHPD      (SI)(R10*8), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VFMADD231PD  (CX)(BX*8), Y3, Y1
-	ADDQ         $+4, BX
-	CMPQ         BX, DX
-	JLT          loop3
-
-skip2:
-done1:
-	CMPQ BX, count+24(FP)
-	JGE  skip4
-
-loop5:
-	MOVL        (AX)(BX*4), DX
-	VMOVSD      (CX)(BX*8), X3
-	VFMADD231SD (SI)(DX*8), X3, X2
-	ADDQ        $+1, BX
-	CMPQ        BX, count+24(FP)
-	JLT         loop5
-
-skip4:
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	VADDSD        X2, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSD        X0, (AX)
-	VZEROUPPER
-	RET
-
-// func sparseDotAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-// Requires: AVX, FMA3
-TEXT ·sparseDotAVX2F32(SB), NOSPLIT, $0-64
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	MOVQ   index+48(FP), AX
-	MOVQ   value+16(FP), CX
-	MOVQ   count+24(FP), DX
-	ANDQ   $-4, DX
-	MOVQ   $+0, BX
-	MOVQ   y+32(FP), SI
-	CMPQ   BX, DX
-	JGE    skip2
-
-loop3:
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSS      (SI)(DI*4), X3
-	VINSERTPS   $0x10, (SI)(R8*4), X3, X3
-	VINSERTPS   $0x20, (SI)(R9*4), X3, X3
-	VINSERTPS   $0x30, (SI)(R10*4), X3, X3
-	VFMADD231PS (CX)(BX*4), X3, X0
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JGE         done1
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSS      (SI)(DI*4), X3
-	VINSERTPS   $0x10, (SI)(R8*4), X3, X3
-	VINSERTPS   $0x20, (SI)(R9*4), X3, X3
-	VINSERTPS   $0x30, (SI)(R10*4), X3, X3
-	VFMADD231PS (CX)(BX*4), X3, X1
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         loop3
-
-skip2:
-done1:
-	CMPQ BX, count+24(FP)
-	JGE  skip4
-
-loop5:
-	MOVL        (AX)(BX*4), DX
-	VMOVSS      (CX)(BX*4), X3
-	VFMADD231SS (SI)(DX*4), X3, X2
-	ADDQ        $+1, BX
-	CMPQ        BX, count+24(FP)
-	JLT         loop5
-
-skip4:
-	VADDPS    X1, X0, X0
-	VUNPCKHPD X0, X0, X1
-	VADDPS    X1, X0, X0
-	VMOVSHDUP X0, X1
-	VADDSS    X1, X0, X0
-	VADDSS    X2, X0, X0
-	MOVQ      scalar+8(FP), AX
-	VMOVSS    X0, (AX)
-	VZEROUPPER
-	RET
-
-// func sparseDotAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-// Requires: AVX, FMA3
-TEXT ·sparseDotAVX2F64(SB), NOSPLIT, $0-64
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS X2, X2, X2
-	MOVQ   index+48(FP), AX
-	MOVQ   value+16(FP), CX
-	MOVQ   count+24(FP), DX
-	ANDQ   $-4, DX
-	MOVQ   $+0, BX
-	MOVQ   y+32(FP), SI
-	CMPQ   BX, DX
-	JGE    skip2
-
-loop3:
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSD      (SI)(DI*8), X3
-	VMOVHPD     (SI)(R8*8), X3, X3
-	VMOVSD      (SI)(R9*8), X4
-	VMOVHPD     (SI)(R10*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD (CX)(BX*8), Y3, Y0
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JGE         done1
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSD      (SI)(DI*8), X3
-	VMOVHPD     (SI)(R8*8), X3, X3
-	VMOVSD      (SI)(R9*8), X4
-	VMOVHPD     (SI)(R10*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD (CX)(BX*8), Y3, Y1
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         loop3
-
-skip2:
-done1:
-	CMPQ BX, count+24(FP)
-	JGE  skip4
-
-loop5:
-	MOVL        (AX)(BX*4), DX
-	VMOVSD      (CX)(BX*8), X3
-	VFMADD231SD (SI)(DX*8), X3, X2
-	ADDQ        $+1, BX
-	CMPQ        BX, count+24(FP)
-	JLT         loop5
-
-skip4:
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	VADDSD       X2, X0, X0
-	MOVQ         scalar+8(FP), AX
-	VMOVSD       X0, (AX)
-	VZEROUPPER
-	RET
-
-// func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-TEXT ·sparseAxpyEntry(SB), NOSPLIT, $0-64
-	MOVQ dim+56(FP), AX
-	CMPQ AX, ny+40(FP)
-	JNE  inGo1
-	MOVQ count+24(FP), AX
-	CMPQ AX, $+65536
-	JGT  inGo1
-	MOVQ kind+0(FP), AX
-	CMPQ AX, $+36
-	JNE  skip2
-	JMP  ·sparseAxpyAVX512F32(SB)
-
-skip2:
-	CMPQ AX, $+40
-	JNE  skip3
-	JMP  ·sparseAxpyAVX512F64(SB)
-
-skip3:
-	CMPQ AX, $+20
-	JNE  skip4
-	JMP  ·sparseAxpyAVX2F32(SB)
-
-skip4:
-	CMPQ AX, $+24
-	JNE  skip5
-	JMP  ·sparseAxpyAVX2F64(SB)
-
-skip5:
-inGo1:
-	JMP ·sparseAxpyInGo(SB)
-
-// func sparseAxpyAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-// Requires: AVX, FMA3
-TEXT ·sparseAxpyAVX512F32(SB), NOSPLIT, $0-64
-	MOVQ   scalar+8(FP), AX
-	VMOVSS (AX), X0
-	MOVQ   index+48(FP), AX
-	MOVQ   value+16(FP), CX
-	MOVQ   count+24(FP), DX
-	ANDQ   $-4, DX
-	MOVQ   $+0, BX
-	MOVQ   y+32(FP), SI
-	CMPQ   BX, DX
-	JGE    skip2
-
-loop3:
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSS      (SI)(DI*4), X1
-	VFMADD231SS (CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(DI*4)
-	VMOVSS      (SI)(R8*4), X1
-	VFMADD231SS 4(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R8*4)
-	VMOVSS      (SI)(R9*4), X1
-	VFMADD231SS 8(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R9*4)
-	VMOVSS      (SI)(R10*4), X1
-	VFMADD231SS 12(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R10*4)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JGE         done1
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSS      (SI)(DI*4), X1
-	VFMADD231SS (CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(DI*4)
-	VMOVSS      (SI)(R8*4), X1
-	VFMADD231SS 4(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R8*4)
-	VMOVSS      (SI)(R9*4), X1
-	VFMADD231SS 8(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R9*4)
-	VMOVSS      (SI)(R10*4), X1
-	VFMADD231SS 12(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R10*4)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         loop3
-
-skip2:
-done1:
-	CMPQ BX, count+24(FP)
-	JGE  skip4
-
-loop5:
-	MOVL        (AX)(BX*4), DX
-	VMOVSS      (SI)(DX*4), X1
-	VFMADD231SS (CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(DX*4)
-	ADDQ        $+1, BX
-	CMPQ        BX, count+24(FP)
-	JLT         loop5
-
-skip4:
-	VZEROUPPER
-	RET
-
-// func sparseAxpyAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-// Requires: AVX, FMA3
-TEXT ·sparseAxpyAVX512F64(SB), NOSPLIT, $0-64
-	MOVQ   scalar+8(FP), AX
-	VMOVSD (AX), X0
-	MOVQ   index+48(FP), AX
-	MOVQ   value+16(FP), CX
-	MOVQ   count+24(FP), DX
-	ANDQ   $-4, DX
-	MOVQ   $+0, BX
-	MOVQ   y+32(FP), SI
-	CMPQ   BX, DX
-	JGE    skip2
-
-loop3:
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSD      (SI)(DI*8), X1
-	VFMADD231SD (CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(DI*8)
-	VMOVSD      (SI)(R8*8), X1
-	VFMADD231SD 8(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R8*8)
-	VMOVSD      (SI)(R9*8), X1
-	VFMADD231SD 16(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R9*8)
-	VMOVSD      (SI)(R10*8), X1
-	VFMADD231SD 24(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R10*8)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JGE         done1
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSD      (SI)(DI*8), X1
-	VFMADD231SD (CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(DI*8)
-	VMOVSD      (SI)(R8*8), X1
-	VFMADD231SD 8(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R8*8)
-	VMOVSD      (SI)(R9*8), X1
-	VFMADD231SD 16(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R9*8)
-	VMOVSD      (SI)(R10*8), X1
-	VFMADD231SD 24(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R10*8)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         loop3
-
-skip2:
-done1:
-	CMPQ BX, count+24(FP)
-	JGE  skip4
-
-loop5:
-	MOVL        (AX)(BX*4), DX
-	VMOVSD      (SI)(DX*8), X1
-	VFMADD231SD (CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(DX*8)
-	ADDQ        $+1, BX
-	CMPQ        BX, count+24(FP)
-	JLT         loop5
-
-skip4:
-	VZEROUPPER
-	RET
-
-// func sparseAxpyAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-// Requires: AVX, FMA3
-TEXT ·sparseAxpyAVX2F32(SB), NOSPLIT, $0-64
-	MOVQ   scalar+8(FP), AX
-	VMOVSS (AX), X0
-	MOVQ   index+48(FP), AX
-	MOVQ   value+16(FP), CX
-	MOVQ   count+24(FP), DX
-	ANDQ   $-4, DX
-	MOVQ   $+0, BX
-	MOVQ   y+32(FP), SI
-	CMPQ   BX, DX
-	JGE    skip2
-
-loop3:
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSS      (SI)(DI*4), X1
-	VFMADD231SS (CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(DI*4)
-	VMOVSS      (SI)(R8*4), X1
-	VFMADD231SS 4(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R8*4)
-	VMOVSS      (SI)(R9*4), X1
-	VFMADD231SS 8(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R9*4)
-	VMOVSS      (SI)(R10*4), X1
-	VFMADD231SS 12(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R10*4)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JGE         done1
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSS      (SI)(DI*4), X1
-	VFMADD231SS (CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(DI*4)
-	VMOVSS      (SI)(R8*4), X1
-	VFMADD231SS 4(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R8*4)
-	VMOVSS      (SI)(R9*4), X1
-	VFMADD231SS 8(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R9*4)
-	VMOVSS      (SI)(R10*4), X1
-	VFMADD231SS 12(CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(R10*4)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         loop3
-
-skip2:
-done1:
-	CMPQ BX, count+24(FP)
-	JGE  skip4
-
-loop5:
-	MOVL        (AX)(BX*4), DX
-	VMOVSS      (SI)(DX*4), X1
-	VFMADD231SS (CX)(BX*4), X0, X1
-	VMOVSS      X1, (SI)(DX*4)
-	ADDQ        $+1, BX
-	CMPQ        BX, count+24(FP)
-	JLT         loop5
-
-skip4:
-	VZEROUPPER
-	RET
-
-// func sparseAxpyAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-// Requires: AVX, FMA3
-TEXT ·sparseAxpyAVX2F64(SB), NOSPLIT, $0-64
-	MOVQ   scalar+8(FP), AX
-	VMOVSD (AX), X0
-	MOVQ   index+48(FP), AX
-	MOVQ   value+16(FP), CX
-	MOVQ   count+24(FP), DX
-	ANDQ   $-4, DX
-	MOVQ   $+0, BX
-	MOVQ   y+32(FP), SI
-	CMPQ   BX, DX
-	JGE    skip2
-
-loop3:
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSD      (SI)(DI*8), X1
-	VFMADD231SD (CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(DI*8)
-	VMOVSD      (SI)(R8*8), X1
-	VFMADD231SD 8(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R8*8)
-	VMOVSD      (SI)(R9*8), X1
-	VFMADD231SD 16(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R9*8)
-	VMOVSD      (SI)(R10*8), X1
-	VFMADD231SD 24(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R10*8)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JGE         done1
-	MOVL        (AX)(BX*4), DI
-	MOVL        4(AX)(BX*4), R8
-	MOVL        8(AX)(BX*4), R9
-	MOVL        12(AX)(BX*4), R10
-	VMOVSD      (SI)(DI*8), X1
-	VFMADD231SD (CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(DI*8)
-	VMOVSD      (SI)(R8*8), X1
-	VFMADD231SD 8(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R8*8)
-	VMOVSD      (SI)(R9*8), X1
-	VFMADD231SD 16(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R9*8)
-	VMOVSD      (SI)(R10*8), X1
-	VFMADD231SD 24(CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(R10*8)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         loop3
-
-skip2:
-done1:
-	CMPQ BX, count+24(FP)
-	JGE  skip4
-
-loop5:
-	MOVL        (AX)(BX*4), DX
-	VMOVSD      (SI)(DX*8), X1
-	VFMADD231SD (CX)(BX*8), X0, X1
-	VMOVSD      X1, (SI)(DX*8)
-	ADDQ        $+1, BX
-	CMPQ        BX, count+24(FP)
-	JLT         loop5
-
-skip4:
+skip19:
 	VZEROUPPER
 	RET
 
@@ -4886,272 +5045,632 @@ inGo1:
 	JMP ·indexedDotInGo(SB)
 
 // func indexedDotAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
-// Requires: AVX, AVX512F, AVX512VL, CMOV
+// Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV, FMA3
 TEXT ·indexedDotAVX512F32(SB), NOSPLIT, $0-64
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    index+48(FP), AX
-	MOVQ    count+24(FP), CX
-	MOVQ    $+1, DX
-	SHLQ    $0x1f, DX
-	CMPQ    DX, ny+40(FP)
-	CMOVQGT ny+40(FP), DX
-	CMPQ    CX, $+16
-	JLT     skip3
-	LEAQ    -64(AX)(CX*4), CX
-	VMOVUPS (CX), Z0
+	MOVQ    value+16(FP), CX
+	MOVQ    y+32(FP), DX
+	MOVQ    count+24(FP), BX
+	CMPQ    BX, nindex+56(FP)
+	JNE     checked1
+	MOVQ    $+1, SI
+	SHLQ    $0x1f, SI
+	CMPQ    SI, ny+40(FP)
+	CMOVQGT ny+40(FP), SI
+	CMPQ    BX, $+16
+	JLT     few3
+	MOVQ    AX, DI
+	LEAQ    -64(AX)(BX*4), R8
+	VMOVUPS (R8), Z3
 
-loop4:
-	VPMAXUD      (AX), Z0, Z0
-	VMOVAPS      Z0, Z0
-	ADDQ         $+64, AX
-	CMPQ         AX, CX
-	JLT          loop4
-	VPBROADCASTD DX, Z1
-	VPCMPUD      $0x05, Z1, Z0, K1
+loop5:
+	VPMAXUD      (DI), Z3, Z3
+	VMOVAPS      Z3, Z3
+	ADDQ         $+64, DI
+	CMPQ         DI, R8
+	JLT          loop5
+	VPBROADCASTD SI, Z4
+	VPCMPUD      $0x05, Z4, Z3, K1
 	KORTESTW     K1, K1
-	JNE          bad1
-	JMP          good2
+	JNE          bad4
 
-skip3:
-	CMPQ    CX, $+4
-	JLT     skip5
-	LEAQ    -16(AX)(CX*4), CX
-	VMOVUPS (CX), X0
+checked1:
+	CMPQ BX, $+8
+	JLT  skip6
 
-loop6:
-	VPMAXUD      (AX), X0, X0
-	VMOVAPS      X0, X0
-	ADDQ         $+16, AX
-	CMPQ         AX, CX
-	JLT          loop6
-	VPBROADCASTD DX, X1
-	VPCMPUD      $0x05, X1, X0, K1
+loop7:
+	MOVQ         (AX), SI
+	MOVL         SI, DI
+	SHRQ         $0x20, SI
+	MOVQ         8(AX), R8
+	MOVL         R8, R9
+	SHRQ         $0x20, R8
+	VMOVSS       (DX)(DI*4), X3
+	VINSERTPS    $0x10, (DX)(SI*4), X3, X3
+	VINSERTPS    $0x20, (DX)(R9*4), X3, X3
+	VINSERTPS    $0x30, (DX)(R8*4), X3, X3
+	MOVQ         16(AX), SI
+	MOVL         SI, DI
+	SHRQ         $0x20, SI
+	MOVQ         24(AX), R8
+	MOVL         R8, R9
+	SHRQ         $0x20, R8
+	VMOVSS       (DX)(DI*4), X4
+	VINSERTPS    $0x10, (DX)(SI*4), X4, X4
+	VINSERTPS    $0x20, (DX)(R9*4), X4, X4
+	VINSERTPS    $0x30, (DX)(R8*4), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VFMADD231PS  (CX), Y3, Y2
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop7
+
+skip6:
+	CMPQ        BX, $+0
+	JEQ         done2
+	CMPQ        BX, $+4
+	JLT         skip8
+	MOVQ        (AX), SI
+	MOVL        SI, DI
+	SHRQ        $0x20, SI
+	MOVQ        8(AX), R8
+	MOVL        R8, R9
+	SHRQ        $0x20, R8
+	VMOVSS      (DX)(DI*4), X3
+	VINSERTPS   $0x10, (DX)(SI*4), X3, X3
+	VINSERTPS   $0x20, (DX)(R9*4), X3, X3
+	VINSERTPS   $0x30, (DX)(R8*4), X3, X3
+	VFMADD231PS (CX), X3, X0
+	ADDQ        $+16, AX
+	ADDQ        $+16, CX
+	ADDQ        $-4, BX
+
+skip8:
+	CMPQ        BX, $+0
+	JEQ         done2
+	MOVL        (AX), SI
+	VMOVSS      (CX), X3
+	VFMADD231SS (DX)(SI*4), X3, X1
+	CMPQ        BX, $+1
+	JEQ         done2
+	MOVL        4(AX), SI
+	VMOVSS      4(CX), X3
+	VFMADD231SS (DX)(SI*4), X3, X1
+	CMPQ        BX, $+2
+	JEQ         done2
+	MOVL        8(AX), AX
+	VMOVSS      8(CX), X3
+	VFMADD231SS (DX)(AX*4), X3, X1
+
+done2:
+	VEXTRACTF32X4 $0x01, Y2, X3
+	VADDPS        X3, X2, X2
+	VADDPS        X2, X0, X0
+	VUNPCKHPD     X0, X0, X2
+	VADDPS        X2, X0, X0
+	VMOVSHDUP     X0, X2
+	VADDSS        X2, X0, X0
+	VADDSS        X1, X0, X0
+	MOVQ          scalar+8(FP), AX
+	VMOVSS        X0, (AX)
+	VZEROUPPER
+	RET
+
+few3:
+	CMPQ         BX, $+8
+	JLT          skip9
+	VMOVUPS      (AX), Y3
+	VPMAXUD      -32(AX)(BX*4), Y3, Y3
+	VPBROADCASTD SI, Y4
+	VPCMPUD      $0x05, Y4, Y3, K1
 	KORTESTW     K1, K1
-	JNE          bad1
-	JMP          good2
+	JNE          bad4
+	JMP          checked1
 
-skip5:
-	CMPQ CX, $+0
-	JLE  skip7
+skip9:
+	CMPQ         BX, $+4
+	JLT          skip10
+	VMOVUPS      (AX), X3
+	VPMAXUD      -16(AX)(BX*4), X3, X3
+	VPBROADCASTD SI, X4
+	VPCMPUD      $0x05, X4, X3, K1
+	KORTESTW     K1, K1
+	JNE          bad4
+	JMP          checked1
 
-loop8:
-	ADDQ $-1, CX
-	MOVL (AX)(CX*4), BX
-	CMPQ BX, DX
-	JGE  bad1
-	CMPQ CX, $+0
-	JGT  loop8
+skip10:
+	CMPQ BX, $+0
+	JEQ  checked1
+	MOVL (AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+1
+	JEQ  checked1
+	MOVL 4(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+2
+	JEQ  checked1
+	MOVL 8(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	JMP  checked1
 
-skip7:
-	JMP good2
-
-bad1:
+bad4:
 	JMP ·badIndexInGo(SB)
-
-good2:
-	JMP ·sparseDotAVX512F32(SB)
 
 // func indexedDotAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
-// Requires: AVX, AVX512F, AVX512VL, CMOV
+// Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV, FMA3
 TEXT ·indexedDotAVX512F64(SB), NOSPLIT, $0-64
+	VXORPS  Y0, Y0, Y0
+	VXORPS  X1, X1, X1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    index+48(FP), AX
-	MOVQ    count+24(FP), CX
-	MOVQ    $+1, DX
-	SHLQ    $0x1f, DX
-	CMPQ    DX, ny+40(FP)
-	CMOVQGT ny+40(FP), DX
-	CMPQ    CX, $+16
-	JLT     skip3
-	LEAQ    -64(AX)(CX*4), CX
-	VMOVUPS (CX), Z0
+	MOVQ    value+16(FP), CX
+	MOVQ    y+32(FP), DX
+	MOVQ    count+24(FP), BX
+	CMPQ    BX, nindex+56(FP)
+	JNE     checked1
+	MOVQ    $+1, SI
+	SHLQ    $0x1f, SI
+	CMPQ    SI, ny+40(FP)
+	CMOVQGT ny+40(FP), SI
+	CMPQ    BX, $+16
+	JLT     few3
+	MOVQ    AX, DI
+	LEAQ    -64(AX)(BX*4), R8
+	VMOVUPS (R8), Z3
 
-loop4:
-	VPMAXUD      (AX), Z0, Z0
-	VMOVAPS      Z0, Z0
-	ADDQ         $+64, AX
-	CMPQ         AX, CX
-	JLT          loop4
-	VPBROADCASTD DX, Z1
-	VPCMPUD      $0x05, Z1, Z0, K1
+loop5:
+	VPMAXUD      (DI), Z3, Z3
+	VMOVAPS      Z3, Z3
+	ADDQ         $+64, DI
+	CMPQ         DI, R8
+	JLT          loop5
+	VPBROADCASTD SI, Z4
+	VPCMPUD      $0x05, Z4, Z3, K1
 	KORTESTW     K1, K1
-	JNE          bad1
-	JMP          good2
+	JNE          bad4
 
-skip3:
-	CMPQ    CX, $+4
-	JLT     skip5
-	LEAQ    -16(AX)(CX*4), CX
-	VMOVUPS (CX), X0
+checked1:
+	CMPQ BX, $+8
+	JLT  skip6
 
-loop6:
-	VPMAXUD      (AX), X0, X0
-	VMOVAPS      X0, X0
+loop7:
+	MOVQ         (AX), SI
+	MOVL         SI, DI
+	SHRQ         $0x20, SI
+	MOVQ         8(AX), R8
+	MOVL         R8, R9
+	SHRQ         $0x20, R8
+	VMOVSD       (DX)(DI*8), X3
+	VMOVHPD      (DX)(SI*8), X3, X3
+	VMOVSD       (DX)(R9*8), X4
+	VMOVHPD      (DX)(R8*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VFMADD231PD  (CX), Y3, Y0
+	MOVQ         16(AX), SI
+	MOVL         SI, DI
+	SHRQ         $0x20, SI
+	MOVQ         24(AX), R8
+	MOVL         R8, R9
+	SHRQ         $0x20, R8
+	VMOVSD       (DX)(DI*8), X3
+	VMOVHPD      (DX)(SI*8), X3, X3
+	VMOVSD       (DX)(R9*8), X4
+	VMOVHPD      (DX)(R8*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VFMADD231PD  32(CX), Y3, Y2
+	ADDQ         $+32, AX
+	ADDQ         $+64, CX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop7
+
+skip6:
+	CMPQ         BX, $+0
+	JEQ          done2
+	CMPQ         BX, $+4
+	JLT          skip8
+	MOVQ         (AX), SI
+	MOVL         SI, DI
+	SHRQ         $0x20, SI
+	MOVQ         8(AX), R8
+	MOVL         R8, R9
+	SHRQ         $0x20, R8
+	VMOVSD       (DX)(DI*8), X3
+	VMOVHPD      (DX)(SI*8), X3, X3
+	VMOVSD       (DX)(R9*8), X4
+	VMOVHPD      (DX)(R8*8), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VFMADD231PD  (CX), Y3, Y0
 	ADDQ         $+16, AX
-	CMPQ         AX, CX
-	JLT          loop6
-	VPBROADCASTD DX, X1
-	VPCMPUD      $0x05, X1, X0, K1
+	ADDQ         $+32, CX
+	ADDQ         $-4, BX
+
+skip8:
+	CMPQ        BX, $+0
+	JEQ         done2
+	MOVL        (AX), SI
+	VMOVSD      (CX), X3
+	VFMADD231SD (DX)(SI*8), X3, X1
+	CMPQ        BX, $+1
+	JEQ         done2
+	MOVL        4(AX), SI
+	VMOVSD      8(CX), X3
+	VFMADD231SD (DX)(SI*8), X3, X1
+	CMPQ        BX, $+2
+	JEQ         done2
+	MOVL        8(AX), AX
+	VMOVSD      16(CX), X3
+	VFMADD231SD (DX)(AX*8), X3, X1
+
+done2:
+	VADDPD        Y2, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X2
+	VADDPD        X2, X0, X0
+	VUNPCKHPD     X0, X0, X2
+	VADDSD        X2, X0, X0
+	VADDSD        X1, X0, X0
+	MOVQ          scalar+8(FP), AX
+	VMOVSD        X0, (AX)
+	VZEROUPPER
+	RET
+
+few3:
+	CMPQ         BX, $+8
+	JLT          skip9
+	VMOVUPS      (AX), Y3
+	VPMAXUD      -32(AX)(BX*4), Y3, Y3
+	VPBROADCASTD SI, Y4
+	VPCMPUD      $0x05, Y4, Y3, K1
 	KORTESTW     K1, K1
-	JNE          bad1
-	JMP          good2
+	JNE          bad4
+	JMP          checked1
 
-skip5:
-	CMPQ CX, $+0
-	JLE  skip7
+skip9:
+	CMPQ         BX, $+4
+	JLT          skip10
+	VMOVUPS      (AX), X3
+	VPMAXUD      -16(AX)(BX*4), X3, X3
+	VPBROADCASTD SI, X4
+	VPCMPUD      $0x05, X4, X3, K1
+	KORTESTW     K1, K1
+	JNE          bad4
+	JMP          checked1
 
-loop8:
-	ADDQ $-1, CX
-	MOVL (AX)(CX*4), BX
-	CMPQ BX, DX
-	JGE  bad1
-	CMPQ CX, $+0
-	JGT  loop8
+skip10:
+	CMPQ BX, $+0
+	JEQ  checked1
+	MOVL (AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+1
+	JEQ  checked1
+	MOVL 4(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+2
+	JEQ  checked1
+	MOVL 8(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	JMP  checked1
 
-skip7:
-	JMP good2
-
-bad1:
+bad4:
 	JMP ·badIndexInGo(SB)
-
-good2:
-	JMP ·sparseDotAVX512F64(SB)
 
 // func indexedDotAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·indexedDotAVX2F32(SB), NOSPLIT, $0-64
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    index+48(FP), AX
-	MOVQ    count+24(FP), CX
-	MOVQ    $+1, DX
-	SHLQ    $0x1f, DX
-	CMPQ    DX, ny+40(FP)
-	CMOVQGT ny+40(FP), DX
-	CMPQ    CX, $+8
-	JLT     skip3
-	LEAQ    -32(AX)(CX*4), CX
-	VMOVUPS (CX), Y0
+	MOVQ    value+16(FP), CX
+	MOVQ    y+32(FP), DX
+	MOVQ    count+24(FP), BX
+	CMPQ    BX, nindex+56(FP)
+	JNE     checked1
+	MOVQ    $+1, SI
+	SHLQ    $0x1f, SI
+	CMPQ    SI, ny+40(FP)
+	CMOVQGT ny+40(FP), SI
+	CMPQ    BX, $+8
+	JLT     few3
+	MOVQ    AX, DI
+	LEAQ    -32(AX)(BX*4), R8
+	VMOVUPS (R8), Y3
 
-loop4:
-	VPMAXUD      (AX), Y0, Y0
-	VMOVAPS      Y0, Y0
-	ADDQ         $+32, AX
-	CMPQ         AX, CX
-	JLT          loop4
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMAXUD      Y1, Y0, Y1
-	VPCMPEQD     Y1, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          bad1
-	JMP          good2
+loop5:
+	VPMAXUD      (DI), Y3, Y3
+	VMOVAPS      Y3, Y3
+	ADDQ         $+32, DI
+	CMPQ         DI, R8
+	JLT          loop5
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VPMAXUD      Y4, Y3, Y4
+	VPCMPEQD     Y4, Y3, Y3
+	VTESTPS      Y3, Y3
+	JNE          bad4
 
-skip3:
-	CMPQ    CX, $+4
-	JLT     skip5
-	LEAQ    -16(AX)(CX*4), CX
-	VMOVUPS (CX), X0
+checked1:
+	CMPQ BX, $+8
+	JLT  skip6
 
-loop6:
-	VPMAXUD      (AX), X0, X0
-	VMOVAPS      X0, X0
-	ADDQ         $+16, AX
-	CMPQ         AX, CX
-	JLT          loop6
-	VMOVD        DX, X1
-	VPBROADCASTD X1, X1
-	VPMAXUD      X1, X0, X1
-	VPCMPEQD     X1, X0, X0
-	VTESTPS      X0, X0
-	JNE          bad1
-	JMP          good2
+loop7:
+	MOVQ        (AX), SI
+	MOVL        SI, DI
+	SHRQ        $0x20, SI
+	MOVQ        8(AX), R8
+	MOVL        R8, R9
+	SHRQ        $0x20, R8
+	VMOVSS      (DX)(DI*4), X3
+	VINSERTPS   $0x10, (DX)(SI*4), X3, X3
+	VINSERTPS   $0x20, (DX)(R9*4), X3, X3
+	VINSERTPS   $0x30, (DX)(R8*4), X3, X3
+	MOVQ        16(AX), SI
+	MOVL        SI, DI
+	SHRQ        $0x20, SI
+	MOVQ        24(AX), R8
+	MOVL        R8, R9
+	SHRQ        $0x20, R8
+	VMOVSS      (DX)(DI*4), X4
+	VINSERTPS   $0x10, (DX)(SI*4), X4, X4
+	VINSERTPS   $0x20, (DX)(R9*4), X4, X4
+	VINSERTPS   $0x30, (DX)(R8*4), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VFMADD231PS (CX), Y3, Y2
+	ADDQ        $+32, AX
+	ADDQ        $+32, CX
+	ADDQ        $-8, BX
+	CMPQ        BX, $+8
+	JGE         loop7
 
-skip5:
-	CMPQ CX, $+0
-	JLE  skip7
+skip6:
+	CMPQ        BX, $+0
+	JEQ         done2
+	CMPQ        BX, $+4
+	JLT         skip8
+	MOVQ        (AX), SI
+	MOVL        SI, DI
+	SHRQ        $0x20, SI
+	MOVQ        8(AX), R8
+	MOVL        R8, R9
+	SHRQ        $0x20, R8
+	VMOVSS      (DX)(DI*4), X3
+	VINSERTPS   $0x10, (DX)(SI*4), X3, X3
+	VINSERTPS   $0x20, (DX)(R9*4), X3, X3
+	VINSERTPS   $0x30, (DX)(R8*4), X3, X3
+	VFMADD231PS (CX), X3, X0
+	ADDQ        $+16, AX
+	ADDQ        $+16, CX
+	ADDQ        $-4, BX
 
-loop8:
-	ADDQ $-1, CX
-	MOVL (AX)(CX*4), BX
-	CMPQ BX, DX
-	JGE  bad1
-	CMPQ CX, $+0
-	JGT  loop8
+skip8:
+	CMPQ        BX, $+0
+	JEQ         done2
+	MOVL        (AX), SI
+	VMOVSS      (CX), X3
+	VFMADD231SS (DX)(SI*4), X3, X1
+	CMPQ        BX, $+1
+	JEQ         done2
+	MOVL        4(AX), SI
+	VMOVSS      4(CX), X3
+	VFMADD231SS (DX)(SI*4), X3, X1
+	CMPQ        BX, $+2
+	JEQ         done2
+	MOVL        8(AX), AX
+	VMOVSS      8(CX), X3
+	VFMADD231SS (DX)(AX*4), X3, X1
 
-skip7:
-	JMP good2
+done2:
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	VADDPS       X2, X0, X0
+	VUNPCKHPD    X0, X0, X2
+	VADDPS       X2, X0, X0
+	VMOVSHDUP    X0, X2
+	VADDSS       X2, X0, X0
+	VADDSS       X1, X0, X0
+	MOVQ         scalar+8(FP), AX
+	VMOVSS       X0, (AX)
+	VZEROUPPER
+	RET
 
-bad1:
+few3:
+	CMPQ         BX, $+4
+	JLT          skip9
+	VMOVUPS      (AX), X3
+	VPMAXUD      -16(AX)(BX*4), X3, X3
+	VMOVD        SI, X4
+	VPBROADCASTD X4, X4
+	VPMAXUD      X4, X3, X4
+	VPCMPEQD     X4, X3, X3
+	VTESTPS      X3, X3
+	JNE          bad4
+	JMP          checked1
+
+skip9:
+	CMPQ BX, $+0
+	JEQ  checked1
+	MOVL (AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+1
+	JEQ  checked1
+	MOVL 4(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+2
+	JEQ  checked1
+	MOVL 8(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	JMP  checked1
+
+bad4:
 	JMP ·badIndexInGo(SB)
-
-good2:
-	JMP ·sparseDotAVX2F32(SB)
 
 // func indexedDotAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·indexedDotAVX2F64(SB), NOSPLIT, $0-64
+	VXORPS  Y0, Y0, Y0
+	VXORPS  X1, X1, X1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    index+48(FP), AX
-	MOVQ    count+24(FP), CX
-	MOVQ    $+1, DX
-	SHLQ    $0x1f, DX
-	CMPQ    DX, ny+40(FP)
-	CMOVQGT ny+40(FP), DX
-	CMPQ    CX, $+8
-	JLT     skip3
-	LEAQ    -32(AX)(CX*4), CX
-	VMOVUPS (CX), Y0
+	MOVQ    value+16(FP), CX
+	MOVQ    y+32(FP), DX
+	MOVQ    count+24(FP), BX
+	CMPQ    BX, nindex+56(FP)
+	JNE     checked1
+	MOVQ    $+1, SI
+	SHLQ    $0x1f, SI
+	CMPQ    SI, ny+40(FP)
+	CMOVQGT ny+40(FP), SI
+	CMPQ    BX, $+8
+	JLT     few3
+	MOVQ    AX, DI
+	LEAQ    -32(AX)(BX*4), R8
+	VMOVUPS (R8), Y3
 
-loop4:
-	VPMAXUD      (AX), Y0, Y0
-	VMOVAPS      Y0, Y0
-	ADDQ         $+32, AX
-	CMPQ         AX, CX
-	JLT          loop4
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMAXUD      Y1, Y0, Y1
-	VPCMPEQD     Y1, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          bad1
-	JMP          good2
+loop5:
+	VPMAXUD      (DI), Y3, Y3
+	VMOVAPS      Y3, Y3
+	ADDQ         $+32, DI
+	CMPQ         DI, R8
+	JLT          loop5
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VPMAXUD      Y4, Y3, Y4
+	VPCMPEQD     Y4, Y3, Y3
+	VTESTPS      Y3, Y3
+	JNE          bad4
 
-skip3:
-	CMPQ    CX, $+4
-	JLT     skip5
-	LEAQ    -16(AX)(CX*4), CX
-	VMOVUPS (CX), X0
+checked1:
+	CMPQ BX, $+8
+	JLT  skip6
 
-loop6:
-	VPMAXUD      (AX), X0, X0
-	VMOVAPS      X0, X0
-	ADDQ         $+16, AX
-	CMPQ         AX, CX
-	JLT          loop6
-	VMOVD        DX, X1
-	VPBROADCASTD X1, X1
-	VPMAXUD      X1, X0, X1
-	VPCMPEQD     X1, X0, X0
-	VTESTPS      X0, X0
-	JNE          bad1
-	JMP          good2
+loop7:
+	MOVQ        (AX), SI
+	MOVL        SI, DI
+	SHRQ        $0x20, SI
+	MOVQ        8(AX), R8
+	MOVL        R8, R9
+	SHRQ        $0x20, R8
+	VMOVSD      (DX)(DI*8), X3
+	VMOVHPD     (DX)(SI*8), X3, X3
+	VMOVSD      (DX)(R9*8), X4
+	VMOVHPD     (DX)(R8*8), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VFMADD231PD (CX), Y3, Y0
+	MOVQ        16(AX), SI
+	MOVL        SI, DI
+	SHRQ        $0x20, SI
+	MOVQ        24(AX), R8
+	MOVL        R8, R9
+	SHRQ        $0x20, R8
+	VMOVSD      (DX)(DI*8), X3
+	VMOVHPD     (DX)(SI*8), X3, X3
+	VMOVSD      (DX)(R9*8), X4
+	VMOVHPD     (DX)(R8*8), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VFMADD231PD 32(CX), Y3, Y2
+	ADDQ        $+32, AX
+	ADDQ        $+64, CX
+	ADDQ        $-8, BX
+	CMPQ        BX, $+8
+	JGE         loop7
 
-skip5:
-	CMPQ CX, $+0
-	JLE  skip7
+skip6:
+	CMPQ        BX, $+0
+	JEQ         done2
+	CMPQ        BX, $+4
+	JLT         skip8
+	MOVQ        (AX), SI
+	MOVL        SI, DI
+	SHRQ        $0x20, SI
+	MOVQ        8(AX), R8
+	MOVL        R8, R9
+	SHRQ        $0x20, R8
+	VMOVSD      (DX)(DI*8), X3
+	VMOVHPD     (DX)(SI*8), X3, X3
+	VMOVSD      (DX)(R9*8), X4
+	VMOVHPD     (DX)(R8*8), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VFMADD231PD (CX), Y3, Y0
+	ADDQ        $+16, AX
+	ADDQ        $+32, CX
+	ADDQ        $-4, BX
 
-loop8:
-	ADDQ $-1, CX
-	MOVL (AX)(CX*4), BX
-	CMPQ BX, DX
-	JGE  bad1
-	CMPQ CX, $+0
-	JGT  loop8
+skip8:
+	CMPQ        BX, $+0
+	JEQ         done2
+	MOVL        (AX), SI
+	VMOVSD      (CX), X3
+	VFMADD231SD (DX)(SI*8), X3, X1
+	CMPQ        BX, $+1
+	JEQ         done2
+	MOVL        4(AX), SI
+	VMOVSD      8(CX), X3
+	VFMADD231SD (DX)(SI*8), X3, X1
+	CMPQ        BX, $+2
+	JEQ         done2
+	MOVL        8(AX), AX
+	VMOVSD      16(CX), X3
+	VFMADD231SD (DX)(AX*8), X3, X1
 
-skip7:
-	JMP good2
+done2:
+	VADDPD       Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VADDPD       X2, X0, X0
+	VUNPCKHPD    X0, X0, X2
+	VADDSD       X2, X0, X0
+	VADDSD       X1, X0, X0
+	MOVQ         scalar+8(FP), AX
+	VMOVSD       X0, (AX)
+	VZEROUPPER
+	RET
 
-bad1:
+few3:
+	CMPQ         BX, $+4
+	JLT          skip9
+	VMOVUPS      (AX), X3
+	VPMAXUD      -16(AX)(BX*4), X3, X3
+	VMOVD        SI, X4
+	VPBROADCASTD X4, X4
+	VPMAXUD      X4, X3, X4
+	VPCMPEQD     X4, X3, X3
+	VTESTPS      X3, X3
+	JNE          bad4
+	JMP          checked1
+
+skip9:
+	CMPQ BX, $+0
+	JEQ  checked1
+	MOVL (AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+1
+	JEQ  checked1
+	MOVL 4(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+2
+	JEQ  checked1
+	MOVL 8(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	JMP  checked1
+
+bad4:
 	JMP ·badIndexInGo(SB)
-
-good2:
-	JMP ·sparseDotAVX2F64(SB)
 
 // func indexedAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 TEXT ·indexedAxpyEntry(SB), NOSPLIT, $0-64
@@ -5185,272 +5704,746 @@ inGo1:
 	JMP ·indexedAxpyInGo(SB)
 
 // func indexedAxpyAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
-// Requires: AVX, AVX512F, AVX512VL, CMOV
+// Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV
 TEXT ·indexedAxpyAVX512F32(SB), NOSPLIT, $0-64
-	MOVQ    index+48(FP), AX
-	MOVQ    count+24(FP), CX
-	MOVQ    $+1, DX
-	SHLQ    $0x1f, DX
-	CMPQ    DX, ny+40(FP)
-	CMOVQGT ny+40(FP), DX
-	CMPQ    CX, $+16
-	JLT     skip3
-	LEAQ    -64(AX)(CX*4), CX
-	VMOVUPS (CX), Z0
+	MOVQ         scalar+8(FP), AX
+	VBROADCASTSS (AX), X0
+	MOVQ         index+48(FP), AX
+	MOVQ         value+16(FP), CX
+	MOVQ         y+32(FP), DX
+	MOVQ         count+24(FP), BX
+	CMPQ         BX, nindex+56(FP)
+	JNE          checked1
+	MOVQ         $+1, SI
+	SHLQ         $0x1f, SI
+	CMPQ         SI, ny+40(FP)
+	CMOVQGT      ny+40(FP), SI
+	CMPQ         BX, $+16
+	JLT          few3
+	MOVQ         AX, DI
+	LEAQ         -64(AX)(BX*4), R8
+	VMOVUPS      (R8), Z1
 
-loop4:
-	VPMAXUD      (AX), Z0, Z0
-	VMOVAPS      Z0, Z0
-	ADDQ         $+64, AX
-	CMPQ         AX, CX
-	JLT          loop4
-	VPBROADCASTD DX, Z1
-	VPCMPUD      $0x05, Z1, Z0, K1
+loop5:
+	VPMAXUD      (DI), Z1, Z1
+	VMOVAPS      Z1, Z1
+	ADDQ         $+64, DI
+	CMPQ         DI, R8
+	JLT          loop5
+	VPBROADCASTD SI, Z2
+	VPCMPUD      $0x05, Z2, Z1, K1
 	KORTESTW     K1, K1
-	JNE          bad1
-	JMP          good2
+	JNE          bad4
 
-skip3:
-	CMPQ    CX, $+4
-	JLT     skip5
-	LEAQ    -16(AX)(CX*4), CX
-	VMOVUPS (CX), X0
+checked1:
+	CMPQ BX, $+8
+	JLT  skip6
 
-loop6:
-	VPMAXUD      (AX), X0, X0
-	VMOVAPS      X0, X0
-	ADDQ         $+16, AX
-	CMPQ         AX, CX
-	JLT          loop6
-	VPBROADCASTD DX, X1
-	VPCMPUD      $0x05, X1, X0, K1
+loop7:
+	VMULPS    (CX), X0, X1
+	MOVQ      (AX), SI
+	MOVL      SI, DI
+	SHRQ      $0x20, SI
+	MOVQ      8(AX), R8
+	MOVL      R8, R9
+	SHRQ      $0x20, R8
+	VADDSS    (DX)(DI*4), X1, X2
+	VMOVSS    X2, (DX)(DI*4)
+	VPERMILPS $0x55, X1, X2
+	VADDSS    (DX)(SI*4), X2, X2
+	VMOVSS    X2, (DX)(SI*4)
+	VPERMILPS $0xaa, X1, X2
+	VADDSS    (DX)(R9*4), X2, X2
+	VMOVSS    X2, (DX)(R9*4)
+	VPERMILPS $0xff, X1, X1
+	VADDSS    (DX)(R8*4), X1, X1
+	VMOVSS    X1, (DX)(R8*4)
+	VMULPS    16(CX), X0, X1
+	MOVQ      16(AX), SI
+	MOVL      SI, DI
+	SHRQ      $0x20, SI
+	MOVQ      24(AX), R8
+	MOVL      R8, R9
+	SHRQ      $0x20, R8
+	VADDSS    (DX)(DI*4), X1, X2
+	VMOVSS    X2, (DX)(DI*4)
+	VPERMILPS $0x55, X1, X2
+	VADDSS    (DX)(SI*4), X2, X2
+	VMOVSS    X2, (DX)(SI*4)
+	VPERMILPS $0xaa, X1, X2
+	VADDSS    (DX)(R9*4), X2, X2
+	VMOVSS    X2, (DX)(R9*4)
+	VPERMILPS $0xff, X1, X1
+	VADDSS    (DX)(R8*4), X1, X1
+	VMOVSS    X1, (DX)(R8*4)
+	ADDQ      $+32, AX
+	ADDQ      $+32, CX
+	ADDQ      $-8, BX
+	CMPQ      BX, $+8
+	JGE       loop7
+
+skip6:
+	CMPQ      BX, $+0
+	JEQ       done2
+	CMPQ      BX, $+4
+	JLT       skip8
+	VMULPS    (CX), X0, X1
+	MOVQ      (AX), SI
+	MOVL      SI, DI
+	SHRQ      $0x20, SI
+	MOVQ      8(AX), R8
+	MOVL      R8, R9
+	SHRQ      $0x20, R8
+	VADDSS    (DX)(DI*4), X1, X2
+	VMOVSS    X2, (DX)(DI*4)
+	VPERMILPS $0x55, X1, X2
+	VADDSS    (DX)(SI*4), X2, X2
+	VMOVSS    X2, (DX)(SI*4)
+	VPERMILPS $0xaa, X1, X2
+	VADDSS    (DX)(R9*4), X2, X2
+	VMOVSS    X2, (DX)(R9*4)
+	VPERMILPS $0xff, X1, X1
+	VADDSS    (DX)(R8*4), X1, X1
+	VMOVSS    X1, (DX)(R8*4)
+	ADDQ      $+16, AX
+	ADDQ      $+16, CX
+	ADDQ      $-4, BX
+
+skip8:
+	CMPQ   BX, $+0
+	JEQ    done2
+	MOVL   (AX), SI
+	VMULSS (CX), X0, X1
+	VADDSS (DX)(SI*4), X1, X1
+	VMOVSS X1, (DX)(SI*4)
+	CMPQ   BX, $+1
+	JEQ    done2
+	MOVL   4(AX), SI
+	VMULSS 4(CX), X0, X1
+	VADDSS (DX)(SI*4), X1, X1
+	VMOVSS X1, (DX)(SI*4)
+	CMPQ   BX, $+2
+	JEQ    done2
+	MOVL   8(AX), AX
+	VMULSS 8(CX), X0, X0
+	VADDSS (DX)(AX*4), X0, X0
+	VMOVSS X0, (DX)(AX*4)
+
+done2:
+	VZEROUPPER
+	RET
+
+few3:
+	CMPQ         BX, $+8
+	JLT          skip9
+	VMOVUPS      (AX), Y1
+	VPMAXUD      -32(AX)(BX*4), Y1, Y1
+	VPBROADCASTD SI, Y2
+	VPCMPUD      $0x05, Y2, Y1, K1
 	KORTESTW     K1, K1
-	JNE          bad1
-	JMP          good2
+	JNE          bad4
+	JMP          checked1
 
-skip5:
-	CMPQ CX, $+0
-	JLE  skip7
+skip9:
+	CMPQ         BX, $+4
+	JLT          skip10
+	VMOVUPS      (AX), X1
+	VPMAXUD      -16(AX)(BX*4), X1, X1
+	VPBROADCASTD SI, X2
+	VPCMPUD      $0x05, X2, X1, K1
+	KORTESTW     K1, K1
+	JNE          bad4
+	JMP          checked1
 
-loop8:
-	ADDQ $-1, CX
-	MOVL (AX)(CX*4), BX
-	CMPQ BX, DX
-	JGE  bad1
-	CMPQ CX, $+0
-	JGT  loop8
+skip10:
+	CMPQ BX, $+0
+	JEQ  checked1
+	MOVL (AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+1
+	JEQ  checked1
+	MOVL 4(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+2
+	JEQ  checked1
+	MOVL 8(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	JMP  checked1
 
-skip7:
-	JMP good2
-
-bad1:
+bad4:
 	JMP ·badIndexInGo(SB)
-
-good2:
-	JMP ·sparseAxpyAVX512F32(SB)
 
 // func indexedAxpyAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
-// Requires: AVX, AVX512F, AVX512VL, CMOV
+// Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV
 TEXT ·indexedAxpyAVX512F64(SB), NOSPLIT, $0-64
-	MOVQ    index+48(FP), AX
-	MOVQ    count+24(FP), CX
-	MOVQ    $+1, DX
-	SHLQ    $0x1f, DX
-	CMPQ    DX, ny+40(FP)
-	CMOVQGT ny+40(FP), DX
-	CMPQ    CX, $+16
-	JLT     skip3
-	LEAQ    -64(AX)(CX*4), CX
-	VMOVUPS (CX), Z0
+	MOVQ         scalar+8(FP), AX
+	VBROADCASTSD (AX), Y0
+	MOVQ         index+48(FP), AX
+	MOVQ         value+16(FP), CX
+	MOVQ         y+32(FP), DX
+	MOVQ         count+24(FP), BX
+	CMPQ         BX, nindex+56(FP)
+	JNE          checked1
+	MOVQ         $+1, SI
+	SHLQ         $0x1f, SI
+	CMPQ         SI, ny+40(FP)
+	CMOVQGT      ny+40(FP), SI
+	CMPQ         BX, $+16
+	JLT          few3
+	MOVQ         AX, DI
+	LEAQ         -64(AX)(BX*4), R8
+	VMOVUPS      (R8), Z1
 
-loop4:
-	VPMAXUD      (AX), Z0, Z0
-	VMOVAPS      Z0, Z0
-	ADDQ         $+64, AX
-	CMPQ         AX, CX
-	JLT          loop4
-	VPBROADCASTD DX, Z1
-	VPCMPUD      $0x05, Z1, Z0, K1
+loop5:
+	VPMAXUD      (DI), Z1, Z1
+	VMOVAPS      Z1, Z1
+	ADDQ         $+64, DI
+	CMPQ         DI, R8
+	JLT          loop5
+	VPBROADCASTD SI, Z2
+	VPCMPUD      $0x05, Z2, Z1, K1
 	KORTESTW     K1, K1
-	JNE          bad1
-	JMP          good2
+	JNE          bad4
 
-skip3:
-	CMPQ    CX, $+4
-	JLT     skip5
-	LEAQ    -16(AX)(CX*4), CX
-	VMOVUPS (CX), X0
+checked1:
+	CMPQ BX, $+8
+	JLT  skip6
 
-loop6:
-	VPMAXUD      (AX), X0, X0
-	VMOVAPS      X0, X0
-	ADDQ         $+16, AX
-	CMPQ         AX, CX
-	JLT          loop6
-	VPBROADCASTD DX, X1
-	VPCMPUD      $0x05, X1, X0, K1
+loop7:
+	VMULPD  (CX), Y0, Y1
+	MOVQ    (AX), SI
+	MOVL    SI, DI
+	SHRQ    $0x20, SI
+	MOVQ    8(AX), R8
+	MOVL    R8, R9
+	SHRQ    $0x20, R8
+	VADDSD  (DX)(DI*8), X1, X2
+	VMOVSD  X2, (DX)(DI*8)
+	VPERMPD $0x55, Y1, Y2
+	VADDSD  (DX)(SI*8), X2, X2
+	VMOVSD  X2, (DX)(SI*8)
+	VPERMPD $0xaa, Y1, Y2
+	VADDSD  (DX)(R9*8), X2, X2
+	VMOVSD  X2, (DX)(R9*8)
+	VPERMPD $0xff, Y1, Y1
+	VADDSD  (DX)(R8*8), X1, X1
+	VMOVSD  X1, (DX)(R8*8)
+	VMULPD  32(CX), Y0, Y1
+	MOVQ    16(AX), SI
+	MOVL    SI, DI
+	SHRQ    $0x20, SI
+	MOVQ    24(AX), R8
+	MOVL    R8, R9
+	SHRQ    $0x20, R8
+	VADDSD  (DX)(DI*8), X1, X2
+	VMOVSD  X2, (DX)(DI*8)
+	VPERMPD $0x55, Y1, Y2
+	VADDSD  (DX)(SI*8), X2, X2
+	VMOVSD  X2, (DX)(SI*8)
+	VPERMPD $0xaa, Y1, Y2
+	VADDSD  (DX)(R9*8), X2, X2
+	VMOVSD  X2, (DX)(R9*8)
+	VPERMPD $0xff, Y1, Y1
+	VADDSD  (DX)(R8*8), X1, X1
+	VMOVSD  X1, (DX)(R8*8)
+	ADDQ    $+32, AX
+	ADDQ    $+64, CX
+	ADDQ    $-8, BX
+	CMPQ    BX, $+8
+	JGE     loop7
+
+skip6:
+	CMPQ    BX, $+0
+	JEQ     done2
+	CMPQ    BX, $+4
+	JLT     skip8
+	VMULPD  (CX), Y0, Y1
+	MOVQ    (AX), SI
+	MOVL    SI, DI
+	SHRQ    $0x20, SI
+	MOVQ    8(AX), R8
+	MOVL    R8, R9
+	SHRQ    $0x20, R8
+	VADDSD  (DX)(DI*8), X1, X2
+	VMOVSD  X2, (DX)(DI*8)
+	VPERMPD $0x55, Y1, Y2
+	VADDSD  (DX)(SI*8), X2, X2
+	VMOVSD  X2, (DX)(SI*8)
+	VPERMPD $0xaa, Y1, Y2
+	VADDSD  (DX)(R9*8), X2, X2
+	VMOVSD  X2, (DX)(R9*8)
+	VPERMPD $0xff, Y1, Y1
+	VADDSD  (DX)(R8*8), X1, X1
+	VMOVSD  X1, (DX)(R8*8)
+	ADDQ    $+16, AX
+	ADDQ    $+32, CX
+	ADDQ    $-4, BX
+
+skip8:
+	CMPQ   BX, $+0
+	JEQ    done2
+	MOVL   (AX), SI
+	VMULSD (CX), X0, X1
+	VADDSD (DX)(SI*8), X1, X1
+	VMOVSD X1, (DX)(SI*8)
+	CMPQ   BX, $+1
+	JEQ    done2
+	MOVL   4(AX), SI
+	VMULSD 8(CX), X0, X1
+	VADDSD (DX)(SI*8), X1, X1
+	VMOVSD X1, (DX)(SI*8)
+	CMPQ   BX, $+2
+	JEQ    done2
+	MOVL   8(AX), AX
+	VMULSD 16(CX), X0, X0
+	VADDSD (DX)(AX*8), X0, X0
+	VMOVSD X0, (DX)(AX*8)
+
+done2:
+	VZEROUPPER
+	RET
+
+few3:
+	CMPQ         BX, $+8
+	JLT          skip9
+	VMOVUPS      (AX), Y1
+	VPMAXUD      -32(AX)(BX*4), Y1, Y1
+	VPBROADCASTD SI, Y2
+	VPCMPUD      $0x05, Y2, Y1, K1
 	KORTESTW     K1, K1
-	JNE          bad1
-	JMP          good2
+	JNE          bad4
+	JMP          checked1
 
-skip5:
-	CMPQ CX, $+0
-	JLE  skip7
+skip9:
+	CMPQ         BX, $+4
+	JLT          skip10
+	VMOVUPS      (AX), X1
+	VPMAXUD      -16(AX)(BX*4), X1, X1
+	VPBROADCASTD SI, X2
+	VPCMPUD      $0x05, X2, X1, K1
+	KORTESTW     K1, K1
+	JNE          bad4
+	JMP          checked1
 
-loop8:
-	ADDQ $-1, CX
-	MOVL (AX)(CX*4), BX
-	CMPQ BX, DX
-	JGE  bad1
-	CMPQ CX, $+0
-	JGT  loop8
+skip10:
+	CMPQ BX, $+0
+	JEQ  checked1
+	MOVL (AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+1
+	JEQ  checked1
+	MOVL 4(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+2
+	JEQ  checked1
+	MOVL 8(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	JMP  checked1
 
-skip7:
-	JMP good2
-
-bad1:
+bad4:
 	JMP ·badIndexInGo(SB)
-
-good2:
-	JMP ·sparseAxpyAVX512F64(SB)
 
 // func indexedAxpyAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·indexedAxpyAVX2F32(SB), NOSPLIT, $0-64
-	MOVQ    index+48(FP), AX
-	MOVQ    count+24(FP), CX
-	MOVQ    $+1, DX
-	SHLQ    $0x1f, DX
-	CMPQ    DX, ny+40(FP)
-	CMOVQGT ny+40(FP), DX
-	CMPQ    CX, $+8
-	JLT     skip3
-	LEAQ    -32(AX)(CX*4), CX
-	VMOVUPS (CX), Y0
+	MOVQ         scalar+8(FP), AX
+	VBROADCASTSS (AX), X0
+	MOVQ         index+48(FP), AX
+	MOVQ         value+16(FP), CX
+	MOVQ         y+32(FP), DX
+	MOVQ         count+24(FP), BX
+	CMPQ         BX, nindex+56(FP)
+	JNE          checked1
+	MOVQ         $+1, SI
+	SHLQ         $0x1f, SI
+	CMPQ         SI, ny+40(FP)
+	CMOVQGT      ny+40(FP), SI
+	CMPQ         BX, $+8
+	JLT          few3
+	MOVQ         AX, DI
+	LEAQ         -32(AX)(BX*4), R8
+	VMOVUPS      (R8), Y1
 
-loop4:
-	VPMAXUD      (AX), Y0, Y0
-	VMOVAPS      Y0, Y0
-	ADDQ         $+32, AX
-	CMPQ         AX, CX
-	JLT          loop4
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMAXUD      Y1, Y0, Y1
-	VPCMPEQD     Y1, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          bad1
-	JMP          good2
+loop5:
+	VPMAXUD      (DI), Y1, Y1
+	VMOVAPS      Y1, Y1
+	ADDQ         $+32, DI
+	CMPQ         DI, R8
+	JLT          loop5
+	VMOVD        SI, X2
+	VPBROADCASTD X2, Y2
+	VPMAXUD      Y2, Y1, Y2
+	VPCMPEQD     Y2, Y1, Y1
+	VTESTPS      Y1, Y1
+	JNE          bad4
 
-skip3:
-	CMPQ    CX, $+4
-	JLT     skip5
-	LEAQ    -16(AX)(CX*4), CX
-	VMOVUPS (CX), X0
+checked1:
+	CMPQ BX, $+8
+	JLT  skip6
 
-loop6:
-	VPMAXUD      (AX), X0, X0
-	VMOVAPS      X0, X0
-	ADDQ         $+16, AX
-	CMPQ         AX, CX
-	JLT          loop6
-	VMOVD        DX, X1
-	VPBROADCASTD X1, X1
-	VPMAXUD      X1, X0, X1
-	VPCMPEQD     X1, X0, X0
-	VTESTPS      X0, X0
-	JNE          bad1
-	JMP          good2
+loop7:
+	VMULPS    (CX), X0, X1
+	MOVQ      (AX), SI
+	MOVL      SI, DI
+	SHRQ      $0x20, SI
+	MOVQ      8(AX), R8
+	MOVL      R8, R9
+	SHRQ      $0x20, R8
+	VADDSS    (DX)(DI*4), X1, X2
+	VMOVSS    X2, (DX)(DI*4)
+	VPERMILPS $0x55, X1, X2
+	VADDSS    (DX)(SI*4), X2, X2
+	VMOVSS    X2, (DX)(SI*4)
+	VPERMILPS $0xaa, X1, X2
+	VADDSS    (DX)(R9*4), X2, X2
+	VMOVSS    X2, (DX)(R9*4)
+	VPERMILPS $0xff, X1, X1
+	VADDSS    (DX)(R8*4), X1, X1
+	VMOVSS    X1, (DX)(R8*4)
+	VMULPS    16(CX), X0, X1
+	MOVQ      16(AX), SI
+	MOVL      SI, DI
+	SHRQ      $0x20, SI
+	MOVQ      24(AX), R8
+	MOVL      R8, R9
+	SHRQ      $0x20, R8
+	VADDSS    (DX)(DI*4), X1, X2
+	VMOVSS    X2, (DX)(DI*4)
+	VPERMILPS $0x55, X1, X2
+	VADDSS    (DX)(SI*4), X2, X2
+	VMOVSS    X2, (DX)(SI*4)
+	VPERMILPS $0xaa, X1, X2
+	VADDSS    (DX)(R9*4), X2, X2
+	VMOVSS    X2, (DX)(R9*4)
+	VPERMILPS $0xff, X1, X1
+	VADDSS    (DX)(R8*4), X1, X1
+	VMOVSS    X1, (DX)(R8*4)
+	ADDQ      $+32, AX
+	ADDQ      $+32, CX
+	ADDQ      $-8, BX
+	CMPQ      BX, $+8
+	JGE       loop7
 
-skip5:
-	CMPQ CX, $+0
-	JLE  skip7
+skip6:
+	CMPQ      BX, $+0
+	JEQ       done2
+	CMPQ      BX, $+4
+	JLT       skip8
+	VMULPS    (CX), X0, X1
+	MOVQ      (AX), SI
+	MOVL      SI, DI
+	SHRQ      $0x20, SI
+	MOVQ      8(AX), R8
+	MOVL      R8, R9
+	SHRQ      $0x20, R8
+	VADDSS    (DX)(DI*4), X1, X2
+	VMOVSS    X2, (DX)(DI*4)
+	VPERMILPS $0x55, X1, X2
+	VADDSS    (DX)(SI*4), X2, X2
+	VMOVSS    X2, (DX)(SI*4)
+	VPERMILPS $0xaa, X1, X2
+	VADDSS    (DX)(R9*4), X2, X2
+	VMOVSS    X2, (DX)(R9*4)
+	VPERMILPS $0xff, X1, X1
+	VADDSS    (DX)(R8*4), X1, X1
+	VMOVSS    X1, (DX)(R8*4)
+	ADDQ      $+16, AX
+	ADDQ      $+16, CX
+	ADDQ      $-4, BX
 
-loop8:
-	ADDQ $-1, CX
-	MOVL (AX)(CX*4), BX
-	CMPQ BX, DX
-	JGE  bad1
-	CMPQ CX, $+0
-	JGT  loop8
+skip8:
+	CMPQ   BX, $+0
+	JEQ    done2
+	MOVL   (AX), SI
+	VMULSS (CX), X0, X1
+	VADDSS (DX)(SI*4), X1, X1
+	VMOVSS X1, (DX)(SI*4)
+	CMPQ   BX, $+1
+	JEQ    done2
+	MOVL   4(AX), SI
+	VMULSS 4(CX), X0, X1
+	VADDSS (DX)(SI*4), X1, X1
+	VMOVSS X1, (DX)(SI*4)
+	CMPQ   BX, $+2
+	JEQ    done2
+	MOVL   8(AX), AX
+	VMULSS 8(CX), X0, X0
+	VADDSS (DX)(AX*4), X0, X0
+	VMOVSS X0, (DX)(AX*4)
 
-skip7:
-	JMP good2
+done2:
+	VZEROUPPER
+	RET
 
-bad1:
+few3:
+	CMPQ         BX, $+4
+	JLT          skip9
+	VMOVUPS      (AX), X1
+	VPMAXUD      -16(AX)(BX*4), X1, X1
+	VMOVD        SI, X2
+	VPBROADCASTD X2, X2
+	VPMAXUD      X2, X1, X2
+	VPCMPEQD     X2, X1, X1
+	VTESTPS      X1, X1
+	JNE          bad4
+	JMP          checked1
+
+skip9:
+	CMPQ BX, $+0
+	JEQ  checked1
+	MOVL (AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+1
+	JEQ  checked1
+	MOVL 4(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+2
+	JEQ  checked1
+	MOVL 8(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	JMP  checked1
+
+bad4:
 	JMP ·badIndexInGo(SB)
-
-good2:
-	JMP ·sparseAxpyAVX2F32(SB)
 
 // func indexedAxpyAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·indexedAxpyAVX2F64(SB), NOSPLIT, $0-64
-	MOVQ    index+48(FP), AX
-	MOVQ    count+24(FP), CX
-	MOVQ    $+1, DX
-	SHLQ    $0x1f, DX
-	CMPQ    DX, ny+40(FP)
-	CMOVQGT ny+40(FP), DX
-	CMPQ    CX, $+8
-	JLT     skip3
-	LEAQ    -32(AX)(CX*4), CX
-	VMOVUPS (CX), Y0
+	MOVQ         scalar+8(FP), AX
+	VBROADCASTSD (AX), Y0
+	MOVQ         index+48(FP), AX
+	MOVQ         value+16(FP), CX
+	MOVQ         y+32(FP), DX
+	MOVQ         count+24(FP), BX
+	CMPQ         BX, nindex+56(FP)
+	JNE          checked1
+	MOVQ         $+1, SI
+	SHLQ         $0x1f, SI
+	CMPQ         SI, ny+40(FP)
+	CMOVQGT      ny+40(FP), SI
+	CMPQ         BX, $+8
+	JLT          few3
+	MOVQ         AX, DI
+	LEAQ         -32(AX)(BX*4), R8
+	VMOVUPS      (R8), Y1
 
-loop4:
-	VPMAXUD      (AX), Y0, Y0
-	VMOVAPS      Y0, Y0
-	ADDQ         $+32, AX
-	CMPQ         AX, CX
-	JLT          loop4
-	VMOVD        DX, X1
-	VPBROADCASTD X1, Y1
-	VPMAXUD      Y1, Y0, Y1
-	VPCMPEQD     Y1, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          bad1
-	JMP          good2
+loop5:
+	VPMAXUD      (DI), Y1, Y1
+	VMOVAPS      Y1, Y1
+	ADDQ         $+32, DI
+	CMPQ         DI, R8
+	JLT          loop5
+	VMOVD        SI, X2
+	VPBROADCASTD X2, Y2
+	VPMAXUD      Y2, Y1, Y2
+	VPCMPEQD     Y2, Y1, Y1
+	VTESTPS      Y1, Y1
+	JNE          bad4
 
-skip3:
-	CMPQ    CX, $+4
-	JLT     skip5
-	LEAQ    -16(AX)(CX*4), CX
-	VMOVUPS (CX), X0
+checked1:
+	CMPQ BX, $+8
+	JLT  skip6
 
-loop6:
-	VPMAXUD      (AX), X0, X0
-	VMOVAPS      X0, X0
-	ADDQ         $+16, AX
-	CMPQ         AX, CX
-	JLT          loop6
-	VMOVD        DX, X1
-	VPBROADCASTD X1, X1
-	VPMAXUD      X1, X0, X1
-	VPCMPEQD     X1, X0, X0
-	VTESTPS      X0, X0
-	JNE          bad1
-	JMP          good2
+loop7:
+	VMULPD  (CX), Y0, Y1
+	MOVQ    (AX), SI
+	MOVL    SI, DI
+	SHRQ    $0x20, SI
+	MOVQ    8(AX), R8
+	MOVL    R8, R9
+	SHRQ    $0x20, R8
+	VADDSD  (DX)(DI*8), X1, X2
+	VMOVSD  X2, (DX)(DI*8)
+	VPERMPD $0x55, Y1, Y2
+	VADDSD  (DX)(SI*8), X2, X2
+	VMOVSD  X2, (DX)(SI*8)
+	VPERMPD $0xaa, Y1, Y2
+	VADDSD  (DX)(R9*8), X2, X2
+	VMOVSD  X2, (DX)(R9*8)
+	VPERMPD $0xff, Y1, Y1
+	VADDSD  (DX)(R8*8), X1, X1
+	VMOVSD  X1, (DX)(R8*8)
+	VMULPD  32(CX), Y0, Y1
+	MOVQ    16(AX), SI
+	MOVL    SI, DI
+	SHRQ    $0x20, SI
+	MOVQ    24(AX), R8
+	MOVL    R8, R9
+	SHRQ    $0x20, R8
+	VADDSD  (DX)(DI*8), X1, X2
+	VMOVSD  X2, (DX)(DI*8)
+	VPERMPD $0x55, Y1, Y2
+	VADDSD  (DX)(SI*8), X2, X2
+	VMOVSD  X2, (DX)(SI*8)
+	VPERMPD $0xaa, Y1, Y2
+	VADDSD  (DX)(R9*8), X2, X2
+	VMOVSD  X2, (DX)(R9*8)
+	VPERMPD $0xff, Y1, Y1
+	VADDSD  (DX)(R8*8), X1, X1
+	VMOVSD  X1, (DX)(R8*8)
+	ADDQ    $+32, AX
+	ADDQ    $+64, CX
+	ADDQ    $-8, BX
+	CMPQ    BX, $+8
+	JGE     loop7
 
-skip5:
-	CMPQ CX, $+0
-	JLE  skip7
+skip6:
+	CMPQ    BX, $+0
+	JEQ     done2
+	CMPQ    BX, $+4
+	JLT     skip8
+	VMULPD  (CX), Y0, Y1
+	MOVQ    (AX), SI
+	MOVL    SI, DI
+	SHRQ    $0x20, SI
+	MOVQ    8(AX), R8
+	MOVL    R8, R9
+	SHRQ    $0x20, R8
+	VADDSD  (DX)(DI*8), X1, X2
+	VMOVSD  X2, (DX)(DI*8)
+	VPERMPD $0x55, Y1, Y2
+	VADDSD  (DX)(SI*8), X2, X2
+	VMOVSD  X2, (DX)(SI*8)
+	VPERMPD $0xaa, Y1, Y2
+	VADDSD  (DX)(R9*8), X2, X2
+	VMOVSD  X2, (DX)(R9*8)
+	VPERMPD $0xff, Y1, Y1
+	VADDSD  (DX)(R8*8), X1, X1
+	VMOVSD  X1, (DX)(R8*8)
+	ADDQ    $+16, AX
+	ADDQ    $+32, CX
+	ADDQ    $-4, BX
 
-loop8:
-	ADDQ $-1, CX
-	MOVL (AX)(CX*4), BX
-	CMPQ BX, DX
-	JGE  bad1
-	CMPQ CX, $+0
-	JGT  loop8
+skip8:
+	CMPQ   BX, $+0
+	JEQ    done2
+	MOVL   (AX), SI
+	VMULSD (CX), X0, X1
+	VADDSD (DX)(SI*8), X1, X1
+	VMOVSD X1, (DX)(SI*8)
+	CMPQ   BX, $+1
+	JEQ    done2
+	MOVL   4(AX), SI
+	VMULSD 8(CX), X0, X1
+	VADDSD (DX)(SI*8), X1, X1
+	VMOVSD X1, (DX)(SI*8)
+	CMPQ   BX, $+2
+	JEQ    done2
+	MOVL   8(AX), AX
+	VMULSD 16(CX), X0, X0
+	VADDSD (DX)(AX*8), X0, X0
+	VMOVSD X0, (DX)(AX*8)
 
-skip7:
-	JMP good2
+done2:
+	VZEROUPPER
+	RET
 
-bad1:
+few3:
+	CMPQ         BX, $+4
+	JLT          skip9
+	VMOVUPS      (AX), X1
+	VPMAXUD      -16(AX)(BX*4), X1, X1
+	VMOVD        SI, X2
+	VPBROADCASTD X2, X2
+	VPMAXUD      X2, X1, X2
+	VPCMPEQD     X2, X1, X1
+	VTESTPS      X1, X1
+	JNE          bad4
+	JMP          checked1
+
+skip9:
+	CMPQ BX, $+0
+	JEQ  checked1
+	MOVL (AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+1
+	JEQ  checked1
+	MOVL 4(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	CMPQ BX, $+2
+	JEQ  checked1
+	MOVL 8(AX), DI
+	CMPQ DI, SI
+	JGE  bad4
+	JMP  checked1
+
+bad4:
 	JMP ·badIndexInGo(SB)
 
-good2:
-	JMP ·sparseAxpyAVX2F64(SB)
+// func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+TEXT ·sparseDotEntry(SB), NOSPLIT, $0-64
+	MOVQ dim+56(FP), AX
+	CMPQ AX, ny+40(FP)
+	JNE  inGo1
+	MOVQ count+24(FP), AX
+	CMPQ AX, $+65536
+	JGT  inGo1
+	MOVQ kind+0(FP), AX
+	CMPQ AX, $+36
+	JNE  skip2
+	JMP  ·indexedDotAVX512F32(SB)
+
+skip2:
+	CMPQ AX, $+40
+	JNE  skip3
+	JMP  ·indexedDotAVX512F64(SB)
+
+skip3:
+	CMPQ AX, $+20
+	JNE  skip4
+	JMP  ·indexedDotAVX2F32(SB)
+
+skip4:
+	CMPQ AX, $+24
+	JNE  skip5
+	JMP  ·indexedDotAVX2F64(SB)
+
+skip5:
+inGo1:
+	JMP ·sparseDotInGo(SB)
+
+// func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+TEXT ·sparseAxpyEntry(SB), NOSPLIT, $0-64
+	MOVQ dim+56(FP), AX
+	CMPQ AX, ny+40(FP)
+	JNE  inGo1
+	MOVQ count+24(FP), AX
+	CMPQ AX, $+65536
+	JGT  inGo1
+	MOVQ kind+0(FP), AX
+	CMPQ AX, $+36
+	JNE  skip2
+	JMP  ·indexedAxpyAVX512F32(SB)
+
+skip2:
+	CMPQ AX, $+40
+	JNE  skip3
+	JMP  ·indexedAxpyAVX512F64(SB)
+
+skip3:
+	CMPQ AX, $+20
+	JNE  skip4
+	JMP  ·indexedAxpyAVX2F32(SB)
+
+skip4:
+	CMPQ AX, $+24
+	JNE  skip5
+	JMP  ·indexedAxpyAVX2F64(SB)
+
+skip5:
+inGo1:
+	JMP ·sparseAxpyInGo(SB)
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
@@ -5464,4 +6457,12 @@ DATA constants<>+64(SB)/8, $0x0000000000000000
 DATA constants<>+72(SB)/8, $0x0000000000000000
 DATA constants<>+80(SB)/8, $0x0000000000000000
 DATA constants<>+88(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $96
+DATA constants<>+96(SB)/8, $0x0000000100000000
+DATA constants<>+104(SB)/8, $0x0000000300000002
+DATA constants<>+112(SB)/8, $0x0000000500000004
+DATA constants<>+120(SB)/8, $0x0000000700000006
+DATA constants<>+128(SB)/8, $0x0000000100000000
+DATA constants<>+136(SB)/8, $0x0000000300000002
+DATA constants<>+144(SB)/8, $0x0000000500000004
+DATA constants<>+152(SB)/8, $0x0000000700000006
+GLOBL constants<>(SB), RODATA|NOPTR, $160

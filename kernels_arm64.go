@@ -52,24 +52,6 @@ func dotsNEONF32(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x
 func dotsNEONF64(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
 
 //go:noescape
-func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseDotNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseDotNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseAxpyNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
-func sparseAxpyNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
-
-//go:noescape
 func indexedDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
@@ -86,3 +68,9 @@ func indexedAxpyNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, c
 
 //go:noescape
 func indexedAxpyNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+
+//go:noescape
+func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+
+//go:noescape
+func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)

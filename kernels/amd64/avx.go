@@ -1,7 +1,6 @@
 package amd64
 
 import (
-	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -158,17 +157,7 @@ func (a avx) Gather(size int, src [4]vm.Mem) vm.Vec {
 		pair := func(src []vm.Mem) vm.Vec {
 			return a.result(t.With(2), "VMOVHPD", a.address(src[1]), a.reg(t.With(1).At(src[0])))
 		}
-		low, high := pair(src[:2]), pair(src[2:])
-		// The instruction names all of low but reads only its lower half. Told
-		// otherwise, avo would keep the upper half alive from the function's start.
-		v := a.newVec(t)
-		a.ctx.Instruction(&ir.Instruction{
-			Opcode:   "VINSERT" + a.lanes128(),
-			Operands: []operand.Op{operand.U8(1), a.reg(high), a.reg(low.First(4)), a.reg(v)},
-			Inputs:   []operand.Op{a.reg(high), a.reg(low)},
-			Outputs:  []operand.Op{a.reg(v)},
-		})
-		return v
+		return a.Join(pair(src[:2]), pair(src[2:]))
 	}
 	v := a.Load(t.With(1).At(src[0]))
 	for lane := 1; lane < 4; lane++ {

@@ -2,13 +2,6 @@ package arm64
 
 import "github.com/simdsgd/simdsgd/kernels/vm"
 
-func (f *file) Fold(v vm.Vec) vm.Vec {
-	if v.Bytes() > 16 {
-		return f.narrow(v)
-	}
-	return f.pairs(v.With(v.Lanes/2), v, v)
-}
-
 func (f *file) MaxUints(x, y vm.Vec) vm.Vec {
 	xs, ys := f.parts(x), f.parts(y)
 	return f.fill(x.Type, func(i int, dst use) { f.emit("VUMAX %v.S4, %v.S4, %v.S4", ys[i], xs[i], dst) })

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -16,7 +17,7 @@ type vectorKernel struct {
 	// admit jumps to inGo unless the lengths agree and are short enough for one call.
 	admit    func(c *code, inGo vm.Label)
 	describe func(*code)
-	next     string // the kernel in which it continues, if it does not return
+	borrows  string // the kernel whose variants it jumps to, if it describes none
 }
 
 var vectorKernels = []vectorKernel{
@@ -25,10 +26,10 @@ var vectorKernels = []vectorKernel{
 	{"axpyDot", "*scalar *x nx *y ny *z nz", equal(argXLength, argYLength, argZLength), axpyDot, ""},
 	{"scale", "*scalar *x nx", equal(argXLength), scale, ""},
 	{"dots", "*out *rows nrows *x nx nout", admitDots, dots, ""},
-	{"sparseDot", "*scalar *value count *y ny *index dim", equal(argDim, argYLength), sparseDot, ""},
-	{"sparseAxpy", "*scalar *value count *y ny *index dim", equal(argDim, argYLength), sparseAxpy, ""},
-	{"indexedDot", "*scalar *value count *y ny *index nindex", equal(argXLength, argIndexLength), checkIndices, "sparseDot"},
-	{"indexedAxpy", "*scalar *value count *y ny *index nindex", equal(argXLength, argIndexLength), checkIndices, "sparseAxpy"},
+	{"indexedDot", "*scalar *value count *y ny *index nindex", equal(argXLength, argIndexLength), indexedDot, ""},
+	{"indexedAxpy", "*scalar *value count *y ny *index nindex", equal(argXLength, argIndexLength), indexedAxpy, ""},
+	{"sparseDot", "*scalar *value count *y ny *index dim", equal(argDim, argYLength), nil, "indexedDot"},
+	{"sparseAxpy", "*scalar *value count *y ny *index dim", equal(argDim, argYLength), nil, "indexedAxpy"},
 }
 
 // equal admits a call if those arguments are equal, and x is no longer than a piece.
@@ -69,31 +70,30 @@ func Vectors(targets []vm.Target) (functions []vm.Function) {
 			return &code{Machine: m, size: size}
 		}
 
+		name := func(t vm.Target, size int) string {
+			return fmt.Sprint(cmp.Or(kernel.borrows, kernel.name), t.Name, "F", 8*size)
+		}
+
 		c := begin(targets[0].Machine, kernel.name+"Entry", 0)
 		inGo := c.newLabel("inGo")
 		kernel.admit(c, inGo)
 		kind := c.Int(argKind)
 		for _, t := range targets {
 			for _, size := range sizes {
-				c.when(kind, vm.Equal, vm.Imm(int(t.ISA)<<abi.ISAShift+size), func() { c.TailCall(vectorVariant(kernel.name, t, size)) })
+				c.when(kind, vm.Equal, vm.Imm(int(t.ISA)<<abi.ISAShift+size), func() { c.TailCall(name(t, size)) })
 			}
 		}
 		c.Mark(inGo)
 		c.TailCall(kernel.name + "InGo")
 
+		if kernel.borrows != "" {
+			continue
+		}
 		for _, t := range targets {
 			for _, size := range sizes {
-				c := begin(t.Machine, vectorVariant(kernel.name, t, size), size)
-				kernel.describe(c)
-				if kernel.next != "" {
-					c.TailCall(vectorVariant(kernel.next, t, size))
-				}
+				kernel.describe(begin(t.Machine, name(t, size), size))
 			}
 		}
 	}
 	return functions
-}
-
-func vectorVariant(kernel string, t vm.Target, size int) string {
-	return fmt.Sprint(kernel, t.Name, "F", 8*size)
 }

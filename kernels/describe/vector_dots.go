@@ -36,60 +36,128 @@ type dotsLoop struct {
 	x, rowBytes     vm.Reg
 }
 
+// products returns the dot products of x with four rows, or with one, as the first lanes of a vector.
+// A row is summed in the same order either way, so it gives the same result in any place.
+type products func(rows []vm.Reg) vm.Vec
+
+// oneSumVectors is the longest row that has a single sum. Up to there, the next rows hide its latency.
+const oneSumVectors = 12
+
 func dots(c *code) {
-	columns := c.Int(argColumns)
+	t, columns := c.full(), c.Int(argColumns)
 	d := dotsLoop{c, c.Int(argRows), c.Int(argOut), c.Int(argOutLength), c.Int(argVector), c.bytesOf(columns)}
 	masks, ok := c.Machine.(vm.MaskLoader)
 	if !ok {
-		d.run(d.unmasked)
+		d.byQuarters(d.unmasked)
 		return
 	}
-	t := c.full()
-	c.when(columns, vm.LessEqual, vm.Imm(t.Lanes), func() {
-		mask := masks.MaskFirst(t, columns)
-		x := masks.Pick(t.At(d.x.At(0)), mask)
-		d.run(func(rows []vm.Reg) vm.Vec {
-			sums := c.zeros(t, len(rows))
-			for i, row := range rows {
-				c.MulAdd(sums[i], x, masks.Pick(t.At(row.At(0)), mask))
-			}
-			return d.results(sums)
-		})
-	})
-
-	// The last vector has from one lane to all of them.
-	whole := c.compute(c.compute(columns, vm.Add, vm.Imm(-1)), vm.And, vm.Imm(-t.Lanes))
-	mask := masks.MaskFirst(t, c.compute(columns, vm.Sub, whole))
-	whole = c.bytesOf(whole)
-	x := masks.Pick(t.At(d.x.Indexed(whole, 1)), mask)
-	d.run(func(rows []vm.Reg) vm.Vec {
-		sums, at := c.zeros(t, len(rows)), c.Int(vm.Imm(0))
-		c.repeat(at, vm.Less, whole, func() { d.step(sums, rows, at) })
-		for i, row := range rows {
-			c.MulAdd(sums[i], x, masks.Pick(t.At(row.Indexed(whole, 1)), mask))
-		}
-		return d.results(sums)
-	})
+	for lanes := 32 / c.size; lanes <= t.Lanes; lanes *= 2 {
+		c.when(columns, vm.LessEqual, vm.Imm(lanes), func() { d.inOrder(d.oneVector(masks, t.With(lanes), columns)) })
+	}
+	c.when(columns, vm.LessEqual, vm.Imm(oneSumVectors*t.Lanes), func() { d.byQuarters(d.manyVectors(masks, columns, 1)) })
+	d.byQuarters(d.manyVectors(masks, columns, 2))
 }
 
 // bytesOf returns the size of n floats.
 func (c *code) bytesOf(n vm.Reg) vm.Reg { return c.compute(n, vm.ShiftLeft, vm.Imm(vm.Log2(c.size))) }
 
-// run stores the products of four rows at a time, then those of each row that is left, and returns.
-func (d dotsLoop) run(products func(rows []vm.Reg) vm.Vec) {
-	for _, n := range []int{rowsAtOnce, 1} {
-		d.hotWhile(d.count, vm.GreaterEqual, vm.Imm(n), func() {
-			rows := []vm.Reg{d.row}
-			for i := range n - 1 {
-				rows = append(rows, d.Address(rows[i].Indexed(d.rowBytes, 1)))
-			}
-			d.Store(d.out.At(0), products(rows).First(n))
-			d.SetInt(d.row, d.Address(d.row.Indexed(d.rowBytes, n)))
-			d.advance(n*d.size, d.out)
-			d.advance(-n, d.count)
-		})
+// fourRows returns the next row and three more, each that many bytes after the last.
+func (d dotsLoop) fourRows(apart vm.Reg) []vm.Reg {
+	rows := []vm.Reg{d.row}
+	for i := range rowsAtOnce - 1 {
+		rows = append(rows, d.Address(rows[i].Indexed(apart, 1)))
 	}
+	return rows
+}
+
+// inOrder takes four neighbouring rows at a time, and returns. It is for rows that are
+// read under masks, which the processor does not prefetch for.
+func (d dotsLoop) inOrder(of products) {
+	const prefetchDistance = 1536
+	d.hotWhile(d.count, vm.GreaterEqual, vm.Imm(rowsAtOnce), func() {
+		rows := d.fourRows(d.rowBytes)
+		for _, row := range rows {
+			d.Prefetch(row.At(prefetchDistance))
+		}
+		d.Store(d.out.At(0), of(rows))
+		d.SetInt(d.row, d.Address(d.row.Indexed(d.rowBytes, rowsAtOnce)))
+		d.advance(rowsAtOnce*d.size, d.out)
+		d.advance(-rowsAtOnce, d.count)
+	})
+	d.singly(of)
+}
+
+// byQuarters takes a row from each quarter of the rows at a time, and returns. The processor
+// then sees four plain streams, and prefetches them half as fast again as four neighbouring rows.
+func (d dotsLoop) byQuarters(of products) {
+	quarter := d.compute(d.count, vm.ShiftRight, vm.Imm(vm.Log2(rowsAtOnce)))
+	rows := d.fourRows(d.compute(quarter, vm.Mul, d.rowBytes))
+	lastOut := d.Address(d.out.Indexed(d.compute(quarter, vm.Mul, vm.Imm(rowsAtOnce-1)), d.size))
+	d.hotWhile(d.count, vm.GreaterEqual, vm.Imm(rowsAtOnce), func() {
+		results := of(rows)
+		second := d.Address(d.out.Indexed(quarter, d.size))
+		d.Scatter([4]vm.Mem{d.out.At(0), second.At(0), second.Indexed(quarter, d.size), lastOut.At(0)}, results)
+		for _, row := range rows {
+			d.Do(vm.Add, row, d.rowBytes)
+		}
+		d.advance(d.size, d.out, lastOut)
+		d.advance(-rowsAtOnce, d.count)
+	})
+	d.row, d.out = rows[rowsAtOnce-1], lastOut
+	d.singly(of)
+}
+
+// singly takes the rows that are left one at a time, and returns.
+func (d dotsLoop) singly(of products) {
+	d.while(d.count, vm.Greater, vm.Imm(0), func() {
+		d.Store(d.out.At(0), of([]vm.Reg{d.row}).First(1))
+		d.Do(vm.Add, d.row, d.rowBytes)
+		d.advance(d.size, d.out)
+		d.advance(-1, d.count)
+	})
 	d.Return()
+}
+
+// oneVector is for rows that fit in a t.
+func (d dotsLoop) oneVector(m vm.MaskLoader, t vm.Type, columns vm.Reg) products {
+	mask := m.MaskFirst(t, columns)
+	x := m.Pick(t.At(d.x.At(0)), mask)
+	return func(rows []vm.Reg) vm.Vec {
+		sums := d.zeros(t, len(rows)) // the plain loop also starts at +0
+		for i, row := range rows {
+			d.MulAdd(sums[i], x, m.Pick(t.At(row.At(0)), mask))
+		}
+		return d.Sums(four(sums))
+	}
+}
+
+// manyVectors is for longer rows, whose vectors take that many turns, each with a sum of its
+// own. The last vector ends where the row does, less the lanes that the one before it has had.
+func (d dotsLoop) manyVectors(m vm.MaskLoader, columns vm.Reg, turns int) products {
+	t := d.full()
+	mask := m.MaskFrom(t, d.compute(d.compute(vm.Imm(0), vm.Sub, columns), vm.And, vm.Imm(t.Lanes-1)))
+	lastAt := d.compute(d.rowBytes, vm.Add, vm.Imm(-t.Bytes()))
+	last := func(row vm.Reg) vm.Vec { return m.Pick(d.Load(t.At(row.Indexed(lastAt, 1))), mask) }
+	x := last(d.x)
+	return func(rows []vm.Reg) vm.Vec {
+		sums, at, done := d.zeros(t, turns*len(rows)), d.Int(vm.Imm(0)), d.newLabel("done")
+		d.repeat(at, vm.Less, lastAt, func() {
+			for turn := range turns {
+				if turn > 0 {
+					d.Branch(at, vm.GreaterEqual, lastAt, done)
+				}
+				d.step(sums[turn*len(rows):], rows, at)
+			}
+		})
+		d.Mark(done)
+		for i, row := range rows {
+			for turn := 1; turn < turns; turn++ {
+				sums[i] = d.Add(sums[i], sums[turn*len(rows)+i])
+			}
+			d.MulAdd(sums[i], x, last(row))
+		}
+		return d.Sums(four(sums[:len(rows)]))
+	}
 }
 
 // step adds to each sum the product of one vector of its row and of x, and moves past them.
@@ -101,10 +169,6 @@ func (d dotsLoop) step(sums []vm.Vec, rows []vm.Reg, at vm.Reg) {
 	}
 	d.advance(t.Bytes(), at)
 }
-
-// results adds the lanes of each sum. A single one is added as one of four would
-// be, so that a row gives the same result in any place.
-func (d dotsLoop) results(sums []vm.Vec) vm.Vec { return d.Sums(four(sums)) }
 
 // four returns four elements as they are, or one four times.
 func four[E any](s []E) (all [4]E) {
@@ -120,10 +184,10 @@ func (d dotsLoop) unmasked(rows []vm.Reg) vm.Vec {
 	sums, at := d.zeros(t, len(rows)), d.Int(vm.Imm(0))
 	d.while(at, vm.Less, d.compute(d.rowBytes, vm.And, vm.Imm(-t.Bytes())), func() { d.step(sums, rows, at) })
 	for i := range sums {
-		sums[i] = d.Fold(sums[i])
+		sums[i] = d.Halve(sums[i], t.Lanes/2)
 	}
 	d.when(d.rowBytes, vm.AnyBits, vm.Imm(t.Bytes()/2), func() { d.step(sums, rows, at) })
-	results := d.results(sums)
+	results := d.Sums(four(sums))
 	d.while(at, vm.Less, d.rowBytes, func() {
 		var column []vm.Mem
 		for _, row := range rows {

@@ -21,7 +21,12 @@ type part struct {
 	offset int
 	mask   *vm.Mask
 	sum    vm.Vec
+	head   *head
 }
+
+// head is the part that starts some lanes early, so that one slice is aligned. What lies before
+// the other slices may be an untouched page, so they are read from their start and shifted.
+type head struct{ aligned, early vm.Reg }
 
 func (p part) pick(v vm.Vec) vm.Vec {
 	if p.mask == nil {
@@ -30,7 +35,13 @@ func (p part) pick(v vm.Vec) vm.Vec {
 	return p.Machine.(vm.MaskLoader).Pick(v, *p.mask)
 }
 
-func (p part) load(slice vm.Reg) vm.Vec { return p.pick(p.At(slice.At(p.offset))) }
+func (p part) load(slice vm.Reg) vm.Vec {
+	v := p.At(slice.At(p.offset))
+	if p.head != nil && slice != p.head.aligned {
+		return p.Machine.(vm.LaneShifter).ShiftLanes(v, p.head.early, *p.mask)
+	}
+	return p.pick(v)
+}
 
 func (p part) store(slice vm.Reg, v vm.Vec) {
 	if p.mask == nil {
@@ -40,23 +51,34 @@ func (p part) store(slice vm.Reg, v vm.Vec) {
 	}
 }
 
-func (p part) addProduct(x, y vm.Vec) {
-	if p.sum.Lanes == p.Lanes {
-		p.MulAdd(p.sum, x, y)
-	} else {
-		p.Set(p.sum, p.Add(p.sum, p.Sum(p.Mul(x, y))))
-	}
-}
+func (p part) addProduct(x, y vm.Vec) { p.MulAdd(p.sum, x, y) }
 
+// straightVectors is the most vectors that take no loop.
+const straightVectors = 16
+
+// run ends a short vector that is stored in plain steps even where there are masks.
+// A load cannot be forwarded from a masked store, and the next call often reads what
+// this one wrote: it would wait as long as a dozen vectors take.
 func (s vectorLoop) run() {
-	n := s.Int(argXLength)
+	t, n := s.full(), s.Int(argXLength)
 	masks, loads := s.Machine.(vm.MaskLoader)
 	_, stores := s.Machine.(vm.MaskStorer)
-	if loads && (stores || !s.stores) {
-		s.masked(masks, n)
-	} else {
-		s.stepped(n)
+	long := s.newLabel("long")
+	switch {
+	case loads && !s.stores:
+		s.shortMasked(masks, n, long)
+	case stores:
+		// One vector is done as halves, which come back sooner from a store that crosses a cache line.
+		s.stepped(n, t.Lanes, func() []vm.Vec {
+			s.Branch(n, vm.Greater, vm.Imm(straightVectors*t.Lanes), long)
+			return s.straight(n, 2)
+		})
+	default:
+		s.stepped(n, t.Lanes/2, func() []vm.Vec { return s.looped(n) })
+		return
 	}
+	s.Mark(long)
+	s.longMasked(masks, n)
 }
 
 // parts runs the body on consecutive parts of type t.
@@ -68,7 +90,7 @@ func (s vectorLoop) parts(t vm.Type, count int, sums []vm.Vec) {
 
 // vector runs the body on the i'th part of type t.
 func (s vectorLoop) vector(t vm.Type, i int, mask *vm.Mask, sums []vm.Vec) {
-	s.body(part{s.code, t, i * t.Bytes(), mask, sums[i%len(sums)]})
+	s.body(part{code: s.code, Type: t, offset: i * t.Bytes(), mask: mask, sum: sums[i%len(sums)]})
 }
 
 func (s vectorLoop) newSums(t vm.Type, n int) []vm.Vec {
@@ -96,48 +118,43 @@ func (s vectorLoop) exit(sums []vm.Vec) {
 	}
 }
 
-// straightVectors is the most vectors that take no loop.
-const straightVectors = 16
+// straight runs the body on each whole run of that many vectors, moves past them, and
+// returns their sums. There is at least one run, and no more than straightVectors vectors.
+func (s vectorLoop) straight(n vm.Reg, vectors int) []vm.Vec {
+	t := s.full()
+	sums, rest := s.newSums(t, 2), s.newLabel("rest")
+	for i := range straightVectors {
+		if i > 0 && i%vectors == 0 {
+			s.Branch(n, vm.Less, vm.Imm((i+vectors)*t.Lanes), rest)
+		}
+		s.vector(t, i, nil, sums)
+	}
+	s.Mark(rest)
+	whole := s.compute(n, vm.And, vm.Imm(-vectors*t.Lanes))
+	for _, slice := range s.slices {
+		s.SetInt(slice, s.Address(slice.Indexed(whole, t.Size)))
+	}
+	return sums
+}
 
-// masked takes what is not a whole vector under a mask. A mask never leaves out
-// all of a vector: if that lay on an untouched page, it would cost 250 ns.
-func (s vectorLoop) masked(m vm.MaskLoader, n vm.Reg) {
+// shortMasked takes what is not a whole vector under a mask, or jumps to long. A mask
+// never leaves out all of a vector: if that lay on an untouched page, it would cost 250 ns.
+func (s vectorLoop) shortMasked(m vm.MaskLoader, n vm.Reg, long vm.Label) {
+	t := s.full()
+	last := func(left vm.Reg, sums []vm.Vec) {
+		s.when(left, vm.NotEqual, vm.Imm(0), func() { s.vector(t, 0, new(m.MaskFirst(t, left)), sums[len(sums)-1:]) })
+		s.exit(sums)
+	}
+	s.when(n, vm.LessEqual, vm.Imm(t.Lanes), func() { last(n, s.newSums(t, 1)) })
+	s.Branch(n, vm.Greater, vm.Imm(straightVectors*t.Lanes), long)
+	sums := s.straight(n, 1)
+	last(s.compute(n, vm.And, vm.Imm(t.Lanes-1)), sums)
+}
+
+// longMasked aligns the first slice, and takes both ends under masks.
+func (s vectorLoop) longMasked(m vm.MaskLoader, n vm.Reg) {
 	t := s.full()
 	first := func(n vm.Reg) *vm.Mask { return new(m.MaskFirst(t, n)) }
-	s.when(n, vm.LessEqual, vm.Imm(t.Lanes), func() {
-		// The next call would wait longer for a masked store than three elements take.
-		unmasked := 0
-		if s.stores {
-			unmasked = 3
-		}
-		s.when(n, vm.Greater, vm.Imm(unmasked), func() {
-			sum := s.newSums(t, 1)
-			s.vector(t, 0, first(n), sum)
-			s.exit(sum)
-		})
-		s.ladder(n, (unmasked+1)/2, s.newSums(s.scalar(), 1))
-	})
-
-	s.when(n, vm.LessEqual, vm.Imm(straightVectors*t.Lanes), func() {
-		sums, rest, done := s.newSums(t, 2), s.newLabel("rest"), s.newLabel("done")
-		for i := range straightVectors {
-			if i > 0 {
-				s.Branch(n, vm.Less, vm.Imm((i+1)*t.Lanes), rest)
-			}
-			s.vector(t, i, nil, sums)
-		}
-		s.Mark(rest)
-		left := s.compute(n, vm.And, vm.Imm(t.Lanes-1))
-		s.Branch(left, vm.Equal, vm.Imm(0), done)
-		s.Do(vm.Sub, n, left)
-		s.Do(vm.ShiftLeft, n, vm.Imm(vm.Log2(t.Size)))
-		for _, slice := range s.slices {
-			s.Do(vm.Add, slice, n)
-		}
-		s.vector(t, 0, first(left), sums[1:])
-		s.Mark(done)
-		s.exit(sums)
-	})
 
 	// Start before the slices, where the first is aligned, with the extra lanes
 	// masked off. That only rotates the elements among the lanes of the sums, each
@@ -145,11 +162,13 @@ func (s vectorLoop) masked(m vm.MaskLoader, n vm.Reg) {
 	// at every address.
 	sums, early := s.newSums(t, unroll), s.compute(s.slices[0], vm.And, vm.Imm(t.Bytes()-t.Size))
 	s.when(early, vm.NotEqual, vm.Imm(0), func() {
-		for _, slice := range s.slices {
-			s.Do(vm.Sub, slice, early)
-		}
 		s.Do(vm.ShiftRight, early, vm.Imm(vm.Log2(t.Size)))
-		s.vector(t, 0, new(m.MaskFrom(t, early)), sums[unroll-1:])
+		back := s.bytesOf(early)
+		s.Do(vm.Sub, s.slices[0], back)
+		s.body(part{code: s.code, Type: t, mask: new(m.MaskFrom(t, early)), sum: sums[unroll-1], head: &head{s.slices[0], early}})
+		for _, slice := range s.slices[1:] {
+			s.Do(vm.Sub, slice, back)
+		}
 		s.advance(t.Bytes(), s.slices...)
 		s.advance(-t.Lanes, n)
 		s.Do(vm.Add, n, early)
@@ -173,43 +192,56 @@ func (s vectorLoop) masked(m vm.MaskLoader, n vm.Reg) {
 	s.exit(sums)
 }
 
-// step runs the body on that many elements, and moves past them.
-func (s vectorLoop) step(lanes int, sums []vm.Vec) {
-	t := s.full().With(min(lanes, s.full().Lanes))
-	s.parts(t, lanes/t.Lanes, sums)
-	s.advance(lanes*t.Size, s.slices...)
+// step runs the body on that many elements in parts of type t, and moves past them.
+func (s vectorLoop) step(t vm.Type, elements int, sums []vm.Vec) {
+	s.parts(t, elements/t.Lanes, sums)
+	s.advance(elements*t.Size, s.slices...)
 }
 
-// ladder takes a step for each bit of n from lanes down, and returns.
-func (s vectorLoop) ladder(n vm.Reg, lanes int, sum []vm.Vec) {
-	for ; lanes >= 1; lanes /= 2 {
-		s.when(n, vm.AnyBits, vm.Imm(lanes), func() { s.step(lanes, sum) })
+// stepped takes one step for each bit of the length from top down, and returns. If there
+// are higher bits, bulk takes their elements first. The sum is halved down to the width of each step.
+func (s vectorLoop) stepped(n vm.Reg, top int, bulk func() []vm.Vec) {
+	var downTo func(bit int) []vm.Vec
+	downTo = func(bit int) []vm.Vec {
+		if bit > top {
+			return bulk()
+		}
+		t := s.full().With(min(bit, s.full().Lanes/2))
+		sum := s.newSums(t, 1)
+		higher := func() {
+			sums := downTo(2 * bit)
+			if s.sums {
+				s.Set(sum[0], s.Halve(s.total(sums), t.Lanes))
+			}
+		}
+		if bit == 1 { // a branch would cost more than it saves
+			higher()
+		} else {
+			s.when(n, vm.GreaterEqual, vm.Imm(2*bit), higher)
+		}
+		s.when(n, vm.AnyBits, vm.Imm(bit), func() { s.step(t, bit, sum) })
+		return sum
 	}
-	s.exit(sum)
+	s.exit(downTo(1))
 }
 
-// stepped ends the loop with one step for each bit of the length that is left.
-func (s vectorLoop) stepped(n vm.Reg) {
-	t, sum := s.full(), s.newSums(s.scalar(), 1)
-	s.when(n, vm.GreaterEqual, vm.Imm(t.Lanes), func() {
-		if !s.sums { // aligning would make a sum depend on the address
-			s.when(n, vm.GreaterEqual, vm.Imm(4*unroll*t.Lanes), func() {
-				for lanes := 1; lanes < t.Lanes; lanes *= 2 {
-					s.when(s.slices[0], vm.AnyBits, vm.Imm(lanes*t.Size), func() {
-						s.step(lanes, sum)
-						s.advance(-lanes, n)
-					})
-				}
-			})
-		}
-		sums := s.newSums(t, unroll)
-		s.long(n, sums)
-		for lanes := unroll * t.Lanes / 2; lanes >= t.Lanes; lanes /= 2 {
-			s.when(n, vm.AnyBits, vm.Imm(lanes), func() { s.step(lanes, sums) })
-		}
-		if s.sums {
-			s.Set(sum[0], s.Sum(s.total(sums)))
-		}
-	})
-	s.ladder(n, t.Lanes/2, sum)
+// looped runs the body on each whole vector, moves past them, and returns their sums.
+func (s vectorLoop) looped(n vm.Reg) []vm.Vec {
+	t := s.full()
+	if !s.sums { // aligning would make a sum depend on the address
+		s.when(n, vm.GreaterEqual, vm.Imm(4*unroll*t.Lanes), func() {
+			for lanes := 1; lanes < t.Lanes; lanes *= 2 {
+				s.when(s.slices[0], vm.AnyBits, vm.Imm(lanes*t.Size), func() {
+					s.step(t.With(lanes), lanes, s.newSums(t, 1))
+					s.advance(-lanes, n)
+				})
+			}
+		})
+	}
+	sums := s.newSums(t, unroll)
+	s.long(n, sums)
+	for lanes := unroll * t.Lanes / 2; lanes >= t.Lanes; lanes /= 2 {
+		s.when(n, vm.AnyBits, vm.Imm(lanes), func() { s.step(t, lanes, sums) })
+	}
+	return sums
 }

@@ -8,109 +8,152 @@ import (
 // groupLength is how many elements of a sparse vector are taken at once.
 const groupLength = abi.GroupLength
 
-// A sparse kernel has the values for x. These follow y.
+// An indexed kernel has the values for x. These follow y.
 const (
-	argIndex = argZ
-	argDim   = argZLength
-	// An indexed kernel has the number of indices in place of the dimension.
+	argIndex       = argZ
 	argIndexLength = argZLength
+	// A Sparse, whose indices need no check, passes its dimension in place of their number.
+	argDim = argZLength
 )
 
-// elements is a sparse vector, and a place in it.
+// elements is a place in the indices and the values, and the vector y that they refer to.
 type elements struct {
-	index, value, count, at vm.Reg
+	*code
+	index, value, y vm.Reg
 }
 
-// column returns where a dense vector keeps the column of the element i places on.
-func (c *code) column(e elements, i int, dense vm.Reg) vm.Mem {
-	return dense.Indexed(c.Uint(4, e.index.Indexed(e.at, 4).Plus(4*i)), c.size)
+// values returns that many values, from the element first on.
+func (e elements) values(first, lanes int) vm.Vec {
+	return e.scalar().With(lanes).At(e.value.At(e.size * first))
 }
 
-// columns returns the column of each element of the next group.
-func (c *code) columns(e elements, dense vm.Reg) (at [groupLength]vm.Mem) {
-	for i := range at {
-		at[i] = c.column(e, i, dense)
+// column returns where y keeps the column of element i.
+func (e elements) column(i int) vm.Mem { return e.y.Indexed(e.Uint(4, e.index.At(4*i)), e.size) }
+
+// columns is column for a group. It loads two indices at once, since loads are what these kernels run out of.
+func (e elements) columns(first int) (at [groupLength]vm.Mem) {
+	for i := 0; i < groupLength; i += 2 {
+		both := e.Int(e.index.At(4 * (first + i)))
+		at[i] = e.y.Indexed(e.Uint(4, both), e.size)
+		e.Do(vm.ShiftRight, both, vm.Imm(32))
+		at[i+1] = e.y.Indexed(both, e.size)
 	}
 	return at
 }
 
-// eachGroup runs body on each group that starts before e.count, giving it each of
-// some turns in turn. Sums that take turns do not wait for each other.
-func (c *code) eachGroup(e elements, turns int, body func(turn int)) {
-	done := c.newLabel("done")
-	c.while(e.at, vm.Less, e.count, func() {
-		for turn := range turns {
-			if turn > 0 {
-				c.Branch(e.at, vm.GreaterEqual, e.count, done)
-			}
-			body(turn)
-			c.advance(groupLength, e.at)
-		}
-	})
+// indexedLoop is a kernel on indices and values: what it does with the next two groups,
+// with the next group, with the element i places on, and at the end.
+type indexedLoop struct {
+	pair, group func(e elements)
+	single      func(e elements, i int)
+	exit        func()
+}
+
+func (l indexedLoop) run(c *code) {
+	e, count := elements{c, c.Int(argIndex), c.Int(argX), c.Int(argY)}, c.Int(argXLength)
+	checked, done := c.newLabel("checked"), c.newLabel("done")
+	c.Branch(count, vm.NotEqual, argIndexLength, checked)
+	outOfLine := c.checkIndices(e.index, count, checked)
+	c.Mark(checked)
+
+	take := func(n int, body func(elements)) {
+		body(e)
+		c.advance(4*n, e.index)
+		c.advance(c.size*n, e.value)
+		c.advance(-n, count)
+	}
+	c.while(count, vm.GreaterEqual, vm.Imm(2*groupLength), func() { take(2*groupLength, l.pair) })
+	c.Branch(count, vm.Equal, vm.Imm(0), done)
+	c.when(count, vm.GreaterEqual, vm.Imm(groupLength), func() { take(groupLength, l.group) })
+	for i := range groupLength - 1 {
+		c.Branch(count, vm.Equal, vm.Imm(i), done)
+		l.single(e, i)
+	}
 	c.Mark(done)
+	l.exit()
+	outOfLine()
 }
 
-// sparseLoop runs grouped on the whole groups of the sparse argument, and then
-// single on each element that is left.
-func (c *code) sparseLoop(grouped func(turn int, y [groupLength]vm.Mem, x vm.Vec), single func(y vm.Mem, x vm.Vec)) {
-	e := elements{c.Int(argIndex), c.Int(argX), c.compute(argXLength, vm.And, vm.Imm(-groupLength)), c.Int(vm.Imm(0))}
-	y := c.Int(argY)
-	values := e.value.Indexed(e.at, c.size)
-	c.eachGroup(e, 2, func(turn int) {
-		grouped(turn, c.columns(e, y), c.scalar().With(groupLength).At(values))
-	})
-	c.while(e.at, vm.Less, argXLength, func() {
-		single(c.column(e, 0, y), c.scalar().At(values))
-		c.advance(1, e.at)
-	})
-}
-
-func sparseDot(c *code) {
-	sums, rest := c.zeros(c.scalar().With(groupLength), 2), c.Zero(c.scalar())
-	c.sparseLoop(
-		func(turn int, y [groupLength]vm.Mem, x vm.Vec) { c.MulAdd(sums[turn], c.Gather(c.size, y), x) },
-		func(y vm.Mem, x vm.Vec) { c.MulAdd(rest, x, c.scalar().At(y)) },
-	)
-	c.finish(c.Add(c.Sum(c.total(sums)), rest))
-}
-
-// sparseAxpy stores each element before it loads the next, so an index may repeat.
-func sparseAxpy(c *code) {
-	a := c.Load(c.scalar().At(c.Int(argScalar).At(0)))
-	single := func(y vm.Mem, x vm.Vec) { c.Store(y, c.mulAdd(a, x, c.scalar().At(y))) }
-	c.sparseLoop(func(_ int, y [groupLength]vm.Mem, x vm.Vec) {
-		for i := range y {
-			single(y[i], c.scalar().At(x.Memory.Plus(i*c.size)))
-		}
-	}, single)
-	c.Return()
-}
-
-// checkIndices goes on only if every index is within y. Read as unsigned, a negative one is 2³¹ or more.
-func checkIndices(c *code) {
-	index, count := c.Int(argIndex), c.Int(argXLength)
+// checkIndices goes on, or jumps to checked, only if every index is within y. The function that it
+// returns describes the cases of few indices and of a bad one, which then cost the others no jump.
+func (c *code) checkIndices(index, count vm.Reg, checked vm.Label) (outOfLine func()) {
+	// Read as unsigned, a negative index is 2³¹ or more.
 	limit := c.compute(vm.Imm(1), vm.ShiftLeft, vm.Imm(31))
 	c.Do(vm.Min, limit, argYLength)
-	bad, good := c.newLabel("bad"), c.newLabel("good")
-	for _, t := range []vm.Type{c.Full(4), c.Full(4).With(4)} {
-		c.when(count, vm.GreaterEqual, vm.Imm(t.Lanes), func() {
-			// The last vector may overlap the one before it.
-			last := c.Address(index.Indexed(count, 4).Plus(-t.Bytes()))
-			greatest := c.Load(t.At(last.At(0)))
-			c.repeat(index, vm.Less, last, func() {
-				c.Set(greatest, c.MaxUints(greatest, t.At(index.At(0))))
-				c.advance(t.Bytes(), index)
-			})
-			c.BranchIfAnyAtLeast(greatest, limit, bad)
-			c.Jump(good)
-		})
-	}
-	c.while(count, vm.Greater, vm.Imm(0), func() {
-		c.advance(-1, count)
-		c.Branch(c.Uint(4, index.Indexed(count, 4)), vm.GreaterEqual, limit, bad)
+	few, bad := c.newLabel("few"), c.newLabel("bad")
+	// The last vector may overlap the one before it.
+	last := func(t vm.Type) vm.Mem { return index.Indexed(count, 4).Plus(-t.Bytes()) }
+
+	t := c.Full(4)
+	c.Branch(count, vm.Less, vm.Imm(t.Lanes), few)
+	at, end := c.Int(index), c.Address(last(t))
+	greatest := c.Load(t.At(end.At(0)))
+	c.repeat(at, vm.Less, end, func() {
+		c.Set(greatest, c.MaxUints(greatest, t.At(at.At(0))))
+		c.advance(t.Bytes(), at)
 	})
-	c.Jump(good)
-	c.Mark(bad)
-	c.TailCall("badIndexInGo")
-	c.Mark(good)
+	c.BranchIfAnyAtLeast(greatest, limit, bad)
+
+	return func() {
+		c.Mark(few)
+		for t := t.With(t.Lanes / 2); t.Lanes >= 4; t.Lanes /= 2 {
+			c.when(count, vm.GreaterEqual, vm.Imm(t.Lanes), func() {
+				c.BranchIfAnyAtLeast(c.MaxUints(t.At(index.At(0)), t.At(last(t))), limit, bad)
+				c.Jump(checked)
+			})
+		}
+		for i := range 3 {
+			c.Branch(count, vm.Equal, vm.Imm(i), checked)
+			c.Branch(c.Uint(4, index.At(4*i)), vm.GreaterEqual, limit, bad)
+		}
+		c.Jump(checked)
+		c.Mark(bad)
+		c.TailCall("badIndexInGo")
+	}
+}
+
+func indexedDot(c *code) {
+	four := c.scalar().With(groupLength)
+	gather := func(e elements, first int) vm.Vec { return c.Gather(c.size, e.columns(first)) }
+	sum, rest := c.Zero(four), c.Zero(c.scalar())
+	loop := indexedLoop{
+		group:  func(e elements) { c.MulAdd(sum, gather(e, 0), e.values(0, groupLength)) },
+		single: func(e elements, i int) { c.MulAdd(rest, e.values(i, 1), c.scalar().At(e.column(i))) },
+	}
+	var pairs vm.Vec
+	if joiner, ok := c.Machine.(vm.Joiner); ok && c.size == 4 { // saves a load of values
+		pairs = c.Zero(four.With(2 * groupLength))
+		loop.pair = func(e elements) {
+			c.MulAdd(pairs, joiner.Join(gather(e, 0), gather(e, groupLength)), e.values(0, 2*groupLength))
+		}
+	} else {
+		pairs = c.Zero(four)
+		loop.pair = func(e elements) {
+			loop.group(e)
+			c.MulAdd(pairs, gather(e, groupLength), e.values(groupLength, groupLength))
+		}
+	}
+	loop.exit = func() { c.finish(c.Add(c.Sum(c.Add(sum, c.Halve(pairs, groupLength))), rest)) }
+	loop.run(c)
+}
+
+// indexedAxpy stores each element before it loads the next, so an index may repeat.
+func indexedAxpy(c *code) {
+	a := c.Broadcast(c.scalar().With(groupLength), c.Int(argScalar).At(0))
+	add := func(y vm.Mem, product vm.Vec) { c.Store(y, c.Add(product, c.scalar().At(y))) }
+	group := func(e elements, first int) {
+		products := c.Mul(a, e.values(first, groupLength))
+		for lane, y := range e.columns(first) {
+			add(y, c.Spread(c.scalar(), products, lane))
+		}
+	}
+	indexedLoop{
+		pair: func(e elements) {
+			group(e, 0)
+			group(e, groupLength)
+		},
+		group:  func(e elements) { group(e, 0) },
+		single: func(e elements, i int) { add(e.column(i), c.Mul(a.First(1), e.values(i, 1))) },
+		exit:   c.Return,
+	}.run(c)
 }
