@@ -193,8 +193,9 @@ long1:
 	ADDQ        BX, DX
 
 skip6:
-	CMPQ DX, $+64
-	JLT  skip7
+	CMPQ    DX, $+64
+	JLT     skip7
+	PCALIGN $+32
 
 loop8:
 	VMOVUPS     (AX), Z4
@@ -440,8 +441,9 @@ long1:
 	ADDQ        BX, DX
 
 skip6:
-	CMPQ DX, $+32
-	JLT  skip7
+	CMPQ    DX, $+32
+	JLT     skip7
+	PCALIGN $+32
 
 loop8:
 	VMOVUPS     (AX), Z4
@@ -692,8 +694,9 @@ long1:
 	ADDQ        BX, DX
 
 skip6:
-	CMPQ DX, $+32
-	JLT  skip7
+	CMPQ    DX, $+32
+	JLT     skip7
+	PCALIGN $+32
 
 loop8:
 	VMOVUPS     (AX), Y4
@@ -944,8 +947,9 @@ long1:
 	ADDQ        BX, DX
 
 skip6:
-	CMPQ DX, $+16
-	JLT  skip7
+	CMPQ    DX, $+16
+	JLT     skip7
+	PCALIGN $+32
 
 loop8:
 	VMOVUPS     (AX), Y4
@@ -1235,8 +1239,9 @@ long1:
 	ADDQ        BX, DX
 
 skip12:
-	CMPQ DX, $+64
-	JLT  skip13
+	CMPQ    DX, $+64
+	JLT     skip13
+	PCALIGN $+32
 
 loop14:
 	VMOVUPS     (CX), Z1
@@ -1480,8 +1485,9 @@ long1:
 	ADDQ        BX, DX
 
 skip10:
-	CMPQ DX, $+32
-	JLT  skip11
+	CMPQ    DX, $+32
+	JLT     skip11
+	PCALIGN $+32
 
 loop12:
 	VMOVUPS     (CX), Z1
@@ -1617,8 +1623,9 @@ skip6:
 
 skip7:
 skip4:
-	CMPQ DX, $+32
-	JLT  skip8
+	CMPQ    DX, $+32
+	JLT     skip8
+	PCALIGN $+32
 
 loop9:
 	VMOVUPS     (CX), Y1
@@ -1727,8 +1734,9 @@ skip4:
 
 skip5:
 skip3:
-	CMPQ DX, $+16
-	JLT  skip6
+	CMPQ    DX, $+16
+	JLT     skip6
+	PCALIGN $+32
 
 loop7:
 	VMOVUPS     (CX), Y1
@@ -2059,8 +2067,9 @@ long1:
 	ADDQ        SI, BX
 
 skip12:
-	CMPQ BX, $+64
-	JLT  skip13
+	CMPQ    BX, $+64
+	JLT     skip13
+	PCALIGN $+32
 
 loop14:
 	VMOVUPS     (CX), Z5
@@ -2395,8 +2404,9 @@ long1:
 	ADDQ        SI, BX
 
 skip10:
-	CMPQ BX, $+32
-	JLT  skip11
+	CMPQ    BX, $+32
+	JLT     skip11
+	PCALIGN $+32
 
 loop12:
 	VMOVUPS     (CX), Z5
@@ -2539,6 +2549,7 @@ TEXT ·axpyDotAVX2F32(SB), NOSPLIT, $0-64
 	VXORPS       Y4, Y4, Y4
 	CMPQ         BX, $+32
 	JLT          skip4
+	PCALIGN      $+32
 
 loop5:
 	VMOVUPS     (CX), Y5
@@ -2666,6 +2677,7 @@ TEXT ·axpyDotAVX2F64(SB), NOSPLIT, $0-64
 	VXORPS       Y4, Y4, Y4
 	CMPQ         BX, $+16
 	JLT          skip3
+	PCALIGN      $+32
 
 loop4:
 	VMOVUPS     (CX), Y5
@@ -2919,8 +2931,9 @@ long1:
 	ADDQ      DX, CX
 
 skip12:
-	CMPQ CX, $+64
-	JLT  skip13
+	CMPQ    CX, $+64
+	JLT     skip13
+	PCALIGN $+32
 
 loop14:
 	VMULPS  (AX), Z0, Z1
@@ -3121,8 +3134,9 @@ long1:
 	ADDQ      DX, CX
 
 skip10:
-	CMPQ CX, $+32
-	JLT  skip11
+	CMPQ    CX, $+32
+	JLT     skip11
+	PCALIGN $+32
 
 loop12:
 	VMULPD  (AX), Z0, Z1
@@ -3239,8 +3253,9 @@ skip6:
 
 skip7:
 skip4:
-	CMPQ CX, $+32
-	JLT  skip8
+	CMPQ    CX, $+32
+	JLT     skip8
+	PCALIGN $+32
 
 loop9:
 	VMULPS  (AX), Y0, Y1
@@ -3328,8 +3343,9 @@ skip4:
 
 skip5:
 skip3:
-	CMPQ CX, $+16
-	JLT  skip6
+	CMPQ    CX, $+16
+	JLT     skip6
+	PCALIGN $+32
 
 loop7:
 	VMULPD  (AX), Y0, Y1

@@ -72,7 +72,11 @@ func dotsInGo(kind int, out, rows unsafe.Pointer, nrows int, x unsafe.Pointer, n
 
 func sparseDotInGo(kind int, sum, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int) {
 	checkLengths(dim, ny)
-	indexedDotInGo(kind, sum, value, count, y, ny, index, count)
+	if isFloat32(kind) {
+		*(*float32)(sum) = indexedDotPieces(kind, mem.View[int32](index, count), mem.View[float32](value, count), mem.View[float32](y, ny))
+	} else {
+		*(*float64)(sum) = indexedDotPieces(kind, mem.View[int32](index, count), mem.View[float64](value, count), mem.View[float64](y, ny))
+	}
 }
 
 func sparseAxpyInGo(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int) {
@@ -86,11 +90,7 @@ func sparseAxpyInGo(kind int, a, value unsafe.Pointer, count int, y unsafe.Point
 
 func indexedDotInGo(kind int, sum, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
 	checkLengths(nindex, count)
-	if isFloat32(kind) {
-		*(*float32)(sum) = indexedDotPieces(kind, mem.View[int32](index, count), mem.View[float32](value, count), mem.View[float32](y, ny))
-	} else {
-		*(*float64)(sum) = indexedDotPieces(kind, mem.View[int32](index, count), mem.View[float64](value, count), mem.View[float64](y, ny))
-	}
+	sparseDotInGo(kind, sum, value, count, y, ny, index, ny) // which indexes y with checks
 }
 
 func indexedAxpyInGo(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {

@@ -12,8 +12,8 @@ import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
-// Each function here checks a call, reports it to the race detector, and runs it in pieces,
-// in pure Go or back in the assembly. One sum over a long vector would stop growing in float32.
+// Each function here checks a call, reports it to the race detector, and runs it in pure Go or, in
+// pieces, back in the assembly. Sums are cut in Go too: a long one would stop growing in float32.
 
 // cuts yields the bounds of the pieces of n elements.
 func cuts(n int) iter.Seq2[int, int] {
@@ -41,10 +41,16 @@ func leaf() {}
 // reported returns the kernels that take a call of that kind straight to assembly.
 func reported[T Float](kind int) Kernels[T] { return Kernels[T]{int(isaOf(kind)) << abi.ISAShift} }
 
+// inOnePieceOfGo reports whether a sum in pure Go can skip the loop over pieces, which costs a short one a fifth.
+func inOnePieceOfGo(kind, n int) bool { return isaOf(kind) == Go && n <= abi.PieceLength }
+
 func dotPieces[T Float](kind int, x, y []T) (sum T) {
 	checkLengths(len(x), len(y))
 	mem.RaceRead(x)
 	mem.RaceRead(y)
+	if inOnePieceOfGo(kind, len(x)) {
+		return pure.Dot(x, y)
+	}
 	for from, to := range cuts(len(x)) {
 		if isaOf(kind) == Go {
 			sum += pure.Dot(x[from:to], y[from:to])
@@ -59,12 +65,12 @@ func axpyPieces[T Float](kind int, a T, x, y []T) {
 	checkLengths(len(x), len(y))
 	mem.RaceRead(x)
 	mem.RaceWrite(y)
+	if isaOf(kind) == Go {
+		pure.Axpy(a, x, y)
+		return
+	}
 	for from, to := range cuts(len(x)) {
-		if isaOf(kind) == Go {
-			pure.Axpy(a, x[from:to], y[from:to])
-		} else {
-			reported[T](kind).Axpy(a, x[from:to], y[from:to])
-		}
+		reported[T](kind).Axpy(a, x[from:to], y[from:to])
 	}
 }
 
@@ -74,6 +80,9 @@ func axpyDotPieces[T Float](kind int, a T, x, y, z []T) (sum T) {
 	mem.RaceRead(x)
 	mem.RaceWrite(y)
 	mem.RaceRead(z)
+	if inOnePieceOfGo(kind, len(x)) {
+		return pure.AxpyDot(a, x, y, z)
+	}
 	for from, to := range cuts(len(x)) {
 		if isaOf(kind) == Go {
 			sum += pure.AxpyDot(a, x[from:to], y[from:to], z[from:to])
@@ -86,12 +95,12 @@ func axpyDotPieces[T Float](kind int, a T, x, y, z []T) (sum T) {
 
 func scalePieces[T Float](kind int, a T, x []T) {
 	mem.RaceWrite(x)
+	if isaOf(kind) == Go {
+		pure.Scale(a, x)
+		return
+	}
 	for from, to := range cuts(len(x)) {
-		if isaOf(kind) == Go {
-			pure.Scale(a, x[from:to])
-		} else {
-			reported[T](kind).Scale(a, x[from:to])
-		}
+		reported[T](kind).Scale(a, x[from:to])
 	}
 }
 
@@ -126,6 +135,9 @@ func dotsPieces[T Float](kind int, rows, x, out []T) {
 func indexedDotPieces[T Float](kind int, index []int32, value, y []T) (sum T) {
 	mem.RaceRead(value)
 	raceEach(mem.RaceRead, index, y)
+	if inOnePieceOfGo(kind, len(index)) {
+		return pure.SparseDot(index, value, y)
+	}
 	for from, to := range cuts(len(index)) {
 		if isaOf(kind) == Go {
 			sum += pure.SparseDot(index[from:to], value[from:to], y)
@@ -139,12 +151,12 @@ func indexedDotPieces[T Float](kind int, index []int32, value, y []T) (sum T) {
 func sparseAxpyPieces[T Float](kind int, a T, index []int32, value, y []T) {
 	mem.RaceRead(value)
 	raceEach(mem.RaceWrite, index, y)
+	if isaOf(kind) == Go {
+		pure.SparseAxpy(a, index, value, y)
+		return
+	}
 	for from, to := range cuts(len(index)) {
-		if isaOf(kind) == Go {
-			pure.SparseAxpy(a, index[from:to], value[from:to], y)
-		} else {
-			reported[T](kind).SparseAxpy(a, sparseOf(len(y), index[from:to], value[from:to]), y)
-		}
+		reported[T](kind).SparseAxpy(a, sparseOf(len(y), index[from:to], value[from:to]), y)
 	}
 }
 

@@ -103,7 +103,7 @@ func (s vectorLoop) newSums(t vm.Type, n int) []vm.Vec {
 // long runs the body on unroll vectors at a time, while n has that many.
 func (s vectorLoop) long(n vm.Reg, sums []vm.Vec) {
 	t := s.full()
-	s.while(n, vm.GreaterEqual, vm.Imm(unroll*t.Lanes), func() {
+	s.hotWhile(n, vm.GreaterEqual, vm.Imm(unroll*t.Lanes), func() {
 		s.parts(t, unroll, sums)
 		s.advance(unroll*t.Bytes(), s.slices...)
 		s.advance(-unroll*t.Lanes, n)
