@@ -238,3 +238,52 @@ func scales64() []entrant[float64] {
 		}},
 	}
 }
+
+// In a step of least squares, the axpy waits for the dot, and the next dot for the axpy.
+//
+//go:noinline
+func steps[T simdsgd.Float]() []entrant[T] {
+	return []entrant[T]{
+		{"simdsgd", ours, func(w *work[T]) {
+			for _, c := range w.calls {
+				simdsgd.Axpy(factor*(1-simdsgd.Dot(c.x, c.y)), c.x, c.y)
+			}
+		}},
+		{"avx2", lower, func(w *work[T]) {
+			for _, c := range w.calls {
+				w.lower.Axpy(factor*(1-w.lower.Dot(c.x, c.y)), c.x, c.y)
+			}
+		}},
+	}
+}
+
+func steps32() []entrant[float32] {
+	return []entrant[float32]{
+		{"gonum", goPeer, func(w *work[float32]) {
+			for _, c := range w.calls {
+				dot := blas.Implementation{}.Sdot(len(c.x), c.x, 1, c.y, 1)
+				blas.Implementation{}.Saxpy(len(c.x), factor*(1-dot), c.x, 1, c.y, 1)
+			}
+		}},
+		{"tphakala", goPeer, func(w *work[float32]) {
+			for _, c := range w.calls {
+				f32.AddScaled(c.y, factor*(1-f32.DotProduct(c.x, c.y)), c.x)
+			}
+		}},
+	}
+}
+
+func steps64() []entrant[float64] {
+	return []entrant[float64]{
+		{"gonum", goPeer, func(w *work[float64]) {
+			for _, c := range w.calls {
+				floats.AddScaled(c.y, factor*(1-floats.Dot(c.x, c.y)), c.x)
+			}
+		}},
+		{"tphakala", goPeer, func(w *work[float64]) {
+			for _, c := range w.calls {
+				f64.AddScaled(c.y, factor*(1-f64.DotProduct(c.x, c.y)), c.x)
+			}
+		}},
+	}
+}

@@ -57,11 +57,12 @@ func flatShapes(elements int, lengths ...int) (shapes []shape) {
 }
 
 var (
-	denseShapes = slices.Concat(
+	repeatedShapes = shapesOf(repeated, 0, 4, 5, 8, 13, 16, 27, 54, 100, 300)
+	denseShapes    = slices.Concat(
 		shapesOf(aligned, 0, 1, 2, 3, 5, 8, 16, 23, 32, 54, 64, 100, 128, 255, 1000, 2048, 16383, 65536, 1<<20, 1<<24),
 		shapesOf(shifted, 0, 54, 1000, 65536),
 		shapesOf(unaligned, 0, 7, 54, 128, 1000, 65536, 1<<24-1),
-		shapesOf(repeated, 0, 4, 5, 8, 13, 16, 27, 54, 100, 300),
+		repeatedShapes,
 		shapesOf(varying, 0, 16, 128, 1000),
 		shapesOf(scattered, 0, 1000),
 	)
