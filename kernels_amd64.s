@@ -36,34 +36,85 @@ inGo1:
 	JMP ·dotInGo(SB)
 
 // func dotAVX512F32(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
 TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	MOVQ        x+16(FP), AX
 	MOVQ        y+32(FP), CX
 	MOVQ        nx+24(FP), DX
+	CMPQ        DX, $+32
+	JGE         skip2
+	VXORPS      X0, X0, X0
+	VXORPS      X0, X0, X0
+	CMPQ        DX, $+4
+	JLT         skip3
+	VXORPS      X0, X0, X0
+	CMPQ        DX, $+8
+	JLT         skip4
+	VXORPS      Y0, Y0, Y0
 	CMPQ        DX, $+16
-	JGT         skip2
-	VXORPS      Z0, Z0, Z0
-	CMPQ        DX, $+0
-	JEQ         skip3
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPS.Z   (AX), K1, Z1
-	VMOVUPS.Z   (CX), K1, Z2
-	VFMADD231PS Z2, Z1, Z0
+	JLT         skip5
+	VXORPS      Y0, Y0, Y0
+	TESTQ       $+16, DX
+	JEQ         skip6
+	VMOVUPS     (AX), Y1
+	VFMADD231PS (CX), Y1, Y0
+	VMOVUPS     32(AX), Y1
+	VFMADD231PS 32(CX), Y1, Y0
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
 
-skip3:
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
+skip6:
+	VMOVAPS Y0, Y0
+
+skip5:
+	TESTQ       $+8, DX
+	JEQ         skip7
+	VMOVUPS     (AX), Y1
+	VFMADD231PS (CX), Y1, Y0
+	ADDQ        $+32, AX
+	ADDQ        $+32, CX
+
+skip7:
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSS        X0, (AX)
+	VMOVAPS       X0, X0
+
+skip4:
+	TESTQ       $+4, DX
+	JEQ         skip8
+	VMOVUPS     (AX), X1
+	VFMADD231PS (CX), X1, X0
+	ADDQ        $+16, AX
+	ADDQ        $+16, CX
+
+skip8:
+	VUNPCKHPD X0, X0, X1
+	VADDPS    X1, X0, X0
+	VMOVAPS   X0, X0
+
+skip3:
+	TESTQ       $+2, DX
+	JEQ         skip9
+	VMOVSD      (CX), X1
+	VMOVSD      (AX), X2
+	VFMADD231PS X1, X2, X0
+	ADDQ        $+8, AX
+	ADDQ        $+8, CX
+
+skip9:
+	VMOVSHDUP   X0, X1
+	VADDSS      X1, X0, X0
+	VMOVAPS     X0, X0
+	TESTQ       $+1, DX
+	JEQ         skip10
+	VMOVSS      (AX), X1
+	VFMADD231SS (CX), X1, X0
+	ADDQ        $+4, AX
+	ADDQ        $+4, CX
+
+skip10:
+	MOVQ   scalar+8(FP), AX
+	VMOVSS X0, (AX)
 	VZEROUPPER
 	RET
 
@@ -75,67 +126,67 @@ skip2:
 	VMOVUPS     (AX), Z2
 	VFMADD231PS (CX), Z2, Z0
 	CMPQ        DX, $+32
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     64(AX), Z2
 	VFMADD231PS 64(CX), Z2, Z1
 	CMPQ        DX, $+48
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     128(AX), Z2
 	VFMADD231PS 128(CX), Z2, Z0
 	CMPQ        DX, $+64
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     192(AX), Z2
 	VFMADD231PS 192(CX), Z2, Z1
 	CMPQ        DX, $+80
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     256(AX), Z2
 	VFMADD231PS 256(CX), Z2, Z0
 	CMPQ        DX, $+96
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     320(AX), Z2
 	VFMADD231PS 320(CX), Z2, Z1
 	CMPQ        DX, $+112
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     384(AX), Z2
 	VFMADD231PS 384(CX), Z2, Z0
 	CMPQ        DX, $+128
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     448(AX), Z2
 	VFMADD231PS 448(CX), Z2, Z1
 	CMPQ        DX, $+144
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     512(AX), Z2
 	VFMADD231PS 512(CX), Z2, Z0
 	CMPQ        DX, $+160
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     576(AX), Z2
 	VFMADD231PS 576(CX), Z2, Z1
 	CMPQ        DX, $+176
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     640(AX), Z2
 	VFMADD231PS 640(CX), Z2, Z0
 	CMPQ        DX, $+192
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     704(AX), Z2
 	VFMADD231PS 704(CX), Z2, Z1
 	CMPQ        DX, $+208
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     768(AX), Z2
 	VFMADD231PS 768(CX), Z2, Z0
 	CMPQ        DX, $+224
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     832(AX), Z2
 	VFMADD231PS 832(CX), Z2, Z1
 	CMPQ        DX, $+240
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     896(AX), Z2
 	VFMADD231PS 896(CX), Z2, Z0
 	CMPQ        DX, $+256
-	JLT         rest4
+	JLT         rest11
 	VMOVUPS     960(AX), Z2
 	VFMADD231PS 960(CX), Z2, Z1
 
-rest4:
+rest11:
 	MOVQ        DX, BX
 	ANDQ        $-16, BX
 	LEAQ        (AX)(BX*4), AX
@@ -143,7 +194,7 @@ rest4:
 	MOVQ        DX, DX
 	ANDQ        $+15, DX
 	CMPQ        DX, $+0
-	JEQ         skip5
+	JEQ         skip12
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -151,7 +202,7 @@ rest4:
 	VMOVUPS.Z   (CX), K1, Z3
 	VFMADD231PS Z3, Z2, Z1
 
-skip5:
+skip12:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
@@ -174,7 +225,7 @@ long1:
 	MOVQ        AX, BX
 	ANDQ        $+60, BX
 	CMPQ        BX, $+0
-	JEQ         skip6
+	JEQ         skip13
 	SHRQ        $0x02, BX
 	MOVQ        BX, SI
 	SHLQ        $0x02, SI
@@ -192,12 +243,12 @@ long1:
 	ADDQ        $-16, DX
 	ADDQ        BX, DX
 
-skip6:
+skip13:
 	CMPQ    DX, $+64
-	JLT     skip7
+	JLT     skip14
 	PCALIGN $+32
 
-loop8:
+loop15:
 	VMOVUPS     (AX), Z4
 	VFMADD231PS (CX), Z4, Z0
 	VMOVUPS     64(AX), Z4
@@ -210,59 +261,59 @@ loop8:
 	ADDQ        $+256, CX
 	ADDQ        $-64, DX
 	CMPQ        DX, $+64
-	JGE         loop8
+	JGE         loop15
 
-skip7:
+skip14:
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done16
 	CMPQ        DX, $+16
-	JGE         skip10
+	JGE         skip17
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPS.Z   (AX), K1, Z4
 	VMOVUPS.Z   (CX), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
-	JMP         done9
+	JMP         done16
 
-skip10:
+skip17:
 	VMOVUPS     (AX), Z4
 	VFMADD231PS (CX), Z4, Z0
 	ADDQ        $-16, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done16
 	CMPQ        DX, $+16
-	JGE         skip11
+	JGE         skip18
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPS.Z   64(AX), K1, Z4
 	VMOVUPS.Z   64(CX), K1, Z5
 	VFMADD231PS Z5, Z4, Z1
-	JMP         done9
+	JMP         done16
 
-skip11:
+skip18:
 	VMOVUPS     64(AX), Z4
 	VFMADD231PS 64(CX), Z4, Z1
 	ADDQ        $-16, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done16
 	CMPQ        DX, $+16
-	JGE         skip12
+	JGE         skip19
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPS.Z   128(AX), K1, Z4
 	VMOVUPS.Z   128(CX), K1, Z5
 	VFMADD231PS Z5, Z4, Z2
-	JMP         done9
+	JMP         done16
 
-skip12:
+skip19:
 	VMOVUPS     128(AX), Z4
 	VFMADD231PS 128(CX), Z4, Z2
 	ADDQ        $-16, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done16
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -270,7 +321,7 @@ skip12:
 	VMOVUPS.Z   192(CX), K1, Z5
 	VFMADD231PS Z5, Z4, Z3
 
-done9:
+done16:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -288,32 +339,68 @@ done9:
 	RET
 
 // func dotAVX512F64(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
 TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	MOVQ        x+16(FP), AX
 	MOVQ        y+32(FP), CX
 	MOVQ        nx+24(FP), DX
+	CMPQ        DX, $+16
+	JGE         skip2
+	VXORPS      X0, X0, X0
+	VXORPS      X0, X0, X0
+	CMPQ        DX, $+4
+	JLT         skip3
+	VXORPS      Y0, Y0, Y0
 	CMPQ        DX, $+8
-	JGT         skip2
-	VXORPS      Z0, Z0, Z0
-	CMPQ        DX, $+0
-	JEQ         skip3
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPD.Z   (AX), K1, Z1
-	VMOVUPD.Z   (CX), K1, Z2
-	VFMADD231PD Z2, Z1, Z0
+	JLT         skip4
+	VXORPS      Y0, Y0, Y0
+	TESTQ       $+8, DX
+	JEQ         skip5
+	VMOVUPS     (AX), Y1
+	VFMADD231PD (CX), Y1, Y0
+	VMOVUPS     32(AX), Y1
+	VFMADD231PD 32(CX), Y1, Y0
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
 
-skip3:
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
+skip5:
+	VMOVAPS Y0, Y0
+
+skip4:
+	TESTQ       $+4, DX
+	JEQ         skip6
+	VMOVUPS     (AX), Y1
+	VFMADD231PD (CX), Y1, Y0
+	ADDQ        $+32, AX
+	ADDQ        $+32, CX
+
+skip6:
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          scalar+8(FP), AX
-	VMOVSD        X0, (AX)
+	VMOVAPS       X0, X0
+
+skip3:
+	TESTQ       $+2, DX
+	JEQ         skip7
+	VMOVUPS     (AX), X1
+	VFMADD231PD (CX), X1, X0
+	ADDQ        $+16, AX
+	ADDQ        $+16, CX
+
+skip7:
+	VUNPCKHPD   X0, X0, X1
+	VADDSD      X1, X0, X0
+	VMOVAPS     X0, X0
+	TESTQ       $+1, DX
+	JEQ         skip8
+	VMOVSD      (AX), X1
+	VFMADD231SD (CX), X1, X0
+	ADDQ        $+8, AX
+	ADDQ        $+8, CX
+
+skip8:
+	MOVQ   scalar+8(FP), AX
+	VMOVSD X0, (AX)
 	VZEROUPPER
 	RET
 
@@ -325,67 +412,67 @@ skip2:
 	VMOVUPS     (AX), Z2
 	VFMADD231PD (CX), Z2, Z0
 	CMPQ        DX, $+16
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     64(AX), Z2
 	VFMADD231PD 64(CX), Z2, Z1
 	CMPQ        DX, $+24
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     128(AX), Z2
 	VFMADD231PD 128(CX), Z2, Z0
 	CMPQ        DX, $+32
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     192(AX), Z2
 	VFMADD231PD 192(CX), Z2, Z1
 	CMPQ        DX, $+40
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     256(AX), Z2
 	VFMADD231PD 256(CX), Z2, Z0
 	CMPQ        DX, $+48
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     320(AX), Z2
 	VFMADD231PD 320(CX), Z2, Z1
 	CMPQ        DX, $+56
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     384(AX), Z2
 	VFMADD231PD 384(CX), Z2, Z0
 	CMPQ        DX, $+64
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     448(AX), Z2
 	VFMADD231PD 448(CX), Z2, Z1
 	CMPQ        DX, $+72
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     512(AX), Z2
 	VFMADD231PD 512(CX), Z2, Z0
 	CMPQ        DX, $+80
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     576(AX), Z2
 	VFMADD231PD 576(CX), Z2, Z1
 	CMPQ        DX, $+88
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     640(AX), Z2
 	VFMADD231PD 640(CX), Z2, Z0
 	CMPQ        DX, $+96
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     704(AX), Z2
 	VFMADD231PD 704(CX), Z2, Z1
 	CMPQ        DX, $+104
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     768(AX), Z2
 	VFMADD231PD 768(CX), Z2, Z0
 	CMPQ        DX, $+112
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     832(AX), Z2
 	VFMADD231PD 832(CX), Z2, Z1
 	CMPQ        DX, $+120
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     896(AX), Z2
 	VFMADD231PD 896(CX), Z2, Z0
 	CMPQ        DX, $+128
-	JLT         rest4
+	JLT         rest9
 	VMOVUPS     960(AX), Z2
 	VFMADD231PD 960(CX), Z2, Z1
 
-rest4:
+rest9:
 	MOVQ        DX, BX
 	ANDQ        $-8, BX
 	LEAQ        (AX)(BX*8), AX
@@ -393,7 +480,7 @@ rest4:
 	MOVQ        DX, DX
 	ANDQ        $+7, DX
 	CMPQ        DX, $+0
-	JEQ         skip5
+	JEQ         skip10
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -401,7 +488,7 @@ rest4:
 	VMOVUPD.Z   (CX), K1, Z3
 	VFMADD231PD Z3, Z2, Z1
 
-skip5:
+skip10:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -422,7 +509,7 @@ long1:
 	MOVQ        AX, BX
 	ANDQ        $+56, BX
 	CMPQ        BX, $+0
-	JEQ         skip6
+	JEQ         skip11
 	SHRQ        $0x03, BX
 	MOVQ        BX, SI
 	SHLQ        $0x03, SI
@@ -440,12 +527,12 @@ long1:
 	ADDQ        $-8, DX
 	ADDQ        BX, DX
 
-skip6:
+skip11:
 	CMPQ    DX, $+32
-	JLT     skip7
+	JLT     skip12
 	PCALIGN $+32
 
-loop8:
+loop13:
 	VMOVUPS     (AX), Z4
 	VFMADD231PD (CX), Z4, Z0
 	VMOVUPS     64(AX), Z4
@@ -458,59 +545,59 @@ loop8:
 	ADDQ        $+256, CX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop8
+	JGE         loop13
 
-skip7:
+skip12:
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done14
 	CMPQ        DX, $+8
-	JGE         skip10
+	JGE         skip15
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPD.Z   (AX), K1, Z4
 	VMOVUPD.Z   (CX), K1, Z5
 	VFMADD231PD Z5, Z4, Z0
-	JMP         done9
+	JMP         done14
 
-skip10:
+skip15:
 	VMOVUPS     (AX), Z4
 	VFMADD231PD (CX), Z4, Z0
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done14
 	CMPQ        DX, $+8
-	JGE         skip11
+	JGE         skip16
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPD.Z   64(AX), K1, Z4
 	VMOVUPD.Z   64(CX), K1, Z5
 	VFMADD231PD Z5, Z4, Z1
-	JMP         done9
+	JMP         done14
 
-skip11:
+skip16:
 	VMOVUPS     64(AX), Z4
 	VFMADD231PD 64(CX), Z4, Z1
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done14
 	CMPQ        DX, $+8
-	JGE         skip12
+	JGE         skip17
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPD.Z   128(AX), K1, Z4
 	VMOVUPD.Z   128(CX), K1, Z5
 	VFMADD231PD Z5, Z4, Z2
-	JMP         done9
+	JMP         done14
 
-skip12:
+skip17:
 	VMOVUPS     128(AX), Z4
 	VFMADD231PD 128(CX), Z4, Z2
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done14
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -518,7 +605,7 @@ skip12:
 	VMOVUPD.Z   192(CX), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-done9:
+done14:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -540,27 +627,47 @@ TEXT ·dotAVX2F32(SB), NOSPLIT, $0-48
 	MOVQ        y+32(FP), CX
 	MOVQ        nx+24(FP), DX
 	CMPQ        DX, $+8
-	JGT         skip2
-	VXORPS      Y0, Y0, Y0
-	CMPQ        DX, $+0
-	JEQ         skip3
-	MOVQ        DX, BX
-	LEAQ        constants<>+64(SB), DX
-	NEGQ        BX
-	VMOVUPS     (DX)(BX*4), Y1
-	VMASKMOVPS  (AX), Y1, Y2
-	VMASKMOVPS  (CX), Y1, Y1
-	VFMADD231PS Y1, Y2, Y0
+	JGE         skip2
+	VXORPS      X0, X0, X0
+	VXORPS      X0, X0, X0
+	CMPQ        DX, $+4
+	JLT         skip3
+	VXORPS      X0, X0, X0
+	TESTQ       $+4, DX
+	JEQ         skip4
+	VMOVUPS     (AX), X1
+	VFMADD231PS (CX), X1, X0
+	ADDQ        $+16, AX
+	ADDQ        $+16, CX
+
+skip4:
+	VUNPCKHPD X0, X0, X1
+	VADDPS    X1, X0, X0
+	VMOVAPS   X0, X0
 
 skip3:
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	MOVQ         scalar+8(FP), AX
-	VMOVSS       X0, (AX)
+	TESTQ       $+2, DX
+	JEQ         skip5
+	VMOVSD      (CX), X1
+	VMOVSD      (AX), X2
+	VFMADD231PS X1, X2, X0
+	ADDQ        $+8, AX
+	ADDQ        $+8, CX
+
+skip5:
+	VMOVSHDUP   X0, X1
+	VADDSS      X1, X0, X0
+	VMOVAPS     X0, X0
+	TESTQ       $+1, DX
+	JEQ         skip6
+	VMOVSS      (AX), X1
+	VFMADD231SS (CX), X1, X0
+	ADDQ        $+4, AX
+	ADDQ        $+4, CX
+
+skip6:
+	MOVQ   scalar+8(FP), AX
+	VMOVSS X0, (AX)
 	VZEROUPPER
 	RET
 
@@ -572,67 +679,67 @@ skip2:
 	VMOVUPS     (AX), Y2
 	VFMADD231PS (CX), Y2, Y0
 	CMPQ        DX, $+16
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     32(AX), Y2
 	VFMADD231PS 32(CX), Y2, Y1
 	CMPQ        DX, $+24
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     64(AX), Y2
 	VFMADD231PS 64(CX), Y2, Y0
 	CMPQ        DX, $+32
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     96(AX), Y2
 	VFMADD231PS 96(CX), Y2, Y1
 	CMPQ        DX, $+40
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     128(AX), Y2
 	VFMADD231PS 128(CX), Y2, Y0
 	CMPQ        DX, $+48
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     160(AX), Y2
 	VFMADD231PS 160(CX), Y2, Y1
 	CMPQ        DX, $+56
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     192(AX), Y2
 	VFMADD231PS 192(CX), Y2, Y0
 	CMPQ        DX, $+64
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     224(AX), Y2
 	VFMADD231PS 224(CX), Y2, Y1
 	CMPQ        DX, $+72
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     256(AX), Y2
 	VFMADD231PS 256(CX), Y2, Y0
 	CMPQ        DX, $+80
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     288(AX), Y2
 	VFMADD231PS 288(CX), Y2, Y1
 	CMPQ        DX, $+88
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     320(AX), Y2
 	VFMADD231PS 320(CX), Y2, Y0
 	CMPQ        DX, $+96
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     352(AX), Y2
 	VFMADD231PS 352(CX), Y2, Y1
 	CMPQ        DX, $+104
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     384(AX), Y2
 	VFMADD231PS 384(CX), Y2, Y0
 	CMPQ        DX, $+112
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     416(AX), Y2
 	VFMADD231PS 416(CX), Y2, Y1
 	CMPQ        DX, $+120
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     448(AX), Y2
 	VFMADD231PS 448(CX), Y2, Y0
 	CMPQ        DX, $+128
-	JLT         rest4
+	JLT         rest7
 	VMOVUPS     480(AX), Y2
 	VFMADD231PS 480(CX), Y2, Y1
 
-rest4:
+rest7:
 	MOVQ        DX, BX
 	ANDQ        $-8, BX
 	LEAQ        (AX)(BX*4), AX
@@ -640,7 +747,7 @@ rest4:
 	MOVQ        DX, DX
 	ANDQ        $+7, DX
 	CMPQ        DX, $+0
-	JEQ         skip5
+	JEQ         skip8
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -649,7 +756,7 @@ rest4:
 	VMASKMOVPS  (CX), Y2, Y2
 	VFMADD231PS Y2, Y3, Y1
 
-skip5:
+skip8:
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
@@ -670,7 +777,7 @@ long1:
 	MOVQ        AX, BX
 	ANDQ        $+28, BX
 	CMPQ        BX, $+0
-	JEQ         skip6
+	JEQ         skip9
 	SHRQ        $0x02, BX
 	MOVQ        BX, SI
 	SHLQ        $0x02, SI
@@ -693,12 +800,12 @@ long1:
 	ADDQ        $-8, DX
 	ADDQ        BX, DX
 
-skip6:
+skip9:
 	CMPQ    DX, $+32
-	JLT     skip7
+	JLT     skip10
 	PCALIGN $+32
 
-loop8:
+loop11:
 	VMOVUPS     (AX), Y4
 	VFMADD231PS (CX), Y4, Y0
 	VMOVUPS     32(AX), Y4
@@ -711,13 +818,13 @@ loop8:
 	ADDQ        $+128, CX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop8
+	JGE         loop11
 
-skip7:
+skip10:
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done12
 	CMPQ        DX, $+8
-	JGE         skip10
+	JGE         skip13
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -725,16 +832,16 @@ skip7:
 	VMASKMOVPS  (AX), Y4, Y5
 	VMASKMOVPS  (CX), Y4, Y4
 	VFMADD231PS Y4, Y5, Y0
-	JMP         done9
+	JMP         done12
 
-skip10:
+skip13:
 	VMOVUPS     (AX), Y4
 	VFMADD231PS (CX), Y4, Y0
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done12
 	CMPQ        DX, $+8
-	JGE         skip11
+	JGE         skip14
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -742,16 +849,16 @@ skip10:
 	VMASKMOVPS  32(AX), Y4, Y5
 	VMASKMOVPS  32(CX), Y4, Y4
 	VFMADD231PS Y4, Y5, Y1
-	JMP         done9
+	JMP         done12
 
-skip11:
+skip14:
 	VMOVUPS     32(AX), Y4
 	VFMADD231PS 32(CX), Y4, Y1
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done12
 	CMPQ        DX, $+8
-	JGE         skip12
+	JGE         skip15
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -759,14 +866,14 @@ skip11:
 	VMASKMOVPS  64(AX), Y4, Y5
 	VMASKMOVPS  64(CX), Y4, Y4
 	VFMADD231PS Y4, Y5, Y2
-	JMP         done9
+	JMP         done12
 
-skip12:
+skip15:
 	VMOVUPS     64(AX), Y4
 	VFMADD231PS 64(CX), Y4, Y2
 	ADDQ        $-8, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done12
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -775,7 +882,7 @@ skip12:
 	VMASKMOVPS  96(CX), Y4, Y4
 	VFMADD231PS Y4, Y5, Y3
 
-done9:
+done12:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -797,25 +904,30 @@ TEXT ·dotAVX2F64(SB), NOSPLIT, $0-48
 	MOVQ        y+32(FP), CX
 	MOVQ        nx+24(FP), DX
 	CMPQ        DX, $+4
-	JGT         skip2
-	VXORPS      Y0, Y0, Y0
-	CMPQ        DX, $+0
+	JGE         skip2
+	VXORPS      X0, X0, X0
+	VXORPS      X0, X0, X0
+	TESTQ       $+2, DX
 	JEQ         skip3
-	MOVQ        DX, BX
-	LEAQ        constants<>+64(SB), DX
-	NEGQ        BX
-	VMOVUPS     (DX)(BX*8), Y1
-	VMASKMOVPS  (AX), Y1, Y2
-	VMASKMOVPS  (CX), Y1, Y1
-	VFMADD231PD Y1, Y2, Y0
+	VMOVUPS     (AX), X1
+	VFMADD231PD (CX), X1, X0
+	ADDQ        $+16, AX
+	ADDQ        $+16, CX
 
 skip3:
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	MOVQ         scalar+8(FP), AX
-	VMOVSD       X0, (AX)
+	VUNPCKHPD   X0, X0, X1
+	VADDSD      X1, X0, X0
+	VMOVAPS     X0, X0
+	TESTQ       $+1, DX
+	JEQ         skip4
+	VMOVSD      (AX), X1
+	VFMADD231SD (CX), X1, X0
+	ADDQ        $+8, AX
+	ADDQ        $+8, CX
+
+skip4:
+	MOVQ   scalar+8(FP), AX
+	VMOVSD X0, (AX)
 	VZEROUPPER
 	RET
 
@@ -827,67 +939,67 @@ skip2:
 	VMOVUPS     (AX), Y2
 	VFMADD231PD (CX), Y2, Y0
 	CMPQ        DX, $+8
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     32(AX), Y2
 	VFMADD231PD 32(CX), Y2, Y1
 	CMPQ        DX, $+12
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     64(AX), Y2
 	VFMADD231PD 64(CX), Y2, Y0
 	CMPQ        DX, $+16
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     96(AX), Y2
 	VFMADD231PD 96(CX), Y2, Y1
 	CMPQ        DX, $+20
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     128(AX), Y2
 	VFMADD231PD 128(CX), Y2, Y0
 	CMPQ        DX, $+24
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     160(AX), Y2
 	VFMADD231PD 160(CX), Y2, Y1
 	CMPQ        DX, $+28
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     192(AX), Y2
 	VFMADD231PD 192(CX), Y2, Y0
 	CMPQ        DX, $+32
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     224(AX), Y2
 	VFMADD231PD 224(CX), Y2, Y1
 	CMPQ        DX, $+36
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     256(AX), Y2
 	VFMADD231PD 256(CX), Y2, Y0
 	CMPQ        DX, $+40
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     288(AX), Y2
 	VFMADD231PD 288(CX), Y2, Y1
 	CMPQ        DX, $+44
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     320(AX), Y2
 	VFMADD231PD 320(CX), Y2, Y0
 	CMPQ        DX, $+48
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     352(AX), Y2
 	VFMADD231PD 352(CX), Y2, Y1
 	CMPQ        DX, $+52
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     384(AX), Y2
 	VFMADD231PD 384(CX), Y2, Y0
 	CMPQ        DX, $+56
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     416(AX), Y2
 	VFMADD231PD 416(CX), Y2, Y1
 	CMPQ        DX, $+60
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     448(AX), Y2
 	VFMADD231PD 448(CX), Y2, Y0
 	CMPQ        DX, $+64
-	JLT         rest4
+	JLT         rest5
 	VMOVUPS     480(AX), Y2
 	VFMADD231PD 480(CX), Y2, Y1
 
-rest4:
+rest5:
 	MOVQ        DX, BX
 	ANDQ        $-4, BX
 	LEAQ        (AX)(BX*8), AX
@@ -895,7 +1007,7 @@ rest4:
 	MOVQ        DX, DX
 	ANDQ        $+3, DX
 	CMPQ        DX, $+0
-	JEQ         skip5
+	JEQ         skip6
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -904,7 +1016,7 @@ rest4:
 	VMASKMOVPS  (CX), Y2, Y2
 	VFMADD231PD Y2, Y3, Y1
 
-skip5:
+skip6:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -923,7 +1035,7 @@ long1:
 	MOVQ        AX, BX
 	ANDQ        $+24, BX
 	CMPQ        BX, $+0
-	JEQ         skip6
+	JEQ         skip7
 	SHRQ        $0x03, BX
 	MOVQ        BX, SI
 	SHLQ        $0x03, SI
@@ -946,12 +1058,12 @@ long1:
 	ADDQ        $-4, DX
 	ADDQ        BX, DX
 
-skip6:
+skip7:
 	CMPQ    DX, $+16
-	JLT     skip7
+	JLT     skip8
 	PCALIGN $+32
 
-loop8:
+loop9:
 	VMOVUPS     (AX), Y4
 	VFMADD231PD (CX), Y4, Y0
 	VMOVUPS     32(AX), Y4
@@ -964,13 +1076,13 @@ loop8:
 	ADDQ        $+128, CX
 	ADDQ        $-16, DX
 	CMPQ        DX, $+16
-	JGE         loop8
+	JGE         loop9
 
-skip7:
+skip8:
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done10
 	CMPQ        DX, $+4
-	JGE         skip10
+	JGE         skip11
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -978,16 +1090,16 @@ skip7:
 	VMASKMOVPS  (AX), Y4, Y5
 	VMASKMOVPS  (CX), Y4, Y4
 	VFMADD231PD Y4, Y5, Y0
-	JMP         done9
+	JMP         done10
 
-skip10:
+skip11:
 	VMOVUPS     (AX), Y4
 	VFMADD231PD (CX), Y4, Y0
 	ADDQ        $-4, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done10
 	CMPQ        DX, $+4
-	JGE         skip11
+	JGE         skip12
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -995,16 +1107,16 @@ skip10:
 	VMASKMOVPS  32(AX), Y4, Y5
 	VMASKMOVPS  32(CX), Y4, Y4
 	VFMADD231PD Y4, Y5, Y1
-	JMP         done9
+	JMP         done10
 
-skip11:
+skip12:
 	VMOVUPS     32(AX), Y4
 	VFMADD231PD 32(CX), Y4, Y1
 	ADDQ        $-4, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done10
 	CMPQ        DX, $+4
-	JGE         skip12
+	JGE         skip13
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -1012,14 +1124,14 @@ skip11:
 	VMASKMOVPS  64(AX), Y4, Y5
 	VMASKMOVPS  64(CX), Y4, Y4
 	VFMADD231PD Y4, Y5, Y2
-	JMP         done9
+	JMP         done10
 
-skip12:
+skip13:
 	VMOVUPS     64(AX), Y4
 	VFMADD231PD 64(CX), Y4, Y2
 	ADDQ        $-4, DX
 	CMPQ        DX, $+0
-	JEQ         done9
+	JEQ         done10
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -1028,7 +1140,7 @@ skip12:
 	VMASKMOVPS  96(CX), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done9:
+done10:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0

@@ -56,25 +56,30 @@ func (p part) addProduct(x, y vm.Vec) { p.MulAdd(p.sum, x, y) }
 // straightVectors is the most vectors that take no loop.
 const straightVectors = 16
 
-// run ends a short vector that is stored in plain steps even where there are masks.
-// A load cannot be forwarded from a masked store, and the next call often reads what
-// this one wrote: it would wait as long as a dozen vectors take.
+// run takes a short vector in plain steps even where there are masks, and in the same steps
+// in every kernel. A call often reads what the last one wrote, and a load is forwarded only from
+// one unmasked store that holds all of it. Otherwise it waits as long as a dozen vectors take.
 func (s vectorLoop) run() {
 	t, n := s.full(), s.Int(argXLength)
 	masks, loads := s.Machine.(vm.MaskLoader)
 	_, stores := s.Machine.(vm.MaskStorer)
+	top := t.Lanes / 2
+	if stores {
+		top = t.Lanes // as halves, which come back sooner from a store that crosses a cache line
+	}
 	long := s.newLabel("long")
+	straight := func(vectors int) []vm.Vec {
+		s.Branch(n, vm.Greater, vm.Imm(straightVectors*t.Lanes), long)
+		return s.straight(n, vectors)
+	}
 	switch {
 	case loads && !s.stores:
-		s.shortMasked(masks, n, long)
+		s.when(n, vm.Less, vm.Imm(2*top), func() { s.stepped(n, top, nil) })
+		s.lastMasked(masks, n, straight(1))
 	case stores:
-		// One vector is done as halves, which come back sooner from a store that crosses a cache line.
-		s.stepped(n, t.Lanes, func() []vm.Vec {
-			s.Branch(n, vm.Greater, vm.Imm(straightVectors*t.Lanes), long)
-			return s.straight(n, 2)
-		})
+		s.stepped(n, top, func() []vm.Vec { return straight(2) })
 	default:
-		s.stepped(n, t.Lanes/2, func() []vm.Vec { return s.looped(n) })
+		s.stepped(n, top, func() []vm.Vec { return s.looped(n) })
 		return
 	}
 	s.Mark(long)
@@ -137,18 +142,13 @@ func (s vectorLoop) straight(n vm.Reg, vectors int) []vm.Vec {
 	return sums
 }
 
-// shortMasked takes what is not a whole vector under a mask, or jumps to long. A mask
-// never leaves out all of a vector: if that lay on an untouched page, it would cost 250 ns.
-func (s vectorLoop) shortMasked(m vm.MaskLoader, n vm.Reg, long vm.Label) {
+// lastMasked takes what is not a whole vector under a mask, and returns. A mask never
+// leaves out all of a vector: if that lay on an untouched page, it would cost 250 ns.
+func (s vectorLoop) lastMasked(m vm.MaskLoader, n vm.Reg, sums []vm.Vec) {
 	t := s.full()
-	last := func(left vm.Reg, sums []vm.Vec) {
-		s.when(left, vm.NotEqual, vm.Imm(0), func() { s.vector(t, 0, new(m.MaskFirst(t, left)), sums[len(sums)-1:]) })
-		s.exit(sums)
-	}
-	s.when(n, vm.LessEqual, vm.Imm(t.Lanes), func() { last(n, s.newSums(t, 1)) })
-	s.Branch(n, vm.Greater, vm.Imm(straightVectors*t.Lanes), long)
-	sums := s.straight(n, 1)
-	last(s.compute(n, vm.And, vm.Imm(t.Lanes-1)), sums)
+	left := s.compute(n, vm.And, vm.Imm(t.Lanes-1))
+	s.when(left, vm.NotEqual, vm.Imm(0), func() { s.vector(t, 0, new(m.MaskFirst(t, left)), sums[1:]) })
+	s.exit(sums)
 }
 
 // longMasked aligns the first slice, and takes both ends under masks.
@@ -199,7 +199,7 @@ func (s vectorLoop) step(t vm.Type, elements int, sums []vm.Vec) {
 }
 
 // stepped takes one step for each bit of the length from top down, and returns. If there
-// are higher bits, bulk takes their elements first. The sum is halved down to the width of each step.
+// can be higher bits, bulk takes their elements first. The sum is halved down to the width of each step.
 func (s vectorLoop) stepped(n vm.Reg, top int, bulk func() []vm.Vec) {
 	var downTo func(bit int) []vm.Vec
 	downTo = func(bit int) []vm.Vec {
@@ -214,9 +214,11 @@ func (s vectorLoop) stepped(n vm.Reg, top int, bulk func() []vm.Vec) {
 				s.Set(sum[0], s.Halve(s.total(sums), t.Lanes))
 			}
 		}
-		if bit == 1 { // a branch would cost more than it saves
+		switch {
+		case bit == top && bulk == nil:
+		case bit == 1: // a branch would cost more than it saves
 			higher()
-		} else {
+		default:
 			s.when(n, vm.GreaterEqual, vm.Imm(2*bit), higher)
 		}
 		s.when(n, vm.AnyBits, vm.Imm(bit), func() { s.step(t, bit, sum) })
