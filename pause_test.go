@@ -29,21 +29,40 @@ func TestLongCallsCanBePreempted(t *testing.T) {
 		}
 		return
 	}
-	x, y := slices.Repeat([]float32{1}, 1<<24), make([]float32, 1<<24)
-	var done atomic.Bool
-	defer done.Store(true)
-	go func() {
-		for !done.Load() {
-			Axpy(1, x, y)
+	const n = 1 << 24
+	x, index := slices.Repeat([]float32{1}, n), make([]int32, n)
+	for k := range index {
+		index[k] = int32(k)
+	}
+	// Each call leaves all of y equal, and different from what it was.
+	for name, call := range map[string]func(y []float32){
+		"Axpy":        func(y []float32) { Axpy(1, x, y) },
+		"IndexedAxpy": func(y []float32) { IndexedAxpy(1, index, x, y) },
+		"Dots":        func(y []float32) { Dots(x, []float32{y[0] + 1}, y) },
+	} {
+		if !isStoppedPartWay(call, make([]float32, n)) {
+			t.Errorf("no call of %s was ever stopped part of the way", name)
 		}
-	}()
+	}
+}
+
+func isStoppedPartWay(call func(y []float32), y []float32) bool {
+	var done atomic.Bool
+	var group sync.WaitGroup
+	defer group.Wait()
+	defer done.Store(true)
+	group.Go(func() {
+		for !done.Load() {
+			call(y)
+		}
+	})
 	for range 50 {
 		runtime.Gosched()
 		if firstAndLastDiffer(y) {
-			return
+			return true
 		}
 	}
-	t.Error("no call was ever stopped part of the way")
+	return false
 }
 
 //go:norace

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"math/bits"
-	"slices"
 	"unsafe"
 
 	"github.com/simdsgd/simdsgd/internal/mem"
@@ -124,10 +123,11 @@ func dotsPieces[T Float](kind int, rows, x, out []T) {
 		pure.Dots(rows, x, out)
 	default:
 		// The assembly takes rows in fours, and up to four pieces in a call.
-		for part := range slices.Chunk(out, 4*(abi.PieceLength/columns)) {
+		for len(out) > 0 {
+			count := min(len(out), 4*(abi.PieceLength/columns))
+			reported[T](kind).Dots(rows[:count*columns], x, out[:count])
+			rows, out = rows[count*columns:], out[count:]
 			preemptible()
-			reported[T](kind).Dots(rows[:len(part)*columns], x, part)
-			rows = rows[len(part)*columns:]
 		}
 	}
 }

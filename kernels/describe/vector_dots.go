@@ -71,7 +71,7 @@ func (d dotsLoop) fourRows(apart vm.Reg) []vm.Reg {
 }
 
 // inOrder takes four neighbouring rows at a time, and returns. It is for rows that are
-// read under masks, which the processor does not prefetch for.
+// read under masks, which come from memory at half the speed unless they are prefetched.
 func (d dotsLoop) inOrder(of products) {
 	const prefetchDistance = 1536
 	d.hotWhile(d.count, vm.GreaterEqual, vm.Imm(rowsAtOnce), func() {
@@ -88,7 +88,7 @@ func (d dotsLoop) inOrder(of products) {
 }
 
 // byQuarters takes a row from each quarter of the rows at a time, and returns. The processor
-// then sees four plain streams, and prefetches them half as fast again as four neighbouring rows.
+// then sees four plain streams, which it fetches from the L2 cache up to 1.5 times as fast as neighbouring rows.
 func (d dotsLoop) byQuarters(of products) {
 	quarter := d.compute(d.count, vm.ShiftRight, vm.Imm(vm.Log2(rowsAtOnce)))
 	rows := d.fourRows(d.compute(quarter, vm.Mul, d.rowBytes))

@@ -1,7 +1,7 @@
 package vm
 
-// VectorOps is the operations that only the kernels on vectors need.
-type VectorOps interface {
+// IndexChecker is the operations that check indices.
+type IndexChecker interface {
 	// MaxUints returns the greater of each pair of lanes, which hold 32-bit unsigned integers.
 	MaxUints(a, b Vec) Vec
 	// BranchIfAnyAtLeast jumps if any such lane of v is limit or more. The limit is below 2³².

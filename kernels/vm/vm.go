@@ -176,7 +176,7 @@ type Integers interface {
 // Machine is an instruction set. An operation that returns a vector puts it in a new register.
 type Machine interface {
 	Integers
-	VectorOps
+	IndexChecker
 
 	// Full returns the widest vector of floats of that size.
 	Full(size int) Type
