@@ -4686,250 +4686,309 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R10)(R12*4)
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
 	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R14*4)
+	PREFETCHT0 (R10)(R12*4)
 	PREFETCHT0 (R10)(R13*4)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	PREFETCHT0 (R11)(R14*4)
+	PREFETCHT0 (R11)(R12*4)
+	PREFETCHT0 (R11)(R15*4)
+	PREFETCHT0 (R11)(R13*4)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVSS       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R10), Z2
 	VFMADD231PS (R9)(R11*1), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL         (R8), R9
-	LEAQ         8(R8)(R9*4), R8
-	ADDQ         32(AX), R8
-	LEAQ         (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL         (DI), R9
+	LEAQ         8(DI)(R9*4), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
-	VBROADCASTSS X0, X0
+	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
-	CMPQ         R11, $+0
-	JGE          skip17
-	PCALIGN      $+32
+	TESTQ        $+4, R11
+	JEQ          skip23
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       (R9)(R14*4), X1
+	VINSERTPS    $0x10, (R9)(R12*4), X1, X1
+	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
+	VINSERTPS    $0x30, (R9)(R13*4), X1, X1
+	VFMADD231PS  (R10)(R11*4), X0, X1
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       X1, (R9)(R14*4)
+	VEXTRACTPS   $0x01, X1, (R9)(R12*4)
+	VEXTRACTPS   $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
+	ADDQ         $+4, R11
 
-loop18:
-	PREFETCHT0  (DI)
-	ADDQ        $+64, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSS      (R9)(R13*4), X1
-	VINSERTPS   $0x10, (R9)(R12*4), X1, X1
-	VINSERTPS   $0x20, (R9)(R15*4), X1, X1
-	VINSERTPS   $0x30, (R9)(R14*4), X1, X1
-	VFMADD231PS (R10)(R11*4), X0, X1
-	VMOVSS      X1, (R9)(R13*4)
-	VEXTRACTPS  $0x01, X1, (R9)(R12*4)
-	VEXTRACTPS  $0x02, X1, (R9)(R15*4)
-	VEXTRACTPS  $0x03, X1, (R9)(R14*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done16
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSS      (R9)(R13*4), X1
-	VINSERTPS   $0x10, (R9)(R12*4), X1, X1
-	VINSERTPS   $0x20, (R9)(R15*4), X1, X1
-	VINSERTPS   $0x30, (R9)(R14*4), X1, X1
-	VFMADD231PS (R10)(R11*4), X0, X1
-	VMOVSS      X1, (R9)(R13*4)
-	VEXTRACTPS  $0x01, X1, (R9)(R12*4)
-	VEXTRACTPS  $0x02, X1, (R9)(R15*4)
-	VEXTRACTPS  $0x03, X1, (R9)(R14*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop18
+skip23:
+	CMPQ    R11, $+0
+	JGE     skip24
+	PCALIGN $+32
 
-skip17:
-done16:
-	JMP done11
+loop25:
+	PREFETCHT0    (R8)
+	ADDQ          $+64, R8
+	MOVQ          (DI)(R11*4), R12
+	MOVQ          8(DI)(R11*4), R13
+	MOVL          R12, R14
+	SHRQ          $0x20, R12
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
+	VMOVSS        (R9)(R14*4), X1
+	VINSERTPS     $0x10, (R9)(R12*4), X1, X1
+	VINSERTPS     $0x20, (R9)(R15*4), X1, X1
+	VINSERTPS     $0x30, (R9)(R13*4), X1, X1
+	MOVQ          16(DI)(R11*4), R12
+	MOVQ          24(DI)(R11*4), R13
+	MOVL          R12, R14
+	SHRQ          $0x20, R12
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
+	VMOVSS        (R9)(R14*4), X2
+	VINSERTPS     $0x10, (R9)(R12*4), X2, X2
+	VINSERTPS     $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS     $0x30, (R9)(R13*4), X2, X2
+	VINSERTF32X4  $0x01, X2, Y1, Y1
+	VFMADD231PS   (R10)(R11*4), Y0, Y1
+	MOVQ          (DI)(R11*4), R12
+	MOVQ          8(DI)(R11*4), R13
+	MOVL          R12, R14
+	SHRQ          $0x20, R12
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
+	VMOVSS        X1, (R9)(R14*4)
+	VEXTRACTPS    $0x01, X1, (R9)(R12*4)
+	VEXTRACTPS    $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS    $0x03, X1, (R9)(R13*4)
+	MOVQ          16(DI)(R11*4), R12
+	MOVQ          24(DI)(R11*4), R13
+	MOVL          R12, R14
+	SHRQ          $0x20, R12
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
+	VEXTRACTF32X4 $0x01, Y1, X1
+	VMOVSS        X1, (R9)(R14*4)
+	VEXTRACTPS    $0x01, X1, (R9)(R12*4)
+	VEXTRACTPS    $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS    $0x03, X1, (R9)(R13*4)
+	ADDQ          $+8, R11
+	CMPQ          R11, $+0
+	JLT           loop25
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip24:
+	JMP done18
+
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip26
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip27
 
-loop21:
+loop28:
 	VMOVUPS     (R10), Z1
 	VFMADD231PS (R9)(R11*1), Z1, Z0
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop28
 
-skip20:
+skip27:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -4940,65 +4999,85 @@ skip20:
 	VADDSS        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
-	MOVQ    $+0, R11
-	SUBQ    R9, R11
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	MOVQ    112(AX), R9
-	CMPQ    R11, $+0
-	JGE     skip23
-	PCALIGN $+32
-
-loop24:
-	PREFETCHT0  (DI)
-	ADDQ        $+64, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
+skip26:
+	MOVL        (DI), R9
+	LEAQ        8(DI)(R9*4), DI
+	ADDQ        32(AX), DI
+	LEAQ        (DI)(R9*4), R10
+	MOVQ        $+0, R11
+	SUBQ        R9, R11
+	VXORPS      X1, X1, X1
+	VXORPS      Y2, Y2, Y2
+	MOVQ        112(AX), R9
+	TESTQ       $+4, R11
+	JEQ         skip29
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSS      (R9)(R13*4), X3
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
+	VMOVSS      (R9)(R14*4), X3
 	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R14*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X2
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done22
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSS      (R9)(R13*4), X3
-	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
-	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R14*4), X3, X3
+	VINSERTPS   $0x30, (R9)(R13*4), X3, X3
 	VFMADD231PS (R10)(R11*4), X3, X1
 	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop24
 
-skip23:
-done22:
-	VADDPS      X1, X2, X1
-	VUNPCKHPD   X1, X1, X2
-	VADDPS      X2, X1, X1
-	VMOVSHDUP   X1, X2
-	VADDSS      X2, X1, X1
-	VADDSS      X1, X0, X0
-	CMPQ        BX, $+2
-	JEQ         skip25
-	MOVL        (CX), DI
-	MOVQ        16(AX), R8
-	MOVL        (R8)(DI*4), DI
+skip29:
+	CMPQ    R11, $+0
+	JGE     skip30
+	PCALIGN $+32
+
+loop31:
+	PREFETCHT0   (R8)
+	ADDQ         $+64, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       (R9)(R14*4), X3
+	VINSERTPS    $0x10, (R9)(R12*4), X3, X3
+	VINSERTPS    $0x20, (R9)(R15*4), X3, X3
+	VINSERTPS    $0x30, (R9)(R13*4), X3, X3
+	MOVQ         16(DI)(R11*4), R12
+	MOVQ         24(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       (R9)(R14*4), X4
+	VINSERTPS    $0x10, (R9)(R12*4), X4, X4
+	VINSERTPS    $0x20, (R9)(R15*4), X4, X4
+	VINSERTPS    $0x30, (R9)(R13*4), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VMULPS       (R10)(R11*4), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVAPS      Y2, Y2
+	ADDQ         $+8, R11
+	CMPQ         R11, $+0
+	JLT          loop31
+
+skip30:
+	VEXTRACTF32X4 $0x01, Y2, X3
+	VADDPS        X3, X2, X2
+	VADDPS        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDPS        X2, X1, X1
+	VMOVSHDUP     X1, X2
+	VADDSS        X2, X1, X1
+	VADDSS        X1, X0, X0
+	CMPQ          BX, $+2
+	JEQ           skip32
+	MOVL          (CX), DI
+	MOVQ          16(AX), R8
+	CMPQ          R8, $+0
+	JEQ           skip33
+	MOVL          (R8)(DI*4), DI
+
+skip33:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -5009,7 +5088,7 @@ done22:
 	VMOVSS      4(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip27
+	JNE         skip35
 	MOVQ        144(AX), DI
 	VANDPS      96(DI), X3, X4
 	VANDPS      112(DI), X3, X3
@@ -5026,9 +5105,9 @@ done22:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done26
+	JMP         done34
 
-skip27:
+skip35:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -5057,24 +5136,24 @@ skip27:
 	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done34:
 	VMOVAPS X2, X0
 
-skip25:
+skip32:
 	VMOVSS X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+4, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip36
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip36:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -5094,160 +5173,189 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R10)(R12*8)
-	PREFETCHT0 (R10)(R11*8)
-	PREFETCHT0 (R10)(R14*8)
-	PREFETCHT0 (R10)(R13*8)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	PREFETCHT0 (R11)(R14*8)
+	PREFETCHT0 (R11)(R12*8)
+	PREFETCHT0 (R11)(R15*8)
+	PREFETCHT0 (R11)(R13*8)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVSD       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PS Z1, Z3, Z4
@@ -5258,34 +5366,34 @@ loop15:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
+loop24:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	VBROADCASTSS (R10)(R11*4), X1
-	VMOVSD       (R9)(R13*8), X2
+	VMOVSD       (R9)(R14*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R13*8)
+	VMOVSD       X2, (R9)(R14*8)
 	VBROADCASTSS 4(R10)(R11*4), X1
 	VMOVSD       (R9)(R12*8), X2
 	VFMADD231PS  X1, X0, X2
@@ -5295,42 +5403,37 @@ loop18:
 	VFMADD231PS  X1, X0, X2
 	VMOVSD       X2, (R9)(R15*8)
 	VBROADCASTSS 12(R10)(R11*4), X1
-	VMOVSD       (R9)(R14*8), X2
+	VMOVSD       (R9)(R13*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R14*8)
+	VMOVSD       X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop18
+	JLT          loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip25
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VMOVUPS     (R10), Z1
 	VFMADD231PS (R9)(R11*1), Z1, Z0
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -5341,38 +5444,42 @@ skip20:
 	VADDSS        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0  (DI)
-	ADDQ        $+32, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSS      (R9)(R13*8), X2
-	VINSERTPS   $0x10, (R9)(R12*8), X2, X2
-	VINSERTPS   $0x20, (R9)(R15*8), X2, X2
-	VINSERTPS   $0x30, (R9)(R14*8), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop24
+loop29:
+	PREFETCHT0 (R8)
+	ADDQ       $+32, R8
+	MOVQ       (DI)(R11*4), R12
+	MOVQ       8(DI)(R11*4), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	VMOVSS     (R9)(R14*8), X3
+	VINSERTPS  $0x10, (R9)(R12*8), X3, X3
+	VINSERTPS  $0x20, (R9)(R15*8), X3, X3
+	VINSERTPS  $0x30, (R9)(R13*8), X3, X3
+	VMULPS     (R10)(R11*4), X3, X3
+	VADDPS     X3, X2, X2
+	VMOVAPS    X2, X2
+	ADDQ       $+4, R11
+	CMPQ       R11, $+0
+	JLT        loop29
 
-skip23:
+skip28:
+	VADDPS       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
@@ -5381,10 +5488,14 @@ skip23:
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip25
+	JEQ          skip30
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip31
 	MOVL         (R8)(DI*4), DI
+
+skip31:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -5397,7 +5508,7 @@ skip23:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip27
+	JNE          skip33
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -5418,9 +5529,9 @@ skip23:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done26
+	JMP          done32
 
-skip27:
+skip33:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -5456,24 +5567,24 @@ skip27:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVSD X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -5493,155 +5604,184 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHLQ       $0x04, R12
-	SHRQ       $0x20, R11
-	SHLQ       $0x04, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHLQ       $0x04, R14
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R10)(R12*1)
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 (R10)(R14*1)
-	PREFETCHT0 (R10)(R13*1)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	SHLQ       $0x04, R15
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R11)(R14*1)
+	PREFETCHT0 (R11)(R12*1)
+	PREFETCHT0 (R11)(R15*1)
+	PREFETCHT0 (R11)(R13*1)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVUPS      (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
@@ -5652,9 +5792,9 @@ skip3:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PS Z1, Z5, Z6
@@ -5671,38 +5811,38 @@ loop15:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x04, R13
+loop24:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x04, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x04, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x04, R14
+	SHLQ         $0x04, R12
+	SHLQ         $0x04, R15
+	SHLQ         $0x04, R13
 	VBROADCASTSS (R10)(R11*4), X1
-	VMOVUPS      (R9)(R13*1), X2
+	VMOVUPS      (R9)(R14*1), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVUPS      X2, (R9)(R13*1)
+	VMOVUPS      X2, (R9)(R14*1)
 	VBROADCASTSS 4(R10)(R11*4), X1
 	VMOVUPS      (R9)(R12*1), X2
 	VFMADD231PS  X1, X0, X2
@@ -5712,27 +5852,22 @@ loop18:
 	VFMADD231PS  X1, X0, X2
 	VMOVUPS      X2, (R9)(R15*1)
 	VBROADCASTSS 12(R10)(R11*4), X1
-	VMOVUPS      (R9)(R14*1), X2
+	VMOVUPS      (R9)(R13*1), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVUPS      X2, (R9)(R14*1)
+	VMOVUPS      X2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop18
+	JLT          loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip25
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -5740,9 +5875,9 @@ skip12:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VMOVUPS     (R9)(R11*1), Z4
 	VFMADD231PS (R10), Z4, Z0
 	VFMADD231PS 64(R10), Z4, Z1
@@ -5751,9 +5886,9 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -5769,11 +5904,11 @@ skip20:
 	VADDPS        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
@@ -5782,44 +5917,48 @@ skip19:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x04, R13
+loop29:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x04, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x04, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x04, R14
+	SHLQ         $0x04, R12
+	SHLQ         $0x04, R15
+	SHLQ         $0x04, R13
 	VBROADCASTSS (R10)(R11*4), X5
-	VFMADD231PS  (R9)(R13*1), X5, X1
+	VFMADD231PS  (R9)(R14*1), X5, X1
 	VBROADCASTSS 4(R10)(R11*4), X5
 	VFMADD231PS  (R9)(R12*1), X5, X2
 	VBROADCASTSS 8(R10)(R11*4), X5
 	VFMADD231PS  (R9)(R15*1), X5, X3
 	VBROADCASTSS 12(R10)(R11*4), X5
-	VFMADD231PS  (R9)(R14*1), X5, X4
+	VFMADD231PS  (R9)(R13*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop29
 
-skip23:
-	VADDPS       X3, X1, X1
-	VADDPS       X4, X2, X2
-	VADDPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip25
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip28:
+	VADDPS X3, X1, X1
+	VADDPS X4, X2, X2
+	VADDPS X2, X1, X1
+	VADDPS X1, X0, X0
+	CMPQ   BX, $+2
+	JEQ    skip30
+	MOVL   (CX), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, $+0
+	JEQ    skip31
+	MOVL   (R8)(DI*4), DI
+
+skip31:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -5830,7 +5969,7 @@ skip23:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip27
+	JNE          skip33
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -5847,9 +5986,9 @@ skip23:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done26
+	JMP          done32
 
-skip27:
+skip33:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -5878,24 +6017,24 @@ skip27:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVUPS X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -5915,158 +6054,187 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R10)(R12*8)
-	PREFETCHT0 (R10)(R11*8)
-	PREFETCHT0 (R10)(R14*8)
-	PREFETCHT0 (R10)(R13*8)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	PREFETCHT0 (R11)(R14*8)
+	PREFETCHT0 (R11)(R12*8)
+	PREFETCHT0 (R11)(R15*8)
+	PREFETCHT0 (R11)(R13*8)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVSD       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VCVTPS2PD   (R9)(R11*1), Z2
 	VMOVUPS     (R10), Z3
 	VFMADD231PD Z1, Z2, Z3
@@ -6078,90 +6246,69 @@ loop15:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL         (R8), R9
-	LEAQ         8(R8)(R9*4), R8
-	ADDQ         32(AX), R8
-	LEAQ         (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL         (DI), R9
+	LEAQ         8(DI)(R9*4), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip17
+	JGE          skip23
 	PCALIGN      $+32
 
-loop18:
-	PREFETCHT0    (DI)
-	ADDQ          $+64, DI
-	MOVQ          (R8)(R11*4), R12
-	MOVL          R12, R13
+loop24:
+	PREFETCHT0    (R8)
+	ADDQ          $+32, R8
+	MOVQ          (DI)(R11*4), R12
+	MOVQ          8(DI)(R11*4), R13
+	MOVL          R12, R14
 	SHRQ          $0x20, R12
-	MOVQ          8(R8)(R11*4), R14
-	MOVL          R14, R15
-	SHRQ          $0x20, R14
-	VMOVSD        (R9)(R13*8), X1
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
+	VMOVSD        (R9)(R14*8), X1
 	VMOVHPD       (R9)(R12*8), X1, X1
 	VMOVSD        (R9)(R15*8), X2
-	VMOVHPD       (R9)(R14*8), X2, X2
+	VMOVHPD       (R9)(R13*8), X2, X2
 	VINSERTF32X4  $0x01, X2, Y1, Y1
 	VCVTPS2PD     (R10)(R11*4), Y2
 	VFMADD231PD   Y2, Y0, Y1
-	VEXTRACTF32X4 $0x01, Y1, X2
-	VMOVSD        X1, (R9)(R13*8)
-	VMOVHPD       X1, (R9)(R12*8)
-	VMOVSD        X2, (R9)(R15*8)
-	VMOVHPD       X2, (R9)(R14*8)
-	ADDQ          $+4, R11
-	CMPQ          R11, $+0
-	JGE           done16
-	MOVQ          (R8)(R11*4), R12
-	MOVL          R12, R13
+	MOVQ          (DI)(R11*4), R12
+	MOVQ          8(DI)(R11*4), R13
+	MOVL          R12, R14
 	SHRQ          $0x20, R12
-	MOVQ          8(R8)(R11*4), R14
-	MOVL          R14, R15
-	SHRQ          $0x20, R14
-	VMOVSD        (R9)(R13*8), X1
-	VMOVHPD       (R9)(R12*8), X1, X1
-	VMOVSD        (R9)(R15*8), X2
-	VMOVHPD       (R9)(R14*8), X2, X2
-	VINSERTF32X4  $0x01, X2, Y1, Y1
-	VCVTPS2PD     (R10)(R11*4), Y2
-	VFMADD231PD   Y2, Y0, Y1
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
 	VEXTRACTF32X4 $0x01, Y1, X2
-	VMOVSD        X1, (R9)(R13*8)
+	VMOVSD        X1, (R9)(R14*8)
 	VMOVHPD       X1, (R9)(R12*8)
 	VMOVSD        X2, (R9)(R15*8)
-	VMOVHPD       X2, (R9)(R14*8)
+	VMOVHPD       X2, (R9)(R13*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop18
+	JLT           loop24
 
-skip17:
-done16:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip25
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VCVTPS2PD   (R9)(R11*1), Z1
 	VFMADD231PD (R10), Z1, Z0
 	VCVTPS2PD   32(R9)(R11*1), Z1
@@ -6169,9 +6316,9 @@ loop21:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -6180,100 +6327,89 @@ skip20:
 	VADDSD        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (DI)
-	ADDQ         $+64, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
+loop29:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X3
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSD       (R9)(R14*8), X3
 	VMOVHPD      (R9)(R12*8), X3, X3
 	VMOVSD       (R9)(R15*8), X4
-	VMOVHPD      (R9)(R14*8), X4, X4
+	VMOVHPD      (R9)(R13*8), X4, X4
 	VINSERTF32X4 $0x01, X4, Y3, Y3
 	VCVTPS2PD    (R10)(R11*4), Y4
-	VFMADD231PD  Y4, Y3, Y2
+	VMULPD       Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVAPS      Y2, Y2
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JGE          done22
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X3
-	VMOVHPD      (R9)(R12*8), X3, X3
-	VMOVSD       (R9)(R15*8), X4
-	VMOVHPD      (R9)(R14*8), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VCVTPS2PD    (R10)(R11*4), Y4
-	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop29
 
-skip23:
-done22:
-	VADDPD        Y1, Y2, Y1
+skip28:
+	VADDPD        Y2, Y1, Y1
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip25
+	JEQ           skip30
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
+	CMPQ          R8, $+0
+	JEQ           skip31
 	MOVL          (R8)(DI*4), DI
-	IMULQ         24(AX), DI
-	ADDQ          (AX), DI
-	MOVQ          144(AX), R8
-	VMOVSD        (R8), X1
-	VMULSD        (DX), X1, X1
-	VMOVSD        32(R8), X2
-	VMULSD        8(DX), X2, X2
-	VMOVSS        4(DI), X3
-	VCVTSS2SD     X3, X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip27
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X3, X4
-	VANDPS        224(DI), X3, X3
-	VORPS         256(DI), X3, X3
-	VXORPS        64(DI), X4, X5
-	VMULSD        X0, X1, X0
-	VSUBSD        X0, X3, X0
-	VMOVSD        96(DI), X1
-	VFMADD231SD   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVSD        128(DI), X2
-	VMAXSD        X1, X2, X1
-	VMOVSD        160(DI), X2
-	VMINSD        X1, X2, X1
-	VMULSD        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done26
 
-skip27:
+skip31:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
+	VMOVSS      4(DI), X3
+	VCVTSS2SD   X3, X3, X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip33
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
+	VMOVSD      96(DI), X1
+	VFMADD231SD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVSD      128(DI), X2
+	VMAXSD      X1, X2, X1
+	VMOVSD      160(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done32
+
+skip33:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -6313,24 +6449,24 @@ skip27:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVSD X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -6350,164 +6486,193 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHLQ       $0x04, R12
-	SHRQ       $0x20, R11
-	SHLQ       $0x04, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHLQ       $0x04, R14
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R10)(R12*1)
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 (R10)(R14*1)
-	PREFETCHT0 (R10)(R13*1)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	SHLQ       $0x04, R15
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R11)(R14*1)
+	PREFETCHT0 (R11)(R12*1)
+	PREFETCHT0 (R11)(R15*1)
+	PREFETCHT0 (R11)(R13*1)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVUPS      (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VCVTPS2PD   (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PD Z1, Z3, Z4
@@ -6525,40 +6690,40 @@ loop15:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0  (DI)
-	ADDQ        $+32, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHLQ        $0x04, R13
+loop24:
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	SHLQ        $0x04, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHLQ        $0x04, R15
-	SHRQ        $0x20, R14
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
 	SHLQ        $0x04, R14
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R15
+	SHLQ        $0x04, R13
 	VMOVSS      (R10)(R11*4), X1
 	VCVTSS2SD   X1, X1, X1
 	VMOVDDUP    X1, X1
-	VMOVUPS     (R9)(R13*1), X2
+	VMOVUPS     (R9)(R14*1), X2
 	VFMADD231PD X1, X0, X2
-	VMOVUPS     X2, (R9)(R13*1)
+	VMOVUPS     X2, (R9)(R14*1)
 	VMOVSS      4(R10)(R11*4), X1
 	VCVTSS2SD   X1, X1, X1
 	VMOVDDUP    X1, X1
@@ -6574,34 +6739,29 @@ loop18:
 	VMOVSS      12(R10)(R11*4), X1
 	VCVTSS2SD   X1, X1, X1
 	VMOVDDUP    X1, X1
-	VMOVUPS     (R9)(R14*1), X2
+	VMOVUPS     (R9)(R13*1), X2
 	VFMADD231PD X1, X0, X2
-	VMOVUPS     X2, (R9)(R14*1)
+	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop18
+	JLT         loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip25
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VCVTPS2PD   (R9)(R11*1), Z1
 	VFMADD231PD (R10), Z1, Z0
 	VCVTPS2PD   32(R9)(R11*1), Z1
@@ -6609,9 +6769,9 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -6620,44 +6780,48 @@ skip20:
 	VADDSD        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x04, R13
+loop29:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x04, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x04, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x04, R14
-	VMOVSD       (R9)(R13*1), X2
-	VMOVHPD      (R9)(R12*1), X2, X2
-	VMOVSD       (R9)(R15*1), X3
-	VMOVHPD      (R9)(R14*1), X3, X3
-	VINSERTF32X4 $0x01, X3, Y2, Y2
-	VCVTPS2PD    (R10)(R11*4), Y3
-	VFMADD231PD  Y3, Y2, Y1
+	SHLQ         $0x04, R12
+	SHLQ         $0x04, R15
+	SHLQ         $0x04, R13
+	VMOVSD       (R9)(R14*1), X3
+	VMOVHPD      (R9)(R12*1), X3, X3
+	VMOVSD       (R9)(R15*1), X4
+	VMOVHPD      (R9)(R13*1), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VCVTPS2PD    (R10)(R11*4), Y4
+	VMULPD       Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVAPS      Y2, Y2
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop29
 
-skip23:
+skip28:
+	VADDPD        Y2, Y1, Y1
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
@@ -6666,42 +6830,46 @@ skip23:
 	VMOVDDUP      X0, X0
 	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip25
+	JEQ           skip30
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
+	CMPQ          R8, $+0
+	JEQ           skip31
 	MOVL          (R8)(DI*4), DI
-	IMULQ         24(AX), DI
-	ADDQ          (AX), DI
-	MOVQ          144(AX), R8
-	VMOVUPS       (R8), X1
-	VMULPD        (DX), X1, X1
-	VMOVUPS       32(R8), X2
-	VMULPD        16(DX), X2, X2
-	VMOVSS        4(DI), X3
-	VCVTSS2SD     X3, X3, X3
-	VMOVDDUP      X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip27
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X3, X4
-	VANDPS        224(DI), X3, X3
-	VORPS         256(DI), X3, X3
-	VXORPS        64(DI), X4, X5
-	VMULPD        X0, X1, X0
-	VSUBPD        X0, X3, X0
-	VMOVUPS       96(DI), X1
-	VFMADD231PD   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVUPS       128(DI), X2
-	VMAXPD        X1, X2, X1
-	VMOVUPS       160(DI), X2
-	VMINPD        X1, X2, X1
-	VMULPD        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done26
 
-skip27:
+skip31:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
+	VMOVSS      4(DI), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVDDUP    X3, X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip33
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
+	VMOVUPS     96(DI), X1
+	VFMADD231PD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(DI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(DI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done32
+
+skip33:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -6741,24 +6909,24 @@ skip27:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVUPS X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -6778,155 +6946,184 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHLQ       $0x05, R12
-	SHRQ       $0x20, R11
-	SHLQ       $0x05, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHLQ       $0x05, R14
-	SHRQ       $0x20, R13
-	SHLQ       $0x05, R13
-	PREFETCHT0 (R10)(R12*1)
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 (R10)(R14*1)
-	PREFETCHT0 (R10)(R13*1)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	SHLQ       $0x05, R14
+	SHLQ       $0x05, R12
+	SHLQ       $0x05, R15
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R11)(R14*1)
+	PREFETCHT0 (R11)(R12*1)
+	PREFETCHT0 (R11)(R15*1)
+	PREFETCHT0 (R11)(R13*1)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVUPS      (SI), Y0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Z1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Z2
@@ -6937,9 +7134,9 @@ skip3:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VCVTPS2PD   (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PD Z1, Z5, Z6
@@ -6969,40 +7166,40 @@ loop15:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x05, R13
+loop24:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x05, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x05, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x05, R14
+	SHLQ         $0x05, R12
+	SHLQ         $0x05, R15
+	SHLQ         $0x05, R13
 	VMOVSS       (R10)(R11*4), X1
 	VCVTSS2SD    X1, X1, X1
 	VBROADCASTSD X1, Y1
-	VMOVUPS      (R9)(R13*1), Y2
+	VMOVUPS      (R9)(R14*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (R9)(R13*1)
+	VMOVUPS      Y2, (R9)(R14*1)
 	VMOVSS       4(R10)(R11*4), X1
 	VCVTSS2SD    X1, X1, X1
 	VBROADCASTSD X1, Y1
@@ -7018,27 +7215,22 @@ loop18:
 	VMOVSS       12(R10)(R11*4), X1
 	VCVTSS2SD    X1, X1, X1
 	VBROADCASTSD X1, Y1
-	VMOVUPS      (R9)(R14*1), Y2
+	VMOVUPS      (R9)(R13*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (R9)(R14*1)
+	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop18
+	JLT          loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip25
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7046,9 +7238,9 @@ skip12:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VCVTPS2PD   (R9)(R11*1), Z4
 	VFMADD231PD (R10), Z4, Z0
 	VFMADD231PD 128(R10), Z4, Z1
@@ -7062,9 +7254,9 @@ loop21:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -7080,11 +7272,11 @@ skip20:
 	VADDPD        Y0, Y2, Y0
 	VMOVAPS       Y0, Y0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -7093,26 +7285,26 @@ skip19:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x05, R13
+loop29:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x05, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x05, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x05, R14
+	SHLQ         $0x05, R12
+	SHLQ         $0x05, R15
+	SHLQ         $0x05, R13
 	VMOVSS       (R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VFMADD231PD  (R9)(R13*1), Y5, Y1
+	VFMADD231PD  (R9)(R14*1), Y5, Y1
 	VMOVSS       4(R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
@@ -7124,21 +7316,25 @@ loop24:
 	VMOVSS       12(R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VFMADD231PD  (R9)(R14*1), Y5, Y4
+	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop29
 
-skip23:
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	CMPQ         BX, $+2
-	JEQ          skip25
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip28:
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	VADDPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ   BX, $+2
+	JEQ    skip30
+	MOVL   (CX), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, $+0
+	JEQ    skip31
+	MOVL   (R8)(DI*4), DI
+
+skip31:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -7151,7 +7347,7 @@ skip23:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip27
+	JNE          skip33
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -7168,9 +7364,9 @@ skip23:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done26
+	JMP          done32
 
-skip27:
+skip33:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -7210,24 +7406,24 @@ skip27:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done26:
+done32:
 	VMOVAPS Y2, Y0
 
-skip25:
+skip30:
 	VMOVUPS Y0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -7247,255 +7443,263 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       16(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R10)(R12*8)
-	PREFETCHT0 (R10)(R11*8)
-	PREFETCHT0 (R10)(R14*8)
-	PREFETCHT0 (R10)(R13*8)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    16(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	PREFETCHT0 (R11)(R14*8)
+	PREFETCHT0 (R11)(R12*8)
+	PREFETCHT0 (R11)(R15*8)
+	PREFETCHT0 (R11)(R13*8)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVSD       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         16(R8), R9
+	JEQ          skip20
+	LEAQ         16(DI), R9
 	VBROADCASTSD X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R10), Z2
 	VFMADD231PD (R9)(R11*1), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL         (R8), R9
-	LEAQ         16(R8)(R9*4), R8
-	ADDQ         32(AX), R8
-	LEAQ         (R8)(R9*8), R10
+skip21:
+skip20:
+	MOVL         (DI), R9
+	LEAQ         16(DI)(R9*4), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*8), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip17
+	JGE          skip23
 	PCALIGN      $+32
 
-loop18:
-	PREFETCHT0    (DI)
-	PREFETCHT0    64(DI)
-	ADDQ          $+96, DI
-	MOVQ          (R8)(R11*4), R12
-	MOVL          R12, R13
+loop24:
+	PREFETCHT0    (R8)
+	ADDQ          $+48, R8
+	MOVQ          (DI)(R11*4), R12
+	MOVQ          8(DI)(R11*4), R13
+	MOVL          R12, R14
 	SHRQ          $0x20, R12
-	MOVQ          8(R8)(R11*4), R14
-	MOVL          R14, R15
-	SHRQ          $0x20, R14
-	VMOVSD        (R9)(R13*8), X1
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
+	VMOVSD        (R9)(R14*8), X1
 	VMOVHPD       (R9)(R12*8), X1, X1
 	VMOVSD        (R9)(R15*8), X2
-	VMOVHPD       (R9)(R14*8), X2, X2
+	VMOVHPD       (R9)(R13*8), X2, X2
 	VINSERTF32X4  $0x01, X2, Y1, Y1
 	VFMADD231PD   (R10)(R11*8), Y0, Y1
-	VEXTRACTF32X4 $0x01, Y1, X2
-	VMOVSD        X1, (R9)(R13*8)
-	VMOVHPD       X1, (R9)(R12*8)
-	VMOVSD        X2, (R9)(R15*8)
-	VMOVHPD       X2, (R9)(R14*8)
-	ADDQ          $+4, R11
-	CMPQ          R11, $+0
-	JGE           done16
-	MOVQ          (R8)(R11*4), R12
-	MOVL          R12, R13
+	MOVQ          (DI)(R11*4), R12
+	MOVQ          8(DI)(R11*4), R13
+	MOVL          R12, R14
 	SHRQ          $0x20, R12
-	MOVQ          8(R8)(R11*4), R14
-	MOVL          R14, R15
-	SHRQ          $0x20, R14
-	VMOVSD        (R9)(R13*8), X1
-	VMOVHPD       (R9)(R12*8), X1, X1
-	VMOVSD        (R9)(R15*8), X2
-	VMOVHPD       (R9)(R14*8), X2, X2
-	VINSERTF32X4  $0x01, X2, Y1, Y1
-	VFMADD231PD   (R10)(R11*8), Y0, Y1
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
 	VEXTRACTF32X4 $0x01, Y1, X2
-	VMOVSD        X1, (R9)(R13*8)
+	VMOVSD        X1, (R9)(R14*8)
 	VMOVHPD       X1, (R9)(R12*8)
 	VMOVSD        X2, (R9)(R15*8)
-	VMOVHPD       X2, (R9)(R14*8)
+	VMOVHPD       X2, (R9)(R13*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop18
+	JLT           loop24
 
-skip17:
-done16:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   16(R8), R9
+	JEQ    skip25
+	LEAQ   16(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VMOVUPS     (R10), Z1
 	VFMADD231PD (R9)(R11*1), Z1, Z0
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -7504,98 +7708,87 @@ skip20:
 	VADDSD        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    16(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*8), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    16(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	ADDQ         $+96, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
+loop29:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X3
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSD       (R9)(R14*8), X3
 	VMOVHPD      (R9)(R12*8), X3, X3
 	VMOVSD       (R9)(R15*8), X4
-	VMOVHPD      (R9)(R14*8), X4, X4
+	VMOVHPD      (R9)(R13*8), X4, X4
 	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VFMADD231PD  (R10)(R11*8), Y3, Y2
+	VMULPD       (R10)(R11*8), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVAPS      Y2, Y2
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JGE          done22
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X3
-	VMOVHPD      (R9)(R12*8), X3, X3
-	VMOVSD       (R9)(R15*8), X4
-	VMOVHPD      (R9)(R14*8), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VFMADD231PD  (R10)(R11*8), Y3, Y1
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop29
 
-skip23:
-done22:
-	VADDPD        Y1, Y2, Y1
+skip28:
+	VADDPD        Y2, Y1, Y1
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip25
+	JEQ           skip30
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
+	CMPQ          R8, $+0
+	JEQ           skip31
 	MOVL          (R8)(DI*4), DI
-	IMULQ         24(AX), DI
-	ADDQ          (AX), DI
-	MOVQ          144(AX), R8
-	VMOVSD        (R8), X1
-	VMULSD        (DX), X1, X1
-	VMOVSD        32(R8), X2
-	VMULSD        8(DX), X2, X2
-	VMOVSD        8(DI), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip27
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X3, X4
-	VANDPS        224(DI), X3, X3
-	VORPS         256(DI), X3, X3
-	VXORPS        64(DI), X4, X5
-	VMULSD        X0, X1, X0
-	VSUBSD        X0, X3, X0
-	VMOVSD        96(DI), X1
-	VFMADD231SD   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVSD        128(DI), X2
-	VMAXSD        X1, X2, X1
-	VMOVSD        160(DI), X2
-	VMINSD        X1, X2, X1
-	VMULSD        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done26
 
-skip27:
+skip31:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
+	VMOVSD      8(DI), X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip33
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
+	VMOVSD      96(DI), X1
+	VFMADD231SD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVSD      128(DI), X2
+	VMAXSD      X1, X2, X1
+	VMOVSD      160(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done32
+
+skip33:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -7635,24 +7828,24 @@ skip27:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVSD X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -7672,164 +7865,193 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       16(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHLQ       $0x04, R12
-	SHRQ       $0x20, R11
-	SHLQ       $0x04, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHLQ       $0x04, R14
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R10)(R12*1)
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 (R10)(R14*1)
-	PREFETCHT0 (R10)(R13*1)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    16(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	SHLQ       $0x04, R15
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R11)(R14*1)
+	PREFETCHT0 (R11)(R12*1)
+	PREFETCHT0 (R11)(R15*1)
+	PREFETCHT0 (R11)(R13*1)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVUPS      (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         16(R8), R9
+	JEQ          skip20
+	LEAQ         16(DI), R9
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PD Z1, Z3, Z4
@@ -7840,38 +8062,38 @@ loop15:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    16(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*8), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    16(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0  (DI)
-	ADDQ        $+48, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHLQ        $0x04, R13
+loop24:
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	SHLQ        $0x04, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHLQ        $0x04, R15
-	SHRQ        $0x20, R14
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
 	SHLQ        $0x04, R14
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R15
+	SHLQ        $0x04, R13
 	VMOVDDUP    (R10)(R11*8), X1
-	VMOVUPS     (R9)(R13*1), X2
+	VMOVUPS     (R9)(R14*1), X2
 	VFMADD231PD X1, X0, X2
-	VMOVUPS     X2, (R9)(R13*1)
+	VMOVUPS     X2, (R9)(R14*1)
 	VMOVDDUP    8(R10)(R11*8), X1
 	VMOVUPS     (R9)(R12*1), X2
 	VFMADD231PD X1, X0, X2
@@ -7881,42 +8103,37 @@ loop18:
 	VFMADD231PD X1, X0, X2
 	VMOVUPS     X2, (R9)(R15*1)
 	VMOVDDUP    24(R10)(R11*8), X1
-	VMOVUPS     (R9)(R14*1), X2
+	VMOVUPS     (R9)(R13*1), X2
 	VFMADD231PD X1, X0, X2
-	VMOVUPS     X2, (R9)(R14*1)
+	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop18
+	JLT         loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   16(R8), R9
+	JEQ    skip25
+	LEAQ   16(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VMOVUPS     (R10), Z1
 	VFMADD231PD (R9)(R11*1), Z1, Z0
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -7925,43 +8142,47 @@ skip20:
 	VADDSD        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    16(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*8), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    16(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (DI)
-	ADDQ         $+48, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x04, R13
+loop29:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x04, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x04, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x04, R14
-	VMOVSD       (R9)(R13*1), X2
-	VMOVHPD      (R9)(R12*1), X2, X2
-	VMOVSD       (R9)(R15*1), X3
-	VMOVHPD      (R9)(R14*1), X3, X3
-	VINSERTF32X4 $0x01, X3, Y2, Y2
-	VFMADD231PD  (R10)(R11*8), Y2, Y1
+	SHLQ         $0x04, R12
+	SHLQ         $0x04, R15
+	SHLQ         $0x04, R13
+	VMOVSD       (R9)(R14*1), X3
+	VMOVHPD      (R9)(R12*1), X3, X3
+	VMOVSD       (R9)(R15*1), X4
+	VMOVHPD      (R9)(R13*1), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VMULPD       (R10)(R11*8), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVAPS      Y2, Y2
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop29
 
-skip23:
+skip28:
+	VADDPD        Y2, Y1, Y1
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
@@ -7970,40 +8191,44 @@ skip23:
 	VMOVDDUP      X0, X0
 	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip25
+	JEQ           skip30
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
+	CMPQ          R8, $+0
+	JEQ           skip31
 	MOVL          (R8)(DI*4), DI
-	IMULQ         24(AX), DI
-	ADDQ          (AX), DI
-	MOVQ          144(AX), R8
-	VMOVUPS       (R8), X1
-	VMULPD        (DX), X1, X1
-	VMOVUPS       32(R8), X2
-	VMULPD        16(DX), X2, X2
-	VMOVDDUP      8(DI), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip27
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X3, X4
-	VANDPS        224(DI), X3, X3
-	VORPS         256(DI), X3, X3
-	VXORPS        64(DI), X4, X5
-	VMULPD        X0, X1, X0
-	VSUBPD        X0, X3, X0
-	VMOVUPS       96(DI), X1
-	VFMADD231PD   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVUPS       128(DI), X2
-	VMAXPD        X1, X2, X1
-	VMOVUPS       160(DI), X2
-	VMINPD        X1, X2, X1
-	VMULPD        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done26
 
-skip27:
+skip31:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
+	VMOVDDUP    8(DI), X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip33
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
+	VMOVUPS     96(DI), X1
+	VFMADD231PD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(DI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(DI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done32
+
+skip33:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -8043,24 +8268,24 @@ skip27:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVUPS X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -8080,155 +8305,184 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       16(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHLQ       $0x05, R12
-	SHRQ       $0x20, R11
-	SHLQ       $0x05, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHLQ       $0x05, R14
-	SHRQ       $0x20, R13
-	SHLQ       $0x05, R13
-	PREFETCHT0 (R10)(R12*1)
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 (R10)(R14*1)
-	PREFETCHT0 (R10)(R13*1)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    16(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	SHLQ       $0x05, R14
+	SHLQ       $0x05, R12
+	SHLQ       $0x05, R15
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R11)(R14*1)
+	PREFETCHT0 (R11)(R12*1)
+	PREFETCHT0 (R11)(R15*1)
+	PREFETCHT0 (R11)(R13*1)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVUPS      (SI), Y0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         16(R8), R9
+	JEQ          skip20
+	LEAQ         16(DI), R9
 	VBROADCASTSD X0, Z1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Z2
@@ -8239,9 +8493,9 @@ skip3:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PD Z1, Z5, Z6
@@ -8258,38 +8512,38 @@ loop15:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    16(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*8), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    16(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0   (DI)
-	ADDQ         $+48, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x05, R13
+loop24:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x05, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x05, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x05, R14
+	SHLQ         $0x05, R12
+	SHLQ         $0x05, R15
+	SHLQ         $0x05, R13
 	VBROADCASTSD (R10)(R11*8), Y1
-	VMOVUPS      (R9)(R13*1), Y2
+	VMOVUPS      (R9)(R14*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (R9)(R13*1)
+	VMOVUPS      Y2, (R9)(R14*1)
 	VBROADCASTSD 8(R10)(R11*8), Y1
 	VMOVUPS      (R9)(R12*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
@@ -8299,27 +8553,22 @@ loop18:
 	VFMADD231PD  Y1, Y0, Y2
 	VMOVUPS      Y2, (R9)(R15*1)
 	VBROADCASTSD 24(R10)(R11*8), Y1
-	VMOVUPS      (R9)(R14*1), Y2
+	VMOVUPS      (R9)(R13*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (R9)(R14*1)
+	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop18
+	JLT          loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   16(R8), R9
+	JEQ    skip25
+	LEAQ   16(DI), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -8327,9 +8576,9 @@ skip12:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VMOVUPS     (R9)(R11*1), Z4
 	VFMADD231PD (R10), Z4, Z0
 	VFMADD231PD 64(R10), Z4, Z1
@@ -8338,9 +8587,9 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -8356,11 +8605,11 @@ skip20:
 	VADDPD        Y0, Y2, Y0
 	VMOVAPS       Y0, Y0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    16(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*8), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    16(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -8369,44 +8618,48 @@ skip19:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (DI)
-	ADDQ         $+48, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x05, R13
+loop29:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x05, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x05, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x05, R14
+	SHLQ         $0x05, R12
+	SHLQ         $0x05, R15
+	SHLQ         $0x05, R13
 	VBROADCASTSD (R10)(R11*8), Y5
-	VFMADD231PD  (R9)(R13*1), Y5, Y1
+	VFMADD231PD  (R9)(R14*1), Y5, Y1
 	VBROADCASTSD 8(R10)(R11*8), Y5
 	VFMADD231PD  (R9)(R12*1), Y5, Y2
 	VBROADCASTSD 16(R10)(R11*8), Y5
 	VFMADD231PD  (R9)(R15*1), Y5, Y3
 	VBROADCASTSD 24(R10)(R11*8), Y5
-	VFMADD231PD  (R9)(R14*1), Y5, Y4
+	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop29
 
-skip23:
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	CMPQ         BX, $+2
-	JEQ          skip25
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip28:
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	VADDPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ   BX, $+2
+	JEQ    skip30
+	MOVL   (CX), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, $+0
+	JEQ    skip31
+	MOVL   (R8)(DI*4), DI
+
+skip31:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -8417,7 +8670,7 @@ skip23:
 	VBROADCASTSD 8(DI), Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip27
+	JNE          skip33
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -8434,9 +8687,9 @@ skip23:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done26
+	JMP          done32
 
-skip27:
+skip33:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -8476,24 +8729,24 @@ skip27:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done26:
+done32:
 	VMOVAPS Y2, Y0
 
-skip25:
+skip30:
 	VMOVUPS Y0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -8513,214 +8766,272 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVSS       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VMOVUPS     (R10), Z2
 	VFMADD231PS (R9)(R11*1), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL         (R8), R9
-	LEAQ         8(R8)(R9*2), R8
-	ADDQ         32(AX), R8
-	LEAQ         (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL         (DI), R9
+	LEAQ         8(DI)(R9*2), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
-	VBROADCASTSS X0, X0
+	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
-	CMPQ         R11, $+0
-	JGE          skip14
-	PCALIGN      $+32
+	TESTQ        $+4, R11
+	JEQ          skip19
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       (R9)(R14*4), X1
+	VINSERTPS    $0x10, (R9)(R13*4), X1, X1
+	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
+	VINSERTPS    $0x30, (R9)(R12*4), X1, X1
+	VFMADD231PS  (R10)(R11*4), X0, X1
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       X1, (R9)(R14*4)
+	VEXTRACTPS   $0x01, X1, (R9)(R13*4)
+	VEXTRACTPS   $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
+	ADDQ         $+4, R11
 
-loop15:
-	PREFETCHT0  (DI)
-	ADDQ        $+48, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R13*4), X1
-	VINSERTPS   $0x10, (R9)(R14*4), X1, X1
-	VINSERTPS   $0x20, (R9)(R15*4), X1, X1
-	VINSERTPS   $0x30, (R9)(R12*4), X1, X1
-	VFMADD231PS (R10)(R11*4), X0, X1
-	VMOVSS      X1, (R9)(R13*4)
-	VEXTRACTPS  $0x01, X1, (R9)(R14*4)
-	VEXTRACTPS  $0x02, X1, (R9)(R15*4)
-	VEXTRACTPS  $0x03, X1, (R9)(R12*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done13
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R13*4), X1
-	VINSERTPS   $0x10, (R9)(R14*4), X1, X1
-	VINSERTPS   $0x20, (R9)(R15*4), X1, X1
-	VINSERTPS   $0x30, (R9)(R12*4), X1, X1
-	VFMADD231PS (R10)(R11*4), X0, X1
-	VMOVSS      X1, (R9)(R13*4)
-	VEXTRACTPS  $0x01, X1, (R9)(R14*4)
-	VEXTRACTPS  $0x02, X1, (R9)(R15*4)
-	VEXTRACTPS  $0x03, X1, (R9)(R12*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop15
+skip19:
+	CMPQ    R11, $+0
+	JGE     skip20
+	PCALIGN $+32
 
-skip14:
-done13:
-	JMP done8
+loop21:
+	PREFETCHT0    (R8)
+	ADDQ          $+48, R8
+	MOVQ          (DI)(R11*2), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVWLZX       R13, R14
+	SHRQ          $0x10, R13
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
+	VMOVSS        (R9)(R14*4), X1
+	VINSERTPS     $0x10, (R9)(R13*4), X1, X1
+	VINSERTPS     $0x20, (R9)(R15*4), X1, X1
+	VINSERTPS     $0x30, (R9)(R12*4), X1, X1
+	MOVQ          8(DI)(R11*2), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVWLZX       R13, R14
+	SHRQ          $0x10, R13
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
+	VMOVSS        (R9)(R14*4), X2
+	VINSERTPS     $0x10, (R9)(R13*4), X2, X2
+	VINSERTPS     $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS     $0x30, (R9)(R12*4), X2, X2
+	VINSERTF32X4  $0x01, X2, Y1, Y1
+	VFMADD231PS   (R10)(R11*4), Y0, Y1
+	MOVQ          (DI)(R11*2), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVWLZX       R13, R14
+	SHRQ          $0x10, R13
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
+	VMOVSS        X1, (R9)(R14*4)
+	VEXTRACTPS    $0x01, X1, (R9)(R13*4)
+	VEXTRACTPS    $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS    $0x03, X1, (R9)(R12*4)
+	MOVQ          8(DI)(R11*2), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVWLZX       R13, R14
+	SHRQ          $0x10, R13
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
+	VEXTRACTF32X4 $0x01, Y1, X1
+	VMOVSS        X1, (R9)(R14*4)
+	VEXTRACTPS    $0x01, X1, (R9)(R13*4)
+	VEXTRACTPS    $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS    $0x03, X1, (R9)(R12*4)
+	ADDQ          $+8, R11
+	CMPQ          R11, $+0
+	JLT           loop21
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip20:
+	JMP done14
+
+skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip22
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip23
 
-loop18:
+loop24:
 	VMOVUPS     (R10), Z1
 	VFMADD231PS (R9)(R11*1), Z1, Z0
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop24
 
-skip17:
+skip23:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -8731,67 +9042,88 @@ skip17:
 	VADDSS        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
-	MOVQ    $+0, R11
-	SUBQ    R9, R11
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	MOVQ    112(AX), R9
-	CMPQ    R11, $+0
-	JGE     skip20
-	PCALIGN $+32
-
-loop21:
-	PREFETCHT0  (DI)
-	ADDQ        $+48, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
+skip22:
+	MOVL        (DI), R9
+	LEAQ        8(DI)(R9*2), DI
+	ADDQ        32(AX), DI
+	LEAQ        (DI)(R9*4), R10
+	MOVQ        $+0, R11
+	SUBQ        R9, R11
+	VXORPS      X1, X1, X1
+	VXORPS      Y2, Y2, Y2
+	MOVQ        112(AX), R9
+	TESTQ       $+4, R11
+	JEQ         skip25
+	MOVQ        (DI)(R11*2), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVWLZX     R13, R14
+	SHRQ        $0x10, R13
 	MOVWLZX     R12, R15
 	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R13*4), X3
-	VINSERTPS   $0x10, (R9)(R14*4), X3, X3
-	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X2
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done19
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R13*4), X3
-	VINSERTPS   $0x10, (R9)(R14*4), X3, X3
+	VMOVSS      (R9)(R14*4), X3
+	VINSERTPS   $0x10, (R9)(R13*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
 	VFMADD231PS (R10)(R11*4), X3, X1
 	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop21
 
-skip20:
-done19:
-	VADDPS      X1, X2, X1
-	VUNPCKHPD   X1, X1, X2
-	VADDPS      X2, X1, X1
-	VMOVSHDUP   X1, X2
-	VADDSS      X2, X1, X1
-	VADDSS      X1, X0, X0
-	CMPQ        BX, $+2
-	JEQ         skip22
-	MOVL        (CX), DI
-	MOVQ        16(AX), R8
-	MOVL        (R8)(DI*4), DI
+skip25:
+	CMPQ    R11, $+0
+	JGE     skip26
+	PCALIGN $+32
+
+loop27:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       (R9)(R14*4), X3
+	VINSERTPS    $0x10, (R9)(R13*4), X3, X3
+	VINSERTPS    $0x20, (R9)(R15*4), X3, X3
+	VINSERTPS    $0x30, (R9)(R12*4), X3, X3
+	MOVQ         8(DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       (R9)(R14*4), X4
+	VINSERTPS    $0x10, (R9)(R13*4), X4, X4
+	VINSERTPS    $0x20, (R9)(R15*4), X4, X4
+	VINSERTPS    $0x30, (R9)(R12*4), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VMULPS       (R10)(R11*4), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVAPS      Y2, Y2
+	ADDQ         $+8, R11
+	CMPQ         R11, $+0
+	JLT          loop27
+
+skip26:
+	VEXTRACTF32X4 $0x01, Y2, X3
+	VADDPS        X3, X2, X2
+	VADDPS        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDPS        X2, X1, X1
+	VMOVSHDUP     X1, X2
+	VADDSS        X2, X1, X1
+	VADDSS        X1, X0, X0
+	CMPQ          BX, $+2
+	JEQ           skip28
+	MOVL          (CX), DI
+	MOVQ          16(AX), R8
+	CMPQ          R8, $+0
+	JEQ           skip29
+	MOVL          (R8)(DI*4), DI
+
+skip29:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -8802,7 +9134,7 @@ done19:
 	VMOVSS      4(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip24
+	JNE         skip31
 	MOVQ        144(AX), DI
 	VANDPS      96(DI), X3, X4
 	VANDPS      112(DI), X3, X3
@@ -8819,9 +9151,9 @@ done19:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done23
+	JMP         done30
 
-skip24:
+skip31:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -8850,24 +9182,24 @@ skip24:
 	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done23:
+done30:
 	VMOVAPS X2, X0
 
-skip22:
+skip28:
 	VMOVSS X0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+4, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -8887,122 +9219,146 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVSD       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VMOVUPS     (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PS Z1, Z3, Z4
@@ -9013,39 +9369,39 @@ loop12:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip14
+	JGE     skip19
 	PCALIGN $+32
 
-loop15:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHRQ         $0x10, R12
+loop20:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
 	SHRQ         $0x10, R12
 	VBROADCASTSS (R10)(R11*4), X1
-	VMOVSD       (R9)(R13*8), X2
-	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R13*8)
-	VBROADCASTSS 4(R10)(R11*4), X1
 	VMOVSD       (R9)(R14*8), X2
 	VFMADD231PS  X1, X0, X2
 	VMOVSD       X2, (R9)(R14*8)
+	VBROADCASTSS 4(R10)(R11*4), X1
+	VMOVSD       (R9)(R13*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R9)(R13*8)
 	VBROADCASTSS 8(R10)(R11*4), X1
 	VMOVSD       (R9)(R15*8), X2
 	VFMADD231PS  X1, X0, X2
@@ -9056,37 +9412,32 @@ loop15:
 	VMOVSD       X2, (R9)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop15
+	JLT          loop20
 
-skip14:
-	JMP done8
+skip19:
+	JMP done14
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip21
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip22
 
-loop18:
+loop23:
 	VMOVUPS     (R10), Z1
 	VFMADD231PS (R9)(R11*1), Z1, Z0
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop23
 
-skip17:
+skip22:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -9097,39 +9448,43 @@ skip17:
 	VADDSS        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip24
 	PCALIGN $+32
 
-loop21:
-	PREFETCHT0  (DI)
-	ADDQ        $+24, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R13*8), X2
-	VINSERTPS   $0x10, (R9)(R14*8), X2, X2
-	VINSERTPS   $0x20, (R9)(R15*8), X2, X2
-	VINSERTPS   $0x30, (R9)(R12*8), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop21
+loop25:
+	PREFETCHT0 (R8)
+	ADDQ       $+24, R8
+	MOVQ       (DI)(R11*2), R12
+	MOVL       R12, R13
+	SHRQ       $0x20, R12
+	MOVWLZX    R13, R14
+	SHRQ       $0x10, R13
+	MOVWLZX    R12, R15
+	SHRQ       $0x10, R12
+	VMOVSS     (R9)(R14*8), X3
+	VINSERTPS  $0x10, (R9)(R13*8), X3, X3
+	VINSERTPS  $0x20, (R9)(R15*8), X3, X3
+	VINSERTPS  $0x30, (R9)(R12*8), X3, X3
+	VMULPS     (R10)(R11*4), X3, X3
+	VADDPS     X3, X2, X2
+	VMOVAPS    X2, X2
+	ADDQ       $+4, R11
+	CMPQ       R11, $+0
+	JLT        loop25
 
-skip20:
+skip24:
+	VADDPS       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
@@ -9138,10 +9493,14 @@ skip20:
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip22
+	JEQ          skip26
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip27
 	MOVL         (R8)(DI*4), DI
+
+skip27:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -9154,7 +9513,7 @@ skip20:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip24
+	JNE          skip29
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -9175,9 +9534,9 @@ skip20:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done23
+	JMP          done28
 
-skip24:
+skip29:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -9213,24 +9572,24 @@ skip24:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done23:
+done28:
 	VMOVAPS X2, X0
 
-skip22:
+skip26:
 	VMOVSD X0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -9250,113 +9609,137 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVUPS      (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
@@ -9367,9 +9750,9 @@ skip3:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VMOVUPS     (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PS Z1, Z5, Z6
@@ -9386,43 +9769,43 @@ loop12:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip14
+	JGE     skip19
 	PCALIGN $+32
 
-loop15:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHLQ         $0x04, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHLQ         $0x04, R14
-	SHRQ         $0x10, R12
+loop20:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
-	SHLQ         $0x04, R15
 	SHRQ         $0x10, R12
+	SHLQ         $0x04, R14
+	SHLQ         $0x04, R13
+	SHLQ         $0x04, R15
 	SHLQ         $0x04, R12
 	VBROADCASTSS (R10)(R11*4), X1
-	VMOVUPS      (R9)(R13*1), X2
-	VFMADD231PS  X1, X0, X2
-	VMOVUPS      X2, (R9)(R13*1)
-	VBROADCASTSS 4(R10)(R11*4), X1
 	VMOVUPS      (R9)(R14*1), X2
 	VFMADD231PS  X1, X0, X2
 	VMOVUPS      X2, (R9)(R14*1)
+	VBROADCASTSS 4(R10)(R11*4), X1
+	VMOVUPS      (R9)(R13*1), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVUPS      X2, (R9)(R13*1)
 	VBROADCASTSS 8(R10)(R11*4), X1
 	VMOVUPS      (R9)(R15*1), X2
 	VFMADD231PS  X1, X0, X2
@@ -9433,22 +9816,17 @@ loop15:
 	VMOVUPS      X2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop15
+	JLT          loop20
 
-skip14:
-	JMP done8
+skip19:
+	JMP done14
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip21
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -9456,9 +9834,9 @@ skip9:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip22
 
-loop18:
+loop23:
 	VMOVUPS     (R9)(R11*1), Z4
 	VFMADD231PS (R10), Z4, Z0
 	VFMADD231PS 64(R10), Z4, Z1
@@ -9467,9 +9845,9 @@ loop18:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop23
 
-skip17:
+skip22:
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -9485,11 +9863,11 @@ skip17:
 	VADDPS        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
@@ -9498,45 +9876,49 @@ skip16:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip24
 	PCALIGN $+32
 
-loop21:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHLQ         $0x04, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHLQ         $0x04, R14
-	SHRQ         $0x10, R12
+loop25:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
-	SHLQ         $0x04, R15
 	SHRQ         $0x10, R12
+	SHLQ         $0x04, R14
+	SHLQ         $0x04, R13
+	SHLQ         $0x04, R15
 	SHLQ         $0x04, R12
 	VBROADCASTSS (R10)(R11*4), X5
-	VFMADD231PS  (R9)(R13*1), X5, X1
+	VFMADD231PS  (R9)(R14*1), X5, X1
 	VBROADCASTSS 4(R10)(R11*4), X5
-	VFMADD231PS  (R9)(R14*1), X5, X2
+	VFMADD231PS  (R9)(R13*1), X5, X2
 	VBROADCASTSS 8(R10)(R11*4), X5
 	VFMADD231PS  (R9)(R15*1), X5, X3
 	VBROADCASTSS 12(R10)(R11*4), X5
 	VFMADD231PS  (R9)(R12*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop21
+	JLT          loop25
 
-skip20:
-	VADDPS       X3, X1, X1
-	VADDPS       X4, X2, X2
-	VADDPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip22
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip24:
+	VADDPS X3, X1, X1
+	VADDPS X4, X2, X2
+	VADDPS X2, X1, X1
+	VADDPS X1, X0, X0
+	CMPQ   BX, $+2
+	JEQ    skip26
+	MOVL   (CX), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, $+0
+	JEQ    skip27
+	MOVL   (R8)(DI*4), DI
+
+skip27:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -9547,7 +9929,7 @@ skip20:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip24
+	JNE          skip29
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -9564,9 +9946,9 @@ skip20:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done23
+	JMP          done28
 
-skip24:
+skip29:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -9595,24 +9977,24 @@ skip24:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done23:
+done28:
 	VMOVAPS X2, X0
 
-skip22:
+skip26:
 	VMOVUPS X0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -9632,120 +10014,144 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVSD       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VCVTPS2PD   (R9)(R11*1), Z2
 	VMOVUPS     (R10), Z3
 	VFMADD231PD Z1, Z2, Z3
@@ -9757,92 +10163,71 @@ loop12:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL         (R8), R9
-	LEAQ         8(R8)(R9*2), R8
-	ADDQ         32(AX), R8
-	LEAQ         (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL         (DI), R9
+	LEAQ         8(DI)(R9*2), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip14
+	JGE          skip19
 	PCALIGN      $+32
 
-loop15:
-	PREFETCHT0    (DI)
-	ADDQ          $+48, DI
-	MOVQ          (R8)(R11*2), R12
-	MOVWLZX       R12, R13
-	SHRQ          $0x10, R12
-	MOVWLZX       R12, R14
-	SHRQ          $0x10, R12
+loop20:
+	PREFETCHT0    (R8)
+	ADDQ          $+24, R8
+	MOVQ          (DI)(R11*2), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVWLZX       R13, R14
+	SHRQ          $0x10, R13
 	MOVWLZX       R12, R15
 	SHRQ          $0x10, R12
-	VMOVSD        (R9)(R13*8), X1
-	VMOVHPD       (R9)(R14*8), X1, X1
+	VMOVSD        (R9)(R14*8), X1
+	VMOVHPD       (R9)(R13*8), X1, X1
 	VMOVSD        (R9)(R15*8), X2
 	VMOVHPD       (R9)(R12*8), X2, X2
 	VINSERTF32X4  $0x01, X2, Y1, Y1
 	VCVTPS2PD     (R10)(R11*4), Y2
 	VFMADD231PD   Y2, Y0, Y1
-	VEXTRACTF32X4 $0x01, Y1, X2
-	VMOVSD        X1, (R9)(R13*8)
-	VMOVHPD       X1, (R9)(R14*8)
-	VMOVSD        X2, (R9)(R15*8)
-	VMOVHPD       X2, (R9)(R12*8)
-	ADDQ          $+4, R11
-	CMPQ          R11, $+0
-	JGE           done13
-	MOVQ          (R8)(R11*2), R12
-	MOVWLZX       R12, R13
-	SHRQ          $0x10, R12
-	MOVWLZX       R12, R14
-	SHRQ          $0x10, R12
+	MOVQ          (DI)(R11*2), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVWLZX       R13, R14
+	SHRQ          $0x10, R13
 	MOVWLZX       R12, R15
 	SHRQ          $0x10, R12
-	VMOVSD        (R9)(R13*8), X1
-	VMOVHPD       (R9)(R14*8), X1, X1
-	VMOVSD        (R9)(R15*8), X2
-	VMOVHPD       (R9)(R12*8), X2, X2
-	VINSERTF32X4  $0x01, X2, Y1, Y1
-	VCVTPS2PD     (R10)(R11*4), Y2
-	VFMADD231PD   Y2, Y0, Y1
 	VEXTRACTF32X4 $0x01, Y1, X2
-	VMOVSD        X1, (R9)(R13*8)
-	VMOVHPD       X1, (R9)(R14*8)
+	VMOVSD        X1, (R9)(R14*8)
+	VMOVHPD       X1, (R9)(R13*8)
 	VMOVSD        X2, (R9)(R15*8)
 	VMOVHPD       X2, (R9)(R12*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop15
+	JLT           loop20
 
-skip14:
-done13:
-	JMP done8
+skip19:
+	JMP done14
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip21
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip22
 
-loop18:
+loop23:
 	VCVTPS2PD   (R9)(R11*1), Z1
 	VFMADD231PD (R10), Z1, Z0
 	VCVTPS2PD   32(R9)(R11*1), Z1
@@ -9850,9 +10235,9 @@ loop18:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop23
 
-skip17:
+skip22:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -9861,102 +10246,90 @@ skip17:
 	VADDSD        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip24
 	PCALIGN $+32
 
-loop21:
-	PREFETCHT0   (DI)
-	ADDQ         $+48, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHRQ         $0x10, R12
+loop25:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
 	SHRQ         $0x10, R12
-	VMOVSD       (R9)(R13*8), X3
-	VMOVHPD      (R9)(R14*8), X3, X3
+	VMOVSD       (R9)(R14*8), X3
+	VMOVHPD      (R9)(R13*8), X3, X3
 	VMOVSD       (R9)(R15*8), X4
 	VMOVHPD      (R9)(R12*8), X4, X4
 	VINSERTF32X4 $0x01, X4, Y3, Y3
 	VCVTPS2PD    (R10)(R11*4), Y4
-	VFMADD231PD  Y4, Y3, Y2
+	VMULPD       Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVAPS      Y2, Y2
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JGE          done19
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R15
-	SHRQ         $0x10, R12
-	VMOVSD       (R9)(R13*8), X3
-	VMOVHPD      (R9)(R14*8), X3, X3
-	VMOVSD       (R9)(R15*8), X4
-	VMOVHPD      (R9)(R12*8), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VCVTPS2PD    (R10)(R11*4), Y4
-	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JLT          loop21
+	JLT          loop25
 
-skip20:
-done19:
-	VADDPD        Y1, Y2, Y1
+skip24:
+	VADDPD        Y2, Y1, Y1
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip22
+	JEQ           skip26
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
+	CMPQ          R8, $+0
+	JEQ           skip27
 	MOVL          (R8)(DI*4), DI
-	IMULQ         24(AX), DI
-	ADDQ          (AX), DI
-	MOVQ          144(AX), R8
-	VMOVSD        (R8), X1
-	VMULSD        (DX), X1, X1
-	VMOVSD        32(R8), X2
-	VMULSD        8(DX), X2, X2
-	VMOVSS        4(DI), X3
-	VCVTSS2SD     X3, X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip24
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X3, X4
-	VANDPS        224(DI), X3, X3
-	VORPS         256(DI), X3, X3
-	VXORPS        64(DI), X4, X5
-	VMULSD        X0, X1, X0
-	VSUBSD        X0, X3, X0
-	VMOVSD        96(DI), X1
-	VFMADD231SD   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVSD        128(DI), X2
-	VMAXSD        X1, X2, X1
-	VMOVSD        160(DI), X2
-	VMINSD        X1, X2, X1
-	VMULSD        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done23
 
-skip24:
+skip27:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
+	VMOVSS      4(DI), X3
+	VCVTSS2SD   X3, X3, X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip29
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
+	VMOVSD      96(DI), X1
+	VFMADD231SD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVSD      128(DI), X2
+	VMAXSD      X1, X2, X1
+	VMOVSD      160(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done28
+
+skip29:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -9996,24 +10369,24 @@ skip24:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done23:
+done28:
 	VMOVAPS X2, X0
 
-skip22:
+skip26:
 	VMOVSD X0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -10033,122 +10406,146 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVUPS      (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VCVTPS2PD   (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PD Z1, Z3, Z4
@@ -10166,47 +10563,47 @@ loop12:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip14
+	JGE     skip19
 	PCALIGN $+32
 
-loop15:
-	PREFETCHT0  (DI)
-	ADDQ        $+24, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHLQ        $0x04, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHLQ        $0x04, R14
-	SHRQ        $0x10, R12
+loop20:
+	PREFETCHT0  (R8)
+	ADDQ        $+24, R8
+	MOVQ        (DI)(R11*2), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVWLZX     R13, R14
+	SHRQ        $0x10, R13
 	MOVWLZX     R12, R15
-	SHLQ        $0x04, R15
 	SHRQ        $0x10, R12
+	SHLQ        $0x04, R14
+	SHLQ        $0x04, R13
+	SHLQ        $0x04, R15
 	SHLQ        $0x04, R12
 	VMOVSS      (R10)(R11*4), X1
-	VCVTSS2SD   X1, X1, X1
-	VMOVDDUP    X1, X1
-	VMOVUPS     (R9)(R13*1), X2
-	VFMADD231PD X1, X0, X2
-	VMOVUPS     X2, (R9)(R13*1)
-	VMOVSS      4(R10)(R11*4), X1
 	VCVTSS2SD   X1, X1, X1
 	VMOVDDUP    X1, X1
 	VMOVUPS     (R9)(R14*1), X2
 	VFMADD231PD X1, X0, X2
 	VMOVUPS     X2, (R9)(R14*1)
+	VMOVSS      4(R10)(R11*4), X1
+	VCVTSS2SD   X1, X1, X1
+	VMOVDDUP    X1, X1
+	VMOVUPS     (R9)(R13*1), X2
+	VFMADD231PD X1, X0, X2
+	VMOVUPS     X2, (R9)(R13*1)
 	VMOVSS      8(R10)(R11*4), X1
 	VCVTSS2SD   X1, X1, X1
 	VMOVDDUP    X1, X1
@@ -10221,29 +10618,24 @@ loop15:
 	VMOVUPS     X2, (R9)(R12*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop15
+	JLT         loop20
 
-skip14:
-	JMP done8
+skip19:
+	JMP done14
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip21
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip22
 
-loop18:
+loop23:
 	VCVTPS2PD   (R9)(R11*1), Z1
 	VFMADD231PD (R10), Z1, Z0
 	VCVTPS2PD   32(R9)(R11*1), Z1
@@ -10251,9 +10643,9 @@ loop18:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop23
 
-skip17:
+skip22:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -10262,45 +10654,49 @@ skip17:
 	VADDSD        X1, X0, X0
 	VMOVAPS       X0, X0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip24
 	PCALIGN $+32
 
-loop21:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHLQ         $0x04, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHLQ         $0x04, R14
-	SHRQ         $0x10, R12
+loop25:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
-	SHLQ         $0x04, R15
 	SHRQ         $0x10, R12
+	SHLQ         $0x04, R14
+	SHLQ         $0x04, R13
+	SHLQ         $0x04, R15
 	SHLQ         $0x04, R12
-	VMOVSD       (R9)(R13*1), X2
-	VMOVHPD      (R9)(R14*1), X2, X2
-	VMOVSD       (R9)(R15*1), X3
-	VMOVHPD      (R9)(R12*1), X3, X3
-	VINSERTF32X4 $0x01, X3, Y2, Y2
-	VCVTPS2PD    (R10)(R11*4), Y3
-	VFMADD231PD  Y3, Y2, Y1
+	VMOVSD       (R9)(R14*1), X3
+	VMOVHPD      (R9)(R13*1), X3, X3
+	VMOVSD       (R9)(R15*1), X4
+	VMOVHPD      (R9)(R12*1), X4, X4
+	VINSERTF32X4 $0x01, X4, Y3, Y3
+	VCVTPS2PD    (R10)(R11*4), Y4
+	VMULPD       Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVAPS      Y2, Y2
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop21
+	JLT          loop25
 
-skip20:
+skip24:
+	VADDPD        Y2, Y1, Y1
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
@@ -10309,42 +10705,46 @@ skip20:
 	VMOVDDUP      X0, X0
 	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip22
+	JEQ           skip26
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
+	CMPQ          R8, $+0
+	JEQ           skip27
 	MOVL          (R8)(DI*4), DI
-	IMULQ         24(AX), DI
-	ADDQ          (AX), DI
-	MOVQ          144(AX), R8
-	VMOVUPS       (R8), X1
-	VMULPD        (DX), X1, X1
-	VMOVUPS       32(R8), X2
-	VMULPD        16(DX), X2, X2
-	VMOVSS        4(DI), X3
-	VCVTSS2SD     X3, X3, X3
-	VMOVDDUP      X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip24
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X3, X4
-	VANDPS        224(DI), X3, X3
-	VORPS         256(DI), X3, X3
-	VXORPS        64(DI), X4, X5
-	VMULPD        X0, X1, X0
-	VSUBPD        X0, X3, X0
-	VMOVUPS       96(DI), X1
-	VFMADD231PD   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVUPS       128(DI), X2
-	VMAXPD        X1, X2, X1
-	VMOVUPS       160(DI), X2
-	VMINPD        X1, X2, X1
-	VMULPD        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done23
 
-skip24:
+skip27:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
+	VMOVSS      4(DI), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVDDUP    X3, X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip29
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
+	VMOVUPS     96(DI), X1
+	VFMADD231PD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(DI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(DI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done28
+
+skip29:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -10384,24 +10784,24 @@ skip24:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done23:
+done28:
 	VMOVAPS X2, X0
 
-skip22:
+skip26:
 	VMOVUPS X0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -10421,113 +10821,137 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVUPS      (SI), Y0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Z1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Z2
@@ -10538,9 +10962,9 @@ skip3:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VCVTPS2PD   (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PD Z1, Z5, Z6
@@ -10570,47 +10994,47 @@ loop12:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip14
+	JGE     skip19
 	PCALIGN $+32
 
-loop15:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHLQ         $0x05, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHLQ         $0x05, R14
-	SHRQ         $0x10, R12
+loop20:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
-	SHLQ         $0x05, R15
 	SHRQ         $0x10, R12
+	SHLQ         $0x05, R14
+	SHLQ         $0x05, R13
+	SHLQ         $0x05, R15
 	SHLQ         $0x05, R12
 	VMOVSS       (R10)(R11*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VBROADCASTSD X1, Y1
-	VMOVUPS      (R9)(R13*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (R9)(R13*1)
-	VMOVSS       4(R10)(R11*4), X1
 	VCVTSS2SD    X1, X1, X1
 	VBROADCASTSD X1, Y1
 	VMOVUPS      (R9)(R14*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
 	VMOVUPS      Y2, (R9)(R14*1)
+	VMOVSS       4(R10)(R11*4), X1
+	VCVTSS2SD    X1, X1, X1
+	VBROADCASTSD X1, Y1
+	VMOVUPS      (R9)(R13*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VMOVUPS      Y2, (R9)(R13*1)
 	VMOVSS       8(R10)(R11*4), X1
 	VCVTSS2SD    X1, X1, X1
 	VBROADCASTSD X1, Y1
@@ -10625,22 +11049,17 @@ loop15:
 	VMOVUPS      Y2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop15
+	JLT          loop20
 
-skip14:
-	JMP done8
+skip19:
+	JMP done14
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip21
+	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -10648,9 +11067,9 @@ skip9:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip22
 
-loop18:
+loop23:
 	VCVTPS2PD   (R9)(R11*1), Z4
 	VFMADD231PD (R10), Z4, Z0
 	VFMADD231PD 128(R10), Z4, Z1
@@ -10664,9 +11083,9 @@ loop18:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop23
 
-skip17:
+skip22:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -10682,11 +11101,11 @@ skip17:
 	VADDPD        Y0, Y2, Y0
 	VMOVAPS       Y0, Y0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -10695,31 +11114,31 @@ skip16:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip24
 	PCALIGN $+32
 
-loop21:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHLQ         $0x05, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHLQ         $0x05, R14
-	SHRQ         $0x10, R12
+loop25:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
-	SHLQ         $0x05, R15
 	SHRQ         $0x10, R12
+	SHLQ         $0x05, R14
+	SHLQ         $0x05, R13
+	SHLQ         $0x05, R15
 	SHLQ         $0x05, R12
 	VMOVSS       (R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VFMADD231PD  (R9)(R13*1), Y5, Y1
+	VFMADD231PD  (R9)(R14*1), Y5, Y1
 	VMOVSS       4(R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VFMADD231PD  (R9)(R14*1), Y5, Y2
+	VFMADD231PD  (R9)(R13*1), Y5, Y2
 	VMOVSS       8(R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
@@ -10730,18 +11149,22 @@ loop21:
 	VFMADD231PD  (R9)(R12*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop21
+	JLT          loop25
 
-skip20:
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	CMPQ         BX, $+2
-	JEQ          skip22
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip24:
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	VADDPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ   BX, $+2
+	JEQ    skip26
+	MOVL   (CX), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, $+0
+	JEQ    skip27
+	MOVL   (R8)(DI*4), DI
+
+skip27:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -10754,7 +11177,7 @@ skip20:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip24
+	JNE          skip29
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -10771,9 +11194,9 @@ skip20:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done23
+	JMP          done28
 
-skip24:
+skip29:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -10813,24 +11236,24 @@ skip24:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done23:
+done28:
 	VMOVAPS Y2, Y0
 
-skip22:
+skip26:
 	VMOVUPS Y0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -18114,114 +18537,134 @@ TEXT ·gatherSparse32F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
 	MOVL   (SI)(BX*4), BX
+
+skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS X10, X10, X10
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
-	JEQ    skip1
+	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z10, Z10, Z10
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 	CMPQ   R8, 32(AX)
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	VMOVUPS     (DI), Z11
 	VFMADD231PS (SI)(R8*1), Z11, Z10
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop3
+	JLT         loop4
 
-skip2:
+skip3:
 	VEXTRACTF64X4 $0x01, Z10, Y11
 	VADDPS        Y11, Y10, Y10
 	VEXTRACTF32X4 $0x01, Y10, X11
 	VADDPS        X11, X10, X10
 	VMOVAPS       X10, X10
 
-skip1:
-loop4:
-	MOVL    (BX), SI
-	LEAQ    8(BX)(SI*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(SI*4), R8
-	MOVQ    $+0, R9
-	SUBQ    SI, R9
-	VXORPS  X11, X11, X11
-	MOVQ    176(AX), SI
-	MOVQ    112(AX), R10
-	CMPQ    R9, $+0
-	JGE     skip6
-	PCALIGN $+32
-
-loop7:
+skip2:
+loop5:
+	MOVL        (BX), SI
+	LEAQ        8(BX)(SI*4), DI
+	ADDQ        32(AX), DI
+	LEAQ        (DI)(SI*4), R8
+	MOVQ        $+0, R9
+	SUBQ        SI, R9
+	VXORPS      Y11, Y11, Y11
+	MOVQ        176(AX), SI
+	MOVQ        112(AX), R10
+	TESTQ       $+4, R9
+	JEQ         skip6
 	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
+	MOVQ        8(DI)(R9*4), R12
+	MOVL        R11, R13
 	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSS      (R10)(R12*4), X12
+	MOVL        R12, R14
+	SHRQ        $0x20, R12
+	VMOVSS      (R10)(R13*4), X12
 	VINSERTPS   $0x10, (R10)(R11*4), X12, X12
 	VINSERTPS   $0x20, (R10)(R14*4), X12, X12
-	VINSERTPS   $0x30, (R10)(R13*4), X12, X12
-	VMOVUPS     X12, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X12, X11
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JGE         done5
-	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSS      (R10)(R12*4), X12
-	VINSERTPS   $0x10, (R10)(R11*4), X12, X12
-	VINSERTPS   $0x20, (R10)(R14*4), X12, X12
-	VINSERTPS   $0x30, (R10)(R13*4), X12, X12
+	VINSERTPS   $0x30, (R10)(R12*4), X12, X12
 	VMOVUPS     X12, (SI)(R9*4)
 	VFMADD231PS (R8)(R9*4), X12, X10
 	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JLT         loop7
 
 skip6:
-done5:
-	VADDPS      X10, X11, X10
-	VUNPCKHPD   X10, X10, X11
-	VADDPS      X11, X10, X10
-	VMOVSHDUP   X10, X11
-	VADDSS      X11, X10, X10
-	VMULSS      (DX), X8, X12
-	VMULSS      4(DX), X9, X11
-	VMOVSS      4(BX), X13
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
-	JNE         skip9
-	MOVQ        144(AX), SI
-	VANDPS      96(SI), X13, X14
-	VANDPS      112(SI), X13, X13
-	VORPS       128(SI), X13, X13
-	VXORPS      32(SI), X14, X15
-	VMULSS      X10, X12, X10
-	VSUBSS      X10, X13, X10
-	VMOVSS      48(SI), X12
-	VFMADD231SS X10, X15, X12
-	VXORPS      X14, X11, X10
-	VMOVSS      64(SI), X11
-	VMAXSS      X12, X11, X11
-	VMOVSS      80(SI), X12
-	VMINSS      X11, X12, X11
-	VMULSS      X11, X10, X10
-	VMOVAPS     X10, X11
-	JMP         done8
+	CMPQ    R9, $+0
+	JGE     skip7
+	PCALIGN $+32
 
-skip9:
+loop8:
+	MOVQ         (DI)(R9*4), R11
+	MOVQ         8(DI)(R9*4), R12
+	MOVL         R11, R13
+	SHRQ         $0x20, R11
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	VMOVSS       (R10)(R13*4), X12
+	VINSERTPS    $0x10, (R10)(R11*4), X12, X12
+	VINSERTPS    $0x20, (R10)(R14*4), X12, X12
+	VINSERTPS    $0x30, (R10)(R12*4), X12, X12
+	MOVQ         16(DI)(R9*4), R11
+	MOVQ         24(DI)(R9*4), R12
+	MOVL         R11, R13
+	SHRQ         $0x20, R11
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	VMOVSS       (R10)(R13*4), X13
+	VINSERTPS    $0x10, (R10)(R11*4), X13, X13
+	VINSERTPS    $0x20, (R10)(R14*4), X13, X13
+	VINSERTPS    $0x30, (R10)(R12*4), X13, X13
+	VINSERTF32X4 $0x01, X13, Y12, Y12
+	VMOVUPS      Y12, (SI)(R9*4)
+	VMULPS       (R8)(R9*4), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMOVAPS      Y11, Y11
+	ADDQ         $+8, R9
+	CMPQ         R9, $+0
+	JLT          loop8
+
+skip7:
+	VEXTRACTF32X4 $0x01, Y11, X12
+	VADDPS        X12, X11, X11
+	VADDPS        X11, X10, X10
+	VUNPCKHPD     X10, X10, X11
+	VADDPS        X11, X10, X10
+	VMOVSHDUP     X10, X11
+	VADDSS        X11, X10, X10
+	VMULSS        (DX), X8, X12
+	VMULSS        4(DX), X9, X11
+	VMOVSS        4(BX), X13
+	MOVQ          152(AX), SI
+	CMPQ          SI, $+0
+	JNE           skip10
+	MOVQ          144(AX), SI
+	VANDPS        96(SI), X13, X14
+	VANDPS        112(SI), X13, X13
+	VORPS         128(SI), X13, X13
+	VXORPS        32(SI), X14, X15
+	VMULSS        X10, X12, X10
+	VSUBSS        X10, X13, X10
+	VMOVSS        48(SI), X12
+	VFMADD231SS   X10, X15, X12
+	VXORPS        X14, X11, X10
+	VMOVSS        64(SI), X11
+	VMAXSS        X12, X11, X11
+	VMOVSS        80(SI), X12
+	VMINSS        X11, X12, X11
+	VMULSS        X11, X10, X10
+	VMOVAPS       X10, X11
+	JMP           done9
+
+skip10:
 	VANDPS       X7, X13, X13
 	VXORPS       X13, X12, X12
 	VMULSS       X10, X12, X10
@@ -18248,108 +18691,137 @@ skip9:
 	VDIVSS       X14, X10, X10
 	VMOVAPS      X10, X11
 
-done8:
-	MOVQ       BX, SI
-	MOVQ       16(AX), DI
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	PREFETCHT0 (DI)(R8*4)
-	TESTQ      $+12, CX
-	JNE        skip10
-	MOVQ       72(AX), DI
-	ADDQ       $+16, DI
-	LEAQ       16(DI), R8
+done9:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip11
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip12
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip13
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
 
-loop11:
-	MOVQ       CX, R9
-	ADDQ       DI, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
+skip13:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
 	PREFETCHT0 (R9)
-	ADDQ       $+4, DI
-	CMPQ       DI, R8
-	JLT        loop11
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
 
-skip10:
+skip12:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip14
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip15
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip15:
+skip14:
+skip11:
+	CMPQ DI, 64(AX)
+	JGT  skip16
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip17
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip17:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip18
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip18:
+loop19:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop19
+	PREFETCHT0 (R8)
+
+skip16:
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
+	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
-	MOVL    (R8)(DI*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	MOVQ    16(AX), R9
-	MOVL    4(R9)(DI*4), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	ADDQ    $-1, DI
-	LEAQ    1536(R8), R9
-	CMPQ    DI, R9
-	JLE     skip12
-	MOVQ    R9, DI
-	MOVQ    R8, SI
+	CMPQ    R8, $+0
+	JEQ     skip20
+	MOVL    (R8)(DI*4), DI
 
-skip12:
-loop13:
-	PREFETCHT0   (R8)
-	LEAQ         64(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         128(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         192(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         256(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         320(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         384(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         448(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+512, R8
-	CMPQ         R8, DI
-	JLT          loop13
-	PREFETCHT0   (DI)
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       X10, X10, X10
 	VMOVAPS      X10, X10
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip14
+	JEQ          skip21
 	LEAQ         8(BX), R8
 	VBROADCASTSS X11, Z10
 	LEAQ         8(DI), R9
@@ -18357,9 +18829,9 @@ loop13:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip15
+	JGE          skip22
 
-loop16:
+loop23:
 	VMOVUPS     (R10), Z13
 	VFMADD231PS (R8)(R11*1), Z10, Z13
 	VMOVUPS     Z13, (R10)
@@ -18367,16 +18839,16 @@ loop16:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop16
+	JLT         loop23
 
-skip15:
+skip22:
 	VEXTRACTF64X4 $0x01, Z12, Y10
 	VADDPS        Y10, Y12, Y10
 	VEXTRACTF32X4 $0x01, Y10, X12
 	VADDPS        X12, X10, X10
 	VMOVAPS       X10, X10
 
-skip14:
+skip21:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*4), R9
 	ADDQ         32(AX), R9
@@ -18384,59 +18856,75 @@ skip14:
 	MOVQ         $+0, R11
 	SUBQ         R8, R11
 	MOVQ         DI, BX
-	VBROADCASTSS X11, X11
+	VBROADCASTSS X11, Y11
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
-	CMPQ         R11, $+0
-	JGE          skip18
-	PCALIGN      $+32
+	TESTQ        $+4, R11
+	JEQ          skip24
+	VMOVUPS      (DI)(R11*4), X12
+	VFMADD231PS  (R10)(R11*4), X11, X12
+	MOVQ         (R9)(R11*4), R12
+	MOVQ         8(R9)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       X12, (R8)(R14*4)
+	VEXTRACTPS   $0x01, X12, (R8)(R12*4)
+	VEXTRACTPS   $0x02, X12, (R8)(R15*4)
+	VEXTRACTPS   $0x03, X12, (R8)(R13*4)
+	ADDQ         $+4, R11
 
-loop19:
-	PREFETCHT0  (SI)
-	ADDQ        $+64, SI
-	MOVQ        (R9)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R9)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVUPS     (DI)(R11*4), X12
-	VFMADD231PS (R10)(R11*4), X11, X12
-	VMOVSS      X12, (R8)(R13*4)
-	VEXTRACTPS  $0x01, X12, (R8)(R12*4)
-	VEXTRACTPS  $0x02, X12, (R8)(R15*4)
-	VEXTRACTPS  $0x03, X12, (R8)(R14*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done17
-	MOVQ        (R9)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R9)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVUPS     (DI)(R11*4), X12
-	VFMADD231PS (R10)(R11*4), X11, X12
-	VMOVSS      X12, (R8)(R13*4)
-	VEXTRACTPS  $0x01, X12, (R8)(R12*4)
-	VEXTRACTPS  $0x02, X12, (R8)(R15*4)
-	VEXTRACTPS  $0x03, X12, (R8)(R14*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop19
+skip24:
+	CMPQ    R11, $+0
+	JGE     skip25
+	PCALIGN $+32
 
-skip18:
-done17:
+loop26:
+	PREFETCHT0    (SI)
+	ADDQ          $+64, SI
+	VMOVUPS       (DI)(R11*4), Y12
+	VFMADD231PS   (R10)(R11*4), Y11, Y12
+	MOVQ          (R9)(R11*4), R12
+	MOVQ          8(R9)(R11*4), R13
+	MOVL          R12, R14
+	SHRQ          $0x20, R12
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
+	VMOVSS        X12, (R8)(R14*4)
+	VEXTRACTPS    $0x01, X12, (R8)(R12*4)
+	VEXTRACTPS    $0x02, X12, (R8)(R15*4)
+	VEXTRACTPS    $0x03, X12, (R8)(R13*4)
+	MOVQ          16(R9)(R11*4), R12
+	MOVQ          24(R9)(R11*4), R13
+	MOVL          R12, R14
+	SHRQ          $0x20, R12
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
+	VEXTRACTF32X4 $0x01, Y12, X12
+	VMOVSS        X12, (R8)(R14*4)
+	VEXTRACTPS    $0x01, X12, (R8)(R12*4)
+	VEXTRACTPS    $0x02, X12, (R8)(R15*4)
+	VEXTRACTPS    $0x03, X12, (R8)(R13*4)
+	ADDQ          $+8, R11
+	CMPQ          R11, $+0
+	JLT           loop26
+
+skip25:
 	MOVQ    104(AX), SI
 	CMPQ    SI, $+0
-	JEQ     skip20
+	JEQ     skip27
 	MOVQ    CX, DI
 	ADDQ    80(AX), DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip28
 	MOVL    (R8)(DI*4), DI
+
+skip28:
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVL    (DI), R8
@@ -18446,30 +18934,30 @@ done17:
 	ADDQ    32(AX), DI
 	MOVQ    112(AX), R8
 	CMPQ    SI, $+0
-	JLE     skip21
+	JLE     skip29
 
-loop22:
+loop30:
 	MOVQ       (DI), R9
-	MOVL       R9, R10
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
 	SHRQ       $0x20, R9
-	MOVQ       8(DI), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	PREFETCHT0 (R8)(R10*4)
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	PREFETCHT0 (R8)(R11*4)
 	PREFETCHT0 (R8)(R9*4)
 	PREFETCHT0 (R8)(R12*4)
-	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R10*4)
 	ADDQ       $+16, DI
 	ADDQ       $-4, SI
 	CMPQ       SI, $+0
-	JGT        loop22
+	JGT        loop30
 
-skip21:
-skip20:
+skip29:
+skip27:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop4
+	JLE  loop5
 	VZEROUPPER
 	RET
 
@@ -18495,21 +18983,25 @@ TEXT ·gatherSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
 	MOVL   (SI)(BX*4), BX
+
+skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y13, Y13, Y13
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
-	JEQ    skip1
+	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z13, Z13, Z13
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 	CMPQ   R8, 32(AX)
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	VCVTPS2PD   (SI)(R8*1), Z14
 	VFMADD231PD (DI), Z14, Z13
 	VCVTPS2PD   32(SI)(R8*1), Z14
@@ -18517,15 +19009,15 @@ loop3:
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop3
+	JLT         loop4
 
-skip2:
+skip3:
 	VEXTRACTF64X4 $0x01, Z13, Y14
 	VADDPD        Y14, Y13, Y13
 	VMOVAPS       Y13, Y13
 
-skip1:
-loop4:
+skip2:
+loop5:
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*4), DI
 	ADDQ    32(AX), DI
@@ -18541,43 +19033,27 @@ loop4:
 
 loop7:
 	MOVQ         (DI)(R9*4), R11
-	MOVL         R11, R12
+	MOVQ         8(DI)(R9*4), R12
+	MOVL         R11, R13
 	SHRQ         $0x20, R11
-	MOVQ         8(DI)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVSD       (R10)(R12*8), X15
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	VMOVSD       (R10)(R13*8), X15
 	VMOVHPD      (R10)(R11*8), X15, X15
 	VMOVSD       (R10)(R14*8), X16
-	VMOVHPD      (R10)(R13*8), X16, X16
+	VMOVHPD      (R10)(R12*8), X16, X16
 	VINSERTF32X4 $0x01, X16, Y15, Y15
 	VMOVUPS      Y15, (SI)(R9*8)
 	VCVTPS2PD    (R8)(R9*4), Y16
-	VFMADD231PD  Y16, Y15, Y14
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
-	JGE          done5
-	MOVQ         (DI)(R9*4), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVQ         8(DI)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVSD       (R10)(R12*8), X15
-	VMOVHPD      (R10)(R11*8), X15, X15
-	VMOVSD       (R10)(R14*8), X16
-	VMOVHPD      (R10)(R13*8), X16, X16
-	VINSERTF32X4 $0x01, X16, Y15, Y15
-	VMOVUPS      Y15, (SI)(R9*8)
-	VCVTPS2PD    (R8)(R9*4), Y16
-	VFMADD231PD  Y16, Y15, Y13
+	VMULPD       Y16, Y15, Y15
+	VADDPD       Y15, Y14, Y14
+	VMOVAPS      Y14, Y14
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
 	JLT          loop7
 
 skip6:
-done5:
-	VADDPD        Y13, Y14, Y13
+	VADDPD        Y14, Y13, Y13
 	VEXTRACTF32X4 $0x01, Y13, X14
 	VADDPD        X14, X13, X13
 	VUNPCKHPD     X13, X13, X14
@@ -18646,107 +19122,136 @@ skip9:
 	VMOVAPS      X13, X14
 
 done8:
-	MOVQ       BX, SI
-	MOVQ       16(AX), DI
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	PREFETCHT0 (DI)(R8*4)
-	TESTQ      $+12, CX
-	JNE        skip10
-	MOVQ       72(AX), DI
-	ADDQ       $+16, DI
-	LEAQ       16(DI), R8
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip10
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip11
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip12
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
 
-loop11:
-	MOVQ       CX, R9
-	ADDQ       DI, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
+skip12:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
 	PREFETCHT0 (R9)
-	ADDQ       $+4, DI
-	CMPQ       DI, R8
-	JLT        loop11
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
 
+skip11:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip13
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip14
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip14:
+skip13:
 skip10:
+	CMPQ DI, 64(AX)
+	JGT  skip15
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip16
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip16:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip17
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip17:
+loop18:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop18
+	PREFETCHT0 (R8)
+
+skip15:
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
+	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
-	MOVL    (R8)(DI*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	MOVQ    16(AX), R9
-	MOVL    4(R9)(DI*4), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	ADDQ    $-1, DI
-	LEAQ    1536(R8), R9
-	CMPQ    DI, R9
-	JLE     skip12
-	MOVQ    R9, DI
-	MOVQ    R8, SI
+	CMPQ    R8, $+0
+	JEQ     skip19
+	MOVL    (R8)(DI*4), DI
 
-skip12:
-loop13:
-	PREFETCHT0   (R8)
-	LEAQ         64(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         128(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         192(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         256(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         320(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         384(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         448(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+512, R8
-	CMPQ         R8, DI
-	JLT          loop13
-	PREFETCHT0   (DI)
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y13, Y13, Y13
 	VMOVAPS      Y13, Y13
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip14
+	JEQ          skip20
 	LEAQ         8(BX), R8
 	VBROADCASTSD X14, Z13
 	LEAQ         8(DI), R9
@@ -18754,9 +19259,9 @@ loop13:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip15
+	JGE          skip21
 
-loop16:
+loop22:
 	VCVTPS2PD   (R8)(R11*1), Z16
 	VCVTPS2PD   (R9)(R11*1), Z17
 	VMOVUPS     (R10), Z18
@@ -18772,14 +19277,14 @@ loop16:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop16
+	JLT         loop22
 
-skip15:
+skip21:
 	VEXTRACTF64X4 $0x01, Z15, Y13
 	VADDPD        Y13, Y15, Y13
 	VMOVAPS       Y13, Y13
 
-skip14:
+skip20:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*4), R9
 	ADDQ         32(AX), R9
@@ -18791,59 +19296,45 @@ skip14:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
-	JGE          skip18
+	JGE          skip23
 	PCALIGN      $+32
 
-loop19:
+loop24:
 	PREFETCHT0    (SI)
-	ADDQ          $+64, SI
-	MOVQ          (R9)(R11*4), R12
-	MOVL          R12, R13
-	SHRQ          $0x20, R12
-	MOVQ          8(R9)(R11*4), R14
-	MOVL          R14, R15
-	SHRQ          $0x20, R14
+	ADDQ          $+32, SI
 	VMOVUPS       (DI)(R11*8), Y15
 	VCVTPS2PD     (R10)(R11*4), Y16
 	VFMADD231PD   Y16, Y14, Y15
-	VEXTRACTF32X4 $0x01, Y15, X16
-	VMOVSD        X15, (R8)(R13*8)
-	VMOVHPD       X15, (R8)(R12*8)
-	VMOVSD        X16, (R8)(R15*8)
-	VMOVHPD       X16, (R8)(R14*8)
-	ADDQ          $+4, R11
-	CMPQ          R11, $+0
-	JGE           done17
 	MOVQ          (R9)(R11*4), R12
-	MOVL          R12, R13
+	MOVQ          8(R9)(R11*4), R13
+	MOVL          R12, R14
 	SHRQ          $0x20, R12
-	MOVQ          8(R9)(R11*4), R14
-	MOVL          R14, R15
-	SHRQ          $0x20, R14
-	VMOVUPS       (DI)(R11*8), Y15
-	VCVTPS2PD     (R10)(R11*4), Y16
-	VFMADD231PD   Y16, Y14, Y15
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
 	VEXTRACTF32X4 $0x01, Y15, X16
-	VMOVSD        X15, (R8)(R13*8)
+	VMOVSD        X15, (R8)(R14*8)
 	VMOVHPD       X15, (R8)(R12*8)
 	VMOVSD        X16, (R8)(R15*8)
-	VMOVHPD       X16, (R8)(R14*8)
+	VMOVHPD       X16, (R8)(R13*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop19
+	JLT           loop24
 
-skip18:
-done17:
+skip23:
 	MOVQ    104(AX), SI
 	CMPQ    SI, $+0
-	JEQ     skip20
+	JEQ     skip25
 	MOVQ    CX, DI
 	ADDQ    80(AX), DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip26
 	MOVL    (R8)(DI*4), DI
+
+skip26:
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVL    (DI), R8
@@ -18853,30 +19344,30 @@ done17:
 	ADDQ    32(AX), DI
 	MOVQ    112(AX), R8
 	CMPQ    SI, $+0
-	JLE     skip21
+	JLE     skip27
 
-loop22:
+loop28:
 	MOVQ       (DI), R9
-	MOVL       R9, R10
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
 	SHRQ       $0x20, R9
-	MOVQ       8(DI), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	PREFETCHT0 (R8)(R10*8)
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	PREFETCHT0 (R8)(R11*8)
 	PREFETCHT0 (R8)(R9*8)
 	PREFETCHT0 (R8)(R12*8)
-	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R10*8)
 	ADDQ       $+16, DI
 	ADDQ       $-4, SI
 	CMPQ       SI, $+0
-	JGT        loop22
+	JGT        loop28
 
-skip21:
-skip20:
+skip27:
+skip25:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop4
+	JLE  loop5
 	VZEROUPPER
 	RET
 
@@ -18902,35 +19393,39 @@ TEXT ·gatherSparse32F64AVX512(SB), NOSPLIT, $0-8
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
 	MOVL   (SI)(BX*4), BX
+
+skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y13, Y13, Y13
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
-	JEQ    skip1
+	JEQ    skip2
 	LEAQ   16(BX), SI
 	VXORPS Z13, Z13, Z13
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 	CMPQ   R8, 32(AX)
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	VMOVUPS     (DI), Z14
 	VFMADD231PD (SI)(R8*1), Z14, Z13
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop3
+	JLT         loop4
 
-skip2:
+skip3:
 	VEXTRACTF64X4 $0x01, Z13, Y14
 	VADDPD        Y14, Y13, Y13
 	VMOVAPS       Y13, Y13
 
-skip1:
-loop4:
+skip2:
+loop5:
 	MOVL    (BX), SI
 	LEAQ    16(BX)(SI*4), DI
 	ADDQ    32(AX), DI
@@ -18946,41 +19441,26 @@ loop4:
 
 loop7:
 	MOVQ         (DI)(R9*4), R11
-	MOVL         R11, R12
+	MOVQ         8(DI)(R9*4), R12
+	MOVL         R11, R13
 	SHRQ         $0x20, R11
-	MOVQ         8(DI)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVSD       (R10)(R12*8), X15
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	VMOVSD       (R10)(R13*8), X15
 	VMOVHPD      (R10)(R11*8), X15, X15
 	VMOVSD       (R10)(R14*8), X16
-	VMOVHPD      (R10)(R13*8), X16, X16
+	VMOVHPD      (R10)(R12*8), X16, X16
 	VINSERTF32X4 $0x01, X16, Y15, Y15
 	VMOVUPS      Y15, (SI)(R9*8)
-	VFMADD231PD  (R8)(R9*8), Y15, Y14
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
-	JGE          done5
-	MOVQ         (DI)(R9*4), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVQ         8(DI)(R9*4), R13
-	MOVL         R13, R14
-	SHRQ         $0x20, R13
-	VMOVSD       (R10)(R12*8), X15
-	VMOVHPD      (R10)(R11*8), X15, X15
-	VMOVSD       (R10)(R14*8), X16
-	VMOVHPD      (R10)(R13*8), X16, X16
-	VINSERTF32X4 $0x01, X16, Y15, Y15
-	VMOVUPS      Y15, (SI)(R9*8)
-	VFMADD231PD  (R8)(R9*8), Y15, Y13
+	VMULPD       (R8)(R9*8), Y15, Y15
+	VADDPD       Y15, Y14, Y14
+	VMOVAPS      Y14, Y14
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
 	JLT          loop7
 
 skip6:
-done5:
-	VADDPD        Y13, Y14, Y13
+	VADDPD        Y14, Y13, Y13
 	VEXTRACTF32X4 $0x01, Y13, X14
 	VADDPD        X14, X13, X13
 	VUNPCKHPD     X13, X13, X14
@@ -19048,107 +19528,136 @@ skip9:
 	VMOVAPS      X13, X14
 
 done8:
-	MOVQ       BX, SI
-	MOVQ       16(AX), DI
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	PREFETCHT0 (DI)(R8*4)
-	TESTQ      $+12, CX
-	JNE        skip10
-	MOVQ       72(AX), DI
-	ADDQ       $+16, DI
-	LEAQ       16(DI), R8
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip10
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip11
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip12
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
 
-loop11:
-	MOVQ       CX, R9
-	ADDQ       DI, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
+skip12:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
 	PREFETCHT0 (R9)
-	ADDQ       $+4, DI
-	CMPQ       DI, R8
-	JLT        loop11
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
 
+skip11:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip13
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip14
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip14:
+skip13:
 skip10:
+	CMPQ DI, 64(AX)
+	JGT  skip15
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip16
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip16:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip17
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip17:
+loop18:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop18
+	PREFETCHT0 (R8)
+
+skip15:
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
+	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
-	MOVL    (R8)(DI*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	MOVQ    16(AX), R9
-	MOVL    4(R9)(DI*4), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	ADDQ    $-1, DI
-	LEAQ    1536(R8), R9
-	CMPQ    DI, R9
-	JLE     skip12
-	MOVQ    R9, DI
-	MOVQ    R8, SI
+	CMPQ    R8, $+0
+	JEQ     skip19
+	MOVL    (R8)(DI*4), DI
 
-skip12:
-loop13:
-	PREFETCHT0   (R8)
-	LEAQ         64(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         128(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         192(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         256(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         320(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         384(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         448(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+512, R8
-	CMPQ         R8, DI
-	JLT          loop13
-	PREFETCHT0   (DI)
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y13, Y13, Y13
 	VMOVAPS      Y13, Y13
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip14
+	JEQ          skip20
 	LEAQ         16(BX), R8
 	VBROADCASTSD X14, Z13
 	LEAQ         16(DI), R9
@@ -19156,9 +19665,9 @@ loop13:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip15
+	JGE          skip21
 
-loop16:
+loop22:
 	VMOVUPS     (R10), Z16
 	VFMADD231PD (R8)(R11*1), Z13, Z16
 	VMOVUPS     Z16, (R10)
@@ -19166,14 +19675,14 @@ loop16:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop16
+	JLT         loop22
 
-skip15:
+skip21:
 	VEXTRACTF64X4 $0x01, Z15, Y13
 	VADDPD        Y13, Y15, Y13
 	VMOVAPS       Y13, Y13
 
-skip14:
+skip20:
 	MOVL         (BX), R8
 	LEAQ         16(BX)(R8*4), R9
 	ADDQ         32(AX), R9
@@ -19185,58 +19694,44 @@ skip14:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
-	JGE          skip18
+	JGE          skip23
 	PCALIGN      $+32
 
-loop19:
+loop24:
 	PREFETCHT0    (SI)
-	PREFETCHT0    64(SI)
-	ADDQ          $+96, SI
-	MOVQ          (R9)(R11*4), R12
-	MOVL          R12, R13
-	SHRQ          $0x20, R12
-	MOVQ          8(R9)(R11*4), R14
-	MOVL          R14, R15
-	SHRQ          $0x20, R14
+	ADDQ          $+48, SI
 	VMOVUPS       (DI)(R11*8), Y15
 	VFMADD231PD   (R10)(R11*8), Y14, Y15
-	VEXTRACTF32X4 $0x01, Y15, X16
-	VMOVSD        X15, (R8)(R13*8)
-	VMOVHPD       X15, (R8)(R12*8)
-	VMOVSD        X16, (R8)(R15*8)
-	VMOVHPD       X16, (R8)(R14*8)
-	ADDQ          $+4, R11
-	CMPQ          R11, $+0
-	JGE           done17
 	MOVQ          (R9)(R11*4), R12
-	MOVL          R12, R13
+	MOVQ          8(R9)(R11*4), R13
+	MOVL          R12, R14
 	SHRQ          $0x20, R12
-	MOVQ          8(R9)(R11*4), R14
-	MOVL          R14, R15
-	SHRQ          $0x20, R14
-	VMOVUPS       (DI)(R11*8), Y15
-	VFMADD231PD   (R10)(R11*8), Y14, Y15
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
 	VEXTRACTF32X4 $0x01, Y15, X16
-	VMOVSD        X15, (R8)(R13*8)
+	VMOVSD        X15, (R8)(R14*8)
 	VMOVHPD       X15, (R8)(R12*8)
 	VMOVSD        X16, (R8)(R15*8)
-	VMOVHPD       X16, (R8)(R14*8)
+	VMOVHPD       X16, (R8)(R13*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop19
+	JLT           loop24
 
-skip18:
-done17:
+skip23:
 	MOVQ    104(AX), SI
 	CMPQ    SI, $+0
-	JEQ     skip20
+	JEQ     skip25
 	MOVQ    CX, DI
 	ADDQ    80(AX), DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip26
 	MOVL    (R8)(DI*4), DI
+
+skip26:
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVL    (DI), R8
@@ -19246,30 +19741,30 @@ done17:
 	ADDQ    32(AX), DI
 	MOVQ    112(AX), R8
 	CMPQ    SI, $+0
-	JLE     skip21
+	JLE     skip27
 
-loop22:
+loop28:
 	MOVQ       (DI), R9
-	MOVL       R9, R10
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
 	SHRQ       $0x20, R9
-	MOVQ       8(DI), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	PREFETCHT0 (R8)(R10*8)
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	PREFETCHT0 (R8)(R11*8)
 	PREFETCHT0 (R8)(R9*8)
 	PREFETCHT0 (R8)(R12*8)
-	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R10*8)
 	ADDQ       $+16, DI
 	ADDQ       $-4, SI
 	CMPQ       SI, $+0
-	JGT        loop22
+	JGT        loop28
 
-skip21:
-skip20:
+skip27:
+skip25:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop4
+	JLE  loop5
 	VZEROUPPER
 	RET
 
@@ -19292,116 +19787,137 @@ TEXT ·gatherSparse16F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
 	MOVL   (SI)(BX*4), BX
+
+skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS X10, X10, X10
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
-	JEQ    skip1
+	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z10, Z10, Z10
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 	CMPQ   R8, 32(AX)
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	VMOVUPS     (DI), Z11
 	VFMADD231PS (SI)(R8*1), Z11, Z10
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop3
+	JLT         loop4
 
-skip2:
+skip3:
 	VEXTRACTF64X4 $0x01, Z10, Y11
 	VADDPS        Y11, Y10, Y10
 	VEXTRACTF32X4 $0x01, Y10, X11
 	VADDPS        X11, X10, X10
 	VMOVAPS       X10, X10
 
-skip1:
-loop4:
-	MOVL    (BX), SI
-	LEAQ    8(BX)(SI*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(SI*4), R8
-	MOVQ    $+0, R9
-	SUBQ    SI, R9
-	VXORPS  X11, X11, X11
-	MOVQ    176(AX), SI
-	MOVQ    112(AX), R10
-	CMPQ    R9, $+0
-	JGE     skip6
-	PCALIGN $+32
-
-loop7:
+skip2:
+loop5:
+	MOVL        (BX), SI
+	LEAQ        8(BX)(SI*2), DI
+	ADDQ        32(AX), DI
+	LEAQ        (DI)(SI*4), R8
+	MOVQ        $+0, R9
+	SUBQ        SI, R9
+	VXORPS      Y11, Y11, Y11
+	MOVQ        176(AX), SI
+	MOVQ        112(AX), R10
+	TESTQ       $+4, R9
+	JEQ         skip6
 	MOVQ        (DI)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
+	MOVL        R11, R12
+	SHRQ        $0x20, R11
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R12*4), X12
-	VINSERTPS   $0x10, (R10)(R13*4), X12, X12
-	VINSERTPS   $0x20, (R10)(R14*4), X12, X12
-	VINSERTPS   $0x30, (R10)(R11*4), X12, X12
-	VMOVUPS     X12, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X12, X11
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JGE         done5
-	MOVQ        (DI)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R12*4), X12
-	VINSERTPS   $0x10, (R10)(R13*4), X12, X12
+	VMOVSS      (R10)(R13*4), X12
+	VINSERTPS   $0x10, (R10)(R12*4), X12, X12
 	VINSERTPS   $0x20, (R10)(R14*4), X12, X12
 	VINSERTPS   $0x30, (R10)(R11*4), X12, X12
 	VMOVUPS     X12, (SI)(R9*4)
 	VFMADD231PS (R8)(R9*4), X12, X10
 	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JLT         loop7
 
 skip6:
-done5:
-	VADDPS      X10, X11, X10
-	VUNPCKHPD   X10, X10, X11
-	VADDPS      X11, X10, X10
-	VMOVSHDUP   X10, X11
-	VADDSS      X11, X10, X10
-	VMULSS      (DX), X8, X12
-	VMULSS      4(DX), X9, X11
-	VMOVSS      4(BX), X13
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
-	JNE         skip9
-	MOVQ        144(AX), SI
-	VANDPS      96(SI), X13, X14
-	VANDPS      112(SI), X13, X13
-	VORPS       128(SI), X13, X13
-	VXORPS      32(SI), X14, X15
-	VMULSS      X10, X12, X10
-	VSUBSS      X10, X13, X10
-	VMOVSS      48(SI), X12
-	VFMADD231SS X10, X15, X12
-	VXORPS      X14, X11, X10
-	VMOVSS      64(SI), X11
-	VMAXSS      X12, X11, X11
-	VMOVSS      80(SI), X12
-	VMINSS      X11, X12, X11
-	VMULSS      X11, X10, X10
-	VMOVAPS     X10, X11
-	JMP         done8
+	CMPQ    R9, $+0
+	JGE     skip7
+	PCALIGN $+32
 
-skip9:
+loop8:
+	MOVQ         (DI)(R9*2), R11
+	MOVL         R11, R12
+	SHRQ         $0x20, R11
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R11, R14
+	SHRQ         $0x10, R11
+	VMOVSS       (R10)(R13*4), X12
+	VINSERTPS    $0x10, (R10)(R12*4), X12, X12
+	VINSERTPS    $0x20, (R10)(R14*4), X12, X12
+	VINSERTPS    $0x30, (R10)(R11*4), X12, X12
+	MOVQ         8(DI)(R9*2), R11
+	MOVL         R11, R12
+	SHRQ         $0x20, R11
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R11, R14
+	SHRQ         $0x10, R11
+	VMOVSS       (R10)(R13*4), X13
+	VINSERTPS    $0x10, (R10)(R12*4), X13, X13
+	VINSERTPS    $0x20, (R10)(R14*4), X13, X13
+	VINSERTPS    $0x30, (R10)(R11*4), X13, X13
+	VINSERTF32X4 $0x01, X13, Y12, Y12
+	VMOVUPS      Y12, (SI)(R9*4)
+	VMULPS       (R8)(R9*4), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMOVAPS      Y11, Y11
+	ADDQ         $+8, R9
+	CMPQ         R9, $+0
+	JLT          loop8
+
+skip7:
+	VEXTRACTF32X4 $0x01, Y11, X12
+	VADDPS        X12, X11, X11
+	VADDPS        X11, X10, X10
+	VUNPCKHPD     X10, X10, X11
+	VADDPS        X11, X10, X10
+	VMOVSHDUP     X10, X11
+	VADDSS        X11, X10, X10
+	VMULSS        (DX), X8, X12
+	VMULSS        4(DX), X9, X11
+	VMOVSS        4(BX), X13
+	MOVQ          152(AX), SI
+	CMPQ          SI, $+0
+	JNE           skip10
+	MOVQ          144(AX), SI
+	VANDPS        96(SI), X13, X14
+	VANDPS        112(SI), X13, X13
+	VORPS         128(SI), X13, X13
+	VXORPS        32(SI), X14, X15
+	VMULSS        X10, X12, X10
+	VSUBSS        X10, X13, X10
+	VMOVSS        48(SI), X12
+	VFMADD231SS   X10, X15, X12
+	VXORPS        X14, X11, X10
+	VMOVSS        64(SI), X11
+	VMAXSS        X12, X11, X11
+	VMOVSS        80(SI), X12
+	VMINSS        X11, X12, X11
+	VMULSS        X11, X10, X10
+	VMOVAPS       X10, X11
+	JMP           done9
+
+skip10:
 	VANDPS       X7, X13, X13
 	VXORPS       X13, X12, X12
 	VMULSS       X10, X12, X10
@@ -19428,108 +19944,137 @@ skip9:
 	VDIVSS       X14, X10, X10
 	VMOVAPS      X10, X11
 
-done8:
-	MOVQ       BX, SI
-	MOVQ       16(AX), DI
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	PREFETCHT0 (DI)(R8*4)
-	TESTQ      $+12, CX
-	JNE        skip10
-	MOVQ       72(AX), DI
-	ADDQ       $+16, DI
-	LEAQ       16(DI), R8
+done9:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip11
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip12
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip13
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
 
-loop11:
-	MOVQ       CX, R9
-	ADDQ       DI, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
+skip13:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
 	PREFETCHT0 (R9)
-	ADDQ       $+4, DI
-	CMPQ       DI, R8
-	JLT        loop11
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
 
-skip10:
+skip12:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip14
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip15
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip15:
+skip14:
+skip11:
+	CMPQ DI, 64(AX)
+	JGT  skip16
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip17
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip17:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip18
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip18:
+loop19:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop19
+	PREFETCHT0 (R8)
+
+skip16:
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
+	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
-	MOVL    (R8)(DI*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	MOVQ    16(AX), R9
-	MOVL    4(R9)(DI*4), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	ADDQ    $-1, DI
-	LEAQ    1536(R8), R9
-	CMPQ    DI, R9
-	JLE     skip12
-	MOVQ    R9, DI
-	MOVQ    R8, SI
+	CMPQ    R8, $+0
+	JEQ     skip20
+	MOVL    (R8)(DI*4), DI
 
-skip12:
-loop13:
-	PREFETCHT0   (R8)
-	LEAQ         64(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         128(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         192(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         256(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         320(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         384(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         448(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+512, R8
-	CMPQ         R8, DI
-	JLT          loop13
-	PREFETCHT0   (DI)
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       X10, X10, X10
 	VMOVAPS      X10, X10
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip14
+	JEQ          skip21
 	LEAQ         8(BX), R8
 	VBROADCASTSS X11, Z10
 	LEAQ         8(DI), R9
@@ -19537,9 +20082,9 @@ loop13:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip15
+	JGE          skip22
 
-loop16:
+loop23:
 	VMOVUPS     (R10), Z13
 	VFMADD231PS (R8)(R11*1), Z10, Z13
 	VMOVUPS     Z13, (R10)
@@ -19547,16 +20092,16 @@ loop16:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop16
+	JLT         loop23
 
-skip15:
+skip22:
 	VEXTRACTF64X4 $0x01, Z12, Y10
 	VADDPS        Y10, Y12, Y10
 	VEXTRACTF32X4 $0x01, Y10, X12
 	VADDPS        X12, X10, X10
 	VMOVAPS       X10, X10
 
-skip14:
+skip21:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*2), R9
 	ADDQ         32(AX), R9
@@ -19564,55 +20109,68 @@ skip14:
 	MOVQ         $+0, R11
 	SUBQ         R8, R11
 	MOVQ         DI, BX
-	VBROADCASTSS X11, X11
+	VBROADCASTSS X11, Y11
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
-	CMPQ         R11, $+0
-	JGE          skip18
-	PCALIGN      $+32
+	TESTQ        $+4, R11
+	JEQ          skip24
+	VMOVUPS      (DI)(R11*4), X12
+	VFMADD231PS  (R10)(R11*4), X11, X12
+	MOVQ         (R9)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       X12, (R8)(R14*4)
+	VEXTRACTPS   $0x01, X12, (R8)(R13*4)
+	VEXTRACTPS   $0x02, X12, (R8)(R15*4)
+	VEXTRACTPS   $0x03, X12, (R8)(R12*4)
+	ADDQ         $+4, R11
 
-loop19:
-	PREFETCHT0  (SI)
-	ADDQ        $+48, SI
-	MOVQ        (R9)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVUPS     (DI)(R11*4), X12
-	VFMADD231PS (R10)(R11*4), X11, X12
-	VMOVSS      X12, (R8)(R13*4)
-	VEXTRACTPS  $0x01, X12, (R8)(R14*4)
-	VEXTRACTPS  $0x02, X12, (R8)(R15*4)
-	VEXTRACTPS  $0x03, X12, (R8)(R12*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done17
-	MOVQ        (R9)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVUPS     (DI)(R11*4), X12
-	VFMADD231PS (R10)(R11*4), X11, X12
-	VMOVSS      X12, (R8)(R13*4)
-	VEXTRACTPS  $0x01, X12, (R8)(R14*4)
-	VEXTRACTPS  $0x02, X12, (R8)(R15*4)
-	VEXTRACTPS  $0x03, X12, (R8)(R12*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop19
+skip24:
+	CMPQ    R11, $+0
+	JGE     skip25
+	PCALIGN $+32
 
-skip18:
-done17:
+loop26:
+	PREFETCHT0    (SI)
+	ADDQ          $+48, SI
+	VMOVUPS       (DI)(R11*4), Y12
+	VFMADD231PS   (R10)(R11*4), Y11, Y12
+	MOVQ          (R9)(R11*2), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVWLZX       R13, R14
+	SHRQ          $0x10, R13
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
+	VMOVSS        X12, (R8)(R14*4)
+	VEXTRACTPS    $0x01, X12, (R8)(R13*4)
+	VEXTRACTPS    $0x02, X12, (R8)(R15*4)
+	VEXTRACTPS    $0x03, X12, (R8)(R12*4)
+	MOVQ          8(R9)(R11*2), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVWLZX       R13, R14
+	SHRQ          $0x10, R13
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
+	VEXTRACTF32X4 $0x01, Y12, X12
+	VMOVSS        X12, (R8)(R14*4)
+	VEXTRACTPS    $0x01, X12, (R8)(R13*4)
+	VEXTRACTPS    $0x02, X12, (R8)(R15*4)
+	VEXTRACTPS    $0x03, X12, (R8)(R12*4)
+	ADDQ          $+8, R11
+	CMPQ          R11, $+0
+	JLT           loop26
+
+skip25:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop4
+	JLE  loop5
 	VZEROUPPER
 	RET
 
@@ -19638,21 +20196,25 @@ TEXT ·gatherSparse16F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
 	MOVL   (SI)(BX*4), BX
+
+skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y13, Y13, Y13
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
-	JEQ    skip1
+	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z13, Z13, Z13
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 	CMPQ   R8, 32(AX)
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	VCVTPS2PD   (SI)(R8*1), Z14
 	VFMADD231PD (DI), Z14, Z13
 	VCVTPS2PD   32(SI)(R8*1), Z14
@@ -19660,15 +20222,15 @@ loop3:
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop3
+	JLT         loop4
 
-skip2:
+skip3:
 	VEXTRACTF64X4 $0x01, Z13, Y14
 	VADDPD        Y14, Y13, Y13
 	VMOVAPS       Y13, Y13
 
-skip1:
-loop4:
+skip2:
+loop5:
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*2), DI
 	ADDQ    32(AX), DI
@@ -19684,45 +20246,28 @@ loop4:
 
 loop7:
 	MOVQ         (DI)(R9*2), R11
-	MOVWLZX      R11, R12
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R13
-	SHRQ         $0x10, R11
+	MOVL         R11, R12
+	SHRQ         $0x20, R11
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
 	MOVWLZX      R11, R14
 	SHRQ         $0x10, R11
-	VMOVSD       (R10)(R12*8), X15
-	VMOVHPD      (R10)(R13*8), X15, X15
+	VMOVSD       (R10)(R13*8), X15
+	VMOVHPD      (R10)(R12*8), X15, X15
 	VMOVSD       (R10)(R14*8), X16
 	VMOVHPD      (R10)(R11*8), X16, X16
 	VINSERTF32X4 $0x01, X16, Y15, Y15
 	VMOVUPS      Y15, (SI)(R9*8)
 	VCVTPS2PD    (R8)(R9*4), Y16
-	VFMADD231PD  Y16, Y15, Y14
-	ADDQ         $+4, R9
-	CMPQ         R9, $+0
-	JGE          done5
-	MOVQ         (DI)(R9*2), R11
-	MOVWLZX      R11, R12
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R13
-	SHRQ         $0x10, R11
-	MOVWLZX      R11, R14
-	SHRQ         $0x10, R11
-	VMOVSD       (R10)(R12*8), X15
-	VMOVHPD      (R10)(R13*8), X15, X15
-	VMOVSD       (R10)(R14*8), X16
-	VMOVHPD      (R10)(R11*8), X16, X16
-	VINSERTF32X4 $0x01, X16, Y15, Y15
-	VMOVUPS      Y15, (SI)(R9*8)
-	VCVTPS2PD    (R8)(R9*4), Y16
-	VFMADD231PD  Y16, Y15, Y13
+	VMULPD       Y16, Y15, Y15
+	VADDPD       Y15, Y14, Y14
+	VMOVAPS      Y14, Y14
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
 	JLT          loop7
 
 skip6:
-done5:
-	VADDPD        Y13, Y14, Y13
+	VADDPD        Y14, Y13, Y13
 	VEXTRACTF32X4 $0x01, Y13, X14
 	VADDPD        X14, X13, X13
 	VUNPCKHPD     X13, X13, X14
@@ -19791,107 +20336,136 @@ skip9:
 	VMOVAPS      X13, X14
 
 done8:
-	MOVQ       BX, SI
-	MOVQ       16(AX), DI
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	PREFETCHT0 (DI)(R8*4)
-	TESTQ      $+12, CX
-	JNE        skip10
-	MOVQ       72(AX), DI
-	ADDQ       $+16, DI
-	LEAQ       16(DI), R8
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip10
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip11
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip12
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
 
-loop11:
-	MOVQ       CX, R9
-	ADDQ       DI, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
+skip12:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
 	PREFETCHT0 (R9)
-	ADDQ       $+4, DI
-	CMPQ       DI, R8
-	JLT        loop11
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
 
+skip11:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip13
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip14
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip14:
+skip13:
 skip10:
+	CMPQ DI, 64(AX)
+	JGT  skip15
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip16
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip16:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip17
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip17:
+loop18:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop18
+	PREFETCHT0 (R8)
+
+skip15:
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
+	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
-	MOVL    (R8)(DI*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	MOVQ    16(AX), R9
-	MOVL    4(R9)(DI*4), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	ADDQ    $-1, DI
-	LEAQ    1536(R8), R9
-	CMPQ    DI, R9
-	JLE     skip12
-	MOVQ    R9, DI
-	MOVQ    R8, SI
+	CMPQ    R8, $+0
+	JEQ     skip19
+	MOVL    (R8)(DI*4), DI
 
-skip12:
-loop13:
-	PREFETCHT0   (R8)
-	LEAQ         64(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         128(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         192(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         256(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         320(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         384(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         448(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+512, R8
-	CMPQ         R8, DI
-	JLT          loop13
-	PREFETCHT0   (DI)
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y13, Y13, Y13
 	VMOVAPS      Y13, Y13
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip14
+	JEQ          skip20
 	LEAQ         8(BX), R8
 	VBROADCASTSD X14, Z13
 	LEAQ         8(DI), R9
@@ -19899,9 +20473,9 @@ loop13:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip15
+	JGE          skip21
 
-loop16:
+loop22:
 	VCVTPS2PD   (R8)(R11*1), Z16
 	VCVTPS2PD   (R9)(R11*1), Z17
 	VMOVUPS     (R10), Z18
@@ -19917,14 +20491,14 @@ loop16:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop16
+	JLT         loop22
 
-skip15:
+skip21:
 	VEXTRACTF64X4 $0x01, Z15, Y13
 	VADDPD        Y13, Y15, Y13
 	VMOVAPS       Y13, Y13
 
-skip14:
+skip20:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*2), R9
 	ADDQ         32(AX), R9
@@ -19936,55 +20510,36 @@ skip14:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
-	JGE          skip18
+	JGE          skip23
 	PCALIGN      $+32
 
-loop19:
+loop24:
 	PREFETCHT0    (SI)
-	ADDQ          $+48, SI
-	MOVQ          (R9)(R11*2), R12
-	MOVWLZX       R12, R13
-	SHRQ          $0x10, R12
-	MOVWLZX       R12, R14
-	SHRQ          $0x10, R12
-	MOVWLZX       R12, R15
-	SHRQ          $0x10, R12
+	ADDQ          $+24, SI
 	VMOVUPS       (DI)(R11*8), Y15
 	VCVTPS2PD     (R10)(R11*4), Y16
 	VFMADD231PD   Y16, Y14, Y15
+	MOVQ          (R9)(R11*2), R12
+	MOVL          R12, R13
+	SHRQ          $0x20, R12
+	MOVWLZX       R13, R14
+	SHRQ          $0x10, R13
+	MOVWLZX       R12, R15
+	SHRQ          $0x10, R12
 	VEXTRACTF32X4 $0x01, Y15, X16
-	VMOVSD        X15, (R8)(R13*8)
-	VMOVHPD       X15, (R8)(R14*8)
+	VMOVSD        X15, (R8)(R14*8)
+	VMOVHPD       X15, (R8)(R13*8)
 	VMOVSD        X16, (R8)(R15*8)
 	VMOVHPD       X16, (R8)(R12*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JGE           done17
-	MOVQ          (R9)(R11*2), R12
-	MOVWLZX       R12, R13
-	SHRQ          $0x10, R12
-	MOVWLZX       R12, R14
-	SHRQ          $0x10, R12
-	MOVWLZX       R12, R15
-	SHRQ          $0x10, R12
-	VMOVUPS       (DI)(R11*8), Y15
-	VCVTPS2PD     (R10)(R11*4), Y16
-	VFMADD231PD   Y16, Y14, Y15
-	VEXTRACTF32X4 $0x01, Y15, X16
-	VMOVSD        X15, (R8)(R13*8)
-	VMOVHPD       X15, (R8)(R14*8)
-	VMOVSD        X16, (R8)(R15*8)
-	VMOVHPD       X16, (R8)(R12*8)
-	ADDQ          $+4, R11
-	CMPQ          R11, $+0
-	JLT           loop19
+	JLT           loop24
 
-skip18:
-done17:
+skip23:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop4
+	JLE  loop5
 	VZEROUPPER
 	RET
 
@@ -20237,116 +20792,149 @@ TEXT ·readSparse32F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 
 loop1:
-	MOVL       (CX), DX
-	MOVQ       16(AX), BX
-	MOVL       (BX)(DX*4), DX
-	IMULQ      24(AX), DX
-	ADDQ       (AX), DX
-	MOVQ       16(AX), BX
-	MOVQ       CX, SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
-	MOVL       (SI), SI
-	PREFETCHT0 (BX)(SI*4)
-	TESTQ      $+12, CX
-	JNE        skip2
-	MOVQ       72(AX), BX
-	ADDQ       $+16, BX
-	LEAQ       16(BX), SI
-
-loop3:
-	MOVQ       CX, DI
-	ADDQ       BX, DI
-	CMPQ       DI, 64(AX)
-	CMOVQGT    64(AX), DI
-	MOVL       (DI), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	PREFETCHT0 (DI)
-	ADDQ       $+4, BX
-	CMPQ       BX, SI
-	JLT        loop3
+	MOVL (CX), DX
+	MOVQ 16(AX), BX
+	CMPQ BX, $+0
+	JEQ  skip2
+	MOVL (BX)(DX*4), DX
 
 skip2:
-	MOVQ    CX, BX
-	ADDQ    72(AX), BX
-	CMPQ    BX, 64(AX)
-	CMOVQGT 64(AX), BX
-	MOVL    (BX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVQ    16(AX), DI
-	MOVL    4(DI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	ADDQ    $-1, BX
-	LEAQ    1536(SI), DI
-	CMPQ    BX, DI
-	JLE     skip4
-	MOVQ    DI, BX
-	MOVQ    SI, DX
+	IMULQ 24(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, BX
+	ADDQ  72(AX), BX
+	TESTQ $+12, CX
+	JNE   skip3
+	LEAQ  28(BX), SI
+	CMPQ  SI, 64(AX)
+	JGT   skip4
+	MOVL  16(BX), SI
+	MOVL  20(BX), DI
+	MOVL  24(BX), R8
+	MOVL  28(BX), R9
+	MOVQ  16(AX), R10
+	CMPQ  R10, $+0
+	JEQ   skip5
+	MOVL  (R10)(SI*4), SI
+	MOVL  (R10)(DI*4), DI
+	MOVL  (R10)(R8*4), R8
+	MOVL  (R10)(R9*4), R9
 
-skip4:
-loop5:
-	PREFETCHT0 (SI)
-	LEAQ       64(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       128(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       192(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       256(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       320(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       384(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       448(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+512, SI
-	CMPQ       SI, BX
-	JLT        loop5
-	PREFETCHT0 (BX)
-	MOVL       (CX), BX
-	MOVQ       16(AX), SI
-	MOVL       (SI)(BX*4), SI
+skip5:
 	IMULQ      24(AX), SI
 	ADDQ       (AX), SI
-	MOVQ       16(AX), DI
-	MOVL       4(DI)(BX*4), BX
-	IMULQ      24(AX), BX
-	ADDQ       (AX), BX
-	ADDQ       $-4, BX
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
 
-loop6:
+skip4:
+	MOVQ       16(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip6
+	LEAQ       76(BX), DI
+	CMPQ       DI, 64(AX)
+	JGT        skip7
+	MOVL       64(BX), DI
+	MOVL       68(BX), R8
+	MOVL       72(BX), R9
+	MOVL       76(BX), R10
+	PREFETCHT0 (SI)(DI*4)
+	PREFETCHT0 (SI)(R8*4)
+	PREFETCHT0 (SI)(R9*4)
+	PREFETCHT0 (SI)(R10*4)
+
+skip7:
+skip6:
+skip3:
+	CMPQ BX, 64(AX)
+	JGT  skip8
+	MOVL (BX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip9
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip9:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+	LEAQ  1536(BX), DI
+	CMPQ  SI, DI
+	JLE   skip10
+	MOVQ  DI, SI
+	MOVQ  BX, DX
+
+skip10:
+loop11:
+	PREFETCHT0 (BX)
+	LEAQ       64(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       128(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       192(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       256(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       320(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       384(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       448(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+512, BX
+	CMPQ       BX, SI
+	JLT        loop11
+	PREFETCHT0 (SI)
+
+skip8:
+	MOVL (CX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip12
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip12:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+
+loop13:
 	PREFETCHT0 (DX)
 	ADDQ       $+64, DX
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop6
-	MOVL       (BX), DX
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, SI
+	JLT        loop13
+	MOVL       (SI), DX
 	ADDQ       $+4, CX
 	CMPQ       CX, 56(AX)
 	JLE        loop1
@@ -20360,116 +20948,149 @@ TEXT ·readSparse32F64AVX512(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 
 loop1:
-	MOVL       (CX), DX
-	MOVQ       16(AX), BX
-	MOVL       (BX)(DX*4), DX
-	IMULQ      24(AX), DX
-	ADDQ       (AX), DX
-	MOVQ       16(AX), BX
-	MOVQ       CX, SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
-	MOVL       (SI), SI
-	PREFETCHT0 (BX)(SI*4)
-	TESTQ      $+12, CX
-	JNE        skip2
-	MOVQ       72(AX), BX
-	ADDQ       $+16, BX
-	LEAQ       16(BX), SI
-
-loop3:
-	MOVQ       CX, DI
-	ADDQ       BX, DI
-	CMPQ       DI, 64(AX)
-	CMOVQGT    64(AX), DI
-	MOVL       (DI), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	PREFETCHT0 (DI)
-	ADDQ       $+4, BX
-	CMPQ       BX, SI
-	JLT        loop3
+	MOVL (CX), DX
+	MOVQ 16(AX), BX
+	CMPQ BX, $+0
+	JEQ  skip2
+	MOVL (BX)(DX*4), DX
 
 skip2:
-	MOVQ    CX, BX
-	ADDQ    72(AX), BX
-	CMPQ    BX, 64(AX)
-	CMOVQGT 64(AX), BX
-	MOVL    (BX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVQ    16(AX), DI
-	MOVL    4(DI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	ADDQ    $-1, BX
-	LEAQ    1536(SI), DI
-	CMPQ    BX, DI
-	JLE     skip4
-	MOVQ    DI, BX
-	MOVQ    SI, DX
+	IMULQ 24(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, BX
+	ADDQ  72(AX), BX
+	TESTQ $+12, CX
+	JNE   skip3
+	LEAQ  28(BX), SI
+	CMPQ  SI, 64(AX)
+	JGT   skip4
+	MOVL  16(BX), SI
+	MOVL  20(BX), DI
+	MOVL  24(BX), R8
+	MOVL  28(BX), R9
+	MOVQ  16(AX), R10
+	CMPQ  R10, $+0
+	JEQ   skip5
+	MOVL  (R10)(SI*4), SI
+	MOVL  (R10)(DI*4), DI
+	MOVL  (R10)(R8*4), R8
+	MOVL  (R10)(R9*4), R9
 
-skip4:
-loop5:
-	PREFETCHT0 (SI)
-	LEAQ       64(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       128(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       192(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       256(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       320(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       384(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       448(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+512, SI
-	CMPQ       SI, BX
-	JLT        loop5
-	PREFETCHT0 (BX)
-	MOVL       (CX), BX
-	MOVQ       16(AX), SI
-	MOVL       (SI)(BX*4), SI
+skip5:
 	IMULQ      24(AX), SI
 	ADDQ       (AX), SI
-	MOVQ       16(AX), DI
-	MOVL       4(DI)(BX*4), BX
-	IMULQ      24(AX), BX
-	ADDQ       (AX), BX
-	ADDQ       $-4, BX
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
 
-loop6:
+skip4:
+	MOVQ       16(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip6
+	LEAQ       76(BX), DI
+	CMPQ       DI, 64(AX)
+	JGT        skip7
+	MOVL       64(BX), DI
+	MOVL       68(BX), R8
+	MOVL       72(BX), R9
+	MOVL       76(BX), R10
+	PREFETCHT0 (SI)(DI*4)
+	PREFETCHT0 (SI)(R8*4)
+	PREFETCHT0 (SI)(R9*4)
+	PREFETCHT0 (SI)(R10*4)
+
+skip7:
+skip6:
+skip3:
+	CMPQ BX, 64(AX)
+	JGT  skip8
+	MOVL (BX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip9
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip9:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+	LEAQ  1536(BX), DI
+	CMPQ  SI, DI
+	JLE   skip10
+	MOVQ  DI, SI
+	MOVQ  BX, DX
+
+skip10:
+loop11:
+	PREFETCHT0 (BX)
+	LEAQ       64(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       128(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       192(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       256(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       320(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       384(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       448(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+512, BX
+	CMPQ       BX, SI
+	JLT        loop11
+	PREFETCHT0 (SI)
+
+skip8:
+	MOVL (CX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip12
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip12:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+
+loop13:
 	PREFETCHT0 (DX)
 	ADDQ       $+64, DX
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop6
-	MOVL       (BX), DX
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, SI
+	JLT        loop13
+	MOVL       (SI), DX
 	ADDQ       $+4, CX
 	CMPQ       CX, 56(AX)
 	JLE        loop1
@@ -20483,116 +21104,149 @@ TEXT ·readSparse16F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 
 loop1:
-	MOVL       (CX), DX
-	MOVQ       16(AX), BX
-	MOVL       (BX)(DX*4), DX
-	IMULQ      24(AX), DX
-	ADDQ       (AX), DX
-	MOVQ       16(AX), BX
-	MOVQ       CX, SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
-	MOVL       (SI), SI
-	PREFETCHT0 (BX)(SI*4)
-	TESTQ      $+12, CX
-	JNE        skip2
-	MOVQ       72(AX), BX
-	ADDQ       $+16, BX
-	LEAQ       16(BX), SI
-
-loop3:
-	MOVQ       CX, DI
-	ADDQ       BX, DI
-	CMPQ       DI, 64(AX)
-	CMOVQGT    64(AX), DI
-	MOVL       (DI), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	PREFETCHT0 (DI)
-	ADDQ       $+4, BX
-	CMPQ       BX, SI
-	JLT        loop3
+	MOVL (CX), DX
+	MOVQ 16(AX), BX
+	CMPQ BX, $+0
+	JEQ  skip2
+	MOVL (BX)(DX*4), DX
 
 skip2:
-	MOVQ    CX, BX
-	ADDQ    72(AX), BX
-	CMPQ    BX, 64(AX)
-	CMOVQGT 64(AX), BX
-	MOVL    (BX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVQ    16(AX), DI
-	MOVL    4(DI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	ADDQ    $-1, BX
-	LEAQ    1536(SI), DI
-	CMPQ    BX, DI
-	JLE     skip4
-	MOVQ    DI, BX
-	MOVQ    SI, DX
+	IMULQ 24(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, BX
+	ADDQ  72(AX), BX
+	TESTQ $+12, CX
+	JNE   skip3
+	LEAQ  28(BX), SI
+	CMPQ  SI, 64(AX)
+	JGT   skip4
+	MOVL  16(BX), SI
+	MOVL  20(BX), DI
+	MOVL  24(BX), R8
+	MOVL  28(BX), R9
+	MOVQ  16(AX), R10
+	CMPQ  R10, $+0
+	JEQ   skip5
+	MOVL  (R10)(SI*4), SI
+	MOVL  (R10)(DI*4), DI
+	MOVL  (R10)(R8*4), R8
+	MOVL  (R10)(R9*4), R9
 
-skip4:
-loop5:
-	PREFETCHT0 (SI)
-	LEAQ       64(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       128(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       192(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       256(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       320(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       384(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       448(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+512, SI
-	CMPQ       SI, BX
-	JLT        loop5
-	PREFETCHT0 (BX)
-	MOVL       (CX), BX
-	MOVQ       16(AX), SI
-	MOVL       (SI)(BX*4), SI
+skip5:
 	IMULQ      24(AX), SI
 	ADDQ       (AX), SI
-	MOVQ       16(AX), DI
-	MOVL       4(DI)(BX*4), BX
-	IMULQ      24(AX), BX
-	ADDQ       (AX), BX
-	ADDQ       $-4, BX
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
 
-loop6:
+skip4:
+	MOVQ       16(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip6
+	LEAQ       76(BX), DI
+	CMPQ       DI, 64(AX)
+	JGT        skip7
+	MOVL       64(BX), DI
+	MOVL       68(BX), R8
+	MOVL       72(BX), R9
+	MOVL       76(BX), R10
+	PREFETCHT0 (SI)(DI*4)
+	PREFETCHT0 (SI)(R8*4)
+	PREFETCHT0 (SI)(R9*4)
+	PREFETCHT0 (SI)(R10*4)
+
+skip7:
+skip6:
+skip3:
+	CMPQ BX, 64(AX)
+	JGT  skip8
+	MOVL (BX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip9
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip9:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+	LEAQ  1536(BX), DI
+	CMPQ  SI, DI
+	JLE   skip10
+	MOVQ  DI, SI
+	MOVQ  BX, DX
+
+skip10:
+loop11:
+	PREFETCHT0 (BX)
+	LEAQ       64(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       128(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       192(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       256(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       320(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       384(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       448(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+512, BX
+	CMPQ       BX, SI
+	JLT        loop11
+	PREFETCHT0 (SI)
+
+skip8:
+	MOVL (CX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip12
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip12:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+
+loop13:
 	PREFETCHT0 (DX)
 	ADDQ       $+64, DX
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop6
-	MOVL       (BX), DX
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, SI
+	JLT        loop13
+	MOVL       (SI), DX
 	ADDQ       $+4, CX
 	CMPQ       CX, 56(AX)
 	JLE        loop1
@@ -27104,158 +27758,187 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R10)(R12*4)
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
 	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R14*4)
+	PREFETCHT0 (R10)(R12*4)
 	PREFETCHT0 (R10)(R13*4)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	PREFETCHT0 (R11)(R14*4)
+	PREFETCHT0 (R11)(R12*4)
+	PREFETCHT0 (R11)(R15*4)
+	PREFETCHT0 (R11)(R13*4)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVSS       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R10), Y2
 	VFMADD231PS (R9)(R11*1), Y1, Y2
 	VMOVUPS     Y2, (R10)
@@ -27265,84 +27948,114 @@ loop15:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL         (R8), R9
-	LEAQ         8(R8)(R9*4), R8
-	ADDQ         32(AX), R8
-	LEAQ         (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL         (DI), R9
+	LEAQ         8(DI)(R9*4), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
-	VBROADCASTSS X0, X0
+	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
+	TESTQ        $+4, R11
+	JEQ          skip23
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       (R9)(R14*4), X1
+	VINSERTPS    $0x10, (R9)(R12*4), X1, X1
+	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
+	VINSERTPS    $0x30, (R9)(R13*4), X1, X1
+	VFMADD231PS  (R10)(R11*4), X0, X1
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       X1, (R9)(R14*4)
+	VEXTRACTPS   $0x01, X1, (R9)(R12*4)
+	VEXTRACTPS   $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
+	ADDQ         $+4, R11
+
+skip23:
+	CMPQ    R11, $+0
+	JGE     skip24
+	PCALIGN $+32
+
+loop25:
+	PREFETCHT0   (R8)
+	ADDQ         $+64, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       (R9)(R14*4), X1
+	VINSERTPS    $0x10, (R9)(R12*4), X1, X1
+	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
+	VINSERTPS    $0x30, (R9)(R13*4), X1, X1
+	MOVQ         16(DI)(R11*4), R12
+	MOVQ         24(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       (R9)(R14*4), X2
+	VINSERTPS    $0x10, (R9)(R12*4), X2, X2
+	VINSERTPS    $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS    $0x30, (R9)(R13*4), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VFMADD231PS  (R10)(R11*4), Y0, Y1
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       X1, (R9)(R14*4)
+	VEXTRACTPS   $0x01, X1, (R9)(R12*4)
+	VEXTRACTPS   $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
+	MOVQ         16(DI)(R11*4), R12
+	MOVQ         24(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVSS       X1, (R9)(R14*4)
+	VEXTRACTPS   $0x01, X1, (R9)(R12*4)
+	VEXTRACTPS   $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
+	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JGE          skip17
-	PCALIGN      $+32
+	JLT          loop25
 
-loop18:
-	PREFETCHT0  (DI)
-	ADDQ        $+64, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSS      (R9)(R13*4), X1
-	VINSERTPS   $0x10, (R9)(R12*4), X1, X1
-	VINSERTPS   $0x20, (R9)(R15*4), X1, X1
-	VINSERTPS   $0x30, (R9)(R14*4), X1, X1
-	VFMADD231PS (R10)(R11*4), X0, X1
-	VMOVSS      X1, (R9)(R13*4)
-	VEXTRACTPS  $0x01, X1, (R9)(R12*4)
-	VEXTRACTPS  $0x02, X1, (R9)(R15*4)
-	VEXTRACTPS  $0x03, X1, (R9)(R14*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done16
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSS      (R9)(R13*4), X1
-	VINSERTPS   $0x10, (R9)(R12*4), X1, X1
-	VINSERTPS   $0x20, (R9)(R15*4), X1, X1
-	VINSERTPS   $0x30, (R9)(R14*4), X1, X1
-	VFMADD231PS (R10)(R11*4), X0, X1
-	VMOVSS      X1, (R9)(R13*4)
-	VEXTRACTPS  $0x01, X1, (R9)(R12*4)
-	VEXTRACTPS  $0x02, X1, (R9)(R15*4)
-	VEXTRACTPS  $0x03, X1, (R9)(R14*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop18
+skip24:
+	JMP done18
 
-skip17:
-done16:
-	JMP done11
-
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip26
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip27
 
-loop21:
+loop28:
 	VMOVUPS     (R10), Y1
 	VFMADD231PS (R9)(R11*1), Y1, Y0
 	VMOVUPS     32(R10), Y1
@@ -27350,9 +28063,9 @@ loop21:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop28
 
-skip20:
+skip27:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -27361,65 +28074,85 @@ skip20:
 	VADDSS       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
-	MOVQ    $+0, R11
-	SUBQ    R9, R11
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	MOVQ    112(AX), R9
-	CMPQ    R11, $+0
-	JGE     skip23
-	PCALIGN $+32
-
-loop24:
-	PREFETCHT0  (DI)
-	ADDQ        $+64, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
+skip26:
+	MOVL        (DI), R9
+	LEAQ        8(DI)(R9*4), DI
+	ADDQ        32(AX), DI
+	LEAQ        (DI)(R9*4), R10
+	MOVQ        $+0, R11
+	SUBQ        R9, R11
+	VXORPS      X1, X1, X1
+	VXORPS      Y2, Y2, Y2
+	MOVQ        112(AX), R9
+	TESTQ       $+4, R11
+	JEQ         skip29
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSS      (R9)(R13*4), X3
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
+	VMOVSS      (R9)(R14*4), X3
 	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R14*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X2
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done22
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSS      (R9)(R13*4), X3
-	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
-	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R14*4), X3, X3
+	VINSERTPS   $0x30, (R9)(R13*4), X3, X3
 	VFMADD231PS (R10)(R11*4), X3, X1
 	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop24
 
-skip23:
-done22:
-	VADDPS      X1, X2, X1
-	VUNPCKHPD   X1, X1, X2
-	VADDPS      X2, X1, X1
-	VMOVSHDUP   X1, X2
-	VADDSS      X2, X1, X1
-	VADDSS      X1, X0, X0
-	CMPQ        BX, $+2
-	JEQ         skip25
-	MOVL        (CX), DI
-	MOVQ        16(AX), R8
-	MOVL        (R8)(DI*4), DI
+skip29:
+	CMPQ    R11, $+0
+	JGE     skip30
+	PCALIGN $+32
+
+loop31:
+	PREFETCHT0  (R8)
+	ADDQ        $+64, R8
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
+	SHRQ        $0x20, R12
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
+	VMOVSS      (R9)(R14*4), X3
+	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
+	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
+	VINSERTPS   $0x30, (R9)(R13*4), X3, X3
+	MOVQ        16(DI)(R11*4), R12
+	MOVQ        24(DI)(R11*4), R13
+	MOVL        R12, R14
+	SHRQ        $0x20, R12
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
+	VMOVSS      (R9)(R14*4), X4
+	VINSERTPS   $0x10, (R9)(R12*4), X4, X4
+	VINSERTPS   $0x20, (R9)(R15*4), X4, X4
+	VINSERTPS   $0x30, (R9)(R13*4), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VMULPS      (R10)(R11*4), Y3, Y3
+	VADDPS      Y3, Y2, Y2
+	VMOVAPS     Y2, Y2
+	ADDQ        $+8, R11
+	CMPQ        R11, $+0
+	JLT         loop31
+
+skip30:
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	VADDPS       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDPS       X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VADDSS       X2, X1, X1
+	VADDSS       X1, X0, X0
+	CMPQ         BX, $+2
+	JEQ          skip32
+	MOVL         (CX), DI
+	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip33
+	MOVL         (R8)(DI*4), DI
+
+skip33:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -27430,7 +28163,7 @@ done22:
 	VMOVSS      4(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip27
+	JNE         skip35
 	MOVQ        144(AX), DI
 	VANDPS      96(DI), X3, X4
 	VANDPS      112(DI), X3, X3
@@ -27447,9 +28180,9 @@ done22:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done26
+	JMP         done34
 
-skip27:
+skip35:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -27478,24 +28211,24 @@ skip27:
 	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done34:
 	VMOVAPS X2, X0
 
-skip25:
+skip32:
 	VMOVSS X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+4, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip36
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip36:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -27515,160 +28248,189 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R10)(R12*8)
-	PREFETCHT0 (R10)(R11*8)
-	PREFETCHT0 (R10)(R14*8)
-	PREFETCHT0 (R10)(R13*8)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	PREFETCHT0 (R11)(R14*8)
+	PREFETCHT0 (R11)(R12*8)
+	PREFETCHT0 (R11)(R15*8)
+	PREFETCHT0 (R11)(R13*8)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVSD       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PS Y1, Y3, Y4
@@ -27686,34 +28448,34 @@ loop15:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
+loop24:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	VBROADCASTSS (R10)(R11*4), X1
-	VMOVSD       (R9)(R13*8), X2
+	VMOVSD       (R9)(R14*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R13*8)
+	VMOVSD       X2, (R9)(R14*8)
 	VBROADCASTSS 4(R10)(R11*4), X1
 	VMOVSD       (R9)(R12*8), X2
 	VFMADD231PS  X1, X0, X2
@@ -27723,34 +28485,29 @@ loop18:
 	VFMADD231PS  X1, X0, X2
 	VMOVSD       X2, (R9)(R15*8)
 	VBROADCASTSS 12(R10)(R11*4), X1
-	VMOVSD       (R9)(R14*8), X2
+	VMOVSD       (R9)(R13*8), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R14*8)
+	VMOVSD       X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop18
+	JLT          loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip25
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VMOVUPS     (R10), Y1
 	VFMADD231PS (R9)(R11*1), Y1, Y0
 	VMOVUPS     32(R10), Y1
@@ -27758,9 +28515,9 @@ loop21:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -27769,38 +28526,42 @@ skip20:
 	VADDSS       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0  (DI)
-	ADDQ        $+32, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSS      (R9)(R13*8), X2
-	VINSERTPS   $0x10, (R9)(R12*8), X2, X2
-	VINSERTPS   $0x20, (R9)(R15*8), X2, X2
-	VINSERTPS   $0x30, (R9)(R14*8), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop24
+loop29:
+	PREFETCHT0 (R8)
+	ADDQ       $+32, R8
+	MOVQ       (DI)(R11*4), R12
+	MOVQ       8(DI)(R11*4), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	VMOVSS     (R9)(R14*8), X3
+	VINSERTPS  $0x10, (R9)(R12*8), X3, X3
+	VINSERTPS  $0x20, (R9)(R15*8), X3, X3
+	VINSERTPS  $0x30, (R9)(R13*8), X3, X3
+	VMULPS     (R10)(R11*4), X3, X3
+	VADDPS     X3, X2, X2
+	VMOVAPS    X2, X2
+	ADDQ       $+4, R11
+	CMPQ       R11, $+0
+	JLT        loop29
 
-skip23:
+skip28:
+	VADDPS       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
@@ -27809,10 +28570,14 @@ skip23:
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip25
+	JEQ          skip30
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip31
 	MOVL         (R8)(DI*4), DI
+
+skip31:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -27825,7 +28590,7 @@ skip23:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip27
+	JNE          skip33
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -27846,9 +28611,9 @@ skip23:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done26
+	JMP          done32
 
-skip27:
+skip33:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -27884,24 +28649,24 @@ skip27:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVSD X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -27921,155 +28686,184 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHLQ       $0x04, R12
-	SHRQ       $0x20, R11
-	SHLQ       $0x04, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHLQ       $0x04, R14
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R10)(R12*1)
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 (R10)(R14*1)
-	PREFETCHT0 (R10)(R13*1)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	SHLQ       $0x04, R15
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R11)(R14*1)
+	PREFETCHT0 (R11)(R12*1)
+	PREFETCHT0 (R11)(R15*1)
+	PREFETCHT0 (R11)(R13*1)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVUPS      (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
@@ -28080,9 +28874,9 @@ skip3:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PS Y1, Y5, Y6
@@ -28112,38 +28906,38 @@ loop15:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x04, R13
+loop24:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x04, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x04, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x04, R14
+	SHLQ         $0x04, R12
+	SHLQ         $0x04, R15
+	SHLQ         $0x04, R13
 	VBROADCASTSS (R10)(R11*4), X1
-	VMOVUPS      (R9)(R13*1), X2
+	VMOVUPS      (R9)(R14*1), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVUPS      X2, (R9)(R13*1)
+	VMOVUPS      X2, (R9)(R14*1)
 	VBROADCASTSS 4(R10)(R11*4), X1
 	VMOVUPS      (R9)(R12*1), X2
 	VFMADD231PS  X1, X0, X2
@@ -28153,27 +28947,22 @@ loop18:
 	VFMADD231PS  X1, X0, X2
 	VMOVUPS      X2, (R9)(R15*1)
 	VBROADCASTSS 12(R10)(R11*4), X1
-	VMOVUPS      (R9)(R14*1), X2
+	VMOVUPS      (R9)(R13*1), X2
 	VFMADD231PS  X1, X0, X2
-	VMOVUPS      X2, (R9)(R14*1)
+	VMOVUPS      X2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop18
+	JLT          loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip25
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -28181,9 +28970,9 @@ skip12:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VMOVUPS     (R9)(R11*1), Y4
 	VFMADD231PS (R10), Y4, Y0
 	VFMADD231PS 64(R10), Y4, Y1
@@ -28197,9 +28986,9 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -28213,11 +29002,11 @@ skip20:
 	VADDPS       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
@@ -28226,44 +29015,48 @@ skip19:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x04, R13
+loop29:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x04, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x04, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x04, R14
+	SHLQ         $0x04, R12
+	SHLQ         $0x04, R15
+	SHLQ         $0x04, R13
 	VBROADCASTSS (R10)(R11*4), X5
-	VFMADD231PS  (R9)(R13*1), X5, X1
+	VFMADD231PS  (R9)(R14*1), X5, X1
 	VBROADCASTSS 4(R10)(R11*4), X5
 	VFMADD231PS  (R9)(R12*1), X5, X2
 	VBROADCASTSS 8(R10)(R11*4), X5
 	VFMADD231PS  (R9)(R15*1), X5, X3
 	VBROADCASTSS 12(R10)(R11*4), X5
-	VFMADD231PS  (R9)(R14*1), X5, X4
+	VFMADD231PS  (R9)(R13*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop29
 
-skip23:
-	VADDPS       X3, X1, X1
-	VADDPS       X4, X2, X2
-	VADDPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip25
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip28:
+	VADDPS X3, X1, X1
+	VADDPS X4, X2, X2
+	VADDPS X2, X1, X1
+	VADDPS X1, X0, X0
+	CMPQ   BX, $+2
+	JEQ    skip30
+	MOVL   (CX), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, $+0
+	JEQ    skip31
+	MOVL   (R8)(DI*4), DI
+
+skip31:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -28274,7 +29067,7 @@ skip23:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip27
+	JNE          skip33
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -28291,9 +29084,9 @@ skip23:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done26
+	JMP          done32
 
-skip27:
+skip33:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -28322,24 +29115,24 @@ skip27:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVUPS X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -28359,158 +29152,187 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R10)(R12*8)
-	PREFETCHT0 (R10)(R11*8)
-	PREFETCHT0 (R10)(R14*8)
-	PREFETCHT0 (R10)(R13*8)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	PREFETCHT0 (R11)(R14*8)
+	PREFETCHT0 (R11)(R12*8)
+	PREFETCHT0 (R11)(R15*8)
+	PREFETCHT0 (R11)(R13*8)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVSD       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VCVTPS2PD   (R9)(R11*1), Y2
 	VMOVUPS     (R10), Y3
 	VFMADD231PD Y1, Y2, Y3
@@ -28530,90 +29352,69 @@ loop15:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL         (R8), R9
-	LEAQ         8(R8)(R9*4), R8
-	ADDQ         32(AX), R8
-	LEAQ         (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL         (DI), R9
+	LEAQ         8(DI)(R9*4), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip17
+	JGE          skip23
 	PCALIGN      $+32
 
-loop18:
-	PREFETCHT0   (DI)
-	ADDQ         $+64, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
+loop24:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X1
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSD       (R9)(R14*8), X1
 	VMOVHPD      (R9)(R12*8), X1, X1
 	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R14*8), X2, X2
+	VMOVHPD      (R9)(R13*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VCVTPS2PD    (R10)(R11*4), Y2
 	VFMADD231PD  Y2, Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
-	VMOVHPD      X1, (R9)(R12*8)
-	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R14*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JGE          done16
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X1
-	VMOVHPD      (R9)(R12*8), X1, X1
-	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R14*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VCVTPS2PD    (R10)(R11*4), Y2
-	VFMADD231PD  Y2, Y0, Y1
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
+	VMOVSD       X1, (R9)(R14*8)
 	VMOVHPD      X1, (R9)(R12*8)
 	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R14*8)
+	VMOVHPD      X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop18
+	JLT          loop24
 
-skip17:
-done16:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip25
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VCVTPS2PD   (R9)(R11*1), Y1
 	VFMADD231PD (R10), Y1, Y0
 	VCVTPS2PD   16(R9)(R11*1), Y1
@@ -28625,109 +29426,98 @@ loop21:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0  (DI)
-	ADDQ        $+64, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
+loop29:
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSD      (R9)(R13*8), X3
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
+	VMOVSD      (R9)(R14*8), X3
 	VMOVHPD     (R9)(R12*8), X3, X3
 	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R14*8), X4, X4
+	VMOVHPD     (R9)(R13*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y2
+	VMULPD      Y4, Y3, Y3
+	VADDPD      Y3, Y2, Y2
+	VMOVAPS     Y2, Y2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JGE         done22
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSD      (R9)(R13*8), X3
-	VMOVHPD     (R9)(R12*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R14*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop24
+	JLT         loop29
 
-skip23:
-done22:
-	VADDPD       Y1, Y2, Y1
+skip28:
+	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip25
+	JEQ          skip30
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip31
 	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMULSD       (DX), X1, X1
-	VMOVSD       32(R8), X2
-	VMULSD       8(DX), X2, X2
-	VMOVSS       4(DI), X3
-	VCVTSS2SD    X3, X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X3, X4
-	VANDPS       224(DI), X3, X3
-	VORPS        256(DI), X3, X3
-	VXORPS       64(DI), X4, X5
-	VMULSD       X0, X1, X0
-	VSUBSD       X0, X3, X0
-	VMOVSD       96(DI), X1
-	VFMADD231SD  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVSD       128(DI), X2
-	VMAXSD       X1, X2, X1
-	VMOVSD       160(DI), X2
-	VMINSD       X1, X2, X1
-	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done26
 
-skip27:
+skip31:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
+	VMOVSS      4(DI), X3
+	VCVTSS2SD   X3, X3, X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip33
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
+	VMOVSD      96(DI), X1
+	VFMADD231SD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVSD      128(DI), X2
+	VMAXSD      X1, X2, X1
+	VMOVSD      160(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done32
+
+skip33:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -28767,24 +29557,24 @@ skip27:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVSD X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -28804,164 +29594,193 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHLQ       $0x04, R12
-	SHRQ       $0x20, R11
-	SHLQ       $0x04, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHLQ       $0x04, R14
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R10)(R12*1)
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 (R10)(R14*1)
-	PREFETCHT0 (R10)(R13*1)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	SHLQ       $0x04, R15
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R11)(R14*1)
+	PREFETCHT0 (R11)(R12*1)
+	PREFETCHT0 (R11)(R15*1)
+	PREFETCHT0 (R11)(R13*1)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVUPS      (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VCVTPS2PD   (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PD Y1, Y3, Y4
@@ -28993,40 +29812,40 @@ loop15:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0  (DI)
-	ADDQ        $+32, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHLQ        $0x04, R13
+loop24:
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	SHLQ        $0x04, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHLQ        $0x04, R15
-	SHRQ        $0x20, R14
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
 	SHLQ        $0x04, R14
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R15
+	SHLQ        $0x04, R13
 	VMOVSS      (R10)(R11*4), X1
 	VCVTSS2SD   X1, X1, X1
 	VMOVDDUP    X1, X1
-	VMOVUPS     (R9)(R13*1), X2
+	VMOVUPS     (R9)(R14*1), X2
 	VFMADD231PD X1, X0, X2
-	VMOVUPS     X2, (R9)(R13*1)
+	VMOVUPS     X2, (R9)(R14*1)
 	VMOVSS      4(R10)(R11*4), X1
 	VCVTSS2SD   X1, X1, X1
 	VMOVDDUP    X1, X1
@@ -29042,34 +29861,29 @@ loop18:
 	VMOVSS      12(R10)(R11*4), X1
 	VCVTSS2SD   X1, X1, X1
 	VMOVDDUP    X1, X1
-	VMOVUPS     (R9)(R14*1), X2
+	VMOVUPS     (R9)(R13*1), X2
 	VFMADD231PD X1, X0, X2
-	VMOVUPS     X2, (R9)(R14*1)
+	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop18
+	JLT         loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip25
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VCVTPS2PD   (R9)(R11*1), Y1
 	VFMADD231PD (R10), Y1, Y0
 	VCVTPS2PD   16(R9)(R11*1), Y1
@@ -29081,53 +29895,57 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0  (DI)
-	ADDQ        $+32, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHLQ        $0x04, R13
+loop29:
+	PREFETCHT0  (R8)
+	ADDQ        $+32, R8
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	SHLQ        $0x04, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHLQ        $0x04, R15
-	SHRQ        $0x20, R14
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
 	SHLQ        $0x04, R14
-	VMOVSD      (R9)(R13*1), X2
-	VMOVHPD     (R9)(R12*1), X2, X2
-	VMOVSD      (R9)(R15*1), X3
-	VMOVHPD     (R9)(R14*1), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VCVTPS2PD   (R10)(R11*4), Y3
-	VFMADD231PD Y3, Y2, Y1
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R15
+	SHLQ        $0x04, R13
+	VMOVSD      (R9)(R14*1), X3
+	VMOVHPD     (R9)(R12*1), X3, X3
+	VMOVSD      (R9)(R15*1), X4
+	VMOVHPD     (R9)(R13*1), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VCVTPS2PD   (R10)(R11*4), Y4
+	VMULPD      Y4, Y3, Y3
+	VADDPD      Y3, Y2, Y2
+	VMOVAPS     Y2, Y2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop24
+	JLT         loop29
 
-skip23:
+skip28:
+	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -29136,42 +29954,46 @@ skip23:
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip25
+	JEQ          skip30
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip31
 	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVUPS      (R8), X1
-	VMULPD       (DX), X1, X1
-	VMOVUPS      32(R8), X2
-	VMULPD       16(DX), X2, X2
-	VMOVSS       4(DI), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVDDUP     X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X3, X4
-	VANDPS       224(DI), X3, X3
-	VORPS        256(DI), X3, X3
-	VXORPS       64(DI), X4, X5
-	VMULPD       X0, X1, X0
-	VSUBPD       X0, X3, X0
-	VMOVUPS      96(DI), X1
-	VFMADD231PD  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVUPS      128(DI), X2
-	VMAXPD       X1, X2, X1
-	VMOVUPS      160(DI), X2
-	VMINPD       X1, X2, X1
-	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done26
 
-skip27:
+skip31:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
+	VMOVSS      4(DI), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVDDUP    X3, X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip33
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
+	VMOVUPS     96(DI), X1
+	VFMADD231PD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(DI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(DI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done32
+
+skip33:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -29211,24 +30033,24 @@ skip27:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVUPS X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -29248,155 +30070,184 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       8(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHLQ       $0x05, R12
-	SHRQ       $0x20, R11
-	SHLQ       $0x05, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHLQ       $0x05, R14
-	SHRQ       $0x20, R13
-	SHLQ       $0x05, R13
-	PREFETCHT0 (R10)(R12*1)
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 (R10)(R14*1)
-	PREFETCHT0 (R10)(R13*1)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    8(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	SHLQ       $0x05, R14
+	SHLQ       $0x05, R12
+	SHLQ       $0x05, R15
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R11)(R14*1)
+	PREFETCHT0 (R11)(R12*1)
+	PREFETCHT0 (R11)(R15*1)
+	PREFETCHT0 (R11)(R13*1)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVUPS      (SI), Y0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         8(R8), R9
+	JEQ          skip20
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Y1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Y2
@@ -29407,9 +30258,9 @@ skip3:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VCVTPS2PD   (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PD Y1, Y5, Y6
@@ -29465,40 +30316,40 @@ loop15:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x05, R13
+loop24:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x05, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x05, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x05, R14
+	SHLQ         $0x05, R12
+	SHLQ         $0x05, R15
+	SHLQ         $0x05, R13
 	VMOVSS       (R10)(R11*4), X1
 	VCVTSS2SD    X1, X1, X1
 	VBROADCASTSD X1, Y1
-	VMOVUPS      (R9)(R13*1), Y2
+	VMOVUPS      (R9)(R14*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (R9)(R13*1)
+	VMOVUPS      Y2, (R9)(R14*1)
 	VMOVSS       4(R10)(R11*4), X1
 	VCVTSS2SD    X1, X1, X1
 	VBROADCASTSD X1, Y1
@@ -29514,27 +30365,22 @@ loop18:
 	VMOVSS       12(R10)(R11*4), X1
 	VCVTSS2SD    X1, X1, X1
 	VBROADCASTSD X1, Y1
-	VMOVUPS      (R9)(R14*1), Y2
+	VMOVUPS      (R9)(R13*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (R9)(R14*1)
+	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop18
+	JLT          loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   8(R8), R9
+	JEQ    skip25
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -29542,9 +30388,9 @@ skip12:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VCVTPS2PD   (R9)(R11*1), Y4
 	VFMADD231PD (R10), Y4, Y0
 	VFMADD231PD 128(R10), Y4, Y1
@@ -29568,9 +30414,9 @@ loop21:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
 	VADDPD     Y0, Y4, Y0
@@ -29582,11 +30428,11 @@ skip20:
 	VADDPD     Y0, Y2, Y0
 	VMOVAPS    Y0, Y0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -29595,26 +30441,26 @@ skip19:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (DI)
-	ADDQ         $+32, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x05, R13
+loop29:
+	PREFETCHT0   (R8)
+	ADDQ         $+32, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x05, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x05, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x05, R14
+	SHLQ         $0x05, R12
+	SHLQ         $0x05, R15
+	SHLQ         $0x05, R13
 	VMOVSS       (R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VFMADD231PD  (R9)(R13*1), Y5, Y1
+	VFMADD231PD  (R9)(R14*1), Y5, Y1
 	VMOVSS       4(R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
@@ -29626,21 +30472,25 @@ loop24:
 	VMOVSS       12(R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VFMADD231PD  (R9)(R14*1), Y5, Y4
+	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop29
 
-skip23:
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	CMPQ         BX, $+2
-	JEQ          skip25
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip28:
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	VADDPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ   BX, $+2
+	JEQ    skip30
+	MOVL   (CX), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, $+0
+	JEQ    skip31
+	MOVL   (R8)(DI*4), DI
+
+skip31:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -29653,7 +30503,7 @@ skip23:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip27
+	JNE          skip33
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -29670,9 +30520,9 @@ skip23:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done26
+	JMP          done32
 
-skip27:
+skip33:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -29712,24 +30562,24 @@ skip27:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done26:
+done32:
 	VMOVAPS Y2, Y0
 
-skip25:
+skip30:
 	VMOVUPS Y0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -29749,158 +30599,187 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       16(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R10)(R12*8)
-	PREFETCHT0 (R10)(R11*8)
-	PREFETCHT0 (R10)(R14*8)
-	PREFETCHT0 (R10)(R13*8)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    16(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	PREFETCHT0 (R11)(R14*8)
+	PREFETCHT0 (R11)(R12*8)
+	PREFETCHT0 (R11)(R15*8)
+	PREFETCHT0 (R11)(R13*8)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVSD       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         16(R8), R9
+	JEQ          skip20
+	LEAQ         16(DI), R9
 	VBROADCASTSD X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R10), Y2
 	VFMADD231PD (R9)(R11*1), Y1, Y2
 	VMOVUPS     Y2, (R10)
@@ -29910,89 +30789,68 @@ loop15:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL         (R8), R9
-	LEAQ         16(R8)(R9*4), R8
-	ADDQ         32(AX), R8
-	LEAQ         (R8)(R9*8), R10
+skip21:
+skip20:
+	MOVL         (DI), R9
+	LEAQ         16(DI)(R9*4), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*8), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip17
+	JGE          skip23
 	PCALIGN      $+32
 
-loop18:
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	ADDQ         $+96, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
+loop24:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X1
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSD       (R9)(R14*8), X1
 	VMOVHPD      (R9)(R12*8), X1, X1
 	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R14*8), X2, X2
+	VMOVHPD      (R9)(R13*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VFMADD231PD  (R10)(R11*8), Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
-	VMOVHPD      X1, (R9)(R12*8)
-	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R14*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JGE          done16
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVSD       (R9)(R13*8), X1
-	VMOVHPD      (R9)(R12*8), X1, X1
-	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R14*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VFMADD231PD  (R10)(R11*8), Y0, Y1
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
+	VMOVSD       X1, (R9)(R14*8)
 	VMOVHPD      X1, (R9)(R12*8)
 	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R14*8)
+	VMOVHPD      X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop18
+	JLT          loop24
 
-skip17:
-done16:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   16(R8), R9
+	JEQ    skip25
+	LEAQ   16(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VMOVUPS     (R10), Y1
 	VFMADD231PD (R9)(R11*1), Y1, Y0
 	VMOVUPS     32(R10), Y1
@@ -30000,107 +30858,96 @@ loop21:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    16(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*8), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    16(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0  (DI)
-	PREFETCHT0  64(DI)
-	ADDQ        $+96, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
+loop29:
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSD      (R9)(R13*8), X3
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
+	VMOVSD      (R9)(R14*8), X3
 	VMOVHPD     (R9)(R12*8), X3, X3
 	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R14*8), X4, X4
+	VMOVHPD     (R9)(R13*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD (R10)(R11*8), Y3, Y2
+	VMULPD      (R10)(R11*8), Y3, Y3
+	VADDPD      Y3, Y2, Y2
+	VMOVAPS     Y2, Y2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JGE         done22
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVSD      (R9)(R13*8), X3
-	VMOVHPD     (R9)(R12*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R14*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VFMADD231PD (R10)(R11*8), Y3, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop24
+	JLT         loop29
 
-skip23:
-done22:
-	VADDPD       Y1, Y2, Y1
+skip28:
+	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip25
+	JEQ          skip30
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip31
 	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMULSD       (DX), X1, X1
-	VMOVSD       32(R8), X2
-	VMULSD       8(DX), X2, X2
-	VMOVSD       8(DI), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X3, X4
-	VANDPS       224(DI), X3, X3
-	VORPS        256(DI), X3, X3
-	VXORPS       64(DI), X4, X5
-	VMULSD       X0, X1, X0
-	VSUBSD       X0, X3, X0
-	VMOVSD       96(DI), X1
-	VFMADD231SD  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVSD       128(DI), X2
-	VMAXSD       X1, X2, X1
-	VMOVSD       160(DI), X2
-	VMINSD       X1, X2, X1
-	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done26
 
-skip27:
+skip31:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
+	VMOVSD      8(DI), X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip33
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
+	VMOVSD      96(DI), X1
+	VFMADD231SD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVSD      128(DI), X2
+	VMAXSD      X1, X2, X1
+	VMOVSD      160(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done32
+
+skip33:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -30140,24 +30987,24 @@ skip27:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVSD X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -30177,164 +31024,193 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       16(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHLQ       $0x04, R12
-	SHRQ       $0x20, R11
-	SHLQ       $0x04, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHLQ       $0x04, R14
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R10)(R12*1)
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 (R10)(R14*1)
-	PREFETCHT0 (R10)(R13*1)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    16(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	SHLQ       $0x04, R15
+	SHLQ       $0x04, R13
+	PREFETCHT0 (R11)(R14*1)
+	PREFETCHT0 (R11)(R12*1)
+	PREFETCHT0 (R11)(R15*1)
+	PREFETCHT0 (R11)(R13*1)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVUPS      (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         16(R8), R9
+	JEQ          skip20
+	LEAQ         16(DI), R9
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PD Y1, Y3, Y4
@@ -30352,38 +31228,38 @@ loop15:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    16(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*8), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    16(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0  (DI)
-	ADDQ        $+48, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHLQ        $0x04, R13
+loop24:
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	SHLQ        $0x04, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHLQ        $0x04, R15
-	SHRQ        $0x20, R14
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
 	SHLQ        $0x04, R14
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R15
+	SHLQ        $0x04, R13
 	VMOVDDUP    (R10)(R11*8), X1
-	VMOVUPS     (R9)(R13*1), X2
+	VMOVUPS     (R9)(R14*1), X2
 	VFMADD231PD X1, X0, X2
-	VMOVUPS     X2, (R9)(R13*1)
+	VMOVUPS     X2, (R9)(R14*1)
 	VMOVDDUP    8(R10)(R11*8), X1
 	VMOVUPS     (R9)(R12*1), X2
 	VFMADD231PD X1, X0, X2
@@ -30393,34 +31269,29 @@ loop18:
 	VFMADD231PD X1, X0, X2
 	VMOVUPS     X2, (R9)(R15*1)
 	VMOVDDUP    24(R10)(R11*8), X1
-	VMOVUPS     (R9)(R14*1), X2
+	VMOVUPS     (R9)(R13*1), X2
 	VFMADD231PD X1, X0, X2
-	VMOVUPS     X2, (R9)(R14*1)
+	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop18
+	JLT         loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   16(R8), R9
+	JEQ    skip25
+	LEAQ   16(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VMOVUPS     (R10), Y1
 	VFMADD231PD (R9)(R11*1), Y1, Y0
 	VMOVUPS     32(R10), Y1
@@ -30428,52 +31299,56 @@ loop21:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    16(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*8), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    16(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0  (DI)
-	ADDQ        $+48, DI
-	MOVQ        (R8)(R11*4), R12
-	MOVL        R12, R13
-	SHLQ        $0x04, R13
+loop29:
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVQ        (DI)(R11*4), R12
+	MOVQ        8(DI)(R11*4), R13
+	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	SHLQ        $0x04, R12
-	MOVQ        8(R8)(R11*4), R14
-	MOVL        R14, R15
-	SHLQ        $0x04, R15
-	SHRQ        $0x20, R14
+	MOVL        R13, R15
+	SHRQ        $0x20, R13
 	SHLQ        $0x04, R14
-	VMOVSD      (R9)(R13*1), X2
-	VMOVHPD     (R9)(R12*1), X2, X2
-	VMOVSD      (R9)(R15*1), X3
-	VMOVHPD     (R9)(R14*1), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VFMADD231PD (R10)(R11*8), Y2, Y1
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R15
+	SHLQ        $0x04, R13
+	VMOVSD      (R9)(R14*1), X3
+	VMOVHPD     (R9)(R12*1), X3, X3
+	VMOVSD      (R9)(R15*1), X4
+	VMOVHPD     (R9)(R13*1), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VMULPD      (R10)(R11*8), Y3, Y3
+	VADDPD      Y3, Y2, Y2
+	VMOVAPS     Y2, Y2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop24
+	JLT         loop29
 
-skip23:
+skip28:
+	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -30482,40 +31357,44 @@ skip23:
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip25
+	JEQ          skip30
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip31
 	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVUPS      (R8), X1
-	VMULPD       (DX), X1, X1
-	VMOVUPS      32(R8), X2
-	VMULPD       16(DX), X2, X2
-	VMOVDDUP     8(DI), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X3, X4
-	VANDPS       224(DI), X3, X3
-	VORPS        256(DI), X3, X3
-	VXORPS       64(DI), X4, X5
-	VMULPD       X0, X1, X0
-	VSUBPD       X0, X3, X0
-	VMOVUPS      96(DI), X1
-	VFMADD231PD  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVUPS      128(DI), X2
-	VMAXPD       X1, X2, X1
-	VMOVUPS      160(DI), X2
-	VMINPD       X1, X2, X1
-	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done26
 
-skip27:
+skip31:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
+	VMOVDDUP    8(DI), X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip33
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
+	VMOVUPS     96(DI), X1
+	VFMADD231PD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(DI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(DI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done32
+
+skip33:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -30555,24 +31434,24 @@ skip27:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done32:
 	VMOVAPS X2, X0
 
-skip25:
+skip30:
 	VMOVUPS X0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -30592,155 +31471,184 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
+skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
 	IMULQ      24(AX), R10
 	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
 	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
 
 skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
-	MOVQ       104(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip8
-	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
 	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	MOVL       (R9), R10
-	CMPQ       R8, R10
-	CMOVQGT    R10, R8
-	LEAQ       16(R9), R9
-	ADDQ       32(AX), R9
-	MOVQ       112(AX), R10
-	CMPQ       R8, $+0
-	JLE        skip9
-
-loop10:
-	MOVQ       (R9), R11
-	MOVL       R11, R12
-	SHLQ       $0x05, R12
-	SHRQ       $0x20, R11
-	SHLQ       $0x05, R11
-	MOVQ       8(R9), R13
-	MOVL       R13, R14
-	SHLQ       $0x05, R14
-	SHRQ       $0x20, R13
-	SHLQ       $0x05, R13
-	PREFETCHT0 (R10)(R12*1)
-	PREFETCHT0 (R10)(R11*1)
-	PREFETCHT0 (R10)(R14*1)
-	PREFETCHT0 (R10)(R13*1)
-	ADDQ       $+16, R9
-	ADDQ       $-4, R8
-	CMPQ       R8, $+0
-	JGT        loop10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
 
 skip9:
 skip8:
-skip3:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+	MOVQ    104(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip14
+	MOVQ    CX, R10
+	ADDQ    80(AX), R10
+	CMPQ    R10, 64(AX)
+	CMOVQGT 64(AX), R10
+	MOVL    (R10), R10
+	MOVQ    16(AX), R11
+	CMPQ    R11, $+0
+	JEQ     skip15
+	MOVL    (R11)(R10*4), R10
+
+skip15:
+	IMULQ   24(AX), R10
+	ADDQ    (AX), R10
+	MOVL    (R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	LEAQ    16(R10), R10
+	ADDQ    32(AX), R10
+	MOVQ    112(AX), R11
+	CMPQ    R9, $+0
+	JLE     skip16
+
+loop17:
+	MOVQ       (R10), R12
+	MOVQ       8(R10), R13
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	MOVL       R13, R15
+	SHRQ       $0x20, R13
+	SHLQ       $0x05, R14
+	SHLQ       $0x05, R12
+	SHLQ       $0x05, R15
+	SHLQ       $0x05, R13
+	PREFETCHT0 (R11)(R14*1)
+	PREFETCHT0 (R11)(R12*1)
+	PREFETCHT0 (R11)(R15*1)
+	PREFETCHT0 (R11)(R13*1)
+	ADDQ       $+16, R10
+	ADDQ       $-4, R9
+	CMPQ       R9, $+0
+	JGT        loop17
+
+skip16:
+skip14:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip12
+	JLT          skip19
 	VMOVUPS      (SI), Y0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip13
-	LEAQ         16(R8), R9
+	JEQ          skip20
+	LEAQ         16(DI), R9
 	VBROADCASTSD X0, Y1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Y2
@@ -30751,9 +31659,9 @@ skip3:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip14
+	JGE          skip21
 
-loop15:
+loop22:
 	VMOVUPS     (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PD Y1, Y5, Y6
@@ -30783,38 +31691,38 @@ loop15:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop15
+	JLT         loop22
 
-skip14:
-skip13:
-	MOVL    (R8), R9
-	LEAQ    16(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*8), R10
+skip21:
+skip20:
+	MOVL    (DI), R9
+	LEAQ    16(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip17
+	JGE     skip23
 	PCALIGN $+32
 
-loop18:
-	PREFETCHT0   (DI)
-	ADDQ         $+48, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x05, R13
+loop24:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x05, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x05, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x05, R14
+	SHLQ         $0x05, R12
+	SHLQ         $0x05, R15
+	SHLQ         $0x05, R13
 	VBROADCASTSD (R10)(R11*8), Y1
-	VMOVUPS      (R9)(R13*1), Y2
+	VMOVUPS      (R9)(R14*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (R9)(R13*1)
+	VMOVUPS      Y2, (R9)(R14*1)
 	VBROADCASTSD 8(R10)(R11*8), Y1
 	VMOVUPS      (R9)(R12*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
@@ -30824,27 +31732,22 @@ loop18:
 	VFMADD231PD  Y1, Y0, Y2
 	VMOVUPS      Y2, (R9)(R15*1)
 	VBROADCASTSD 24(R10)(R11*8), Y1
-	VMOVUPS      (R9)(R14*1), Y2
+	VMOVUPS      (R9)(R13*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (R9)(R14*1)
+	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop18
+	JLT          loop24
 
-skip17:
-	JMP done11
+skip23:
+	JMP done18
 
-skip12:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip19:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip19
-	LEAQ   16(R8), R9
+	JEQ    skip25
+	LEAQ   16(DI), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -30852,9 +31755,9 @@ skip12:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip20
+	JGE    skip26
 
-loop21:
+loop27:
 	VMOVUPS     (R9)(R11*1), Y4
 	VFMADD231PD (R10), Y4, Y0
 	VFMADD231PD 64(R10), Y4, Y1
@@ -30868,9 +31771,9 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop27
 
-skip20:
+skip26:
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
 	VADDPD     Y0, Y4, Y0
@@ -30882,11 +31785,11 @@ skip20:
 	VADDPD     Y0, Y2, Y0
 	VMOVAPS    Y0, Y0
 
-skip19:
-	MOVL    (R8), R9
-	LEAQ    16(R8)(R9*4), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*8), R10
+skip25:
+	MOVL    (DI), R9
+	LEAQ    16(DI)(R9*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -30895,44 +31798,48 @@ skip19:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip28
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (DI)
-	ADDQ         $+48, DI
-	MOVQ         (R8)(R11*4), R12
-	MOVL         R12, R13
-	SHLQ         $0x05, R13
+loop29:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	SHLQ         $0x05, R12
-	MOVQ         8(R8)(R11*4), R14
-	MOVL         R14, R15
-	SHLQ         $0x05, R15
-	SHRQ         $0x20, R14
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	SHLQ         $0x05, R14
+	SHLQ         $0x05, R12
+	SHLQ         $0x05, R15
+	SHLQ         $0x05, R13
 	VBROADCASTSD (R10)(R11*8), Y5
-	VFMADD231PD  (R9)(R13*1), Y5, Y1
+	VFMADD231PD  (R9)(R14*1), Y5, Y1
 	VBROADCASTSD 8(R10)(R11*8), Y5
 	VFMADD231PD  (R9)(R12*1), Y5, Y2
 	VBROADCASTSD 16(R10)(R11*8), Y5
 	VFMADD231PD  (R9)(R15*1), Y5, Y3
 	VBROADCASTSD 24(R10)(R11*8), Y5
-	VFMADD231PD  (R9)(R14*1), Y5, Y4
+	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop29
 
-skip23:
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	CMPQ         BX, $+2
-	JEQ          skip25
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip28:
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	VADDPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ   BX, $+2
+	JEQ    skip30
+	MOVL   (CX), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, $+0
+	JEQ    skip31
+	MOVL   (R8)(DI*4), DI
+
+skip31:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -30943,7 +31850,7 @@ skip23:
 	VBROADCASTSD 8(DI), Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip27
+	JNE          skip33
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -30960,9 +31867,9 @@ skip23:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done26
+	JMP          done32
 
-skip27:
+skip33:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -31002,24 +31909,24 @@ skip27:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done26:
+done32:
 	VMOVAPS Y2, Y0
 
-skip25:
+skip30:
 	VMOVUPS Y0, (SI)
 
-done11:
+done18:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -31039,120 +31946,144 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVSS       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VMOVUPS     (R10), Y2
 	VFMADD231PS (R9)(R11*1), Y1, Y2
 	VMOVUPS     Y2, (R10)
@@ -31162,86 +32093,120 @@ loop12:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL         (R8), R9
-	LEAQ         8(R8)(R9*2), R8
-	ADDQ         32(AX), R8
-	LEAQ         (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL         (DI), R9
+	LEAQ         8(DI)(R9*2), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
-	VBROADCASTSS X0, X0
+	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
+	TESTQ        $+4, R11
+	JEQ          skip19
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       (R9)(R14*4), X1
+	VINSERTPS    $0x10, (R9)(R13*4), X1, X1
+	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
+	VINSERTPS    $0x30, (R9)(R12*4), X1, X1
+	VFMADD231PS  (R10)(R11*4), X0, X1
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       X1, (R9)(R14*4)
+	VEXTRACTPS   $0x01, X1, (R9)(R13*4)
+	VEXTRACTPS   $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
+	ADDQ         $+4, R11
+
+skip19:
+	CMPQ    R11, $+0
+	JGE     skip20
+	PCALIGN $+32
+
+loop21:
+	PREFETCHT0   (R8)
+	ADDQ         $+48, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       (R9)(R14*4), X1
+	VINSERTPS    $0x10, (R9)(R13*4), X1, X1
+	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
+	VINSERTPS    $0x30, (R9)(R12*4), X1, X1
+	MOVQ         8(DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       (R9)(R14*4), X2
+	VINSERTPS    $0x10, (R9)(R13*4), X2, X2
+	VINSERTPS    $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS    $0x30, (R9)(R12*4), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VFMADD231PS  (R10)(R11*4), Y0, Y1
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       X1, (R9)(R14*4)
+	VEXTRACTPS   $0x01, X1, (R9)(R13*4)
+	VEXTRACTPS   $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
+	MOVQ         8(DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVSS       X1, (R9)(R14*4)
+	VEXTRACTPS   $0x01, X1, (R9)(R13*4)
+	VEXTRACTPS   $0x02, X1, (R9)(R15*4)
+	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
+	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JGE          skip14
-	PCALIGN      $+32
+	JLT          loop21
 
-loop15:
-	PREFETCHT0  (DI)
-	ADDQ        $+48, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R13*4), X1
-	VINSERTPS   $0x10, (R9)(R14*4), X1, X1
-	VINSERTPS   $0x20, (R9)(R15*4), X1, X1
-	VINSERTPS   $0x30, (R9)(R12*4), X1, X1
-	VFMADD231PS (R10)(R11*4), X0, X1
-	VMOVSS      X1, (R9)(R13*4)
-	VEXTRACTPS  $0x01, X1, (R9)(R14*4)
-	VEXTRACTPS  $0x02, X1, (R9)(R15*4)
-	VEXTRACTPS  $0x03, X1, (R9)(R12*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done13
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R13*4), X1
-	VINSERTPS   $0x10, (R9)(R14*4), X1, X1
-	VINSERTPS   $0x20, (R9)(R15*4), X1, X1
-	VINSERTPS   $0x30, (R9)(R12*4), X1, X1
-	VFMADD231PS (R10)(R11*4), X0, X1
-	VMOVSS      X1, (R9)(R13*4)
-	VEXTRACTPS  $0x01, X1, (R9)(R14*4)
-	VEXTRACTPS  $0x02, X1, (R9)(R15*4)
-	VEXTRACTPS  $0x03, X1, (R9)(R12*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop15
+skip20:
+	JMP done14
 
-skip14:
-done13:
-	JMP done8
-
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip22
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip23
 
-loop18:
+loop24:
 	VMOVUPS     (R10), Y1
 	VFMADD231PS (R9)(R11*1), Y1, Y0
 	VMOVUPS     32(R10), Y1
@@ -31249,9 +32214,9 @@ loop18:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop24
 
-skip17:
+skip23:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -31260,67 +32225,88 @@ skip17:
 	VADDSS       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
-	MOVQ    $+0, R11
-	SUBQ    R9, R11
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	MOVQ    112(AX), R9
-	CMPQ    R11, $+0
-	JGE     skip20
-	PCALIGN $+32
-
-loop21:
-	PREFETCHT0  (DI)
-	ADDQ        $+48, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
+skip22:
+	MOVL        (DI), R9
+	LEAQ        8(DI)(R9*2), DI
+	ADDQ        32(AX), DI
+	LEAQ        (DI)(R9*4), R10
+	MOVQ        $+0, R11
+	SUBQ        R9, R11
+	VXORPS      X1, X1, X1
+	VXORPS      Y2, Y2, Y2
+	MOVQ        112(AX), R9
+	TESTQ       $+4, R11
+	JEQ         skip25
+	MOVQ        (DI)(R11*2), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVWLZX     R13, R14
+	SHRQ        $0x10, R13
 	MOVWLZX     R12, R15
 	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R13*4), X3
-	VINSERTPS   $0x10, (R9)(R14*4), X3, X3
-	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X2
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done19
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R13*4), X3
-	VINSERTPS   $0x10, (R9)(R14*4), X3, X3
+	VMOVSS      (R9)(R14*4), X3
+	VINSERTPS   $0x10, (R9)(R13*4), X3, X3
 	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
 	VFMADD231PS (R10)(R11*4), X3, X1
 	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop21
 
-skip20:
-done19:
-	VADDPS      X1, X2, X1
-	VUNPCKHPD   X1, X1, X2
-	VADDPS      X2, X1, X1
-	VMOVSHDUP   X1, X2
-	VADDSS      X2, X1, X1
-	VADDSS      X1, X0, X0
-	CMPQ        BX, $+2
-	JEQ         skip22
-	MOVL        (CX), DI
-	MOVQ        16(AX), R8
-	MOVL        (R8)(DI*4), DI
+skip25:
+	CMPQ    R11, $+0
+	JGE     skip26
+	PCALIGN $+32
+
+loop27:
+	PREFETCHT0  (R8)
+	ADDQ        $+48, R8
+	MOVQ        (DI)(R11*2), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVWLZX     R13, R14
+	SHRQ        $0x10, R13
+	MOVWLZX     R12, R15
+	SHRQ        $0x10, R12
+	VMOVSS      (R9)(R14*4), X3
+	VINSERTPS   $0x10, (R9)(R13*4), X3, X3
+	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
+	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
+	MOVQ        8(DI)(R11*2), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVWLZX     R13, R14
+	SHRQ        $0x10, R13
+	MOVWLZX     R12, R15
+	SHRQ        $0x10, R12
+	VMOVSS      (R9)(R14*4), X4
+	VINSERTPS   $0x10, (R9)(R13*4), X4, X4
+	VINSERTPS   $0x20, (R9)(R15*4), X4, X4
+	VINSERTPS   $0x30, (R9)(R12*4), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VMULPS      (R10)(R11*4), Y3, Y3
+	VADDPS      Y3, Y2, Y2
+	VMOVAPS     Y2, Y2
+	ADDQ        $+8, R11
+	CMPQ        R11, $+0
+	JLT         loop27
+
+skip26:
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	VADDPS       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDPS       X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VADDSS       X2, X1, X1
+	VADDSS       X1, X0, X0
+	CMPQ         BX, $+2
+	JEQ          skip28
+	MOVL         (CX), DI
+	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip29
+	MOVL         (R8)(DI*4), DI
+
+skip29:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -31331,7 +32317,7 @@ done19:
 	VMOVSS      4(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip24
+	JNE         skip31
 	MOVQ        144(AX), DI
 	VANDPS      96(DI), X3, X4
 	VANDPS      112(DI), X3, X3
@@ -31348,9 +32334,9 @@ done19:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done23
+	JMP         done30
 
-skip24:
+skip31:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -31379,24 +32365,24 @@ skip24:
 	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done23:
+done30:
 	VMOVAPS X2, X0
 
-skip22:
+skip28:
 	VMOVSS X0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+4, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -31416,122 +32402,146 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVSD       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VMOVUPS     (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PS Y1, Y3, Y4
@@ -31549,39 +32559,39 @@ loop12:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip14
+	JGE     skip19
 	PCALIGN $+32
 
-loop15:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHRQ         $0x10, R12
+loop20:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
 	SHRQ         $0x10, R12
 	VBROADCASTSS (R10)(R11*4), X1
-	VMOVSD       (R9)(R13*8), X2
-	VFMADD231PS  X1, X0, X2
-	VMOVSD       X2, (R9)(R13*8)
-	VBROADCASTSS 4(R10)(R11*4), X1
 	VMOVSD       (R9)(R14*8), X2
 	VFMADD231PS  X1, X0, X2
 	VMOVSD       X2, (R9)(R14*8)
+	VBROADCASTSS 4(R10)(R11*4), X1
+	VMOVSD       (R9)(R13*8), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVSD       X2, (R9)(R13*8)
 	VBROADCASTSS 8(R10)(R11*4), X1
 	VMOVSD       (R9)(R15*8), X2
 	VFMADD231PS  X1, X0, X2
@@ -31592,29 +32602,24 @@ loop15:
 	VMOVSD       X2, (R9)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop15
+	JLT          loop20
 
-skip14:
-	JMP done8
+skip19:
+	JMP done14
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip21
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip22
 
-loop18:
+loop23:
 	VMOVUPS     (R10), Y1
 	VFMADD231PS (R9)(R11*1), Y1, Y0
 	VMOVUPS     32(R10), Y1
@@ -31622,9 +32627,9 @@ loop18:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop23
 
-skip17:
+skip22:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -31633,39 +32638,43 @@ skip17:
 	VADDSS       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip24
 	PCALIGN $+32
 
-loop21:
-	PREFETCHT0  (DI)
-	ADDQ        $+24, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R13*8), X2
-	VINSERTPS   $0x10, (R9)(R14*8), X2, X2
-	VINSERTPS   $0x20, (R9)(R15*8), X2, X2
-	VINSERTPS   $0x30, (R9)(R12*8), X2, X2
-	VFMADD231PS (R10)(R11*4), X2, X1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop21
+loop25:
+	PREFETCHT0 (R8)
+	ADDQ       $+24, R8
+	MOVQ       (DI)(R11*2), R12
+	MOVL       R12, R13
+	SHRQ       $0x20, R12
+	MOVWLZX    R13, R14
+	SHRQ       $0x10, R13
+	MOVWLZX    R12, R15
+	SHRQ       $0x10, R12
+	VMOVSS     (R9)(R14*8), X3
+	VINSERTPS  $0x10, (R9)(R13*8), X3, X3
+	VINSERTPS  $0x20, (R9)(R15*8), X3, X3
+	VINSERTPS  $0x30, (R9)(R12*8), X3, X3
+	VMULPS     (R10)(R11*4), X3, X3
+	VADDPS     X3, X2, X2
+	VMOVAPS    X2, X2
+	ADDQ       $+4, R11
+	CMPQ       R11, $+0
+	JLT        loop25
 
-skip20:
+skip24:
+	VADDPS       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
@@ -31674,10 +32683,14 @@ skip20:
 	VBROADCASTSS X0, X0
 	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip22
+	JEQ          skip26
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip27
 	MOVL         (R8)(DI*4), DI
+
+skip27:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -31690,7 +32703,7 @@ skip20:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip24
+	JNE          skip29
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -31711,9 +32724,9 @@ skip20:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done23
+	JMP          done28
 
-skip24:
+skip29:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -31749,24 +32762,24 @@ skip24:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done23:
+done28:
 	VMOVAPS X2, X0
 
-skip22:
+skip26:
 	VMOVSD X0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -31786,113 +32799,137 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVUPS      (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
@@ -31903,9 +32940,9 @@ skip3:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VMOVUPS     (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PS Y1, Y5, Y6
@@ -31935,43 +32972,43 @@ loop12:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip14
+	JGE     skip19
 	PCALIGN $+32
 
-loop15:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHLQ         $0x04, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHLQ         $0x04, R14
-	SHRQ         $0x10, R12
+loop20:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
-	SHLQ         $0x04, R15
 	SHRQ         $0x10, R12
+	SHLQ         $0x04, R14
+	SHLQ         $0x04, R13
+	SHLQ         $0x04, R15
 	SHLQ         $0x04, R12
 	VBROADCASTSS (R10)(R11*4), X1
-	VMOVUPS      (R9)(R13*1), X2
-	VFMADD231PS  X1, X0, X2
-	VMOVUPS      X2, (R9)(R13*1)
-	VBROADCASTSS 4(R10)(R11*4), X1
 	VMOVUPS      (R9)(R14*1), X2
 	VFMADD231PS  X1, X0, X2
 	VMOVUPS      X2, (R9)(R14*1)
+	VBROADCASTSS 4(R10)(R11*4), X1
+	VMOVUPS      (R9)(R13*1), X2
+	VFMADD231PS  X1, X0, X2
+	VMOVUPS      X2, (R9)(R13*1)
 	VBROADCASTSS 8(R10)(R11*4), X1
 	VMOVUPS      (R9)(R15*1), X2
 	VFMADD231PS  X1, X0, X2
@@ -31982,22 +33019,17 @@ loop15:
 	VMOVUPS      X2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop15
+	JLT          loop20
 
-skip14:
-	JMP done8
+skip19:
+	JMP done14
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip21
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -32005,9 +33037,9 @@ skip9:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip22
 
-loop18:
+loop23:
 	VMOVUPS     (R9)(R11*1), Y4
 	VFMADD231PS (R10), Y4, Y0
 	VFMADD231PS 64(R10), Y4, Y1
@@ -32021,9 +33053,9 @@ loop18:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop23
 
-skip17:
+skip22:
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -32037,11 +33069,11 @@ skip17:
 	VADDPS       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
@@ -32050,45 +33082,49 @@ skip16:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip24
 	PCALIGN $+32
 
-loop21:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHLQ         $0x04, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHLQ         $0x04, R14
-	SHRQ         $0x10, R12
+loop25:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
-	SHLQ         $0x04, R15
 	SHRQ         $0x10, R12
+	SHLQ         $0x04, R14
+	SHLQ         $0x04, R13
+	SHLQ         $0x04, R15
 	SHLQ         $0x04, R12
 	VBROADCASTSS (R10)(R11*4), X5
-	VFMADD231PS  (R9)(R13*1), X5, X1
+	VFMADD231PS  (R9)(R14*1), X5, X1
 	VBROADCASTSS 4(R10)(R11*4), X5
-	VFMADD231PS  (R9)(R14*1), X5, X2
+	VFMADD231PS  (R9)(R13*1), X5, X2
 	VBROADCASTSS 8(R10)(R11*4), X5
 	VFMADD231PS  (R9)(R15*1), X5, X3
 	VBROADCASTSS 12(R10)(R11*4), X5
 	VFMADD231PS  (R9)(R12*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop21
+	JLT          loop25
 
-skip20:
-	VADDPS       X3, X1, X1
-	VADDPS       X4, X2, X2
-	VADDPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip22
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip24:
+	VADDPS X3, X1, X1
+	VADDPS X4, X2, X2
+	VADDPS X2, X1, X1
+	VADDPS X1, X0, X0
+	CMPQ   BX, $+2
+	JEQ    skip26
+	MOVL   (CX), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, $+0
+	JEQ    skip27
+	MOVL   (R8)(DI*4), DI
+
+skip27:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -32099,7 +33135,7 @@ skip20:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip24
+	JNE          skip29
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -32116,9 +33152,9 @@ skip20:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done23
+	JMP          done28
 
-skip24:
+skip29:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -32147,24 +33183,24 @@ skip24:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done23:
+done28:
 	VMOVAPS X2, X0
 
-skip22:
+skip26:
 	VMOVUPS X0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -32184,120 +33220,144 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVSD       (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VCVTPS2PD   (R9)(R11*1), Y2
 	VMOVUPS     (R10), Y3
 	VFMADD231PD Y1, Y2, Y3
@@ -32317,92 +33377,71 @@ loop12:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL         (R8), R9
-	LEAQ         8(R8)(R9*2), R8
-	ADDQ         32(AX), R8
-	LEAQ         (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL         (DI), R9
+	LEAQ         8(DI)(R9*2), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip14
+	JGE          skip19
 	PCALIGN      $+32
 
-loop15:
-	PREFETCHT0   (DI)
-	ADDQ         $+48, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHRQ         $0x10, R12
+loop20:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
 	SHRQ         $0x10, R12
-	VMOVSD       (R9)(R13*8), X1
-	VMOVHPD      (R9)(R14*8), X1, X1
+	VMOVSD       (R9)(R14*8), X1
+	VMOVHPD      (R9)(R13*8), X1, X1
 	VMOVSD       (R9)(R15*8), X2
 	VMOVHPD      (R9)(R12*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VCVTPS2PD    (R10)(R11*4), Y2
 	VFMADD231PD  Y2, Y0, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
-	VMOVHPD      X1, (R9)(R14*8)
-	VMOVSD       X2, (R9)(R15*8)
-	VMOVHPD      X2, (R9)(R12*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JGE          done13
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHRQ         $0x10, R12
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
 	SHRQ         $0x10, R12
-	VMOVSD       (R9)(R13*8), X1
-	VMOVHPD      (R9)(R14*8), X1, X1
-	VMOVSD       (R9)(R15*8), X2
-	VMOVHPD      (R9)(R12*8), X2, X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VCVTPS2PD    (R10)(R11*4), Y2
-	VFMADD231PD  Y2, Y0, Y1
 	VEXTRACTF128 $0x01, Y1, X2
-	VMOVSD       X1, (R9)(R13*8)
-	VMOVHPD      X1, (R9)(R14*8)
+	VMOVSD       X1, (R9)(R14*8)
+	VMOVHPD      X1, (R9)(R13*8)
 	VMOVSD       X2, (R9)(R15*8)
 	VMOVHPD      X2, (R9)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop15
+	JLT          loop20
 
-skip14:
-done13:
-	JMP done8
+skip19:
+	JMP done14
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip21
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip22
 
-loop18:
+loop23:
 	VCVTPS2PD   (R9)(R11*1), Y1
 	VFMADD231PD (R10), Y1, Y0
 	VCVTPS2PD   16(R9)(R11*1), Y1
@@ -32414,111 +33453,99 @@ loop18:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop23
 
-skip17:
+skip22:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip24
 	PCALIGN $+32
 
-loop21:
-	PREFETCHT0  (DI)
-	ADDQ        $+48, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
+loop25:
+	PREFETCHT0  (R8)
+	ADDQ        $+24, R8
+	MOVQ        (DI)(R11*2), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVWLZX     R13, R14
+	SHRQ        $0x10, R13
 	MOVWLZX     R12, R15
 	SHRQ        $0x10, R12
-	VMOVSD      (R9)(R13*8), X3
-	VMOVHPD     (R9)(R14*8), X3, X3
+	VMOVSD      (R9)(R14*8), X3
+	VMOVHPD     (R9)(R13*8), X3, X3
 	VMOVSD      (R9)(R15*8), X4
 	VMOVHPD     (R9)(R12*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y2
+	VMULPD      Y4, Y3, Y3
+	VADDPD      Y3, Y2, Y2
+	VMOVAPS     Y2, Y2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JGE         done19
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSD      (R9)(R13*8), X3
-	VMOVHPD     (R9)(R14*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VCVTPS2PD   (R10)(R11*4), Y4
-	VFMADD231PD Y4, Y3, Y1
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop21
+	JLT         loop25
 
-skip20:
-done19:
-	VADDPD       Y1, Y2, Y1
+skip24:
+	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip22
+	JEQ          skip26
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip27
 	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVSD       (R8), X1
-	VMULSD       (DX), X1, X1
-	VMOVSD       32(R8), X2
-	VMULSD       8(DX), X2, X2
-	VMOVSS       4(DI), X3
-	VCVTSS2SD    X3, X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip24
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X3, X4
-	VANDPS       224(DI), X3, X3
-	VORPS        256(DI), X3, X3
-	VXORPS       64(DI), X4, X5
-	VMULSD       X0, X1, X0
-	VSUBSD       X0, X3, X0
-	VMOVSD       96(DI), X1
-	VFMADD231SD  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVSD       128(DI), X2
-	VMAXSD       X1, X2, X1
-	VMOVSD       160(DI), X2
-	VMINSD       X1, X2, X1
-	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done23
 
-skip24:
+skip27:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
+	VMOVSS      4(DI), X3
+	VCVTSS2SD   X3, X3, X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip29
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
+	VMOVSD      96(DI), X1
+	VFMADD231SD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVSD      128(DI), X2
+	VMAXSD      X1, X2, X1
+	VMOVSD      160(DI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done28
+
+skip29:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -32558,24 +33585,24 @@ skip24:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done23:
+done28:
 	VMOVAPS X2, X0
 
-skip22:
+skip26:
 	VMOVSD X0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -32595,122 +33622,146 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVUPS      (SI), X0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VCVTPS2PD   (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PD Y1, Y3, Y4
@@ -32742,47 +33793,47 @@ loop12:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip14
+	JGE     skip19
 	PCALIGN $+32
 
-loop15:
-	PREFETCHT0  (DI)
-	ADDQ        $+24, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHLQ        $0x04, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHLQ        $0x04, R14
-	SHRQ        $0x10, R12
+loop20:
+	PREFETCHT0  (R8)
+	ADDQ        $+24, R8
+	MOVQ        (DI)(R11*2), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVWLZX     R13, R14
+	SHRQ        $0x10, R13
 	MOVWLZX     R12, R15
-	SHLQ        $0x04, R15
 	SHRQ        $0x10, R12
+	SHLQ        $0x04, R14
+	SHLQ        $0x04, R13
+	SHLQ        $0x04, R15
 	SHLQ        $0x04, R12
 	VMOVSS      (R10)(R11*4), X1
-	VCVTSS2SD   X1, X1, X1
-	VMOVDDUP    X1, X1
-	VMOVUPS     (R9)(R13*1), X2
-	VFMADD231PD X1, X0, X2
-	VMOVUPS     X2, (R9)(R13*1)
-	VMOVSS      4(R10)(R11*4), X1
 	VCVTSS2SD   X1, X1, X1
 	VMOVDDUP    X1, X1
 	VMOVUPS     (R9)(R14*1), X2
 	VFMADD231PD X1, X0, X2
 	VMOVUPS     X2, (R9)(R14*1)
+	VMOVSS      4(R10)(R11*4), X1
+	VCVTSS2SD   X1, X1, X1
+	VMOVDDUP    X1, X1
+	VMOVUPS     (R9)(R13*1), X2
+	VFMADD231PD X1, X0, X2
+	VMOVUPS     X2, (R9)(R13*1)
 	VMOVSS      8(R10)(R11*4), X1
 	VCVTSS2SD   X1, X1, X1
 	VMOVDDUP    X1, X1
@@ -32797,29 +33848,24 @@ loop15:
 	VMOVUPS     X2, (R9)(R12*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop15
+	JLT         loop20
 
-skip14:
-	JMP done8
+skip19:
+	JMP done14
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip21
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip22
 
-loop18:
+loop23:
 	VCVTPS2PD   (R9)(R11*1), Y1
 	VFMADD231PD (R10), Y1, Y0
 	VCVTPS2PD   16(R9)(R11*1), Y1
@@ -32831,54 +33877,58 @@ loop18:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop23
 
-skip17:
+skip22:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVAPS      X0, X0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip24
 	PCALIGN $+32
 
-loop21:
-	PREFETCHT0  (DI)
-	ADDQ        $+24, DI
-	MOVQ        (R8)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHLQ        $0x04, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHLQ        $0x04, R14
-	SHRQ        $0x10, R12
+loop25:
+	PREFETCHT0  (R8)
+	ADDQ        $+24, R8
+	MOVQ        (DI)(R11*2), R12
+	MOVL        R12, R13
+	SHRQ        $0x20, R12
+	MOVWLZX     R13, R14
+	SHRQ        $0x10, R13
 	MOVWLZX     R12, R15
-	SHLQ        $0x04, R15
 	SHRQ        $0x10, R12
+	SHLQ        $0x04, R14
+	SHLQ        $0x04, R13
+	SHLQ        $0x04, R15
 	SHLQ        $0x04, R12
-	VMOVSD      (R9)(R13*1), X2
-	VMOVHPD     (R9)(R14*1), X2, X2
-	VMOVSD      (R9)(R15*1), X3
-	VMOVHPD     (R9)(R12*1), X3, X3
-	VINSERTF128 $0x01, X3, Y2, Y2
-	VCVTPS2PD   (R10)(R11*4), Y3
-	VFMADD231PD Y3, Y2, Y1
+	VMOVSD      (R9)(R14*1), X3
+	VMOVHPD     (R9)(R13*1), X3, X3
+	VMOVSD      (R9)(R15*1), X4
+	VMOVHPD     (R9)(R12*1), X4, X4
+	VINSERTF128 $0x01, X4, Y3, Y3
+	VCVTPS2PD   (R10)(R11*4), Y4
+	VMULPD      Y4, Y3, Y3
+	VADDPD      Y3, Y2, Y2
+	VMOVAPS     Y2, Y2
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop21
+	JLT         loop25
 
-skip20:
+skip24:
+	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -32887,42 +33937,46 @@ skip20:
 	VMOVDDUP     X0, X0
 	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip22
+	JEQ          skip26
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip27
 	MOVL         (R8)(DI*4), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         144(AX), R8
-	VMOVUPS      (R8), X1
-	VMULPD       (DX), X1, X1
-	VMOVUPS      32(R8), X2
-	VMULPD       16(DX), X2, X2
-	VMOVSS       4(DI), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVDDUP     X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip24
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X3, X4
-	VANDPS       224(DI), X3, X3
-	VORPS        256(DI), X3, X3
-	VXORPS       64(DI), X4, X5
-	VMULPD       X0, X1, X0
-	VSUBPD       X0, X3, X0
-	VMOVUPS      96(DI), X1
-	VFMADD231PD  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVUPS      128(DI), X2
-	VMAXPD       X1, X2, X1
-	VMOVUPS      160(DI), X2
-	VMINPD       X1, X2, X1
-	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done23
 
-skip24:
+skip27:
+	IMULQ       24(AX), DI
+	ADDQ        (AX), DI
+	MOVQ        144(AX), R8
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
+	VMOVSS      4(DI), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVDDUP    X3, X3
+	MOVQ        152(AX), DI
+	CMPQ        DI, $+0
+	JNE         skip29
+	MOVQ        144(AX), DI
+	VANDPS      192(DI), X3, X4
+	VANDPS      224(DI), X3, X3
+	VORPS       256(DI), X3, X3
+	VXORPS      64(DI), X4, X5
+	VMULPD      X0, X1, X0
+	VSUBPD      X0, X3, X0
+	VMOVUPS     96(DI), X1
+	VFMADD231PD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(DI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(DI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done28
+
+skip29:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -32962,24 +34016,24 @@ skip24:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done23:
+done28:
 	VMOVAPS X2, X0
 
-skip22:
+skip26:
 	VMOVUPS X0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -32999,113 +34053,137 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL       (CX), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	CMPQ       BX, $+4
-	JEQ        skip3
-	MOVQ       16(AX), R8
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	PREFETCHT0 (R8)(R9*4)
-	TESTQ      $+12, CX
-	JNE        skip4
-	MOVQ       72(AX), R8
-	ADDQ       $+16, R8
-	LEAQ       16(R8), R9
-
-loop5:
-	MOVQ       CX, R10
-	ADDQ       R8, R10
-	CMPQ       R10, 64(AX)
-	CMOVQGT    64(AX), R10
-	MOVL       (R10), R10
-	MOVQ       16(AX), R11
-	MOVL       (R11)(R10*4), R10
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	PREFETCHT0 (R10)
-	ADDQ       $+4, R8
-	CMPQ       R8, R9
-	JLT        loop5
-
-skip4:
-	MOVQ    CX, R8
-	ADDQ    72(AX), R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
-	MOVL    (R8), R8
-	MOVQ    16(AX), R9
-	MOVL    (R9)(R8*4), R9
-	IMULQ   24(AX), R9
-	ADDQ    (AX), R9
-	MOVQ    16(AX), R10
-	MOVL    4(R10)(R8*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	ADDQ    $-1, R8
-	LEAQ    1536(R9), R10
-	CMPQ    R8, R10
-	JLE     skip6
-	MOVQ    R10, R8
-	MOVQ    R9, DI
-
-skip6:
-loop7:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       128(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       192(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       256(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       320(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       384(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	LEAQ       448(R9), R10
-	CMPQ       R10, R8
-	CMOVQGT    R8, R10
-	PREFETCHT0 (R10)
-	ADDQ       $+512, R9
-	CMPQ       R9, R8
-	JLT        loop7
-	PREFETCHT0 (R8)
+	MOVL (CX), DI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip3
+	MOVL (R8)(DI*4), DI
 
 skip3:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  DI, R8
+	CMPQ  BX, $+4
+	JEQ   skip4
+	MOVQ  CX, R9
+	ADDQ  72(AX), R9
+	TESTQ $+12, CX
+	JNE   skip5
+	LEAQ  28(R9), R10
+	CMPQ  R10, 64(AX)
+	JGT   skip6
+	MOVL  16(R9), R10
+	MOVL  20(R9), R11
+	MOVL  24(R9), R12
+	MOVL  28(R9), R13
+	MOVQ  16(AX), R14
+	CMPQ  R14, $+0
+	JEQ   skip7
+	MOVL  (R14)(R10*4), R10
+	MOVL  (R14)(R11*4), R11
+	MOVL  (R14)(R12*4), R12
+	MOVL  (R14)(R13*4), R13
+
+skip7:
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	IMULQ      24(AX), R13
+	ADDQ       (AX), R13
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+	PREFETCHT0 (R13)
+
+skip6:
+	MOVQ       16(AX), R10
+	CMPQ       R10, $+0
+	JEQ        skip8
+	LEAQ       76(R9), R11
+	CMPQ       R11, 64(AX)
+	JGT        skip9
+	MOVL       64(R9), R11
+	MOVL       68(R9), R12
+	MOVL       72(R9), R13
+	MOVL       76(R9), R14
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R12*4)
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R14*4)
+
+skip9:
+skip8:
+skip5:
+	CMPQ R9, 64(AX)
+	JGT  skip10
+	MOVL (R9), R9
+	LEAQ 1(R9), R10
+	MOVQ 16(AX), R11
+	CMPQ R11, $+0
+	JEQ  skip11
+	MOVL (R11)(R9*4), R9
+	MOVL (R11)(R10*4), R10
+
+skip11:
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	IMULQ 24(AX), R10
+	ADDQ  (AX), R10
+	ADDQ  $-4, R10
+	LEAQ  1536(R9), R11
+	CMPQ  R10, R11
+	JLE   skip12
+	MOVQ  R11, R10
+	MOVQ  R9, R8
+
+skip12:
+loop13:
+	PREFETCHT0 (R9)
+	LEAQ       64(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       128(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       192(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       256(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       320(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       384(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	LEAQ       448(R9), R11
+	CMPQ       R11, R10
+	CMOVQGT    R10, R11
+	PREFETCHT0 (R11)
+	ADDQ       $+512, R9
+	CMPQ       R9, R10
+	JLT        loop13
+	PREFETCHT0 (R10)
+
+skip10:
+skip4:
 	CMPQ         BX, $+3
-	JLT          skip9
+	JLT          skip15
 	VMOVUPS      (SI), Y0
-	MOVL         (CX), R8
-	MOVQ         16(AX), R9
-	MOVL         (R9)(R8*4), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip10
-	LEAQ         8(R8), R9
+	JEQ          skip16
+	LEAQ         8(DI), R9
 	VBROADCASTSD X0, Y1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Y2
@@ -33116,9 +34194,9 @@ skip3:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip11
+	JGE          skip17
 
-loop12:
+loop18:
 	VCVTPS2PD   (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PD Y1, Y5, Y6
@@ -33174,47 +34252,47 @@ loop12:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop18
 
-skip11:
-skip10:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip17:
+skip16:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip14
+	JGE     skip19
 	PCALIGN $+32
 
-loop15:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHLQ         $0x05, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHLQ         $0x05, R14
-	SHRQ         $0x10, R12
+loop20:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
-	SHLQ         $0x05, R15
 	SHRQ         $0x10, R12
+	SHLQ         $0x05, R14
+	SHLQ         $0x05, R13
+	SHLQ         $0x05, R15
 	SHLQ         $0x05, R12
 	VMOVSS       (R10)(R11*4), X1
-	VCVTSS2SD    X1, X1, X1
-	VBROADCASTSD X1, Y1
-	VMOVUPS      (R9)(R13*1), Y2
-	VFMADD231PD  Y1, Y0, Y2
-	VMOVUPS      Y2, (R9)(R13*1)
-	VMOVSS       4(R10)(R11*4), X1
 	VCVTSS2SD    X1, X1, X1
 	VBROADCASTSD X1, Y1
 	VMOVUPS      (R9)(R14*1), Y2
 	VFMADD231PD  Y1, Y0, Y2
 	VMOVUPS      Y2, (R9)(R14*1)
+	VMOVSS       4(R10)(R11*4), X1
+	VCVTSS2SD    X1, X1, X1
+	VBROADCASTSD X1, Y1
+	VMOVUPS      (R9)(R13*1), Y2
+	VFMADD231PD  Y1, Y0, Y2
+	VMOVUPS      Y2, (R9)(R13*1)
 	VMOVSS       8(R10)(R11*4), X1
 	VCVTSS2SD    X1, X1, X1
 	VBROADCASTSD X1, Y1
@@ -33229,22 +34307,17 @@ loop15:
 	VMOVUPS      Y2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop15
+	JLT          loop20
 
-skip14:
-	JMP done8
+skip19:
+	JMP done14
 
-skip9:
-	MOVL   (CX), R8
-	MOVQ   16(AX), R9
-	MOVL   (R9)(R8*4), R8
-	IMULQ  24(AX), R8
-	ADDQ   (AX), R8
+skip15:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip16
-	LEAQ   8(R8), R9
+	JEQ    skip21
+	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -33252,9 +34325,9 @@ skip9:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 	CMPQ   R11, 32(AX)
-	JGE    skip17
+	JGE    skip22
 
-loop18:
+loop23:
 	VCVTPS2PD   (R9)(R11*1), Y4
 	VFMADD231PD (R10), Y4, Y0
 	VFMADD231PD 128(R10), Y4, Y1
@@ -33278,9 +34351,9 @@ loop18:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop23
 
-skip17:
+skip22:
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
 	VADDPD     Y0, Y4, Y0
@@ -33292,11 +34365,11 @@ skip17:
 	VADDPD     Y0, Y2, Y0
 	VMOVAPS    Y0, Y0
 
-skip16:
-	MOVL    (R8), R9
-	LEAQ    8(R8)(R9*2), R8
-	ADDQ    32(AX), R8
-	LEAQ    (R8)(R9*4), R10
+skip21:
+	MOVL    (DI), R9
+	LEAQ    8(DI)(R9*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -33305,31 +34378,31 @@ skip16:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip24
 	PCALIGN $+32
 
-loop21:
-	PREFETCHT0   (DI)
-	ADDQ         $+24, DI
-	MOVQ         (R8)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHLQ         $0x05, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHLQ         $0x05, R14
-	SHRQ         $0x10, R12
+loop25:
+	PREFETCHT0   (R8)
+	ADDQ         $+24, R8
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
-	SHLQ         $0x05, R15
 	SHRQ         $0x10, R12
+	SHLQ         $0x05, R14
+	SHLQ         $0x05, R13
+	SHLQ         $0x05, R15
 	SHLQ         $0x05, R12
 	VMOVSS       (R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VFMADD231PD  (R9)(R13*1), Y5, Y1
+	VFMADD231PD  (R9)(R14*1), Y5, Y1
 	VMOVSS       4(R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	VFMADD231PD  (R9)(R14*1), Y5, Y2
+	VFMADD231PD  (R9)(R13*1), Y5, Y2
 	VMOVSS       8(R10)(R11*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
@@ -33340,18 +34413,22 @@ loop21:
 	VFMADD231PD  (R9)(R12*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop21
+	JLT          loop25
 
-skip20:
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y4, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	CMPQ         BX, $+2
-	JEQ          skip22
-	MOVL         (CX), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip24:
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	VADDPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ   BX, $+2
+	JEQ    skip26
+	MOVL   (CX), DI
+	MOVQ   16(AX), R8
+	CMPQ   R8, $+0
+	JEQ    skip27
+	MOVL   (R8)(DI*4), DI
+
+skip27:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -33364,7 +34441,7 @@ skip20:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip24
+	JNE          skip29
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -33381,9 +34458,9 @@ skip20:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done23
+	JMP          done28
 
-skip24:
+skip29:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -33423,24 +34500,24 @@ skip24:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done23:
+done28:
 	VMOVAPS Y2, Y0
 
-skip22:
+skip26:
 	VMOVUPS Y0, (SI)
 
-done8:
+done14:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip25
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip25:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -41367,21 +42444,25 @@ TEXT ·gatherSparse32F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
 	MOVL   (SI)(BX*4), BX
+
+skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS X6, X6, X6
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
-	JEQ    skip1
+	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y6, Y6, Y6
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 	CMPQ   R8, 32(AX)
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	VMOVUPS     (DI), Y7
 	VFMADD231PS (SI)(R8*1), Y7, Y6
 	VMOVUPS     32(DI), Y7
@@ -41389,95 +42470,111 @@ loop3:
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop3
+	JLT         loop4
 
-skip2:
+skip3:
 	VEXTRACTF128 $0x01, Y6, X7
 	VADDPS       X7, X6, X6
 	VMOVAPS      X6, X6
 
-skip1:
-loop4:
-	MOVL    (BX), SI
-	LEAQ    8(BX)(SI*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(SI*4), R8
-	MOVQ    $+0, R9
-	SUBQ    SI, R9
-	VXORPS  X7, X7, X7
-	MOVQ    176(AX), SI
-	MOVQ    112(AX), R10
-	CMPQ    R9, $+0
-	JGE     skip6
-	PCALIGN $+32
-
-loop7:
+skip2:
+loop5:
+	MOVL        (BX), SI
+	LEAQ        8(BX)(SI*4), DI
+	ADDQ        32(AX), DI
+	LEAQ        (DI)(SI*4), R8
+	MOVQ        $+0, R9
+	SUBQ        SI, R9
+	VXORPS      Y7, Y7, Y7
+	MOVQ        176(AX), SI
+	MOVQ        112(AX), R10
+	TESTQ       $+4, R9
+	JEQ         skip6
 	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
+	MOVQ        8(DI)(R9*4), R12
+	MOVL        R11, R13
 	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSS      (R10)(R12*4), X8
+	MOVL        R12, R14
+	SHRQ        $0x20, R12
+	VMOVSS      (R10)(R13*4), X8
 	VINSERTPS   $0x10, (R10)(R11*4), X8, X8
 	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
-	VINSERTPS   $0x30, (R10)(R13*4), X8, X8
-	VMOVUPS     X8, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X8, X7
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JGE         done5
-	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSS      (R10)(R12*4), X8
-	VINSERTPS   $0x10, (R10)(R11*4), X8, X8
-	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
-	VINSERTPS   $0x30, (R10)(R13*4), X8, X8
+	VINSERTPS   $0x30, (R10)(R12*4), X8, X8
 	VMOVUPS     X8, (SI)(R9*4)
 	VFMADD231PS (R8)(R9*4), X8, X6
 	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JLT         loop7
 
 skip6:
-done5:
-	VADDPS      X6, X7, X6
-	VUNPCKHPD   X6, X6, X7
-	VADDPS      X7, X6, X6
-	VMOVSHDUP   X6, X7
-	VADDSS      X7, X6, X6
-	MOVQ        144(AX), SI
-	VMOVSS      (SI), X7
-	VMULSS      (DX), X7, X8
-	VMOVSS      16(SI), X7
-	VMULSS      4(DX), X7, X7
-	VMOVSS      4(BX), X9
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
-	JNE         skip9
-	MOVQ        144(AX), SI
-	VANDPS      96(SI), X9, X10
-	VANDPS      112(SI), X9, X9
-	VORPS       128(SI), X9, X9
-	VXORPS      32(SI), X10, X11
-	VMULSS      X6, X8, X6
-	VSUBSS      X6, X9, X6
-	VMOVSS      48(SI), X8
-	VFMADD231SS X6, X11, X8
-	VXORPS      X10, X7, X6
-	VMOVSS      64(SI), X7
-	VMAXSS      X8, X7, X7
-	VMOVSS      80(SI), X8
-	VMINSS      X7, X8, X7
-	VMULSS      X7, X6, X6
-	VMOVAPS     X6, X7
-	JMP         done8
+	CMPQ    R9, $+0
+	JGE     skip7
+	PCALIGN $+32
 
-skip9:
+loop8:
+	MOVQ        (DI)(R9*4), R11
+	MOVQ        8(DI)(R9*4), R12
+	MOVL        R11, R13
+	SHRQ        $0x20, R11
+	MOVL        R12, R14
+	SHRQ        $0x20, R12
+	VMOVSS      (R10)(R13*4), X8
+	VINSERTPS   $0x10, (R10)(R11*4), X8, X8
+	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
+	VINSERTPS   $0x30, (R10)(R12*4), X8, X8
+	MOVQ        16(DI)(R9*4), R11
+	MOVQ        24(DI)(R9*4), R12
+	MOVL        R11, R13
+	SHRQ        $0x20, R11
+	MOVL        R12, R14
+	SHRQ        $0x20, R12
+	VMOVSS      (R10)(R13*4), X9
+	VINSERTPS   $0x10, (R10)(R11*4), X9, X9
+	VINSERTPS   $0x20, (R10)(R14*4), X9, X9
+	VINSERTPS   $0x30, (R10)(R12*4), X9, X9
+	VINSERTF128 $0x01, X9, Y8, Y8
+	VMOVUPS     Y8, (SI)(R9*4)
+	VMULPS      (R8)(R9*4), Y8, Y8
+	VADDPS      Y8, Y7, Y7
+	VMOVAPS     Y7, Y7
+	ADDQ        $+8, R9
+	CMPQ        R9, $+0
+	JLT         loop8
+
+skip7:
+	VEXTRACTF128 $0x01, Y7, X8
+	VADDPS       X8, X7, X7
+	VADDPS       X7, X6, X6
+	VUNPCKHPD    X6, X6, X7
+	VADDPS       X7, X6, X6
+	VMOVSHDUP    X6, X7
+	VADDSS       X7, X6, X6
+	MOVQ         144(AX), SI
+	VMOVSS       (SI), X7
+	VMULSS       (DX), X7, X8
+	VMOVSS       16(SI), X7
+	VMULSS       4(DX), X7, X7
+	VMOVSS       4(BX), X9
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip10
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X9, X10
+	VANDPS       112(SI), X9, X9
+	VORPS        128(SI), X9, X9
+	VXORPS       32(SI), X10, X11
+	VMULSS       X6, X8, X6
+	VSUBSS       X6, X9, X6
+	VMOVSS       48(SI), X8
+	VFMADD231SS  X6, X11, X8
+	VXORPS       X10, X7, X6
+	VMOVSS       64(SI), X7
+	VMAXSS       X8, X7, X7
+	VMOVSS       80(SI), X8
+	VMINSS       X7, X8, X7
+	VMULSS       X7, X6, X6
+	VMOVAPS      X6, X7
+	JMP          done9
+
+skip10:
 	VANDPS       constants<>+0(SB), X9, X9
 	VXORPS       X9, X8, X8
 	VMULSS       X6, X8, X6
@@ -41505,108 +42602,137 @@ skip9:
 	VDIVSS       X10, X6, X6
 	VMOVAPS      X6, X7
 
-done8:
-	MOVQ       BX, SI
-	MOVQ       16(AX), DI
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	PREFETCHT0 (DI)(R8*4)
-	TESTQ      $+12, CX
-	JNE        skip10
-	MOVQ       72(AX), DI
-	ADDQ       $+16, DI
-	LEAQ       16(DI), R8
+done9:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip11
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip12
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip13
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
 
-loop11:
-	MOVQ       CX, R9
-	ADDQ       DI, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
+skip13:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
 	PREFETCHT0 (R9)
-	ADDQ       $+4, DI
-	CMPQ       DI, R8
-	JLT        loop11
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
 
-skip10:
+skip12:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip14
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip15
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip15:
+skip14:
+skip11:
+	CMPQ DI, 64(AX)
+	JGT  skip16
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip17
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip17:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip18
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip18:
+loop19:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop19
+	PREFETCHT0 (R8)
+
+skip16:
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
+	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
-	MOVL    (R8)(DI*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	MOVQ    16(AX), R9
-	MOVL    4(R9)(DI*4), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	ADDQ    $-1, DI
-	LEAQ    1536(R8), R9
-	CMPQ    DI, R9
-	JLE     skip12
-	MOVQ    R9, DI
-	MOVQ    R8, SI
+	CMPQ    R8, $+0
+	JEQ     skip20
+	MOVL    (R8)(DI*4), DI
 
-skip12:
-loop13:
-	PREFETCHT0   (R8)
-	LEAQ         64(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         128(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         192(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         256(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         320(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         384(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         448(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+512, R8
-	CMPQ         R8, DI
-	JLT          loop13
-	PREFETCHT0   (DI)
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       X6, X6, X6
 	VMOVAPS      X6, X6
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip14
+	JEQ          skip21
 	LEAQ         8(BX), R8
 	VBROADCASTSS X7, Y6
 	LEAQ         8(DI), R9
@@ -41614,9 +42740,9 @@ loop13:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip15
+	JGE          skip22
 
-loop16:
+loop23:
 	VMOVUPS     (R10), Y9
 	VFMADD231PS (R8)(R11*1), Y6, Y9
 	VMOVUPS     Y9, (R10)
@@ -41628,14 +42754,14 @@ loop16:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop16
+	JLT         loop23
 
-skip15:
+skip22:
 	VEXTRACTF128 $0x01, Y8, X6
 	VADDPS       X6, X8, X6
 	VMOVAPS      X6, X6
 
-skip14:
+skip21:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*4), R9
 	ADDQ         32(AX), R9
@@ -41643,59 +42769,75 @@ skip14:
 	MOVQ         $+0, R11
 	SUBQ         R8, R11
 	MOVQ         DI, BX
-	VBROADCASTSS X7, X7
+	VBROADCASTSS X7, Y7
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
+	TESTQ        $+4, R11
+	JEQ          skip24
+	VMOVUPS      (DI)(R11*4), X8
+	VFMADD231PS  (R10)(R11*4), X7, X8
+	MOVQ         (R9)(R11*4), R12
+	MOVQ         8(R9)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       X8, (R8)(R14*4)
+	VEXTRACTPS   $0x01, X8, (R8)(R12*4)
+	VEXTRACTPS   $0x02, X8, (R8)(R15*4)
+	VEXTRACTPS   $0x03, X8, (R8)(R13*4)
+	ADDQ         $+4, R11
+
+skip24:
+	CMPQ    R11, $+0
+	JGE     skip25
+	PCALIGN $+32
+
+loop26:
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	VMOVUPS      (DI)(R11*4), Y8
+	VFMADD231PS  (R10)(R11*4), Y7, Y8
+	MOVQ         (R9)(R11*4), R12
+	MOVQ         8(R9)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       X8, (R8)(R14*4)
+	VEXTRACTPS   $0x01, X8, (R8)(R12*4)
+	VEXTRACTPS   $0x02, X8, (R8)(R15*4)
+	VEXTRACTPS   $0x03, X8, (R8)(R13*4)
+	MOVQ         16(R9)(R11*4), R12
+	MOVQ         24(R9)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VEXTRACTF128 $0x01, Y8, X8
+	VMOVSS       X8, (R8)(R14*4)
+	VEXTRACTPS   $0x01, X8, (R8)(R12*4)
+	VEXTRACTPS   $0x02, X8, (R8)(R15*4)
+	VEXTRACTPS   $0x03, X8, (R8)(R13*4)
+	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JGE          skip18
-	PCALIGN      $+32
+	JLT          loop26
 
-loop19:
-	PREFETCHT0  (SI)
-	ADDQ        $+64, SI
-	MOVQ        (R9)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R9)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVUPS     (DI)(R11*4), X8
-	VFMADD231PS (R10)(R11*4), X7, X8
-	VMOVSS      X8, (R8)(R13*4)
-	VEXTRACTPS  $0x01, X8, (R8)(R12*4)
-	VEXTRACTPS  $0x02, X8, (R8)(R15*4)
-	VEXTRACTPS  $0x03, X8, (R8)(R14*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done17
-	MOVQ        (R9)(R11*4), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVQ        8(R9)(R11*4), R14
-	MOVL        R14, R15
-	SHRQ        $0x20, R14
-	VMOVUPS     (DI)(R11*4), X8
-	VFMADD231PS (R10)(R11*4), X7, X8
-	VMOVSS      X8, (R8)(R13*4)
-	VEXTRACTPS  $0x01, X8, (R8)(R12*4)
-	VEXTRACTPS  $0x02, X8, (R8)(R15*4)
-	VEXTRACTPS  $0x03, X8, (R8)(R14*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop19
-
-skip18:
-done17:
+skip25:
 	MOVQ    104(AX), SI
 	CMPQ    SI, $+0
-	JEQ     skip20
+	JEQ     skip27
 	MOVQ    CX, DI
 	ADDQ    80(AX), DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip28
 	MOVL    (R8)(DI*4), DI
+
+skip28:
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVL    (DI), R8
@@ -41705,30 +42847,30 @@ done17:
 	ADDQ    32(AX), DI
 	MOVQ    112(AX), R8
 	CMPQ    SI, $+0
-	JLE     skip21
+	JLE     skip29
 
-loop22:
+loop30:
 	MOVQ       (DI), R9
-	MOVL       R9, R10
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
 	SHRQ       $0x20, R9
-	MOVQ       8(DI), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	PREFETCHT0 (R8)(R10*4)
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	PREFETCHT0 (R8)(R11*4)
 	PREFETCHT0 (R8)(R9*4)
 	PREFETCHT0 (R8)(R12*4)
-	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R10*4)
 	ADDQ       $+16, DI
 	ADDQ       $-4, SI
 	CMPQ       SI, $+0
-	JGT        loop22
+	JGT        loop30
 
-skip21:
-skip20:
+skip29:
+skip27:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop4
+	JLE  loop5
 	VZEROUPPER
 	RET
 
@@ -41743,21 +42885,25 @@ TEXT ·gatherSparse32F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
 	MOVL   (SI)(BX*4), BX
+
+skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y3, Y3, Y3
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
-	JEQ    skip1
+	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 	CMPQ   R8, 32(AX)
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	VCVTPS2PD   (SI)(R8*1), Y4
 	VFMADD231PD (DI), Y4, Y3
 	VCVTPS2PD   16(SI)(R8*1), Y4
@@ -41769,13 +42915,13 @@ loop3:
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop3
+	JLT         loop4
 
-skip2:
+skip3:
 	VMOVAPS Y3, Y3
 
-skip1:
-loop4:
+skip2:
+loop5:
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*4), DI
 	ADDQ    32(AX), DI
@@ -41791,43 +42937,27 @@ loop4:
 
 loop7:
 	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
+	MOVQ        8(DI)(R9*4), R12
+	MOVL        R11, R13
 	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X5
+	MOVL        R12, R14
+	SHRQ        $0x20, R12
+	VMOVSD      (R10)(R13*8), X5
 	VMOVHPD     (R10)(R11*8), X5, X5
 	VMOVSD      (R10)(R14*8), X6
-	VMOVHPD     (R10)(R13*8), X6, X6
+	VMOVHPD     (R10)(R12*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
 	VMOVUPS     Y5, (SI)(R9*8)
 	VCVTPS2PD   (R8)(R9*4), Y6
-	VFMADD231PD Y6, Y5, Y4
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JGE         done5
-	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X5
-	VMOVHPD     (R10)(R11*8), X5, X5
-	VMOVSD      (R10)(R14*8), X6
-	VMOVHPD     (R10)(R13*8), X6, X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VMOVUPS     Y5, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y6
-	VFMADD231PD Y6, Y5, Y3
+	VMULPD      Y6, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VMOVAPS     Y4, Y4
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop7
 
 skip6:
-done5:
-	VADDPD       Y3, Y4, Y3
+	VADDPD       Y4, Y3, Y3
 	VEXTRACTF128 $0x01, Y3, X4
 	VADDPD       X4, X3, X3
 	VUNPCKHPD    X3, X3, X4
@@ -41901,107 +43031,136 @@ skip9:
 	VMOVAPS      X3, X4
 
 done8:
-	MOVQ       BX, SI
-	MOVQ       16(AX), DI
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	PREFETCHT0 (DI)(R8*4)
-	TESTQ      $+12, CX
-	JNE        skip10
-	MOVQ       72(AX), DI
-	ADDQ       $+16, DI
-	LEAQ       16(DI), R8
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip10
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip11
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip12
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
 
-loop11:
-	MOVQ       CX, R9
-	ADDQ       DI, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
+skip12:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
 	PREFETCHT0 (R9)
-	ADDQ       $+4, DI
-	CMPQ       DI, R8
-	JLT        loop11
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
 
+skip11:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip13
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip14
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip14:
+skip13:
 skip10:
+	CMPQ DI, 64(AX)
+	JGT  skip15
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip16
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip16:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip17
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip17:
+loop18:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop18
+	PREFETCHT0 (R8)
+
+skip15:
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
+	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
-	MOVL    (R8)(DI*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	MOVQ    16(AX), R9
-	MOVL    4(R9)(DI*4), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	ADDQ    $-1, DI
-	LEAQ    1536(R8), R9
-	CMPQ    DI, R9
-	JLE     skip12
-	MOVQ    R9, DI
-	MOVQ    R8, SI
+	CMPQ    R8, $+0
+	JEQ     skip19
+	MOVL    (R8)(DI*4), DI
 
-skip12:
-loop13:
-	PREFETCHT0   (R8)
-	LEAQ         64(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         128(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         192(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         256(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         320(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         384(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         448(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+512, R8
-	CMPQ         R8, DI
-	JLT          loop13
-	PREFETCHT0   (DI)
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y3, Y3, Y3
 	VMOVAPS      Y3, Y3
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip14
+	JEQ          skip20
 	LEAQ         8(BX), R8
 	VBROADCASTSD X4, Y3
 	LEAQ         8(DI), R9
@@ -42009,9 +43168,9 @@ loop13:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip15
+	JGE          skip21
 
-loop16:
+loop22:
 	VCVTPS2PD   (R8)(R11*1), Y6
 	VCVTPS2PD   (R9)(R11*1), Y7
 	VMOVUPS     (R10), Y8
@@ -42039,12 +43198,12 @@ loop16:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop16
+	JLT         loop22
 
-skip15:
+skip21:
 	VMOVAPS Y5, Y3
 
-skip14:
+skip20:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*4), R9
 	ADDQ         32(AX), R9
@@ -42056,59 +43215,45 @@ skip14:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
-	JGE          skip18
+	JGE          skip23
 	PCALIGN      $+32
 
-loop19:
+loop24:
 	PREFETCHT0   (SI)
-	ADDQ         $+64, SI
-	MOVQ         (R9)(R11*4), R12
-	MOVL         R12, R13
-	SHRQ         $0x20, R12
-	MOVQ         8(R9)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
+	ADDQ         $+32, SI
 	VMOVUPS      (DI)(R11*8), Y5
 	VCVTPS2PD    (R10)(R11*4), Y6
 	VFMADD231PD  Y6, Y4, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)(R13*8)
-	VMOVHPD      X5, (R8)(R12*8)
-	VMOVSD       X6, (R8)(R15*8)
-	VMOVHPD      X6, (R8)(R14*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JGE          done17
 	MOVQ         (R9)(R11*4), R12
-	MOVL         R12, R13
+	MOVQ         8(R9)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	MOVQ         8(R9)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVUPS      (DI)(R11*8), Y5
-	VCVTPS2PD    (R10)(R11*4), Y6
-	VFMADD231PD  Y6, Y4, Y5
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)(R13*8)
+	VMOVSD       X5, (R8)(R14*8)
 	VMOVHPD      X5, (R8)(R12*8)
 	VMOVSD       X6, (R8)(R15*8)
-	VMOVHPD      X6, (R8)(R14*8)
+	VMOVHPD      X6, (R8)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop19
+	JLT          loop24
 
-skip18:
-done17:
+skip23:
 	MOVQ    104(AX), SI
 	CMPQ    SI, $+0
-	JEQ     skip20
+	JEQ     skip25
 	MOVQ    CX, DI
 	ADDQ    80(AX), DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip26
 	MOVL    (R8)(DI*4), DI
+
+skip26:
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVL    (DI), R8
@@ -42118,30 +43263,30 @@ done17:
 	ADDQ    32(AX), DI
 	MOVQ    112(AX), R8
 	CMPQ    SI, $+0
-	JLE     skip21
+	JLE     skip27
 
-loop22:
+loop28:
 	MOVQ       (DI), R9
-	MOVL       R9, R10
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
 	SHRQ       $0x20, R9
-	MOVQ       8(DI), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	PREFETCHT0 (R8)(R10*8)
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	PREFETCHT0 (R8)(R11*8)
 	PREFETCHT0 (R8)(R9*8)
 	PREFETCHT0 (R8)(R12*8)
-	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R10*8)
 	ADDQ       $+16, DI
 	ADDQ       $-4, SI
 	CMPQ       SI, $+0
-	JGT        loop22
+	JGT        loop28
 
-skip21:
-skip20:
+skip27:
+skip25:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop4
+	JLE  loop5
 	VZEROUPPER
 	RET
 
@@ -42156,21 +43301,25 @@ TEXT ·gatherSparse32F64AVX2(SB), NOSPLIT, $0-8
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
 	MOVL   (SI)(BX*4), BX
+
+skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y3, Y3, Y3
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
-	JEQ    skip1
+	JEQ    skip2
 	LEAQ   16(BX), SI
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 	CMPQ   R8, 32(AX)
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	VMOVUPS     (DI), Y4
 	VFMADD231PD (SI)(R8*1), Y4, Y3
 	VMOVUPS     32(DI), Y4
@@ -42178,13 +43327,13 @@ loop3:
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop3
+	JLT         loop4
 
-skip2:
+skip3:
 	VMOVAPS Y3, Y3
 
-skip1:
-loop4:
+skip2:
+loop5:
 	MOVL    (BX), SI
 	LEAQ    16(BX)(SI*4), DI
 	ADDQ    32(AX), DI
@@ -42200,41 +43349,26 @@ loop4:
 
 loop7:
 	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
+	MOVQ        8(DI)(R9*4), R12
+	MOVL        R11, R13
 	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X5
+	MOVL        R12, R14
+	SHRQ        $0x20, R12
+	VMOVSD      (R10)(R13*8), X5
 	VMOVHPD     (R10)(R11*8), X5, X5
 	VMOVSD      (R10)(R14*8), X6
-	VMOVHPD     (R10)(R13*8), X6, X6
+	VMOVHPD     (R10)(R12*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
 	VMOVUPS     Y5, (SI)(R9*8)
-	VFMADD231PD (R8)(R9*8), Y5, Y4
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JGE         done5
-	MOVQ        (DI)(R9*4), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVQ        8(DI)(R9*4), R13
-	MOVL        R13, R14
-	SHRQ        $0x20, R13
-	VMOVSD      (R10)(R12*8), X5
-	VMOVHPD     (R10)(R11*8), X5, X5
-	VMOVSD      (R10)(R14*8), X6
-	VMOVHPD     (R10)(R13*8), X6, X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VMOVUPS     Y5, (SI)(R9*8)
-	VFMADD231PD (R8)(R9*8), Y5, Y3
+	VMULPD      (R8)(R9*8), Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VMOVAPS     Y4, Y4
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop7
 
 skip6:
-done5:
-	VADDPD       Y3, Y4, Y3
+	VADDPD       Y4, Y3, Y3
 	VEXTRACTF128 $0x01, Y3, X4
 	VADDPD       X4, X3, X3
 	VUNPCKHPD    X3, X3, X4
@@ -42307,107 +43441,136 @@ skip9:
 	VMOVAPS      X3, X4
 
 done8:
-	MOVQ       BX, SI
-	MOVQ       16(AX), DI
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	PREFETCHT0 (DI)(R8*4)
-	TESTQ      $+12, CX
-	JNE        skip10
-	MOVQ       72(AX), DI
-	ADDQ       $+16, DI
-	LEAQ       16(DI), R8
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip10
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip11
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip12
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
 
-loop11:
-	MOVQ       CX, R9
-	ADDQ       DI, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
+skip12:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
 	PREFETCHT0 (R9)
-	ADDQ       $+4, DI
-	CMPQ       DI, R8
-	JLT        loop11
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
 
+skip11:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip13
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip14
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip14:
+skip13:
 skip10:
+	CMPQ DI, 64(AX)
+	JGT  skip15
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip16
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip16:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip17
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip17:
+loop18:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop18
+	PREFETCHT0 (R8)
+
+skip15:
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
+	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
-	MOVL    (R8)(DI*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	MOVQ    16(AX), R9
-	MOVL    4(R9)(DI*4), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	ADDQ    $-1, DI
-	LEAQ    1536(R8), R9
-	CMPQ    DI, R9
-	JLE     skip12
-	MOVQ    R9, DI
-	MOVQ    R8, SI
+	CMPQ    R8, $+0
+	JEQ     skip19
+	MOVL    (R8)(DI*4), DI
 
-skip12:
-loop13:
-	PREFETCHT0   (R8)
-	LEAQ         64(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         128(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         192(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         256(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         320(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         384(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         448(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+512, R8
-	CMPQ         R8, DI
-	JLT          loop13
-	PREFETCHT0   (DI)
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y3, Y3, Y3
 	VMOVAPS      Y3, Y3
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip14
+	JEQ          skip20
 	LEAQ         16(BX), R8
 	VBROADCASTSD X4, Y3
 	LEAQ         16(DI), R9
@@ -42415,9 +43578,9 @@ loop13:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip15
+	JGE          skip21
 
-loop16:
+loop22:
 	VMOVUPS     (R10), Y6
 	VFMADD231PD (R8)(R11*1), Y3, Y6
 	VMOVUPS     Y6, (R10)
@@ -42429,12 +43592,12 @@ loop16:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop16
+	JLT         loop22
 
-skip15:
+skip21:
 	VMOVAPS Y5, Y3
 
-skip14:
+skip20:
 	MOVL         (BX), R8
 	LEAQ         16(BX)(R8*4), R9
 	ADDQ         32(AX), R9
@@ -42446,58 +43609,44 @@ skip14:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
-	JGE          skip18
+	JGE          skip23
 	PCALIGN      $+32
 
-loop19:
+loop24:
 	PREFETCHT0   (SI)
-	PREFETCHT0   64(SI)
-	ADDQ         $+96, SI
-	MOVQ         (R9)(R11*4), R12
-	MOVL         R12, R13
-	SHRQ         $0x20, R12
-	MOVQ         8(R9)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
+	ADDQ         $+48, SI
 	VMOVUPS      (DI)(R11*8), Y5
 	VFMADD231PD  (R10)(R11*8), Y4, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)(R13*8)
-	VMOVHPD      X5, (R8)(R12*8)
-	VMOVSD       X6, (R8)(R15*8)
-	VMOVHPD      X6, (R8)(R14*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JGE          done17
 	MOVQ         (R9)(R11*4), R12
-	MOVL         R12, R13
+	MOVQ         8(R9)(R11*4), R13
+	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	MOVQ         8(R9)(R11*4), R14
-	MOVL         R14, R15
-	SHRQ         $0x20, R14
-	VMOVUPS      (DI)(R11*8), Y5
-	VFMADD231PD  (R10)(R11*8), Y4, Y5
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
 	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)(R13*8)
+	VMOVSD       X5, (R8)(R14*8)
 	VMOVHPD      X5, (R8)(R12*8)
 	VMOVSD       X6, (R8)(R15*8)
-	VMOVHPD      X6, (R8)(R14*8)
+	VMOVHPD      X6, (R8)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop19
+	JLT          loop24
 
-skip18:
-done17:
+skip23:
 	MOVQ    104(AX), SI
 	CMPQ    SI, $+0
-	JEQ     skip20
+	JEQ     skip25
 	MOVQ    CX, DI
 	ADDQ    80(AX), DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip26
 	MOVL    (R8)(DI*4), DI
+
+skip26:
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVL    (DI), R8
@@ -42507,30 +43656,30 @@ done17:
 	ADDQ    32(AX), DI
 	MOVQ    112(AX), R8
 	CMPQ    SI, $+0
-	JLE     skip21
+	JLE     skip27
 
-loop22:
+loop28:
 	MOVQ       (DI), R9
-	MOVL       R9, R10
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
 	SHRQ       $0x20, R9
-	MOVQ       8(DI), R11
-	MOVL       R11, R12
-	SHRQ       $0x20, R11
-	PREFETCHT0 (R8)(R10*8)
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	PREFETCHT0 (R8)(R11*8)
 	PREFETCHT0 (R8)(R9*8)
 	PREFETCHT0 (R8)(R12*8)
-	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R10*8)
 	ADDQ       $+16, DI
 	ADDQ       $-4, SI
 	CMPQ       SI, $+0
-	JGT        loop22
+	JGT        loop28
 
-skip21:
-skip20:
+skip27:
+skip25:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop4
+	JLE  loop5
 	VZEROUPPER
 	RET
 
@@ -42548,21 +43697,25 @@ TEXT ·gatherSparse16F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
 	MOVL   (SI)(BX*4), BX
+
+skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS X6, X6, X6
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
-	JEQ    skip1
+	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y6, Y6, Y6
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 	CMPQ   R8, 32(AX)
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	VMOVUPS     (DI), Y7
 	VFMADD231PS (SI)(R8*1), Y7, Y6
 	VMOVUPS     32(DI), Y7
@@ -42570,97 +43723,114 @@ loop3:
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop3
+	JLT         loop4
 
-skip2:
+skip3:
 	VEXTRACTF128 $0x01, Y6, X7
 	VADDPS       X7, X6, X6
 	VMOVAPS      X6, X6
 
-skip1:
-loop4:
-	MOVL    (BX), SI
-	LEAQ    8(BX)(SI*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(SI*4), R8
-	MOVQ    $+0, R9
-	SUBQ    SI, R9
-	VXORPS  X7, X7, X7
-	MOVQ    176(AX), SI
-	MOVQ    112(AX), R10
-	CMPQ    R9, $+0
-	JGE     skip6
-	PCALIGN $+32
-
-loop7:
+skip2:
+loop5:
+	MOVL        (BX), SI
+	LEAQ        8(BX)(SI*2), DI
+	ADDQ        32(AX), DI
+	LEAQ        (DI)(SI*4), R8
+	MOVQ        $+0, R9
+	SUBQ        SI, R9
+	VXORPS      Y7, Y7, Y7
+	MOVQ        176(AX), SI
+	MOVQ        112(AX), R10
+	TESTQ       $+4, R9
+	JEQ         skip6
 	MOVQ        (DI)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
+	MOVL        R11, R12
+	SHRQ        $0x20, R11
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R12*4), X8
-	VINSERTPS   $0x10, (R10)(R13*4), X8, X8
-	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
-	VINSERTPS   $0x30, (R10)(R11*4), X8, X8
-	VMOVUPS     X8, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X8, X7
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JGE         done5
-	MOVQ        (DI)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R12*4), X8
-	VINSERTPS   $0x10, (R10)(R13*4), X8, X8
+	VMOVSS      (R10)(R13*4), X8
+	VINSERTPS   $0x10, (R10)(R12*4), X8, X8
 	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
 	VINSERTPS   $0x30, (R10)(R11*4), X8, X8
 	VMOVUPS     X8, (SI)(R9*4)
 	VFMADD231PS (R8)(R9*4), X8, X6
 	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JLT         loop7
 
 skip6:
-done5:
-	VADDPS      X6, X7, X6
-	VUNPCKHPD   X6, X6, X7
-	VADDPS      X7, X6, X6
-	VMOVSHDUP   X6, X7
-	VADDSS      X7, X6, X6
-	MOVQ        144(AX), SI
-	VMOVSS      (SI), X7
-	VMULSS      (DX), X7, X8
-	VMOVSS      16(SI), X7
-	VMULSS      4(DX), X7, X7
-	VMOVSS      4(BX), X9
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
-	JNE         skip9
-	MOVQ        144(AX), SI
-	VANDPS      96(SI), X9, X10
-	VANDPS      112(SI), X9, X9
-	VORPS       128(SI), X9, X9
-	VXORPS      32(SI), X10, X11
-	VMULSS      X6, X8, X6
-	VSUBSS      X6, X9, X6
-	VMOVSS      48(SI), X8
-	VFMADD231SS X6, X11, X8
-	VXORPS      X10, X7, X6
-	VMOVSS      64(SI), X7
-	VMAXSS      X8, X7, X7
-	VMOVSS      80(SI), X8
-	VMINSS      X7, X8, X7
-	VMULSS      X7, X6, X6
-	VMOVAPS     X6, X7
-	JMP         done8
+	CMPQ    R9, $+0
+	JGE     skip7
+	PCALIGN $+32
 
-skip9:
+loop8:
+	MOVQ        (DI)(R9*2), R11
+	MOVL        R11, R12
+	SHRQ        $0x20, R11
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
+	MOVWLZX     R11, R14
+	SHRQ        $0x10, R11
+	VMOVSS      (R10)(R13*4), X8
+	VINSERTPS   $0x10, (R10)(R12*4), X8, X8
+	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
+	VINSERTPS   $0x30, (R10)(R11*4), X8, X8
+	MOVQ        8(DI)(R9*2), R11
+	MOVL        R11, R12
+	SHRQ        $0x20, R11
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
+	MOVWLZX     R11, R14
+	SHRQ        $0x10, R11
+	VMOVSS      (R10)(R13*4), X9
+	VINSERTPS   $0x10, (R10)(R12*4), X9, X9
+	VINSERTPS   $0x20, (R10)(R14*4), X9, X9
+	VINSERTPS   $0x30, (R10)(R11*4), X9, X9
+	VINSERTF128 $0x01, X9, Y8, Y8
+	VMOVUPS     Y8, (SI)(R9*4)
+	VMULPS      (R8)(R9*4), Y8, Y8
+	VADDPS      Y8, Y7, Y7
+	VMOVAPS     Y7, Y7
+	ADDQ        $+8, R9
+	CMPQ        R9, $+0
+	JLT         loop8
+
+skip7:
+	VEXTRACTF128 $0x01, Y7, X8
+	VADDPS       X8, X7, X7
+	VADDPS       X7, X6, X6
+	VUNPCKHPD    X6, X6, X7
+	VADDPS       X7, X6, X6
+	VMOVSHDUP    X6, X7
+	VADDSS       X7, X6, X6
+	MOVQ         144(AX), SI
+	VMOVSS       (SI), X7
+	VMULSS       (DX), X7, X8
+	VMOVSS       16(SI), X7
+	VMULSS       4(DX), X7, X7
+	VMOVSS       4(BX), X9
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip10
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X9, X10
+	VANDPS       112(SI), X9, X9
+	VORPS        128(SI), X9, X9
+	VXORPS       32(SI), X10, X11
+	VMULSS       X6, X8, X6
+	VSUBSS       X6, X9, X6
+	VMOVSS       48(SI), X8
+	VFMADD231SS  X6, X11, X8
+	VXORPS       X10, X7, X6
+	VMOVSS       64(SI), X7
+	VMAXSS       X8, X7, X7
+	VMOVSS       80(SI), X8
+	VMINSS       X7, X8, X7
+	VMULSS       X7, X6, X6
+	VMOVAPS      X6, X7
+	JMP          done9
+
+skip10:
 	VANDPS       constants<>+0(SB), X9, X9
 	VXORPS       X9, X8, X8
 	VMULSS       X6, X8, X6
@@ -42688,108 +43858,137 @@ skip9:
 	VDIVSS       X10, X6, X6
 	VMOVAPS      X6, X7
 
-done8:
-	MOVQ       BX, SI
-	MOVQ       16(AX), DI
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	PREFETCHT0 (DI)(R8*4)
-	TESTQ      $+12, CX
-	JNE        skip10
-	MOVQ       72(AX), DI
-	ADDQ       $+16, DI
-	LEAQ       16(DI), R8
+done9:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip11
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip12
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip13
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
 
-loop11:
-	MOVQ       CX, R9
-	ADDQ       DI, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
+skip13:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
 	PREFETCHT0 (R9)
-	ADDQ       $+4, DI
-	CMPQ       DI, R8
-	JLT        loop11
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
 
-skip10:
+skip12:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip14
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip15
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip15:
+skip14:
+skip11:
+	CMPQ DI, 64(AX)
+	JGT  skip16
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip17
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip17:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip18
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip18:
+loop19:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop19
+	PREFETCHT0 (R8)
+
+skip16:
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
+	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
-	MOVL    (R8)(DI*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	MOVQ    16(AX), R9
-	MOVL    4(R9)(DI*4), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	ADDQ    $-1, DI
-	LEAQ    1536(R8), R9
-	CMPQ    DI, R9
-	JLE     skip12
-	MOVQ    R9, DI
-	MOVQ    R8, SI
+	CMPQ    R8, $+0
+	JEQ     skip20
+	MOVL    (R8)(DI*4), DI
 
-skip12:
-loop13:
-	PREFETCHT0   (R8)
-	LEAQ         64(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         128(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         192(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         256(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         320(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         384(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         448(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+512, R8
-	CMPQ         R8, DI
-	JLT          loop13
-	PREFETCHT0   (DI)
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip20:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       X6, X6, X6
 	VMOVAPS      X6, X6
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip14
+	JEQ          skip21
 	LEAQ         8(BX), R8
 	VBROADCASTSS X7, Y6
 	LEAQ         8(DI), R9
@@ -42797,9 +43996,9 @@ loop13:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip15
+	JGE          skip22
 
-loop16:
+loop23:
 	VMOVUPS     (R10), Y9
 	VFMADD231PS (R8)(R11*1), Y6, Y9
 	VMOVUPS     Y9, (R10)
@@ -42811,14 +44010,14 @@ loop16:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop16
+	JLT         loop23
 
-skip15:
+skip22:
 	VEXTRACTF128 $0x01, Y8, X6
 	VADDPS       X6, X8, X6
 	VMOVAPS      X6, X6
 
-skip14:
+skip21:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*2), R9
 	ADDQ         32(AX), R9
@@ -42826,55 +44025,68 @@ skip14:
 	MOVQ         $+0, R11
 	SUBQ         R8, R11
 	MOVQ         DI, BX
-	VBROADCASTSS X7, X7
+	VBROADCASTSS X7, Y7
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
+	TESTQ        $+4, R11
+	JEQ          skip24
+	VMOVUPS      (DI)(R11*4), X8
+	VFMADD231PS  (R10)(R11*4), X7, X8
+	MOVQ         (R9)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       X8, (R8)(R14*4)
+	VEXTRACTPS   $0x01, X8, (R8)(R13*4)
+	VEXTRACTPS   $0x02, X8, (R8)(R15*4)
+	VEXTRACTPS   $0x03, X8, (R8)(R12*4)
+	ADDQ         $+4, R11
+
+skip24:
+	CMPQ    R11, $+0
+	JGE     skip25
+	PCALIGN $+32
+
+loop26:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	VMOVUPS      (DI)(R11*4), Y8
+	VFMADD231PS  (R10)(R11*4), Y7, Y8
+	MOVQ         (R9)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       X8, (R8)(R14*4)
+	VEXTRACTPS   $0x01, X8, (R8)(R13*4)
+	VEXTRACTPS   $0x02, X8, (R8)(R15*4)
+	VEXTRACTPS   $0x03, X8, (R8)(R12*4)
+	MOVQ         8(R9)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VEXTRACTF128 $0x01, Y8, X8
+	VMOVSS       X8, (R8)(R14*4)
+	VEXTRACTPS   $0x01, X8, (R8)(R13*4)
+	VEXTRACTPS   $0x02, X8, (R8)(R15*4)
+	VEXTRACTPS   $0x03, X8, (R8)(R12*4)
+	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JGE          skip18
-	PCALIGN      $+32
+	JLT          loop26
 
-loop19:
-	PREFETCHT0  (SI)
-	ADDQ        $+48, SI
-	MOVQ        (R9)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVUPS     (DI)(R11*4), X8
-	VFMADD231PS (R10)(R11*4), X7, X8
-	VMOVSS      X8, (R8)(R13*4)
-	VEXTRACTPS  $0x01, X8, (R8)(R14*4)
-	VEXTRACTPS  $0x02, X8, (R8)(R15*4)
-	VEXTRACTPS  $0x03, X8, (R8)(R12*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JGE         done17
-	MOVQ        (R9)(R11*2), R12
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R14
-	SHRQ        $0x10, R12
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVUPS     (DI)(R11*4), X8
-	VFMADD231PS (R10)(R11*4), X7, X8
-	VMOVSS      X8, (R8)(R13*4)
-	VEXTRACTPS  $0x01, X8, (R8)(R14*4)
-	VEXTRACTPS  $0x02, X8, (R8)(R15*4)
-	VEXTRACTPS  $0x03, X8, (R8)(R12*4)
-	ADDQ        $+4, R11
-	CMPQ        R11, $+0
-	JLT         loop19
-
-skip18:
-done17:
+skip25:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop4
+	JLE  loop5
 	VZEROUPPER
 	RET
 
@@ -42889,21 +44101,25 @@ TEXT ·gatherSparse16F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
 	MOVL   (SI)(BX*4), BX
+
+skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y3, Y3, Y3
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
-	JEQ    skip1
+	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 	CMPQ   R8, 32(AX)
-	JGE    skip2
+	JGE    skip3
 
-loop3:
+loop4:
 	VCVTPS2PD   (SI)(R8*1), Y4
 	VFMADD231PD (DI), Y4, Y3
 	VCVTPS2PD   16(SI)(R8*1), Y4
@@ -42915,13 +44131,13 @@ loop3:
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop3
+	JLT         loop4
 
-skip2:
+skip3:
 	VMOVAPS Y3, Y3
 
-skip1:
-loop4:
+skip2:
+loop5:
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*2), DI
 	ADDQ    32(AX), DI
@@ -42937,45 +44153,28 @@ loop4:
 
 loop7:
 	MOVQ        (DI)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
+	MOVL        R11, R12
+	SHRQ        $0x20, R11
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSD      (R10)(R12*8), X5
-	VMOVHPD     (R10)(R13*8), X5, X5
+	VMOVSD      (R10)(R13*8), X5
+	VMOVHPD     (R10)(R12*8), X5, X5
 	VMOVSD      (R10)(R14*8), X6
 	VMOVHPD     (R10)(R11*8), X6, X6
 	VINSERTF128 $0x01, X6, Y5, Y5
 	VMOVUPS     Y5, (SI)(R9*8)
 	VCVTPS2PD   (R8)(R9*4), Y6
-	VFMADD231PD Y6, Y5, Y4
-	ADDQ        $+4, R9
-	CMPQ        R9, $+0
-	JGE         done5
-	MOVQ        (DI)(R9*2), R11
-	MOVWLZX     R11, R12
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R13
-	SHRQ        $0x10, R11
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVSD      (R10)(R12*8), X5
-	VMOVHPD     (R10)(R13*8), X5, X5
-	VMOVSD      (R10)(R14*8), X6
-	VMOVHPD     (R10)(R11*8), X6, X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VMOVUPS     Y5, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y6
-	VFMADD231PD Y6, Y5, Y3
+	VMULPD      Y6, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VMOVAPS     Y4, Y4
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop7
 
 skip6:
-done5:
-	VADDPD       Y3, Y4, Y3
+	VADDPD       Y4, Y3, Y3
 	VEXTRACTF128 $0x01, Y3, X4
 	VADDPD       X4, X3, X3
 	VUNPCKHPD    X3, X3, X4
@@ -43049,107 +44248,136 @@ skip9:
 	VMOVAPS      X3, X4
 
 done8:
-	MOVQ       BX, SI
-	MOVQ       16(AX), DI
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	PREFETCHT0 (DI)(R8*4)
-	TESTQ      $+12, CX
-	JNE        skip10
-	MOVQ       72(AX), DI
-	ADDQ       $+16, DI
-	LEAQ       16(DI), R8
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip10
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip11
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip12
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
 
-loop11:
-	MOVQ       CX, R9
-	ADDQ       DI, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       16(AX), R10
-	MOVL       (R10)(R9*4), R9
+skip12:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
 	PREFETCHT0 (R9)
-	ADDQ       $+4, DI
-	CMPQ       DI, R8
-	JLT        loop11
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
 
+skip11:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip13
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip14
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip14:
+skip13:
 skip10:
+	CMPQ DI, 64(AX)
+	JGT  skip15
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip16
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip16:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip17
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip17:
+loop18:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop18
+	PREFETCHT0 (R8)
+
+skip15:
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
+	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
 	CMOVQGT 64(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
-	MOVL    (R8)(DI*4), R8
-	IMULQ   24(AX), R8
-	ADDQ    (AX), R8
-	MOVQ    16(AX), R9
-	MOVL    4(R9)(DI*4), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	ADDQ    $-1, DI
-	LEAQ    1536(R8), R9
-	CMPQ    DI, R9
-	JLE     skip12
-	MOVQ    R9, DI
-	MOVQ    R8, SI
+	CMPQ    R8, $+0
+	JEQ     skip19
+	MOVL    (R8)(DI*4), DI
 
-skip12:
-loop13:
-	PREFETCHT0   (R8)
-	LEAQ         64(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         128(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         192(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         256(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         320(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         384(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	LEAQ         448(R8), R9
-	CMPQ         R9, DI
-	CMOVQGT      DI, R9
-	PREFETCHT0   (R9)
-	ADDQ         $+512, R8
-	CMPQ         R8, DI
-	JLT          loop13
-	PREFETCHT0   (DI)
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         16(AX), R8
-	MOVL         (R8)(DI*4), DI
+skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y3, Y3, Y3
 	VMOVAPS      Y3, Y3
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip14
+	JEQ          skip20
 	LEAQ         8(BX), R8
 	VBROADCASTSD X4, Y3
 	LEAQ         8(DI), R9
@@ -43157,9 +44385,9 @@ loop13:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
-	JGE          skip15
+	JGE          skip21
 
-loop16:
+loop22:
 	VCVTPS2PD   (R8)(R11*1), Y6
 	VCVTPS2PD   (R9)(R11*1), Y7
 	VMOVUPS     (R10), Y8
@@ -43187,12 +44415,12 @@ loop16:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop16
+	JLT         loop22
 
-skip15:
+skip21:
 	VMOVAPS Y5, Y3
 
-skip14:
+skip20:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*2), R9
 	ADDQ         32(AX), R9
@@ -43204,55 +44432,36 @@ skip14:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
-	JGE          skip18
+	JGE          skip23
 	PCALIGN      $+32
 
-loop19:
+loop24:
 	PREFETCHT0   (SI)
-	ADDQ         $+48, SI
-	MOVQ         (R9)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R15
-	SHRQ         $0x10, R12
+	ADDQ         $+24, SI
 	VMOVUPS      (DI)(R11*8), Y5
 	VCVTPS2PD    (R10)(R11*4), Y6
 	VFMADD231PD  Y6, Y4, Y5
+	MOVQ         (R9)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
 	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)(R13*8)
-	VMOVHPD      X5, (R8)(R14*8)
+	VMOVSD       X5, (R8)(R14*8)
+	VMOVHPD      X5, (R8)(R13*8)
 	VMOVSD       X6, (R8)(R15*8)
 	VMOVHPD      X6, (R8)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JGE          done17
-	MOVQ         (R9)(R11*2), R12
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R14
-	SHRQ         $0x10, R12
-	MOVWLZX      R12, R15
-	SHRQ         $0x10, R12
-	VMOVUPS      (DI)(R11*8), Y5
-	VCVTPS2PD    (R10)(R11*4), Y6
-	VFMADD231PD  Y6, Y4, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)(R13*8)
-	VMOVHPD      X5, (R8)(R14*8)
-	VMOVSD       X6, (R8)(R15*8)
-	VMOVHPD      X6, (R8)(R12*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JLT          loop19
+	JLT          loop24
 
-skip18:
-done17:
+skip23:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop4
+	JLE  loop5
 	VZEROUPPER
 	RET
 
@@ -43505,116 +44714,149 @@ TEXT ·readSparse32F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 
 loop1:
-	MOVL       (CX), DX
-	MOVQ       16(AX), BX
-	MOVL       (BX)(DX*4), DX
-	IMULQ      24(AX), DX
-	ADDQ       (AX), DX
-	MOVQ       16(AX), BX
-	MOVQ       CX, SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
-	MOVL       (SI), SI
-	PREFETCHT0 (BX)(SI*4)
-	TESTQ      $+12, CX
-	JNE        skip2
-	MOVQ       72(AX), BX
-	ADDQ       $+16, BX
-	LEAQ       16(BX), SI
-
-loop3:
-	MOVQ       CX, DI
-	ADDQ       BX, DI
-	CMPQ       DI, 64(AX)
-	CMOVQGT    64(AX), DI
-	MOVL       (DI), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	PREFETCHT0 (DI)
-	ADDQ       $+4, BX
-	CMPQ       BX, SI
-	JLT        loop3
+	MOVL (CX), DX
+	MOVQ 16(AX), BX
+	CMPQ BX, $+0
+	JEQ  skip2
+	MOVL (BX)(DX*4), DX
 
 skip2:
-	MOVQ    CX, BX
-	ADDQ    72(AX), BX
-	CMPQ    BX, 64(AX)
-	CMOVQGT 64(AX), BX
-	MOVL    (BX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVQ    16(AX), DI
-	MOVL    4(DI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	ADDQ    $-1, BX
-	LEAQ    1536(SI), DI
-	CMPQ    BX, DI
-	JLE     skip4
-	MOVQ    DI, BX
-	MOVQ    SI, DX
+	IMULQ 24(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, BX
+	ADDQ  72(AX), BX
+	TESTQ $+12, CX
+	JNE   skip3
+	LEAQ  28(BX), SI
+	CMPQ  SI, 64(AX)
+	JGT   skip4
+	MOVL  16(BX), SI
+	MOVL  20(BX), DI
+	MOVL  24(BX), R8
+	MOVL  28(BX), R9
+	MOVQ  16(AX), R10
+	CMPQ  R10, $+0
+	JEQ   skip5
+	MOVL  (R10)(SI*4), SI
+	MOVL  (R10)(DI*4), DI
+	MOVL  (R10)(R8*4), R8
+	MOVL  (R10)(R9*4), R9
 
-skip4:
-loop5:
-	PREFETCHT0 (SI)
-	LEAQ       64(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       128(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       192(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       256(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       320(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       384(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       448(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+512, SI
-	CMPQ       SI, BX
-	JLT        loop5
-	PREFETCHT0 (BX)
-	MOVL       (CX), BX
-	MOVQ       16(AX), SI
-	MOVL       (SI)(BX*4), SI
+skip5:
 	IMULQ      24(AX), SI
 	ADDQ       (AX), SI
-	MOVQ       16(AX), DI
-	MOVL       4(DI)(BX*4), BX
-	IMULQ      24(AX), BX
-	ADDQ       (AX), BX
-	ADDQ       $-4, BX
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
 
-loop6:
+skip4:
+	MOVQ       16(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip6
+	LEAQ       76(BX), DI
+	CMPQ       DI, 64(AX)
+	JGT        skip7
+	MOVL       64(BX), DI
+	MOVL       68(BX), R8
+	MOVL       72(BX), R9
+	MOVL       76(BX), R10
+	PREFETCHT0 (SI)(DI*4)
+	PREFETCHT0 (SI)(R8*4)
+	PREFETCHT0 (SI)(R9*4)
+	PREFETCHT0 (SI)(R10*4)
+
+skip7:
+skip6:
+skip3:
+	CMPQ BX, 64(AX)
+	JGT  skip8
+	MOVL (BX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip9
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip9:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+	LEAQ  1536(BX), DI
+	CMPQ  SI, DI
+	JLE   skip10
+	MOVQ  DI, SI
+	MOVQ  BX, DX
+
+skip10:
+loop11:
+	PREFETCHT0 (BX)
+	LEAQ       64(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       128(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       192(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       256(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       320(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       384(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       448(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+512, BX
+	CMPQ       BX, SI
+	JLT        loop11
+	PREFETCHT0 (SI)
+
+skip8:
+	MOVL (CX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip12
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip12:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+
+loop13:
 	PREFETCHT0 (DX)
 	ADDQ       $+64, DX
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop6
-	MOVL       (BX), DX
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, SI
+	JLT        loop13
+	MOVL       (SI), DX
 	ADDQ       $+4, CX
 	CMPQ       CX, 56(AX)
 	JLE        loop1
@@ -43628,116 +44870,149 @@ TEXT ·readSparse32F64AVX2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 
 loop1:
-	MOVL       (CX), DX
-	MOVQ       16(AX), BX
-	MOVL       (BX)(DX*4), DX
-	IMULQ      24(AX), DX
-	ADDQ       (AX), DX
-	MOVQ       16(AX), BX
-	MOVQ       CX, SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
-	MOVL       (SI), SI
-	PREFETCHT0 (BX)(SI*4)
-	TESTQ      $+12, CX
-	JNE        skip2
-	MOVQ       72(AX), BX
-	ADDQ       $+16, BX
-	LEAQ       16(BX), SI
-
-loop3:
-	MOVQ       CX, DI
-	ADDQ       BX, DI
-	CMPQ       DI, 64(AX)
-	CMOVQGT    64(AX), DI
-	MOVL       (DI), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	PREFETCHT0 (DI)
-	ADDQ       $+4, BX
-	CMPQ       BX, SI
-	JLT        loop3
+	MOVL (CX), DX
+	MOVQ 16(AX), BX
+	CMPQ BX, $+0
+	JEQ  skip2
+	MOVL (BX)(DX*4), DX
 
 skip2:
-	MOVQ    CX, BX
-	ADDQ    72(AX), BX
-	CMPQ    BX, 64(AX)
-	CMOVQGT 64(AX), BX
-	MOVL    (BX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVQ    16(AX), DI
-	MOVL    4(DI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	ADDQ    $-1, BX
-	LEAQ    1536(SI), DI
-	CMPQ    BX, DI
-	JLE     skip4
-	MOVQ    DI, BX
-	MOVQ    SI, DX
+	IMULQ 24(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, BX
+	ADDQ  72(AX), BX
+	TESTQ $+12, CX
+	JNE   skip3
+	LEAQ  28(BX), SI
+	CMPQ  SI, 64(AX)
+	JGT   skip4
+	MOVL  16(BX), SI
+	MOVL  20(BX), DI
+	MOVL  24(BX), R8
+	MOVL  28(BX), R9
+	MOVQ  16(AX), R10
+	CMPQ  R10, $+0
+	JEQ   skip5
+	MOVL  (R10)(SI*4), SI
+	MOVL  (R10)(DI*4), DI
+	MOVL  (R10)(R8*4), R8
+	MOVL  (R10)(R9*4), R9
 
-skip4:
-loop5:
-	PREFETCHT0 (SI)
-	LEAQ       64(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       128(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       192(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       256(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       320(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       384(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       448(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+512, SI
-	CMPQ       SI, BX
-	JLT        loop5
-	PREFETCHT0 (BX)
-	MOVL       (CX), BX
-	MOVQ       16(AX), SI
-	MOVL       (SI)(BX*4), SI
+skip5:
 	IMULQ      24(AX), SI
 	ADDQ       (AX), SI
-	MOVQ       16(AX), DI
-	MOVL       4(DI)(BX*4), BX
-	IMULQ      24(AX), BX
-	ADDQ       (AX), BX
-	ADDQ       $-4, BX
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
 
-loop6:
+skip4:
+	MOVQ       16(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip6
+	LEAQ       76(BX), DI
+	CMPQ       DI, 64(AX)
+	JGT        skip7
+	MOVL       64(BX), DI
+	MOVL       68(BX), R8
+	MOVL       72(BX), R9
+	MOVL       76(BX), R10
+	PREFETCHT0 (SI)(DI*4)
+	PREFETCHT0 (SI)(R8*4)
+	PREFETCHT0 (SI)(R9*4)
+	PREFETCHT0 (SI)(R10*4)
+
+skip7:
+skip6:
+skip3:
+	CMPQ BX, 64(AX)
+	JGT  skip8
+	MOVL (BX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip9
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip9:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+	LEAQ  1536(BX), DI
+	CMPQ  SI, DI
+	JLE   skip10
+	MOVQ  DI, SI
+	MOVQ  BX, DX
+
+skip10:
+loop11:
+	PREFETCHT0 (BX)
+	LEAQ       64(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       128(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       192(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       256(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       320(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       384(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       448(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+512, BX
+	CMPQ       BX, SI
+	JLT        loop11
+	PREFETCHT0 (SI)
+
+skip8:
+	MOVL (CX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip12
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip12:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+
+loop13:
 	PREFETCHT0 (DX)
 	ADDQ       $+64, DX
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop6
-	MOVL       (BX), DX
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, SI
+	JLT        loop13
+	MOVL       (SI), DX
 	ADDQ       $+4, CX
 	CMPQ       CX, 56(AX)
 	JLE        loop1
@@ -43751,116 +45026,149 @@ TEXT ·readSparse16F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 
 loop1:
-	MOVL       (CX), DX
-	MOVQ       16(AX), BX
-	MOVL       (BX)(DX*4), DX
-	IMULQ      24(AX), DX
-	ADDQ       (AX), DX
-	MOVQ       16(AX), BX
-	MOVQ       CX, SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	ADDQ       72(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
-	MOVL       (SI), SI
-	PREFETCHT0 (BX)(SI*4)
-	TESTQ      $+12, CX
-	JNE        skip2
-	MOVQ       72(AX), BX
-	ADDQ       $+16, BX
-	LEAQ       16(BX), SI
-
-loop3:
-	MOVQ       CX, DI
-	ADDQ       BX, DI
-	CMPQ       DI, 64(AX)
-	CMOVQGT    64(AX), DI
-	MOVL       (DI), DI
-	MOVQ       16(AX), R8
-	MOVL       (R8)(DI*4), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	PREFETCHT0 (DI)
-	ADDQ       $+4, BX
-	CMPQ       BX, SI
-	JLT        loop3
+	MOVL (CX), DX
+	MOVQ 16(AX), BX
+	CMPQ BX, $+0
+	JEQ  skip2
+	MOVL (BX)(DX*4), DX
 
 skip2:
-	MOVQ    CX, BX
-	ADDQ    72(AX), BX
-	CMPQ    BX, 64(AX)
-	CMOVQGT 64(AX), BX
-	MOVL    (BX), BX
-	MOVQ    16(AX), SI
-	MOVL    (SI)(BX*4), SI
-	IMULQ   24(AX), SI
-	ADDQ    (AX), SI
-	MOVQ    16(AX), DI
-	MOVL    4(DI)(BX*4), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	ADDQ    $-1, BX
-	LEAQ    1536(SI), DI
-	CMPQ    BX, DI
-	JLE     skip4
-	MOVQ    DI, BX
-	MOVQ    SI, DX
+	IMULQ 24(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, BX
+	ADDQ  72(AX), BX
+	TESTQ $+12, CX
+	JNE   skip3
+	LEAQ  28(BX), SI
+	CMPQ  SI, 64(AX)
+	JGT   skip4
+	MOVL  16(BX), SI
+	MOVL  20(BX), DI
+	MOVL  24(BX), R8
+	MOVL  28(BX), R9
+	MOVQ  16(AX), R10
+	CMPQ  R10, $+0
+	JEQ   skip5
+	MOVL  (R10)(SI*4), SI
+	MOVL  (R10)(DI*4), DI
+	MOVL  (R10)(R8*4), R8
+	MOVL  (R10)(R9*4), R9
 
-skip4:
-loop5:
-	PREFETCHT0 (SI)
-	LEAQ       64(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       128(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       192(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       256(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       320(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       384(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	LEAQ       448(SI), DI
-	CMPQ       DI, BX
-	CMOVQGT    BX, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+512, SI
-	CMPQ       SI, BX
-	JLT        loop5
-	PREFETCHT0 (BX)
-	MOVL       (CX), BX
-	MOVQ       16(AX), SI
-	MOVL       (SI)(BX*4), SI
+skip5:
 	IMULQ      24(AX), SI
 	ADDQ       (AX), SI
-	MOVQ       16(AX), DI
-	MOVL       4(DI)(BX*4), BX
-	IMULQ      24(AX), BX
-	ADDQ       (AX), BX
-	ADDQ       $-4, BX
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (SI)
+	PREFETCHT0 (DI)
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
 
-loop6:
+skip4:
+	MOVQ       16(AX), SI
+	CMPQ       SI, $+0
+	JEQ        skip6
+	LEAQ       76(BX), DI
+	CMPQ       DI, 64(AX)
+	JGT        skip7
+	MOVL       64(BX), DI
+	MOVL       68(BX), R8
+	MOVL       72(BX), R9
+	MOVL       76(BX), R10
+	PREFETCHT0 (SI)(DI*4)
+	PREFETCHT0 (SI)(R8*4)
+	PREFETCHT0 (SI)(R9*4)
+	PREFETCHT0 (SI)(R10*4)
+
+skip7:
+skip6:
+skip3:
+	CMPQ BX, 64(AX)
+	JGT  skip8
+	MOVL (BX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip9
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip9:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+	LEAQ  1536(BX), DI
+	CMPQ  SI, DI
+	JLE   skip10
+	MOVQ  DI, SI
+	MOVQ  BX, DX
+
+skip10:
+loop11:
+	PREFETCHT0 (BX)
+	LEAQ       64(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       128(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       192(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       256(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       320(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       384(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	LEAQ       448(BX), DI
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	PREFETCHT0 (DI)
+	ADDQ       $+512, BX
+	CMPQ       BX, SI
+	JLT        loop11
+	PREFETCHT0 (SI)
+
+skip8:
+	MOVL (CX), BX
+	LEAQ 1(BX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip12
+	MOVL (DI)(BX*4), BX
+	MOVL (DI)(SI*4), SI
+
+skip12:
+	IMULQ 24(AX), BX
+	ADDQ  (AX), BX
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	ADDQ  $-4, SI
+
+loop13:
 	PREFETCHT0 (DX)
 	ADDQ       $+64, DX
-	MOVL       (SI), DI
-	ADDQ       $+64, SI
-	CMPQ       SI, BX
-	JLT        loop6
-	MOVL       (BX), DX
+	MOVL       (BX), DI
+	ADDQ       $+64, BX
+	CMPQ       BX, SI
+	JLT        loop13
+	MOVL       (SI), DX
 	ADDQ       $+4, CX
 	CMPQ       CX, 56(AX)
 	JLE        loop1

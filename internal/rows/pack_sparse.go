@@ -40,7 +40,7 @@ func sum(x []int32) (total float64) {
 const (
 	// A block of columns joins the head if this share of it is nonzero: there, a
 	// vector instruction does the work of the gathers and scatters.
-	headDensity, headDensityInGo = 0.375, 0.625
+	headDensity, headDensityInGo = 0.55, 0.625
 	// warmColumns have weights that stay in the L2 cache.
 	warmColumns = 1 << 16
 	// hotColumns are often in two rows running.

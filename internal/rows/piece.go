@@ -112,6 +112,9 @@ func (s *Store[T]) prepare(c *abi.Call, columnBytes int) {
 		c.Near = abi.DrawBytes * (s.farRows / 3)
 		if int64(s.columns)*int64(columnBytes*columnBytes/4) > coldBytes {
 			c.ColdElements = s.coldElements
+			if columnBytes > 4 { // then even the warm ones do not stay
+				c.ColdElements = s.longestTail
+			}
 		}
 	}
 }

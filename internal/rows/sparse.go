@@ -40,25 +40,35 @@ func (s *Store[T]) layOut(tails []int32, multiple int64) error {
 		return int64(s.format.HeadOffset()+s.denseBytes) + mem.RoundUp(int64(tail), multiple)*int64(s.format.ElementBytes())
 	}
 	var total int64
+	var longest int32
 	for _, tail := range tails {
 		total += sizeOf(tail)
-		s.longestTail = max(s.longestTail, int(mem.RoundUp(int64(tail), multiple)))
+		longest = max(longest, tail)
 	}
-	if err := checkShape(s.rows, s.columns, float64(total)); err != nil {
+	s.longestTail = int(mem.RoundUp(int64(longest), multiple))
+	if err := checkShape(s.rows, s.columns, slotSlack*float64(total)); err != nil {
 		return err
 	}
-	// Rows start on multiples of a unit, which grows until their offsets fit 32 bits.
-	unit := int64(8)
-	for total/unit+int64(s.rows) > math.MaxUint32 {
-		unit *= 2
-	}
-	s.stride, s.offsets = int(unit), mem.Aligned[uint32](s.rows+1)
-	for i, tail := range tails {
-		s.offsets[i+1] = s.offsets[i] + uint32(mem.RoundUp(sizeOf(tail), unit)/unit)
+	if slot := sizeOf(longest); float64(slot)*float64(s.rows) <= slotSlack*float64(total) {
+		s.stride = int(slot)
+	} else {
+		// Rows start on multiples of a unit, which grows until their offsets fit 32 bits.
+		unit := int64(8)
+		for total/unit+int64(s.rows) > math.MaxUint32 {
+			unit *= 2
+		}
+		s.stride, s.offsets = int(unit), mem.Aligned[uint32](s.rows+1)
+		for i, tail := range tails {
+			s.offsets[i+1] = s.offsets[i] + uint32(mem.RoundUp(sizeOf(tail), unit)/unit)
+		}
 	}
 	s.allocate(s.start(s.rows))
 	return nil
 }
+
+// slotSlack is how much more memory rows may take in slots of one size. They
+// then need no table of offsets, whose cache misses cost a sixth of a step.
+const slotSlack = 1.125
 
 // Room returns how many elements sparse row i must be set to.
 func (s *Store[T]) Room(i int) (int, error) {

@@ -56,10 +56,10 @@ type Store[T Float] struct {
 	Shape
 	rows   int
 	data   []byte
-	stride int // bytes in a dense row, or in one unit of the offsets
+	stride int // bytes in one unit of the offsets, or in a row if there are none
 
 	labels  []T      // of dense rows
-	offsets []uint32 // of sparse rows, and of the end of the last
+	offsets []uint32 // of sparse rows that differ in size, and of the end of the last
 	counts  []int32  // the elements of each sparse row without its padding, unless packed
 
 	rowBytes     int // on average, and at least a cache line
@@ -113,7 +113,7 @@ func (s *Store[T]) allocate(bytes int) {
 
 // start returns the offset of row i in the data. For i = Rows, that is the end of the last row.
 func (s *Store[T]) start(i int) int {
-	if s.format.Sparse() {
+	if s.offsets != nil {
 		return int(s.offsets[i]) * s.stride
 	}
 	return i * s.stride

@@ -168,7 +168,7 @@ func (a avx) Gather(size int, src [4]vm.Mem) vm.Vec {
 
 func (a avx) Scatter(dst [4]vm.Mem, v vm.Vec) {
 	if v.Size == 8 {
-		for i, pair := range []vm.Vec{v.First(2), a.upper(v)} {
+		for i, pair := range []vm.Vec{v.First(2), a.Upper(v)} {
 			a.Store(dst[2*i], pair.First(1))
 			a.emit("VMOVHPD", a.reg(pair), a.address(dst[2*i+1]))
 		}
@@ -210,8 +210,7 @@ func (a avx) ShiftBits(v vm.Vec, bits int) vm.Vec {
 	return a.result(v.Type, map[int]string{4: "VPSLLD", 8: "VPSLLQ"}[v.Size], operand.U8(bits), a.reg(v))
 }
 
-// upper returns the upper half of v's lanes.
-func (a avx) upper(v vm.Vec) vm.Vec {
+func (a avx) Upper(v vm.Vec) vm.Vec {
 	half := v.With(v.Lanes / 2)
 	switch v.Bytes() {
 	case 64:
@@ -227,7 +226,7 @@ func (a avx) upper(v vm.Vec) vm.Vec {
 
 func (a avx) Halve(v vm.Vec, lanes int) vm.Vec {
 	for v.Lanes > lanes {
-		v = a.Add(v.First(v.Lanes/2), a.upper(v))
+		v = a.Add(v.First(v.Lanes/2), a.Upper(v))
 	}
 	return v
 }

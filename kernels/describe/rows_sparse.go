@@ -9,15 +9,39 @@ import (
 // tail's weights are interleaved by column, so that one load serves them all.
 type sparse struct{ *rows }
 
-// address turns the number of a row into its address, or that of the row so many after it in memory.
-func (s sparse) address(number vm.Reg, after int) vm.Reg {
-	start := s.Uint(4, s.Int(s.field("Offsets")).Indexed(number, 4).Plus(4*after))
-	s.Do(vm.Mul, start, s.field("Stride"))
-	s.Do(vm.Add, start, s.field("Rows"))
-	return start
+// withOffsets runs body, with their address, if rows are found through a table of offsets.
+func (s sparse) withOffsets(body func(offsets vm.Reg)) {
+	offsets := s.Int(s.field("Offsets"))
+	s.when(offsets, vm.NotEqual, vm.Imm(0), func() { body(offsets) })
 }
 
-func (s sparse) presentRow() vm.Reg { return s.address(s.present(), 0) }
+// locate turns the numbers of rows into their addresses, in place.
+func (s sparse) locate(numbers ...vm.Reg) {
+	s.withOffsets(func(offsets vm.Reg) {
+		for _, number := range numbers {
+			s.SetInt(number, s.Uint(4, offsets.Indexed(number, 4)))
+		}
+	})
+	for _, number := range numbers {
+		s.Do(vm.Mul, number, s.field("Stride"))
+		s.Do(vm.Add, number, s.field("Rows"))
+	}
+}
+
+func (s sparse) address(number vm.Reg) vm.Reg {
+	s.locate(number)
+	return number
+}
+
+// extent returns where a row starts, and the last word before the next one in memory.
+func (s sparse) extent(number vm.Reg) (start, last vm.Reg) {
+	last = s.compute(number, vm.Add, vm.Imm(1))
+	s.locate(number, last)
+	s.advance(-4, last)
+	return number, last
+}
+
+func (s sparse) presentRow() vm.Reg { return s.address(s.present()) }
 
 func (s sparse) label() vm.Mem { return s.presentRow().At(s.format.LabelOffset()) }
 
@@ -52,17 +76,20 @@ func (s sparse) tail(row vm.Reg) tail {
 // the indices from whole words, since a core has more units to shift than to load.
 func (s sparse) places(indices vm.Mem, weights vm.Reg) (at [groupLength]vm.Mem) {
 	bytes := int(s.format.IndexBytes)
-	var word vm.Reg
-	for i := range at {
-		if i*bytes%8 == 0 {
-			word = s.Int(indices.Plus(i * bytes))
-		} else {
-			s.Do(vm.ShiftRight, word, vm.Imm(8*bytes))
+	var columns []vm.Reg
+	for offset := 0; offset < groupLength*bytes; offset += 8 {
+		columns = append(columns, s.Int(indices.Plus(offset)))
+	}
+	for half := 4; half >= bytes; half /= 2 {
+		var halves []vm.Reg
+		for _, word := range columns {
+			halves = append(halves, s.Uint(half, word), word)
+			s.Do(vm.ShiftRight, word, vm.Imm(8*half))
 		}
-		column, stride := word, s.perLane.Bytes()
-		if (i+1)*bytes%8 != 0 {
-			column = s.Uint(bytes, word)
-		}
+		columns = halves
+	}
+	for i, column := range columns {
+		stride := s.perLane.Bytes()
 		if stride > vm.MaxScale {
 			s.Do(vm.ShiftLeft, column, vm.Imm(vm.Log2(stride)))
 			stride = 1
@@ -72,38 +99,49 @@ func (s sparse) places(indices vm.Mem, weights vm.Reg) (at [groupLength]vm.Mem) 
 	return at
 }
 
-// group is where the weights and values of a group are.
-type group struct {
-	weights [groupLength]vm.Mem
+// span is one or two groups of a tail.
+type span struct {
+	groups  int
+	weights func(group int) [groupLength]vm.Mem
 	values  vm.Mem
-	turn    int
 }
 
-// turns returns how many groups one turn of a loop takes. With several lanes a group is long already.
-func (s sparse) turns() int {
-	if s.lanes == abi.OneModel {
+// spans runs body on all of a tail, in spans of up to that many groups. As it
+// goes, it prefetches from ahead, if that is given.
+func (s sparse) spans(t tail, most int, ahead *vm.Reg, body func(span)) {
+	weights, indexBytes := s.Int(s.field("Weights")), int(s.format.IndexBytes)
+	take := func(groups int) {
+		body(span{groups, func(group int) [groupLength]vm.Mem {
+			return s.places(t.indexEnd.Indexed(t.at, indexBytes).Plus(group*groupLength*indexBytes), weights)
+		}, t.valueEnd.Indexed(t.at, s.floatBytes())})
+		s.advance(groups*groupLength, t.at)
+	}
+	if most > 1 {
+		s.when(t.at, vm.AnyBits, vm.Imm(groupLength), func() { take(1) })
+	}
+	s.hotWhile(t.at, vm.Less, vm.Imm(0), func() {
+		if ahead != nil {
+			s.prefetchAlong(*ahead, most*groupLength*s.format.ElementBytes())
+		}
+		take(most)
+	})
+}
+
+// widest returns how many groups of weights one vector should hold.
+func (s sparse) widest() int {
+	if _, joins := s.Machine.(vm.Joiner); joins && s.size == 4 && s.lanes == abi.OneModel {
 		return 2
 	}
 	return 1
 }
 
-// groups runs body on each group of a tail. As it goes, it prefetches from ahead, if that is given.
-func (s sparse) groups(t tail, ahead *vm.Reg, body func(g group)) {
-	weights, done := s.Int(s.field("Weights")), s.newLabel("done")
-	s.hotWhile(t.at, vm.Less, vm.Imm(0), func() {
-		if ahead != nil {
-			s.prefetchAlong(*ahead, s.turns()*groupLength*s.format.ElementBytes())
-		}
-		for turn := range s.turns() {
-			if turn > 0 {
-				s.Branch(t.at, vm.GreaterEqual, vm.Imm(0), done)
-			}
-			places := s.places(t.indexEnd.Indexed(t.at, int(s.format.IndexBytes)), weights)
-			body(group{places, t.valueEnd.Indexed(t.at, s.floatBytes()), turn})
-			s.advance(groupLength, t.at)
-		}
-	})
-	s.Mark(done)
+// gatherSpan loads the first lane's weights of a span.
+func (s sparse) gatherSpan(p span) vm.Vec {
+	w := s.Gather(s.size, p.weights(0))
+	if p.groups == 2 {
+		w = s.Machine.(vm.Joiner).Join(w, s.Gather(s.size, p.weights(1)))
+	}
+	return w
 }
 
 // gather returns the product of a tail with each model.
@@ -112,26 +150,30 @@ func (s sparse) gather(t tail, ahead *vm.Reg) vm.Vec {
 		return s.gatherOne(t, ahead, s.Zero(s.perLane.With(groupLength)), false)
 	}
 	sums := s.zeros(s.perLane, groupLength)
-	s.groups(t, ahead, func(g group) {
-		for i, at := range g.weights {
-			s.MulAdd(sums[i], s.forLanes(g.values.Plus(i*s.floatBytes())), s.perLane.At(at))
+	s.spans(t, 1, ahead, func(p span) {
+		for i, at := range p.weights(0) {
+			s.MulAdd(sums[i], s.forLanes(p.values.Plus(i*s.floatBytes())), s.perLane.At(at))
 		}
 	})
 	return s.total(sums)
 }
 
-// gatherOne returns the product of a tail with the one model, plus the lanes of sum, which it
-// overwrites. If keep is set, the weights are also copied to the scratch space.
-func (s sparse) gatherOne(t tail, ahead *vm.Reg, sum vm.Vec, keep bool) vm.Vec {
-	sums, kept := append(s.zeros(sum.Type, s.turns()-1), sum), s.scratch(t, keep)
-	s.groups(t, ahead, func(g group) {
-		w := s.Gather(s.size, g.weights)
+// gatherOne returns the product of a tail with the one model, plus the lanes of a group, which
+// it overwrites. If keep is set, the weights are also copied to the scratch space.
+func (s sparse) gatherOne(t tail, ahead *vm.Reg, group vm.Vec, keep bool) vm.Vec {
+	sum, kept := s.Zero(group.With(s.widest()*groupLength)), s.scratch(t, keep)
+	s.spans(t, s.widest(), ahead, func(p span) {
+		w := s.gatherSpan(p)
 		if kept != nil {
 			s.Store(*kept, w)
 		}
-		s.MulAdd(sums[g.turn], w, s.floats(groupLength, g.values))
+		if w.Lanes == sum.Lanes {
+			s.Set(sum, s.Add(sum, s.Mul(w, s.floats(w.Lanes, p.values)))) // an addition is done sooner than a fused one
+		} else {
+			s.MulAdd(group, w, s.floats(w.Lanes, p.values))
+		}
 	})
-	return s.Sum(s.total(sums))
+	return s.Sum(s.Add(group, s.Halve(sum, groupLength)))
 }
 
 // scratch returns where the weights of the present group are kept, or nil if they are not.
@@ -145,59 +187,58 @@ func (s sparse) scratch(t tail, keep bool) *vm.Mem {
 // scatter adds a tail times its gain to each lane. Weights that were kept need not be gathered again.
 func (s sparse) scatter(t tail, ahead *vm.Reg, gain vm.Vec, keep bool) {
 	if s.lanes != abi.OneModel {
-		s.groups(t, ahead, func(g group) {
-			for i, at := range g.weights {
-				s.Store(at, s.mulAdd(gain, s.forLanes(g.values.Plus(i*s.floatBytes())), s.perLane.At(at)))
+		s.spans(t, 1, ahead, func(p span) {
+			for i, at := range p.weights(0) {
+				s.Store(at, s.mulAdd(gain, s.forLanes(p.values.Plus(i*s.floatBytes())), s.perLane.At(at)))
 			}
 		})
 		return
 	}
-	four := s.perLane.With(groupLength)
-	gain, kept := s.Spread(four, gain, 0), s.scratch(t, keep)
-	s.groups(t, ahead, func(g group) {
+	gain, kept := s.Spread(s.perLane.With(s.widest()*groupLength), gain, 0), s.scratch(t, keep)
+	s.spans(t, s.widest(), ahead, func(p span) {
 		var w vm.Vec
 		if kept != nil {
-			w = s.Load(four.At(*kept))
+			w = s.Load(s.perLane.With(p.groups * groupLength).At(*kept))
 		} else {
-			w = s.Gather(s.size, g.weights)
+			w = s.gatherSpan(p)
 		}
-		s.MulAdd(w, gain, s.floats(groupLength, g.values))
-		s.Scatter(g.weights, w)
+		s.MulAdd(w, gain.First(w.Lanes), s.floats(w.Lanes, p.values))
+		s.Scatter(p.weights(0), w.First(groupLength))
+		if p.groups == 2 {
+			s.Scatter(p.weights(1), s.Machine.(vm.Joiner).Upper(w))
+		}
 	})
 }
 
 type sparseRow struct {
 	sparse
-	ahead vm.Reg
+	ahead, row vm.Reg
 }
 
 func (s sparse) visit(phase vm.Reg) visited {
-	ahead := s.presentRow()
+	row := s.presentRow()
+	ahead := s.Int(row)
 	s.when(phase, vm.NotEqual, vm.Imm(applyAtOnce), func() {
 		s.prefetchRow(ahead)
 		s.prefetchWeights()
 	})
-	return sparseRow{s, ahead}
+	return sparseRow{s, ahead, row}
 }
 
 func (r sparseRow) dot() vm.Vec {
-	row := r.presentRow()
-	head := r.headProducts(row)
-	return r.Add(head, r.gather(r.tail(row), &r.ahead))
+	head := r.headProducts(r.row)
+	return r.Add(head, r.gather(r.tail(r.row), &r.ahead))
 }
 
 func (r sparseRow) axpy(gain vm.Vec) {
-	row := r.presentRow()
-	r.withHead(func() { r.newPass(1).withUpdate(r.head(row), gain).run() })
-	r.scatter(r.tail(row), &r.ahead, gain, false)
+	r.withHead(func() { r.newPass(1).withUpdate(r.head(r.row), gain).run() })
+	r.scatter(r.tail(r.row), &r.ahead, gain, false)
 }
 
 func (s sparse) read() {
 	ahead := s.presentRow()
 	s.prefetchRow(ahead)
-	number := s.present()
-	line, last := s.address(number, 0), s.address(number, 1)
-	s.advance(-4, last)
+	line, last := s.extent(s.present())
 	s.repeat(line, vm.Less, last, func() {
 		s.prefetchAlong(ahead, abi.LineBytes)
 		s.Uint(4, line.At(0))

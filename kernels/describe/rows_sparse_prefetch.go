@@ -15,26 +15,45 @@ const (
 	pageRows = 4
 )
 
-// prefetchRow fetches in stages, each from what the one before brought in: the offset
-// of a very far row, the pages of some nearer ones, and the lines of the far row.
+// prefetchRow fetches in stages, each from what the one before brought in: the offsets
+// of some very far rows, the pages of some nearer ones, and the lines of the far row.
 //
 // If the far row is too long for a burst, it moves ahead there, for the next loop to prefetch at
 // its own pace. Otherwise ahead stays on the present row, which is in the cache already.
 func (s sparse) prefetchRow(ahead vm.Reg) {
-	far := s.field("Far")
-	s.Prefetch(s.Int(s.field("Offsets")).Indexed(s.later(far, far, far), 4))
+	far := s.compute(s.draw, vm.Add, s.field("Far"))
 	s.when(s.draw, vm.NoBits, vm.Imm((pageRows-1)*abi.DrawBytes), func() {
-		distance := s.compute(far, vm.Add, vm.Imm(pageRows*abi.DrawBytes))
-		end := s.compute(distance, vm.Add, vm.Imm(pageRows*abi.DrawBytes))
-		s.repeat(distance, vm.Less, end, func() {
-			s.Prefetch(s.address(s.later(distance), 0).At(0))
-			s.advance(abi.DrawBytes, distance)
+		s.withRows(far, 1, func(numbers []vm.Reg) {
+			s.locate(numbers...)
+			for _, row := range numbers {
+				s.Prefetch(row.At(0))
+			}
+		})
+		s.withOffsets(func(offsets vm.Reg) {
+			s.withRows(far, 4, func(numbers []vm.Reg) {
+				for _, number := range numbers {
+					s.Prefetch(offsets.Indexed(number, 4))
+				}
+			})
 		})
 	})
+	s.when(far, vm.LessEqual, s.field("Horizon"), func() { s.prefetchLines(s.Uint(abi.DrawBytes, far.At(0)), ahead) })
+}
 
-	number := s.later(far)
-	line, last := s.address(number, 0), s.address(number, 1)
-	s.advance(-1, last)
+// withRows runs body on the numbers of pageRows rows, drawn so many times that many after a draw, if they are known.
+func (s sparse) withRows(draw vm.Reg, times int, body func(numbers []vm.Reg)) {
+	last := s.compute(draw, vm.Add, vm.Imm(((times+1)*pageRows-1)*abi.DrawBytes))
+	s.when(last, vm.LessEqual, s.field("Horizon"), func() {
+		var numbers []vm.Reg
+		for i := range pageRows {
+			numbers = append(numbers, s.Uint(abi.DrawBytes, draw.At((times*pageRows+i)*abi.DrawBytes)))
+		}
+		body(numbers)
+	})
+}
+
+func (s sparse) prefetchLines(number, ahead vm.Reg) {
+	line, last := s.extent(number)
 	limit := s.compute(line, vm.Add, vm.Imm(burstBytes))
 	s.when(last, vm.Greater, limit, func() {
 		s.SetInt(last, limit)
@@ -67,7 +86,7 @@ func (s sparse) prefetchWeights() {
 	}
 	count := s.Int(s.field("ColdElements"))
 	s.when(count, vm.NotEqual, vm.Imm(0), func() {
-		row := s.address(s.later(s.field("Near")), 0)
+		row := s.address(s.later(s.field("Near")))
 		s.Do(vm.Min, count, s.Uint(4, row.At(0)))
 		indices, weights := s.compute(s.head(row), vm.Add, s.field("DenseBytes")), s.Int(s.field("Weights"))
 		s.while(count, vm.Greater, vm.Imm(0), func() {

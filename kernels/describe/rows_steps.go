@@ -112,7 +112,7 @@ func gatherSteps(r *rows) {
 		gain := s.gain(row.At(s.format.LabelOffset()), margin{dot: layout.gatherOne(layout.tail(row), nil, sums, true)})
 		ahead := s.Int(row)
 		layout.prefetchRow(ahead)
-		next := layout.address(s.next(), 0)
+		next := layout.address(s.next())
 		s.Set(sums, s.Zero(sums.Type))
 		layout.withHead(func() {
 			s.Set(sums, s.newPass(1).withUpdate(layout.head(row), gain).withProduct(layout.head(next)).run().partialProduct())

@@ -18,4 +18,6 @@ type LaneShifter interface {
 type Joiner interface {
 	// Join returns the lanes of low and then those of high, each of which has 16 bytes.
 	Join(low, high Vec) Vec
+	// Upper returns the upper half of the lanes of v.
+	Upper(v Vec) Vec
 }

@@ -9,8 +9,8 @@ const DrawBytes = 4
 type Call struct {
 	Rows       unsafe.Pointer
 	Labels     unsafe.Pointer // of dense rows
-	Offsets    unsafe.Pointer // of sparse rows, with one more for the end of the last
-	Stride     int            // bytes in a dense row, or in one unit of the offsets
+	Offsets    unsafe.Pointer // of sparse rows, with one more for the end of the last; nil if all are of one size
+	Stride     int            // bytes in one unit of the offsets, or in a row if there are none
 	DenseBytes int            // in a dense row, or in the head of a sparse one
 	ByteValues unsafe.Pointer // [256][8]float32: the bits of each byte
 

@@ -50,7 +50,7 @@ func (n Number) FloatBytes() int {
 //
 // A dense row is whole blocks of values, and its label is in an array of labels.
 //
-// A sparse row is found through a table of uint32 offsets, and is
+// A sparse row is found through a table of uint32 offsets, unless all have slots of one size. It is
 //
 //	count | label | head | indices | values
 //
