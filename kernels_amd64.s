@@ -2060,7 +2060,6 @@ rest6:
 	VADDPS        Z2, Z1, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VADDPS        Y2, Y1, Y1
-	VMOVAPS       Y1, Y1
 
 skip5:
 	TESTQ       $+16, BX
@@ -2078,8 +2077,6 @@ skip5:
 	ADDQ        $+64, DX
 
 skip7:
-	VMOVAPS Y1, Y1
-
 skip4:
 	TESTQ       $+8, BX
 	JEQ         skip8
@@ -2094,7 +2091,6 @@ skip4:
 skip8:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
-	VMOVAPS       X1, X1
 
 skip3:
 	TESTQ       $+4, BX
@@ -2110,7 +2106,6 @@ skip3:
 skip9:
 	VUNPCKHPD X1, X1, X2
 	VADDPS    X2, X1, X1
-	VMOVAPS   X1, X1
 
 skip2:
 	TESTQ       $+2, BX
@@ -2128,7 +2123,6 @@ skip2:
 skip10:
 	VMOVSHDUP   X1, X2
 	VADDSS      X2, X1, X1
-	VMOVAPS     X1, X1
 	TESTQ       $+1, BX
 	JEQ         skip11
 	VMOVSS      (CX), X2
@@ -2415,7 +2409,6 @@ rest5:
 	VADDPD        Z2, Z1, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VADDPD        Y2, Y1, Y1
-	VMOVAPS       Y1, Y1
 
 skip4:
 	TESTQ       $+8, BX
@@ -2433,8 +2426,6 @@ skip4:
 	ADDQ        $+64, DX
 
 skip6:
-	VMOVAPS Y1, Y1
-
 skip3:
 	TESTQ       $+4, BX
 	JEQ         skip7
@@ -2449,7 +2440,6 @@ skip3:
 skip7:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
-	VMOVAPS       X1, X1
 
 skip2:
 	TESTQ       $+2, BX
@@ -2465,7 +2455,6 @@ skip2:
 skip8:
 	VUNPCKHPD   X1, X1, X2
 	VADDSD      X2, X1, X1
-	VMOVAPS     X1, X1
 	TESTQ       $+1, BX
 	JEQ         skip9
 	VMOVSD      (CX), X2
@@ -2719,7 +2708,6 @@ skip7:
 	VADDPS       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPS       X2, X1, X1
-	VMOVAPS      X1, X1
 
 skip3:
 	TESTQ       $+4, BX
@@ -2735,7 +2723,6 @@ skip3:
 skip8:
 	VUNPCKHPD X1, X1, X2
 	VADDPS    X2, X1, X1
-	VMOVAPS   X1, X1
 
 skip2:
 	TESTQ       $+2, BX
@@ -2753,7 +2740,6 @@ skip2:
 skip9:
 	VMOVSHDUP   X1, X2
 	VADDSS      X2, X1, X1
-	VMOVAPS     X1, X1
 	TESTQ       $+1, BX
 	JEQ         skip10
 	VMOVSS      (CX), X2
@@ -2847,7 +2833,6 @@ skip6:
 	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
-	VMOVAPS      X1, X1
 
 skip2:
 	TESTQ       $+2, BX
@@ -2863,7 +2848,6 @@ skip2:
 skip7:
 	VUNPCKHPD   X1, X1, X2
 	VADDSD      X2, X1, X1
-	VMOVAPS     X1, X1
 	TESTQ       $+1, BX
 	JEQ         skip8
 	VMOVSD      (CX), X2
@@ -5196,7 +5180,6 @@ TEXT ·indexedDotAVX512F32(SB), NOSPLIT, $0-64
 
 loop5:
 	VPMAXUD      (DI), Z3, Z3
-	VMOVAPS      Z3, Z3
 	ADDQ         $+64, DI
 	CMPQ         DI, R8
 	JLT          loop5
@@ -5356,7 +5339,6 @@ TEXT ·indexedDotAVX512F64(SB), NOSPLIT, $0-64
 
 loop5:
 	VPMAXUD      (DI), Z3, Z3
-	VMOVAPS      Z3, Z3
 	ADDQ         $+64, DI
 	CMPQ         DI, R8
 	JLT          loop5
@@ -5517,7 +5499,6 @@ TEXT ·indexedDotAVX2F32(SB), NOSPLIT, $0-64
 
 loop5:
 	VPMAXUD      (DI), Y3, Y3
-	VMOVAPS      Y3, Y3
 	ADDQ         $+32, DI
 	CMPQ         DI, R8
 	JLT          loop5
@@ -5670,7 +5651,6 @@ TEXT ·indexedDotAVX2F64(SB), NOSPLIT, $0-64
 
 loop5:
 	VPMAXUD      (DI), Y3, Y3
-	VMOVAPS      Y3, Y3
 	ADDQ         $+32, DI
 	CMPQ         DI, R8
 	JLT          loop5
@@ -5854,7 +5834,6 @@ TEXT ·indexedAxpyAVX512F32(SB), NOSPLIT, $0-64
 
 loop5:
 	VPMAXUD      (DI), Z1, Z1
-	VMOVAPS      Z1, Z1
 	ADDQ         $+64, DI
 	CMPQ         DI, R8
 	JLT          loop5
@@ -6027,7 +6006,6 @@ TEXT ·indexedAxpyAVX512F64(SB), NOSPLIT, $0-64
 
 loop5:
 	VPMAXUD      (DI), Z1, Z1
-	VMOVAPS      Z1, Z1
 	ADDQ         $+64, DI
 	CMPQ         DI, R8
 	JLT          loop5
@@ -6200,7 +6178,6 @@ TEXT ·indexedAxpyAVX2F32(SB), NOSPLIT, $0-64
 
 loop5:
 	VPMAXUD      (DI), Y1, Y1
-	VMOVAPS      Y1, Y1
 	ADDQ         $+32, DI
 	CMPQ         DI, R8
 	JLT          loop5
@@ -6366,7 +6343,6 @@ TEXT ·indexedAxpyAVX2F64(SB), NOSPLIT, $0-64
 
 loop5:
 	VPMAXUD      (DI), Y1, Y1
-	VMOVAPS      Y1, Y1
 	ADDQ         $+32, DI
 	CMPQ         DI, R8
 	JLT          loop5

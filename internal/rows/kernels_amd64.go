@@ -163,16 +163,10 @@ func run(key int, c unsafe.Pointer) {
 		readDenseF32AVX512(c)
 	case 0x421010:
 		readDenseF64AVX512(c)
-	case 0x422010:
-		readDenseBF16AVX512(c)
 	case 0x423010:
 		readDenseBitAVX512(c)
 	case 0x420410:
 		readSparse32F32AVX512(c)
-	case 0x421410:
-		readSparse32F64AVX512(c)
-	case 0x420210:
-		readSparse16F32AVX512(c)
 	case 0x010000:
 		batchDenseF32AVX2(c)
 	case 0x010001:
@@ -327,16 +321,10 @@ func run(key int, c unsafe.Pointer) {
 		readDenseF32AVX2(c)
 	case 0x411010:
 		readDenseF64AVX2(c)
-	case 0x412010:
-		readDenseBF16AVX2(c)
 	case 0x413010:
 		readDenseBitAVX2(c)
 	case 0x410410:
 		readSparse32F32AVX2(c)
-	case 0x411410:
-		readSparse32F64AVX2(c)
-	case 0x410210:
-		readSparse16F32AVX2(c)
 	default:
 		panic("simdsgd: no such kernel")
 	}
@@ -606,19 +594,10 @@ func readDenseF32AVX512(c unsafe.Pointer)
 func readDenseF64AVX512(c unsafe.Pointer)
 
 //go:noescape
-func readDenseBF16AVX512(c unsafe.Pointer)
-
-//go:noescape
 func readDenseBitAVX512(c unsafe.Pointer)
 
 //go:noescape
 func readSparse32F32AVX512(c unsafe.Pointer)
-
-//go:noescape
-func readSparse32F64AVX512(c unsafe.Pointer)
-
-//go:noescape
-func readSparse16F32AVX512(c unsafe.Pointer)
 
 //go:noescape
 func batchDenseF32AVX2(c unsafe.Pointer)
@@ -852,19 +831,10 @@ func readDenseF32AVX2(c unsafe.Pointer)
 func readDenseF64AVX2(c unsafe.Pointer)
 
 //go:noescape
-func readDenseBF16AVX2(c unsafe.Pointer)
-
-//go:noescape
 func readDenseBitAVX2(c unsafe.Pointer)
 
 //go:noescape
 func readSparse32F32AVX2(c unsafe.Pointer)
-
-//go:noescape
-func readSparse32F64AVX2(c unsafe.Pointer)
-
-//go:noescape
-func readSparse16F32AVX2(c unsafe.Pointer)
 
 //go:noescape
 func exampleDenseF32AVX512(c unsafe.Pointer)

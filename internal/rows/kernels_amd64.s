@@ -380,7 +380,6 @@ skip11:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 	VBROADCASTSS  X0, X0
-	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
 	JEQ           skip13
 	MOVL          (CX), DI
@@ -1013,7 +1012,6 @@ skip9:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
 	JEQ           skip11
 	MOVL          (CX), DI
@@ -1720,7 +1718,6 @@ skip11:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
 	JEQ           skip13
 	MOVL          (CX), DI
@@ -2366,7 +2363,6 @@ skip9:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 	VBROADCASTSS  X0, X0
-	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
 	JEQ           skip11
 	MOVL          (CX), DI
@@ -3031,7 +3027,6 @@ skip7:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
 	JEQ           skip9
 	MOVL          (CX), DI
@@ -3713,7 +3708,6 @@ skip9:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 	VBROADCASTSS  X0, X0
-	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
 	JEQ           skip11
 	MOVL          (CX), DI
@@ -4322,7 +4316,6 @@ skip7:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
 	JEQ           skip9
 	MOVL          (CX), DI
@@ -4863,19 +4856,16 @@ skip4:
 	VBROADCASTSS X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R10), Z2
 	VFMADD231PS (R9)(R11*1), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL         (DI), R9
 	LEAQ         8(DI)(R9*4), DI
@@ -4886,7 +4876,7 @@ skip20:
 	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
 	TESTQ        $+4, R11
-	JEQ          skip23
+	JEQ          skip22
 	MOVQ         (DI)(R11*4), R12
 	MOVQ         8(DI)(R11*4), R13
 	MOVL         R12, R14
@@ -4910,12 +4900,12 @@ skip20:
 	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
 	ADDQ         $+4, R11
 
-skip23:
+skip22:
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip23
 	PCALIGN $+32
 
-loop25:
+loop24:
 	PREFETCHT0    (R8)
 	ADDQ          $+64, R8
 	MOVQ          (DI)(R11*4), R12
@@ -4963,32 +4953,28 @@ loop25:
 	VEXTRACTPS    $0x03, X1, (R9)(R13*4)
 	ADDQ          $+8, R11
 	CMPQ          R11, $+0
-	JLT           loop25
+	JLT           loop24
 
-skip24:
+skip23:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip26
+	JEQ    skip25
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip27
 
-loop28:
-	VMOVUPS     (R10), Z1
-	VFMADD231PS (R9)(R11*1), Z1, Z0
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop28
-
-skip27:
+loop26:
+	VMOVUPS       (R10), Z1
+	VFMADD231PS   (R9)(R11*1), Z1, Z0
+	ADDQ          $+64, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop26
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -4997,39 +4983,40 @@ skip27:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip26:
-	MOVL        (DI), R9
-	LEAQ        8(DI)(R9*4), DI
-	ADDQ        32(AX), DI
-	LEAQ        (DI)(R9*4), R10
-	MOVQ        $+0, R11
-	SUBQ        R9, R11
-	VXORPS      X1, X1, X1
-	VXORPS      Y2, Y2, Y2
-	MOVQ        112(AX), R9
-	TESTQ       $+4, R11
-	JEQ         skip29
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
-	MOVL        R12, R14
-	SHRQ        $0x20, R12
-	MOVL        R13, R15
-	SHRQ        $0x20, R13
-	VMOVSS      (R9)(R14*4), X3
-	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
-	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R13*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X1
-	ADDQ        $+4, R11
+skip25:
+	MOVL         (DI), R9
+	LEAQ         8(DI)(R9*4), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*4), R10
+	MOVQ         $+0, R11
+	SUBQ         R9, R11
+	VXORPS       Y1, Y1, Y1
+	MOVQ         112(AX), R9
+	TESTQ        $+4, R11
+	JEQ          skip27
+	MOVQ         (DI)(R11*4), R12
+	MOVQ         8(DI)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VMOVSS       (R9)(R14*4), X2
+	VINSERTPS    $0x10, (R9)(R12*4), X2, X2
+	VINSERTPS    $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS    $0x30, (R9)(R13*4), X2, X2
+	VMULPS       (R10)(R11*4), X2, X2
+	VXORPS       X3, X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $+4, R11
 
-skip29:
+skip27:
 	CMPQ    R11, $+0
-	JGE     skip30
+	JGE     skip28
 	PCALIGN $+32
 
-loop31:
+loop29:
 	PREFETCHT0   (R8)
 	ADDQ         $+64, R8
 	MOVQ         (DI)(R11*4), R12
@@ -5038,31 +5025,29 @@ loop31:
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
 	SHRQ         $0x20, R13
-	VMOVSS       (R9)(R14*4), X3
-	VINSERTPS    $0x10, (R9)(R12*4), X3, X3
-	VINSERTPS    $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS    $0x30, (R9)(R13*4), X3, X3
+	VMOVSS       (R9)(R14*4), X2
+	VINSERTPS    $0x10, (R9)(R12*4), X2, X2
+	VINSERTPS    $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS    $0x30, (R9)(R13*4), X2, X2
 	MOVQ         16(DI)(R11*4), R12
 	MOVQ         24(DI)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
 	SHRQ         $0x20, R13
-	VMOVSS       (R9)(R14*4), X4
-	VINSERTPS    $0x10, (R9)(R12*4), X4, X4
-	VINSERTPS    $0x20, (R9)(R15*4), X4, X4
-	VINSERTPS    $0x30, (R9)(R13*4), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VMULPS       (R10)(R11*4), Y3, Y3
-	VADDPS       Y3, Y2, Y2
-	VMOVAPS      Y2, Y2
+	VMOVSS       (R9)(R14*4), X3
+	VINSERTPS    $0x10, (R9)(R12*4), X3, X3
+	VINSERTPS    $0x20, (R9)(R15*4), X3, X3
+	VINSERTPS    $0x30, (R9)(R13*4), X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VMULPS       (R10)(R11*4), Y2, Y2
+	VADDPS       Y2, Y1, Y1
 	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JLT          loop31
+	JLT          loop29
 
-skip30:
-	VEXTRACTF32X4 $0x01, Y2, X3
-	VADDPS        X3, X2, X2
+skip28:
+	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDPS        X2, X1, X1
@@ -5070,14 +5055,14 @@ skip30:
 	VADDSS        X2, X1, X1
 	VADDSS        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip32
+	JEQ           skip30
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip33
+	JEQ           skip31
 	MOVL          (R8)(DI*4), DI
 
-skip33:
+skip31:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -5088,7 +5073,7 @@ skip33:
 	VMOVSS      4(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip35
+	JNE         skip33
 	MOVQ        144(AX), DI
 	VANDPS      96(DI), X3, X4
 	VANDPS      112(DI), X3, X3
@@ -5105,9 +5090,9 @@ skip33:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done34
+	JMP         done32
 
-skip35:
+skip33:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -5136,10 +5121,10 @@ skip35:
 	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done34:
+done32:
 	VMOVAPS X2, X0
 
-skip32:
+skip30:
 	VMOVSS X0, (SI)
 
 done18:
@@ -5148,12 +5133,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip36
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip36:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -5352,10 +5337,8 @@ skip4:
 	VBROADCASTSS X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PS Z1, Z3, Z4
@@ -5366,9 +5349,8 @@ loop22:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
@@ -5378,10 +5360,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -5408,32 +5390,28 @@ loop24:
 	VMOVSD       X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VMOVUPS     (R10), Z1
-	VFMADD231PS (R9)(R11*1), Z1, Z0
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VMOVUPS       (R10), Z1
+	VFMADD231PS   (R9)(R11*1), Z1, Z0
+	ADDQ          $+128, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop25
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -5442,9 +5420,8 @@ skip26:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -5452,13 +5429,12 @@ skip25:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0 (R8)
 	ADDQ       $+32, R8
 	MOVQ       (DI)(R11*4), R12
@@ -5467,35 +5443,32 @@ loop29:
 	SHRQ       $0x20, R12
 	MOVL       R13, R15
 	SHRQ       $0x20, R13
-	VMOVSS     (R9)(R14*8), X3
-	VINSERTPS  $0x10, (R9)(R12*8), X3, X3
-	VINSERTPS  $0x20, (R9)(R15*8), X3, X3
-	VINSERTPS  $0x30, (R9)(R13*8), X3, X3
-	VMULPS     (R10)(R11*4), X3, X3
-	VADDPS     X3, X2, X2
-	VMOVAPS    X2, X2
+	VMOVSS     (R9)(R14*8), X2
+	VINSERTPS  $0x10, (R9)(R12*8), X2, X2
+	VINSERTPS  $0x20, (R9)(R15*8), X2, X2
+	VINSERTPS  $0x30, (R9)(R13*8), X2, X2
+	VMULPS     (R10)(R11*4), X2, X2
+	VADDPS     X2, X1, X1
 	ADDQ       $+4, R11
 	CMPQ       R11, $+0
-	JLT        loop29
+	JLT        loop27
 
-skip28:
-	VADDPS       X2, X1, X1
+skip26:
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
 	VADDSS       X2, X1, X1
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip30
+	JEQ          skip28
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip31
+	JEQ          skip29
 	MOVL         (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -5508,7 +5481,7 @@ skip31:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip33
+	JNE          skip31
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -5529,9 +5502,9 @@ skip31:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done32
+	JMP          done30
 
-skip33:
+skip31:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -5567,10 +5540,10 @@ skip33:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVSD X0, (SI)
 
 done18:
@@ -5579,12 +5552,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -5791,10 +5764,8 @@ skip4:
 	VBROADCASTSS X4, Z4
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PS Z1, Z5, Z6
@@ -5811,9 +5782,8 @@ loop22:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
@@ -5823,10 +5793,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -5857,16 +5827,16 @@ loop24:
 	VMOVUPS      X2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -5874,21 +5844,17 @@ skip19:
 	VXORPS Z3, Z3, Z3
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VMOVUPS     (R9)(R11*1), Z4
-	VFMADD231PS (R10), Z4, Z0
-	VFMADD231PS 64(R10), Z4, Z1
-	VFMADD231PS 128(R10), Z4, Z2
-	VFMADD231PS 192(R10), Z4, Z3
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VMOVUPS       (R9)(R11*1), Z4
+	VFMADD231PS   (R10), Z4, Z0
+	VFMADD231PS   64(R10), Z4, Z1
+	VFMADD231PS   128(R10), Z4, Z2
+	VFMADD231PS   192(R10), Z4, Z3
+	ADDQ          $+256, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop25
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -5902,9 +5868,8 @@ skip26:
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -5917,10 +5882,10 @@ skip25:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -5943,22 +5908,22 @@ loop29:
 	VFMADD231PS  (R9)(R13*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop27
 
-skip28:
+skip26:
 	VADDPS X3, X1, X1
 	VADDPS X4, X2, X2
 	VADDPS X2, X1, X1
 	VADDPS X1, X0, X0
 	CMPQ   BX, $+2
-	JEQ    skip30
+	JEQ    skip28
 	MOVL   (CX), DI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip31
+	JEQ    skip29
 	MOVL   (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -5969,7 +5934,7 @@ skip31:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip33
+	JNE          skip31
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -5986,9 +5951,9 @@ skip31:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done32
+	JMP          done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -6017,10 +5982,10 @@ skip33:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVUPS X0, (SI)
 
 done18:
@@ -6029,12 +5994,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -6231,10 +6196,8 @@ skip4:
 	VBROADCASTSD X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VCVTPS2PD   (R9)(R11*1), Z2
 	VMOVUPS     (R10), Z3
 	VFMADD231PD Z1, Z2, Z3
@@ -6246,9 +6209,8 @@ loop22:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL         (DI), R9
 	LEAQ         8(DI)(R9*4), DI
@@ -6259,10 +6221,10 @@ skip20:
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip23
+	JGE          skip22
 	PCALIGN      $+32
 
-loop24:
+loop23:
 	PREFETCHT0    (R8)
 	ADDQ          $+32, R8
 	MOVQ          (DI)(R11*4), R12
@@ -6291,43 +6253,38 @@ loop24:
 	VMOVHPD       X2, (R9)(R13*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop24
+	JLT           loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VCVTPS2PD   (R9)(R11*1), Z1
-	VFMADD231PD (R10), Z1, Z0
-	VCVTPS2PD   32(R9)(R11*1), Z1
-	VFMADD231PD 64(R10), Z1, Z0
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VCVTPS2PD     (R9)(R11*1), Z1
+	VFMADD231PD   (R10), Z1, Z0
+	VCVTPS2PD     32(R9)(R11*1), Z1
+	VFMADD231PD   64(R10), Z1, Z0
+	ADDQ          $+128, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop25
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -6335,13 +6292,12 @@ skip25:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -6350,35 +6306,33 @@ loop29:
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
 	SHRQ         $0x20, R13
-	VMOVSD       (R9)(R14*8), X3
-	VMOVHPD      (R9)(R12*8), X3, X3
-	VMOVSD       (R9)(R15*8), X4
-	VMOVHPD      (R9)(R13*8), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VCVTPS2PD    (R10)(R11*4), Y4
-	VMULPD       Y4, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VMOVAPS      Y2, Y2
+	VMOVSD       (R9)(R14*8), X2
+	VMOVHPD      (R9)(R12*8), X2, X2
+	VMOVSD       (R9)(R15*8), X3
+	VMOVHPD      (R9)(R13*8), X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VCVTPS2PD    (R10)(R11*4), Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop27
 
-skip28:
-	VADDPD        Y2, Y1, Y1
+skip26:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip30
+	JEQ           skip28
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip31
+	JEQ           skip29
 	MOVL          (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -6390,7 +6344,7 @@ skip31:
 	VCVTSS2SD   X3, X3, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip33
+	JNE         skip31
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -6407,9 +6361,9 @@ skip31:
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done32
+	JMP         done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -6449,10 +6403,10 @@ skip33:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVSD X0, (SI)
 
 done18:
@@ -6461,12 +6415,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -6669,10 +6623,8 @@ skip4:
 	VBROADCASTSD X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VCVTPS2PD   (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PD Z1, Z3, Z4
@@ -6690,9 +6642,8 @@ loop22:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
@@ -6702,10 +6653,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0  (R8)
 	ADDQ        $+32, R8
 	MOVQ        (DI)(R11*4), R12
@@ -6744,43 +6695,38 @@ loop24:
 	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop24
+	JLT         loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VCVTPS2PD   (R9)(R11*1), Z1
-	VFMADD231PD (R10), Z1, Z0
-	VCVTPS2PD   32(R9)(R11*1), Z1
-	VFMADD231PD 64(R10), Z1, Z0
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VCVTPS2PD     (R9)(R11*1), Z1
+	VFMADD231PD   (R10), Z1, Z0
+	VCVTPS2PD     32(R9)(R11*1), Z1
+	VFMADD231PD   64(R10), Z1, Z0
+	ADDQ          $+256, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop25
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -6788,13 +6734,12 @@ skip25:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -6807,37 +6752,34 @@ loop29:
 	SHLQ         $0x04, R12
 	SHLQ         $0x04, R15
 	SHLQ         $0x04, R13
-	VMOVSD       (R9)(R14*1), X3
-	VMOVHPD      (R9)(R12*1), X3, X3
-	VMOVSD       (R9)(R15*1), X4
-	VMOVHPD      (R9)(R13*1), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VCVTPS2PD    (R10)(R11*4), Y4
-	VMULPD       Y4, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VMOVAPS      Y2, Y2
+	VMOVSD       (R9)(R14*1), X2
+	VMOVHPD      (R9)(R12*1), X2, X2
+	VMOVSD       (R9)(R15*1), X3
+	VMOVHPD      (R9)(R13*1), X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VCVTPS2PD    (R10)(R11*4), Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop27
 
-skip28:
-	VADDPD        Y2, Y1, Y1
+skip26:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip30
+	JEQ           skip28
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip31
+	JEQ           skip29
 	MOVL          (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -6850,7 +6792,7 @@ skip31:
 	VMOVDDUP    X3, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip33
+	JNE         skip31
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -6867,9 +6809,9 @@ skip31:
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done32
+	JMP         done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -6909,10 +6851,10 @@ skip33:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVUPS X0, (SI)
 
 done18:
@@ -6921,12 +6863,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -7133,10 +7075,8 @@ skip4:
 	VBROADCASTSD X4, Z4
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VCVTPS2PD   (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PD Z1, Z5, Z6
@@ -7166,9 +7106,8 @@ loop22:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
@@ -7178,10 +7117,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -7220,16 +7159,16 @@ loop24:
 	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -7237,26 +7176,22 @@ skip19:
 	VXORPS Z3, Z3, Z3
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VCVTPS2PD   (R9)(R11*1), Z4
-	VFMADD231PD (R10), Z4, Z0
-	VFMADD231PD 128(R10), Z4, Z1
-	VFMADD231PD 256(R10), Z4, Z2
-	VFMADD231PD 384(R10), Z4, Z3
-	VCVTPS2PD   32(R9)(R11*1), Z4
-	VFMADD231PD 64(R10), Z4, Z0
-	VFMADD231PD 192(R10), Z4, Z1
-	VFMADD231PD 320(R10), Z4, Z2
-	VFMADD231PD 448(R10), Z4, Z3
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VCVTPS2PD     (R9)(R11*1), Z4
+	VFMADD231PD   (R10), Z4, Z0
+	VFMADD231PD   128(R10), Z4, Z1
+	VFMADD231PD   256(R10), Z4, Z2
+	VFMADD231PD   384(R10), Z4, Z3
+	VCVTPS2PD     32(R9)(R11*1), Z4
+	VFMADD231PD   64(R10), Z4, Z0
+	VFMADD231PD   192(R10), Z4, Z1
+	VFMADD231PD   320(R10), Z4, Z2
+	VFMADD231PD   448(R10), Z4, Z3
+	ADDQ          $+512, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop25
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -7270,9 +7205,8 @@ skip26:
 	VPERM2F128    $0x20, Y1, Y0, Y2
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
-	VMOVAPS       Y0, Y0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -7285,10 +7219,10 @@ skip25:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -7319,22 +7253,22 @@ loop29:
 	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop27
 
-skip28:
+skip26:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip30
+	JEQ    skip28
 	MOVL   (CX), DI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip31
+	JEQ    skip29
 	MOVL   (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -7347,7 +7281,7 @@ skip31:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip33
+	JNE          skip31
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -7364,9 +7298,9 @@ skip31:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done32
+	JMP          done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -7406,10 +7340,10 @@ skip33:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done32:
+done30:
 	VMOVAPS Y2, Y0
 
-skip30:
+skip28:
 	VMOVUPS Y0, (SI)
 
 done18:
@@ -7418,12 +7352,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -7620,19 +7554,16 @@ skip4:
 	VBROADCASTSD X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R10), Z2
 	VFMADD231PD (R9)(R11*1), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL         (DI), R9
 	LEAQ         16(DI)(R9*4), DI
@@ -7643,10 +7574,10 @@ skip20:
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip23
+	JGE          skip22
 	PCALIGN      $+32
 
-loop24:
+loop23:
 	PREFETCHT0    (R8)
 	ADDQ          $+48, R8
 	MOVQ          (DI)(R11*4), R12
@@ -7674,41 +7605,36 @@ loop24:
 	VMOVHPD       X2, (R9)(R13*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop24
+	JLT           loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   16(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VMOVUPS     (R10), Z1
-	VFMADD231PD (R9)(R11*1), Z1, Z0
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VMOVUPS       (R10), Z1
+	VFMADD231PD   (R9)(R11*1), Z1, Z0
+	ADDQ          $+64, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop25
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    16(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -7716,13 +7642,12 @@ skip25:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0   (R8)
 	ADDQ         $+48, R8
 	MOVQ         (DI)(R11*4), R12
@@ -7731,34 +7656,32 @@ loop29:
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
 	SHRQ         $0x20, R13
-	VMOVSD       (R9)(R14*8), X3
-	VMOVHPD      (R9)(R12*8), X3, X3
-	VMOVSD       (R9)(R15*8), X4
-	VMOVHPD      (R9)(R13*8), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VMULPD       (R10)(R11*8), Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VMOVAPS      Y2, Y2
+	VMOVSD       (R9)(R14*8), X2
+	VMOVHPD      (R9)(R12*8), X2, X2
+	VMOVSD       (R9)(R15*8), X3
+	VMOVHPD      (R9)(R13*8), X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VMULPD       (R10)(R11*8), Y2, Y2
+	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop27
 
-skip28:
-	VADDPD        Y2, Y1, Y1
+skip26:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip30
+	JEQ           skip28
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip31
+	JEQ           skip29
 	MOVL          (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -7769,7 +7692,7 @@ skip31:
 	VMOVSD      8(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip33
+	JNE         skip31
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -7786,9 +7709,9 @@ skip31:
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done32
+	JMP         done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -7828,10 +7751,10 @@ skip33:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVSD X0, (SI)
 
 done18:
@@ -7840,12 +7763,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -8048,10 +7971,8 @@ skip4:
 	VBROADCASTSD X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PD Z1, Z3, Z4
@@ -8062,9 +7983,8 @@ loop22:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    16(DI)(R9*4), DI
@@ -8074,10 +7994,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0  (R8)
 	ADDQ        $+48, R8
 	MOVQ        (DI)(R11*4), R12
@@ -8108,41 +8028,36 @@ loop24:
 	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop24
+	JLT         loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   16(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VMOVUPS     (R10), Z1
-	VFMADD231PD (R9)(R11*1), Z1, Z0
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VMOVUPS       (R10), Z1
+	VFMADD231PD   (R9)(R11*1), Z1, Z0
+	ADDQ          $+128, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop25
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    16(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -8150,13 +8065,12 @@ skip25:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0   (R8)
 	ADDQ         $+48, R8
 	MOVQ         (DI)(R11*4), R12
@@ -8169,36 +8083,33 @@ loop29:
 	SHLQ         $0x04, R12
 	SHLQ         $0x04, R15
 	SHLQ         $0x04, R13
-	VMOVSD       (R9)(R14*1), X3
-	VMOVHPD      (R9)(R12*1), X3, X3
-	VMOVSD       (R9)(R15*1), X4
-	VMOVHPD      (R9)(R13*1), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VMULPD       (R10)(R11*8), Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VMOVAPS      Y2, Y2
+	VMOVSD       (R9)(R14*1), X2
+	VMOVHPD      (R9)(R12*1), X2, X2
+	VMOVSD       (R9)(R15*1), X3
+	VMOVHPD      (R9)(R13*1), X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VMULPD       (R10)(R11*8), Y2, Y2
+	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop27
 
-skip28:
-	VADDPD        Y2, Y1, Y1
+skip26:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip30
+	JEQ           skip28
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip31
+	JEQ           skip29
 	MOVL          (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -8209,7 +8120,7 @@ skip31:
 	VMOVDDUP    8(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip33
+	JNE         skip31
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -8226,9 +8137,9 @@ skip31:
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done32
+	JMP         done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -8268,10 +8179,10 @@ skip33:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVUPS X0, (SI)
 
 done18:
@@ -8280,12 +8191,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -8492,10 +8403,8 @@ skip4:
 	VBROADCASTSD X4, Z4
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PD Z1, Z5, Z6
@@ -8512,9 +8421,8 @@ loop22:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    16(DI)(R9*4), DI
@@ -8524,10 +8432,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+48, R8
 	MOVQ         (DI)(R11*4), R12
@@ -8558,16 +8466,16 @@ loop24:
 	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   16(DI), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -8575,21 +8483,17 @@ skip19:
 	VXORPS Z3, Z3, Z3
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VMOVUPS     (R9)(R11*1), Z4
-	VFMADD231PD (R10), Z4, Z0
-	VFMADD231PD 64(R10), Z4, Z1
-	VFMADD231PD 128(R10), Z4, Z2
-	VFMADD231PD 192(R10), Z4, Z3
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VMOVUPS       (R9)(R11*1), Z4
+	VFMADD231PD   (R10), Z4, Z0
+	VFMADD231PD   64(R10), Z4, Z1
+	VFMADD231PD   128(R10), Z4, Z2
+	VFMADD231PD   192(R10), Z4, Z3
+	ADDQ          $+256, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop25
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -8603,9 +8507,8 @@ skip26:
 	VPERM2F128    $0x20, Y1, Y0, Y2
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
-	VMOVAPS       Y0, Y0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    16(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -8618,10 +8521,10 @@ skip25:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0   (R8)
 	ADDQ         $+48, R8
 	MOVQ         (DI)(R11*4), R12
@@ -8644,22 +8547,22 @@ loop29:
 	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop27
 
-skip28:
+skip26:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip30
+	JEQ    skip28
 	MOVL   (CX), DI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip31
+	JEQ    skip29
 	MOVL   (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -8670,7 +8573,7 @@ skip31:
 	VBROADCASTSD 8(DI), Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip33
+	JNE          skip31
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -8687,9 +8590,9 @@ skip31:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done32
+	JMP          done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -8729,10 +8632,10 @@ skip33:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done32:
+done30:
 	VMOVAPS Y2, Y0
 
-skip30:
+skip28:
 	VMOVUPS Y0, (SI)
 
 done18:
@@ -8741,12 +8644,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -8900,19 +8803,16 @@ skip4:
 	VBROADCASTSS X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VMOVUPS     (R10), Z2
 	VFMADD231PS (R9)(R11*1), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL         (DI), R9
 	LEAQ         8(DI)(R9*2), DI
@@ -8923,7 +8823,7 @@ skip16:
 	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
 	TESTQ        $+4, R11
-	JEQ          skip19
+	JEQ          skip18
 	MOVQ         (DI)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
@@ -8949,12 +8849,12 @@ skip16:
 	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
 	ADDQ         $+4, R11
 
-skip19:
+skip18:
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip19
 	PCALIGN $+32
 
-loop21:
+loop20:
 	PREFETCHT0    (R8)
 	ADDQ          $+48, R8
 	MOVQ          (DI)(R11*2), R12
@@ -9006,32 +8906,28 @@ loop21:
 	VEXTRACTPS    $0x03, X1, (R9)(R12*4)
 	ADDQ          $+8, R11
 	CMPQ          R11, $+0
-	JLT           loop21
+	JLT           loop20
 
-skip20:
+skip19:
 	JMP done14
 
 skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip22
+	JEQ    skip21
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip23
 
-loop24:
-	VMOVUPS     (R10), Z1
-	VFMADD231PS (R9)(R11*1), Z1, Z0
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop24
-
-skip23:
+loop22:
+	VMOVUPS       (R10), Z1
+	VFMADD231PS   (R9)(R11*1), Z1, Z0
+	ADDQ          $+64, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop22
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -9040,43 +8936,55 @@ skip23:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip22:
-	MOVL        (DI), R9
-	LEAQ        8(DI)(R9*2), DI
-	ADDQ        32(AX), DI
-	LEAQ        (DI)(R9*4), R10
-	MOVQ        $+0, R11
-	SUBQ        R9, R11
-	VXORPS      X1, X1, X1
-	VXORPS      Y2, Y2, Y2
-	MOVQ        112(AX), R9
-	TESTQ       $+4, R11
-	JEQ         skip25
-	MOVQ        (DI)(R11*2), R12
-	MOVL        R12, R13
-	SHRQ        $0x20, R12
-	MOVWLZX     R13, R14
-	SHRQ        $0x10, R13
-	MOVWLZX     R12, R15
-	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R14*4), X3
-	VINSERTPS   $0x10, (R9)(R13*4), X3, X3
-	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X1
-	ADDQ        $+4, R11
+skip21:
+	MOVL         (DI), R9
+	LEAQ         8(DI)(R9*2), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(R9*4), R10
+	MOVQ         $+0, R11
+	SUBQ         R9, R11
+	VXORPS       Y1, Y1, Y1
+	MOVQ         112(AX), R9
+	TESTQ        $+4, R11
+	JEQ          skip23
+	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       (R9)(R14*4), X2
+	VINSERTPS    $0x10, (R9)(R13*4), X2, X2
+	VINSERTPS    $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS    $0x30, (R9)(R12*4), X2, X2
+	VMULPS       (R10)(R11*4), X2, X2
+	VXORPS       X3, X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $+4, R11
 
-skip25:
+skip23:
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip24
 	PCALIGN $+32
 
-loop27:
+loop25:
 	PREFETCHT0   (R8)
 	ADDQ         $+48, R8
 	MOVQ         (DI)(R11*2), R12
+	MOVL         R12, R13
+	SHRQ         $0x20, R12
+	MOVWLZX      R13, R14
+	SHRQ         $0x10, R13
+	MOVWLZX      R12, R15
+	SHRQ         $0x10, R12
+	VMOVSS       (R9)(R14*4), X2
+	VINSERTPS    $0x10, (R9)(R13*4), X2, X2
+	VINSERTPS    $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS    $0x30, (R9)(R12*4), X2, X2
+	MOVQ         8(DI)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -9087,28 +8995,15 @@ loop27:
 	VINSERTPS    $0x10, (R9)(R13*4), X3, X3
 	VINSERTPS    $0x20, (R9)(R15*4), X3, X3
 	VINSERTPS    $0x30, (R9)(R12*4), X3, X3
-	MOVQ         8(DI)(R11*2), R12
-	MOVL         R12, R13
-	SHRQ         $0x20, R12
-	MOVWLZX      R13, R14
-	SHRQ         $0x10, R13
-	MOVWLZX      R12, R15
-	SHRQ         $0x10, R12
-	VMOVSS       (R9)(R14*4), X4
-	VINSERTPS    $0x10, (R9)(R13*4), X4, X4
-	VINSERTPS    $0x20, (R9)(R15*4), X4, X4
-	VINSERTPS    $0x30, (R9)(R12*4), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VMULPS       (R10)(R11*4), Y3, Y3
-	VADDPS       Y3, Y2, Y2
-	VMOVAPS      Y2, Y2
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VMULPS       (R10)(R11*4), Y2, Y2
+	VADDPS       Y2, Y1, Y1
 	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop25
 
-skip26:
-	VEXTRACTF32X4 $0x01, Y2, X3
-	VADDPS        X3, X2, X2
+skip24:
+	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDPS        X2, X1, X1
@@ -9116,14 +9011,14 @@ skip26:
 	VADDSS        X2, X1, X1
 	VADDSS        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip28
+	JEQ           skip26
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip29
+	JEQ           skip27
 	MOVL          (R8)(DI*4), DI
 
-skip29:
+skip27:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -9134,7 +9029,7 @@ skip29:
 	VMOVSS      4(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip31
+	JNE         skip29
 	MOVQ        144(AX), DI
 	VANDPS      96(DI), X3, X4
 	VANDPS      112(DI), X3, X3
@@ -9151,9 +9046,9 @@ skip29:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done30
+	JMP         done28
 
-skip31:
+skip29:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -9182,10 +9077,10 @@ skip31:
 	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done28:
 	VMOVAPS X2, X0
 
-skip28:
+skip26:
 	VMOVSS X0, (SI)
 
 done14:
@@ -9194,12 +9089,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -9355,10 +9250,8 @@ skip4:
 	VBROADCASTSS X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VMOVUPS     (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PS Z1, Z3, Z4
@@ -9369,9 +9262,8 @@ loop18:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
@@ -9381,10 +9273,10 @@ skip16:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip19
+	JGE     skip18
 	PCALIGN $+32
 
-loop20:
+loop19:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -9412,32 +9304,28 @@ loop20:
 	VMOVSD       X2, (R9)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop20
+	JLT          loop19
 
-skip19:
+skip18:
 	JMP done14
 
 skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
+	JEQ    skip20
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip22
 
-loop23:
-	VMOVUPS     (R10), Z1
-	VFMADD231PS (R9)(R11*1), Z1, Z0
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VMOVUPS       (R10), Z1
+	VFMADD231PS   (R9)(R11*1), Z1, Z0
+	ADDQ          $+128, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop21
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -9446,9 +9334,8 @@ skip22:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip21:
+skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
 	ADDQ    32(AX), DI
@@ -9456,13 +9343,12 @@ skip21:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip22
 	PCALIGN $+32
 
-loop25:
+loop23:
 	PREFETCHT0 (R8)
 	ADDQ       $+24, R8
 	MOVQ       (DI)(R11*2), R12
@@ -9472,35 +9358,32 @@ loop25:
 	SHRQ       $0x10, R13
 	MOVWLZX    R12, R15
 	SHRQ       $0x10, R12
-	VMOVSS     (R9)(R14*8), X3
-	VINSERTPS  $0x10, (R9)(R13*8), X3, X3
-	VINSERTPS  $0x20, (R9)(R15*8), X3, X3
-	VINSERTPS  $0x30, (R9)(R12*8), X3, X3
-	VMULPS     (R10)(R11*4), X3, X3
-	VADDPS     X3, X2, X2
-	VMOVAPS    X2, X2
+	VMOVSS     (R9)(R14*8), X2
+	VINSERTPS  $0x10, (R9)(R13*8), X2, X2
+	VINSERTPS  $0x20, (R9)(R15*8), X2, X2
+	VINSERTPS  $0x30, (R9)(R12*8), X2, X2
+	VMULPS     (R10)(R11*4), X2, X2
+	VADDPS     X2, X1, X1
 	ADDQ       $+4, R11
 	CMPQ       R11, $+0
-	JLT        loop25
+	JLT        loop23
 
-skip24:
-	VADDPS       X2, X1, X1
+skip22:
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
 	VADDSS       X2, X1, X1
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip26
+	JEQ          skip24
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip27
+	JEQ          skip25
 	MOVL         (R8)(DI*4), DI
 
-skip27:
+skip25:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -9513,7 +9396,7 @@ skip27:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip29
+	JNE          skip27
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -9534,9 +9417,9 @@ skip27:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done28
+	JMP          done26
 
-skip29:
+skip27:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -9572,10 +9455,10 @@ skip29:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done28:
+done26:
 	VMOVAPS X2, X0
 
-skip26:
+skip24:
 	VMOVSD X0, (SI)
 
 done14:
@@ -9584,12 +9467,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip28
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip28:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -9749,10 +9632,8 @@ skip4:
 	VBROADCASTSS X4, Z4
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VMOVUPS     (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PS Z1, Z5, Z6
@@ -9769,9 +9650,8 @@ loop18:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
@@ -9781,10 +9661,10 @@ skip16:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip19
+	JGE     skip18
 	PCALIGN $+32
 
-loop20:
+loop19:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -9816,16 +9696,16 @@ loop20:
 	VMOVUPS      X2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop20
+	JLT          loop19
 
-skip19:
+skip18:
 	JMP done14
 
 skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
+	JEQ    skip20
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -9833,21 +9713,17 @@ skip15:
 	VXORPS Z3, Z3, Z3
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip22
 
-loop23:
-	VMOVUPS     (R9)(R11*1), Z4
-	VFMADD231PS (R10), Z4, Z0
-	VFMADD231PS 64(R10), Z4, Z1
-	VFMADD231PS 128(R10), Z4, Z2
-	VFMADD231PS 192(R10), Z4, Z3
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VMOVUPS       (R9)(R11*1), Z4
+	VFMADD231PS   (R10), Z4, Z0
+	VFMADD231PS   64(R10), Z4, Z1
+	VFMADD231PS   128(R10), Z4, Z2
+	VFMADD231PS   192(R10), Z4, Z3
+	ADDQ          $+256, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop21
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -9861,9 +9737,8 @@ skip22:
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip21:
+skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
 	ADDQ    32(AX), DI
@@ -9876,10 +9751,10 @@ skip21:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip22
 	PCALIGN $+32
 
-loop25:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -9903,22 +9778,22 @@ loop25:
 	VFMADD231PS  (R9)(R12*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop25
+	JLT          loop23
 
-skip24:
+skip22:
 	VADDPS X3, X1, X1
 	VADDPS X4, X2, X2
 	VADDPS X2, X1, X1
 	VADDPS X1, X0, X0
 	CMPQ   BX, $+2
-	JEQ    skip26
+	JEQ    skip24
 	MOVL   (CX), DI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip27
+	JEQ    skip25
 	MOVL   (R8)(DI*4), DI
 
-skip27:
+skip25:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -9929,7 +9804,7 @@ skip27:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip29
+	JNE          skip27
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -9946,9 +9821,9 @@ skip27:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done28
+	JMP          done26
 
-skip29:
+skip27:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -9977,10 +9852,10 @@ skip29:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done28:
+done26:
 	VMOVAPS X2, X0
 
-skip26:
+skip24:
 	VMOVUPS X0, (SI)
 
 done14:
@@ -9989,12 +9864,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip28
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip28:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -10148,10 +10023,8 @@ skip4:
 	VBROADCASTSD X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VCVTPS2PD   (R9)(R11*1), Z2
 	VMOVUPS     (R10), Z3
 	VFMADD231PD Z1, Z2, Z3
@@ -10163,9 +10036,8 @@ loop18:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL         (DI), R9
 	LEAQ         8(DI)(R9*2), DI
@@ -10176,10 +10048,10 @@ skip16:
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip19
+	JGE          skip18
 	PCALIGN      $+32
 
-loop20:
+loop19:
 	PREFETCHT0    (R8)
 	ADDQ          $+24, R8
 	MOVQ          (DI)(R11*2), R12
@@ -10210,43 +10082,38 @@ loop20:
 	VMOVHPD       X2, (R9)(R12*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop20
+	JLT           loop19
 
-skip19:
+skip18:
 	JMP done14
 
 skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
+	JEQ    skip20
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip22
 
-loop23:
-	VCVTPS2PD   (R9)(R11*1), Z1
-	VFMADD231PD (R10), Z1, Z0
-	VCVTPS2PD   32(R9)(R11*1), Z1
-	VFMADD231PD 64(R10), Z1, Z0
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VCVTPS2PD     (R9)(R11*1), Z1
+	VFMADD231PD   (R10), Z1, Z0
+	VCVTPS2PD     32(R9)(R11*1), Z1
+	VFMADD231PD   64(R10), Z1, Z0
+	ADDQ          $+128, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop21
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip21:
+skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
 	ADDQ    32(AX), DI
@@ -10254,13 +10121,12 @@ skip21:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip22
 	PCALIGN $+32
 
-loop25:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -10270,35 +10136,33 @@ loop25:
 	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
 	SHRQ         $0x10, R12
-	VMOVSD       (R9)(R14*8), X3
-	VMOVHPD      (R9)(R13*8), X3, X3
-	VMOVSD       (R9)(R15*8), X4
-	VMOVHPD      (R9)(R12*8), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VCVTPS2PD    (R10)(R11*4), Y4
-	VMULPD       Y4, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VMOVAPS      Y2, Y2
+	VMOVSD       (R9)(R14*8), X2
+	VMOVHPD      (R9)(R13*8), X2, X2
+	VMOVSD       (R9)(R15*8), X3
+	VMOVHPD      (R9)(R12*8), X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VCVTPS2PD    (R10)(R11*4), Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop25
+	JLT          loop23
 
-skip24:
-	VADDPD        Y2, Y1, Y1
+skip22:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip26
+	JEQ           skip24
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip27
+	JEQ           skip25
 	MOVL          (R8)(DI*4), DI
 
-skip27:
+skip25:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -10310,7 +10174,7 @@ skip27:
 	VCVTSS2SD   X3, X3, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip29
+	JNE         skip27
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -10327,9 +10191,9 @@ skip27:
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done28
+	JMP         done26
 
-skip29:
+skip27:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -10369,10 +10233,10 @@ skip29:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done28:
+done26:
 	VMOVAPS X2, X0
 
-skip26:
+skip24:
 	VMOVSD X0, (SI)
 
 done14:
@@ -10381,12 +10245,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip28
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip28:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -10542,10 +10406,8 @@ skip4:
 	VBROADCASTSD X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VCVTPS2PD   (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PD Z1, Z3, Z4
@@ -10563,9 +10425,8 @@ loop18:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
@@ -10575,10 +10436,10 @@ skip16:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip19
+	JGE     skip18
 	PCALIGN $+32
 
-loop20:
+loop19:
 	PREFETCHT0  (R8)
 	ADDQ        $+24, R8
 	MOVQ        (DI)(R11*2), R12
@@ -10618,43 +10479,38 @@ loop20:
 	VMOVUPS     X2, (R9)(R12*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop20
+	JLT         loop19
 
-skip19:
+skip18:
 	JMP done14
 
 skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
+	JEQ    skip20
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip22
 
-loop23:
-	VCVTPS2PD   (R9)(R11*1), Z1
-	VFMADD231PD (R10), Z1, Z0
-	VCVTPS2PD   32(R9)(R11*1), Z1
-	VFMADD231PD 64(R10), Z1, Z0
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VCVTPS2PD     (R9)(R11*1), Z1
+	VFMADD231PD   (R10), Z1, Z0
+	VCVTPS2PD     32(R9)(R11*1), Z1
+	VFMADD231PD   64(R10), Z1, Z0
+	ADDQ          $+256, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop21
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 
-skip21:
+skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
 	ADDQ    32(AX), DI
@@ -10662,13 +10518,12 @@ skip21:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip22
 	PCALIGN $+32
 
-loop25:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -10682,37 +10537,34 @@ loop25:
 	SHLQ         $0x04, R13
 	SHLQ         $0x04, R15
 	SHLQ         $0x04, R12
-	VMOVSD       (R9)(R14*1), X3
-	VMOVHPD      (R9)(R13*1), X3, X3
-	VMOVSD       (R9)(R15*1), X4
-	VMOVHPD      (R9)(R12*1), X4, X4
-	VINSERTF32X4 $0x01, X4, Y3, Y3
-	VCVTPS2PD    (R10)(R11*4), Y4
-	VMULPD       Y4, Y3, Y3
-	VADDPD       Y3, Y2, Y2
-	VMOVAPS      Y2, Y2
+	VMOVSD       (R9)(R14*1), X2
+	VMOVHPD      (R9)(R13*1), X2, X2
+	VMOVSD       (R9)(R15*1), X3
+	VMOVHPD      (R9)(R12*1), X3, X3
+	VINSERTF32X4 $0x01, X3, Y2, Y2
+	VCVTPS2PD    (R10)(R11*4), Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop25
+	JLT          loop23
 
-skip24:
-	VADDPD        Y2, Y1, Y1
+skip22:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
-	VMOVAPS       X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip26
+	JEQ           skip24
 	MOVL          (CX), DI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip27
+	JEQ           skip25
 	MOVL          (R8)(DI*4), DI
 
-skip27:
+skip25:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -10725,7 +10577,7 @@ skip27:
 	VMOVDDUP    X3, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip29
+	JNE         skip27
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -10742,9 +10594,9 @@ skip27:
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done28
+	JMP         done26
 
-skip29:
+skip27:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -10784,10 +10636,10 @@ skip29:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done28:
+done26:
 	VMOVAPS X2, X0
 
-skip26:
+skip24:
 	VMOVUPS X0, (SI)
 
 done14:
@@ -10796,12 +10648,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip28
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip28:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -10961,10 +10813,8 @@ skip4:
 	VBROADCASTSD X4, Z4
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VCVTPS2PD   (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PD Z1, Z5, Z6
@@ -10994,9 +10844,8 @@ loop18:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
@@ -11006,10 +10855,10 @@ skip16:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip19
+	JGE     skip18
 	PCALIGN $+32
 
-loop20:
+loop19:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -11049,16 +10898,16 @@ loop20:
 	VMOVUPS      Y2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop20
+	JLT          loop19
 
-skip19:
+skip18:
 	JMP done14
 
 skip15:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
+	JEQ    skip20
 	LEAQ   8(DI), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -11066,26 +10915,22 @@ skip15:
 	VXORPS Z3, Z3, Z3
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip22
 
-loop23:
-	VCVTPS2PD   (R9)(R11*1), Z4
-	VFMADD231PD (R10), Z4, Z0
-	VFMADD231PD 128(R10), Z4, Z1
-	VFMADD231PD 256(R10), Z4, Z2
-	VFMADD231PD 384(R10), Z4, Z3
-	VCVTPS2PD   32(R9)(R11*1), Z4
-	VFMADD231PD 64(R10), Z4, Z0
-	VFMADD231PD 192(R10), Z4, Z1
-	VFMADD231PD 320(R10), Z4, Z2
-	VFMADD231PD 448(R10), Z4, Z3
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VCVTPS2PD     (R9)(R11*1), Z4
+	VFMADD231PD   (R10), Z4, Z0
+	VFMADD231PD   128(R10), Z4, Z1
+	VFMADD231PD   256(R10), Z4, Z2
+	VFMADD231PD   384(R10), Z4, Z3
+	VCVTPS2PD     32(R9)(R11*1), Z4
+	VFMADD231PD   64(R10), Z4, Z0
+	VFMADD231PD   192(R10), Z4, Z1
+	VFMADD231PD   320(R10), Z4, Z2
+	VFMADD231PD   448(R10), Z4, Z3
+	ADDQ          $+512, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop21
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -11099,9 +10944,8 @@ skip22:
 	VPERM2F128    $0x20, Y1, Y0, Y2
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
-	VMOVAPS       Y0, Y0
 
-skip21:
+skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
 	ADDQ    32(AX), DI
@@ -11114,10 +10958,10 @@ skip21:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip22
 	PCALIGN $+32
 
-loop25:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -11149,22 +10993,22 @@ loop25:
 	VFMADD231PD  (R9)(R12*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop25
+	JLT          loop23
 
-skip24:
+skip22:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip26
+	JEQ    skip24
 	MOVL   (CX), DI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip27
+	JEQ    skip25
 	MOVL   (R8)(DI*4), DI
 
-skip27:
+skip25:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -11177,7 +11021,7 @@ skip27:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip29
+	JNE          skip27
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -11194,9 +11038,9 @@ skip27:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done28
+	JMP          done26
 
-skip29:
+skip27:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -11236,10 +11080,10 @@ skip29:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done28:
+done26:
 	VMOVAPS Y2, Y0
 
-skip26:
+skip24:
 	VMOVUPS Y0, (SI)
 
 done14:
@@ -11248,12 +11092,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip28
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip28:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -11622,7 +11466,6 @@ skip4:
 	VMULSS        X12, X13, X12
 	VFMADD231SS   X12, X11, X10
 	VBROADCASTSS  X10, X10
-	VMOVAPS       X10, X10
 	VSUBPS        X10, X15, X10
 	VMOVSD        48(DI), X12
 	VFMADD231PS   X10, X17, X12
@@ -11642,7 +11485,6 @@ skip8:
 	VMULSS       X12, X13, X12
 	VFMADD231SS  X12, X11, X10
 	VBROADCASTSS X10, X10
-	VMOVAPS      X10, X10
 	VXORPS       X15, X14, X12
 	VADDPS       X0, X10, X13
 	VSUBPS       X0, X13, X14
@@ -12195,7 +12037,6 @@ skip2:
 	VMULSD        X13, X14, X13
 	VFMADD231SD   X13, X12, X11
 	VMOVDDUP      X11, X11
-	VMOVAPS       X11, X11
 	VSUBPD        X11, X16, X11
 	VMOVUPS       96(DI), X13
 	VFMADD231PD   X11, X18, X13
@@ -12215,7 +12056,6 @@ skip6:
 	VMULSD       X13, X14, X13
 	VFMADD231SD  X13, X12, X11
 	VMOVDDUP     X11, X11
-	VMOVAPS      X11, X11
 	VXORPS       X16, X15, X13
 	VADDPD       X0, X11, X14
 	VSUBPD       X0, X14, X15
@@ -12847,7 +12687,6 @@ skip4:
 	VMULSD        X13, X14, X13
 	VFMADD231SD   X13, X12, X11
 	VMOVDDUP      X11, X11
-	VMOVAPS       X11, X11
 	VSUBPD        X11, X16, X11
 	VMOVUPS       96(DI), X13
 	VFMADD231PD   X11, X18, X13
@@ -12867,7 +12706,6 @@ skip8:
 	VMULSD       X13, X14, X13
 	VFMADD231SD  X13, X12, X11
 	VMOVDDUP     X11, X11
-	VMOVAPS      X11, X11
 	VXORPS       X16, X15, X13
 	VADDPD       X0, X11, X14
 	VSUBPD       X0, X14, X15
@@ -13439,7 +13277,6 @@ skip2:
 	VMULSS        X12, X13, X12
 	VFMADD231SS   X12, X11, X10
 	VBROADCASTSS  X10, X10
-	VMOVAPS       X10, X10
 	VSUBPS        X10, X15, X10
 	VMOVSD        48(DI), X12
 	VFMADD231PS   X10, X17, X12
@@ -13459,7 +13296,6 @@ skip6:
 	VMULSS       X12, X13, X12
 	VFMADD231SS  X12, X11, X10
 	VBROADCASTSS X10, X10
-	VMOVAPS      X10, X10
 	VXORPS       X15, X14, X12
 	VADDPS       X0, X10, X13
 	VSUBPS       X0, X13, X14
@@ -14113,7 +13949,6 @@ skip2:
 	VMULSD        X13, X14, X13
 	VFMADD231SD   X13, X12, X11
 	VMOVDDUP      X11, X11
-	VMOVAPS       X11, X11
 	VSUBPD        X11, X16, X11
 	VMOVUPS       96(DI), X13
 	VFMADD231PD   X11, X18, X13
@@ -14133,7 +13968,6 @@ skip6:
 	VMULSD       X13, X14, X13
 	VFMADD231SD  X13, X12, X11
 	VMOVDDUP     X11, X11
-	VMOVAPS      X11, X11
 	VXORPS       X16, X15, X13
 	VADDPD       X0, X11, X14
 	VSUBPD       X0, X14, X15
@@ -14753,7 +14587,6 @@ skip2:
 	VMULSS        X12, X13, X12
 	VFMADD231SS   X12, X11, X10
 	VBROADCASTSS  X10, X10
-	VMOVAPS       X10, X10
 	VSUBPS        X10, X15, X10
 	VMOVSD        48(DI), X12
 	VFMADD231PS   X10, X17, X12
@@ -14773,7 +14606,6 @@ skip6:
 	VMULSS       X12, X13, X12
 	VFMADD231SS  X12, X11, X10
 	VBROADCASTSS X10, X10
-	VMOVAPS      X10, X10
 	VXORPS       X15, X14, X12
 	VADDPS       X0, X10, X13
 	VSUBPS       X0, X13, X14
@@ -15344,7 +15176,6 @@ skip2:
 	VMULSD        X13, X14, X13
 	VFMADD231SD   X13, X12, X11
 	VMOVDDUP      X11, X11
-	VMOVAPS       X11, X11
 	VSUBPD        X11, X16, X11
 	VMOVUPS       96(DI), X13
 	VFMADD231PD   X11, X18, X13
@@ -15364,7 +15195,6 @@ skip6:
 	VMULSD       X13, X14, X13
 	VFMADD231SD  X13, X12, X11
 	VMOVDDUP     X11, X11
-	VMOVAPS      X11, X11
 	VXORPS       X16, X15, X13
 	VADDPD       X0, X11, X14
 	VSUBPD       X0, X14, X15
@@ -15851,7 +15681,6 @@ skip11:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+8, DX
 	ADDQ          $+4, CX
@@ -15919,7 +15748,6 @@ loop3:
 	VXORPS       X5, X4, X5
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VSUBPS       X0, X3, X0
 	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
@@ -15938,7 +15766,6 @@ skip5:
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
@@ -16083,7 +15910,6 @@ skip11:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+16, DX
 	ADDQ          $+4, CX
@@ -16299,7 +16125,6 @@ skip10:
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+32, DX
 	ADDQ          $+4, CX
@@ -16496,7 +16321,6 @@ skip10:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+16, DX
 	ADDQ          $+4, CX
@@ -16560,7 +16384,6 @@ loop3:
 	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
-	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
 	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
@@ -16578,7 +16401,6 @@ skip5:
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
@@ -16706,7 +16528,6 @@ skip10:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+32, DX
 	ADDQ          $+4, CX
@@ -16914,7 +16735,6 @@ skip11:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+16, DX
 	ADDQ          $+4, CX
@@ -16974,7 +16794,6 @@ loop3:
 	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
-	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
 	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
@@ -16992,7 +16811,6 @@ skip5:
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
@@ -17140,7 +16958,6 @@ skip11:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+32, DX
 	ADDQ          $+4, CX
@@ -17367,7 +17184,6 @@ skip10:
 	VPERM2F128    $0x20, Y1, Y0, Y2
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
-	VMOVAPS       Y0, Y0
 	MOVQ          SI, BX
 	ADDQ          $+64, DX
 	ADDQ          $+4, CX
@@ -17561,7 +17377,6 @@ skip10:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+8, DX
 	ADDQ          $+4, CX
@@ -17633,7 +17448,6 @@ loop3:
 	VXORPS       X5, X4, X5
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VSUBPS       X0, X3, X0
 	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
@@ -17652,7 +17466,6 @@ skip5:
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
@@ -17780,7 +17593,6 @@ skip10:
 	VADDPS        X1, X0, X0
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+16, DX
 	ADDQ          $+4, CX
@@ -18024,7 +17836,6 @@ skip10:
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+32, DX
 	ADDQ          $+4, CX
@@ -18257,7 +18068,6 @@ skip10:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+16, DX
 	ADDQ          $+4, CX
@@ -18332,7 +18142,6 @@ loop3:
 	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
-	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
 	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
@@ -18350,7 +18159,6 @@ skip5:
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
@@ -18509,7 +18317,6 @@ skip10:
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
-	VMOVAPS       X0, X0
 	MOVQ          SI, BX
 	ADDQ          $+32, DX
 	ADDQ          $+4, CX
@@ -18544,7 +18351,7 @@ TEXT ·gatherSparse32F32AVX512(SB), NOSPLIT, $0-8
 skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X10, X10, X10
+	VXORPS Y10, Y10, Y10
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip2
@@ -18552,59 +18359,64 @@ skip1:
 	VXORPS Z10, Z10, Z10
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
-	CMPQ   R8, 32(AX)
-	JGE    skip3
 
-loop4:
-	VMOVUPS     (DI), Z11
-	VFMADD231PS (SI)(R8*1), Z11, Z10
-	ADDQ        $+64, DI
-	ADDQ        $+64, R8
-	CMPQ        R8, 32(AX)
-	JLT         loop4
-
-skip3:
+loop3:
+	VMOVUPS       (DI), Z11
+	VFMADD231PS   (SI)(R8*1), Z11, Z10
+	ADDQ          $+64, DI
+	ADDQ          $+64, R8
+	CMPQ          R8, 32(AX)
+	JLT           loop3
 	VEXTRACTF64X4 $0x01, Z10, Y11
 	VADDPS        Y11, Y10, Y10
-	VEXTRACTF32X4 $0x01, Y10, X11
-	VADDPS        X11, X10, X10
-	VMOVAPS       X10, X10
 
 skip2:
-loop5:
-	MOVL        (BX), SI
-	LEAQ        8(BX)(SI*4), DI
-	ADDQ        32(AX), DI
-	LEAQ        (DI)(SI*4), R8
-	MOVQ        $+0, R9
-	SUBQ        SI, R9
-	VXORPS      Y11, Y11, Y11
-	MOVQ        176(AX), SI
-	MOVQ        112(AX), R10
-	TESTQ       $+4, R9
-	JEQ         skip6
-	MOVQ        (DI)(R9*4), R11
-	MOVQ        8(DI)(R9*4), R12
-	MOVL        R11, R13
-	SHRQ        $0x20, R11
-	MOVL        R12, R14
-	SHRQ        $0x20, R12
-	VMOVSS      (R10)(R13*4), X12
-	VINSERTPS   $0x10, (R10)(R11*4), X12, X12
-	VINSERTPS   $0x20, (R10)(R14*4), X12, X12
-	VINSERTPS   $0x30, (R10)(R12*4), X12, X12
-	VMOVUPS     X12, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X12, X10
-	ADDQ        $+4, R9
-
-skip6:
-	CMPQ    R9, $+0
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
+loop4:
+	MOVL         (BX), SI
+	LEAQ         8(BX)(SI*4), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(SI*4), R8
+	MOVQ         $+0, R9
+	SUBQ         SI, R9
+	MOVQ         176(AX), SI
+	MOVQ         112(AX), R10
+	TESTQ        $+4, R9
+	JEQ          skip5
 	MOVQ         (DI)(R9*4), R11
 	MOVQ         8(DI)(R9*4), R12
+	MOVL         R11, R13
+	SHRQ         $0x20, R11
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	VMOVSS       (R10)(R13*4), X11
+	VINSERTPS    $0x10, (R10)(R11*4), X11, X11
+	VINSERTPS    $0x20, (R10)(R14*4), X11, X11
+	VINSERTPS    $0x30, (R10)(R12*4), X11, X11
+	VMOVUPS      X11, (SI)(R9*4)
+	VMULPS       (R8)(R9*4), X11, X11
+	VXORPS       X12, X12, X12
+	VINSERTF32X4 $0x01, X12, Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	ADDQ         $+4, R9
+
+skip5:
+	CMPQ    R9, $+0
+	JGE     skip6
+	PCALIGN $+32
+
+loop7:
+	MOVQ         (DI)(R9*4), R11
+	MOVQ         8(DI)(R9*4), R12
+	MOVL         R11, R13
+	SHRQ         $0x20, R11
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	VMOVSS       (R10)(R13*4), X11
+	VINSERTPS    $0x10, (R10)(R11*4), X11, X11
+	VINSERTPS    $0x20, (R10)(R14*4), X11, X11
+	VINSERTPS    $0x30, (R10)(R12*4), X11, X11
+	MOVQ         16(DI)(R9*4), R11
+	MOVQ         24(DI)(R9*4), R12
 	MOVL         R11, R13
 	SHRQ         $0x20, R11
 	MOVL         R12, R14
@@ -18613,28 +18425,16 @@ loop8:
 	VINSERTPS    $0x10, (R10)(R11*4), X12, X12
 	VINSERTPS    $0x20, (R10)(R14*4), X12, X12
 	VINSERTPS    $0x30, (R10)(R12*4), X12, X12
-	MOVQ         16(DI)(R9*4), R11
-	MOVQ         24(DI)(R9*4), R12
-	MOVL         R11, R13
-	SHRQ         $0x20, R11
-	MOVL         R12, R14
-	SHRQ         $0x20, R12
-	VMOVSS       (R10)(R13*4), X13
-	VINSERTPS    $0x10, (R10)(R11*4), X13, X13
-	VINSERTPS    $0x20, (R10)(R14*4), X13, X13
-	VINSERTPS    $0x30, (R10)(R12*4), X13, X13
-	VINSERTF32X4 $0x01, X13, Y12, Y12
-	VMOVUPS      Y12, (SI)(R9*4)
-	VMULPS       (R8)(R9*4), Y12, Y12
-	VADDPS       Y12, Y11, Y11
-	VMOVAPS      Y11, Y11
+	VINSERTF32X4 $0x01, X12, Y11, Y11
+	VMOVUPS      Y11, (SI)(R9*4)
+	VMULPS       (R8)(R9*4), Y11, Y11
+	VADDPS       Y11, Y10, Y10
 	ADDQ         $+8, R9
 	CMPQ         R9, $+0
-	JLT          loop8
+	JLT          loop7
 
-skip7:
-	VEXTRACTF32X4 $0x01, Y11, X12
-	VADDPS        X12, X11, X11
+skip6:
+	VEXTRACTF32X4 $0x01, Y10, X11
 	VADDPS        X11, X10, X10
 	VUNPCKHPD     X10, X10, X11
 	VADDPS        X11, X10, X10
@@ -18645,7 +18445,7 @@ skip7:
 	VMOVSS        4(BX), X13
 	MOVQ          152(AX), SI
 	CMPQ          SI, $+0
-	JNE           skip10
+	JNE           skip9
 	MOVQ          144(AX), SI
 	VANDPS        96(SI), X13, X14
 	VANDPS        112(SI), X13, X13
@@ -18662,9 +18462,9 @@ skip7:
 	VMINSS        X11, X12, X11
 	VMULSS        X11, X10, X10
 	VMOVAPS       X10, X11
-	JMP           done9
+	JMP           done8
 
-skip10:
+skip9:
 	VANDPS       X7, X13, X13
 	VXORPS       X13, X12, X12
 	VMULSS       X10, X12, X10
@@ -18691,28 +18491,28 @@ skip10:
 	VDIVSS       X14, X10, X10
 	VMOVAPS      X10, X11
 
-done9:
+done8:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
 	ADDQ  72(AX), DI
 	TESTQ $+12, CX
-	JNE   skip11
+	JNE   skip10
 	LEAQ  28(DI), R8
 	CMPQ  R8, 64(AX)
-	JGT   skip12
+	JGT   skip11
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
 	MOVL  24(DI), R10
 	MOVL  28(DI), R11
 	MOVQ  16(AX), R12
 	CMPQ  R12, $+0
-	JEQ   skip13
+	JEQ   skip12
 	MOVL  (R12)(R8*4), R8
 	MOVL  (R12)(R9*4), R9
 	MOVL  (R12)(R10*4), R10
 	MOVL  (R12)(R11*4), R11
 
-skip13:
+skip12:
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
@@ -18726,13 +18526,13 @@ skip13:
 	PREFETCHT0 (R10)
 	PREFETCHT0 (R11)
 
-skip12:
+skip11:
 	MOVQ       16(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip14
+	JEQ        skip13
 	LEAQ       76(DI), R9
 	CMPQ       R9, 64(AX)
-	JGT        skip15
+	JGT        skip14
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
 	MOVL       72(DI), R11
@@ -18742,20 +18542,20 @@ skip12:
 	PREFETCHT0 (R8)(R11*4)
 	PREFETCHT0 (R8)(R12*4)
 
-skip15:
 skip14:
-skip11:
+skip13:
+skip10:
 	CMPQ DI, 64(AX)
-	JGT  skip16
+	JGT  skip15
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
 	MOVQ 16(AX), R9
 	CMPQ R9, $+0
-	JEQ  skip17
+	JEQ  skip16
 	MOVL (R9)(DI*4), DI
 	MOVL (R9)(R8*4), R8
 
-skip17:
+skip16:
 	IMULQ 24(AX), DI
 	ADDQ  (AX), DI
 	IMULQ 24(AX), R8
@@ -18763,12 +18563,12 @@ skip17:
 	ADDQ  $-4, R8
 	LEAQ  1536(DI), R9
 	CMPQ  R8, R9
-	JLE   skip18
+	JLE   skip17
 	MOVQ  R9, R8
 	MOVQ  DI, SI
 
-skip18:
-loop19:
+skip17:
+loop18:
 	PREFETCHT0 (DI)
 	LEAQ       64(DI), R9
 	CMPQ       R9, R8
@@ -18800,10 +18600,10 @@ loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+512, DI
 	CMPQ       DI, R8
-	JLT        loop19
+	JLT        loop18
 	PREFETCHT0 (R8)
 
-skip16:
+skip15:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
@@ -18811,44 +18611,36 @@ skip16:
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
-	JEQ     skip20
+	JEQ     skip19
 	MOVL    (R8)(DI*4), DI
 
-skip20:
+skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VXORPS       X10, X10, X10
-	VMOVAPS      X10, X10
+	VXORPS       Y10, Y10, Y10
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip21
+	JEQ          skip20
 	LEAQ         8(BX), R8
 	VBROADCASTSS X11, Z10
 	LEAQ         8(DI), R9
 	VXORPS       Z12, Z12, Z12
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip22
 
-loop23:
-	VMOVUPS     (R10), Z13
-	VFMADD231PS (R8)(R11*1), Z10, Z13
-	VMOVUPS     Z13, (R10)
-	VFMADD231PS (R9)(R11*1), Z13, Z12
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VMOVUPS       (R10), Z13
+	VFMADD231PS   (R8)(R11*1), Z10, Z13
+	VMOVUPS       Z13, (R10)
+	VFMADD231PS   (R9)(R11*1), Z13, Z12
+	ADDQ          $+64, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop21
 	VEXTRACTF64X4 $0x01, Z12, Y10
 	VADDPS        Y10, Y12, Y10
-	VEXTRACTF32X4 $0x01, Y10, X12
-	VADDPS        X12, X10, X10
-	VMOVAPS       X10, X10
 
-skip21:
+skip20:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*4), R9
 	ADDQ         32(AX), R9
@@ -18860,7 +18652,7 @@ skip21:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	TESTQ        $+4, R11
-	JEQ          skip24
+	JEQ          skip22
 	VMOVUPS      (DI)(R11*4), X12
 	VFMADD231PS  (R10)(R11*4), X11, X12
 	MOVQ         (R9)(R11*4), R12
@@ -18875,12 +18667,12 @@ skip21:
 	VEXTRACTPS   $0x03, X12, (R8)(R13*4)
 	ADDQ         $+4, R11
 
-skip24:
+skip22:
 	CMPQ    R11, $+0
-	JGE     skip25
+	JGE     skip23
 	PCALIGN $+32
 
-loop26:
+loop24:
 	PREFETCHT0    (SI)
 	ADDQ          $+64, SI
 	VMOVUPS       (DI)(R11*4), Y12
@@ -18908,12 +18700,12 @@ loop26:
 	VEXTRACTPS    $0x03, X12, (R8)(R13*4)
 	ADDQ          $+8, R11
 	CMPQ          R11, $+0
-	JLT           loop26
+	JLT           loop24
 
-skip25:
+skip23:
 	MOVQ    104(AX), SI
 	CMPQ    SI, $+0
-	JEQ     skip27
+	JEQ     skip25
 	MOVQ    CX, DI
 	ADDQ    80(AX), DI
 	CMPQ    DI, 64(AX)
@@ -18921,10 +18713,10 @@ skip25:
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
-	JEQ     skip28
+	JEQ     skip26
 	MOVL    (R8)(DI*4), DI
 
-skip28:
+skip26:
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVL    (DI), R8
@@ -18934,9 +18726,9 @@ skip28:
 	ADDQ    32(AX), DI
 	MOVQ    112(AX), R8
 	CMPQ    SI, $+0
-	JLE     skip29
+	JLE     skip27
 
-loop30:
+loop28:
 	MOVQ       (DI), R9
 	MOVQ       8(DI), R10
 	MOVL       R9, R11
@@ -18950,14 +18742,14 @@ loop30:
 	ADDQ       $+16, DI
 	ADDQ       $-4, SI
 	CMPQ       SI, $+0
-	JGT        loop30
+	JGT        loop28
 
-skip29:
 skip27:
+skip25:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop5
+	JLE  loop4
 	VZEROUPPER
 	RET
 
@@ -18998,62 +18790,54 @@ skip1:
 	VXORPS Z13, Z13, Z13
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
-	CMPQ   R8, 32(AX)
-	JGE    skip3
 
-loop4:
-	VCVTPS2PD   (SI)(R8*1), Z14
-	VFMADD231PD (DI), Z14, Z13
-	VCVTPS2PD   32(SI)(R8*1), Z14
-	VFMADD231PD 64(DI), Z14, Z13
-	ADDQ        $+128, DI
-	ADDQ        $+64, R8
-	CMPQ        R8, 32(AX)
-	JLT         loop4
-
-skip3:
+loop3:
+	VCVTPS2PD     (SI)(R8*1), Z14
+	VFMADD231PD   (DI), Z14, Z13
+	VCVTPS2PD     32(SI)(R8*1), Z14
+	VFMADD231PD   64(DI), Z14, Z13
+	ADDQ          $+128, DI
+	ADDQ          $+64, R8
+	CMPQ          R8, 32(AX)
+	JLT           loop3
 	VEXTRACTF64X4 $0x01, Z13, Y14
 	VADDPD        Y14, Y13, Y13
-	VMOVAPS       Y13, Y13
 
 skip2:
-loop5:
+loop4:
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*4), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y14, Y14, Y14
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
-	JGE     skip6
+	JGE     skip5
 	PCALIGN $+32
 
-loop7:
+loop6:
 	MOVQ         (DI)(R9*4), R11
 	MOVQ         8(DI)(R9*4), R12
 	MOVL         R11, R13
 	SHRQ         $0x20, R11
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	VMOVSD       (R10)(R13*8), X15
-	VMOVHPD      (R10)(R11*8), X15, X15
-	VMOVSD       (R10)(R14*8), X16
-	VMOVHPD      (R10)(R12*8), X16, X16
-	VINSERTF32X4 $0x01, X16, Y15, Y15
-	VMOVUPS      Y15, (SI)(R9*8)
-	VCVTPS2PD    (R8)(R9*4), Y16
-	VMULPD       Y16, Y15, Y15
-	VADDPD       Y15, Y14, Y14
-	VMOVAPS      Y14, Y14
+	VMOVSD       (R10)(R13*8), X14
+	VMOVHPD      (R10)(R11*8), X14, X14
+	VMOVSD       (R10)(R14*8), X15
+	VMOVHPD      (R10)(R12*8), X15, X15
+	VINSERTF32X4 $0x01, X15, Y14, Y14
+	VMOVUPS      Y14, (SI)(R9*8)
+	VCVTPS2PD    (R8)(R9*4), Y15
+	VMULPD       Y15, Y14, Y14
+	VADDPD       Y14, Y13, Y13
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
-	JLT          loop7
+	JLT          loop6
 
-skip6:
-	VADDPD        Y14, Y13, Y13
+skip5:
 	VEXTRACTF32X4 $0x01, Y13, X14
 	VADDPD        X14, X13, X13
 	VUNPCKHPD     X13, X13, X14
@@ -19064,7 +18848,7 @@ skip6:
 	VCVTSS2SD     X16, X16, X16
 	MOVQ          152(AX), SI
 	CMPQ          SI, $+0
-	JNE           skip9
+	JNE           skip8
 	MOVQ          144(AX), SI
 	VANDPS        192(SI), X16, X17
 	VANDPS        224(SI), X16, X16
@@ -19081,9 +18865,9 @@ skip6:
 	VMINSD        X14, X15, X14
 	VMULSD        X14, X13, X13
 	VMOVAPS       X13, X14
-	JMP           done8
+	JMP           done7
 
-skip9:
+skip8:
 	VANDPS       X10, X16, X16
 	VXORPS       X16, X15, X15
 	VMULSD       X13, X15, X13
@@ -19121,28 +18905,28 @@ skip9:
 	VDIVSD       X17, X13, X13
 	VMOVAPS      X13, X14
 
-done8:
+done7:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
 	ADDQ  72(AX), DI
 	TESTQ $+12, CX
-	JNE   skip10
+	JNE   skip9
 	LEAQ  28(DI), R8
 	CMPQ  R8, 64(AX)
-	JGT   skip11
+	JGT   skip10
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
 	MOVL  24(DI), R10
 	MOVL  28(DI), R11
 	MOVQ  16(AX), R12
 	CMPQ  R12, $+0
-	JEQ   skip12
+	JEQ   skip11
 	MOVL  (R12)(R8*4), R8
 	MOVL  (R12)(R9*4), R9
 	MOVL  (R12)(R10*4), R10
 	MOVL  (R12)(R11*4), R11
 
-skip12:
+skip11:
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
@@ -19156,13 +18940,13 @@ skip12:
 	PREFETCHT0 (R10)
 	PREFETCHT0 (R11)
 
-skip11:
+skip10:
 	MOVQ       16(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip13
+	JEQ        skip12
 	LEAQ       76(DI), R9
 	CMPQ       R9, 64(AX)
-	JGT        skip14
+	JGT        skip13
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
 	MOVL       72(DI), R11
@@ -19172,20 +18956,20 @@ skip11:
 	PREFETCHT0 (R8)(R11*4)
 	PREFETCHT0 (R8)(R12*4)
 
-skip14:
 skip13:
-skip10:
+skip12:
+skip9:
 	CMPQ DI, 64(AX)
-	JGT  skip15
+	JGT  skip14
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
 	MOVQ 16(AX), R9
 	CMPQ R9, $+0
-	JEQ  skip16
+	JEQ  skip15
 	MOVL (R9)(DI*4), DI
 	MOVL (R9)(R8*4), R8
 
-skip16:
+skip15:
 	IMULQ 24(AX), DI
 	ADDQ  (AX), DI
 	IMULQ 24(AX), R8
@@ -19193,12 +18977,12 @@ skip16:
 	ADDQ  $-4, R8
 	LEAQ  1536(DI), R9
 	CMPQ  R8, R9
-	JLE   skip17
+	JLE   skip16
 	MOVQ  R9, R8
 	MOVQ  DI, SI
 
-skip17:
-loop18:
+skip16:
+loop17:
 	PREFETCHT0 (DI)
 	LEAQ       64(DI), R9
 	CMPQ       R9, R8
@@ -19230,10 +19014,10 @@ loop18:
 	PREFETCHT0 (R9)
 	ADDQ       $+512, DI
 	CMPQ       DI, R8
-	JLT        loop18
+	JLT        loop17
 	PREFETCHT0 (R8)
 
-skip15:
+skip14:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
@@ -19241,50 +19025,44 @@ skip15:
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
-	JEQ     skip19
+	JEQ     skip18
 	MOVL    (R8)(DI*4), DI
 
-skip19:
+skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y13, Y13, Y13
-	VMOVAPS      Y13, Y13
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip20
+	JEQ          skip19
 	LEAQ         8(BX), R8
 	VBROADCASTSD X14, Z13
 	LEAQ         8(DI), R9
 	VXORPS       Z15, Z15, Z15
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
-	VCVTPS2PD   (R8)(R11*1), Z16
-	VCVTPS2PD   (R9)(R11*1), Z17
-	VMOVUPS     (R10), Z18
-	VFMADD231PD Z13, Z16, Z18
-	VMOVUPS     Z18, (R10)
-	VFMADD231PD Z18, Z17, Z15
-	VCVTPS2PD   32(R8)(R11*1), Z16
-	VCVTPS2PD   32(R9)(R11*1), Z17
-	VMOVUPS     64(R10), Z18
-	VFMADD231PD Z13, Z16, Z18
-	VMOVUPS     Z18, 64(R10)
-	VFMADD231PD Z18, Z17, Z15
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop22
-
-skip21:
+loop20:
+	VCVTPS2PD     (R8)(R11*1), Z16
+	VCVTPS2PD     (R9)(R11*1), Z17
+	VMOVUPS       (R10), Z18
+	VFMADD231PD   Z13, Z16, Z18
+	VMOVUPS       Z18, (R10)
+	VFMADD231PD   Z18, Z17, Z15
+	VCVTPS2PD     32(R8)(R11*1), Z16
+	VCVTPS2PD     32(R9)(R11*1), Z17
+	VMOVUPS       64(R10), Z18
+	VFMADD231PD   Z13, Z16, Z18
+	VMOVUPS       Z18, 64(R10)
+	VFMADD231PD   Z18, Z17, Z15
+	ADDQ          $+128, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop20
 	VEXTRACTF64X4 $0x01, Z15, Y13
 	VADDPD        Y13, Y15, Y13
-	VMOVAPS       Y13, Y13
 
-skip20:
+skip19:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*4), R9
 	ADDQ         32(AX), R9
@@ -19296,10 +19074,10 @@ skip20:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
-	JGE          skip23
+	JGE          skip21
 	PCALIGN      $+32
 
-loop24:
+loop22:
 	PREFETCHT0    (SI)
 	ADDQ          $+32, SI
 	VMOVUPS       (DI)(R11*8), Y15
@@ -19318,12 +19096,12 @@ loop24:
 	VMOVHPD       X16, (R8)(R13*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop24
+	JLT           loop22
 
-skip23:
+skip21:
 	MOVQ    104(AX), SI
 	CMPQ    SI, $+0
-	JEQ     skip25
+	JEQ     skip23
 	MOVQ    CX, DI
 	ADDQ    80(AX), DI
 	CMPQ    DI, 64(AX)
@@ -19331,10 +19109,10 @@ skip23:
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
-	JEQ     skip26
+	JEQ     skip24
 	MOVL    (R8)(DI*4), DI
 
-skip26:
+skip24:
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVL    (DI), R8
@@ -19344,9 +19122,9 @@ skip26:
 	ADDQ    32(AX), DI
 	MOVQ    112(AX), R8
 	CMPQ    SI, $+0
-	JLE     skip27
+	JLE     skip25
 
-loop28:
+loop26:
 	MOVQ       (DI), R9
 	MOVQ       8(DI), R10
 	MOVL       R9, R11
@@ -19360,14 +19138,14 @@ loop28:
 	ADDQ       $+16, DI
 	ADDQ       $-4, SI
 	CMPQ       SI, $+0
-	JGT        loop28
+	JGT        loop26
 
-skip27:
 skip25:
+skip23:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop5
+	JLE  loop4
 	VZEROUPPER
 	RET
 
@@ -19408,59 +19186,51 @@ skip1:
 	VXORPS Z13, Z13, Z13
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
-	CMPQ   R8, 32(AX)
-	JGE    skip3
 
-loop4:
-	VMOVUPS     (DI), Z14
-	VFMADD231PD (SI)(R8*1), Z14, Z13
-	ADDQ        $+64, DI
-	ADDQ        $+64, R8
-	CMPQ        R8, 32(AX)
-	JLT         loop4
-
-skip3:
+loop3:
+	VMOVUPS       (DI), Z14
+	VFMADD231PD   (SI)(R8*1), Z14, Z13
+	ADDQ          $+64, DI
+	ADDQ          $+64, R8
+	CMPQ          R8, 32(AX)
+	JLT           loop3
 	VEXTRACTF64X4 $0x01, Z13, Y14
 	VADDPD        Y14, Y13, Y13
-	VMOVAPS       Y13, Y13
 
 skip2:
-loop5:
+loop4:
 	MOVL    (BX), SI
 	LEAQ    16(BX)(SI*4), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*8), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y14, Y14, Y14
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
-	JGE     skip6
+	JGE     skip5
 	PCALIGN $+32
 
-loop7:
+loop6:
 	MOVQ         (DI)(R9*4), R11
 	MOVQ         8(DI)(R9*4), R12
 	MOVL         R11, R13
 	SHRQ         $0x20, R11
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
-	VMOVSD       (R10)(R13*8), X15
-	VMOVHPD      (R10)(R11*8), X15, X15
-	VMOVSD       (R10)(R14*8), X16
-	VMOVHPD      (R10)(R12*8), X16, X16
-	VINSERTF32X4 $0x01, X16, Y15, Y15
-	VMOVUPS      Y15, (SI)(R9*8)
-	VMULPD       (R8)(R9*8), Y15, Y15
-	VADDPD       Y15, Y14, Y14
-	VMOVAPS      Y14, Y14
+	VMOVSD       (R10)(R13*8), X14
+	VMOVHPD      (R10)(R11*8), X14, X14
+	VMOVSD       (R10)(R14*8), X15
+	VMOVHPD      (R10)(R12*8), X15, X15
+	VINSERTF32X4 $0x01, X15, Y14, Y14
+	VMOVUPS      Y14, (SI)(R9*8)
+	VMULPD       (R8)(R9*8), Y14, Y14
+	VADDPD       Y14, Y13, Y13
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
-	JLT          loop7
+	JLT          loop6
 
-skip6:
-	VADDPD        Y14, Y13, Y13
+skip5:
 	VEXTRACTF32X4 $0x01, Y13, X14
 	VADDPD        X14, X13, X13
 	VUNPCKHPD     X13, X13, X14
@@ -19470,7 +19240,7 @@ skip6:
 	VMOVSD        8(BX), X16
 	MOVQ          152(AX), SI
 	CMPQ          SI, $+0
-	JNE           skip9
+	JNE           skip8
 	MOVQ          144(AX), SI
 	VANDPS        192(SI), X16, X17
 	VANDPS        224(SI), X16, X16
@@ -19487,9 +19257,9 @@ skip6:
 	VMINSD        X14, X15, X14
 	VMULSD        X14, X13, X13
 	VMOVAPS       X13, X14
-	JMP           done8
+	JMP           done7
 
-skip9:
+skip8:
 	VANDPS       X10, X16, X16
 	VXORPS       X16, X15, X15
 	VMULSD       X13, X15, X13
@@ -19526,6 +19296,410 @@ skip9:
 	VFMADD231SD  X16, X15, X17
 	VDIVSD       X17, X13, X13
 	VMOVAPS      X13, X14
+
+done7:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip9
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip10
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip11
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
+
+skip11:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+
+skip10:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip12
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip13
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip13:
+skip12:
+skip9:
+	CMPQ DI, 64(AX)
+	JGT  skip14
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip15
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip15:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip16
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip16:
+loop17:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop17
+	PREFETCHT0 (R8)
+
+skip14:
+	MOVQ    CX, DI
+	ADDQ    $+4, DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip18
+	MOVL    (R8)(DI*4), DI
+
+skip18:
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VXORPS       Y13, Y13, Y13
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip19
+	LEAQ         16(BX), R8
+	VBROADCASTSD X14, Z13
+	LEAQ         16(DI), R9
+	VXORPS       Z15, Z15, Z15
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+
+loop20:
+	VMOVUPS       (R10), Z16
+	VFMADD231PD   (R8)(R11*1), Z13, Z16
+	VMOVUPS       Z16, (R10)
+	VFMADD231PD   (R9)(R11*1), Z16, Z15
+	ADDQ          $+64, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop20
+	VEXTRACTF64X4 $0x01, Z15, Y13
+	VADDPD        Y13, Y15, Y13
+
+skip19:
+	MOVL         (BX), R8
+	LEAQ         16(BX)(R8*4), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*8), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSD X14, Y14
+	MOVQ         176(AX), DI
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
+	JGE          skip21
+	PCALIGN      $+32
+
+loop22:
+	PREFETCHT0    (SI)
+	ADDQ          $+48, SI
+	VMOVUPS       (DI)(R11*8), Y15
+	VFMADD231PD   (R10)(R11*8), Y14, Y15
+	MOVQ          (R9)(R11*4), R12
+	MOVQ          8(R9)(R11*4), R13
+	MOVL          R12, R14
+	SHRQ          $0x20, R12
+	MOVL          R13, R15
+	SHRQ          $0x20, R13
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VMOVSD        X15, (R8)(R14*8)
+	VMOVHPD       X15, (R8)(R12*8)
+	VMOVSD        X16, (R8)(R15*8)
+	VMOVHPD       X16, (R8)(R13*8)
+	ADDQ          $+4, R11
+	CMPQ          R11, $+0
+	JLT           loop22
+
+skip21:
+	MOVQ    104(AX), SI
+	CMPQ    SI, $+0
+	JEQ     skip23
+	MOVQ    CX, DI
+	ADDQ    80(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip24
+	MOVL    (R8)(DI*4), DI
+
+skip24:
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    16(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    112(AX), R8
+	CMPQ    SI, $+0
+	JLE     skip25
+
+loop26:
+	MOVQ       (DI), R9
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
+	SHRQ       $0x20, R9
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R12*8)
+	PREFETCHT0 (R8)(R10*8)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
+	JGT        loop26
+
+skip25:
+skip23:
+	ADDQ $+16, DX
+	ADDQ $+4, CX
+	CMPQ CX, 56(AX)
+	JLE  loop4
+	VZEROUPPER
+	RET
+
+// func gatherSparse16F32AVX512(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·gatherSparse16F32AVX512(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+224(SB), X4
+	VMOVSS constants<>+64(SB), X5
+	VMOVSS constants<>+96(SB), X6
+	VMOVSS constants<>+0(SB), X7
+	MOVQ   144(AX), DX
+	VMOVSS (DX), X8
+	VMOVSS 16(DX), X9
+	MOVQ   136(AX), DX
+	MOVL   (CX), BX
+	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
+	MOVL   (SI)(BX*4), BX
+
+skip1:
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	VXORPS Y10, Y10, Y10
+	MOVQ   32(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip2
+	LEAQ   8(BX), SI
+	VXORPS Z10, Z10, Z10
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+
+loop3:
+	VMOVUPS       (DI), Z11
+	VFMADD231PS   (SI)(R8*1), Z11, Z10
+	ADDQ          $+64, DI
+	ADDQ          $+64, R8
+	CMPQ          R8, 32(AX)
+	JLT           loop3
+	VEXTRACTF64X4 $0x01, Z10, Y11
+	VADDPS        Y11, Y10, Y10
+
+skip2:
+loop4:
+	MOVL         (BX), SI
+	LEAQ         8(BX)(SI*2), DI
+	ADDQ         32(AX), DI
+	LEAQ         (DI)(SI*4), R8
+	MOVQ         $+0, R9
+	SUBQ         SI, R9
+	MOVQ         176(AX), SI
+	MOVQ         112(AX), R10
+	TESTQ        $+4, R9
+	JEQ          skip5
+	MOVQ         (DI)(R9*2), R11
+	MOVL         R11, R12
+	SHRQ         $0x20, R11
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R11, R14
+	SHRQ         $0x10, R11
+	VMOVSS       (R10)(R13*4), X11
+	VINSERTPS    $0x10, (R10)(R12*4), X11, X11
+	VINSERTPS    $0x20, (R10)(R14*4), X11, X11
+	VINSERTPS    $0x30, (R10)(R11*4), X11, X11
+	VMOVUPS      X11, (SI)(R9*4)
+	VMULPS       (R8)(R9*4), X11, X11
+	VXORPS       X12, X12, X12
+	VINSERTF32X4 $0x01, X12, Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	ADDQ         $+4, R9
+
+skip5:
+	CMPQ    R9, $+0
+	JGE     skip6
+	PCALIGN $+32
+
+loop7:
+	MOVQ         (DI)(R9*2), R11
+	MOVL         R11, R12
+	SHRQ         $0x20, R11
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R11, R14
+	SHRQ         $0x10, R11
+	VMOVSS       (R10)(R13*4), X11
+	VINSERTPS    $0x10, (R10)(R12*4), X11, X11
+	VINSERTPS    $0x20, (R10)(R14*4), X11, X11
+	VINSERTPS    $0x30, (R10)(R11*4), X11, X11
+	MOVQ         8(DI)(R9*2), R11
+	MOVL         R11, R12
+	SHRQ         $0x20, R11
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R11, R14
+	SHRQ         $0x10, R11
+	VMOVSS       (R10)(R13*4), X12
+	VINSERTPS    $0x10, (R10)(R12*4), X12, X12
+	VINSERTPS    $0x20, (R10)(R14*4), X12, X12
+	VINSERTPS    $0x30, (R10)(R11*4), X12, X12
+	VINSERTF32X4 $0x01, X12, Y11, Y11
+	VMOVUPS      Y11, (SI)(R9*4)
+	VMULPS       (R8)(R9*4), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	ADDQ         $+8, R9
+	CMPQ         R9, $+0
+	JLT          loop7
+
+skip6:
+	VEXTRACTF32X4 $0x01, Y10, X11
+	VADDPS        X11, X10, X10
+	VUNPCKHPD     X10, X10, X11
+	VADDPS        X11, X10, X10
+	VMOVSHDUP     X10, X11
+	VADDSS        X11, X10, X10
+	VMULSS        (DX), X8, X12
+	VMULSS        4(DX), X9, X11
+	VMOVSS        4(BX), X13
+	MOVQ          152(AX), SI
+	CMPQ          SI, $+0
+	JNE           skip9
+	MOVQ          144(AX), SI
+	VANDPS        96(SI), X13, X14
+	VANDPS        112(SI), X13, X13
+	VORPS         128(SI), X13, X13
+	VXORPS        32(SI), X14, X15
+	VMULSS        X10, X12, X10
+	VSUBSS        X10, X13, X10
+	VMOVSS        48(SI), X12
+	VFMADD231SS   X10, X15, X12
+	VXORPS        X14, X11, X10
+	VMOVSS        64(SI), X11
+	VMAXSS        X12, X11, X11
+	VMOVSS        80(SI), X12
+	VMINSS        X11, X12, X11
+	VMULSS        X11, X10, X10
+	VMOVAPS       X10, X11
+	JMP           done8
+
+skip9:
+	VANDPS       X7, X13, X13
+	VXORPS       X13, X12, X12
+	VMULSS       X10, X12, X10
+	VXORPS       X13, X11, X11
+	VADDSS       X0, X10, X12
+	VSUBSS       X0, X12, X13
+	VSUBSS       X13, X10, X10
+	VMAXSS       X12, X5, X12
+	VMINSS       X12, X6, X12
+	VPSLLD       $0x17, X12, X12
+	VMOVAPS      X1, X13
+	VMOVAPS      X1, X14
+	VFMADD231SS  X2, X10, X13
+	VFNMADD231SS X2, X10, X14
+	VMOVAPS      X3, X15
+	VMOVAPS      X3, X16
+	VFMADD231SS  X4, X10, X15
+	VFNMADD231SS X4, X10, X16
+	VMULSS       X10, X10, X10
+	VFMADD231SS  X15, X10, X13
+	VFMADD231SS  X16, X10, X14
+	VMULSS       X14, X11, X10
+	VFMADD231SS  X13, X12, X14
+	VDIVSS       X14, X10, X10
+	VMOVAPS      X10, X11
 
 done8:
 	MOVQ  BX, SI
@@ -19653,455 +19827,30 @@ skip15:
 skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VXORPS       Y13, Y13, Y13
-	VMOVAPS      Y13, Y13
+	VXORPS       Y10, Y10, Y10
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
 	JEQ          skip20
-	LEAQ         16(BX), R8
-	VBROADCASTSD X14, Z13
-	LEAQ         16(DI), R9
-	VXORPS       Z15, Z15, Z15
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
-
-loop22:
-	VMOVUPS     (R10), Z16
-	VFMADD231PD (R8)(R11*1), Z13, Z16
-	VMOVUPS     Z16, (R10)
-	VFMADD231PD (R9)(R11*1), Z16, Z15
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop22
-
-skip21:
-	VEXTRACTF64X4 $0x01, Z15, Y13
-	VADDPD        Y13, Y15, Y13
-	VMOVAPS       Y13, Y13
-
-skip20:
-	MOVL         (BX), R8
-	LEAQ         16(BX)(R8*4), R9
-	ADDQ         32(AX), R9
-	LEAQ         (R9)(R8*8), R10
-	MOVQ         $+0, R11
-	SUBQ         R8, R11
-	MOVQ         DI, BX
-	VBROADCASTSD X14, Y14
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
-	CMPQ         R11, $+0
-	JGE          skip23
-	PCALIGN      $+32
-
-loop24:
-	PREFETCHT0    (SI)
-	ADDQ          $+48, SI
-	VMOVUPS       (DI)(R11*8), Y15
-	VFMADD231PD   (R10)(R11*8), Y14, Y15
-	MOVQ          (R9)(R11*4), R12
-	MOVQ          8(R9)(R11*4), R13
-	MOVL          R12, R14
-	SHRQ          $0x20, R12
-	MOVL          R13, R15
-	SHRQ          $0x20, R13
-	VEXTRACTF32X4 $0x01, Y15, X16
-	VMOVSD        X15, (R8)(R14*8)
-	VMOVHPD       X15, (R8)(R12*8)
-	VMOVSD        X16, (R8)(R15*8)
-	VMOVHPD       X16, (R8)(R13*8)
-	ADDQ          $+4, R11
-	CMPQ          R11, $+0
-	JLT           loop24
-
-skip23:
-	MOVQ    104(AX), SI
-	CMPQ    SI, $+0
-	JEQ     skip25
-	MOVQ    CX, DI
-	ADDQ    80(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	MOVQ    16(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip26
-	MOVL    (R8)(DI*4), DI
-
-skip26:
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVL    (DI), R8
-	CMPQ    SI, R8
-	CMOVQGT R8, SI
-	LEAQ    16(DI), DI
-	ADDQ    32(AX), DI
-	MOVQ    112(AX), R8
-	CMPQ    SI, $+0
-	JLE     skip27
-
-loop28:
-	MOVQ       (DI), R9
-	MOVQ       8(DI), R10
-	MOVL       R9, R11
-	SHRQ       $0x20, R9
-	MOVL       R10, R12
-	SHRQ       $0x20, R10
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R12*8)
-	PREFETCHT0 (R8)(R10*8)
-	ADDQ       $+16, DI
-	ADDQ       $-4, SI
-	CMPQ       SI, $+0
-	JGT        loop28
-
-skip27:
-skip25:
-	ADDQ $+16, DX
-	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
-	JLE  loop5
-	VZEROUPPER
-	RET
-
-// func gatherSparse16F32AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·gatherSparse16F32AVX512(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	VMOVSS constants<>+32(SB), X0
-	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
-	VMOVSS constants<>+192(SB), X3
-	VMOVSS constants<>+224(SB), X4
-	VMOVSS constants<>+64(SB), X5
-	VMOVSS constants<>+96(SB), X6
-	VMOVSS constants<>+0(SB), X7
-	MOVQ   144(AX), DX
-	VMOVSS (DX), X8
-	VMOVSS 16(DX), X9
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	MOVQ   16(AX), SI
-	CMPQ   SI, $+0
-	JEQ    skip1
-	MOVL   (SI)(BX*4), BX
-
-skip1:
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	VXORPS X10, X10, X10
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
-	JEQ    skip2
-	LEAQ   8(BX), SI
-	VXORPS Z10, Z10, Z10
-	MOVQ   112(AX), DI
-	MOVQ   $+0, R8
-	CMPQ   R8, 32(AX)
-	JGE    skip3
-
-loop4:
-	VMOVUPS     (DI), Z11
-	VFMADD231PS (SI)(R8*1), Z11, Z10
-	ADDQ        $+64, DI
-	ADDQ        $+64, R8
-	CMPQ        R8, 32(AX)
-	JLT         loop4
-
-skip3:
-	VEXTRACTF64X4 $0x01, Z10, Y11
-	VADDPS        Y11, Y10, Y10
-	VEXTRACTF32X4 $0x01, Y10, X11
-	VADDPS        X11, X10, X10
-	VMOVAPS       X10, X10
-
-skip2:
-loop5:
-	MOVL        (BX), SI
-	LEAQ        8(BX)(SI*2), DI
-	ADDQ        32(AX), DI
-	LEAQ        (DI)(SI*4), R8
-	MOVQ        $+0, R9
-	SUBQ        SI, R9
-	VXORPS      Y11, Y11, Y11
-	MOVQ        176(AX), SI
-	MOVQ        112(AX), R10
-	TESTQ       $+4, R9
-	JEQ         skip6
-	MOVQ        (DI)(R9*2), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R13*4), X12
-	VINSERTPS   $0x10, (R10)(R12*4), X12, X12
-	VINSERTPS   $0x20, (R10)(R14*4), X12, X12
-	VINSERTPS   $0x30, (R10)(R11*4), X12, X12
-	VMOVUPS     X12, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X12, X10
-	ADDQ        $+4, R9
-
-skip6:
-	CMPQ    R9, $+0
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	MOVQ         (DI)(R9*2), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R11, R14
-	SHRQ         $0x10, R11
-	VMOVSS       (R10)(R13*4), X12
-	VINSERTPS    $0x10, (R10)(R12*4), X12, X12
-	VINSERTPS    $0x20, (R10)(R14*4), X12, X12
-	VINSERTPS    $0x30, (R10)(R11*4), X12, X12
-	MOVQ         8(DI)(R9*2), R11
-	MOVL         R11, R12
-	SHRQ         $0x20, R11
-	MOVWLZX      R12, R13
-	SHRQ         $0x10, R12
-	MOVWLZX      R11, R14
-	SHRQ         $0x10, R11
-	VMOVSS       (R10)(R13*4), X13
-	VINSERTPS    $0x10, (R10)(R12*4), X13, X13
-	VINSERTPS    $0x20, (R10)(R14*4), X13, X13
-	VINSERTPS    $0x30, (R10)(R11*4), X13, X13
-	VINSERTF32X4 $0x01, X13, Y12, Y12
-	VMOVUPS      Y12, (SI)(R9*4)
-	VMULPS       (R8)(R9*4), Y12, Y12
-	VADDPS       Y12, Y11, Y11
-	VMOVAPS      Y11, Y11
-	ADDQ         $+8, R9
-	CMPQ         R9, $+0
-	JLT          loop8
-
-skip7:
-	VEXTRACTF32X4 $0x01, Y11, X12
-	VADDPS        X12, X11, X11
-	VADDPS        X11, X10, X10
-	VUNPCKHPD     X10, X10, X11
-	VADDPS        X11, X10, X10
-	VMOVSHDUP     X10, X11
-	VADDSS        X11, X10, X10
-	VMULSS        (DX), X8, X12
-	VMULSS        4(DX), X9, X11
-	VMOVSS        4(BX), X13
-	MOVQ          152(AX), SI
-	CMPQ          SI, $+0
-	JNE           skip10
-	MOVQ          144(AX), SI
-	VANDPS        96(SI), X13, X14
-	VANDPS        112(SI), X13, X13
-	VORPS         128(SI), X13, X13
-	VXORPS        32(SI), X14, X15
-	VMULSS        X10, X12, X10
-	VSUBSS        X10, X13, X10
-	VMOVSS        48(SI), X12
-	VFMADD231SS   X10, X15, X12
-	VXORPS        X14, X11, X10
-	VMOVSS        64(SI), X11
-	VMAXSS        X12, X11, X11
-	VMOVSS        80(SI), X12
-	VMINSS        X11, X12, X11
-	VMULSS        X11, X10, X10
-	VMOVAPS       X10, X11
-	JMP           done9
-
-skip10:
-	VANDPS       X7, X13, X13
-	VXORPS       X13, X12, X12
-	VMULSS       X10, X12, X10
-	VXORPS       X13, X11, X11
-	VADDSS       X0, X10, X12
-	VSUBSS       X0, X12, X13
-	VSUBSS       X13, X10, X10
-	VMAXSS       X12, X5, X12
-	VMINSS       X12, X6, X12
-	VPSLLD       $0x17, X12, X12
-	VMOVAPS      X1, X13
-	VMOVAPS      X1, X14
-	VFMADD231SS  X2, X10, X13
-	VFNMADD231SS X2, X10, X14
-	VMOVAPS      X3, X15
-	VMOVAPS      X3, X16
-	VFMADD231SS  X4, X10, X15
-	VFNMADD231SS X4, X10, X16
-	VMULSS       X10, X10, X10
-	VFMADD231SS  X15, X10, X13
-	VFMADD231SS  X16, X10, X14
-	VMULSS       X14, X11, X10
-	VFMADD231SS  X13, X12, X14
-	VDIVSS       X14, X10, X10
-	VMOVAPS      X10, X11
-
-done9:
-	MOVQ  BX, SI
-	MOVQ  CX, DI
-	ADDQ  72(AX), DI
-	TESTQ $+12, CX
-	JNE   skip11
-	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
-	JGT   skip12
-	MOVL  16(DI), R8
-	MOVL  20(DI), R9
-	MOVL  24(DI), R10
-	MOVL  28(DI), R11
-	MOVQ  16(AX), R12
-	CMPQ  R12, $+0
-	JEQ   skip13
-	MOVL  (R12)(R8*4), R8
-	MOVL  (R12)(R9*4), R9
-	MOVL  (R12)(R10*4), R10
-	MOVL  (R12)(R11*4), R11
-
-skip13:
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	PREFETCHT0 (R8)
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-
-skip12:
-	MOVQ       16(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip14
-	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
-	JGT        skip15
-	MOVL       64(DI), R9
-	MOVL       68(DI), R10
-	MOVL       72(DI), R11
-	MOVL       76(DI), R12
-	PREFETCHT0 (R8)(R9*4)
-	PREFETCHT0 (R8)(R10*4)
-	PREFETCHT0 (R8)(R11*4)
-	PREFETCHT0 (R8)(R12*4)
-
-skip15:
-skip14:
-skip11:
-	CMPQ DI, 64(AX)
-	JGT  skip16
-	MOVL (DI), DI
-	LEAQ 1(DI), R8
-	MOVQ 16(AX), R9
-	CMPQ R9, $+0
-	JEQ  skip17
-	MOVL (R9)(DI*4), DI
-	MOVL (R9)(R8*4), R8
-
-skip17:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	IMULQ 24(AX), R8
-	ADDQ  (AX), R8
-	ADDQ  $-4, R8
-	LEAQ  1536(DI), R9
-	CMPQ  R8, R9
-	JLE   skip18
-	MOVQ  R9, R8
-	MOVQ  DI, SI
-
-skip18:
-loop19:
-	PREFETCHT0 (DI)
-	LEAQ       64(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       128(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       192(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       256(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       320(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       384(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       448(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+512, DI
-	CMPQ       DI, R8
-	JLT        loop19
-	PREFETCHT0 (R8)
-
-skip16:
-	MOVQ    CX, DI
-	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	MOVQ    16(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip20
-	MOVL    (R8)(DI*4), DI
-
-skip20:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VXORPS       X10, X10, X10
-	VMOVAPS      X10, X10
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
-	JEQ          skip21
 	LEAQ         8(BX), R8
 	VBROADCASTSS X11, Z10
 	LEAQ         8(DI), R9
 	VXORPS       Z12, Z12, Z12
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip22
 
-loop23:
-	VMOVUPS     (R10), Z13
-	VFMADD231PS (R8)(R11*1), Z10, Z13
-	VMOVUPS     Z13, (R10)
-	VFMADD231PS (R9)(R11*1), Z13, Z12
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VMOVUPS       (R10), Z13
+	VFMADD231PS   (R8)(R11*1), Z10, Z13
+	VMOVUPS       Z13, (R10)
+	VFMADD231PS   (R9)(R11*1), Z13, Z12
+	ADDQ          $+64, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop21
 	VEXTRACTF64X4 $0x01, Z12, Y10
 	VADDPS        Y10, Y12, Y10
-	VEXTRACTF32X4 $0x01, Y10, X12
-	VADDPS        X12, X10, X10
-	VMOVAPS       X10, X10
 
-skip21:
+skip20:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*2), R9
 	ADDQ         32(AX), R9
@@ -20113,7 +19862,7 @@ skip21:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	TESTQ        $+4, R11
-	JEQ          skip24
+	JEQ          skip22
 	VMOVUPS      (DI)(R11*4), X12
 	VFMADD231PS  (R10)(R11*4), X11, X12
 	MOVQ         (R9)(R11*2), R12
@@ -20129,12 +19878,12 @@ skip21:
 	VEXTRACTPS   $0x03, X12, (R8)(R12*4)
 	ADDQ         $+4, R11
 
-skip24:
+skip22:
 	CMPQ    R11, $+0
-	JGE     skip25
+	JGE     skip23
 	PCALIGN $+32
 
-loop26:
+loop24:
 	PREFETCHT0    (SI)
 	ADDQ          $+48, SI
 	VMOVUPS       (DI)(R11*4), Y12
@@ -20164,13 +19913,13 @@ loop26:
 	VEXTRACTPS    $0x03, X12, (R8)(R12*4)
 	ADDQ          $+8, R11
 	CMPQ          R11, $+0
-	JLT           loop26
+	JLT           loop24
 
-skip25:
+skip23:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop5
+	JLE  loop4
 	VZEROUPPER
 	RET
 
@@ -20211,40 +19960,34 @@ skip1:
 	VXORPS Z13, Z13, Z13
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
-	CMPQ   R8, 32(AX)
-	JGE    skip3
 
-loop4:
-	VCVTPS2PD   (SI)(R8*1), Z14
-	VFMADD231PD (DI), Z14, Z13
-	VCVTPS2PD   32(SI)(R8*1), Z14
-	VFMADD231PD 64(DI), Z14, Z13
-	ADDQ        $+128, DI
-	ADDQ        $+64, R8
-	CMPQ        R8, 32(AX)
-	JLT         loop4
-
-skip3:
+loop3:
+	VCVTPS2PD     (SI)(R8*1), Z14
+	VFMADD231PD   (DI), Z14, Z13
+	VCVTPS2PD     32(SI)(R8*1), Z14
+	VFMADD231PD   64(DI), Z14, Z13
+	ADDQ          $+128, DI
+	ADDQ          $+64, R8
+	CMPQ          R8, 32(AX)
+	JLT           loop3
 	VEXTRACTF64X4 $0x01, Z13, Y14
 	VADDPD        Y14, Y13, Y13
-	VMOVAPS       Y13, Y13
 
 skip2:
-loop5:
+loop4:
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*2), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y14, Y14, Y14
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
-	JGE     skip6
+	JGE     skip5
 	PCALIGN $+32
 
-loop7:
+loop6:
 	MOVQ         (DI)(R9*2), R11
 	MOVL         R11, R12
 	SHRQ         $0x20, R11
@@ -20252,22 +19995,20 @@ loop7:
 	SHRQ         $0x10, R12
 	MOVWLZX      R11, R14
 	SHRQ         $0x10, R11
-	VMOVSD       (R10)(R13*8), X15
-	VMOVHPD      (R10)(R12*8), X15, X15
-	VMOVSD       (R10)(R14*8), X16
-	VMOVHPD      (R10)(R11*8), X16, X16
-	VINSERTF32X4 $0x01, X16, Y15, Y15
-	VMOVUPS      Y15, (SI)(R9*8)
-	VCVTPS2PD    (R8)(R9*4), Y16
-	VMULPD       Y16, Y15, Y15
-	VADDPD       Y15, Y14, Y14
-	VMOVAPS      Y14, Y14
+	VMOVSD       (R10)(R13*8), X14
+	VMOVHPD      (R10)(R12*8), X14, X14
+	VMOVSD       (R10)(R14*8), X15
+	VMOVHPD      (R10)(R11*8), X15, X15
+	VINSERTF32X4 $0x01, X15, Y14, Y14
+	VMOVUPS      Y14, (SI)(R9*8)
+	VCVTPS2PD    (R8)(R9*4), Y15
+	VMULPD       Y15, Y14, Y14
+	VADDPD       Y14, Y13, Y13
 	ADDQ         $+4, R9
 	CMPQ         R9, $+0
-	JLT          loop7
+	JLT          loop6
 
-skip6:
-	VADDPD        Y14, Y13, Y13
+skip5:
 	VEXTRACTF32X4 $0x01, Y13, X14
 	VADDPD        X14, X13, X13
 	VUNPCKHPD     X13, X13, X14
@@ -20278,7 +20019,7 @@ skip6:
 	VCVTSS2SD     X16, X16, X16
 	MOVQ          152(AX), SI
 	CMPQ          SI, $+0
-	JNE           skip9
+	JNE           skip8
 	MOVQ          144(AX), SI
 	VANDPS        192(SI), X16, X17
 	VANDPS        224(SI), X16, X16
@@ -20295,9 +20036,9 @@ skip6:
 	VMINSD        X14, X15, X14
 	VMULSD        X14, X13, X13
 	VMOVAPS       X13, X14
-	JMP           done8
+	JMP           done7
 
-skip9:
+skip8:
 	VANDPS       X10, X16, X16
 	VXORPS       X16, X15, X15
 	VMULSD       X13, X15, X13
@@ -20335,28 +20076,28 @@ skip9:
 	VDIVSD       X17, X13, X13
 	VMOVAPS      X13, X14
 
-done8:
+done7:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
 	ADDQ  72(AX), DI
 	TESTQ $+12, CX
-	JNE   skip10
+	JNE   skip9
 	LEAQ  28(DI), R8
 	CMPQ  R8, 64(AX)
-	JGT   skip11
+	JGT   skip10
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
 	MOVL  24(DI), R10
 	MOVL  28(DI), R11
 	MOVQ  16(AX), R12
 	CMPQ  R12, $+0
-	JEQ   skip12
+	JEQ   skip11
 	MOVL  (R12)(R8*4), R8
 	MOVL  (R12)(R9*4), R9
 	MOVL  (R12)(R10*4), R10
 	MOVL  (R12)(R11*4), R11
 
-skip12:
+skip11:
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
@@ -20370,13 +20111,13 @@ skip12:
 	PREFETCHT0 (R10)
 	PREFETCHT0 (R11)
 
-skip11:
+skip10:
 	MOVQ       16(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip13
+	JEQ        skip12
 	LEAQ       76(DI), R9
 	CMPQ       R9, 64(AX)
-	JGT        skip14
+	JGT        skip13
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
 	MOVL       72(DI), R11
@@ -20386,20 +20127,20 @@ skip11:
 	PREFETCHT0 (R8)(R11*4)
 	PREFETCHT0 (R8)(R12*4)
 
-skip14:
 skip13:
-skip10:
+skip12:
+skip9:
 	CMPQ DI, 64(AX)
-	JGT  skip15
+	JGT  skip14
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
 	MOVQ 16(AX), R9
 	CMPQ R9, $+0
-	JEQ  skip16
+	JEQ  skip15
 	MOVL (R9)(DI*4), DI
 	MOVL (R9)(R8*4), R8
 
-skip16:
+skip15:
 	IMULQ 24(AX), DI
 	ADDQ  (AX), DI
 	IMULQ 24(AX), R8
@@ -20407,12 +20148,12 @@ skip16:
 	ADDQ  $-4, R8
 	LEAQ  1536(DI), R9
 	CMPQ  R8, R9
-	JLE   skip17
+	JLE   skip16
 	MOVQ  R9, R8
 	MOVQ  DI, SI
 
-skip17:
-loop18:
+skip16:
+loop17:
 	PREFETCHT0 (DI)
 	LEAQ       64(DI), R9
 	CMPQ       R9, R8
@@ -20444,10 +20185,10 @@ loop18:
 	PREFETCHT0 (R9)
 	ADDQ       $+512, DI
 	CMPQ       DI, R8
-	JLT        loop18
+	JLT        loop17
 	PREFETCHT0 (R8)
 
-skip15:
+skip14:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
@@ -20455,50 +20196,44 @@ skip15:
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
-	JEQ     skip19
+	JEQ     skip18
 	MOVL    (R8)(DI*4), DI
 
-skip19:
+skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y13, Y13, Y13
-	VMOVAPS      Y13, Y13
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip20
+	JEQ          skip19
 	LEAQ         8(BX), R8
 	VBROADCASTSD X14, Z13
 	LEAQ         8(DI), R9
 	VXORPS       Z15, Z15, Z15
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
-	VCVTPS2PD   (R8)(R11*1), Z16
-	VCVTPS2PD   (R9)(R11*1), Z17
-	VMOVUPS     (R10), Z18
-	VFMADD231PD Z13, Z16, Z18
-	VMOVUPS     Z18, (R10)
-	VFMADD231PD Z18, Z17, Z15
-	VCVTPS2PD   32(R8)(R11*1), Z16
-	VCVTPS2PD   32(R9)(R11*1), Z17
-	VMOVUPS     64(R10), Z18
-	VFMADD231PD Z13, Z16, Z18
-	VMOVUPS     Z18, 64(R10)
-	VFMADD231PD Z18, Z17, Z15
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop22
-
-skip21:
+loop20:
+	VCVTPS2PD     (R8)(R11*1), Z16
+	VCVTPS2PD     (R9)(R11*1), Z17
+	VMOVUPS       (R10), Z18
+	VFMADD231PD   Z13, Z16, Z18
+	VMOVUPS       Z18, (R10)
+	VFMADD231PD   Z18, Z17, Z15
+	VCVTPS2PD     32(R8)(R11*1), Z16
+	VCVTPS2PD     32(R9)(R11*1), Z17
+	VMOVUPS       64(R10), Z18
+	VFMADD231PD   Z13, Z16, Z18
+	VMOVUPS       Z18, 64(R10)
+	VFMADD231PD   Z18, Z17, Z15
+	ADDQ          $+128, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop20
 	VEXTRACTF64X4 $0x01, Z15, Y13
 	VADDPD        Y13, Y15, Y13
-	VMOVAPS       Y13, Y13
 
-skip20:
+skip19:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*2), R9
 	ADDQ         32(AX), R9
@@ -20510,10 +20245,10 @@ skip20:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
-	JGE          skip23
+	JGE          skip21
 	PCALIGN      $+32
 
-loop24:
+loop22:
 	PREFETCHT0    (SI)
 	ADDQ          $+24, SI
 	VMOVUPS       (DI)(R11*8), Y15
@@ -20533,13 +20268,13 @@ loop24:
 	VMOVHPD       X16, (R8)(R12*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop24
+	JLT           loop22
 
-skip23:
+skip21:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop5
+	JLE  loop4
 	VZEROUPPER
 	RET
 
@@ -20623,69 +20358,6 @@ loop1:
 	MOVL       (BX), BX
 	MOVQ       8(AX), SI
 	PREFETCHT0 (SI)(BX*8)
-	IMULQ      24(AX), BX
-	ADDQ       (AX), BX
-	MOVQ       CX, SI
-	ADDQ       80(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
-	MOVL       (SI), SI
-	IMULQ      24(AX), SI
-	ADDQ       (AX), SI
-	MOVQ       $+0, DI
-	MOVQ       32(AX), R8
-	ANDQ       $-128, R8
-	CMPQ       DI, R8
-	JGE        skip2
-	PCALIGN    $+32
-
-loop3:
-	PREFETCHT0 (BX)(DI*1)
-	PREFETCHT0 (SI)(DI*1)
-	PREFETCHT0 64(BX)(DI*1)
-	PREFETCHT0 64(SI)(DI*1)
-	MOVL       (DX)(DI*1), R9
-	MOVL       64(DX)(DI*1), R9
-	ADDQ       $+128, DI
-	CMPQ       DI, R8
-	JLT        loop3
-
-skip2:
-	CMPQ DI, 32(AX)
-	JGE  skip4
-
-loop5:
-	PREFETCHT0 (BX)(DI*1)
-	PREFETCHT0 (SI)(DI*1)
-	MOVL       (DX)(DI*1), R8
-	ADDQ       $+64, DI
-	CMPQ       DI, 32(AX)
-	JLT        loop5
-
-skip4:
-	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func readDenseBF16AVX512(c unsafe.Pointer)
-// Requires: AVX, CMOV, MMX+
-TEXT ·readDenseBF16AVX512(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-
-loop1:
-	MOVL       (CX), DX
-	IMULQ      24(AX), DX
-	ADDQ       (AX), DX
-	MOVQ       CX, BX
-	ADDQ       72(AX), BX
-	CMPQ       BX, 64(AX)
-	CMOVQGT    64(AX), BX
-	MOVL       (BX), BX
-	MOVQ       8(AX), SI
-	PREFETCHT0 (SI)(BX*4)
 	IMULQ      24(AX), BX
 	ADDQ       (AX), BX
 	MOVQ       CX, SI
@@ -20941,318 +20613,6 @@ loop13:
 	VZEROUPPER
 	RET
 
-// func readSparse32F64AVX512(c unsafe.Pointer)
-// Requires: AVX, CMOV, MMX+
-TEXT ·readSparse32F64AVX512(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-
-loop1:
-	MOVL (CX), DX
-	MOVQ 16(AX), BX
-	CMPQ BX, $+0
-	JEQ  skip2
-	MOVL (BX)(DX*4), DX
-
-skip2:
-	IMULQ 24(AX), DX
-	ADDQ  (AX), DX
-	MOVQ  CX, BX
-	ADDQ  72(AX), BX
-	TESTQ $+12, CX
-	JNE   skip3
-	LEAQ  28(BX), SI
-	CMPQ  SI, 64(AX)
-	JGT   skip4
-	MOVL  16(BX), SI
-	MOVL  20(BX), DI
-	MOVL  24(BX), R8
-	MOVL  28(BX), R9
-	MOVQ  16(AX), R10
-	CMPQ  R10, $+0
-	JEQ   skip5
-	MOVL  (R10)(SI*4), SI
-	MOVL  (R10)(DI*4), DI
-	MOVL  (R10)(R8*4), R8
-	MOVL  (R10)(R9*4), R9
-
-skip5:
-	IMULQ      24(AX), SI
-	ADDQ       (AX), SI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	PREFETCHT0 (SI)
-	PREFETCHT0 (DI)
-	PREFETCHT0 (R8)
-	PREFETCHT0 (R9)
-
-skip4:
-	MOVQ       16(AX), SI
-	CMPQ       SI, $+0
-	JEQ        skip6
-	LEAQ       76(BX), DI
-	CMPQ       DI, 64(AX)
-	JGT        skip7
-	MOVL       64(BX), DI
-	MOVL       68(BX), R8
-	MOVL       72(BX), R9
-	MOVL       76(BX), R10
-	PREFETCHT0 (SI)(DI*4)
-	PREFETCHT0 (SI)(R8*4)
-	PREFETCHT0 (SI)(R9*4)
-	PREFETCHT0 (SI)(R10*4)
-
-skip7:
-skip6:
-skip3:
-	CMPQ BX, 64(AX)
-	JGT  skip8
-	MOVL (BX), BX
-	LEAQ 1(BX), SI
-	MOVQ 16(AX), DI
-	CMPQ DI, $+0
-	JEQ  skip9
-	MOVL (DI)(BX*4), BX
-	MOVL (DI)(SI*4), SI
-
-skip9:
-	IMULQ 24(AX), BX
-	ADDQ  (AX), BX
-	IMULQ 24(AX), SI
-	ADDQ  (AX), SI
-	ADDQ  $-4, SI
-	LEAQ  1536(BX), DI
-	CMPQ  SI, DI
-	JLE   skip10
-	MOVQ  DI, SI
-	MOVQ  BX, DX
-
-skip10:
-loop11:
-	PREFETCHT0 (BX)
-	LEAQ       64(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       128(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       192(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       256(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       320(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       384(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       448(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+512, BX
-	CMPQ       BX, SI
-	JLT        loop11
-	PREFETCHT0 (SI)
-
-skip8:
-	MOVL (CX), BX
-	LEAQ 1(BX), SI
-	MOVQ 16(AX), DI
-	CMPQ DI, $+0
-	JEQ  skip12
-	MOVL (DI)(BX*4), BX
-	MOVL (DI)(SI*4), SI
-
-skip12:
-	IMULQ 24(AX), BX
-	ADDQ  (AX), BX
-	IMULQ 24(AX), SI
-	ADDQ  (AX), SI
-	ADDQ  $-4, SI
-
-loop13:
-	PREFETCHT0 (DX)
-	ADDQ       $+64, DX
-	MOVL       (BX), DI
-	ADDQ       $+64, BX
-	CMPQ       BX, SI
-	JLT        loop13
-	MOVL       (SI), DX
-	ADDQ       $+4, CX
-	CMPQ       CX, 56(AX)
-	JLE        loop1
-	VZEROUPPER
-	RET
-
-// func readSparse16F32AVX512(c unsafe.Pointer)
-// Requires: AVX, CMOV, MMX+
-TEXT ·readSparse16F32AVX512(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-
-loop1:
-	MOVL (CX), DX
-	MOVQ 16(AX), BX
-	CMPQ BX, $+0
-	JEQ  skip2
-	MOVL (BX)(DX*4), DX
-
-skip2:
-	IMULQ 24(AX), DX
-	ADDQ  (AX), DX
-	MOVQ  CX, BX
-	ADDQ  72(AX), BX
-	TESTQ $+12, CX
-	JNE   skip3
-	LEAQ  28(BX), SI
-	CMPQ  SI, 64(AX)
-	JGT   skip4
-	MOVL  16(BX), SI
-	MOVL  20(BX), DI
-	MOVL  24(BX), R8
-	MOVL  28(BX), R9
-	MOVQ  16(AX), R10
-	CMPQ  R10, $+0
-	JEQ   skip5
-	MOVL  (R10)(SI*4), SI
-	MOVL  (R10)(DI*4), DI
-	MOVL  (R10)(R8*4), R8
-	MOVL  (R10)(R9*4), R9
-
-skip5:
-	IMULQ      24(AX), SI
-	ADDQ       (AX), SI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	PREFETCHT0 (SI)
-	PREFETCHT0 (DI)
-	PREFETCHT0 (R8)
-	PREFETCHT0 (R9)
-
-skip4:
-	MOVQ       16(AX), SI
-	CMPQ       SI, $+0
-	JEQ        skip6
-	LEAQ       76(BX), DI
-	CMPQ       DI, 64(AX)
-	JGT        skip7
-	MOVL       64(BX), DI
-	MOVL       68(BX), R8
-	MOVL       72(BX), R9
-	MOVL       76(BX), R10
-	PREFETCHT0 (SI)(DI*4)
-	PREFETCHT0 (SI)(R8*4)
-	PREFETCHT0 (SI)(R9*4)
-	PREFETCHT0 (SI)(R10*4)
-
-skip7:
-skip6:
-skip3:
-	CMPQ BX, 64(AX)
-	JGT  skip8
-	MOVL (BX), BX
-	LEAQ 1(BX), SI
-	MOVQ 16(AX), DI
-	CMPQ DI, $+0
-	JEQ  skip9
-	MOVL (DI)(BX*4), BX
-	MOVL (DI)(SI*4), SI
-
-skip9:
-	IMULQ 24(AX), BX
-	ADDQ  (AX), BX
-	IMULQ 24(AX), SI
-	ADDQ  (AX), SI
-	ADDQ  $-4, SI
-	LEAQ  1536(BX), DI
-	CMPQ  SI, DI
-	JLE   skip10
-	MOVQ  DI, SI
-	MOVQ  BX, DX
-
-skip10:
-loop11:
-	PREFETCHT0 (BX)
-	LEAQ       64(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       128(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       192(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       256(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       320(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       384(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       448(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+512, BX
-	CMPQ       BX, SI
-	JLT        loop11
-	PREFETCHT0 (SI)
-
-skip8:
-	MOVL (CX), BX
-	LEAQ 1(BX), SI
-	MOVQ 16(AX), DI
-	CMPQ DI, $+0
-	JEQ  skip12
-	MOVL (DI)(BX*4), BX
-	MOVL (DI)(SI*4), SI
-
-skip12:
-	IMULQ 24(AX), BX
-	ADDQ  (AX), BX
-	IMULQ 24(AX), SI
-	ADDQ  (AX), SI
-	ADDQ  $-4, SI
-
-loop13:
-	PREFETCHT0 (DX)
-	ADDQ       $+64, DX
-	MOVL       (BX), DI
-	ADDQ       $+64, BX
-	CMPQ       BX, SI
-	JLT        loop13
-	MOVL       (SI), DX
-	ADDQ       $+4, CX
-	CMPQ       CX, 56(AX)
-	JLE        loop1
-	VZEROUPPER
-	RET
-
 // func exampleDenseF32AVX512(c unsafe.Pointer)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
 TEXT ·exampleDenseF32AVX512(SB), NOSPLIT, $0-8
@@ -21323,7 +20683,6 @@ skip5:
 	VADDSS        X2, X1, X1
 	VMOVSD        80(AX), X2
 	VCVTSD2SS     X2, X2, X2
-	VMOVAPS       X2, X2
 	VFMADD231SS   X1, X0, X2
 	VCVTSS2SD     X2, X2, X0
 	VMOVSD        X0, 112(AX)
@@ -21542,7 +20901,6 @@ skip5:
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VMOVSD        80(AX), X2
-	VMOVAPS       X2, X2
 	VFMADD231SD   X1, X0, X2
 	VMOVSD        X2, 112(AX)
 	MOVL          116(AX), SI
@@ -21772,7 +21130,6 @@ skip5:
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VMOVSD        80(AX), X2
-	VMOVAPS       X2, X2
 	VFMADD231SD   X1, X0, X2
 	VMOVSD        X2, 112(AX)
 	MOVL          116(AX), SI
@@ -22023,7 +21380,6 @@ done2:
 	VADDSS      X3, X1, X1
 	VMOVSD      80(AX), X2
 	VCVTSD2SS   X2, X2, X2
-	VMOVAPS     X2, X2
 	VFMADD231SS X1, X0, X2
 	VCVTSS2SD   X2, X2, X0
 	VMOVSD      X0, 112(AX)
@@ -22263,7 +21619,6 @@ done2:
 	VADDSD        X2, X1, X1
 	VADDSD        X3, X1, X1
 	VMOVSD        80(AX), X2
-	VMOVAPS       X2, X2
 	VFMADD231SD   X1, X0, X2
 	VMOVSD        X2, 112(AX)
 	MOVL          116(AX), SI
@@ -22516,7 +21871,6 @@ done2:
 	VADDSD        X2, X1, X1
 	VADDSD        X3, X1, X1
 	VMOVSD        80(AX), X2
-	VMOVAPS       X2, X2
 	VFMADD231SD   X1, X0, X2
 	VMOVSD        X2, 112(AX)
 	MOVL          116(AX), SI
@@ -22992,7 +22346,6 @@ skip9:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
 	JEQ          skip11
 	MOVL         (CX), DI
@@ -23619,7 +22972,6 @@ skip7:
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
 	JEQ          skip9
 	MOVL         (CX), DI
@@ -24308,7 +23660,6 @@ skip9:
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
 	JEQ          skip11
 	MOVL         (CX), DI
@@ -24946,7 +24297,6 @@ skip7:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
 	JEQ          skip9
 	MOVL         (CX), DI
@@ -25727,7 +25077,6 @@ skip7:
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
 	JEQ          skip9
 	MOVL         (CX), DI
@@ -26507,7 +25856,6 @@ skip7:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
 	JEQ          skip9
 	MOVL         (CX), DI
@@ -27292,7 +26640,6 @@ skip7:
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
 	JEQ          skip9
 	MOVL         (CX), DI
@@ -27935,10 +27282,8 @@ skip4:
 	VBROADCASTSS X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R10), Y2
 	VFMADD231PS (R9)(R11*1), Y1, Y2
 	VMOVUPS     Y2, (R10)
@@ -27948,9 +27293,8 @@ loop22:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL         (DI), R9
 	LEAQ         8(DI)(R9*4), DI
@@ -27961,7 +27305,7 @@ skip20:
 	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
 	TESTQ        $+4, R11
-	JEQ          skip23
+	JEQ          skip22
 	MOVQ         (DI)(R11*4), R12
 	MOVQ         8(DI)(R11*4), R13
 	MOVL         R12, R14
@@ -27985,12 +27329,12 @@ skip20:
 	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
 	ADDQ         $+4, R11
 
-skip23:
+skip22:
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip23
 	PCALIGN $+32
 
-loop25:
+loop24:
 	PREFETCHT0   (R8)
 	ADDQ         $+64, R8
 	MOVQ         (DI)(R11*4), R12
@@ -28038,73 +27382,70 @@ loop25:
 	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
 	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JLT          loop25
+	JLT          loop24
 
-skip24:
+skip23:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip26
+	JEQ    skip25
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip27
 
-loop28:
-	VMOVUPS     (R10), Y1
-	VFMADD231PS (R9)(R11*1), Y1, Y0
-	VMOVUPS     32(R10), Y1
-	VFMADD231PS 32(R9)(R11*1), Y1, Y0
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop28
-
-skip27:
+loop26:
+	VMOVUPS      (R10), Y1
+	VFMADD231PS  (R9)(R11*1), Y1, Y0
+	VMOVUPS      32(R10), Y1
+	VFMADD231PS  32(R9)(R11*1), Y1, Y0
+	ADDQ         $+64, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop26
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip26:
+skip25:
 	MOVL        (DI), R9
 	LEAQ        8(DI)(R9*4), DI
 	ADDQ        32(AX), DI
 	LEAQ        (DI)(R9*4), R10
 	MOVQ        $+0, R11
 	SUBQ        R9, R11
-	VXORPS      X1, X1, X1
-	VXORPS      Y2, Y2, Y2
+	VXORPS      Y1, Y1, Y1
 	MOVQ        112(AX), R9
 	TESTQ       $+4, R11
-	JEQ         skip29
+	JEQ         skip27
 	MOVQ        (DI)(R11*4), R12
 	MOVQ        8(DI)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
 	SHRQ        $0x20, R13
-	VMOVSS      (R9)(R14*4), X3
-	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
-	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R13*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X1
+	VMOVSS      (R9)(R14*4), X2
+	VINSERTPS   $0x10, (R9)(R12*4), X2, X2
+	VINSERTPS   $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS   $0x30, (R9)(R13*4), X2, X2
+	VMULPS      (R10)(R11*4), X2, X2
+	VXORPS      X3, X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VADDPS      Y2, Y1, Y1
 	ADDQ        $+4, R11
 
-skip29:
+skip27:
 	CMPQ    R11, $+0
-	JGE     skip30
+	JGE     skip28
 	PCALIGN $+32
 
-loop31:
+loop29:
 	PREFETCHT0  (R8)
 	ADDQ        $+64, R8
 	MOVQ        (DI)(R11*4), R12
@@ -28113,31 +27454,29 @@ loop31:
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
 	SHRQ        $0x20, R13
-	VMOVSS      (R9)(R14*4), X3
-	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
-	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R13*4), X3, X3
+	VMOVSS      (R9)(R14*4), X2
+	VINSERTPS   $0x10, (R9)(R12*4), X2, X2
+	VINSERTPS   $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS   $0x30, (R9)(R13*4), X2, X2
 	MOVQ        16(DI)(R11*4), R12
 	MOVQ        24(DI)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
 	SHRQ        $0x20, R13
-	VMOVSS      (R9)(R14*4), X4
-	VINSERTPS   $0x10, (R9)(R12*4), X4, X4
-	VINSERTPS   $0x20, (R9)(R15*4), X4, X4
-	VINSERTPS   $0x30, (R9)(R13*4), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMULPS      (R10)(R11*4), Y3, Y3
-	VADDPS      Y3, Y2, Y2
-	VMOVAPS     Y2, Y2
+	VMOVSS      (R9)(R14*4), X3
+	VINSERTPS   $0x10, (R9)(R12*4), X3, X3
+	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
+	VINSERTPS   $0x30, (R9)(R13*4), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMULPS      (R10)(R11*4), Y2, Y2
+	VADDPS      Y2, Y1, Y1
 	ADDQ        $+8, R11
 	CMPQ        R11, $+0
-	JLT         loop31
+	JLT         loop29
 
-skip30:
-	VEXTRACTF128 $0x01, Y2, X3
-	VADDPS       X3, X2, X2
+skip28:
+	VEXTRACTF128 $0x01, Y1, X2
 	VADDPS       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
@@ -28145,14 +27484,14 @@ skip30:
 	VADDSS       X2, X1, X1
 	VADDSS       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip32
+	JEQ          skip30
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip33
+	JEQ          skip31
 	MOVL         (R8)(DI*4), DI
 
-skip33:
+skip31:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -28163,7 +27502,7 @@ skip33:
 	VMOVSS      4(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip35
+	JNE         skip33
 	MOVQ        144(AX), DI
 	VANDPS      96(DI), X3, X4
 	VANDPS      112(DI), X3, X3
@@ -28180,9 +27519,9 @@ skip33:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done34
+	JMP         done32
 
-skip35:
+skip33:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -28211,10 +27550,10 @@ skip35:
 	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done34:
+done32:
 	VMOVAPS X2, X0
 
-skip32:
+skip30:
 	VMOVSS X0, (SI)
 
 done18:
@@ -28223,12 +27562,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip36
+	JNE  skip34
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip36:
+skip34:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -28427,10 +27766,8 @@ skip4:
 	VBROADCASTSS X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PS Y1, Y3, Y4
@@ -28448,9 +27785,8 @@ loop22:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
@@ -28460,10 +27796,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -28490,43 +27826,38 @@ loop24:
 	VMOVSD       X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VMOVUPS     (R10), Y1
-	VFMADD231PS (R9)(R11*1), Y1, Y0
-	VMOVUPS     32(R10), Y1
-	VFMADD231PS 32(R9)(R11*1), Y1, Y0
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VMOVUPS      (R10), Y1
+	VFMADD231PS  (R9)(R11*1), Y1, Y0
+	VMOVUPS      32(R10), Y1
+	VFMADD231PS  32(R9)(R11*1), Y1, Y0
+	ADDQ         $+128, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop25
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -28534,13 +27865,12 @@ skip25:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0 (R8)
 	ADDQ       $+32, R8
 	MOVQ       (DI)(R11*4), R12
@@ -28549,35 +27879,32 @@ loop29:
 	SHRQ       $0x20, R12
 	MOVL       R13, R15
 	SHRQ       $0x20, R13
-	VMOVSS     (R9)(R14*8), X3
-	VINSERTPS  $0x10, (R9)(R12*8), X3, X3
-	VINSERTPS  $0x20, (R9)(R15*8), X3, X3
-	VINSERTPS  $0x30, (R9)(R13*8), X3, X3
-	VMULPS     (R10)(R11*4), X3, X3
-	VADDPS     X3, X2, X2
-	VMOVAPS    X2, X2
+	VMOVSS     (R9)(R14*8), X2
+	VINSERTPS  $0x10, (R9)(R12*8), X2, X2
+	VINSERTPS  $0x20, (R9)(R15*8), X2, X2
+	VINSERTPS  $0x30, (R9)(R13*8), X2, X2
+	VMULPS     (R10)(R11*4), X2, X2
+	VADDPS     X2, X1, X1
 	ADDQ       $+4, R11
 	CMPQ       R11, $+0
-	JLT        loop29
+	JLT        loop27
 
-skip28:
-	VADDPS       X2, X1, X1
+skip26:
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
 	VADDSS       X2, X1, X1
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip30
+	JEQ          skip28
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip31
+	JEQ          skip29
 	MOVL         (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -28590,7 +27917,7 @@ skip31:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip33
+	JNE          skip31
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -28611,9 +27938,9 @@ skip31:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done32
+	JMP          done30
 
-skip33:
+skip31:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -28649,10 +27976,10 @@ skip33:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVSD X0, (SI)
 
 done18:
@@ -28661,12 +27988,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -28873,10 +28200,8 @@ skip4:
 	VBROADCASTSS X4, Y4
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PS Y1, Y5, Y6
@@ -28906,9 +28231,8 @@ loop22:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
@@ -28918,10 +28242,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -28952,16 +28276,16 @@ loop24:
 	VMOVUPS      X2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -28969,26 +28293,22 @@ skip19:
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VMOVUPS     (R9)(R11*1), Y4
-	VFMADD231PS (R10), Y4, Y0
-	VFMADD231PS 64(R10), Y4, Y1
-	VFMADD231PS 128(R10), Y4, Y2
-	VFMADD231PS 192(R10), Y4, Y3
-	VMOVUPS     32(R9)(R11*1), Y4
-	VFMADD231PS 32(R10), Y4, Y0
-	VFMADD231PS 96(R10), Y4, Y1
-	VFMADD231PS 160(R10), Y4, Y2
-	VFMADD231PS 224(R10), Y4, Y3
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VMOVUPS      (R9)(R11*1), Y4
+	VFMADD231PS  (R10), Y4, Y0
+	VFMADD231PS  64(R10), Y4, Y1
+	VFMADD231PS  128(R10), Y4, Y2
+	VFMADD231PS  192(R10), Y4, Y3
+	VMOVUPS      32(R9)(R11*1), Y4
+	VFMADD231PS  32(R10), Y4, Y0
+	VFMADD231PS  96(R10), Y4, Y1
+	VFMADD231PS  160(R10), Y4, Y2
+	VFMADD231PS  224(R10), Y4, Y3
+	ADDQ         $+256, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop25
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -29000,9 +28320,8 @@ skip26:
 	VADDPS       Y0, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -29015,10 +28334,10 @@ skip25:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -29041,22 +28360,22 @@ loop29:
 	VFMADD231PS  (R9)(R13*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop27
 
-skip28:
+skip26:
 	VADDPS X3, X1, X1
 	VADDPS X4, X2, X2
 	VADDPS X2, X1, X1
 	VADDPS X1, X0, X0
 	CMPQ   BX, $+2
-	JEQ    skip30
+	JEQ    skip28
 	MOVL   (CX), DI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip31
+	JEQ    skip29
 	MOVL   (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -29067,7 +28386,7 @@ skip31:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip33
+	JNE          skip31
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -29084,9 +28403,9 @@ skip31:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done32
+	JMP          done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -29115,10 +28434,10 @@ skip33:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVUPS X0, (SI)
 
 done18:
@@ -29127,12 +28446,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -29329,10 +28648,8 @@ skip4:
 	VBROADCASTSD X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VCVTPS2PD   (R9)(R11*1), Y2
 	VMOVUPS     (R10), Y3
 	VFMADD231PD Y1, Y2, Y3
@@ -29352,9 +28669,8 @@ loop22:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL         (DI), R9
 	LEAQ         8(DI)(R9*4), DI
@@ -29365,10 +28681,10 @@ skip20:
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip23
+	JGE          skip22
 	PCALIGN      $+32
 
-loop24:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -29397,45 +28713,40 @@ loop24:
 	VMOVHPD      X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VCVTPS2PD   (R9)(R11*1), Y1
-	VFMADD231PD (R10), Y1, Y0
-	VCVTPS2PD   16(R9)(R11*1), Y1
-	VFMADD231PD 32(R10), Y1, Y0
-	VCVTPS2PD   32(R9)(R11*1), Y1
-	VFMADD231PD 64(R10), Y1, Y0
-	VCVTPS2PD   48(R9)(R11*1), Y1
-	VFMADD231PD 96(R10), Y1, Y0
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VCVTPS2PD    (R9)(R11*1), Y1
+	VFMADD231PD  (R10), Y1, Y0
+	VCVTPS2PD    16(R9)(R11*1), Y1
+	VFMADD231PD  32(R10), Y1, Y0
+	VCVTPS2PD    32(R9)(R11*1), Y1
+	VFMADD231PD  64(R10), Y1, Y0
+	VCVTPS2PD    48(R9)(R11*1), Y1
+	VFMADD231PD  96(R10), Y1, Y0
+	ADDQ         $+128, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop25
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -29443,13 +28754,12 @@ skip25:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0  (R8)
 	ADDQ        $+32, R8
 	MOVQ        (DI)(R11*4), R12
@@ -29458,35 +28768,33 @@ loop29:
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
 	SHRQ        $0x20, R13
-	VMOVSD      (R9)(R14*8), X3
-	VMOVHPD     (R9)(R12*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VCVTPS2PD   (R10)(R11*4), Y4
-	VMULPD      Y4, Y3, Y3
-	VADDPD      Y3, Y2, Y2
-	VMOVAPS     Y2, Y2
+	VMOVSD      (R9)(R14*8), X2
+	VMOVHPD     (R9)(R12*8), X2, X2
+	VMOVSD      (R9)(R15*8), X3
+	VMOVHPD     (R9)(R13*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VCVTPS2PD   (R10)(R11*4), Y3
+	VMULPD      Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop29
+	JLT         loop27
 
-skip28:
-	VADDPD       Y2, Y1, Y1
+skip26:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip30
+	JEQ          skip28
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip31
+	JEQ          skip29
 	MOVL         (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -29498,7 +28806,7 @@ skip31:
 	VCVTSS2SD   X3, X3, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip33
+	JNE         skip31
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -29515,9 +28823,9 @@ skip31:
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done32
+	JMP         done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -29557,10 +28865,10 @@ skip33:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVSD X0, (SI)
 
 done18:
@@ -29569,12 +28877,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -29777,10 +29085,8 @@ skip4:
 	VBROADCASTSD X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VCVTPS2PD   (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PD Y1, Y3, Y4
@@ -29812,9 +29118,8 @@ loop22:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
@@ -29824,10 +29129,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0  (R8)
 	ADDQ        $+32, R8
 	MOVQ        (DI)(R11*4), R12
@@ -29866,45 +29171,40 @@ loop24:
 	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop24
+	JLT         loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VCVTPS2PD   (R9)(R11*1), Y1
-	VFMADD231PD (R10), Y1, Y0
-	VCVTPS2PD   16(R9)(R11*1), Y1
-	VFMADD231PD 32(R10), Y1, Y0
-	VCVTPS2PD   32(R9)(R11*1), Y1
-	VFMADD231PD 64(R10), Y1, Y0
-	VCVTPS2PD   48(R9)(R11*1), Y1
-	VFMADD231PD 96(R10), Y1, Y0
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VCVTPS2PD    (R9)(R11*1), Y1
+	VFMADD231PD  (R10), Y1, Y0
+	VCVTPS2PD    16(R9)(R11*1), Y1
+	VFMADD231PD  32(R10), Y1, Y0
+	VCVTPS2PD    32(R9)(R11*1), Y1
+	VFMADD231PD  64(R10), Y1, Y0
+	VCVTPS2PD    48(R9)(R11*1), Y1
+	VFMADD231PD  96(R10), Y1, Y0
+	ADDQ         $+256, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop25
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -29912,13 +29212,12 @@ skip25:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0  (R8)
 	ADDQ        $+32, R8
 	MOVQ        (DI)(R11*4), R12
@@ -29931,37 +29230,34 @@ loop29:
 	SHLQ        $0x04, R12
 	SHLQ        $0x04, R15
 	SHLQ        $0x04, R13
-	VMOVSD      (R9)(R14*1), X3
-	VMOVHPD     (R9)(R12*1), X3, X3
-	VMOVSD      (R9)(R15*1), X4
-	VMOVHPD     (R9)(R13*1), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VCVTPS2PD   (R10)(R11*4), Y4
-	VMULPD      Y4, Y3, Y3
-	VADDPD      Y3, Y2, Y2
-	VMOVAPS     Y2, Y2
+	VMOVSD      (R9)(R14*1), X2
+	VMOVHPD     (R9)(R12*1), X2, X2
+	VMOVSD      (R9)(R15*1), X3
+	VMOVHPD     (R9)(R13*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VCVTPS2PD   (R10)(R11*4), Y3
+	VMULPD      Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop29
+	JLT         loop27
 
-skip28:
-	VADDPD       Y2, Y1, Y1
+skip26:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip30
+	JEQ          skip28
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip31
+	JEQ          skip29
 	MOVL         (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -29974,7 +29270,7 @@ skip31:
 	VMOVDDUP    X3, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip33
+	JNE         skip31
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -29991,9 +29287,9 @@ skip31:
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done32
+	JMP         done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -30033,10 +29329,10 @@ skip33:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVUPS X0, (SI)
 
 done18:
@@ -30045,12 +29341,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -30257,10 +29553,8 @@ skip4:
 	VBROADCASTSD X4, Y4
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VCVTPS2PD   (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PD Y1, Y5, Y6
@@ -30316,9 +29610,8 @@ loop22:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
@@ -30328,10 +29621,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -30370,16 +29663,16 @@ loop24:
 	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -30387,10 +29680,8 @@ skip19:
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
+loop25:
 	VCVTPS2PD   (R9)(R11*1), Y4
 	VFMADD231PD (R10), Y4, Y0
 	VFMADD231PD 128(R10), Y4, Y1
@@ -30414,21 +29705,18 @@ loop27:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop27
+	JLT         loop25
+	VUNPCKLPD   Y1, Y0, Y4
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPD      Y0, Y4, Y0
+	VUNPCKLPD   Y3, Y2, Y1
+	VUNPCKHPD   Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
 
-skip26:
-	VUNPCKLPD  Y1, Y0, Y4
-	VUNPCKHPD  Y1, Y0, Y0
-	VADDPD     Y0, Y4, Y0
-	VUNPCKLPD  Y3, Y2, Y1
-	VUNPCKHPD  Y3, Y2, Y2
-	VADDPD     Y2, Y1, Y1
-	VPERM2F128 $0x20, Y1, Y0, Y2
-	VPERM2F128 $0x31, Y1, Y0, Y0
-	VADDPD     Y0, Y2, Y0
-	VMOVAPS    Y0, Y0
-
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -30441,10 +29729,10 @@ skip25:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0   (R8)
 	ADDQ         $+32, R8
 	MOVQ         (DI)(R11*4), R12
@@ -30475,22 +29763,22 @@ loop29:
 	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop27
 
-skip28:
+skip26:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip30
+	JEQ    skip28
 	MOVL   (CX), DI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip31
+	JEQ    skip29
 	MOVL   (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -30503,7 +29791,7 @@ skip31:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip33
+	JNE          skip31
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -30520,9 +29808,9 @@ skip31:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done32
+	JMP          done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -30562,10 +29850,10 @@ skip33:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done32:
+done30:
 	VMOVAPS Y2, Y0
 
-skip30:
+skip28:
 	VMOVUPS Y0, (SI)
 
 done18:
@@ -30574,12 +29862,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -30776,10 +30064,8 @@ skip4:
 	VBROADCASTSD X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R10), Y2
 	VFMADD231PD (R9)(R11*1), Y1, Y2
 	VMOVUPS     Y2, (R10)
@@ -30789,9 +30075,8 @@ loop22:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL         (DI), R9
 	LEAQ         16(DI)(R9*4), DI
@@ -30802,10 +30087,10 @@ skip20:
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip23
+	JGE          skip22
 	PCALIGN      $+32
 
-loop24:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+48, R8
 	MOVQ         (DI)(R11*4), R12
@@ -30833,41 +30118,36 @@ loop24:
 	VMOVHPD      X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   16(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VMOVUPS     (R10), Y1
-	VFMADD231PD (R9)(R11*1), Y1, Y0
-	VMOVUPS     32(R10), Y1
-	VFMADD231PD 32(R9)(R11*1), Y1, Y0
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VMOVUPS      (R10), Y1
+	VFMADD231PD  (R9)(R11*1), Y1, Y0
+	VMOVUPS      32(R10), Y1
+	VFMADD231PD  32(R9)(R11*1), Y1, Y0
+	ADDQ         $+64, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop25
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    16(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -30875,13 +30155,12 @@ skip25:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0  (R8)
 	ADDQ        $+48, R8
 	MOVQ        (DI)(R11*4), R12
@@ -30890,34 +30169,32 @@ loop29:
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
 	SHRQ        $0x20, R13
-	VMOVSD      (R9)(R14*8), X3
-	VMOVHPD     (R9)(R12*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R13*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMULPD      (R10)(R11*8), Y3, Y3
-	VADDPD      Y3, Y2, Y2
-	VMOVAPS     Y2, Y2
+	VMOVSD      (R9)(R14*8), X2
+	VMOVHPD     (R9)(R12*8), X2, X2
+	VMOVSD      (R9)(R15*8), X3
+	VMOVHPD     (R9)(R13*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMULPD      (R10)(R11*8), Y2, Y2
+	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop29
+	JLT         loop27
 
-skip28:
-	VADDPD       Y2, Y1, Y1
+skip26:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip30
+	JEQ          skip28
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip31
+	JEQ          skip29
 	MOVL         (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -30928,7 +30205,7 @@ skip31:
 	VMOVSD      8(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip33
+	JNE         skip31
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -30945,9 +30222,9 @@ skip31:
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done32
+	JMP         done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -30987,10 +30264,10 @@ skip33:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVSD X0, (SI)
 
 done18:
@@ -30999,12 +30276,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -31207,10 +30484,8 @@ skip4:
 	VBROADCASTSD X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PD Y1, Y3, Y4
@@ -31228,9 +30503,8 @@ loop22:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    16(DI)(R9*4), DI
@@ -31240,10 +30514,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0  (R8)
 	ADDQ        $+48, R8
 	MOVQ        (DI)(R11*4), R12
@@ -31274,41 +30548,36 @@ loop24:
 	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop24
+	JLT         loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   16(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
-	VMOVUPS     (R10), Y1
-	VFMADD231PD (R9)(R11*1), Y1, Y0
-	VMOVUPS     32(R10), Y1
-	VFMADD231PD 32(R9)(R11*1), Y1, Y0
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop27
-
-skip26:
+loop25:
+	VMOVUPS      (R10), Y1
+	VFMADD231PD  (R9)(R11*1), Y1, Y0
+	VMOVUPS      32(R10), Y1
+	VFMADD231PD  32(R9)(R11*1), Y1, Y0
+	ADDQ         $+128, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop25
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    16(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -31316,13 +30585,12 @@ skip25:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0  (R8)
 	ADDQ        $+48, R8
 	MOVQ        (DI)(R11*4), R12
@@ -31335,36 +30603,33 @@ loop29:
 	SHLQ        $0x04, R12
 	SHLQ        $0x04, R15
 	SHLQ        $0x04, R13
-	VMOVSD      (R9)(R14*1), X3
-	VMOVHPD     (R9)(R12*1), X3, X3
-	VMOVSD      (R9)(R15*1), X4
-	VMOVHPD     (R9)(R13*1), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMULPD      (R10)(R11*8), Y3, Y3
-	VADDPD      Y3, Y2, Y2
-	VMOVAPS     Y2, Y2
+	VMOVSD      (R9)(R14*1), X2
+	VMOVHPD     (R9)(R12*1), X2, X2
+	VMOVSD      (R9)(R15*1), X3
+	VMOVHPD     (R9)(R13*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMULPD      (R10)(R11*8), Y2, Y2
+	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop29
+	JLT         loop27
 
-skip28:
-	VADDPD       Y2, Y1, Y1
+skip26:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip30
+	JEQ          skip28
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip31
+	JEQ          skip29
 	MOVL         (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -31375,7 +30640,7 @@ skip31:
 	VMOVDDUP    8(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip33
+	JNE         skip31
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -31392,9 +30657,9 @@ skip31:
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done32
+	JMP         done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -31434,10 +30699,10 @@ skip33:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done30:
 	VMOVAPS X2, X0
 
-skip30:
+skip28:
 	VMOVUPS X0, (SI)
 
 done18:
@@ -31446,12 +30711,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -31658,10 +30923,8 @@ skip4:
 	VBROADCASTSD X4, Y4
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop21:
 	VMOVUPS     (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PD Y1, Y5, Y6
@@ -31691,9 +30954,8 @@ loop22:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop21
 
-skip21:
 skip20:
 	MOVL    (DI), R9
 	LEAQ    16(DI)(R9*4), DI
@@ -31703,10 +30965,10 @@ skip20:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip22
 	PCALIGN $+32
 
-loop24:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+48, R8
 	MOVQ         (DI)(R11*4), R12
@@ -31737,16 +30999,16 @@ loop24:
 	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop23
 
-skip23:
+skip22:
 	JMP done18
 
 skip19:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
+	JEQ    skip24
 	LEAQ   16(DI), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -31754,10 +31016,8 @@ skip19:
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip26
 
-loop27:
+loop25:
 	VMOVUPS     (R9)(R11*1), Y4
 	VFMADD231PD (R10), Y4, Y0
 	VFMADD231PD 64(R10), Y4, Y1
@@ -31771,21 +31031,18 @@ loop27:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop27
+	JLT         loop25
+	VUNPCKLPD   Y1, Y0, Y4
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPD      Y0, Y4, Y0
+	VUNPCKLPD   Y3, Y2, Y1
+	VUNPCKHPD   Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
 
-skip26:
-	VUNPCKLPD  Y1, Y0, Y4
-	VUNPCKHPD  Y1, Y0, Y0
-	VADDPD     Y0, Y4, Y0
-	VUNPCKLPD  Y3, Y2, Y1
-	VUNPCKHPD  Y3, Y2, Y2
-	VADDPD     Y2, Y1, Y1
-	VPERM2F128 $0x20, Y1, Y0, Y2
-	VPERM2F128 $0x31, Y1, Y0, Y0
-	VADDPD     Y0, Y2, Y0
-	VMOVAPS    Y0, Y0
-
-skip25:
+skip24:
 	MOVL    (DI), R9
 	LEAQ    16(DI)(R9*4), DI
 	ADDQ    32(AX), DI
@@ -31798,10 +31055,10 @@ skip25:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip26
 	PCALIGN $+32
 
-loop29:
+loop27:
 	PREFETCHT0   (R8)
 	ADDQ         $+48, R8
 	MOVQ         (DI)(R11*4), R12
@@ -31824,22 +31081,22 @@ loop29:
 	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop27
 
-skip28:
+skip26:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip30
+	JEQ    skip28
 	MOVL   (CX), DI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip31
+	JEQ    skip29
 	MOVL   (R8)(DI*4), DI
 
-skip31:
+skip29:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -31850,7 +31107,7 @@ skip31:
 	VBROADCASTSD 8(DI), Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip33
+	JNE          skip31
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -31867,9 +31124,9 @@ skip31:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done32
+	JMP          done30
 
-skip33:
+skip31:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -31909,10 +31166,10 @@ skip33:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done32:
+done30:
 	VMOVAPS Y2, Y0
 
-skip30:
+skip28:
 	VMOVUPS Y0, (SI)
 
 done18:
@@ -31921,12 +31178,12 @@ done18:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip32
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip32:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -32080,10 +31337,8 @@ skip4:
 	VBROADCASTSS X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VMOVUPS     (R10), Y2
 	VFMADD231PS (R9)(R11*1), Y1, Y2
 	VMOVUPS     Y2, (R10)
@@ -32093,9 +31348,8 @@ loop18:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL         (DI), R9
 	LEAQ         8(DI)(R9*2), DI
@@ -32106,7 +31360,7 @@ skip16:
 	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
 	TESTQ        $+4, R11
-	JEQ          skip19
+	JEQ          skip18
 	MOVQ         (DI)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
@@ -32132,12 +31386,12 @@ skip16:
 	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
 	ADDQ         $+4, R11
 
-skip19:
+skip18:
 	CMPQ    R11, $+0
-	JGE     skip20
+	JGE     skip19
 	PCALIGN $+32
 
-loop21:
+loop20:
 	PREFETCHT0   (R8)
 	ADDQ         $+48, R8
 	MOVQ         (DI)(R11*2), R12
@@ -32189,54 +31443,48 @@ loop21:
 	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
 	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JLT          loop21
+	JLT          loop20
 
-skip20:
+skip19:
 	JMP done14
 
 skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip22
+	JEQ    skip21
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip23
 
-loop24:
-	VMOVUPS     (R10), Y1
-	VFMADD231PS (R9)(R11*1), Y1, Y0
-	VMOVUPS     32(R10), Y1
-	VFMADD231PS 32(R9)(R11*1), Y1, Y0
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop24
-
-skip23:
+loop22:
+	VMOVUPS      (R10), Y1
+	VFMADD231PS  (R9)(R11*1), Y1, Y0
+	VMOVUPS      32(R10), Y1
+	VFMADD231PS  32(R9)(R11*1), Y1, Y0
+	ADDQ         $+64, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop22
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip22:
+skip21:
 	MOVL        (DI), R9
 	LEAQ        8(DI)(R9*2), DI
 	ADDQ        32(AX), DI
 	LEAQ        (DI)(R9*4), R10
 	MOVQ        $+0, R11
 	SUBQ        R9, R11
-	VXORPS      X1, X1, X1
-	VXORPS      Y2, Y2, Y2
+	VXORPS      Y1, Y1, Y1
 	MOVQ        112(AX), R9
 	TESTQ       $+4, R11
-	JEQ         skip25
+	JEQ         skip23
 	MOVQ        (DI)(R11*2), R12
 	MOVL        R12, R13
 	SHRQ        $0x20, R12
@@ -32244,19 +31492,22 @@ skip22:
 	SHRQ        $0x10, R13
 	MOVWLZX     R12, R15
 	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R14*4), X3
-	VINSERTPS   $0x10, (R9)(R13*4), X3, X3
-	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
-	VFMADD231PS (R10)(R11*4), X3, X1
+	VMOVSS      (R9)(R14*4), X2
+	VINSERTPS   $0x10, (R9)(R13*4), X2, X2
+	VINSERTPS   $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS   $0x30, (R9)(R12*4), X2, X2
+	VMULPS      (R10)(R11*4), X2, X2
+	VXORPS      X3, X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VADDPS      Y2, Y1, Y1
 	ADDQ        $+4, R11
 
-skip25:
+skip23:
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip24
 	PCALIGN $+32
 
-loop27:
+loop25:
 	PREFETCHT0  (R8)
 	ADDQ        $+48, R8
 	MOVQ        (DI)(R11*2), R12
@@ -32266,10 +31517,10 @@ loop27:
 	SHRQ        $0x10, R13
 	MOVWLZX     R12, R15
 	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R14*4), X3
-	VINSERTPS   $0x10, (R9)(R13*4), X3, X3
-	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
-	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
+	VMOVSS      (R9)(R14*4), X2
+	VINSERTPS   $0x10, (R9)(R13*4), X2, X2
+	VINSERTPS   $0x20, (R9)(R15*4), X2, X2
+	VINSERTPS   $0x30, (R9)(R12*4), X2, X2
 	MOVQ        8(DI)(R11*2), R12
 	MOVL        R12, R13
 	SHRQ        $0x20, R12
@@ -32277,21 +31528,19 @@ loop27:
 	SHRQ        $0x10, R13
 	MOVWLZX     R12, R15
 	SHRQ        $0x10, R12
-	VMOVSS      (R9)(R14*4), X4
-	VINSERTPS   $0x10, (R9)(R13*4), X4, X4
-	VINSERTPS   $0x20, (R9)(R15*4), X4, X4
-	VINSERTPS   $0x30, (R9)(R12*4), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VMULPS      (R10)(R11*4), Y3, Y3
-	VADDPS      Y3, Y2, Y2
-	VMOVAPS     Y2, Y2
+	VMOVSS      (R9)(R14*4), X3
+	VINSERTPS   $0x10, (R9)(R13*4), X3, X3
+	VINSERTPS   $0x20, (R9)(R15*4), X3, X3
+	VINSERTPS   $0x30, (R9)(R12*4), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMULPS      (R10)(R11*4), Y2, Y2
+	VADDPS      Y2, Y1, Y1
 	ADDQ        $+8, R11
 	CMPQ        R11, $+0
-	JLT         loop27
+	JLT         loop25
 
-skip26:
-	VEXTRACTF128 $0x01, Y2, X3
-	VADDPS       X3, X2, X2
+skip24:
+	VEXTRACTF128 $0x01, Y1, X2
 	VADDPS       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
@@ -32299,14 +31548,14 @@ skip26:
 	VADDSS       X2, X1, X1
 	VADDSS       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip28
+	JEQ          skip26
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip29
+	JEQ          skip27
 	MOVL         (R8)(DI*4), DI
 
-skip29:
+skip27:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -32317,7 +31566,7 @@ skip29:
 	VMOVSS      4(DI), X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip31
+	JNE         skip29
 	MOVQ        144(AX), DI
 	VANDPS      96(DI), X3, X4
 	VANDPS      112(DI), X3, X3
@@ -32334,9 +31583,9 @@ skip29:
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done30
+	JMP         done28
 
-skip31:
+skip29:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -32365,10 +31614,10 @@ skip31:
 	VDIVSS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done28:
 	VMOVAPS X2, X0
 
-skip28:
+skip26:
 	VMOVSS X0, (SI)
 
 done14:
@@ -32377,12 +31626,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip30
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip30:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -32538,10 +31787,8 @@ skip4:
 	VBROADCASTSS X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VMOVUPS     (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PS Y1, Y3, Y4
@@ -32559,9 +31806,8 @@ loop18:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
@@ -32571,10 +31817,10 @@ skip16:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip19
+	JGE     skip18
 	PCALIGN $+32
 
-loop20:
+loop19:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -32602,43 +31848,38 @@ loop20:
 	VMOVSD       X2, (R9)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop20
+	JLT          loop19
 
-skip19:
+skip18:
 	JMP done14
 
 skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
+	JEQ    skip20
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip22
 
-loop23:
-	VMOVUPS     (R10), Y1
-	VFMADD231PS (R9)(R11*1), Y1, Y0
-	VMOVUPS     32(R10), Y1
-	VFMADD231PS 32(R9)(R11*1), Y1, Y0
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VMOVUPS      (R10), Y1
+	VFMADD231PS  (R9)(R11*1), Y1, Y0
+	VMOVUPS      32(R10), Y1
+	VFMADD231PS  32(R9)(R11*1), Y1, Y0
+	ADDQ         $+128, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop21
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip21:
+skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
 	ADDQ    32(AX), DI
@@ -32646,13 +31887,12 @@ skip21:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip22
 	PCALIGN $+32
 
-loop25:
+loop23:
 	PREFETCHT0 (R8)
 	ADDQ       $+24, R8
 	MOVQ       (DI)(R11*2), R12
@@ -32662,35 +31902,32 @@ loop25:
 	SHRQ       $0x10, R13
 	MOVWLZX    R12, R15
 	SHRQ       $0x10, R12
-	VMOVSS     (R9)(R14*8), X3
-	VINSERTPS  $0x10, (R9)(R13*8), X3, X3
-	VINSERTPS  $0x20, (R9)(R15*8), X3, X3
-	VINSERTPS  $0x30, (R9)(R12*8), X3, X3
-	VMULPS     (R10)(R11*4), X3, X3
-	VADDPS     X3, X2, X2
-	VMOVAPS    X2, X2
+	VMOVSS     (R9)(R14*8), X2
+	VINSERTPS  $0x10, (R9)(R13*8), X2, X2
+	VINSERTPS  $0x20, (R9)(R15*8), X2, X2
+	VINSERTPS  $0x30, (R9)(R12*8), X2, X2
+	VMULPS     (R10)(R11*4), X2, X2
+	VADDPS     X2, X1, X1
 	ADDQ       $+4, R11
 	CMPQ       R11, $+0
-	JLT        loop25
+	JLT        loop23
 
-skip24:
-	VADDPS       X2, X1, X1
+skip22:
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
 	VADDSS       X2, X1, X1
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip26
+	JEQ          skip24
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip27
+	JEQ          skip25
 	MOVL         (R8)(DI*4), DI
 
-skip27:
+skip25:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -32703,7 +31940,7 @@ skip27:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip29
+	JNE          skip27
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -32724,9 +31961,9 @@ skip27:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done28
+	JMP          done26
 
-skip29:
+skip27:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -32762,10 +31999,10 @@ skip29:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done28:
+done26:
 	VMOVAPS X2, X0
 
-skip26:
+skip24:
 	VMOVSD X0, (SI)
 
 done14:
@@ -32774,12 +32011,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip28
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip28:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -32939,10 +32176,8 @@ skip4:
 	VBROADCASTSS X4, Y4
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VMOVUPS     (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PS Y1, Y5, Y6
@@ -32972,9 +32207,8 @@ loop18:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
@@ -32984,10 +32218,10 @@ skip16:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip19
+	JGE     skip18
 	PCALIGN $+32
 
-loop20:
+loop19:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -33019,16 +32253,16 @@ loop20:
 	VMOVUPS      X2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop20
+	JLT          loop19
 
-skip19:
+skip18:
 	JMP done14
 
 skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
+	JEQ    skip20
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -33036,26 +32270,22 @@ skip15:
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip22
 
-loop23:
-	VMOVUPS     (R9)(R11*1), Y4
-	VFMADD231PS (R10), Y4, Y0
-	VFMADD231PS 64(R10), Y4, Y1
-	VFMADD231PS 128(R10), Y4, Y2
-	VFMADD231PS 192(R10), Y4, Y3
-	VMOVUPS     32(R9)(R11*1), Y4
-	VFMADD231PS 32(R10), Y4, Y0
-	VFMADD231PS 96(R10), Y4, Y1
-	VFMADD231PS 160(R10), Y4, Y2
-	VFMADD231PS 224(R10), Y4, Y3
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VMOVUPS      (R9)(R11*1), Y4
+	VFMADD231PS  (R10), Y4, Y0
+	VFMADD231PS  64(R10), Y4, Y1
+	VFMADD231PS  128(R10), Y4, Y2
+	VFMADD231PS  192(R10), Y4, Y3
+	VMOVUPS      32(R9)(R11*1), Y4
+	VFMADD231PS  32(R10), Y4, Y0
+	VFMADD231PS  96(R10), Y4, Y1
+	VFMADD231PS  160(R10), Y4, Y2
+	VFMADD231PS  224(R10), Y4, Y3
+	ADDQ         $+256, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop21
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -33067,9 +32297,8 @@ skip22:
 	VADDPS       Y0, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip21:
+skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
 	ADDQ    32(AX), DI
@@ -33082,10 +32311,10 @@ skip21:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip22
 	PCALIGN $+32
 
-loop25:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -33109,22 +32338,22 @@ loop25:
 	VFMADD231PS  (R9)(R12*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop25
+	JLT          loop23
 
-skip24:
+skip22:
 	VADDPS X3, X1, X1
 	VADDPS X4, X2, X2
 	VADDPS X2, X1, X1
 	VADDPS X1, X0, X0
 	CMPQ   BX, $+2
-	JEQ    skip26
+	JEQ    skip24
 	MOVL   (CX), DI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip27
+	JEQ    skip25
 	MOVL   (R8)(DI*4), DI
 
-skip27:
+skip25:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -33135,7 +32364,7 @@ skip27:
 	VBROADCASTSS 4(DI), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip29
+	JNE          skip27
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -33152,9 +32381,9 @@ skip27:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done28
+	JMP          done26
 
-skip29:
+skip27:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -33183,10 +32412,10 @@ skip29:
 	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done28:
+done26:
 	VMOVAPS X2, X0
 
-skip26:
+skip24:
 	VMOVUPS X0, (SI)
 
 done14:
@@ -33195,12 +32424,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip28
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip28:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -33354,10 +32583,8 @@ skip4:
 	VBROADCASTSD X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VCVTPS2PD   (R9)(R11*1), Y2
 	VMOVUPS     (R10), Y3
 	VFMADD231PD Y1, Y2, Y3
@@ -33377,9 +32604,8 @@ loop18:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL         (DI), R9
 	LEAQ         8(DI)(R9*2), DI
@@ -33390,10 +32616,10 @@ skip16:
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip19
+	JGE          skip18
 	PCALIGN      $+32
 
-loop20:
+loop19:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -33424,45 +32650,40 @@ loop20:
 	VMOVHPD      X2, (R9)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop20
+	JLT          loop19
 
-skip19:
+skip18:
 	JMP done14
 
 skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
+	JEQ    skip20
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip22
 
-loop23:
-	VCVTPS2PD   (R9)(R11*1), Y1
-	VFMADD231PD (R10), Y1, Y0
-	VCVTPS2PD   16(R9)(R11*1), Y1
-	VFMADD231PD 32(R10), Y1, Y0
-	VCVTPS2PD   32(R9)(R11*1), Y1
-	VFMADD231PD 64(R10), Y1, Y0
-	VCVTPS2PD   48(R9)(R11*1), Y1
-	VFMADD231PD 96(R10), Y1, Y0
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VCVTPS2PD    (R9)(R11*1), Y1
+	VFMADD231PD  (R10), Y1, Y0
+	VCVTPS2PD    16(R9)(R11*1), Y1
+	VFMADD231PD  32(R10), Y1, Y0
+	VCVTPS2PD    32(R9)(R11*1), Y1
+	VFMADD231PD  64(R10), Y1, Y0
+	VCVTPS2PD    48(R9)(R11*1), Y1
+	VFMADD231PD  96(R10), Y1, Y0
+	ADDQ         $+128, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop21
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip21:
+skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
 	ADDQ    32(AX), DI
@@ -33470,13 +32691,12 @@ skip21:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip22
 	PCALIGN $+32
 
-loop25:
+loop23:
 	PREFETCHT0  (R8)
 	ADDQ        $+24, R8
 	MOVQ        (DI)(R11*2), R12
@@ -33486,35 +32706,33 @@ loop25:
 	SHRQ        $0x10, R13
 	MOVWLZX     R12, R15
 	SHRQ        $0x10, R12
-	VMOVSD      (R9)(R14*8), X3
-	VMOVHPD     (R9)(R13*8), X3, X3
-	VMOVSD      (R9)(R15*8), X4
-	VMOVHPD     (R9)(R12*8), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VCVTPS2PD   (R10)(R11*4), Y4
-	VMULPD      Y4, Y3, Y3
-	VADDPD      Y3, Y2, Y2
-	VMOVAPS     Y2, Y2
+	VMOVSD      (R9)(R14*8), X2
+	VMOVHPD     (R9)(R13*8), X2, X2
+	VMOVSD      (R9)(R15*8), X3
+	VMOVHPD     (R9)(R12*8), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VCVTPS2PD   (R10)(R11*4), Y3
+	VMULPD      Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop25
+	JLT         loop23
 
-skip24:
-	VADDPD       Y2, Y1, Y1
+skip22:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip26
+	JEQ          skip24
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip27
+	JEQ          skip25
 	MOVL         (R8)(DI*4), DI
 
-skip27:
+skip25:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -33526,7 +32744,7 @@ skip27:
 	VCVTSS2SD   X3, X3, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip29
+	JNE         skip27
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -33543,9 +32761,9 @@ skip27:
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done28
+	JMP         done26
 
-skip29:
+skip27:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -33585,10 +32803,10 @@ skip29:
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done28:
+done26:
 	VMOVAPS X2, X0
 
-skip26:
+skip24:
 	VMOVSD X0, (SI)
 
 done14:
@@ -33597,12 +32815,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip28
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip28:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -33758,10 +32976,8 @@ skip4:
 	VBROADCASTSD X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VCVTPS2PD   (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PD Y1, Y3, Y4
@@ -33793,9 +33009,8 @@ loop18:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
@@ -33805,10 +33020,10 @@ skip16:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip19
+	JGE     skip18
 	PCALIGN $+32
 
-loop20:
+loop19:
 	PREFETCHT0  (R8)
 	ADDQ        $+24, R8
 	MOVQ        (DI)(R11*2), R12
@@ -33848,45 +33063,40 @@ loop20:
 	VMOVUPS     X2, (R9)(R12*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop20
+	JLT         loop19
 
-skip19:
+skip18:
 	JMP done14
 
 skip15:
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
+	JEQ    skip20
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip22
 
-loop23:
-	VCVTPS2PD   (R9)(R11*1), Y1
-	VFMADD231PD (R10), Y1, Y0
-	VCVTPS2PD   16(R9)(R11*1), Y1
-	VFMADD231PD 32(R10), Y1, Y0
-	VCVTPS2PD   32(R9)(R11*1), Y1
-	VFMADD231PD 64(R10), Y1, Y0
-	VCVTPS2PD   48(R9)(R11*1), Y1
-	VFMADD231PD 96(R10), Y1, Y0
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop23
-
-skip22:
+loop21:
+	VCVTPS2PD    (R9)(R11*1), Y1
+	VFMADD231PD  (R10), Y1, Y0
+	VCVTPS2PD    16(R9)(R11*1), Y1
+	VFMADD231PD  32(R10), Y1, Y0
+	VCVTPS2PD    32(R9)(R11*1), Y1
+	VFMADD231PD  64(R10), Y1, Y0
+	VCVTPS2PD    48(R9)(R11*1), Y1
+	VFMADD231PD  96(R10), Y1, Y0
+	ADDQ         $+256, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop21
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 
-skip21:
+skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
 	ADDQ    32(AX), DI
@@ -33894,13 +33104,12 @@ skip21:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip22
 	PCALIGN $+32
 
-loop25:
+loop23:
 	PREFETCHT0  (R8)
 	ADDQ        $+24, R8
 	MOVQ        (DI)(R11*2), R12
@@ -33914,37 +33123,34 @@ loop25:
 	SHLQ        $0x04, R13
 	SHLQ        $0x04, R15
 	SHLQ        $0x04, R12
-	VMOVSD      (R9)(R14*1), X3
-	VMOVHPD     (R9)(R13*1), X3, X3
-	VMOVSD      (R9)(R15*1), X4
-	VMOVHPD     (R9)(R12*1), X4, X4
-	VINSERTF128 $0x01, X4, Y3, Y3
-	VCVTPS2PD   (R10)(R11*4), Y4
-	VMULPD      Y4, Y3, Y3
-	VADDPD      Y3, Y2, Y2
-	VMOVAPS     Y2, Y2
+	VMOVSD      (R9)(R14*1), X2
+	VMOVHPD     (R9)(R13*1), X2, X2
+	VMOVSD      (R9)(R15*1), X3
+	VMOVHPD     (R9)(R12*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VCVTPS2PD   (R10)(R11*4), Y3
+	VMULPD      Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop25
+	JLT         loop23
 
-skip24:
-	VADDPD       Y2, Y1, Y1
+skip22:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip26
+	JEQ          skip24
 	MOVL         (CX), DI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip27
+	JEQ          skip25
 	MOVL         (R8)(DI*4), DI
 
-skip27:
+skip25:
 	IMULQ       24(AX), DI
 	ADDQ        (AX), DI
 	MOVQ        144(AX), R8
@@ -33957,7 +33163,7 @@ skip27:
 	VMOVDDUP    X3, X3
 	MOVQ        152(AX), DI
 	CMPQ        DI, $+0
-	JNE         skip29
+	JNE         skip27
 	MOVQ        144(AX), DI
 	VANDPS      192(DI), X3, X4
 	VANDPS      224(DI), X3, X3
@@ -33974,9 +33180,9 @@ skip27:
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done28
+	JMP         done26
 
-skip29:
+skip27:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -34016,10 +33222,10 @@ skip29:
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done28:
+done26:
 	VMOVAPS X2, X0
 
-skip26:
+skip24:
 	VMOVUPS X0, (SI)
 
 done14:
@@ -34028,12 +33234,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip28
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip28:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -34193,10 +33399,8 @@ skip4:
 	VBROADCASTSD X4, Y4
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip17
 
-loop18:
+loop17:
 	VCVTPS2PD   (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PD Y1, Y5, Y6
@@ -34252,9 +33456,8 @@ loop18:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop18
+	JLT         loop17
 
-skip17:
 skip16:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
@@ -34264,10 +33467,10 @@ skip16:
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip19
+	JGE     skip18
 	PCALIGN $+32
 
-loop20:
+loop19:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -34307,16 +33510,16 @@ loop20:
 	VMOVUPS      Y2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop20
+	JLT          loop19
 
-skip19:
+skip18:
 	JMP done14
 
 skip15:
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
+	JEQ    skip20
 	LEAQ   8(DI), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -34324,10 +33527,8 @@ skip15:
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
-	CMPQ   R11, 32(AX)
-	JGE    skip22
 
-loop23:
+loop21:
 	VCVTPS2PD   (R9)(R11*1), Y4
 	VFMADD231PD (R10), Y4, Y0
 	VFMADD231PD 128(R10), Y4, Y1
@@ -34351,21 +33552,18 @@ loop23:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop23
+	JLT         loop21
+	VUNPCKLPD   Y1, Y0, Y4
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPD      Y0, Y4, Y0
+	VUNPCKLPD   Y3, Y2, Y1
+	VUNPCKHPD   Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPD      Y0, Y2, Y0
 
-skip22:
-	VUNPCKLPD  Y1, Y0, Y4
-	VUNPCKHPD  Y1, Y0, Y0
-	VADDPD     Y0, Y4, Y0
-	VUNPCKLPD  Y3, Y2, Y1
-	VUNPCKHPD  Y3, Y2, Y2
-	VADDPD     Y2, Y1, Y1
-	VPERM2F128 $0x20, Y1, Y0, Y2
-	VPERM2F128 $0x31, Y1, Y0, Y0
-	VADDPD     Y0, Y2, Y0
-	VMOVAPS    Y0, Y0
-
-skip21:
+skip20:
 	MOVL    (DI), R9
 	LEAQ    8(DI)(R9*2), DI
 	ADDQ    32(AX), DI
@@ -34378,10 +33576,10 @@ skip21:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip22
 	PCALIGN $+32
 
-loop25:
+loop23:
 	PREFETCHT0   (R8)
 	ADDQ         $+24, R8
 	MOVQ         (DI)(R11*2), R12
@@ -34413,22 +33611,22 @@ loop25:
 	VFMADD231PD  (R9)(R12*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop25
+	JLT          loop23
 
-skip24:
+skip22:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip26
+	JEQ    skip24
 	MOVL   (CX), DI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip27
+	JEQ    skip25
 	MOVL   (R8)(DI*4), DI
 
-skip27:
+skip25:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         144(AX), R8
@@ -34441,7 +33639,7 @@ skip27:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip29
+	JNE          skip27
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -34458,9 +33656,9 @@ skip27:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done28
+	JMP          done26
 
-skip29:
+skip27:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -34500,10 +33698,10 @@ skip29:
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done28:
+done26:
 	VMOVAPS Y2, Y0
 
-skip26:
+skip24:
 	VMOVUPS Y0, (SI)
 
 done14:
@@ -34512,12 +33710,12 @@ done14:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip28
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip28:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -34819,7 +34017,6 @@ skip2:
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VSUBPS       X0, X5, X0
 	VMOVSD       48(DI), X2
 	VFMADD231PS  X0, X7, X2
@@ -34840,7 +34037,6 @@ skip6:
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
@@ -35422,7 +34618,6 @@ skip2:
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VSUBPD       X0, X5, X0
 	VMOVUPS      96(DI), X2
 	VFMADD231PD  X0, X7, X2
@@ -35442,7 +34637,6 @@ skip6:
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
@@ -36033,7 +35227,6 @@ skip2:
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VSUBPD       X0, X5, X0
 	VMOVUPS      96(DI), X2
 	VFMADD231PD  X0, X7, X2
@@ -36053,7 +35246,6 @@ skip6:
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
@@ -36664,7 +35856,6 @@ skip2:
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VSUBPS       X0, X5, X0
 	VMOVSD       48(DI), X2
 	VFMADD231PS  X0, X7, X2
@@ -36685,7 +35876,6 @@ skip6:
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
@@ -37466,7 +36656,6 @@ skip2:
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VSUBPD       X0, X5, X0
 	VMOVUPS      96(DI), X2
 	VFMADD231PD  X0, X7, X2
@@ -37486,7 +36675,6 @@ skip6:
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
@@ -38244,7 +37432,6 @@ skip2:
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VSUBPS       X0, X5, X0
 	VMOVSD       48(DI), X2
 	VFMADD231PS  X0, X7, X2
@@ -38265,7 +37452,6 @@ skip6:
 	VMULSS       X2, X3, X2
 	VFMADD231SS  X2, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X5, X4, X2
 	VMOVSD       constants<>+32(SB), X3
 	VADDPS       X3, X0, X3
@@ -38993,7 +38179,6 @@ skip2:
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VSUBPD       X0, X5, X0
 	VMOVUPS      96(DI), X2
 	VFMADD231PD  X0, X7, X2
@@ -39013,7 +38198,6 @@ skip6:
 	VMULSD       X2, X3, X2
 	VFMADD231SD  X2, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X5, X4, X2
 	VADDPD       constants<>+288(SB), X0, X3
 	VSUBPD       constants<>+288(SB), X3, X4
@@ -39582,7 +38766,6 @@ skip10:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+8, DX
 	ADDQ         $+4, CX
@@ -39650,7 +38833,6 @@ loop3:
 	VXORPS       X5, X4, X5
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VSUBPS       X0, X3, X0
 	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
@@ -39669,7 +38851,6 @@ skip5:
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
@@ -39790,7 +38971,6 @@ skip10:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+16, DX
 	ADDQ         $+4, CX
@@ -40025,7 +39205,6 @@ skip10:
 	VADDPS       Y0, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+32, DX
 	ADDQ         $+4, CX
@@ -40234,7 +39413,6 @@ skip10:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+16, DX
 	ADDQ         $+4, CX
@@ -40300,7 +39478,6 @@ loop3:
 	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
-	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
 	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
@@ -40318,7 +39495,6 @@ skip5:
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
@@ -40462,7 +39638,6 @@ skip10:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+32, DX
 	ADDQ         $+4, CX
@@ -40650,7 +39825,6 @@ skip10:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+16, DX
 	ADDQ         $+4, CX
@@ -40710,7 +39884,6 @@ loop3:
 	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
-	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
 	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
@@ -40728,7 +39901,6 @@ skip5:
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
@@ -40852,7 +40024,6 @@ skip10:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+32, DX
 	ADDQ         $+4, CX
@@ -41094,7 +40265,6 @@ skip10:
 	VPERM2F128 $0x20, Y1, Y0, Y2
 	VPERM2F128 $0x31, Y1, Y0, Y0
 	VADDPD     Y0, Y2, Y0
-	VMOVAPS    Y0, Y0
 	MOVQ       SI, BX
 	ADDQ       $+64, DX
 	ADDQ       $+4, CX
@@ -41303,7 +40473,6 @@ skip10:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+8, DX
 	ADDQ         $+4, CX
@@ -41378,7 +40547,6 @@ loop3:
 	VXORPS       X5, X4, X5
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VSUBPS       X0, X3, X0
 	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
@@ -41397,7 +40565,6 @@ skip5:
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
 	VBROADCASTSS X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X3, X2, X1
 	VMOVSD       constants<>+32(SB), X2
 	VADDPS       X2, X0, X2
@@ -41543,7 +40710,6 @@ skip10:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+16, DX
 	ADDQ         $+4, CX
@@ -41832,7 +40998,6 @@ skip10:
 	VADDPS       Y0, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+32, DX
 	ADDQ         $+4, CX
@@ -42111,7 +41276,6 @@ skip10:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+16, DX
 	ADDQ         $+4, CX
@@ -42198,7 +41362,6 @@ loop3:
 	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VMOVDDUP    X0, X0
-	VMOVAPS     X0, X0
 	VSUBPD      X0, X3, X0
 	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
@@ -42216,7 +41379,6 @@ skip5:
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
 	VMOVDDUP     X0, X0
-	VMOVAPS      X0, X0
 	VXORPS       X3, X2, X1
 	VADDPD       constants<>+288(SB), X0, X2
 	VSUBPD       constants<>+288(SB), X2, X3
@@ -42421,7 +41583,6 @@ skip10:
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
-	VMOVAPS      X0, X0
 	MOVQ         SI, BX
 	ADDQ         $+32, DX
 	ADDQ         $+4, CX
@@ -42451,7 +41612,7 @@ TEXT ·gatherSparse32F32AVX2(SB), NOSPLIT, $0-8
 skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS X6, X6, X6
+	VXORPS Y6, Y6, Y6
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip2
@@ -42459,10 +41620,8 @@ skip1:
 	VXORPS Y6, Y6, Y6
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
-	CMPQ   R8, 32(AX)
-	JGE    skip3
 
-loop4:
+loop3:
 	VMOVUPS     (DI), Y7
 	VFMADD231PS (SI)(R8*1), Y7, Y6
 	VMOVUPS     32(DI), Y7
@@ -42470,78 +41629,73 @@ loop4:
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop4
-
-skip3:
-	VEXTRACTF128 $0x01, Y6, X7
-	VADDPS       X7, X6, X6
-	VMOVAPS      X6, X6
+	JLT         loop3
 
 skip2:
-loop5:
+loop4:
 	MOVL        (BX), SI
 	LEAQ        8(BX)(SI*4), DI
 	ADDQ        32(AX), DI
 	LEAQ        (DI)(SI*4), R8
 	MOVQ        $+0, R9
 	SUBQ        SI, R9
-	VXORPS      Y7, Y7, Y7
 	MOVQ        176(AX), SI
 	MOVQ        112(AX), R10
 	TESTQ       $+4, R9
-	JEQ         skip6
+	JEQ         skip5
 	MOVQ        (DI)(R9*4), R11
 	MOVQ        8(DI)(R9*4), R12
 	MOVL        R11, R13
 	SHRQ        $0x20, R11
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	VMOVSS      (R10)(R13*4), X8
-	VINSERTPS   $0x10, (R10)(R11*4), X8, X8
-	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
-	VINSERTPS   $0x30, (R10)(R12*4), X8, X8
-	VMOVUPS     X8, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X8, X6
+	VMOVSS      (R10)(R13*4), X7
+	VINSERTPS   $0x10, (R10)(R11*4), X7, X7
+	VINSERTPS   $0x20, (R10)(R14*4), X7, X7
+	VINSERTPS   $0x30, (R10)(R12*4), X7, X7
+	VMOVUPS     X7, (SI)(R9*4)
+	VMULPS      (R8)(R9*4), X7, X7
+	VXORPS      X8, X8, X8
+	VINSERTF128 $0x01, X8, Y7, Y7
+	VADDPS      Y7, Y6, Y6
 	ADDQ        $+4, R9
 
-skip6:
+skip5:
 	CMPQ    R9, $+0
-	JGE     skip7
+	JGE     skip6
 	PCALIGN $+32
 
-loop8:
+loop7:
 	MOVQ        (DI)(R9*4), R11
 	MOVQ        8(DI)(R9*4), R12
 	MOVL        R11, R13
 	SHRQ        $0x20, R11
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	VMOVSS      (R10)(R13*4), X8
-	VINSERTPS   $0x10, (R10)(R11*4), X8, X8
-	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
-	VINSERTPS   $0x30, (R10)(R12*4), X8, X8
+	VMOVSS      (R10)(R13*4), X7
+	VINSERTPS   $0x10, (R10)(R11*4), X7, X7
+	VINSERTPS   $0x20, (R10)(R14*4), X7, X7
+	VINSERTPS   $0x30, (R10)(R12*4), X7, X7
 	MOVQ        16(DI)(R9*4), R11
 	MOVQ        24(DI)(R9*4), R12
 	MOVL        R11, R13
 	SHRQ        $0x20, R11
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	VMOVSS      (R10)(R13*4), X9
-	VINSERTPS   $0x10, (R10)(R11*4), X9, X9
-	VINSERTPS   $0x20, (R10)(R14*4), X9, X9
-	VINSERTPS   $0x30, (R10)(R12*4), X9, X9
-	VINSERTF128 $0x01, X9, Y8, Y8
-	VMOVUPS     Y8, (SI)(R9*4)
-	VMULPS      (R8)(R9*4), Y8, Y8
-	VADDPS      Y8, Y7, Y7
-	VMOVAPS     Y7, Y7
+	VMOVSS      (R10)(R13*4), X8
+	VINSERTPS   $0x10, (R10)(R11*4), X8, X8
+	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
+	VINSERTPS   $0x30, (R10)(R12*4), X8, X8
+	VINSERTF128 $0x01, X8, Y7, Y7
+	VMOVUPS     Y7, (SI)(R9*4)
+	VMULPS      (R8)(R9*4), Y7, Y7
+	VADDPS      Y7, Y6, Y6
 	ADDQ        $+8, R9
 	CMPQ        R9, $+0
-	JLT         loop8
+	JLT         loop7
 
-skip7:
-	VEXTRACTF128 $0x01, Y7, X8
-	VADDPS       X8, X7, X7
+skip6:
+	VEXTRACTF128 $0x01, Y6, X7
 	VADDPS       X7, X6, X6
 	VUNPCKHPD    X6, X6, X7
 	VADDPS       X7, X6, X6
@@ -42555,7 +41709,7 @@ skip7:
 	VMOVSS       4(BX), X9
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
-	JNE          skip10
+	JNE          skip9
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X9, X10
 	VANDPS       112(SI), X9, X9
@@ -42572,9 +41726,9 @@ skip7:
 	VMINSS       X7, X8, X7
 	VMULSS       X7, X6, X6
 	VMOVAPS      X6, X7
-	JMP          done9
+	JMP          done8
 
-skip10:
+skip9:
 	VANDPS       constants<>+0(SB), X9, X9
 	VXORPS       X9, X8, X8
 	VMULSS       X6, X8, X6
@@ -42602,28 +41756,28 @@ skip10:
 	VDIVSS       X10, X6, X6
 	VMOVAPS      X6, X7
 
-done9:
+done8:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
 	ADDQ  72(AX), DI
 	TESTQ $+12, CX
-	JNE   skip11
+	JNE   skip10
 	LEAQ  28(DI), R8
 	CMPQ  R8, 64(AX)
-	JGT   skip12
+	JGT   skip11
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
 	MOVL  24(DI), R10
 	MOVL  28(DI), R11
 	MOVQ  16(AX), R12
 	CMPQ  R12, $+0
-	JEQ   skip13
+	JEQ   skip12
 	MOVL  (R12)(R8*4), R8
 	MOVL  (R12)(R9*4), R9
 	MOVL  (R12)(R10*4), R10
 	MOVL  (R12)(R11*4), R11
 
-skip13:
+skip12:
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
@@ -42637,13 +41791,13 @@ skip13:
 	PREFETCHT0 (R10)
 	PREFETCHT0 (R11)
 
-skip12:
+skip11:
 	MOVQ       16(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip14
+	JEQ        skip13
 	LEAQ       76(DI), R9
 	CMPQ       R9, 64(AX)
-	JGT        skip15
+	JGT        skip14
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
 	MOVL       72(DI), R11
@@ -42653,20 +41807,20 @@ skip12:
 	PREFETCHT0 (R8)(R11*4)
 	PREFETCHT0 (R8)(R12*4)
 
-skip15:
 skip14:
-skip11:
+skip13:
+skip10:
 	CMPQ DI, 64(AX)
-	JGT  skip16
+	JGT  skip15
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
 	MOVQ 16(AX), R9
 	CMPQ R9, $+0
-	JEQ  skip17
+	JEQ  skip16
 	MOVL (R9)(DI*4), DI
 	MOVL (R9)(R8*4), R8
 
-skip17:
+skip16:
 	IMULQ 24(AX), DI
 	ADDQ  (AX), DI
 	IMULQ 24(AX), R8
@@ -42674,12 +41828,12 @@ skip17:
 	ADDQ  $-4, R8
 	LEAQ  1536(DI), R9
 	CMPQ  R8, R9
-	JLE   skip18
+	JLE   skip17
 	MOVQ  R9, R8
 	MOVQ  DI, SI
 
-skip18:
-loop19:
+skip17:
+loop18:
 	PREFETCHT0 (DI)
 	LEAQ       64(DI), R9
 	CMPQ       R9, R8
@@ -42711,10 +41865,10 @@ loop19:
 	PREFETCHT0 (R9)
 	ADDQ       $+512, DI
 	CMPQ       DI, R8
-	JLT        loop19
+	JLT        loop18
 	PREFETCHT0 (R8)
 
-skip16:
+skip15:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
@@ -42722,27 +41876,24 @@ skip16:
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
-	JEQ     skip20
+	JEQ     skip19
 	MOVL    (R8)(DI*4), DI
 
-skip20:
+skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VXORPS       X6, X6, X6
-	VMOVAPS      X6, X6
+	VXORPS       Y6, Y6, Y6
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip21
+	JEQ          skip20
 	LEAQ         8(BX), R8
 	VBROADCASTSS X7, Y6
 	LEAQ         8(DI), R9
 	VXORPS       Y8, Y8, Y8
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip22
 
-loop23:
+loop21:
 	VMOVUPS     (R10), Y9
 	VFMADD231PS (R8)(R11*1), Y6, Y9
 	VMOVUPS     Y9, (R10)
@@ -42754,14 +41905,10 @@ loop23:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop23
+	JLT         loop21
+	VMOVAPS     Y8, Y6
 
-skip22:
-	VEXTRACTF128 $0x01, Y8, X6
-	VADDPS       X6, X8, X6
-	VMOVAPS      X6, X6
-
-skip21:
+skip20:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*4), R9
 	ADDQ         32(AX), R9
@@ -42773,7 +41920,7 @@ skip21:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	TESTQ        $+4, R11
-	JEQ          skip24
+	JEQ          skip22
 	VMOVUPS      (DI)(R11*4), X8
 	VFMADD231PS  (R10)(R11*4), X7, X8
 	MOVQ         (R9)(R11*4), R12
@@ -42788,12 +41935,12 @@ skip21:
 	VEXTRACTPS   $0x03, X8, (R8)(R13*4)
 	ADDQ         $+4, R11
 
-skip24:
+skip22:
 	CMPQ    R11, $+0
-	JGE     skip25
+	JGE     skip23
 	PCALIGN $+32
 
-loop26:
+loop24:
 	PREFETCHT0   (SI)
 	ADDQ         $+64, SI
 	VMOVUPS      (DI)(R11*4), Y8
@@ -42821,12 +41968,12 @@ loop26:
 	VEXTRACTPS   $0x03, X8, (R8)(R13*4)
 	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JLT          loop26
+	JLT          loop24
 
-skip25:
+skip23:
 	MOVQ    104(AX), SI
 	CMPQ    SI, $+0
-	JEQ     skip27
+	JEQ     skip25
 	MOVQ    CX, DI
 	ADDQ    80(AX), DI
 	CMPQ    DI, 64(AX)
@@ -42834,10 +41981,10 @@ skip25:
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
-	JEQ     skip28
+	JEQ     skip26
 	MOVL    (R8)(DI*4), DI
 
-skip28:
+skip26:
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVL    (DI), R8
@@ -42847,9 +41994,9 @@ skip28:
 	ADDQ    32(AX), DI
 	MOVQ    112(AX), R8
 	CMPQ    SI, $+0
-	JLE     skip29
+	JLE     skip27
 
-loop30:
+loop28:
 	MOVQ       (DI), R9
 	MOVQ       8(DI), R10
 	MOVL       R9, R11
@@ -42863,14 +42010,14 @@ loop30:
 	ADDQ       $+16, DI
 	ADDQ       $-4, SI
 	CMPQ       SI, $+0
-	JGT        loop30
+	JGT        loop28
 
-skip29:
 skip27:
+skip25:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop5
+	JLE  loop4
 	VZEROUPPER
 	RET
 
@@ -42900,10 +42047,8 @@ skip1:
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
-	CMPQ   R8, 32(AX)
-	JGE    skip3
 
-loop4:
+loop3:
 	VCVTPS2PD   (SI)(R8*1), Y4
 	VFMADD231PD (DI), Y4, Y3
 	VCVTPS2PD   16(SI)(R8*1), Y4
@@ -42915,49 +42060,43 @@ loop4:
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop4
-
-skip3:
-	VMOVAPS Y3, Y3
+	JLT         loop3
 
 skip2:
-loop5:
+loop4:
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*4), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y4, Y4, Y4
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
-	JGE     skip6
+	JGE     skip5
 	PCALIGN $+32
 
-loop7:
+loop6:
 	MOVQ        (DI)(R9*4), R11
 	MOVQ        8(DI)(R9*4), R12
 	MOVL        R11, R13
 	SHRQ        $0x20, R11
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	VMOVSD      (R10)(R13*8), X5
-	VMOVHPD     (R10)(R11*8), X5, X5
-	VMOVSD      (R10)(R14*8), X6
-	VMOVHPD     (R10)(R12*8), X6, X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VMOVUPS     Y5, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y6
-	VMULPD      Y6, Y5, Y5
-	VADDPD      Y5, Y4, Y4
-	VMOVAPS     Y4, Y4
+	VMOVSD      (R10)(R13*8), X4
+	VMOVHPD     (R10)(R11*8), X4, X4
+	VMOVSD      (R10)(R14*8), X5
+	VMOVHPD     (R10)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VMOVUPS     Y4, (SI)(R9*8)
+	VCVTPS2PD   (R8)(R9*4), Y5
+	VMULPD      Y5, Y4, Y4
+	VADDPD      Y4, Y3, Y3
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
-	JLT         loop7
+	JLT         loop6
 
-skip6:
-	VADDPD       Y4, Y3, Y3
+skip5:
 	VEXTRACTF128 $0x01, Y3, X4
 	VADDPD       X4, X3, X3
 	VUNPCKHPD    X3, X3, X4
@@ -42971,7 +42110,7 @@ skip6:
 	VCVTSS2SD    X6, X6, X6
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
-	JNE          skip9
+	JNE          skip8
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), X6, X7
 	VANDPS       224(SI), X6, X6
@@ -42988,9 +42127,9 @@ skip6:
 	VMINSD       X4, X5, X4
 	VMULSD       X4, X3, X3
 	VMOVAPS      X3, X4
-	JMP          done8
+	JMP          done7
 
-skip9:
+skip8:
 	VANDPS       constants<>+256(SB), X6, X6
 	VXORPS       X6, X5, X5
 	VMULSD       X3, X5, X3
@@ -43030,28 +42169,28 @@ skip9:
 	VDIVSD       X7, X3, X3
 	VMOVAPS      X3, X4
 
-done8:
+done7:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
 	ADDQ  72(AX), DI
 	TESTQ $+12, CX
-	JNE   skip10
+	JNE   skip9
 	LEAQ  28(DI), R8
 	CMPQ  R8, 64(AX)
-	JGT   skip11
+	JGT   skip10
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
 	MOVL  24(DI), R10
 	MOVL  28(DI), R11
 	MOVQ  16(AX), R12
 	CMPQ  R12, $+0
-	JEQ   skip12
+	JEQ   skip11
 	MOVL  (R12)(R8*4), R8
 	MOVL  (R12)(R9*4), R9
 	MOVL  (R12)(R10*4), R10
 	MOVL  (R12)(R11*4), R11
 
-skip12:
+skip11:
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
@@ -43065,13 +42204,13 @@ skip12:
 	PREFETCHT0 (R10)
 	PREFETCHT0 (R11)
 
-skip11:
+skip10:
 	MOVQ       16(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip13
+	JEQ        skip12
 	LEAQ       76(DI), R9
 	CMPQ       R9, 64(AX)
-	JGT        skip14
+	JGT        skip13
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
 	MOVL       72(DI), R11
@@ -43081,20 +42220,20 @@ skip11:
 	PREFETCHT0 (R8)(R11*4)
 	PREFETCHT0 (R8)(R12*4)
 
-skip14:
 skip13:
-skip10:
+skip12:
+skip9:
 	CMPQ DI, 64(AX)
-	JGT  skip15
+	JGT  skip14
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
 	MOVQ 16(AX), R9
 	CMPQ R9, $+0
-	JEQ  skip16
+	JEQ  skip15
 	MOVL (R9)(DI*4), DI
 	MOVL (R9)(R8*4), R8
 
-skip16:
+skip15:
 	IMULQ 24(AX), DI
 	ADDQ  (AX), DI
 	IMULQ 24(AX), R8
@@ -43102,12 +42241,12 @@ skip16:
 	ADDQ  $-4, R8
 	LEAQ  1536(DI), R9
 	CMPQ  R8, R9
-	JLE   skip17
+	JLE   skip16
 	MOVQ  R9, R8
 	MOVQ  DI, SI
 
-skip17:
-loop18:
+skip16:
+loop17:
 	PREFETCHT0 (DI)
 	LEAQ       64(DI), R9
 	CMPQ       R9, R8
@@ -43139,10 +42278,10 @@ loop18:
 	PREFETCHT0 (R9)
 	ADDQ       $+512, DI
 	CMPQ       DI, R8
-	JLT        loop18
+	JLT        loop17
 	PREFETCHT0 (R8)
 
-skip15:
+skip14:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
@@ -43150,27 +42289,24 @@ skip15:
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
-	JEQ     skip19
+	JEQ     skip18
 	MOVL    (R8)(DI*4), DI
 
-skip19:
+skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y3, Y3, Y3
-	VMOVAPS      Y3, Y3
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip20
+	JEQ          skip19
 	LEAQ         8(BX), R8
 	VBROADCASTSD X4, Y3
 	LEAQ         8(DI), R9
 	VXORPS       Y5, Y5, Y5
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop20:
 	VCVTPS2PD   (R8)(R11*1), Y6
 	VCVTPS2PD   (R9)(R11*1), Y7
 	VMOVUPS     (R10), Y8
@@ -43198,12 +42334,10 @@ loop22:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop20
+	VMOVAPS     Y5, Y3
 
-skip21:
-	VMOVAPS Y5, Y3
-
-skip20:
+skip19:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*4), R9
 	ADDQ         32(AX), R9
@@ -43215,10 +42349,10 @@ skip20:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
-	JGE          skip23
+	JGE          skip21
 	PCALIGN      $+32
 
-loop24:
+loop22:
 	PREFETCHT0   (SI)
 	ADDQ         $+32, SI
 	VMOVUPS      (DI)(R11*8), Y5
@@ -43237,12 +42371,12 @@ loop24:
 	VMOVHPD      X6, (R8)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop22
 
-skip23:
+skip21:
 	MOVQ    104(AX), SI
 	CMPQ    SI, $+0
-	JEQ     skip25
+	JEQ     skip23
 	MOVQ    CX, DI
 	ADDQ    80(AX), DI
 	CMPQ    DI, 64(AX)
@@ -43250,10 +42384,10 @@ skip23:
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
-	JEQ     skip26
+	JEQ     skip24
 	MOVL    (R8)(DI*4), DI
 
-skip26:
+skip24:
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVL    (DI), R8
@@ -43263,9 +42397,9 @@ skip26:
 	ADDQ    32(AX), DI
 	MOVQ    112(AX), R8
 	CMPQ    SI, $+0
-	JLE     skip27
+	JLE     skip25
 
-loop28:
+loop26:
 	MOVQ       (DI), R9
 	MOVQ       8(DI), R10
 	MOVL       R9, R11
@@ -43279,14 +42413,14 @@ loop28:
 	ADDQ       $+16, DI
 	ADDQ       $-4, SI
 	CMPQ       SI, $+0
-	JGT        loop28
+	JGT        loop26
 
-skip27:
 skip25:
+skip23:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop5
+	JLE  loop4
 	VZEROUPPER
 	RET
 
@@ -43316,10 +42450,8 @@ skip1:
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
-	CMPQ   R8, 32(AX)
-	JGE    skip3
 
-loop4:
+loop3:
 	VMOVUPS     (DI), Y4
 	VFMADD231PD (SI)(R8*1), Y4, Y3
 	VMOVUPS     32(DI), Y4
@@ -43327,48 +42459,42 @@ loop4:
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop4
-
-skip3:
-	VMOVAPS Y3, Y3
+	JLT         loop3
 
 skip2:
-loop5:
+loop4:
 	MOVL    (BX), SI
 	LEAQ    16(BX)(SI*4), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*8), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y4, Y4, Y4
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
-	JGE     skip6
+	JGE     skip5
 	PCALIGN $+32
 
-loop7:
+loop6:
 	MOVQ        (DI)(R9*4), R11
 	MOVQ        8(DI)(R9*4), R12
 	MOVL        R11, R13
 	SHRQ        $0x20, R11
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	VMOVSD      (R10)(R13*8), X5
-	VMOVHPD     (R10)(R11*8), X5, X5
-	VMOVSD      (R10)(R14*8), X6
-	VMOVHPD     (R10)(R12*8), X6, X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VMOVUPS     Y5, (SI)(R9*8)
-	VMULPD      (R8)(R9*8), Y5, Y5
-	VADDPD      Y5, Y4, Y4
-	VMOVAPS     Y4, Y4
+	VMOVSD      (R10)(R13*8), X4
+	VMOVHPD     (R10)(R11*8), X4, X4
+	VMOVSD      (R10)(R14*8), X5
+	VMOVHPD     (R10)(R12*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VMOVUPS     Y4, (SI)(R9*8)
+	VMULPD      (R8)(R9*8), Y4, Y4
+	VADDPD      Y4, Y3, Y3
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
-	JLT         loop7
+	JLT         loop6
 
-skip6:
-	VADDPD       Y4, Y3, Y3
+skip5:
 	VEXTRACTF128 $0x01, Y3, X4
 	VADDPD       X4, X3, X3
 	VUNPCKHPD    X3, X3, X4
@@ -43381,7 +42507,7 @@ skip6:
 	VMOVSD       8(BX), X6
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
-	JNE          skip9
+	JNE          skip8
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), X6, X7
 	VANDPS       224(SI), X6, X6
@@ -43398,9 +42524,9 @@ skip6:
 	VMINSD       X4, X5, X4
 	VMULSD       X4, X3, X3
 	VMOVAPS      X3, X4
-	JMP          done8
+	JMP          done7
 
-skip9:
+skip8:
 	VANDPS       constants<>+256(SB), X6, X6
 	VXORPS       X6, X5, X5
 	VMULSD       X3, X5, X3
@@ -43439,6 +42565,412 @@ skip9:
 	VFMADD231SD  X6, X5, X7
 	VDIVSD       X7, X3, X3
 	VMOVAPS      X3, X4
+
+done7:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  72(AX), DI
+	TESTQ $+12, CX
+	JNE   skip9
+	LEAQ  28(DI), R8
+	CMPQ  R8, 64(AX)
+	JGT   skip10
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip11
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
+
+skip11:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+
+skip10:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip12
+	LEAQ       76(DI), R9
+	CMPQ       R9, 64(AX)
+	JGT        skip13
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip13:
+skip12:
+skip9:
+	CMPQ DI, 64(AX)
+	JGT  skip14
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip15
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip15:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip16
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip16:
+loop17:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop17
+	PREFETCHT0 (R8)
+
+skip14:
+	MOVQ    CX, DI
+	ADDQ    $+4, DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip18
+	MOVL    (R8)(DI*4), DI
+
+skip18:
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VXORPS       Y3, Y3, Y3
+	MOVQ         32(AX), R8
+	CMPQ         R8, $+0
+	JEQ          skip19
+	LEAQ         16(BX), R8
+	VBROADCASTSD X4, Y3
+	LEAQ         16(DI), R9
+	VXORPS       Y5, Y5, Y5
+	MOVQ         112(AX), R10
+	MOVQ         $+0, R11
+
+loop20:
+	VMOVUPS     (R10), Y6
+	VFMADD231PD (R8)(R11*1), Y3, Y6
+	VMOVUPS     Y6, (R10)
+	VFMADD231PD (R9)(R11*1), Y6, Y5
+	VMOVUPS     32(R10), Y6
+	VFMADD231PD 32(R8)(R11*1), Y3, Y6
+	VMOVUPS     Y6, 32(R10)
+	VFMADD231PD 32(R9)(R11*1), Y6, Y5
+	ADDQ        $+64, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop20
+	VMOVAPS     Y5, Y3
+
+skip19:
+	MOVL         (BX), R8
+	LEAQ         16(BX)(R8*4), R9
+	ADDQ         32(AX), R9
+	LEAQ         (R9)(R8*8), R10
+	MOVQ         $+0, R11
+	SUBQ         R8, R11
+	MOVQ         DI, BX
+	VBROADCASTSD X4, Y4
+	MOVQ         176(AX), DI
+	MOVQ         112(AX), R8
+	CMPQ         R11, $+0
+	JGE          skip21
+	PCALIGN      $+32
+
+loop22:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	VMOVUPS      (DI)(R11*8), Y5
+	VFMADD231PD  (R10)(R11*8), Y4, Y5
+	MOVQ         (R9)(R11*4), R12
+	MOVQ         8(R9)(R11*4), R13
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	MOVL         R13, R15
+	SHRQ         $0x20, R13
+	VEXTRACTF128 $0x01, Y5, X6
+	VMOVSD       X5, (R8)(R14*8)
+	VMOVHPD      X5, (R8)(R12*8)
+	VMOVSD       X6, (R8)(R15*8)
+	VMOVHPD      X6, (R8)(R13*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop22
+
+skip21:
+	MOVQ    104(AX), SI
+	CMPQ    SI, $+0
+	JEQ     skip23
+	MOVQ    CX, DI
+	ADDQ    80(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip24
+	MOVL    (R8)(DI*4), DI
+
+skip24:
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    16(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    112(AX), R8
+	CMPQ    SI, $+0
+	JLE     skip25
+
+loop26:
+	MOVQ       (DI), R9
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
+	SHRQ       $0x20, R9
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R12*8)
+	PREFETCHT0 (R8)(R10*8)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
+	JGT        loop26
+
+skip25:
+skip23:
+	ADDQ $+16, DX
+	ADDQ $+4, CX
+	CMPQ CX, 56(AX)
+	JLE  loop4
+	VZEROUPPER
+	RET
+
+// func gatherSparse16F32AVX2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·gatherSparse16F32AVX2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   48(AX), CX
+	VMOVSS constants<>+32(SB), X0
+	VMOVSS constants<>+128(SB), X1
+	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+224(SB), X4
+	VMOVSS constants<>+64(SB), X5
+	MOVQ   136(AX), DX
+	MOVL   (CX), BX
+	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
+	MOVL   (SI)(BX*4), BX
+
+skip1:
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	VXORPS Y6, Y6, Y6
+	MOVQ   32(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip2
+	LEAQ   8(BX), SI
+	VXORPS Y6, Y6, Y6
+	MOVQ   112(AX), DI
+	MOVQ   $+0, R8
+
+loop3:
+	VMOVUPS     (DI), Y7
+	VFMADD231PS (SI)(R8*1), Y7, Y6
+	VMOVUPS     32(DI), Y7
+	VFMADD231PS 32(SI)(R8*1), Y7, Y6
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
+	JLT         loop3
+
+skip2:
+loop4:
+	MOVL        (BX), SI
+	LEAQ        8(BX)(SI*2), DI
+	ADDQ        32(AX), DI
+	LEAQ        (DI)(SI*4), R8
+	MOVQ        $+0, R9
+	SUBQ        SI, R9
+	MOVQ        176(AX), SI
+	MOVQ        112(AX), R10
+	TESTQ       $+4, R9
+	JEQ         skip5
+	MOVQ        (DI)(R9*2), R11
+	MOVL        R11, R12
+	SHRQ        $0x20, R11
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
+	MOVWLZX     R11, R14
+	SHRQ        $0x10, R11
+	VMOVSS      (R10)(R13*4), X7
+	VINSERTPS   $0x10, (R10)(R12*4), X7, X7
+	VINSERTPS   $0x20, (R10)(R14*4), X7, X7
+	VINSERTPS   $0x30, (R10)(R11*4), X7, X7
+	VMOVUPS     X7, (SI)(R9*4)
+	VMULPS      (R8)(R9*4), X7, X7
+	VXORPS      X8, X8, X8
+	VINSERTF128 $0x01, X8, Y7, Y7
+	VADDPS      Y7, Y6, Y6
+	ADDQ        $+4, R9
+
+skip5:
+	CMPQ    R9, $+0
+	JGE     skip6
+	PCALIGN $+32
+
+loop7:
+	MOVQ        (DI)(R9*2), R11
+	MOVL        R11, R12
+	SHRQ        $0x20, R11
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
+	MOVWLZX     R11, R14
+	SHRQ        $0x10, R11
+	VMOVSS      (R10)(R13*4), X7
+	VINSERTPS   $0x10, (R10)(R12*4), X7, X7
+	VINSERTPS   $0x20, (R10)(R14*4), X7, X7
+	VINSERTPS   $0x30, (R10)(R11*4), X7, X7
+	MOVQ        8(DI)(R9*2), R11
+	MOVL        R11, R12
+	SHRQ        $0x20, R11
+	MOVWLZX     R12, R13
+	SHRQ        $0x10, R12
+	MOVWLZX     R11, R14
+	SHRQ        $0x10, R11
+	VMOVSS      (R10)(R13*4), X8
+	VINSERTPS   $0x10, (R10)(R12*4), X8, X8
+	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
+	VINSERTPS   $0x30, (R10)(R11*4), X8, X8
+	VINSERTF128 $0x01, X8, Y7, Y7
+	VMOVUPS     Y7, (SI)(R9*4)
+	VMULPS      (R8)(R9*4), Y7, Y7
+	VADDPS      Y7, Y6, Y6
+	ADDQ        $+8, R9
+	CMPQ        R9, $+0
+	JLT         loop7
+
+skip6:
+	VEXTRACTF128 $0x01, Y6, X7
+	VADDPS       X7, X6, X6
+	VUNPCKHPD    X6, X6, X7
+	VADDPS       X7, X6, X6
+	VMOVSHDUP    X6, X7
+	VADDSS       X7, X6, X6
+	MOVQ         144(AX), SI
+	VMOVSS       (SI), X7
+	VMULSS       (DX), X7, X8
+	VMOVSS       16(SI), X7
+	VMULSS       4(DX), X7, X7
+	VMOVSS       4(BX), X9
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip9
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X9, X10
+	VANDPS       112(SI), X9, X9
+	VORPS        128(SI), X9, X9
+	VXORPS       32(SI), X10, X11
+	VMULSS       X6, X8, X6
+	VSUBSS       X6, X9, X6
+	VMOVSS       48(SI), X8
+	VFMADD231SS  X6, X11, X8
+	VXORPS       X10, X7, X6
+	VMOVSS       64(SI), X7
+	VMAXSS       X8, X7, X7
+	VMOVSS       80(SI), X8
+	VMINSS       X7, X8, X7
+	VMULSS       X7, X6, X6
+	VMOVAPS      X6, X7
+	JMP          done8
+
+skip9:
+	VANDPS       constants<>+0(SB), X9, X9
+	VXORPS       X9, X8, X8
+	VMULSS       X6, X8, X6
+	VXORPS       X9, X7, X7
+	VADDSS       X0, X6, X8
+	VSUBSS       X0, X8, X9
+	VSUBSS       X9, X6, X6
+	VMAXSS       X8, X5, X8
+	VMOVSS       constants<>+96(SB), X9
+	VMINSS       X8, X9, X8
+	VPSLLD       $0x17, X8, X8
+	VMOVAPS      X1, X9
+	VMOVAPS      X1, X10
+	VFMADD231SS  X2, X6, X9
+	VFNMADD231SS X2, X6, X10
+	VMOVAPS      X3, X11
+	VMOVAPS      X3, X12
+	VFMADD231SS  X4, X6, X11
+	VFNMADD231SS X4, X6, X12
+	VMULSS       X6, X6, X6
+	VFMADD231SS  X11, X6, X9
+	VFMADD231SS  X12, X6, X10
+	VMULSS       X10, X7, X6
+	VFMADD231SS  X9, X8, X10
+	VDIVSS       X10, X6, X6
+	VMOVAPS      X6, X7
 
 done8:
 	MOVQ  BX, SI
@@ -43566,439 +43098,18 @@ skip15:
 skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VXORPS       Y3, Y3, Y3
-	VMOVAPS      Y3, Y3
+	VXORPS       Y6, Y6, Y6
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
 	JEQ          skip20
-	LEAQ         16(BX), R8
-	VBROADCASTSD X4, Y3
-	LEAQ         16(DI), R9
-	VXORPS       Y5, Y5, Y5
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
-
-loop22:
-	VMOVUPS     (R10), Y6
-	VFMADD231PD (R8)(R11*1), Y3, Y6
-	VMOVUPS     Y6, (R10)
-	VFMADD231PD (R9)(R11*1), Y6, Y5
-	VMOVUPS     32(R10), Y6
-	VFMADD231PD 32(R8)(R11*1), Y3, Y6
-	VMOVUPS     Y6, 32(R10)
-	VFMADD231PD 32(R9)(R11*1), Y6, Y5
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop22
-
-skip21:
-	VMOVAPS Y5, Y3
-
-skip20:
-	MOVL         (BX), R8
-	LEAQ         16(BX)(R8*4), R9
-	ADDQ         32(AX), R9
-	LEAQ         (R9)(R8*8), R10
-	MOVQ         $+0, R11
-	SUBQ         R8, R11
-	MOVQ         DI, BX
-	VBROADCASTSD X4, Y4
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
-	CMPQ         R11, $+0
-	JGE          skip23
-	PCALIGN      $+32
-
-loop24:
-	PREFETCHT0   (SI)
-	ADDQ         $+48, SI
-	VMOVUPS      (DI)(R11*8), Y5
-	VFMADD231PD  (R10)(R11*8), Y4, Y5
-	MOVQ         (R9)(R11*4), R12
-	MOVQ         8(R9)(R11*4), R13
-	MOVL         R12, R14
-	SHRQ         $0x20, R12
-	MOVL         R13, R15
-	SHRQ         $0x20, R13
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)(R14*8)
-	VMOVHPD      X5, (R8)(R12*8)
-	VMOVSD       X6, (R8)(R15*8)
-	VMOVHPD      X6, (R8)(R13*8)
-	ADDQ         $+4, R11
-	CMPQ         R11, $+0
-	JLT          loop24
-
-skip23:
-	MOVQ    104(AX), SI
-	CMPQ    SI, $+0
-	JEQ     skip25
-	MOVQ    CX, DI
-	ADDQ    80(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	MOVQ    16(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip26
-	MOVL    (R8)(DI*4), DI
-
-skip26:
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVL    (DI), R8
-	CMPQ    SI, R8
-	CMOVQGT R8, SI
-	LEAQ    16(DI), DI
-	ADDQ    32(AX), DI
-	MOVQ    112(AX), R8
-	CMPQ    SI, $+0
-	JLE     skip27
-
-loop28:
-	MOVQ       (DI), R9
-	MOVQ       8(DI), R10
-	MOVL       R9, R11
-	SHRQ       $0x20, R9
-	MOVL       R10, R12
-	SHRQ       $0x20, R10
-	PREFETCHT0 (R8)(R11*8)
-	PREFETCHT0 (R8)(R9*8)
-	PREFETCHT0 (R8)(R12*8)
-	PREFETCHT0 (R8)(R10*8)
-	ADDQ       $+16, DI
-	ADDQ       $-4, SI
-	CMPQ       SI, $+0
-	JGT        loop28
-
-skip27:
-skip25:
-	ADDQ $+16, DX
-	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
-	JLE  loop5
-	VZEROUPPER
-	RET
-
-// func gatherSparse16F32AVX2(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·gatherSparse16F32AVX2(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	VMOVSS constants<>+32(SB), X0
-	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
-	VMOVSS constants<>+192(SB), X3
-	VMOVSS constants<>+224(SB), X4
-	VMOVSS constants<>+64(SB), X5
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	MOVQ   16(AX), SI
-	CMPQ   SI, $+0
-	JEQ    skip1
-	MOVL   (SI)(BX*4), BX
-
-skip1:
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	VXORPS X6, X6, X6
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
-	JEQ    skip2
-	LEAQ   8(BX), SI
-	VXORPS Y6, Y6, Y6
-	MOVQ   112(AX), DI
-	MOVQ   $+0, R8
-	CMPQ   R8, 32(AX)
-	JGE    skip3
-
-loop4:
-	VMOVUPS     (DI), Y7
-	VFMADD231PS (SI)(R8*1), Y7, Y6
-	VMOVUPS     32(DI), Y7
-	VFMADD231PS 32(SI)(R8*1), Y7, Y6
-	ADDQ        $+64, DI
-	ADDQ        $+64, R8
-	CMPQ        R8, 32(AX)
-	JLT         loop4
-
-skip3:
-	VEXTRACTF128 $0x01, Y6, X7
-	VADDPS       X7, X6, X6
-	VMOVAPS      X6, X6
-
-skip2:
-loop5:
-	MOVL        (BX), SI
-	LEAQ        8(BX)(SI*2), DI
-	ADDQ        32(AX), DI
-	LEAQ        (DI)(SI*4), R8
-	MOVQ        $+0, R9
-	SUBQ        SI, R9
-	VXORPS      Y7, Y7, Y7
-	MOVQ        176(AX), SI
-	MOVQ        112(AX), R10
-	TESTQ       $+4, R9
-	JEQ         skip6
-	MOVQ        (DI)(R9*2), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R13*4), X8
-	VINSERTPS   $0x10, (R10)(R12*4), X8, X8
-	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
-	VINSERTPS   $0x30, (R10)(R11*4), X8, X8
-	VMOVUPS     X8, (SI)(R9*4)
-	VFMADD231PS (R8)(R9*4), X8, X6
-	ADDQ        $+4, R9
-
-skip6:
-	CMPQ    R9, $+0
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	MOVQ        (DI)(R9*2), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R13*4), X8
-	VINSERTPS   $0x10, (R10)(R12*4), X8, X8
-	VINSERTPS   $0x20, (R10)(R14*4), X8, X8
-	VINSERTPS   $0x30, (R10)(R11*4), X8, X8
-	MOVQ        8(DI)(R9*2), R11
-	MOVL        R11, R12
-	SHRQ        $0x20, R11
-	MOVWLZX     R12, R13
-	SHRQ        $0x10, R12
-	MOVWLZX     R11, R14
-	SHRQ        $0x10, R11
-	VMOVSS      (R10)(R13*4), X9
-	VINSERTPS   $0x10, (R10)(R12*4), X9, X9
-	VINSERTPS   $0x20, (R10)(R14*4), X9, X9
-	VINSERTPS   $0x30, (R10)(R11*4), X9, X9
-	VINSERTF128 $0x01, X9, Y8, Y8
-	VMOVUPS     Y8, (SI)(R9*4)
-	VMULPS      (R8)(R9*4), Y8, Y8
-	VADDPS      Y8, Y7, Y7
-	VMOVAPS     Y7, Y7
-	ADDQ        $+8, R9
-	CMPQ        R9, $+0
-	JLT         loop8
-
-skip7:
-	VEXTRACTF128 $0x01, Y7, X8
-	VADDPS       X8, X7, X7
-	VADDPS       X7, X6, X6
-	VUNPCKHPD    X6, X6, X7
-	VADDPS       X7, X6, X6
-	VMOVSHDUP    X6, X7
-	VADDSS       X7, X6, X6
-	MOVQ         144(AX), SI
-	VMOVSS       (SI), X7
-	VMULSS       (DX), X7, X8
-	VMOVSS       16(SI), X7
-	VMULSS       4(DX), X7, X7
-	VMOVSS       4(BX), X9
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
-	JNE          skip10
-	MOVQ         144(AX), SI
-	VANDPS       96(SI), X9, X10
-	VANDPS       112(SI), X9, X9
-	VORPS        128(SI), X9, X9
-	VXORPS       32(SI), X10, X11
-	VMULSS       X6, X8, X6
-	VSUBSS       X6, X9, X6
-	VMOVSS       48(SI), X8
-	VFMADD231SS  X6, X11, X8
-	VXORPS       X10, X7, X6
-	VMOVSS       64(SI), X7
-	VMAXSS       X8, X7, X7
-	VMOVSS       80(SI), X8
-	VMINSS       X7, X8, X7
-	VMULSS       X7, X6, X6
-	VMOVAPS      X6, X7
-	JMP          done9
-
-skip10:
-	VANDPS       constants<>+0(SB), X9, X9
-	VXORPS       X9, X8, X8
-	VMULSS       X6, X8, X6
-	VXORPS       X9, X7, X7
-	VADDSS       X0, X6, X8
-	VSUBSS       X0, X8, X9
-	VSUBSS       X9, X6, X6
-	VMAXSS       X8, X5, X8
-	VMOVSS       constants<>+96(SB), X9
-	VMINSS       X8, X9, X8
-	VPSLLD       $0x17, X8, X8
-	VMOVAPS      X1, X9
-	VMOVAPS      X1, X10
-	VFMADD231SS  X2, X6, X9
-	VFNMADD231SS X2, X6, X10
-	VMOVAPS      X3, X11
-	VMOVAPS      X3, X12
-	VFMADD231SS  X4, X6, X11
-	VFNMADD231SS X4, X6, X12
-	VMULSS       X6, X6, X6
-	VFMADD231SS  X11, X6, X9
-	VFMADD231SS  X12, X6, X10
-	VMULSS       X10, X7, X6
-	VFMADD231SS  X9, X8, X10
-	VDIVSS       X10, X6, X6
-	VMOVAPS      X6, X7
-
-done9:
-	MOVQ  BX, SI
-	MOVQ  CX, DI
-	ADDQ  72(AX), DI
-	TESTQ $+12, CX
-	JNE   skip11
-	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
-	JGT   skip12
-	MOVL  16(DI), R8
-	MOVL  20(DI), R9
-	MOVL  24(DI), R10
-	MOVL  28(DI), R11
-	MOVQ  16(AX), R12
-	CMPQ  R12, $+0
-	JEQ   skip13
-	MOVL  (R12)(R8*4), R8
-	MOVL  (R12)(R9*4), R9
-	MOVL  (R12)(R10*4), R10
-	MOVL  (R12)(R11*4), R11
-
-skip13:
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	PREFETCHT0 (R8)
-	PREFETCHT0 (R9)
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-
-skip12:
-	MOVQ       16(AX), R8
-	CMPQ       R8, $+0
-	JEQ        skip14
-	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
-	JGT        skip15
-	MOVL       64(DI), R9
-	MOVL       68(DI), R10
-	MOVL       72(DI), R11
-	MOVL       76(DI), R12
-	PREFETCHT0 (R8)(R9*4)
-	PREFETCHT0 (R8)(R10*4)
-	PREFETCHT0 (R8)(R11*4)
-	PREFETCHT0 (R8)(R12*4)
-
-skip15:
-skip14:
-skip11:
-	CMPQ DI, 64(AX)
-	JGT  skip16
-	MOVL (DI), DI
-	LEAQ 1(DI), R8
-	MOVQ 16(AX), R9
-	CMPQ R9, $+0
-	JEQ  skip17
-	MOVL (R9)(DI*4), DI
-	MOVL (R9)(R8*4), R8
-
-skip17:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	IMULQ 24(AX), R8
-	ADDQ  (AX), R8
-	ADDQ  $-4, R8
-	LEAQ  1536(DI), R9
-	CMPQ  R8, R9
-	JLE   skip18
-	MOVQ  R9, R8
-	MOVQ  DI, SI
-
-skip18:
-loop19:
-	PREFETCHT0 (DI)
-	LEAQ       64(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       128(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       192(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       256(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       320(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       384(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	LEAQ       448(DI), R9
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	PREFETCHT0 (R9)
-	ADDQ       $+512, DI
-	CMPQ       DI, R8
-	JLT        loop19
-	PREFETCHT0 (R8)
-
-skip16:
-	MOVQ    CX, DI
-	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	MOVQ    16(AX), R8
-	CMPQ    R8, $+0
-	JEQ     skip20
-	MOVL    (R8)(DI*4), DI
-
-skip20:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VXORPS       X6, X6, X6
-	VMOVAPS      X6, X6
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
-	JEQ          skip21
 	LEAQ         8(BX), R8
 	VBROADCASTSS X7, Y6
 	LEAQ         8(DI), R9
 	VXORPS       Y8, Y8, Y8
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip22
 
-loop23:
+loop21:
 	VMOVUPS     (R10), Y9
 	VFMADD231PS (R8)(R11*1), Y6, Y9
 	VMOVUPS     Y9, (R10)
@@ -44010,14 +43121,10 @@ loop23:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop23
+	JLT         loop21
+	VMOVAPS     Y8, Y6
 
-skip22:
-	VEXTRACTF128 $0x01, Y8, X6
-	VADDPS       X6, X8, X6
-	VMOVAPS      X6, X6
-
-skip21:
+skip20:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*2), R9
 	ADDQ         32(AX), R9
@@ -44029,7 +43136,7 @@ skip21:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	TESTQ        $+4, R11
-	JEQ          skip24
+	JEQ          skip22
 	VMOVUPS      (DI)(R11*4), X8
 	VFMADD231PS  (R10)(R11*4), X7, X8
 	MOVQ         (R9)(R11*2), R12
@@ -44045,12 +43152,12 @@ skip21:
 	VEXTRACTPS   $0x03, X8, (R8)(R12*4)
 	ADDQ         $+4, R11
 
-skip24:
+skip22:
 	CMPQ    R11, $+0
-	JGE     skip25
+	JGE     skip23
 	PCALIGN $+32
 
-loop26:
+loop24:
 	PREFETCHT0   (SI)
 	ADDQ         $+48, SI
 	VMOVUPS      (DI)(R11*4), Y8
@@ -44080,13 +43187,13 @@ loop26:
 	VEXTRACTPS   $0x03, X8, (R8)(R12*4)
 	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JLT          loop26
+	JLT          loop24
 
-skip25:
+skip23:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop5
+	JLE  loop4
 	VZEROUPPER
 	RET
 
@@ -44116,10 +43223,8 @@ skip1:
 	VXORPS Y3, Y3, Y3
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
-	CMPQ   R8, 32(AX)
-	JGE    skip3
 
-loop4:
+loop3:
 	VCVTPS2PD   (SI)(R8*1), Y4
 	VFMADD231PD (DI), Y4, Y3
 	VCVTPS2PD   16(SI)(R8*1), Y4
@@ -44131,27 +43236,23 @@ loop4:
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
-	JLT         loop4
-
-skip3:
-	VMOVAPS Y3, Y3
+	JLT         loop3
 
 skip2:
-loop5:
+loop4:
 	MOVL    (BX), SI
 	LEAQ    8(BX)(SI*2), DI
 	ADDQ    32(AX), DI
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	VXORPS  Y4, Y4, Y4
 	MOVQ    176(AX), SI
 	MOVQ    112(AX), R10
 	CMPQ    R9, $+0
-	JGE     skip6
+	JGE     skip5
 	PCALIGN $+32
 
-loop7:
+loop6:
 	MOVQ        (DI)(R9*2), R11
 	MOVL        R11, R12
 	SHRQ        $0x20, R11
@@ -44159,22 +43260,20 @@ loop7:
 	SHRQ        $0x10, R12
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSD      (R10)(R13*8), X5
-	VMOVHPD     (R10)(R12*8), X5, X5
-	VMOVSD      (R10)(R14*8), X6
-	VMOVHPD     (R10)(R11*8), X6, X6
-	VINSERTF128 $0x01, X6, Y5, Y5
-	VMOVUPS     Y5, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y6
-	VMULPD      Y6, Y5, Y5
-	VADDPD      Y5, Y4, Y4
-	VMOVAPS     Y4, Y4
+	VMOVSD      (R10)(R13*8), X4
+	VMOVHPD     (R10)(R12*8), X4, X4
+	VMOVSD      (R10)(R14*8), X5
+	VMOVHPD     (R10)(R11*8), X5, X5
+	VINSERTF128 $0x01, X5, Y4, Y4
+	VMOVUPS     Y4, (SI)(R9*8)
+	VCVTPS2PD   (R8)(R9*4), Y5
+	VMULPD      Y5, Y4, Y4
+	VADDPD      Y4, Y3, Y3
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
-	JLT         loop7
+	JLT         loop6
 
-skip6:
-	VADDPD       Y4, Y3, Y3
+skip5:
 	VEXTRACTF128 $0x01, Y3, X4
 	VADDPD       X4, X3, X3
 	VUNPCKHPD    X3, X3, X4
@@ -44188,7 +43287,7 @@ skip6:
 	VCVTSS2SD    X6, X6, X6
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
-	JNE          skip9
+	JNE          skip8
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), X6, X7
 	VANDPS       224(SI), X6, X6
@@ -44205,9 +43304,9 @@ skip6:
 	VMINSD       X4, X5, X4
 	VMULSD       X4, X3, X3
 	VMOVAPS      X3, X4
-	JMP          done8
+	JMP          done7
 
-skip9:
+skip8:
 	VANDPS       constants<>+256(SB), X6, X6
 	VXORPS       X6, X5, X5
 	VMULSD       X3, X5, X3
@@ -44247,28 +43346,28 @@ skip9:
 	VDIVSD       X7, X3, X3
 	VMOVAPS      X3, X4
 
-done8:
+done7:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
 	ADDQ  72(AX), DI
 	TESTQ $+12, CX
-	JNE   skip10
+	JNE   skip9
 	LEAQ  28(DI), R8
 	CMPQ  R8, 64(AX)
-	JGT   skip11
+	JGT   skip10
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
 	MOVL  24(DI), R10
 	MOVL  28(DI), R11
 	MOVQ  16(AX), R12
 	CMPQ  R12, $+0
-	JEQ   skip12
+	JEQ   skip11
 	MOVL  (R12)(R8*4), R8
 	MOVL  (R12)(R9*4), R9
 	MOVL  (R12)(R10*4), R10
 	MOVL  (R12)(R11*4), R11
 
-skip12:
+skip11:
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	IMULQ      24(AX), R9
@@ -44282,13 +43381,13 @@ skip12:
 	PREFETCHT0 (R10)
 	PREFETCHT0 (R11)
 
-skip11:
+skip10:
 	MOVQ       16(AX), R8
 	CMPQ       R8, $+0
-	JEQ        skip13
+	JEQ        skip12
 	LEAQ       76(DI), R9
 	CMPQ       R9, 64(AX)
-	JGT        skip14
+	JGT        skip13
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
 	MOVL       72(DI), R11
@@ -44298,20 +43397,20 @@ skip11:
 	PREFETCHT0 (R8)(R11*4)
 	PREFETCHT0 (R8)(R12*4)
 
-skip14:
 skip13:
-skip10:
+skip12:
+skip9:
 	CMPQ DI, 64(AX)
-	JGT  skip15
+	JGT  skip14
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
 	MOVQ 16(AX), R9
 	CMPQ R9, $+0
-	JEQ  skip16
+	JEQ  skip15
 	MOVL (R9)(DI*4), DI
 	MOVL (R9)(R8*4), R8
 
-skip16:
+skip15:
 	IMULQ 24(AX), DI
 	ADDQ  (AX), DI
 	IMULQ 24(AX), R8
@@ -44319,12 +43418,12 @@ skip16:
 	ADDQ  $-4, R8
 	LEAQ  1536(DI), R9
 	CMPQ  R8, R9
-	JLE   skip17
+	JLE   skip16
 	MOVQ  R9, R8
 	MOVQ  DI, SI
 
-skip17:
-loop18:
+skip16:
+loop17:
 	PREFETCHT0 (DI)
 	LEAQ       64(DI), R9
 	CMPQ       R9, R8
@@ -44356,10 +43455,10 @@ loop18:
 	PREFETCHT0 (R9)
 	ADDQ       $+512, DI
 	CMPQ       DI, R8
-	JLT        loop18
+	JLT        loop17
 	PREFETCHT0 (R8)
 
-skip15:
+skip14:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
 	CMPQ    DI, 64(AX)
@@ -44367,27 +43466,24 @@ skip15:
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
-	JEQ     skip19
+	JEQ     skip18
 	MOVL    (R8)(DI*4), DI
 
-skip19:
+skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y3, Y3, Y3
-	VMOVAPS      Y3, Y3
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip20
+	JEQ          skip19
 	LEAQ         8(BX), R8
 	VBROADCASTSD X4, Y3
 	LEAQ         8(DI), R9
 	VXORPS       Y5, Y5, Y5
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip21
 
-loop22:
+loop20:
 	VCVTPS2PD   (R8)(R11*1), Y6
 	VCVTPS2PD   (R9)(R11*1), Y7
 	VMOVUPS     (R10), Y8
@@ -44415,12 +43511,10 @@ loop22:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop22
+	JLT         loop20
+	VMOVAPS     Y5, Y3
 
-skip21:
-	VMOVAPS Y5, Y3
-
-skip20:
+skip19:
 	MOVL         (BX), R8
 	LEAQ         8(BX)(R8*2), R9
 	ADDQ         32(AX), R9
@@ -44432,10 +43526,10 @@ skip20:
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
-	JGE          skip23
+	JGE          skip21
 	PCALIGN      $+32
 
-loop24:
+loop22:
 	PREFETCHT0   (SI)
 	ADDQ         $+24, SI
 	VMOVUPS      (DI)(R11*8), Y5
@@ -44455,13 +43549,13 @@ loop24:
 	VMOVHPD      X6, (R8)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop22
 
-skip23:
+skip21:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 56(AX)
-	JLE  loop5
+	JLE  loop4
 	VZEROUPPER
 	RET
 
@@ -44545,69 +43639,6 @@ loop1:
 	MOVL       (BX), BX
 	MOVQ       8(AX), SI
 	PREFETCHT0 (SI)(BX*8)
-	IMULQ      24(AX), BX
-	ADDQ       (AX), BX
-	MOVQ       CX, SI
-	ADDQ       80(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
-	MOVL       (SI), SI
-	IMULQ      24(AX), SI
-	ADDQ       (AX), SI
-	MOVQ       $+0, DI
-	MOVQ       32(AX), R8
-	ANDQ       $-128, R8
-	CMPQ       DI, R8
-	JGE        skip2
-	PCALIGN    $+32
-
-loop3:
-	PREFETCHT0 (BX)(DI*1)
-	PREFETCHT0 (SI)(DI*1)
-	PREFETCHT0 64(BX)(DI*1)
-	PREFETCHT0 64(SI)(DI*1)
-	MOVL       (DX)(DI*1), R9
-	MOVL       64(DX)(DI*1), R9
-	ADDQ       $+128, DI
-	CMPQ       DI, R8
-	JLT        loop3
-
-skip2:
-	CMPQ DI, 32(AX)
-	JGE  skip4
-
-loop5:
-	PREFETCHT0 (BX)(DI*1)
-	PREFETCHT0 (SI)(DI*1)
-	MOVL       (DX)(DI*1), R8
-	ADDQ       $+64, DI
-	CMPQ       DI, 32(AX)
-	JLT        loop5
-
-skip4:
-	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func readDenseBF16AVX2(c unsafe.Pointer)
-// Requires: AVX, CMOV, MMX+
-TEXT ·readDenseBF16AVX2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-
-loop1:
-	MOVL       (CX), DX
-	IMULQ      24(AX), DX
-	ADDQ       (AX), DX
-	MOVQ       CX, BX
-	ADDQ       72(AX), BX
-	CMPQ       BX, 64(AX)
-	CMOVQGT    64(AX), BX
-	MOVL       (BX), BX
-	MOVQ       8(AX), SI
-	PREFETCHT0 (SI)(BX*4)
 	IMULQ      24(AX), BX
 	ADDQ       (AX), BX
 	MOVQ       CX, SI
@@ -44863,318 +43894,6 @@ loop13:
 	VZEROUPPER
 	RET
 
-// func readSparse32F64AVX2(c unsafe.Pointer)
-// Requires: AVX, CMOV, MMX+
-TEXT ·readSparse32F64AVX2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-
-loop1:
-	MOVL (CX), DX
-	MOVQ 16(AX), BX
-	CMPQ BX, $+0
-	JEQ  skip2
-	MOVL (BX)(DX*4), DX
-
-skip2:
-	IMULQ 24(AX), DX
-	ADDQ  (AX), DX
-	MOVQ  CX, BX
-	ADDQ  72(AX), BX
-	TESTQ $+12, CX
-	JNE   skip3
-	LEAQ  28(BX), SI
-	CMPQ  SI, 64(AX)
-	JGT   skip4
-	MOVL  16(BX), SI
-	MOVL  20(BX), DI
-	MOVL  24(BX), R8
-	MOVL  28(BX), R9
-	MOVQ  16(AX), R10
-	CMPQ  R10, $+0
-	JEQ   skip5
-	MOVL  (R10)(SI*4), SI
-	MOVL  (R10)(DI*4), DI
-	MOVL  (R10)(R8*4), R8
-	MOVL  (R10)(R9*4), R9
-
-skip5:
-	IMULQ      24(AX), SI
-	ADDQ       (AX), SI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	PREFETCHT0 (SI)
-	PREFETCHT0 (DI)
-	PREFETCHT0 (R8)
-	PREFETCHT0 (R9)
-
-skip4:
-	MOVQ       16(AX), SI
-	CMPQ       SI, $+0
-	JEQ        skip6
-	LEAQ       76(BX), DI
-	CMPQ       DI, 64(AX)
-	JGT        skip7
-	MOVL       64(BX), DI
-	MOVL       68(BX), R8
-	MOVL       72(BX), R9
-	MOVL       76(BX), R10
-	PREFETCHT0 (SI)(DI*4)
-	PREFETCHT0 (SI)(R8*4)
-	PREFETCHT0 (SI)(R9*4)
-	PREFETCHT0 (SI)(R10*4)
-
-skip7:
-skip6:
-skip3:
-	CMPQ BX, 64(AX)
-	JGT  skip8
-	MOVL (BX), BX
-	LEAQ 1(BX), SI
-	MOVQ 16(AX), DI
-	CMPQ DI, $+0
-	JEQ  skip9
-	MOVL (DI)(BX*4), BX
-	MOVL (DI)(SI*4), SI
-
-skip9:
-	IMULQ 24(AX), BX
-	ADDQ  (AX), BX
-	IMULQ 24(AX), SI
-	ADDQ  (AX), SI
-	ADDQ  $-4, SI
-	LEAQ  1536(BX), DI
-	CMPQ  SI, DI
-	JLE   skip10
-	MOVQ  DI, SI
-	MOVQ  BX, DX
-
-skip10:
-loop11:
-	PREFETCHT0 (BX)
-	LEAQ       64(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       128(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       192(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       256(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       320(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       384(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       448(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+512, BX
-	CMPQ       BX, SI
-	JLT        loop11
-	PREFETCHT0 (SI)
-
-skip8:
-	MOVL (CX), BX
-	LEAQ 1(BX), SI
-	MOVQ 16(AX), DI
-	CMPQ DI, $+0
-	JEQ  skip12
-	MOVL (DI)(BX*4), BX
-	MOVL (DI)(SI*4), SI
-
-skip12:
-	IMULQ 24(AX), BX
-	ADDQ  (AX), BX
-	IMULQ 24(AX), SI
-	ADDQ  (AX), SI
-	ADDQ  $-4, SI
-
-loop13:
-	PREFETCHT0 (DX)
-	ADDQ       $+64, DX
-	MOVL       (BX), DI
-	ADDQ       $+64, BX
-	CMPQ       BX, SI
-	JLT        loop13
-	MOVL       (SI), DX
-	ADDQ       $+4, CX
-	CMPQ       CX, 56(AX)
-	JLE        loop1
-	VZEROUPPER
-	RET
-
-// func readSparse16F32AVX2(c unsafe.Pointer)
-// Requires: AVX, CMOV, MMX+
-TEXT ·readSparse16F32AVX2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-
-loop1:
-	MOVL (CX), DX
-	MOVQ 16(AX), BX
-	CMPQ BX, $+0
-	JEQ  skip2
-	MOVL (BX)(DX*4), DX
-
-skip2:
-	IMULQ 24(AX), DX
-	ADDQ  (AX), DX
-	MOVQ  CX, BX
-	ADDQ  72(AX), BX
-	TESTQ $+12, CX
-	JNE   skip3
-	LEAQ  28(BX), SI
-	CMPQ  SI, 64(AX)
-	JGT   skip4
-	MOVL  16(BX), SI
-	MOVL  20(BX), DI
-	MOVL  24(BX), R8
-	MOVL  28(BX), R9
-	MOVQ  16(AX), R10
-	CMPQ  R10, $+0
-	JEQ   skip5
-	MOVL  (R10)(SI*4), SI
-	MOVL  (R10)(DI*4), DI
-	MOVL  (R10)(R8*4), R8
-	MOVL  (R10)(R9*4), R9
-
-skip5:
-	IMULQ      24(AX), SI
-	ADDQ       (AX), SI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	PREFETCHT0 (SI)
-	PREFETCHT0 (DI)
-	PREFETCHT0 (R8)
-	PREFETCHT0 (R9)
-
-skip4:
-	MOVQ       16(AX), SI
-	CMPQ       SI, $+0
-	JEQ        skip6
-	LEAQ       76(BX), DI
-	CMPQ       DI, 64(AX)
-	JGT        skip7
-	MOVL       64(BX), DI
-	MOVL       68(BX), R8
-	MOVL       72(BX), R9
-	MOVL       76(BX), R10
-	PREFETCHT0 (SI)(DI*4)
-	PREFETCHT0 (SI)(R8*4)
-	PREFETCHT0 (SI)(R9*4)
-	PREFETCHT0 (SI)(R10*4)
-
-skip7:
-skip6:
-skip3:
-	CMPQ BX, 64(AX)
-	JGT  skip8
-	MOVL (BX), BX
-	LEAQ 1(BX), SI
-	MOVQ 16(AX), DI
-	CMPQ DI, $+0
-	JEQ  skip9
-	MOVL (DI)(BX*4), BX
-	MOVL (DI)(SI*4), SI
-
-skip9:
-	IMULQ 24(AX), BX
-	ADDQ  (AX), BX
-	IMULQ 24(AX), SI
-	ADDQ  (AX), SI
-	ADDQ  $-4, SI
-	LEAQ  1536(BX), DI
-	CMPQ  SI, DI
-	JLE   skip10
-	MOVQ  DI, SI
-	MOVQ  BX, DX
-
-skip10:
-loop11:
-	PREFETCHT0 (BX)
-	LEAQ       64(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       128(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       192(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       256(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       320(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       384(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	LEAQ       448(BX), DI
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	PREFETCHT0 (DI)
-	ADDQ       $+512, BX
-	CMPQ       BX, SI
-	JLT        loop11
-	PREFETCHT0 (SI)
-
-skip8:
-	MOVL (CX), BX
-	LEAQ 1(BX), SI
-	MOVQ 16(AX), DI
-	CMPQ DI, $+0
-	JEQ  skip12
-	MOVL (DI)(BX*4), BX
-	MOVL (DI)(SI*4), SI
-
-skip12:
-	IMULQ 24(AX), BX
-	ADDQ  (AX), BX
-	IMULQ 24(AX), SI
-	ADDQ  (AX), SI
-	ADDQ  $-4, SI
-
-loop13:
-	PREFETCHT0 (DX)
-	ADDQ       $+64, DX
-	MOVL       (BX), DI
-	ADDQ       $+64, BX
-	CMPQ       BX, SI
-	JLT        loop13
-	MOVL       (SI), DX
-	ADDQ       $+4, CX
-	CMPQ       CX, 56(AX)
-	JLE        loop1
-	VZEROUPPER
-	RET
-
 // func exampleDenseF32AVX2(c unsafe.Pointer)
 // Requires: AVX, AVX2, FMA3
 TEXT ·exampleDenseF32AVX2(SB), NOSPLIT, $0-8
@@ -45244,7 +43963,6 @@ skip5:
 	VADDSS       X2, X1, X1
 	VMOVSD       80(AX), X2
 	VCVTSD2SS    X2, X2, X2
-	VMOVAPS      X2, X2
 	VFMADD231SS  X1, X0, X2
 	VCVTSS2SD    X2, X2, X0
 	VMOVSD       X0, 112(AX)
@@ -45463,7 +44181,6 @@ skip5:
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VMOVSD       80(AX), X2
-	VMOVAPS      X2, X2
 	VFMADD231SD  X1, X0, X2
 	VMOVSD       X2, 112(AX)
 	MOVL         116(AX), SI
@@ -45693,7 +44410,6 @@ skip5:
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VMOVSD       80(AX), X2
-	VMOVAPS      X2, X2
 	VFMADD231SD  X1, X0, X2
 	VMOVSD       X2, 112(AX)
 	MOVL         116(AX), SI
@@ -45945,7 +44661,6 @@ done2:
 	VADDSS      X3, X1, X1
 	VMOVSD      80(AX), X2
 	VCVTSD2SS   X2, X2, X2
-	VMOVAPS     X2, X2
 	VFMADD231SS X1, X0, X2
 	VCVTSS2SD   X2, X2, X0
 	VMOVSD      X0, 112(AX)
@@ -46185,7 +44900,6 @@ done2:
 	VADDSD       X2, X1, X1
 	VADDSD       X3, X1, X1
 	VMOVSD       80(AX), X2
-	VMOVAPS      X2, X2
 	VFMADD231SD  X1, X0, X2
 	VMOVSD       X2, 112(AX)
 	MOVL         116(AX), SI
@@ -46438,7 +45152,6 @@ done2:
 	VADDSD       X2, X1, X1
 	VADDSD       X3, X1, X1
 	VMOVSD       80(AX), X2
-	VMOVAPS      X2, X2
 	VFMADD231SD  X1, X0, X2
 	VMOVSD       X2, 112(AX)
 	MOVL         116(AX), SI

@@ -163,16 +163,10 @@ func run(key int, c unsafe.Pointer) {
 		readDenseF32NEON(c)
 	case 0x431010:
 		readDenseF64NEON(c)
-	case 0x432010:
-		readDenseBF16NEON(c)
 	case 0x433010:
 		readDenseBitNEON(c)
 	case 0x430410:
 		readSparse32F32NEON(c)
-	case 0x431410:
-		readSparse32F64NEON(c)
-	case 0x430210:
-		readSparse16F32NEON(c)
 	default:
 		panic("simdsgd: no such kernel")
 	}
@@ -430,19 +424,10 @@ func readDenseF32NEON(c unsafe.Pointer)
 func readDenseF64NEON(c unsafe.Pointer)
 
 //go:noescape
-func readDenseBF16NEON(c unsafe.Pointer)
-
-//go:noescape
 func readDenseBitNEON(c unsafe.Pointer)
 
 //go:noescape
 func readSparse32F32NEON(c unsafe.Pointer)
-
-//go:noescape
-func readSparse32F64NEON(c unsafe.Pointer)
-
-//go:noescape
-func readSparse16F32NEON(c unsafe.Pointer)
 
 //go:noescape
 func exampleDenseF32NEON(c unsafe.Pointer)

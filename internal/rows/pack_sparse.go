@@ -40,7 +40,7 @@ func sum(x []int32) (total float64) {
 const (
 	// A block of columns joins the head if this share of it is nonzero: there, a
 	// vector instruction does the work of the gathers and scatters.
-	headDensity, headDensityInGo = 0.55, 0.625
+	headDensity, headDensityInGo = 0.5, 0.625
 	// warmColumns have weights that stay in the L2 cache.
 	warmColumns = 1 << 16
 	// hotColumns are often in two rows running.
@@ -65,7 +65,7 @@ func (s *Store[T]) toHeadAndTail(isa abi.ISA) (*Store[T], func() func(row int)) 
 		to.format = short
 	}
 	to.setOrder(order)
-	to.coldElements = int(math.Ceil(1.25 * sum(frequencies[min(warmColumns, s.columns):]) / rows))
+	to.coldElements = int(math.Ceil(sum(frequencies[min(warmColumns, s.columns):]) / rows))
 
 	tails, multiple := make([]int32, s.rows), abi.GroupLength
 	s.eachRun(func() func(first, end int) {

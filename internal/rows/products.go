@@ -61,6 +61,6 @@ func (s *Store[T]) Read(isa abi.ISA, whole Piece) {
 		var c abi.Call
 		s.prepare(&c, 0)
 		c.First, c.Last, c.Horizon = p.bounds()
-		run(abi.Variant{Kernel: abi.Read, ISA: isa, Format: s.format, Weights: abi.Float64}.Key(), unsafe.Pointer(&c))
+		run(abi.ReadVariant(isa, s.format).Key(), unsafe.Pointer(&c))
 	}
 }

@@ -49,9 +49,13 @@ func (s *Store[T]) layOut(tails []int32, multiple int64) error {
 	if err := checkShape(s.rows, s.columns, slotSlack*float64(total)); err != nil {
 		return err
 	}
-	if slot := sizeOf(longest); float64(slot)*float64(s.rows) <= slotSlack*float64(total) {
+	fits := func(slot int64) bool { return float64(slot)*float64(s.rows) <= slotSlack*float64(total) }
+	switch slot := sizeOf(longest); {
+	case fits(mem.RoundUp(slot, abi.LineBytes)) && mem.RoundUp(slot, abi.LineBytes)-slot < abi.LineBytes/4:
+		s.stride = int(mem.RoundUp(slot, abi.LineBytes))
+	case fits(slot):
 		s.stride = int(slot)
-	} else {
+	default:
 		// Rows start on multiples of a unit, which grows until their offsets fit 32 bits.
 		unit := int64(8)
 		for total/unit+int64(s.rows) > math.MaxUint32 {

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mmcloughlin/avo/attr"
@@ -63,6 +64,7 @@ func (f *file) text() ([]byte, error) {
 	if err := pass.Compile.Execute(program); err != nil {
 		return nil, err
 	}
+	dropIdleMoves(program)
 	text, err := printer.NewGoAsm(printer.Config{Name: "the kernels module"}).Print(program)
 	if err != nil {
 		return nil, err
@@ -77,6 +79,16 @@ func (f *file) text() ([]byte, error) {
 		}
 	}
 	return text, nil
+}
+
+// dropIdleMoves removes the copies of a vector to itself that the allocation of registers leaves.
+func dropIdleMoves(program *ir.File) {
+	for _, fn := range program.Functions() {
+		fn.Nodes = slices.DeleteFunc(fn.Nodes, func(n ir.Node) bool {
+			in, ok := n.(*ir.Instruction)
+			return ok && in.Opcode == "VMOVAPS" && len(in.Operands) == 2 && in.Operands[0] == in.Operands[1]
+		})
+	}
 }
 
 // emit appends the instruction of that name, which avo checks against its forms.

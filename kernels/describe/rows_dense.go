@@ -88,7 +88,10 @@ func (r *rows) eachBlock(unroll int, f *prefetcher, body func(at vm.Reg, count i
 	at, bytes := r.Int(vm.Imm(0)), r.format.Values.BlockBytes()
 	until := func(end vm.Operand, count int) {
 		loop := r.while
-		if count == unroll && !r.format.Sparse() {
+		switch {
+		case r.format.Sparse(): // a head that is there at all has a block
+			loop = r.repeat
+		case count == unroll:
 			loop = r.hotWhile
 		}
 		loop(at, vm.Less, end, func() {

@@ -132,8 +132,8 @@ func (p *pass) products() vm.Vec {
 	return p.Sums([abi.MaxLanes]vm.Vec{p.total(sums[0]), p.total(sums[1]), p.total(sums[2]), p.total(sums[3])})
 }
 
-// partialProduct returns a group of numbers that add up to the product with the one model.
-func (p *pass) partialProduct() vm.Vec { return p.Halve(p.total(p.product.sums[0]), groupLength) }
+// partialProduct returns that many numbers, which add up to the product with the one model.
+func (p *pass) partialProduct(lanes int) vm.Vec { return p.Halve(p.total(p.product.sums[0]), lanes) }
 
 // overlaps returns the overlap once for each model, after the trip.
 func (p *pass) overlaps() vm.Vec {

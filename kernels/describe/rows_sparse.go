@@ -147,7 +147,7 @@ func (s sparse) gatherSpan(p span) vm.Vec {
 // gather returns the product of a tail with each model.
 func (s sparse) gather(t tail, ahead *vm.Reg) vm.Vec {
 	if s.lanes != abi.FourModels {
-		return s.gatherOne(t, ahead, s.Zero(s.perLane.With(groupLength)), false)
+		return s.gatherOne(t, ahead, s.Zero(s.spanType()), false)
 	}
 	sums := s.zeros(s.perLane, groupLength)
 	s.spans(t, 1, ahead, func(p span) {
@@ -158,22 +158,25 @@ func (s sparse) gather(t tail, ahead *vm.Reg) vm.Vec {
 	return s.total(sums)
 }
 
-// gatherOne returns the product of a tail with the one model, plus the lanes of a group, which
+// spanType returns the vector for the weights of the widest span.
+func (s sparse) spanType() vm.Type { return s.perLane.With(s.widest() * groupLength) }
+
+// gatherOne returns the product of a tail with the one model, plus the lanes of sum, which
 // it overwrites. If keep is set, the weights are also copied to the scratch space.
-func (s sparse) gatherOne(t tail, ahead *vm.Reg, group vm.Vec, keep bool) vm.Vec {
-	sum, kept := s.Zero(group.With(s.widest()*groupLength)), s.scratch(t, keep)
+func (s sparse) gatherOne(t tail, ahead *vm.Reg, sum vm.Vec, keep bool) vm.Vec {
+	kept := s.scratch(t, keep)
 	s.spans(t, s.widest(), ahead, func(p span) {
 		w := s.gatherSpan(p)
 		if kept != nil {
 			s.Store(*kept, w)
 		}
-		if w.Lanes == sum.Lanes {
-			s.Set(sum, s.Add(sum, s.Mul(w, s.floats(w.Lanes, p.values)))) // an addition is done sooner than a fused one
-		} else {
-			s.MulAdd(group, w, s.floats(w.Lanes, p.values))
+		product := s.Mul(w, s.floats(w.Lanes, p.values)) // apart, since the next span would wait longer for a fused addition
+		if product.Lanes < sum.Lanes {
+			product = s.Machine.(vm.Joiner).Join(product, s.Zero(product.Type))
 		}
+		s.Set(sum, s.Add(sum, product))
 	})
-	return s.Sum(s.Add(group, s.Halve(sum, groupLength)))
+	return s.Sum(sum)
 }
 
 // scratch returns where the weights of the present group are kept, or nil if they are not.
@@ -194,7 +197,7 @@ func (s sparse) scatter(t tail, ahead *vm.Reg, gain vm.Vec, keep bool) {
 		})
 		return
 	}
-	gain, kept := s.Spread(s.perLane.With(s.widest()*groupLength), gain, 0), s.scratch(t, keep)
+	gain, kept := s.Spread(s.spanType(), gain, 0), s.scratch(t, keep)
 	s.spans(t, s.widest(), ahead, func(p span) {
 		var w vm.Vec
 		if kept != nil {

@@ -106,8 +106,8 @@ func lookaheadSteps(r *rows) {
 // has many stores waiting for the gain, it starts no later vector instruction.
 func gatherSteps(r *rows) {
 	s, layout := newSteps(r, 10), sparse{r}
-	row, sums := layout.presentRow(), s.Zero(s.perLane.With(groupLength))
-	layout.withHead(func() { s.Set(sums, s.newPass(1).withProduct(layout.head(row)).run().partialProduct()) })
+	row, sums := layout.presentRow(), s.Zero(layout.spanType())
+	layout.withHead(func() { s.Set(sums, s.newPass(1).withProduct(layout.head(row)).run().partialProduct(sums.Lanes)) })
 	s.updates(func() {
 		gain := s.gain(row.At(s.format.LabelOffset()), margin{dot: layout.gatherOne(layout.tail(row), nil, sums, true)})
 		ahead := s.Int(row)
@@ -115,7 +115,7 @@ func gatherSteps(r *rows) {
 		next := layout.address(s.next())
 		s.Set(sums, s.Zero(sums.Type))
 		layout.withHead(func() {
-			s.Set(sums, s.newPass(1).withUpdate(layout.head(row), gain).withProduct(layout.head(next)).run().partialProduct())
+			s.Set(sums, s.newPass(1).withUpdate(layout.head(row), gain).withProduct(layout.head(next)).run().partialProduct(sums.Lanes))
 		})
 		tail := layout.tail(row)
 		s.SetInt(row, next)

@@ -82,10 +82,21 @@ func (v Variant) Exists() bool {
 	case OneExample:
 		return v.Lanes == OneModel && v.Format.Values <= Float64 && v.Format.IndexBytes != 2
 	case Read:
-		return v.Weights == Float64 && v.Lanes == OneModel
+		return v == ReadVariant(v.ISA, v.Format)
 	default:
 		return true
 	}
+}
+
+// ReadVariant returns the variant that reads rows of a format. Those that differ only inside a row share one.
+func ReadVariant(isa ISA, f Format) Variant {
+	switch {
+	case f.Sparse():
+		f = Format{Float32, 4}
+	case f.Values == BFloat16:
+		f.Values = Float32
+	}
+	return Variant{Kernel: Read, ISA: isa, Format: f, Weights: Float64}
 }
 
 // Key returns a number that is different for each variant.
