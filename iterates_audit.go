@@ -17,6 +17,8 @@ import (
 //     time, or in the run so far if that is shorter, the errors add up to M·u at most.
 //   - Under a constant step they also cancel. The updates of v grow as the scale shrinks, so the error
 //     of each sweeps from −u to u and back to −u. If that is a share ρ of the update, a sweep leaves M·u·ρ/2.
+//   - The errors of n rows whose derivatives differ are independent, and have a mean of about 1/(2√n) of
+//     the worst. That fails as ρ nears 1, for updates that are lost all err the same way.
 //   - Errors that are simply random add up to √M·u/2.
 const (
 	roundoff32 = 0x1p-24
@@ -45,9 +47,10 @@ type audit struct {
 	completed int64
 	alarms    int // in a row
 
-	rows    int
-	slopes  [abi.MaxLanes]sample // of |ℓ'|, where it is not 0
-	columns []columnSample       // a column takes the slot of its number modulo their count, if that is free
+	variedRows int // how many rows the sample stands for, if its derivatives all differ; else 0
+	rows       int
+	slopes     [abi.MaxLanes]sample // of |ℓ'|, where it is not 0
+	columns    []columnSample       // a column takes the slot of its number modulo their count, if that is free
 }
 
 // sample is some positive numbers.
@@ -125,6 +128,15 @@ func sampleRow[T Float](a *audit, index []int32, value []T) {
 	}
 }
 
+// mostVariedRows is as many distinct rows as a sample with no two alike can vouch for, over several audits.
+const mostVariedRows = 1 << 12
+
+// varied reports whether a whole sample of derivatives are all different, and not all about the same. It sorts them.
+func varied(slopes []float64) bool {
+	slices.Sort(slopes)
+	return len(slices.Compact(slopes)) == auditRows && slopes[auditRows-1] > 1.25*slopes[0]
+}
+
 // concludeAudit ends the audit if its sample is complete, and reports whether the weights must be widened.
 func (it *iterates) concludeAudit() bool {
 	a := &it.audit
@@ -159,6 +171,7 @@ func (it *iterates) roundingRisk(lane int) float64 {
 	a, scheme := &it.audit, it.schemes[lane]
 	step, batch := scheme.step(a.due), float64(a.batch)
 	memory := 1 / (step * it.lambda) // in updates; +Inf for λ = 0
+	horizon := max(float64(a.due), 2*firstAudit/batch) // a run that will need float64 at its second audit may as well start so
 	gain := step * a.slopes[lane].mean() / batch
 
 	var errors, weights, largestUpdate float64
@@ -171,12 +184,15 @@ func (it *iterates) roundingRisk(lane int) float64 {
 		if additions > 1 && a.summed > 0 && it.weights.IsLeading(c.column, a.summed) {
 			update, additions = update*math.Sqrt(additions), 1
 		}
-		remembered := additions * min(memory, float64(a.due))
-		risk := remembered * roundoff32
-		if scheme.Decay == 0 && it.lambda > 0 && weight*roundoff32 < update {
-			swept := additions * memory * roundoff32 * (weight * roundoff32 / update) / 2
-			risk = min(risk, max(swept, math.Sqrt(remembered)*roundoff32/2))
+		remembered := additions * min(memory, horizon)
+		risk, share := remembered*roundoff32, weight*roundoff32/update
+		if scheme.Decay == 0 && it.lambda > 0 && share < 1 {
+			risk = min(risk, additions*memory*roundoff32*share/2)
 		}
+		if a.variedRows > 0 {
+			risk *= min(1, max(8*share*share, 0.5/math.Sqrt(float64(a.variedRows)*float64(c.count)/auditRows)))
+		}
+		risk = max(risk, math.Sqrt(remembered)*roundoff32/2)
 		errors += weight * risk * weight * risk
 		weights += weight * weight
 		largestUpdate = max(largestUpdate, update)

@@ -61,8 +61,10 @@ func TestSmallUpdatesAreNotLost(t *testing.T) {
 // driftTrial returns a small problem, often without noise or with columns of very different sizes, and a way to train on it.
 func driftTrial(r *rand.Rand) (table, Config, []Scheme) {
 	pick := func(from ...int) int { return from[r.IntN(len(from))] }
-	data := randomTable(r, pick(1, 2, 3, 10, 200), pick(1, 2, 5, 20, 40))
-	switch r.IntN(5) {
+	data := randomTable(r, pick(1, 2, 3, 10, 200, 3000), pick(1, 2, 5, 20, 40))
+	switch r.IntN(6) {
+	case 3:
+		data.rows, data.labels = slices.Repeat(data.rows, 1+3000/len(data.rows)), slices.Repeat(data.labels, 1+3000/len(data.rows))
 	case 0:
 		data = two
 	case 1:
@@ -111,9 +113,11 @@ func TestFloat32FollowsFloat64(t *testing.T) {
 func TestOrdinaryStepsStayInFloat32(t *testing.T) {
 	data := randomTable(seeded(), 2000, 50)
 	for layout, m := range matrices[float32](data) {
-		s := train(Best[float32](), m, Config{Loss: Logistic(), Lambda: 1e-4}, 300_000, Scheme{Step: 0.01})
-		if at, wide := s.Widened(0); wide {
-			t.Errorf("%s: widened at update %d", layout, at)
+		for _, batch := range []int{1, 16, 256} {
+			s := train(Best[float32](), m, Config{Loss: Logistic(), Lambda: 1e-4, Batch: batch}, 300_000, Scheme{Step: 0.01})
+			if at, wide := s.Widened(0); wide {
+				t.Errorf("%s, batch %d: widened at update %d", layout, batch, at)
+			}
 		}
 	}
 	s := train(Best[float32](), denseOf[float32](two), Config{Loss: Hinge(), Lambda: 1}, 100_000, Scheme{Step: 1, Decay: 1})

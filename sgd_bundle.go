@@ -1,6 +1,7 @@
 package simdsgd
 
 import (
+	"math"
 	"slices"
 
 	"github.com/simdsgd/simdsgd/internal/mem"
@@ -125,11 +126,19 @@ func (b *bundle[T]) checkRounding(coming rows.Piece) {
 			return
 		}
 		b.stepper.Margins(p)
-		for k, i := range p.Draws() {
+		for _, i := range p.Draws() {
 			index, value := b.store.Elements(int(i), b.buffer)
 			sampleRow(&b.audit, index, value)
-			for lane := range b.schemes {
-				b.audit.slopes[lane].add(b.loss.Derivative(b.scales[lane]*b.stepper.Margin(k, lane), float64(b.store.Label(int(i)))))
+		}
+		b.audit.variedRows = min(b.store.Rows(), mostVariedRows)
+		for lane := range b.schemes {
+			var slopes [auditRows]float64
+			for k, i := range p.Draws() {
+				slopes[k] = math.Abs(b.loss.Derivative(b.scales[lane]*b.stepper.Margin(k, lane), float64(b.store.Label(int(i)))))
+				b.audit.slopes[lane].add(slopes[k])
+			}
+			if !varied(slopes[:p.Len()]) {
+				b.audit.variedRows = 0
 			}
 		}
 		if b.concludeAudit() {

@@ -129,7 +129,7 @@ func (s *Stepper[T]) run(p Piece, phase abi.Phase, update, record int) {
 	run(v.Key(), unsafe.Pointer(&c))
 }
 
-// lookaheadBytes is the size, as plain floats, of the longest dense row for which
+// lookaheadBytes is the size of the longest dense row for which
 // the wait for each gain costs more than a second dot product.
 const lookaheadBytes = 4 << 10
 
@@ -139,7 +139,7 @@ func (s *Stepper[T]) singleRowKernel(v abi.Variant, c *abi.Call) abi.Kernel {
 		v.Kernel = k
 		return v.Exists()
 	}
-	long := s.store.denseColumns*mem.SizeOf[T]() > lookaheadBytes
+	long := s.store.denseBytes > lookaheadBytes
 	switch {
 	case exists(abi.Gather):
 		return abi.Gather
