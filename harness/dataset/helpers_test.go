@@ -23,14 +23,15 @@ func must[V any](v V, err error) V {
 
 // shown returns the rows as LIBSVM with the source's own numbers, and " / " between them.
 func shown[T simdsgd.Float](s *Set[T]) string {
-	rows := make([]string, s.Matrix.Rows())
+	rows, asStored := make([]string, s.Matrix.Rows()), *s
+	asStored.divisors = nil
 	for i := range rows {
 		x := make([]float64, s.Matrix.Columns())
 		for j, v := range s.Matrix.Entries(i) {
 			x[j] = float64(v)
 		}
 		rows[i] = fmt.Sprint(s.Matrix.Label(i))
-		for column, v := range s.Weights(x) {
+		for column, v := range asStored.Weights(x) {
 			if v != 0 {
 				rows[i] += fmt.Sprintf(" %s:%v", column, T(v))
 			}

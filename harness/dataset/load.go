@@ -158,5 +158,6 @@ func (l *loader[T]) store(ctx context.Context, src *store.Source[T], phase strin
 	stored, err := store.Store(ctx, src, l.storeOptions(), &l.log, l.meter(ctx, phase, int64(src.Rows)))
 	s := &l.set
 	s.Matrix, s.Nonzeros, s.columns, s.SourceColumns, s.listed = stored.Matrix, stored.Size.Nonzeros, stored.Numbers, src.Columns, src.Listed
+	s.divisors = stored.Divisors
 	return err
 }

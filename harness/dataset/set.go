@@ -30,9 +30,10 @@ type Set[T simdsgd.Float] struct {
 	// Warnings tell the user of trouble ahead, such as columns of very different scale.
 	Warnings []string
 
-	columns []int64       // the source's number for each stored column
-	listed  store.Columns // every feature column, in order, of a source that lists them
-	signed  bool          // whether two classes are now stored as ±1 in place of their values
+	columns  []int64       // the source's number for each stored column
+	divisors []float64     // what [ScaleColumns] divided each of them by, but for the intercept
+	listed   store.Columns // every feature column, in order, of a source that lists them
+	signed   bool          // whether two classes are now stored as ±1 in place of their values
 }
 
 // Column is a column as its source knows it.
@@ -66,6 +67,7 @@ func (s *Set[T]) Column(j int) Column { return Column(s.listed.Find(s.columns[j]
 
 // Weights yields x, which has a weight for each column of the matrix, in the
 // source's order. A column of a table that is all zeros gets the weight 0.
+// After [ScaleColumns] the weights are converted to apply to the source's own values.
 func (s *Set[T]) Weights(x []float64) iter.Seq2[Column, float64] {
 	return func(yield func(Column, float64) bool) {
 		type weight struct {
@@ -75,6 +77,9 @@ func (s *Set[T]) Weights(x []float64) iter.Seq2[Column, float64] {
 		weights := make([]weight, 0, len(s.columns)+len(s.listed))
 		for j, number := range s.columns {
 			weights = append(weights, weight{number, x[j]})
+		}
+		for j, divisor := range s.divisors {
+			weights[j].value /= divisor
 		}
 		for _, c := range s.listed {
 			weights = append(weights, weight{c.Number, 0})

@@ -65,7 +65,7 @@ func (b *builder[T]) build(ctx context.Context, size Size) (Result[T], error) {
 		fill = b.sparse
 	}
 	m, err := fill(ctx)
-	return Result[T]{m, size, b.numbers}, err
+	return Result[T]{Matrix: m, Size: size, Numbers: b.numbers}, err
 }
 
 func (b *builder[T]) dense(ctx context.Context) (simdsgd.Matrix[T], error) {

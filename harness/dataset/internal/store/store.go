@@ -22,9 +22,10 @@ type Options struct {
 
 // Result is stored rows.
 type Result[T simdsgd.Float] struct {
-	Matrix  simdsgd.Matrix[T]
-	Size    Size
-	Numbers []int64 // the source's number for each column of the matrix
+	Matrix   simdsgd.Matrix[T]
+	Size     Size
+	Numbers  []int64   // the source's number for each column of the matrix
+	Divisors []float64 // what ScaleColumns divided each column by; the intercept has none
 }
 
 // Store copies the rows of src into a matrix, without the columns that hold no nonzero. It tells advance of the rows done.
@@ -62,7 +63,13 @@ func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options
 	if err != nil {
 		return r, err
 	}
-	return b.build(ctx, size)
+	r, err = b.build(ctx, size)
+	if options.Scale == ScaleColumns {
+		for _, slot := range used {
+			r.Divisors = append(r.Divisors, found.peaks[slot])
+		}
+	}
+	return r, err
 }
 
 // setter is a [Visitor] that can fail.
