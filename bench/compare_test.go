@@ -155,6 +155,27 @@ func TestConvergence(t *testing.T) {
 	}
 }
 
+func TestSharperBoundsAreNoDifference(t *testing.T) {
+	withC := func(r *harness.Result) { r.Constants = &harness.Constants{C: 2} }
+	for _, c := range []struct {
+		change  func(*harness.Result)
+		verdict bound.Verdict
+		want    string
+	}{
+		{func(r *harness.Result) { r.Step, r.Objective.Final = r.Step+0.1, 0.6 }, bound.Inconclusive, "unknown: the rule chose another step"},
+		{func(r *harness.Result) { r.Step += 0.1 }, bound.Violated, "differs: value holds → violated"},
+		{func(r *harness.Result) { r.Constants.C = 1 }, bound.Inconclusive, "same"},
+		{func(r *harness.Result) { r.Bounds[0].Formula = "half" }, bound.Inconclusive, "same"},
+		{func(*harness.Result) {}, bound.Inconclusive, "differs: value holds → inconclusive"},
+	} {
+		later := runAt("x", "go", 1, withC, c.change)
+		later.Bounds[0].Verdict = c.verdict
+		if got := compareConvergence(runAt("x", "go", 1, withC), later); got.Summary != c.want {
+			t.Errorf("got %+v, want %q", got, c.want)
+		}
+	}
+}
+
 func TestWarnings(t *testing.T) {
 	quiet, loud := runAt("x", "go", 1), runAt("x", "go", 0, samples(1, 1, 1, 1, 2, 2))
 	for want, f := range []File{{Runs: runs(quiet, quiet, quiet, loud)}, {Runs: runs(quiet, loud)}} {

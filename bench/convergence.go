@@ -32,13 +32,16 @@ func compareConvergence(a, b harness.Result) Convergence {
 	}
 	for _, x := range a.Bounds {
 		for _, y := range b.Bounds {
-			if x.Name == y.Name && x.Verdict != y.Verdict {
+			if x.Name == y.Name && x.Verdict != y.Verdict && (sameClaim(a, b, x, y) || a.Failed() != b.Failed()) {
 				return Convergence{true, fmt.Sprintf("differs: %s %s → %s", x.Name, x.Verdict, y.Verdict)}
 			}
 		}
 	}
+	if !withinRounding(a.Step, b.Step) { // the runs share a rule, which another version may have sharpened
+		return Convergence{false, "unknown: the rule chose another step"}
+	}
 	from, to := float64(a.Objective.Final), float64(b.Objective.Final)
-	if math.Abs(to-from) <= rounding*math.Abs(from) {
+	if withinRounding(from, to) {
 		return Convergence{false, "same"}
 	}
 	differs := Convergence{true, fmt.Sprintf("differs: objective %.6g → %.6g", from, to)}
@@ -54,6 +57,14 @@ func compareConvergence(a, b harness.Result) Convergence {
 		return Convergence{false, "within the replicas' spread"}
 	}
 	return differs
+}
+
+func withinRounding(x, y float64) bool { return math.Abs(y-x) <= rounding*math.Abs(x) }
+
+// sameClaim reports whether the bound x of run a and the bound y of run b set the same limit.
+func sameClaim(a, b harness.Result, x, y bound.Report) bool {
+	otherC := a.Constants != nil && b.Constants != nil && a.Constants.C.Known() && !withinRounding(float64(a.Constants.C), float64(b.Constants.C))
+	return x.Formula == y.Formula && withinRounding(a.Step, b.Step) && !otherC
 }
 
 // finalRange returns the least and greatest objective among the replicas, if there are enough to go by.

@@ -86,7 +86,7 @@ func (e *experiment[T]) defaultLength() int64 {
 // stepsToSettle returns a round length, up to most, at which the bounds for a step
 // level off far below their start. It is 0 if they never do, or start there.
 func (e *experiment[T]) stepsToSettle(step Step, most float64) float64 {
-	s := e.known
+	s := e.known.Coarse()
 	switch {
 	case s.Mu == 0:
 		return 0

@@ -31,7 +31,8 @@ type Bound struct {
 
 	listed   func(Setting) bool // whether it is listed, unless Core
 	needs    []assumption
-	perEpoch bool // it speaks only of multiples of n
+	causes   []cause // of a high floor
+	perEpoch bool    // it speaks only of multiples of n
 	limit    func(s Setting, k float64) float64
 }
 
@@ -57,6 +58,7 @@ var (
 		Claim:   "the objective's gap falls geometrically to a floor proportional to the step",
 		Formula: "E f(x_k) − f* ≤ (1 − 2αμ)^k (f(x_0) − f*) + LαC²/(4μ)",
 		needs:   []assumption{independent, constantStep, smooth, stronglyConvex, contracting, boundedGradient},
+		causes:  []cause{largeC, illConditioned, ignoredBatch},
 		limit: func(s Setting, k float64) float64 {
 			return fall(2*s.Step*s.Mu, k)*(s.Start-s.Lower) + s.L*s.Step*s.C*s.C/(4*s.Mu)
 		},
@@ -66,6 +68,7 @@ var (
 		Claim:   "the squared distance to the optimum falls geometrically to a floor proportional to the step",
 		Formula: "E‖x_k − x*‖² ≤ (1 − 2αμ)^k R² + αC²/(2μ)",
 		needs:   []assumption{independent, constantStep, stronglyConvex, contracting, boundedGradient},
+		causes:  []cause{largeC, leastCurvature, ignoredBatch},
 		limit: func(s Setting, k float64) float64 {
 			return fall(2*s.Step*s.Mu, k)*s.R*s.R + s.Step*s.C*s.C/(2*s.Mu)
 		},
@@ -75,6 +78,7 @@ var (
 		Claim:   "the gap, averaged over all steps so far, falls as 1/T to a floor proportional to the step",
 		Formula: "(1/T) Σ E f(x_k) − f* ≤ αC²/2 + R²/(2αT)",
 		needs:   []assumption{independent, constantStep, boundedGradient},
+		causes:  []cause{largeC, ignoredBatch},
 		limit:   func(s Setting, t float64) float64 { return s.Step*s.C*s.C/2 + s.R*s.R/(2*s.Step*t) },
 	}
 	distanceSmoothBound = Bound{
@@ -83,17 +87,18 @@ var (
 		Formula: "E‖x_k − x*‖² ≤ (1 − αμ)^k R² + 2ασ²/μ",
 		listed:  decayingBy(0),
 		needs:   []assumption{independent, smooth, stronglyConvex, stepWithin(2)},
+		causes:  []cause{leastCurvature},
 		limit: func(s Setting, k float64) float64 {
 			return fall(s.Step*s.Mu, k)*s.R*s.R + 2*s.Step*s.batchVariance()/s.Mu
 		},
 	}
 	meanGapSmoothBound = Bound{
-		Name: "mean-gap-smooth", Quantity: MeanGap, Source: "Garrigos and Gower 2023",
+		Name: "mean-gap-smooth", Quantity: MeanGap, Source: "after Garrigos and Gower 2023",
 		Claim:   "the mean gap falls as 1/T to a floor set by the noise at the optimum",
-		Formula: "(1/T) Σ E f(x_k) − f* ≤ R²/(αT) + 2ασ²",
+		Formula: "(1/T) Σ E f(x_k) − f* ≤ R²/(2αT) + ασ²",
 		listed:  decayingBy(0),
-		needs:   []assumption{independent, smooth, stepWithin(4)},
-		limit:   func(s Setting, t float64) float64 { return s.R*s.R/(s.Step*t) + 2*s.Step*s.batchVariance() },
+		needs:   []assumption{independent, smooth, stepWithin(2)},
+		limit:   func(s Setting, t float64) float64 { return s.R*s.R/(2*s.Step*t) + s.Step*s.batchVariance() },
 	}
 	meanGapDecayBound = Bound{
 		Name: "mean-gap-decay", Quantity: MeanGap, Source: "Shalev-Shwartz et al., Pegasos",
@@ -101,6 +106,7 @@ var (
 		Formula: "(1/T) Σ E f(x_k) − f* ≤ C²(1 + ln T)/(2λT)",
 		listed:  decayingBy(pegasosDecay),
 		needs:   []assumption{independent, regularised, boundedLoss},
+		causes:  []cause{largeC, leastCurvature},
 		limit:   func(s Setting, t float64) float64 { return s.C * s.C * (1 + math.Log(t)) / (2 * s.Lambda * t) },
 	}
 	weightedAverageBound = Bound{
@@ -109,6 +115,7 @@ var (
 		Formula: "E f(x̄) − f* ≤ 2C²/(λ(T + 1))",
 		listed:  decayingBy(weightedDecay),
 		needs:   []assumption{independent, regularised, boundedLoss},
+		causes:  []cause{largeC, leastCurvature},
 		limit:   func(s Setting, t float64) float64 { return 2 * s.C * s.C / (s.Lambda * (t + 1)) },
 	}
 	distanceShuffleBound = Bound{
@@ -117,6 +124,7 @@ var (
 		Formula:  "E‖x_k − x*‖² ≤ (1 − αλ)^k R² + α² L_max n σ²/(2λ)",
 		listed:   func(s Setting) bool { return s.Order == sgd.Shuffle },
 		needs:    []assumption{constantStep, singleRows, smooth, regularised, stepWithin(1)},
+		causes:   []cause{leastCurvature},
 		perEpoch: true,
 		limit: func(s Setting, k float64) float64 {
 			return fall(s.Step*s.Lambda, k)*s.R*s.R + s.Step*s.Step*s.LMax*float64(s.Rows)*s.Sigma*s.Sigma/(2*s.Lambda)

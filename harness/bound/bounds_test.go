@@ -41,7 +41,7 @@ func TestFormulas(t *testing.T) {
 		"distance":         {0.81*9 + 2.5, 0.81*9 + 2.5},
 		"mean-gap":         {1.25 + 22.5, 1.25 + 22.5},
 		"distance-smooth":  {0.9025*9 + 1.6, 0.9025*9 + 0.4},
-		"mean-gap-smooth":  {45 + 0.8, 45 + 0.2},
+		"mean-gap-smooth":  {22.5 + 0.4, 22.5 + 0.1},
 		"mean-gap-decay":   {25 * (1 + math.Ln2), 25 * (1 + math.Ln2)},
 		"weighted-average": {200.0 / 3, 200.0 / 3},
 		"distance-shuffle": {0.950625*9 + 1.6, 0.950625*9 + 1.6},
@@ -91,7 +91,7 @@ func TestUnmetAssumptionsAreNamed(t *testing.T) {
 		{distanceSmoothBound, func(s *Setting) { s.Step = 0.3 }, "0.5/L_max = 0.25, not 0.3"},
 		{distanceSmoothBound, func(s *Setting) { s.Step, s.Batch = 0.3, 2 }, ""},
 		{distanceSmoothBound, func(s *Setting) { s.Step, s.Batch = 0.4, 2 }, "0.5/L_max = 0.3333"},
-		{meanGapSmoothBound, func(s *Setting) { s.Step = 0.2 }, "0.25/L_max = 0.125"},
+		{meanGapSmoothBound, func(s *Setting) { s.Step = 0.3 }, "0.5/L_max = 0.25"},
 		{meanGapDecayBound, func(s *Setting) { s.B = inf }, "bounded derivative"},
 		{weightedAverageBound, func(s *Setting) { s.Order = sgd.Shuffle }, "shuffled"},
 		{distanceShuffleBound, func(s *Setting) { s.Step = 0.5 }, ""},
@@ -111,6 +111,9 @@ func TestGradientBound(t *testing.T) {
 	}{
 		"B, no regulariser":      {func(s *Setting) { s.Lambda = 0 }, 100, 2},
 		"B and the ball":         {func(*Setting) {}, 4, 2 + 3},
+		"B, within R":            {func(*Setting) {}, 0.3, 2 + 0.25*(3+3)},
+		"B, at the floor":        {func(s *Setting) { s.Radius = 1 }, 0.64, 2 + 0.25*(3+1+4)},
+		"B, coarse":              {func(s *Setting) { *s = s.Coarse() }, 0.3, 2 + 3},
 		"a start off the ball":   {func(s *Setting) { s.StartNorm = 40 }, 4, 2 + 10},
 		"αλ > 1":                 {func(*Setting) {}, 4.1, inf},
 		"smooth, within R":       {func(s *Setting) { s.B = inf }, 0.25, 2 + 2*3},
@@ -133,8 +136,8 @@ func TestAutomaticStepMinimisesTheDistanceBound(t *testing.T) {
 	if best := at(choice.Step); !falls || at(0.99*choice.Step) < best || at(1.01*choice.Step) < best {
 		t.Errorf("step %v (falls: %v) is not the best", choice.Step, falls)
 	}
-	if choice, falls := s.WithAutomaticStep(2); falls || choice.Step != 1/(2*s.LMax) {
-		t.Errorf("for two steps got %v (falls: %v), want the horizon step at its cap", choice.Step, falls)
+	if choice, falls := s.WithAutomaticStep(1); falls || choice.Step != 1/(2*s.LMax) {
+		t.Errorf("for one step got %v (falls: %v), want the horizon step at its cap", choice.Step, falls)
 	}
 	s.Mu, s.Lambda = 0, 0
 	if choice, falls := s.WithAutomaticStep(steps); falls || choice.Step != s.WithHorizonStep(steps).Step || choice.C != s.WithHorizonStep(steps).C {
@@ -143,8 +146,33 @@ func TestAutomaticStepMinimisesTheDistanceBound(t *testing.T) {
 }
 
 func TestHorizonStepGivesTheSquareRootRate(t *testing.T) {
-	for c, s := range map[float64]Setting{5: example(), 2 + 6*math.Sqrt(3): changed(func(s *Setting) { s.B = inf })} {
+	for c, s := range map[float64]Setting{3.5: example(), 2 + 6*math.Sqrt(3): changed(func(s *Setting) { s.B = inf })} {
 		s = s.WithHorizonStep(400)
 		checkNear(t, "mean-gap at the horizon", meanGapBound.At(s, 400), s.R*c/20)
 	}
+}
+
+func TestBlame(t *testing.T) {
+	for _, c := range []struct {
+		bound  Bound
+		change func(*Setting)
+		steps  int64
+		want   string
+	}{
+		{valueBound, func(s *Setting) { s.L = 5 }, 1000, "C² is 6.25× the gradients' second moment at the optimum, and L is 10× μ"},
+		{valueBound, func(s *Setting) { s.Sigma, s.Batch = 5, 4 }, 1000, "it gains nothing from the batch"},
+		{distanceBound, func(*Setting) {}, 2, "it is still falling, at the slowest rate that μ = 0.5 allows"},
+		{distanceSmoothBound, func(s *Setting) { s.L = 5 }, 1000, "it takes the least curvature, μ = 0.5, for every direction"},
+		{meanGapBound, func(*Setting) {}, 2, "its term R²/(2αT) = 22.5 has yet to fall, which takes more steps or a larger step"},
+		{meanGapSmoothBound, func(*Setting) {}, 1000, "its floor grows with the step of 0.1"},
+		{weightedAverageBound, func(s *Setting) { *s = s.WithWeightedStep() }, 2, "C² is 6.25× the gradients' second moment at the optimum"},
+	} {
+		if got := c.bound.blame(changed(c.change), c.steps); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.bound.Name, got, c.want)
+		}
+	}
+}
+
+func TestBatchVarianceAwayFromTheOptimum(t *testing.T) {
+	checkNear(t, "σ²/b + (1 − 1/b)‖f'(u)‖²", changed(func(s *Setting) { s.Batch, s.Gradient = 4, 1 }).batchVariance(), 1+0.75)
 }

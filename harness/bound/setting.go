@@ -23,6 +23,8 @@ type Setting struct {
 	// The methods whose names begin with With set these two together.
 	simdsgd.Scheme
 	C float64 // C² ≥ E‖f_i'(x_k)‖² for every k of the run
+
+	coarse bool // see [Setting.Coarse]
 }
 
 // gradientBound returns the least C that is known to hold for that many steps
@@ -30,7 +32,7 @@ type Setting struct {
 func (s Setting) gradientBound(step float64, steps int64) float64 {
 	c := math.Inf(1)
 	if step*s.Lambda <= 1 {
-		c = s.boundedLossC()
+		c = min(s.boundedLossC(), s.nearOptimumC(step))
 	}
 	if s.Smooth() && step <= 1/(2*s.LMax) {
 		c = min(c, s.Sigma+s.LMax*math.Hypot(s.R, step*s.Sigma*math.Sqrt(2*float64(steps))))
@@ -50,6 +52,23 @@ func (s Setting) boundedLossC() float64 {
 	return s.B*math.Sqrt(s.MeanSquare) + max(s.Lambda*s.StartNorm, s.B*s.A)
 }
 
+// nearOptimumC holds for a constant α < 1/(2μ). The distance bound with boundedLossC keeps
+// E‖x_k − x*‖² ≤ r², so the regulariser's gradient is at most λ(‖x*‖ + r) in root mean square.
+func (s Setting) nearOptimumC(step float64) float64 {
+	if s.coarse || math.IsInf(s.B, 1) || s.Lambda == 0 || step >= 1/(2*s.Mu) {
+		return math.Inf(1)
+	}
+	r := max(s.R, s.boundedLossC()*math.Sqrt(step/(2*s.Mu)))
+	return s.B*math.Sqrt(s.MeanSquare) + s.Lambda*(s.Norm+s.Radius+r)
+}
+
+// Coarse returns s without the C that follows from the distance bound. The default length of a
+// run goes by this setting: result files are matched by length, so a sharper C must not move it.
+func (s Setting) Coarse() Setting {
+	s.coarse = true
+	return s
+}
+
 // stronglyConvexC holds for α ≤ 1/(2·LMax), where E‖x_k − x*‖² ≤ max(R², 2ασ²/μ).
 func (s Setting) stronglyConvexC(step float64) float64 {
 	if !s.Smooth() || s.Mu == 0 {
@@ -64,5 +83,8 @@ func (s Setting) batchL() float64 {
 	return s.LMax/b + (1-1/b)*s.L
 }
 
-// batchVariance is the variance of a minibatch's gradient at the optimum.
-func (s Setting) batchVariance() float64 { return s.Sigma * s.Sigma / float64(s.Batch) }
+// batchVariance is the second moment of a minibatch's gradient at the optimum, or at the point that stands in for it.
+func (s Setting) batchVariance() float64 {
+	b := float64(s.Batch)
+	return s.Sigma*s.Sigma/b + (1-1/b)*s.Gradient*s.Gradient
+}

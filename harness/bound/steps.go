@@ -33,11 +33,13 @@ func (s Setting) WithWeightedStep() Setting {
 
 // WithHorizonStep returns s with α = R/(C√T), which makes mean-gap equal RC/√T at step T.
 func (s Setting) WithHorizonStep(steps int64) Setting {
-	s.C = s.boundedLossC()
+	stepFor := func(c float64) float64 { return s.R / (c * math.Sqrt(float64(steps))) }
+	// nearOptimumC grows with the step, so it is taken at a step that is no smaller than the final one.
+	s.C = min(s.boundedLossC(), s.nearOptimumC(stepFor(s.nearOptimumC(0))))
 	if s.Smooth() {
 		s.C = min(s.C, s.Sigma+math.Sqrt(3)*s.LMax*s.R)
 	}
-	s.Step = s.R / (s.C * math.Sqrt(float64(steps)))
+	s.Step = stepFor(s.C)
 	return s
 }
 
@@ -59,7 +61,7 @@ func (s Setting) WithAutomaticStep(steps int64) (_ Setting, falls bool) {
 // StepsToFall returns C₀²/(4μ²R²), the length beyond which some step makes the
 // distance bound fall. At T times that, the best one ends at (1 + ln T)/T of its start.
 func (s Setting) StepsToFall() float64 {
-	c := min(s.boundedLossC(), s.stronglyConvexC(1/(2*s.LMax)))
+	c := min(s.boundedLossC(), s.nearOptimumC(0), s.stronglyConvexC(1/(2*s.LMax)))
 	root := c / (2 * s.Mu * s.R)
 	return root * root
 }

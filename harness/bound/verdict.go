@@ -34,8 +34,10 @@ type Report struct {
 	Reason   string  `json:"reason"`
 	// Vacuous is set when the bound never falls below the starting error.
 	Vacuous bool `json:"vacuous"`
-	// Slack is bound/measured at the last point, or 0 if nothing above 0 was measured there.
-	Slack  float64 `json:"slack,omitempty"`
+	// Slack is bound/measured at the last point, or 0 if that is not judged or nothing above 0 was measured there.
+	Slack float64 `json:"slack,omitempty"`
+	// Blame says why a bound is vacuous or very loose.
+	Blame  string  `json:"blame,omitempty"`
 	Points []Point `json:"points"`
 }
 
@@ -127,7 +129,7 @@ func (b Bound) judge(s Setting, trace Trace) Report {
 			lowest = min(lowest, b.At(s, sample.Step))
 		}
 		r.Slack = 0
-		if point.Measured > 0 {
+		if point.Judged && point.Measured > 0 {
 			r.Slack = capped(point.Bound / point.Measured)
 		}
 		r.Points = append(r.Points, point)
@@ -143,6 +145,9 @@ func (b Bound) judge(s Setting, trace Trace) Report {
 		r.Verdict, r.Reason = Inconclusive, "no checkpoint was reached"
 	default:
 		r.Verdict, r.Reason = e.verdict(trace.remedy())
+		if r.Vacuous || r.Slack >= veryLoose {
+			r.Blame = b.blame(s, r.Points[len(r.Points)-1].Step)
+		}
 	}
 	return r
 }

@@ -34,6 +34,8 @@ type Optimum struct {
 	// Sigma is σ, the root mean square of the rows' gradients at x̂, plus LMax·e
 	// if the loss is smooth, so that it bounds σ at x*.
 	Sigma float64
+	// Gradient is ‖f'(x̂)‖ if Mu is 0, where x̂ stands in for x*, and else 0.
+	Gradient float64
 	// Certified says that Mu > 0 and that Error is within 10⁻⁹ of Value.
 	Certified bool
 	// NoMinimiser says that f has been shown to have no minimum.
@@ -92,6 +94,7 @@ func (s *solver) describe(o *Optimum) {
 	o.Iterations, o.Passes = s.iterations, s.work/s.passWork()
 	o.Sigma = s.sigma()
 	if o.Mu == 0 {
+		o.Gradient = s.norm
 		o.NoMinimiser = s.loss.Asymptotic && (s.separates() || s.oneSidedColumn(s.ctx))
 		o.Reason = "with lambda = 0 the objective is not known to be strongly convex, so the optimum has no certificate"
 		if o.NoMinimiser {
