@@ -66,6 +66,16 @@ func (f *File) AddRuns(runs []harness.Result) {
 		}
 		f.Runs = append(f.Runs, r)
 	}
+	f.CountCycles()
+}
+
+// CountCycles gives each run its cycles for a step, from its rate and the clock of the machine.
+func (f *File) CountCycles() {
+	for i, r := range f.Runs {
+		if r.StepsPerSecond.Median > 0 {
+			f.Runs[i].Cycles = 1e9 * f.Machine.GHz / r.StepsPerSecond.Median
+		}
+	}
 }
 
 // ReadFile reads a result file of this format or an earlier one.

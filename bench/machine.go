@@ -2,16 +2,20 @@ package bench
 
 import (
 	"runtime"
+	"time"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/internal/machine"
+	"github.com/simdsgd/simdsgd/internal/timing"
 	"github.com/simdsgd/simdsgd/internal/version"
 )
 
 // Machine is what decides how fast a result was measured to be. It names no
-// host and no user. A fact that the system does not reveal is left zero.
+// host and no user, unless Name does. A fact that the system does not reveal is left zero.
 type Machine struct {
+	Name      string   `json:"name,omitempty"` // what its user calls it
 	CPU       string   `json:"cpu"`
+	GHz       float64  `json:"ghz,omitempty"` // measured, on one busy core
 	Arch      string   `json:"arch"`
 	OS        string   `json:"os"`
 	Kernel    string   `json:"kernel"`  // the selected instruction set
@@ -25,6 +29,11 @@ type Machine struct {
 	HugePages string   `json:"huge_pages,omitempty"`
 	Go        string   `json:"go"`
 	Commit    string   `json:"commit"`
+
+	// The CPUs that can be kept busy at once lie on so many physical cores and NUMA nodes.
+	PhysicalCores int     `json:"physical_cores,omitempty"`
+	Nodes         int     `json:"numa_nodes,omitempty"`
+	Quota         float64 `json:"cpu_quota,omitempty"` // the container's limit, in CPUs
 }
 
 // Caches is the size in bytes of each data cache that one core sees.
@@ -36,7 +45,7 @@ type Caches struct {
 
 // ThisMachine describes the machine and the build that are running.
 func ThisMachine() Machine {
-	d := machine.Describe()
+	d, allowed := machine.Describe(), machine.Allowed()
 	m := Machine{
 		CPU:       d.CPU,
 		Arch:      runtime.GOARCH,
@@ -51,7 +60,12 @@ func ThisMachine() Machine {
 		HugePages: d.HugePages,
 		Go:        runtime.Version(),
 		Commit:    version.Current().Commit,
+
+		PhysicalCores: allowed.Cores,
+		Nodes:         allowed.Nodes,
+		Quota:         allowed.Quota,
 	}
+	machine.Pinned(allowed.CPUs[0], func() { m.GHz = timing.Hertz(20*time.Millisecond) / 1e9 })
 	for _, isa := range simdsgd.Supported() {
 		m.Kernels = append(m.Kernels, isa.String())
 	}

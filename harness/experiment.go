@@ -28,6 +28,8 @@ type experiment[T simdsgd.Float] struct {
 	start  []float64
 	known  bound.Setting // without a scheme, and in a rate-only run without the optimum
 	trials []trial
+
+	prefetch float64 // 0 until it is chosen
 }
 
 // trial is the runs that share their drawn rows and their clocks.
@@ -83,6 +85,9 @@ func (e *experiment[T]) run(ctx context.Context, t trial) ([]Result, error) {
 	}
 	if need, have := plan.EnsembleBytes(c.Replicas, !c.RateOnly), float64(machine.AvailableMemory()); need > have {
 		return nil, fmt.Errorf("%w: %d replicas need %.3g GB, and %.3g GB is available", dataset.ErrTooLarge, c.Replicas, need/1e9, have/1e9)
+	}
+	if err := e.tunePrefetch(ctx, plan); err != nil && ctx.Err() == nil { // a cancelled run still gives its results
+		return nil, err
 	}
 	ensemble, err := plan.NewEnsemble(c.Replicas, threads, !c.RateOnly)
 	if err != nil {

@@ -51,6 +51,13 @@ type Result struct {
 	ReadFloor      *ReadFloor  `json:"read_floor,omitempty"`
 	PureGo         *Comparison `json:"pure_go,omitempty"`
 
+	TotalStepsPerSecond Rate        `json:"total_steps_per_second"` // of all threads
+	InCache             *Comparison `json:"in_cache,omitempty"`     // one thread among the others, with its rows and weights in the cache
+	Cycles              float64     `json:"cycles,omitempty"`       // for a step, by the clock of the machine; set once the run is in a result file
+	Limit               Limit       `json:"limit,omitempty"`
+	Prefetch            float64     `json:"prefetch,omitempty"`  // the distance that was chosen, over the default
+	AllCores            *AllCores   `json:"all_cores,omitempty"` // only in the standard matrix, on the best instruction set
+
 	Objective Objective `json:"objective"`
 
 	// The rest is absent from a rate-only run.
@@ -109,15 +116,15 @@ type Throughput struct {
 	GFLOPsPerSecond float64 `json:"gflops_per_second"` // of all models that share the rows
 }
 
-// ReadFloor is how fast one thread can read rows in the run's order and do nothing with them.
+// ReadFloor is how fast each thread can read rows in the run's order and do nothing with them, while the others do so too.
 type ReadFloor struct {
 	StepsPerSecond Rate    `json:"steps_per_second"`
 	GBPerSecond    float64 `json:"gb_per_second"`
-	// Fraction is the run's rate on each thread over the floor's. Near 1, memory is the limit.
+	// Fraction is the run's rate on each thread over the floor's.
 	Fraction float64 `json:"fraction"`
 }
 
-// Comparison is a short separate timing of the same steps on the pure-Go kernels.
+// Comparison is a short separate timing of the same steps, on the pure-Go kernels or in the cache.
 type Comparison struct {
 	StepsPerSecond Rate    `json:"steps_per_second"`
 	Ratio          float64 `json:"ratio"` // the run's rate over this one

@@ -8,11 +8,26 @@ import (
 )
 
 func machineLine(m bench.Machine) string {
-	return join(", ", m.CPU, join("/", m.OS, m.Arch), when(m.Cores > 0, count(m.Cores, "core")), "best kernel "+m.Kernel)
+	return join(": ", m.Name, join(", ", m.CPU+when(m.GHz > 0, " at "+gigahertz(m)), join("/", m.OS, m.Arch), cpusText(m), "best kernel "+m.Kernel))
+}
+
+func gigahertz(m bench.Machine) string { return fmt.Sprintf("%.2f GHz", m.GHz) }
+
+// cpusText counts the CPUs, with whatever makes them worth less than as many cores.
+func cpusText(m bench.Machine) string {
+	if m.Cores <= 0 {
+		return ""
+	}
+	cpus := count(m.Cores, "core")
+	if m.PhysicalCores > 0 && m.PhysicalCores < m.Cores {
+		cpus = count(m.Cores, "logical CPU") + ", " + count(m.PhysicalCores, "core") + " in use"
+	}
+	return join(", ", cpus, when(m.Nodes > 1, count(m.Nodes, "NUMA node")), when(m.Quota > 0, "a CPU quota of "+number(m.Quota)))
 }
 
 func machineFacts(m bench.Machine) (f facts) {
-	f.add("system", join(", ", join("/", m.OS, m.Arch), when(m.Cores > 0, count(m.Cores, "core")), when(m.Memory > 0, size(m.Memory)+" of memory")))
+	f.add("system", join(", ", join("/", m.OS, m.Arch), cpusText(m), when(m.Memory > 0, size(m.Memory)+" of memory")))
+	f.add("clock", when(m.GHz > 0, gigahertz(m)+", measured"))
 	var caches []string
 	for _, c := range cachesOf(m) {
 		caches = append(caches, c.name+" "+size(c.bytes))

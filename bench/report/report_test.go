@@ -12,7 +12,6 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/simdsgd/simdsgd/bench"
-	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/selftest"
 )
@@ -76,6 +75,7 @@ a9a
   problem    logistic loss, λ = 0.01
   SGD        8 replicas of 1,000,000 steps, step 0.001, random order, seed 1
   speed      40.00M steps/s ±5% with kernel avx512 in f32
+             25 ns a step
   objective  0.69 at the start, 0.38 at the end; optimum 0.37, certified to 1e-15
   constants  L = 1.5, μ = 0.01, C = 3, R = 2
 
@@ -251,12 +251,6 @@ func TestBenchfmtGivesTheErrorOverItsBound(t *testing.T) {
 	f := read(t, []byte(leastFile))
 	f.Runs[0].Bounds[0].Slack = 4
 	checkMatches(t, written(t, forms(f)["Benchfmt"]), ` 25 ns/op 4e\+07 steps/s 0.25 value/bound$`)
-}
-
-func TestWhatLimitsARun(t *testing.T) {
-	for fraction, want := range map[float64]string{0.2: "limited by arithmetic$", 0.9: "limited by memory$"} {
-		checkMatches(t, floorText(harness.Result{ReadFloor: &harness.ReadFloor{Fraction: fraction}}), want)
-	}
 }
 
 func TestComparisonSaysWhichIsFaster(t *testing.T) {

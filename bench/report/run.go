@@ -23,7 +23,7 @@ func runSection(runs []harness.Result, i int, full bool) section {
 		f = problemFacts(r)
 	}
 	f.add("SGD", schemeText(r))
-	f.add("speed", speedText(r), floorText(r))
+	f.add("speed", speedTexts(r)...)
 	f.add(string(r.Status), statusText(r))
 	f.add("objective", objectiveText(r))
 	if c := r.Constants; c != nil {
@@ -54,34 +54,6 @@ func schemeText(r harness.Result) string {
 		when(r.Batch > 1, fmt.Sprint("batches of ", r.Batch)), when(r.Average, "averaged"),
 		when(r.Hogwild, "hogwild on "+count(r.Threads, "thread")), when(!r.Hogwild && r.Threads > 1, fmt.Sprint(r.Threads, " at once")),
 		fmt.Sprint("seed ", r.Seed))
-}
-
-func speedText(r harness.Result) string {
-	if r.StepsPerSecond.Median <= 0 {
-		return ""
-	}
-	text := scaled(r.StepsPerSecond.Median) + " steps/s" + spread(r.StepsPerSecond) + " with kernel " + r.Kernel + " in " + r.Precision +
-		when(r.Hogwild, ", all threads together") + when(r.Models > 1, fmt.Sprintf(", for each of %d models on the same rows", r.Models))
-	if hasPureGo(r) {
-		text += ", " + times(r.PureGo.Ratio) + " pure Go"
-	}
-	return text
-}
-
-// memoryBound is the share of the read floor from which faster arithmetic would gain little.
-const memoryBound = 0.7
-
-func floorText(r harness.Result) string {
-	t := r.Throughput
-	text := when(t.GBPerSecond > 0, number(t.GBPerSecond)+" GB/s, "+number(t.GFLOPsPerSecond)+" GFLOP/s")
-	if r.ReadFloor == nil {
-		return text
-	}
-	limit := "arithmetic"
-	if r.ReadFloor.Fraction >= memoryBound {
-		limit = "memory"
-	}
-	return fmt.Sprintf("%s, %s of the read floor of %s: limited by %s", text, percent(r.ReadFloor.Fraction), scaled(r.ReadFloor.StepsPerSecond.Median), limit)
 }
 
 func statusText(r harness.Result) string {

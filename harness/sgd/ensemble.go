@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/internal/machine"
 	"github.com/simdsgd/simdsgd/internal/parallel"
 )
 
@@ -51,10 +52,10 @@ func (p Plan[T]) EnsembleBytes(replicas int, probing bool) float64 {
 	return bytes * float64(replicas)
 }
 
-// NewEnsemble returns replicas of which that many threads run at once. The
-// iterates do not depend on the number of threads.
+// NewEnsemble returns replicas of which that many threads run at once, or as many as there are
+// CPUs for. The iterates do not depend on the number of threads.
 func (p Plan[T]) NewEnsemble(replicas, threads int, probing bool) (*Ensemble[T], error) {
-	e := &Ensemble[T]{threads: threads}
+	e := &Ensemble[T]{threads: min(threads, len(machine.Allowed().CPUs))}
 	for range p.Schemes {
 		e.Saved = append(e.Saved, make([]Saved, replicas))
 	}

@@ -104,6 +104,19 @@ func (r *Replica[T]) step(n int64) error {
 	return nil
 }
 
+// StepOn takes one lap of steps with each draw replaced by the row of the table that its low
+// bits select, and returns their time. It is for timing a few rows, and is not on the replica's clock.
+func (r *Replica[T]) StepOn(table *[256]int32) time.Duration {
+	return timing.Time(func() {
+		r.samplers[0].Draw(r.draws)
+		draws := r.draws
+		for k, row := range draws {
+			draws[k] = table[uint8(row)]
+		}
+		r.Steps(draws)
+	})
+}
+
 // Read draws the rows for that many steps and only reads them, on one thread. It
 // returns the time of the reading alone, which is the floor under the steps'.
 func (r *Replica[T]) Read(steps int64) (elapsed time.Duration) {

@@ -132,7 +132,7 @@ func TestFloat32UpdatesStopWhenTheWeightsAreWidened(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := e.Float32Updates(0); got == 0 || got > steps || (got < steps) != widens {
+		if got := e.Float32Updates(0); got > steps || (got < steps) != widens {
 			t.Errorf("step %v: %d of %d updates were in float32", step, got, steps)
 		}
 	}

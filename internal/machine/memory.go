@@ -8,6 +8,23 @@ import (
 	"github.com/shirou/gopsutil/v4/mem"
 )
 
+// InstalledMemory returns the bytes that the process could have if nothing else ran: those of
+// the machine, its container or its address space. Unlike [AvailableMemory], it is the same every day.
+func InstalledMemory() int64 {
+	installed := uint64(math.MaxInt)
+	if system, err := mem.VirtualMemory(); err == nil {
+		installed = min(installed, system.Total)
+	}
+	if container, err := memlimit.FromCgroup(); err == nil {
+		installed = min(installed, container)
+	}
+	unmapped, limited := addressSpaceLeft()
+	if limited {
+		installed = min(installed, unmapped)
+	}
+	return int64(installed)
+}
+
 // AvailableMemory returns the bytes that the process can still allocate without
 // swapping, and within the limits of its container and of its address space.
 func AvailableMemory() int64 { return AvailableMemoryAfter(0) }

@@ -15,7 +15,7 @@ func TestPinned(t *testing.T) {
 		return set.Count()
 	}
 	before, during := allowed(), 0
-	if !Pinned(func() { during = allowed() }) {
+	if !Pinned(Allowed().CPUs[0], func() { during = allowed() }) {
 		t.Skip("the system does not allow it")
 	}
 	if after := allowed(); during != 1 || after != before {

@@ -1,8 +1,11 @@
 package terminal
 
 import (
+	"io"
 	"os"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -36,7 +39,7 @@ func (p *Progress) Show(phase string, done, total int64) {
 			total = -1 // a spinner
 		}
 		p.bar = progressbar.NewOptions64(total,
-			progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetDescription(Plain(phase)),
+			progressbar.OptionSetWriter(&eraser{Writer: p.terminal}), progressbar.OptionSetDescription(Plain(phase)),
 			progressbar.OptionSetWidth(16), progressbar.OptionSetPredictTime(true), progressbar.OptionSetRenderBlankState(true),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	}
@@ -49,4 +52,19 @@ func (p *Progress) Clear() {
 		_ = p.bar.Finish()
 		p.bar = nil
 	}
+}
+
+// eraser blanks the line where the bar only returns to its start, which is all that it does on Windows.
+type eraser struct {
+	io.Writer
+	width int // of the last line that was drawn
+}
+
+func (e *eraser) Write(text []byte) (int, error) {
+	if string(text) != "\r" {
+		e.width = utf8.RuneCountInString(strings.Trim(string(text), "\r"))
+		return e.Writer.Write(text)
+	}
+	_, err := io.WriteString(e.Writer, "\r"+strings.Repeat(" ", e.width)+"\r")
+	return len(text), err
 }

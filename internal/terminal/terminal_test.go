@@ -34,3 +34,16 @@ func TestWrap(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAReturnAloneErasesTheLine(t *testing.T) {
+	var screen strings.Builder
+	e := &eraser{Writer: &screen}
+	for _, text := range []string{"\r50% █", "\r"} {
+		if n, err := e.Write([]byte(text)); n != len(text) || err != nil {
+			t.Fatal(n, err)
+		}
+	}
+	if got := screen.String(); got != "\r50% █\r     \r" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -11,10 +11,10 @@ import (
 type Task struct {
 	// Run does so many operations, and returns the time to count for them, which must be above 0.
 	Run func(operations int) time.Duration
+	// Measure, if set, takes the place of Run. It warms up, works for about that long, and returns its rate.
+	Measure func(time.Duration) float64
 	// Length is how long one sample should take.
 	Length time.Duration
-	// MinOperations, if set, is the fewest in a sample. It is for tasks that are costly to start.
-	MinOperations int
 	// Labels mark the task in a CPU profile.
 	Labels pprof.LabelSet
 
@@ -45,7 +45,19 @@ func Interleave(ctx context.Context, rounds int, tasks ...*Task) error {
 	return ctx.Err()
 }
 
+// Rate summarises the samples so far. A nil task has none.
+func (t *Task) Rate() Rate {
+	if t == nil {
+		return Rate{}
+	}
+	return Summarize(t.Rates)
+}
+
 func (t *Task) sample() {
+	if t.Measure != nil {
+		t.Rates = append(t.Rates, t.Measure(t.Length))
+		return
+	}
 	if t.operations == 0 {
 		t.operations = t.calibrate()
 	}
@@ -55,15 +67,14 @@ func (t *Task) sample() {
 
 // calibrate warms the task up, and returns how many operations take its Length.
 func (t *Task) calibrate() int {
-	least := max(1, t.MinOperations)
-	for n := least; ; n *= 4 {
+	for n := 1; ; n *= 4 {
 		if t.Run(n) < t.Length/8 {
 			continue
 		}
 		// That run may have been slowed by a first touch of memory or by an
 		// interruption, and trusting it would make every sample too short.
 		if took := t.Run(n); took >= t.Length/16 {
-			return max(least, int(float64(n)*float64(t.Length)/float64(took)))
+			return max(1, int(float64(n)*float64(t.Length)/float64(took)))
 		}
 	}
 }

@@ -35,6 +35,15 @@ func (r Rate) Spread() (share float64, ok bool) {
 	return (r.High - r.Low) / 2 / r.Median, len(r.Samples) >= MinSamples
 }
 
+// Times returns r with every figure multiplied by a factor.
+func (r Rate) Times(factor float64) Rate {
+	scaled := Rate{Median: factor * r.Median, Low: factor * r.Low, High: factor * r.High}
+	for _, sample := range r.Samples {
+		scaled.Samples = append(scaled.Samples, factor*sample)
+	}
+	return scaled
+}
+
 // PValue is that of the Mann-Whitney U test of whether a and b have one distribution.
 func PValue(a, b Rate) float64 {
 	return benchmath.AssumeNothing.Compare(sorted(a.Samples), sorted(b.Samples)).P

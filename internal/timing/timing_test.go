@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -50,9 +52,9 @@ func TestPValue(t *testing.T) {
 func TestInterleave(t *testing.T) {
 	// Each operation claims to take 1 µs, but the first call a whole second.
 	var order []int // of the samples
-	tasks := []*Task{{}, {}, {MinOperations: 5000}}
+	tasks := []*Task{{}, {}, {}}
 	for i, task := range tasks {
-		delay, want := time.Second, max(1000, task.MinOperations)
+		delay, want := time.Second, 1000
 		task.Length = time.Millisecond
 		task.Run = func(n int) time.Duration {
 			if n == want && task.operations > 0 {
@@ -89,5 +91,42 @@ func TestInterleaveStops(t *testing.T) {
 	task := &Task{Length: time.Microsecond, Run: func(int) time.Duration { cancel(); return time.Microsecond }}
 	if err := Interleave(ctx, 5, task); !errors.Is(err, context.Canceled) || len(task.Rates) != 1 {
 		t.Errorf("error %v after %d samples", err, len(task.Rates))
+	}
+}
+
+// A fast and a slow core each count at their own rate, and neither works alone meanwhile.
+func TestTogether(t *testing.T) {
+	var laps [2]atomic.Int64
+	lapOf := func(thread int, took time.Duration) Lap {
+		return func() (int64, time.Duration) {
+			laps[thread].Add(1)
+			runtime.Gosched()
+			return 3, took
+		}
+	}
+	const length = 400 * time.Microsecond
+	total := Together(length, []Lap{lapOf(0, 100*time.Microsecond), lapOf(1, time.Microsecond)}, func(thread int, work func()) {
+		work()
+		if got := laps[1].Load(); got < 500 {
+			t.Errorf("thread %d ended after only %d of the short laps", thread, got)
+		}
+	})
+	if math.Abs(total/3.03e6-1) > 1e-9 {
+		t.Errorf("the total is %v", total)
+	}
+}
+
+// Each round must need the one before, or the rounds could overlap and overstate the clock.
+func TestChain(t *testing.T) {
+	a, b := uint(1), uint(2)
+	for range 3 * chainCycles / 2 {
+		a += b
+		b ^= a
+	}
+	if got := chain(3, 1, 2); got != b {
+		t.Errorf("three rounds give %d, and %d dependent instructions %d", got, 3*chainCycles, b)
+	}
+	if hertz := Hertz(time.Millisecond); !(hertz > 0) || math.IsInf(hertz, 0) {
+		t.Errorf("the clock runs at %v", hertz)
 	}
 }

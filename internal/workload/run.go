@@ -109,7 +109,7 @@ func (r *matrixRun) interleave(ctx context.Context, tasks []*timing.Task, roundC
 			r.advance(roundCost)
 		}
 	}
-	busy := machine.BusyCores(func() { r.file.Method.Pinned = machine.Pinned(sample) })
+	busy := machine.BusyCores(func() { r.file.Method.Pinned = machine.Pinned(machine.Allowed().CPUs[0], sample) })
 	r.busyCores = max(r.busyCores, busy)
 }
 

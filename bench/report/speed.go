@@ -1,0 +1,48 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/simdsgd/simdsgd/harness"
+)
+
+// speedTexts says how fast a run was, and what limits it.
+func speedTexts(r harness.Result) []string {
+	if r.StepsPerSecond.Median <= 0 {
+		return nil
+	}
+	steps := scaled(r.StepsPerSecond.Median) + " steps/s" + spread(r.StepsPerSecond) + " with kernel " + r.Kernel + " in " + r.Precision
+	if hasPureGo(r) {
+		steps += ", " + times(r.PureGo.Ratio) + " pure Go"
+	}
+	total, t := r.TotalStepsPerSecond, r.Throughput
+	texts := []string{
+		join(", ", steps, when(r.Hogwild, "all threads together"), when(r.Models > 1, fmt.Sprintf("for each of %d models on the same rows", r.Models))),
+		when(total.Median > r.StepsPerSecond.Median, scaled(total.Median)+" steps/s on all threads together; the other figures are of one"),
+		join(", ", duration(1/r.StepsPerSecond.Median)+when(r.Cycles > 0, " or "+number(r.Cycles)+" cycles")+" a step",
+			when(t.GBPerSecond > 0, number(t.GBPerSecond)+" GB/s, "+number(t.GFLOPsPerSecond)+" GFLOP/s"), prefetchText(r)),
+	}
+	var shares []string
+	if r.InCache != nil {
+		shares = append(shares, percent(r.InCache.Ratio)+" of its speed in the cache")
+	}
+	if r.ReadFloor != nil {
+		shares = append(shares, percent(r.ReadFloor.Fraction)+" of the read floor of "+scaled(r.ReadFloor.StepsPerSecond.Median))
+	}
+	return append(texts, join(": ", when(r.Limit != "", "limited by "+when(r.Limit == harness.Core, "the ")+string(r.Limit)), join(", ", shares...)))
+}
+
+func prefetchText(r harness.Result) string {
+	return when(r.Prefetch != 0 && r.Prefetch != 1, "prefetching "+times(r.Prefetch)+" as far as by default")
+}
+
+// duration gives seconds to three digits in the unit that suits them: 1.9 µs.
+func duration(seconds float64) string {
+	unit := "s"
+	for _, smaller := range []string{"ms", "µs", "ns"} {
+		if seconds < 0.9995 {
+			seconds, unit = 1000*seconds, smaller
+		}
+	}
+	return number(seconds) + " " + unit
+}
