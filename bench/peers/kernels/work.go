@@ -120,12 +120,12 @@ func newWork[T simdsgd.Float](s shape) *work[T] {
 		return newSparseWork[T](r, s)
 	}
 	count, room := min(max(1<<18/s.n, 1), 512), s.n+16
-	switch {
-	case s.placement == scattered:
+	switch s.placement {
+	case scattered:
 		count, room = 1<<15, 1<<25
-	case s.placement == repeated:
+	case repeated:
 		room += repeatedRows * s.n
-	case s.placement == varying:
+	case varying:
 		count = 1 << 14 // too many for the branch predictor to learn
 	}
 	w := &work[T]{x: filled[T](r, room), y: filled[T](r, room), repeats: max(1, 4<<20/(count*(s.n+64)))}
