@@ -64,8 +64,6 @@ TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	ADDQ        $+64, CX
 
 skip6:
-	VMOVAPS Y0, Y0
-
 skip5:
 	TESTQ       $+8, DX
 	JEQ         skip7
@@ -77,7 +75,6 @@ skip5:
 skip7:
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
-	VMOVAPS       X0, X0
 
 skip4:
 	TESTQ       $+4, DX
@@ -90,7 +87,6 @@ skip4:
 skip8:
 	VUNPCKHPD X0, X0, X1
 	VADDPS    X1, X0, X0
-	VMOVAPS   X0, X0
 
 skip3:
 	TESTQ       $+2, DX
@@ -104,7 +100,6 @@ skip3:
 skip9:
 	VMOVSHDUP   X0, X1
 	VADDSS      X1, X0, X0
-	VMOVAPS     X0, X0
 	TESTQ       $+1, DX
 	JEQ         skip10
 	VMOVSS      (AX), X1
@@ -200,7 +195,7 @@ rest11:
 	KMOVW       BX, K1
 	VMOVUPS.Z   (AX), K1, Z2
 	VMOVUPS.Z   (CX), K1, Z3
-	VFMADD231PS Z3, Z2, Z1
+	VFMADD231PS Z3, Z2, Z0
 
 skip12:
 	VADDPS        Z1, Z0, Z0
@@ -264,64 +259,35 @@ loop15:
 	JGE         loop15
 
 skip14:
-	CMPQ        DX, $+0
-	JEQ         done16
+	CMPQ DX, $+16
+	JLT  skip16
+
+loop17:
+	VMOVUPS     (AX), Z4
+	VFMADD231PS (CX), Z4, Z0
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
+	ADDQ        $-16, DX
+	VMOVAPS     Z0, Z4
+	VMOVAPS     Z1, Z0
+	VMOVAPS     Z2, Z1
+	VMOVAPS     Z3, Z2
+	VMOVAPS     Z4, Z3
 	CMPQ        DX, $+16
-	JGE         skip17
+	JGE         loop17
+
+skip16:
+	ANDQ        $+15, DX
+	CMPQ        DX, $+0
+	JEQ         skip18
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPS.Z   (AX), K1, Z4
 	VMOVUPS.Z   (CX), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
-	JMP         done16
-
-skip17:
-	VMOVUPS     (AX), Z4
-	VFMADD231PS (CX), Z4, Z0
-	ADDQ        $-16, DX
-	CMPQ        DX, $+0
-	JEQ         done16
-	CMPQ        DX, $+16
-	JGE         skip18
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPS.Z   64(AX), K1, Z4
-	VMOVUPS.Z   64(CX), K1, Z5
-	VFMADD231PS Z5, Z4, Z1
-	JMP         done16
 
 skip18:
-	VMOVUPS     64(AX), Z4
-	VFMADD231PS 64(CX), Z4, Z1
-	ADDQ        $-16, DX
-	CMPQ        DX, $+0
-	JEQ         done16
-	CMPQ        DX, $+16
-	JGE         skip19
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPS.Z   128(AX), K1, Z4
-	VMOVUPS.Z   128(CX), K1, Z5
-	VFMADD231PS Z5, Z4, Z2
-	JMP         done16
-
-skip19:
-	VMOVUPS     128(AX), Z4
-	VFMADD231PS 128(CX), Z4, Z2
-	ADDQ        $-16, DX
-	CMPQ        DX, $+0
-	JEQ         done16
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPS.Z   192(AX), K1, Z4
-	VMOVUPS.Z   192(CX), K1, Z5
-	VFMADD231PS Z5, Z4, Z3
-
-done16:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -364,8 +330,6 @@ TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	ADDQ        $+64, CX
 
 skip5:
-	VMOVAPS Y0, Y0
-
 skip4:
 	TESTQ       $+4, DX
 	JEQ         skip6
@@ -377,7 +341,6 @@ skip4:
 skip6:
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
-	VMOVAPS       X0, X0
 
 skip3:
 	TESTQ       $+2, DX
@@ -390,7 +353,6 @@ skip3:
 skip7:
 	VUNPCKHPD   X0, X0, X1
 	VADDSD      X1, X0, X0
-	VMOVAPS     X0, X0
 	TESTQ       $+1, DX
 	JEQ         skip8
 	VMOVSD      (AX), X1
@@ -486,7 +448,7 @@ rest9:
 	KMOVW       BX, K1
 	VMOVUPD.Z   (AX), K1, Z2
 	VMOVUPD.Z   (CX), K1, Z3
-	VFMADD231PD Z3, Z2, Z1
+	VFMADD231PD Z3, Z2, Z0
 
 skip10:
 	VADDPD        Z1, Z0, Z0
@@ -548,64 +510,35 @@ loop13:
 	JGE         loop13
 
 skip12:
-	CMPQ        DX, $+0
-	JEQ         done14
+	CMPQ DX, $+8
+	JLT  skip14
+
+loop15:
+	VMOVUPS     (AX), Z4
+	VFMADD231PD (CX), Z4, Z0
+	ADDQ        $+64, AX
+	ADDQ        $+64, CX
+	ADDQ        $-8, DX
+	VMOVAPS     Z0, Z4
+	VMOVAPS     Z1, Z0
+	VMOVAPS     Z2, Z1
+	VMOVAPS     Z3, Z2
+	VMOVAPS     Z4, Z3
 	CMPQ        DX, $+8
-	JGE         skip15
+	JGE         loop15
+
+skip14:
+	ANDQ        $+7, DX
+	CMPQ        DX, $+0
+	JEQ         skip16
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
 	VMOVUPD.Z   (AX), K1, Z4
 	VMOVUPD.Z   (CX), K1, Z5
 	VFMADD231PD Z5, Z4, Z0
-	JMP         done14
-
-skip15:
-	VMOVUPS     (AX), Z4
-	VFMADD231PD (CX), Z4, Z0
-	ADDQ        $-8, DX
-	CMPQ        DX, $+0
-	JEQ         done14
-	CMPQ        DX, $+8
-	JGE         skip16
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPD.Z   64(AX), K1, Z4
-	VMOVUPD.Z   64(CX), K1, Z5
-	VFMADD231PD Z5, Z4, Z1
-	JMP         done14
 
 skip16:
-	VMOVUPS     64(AX), Z4
-	VFMADD231PD 64(CX), Z4, Z1
-	ADDQ        $-8, DX
-	CMPQ        DX, $+0
-	JEQ         done14
-	CMPQ        DX, $+8
-	JGE         skip17
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPD.Z   128(AX), K1, Z4
-	VMOVUPD.Z   128(CX), K1, Z5
-	VFMADD231PD Z5, Z4, Z2
-	JMP         done14
-
-skip17:
-	VMOVUPS     128(AX), Z4
-	VFMADD231PD 128(CX), Z4, Z2
-	ADDQ        $-8, DX
-	CMPQ        DX, $+0
-	JEQ         done14
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPD.Z   192(AX), K1, Z4
-	VMOVUPD.Z   192(CX), K1, Z5
-	VFMADD231PD Z5, Z4, Z3
-
-done14:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -643,7 +576,6 @@ TEXT ·dotAVX2F32(SB), NOSPLIT, $0-48
 skip4:
 	VUNPCKHPD X0, X0, X1
 	VADDPS    X1, X0, X0
-	VMOVAPS   X0, X0
 
 skip3:
 	TESTQ       $+2, DX
@@ -657,7 +589,6 @@ skip3:
 skip5:
 	VMOVSHDUP   X0, X1
 	VADDSS      X1, X0, X0
-	VMOVAPS     X0, X0
 	TESTQ       $+1, DX
 	JEQ         skip6
 	VMOVSS      (AX), X1
@@ -754,7 +685,7 @@ rest7:
 	VMOVUPS     (DX)(BX*4), Y2
 	VMASKMOVPS  (AX), Y2, Y3
 	VMASKMOVPS  (CX), Y2, Y2
-	VFMADD231PS Y2, Y3, Y1
+	VFMADD231PS Y2, Y3, Y0
 
 skip8:
 	VADDPS       Y1, Y0, Y0
@@ -821,10 +752,27 @@ loop11:
 	JGE         loop11
 
 skip10:
-	CMPQ        DX, $+0
-	JEQ         done12
+	CMPQ DX, $+8
+	JLT  skip12
+
+loop13:
+	VMOVUPS     (AX), Y4
+	VFMADD231PS (CX), Y4, Y0
+	ADDQ        $+32, AX
+	ADDQ        $+32, CX
+	ADDQ        $-8, DX
+	VMOVAPS     Y0, Y4
+	VMOVAPS     Y1, Y0
+	VMOVAPS     Y2, Y1
+	VMOVAPS     Y3, Y2
+	VMOVAPS     Y4, Y3
 	CMPQ        DX, $+8
-	JGE         skip13
+	JGE         loop13
+
+skip12:
+	ANDQ        $+7, DX
+	CMPQ        DX, $+0
+	JEQ         skip14
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -832,57 +780,8 @@ skip10:
 	VMASKMOVPS  (AX), Y4, Y5
 	VMASKMOVPS  (CX), Y4, Y4
 	VFMADD231PS Y4, Y5, Y0
-	JMP         done12
-
-skip13:
-	VMOVUPS     (AX), Y4
-	VFMADD231PS (CX), Y4, Y0
-	ADDQ        $-8, DX
-	CMPQ        DX, $+0
-	JEQ         done12
-	CMPQ        DX, $+8
-	JGE         skip14
-	MOVQ        DX, BX
-	LEAQ        constants<>+64(SB), DX
-	NEGQ        BX
-	VMOVUPS     (DX)(BX*4), Y4
-	VMASKMOVPS  32(AX), Y4, Y5
-	VMASKMOVPS  32(CX), Y4, Y4
-	VFMADD231PS Y4, Y5, Y1
-	JMP         done12
 
 skip14:
-	VMOVUPS     32(AX), Y4
-	VFMADD231PS 32(CX), Y4, Y1
-	ADDQ        $-8, DX
-	CMPQ        DX, $+0
-	JEQ         done12
-	CMPQ        DX, $+8
-	JGE         skip15
-	MOVQ        DX, BX
-	LEAQ        constants<>+64(SB), DX
-	NEGQ        BX
-	VMOVUPS     (DX)(BX*4), Y4
-	VMASKMOVPS  64(AX), Y4, Y5
-	VMASKMOVPS  64(CX), Y4, Y4
-	VFMADD231PS Y4, Y5, Y2
-	JMP         done12
-
-skip15:
-	VMOVUPS     64(AX), Y4
-	VFMADD231PS 64(CX), Y4, Y2
-	ADDQ        $-8, DX
-	CMPQ        DX, $+0
-	JEQ         done12
-	MOVQ        DX, BX
-	LEAQ        constants<>+64(SB), DX
-	NEGQ        BX
-	VMOVUPS     (DX)(BX*4), Y4
-	VMASKMOVPS  96(AX), Y4, Y5
-	VMASKMOVPS  96(CX), Y4, Y4
-	VFMADD231PS Y4, Y5, Y3
-
-done12:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -917,7 +816,6 @@ TEXT ·dotAVX2F64(SB), NOSPLIT, $0-48
 skip3:
 	VUNPCKHPD   X0, X0, X1
 	VADDSD      X1, X0, X0
-	VMOVAPS     X0, X0
 	TESTQ       $+1, DX
 	JEQ         skip4
 	VMOVSD      (AX), X1
@@ -1014,7 +912,7 @@ rest5:
 	VMOVUPS     (DX)(BX*8), Y2
 	VMASKMOVPS  (AX), Y2, Y3
 	VMASKMOVPS  (CX), Y2, Y2
-	VFMADD231PD Y2, Y3, Y1
+	VFMADD231PD Y2, Y3, Y0
 
 skip6:
 	VADDPD       Y1, Y0, Y0
@@ -1079,10 +977,27 @@ loop9:
 	JGE         loop9
 
 skip8:
-	CMPQ        DX, $+0
-	JEQ         done10
+	CMPQ DX, $+4
+	JLT  skip10
+
+loop11:
+	VMOVUPS     (AX), Y4
+	VFMADD231PD (CX), Y4, Y0
+	ADDQ        $+32, AX
+	ADDQ        $+32, CX
+	ADDQ        $-4, DX
+	VMOVAPS     Y0, Y4
+	VMOVAPS     Y1, Y0
+	VMOVAPS     Y2, Y1
+	VMOVAPS     Y3, Y2
+	VMOVAPS     Y4, Y3
 	CMPQ        DX, $+4
-	JGE         skip11
+	JGE         loop11
+
+skip10:
+	ANDQ        $+3, DX
+	CMPQ        DX, $+0
+	JEQ         skip12
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -1090,57 +1005,8 @@ skip8:
 	VMASKMOVPS  (AX), Y4, Y5
 	VMASKMOVPS  (CX), Y4, Y4
 	VFMADD231PD Y4, Y5, Y0
-	JMP         done10
-
-skip11:
-	VMOVUPS     (AX), Y4
-	VFMADD231PD (CX), Y4, Y0
-	ADDQ        $-4, DX
-	CMPQ        DX, $+0
-	JEQ         done10
-	CMPQ        DX, $+4
-	JGE         skip12
-	MOVQ        DX, BX
-	LEAQ        constants<>+64(SB), DX
-	NEGQ        BX
-	VMOVUPS     (DX)(BX*8), Y4
-	VMASKMOVPS  32(AX), Y4, Y5
-	VMASKMOVPS  32(CX), Y4, Y4
-	VFMADD231PD Y4, Y5, Y1
-	JMP         done10
 
 skip12:
-	VMOVUPS     32(AX), Y4
-	VFMADD231PD 32(CX), Y4, Y1
-	ADDQ        $-4, DX
-	CMPQ        DX, $+0
-	JEQ         done10
-	CMPQ        DX, $+4
-	JGE         skip13
-	MOVQ        DX, BX
-	LEAQ        constants<>+64(SB), DX
-	NEGQ        BX
-	VMOVUPS     (DX)(BX*8), Y4
-	VMASKMOVPS  64(AX), Y4, Y5
-	VMASKMOVPS  64(CX), Y4, Y4
-	VFMADD231PD Y4, Y5, Y2
-	JMP         done10
-
-skip13:
-	VMOVUPS     64(AX), Y4
-	VFMADD231PD 64(CX), Y4, Y2
-	ADDQ        $-4, DX
-	CMPQ        DX, $+0
-	JEQ         done10
-	MOVQ        DX, BX
-	LEAQ        constants<>+64(SB), DX
-	NEGQ        BX
-	VMOVUPS     (DX)(BX*8), Y4
-	VMASKMOVPS  96(AX), Y4, Y5
-	VMASKMOVPS  96(CX), Y4, Y4
-	VFMADD231PD Y4, Y5, Y3
-
-done10:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -1375,10 +1241,23 @@ loop14:
 	JGE         loop14
 
 skip13:
-	CMPQ        DX, $+0
-	JEQ         done15
+	CMPQ DX, $+16
+	JLT  skip15
+
+loop16:
+	VMOVUPS     (CX), Z1
+	VFMADD231PS (AX), Z0, Z1
+	VMOVUPS     Z1, (CX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, AX
+	ADDQ        $-16, DX
 	CMPQ        DX, $+16
-	JGE         skip16
+	JGE         loop16
+
+skip15:
+	ANDQ        $+15, DX
+	CMPQ        DX, $+0
+	JEQ         skip17
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1386,60 +1265,8 @@ skip13:
 	VMOVUPS.Z   (AX), K1, Z2
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (CX)
-	JMP         done15
-
-skip16:
-	VMOVUPS     (CX), Z1
-	VFMADD231PS (AX), Z0, Z1
-	VMOVUPS     Z1, (CX)
-	ADDQ        $-16, DX
-	CMPQ        DX, $+0
-	JEQ         done15
-	CMPQ        DX, $+16
-	JGE         skip17
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPS.Z   64(CX), K1, Z1
-	VMOVUPS.Z   64(AX), K1, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K1, 64(CX)
-	JMP         done15
 
 skip17:
-	VMOVUPS     64(CX), Z1
-	VFMADD231PS 64(AX), Z0, Z1
-	VMOVUPS     Z1, 64(CX)
-	ADDQ        $-16, DX
-	CMPQ        DX, $+0
-	JEQ         done15
-	CMPQ        DX, $+16
-	JGE         skip18
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPS.Z   128(CX), K1, Z1
-	VMOVUPS.Z   128(AX), K1, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K1, 128(CX)
-	JMP         done15
-
-skip18:
-	VMOVUPS     128(CX), Z1
-	VFMADD231PS 128(AX), Z0, Z1
-	VMOVUPS     Z1, 128(CX)
-	ADDQ        $-16, DX
-	CMPQ        DX, $+0
-	JEQ         done15
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPS.Z   192(CX), K1, Z1
-	VMOVUPS.Z   192(AX), K1, Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     Z1, K1, 192(CX)
-
-done15:
 	VZEROUPPER
 	RET
 
@@ -1621,10 +1448,23 @@ loop12:
 	JGE         loop12
 
 skip11:
-	CMPQ        DX, $+0
-	JEQ         done13
+	CMPQ DX, $+8
+	JLT  skip13
+
+loop14:
+	VMOVUPS     (CX), Z1
+	VFMADD231PD (AX), Z0, Z1
+	VMOVUPS     Z1, (CX)
+	ADDQ        $+64, CX
+	ADDQ        $+64, AX
+	ADDQ        $-8, DX
 	CMPQ        DX, $+8
-	JGE         skip14
+	JGE         loop14
+
+skip13:
+	ANDQ        $+7, DX
+	CMPQ        DX, $+0
+	JEQ         skip15
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1632,60 +1472,8 @@ skip11:
 	VMOVUPD.Z   (AX), K1, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)
-	JMP         done13
-
-skip14:
-	VMOVUPS     (CX), Z1
-	VFMADD231PD (AX), Z0, Z1
-	VMOVUPS     Z1, (CX)
-	ADDQ        $-8, DX
-	CMPQ        DX, $+0
-	JEQ         done13
-	CMPQ        DX, $+8
-	JGE         skip15
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPD.Z   64(CX), K1, Z1
-	VMOVUPD.Z   64(AX), K1, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K1, 64(CX)
-	JMP         done13
 
 skip15:
-	VMOVUPS     64(CX), Z1
-	VFMADD231PD 64(AX), Z0, Z1
-	VMOVUPS     Z1, 64(CX)
-	ADDQ        $-8, DX
-	CMPQ        DX, $+0
-	JEQ         done13
-	CMPQ        DX, $+8
-	JGE         skip16
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPD.Z   128(CX), K1, Z1
-	VMOVUPD.Z   128(AX), K1, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K1, 128(CX)
-	JMP         done13
-
-skip16:
-	VMOVUPS     128(CX), Z1
-	VFMADD231PD 128(AX), Z0, Z1
-	VMOVUPS     Z1, 128(CX)
-	ADDQ        $-8, DX
-	CMPQ        DX, $+0
-	JEQ         done13
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVW       BX, K1
-	VMOVUPD.Z   192(CX), K1, Z1
-	VMOVUPD.Z   192(AX), K1, Z2
-	VFMADD231PD Z2, Z0, Z1
-	VMOVUPD     Z1, K1, 192(CX)
-
-done13:
 	VZEROUPPER
 	RET
 
@@ -2202,10 +1990,30 @@ loop14:
 	JGE         loop14
 
 skip13:
-	CMPQ        BX, $+0
-	JEQ         done15
+	CMPQ BX, $+16
+	JLT  skip15
+
+loop16:
+	VMOVUPS     (CX), Z5
+	VFMADD231PS (AX), Z0, Z5
+	VMOVUPS     Z5, (CX)
+	VFMADD231PS (DX), Z5, Z1
+	ADDQ        $+64, CX
+	ADDQ        $+64, AX
+	ADDQ        $+64, DX
+	ADDQ        $-16, BX
+	VMOVAPS     Z1, Z5
+	VMOVAPS     Z2, Z1
+	VMOVAPS     Z3, Z2
+	VMOVAPS     Z4, Z3
+	VMOVAPS     Z5, Z4
 	CMPQ        BX, $+16
-	JGE         skip16
+	JGE         loop16
+
+skip15:
+	ANDQ        $+15, BX
+	CMPQ        BX, $+0
+	JEQ         skip17
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2216,72 +2024,8 @@ skip13:
 	VMOVUPS.Z   Z5, K1, Z0
 	VMOVUPS.Z   (DX), K1, Z5
 	VFMADD231PS Z5, Z0, Z1
-	JMP         done15
-
-skip16:
-	VMOVUPS     (CX), Z5
-	VFMADD231PS (AX), Z0, Z5
-	VMOVUPS     Z5, (CX)
-	VFMADD231PS (DX), Z5, Z1
-	ADDQ        $-16, BX
-	CMPQ        BX, $+0
-	JEQ         done15
-	CMPQ        BX, $+16
-	JGE         skip17
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVW       SI, K1
-	VMOVUPS.Z   64(CX), K1, Z5
-	VMOVUPS.Z   64(AX), K1, Z6
-	VFMADD231PS Z6, Z0, Z5
-	VMOVUPS     Z5, K1, 64(CX)
-	VMOVUPS.Z   Z5, K1, Z0
-	VMOVUPS.Z   64(DX), K1, Z5
-	VFMADD231PS Z5, Z0, Z2
-	JMP         done15
 
 skip17:
-	VMOVUPS     64(CX), Z5
-	VFMADD231PS 64(AX), Z0, Z5
-	VMOVUPS     Z5, 64(CX)
-	VFMADD231PS 64(DX), Z5, Z2
-	ADDQ        $-16, BX
-	CMPQ        BX, $+0
-	JEQ         done15
-	CMPQ        BX, $+16
-	JGE         skip18
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVW       SI, K1
-	VMOVUPS.Z   128(CX), K1, Z5
-	VMOVUPS.Z   128(AX), K1, Z6
-	VFMADD231PS Z6, Z0, Z5
-	VMOVUPS     Z5, K1, 128(CX)
-	VMOVUPS.Z   Z5, K1, Z0
-	VMOVUPS.Z   128(DX), K1, Z5
-	VFMADD231PS Z5, Z0, Z3
-	JMP         done15
-
-skip18:
-	VMOVUPS     128(CX), Z5
-	VFMADD231PS 128(AX), Z0, Z5
-	VMOVUPS     Z5, 128(CX)
-	VFMADD231PS 128(DX), Z5, Z3
-	ADDQ        $-16, BX
-	CMPQ        BX, $+0
-	JEQ         done15
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVW       SI, K1
-	VMOVUPS.Z   192(CX), K1, Z5
-	VMOVUPS.Z   192(AX), K1, Z6
-	VFMADD231PS Z6, Z0, Z5
-	VMOVUPS     Z5, K1, 192(CX)
-	VMOVUPS.Z   Z5, K1, Z0
-	VMOVUPS.Z   192(DX), K1, Z5
-	VFMADD231PS Z5, Z0, Z4
-
-done15:
 	VADDPS        Z3, Z1, Z0
 	VADDPS        Z4, Z2, Z1
 	VADDPS        Z1, Z0, Z0
@@ -2534,10 +2278,30 @@ loop12:
 	JGE         loop12
 
 skip11:
-	CMPQ        BX, $+0
-	JEQ         done13
+	CMPQ BX, $+8
+	JLT  skip13
+
+loop14:
+	VMOVUPS     (CX), Z5
+	VFMADD231PD (AX), Z0, Z5
+	VMOVUPS     Z5, (CX)
+	VFMADD231PD (DX), Z5, Z1
+	ADDQ        $+64, CX
+	ADDQ        $+64, AX
+	ADDQ        $+64, DX
+	ADDQ        $-8, BX
+	VMOVAPS     Z1, Z5
+	VMOVAPS     Z2, Z1
+	VMOVAPS     Z3, Z2
+	VMOVAPS     Z4, Z3
+	VMOVAPS     Z5, Z4
 	CMPQ        BX, $+8
-	JGE         skip14
+	JGE         loop14
+
+skip13:
+	ANDQ        $+7, BX
+	CMPQ        BX, $+0
+	JEQ         skip15
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2548,72 +2312,8 @@ skip11:
 	VMOVUPD.Z   Z5, K1, Z0
 	VMOVUPD.Z   (DX), K1, Z5
 	VFMADD231PD Z5, Z0, Z1
-	JMP         done13
-
-skip14:
-	VMOVUPS     (CX), Z5
-	VFMADD231PD (AX), Z0, Z5
-	VMOVUPS     Z5, (CX)
-	VFMADD231PD (DX), Z5, Z1
-	ADDQ        $-8, BX
-	CMPQ        BX, $+0
-	JEQ         done13
-	CMPQ        BX, $+8
-	JGE         skip15
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVW       SI, K1
-	VMOVUPD.Z   64(CX), K1, Z5
-	VMOVUPD.Z   64(AX), K1, Z6
-	VFMADD231PD Z6, Z0, Z5
-	VMOVUPD     Z5, K1, 64(CX)
-	VMOVUPD.Z   Z5, K1, Z0
-	VMOVUPD.Z   64(DX), K1, Z5
-	VFMADD231PD Z5, Z0, Z2
-	JMP         done13
 
 skip15:
-	VMOVUPS     64(CX), Z5
-	VFMADD231PD 64(AX), Z0, Z5
-	VMOVUPS     Z5, 64(CX)
-	VFMADD231PD 64(DX), Z5, Z2
-	ADDQ        $-8, BX
-	CMPQ        BX, $+0
-	JEQ         done13
-	CMPQ        BX, $+8
-	JGE         skip16
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVW       SI, K1
-	VMOVUPD.Z   128(CX), K1, Z5
-	VMOVUPD.Z   128(AX), K1, Z6
-	VFMADD231PD Z6, Z0, Z5
-	VMOVUPD     Z5, K1, 128(CX)
-	VMOVUPD.Z   Z5, K1, Z0
-	VMOVUPD.Z   128(DX), K1, Z5
-	VFMADD231PD Z5, Z0, Z3
-	JMP         done13
-
-skip16:
-	VMOVUPS     128(CX), Z5
-	VFMADD231PD 128(AX), Z0, Z5
-	VMOVUPS     Z5, 128(CX)
-	VFMADD231PD 128(DX), Z5, Z3
-	ADDQ        $-8, BX
-	CMPQ        BX, $+0
-	JEQ         done13
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVW       SI, K1
-	VMOVUPD.Z   192(CX), K1, Z5
-	VMOVUPD.Z   192(AX), K1, Z6
-	VFMADD231PD Z6, Z0, Z5
-	VMOVUPD     Z5, K1, 192(CX)
-	VMOVUPD.Z   Z5, K1, Z0
-	VMOVUPD.Z   192(DX), K1, Z5
-	VFMADD231PD Z5, Z0, Z4
-
-done13:
 	VADDPD        Z3, Z1, Z0
 	VADDPD        Z4, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -3046,64 +2746,29 @@ loop14:
 	JGE     loop14
 
 skip13:
+	CMPQ CX, $+16
+	JLT  skip15
+
+loop16:
+	VMULPS  (AX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+16
+	JGE     loop16
+
+skip15:
+	ANDQ      $+15, CX
 	CMPQ      CX, $+0
-	JEQ       done15
-	CMPQ      CX, $+16
-	JGE       skip16
+	JEQ       skip17
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
 	VMOVUPS.Z (AX), K1, Z1
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)
-	JMP       done15
-
-skip16:
-	VMULPS    (AX), Z0, Z1
-	VMOVUPS   Z1, (AX)
-	ADDQ      $-16, CX
-	CMPQ      CX, $+0
-	JEQ       done15
-	CMPQ      CX, $+16
-	JGE       skip17
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	VMOVUPS.Z 64(AX), K1, Z1
-	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, 64(AX)
-	JMP       done15
 
 skip17:
-	VMULPS    64(AX), Z0, Z1
-	VMOVUPS   Z1, 64(AX)
-	ADDQ      $-16, CX
-	CMPQ      CX, $+0
-	JEQ       done15
-	CMPQ      CX, $+16
-	JGE       skip18
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	VMOVUPS.Z 128(AX), K1, Z1
-	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, 128(AX)
-	JMP       done15
-
-skip18:
-	VMULPS    128(AX), Z0, Z1
-	VMOVUPS   Z1, 128(AX)
-	ADDQ      $-16, CX
-	CMPQ      CX, $+0
-	JEQ       done15
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	VMOVUPS.Z 192(AX), K1, Z1
-	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, 192(AX)
-
-done15:
 	VZEROUPPER
 	RET
 
@@ -3249,64 +2914,29 @@ loop12:
 	JGE     loop12
 
 skip11:
+	CMPQ CX, $+8
+	JLT  skip13
+
+loop14:
+	VMULPD  (AX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+8
+	JGE     loop14
+
+skip13:
+	ANDQ      $+7, CX
 	CMPQ      CX, $+0
-	JEQ       done13
-	CMPQ      CX, $+8
-	JGE       skip14
+	JEQ       skip15
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
 	VMOVUPD.Z (AX), K1, Z1
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (AX)
-	JMP       done13
-
-skip14:
-	VMULPD    (AX), Z0, Z1
-	VMOVUPS   Z1, (AX)
-	ADDQ      $-8, CX
-	CMPQ      CX, $+0
-	JEQ       done13
-	CMPQ      CX, $+8
-	JGE       skip15
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	VMOVUPD.Z 64(AX), K1, Z1
-	VMULPD    Z1, Z0, Z0
-	VMOVUPD   Z0, K1, 64(AX)
-	JMP       done13
 
 skip15:
-	VMULPD    64(AX), Z0, Z1
-	VMOVUPS   Z1, 64(AX)
-	ADDQ      $-8, CX
-	CMPQ      CX, $+0
-	JEQ       done13
-	CMPQ      CX, $+8
-	JGE       skip16
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	VMOVUPD.Z 128(AX), K1, Z1
-	VMULPD    Z1, Z0, Z0
-	VMOVUPD   Z0, K1, 128(AX)
-	JMP       done13
-
-skip16:
-	VMULPD    128(AX), Z0, Z1
-	VMOVUPS   Z1, 128(AX)
-	ADDQ      $-8, CX
-	CMPQ      CX, $+0
-	JEQ       done13
-	MOVQ      $-1, DX
-	BZHIQ     CX, DX, DX
-	KMOVW     DX, K1
-	VMOVUPD.Z 192(AX), K1, Z1
-	VMULPD    Z1, Z0, Z0
-	VMOVUPD   Z0, K1, 192(AX)
-
-done13:
 	VZEROUPPER
 	RET
 
@@ -6483,6 +6113,172 @@ skip9:
 	JMP  checked1
 
 bad4:
+	JMP ·badIndexInGo(SB)
+
+// func indexRangeEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+TEXT ·indexRangeEntry(SB), NOSPLIT, $0-64
+	MOVQ count+24(FP), AX
+	CMPQ AX, $+65536
+	JGT  inGo1
+	MOVQ kind+0(FP), AX
+	CMPQ AX, $+36
+	JNE  skip2
+	JMP  ·indexRangeAVX512(SB)
+
+skip2:
+	CMPQ AX, $+40
+	JNE  skip3
+	JMP  ·indexRangeAVX512(SB)
+
+skip3:
+	CMPQ AX, $+20
+	JNE  skip4
+	JMP  ·indexRangeAVX2(SB)
+
+skip4:
+	CMPQ AX, $+24
+	JNE  skip5
+	JMP  ·indexRangeAVX2(SB)
+
+skip5:
+inGo1:
+	JMP ·indexRangeInGo(SB)
+
+// func indexRangeAVX512(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV
+TEXT ·indexRangeAVX512(SB), NOSPLIT, $0-64
+	MOVQ    index+48(FP), AX
+	MOVQ    count+24(FP), CX
+	MOVQ    $+1, DX
+	SHLQ    $0x1f, DX
+	CMPQ    DX, ny+40(FP)
+	CMOVQGT ny+40(FP), DX
+	CMPQ    CX, $+16
+	JLT     few2
+	MOVQ    AX, BX
+	LEAQ    -64(AX)(CX*4), AX
+	VMOVUPS (AX), Z0
+
+loop4:
+	VPMAXUD      (BX), Z0, Z0
+	ADDQ         $+64, BX
+	CMPQ         BX, AX
+	JLT          loop4
+	VPBROADCASTD DX, Z1
+	VPCMPUD      $0x05, Z1, Z0, K1
+	KORTESTW     K1, K1
+	JNE          bad3
+
+checked1:
+	VZEROUPPER
+	RET
+
+few2:
+	CMPQ         CX, $+8
+	JLT          skip5
+	VMOVUPS      (AX), Y0
+	VPMAXUD      -32(AX)(CX*4), Y0, Y0
+	VPBROADCASTD DX, Y1
+	VPCMPUD      $0x05, Y1, Y0, K1
+	KORTESTW     K1, K1
+	JNE          bad3
+	JMP          checked1
+
+skip5:
+	CMPQ         CX, $+4
+	JLT          skip6
+	VMOVUPS      (AX), X0
+	VPMAXUD      -16(AX)(CX*4), X0, X0
+	VPBROADCASTD DX, X1
+	VPCMPUD      $0x05, X1, X0, K1
+	KORTESTW     K1, K1
+	JNE          bad3
+	JMP          checked1
+
+skip6:
+	CMPQ CX, $+0
+	JEQ  checked1
+	MOVL (AX), BX
+	CMPQ BX, DX
+	JGE  bad3
+	CMPQ CX, $+1
+	JEQ  checked1
+	MOVL 4(AX), BX
+	CMPQ BX, DX
+	JGE  bad3
+	CMPQ CX, $+2
+	JEQ  checked1
+	MOVL 8(AX), AX
+	CMPQ AX, DX
+	JGE  bad3
+	JMP  checked1
+
+bad3:
+	JMP ·badIndexInGo(SB)
+
+// func indexRangeAVX2(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·indexRangeAVX2(SB), NOSPLIT, $0-64
+	MOVQ    index+48(FP), AX
+	MOVQ    count+24(FP), CX
+	MOVQ    $+1, DX
+	SHLQ    $0x1f, DX
+	CMPQ    DX, ny+40(FP)
+	CMOVQGT ny+40(FP), DX
+	CMPQ    CX, $+8
+	JLT     few2
+	MOVQ    AX, BX
+	LEAQ    -32(AX)(CX*4), AX
+	VMOVUPS (AX), Y0
+
+loop4:
+	VPMAXUD      (BX), Y0, Y0
+	ADDQ         $+32, BX
+	CMPQ         BX, AX
+	JLT          loop4
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPMAXUD      Y1, Y0, Y1
+	VPCMPEQD     Y1, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          bad3
+
+checked1:
+	VZEROUPPER
+	RET
+
+few2:
+	CMPQ         CX, $+4
+	JLT          skip5
+	VMOVUPS      (AX), X0
+	VPMAXUD      -16(AX)(CX*4), X0, X0
+	VMOVD        DX, X1
+	VPBROADCASTD X1, X1
+	VPMAXUD      X1, X0, X1
+	VPCMPEQD     X1, X0, X0
+	VTESTPS      X0, X0
+	JNE          bad3
+	JMP          checked1
+
+skip5:
+	CMPQ CX, $+0
+	JEQ  checked1
+	MOVL (AX), BX
+	CMPQ BX, DX
+	JGE  bad3
+	CMPQ CX, $+1
+	JEQ  checked1
+	MOVL 4(AX), BX
+	CMPQ BX, DX
+	JGE  bad3
+	CMPQ CX, $+2
+	JEQ  checked1
+	MOVL 8(AX), AX
+	CMPQ AX, DX
+	JGE  bad3
+	JMP  checked1
+
+bad3:
 	JMP ·badIndexInGo(SB)
 
 // func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)

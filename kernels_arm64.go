@@ -70,6 +70,12 @@ func indexedAxpyNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, c
 func indexedAxpyNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
+func indexRangeEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+
+//go:noescape
+func indexRangeNEON(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+
+//go:noescape
 func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 
 //go:noescape

@@ -2321,6 +2321,93 @@ skip9:
 bad4:
 	JMP ·badIndexInGo(SB)
 
+TEXT ·indexRangeEntry(SB), NOSPLIT|NOFRAME, $0-64
+	MOVD count+24(FP), R0
+	CMP $65536, R0
+	BGT inGo1
+	MOVD kind+0(FP), R0
+	CMP $52, R0
+	BNE skip2
+	JMP ·indexRangeNEON(SB)
+
+skip2:
+	CMP $56, R0
+	BNE skip3
+	JMP ·indexRangeNEON(SB)
+
+skip3:
+
+inGo1:
+	JMP ·indexRangeInGo(SB)
+
+TEXT ·indexRangeNEON(SB), NOSPLIT|NOFRAME, $0-64
+	MOVD index+48(FP), R0
+	MOVD count+24(FP), R1
+	MOVD $1, R2
+	LSL $31, R2
+	MOVD ny+40(FP), R3
+	CMP R3, R2
+	CSEL GT, R3, R2, R2
+	CMP $8, R1
+	BLT few2
+	MOVD R0, R3
+	ADD R1<<2, R0, R4
+	SUB $32, R4, R5
+	FLDPQ 0(R5), (F0, F1)
+
+loop4:
+	FLDPQ 0(R3), (F2, F3)
+	VUMAX V2.S4, V0.S4, V4.S4
+	VUMAX V3.S4, V1.S4, V2.S4
+	VMOV V4.B16, V0.B16
+	VMOV V2.B16, V1.B16
+	ADD $32, R3
+	CMP R5, R3
+	BLT loop4
+	VUMAX V0.S4, V1.S4, V2.S4
+	WORD $0x6eb0a842 // UMAXV F2, V2.4S
+	VMOV V2.S[0], R3
+	CMP R2, R3
+	BGE bad3
+
+checked1:
+	RET
+
+few2:
+	CMP $4, R1
+	BLT skip5
+	FMOVQ 0(R0), F0
+	ADD R1<<2, R0, R3
+	FMOVQ -16(R3), F1
+	VUMAX V1.S4, V0.S4, V2.S4
+	VUMAX V2.S4, V2.S4, V0.S4
+	WORD $0x6eb0a800 // UMAXV F0, V0.4S
+	VMOV V0.S[0], R3
+	CMP R2, R3
+	BGE bad3
+	JMP checked1
+
+skip5:
+	CMP $0, R1
+	BEQ checked1
+	MOVWU 0(R0), R3
+	CMP R2, R3
+	BGE bad3
+	CMP $1, R1
+	BEQ checked1
+	MOVWU 4(R0), R3
+	CMP R2, R3
+	BGE bad3
+	CMP $2, R1
+	BEQ checked1
+	MOVWU 8(R0), R3
+	CMP R2, R3
+	BGE bad3
+	JMP checked1
+
+bad3:
+	JMP ·badIndexInGo(SB)
+
 TEXT ·sparseDotEntry(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD dim+56(FP), R0
 	MOVD ny+40(FP), R1

@@ -25,7 +25,7 @@ func isaOf(kind int) ISA { return ISA(kind &^ unreported >> abi.ISAShift) }
 // Only the assembly calls these, which a linter cannot see.
 var _ = [...]any{
 	dotInGo, axpyInGo, axpyDotInGo, scaleInGo, dotsInGo,
-	sparseDotInGo, sparseAxpyInGo, indexedDotInGo, indexedAxpyInGo, badIndexInGo,
+	sparseDotInGo, sparseAxpyInGo, indexedDotInGo, indexedAxpyInGo, indexRangeInGo, badIndexInGo,
 }
 
 func isFloat32(kind int) bool { return kind&4 != 0 }
@@ -95,8 +95,12 @@ func indexedDotInGo(kind int, sum, value unsafe.Pointer, count int, y unsafe.Poi
 
 func indexedAxpyInGo(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
 	checkLengths(nindex, count)
-	checkIndices(mem.View[int32](index, count), ny)
+	checkIndexPieces(kind, mem.View[int32](index, count), ny)
 	sparseAxpyInGo(kind, a, value, count, y, ny, index, ny)
+}
+
+func indexRangeInGo(_ int, _, _ unsafe.Pointer, _ int, _ unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
+	checkIndices(mem.View[int32](index, nindex), ny)
 }
 
 // badIndexInGo is where an indexed kernel continues when it finds an index out of range.

@@ -39,3 +39,7 @@ func indexedDotEntry(kind int, sum, value unsafe.Pointer, count int, y unsafe.Po
 func indexedAxpyEntry(kind int, a, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
 	indexedAxpyInGo(kind, a, value, count, y, ny, index, nindex)
 }
+
+func indexRangeEntry(kind int, scalar, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
+	indexRangeInGo(kind, scalar, value, count, y, ny, index, nindex)
+}

@@ -170,6 +170,17 @@ func raceEach[T Float](report func([]T), index []int32, y []T) {
 	}
 }
 
+// checkIndexPieces is [checkIndices] on the instruction set of the call.
+func checkIndexPieces(kind int, index []int32, length int) {
+	if isaOf(kind) == Go {
+		checkIndices(index, length)
+		return
+	}
+	for from, to := range cuts(len(index)) {
+		indexRangeEntry(kind, nil, nil, to-from, nil, length, mem.Address(index[from:]), to-from)
+	}
+}
+
 // checkIndices panics as a plain loop would, at the first index that is outside a slice of that length.
 func checkIndices(index []int32, length int) {
 	// Two indices share a word. One is bad if it has its top bit, or gains that with 2³¹ − length.

@@ -18,18 +18,25 @@ type vectorKernel struct {
 	admit    func(c *code, inGo vm.Label)
 	describe func(*code)
 	borrows  string // the kernel whose variants it jumps to, if it describes none
+	noFloats bool   // whether one variant serves both sizes
 }
 
+const (
+	indexedParams = "*scalar *value count *y ny *index nindex"
+	sparseParams  = "*scalar *value count *y ny *index dim"
+)
+
 var vectorKernels = []vectorKernel{
-	{"dot", "*scalar *x nx *y ny", equal(argXLength, argYLength), dot, ""},
-	{"axpy", "*scalar *x nx *y ny", equal(argXLength, argYLength), axpy, ""},
-	{"axpyDot", "*scalar *x nx *y ny *z nz", equal(argXLength, argYLength, argZLength), axpyDot, ""},
-	{"scale", "*scalar *x nx", equal(argXLength), scale, ""},
-	{"dots", "*out *rows nrows *x nx nout", admitDots, dots, ""},
-	{"indexedDot", "*scalar *value count *y ny *index nindex", equal(argXLength, argIndexLength), indexedDot, ""},
-	{"indexedAxpy", "*scalar *value count *y ny *index nindex", equal(argXLength, argIndexLength), indexedAxpy, ""},
-	{"sparseDot", "*scalar *value count *y ny *index dim", equal(argDim, argYLength), nil, "indexedDot"},
-	{"sparseAxpy", "*scalar *value count *y ny *index dim", equal(argDim, argYLength), nil, "indexedAxpy"},
+	{name: "dot", params: "*scalar *x nx *y ny", admit: equal(argXLength, argYLength), describe: dot},
+	{name: "axpy", params: "*scalar *x nx *y ny", admit: equal(argXLength, argYLength), describe: axpy},
+	{name: "axpyDot", params: "*scalar *x nx *y ny *z nz", admit: equal(argXLength, argYLength, argZLength), describe: axpyDot},
+	{name: "scale", params: "*scalar *x nx", admit: equal(argXLength), describe: scale},
+	{name: "dots", params: "*out *rows nrows *x nx nout", admit: admitDots, describe: dots},
+	{name: "indexedDot", params: indexedParams, admit: equal(argXLength, argIndexLength), describe: indexedDot},
+	{name: "indexedAxpy", params: indexedParams, admit: equal(argXLength, argIndexLength), describe: indexedAxpy},
+	{name: "indexRange", params: indexedParams, admit: equal(argXLength), describe: indexRange, noFloats: true},
+	{name: "sparseDot", params: sparseParams, admit: equal(argDim, argYLength), borrows: "indexedDot"},
+	{name: "sparseAxpy", params: sparseParams, admit: equal(argDim, argYLength), borrows: "indexedAxpy"},
 }
 
 // equal admits a call if those arguments are equal, and x is no longer than a piece.
@@ -71,6 +78,9 @@ func Vectors(targets []vm.Target) (functions []vm.Function) {
 		}
 
 		name := func(t vm.Target, size int) string {
+			if kernel.noFloats {
+				return kernel.name + t.Name
+			}
 			return fmt.Sprint(cmp.Or(kernel.borrows, kernel.name), t.Name, "F", 8*size)
 		}
 
@@ -92,6 +102,9 @@ func Vectors(targets []vm.Target) (functions []vm.Function) {
 		for _, t := range targets {
 			for _, size := range sizes {
 				kernel.describe(begin(t.Machine, name(t, size), size))
+				if kernel.noFloats {
+					break
+				}
 			}
 		}
 	}

@@ -147,15 +147,13 @@ func (s vectorLoop) straight(n vm.Reg, vectors int) []vm.Vec {
 func (s vectorLoop) lastMasked(m vm.MaskLoader, n vm.Reg, sums []vm.Vec) {
 	t := s.full()
 	left := s.compute(n, vm.And, vm.Imm(t.Lanes-1))
-	s.when(left, vm.NotEqual, vm.Imm(0), func() { s.vector(t, 0, new(m.MaskFirst(t, left)), sums[1:]) })
+	s.when(left, vm.NotEqual, vm.Imm(0), func() { s.vector(t, 0, new(m.MaskFirst(t, left)), sums) })
 	s.exit(sums)
 }
 
 // longMasked aligns the first slice, and takes both ends under masks.
 func (s vectorLoop) longMasked(m vm.MaskLoader, n vm.Reg) {
 	t := s.full()
-	first := func(n vm.Reg) *vm.Mask { return new(m.MaskFirst(t, n)) }
-
 	// Start before the slices, where the first is aligned, with the extra lanes
 	// masked off. That only rotates the elements among the lanes of the sums, each
 	// of which gets the same terms in the same order, so the result is the same
@@ -174,22 +172,23 @@ func (s vectorLoop) longMasked(m vm.MaskLoader, n vm.Reg) {
 		s.Do(vm.Add, n, early)
 	})
 	s.long(n, sums)
-	done := s.newLabel("done")
-	for i := range unroll {
-		s.Branch(n, vm.Equal, vm.Imm(0), done)
-		if i == unroll-1 {
-			s.vector(t, i, first(n), sums)
-			break
-		}
-		s.when(n, vm.Less, vm.Imm(t.Lanes), func() {
-			s.vector(t, i, first(n), sums)
-			s.Jump(done)
-		})
-		s.vector(t, i, nil, sums)
+	s.while(n, vm.GreaterEqual, vm.Imm(t.Lanes), func() {
+		s.step(t, t.Lanes, sums)
 		s.advance(-t.Lanes, n)
+		if s.sums {
+			s.rotate(sums)
+		}
+	})
+	s.lastMasked(m, n, sums)
+}
+
+// rotate moves each sum to the place before it, and the first to the end. Their total stays the same, bit for bit.
+func (c *code) rotate(sums []vm.Vec) {
+	first := c.Load(sums[0])
+	for i, next := range sums[1:] {
+		c.Set(sums[i], next)
 	}
-	s.Mark(done)
-	s.exit(sums)
+	c.Set(sums[len(sums)-1], first)
 }
 
 // step runs the body on that many elements in parts of type t, and moves past them.

@@ -157,3 +157,12 @@ func indexedAxpy(c *code) {
 		exit:   c.Return,
 	}.run(c)
 }
+
+// indexRange is the check alone, for an axpy so long that it is cut into pieces.
+func indexRange(c *code) {
+	checked := c.newLabel("checked")
+	outOfLine := c.checkIndices(c.Int(argIndex), c.Int(argXLength), checked)
+	c.Mark(checked)
+	c.Return()
+	outOfLine()
+}
