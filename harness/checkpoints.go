@@ -23,6 +23,9 @@ func (e *experiment[T]) checkpoints(ctx context.Context, models []*model, steps 
 		count = 13
 		if e.rowWork()*float64(e.set.Matrix.Rows()) <= 2e7 {
 			count = 25
+			if len(e.config.Step) > 1 { // a sweep is drawn on a linear axis, where each knee needs more points
+				count = 49
+			}
 		}
 	}
 	first := float64(steps) / 1000

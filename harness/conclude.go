@@ -20,7 +20,7 @@ func (e *experiment[T]) result(t trial, m *model, speed speed, interrupted bool)
 		StepRule: m.rule, Step: m.setting.Step, Steps: t.steps(), Replicas: c.Replicas, Seed: c.Seed,
 		Order: c.Order, Batch: c.Batch, Average: m.averages(), Precision: precisionName[T](), Kernel: e.kernels.ISA().String(),
 		Threads: c.Threads, Hogwild: c.Hogwild, RateOnly: c.RateOnly, Models: len(t.models),
-		Status: OK, StepsDone: m.done, Divergence: m.divergence,
+		Status: OK, StepsDone: m.done, Divergence: m.divergence, WidenedAt: m.widenedAt, Score: m.score, Target: m.target,
 		Objective: Objective{Number(e.known.Start), unknown()}, Bounds: []bound.Report{}, Notes: m.notes,
 	}
 	if m.divergence != nil {
@@ -65,7 +65,7 @@ func (e *experiment[T]) data() Data {
 	set := e.set
 	d := Data{
 		Name: set.Name, Rows: set.Matrix.Rows(), Columns: set.SourceColumns, StoredColumns: set.Matrix.Columns(),
-		Nonzeros: set.Nonzeros, Layout: "dense", Bytes: set.Matrix.Bytes(), Notes: set.Notes, Warnings: set.Warnings, Reading: set.Reading,
+		Nonzeros: set.Nonzeros, Layout: "dense", Format: set.Matrix.Format(), Bytes: set.Matrix.Bytes(), Notes: set.Notes, Warnings: set.Warnings, Reading: set.Reading,
 	}
 	if set.Sparse() {
 		d.Layout = "sparse"

@@ -25,6 +25,9 @@ type Config struct {
 	Steps  []int64 // updates of a replica; default: enough to show the fall and the floor, within a cap on work
 	Epochs float64 // the length in passes over the rows, in place of Steps
 
+	// Target, if above 0, is a gap. Each run then has its own clock, and finds its time to that gap.
+	Target float64
+
 	Replicas int // default 8
 	Seed     uint64
 	Order    sgd.Order // default: random
@@ -85,6 +88,8 @@ func (c Config) Validate() error {
 		require(c.Lambda >= 0 && finite.Is(c.Lambda), "lambda is %v, but must be finite and not negative", c.Lambda),
 		require(c.Epochs >= 0 && finite.Is(c.Epochs), "epochs is %v, but must be finite and above 0", c.Epochs),
 		require(c.Epochs == 0 || len(c.Steps) == 0, "give the length in steps or in epochs, not both"),
+		require(c.Target >= 0 && finite.Is(c.Target), "target is %v, but must be finite and above 0", c.Target),
+		require(c.Target == 0 || !c.RateOnly, "a target needs the optimum, which rate-only skips"),
 		within("replicas", int64(c.Replicas), maxReplicas),
 		within("batch", int64(c.Batch), simdsgd.MaxBatch),
 		within("threads", int64(c.Threads), maxThreads),

@@ -95,6 +95,12 @@ func (e *experiment[T]) run(ctx context.Context, t trial) ([]Result, error) {
 	}
 	err = e.stepAndMeasure(ctx, t, ensemble)
 	speed := newSpeed(ensemble.Replicas)
+	if err == nil && !c.RateOnly {
+		err = e.score(ctx, t, ensemble.Saved)
+	}
+	if err == nil && c.Target > 0 {
+		err = e.findTarget(ctx, plan, t.models[0])
+	}
 	if err == nil && !c.NoBaselines {
 		err = e.timeBaselines(ctx, plan, &speed)
 	}

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/simdsgd/simdsgd/harness/bound"
 )
 
 // Law is a power law y ∝ x^Slope, fitted to the runs of a sweep.
@@ -32,6 +34,11 @@ type LawPoint struct {
 	X      float64 `json:"x"`
 	Y      Number  `json:"y"`
 	Fitted bool    `json:"fitted"`
+
+	Bound Number `json:"bound"` // the value bound at the end for the floor, and RC/√T for the horizon; unknown if it does not apply
+	// Rate is the fitted factor by which a step shrinks the gap, and TheoryRate is 1 − 2αμ: see [Result.Rates].
+	Rate       Number `json:"rate"`
+	TheoryRate Number `json:"theory_rate"`
 }
 
 // lawFit is how to find the runs of one law, and what to plot of each.
@@ -40,6 +47,7 @@ type lawFit struct {
 	member  func(Result) bool
 	common  func(Result) int64 // what its runs share besides their problem and scheme
 	point   func(Result) (x float64, y []Number, usable bool)
+	bound   string // the name of the one on y
 	leftOut string
 }
 
@@ -48,12 +56,14 @@ var lawFits = []lawFit{{
 	member:  func(r Result) bool { return !r.StepRule.decays() },
 	common:  func(r Result) int64 { return r.Steps },
 	point:   func(r Result) (float64, []Number, bool) { return r.Step, r.Ending.Floors, r.Ending.Settled },
+	bound:   "value",
 	leftOut: "are still falling, and need more steps, or are at the limit of rounding",
 }, {
-	Law:     Law{Name: "horizon", X: "steps", Y: "mean gap", Theory: -0.5, Claim: "with the horizon step the mean gap falls at least as fast as 1/√T (Zindari)"},
+	Law:     Law{Name: "horizon", X: "steps", Y: "mean gap", Theory: -0.5, Claim: "with the horizon step the mean gap stays under RC/√T (Zindari)"},
 	member:  func(r Result) bool { return r.StepRule == Horizon },
 	common:  func(Result) int64 { return 0 },
 	point:   func(r Result) (float64, []Number, bool) { return float64(r.Steps), r.Ending.MeanGaps, true },
+	bound:   "mean-gap",
 	leftOut: "have no gap above 0",
 }}
 
@@ -93,7 +103,13 @@ func (f lawFit) fit(results []Result, runs []int) Law {
 		x, numbers, usable := f.point(results[run])
 		y := mapped(numbers, func(n Number) float64 { return float64(n) })
 		mean := stat.Mean(y, nil)
-		point := LawPoint{Run: run, X: x, Y: Number(mean), Fitted: usable && mean > 0}
+		point := LawPoint{Run: run, X: x, Y: Number(mean), Fitted: usable && mean > 0, Bound: unknown()}
+		point.Rate, point.TheoryRate = results[run].Rates(bound.Gap)
+		for _, b := range results[run].Bounds {
+			if b.Name == f.bound && len(b.Points) > 0 {
+				point.Bound = Number(b.Points[len(b.Points)-1].Bound)
+			}
+		}
 		if point.Fitted {
 			logX, ys = append(logX, math.Log(x)), append(ys, y)
 		}

@@ -24,6 +24,9 @@ type model struct {
 	weights    []float64 // the first replica's answer there
 	final      []float64 // the objective of each replica's answer there, if it was measured
 	divergence *Divergence
+	widenedAt  *int64
+	score      *Score
+	target     *Target
 	trace      bound.Trace
 	seconds    []float64 // at each sample of the gap
 }
@@ -81,6 +84,7 @@ func (e *experiment[T]) measure(ctx context.Context, t trial, ensemble *sgd.Ense
 			m.trace.DivergedAt = step
 			continue
 		}
+		m.widenedAt = firstWidening(ensemble.Replicas, j)
 		if !e.config.RateOnly {
 			m.record(step, measured)
 			m.trace.Float32Updates = ensemble.Float32Updates(j)
@@ -89,6 +93,17 @@ func (e *experiment[T]) measure(ctx context.Context, t trial, ensemble *sgd.Ense
 		m.done, m.final, m.weights = step, measured.answers, append(m.weights[:0], m.answer(saved[0])...)
 	}
 	return nil
+}
+
+// firstWidening returns the first update at which a replica widened the float32 weights of a model, or nil.
+func firstWidening[T simdsgd.Float](replicas []*sgd.Replica[T], model int) (first *int64) {
+	for _, r := range replicas {
+		update, widened := r.Widened(model)
+		if widened && precisionName[T]() == "f32" && (first == nil || update < *first) {
+			first = &update
+		}
+	}
+	return first
 }
 
 // evaluate measures every model that has not diverged. All their iterates share the passes over the rows.

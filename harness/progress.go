@@ -22,6 +22,7 @@ const (
 	Stepping  Phase = "sgd"
 	Measuring Phase = "measure" // between checkpoints, so Progress counts it as Stepping
 	Comparing Phase = "baseline"
+	Targeting Phase = "target"
 )
 
 // Progress is how far an experiment has come.

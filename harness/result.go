@@ -43,6 +43,7 @@ type Result struct {
 	Status     Status      `json:"status"`
 	StepsDone  int64       `json:"steps_done"` // the last checkpoint at which every replica was finite
 	Divergence *Divergence `json:"divergence,omitempty"`
+	WidenedAt  *int64      `json:"widened_at,omitempty"` // the first update at which a replica widened its float32 weights to float64
 
 	// StepsPerSecond counts the updates of one model of one replica; under hogwild, those of all its threads.
 	StepsPerSecond Rate        `json:"steps_per_second"`
@@ -66,6 +67,8 @@ type Result struct {
 	Bounds    []bound.Report `json:"bounds"`
 	Curve     []Checkpoint   `json:"curve,omitempty"`
 	Ending    *Ending        `json:"ending,omitempty"` // only when the status is ok
+	Score     *Score         `json:"score,omitempty"`  // likewise
+	Target    *Target        `json:"target,omitempty"` // only if one was set
 
 	Notes   []string `json:"notes,omitempty"` // for the user, one sentence each
 	Weights []Weight `json:"-"`               // the first replica's answer at StepsDone, by ascending column
@@ -83,7 +86,8 @@ type Data struct {
 	Columns       int64    `json:"columns"`
 	StoredColumns int      `json:"stored_columns"` // those that hold a nonzero
 	Nonzeros      int64    `json:"nonzeros"`
-	Layout        string   `json:"layout"` // dense or sparse
+	Layout        string   `json:"layout"`           // dense or sparse
+	Format        string   `json:"format,omitempty"` // how the rows are stored, in words
 	Bytes         int64    `json:"bytes"`
 	Signs         string   `json:"signs,omitempty"` // which label was taken as +1, in words
 	Notes         []string `json:"notes,omitempty"` // how the file was read
@@ -134,6 +138,21 @@ type Comparison struct {
 type Objective struct {
 	Start Number `json:"start"`
 	Final Number `json:"final"` // unknown after divergence
+}
+
+// Score is how well the weights fit the rows that they were trained on.
+type Score struct {
+	Name    string `json:"name"`  // accuracy for a classifying loss, else R²
+	Final   Number `json:"final"` // the mean over the replicas' answers
+	Optimum Number `json:"optimum"`
+}
+
+// Target says when the mean over the replicas of their answers' gaps first fell to Gap.
+// Steps and Seconds are nil if it did not.
+type Target struct {
+	Gap     float64  `json:"gap"`
+	Steps   *int64   `json:"steps"`   // at most 10% above a step at which the gap was greater
+	Seconds *float64 `json:"seconds"` // for one replica to take those steps alone; the median
 }
 
 // Optimum is the solver's answer x̂.

@@ -430,6 +430,8 @@ func TestBadConfigurationsAreRefused(t *testing.T) {
 		`unknown kernel "sse"`:   func(c *Config) { c.Kernel = "sse" },
 		"needs lambda > 0":       func(c *Config) { c.Step, c.Lambda = []Step{{Rule: Decay}}, 0 },
 		"rate-only skips":        func(c *Config) { c.Step, c.RateOnly = []Step{{Rule: Horizon}}, true },
+		"target is -1":           func(c *Config) { c.Target = -1 },
+		"a target needs":         func(c *Config) { c.Target, c.RateOnly = 1, true },
 		"cannot average":         func(c *Config) { c.Hogwild, c.Average = true, true },
 		"step·lambda below 1":    func(c *Config) { c.Hogwild, c.Step = true, steps(10) },
 		"2 weights for 6":        func(c *Config) { c.Start = []float64{1, 2} },

@@ -13,7 +13,7 @@ func (e *experiment[T]) schedule(ctx context.Context) error {
 		return err
 	}
 	together := len(e.config.Step)
-	if e.config.Hogwild {
+	if e.config.Hogwild || e.config.Target > 0 {
 		together = 1
 	}
 	for _, steps := range lengths {

@@ -21,6 +21,15 @@ const (
 // Many iterates share each pass over the rows. An iterate that is not finite
 // spoils only its own value.
 func Objectives[T simdsgd.Float](ctx context.Context, p Problem[T], iterates [][]float64) ([]float64, error) {
+	values, err := rowMeans(ctx, p, iterates, p.Loss.Sum)
+	for k := range values {
+		values[k] += penalty(p.Lambda, iterates[k])
+	}
+	return values, err
+}
+
+// rowMeans returns, for each iterate, the mean over the rows of the terms that sum adds up for margins z and labels y.
+func rowMeans[T simdsgd.Float](ctx context.Context, p Problem[T], iterates [][]float64, sum func(z, y []float64) float64) ([]float64, error) {
 	if err := p.check(); err != nil {
 		return nil, err
 	}
@@ -36,8 +45,8 @@ func Objectives[T simdsgd.Float](ctx context.Context, p Problem[T], iterates [][
 	perPass := 1 << (bits.Len(uint(fitting)) - 1) // a power of two fills whole SIMD vectors
 	for group := range slices.Chunk(iterates, perPass) {
 		panel.Set(group...)
-		for k, sum := range lossSums(s, p, panel, len(group)) {
-			values = append(values, sum/float64(p.Matrix.Rows())+penalty(p.Lambda, group[k]))
+		for _, total := range rowSums(s, p, panel, len(group), sum) {
+			values = append(values, total/float64(p.Matrix.Rows()))
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -46,8 +55,8 @@ func Objectives[T simdsgd.Float](ctx context.Context, p Problem[T], iterates [][
 	return values, nil
 }
 
-// lossSums returns Σ ℓ(a_i·x, y_i) for each of the iterates x in the panel, in one pass.
-func lossSums[T simdsgd.Float](s *scanner, p Problem[T], panel *simdsgd.Panel[T], iterates int) []float64 {
+// rowSums applies sum to all rows for each of the iterates in the panel, in one pass.
+func rowSums[T simdsgd.Float](s *scanner, p Problem[T], panel *simdsgd.Panel[T], iterates int, sum func(z, y []float64) float64) []float64 {
 	sums := make([]float64, iterates)
 	var margins [maxShards][]float64
 	s.pass(p.Matrix.Rows(), sums, func(c *chunk) {
@@ -62,7 +71,7 @@ func lossSums[T simdsgd.Float](s *scanner, p Problem[T], panel *simdsgd.Panel[T]
 		}
 		panel.Margins(rows[:n], z)
 		for v := range iterates {
-			c.sum[v] += p.Loss.Sum(z[v*n:][:n], y)
+			c.sum[v] += sum(z[v*n:][:n], y)
 		}
 	})
 	return sums

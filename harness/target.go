@@ -1,0 +1,93 @@
+package harness
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/timing"
+)
+
+// findTarget finds when m, the only model of the plan, reached the target of the configuration.
+func (e *experiment[T]) findTarget(ctx context.Context, plan sgd.Plan[T], m *model) error {
+	e.monitor.report(Targeting, 0, 0)
+	plan.Progress = nil
+	return e.monitor.labelled(ctx, Targeting, e.kernels.ISA(), func(ctx context.Context) error {
+		target := &Target{Gap: e.config.Target}
+		steps, reached, err := e.stepsToTarget(ctx, plan, m)
+		if reached {
+			target.Steps, target.Seconds = &steps, new(0.0)
+			*target.Seconds, err = e.timeAlone(ctx, plan, steps)
+		}
+		if err == nil {
+			m.target = target
+		}
+		return err
+	})
+}
+
+// stepsToTarget runs the replicas again on the same draws. From the last checkpoint at which
+// the gap was still over twice the target, it measures them each time their steps grow by 10%.
+func (e *experiment[T]) stepsToTarget(ctx context.Context, plan sgd.Plan[T], m *model) (steps int64, reached bool, err error) {
+	target, s := e.config.Target, m.setting
+	gapOf := func(errors []float64) float64 { return s.Shown(bound.Gap, stat.Mean(errors, nil)) }
+	samples := m.trace.Samples[bound.Gap]
+	if gapOf(samples[0].Errors) <= target {
+		return 0, true, nil
+	}
+	if m.averages() {
+		samples = append(samples[:1:1], m.trace.Samples[bound.AverageGap]...)
+	}
+	near := slices.IndexFunc(samples, func(at bound.Sample) bool { return gapOf(at.Errors) <= 2*target })
+	if near < 0 {
+		return 0, false, nil
+	}
+	collectGarbage() // the replicas of the run, which take as much memory
+	threads := e.config.Threads
+	if e.config.Hogwild {
+		threads = 1
+	}
+	ensemble, err := plan.NewEnsemble(e.config.Replicas, threads, false)
+	if err != nil {
+		return 0, false, err
+	}
+	near = max(1, near)
+	steps = samples[near-1].Step
+	for _, checkpoint := range samples[near:] {
+		for steps < checkpoint.Step {
+			steps = min(steps+max(1, steps/10), checkpoint.Step)
+			if err := ensemble.Advance(ctx, steps); err != nil {
+				return 0, false, err
+			}
+			values, err := e.problem.objectives(ctx, mapped(ensemble.Saved[0], m.answer))
+			if err != nil {
+				return 0, false, err
+			}
+			if gapOf(mapped(values, s.GapOf)) <= target {
+				return steps, true, nil
+			}
+		}
+	}
+	return 0, false, nil
+}
+
+// timeAlone returns the median time in which a new replica takes that many steps without a stop.
+// Each has a number that no other replica has had, so that its rows are not waiting in the cache.
+func (e *experiment[T]) timeAlone(ctx context.Context, plan sgd.Plan[T], steps int64) (float64, error) {
+	times := make([]float64, e.config.Replicas)
+	for i := range times {
+		r, err := plan.NewReplica(2*maxReplicas + i)
+		if err != nil {
+			return 0, err
+		}
+		collectGarbage()
+		if err := r.Advance(ctx, steps); err != nil {
+			return 0, err
+		}
+		times[i] = seconds(r)
+	}
+	return timing.Summarize(times).Median, nil
+}
