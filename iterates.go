@@ -30,7 +30,9 @@ func newIterates(isa ISA, weights *rows.Weights, c Config, schemes []Scheme) ite
 	it := iterates{isa: isa, weights: weights, lambda: c.Lambda, schemes: schemes, leastScale: 1e-6}
 	for lane := range schemes {
 		it.scales[lane] = 1
-		weights.Write(lane, c.Start)
+		if c.Start != nil {
+			weights.Write(lane, c.Start)
+		}
 	}
 	if it.averages() {
 		it.settled = Aligned[float64](weights.Columns())
@@ -85,21 +87,16 @@ func (it *iterates) fold() {
 		it.settle()
 	}
 	narrow, wide := it.weights.Slices()
-	if len(it.schemes) == 1 { // any other lane is zero
-		scaleAndFlush(it.isa, it.scales[0], narrow, narrowFlush[:])
-		scaleAndFlush(it.isa, it.scales[0], wide, wideFlush[:])
-		it.scales[0] = 1
-		return
-	}
+	scale := it.scales[0] // for all the weights at once: with one model, any other lane is zero
 	for lane := range it.schemes {
-		for j := range it.weights.Columns() {
-			at := it.weights.Place(lane, j)
-			it.weights.Set(at, it.scales[lane]*it.weights.At(at))
+		if len(it.schemes) > 1 {
+			it.weights.Scale(lane, it.scales[lane])
+			scale = 1
 		}
 		it.scales[lane] = 1
 	}
-	scaleAndFlush(it.isa, 1, narrow, narrowFlush[:])
-	scaleAndFlush(it.isa, 1, wide, wideFlush[:])
+	scaleAndFlush(it.isa, scale, narrow, narrowFlush)
+	scaleAndFlush(it.isa, scale, wide, wideFlush)
 }
 
 // Adding and subtracting these rounds a weight to a multiple of 2⁻¹⁰⁰ in float32, or 2⁻⁹⁹² in float64.

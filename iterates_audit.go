@@ -170,7 +170,7 @@ func (it *iterates) concludeAudit() bool {
 func (it *iterates) roundingRisk(lane int) float64 {
 	a, scheme := &it.audit, it.schemes[lane]
 	step, batch := scheme.step(a.due), float64(a.batch)
-	memory := 1 / (step * it.lambda) // in updates; +Inf for λ = 0
+	memory := 1 / (step * it.lambda)                   // in updates; +Inf for λ = 0
 	horizon := max(float64(a.due), 2*firstAudit/batch) // a run that will need float64 at its second audit may as well start so
 	gain := step * a.slopes[lane].mean() / batch
 

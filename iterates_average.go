@@ -22,7 +22,7 @@ func (a Averaging) total(n int64) float64 { return float64(n) * (a.weight(0) + a
 // the cache lines that it would anyway. In float32 that lane rounds no worse
 // than S·v does, and both are settled into float64 before their rounding adds up.
 type history struct {
-	settled   []float64 // the weighted sum of the iterates before settledAt
+	settled   []float64 // the weighted sum of the iterates before settledAt, by stored column
 	settledAt int64
 	scaleSum  float64 // S, since then
 }
@@ -42,19 +42,8 @@ func (it *iterates) settlementDue() int64 {
 func (it *iterates) settleIsDue() bool { return it.updates >= it.settlementDue() }
 
 func (it *iterates) settle() {
-	it.addUnsettled(it.settled)
-	for j := range it.settled {
-		it.weights.Set(it.weights.Place(sumLane, j), 0)
-	}
+	it.weights.Settle(it.settled, it.scaleSum)
 	it.scaleSum, it.settledAt = 0, it.updates
-}
-
-// addUnsettled adds the weighted sum of the iterates since settledAt to sum.
-func (it *iterates) addUnsettled(sum []float64) {
-	w := it.weights
-	for j := range sum {
-		sum[j] += it.scaleSum*w.At(w.Place(0, j)) - w.At(w.Place(sumLane, j))
-	}
 }
 
 // average returns the mean of the past iterates of the model in a lane, or its iterate if there is none.
@@ -63,8 +52,7 @@ func (it *iterates) average(lane int, into []float64) []float64 {
 		return it.iterate(lane, into)
 	}
 	x := it.vector(into)
-	copy(x, it.settled)
-	it.addUnsettled(x)
+	it.weights.ReadSum(it.settled, it.scaleSum, x)
 	Scale(1/it.schemes[0].Average.total(it.updates), x)
 	return x
 }

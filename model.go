@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/rows"
@@ -75,12 +74,13 @@ func (s *SGD[T]) Model(model int) *Model[T] {
 	from, lane := s.lanes[model].bundle, s.lanes[model].lane
 	m := Kernels[T]{kindOf(from.isa)}.newModel(s.store.Columns(), s.config, from.schemes[lane], from.weights.Wide())
 	v := m.vector(nil)
-	for to := range m.weights.Lanes().Count() {
-		from.weights.Read(lane+to, 1, v)
-		m.weights.Write(to, v)
+	from.weights.Read(lane, 1, v)
+	m.weights.Write(0, v)
+	m.scales[0], m.updates = from.scales[lane], from.updates
+	if m.averages() {
+		from.weights.ReadSum(from.settled, from.scaleSum, m.settled)
+		m.settledAt = m.updates
 	}
-	m.scales[0], m.updates, m.history = from.scales[lane], from.updates, from.history
-	m.settled = slices.Clone(from.settled)
 	return m
 }
 

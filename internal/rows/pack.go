@@ -13,18 +13,9 @@ import (
 
 // packing is what a store remembers of [Store.Pack].
 type packing struct {
-	packed    bool    // the rows can no longer be set
-	wasSparse bool    // they were set with indices
-	moved     bool    // they are now in another store
-	columnOf  []int32 // the inverse of the order
-}
-
-// callers returns the caller's number for a stored column.
-func (p *packing) callers(column int) int {
-	if p.columnOf == nil {
-		return column
-	}
-	return int(p.columnOf[column])
+	packed    bool // the rows can no longer be set
+	wasSparse bool // they were set with indices
+	moved     bool // they are now in another store
 }
 
 func (p *packing) checkInUse() {

@@ -29,13 +29,14 @@ type Shape struct {
 	denseColumns int     // with their padding: all those of a dense row, or the head of a sparse one
 	denseBytes   int     // the size of those
 	order        []int32 // where each of the caller's columns is stored; nil if where it says
+	columnOf     []int32 // the inverse of that
 }
 
 // Columns returns the number of columns.
-func (s Shape) Columns() int { return s.columns }
+func (s *Shape) Columns() int { return s.columns }
 
 // Width returns the number of columns with their padding.
-func (s Shape) Width() int { return max(1, s.columns, s.denseColumns) }
+func (s *Shape) Width() int { return max(1, s.columns, s.denseColumns) }
 
 // newShape returns the shape with that many dense columns, rounded up to whole blocks.
 func newShape(format abi.Format, columns, denseColumns int) Shape {
@@ -44,11 +45,19 @@ func newShape(format abi.Format, columns, denseColumns int) Shape {
 }
 
 // stored returns where one of the caller's columns is stored.
-func (s Shape) stored(column int) int {
+func (s *Shape) stored(column int) int {
 	if s.order == nil {
 		return column
 	}
 	return int(s.order[column])
+}
+
+// callers returns the caller's number for a stored column.
+func (s *Shape) callers(column int) int {
+	if s.columnOf == nil {
+		return column
+	}
+	return int(s.columnOf[column])
 }
 
 // Store is labelled rows in one format.
@@ -185,7 +194,7 @@ func CheckFinite[T Float](value []T) error {
 }
 
 // Describe says in words how the rows are stored.
-func (s Shape) Describe() string {
+func (s *Shape) Describe() string {
 	values := map[abi.Number]string{abi.Float32: "float32", abi.Float64: "float64", abi.BFloat16: "bfloat16"}[s.format.Values]
 	switch {
 	case s.format.Values == abi.Bit:

@@ -1,82 +1,11 @@
 package rows
 
 import (
+	"iter"
 	"math/bits"
-	"unsafe"
 
-	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
-
-// Floats is a vector of float32 that can be widened to float64 where it lies, or one of float64.
-type Floats struct {
-	narrow []float32 // nil once it is wide
-	wide   []float64 // the same memory; its second half is untouched until then
-}
-
-func newFloats(n int, wide bool) Floats {
-	f := Floats{wide: mem.Aligned[float64](n)}
-	if !wide {
-		f.narrow = mem.View[float32](mem.Address(f.wide), n)
-	}
-	return f
-}
-
-// Wide reports whether the floats are float64.
-func (f *Floats) Wide() bool { return f.narrow == nil }
-
-// Len returns how many floats there are.
-func (f *Floats) Len() int { return len(f.wide) }
-
-// Slices returns the floats as whichever of the two they are, and nil for the other.
-func (f *Floats) Slices() ([]float32, []float64) {
-	if f.Wide() {
-		return nil, f.wide
-	}
-	return f.narrow, nil
-}
-
-// At returns float i.
-func (f *Floats) At(i int) float64 {
-	if f.narrow == nil {
-		return f.wide[i]
-	}
-	return float64(f.narrow[i])
-}
-
-// Set rounds x into float i.
-func (f *Floats) Set(i int, x float64) {
-	if f.narrow == nil {
-		f.wide[i] = x
-	} else {
-		f.narrow[i] = float32(x)
-	}
-}
-
-// Widen makes the floats float64. It goes from the last to the first, so as to overwrite none that it has yet to read.
-func (f *Floats) Widen() {
-	for i := len(f.narrow) - 1; i >= 0; i-- {
-		f.wide[i] = float64(f.narrow[i])
-	}
-	f.narrow = nil
-}
-
-func (f *Floats) number() abi.Number {
-	if f.Wide() {
-		return abi.Float64
-	}
-	return abi.Float32
-}
-
-func (f *Floats) address(i int) unsafe.Pointer {
-	if f.Wide() {
-		return unsafe.Pointer(&f.wide[i])
-	}
-	return unsafe.Pointer(&f.narrow[i])
-}
-
-// view returns the floats as W, which must be what they are.
-func view[W Float](f *Floats) []W { return mem.View[W](mem.Address(f.wide), len(f.wide)) }
 
 // Weights is lanes of weights for the columns of a store.
 //
@@ -127,30 +56,108 @@ func (w *Weights) Place(lane, column int) int {
 	}
 }
 
-// inOrder reports whether the first lane is a plain vector in the caller's numbering.
-func (w *Weights) inOrder() bool { return w.planar && w.shape.order == nil }
+// stretch is some consecutive stored columns, whose weights in a lane are evenly spaced.
+type stretch struct{ first, end, at, step int }
 
-// Read sets x to a lane times scale.
-func (w *Weights) Read(lane int, scale float64, x []float64) {
-	if lane == 0 && w.inOrder() {
-		for j := range x {
-			x[j] = scale * w.At(j)
+// stretches yields all the columns of a lane.
+func (w *Weights) stretches(lane int) iter.Seq[stretch] {
+	return func(yield func(stretch) bool) {
+		columns, lanes, block := w.shape.columns, w.lanes.Count(), 1<<w.blockShift
+		if w.planar {
+			yield(stretch{0, columns, lane * w.shape.Width(), 1})
+			return
 		}
-		return
-	}
-	for j := range x {
-		x[j] = scale * w.At(w.Place(lane, j))
+		first := 0
+		for ; first < w.shape.denseColumns; first += block {
+			if !yield(stretch{first, min(first+block, columns), first*lanes + lane*block, 1}) {
+				return
+			}
+		}
+		yield(stretch{first, columns, first*lanes + lane, lanes})
 	}
 }
 
-// Write sets the first len(x) weights of a lane to x.
-func (w *Weights) Write(lane int, x []float64) {
-	if lane == 0 && w.inOrder() && w.Wide() {
-		copy(w.wide, x)
-		return
+// Read sets x to a lane times scale.
+func (w *Weights) Read(lane int, scale float64, x []float64) {
+	if w.Wide() {
+		read(w, w.wide, lane, scale, x)
+	} else {
+		read(w, w.narrow, lane, scale, x)
 	}
-	for j, v := range x {
-		w.Set(w.Place(lane, j), v)
+}
+
+func read[W Float](w *Weights, weights []W, lane int, scale float64, x []float64) {
+	for s := range w.stretches(lane) {
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+			x[w.shape.callers(j)] = scale * float64(weights[at])
+		}
+	}
+}
+
+// Write sets a lane to x.
+func (w *Weights) Write(lane int, x []float64) {
+	if w.Wide() {
+		write(w, w.wide, lane, x)
+	} else {
+		write(w, w.narrow, lane, x)
+	}
+}
+
+func write[W Float](w *Weights, weights []W, lane int, x []float64) {
+	for s := range w.stretches(lane) {
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+			weights[at] = W(x[w.shape.callers(j)])
+		}
+	}
+}
+
+// Scale multiplies one lane by a factor.
+func (w *Weights) Scale(lane int, factor float64) {
+	for s := range w.stretches(lane) {
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+			w.Set(at, factor*w.At(at))
+		}
+	}
+}
+
+// ReadSum sets x to settled + factor·(first lane) − (second lane). settled is in the stored order of the columns.
+func (w *Weights) ReadSum(settled []float64, factor float64, x []float64) {
+	for s := range w.stretches(0) {
+		second := w.secondLane(s)
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+			x[w.shape.callers(j)] = settled[j] + (factor*w.At(at) - w.At(at+second))
+		}
+	}
+}
+
+// Settle moves all that [Weights.ReadSum] adds to settled into it, and clears the second lane.
+func (w *Weights) Settle(settled []float64, factor float64) {
+	if w.Wide() {
+		settle(w, w.wide, settled, factor)
+	} else {
+		settle(w, w.narrow, settled, factor)
+	}
+}
+
+func settle[W Float](w *Weights, weights []W, settled []float64, factor float64) {
+	for s := range w.stretches(0) {
+		second := w.secondLane(s)
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+			settled[j] += factor*float64(weights[at]) - float64(weights[at+second])
+			weights[at+second] = 0
+		}
+	}
+}
+
+// secondLane returns how far the second lane is from the first, in a stretch.
+func (w *Weights) secondLane(s stretch) int {
+	switch {
+	case w.planar:
+		return w.shape.Width()
+	case s.step == 1:
+		return 1 << w.blockShift
+	default:
+		return 1
 	}
 }
 
