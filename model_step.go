@@ -61,20 +61,20 @@ func (m *Model[T]) finishUpdate(factor float64) {
 // stepCarefully takes any update. It checks the example first, since the rest changes the model.
 func (m *Model[T]) stepCarefully(index []int32, value []T, label, weight float64) float64 {
 	m.checkIndices(index)
-	z := m.margin(index, value)
-	if !rows.Finite(z) {
+	before := m.margin(index, value)
+	if !rows.Finite(before) {
 		panicOn(rows.CheckFinite(value))
 	}
 	scheme := m.schemes[0]
 	step := scheme.step(m.updates)
-	slope := weight * m.loss.Derivative(z, label)
-	m.checkRounding(index, value, z, slope)
+	slope := weight * m.loss.Derivative(before, label)
+	m.checkRounding(index, value, before, slope)
 	if m.averages() && m.settleIsDue() {
 		m.settle()
 	}
 	m.quietUntil = m.nextDue()
 
-	z, taken := m.margin(index, value), false
+	z, taken := m.margin(index, value), false // again, for the weights may be wider now
 	switch shrink := 1 - step*m.lambda; {
 	case m.inRange(shrink):
 		if !m.inRange(m.scales[0] * shrink) {
@@ -89,7 +89,7 @@ func (m *Model[T]) stepCarefully(index []int32, value []T, label, weight float64
 		taken = true
 	}
 	m.overflowed = m.overflowed || !taken
-	return z
+	return before
 }
 
 // checkRounding samples an example if an audit is due, and widens the weights if they need it.

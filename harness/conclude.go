@@ -18,7 +18,7 @@ func (e *experiment[T]) result(t trial, m *model, speed speed, interrupted bool)
 	r := Result{
 		Data: e.data(), Loss: l.Name, Delta: l.Delta, Lambda: c.Lambda,
 		StepRule: m.rule, Step: m.setting.Step, Steps: t.steps(), Replicas: c.Replicas, Seed: c.Seed,
-		Order: c.Order, Batch: c.Batch, Average: m.averages(), Precision: precisionName[T](), Kernel: e.kernels.ISA().String(),
+		Order: c.Order, Batch: c.Batch, Average: m.averages(), Precision: precisionOf(e.set), Kernel: e.kernels.ISA().String(),
 		Threads: c.Threads, Hogwild: c.Hogwild, RateOnly: c.RateOnly, Models: len(t.models),
 		Status: OK, StepsDone: m.done, Divergence: m.divergence, WidenedAt: m.widenedAt, Score: m.score, Target: m.target,
 		Objective: Objective{Number(e.known.Start), unknown()}, Bounds: []bound.Report{}, Notes: m.notes,

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/sgd"
@@ -35,7 +36,7 @@ type Config struct {
 	Average  bool      // report the averaged iterate, as the weighted rule always does
 	Start    []float64 // x_0, one weight for each stored column; default: zeros
 
-	Precision string // f32 (default) or f64; only for RunSpec, since a Set has its own
+	Precision string // f32 (default), f64 or bf16; only for RunSpec, since a Set has its own
 	Kernel    string // auto (default), go, avx2, avx512 or neon
 	Threads   int    // replicas that run at once (default 1), or threads on each under Hogwild (default: all)
 	Hogwild   bool
@@ -95,7 +96,7 @@ func (c Config) Validate() error {
 		within("threads", int64(c.Threads), maxThreads),
 		within("checkpoints", int64(cmp.Or(c.Checkpoints, 1)), maxCheckpoints),
 		c.Order.Validate(),
-		require(c.Precision == "f32" || c.Precision == "f64", "unknown precision %q: choose from f32, f64", c.Precision),
+		require(slices.Contains([]string{"f32", "f64", "bf16"}, c.Precision), "unknown precision %q: choose from f32, f64, bf16", c.Precision),
 		require(allFinite(c.Start), "the start has a weight that is infinite or NaN"),
 		require(!c.Hogwild || c.Order == sgd.Random, "hogwild needs the random order, not %s", c.Order),
 		require(!c.Hogwild || !c.Average, "hogwild cannot average its iterates"),
@@ -146,6 +147,14 @@ func within(name string, value, most int64) error {
 
 func allFinite(x []float64) bool {
 	return !slices.ContainsFunc(x, func(v float64) bool { return !finite.Is(v) })
+}
+
+// precisionOf returns what [Config.Precision] calls the rows of a set.
+func precisionOf[T simdsgd.Float](set *dataset.Set[T]) string {
+	if set.BFloat16 {
+		return "bf16"
+	}
+	return precisionName[T]()
 }
 
 // precisionName returns what [Config.Precision] calls T.

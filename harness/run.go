@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -26,6 +27,8 @@ func RunSpec(ctx context.Context, spec string, options dataset.Options, config C
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
+	options.BFloat16 = options.BFloat16 || config.Precision == "bf16"
+	options.Kernel = cmp.Or(options.Kernel, config.Kernel)
 	if config.Precision == "f64" {
 		return runSpec[float64](ctx, spec, options, config)
 	}

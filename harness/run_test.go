@@ -498,3 +498,26 @@ func TestDefaultLengths(t *testing.T) {
 		}
 	}
 }
+
+// In bf16 the problem is that of the rounded rows, whichever way they are stored.
+func TestBFloat16(t *testing.T) {
+	run := func(text, precision string, storage dataset.Storage) Result {
+		config := DefaultConfig()
+		config.Precision, config.Step, config.Steps, config.NoBaselines = precision, []Step{FixedStep(0.1)}, []int64{2000}, true
+		results, err := RunSpec(t.Context(), "-", dataset.Options{Stdin: strings.NewReader(text), Storage: storage}, config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return results[0]
+	}
+	want := run("1.001 1:0.10009765625 2:1\n2.5 2:0.30078125\n-1 1:-1\n", "f32", "")
+	for _, storage := range []dataset.Storage{dataset.StorageDense, dataset.StorageSparse} {
+		got := run("1.001 1:0.1 2:1.001\n2.5 2:0.3\n-1 1:-1\n", "bf16", storage)
+		if got.Precision != "bf16" || !strings.Contains(strings.Join(got.Data.Notes, " "), "bounds are those of the rounded rows") {
+			t.Errorf("%s: precision %s, notes %q", storage, got.Precision, got.Data.Notes)
+		}
+		if math.Abs(float64(got.Optimum.Value-want.Optimum.Value)) > 1e-12 || math.Abs(float64(got.Objective.Final-want.Objective.Final)) > 1e-6 {
+			t.Errorf("%s: optimum %v and end %v, want %v and %v", storage, got.Optimum.Value, got.Objective.Final, want.Optimum.Value, want.Objective.Final)
+		}
+	}
+}

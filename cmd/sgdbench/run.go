@@ -33,7 +33,7 @@ type runCommand struct {
 	Batch    count          `group:"SGD" default:"1" help:"Rows in a minibatch."`
 	Average  bool           `group:"SGD" help:"Report the averaged iterate."`
 
-	Precision string `group:"Speed" default:"f32" help:"f32 or f64."`
+	Precision string `group:"Speed" default:"f32" help:"f32, f64, or bf16: values rounded to bfloat16, with the arithmetic of f32."`
 	Kernel    string `group:"Speed" default:"auto" help:"auto, go, avx2, avx512 or neon."`
 	Threads   count  `group:"Speed" placeholder:"N" help:"Replicas that run at once (default 1), or with --hogwild the threads on each (default all)."`
 	Hogwild   bool   `group:"Speed" help:"Put all threads on one model, without locks. No bound covers this."`

@@ -1,7 +1,10 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,8 +48,9 @@ func stored[T simdsgd.Float](s *Set[T]) string {
 	text := fmt.Append(nil, s.Sparse(), s.Nonzeros, s.columns)
 	for i := range s.Matrix.Rows() {
 		text = number.Append(append(text, '\n'), s.Matrix.Label(i))
-		for j, v := range s.Matrix.Entries(i) {
-			text = number.Append(fmt.Appendf(text, " %d:", j), v)
+		row := maps.Collect(s.Matrix.Entries(i))
+		for _, j := range slices.SortedFunc(maps.Keys(row), func(a, b int) int { return cmp.Compare(s.columns[a], s.columns[b]) }) {
+			text = number.Append(fmt.Appendf(text, " %d:", j), row[j])
 		}
 	}
 	return string(text)

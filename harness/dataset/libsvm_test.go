@@ -96,7 +96,7 @@ func TestLongLine(t *testing.T) {
 }
 
 func TestSparseColumnsFallInFrequency(t *testing.T) {
-	set := must(loadText[float32](t, "1 3:1 2147483648:1\n1 7:1 9:1 2147483648:1\n1 9:1 2147483648:1\n", Options{Storage: StorageSparse}))
+	set := must(loadText[float32](t, "1 3:2 2147483648:1\n1 7:1 9:1 2147483648:1\n1 9:1 2147483648:1\n", Options{Storage: StorageSparse}))
 	if want := []int64{2147483648, 9, 3, 7}; !slices.Equal(set.columns, want) || set.Matrix.Columns() != 4 {
 		t.Errorf("columns %v, want %v", set.columns, want)
 	}

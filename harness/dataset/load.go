@@ -59,7 +59,7 @@ func SizeOf[T simdsgd.Float](generator string) (Size, error) {
 	if err != nil {
 		return Size{}, fmt.Errorf("%s: %w", generator, err)
 	}
-	return generate.Size[T](spec, store.Options{Limit: math.MaxInt64})
+	return generate.Size[T](spec, store.Options{Limit: math.MaxInt64, ISA: simdsgd.Selected()})
 }
 
 // Size is the rows, columns and nonzeros of data, whether it is stored sparse, and the bytes that it takes.
@@ -81,12 +81,16 @@ func load[T simdsgd.Float](name string, options Options, fill func(*loader[T]) e
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
+	if options.BFloat16 && number.PrecisionOf[T]() == 64 {
+		return nil, errors.New("bfloat16 values need a set of float32")
+	}
 	l := &loader[T]{Options: options}
 	if err := fill(l); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	set := l.set
 	set.Name, set.Reading, set.Notes, set.Warnings = name, options.given(), l.log.Notes, l.log.Warnings
+	set.BFloat16 = options.BFloat16
 	return &set, nil
 }
 

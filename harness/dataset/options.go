@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
@@ -36,6 +37,10 @@ type Options struct {
 	Decimal Decimal
 	// Storage forces dense or sparse rows.
 	Storage Storage
+	// Kernel names the instruction set that the storage should suit; by default, the selected one.
+	Kernel string
+	// BFloat16 rounds the values, and not the labels, to bfloat16. The set must be of float32.
+	BFloat16 bool
 	// MemoryLimit is the most bytes that the data may take. Zero means what is available.
 	MemoryLimit int64
 	// Stdin stands in for os.Stdin as the source named "-".
@@ -100,7 +105,9 @@ const (
 
 // Validate returns an error if an option has a value that does not exist.
 func (o Options) Validate() error {
+	_, kernelErr := o.isa()
 	return cmp.Or(
+		kernelErr,
 		oneOf("Options.Missing", o.Missing, MissingDrop, MissingZero, MissingMean),
 		oneOf("Options.Scale", o.Scale, ScaleRows, ScaleColumns),
 		oneOf("Options.Header", o.Header, HeaderYes, HeaderNo),
@@ -109,8 +116,12 @@ func (o Options) Validate() error {
 	)
 }
 
+func (o Options) isa() (simdsgd.ISA, error) { return simdsgd.ParseISA(cmp.Or(o.Kernel, "auto")) }
+
+// storeOptions is for options that are valid.
 func (o Options) storeOptions() store.Options {
-	return store.Options{Scale: o.Scale, Intercept: o.Intercept, Storage: o.Storage, Limit: memory.Limit(o.MemoryLimit)}
+	isa, _ := o.isa()
+	return store.Options{Scale: o.Scale, Intercept: o.Intercept, Storage: o.Storage, Limit: memory.Limit(o.MemoryLimit), BFloat16: o.BFloat16, ISA: isa}
 }
 
 // given returns the options that shape the rows and are not at their defaults, by their names in lower case.

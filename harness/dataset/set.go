@@ -23,6 +23,8 @@ type Set[T simdsgd.Float] struct {
 	SourceColumns int64
 	// Nonzeros counts the values of Matrix that are not zero.
 	Nonzeros int64
+	// BFloat16 says that the values were rounded, by [Options.BFloat16].
+	BFloat16 bool
 	// Labels describes the labels as they were read.
 	Labels Labels
 	// Notes tell the user what was decided in reading: the label column, lines left out and the like.

@@ -1,6 +1,7 @@
 package selftest
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -64,19 +65,40 @@ func plainFormula(s subject, t *comparisons) {
 		config := simdsgd.Config{Loss: must(loss.Parse(name, 0.7)).Kernel, Lambda: lambda, Start: axes[0]}
 		for _, config.Batch = range []int{1, 3} {
 			for _, schemes := range append(slices.Collect(slices.Chunk(sweep, 1)), sweep) {
-				compareWithFormula(s, t, name, start(config, schemes...), d, config, schemes)
+				compareWithFormula(s, t, name, start(config, schemes...), d, config, schemes, []int{1, 1, 1, 2, 3, 5, 8, 17, 70, 1800 / config.Batch})
 			}
 		}
 	}
 }
 
-func compareWithFormula(s subject, t *comparisons, name string, got trainer, d table, config simdsgd.Config, schemes []simdsgd.Scheme) {
+// packedFormats holds each format to the formula, with one, two and four lanes of weights,
+// and in float64 weights too, which a tiny step brings on.
+func packedFormats(s subject, t *comparisons) {
+	tables := packedTables()
+	for _, name := range slices.Sorted(maps.Keys(tables)) {
+		d := tables[name]
+		start := s.load(d)
+		config := simdsgd.Config{Loss: simdsgd.Logistic(), Lambda: 0.5, Start: make([]float64, len(d.rows[0]))}
+		for _, config.Batch = range []int{1, 3} {
+			for _, schemes := range [][]simdsgd.Scheme{
+				{{Step: 0.02}, {Step: 0.03, Average: simdsgd.UniformAverage}},
+				{{Step: 0.02}, {Step: 0.03}},
+				{{Step: 0.02}, {Step: 1e-13}},
+			} {
+				compareWithFormula(s, t, name, start(config, schemes...), d, config, schemes, []int{7})
+			}
+		}
+	}
+}
+
+// compareWithFormula compares after each of some runs of updates.
+func compareWithFormula(s subject, t *comparisons, name string, got trainer, d table, config simdsgd.Config, schemes []simdsgd.Scheme, runs []int) {
 	var want []*plain
 	for _, scheme := range schemes {
 		want = append(want, newPlain(d, config, scheme))
 	}
 	random := rand.New(rand.NewPCG(3, 3))
-	for _, updates := range []int{1, 1, 1, 2, 3, 5, 8, 17, 70, 1800 / config.Batch} {
+	for _, updates := range runs {
 		var draws []int32
 		for range updates {
 			batch := drawAwayFromKinks(random, want, config.Batch)
@@ -94,7 +116,7 @@ func compareWithFormula(s subject, t *comparisons, name string, got trainer, d t
 			}
 			compare("iterate", got.Weights(model, nil), p.x)
 			if p.Average != simdsgd.NoAverage {
-				compare("average", got.Average(model, nil), floats.ScaleTo(make([]float64, columns), 1/p.total, p.sum))
+				compare("average", got.Average(model, nil), floats.ScaleTo(make([]float64, len(p.sum)), 1/p.total, p.sum))
 			}
 		}
 	}
@@ -105,7 +127,7 @@ func compareWithFormula(s subject, t *comparisons, name string, got trainer, d t
 // are dropped, the regulariser alone moves the weights, towards 0.
 func smallUpdates(s subject, t *comparisons) {
 	const steps = 150_000
-	d := table{[][]float64{{0.7}}, []float64{1}}
+	d := table{rows: [][]float64{{0.7}}, labels: []float64{1}}
 	config := simdsgd.Config{Loss: simdsgd.Hinge(), Lambda: 1, Start: []float64{0.5}}
 	wide := config
 	wide.Start = embed(config.Start)

@@ -31,7 +31,7 @@ var knowns = []known{
 }
 
 func (k known) data() table {
-	d := table{[][]float64{{1, 0}, {0, 2}, {1, 1}}, []float64{1, -1, 2}}
+	d := table{rows: [][]float64{{1, 0}, {0, 2}, {1, 1}}, labels: []float64{1, -1, 2}}
 	if k.loss.Classifying {
 		d.labels[2] = 1
 	}

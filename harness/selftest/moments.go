@@ -74,7 +74,7 @@ func boundNamed(name string) bound.Bound {
 func floorAttained(s subject, t *comparisons) {
 	const step = 0.5
 	steps := []int64{1, 2, 4, 40}
-	d := table{[][]float64{{1}, {1}}, []float64{1, -1}}
+	d := table{rows: [][]float64{{1}, {1}}, labels: []float64{1, -1}}
 	gaps, distances := squaredErrors(s, d, simdsgd.Config{Loss: simdsgd.Squared(), Batch: 1}, step, nil, steps)
 	for j, k := range steps {
 		t.meanNear(s, distances[j], step/(2-step)*(1-math.Pow(1-step, float64(2*k))), "E x² at step %d", k)
@@ -94,7 +94,7 @@ func rateAttained(s subject, t *comparisons) {
 	var setting bound.Setting
 	setting.B, setting.A, setting.MeanSquare, setting.LMax, setting.R = delta, 1, 1, 1, 1
 	setting = setting.WithHorizonStep(steps)
-	d := table{[][]float64{{1}}, []float64{1}}.embedded()
+	d := table{rows: [][]float64{{1}}, labels: []float64{1}}.embedded()
 	model := s.load(d)(simdsgd.Config{Loss: huber.Kernel}, setting.Scheme)
 	var x []float64
 	sum := 0.0

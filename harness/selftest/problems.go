@@ -1,7 +1,9 @@
 package selftest
 
 import (
+	"math"
 	"math/rand/v2"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -15,6 +17,7 @@ const columns = 211
 type table struct {
 	rows   [][]float64
 	labels []float64
+	pack   bool // whether to store them in their fastest format
 }
 
 // axes is two orthonormal vectors, on 138 and 73 of the columns. SGD from 0 on
@@ -65,6 +68,41 @@ func unevenRows() table {
 	}
 	return d
 }
+
+// packedTables returns rows that are packed into each of the other formats: bits, bfloat16, and
+// sparse rows with a dense head and indices of 16 or 32 bits, in slots or found through offsets.
+var packedTables = sync.OnceValue(func() map[string]table {
+	with := func(change func(j int, v float64) float64) table {
+		d := unevenRows()
+		for _, row := range d.rows {
+			for j, v := range row {
+				row[j] = change(j, v)
+			}
+		}
+		d.pack = true
+		return d
+	}
+	withHead := func(j int, v float64) float64 {
+		if j >= 100 && j < 116 {
+			return v/2 + 0.1
+		}
+		return v / 2
+	}
+	wide := with(withHead)
+	wide.rows, wide.labels = wide.rows[11:15], wide.labels[11:15]
+	for i, row := range wide.rows {
+		wide.rows[i] = append(make([]float64, 1<<16), row...)
+	}
+	equal := with(withHead)
+	equal.rows, equal.labels = equal.rows[len(equal.rows)-2:], equal.labels[len(equal.rows)-2:]
+	return map[string]table{
+		"ones":           with(func(_ int, v float64) float64 { return math.Ceil(math.Abs(v)) }),
+		"8-bit values":   with(func(_ int, v float64) float64 { return math.Round(v*128) / 128 }),
+		"a dense head":   with(withHead),
+		"many columns":   wide,
+		"rows of a size": equal,
+	}
+})
 
 func denseMatrix[T simdsgd.Float](d table) simdsgd.Matrix[T] {
 	m := must(simdsgd.NewDenseMatrix[T](len(d.rows), len(d.rows[0])))

@@ -50,6 +50,7 @@ type check struct {
 
 var checks = []check{
 	{"plain-formula", plainFormula},
+	{"packed-formats", packedFormats},
 	{"test-values", testValues},
 	{"enumeration", enumeration},
 	{"exact-moments", exactMoments},
@@ -112,6 +113,9 @@ func newSubject[T simdsgd.Float](isa simdsgd.ISA, sparse bool) subject {
 	kernels := must(simdsgd.For[T](isa))
 	s.load = func(d table) starter {
 		m := store(d)
+		if d.pack {
+			kernels.Pack(m)
+		}
 		return func(c simdsgd.Config, schemes ...simdsgd.Scheme) trainer {
 			return must(kernels.NewSGD(m, c, schemes...))
 		}

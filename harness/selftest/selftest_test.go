@@ -79,7 +79,7 @@ func (f fault) inject(s subject) subject {
 		return func(c simdsgd.Config, schemes ...simdsgd.Scheme) trainer {
 			t := &faulty{fault: f, table: d, Config: c}
 			for _, scheme := range schemes {
-				m := &faultyModel{Scheme: scheme, v: make([]float64, columns), sum: make([]float64, columns), scale: 1}
+				m := &faultyModel{Scheme: scheme, v: make([]float64, len(d.rows[0])), sum: make([]float64, len(d.rows[0])), scale: 1}
 				copy(m.v, c.Start)
 				m.previous = slices.Clone(m.v)
 				t.models = append(t.models, m)
@@ -184,11 +184,11 @@ func (m *faultyModel) accumulate() {
 }
 
 func (f *faulty) Weights(model int, _ []float64) []float64 {
-	return floats.ScaleTo(make([]float64, columns), f.models[model].scale, f.models[model].v)
+	return floats.ScaleTo(make([]float64, len(f.rows[0])), f.models[model].scale, f.models[model].v)
 }
 
 func (f *faulty) Average(model int, _ []float64) []float64 {
-	return floats.ScaleTo(make([]float64, columns), 1/f.models[model].total, f.models[model].sum)
+	return floats.ScaleTo(make([]float64, len(f.rows[0])), 1/f.models[model].total, f.models[model].sum)
 }
 
 // Each fault must get past float32's tolerance, which is the wider one.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/simdsgd/simdsgd"
@@ -26,19 +25,25 @@ type Size struct {
 	Bytes         float64
 }
 
-// denseIsFaster reports whether SGD takes more steps per second on dense rows than on sparse ones.
-func denseIsFaster[T simdsgd.Float](columns int, meanNonzeros float64) bool {
+// denseIsFaster reports whether SGD takes more steps per second on dense rows of that size than on sparse ones.
+func denseIsFaster[T simdsgd.Float](isa simdsgd.ISA, columns int, rowBytes, meanNonzeros float64) bool {
+	if isa == simdsgd.Go { // which takes one element at a time in either
+		return float64(columns) <= 8+2*meanNonzeros
+	}
 	perNonzero := float64(12 + number.PrecisionOf[T]()/8) // the dense bytes that cost as much as one sparse element
-	return simdsgd.DenseBytes[T](1, columns) <= 512+number.Product(perNonzero, meanNonzeros)
+	return rowBytes <= 512+number.Product(perNonzero, meanNonzeros)
 }
 
 // Plan chooses the faster storage, or the other if only that fits in memory.
 // held is the memory of the rows in their present form, and spare is needed beside the matrix.
 func Plan[T simdsgd.Float](options Options, rows, columns int, nonzeros, held int64, spare float64) (Size, error) {
 	dense := Size{rows, columns, nonzeros, false, simdsgd.DenseBytes[T](rows, columns)}
+	if options.BFloat16 { // two values take the room of one
+		dense.Bytes = simdsgd.DenseBytes[T](rows, (columns+1)/2)
+	}
 	sparse := Size{rows, columns, nonzeros, true, simdsgd.SparseBytes[T](rows, nonzeros)}
 	first, second := sparse, dense
-	if options.Storage == StorageDense || options.Storage == "" && denseIsFaster[T](columns, float64(nonzeros)/float64(rows)) {
+	if options.Storage == StorageDense || options.Storage == "" && denseIsFaster[T](options.ISA, columns, dense.Bytes/float64(rows), float64(nonzeros)/float64(rows)) {
 		first, second = dense, sparse
 	}
 	err := options.Limit.Fit(first.Bytes+spare, held)
@@ -50,12 +55,12 @@ func Plan[T simdsgd.Float](options Options, rows, columns int, nonzeros, held in
 
 // builder has all that it takes to make the matrix of a source.
 type builder[T simdsgd.Float] struct {
-	src       *Source[T]
-	shaper    shaper[T]
-	lengths   []int32 // the nonzeros of each row
-	frequency []int32 // for each column, the rows that use it
-	numbers   []int64 // for each column, the source's number
-	advance   func(rows int)
+	src     *Source[T]
+	shaper  shaper[T]
+	lengths []int32            // the nonzeros of each row
+	kernels simdsgd.Kernels[T] // for which it is packed
+	numbers []int64            // for each column, the source's number
+	advance func(rows int)
 }
 
 // build makes the matrix. Every file and generator comes through here.
@@ -69,11 +74,15 @@ func (b *builder[T]) build(ctx context.Context, size Size) (Result[T], error) {
 }
 
 func (b *builder[T]) dense(ctx context.Context) (simdsgd.Matrix[T], error) {
-	m, err := simdsgd.NewDenseMatrix[T](b.src.Rows, len(b.numbers))
+	newMatrix := simdsgd.NewDenseMatrix[T]
+	if b.shaper.bfloat16 {
+		newMatrix = any(simdsgd.NewBFloat16Matrix).(func(int, int) (*simdsgd.DenseMatrix[T], error))
+	}
+	m, err := newMatrix(b.src.Rows, len(b.numbers))
 	if err != nil {
 		return nil, err
 	}
-	return m, b.drain(ctx, func() setter[T] {
+	err = b.drain(ctx, func() setter[T] {
 		shaper, whole := b.shaper, make([]T, len(b.numbers))
 		return func(row int, slot []uint32, value []T, label T) error {
 			value = shaper.values(slot, value)
@@ -88,14 +97,14 @@ func (b *builder[T]) dense(ctx context.Context) (simdsgd.Matrix[T], error) {
 			return nil
 		}
 	})
+	if err == nil {
+		b.kernels.Pack(m)
+	}
+	return m, err
 }
 
-// sparse stores the most frequent columns first, and reorders b.numbers to match.
+// sparse numbers the columns in the order in which they are packed, and reorders b.numbers to match.
 func (b *builder[T]) sparse(ctx context.Context) (simdsgd.Matrix[T], error) {
-	place := byFrequency(b.frequency)
-	for column, number := range slices.Clone(b.numbers) {
-		b.numbers[place[column]] = number
-	}
 	m, err := simdsgd.NewSparseMatrix[T](len(b.numbers), b.lengths)
 	if err != nil {
 		return nil, err
@@ -103,26 +112,15 @@ func (b *builder[T]) sparse(ctx context.Context) (simdsgd.Matrix[T], error) {
 	err = b.drain(ctx, func() setter[T] {
 		shaper := b.shaper
 		return func(row int, slot []uint32, value []T, label T) error {
-			return m.SetRow(row, shaper.indices(slot), shaper.values(slot, value), label)
+			return m.SetRow(row, shaper.indices(slot), shaper.rounded(shaper.values(slot, value)), label)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	// Renumbering last lets SetRow check ascending indices, which needs no sort.
-	return m, m.Renumber(place)
-}
-
-// byFrequency returns the place of each column in the order of falling frequency. Ties keep their order.
-func byFrequency(frequency []int32) []int32 {
-	keys := make([]uint64, len(frequency))
-	for column, rows := range frequency {
-		keys[column] = uint64(math.MaxInt32-rows)<<32 | uint64(column)
+	order := b.kernels.Pack(m)
+	for column, number := range slices.Clone(b.numbers) {
+		b.numbers[order[column]] = number
 	}
-	slices.Sort(keys)
-	place := make([]int32, len(keys))
-	for i, key := range keys {
-		place[uint32(key)] = int32(i)
-	}
-	return place
+	return m, m.Renumber(order)
 }

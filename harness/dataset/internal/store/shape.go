@@ -20,6 +20,7 @@ const (
 type shaper[T simdsgd.Float] struct {
 	scale     Scale
 	intercept bool
+	bfloat16  bool
 	columns   int
 	column    []int32   // by slot
 	peaks     []float64 // by slot
@@ -55,6 +56,18 @@ func (s *shaper[T]) values(slot []uint32, value []T) []T {
 	}
 	if s.intercept {
 		s.value = append(s.value, 1)
+	}
+	return s.value
+}
+
+// rounded returns the values of a sparse row. A dense matrix rounds its own.
+func (s *shaper[T]) rounded(value []T) []T {
+	if !s.bfloat16 {
+		return value
+	}
+	s.value = append(s.value[:0], value...)
+	for k, v := range s.value {
+		s.value[k] = T(simdsgd.RoundBFloat16(float32(v)))
 	}
 	return s.value
 }

@@ -18,6 +18,8 @@ type Options struct {
 	Intercept bool
 	Storage   Storage
 	Limit     memory.Limit
+	BFloat16  bool        // only for float32
+	ISA       simdsgd.ISA // that the storage should suit
 }
 
 // Result is stored rows.
@@ -36,10 +38,14 @@ func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options
 	}
 	used, nonzeros := found.used()
 	b := builder[T]{src: src, advance: advance, lengths: found.lengths}
-	b.shaper = shaper[T]{scale: options.Scale, intercept: options.Intercept, peaks: found.peaks, column: make([]int32, src.Slots)}
-	b.frequency, b.numbers = make([]int32, len(used), len(used)+1), make([]int64, len(used), len(used)+1)
+	b.kernels, err = simdsgd.For[T](options.ISA)
+	if err != nil {
+		return r, err
+	}
+	b.shaper = shaper[T]{scale: options.Scale, intercept: options.Intercept, bfloat16: options.BFloat16, peaks: found.peaks, column: make([]int32, src.Slots)}
+	b.numbers = make([]int64, len(used), len(used)+1)
 	for column, slot := range used {
-		b.shaper.column[slot], b.frequency[column], b.numbers[column] = int32(column), found.rows[slot], src.Number(int(slot))
+		b.shaper.column[slot], b.numbers[column] = int32(column), src.Number(int(slot))
 	}
 	if options.Scale != "" {
 		log.Note("scaled the %s", options.Scale)
@@ -49,11 +55,14 @@ func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options
 	}
 	if options.Intercept {
 		log.Note("added a column of ones, which counts among the nonzeros")
-		b.frequency, b.numbers = append(b.frequency, int32(src.Rows)), append(b.numbers, InterceptNumber)
+		b.numbers = append(b.numbers, InterceptNumber)
 		nonzeros += int64(src.Rows)
 		for i := range b.lengths {
 			b.lengths[i]++
 		}
+	}
+	if options.BFloat16 {
+		log.Note("rounded the values to bfloat16, so the optimum and the bounds are those of the rounded rows")
 	}
 	if nonzeros == 0 {
 		return r, errors.New("every row is empty or all zeros, so there is nothing to learn")
