@@ -43,73 +43,89 @@ TEXT ·dotAVX512F32(SB), NOSPLIT, $0-48
 	MOVQ        nx+24(FP), DX
 	CMPQ        DX, $+32
 	JGE         skip2
+	CMPQ        DX, $+8
+	JGE         skip3
 	VXORPS      X0, X0, X0
 	VXORPS      X0, X0, X0
 	CMPQ        DX, $+4
-	JLT         skip3
-	VXORPS      X0, X0, X0
-	CMPQ        DX, $+8
 	JLT         skip4
-	VXORPS      Y0, Y0, Y0
-	CMPQ        DX, $+16
-	JLT         skip5
-	VXORPS      Y0, Y0, Y0
-	TESTQ       $+16, DX
-	JEQ         skip6
-	VMOVUPS     (AX), Y1
-	VFMADD231PS (CX), Y1, Y0
-	VMOVUPS     32(AX), Y1
-	VFMADD231PS 32(CX), Y1, Y0
-	ADDQ        $+64, AX
-	ADDQ        $+64, CX
-
-skip6:
-skip5:
-	TESTQ       $+8, DX
-	JEQ         skip7
-	VMOVUPS     (AX), Y1
-	VFMADD231PS (CX), Y1, Y0
-	ADDQ        $+32, AX
-	ADDQ        $+32, CX
-
-skip7:
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-
-skip4:
+	VXORPS      X0, X0, X0
 	TESTQ       $+4, DX
-	JEQ         skip8
+	JEQ         skip5
 	VMOVUPS     (AX), X1
 	VFMADD231PS (CX), X1, X0
 	ADDQ        $+16, AX
 	ADDQ        $+16, CX
 
-skip8:
+skip5:
 	VUNPCKHPD X0, X0, X1
 	VADDPS    X1, X0, X0
 
-skip3:
+skip4:
 	TESTQ       $+2, DX
-	JEQ         skip9
+	JEQ         skip6
 	VMOVSD      (CX), X1
 	VMOVSD      (AX), X2
 	VFMADD231PS X1, X2, X0
 	ADDQ        $+8, AX
 	ADDQ        $+8, CX
 
-skip9:
+skip6:
 	VMOVSHDUP   X0, X1
 	VADDSS      X1, X0, X0
 	TESTQ       $+1, DX
-	JEQ         skip10
+	JEQ         skip7
 	VMOVSS      (AX), X1
 	VFMADD231SS (CX), X1, X0
 	ADDQ        $+4, AX
 	ADDQ        $+4, CX
 
-skip10:
+skip7:
 	MOVQ   scalar+8(FP), AX
 	VMOVSS X0, (AX)
+	VZEROUPPER
+	RET
+
+skip3:
+	VXORPS      Y0, Y0, Y0
+	VXORPS      Y1, Y1, Y1
+	VMOVUPS     (AX), Y2
+	VFMADD231PS (CX), Y2, Y0
+	CMPQ        DX, $+16
+	JLT         rest8
+	VMOVUPS     32(AX), Y2
+	VFMADD231PS 32(CX), Y2, Y1
+	CMPQ        DX, $+24
+	JLT         rest8
+	VMOVUPS     64(AX), Y2
+	VFMADD231PS 64(CX), Y2, Y0
+
+rest8:
+	MOVQ        DX, BX
+	ANDQ        $-8, BX
+	LEAQ        (AX)(BX*4), AX
+	LEAQ        (CX)(BX*4), CX
+	MOVQ        DX, DX
+	ANDQ        $+7, DX
+	CMPQ        DX, $+0
+	JEQ         skip9
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPS.Z   (AX), K1, Y2
+	VMOVUPS.Z   (CX), K1, Y3
+	VFMADD231PS Y3, Y2, Y0
+
+skip9:
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDSS        X1, X0, X0
+	MOVQ          scalar+8(FP), AX
+	VMOVSS        X0, (AX)
 	VZEROUPPER
 	RET
 
@@ -121,67 +137,67 @@ skip2:
 	VMOVUPS     (AX), Z2
 	VFMADD231PS (CX), Z2, Z0
 	CMPQ        DX, $+32
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     64(AX), Z2
 	VFMADD231PS 64(CX), Z2, Z1
 	CMPQ        DX, $+48
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     128(AX), Z2
 	VFMADD231PS 128(CX), Z2, Z0
 	CMPQ        DX, $+64
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     192(AX), Z2
 	VFMADD231PS 192(CX), Z2, Z1
 	CMPQ        DX, $+80
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     256(AX), Z2
 	VFMADD231PS 256(CX), Z2, Z0
 	CMPQ        DX, $+96
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     320(AX), Z2
 	VFMADD231PS 320(CX), Z2, Z1
 	CMPQ        DX, $+112
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     384(AX), Z2
 	VFMADD231PS 384(CX), Z2, Z0
 	CMPQ        DX, $+128
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     448(AX), Z2
 	VFMADD231PS 448(CX), Z2, Z1
 	CMPQ        DX, $+144
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     512(AX), Z2
 	VFMADD231PS 512(CX), Z2, Z0
 	CMPQ        DX, $+160
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     576(AX), Z2
 	VFMADD231PS 576(CX), Z2, Z1
 	CMPQ        DX, $+176
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     640(AX), Z2
 	VFMADD231PS 640(CX), Z2, Z0
 	CMPQ        DX, $+192
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     704(AX), Z2
 	VFMADD231PS 704(CX), Z2, Z1
 	CMPQ        DX, $+208
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     768(AX), Z2
 	VFMADD231PS 768(CX), Z2, Z0
 	CMPQ        DX, $+224
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     832(AX), Z2
 	VFMADD231PS 832(CX), Z2, Z1
 	CMPQ        DX, $+240
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     896(AX), Z2
 	VFMADD231PS 896(CX), Z2, Z0
 	CMPQ        DX, $+256
-	JLT         rest11
+	JLT         rest10
 	VMOVUPS     960(AX), Z2
 	VFMADD231PS 960(CX), Z2, Z1
 
-rest11:
+rest10:
 	MOVQ        DX, BX
 	ANDQ        $-16, BX
 	LEAQ        (AX)(BX*4), AX
@@ -189,7 +205,7 @@ rest11:
 	MOVQ        DX, DX
 	ANDQ        $+15, DX
 	CMPQ        DX, $+0
-	JEQ         skip12
+	JEQ         skip11
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -197,7 +213,7 @@ rest11:
 	VMOVUPS.Z   (CX), K1, Z3
 	VFMADD231PS Z3, Z2, Z0
 
-skip12:
+skip11:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
@@ -220,7 +236,7 @@ long1:
 	MOVQ        AX, BX
 	ANDQ        $+60, BX
 	CMPQ        BX, $+0
-	JEQ         skip13
+	JEQ         skip12
 	SHRQ        $0x02, BX
 	MOVQ        BX, SI
 	SHLQ        $0x02, SI
@@ -238,12 +254,12 @@ long1:
 	ADDQ        $-16, DX
 	ADDQ        BX, DX
 
-skip13:
+skip12:
 	CMPQ    DX, $+64
-	JLT     skip14
+	JLT     skip13
 	PCALIGN $+32
 
-loop15:
+loop14:
 	VMOVUPS     (AX), Z4
 	VFMADD231PS (CX), Z4, Z0
 	VMOVUPS     64(AX), Z4
@@ -256,13 +272,13 @@ loop15:
 	ADDQ        $+256, CX
 	ADDQ        $-64, DX
 	CMPQ        DX, $+64
-	JGE         loop15
+	JGE         loop14
 
-skip14:
+skip13:
 	CMPQ DX, $+16
-	JLT  skip16
+	JLT  skip15
 
-loop17:
+loop16:
 	VMOVUPS     (AX), Z4
 	VFMADD231PS (CX), Z4, Z0
 	ADDQ        $+64, AX
@@ -274,12 +290,12 @@ loop17:
 	VMOVAPS     Z3, Z2
 	VMOVAPS     Z4, Z3
 	CMPQ        DX, $+16
-	JGE         loop17
+	JGE         loop16
 
-skip16:
+skip15:
 	ANDQ        $+15, DX
 	CMPQ        DX, $+0
-	JEQ         skip18
+	JEQ         skip17
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -287,7 +303,7 @@ skip16:
 	VMOVUPS.Z   (CX), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
 
-skip18:
+skip17:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -312,57 +328,71 @@ TEXT ·dotAVX512F64(SB), NOSPLIT, $0-48
 	MOVQ        nx+24(FP), DX
 	CMPQ        DX, $+16
 	JGE         skip2
-	VXORPS      X0, X0, X0
-	VXORPS      X0, X0, X0
 	CMPQ        DX, $+4
-	JLT         skip3
-	VXORPS      Y0, Y0, Y0
-	CMPQ        DX, $+8
-	JLT         skip4
-	VXORPS      Y0, Y0, Y0
-	TESTQ       $+8, DX
-	JEQ         skip5
-	VMOVUPS     (AX), Y1
-	VFMADD231PD (CX), Y1, Y0
-	VMOVUPS     32(AX), Y1
-	VFMADD231PD 32(CX), Y1, Y0
-	ADDQ        $+64, AX
-	ADDQ        $+64, CX
-
-skip5:
-skip4:
-	TESTQ       $+4, DX
-	JEQ         skip6
-	VMOVUPS     (AX), Y1
-	VFMADD231PD (CX), Y1, Y0
-	ADDQ        $+32, AX
-	ADDQ        $+32, CX
-
-skip6:
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-
-skip3:
+	JGE         skip3
+	VXORPS      X0, X0, X0
+	VXORPS      X0, X0, X0
 	TESTQ       $+2, DX
-	JEQ         skip7
+	JEQ         skip4
 	VMOVUPS     (AX), X1
 	VFMADD231PD (CX), X1, X0
 	ADDQ        $+16, AX
 	ADDQ        $+16, CX
 
-skip7:
+skip4:
 	VUNPCKHPD   X0, X0, X1
 	VADDSD      X1, X0, X0
 	TESTQ       $+1, DX
-	JEQ         skip8
+	JEQ         skip5
 	VMOVSD      (AX), X1
 	VFMADD231SD (CX), X1, X0
 	ADDQ        $+8, AX
 	ADDQ        $+8, CX
 
-skip8:
+skip5:
 	MOVQ   scalar+8(FP), AX
 	VMOVSD X0, (AX)
+	VZEROUPPER
+	RET
+
+skip3:
+	VXORPS      Y0, Y0, Y0
+	VXORPS      Y1, Y1, Y1
+	VMOVUPS     (AX), Y2
+	VFMADD231PD (CX), Y2, Y0
+	CMPQ        DX, $+8
+	JLT         rest6
+	VMOVUPS     32(AX), Y2
+	VFMADD231PD 32(CX), Y2, Y1
+	CMPQ        DX, $+12
+	JLT         rest6
+	VMOVUPS     64(AX), Y2
+	VFMADD231PD 64(CX), Y2, Y0
+
+rest6:
+	MOVQ        DX, BX
+	ANDQ        $-4, BX
+	LEAQ        (AX)(BX*8), AX
+	LEAQ        (CX)(BX*8), CX
+	MOVQ        DX, DX
+	ANDQ        $+3, DX
+	CMPQ        DX, $+0
+	JEQ         skip7
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   (AX), K1, Y2
+	VMOVUPD.Z   (CX), K1, Y3
+	VFMADD231PD Y3, Y2, Y0
+
+skip7:
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	MOVQ          scalar+8(FP), AX
+	VMOVSD        X0, (AX)
 	VZEROUPPER
 	RET
 
@@ -374,67 +404,67 @@ skip2:
 	VMOVUPS     (AX), Z2
 	VFMADD231PD (CX), Z2, Z0
 	CMPQ        DX, $+16
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     64(AX), Z2
 	VFMADD231PD 64(CX), Z2, Z1
 	CMPQ        DX, $+24
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     128(AX), Z2
 	VFMADD231PD 128(CX), Z2, Z0
 	CMPQ        DX, $+32
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     192(AX), Z2
 	VFMADD231PD 192(CX), Z2, Z1
 	CMPQ        DX, $+40
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     256(AX), Z2
 	VFMADD231PD 256(CX), Z2, Z0
 	CMPQ        DX, $+48
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     320(AX), Z2
 	VFMADD231PD 320(CX), Z2, Z1
 	CMPQ        DX, $+56
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     384(AX), Z2
 	VFMADD231PD 384(CX), Z2, Z0
 	CMPQ        DX, $+64
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     448(AX), Z2
 	VFMADD231PD 448(CX), Z2, Z1
 	CMPQ        DX, $+72
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     512(AX), Z2
 	VFMADD231PD 512(CX), Z2, Z0
 	CMPQ        DX, $+80
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     576(AX), Z2
 	VFMADD231PD 576(CX), Z2, Z1
 	CMPQ        DX, $+88
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     640(AX), Z2
 	VFMADD231PD 640(CX), Z2, Z0
 	CMPQ        DX, $+96
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     704(AX), Z2
 	VFMADD231PD 704(CX), Z2, Z1
 	CMPQ        DX, $+104
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     768(AX), Z2
 	VFMADD231PD 768(CX), Z2, Z0
 	CMPQ        DX, $+112
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     832(AX), Z2
 	VFMADD231PD 832(CX), Z2, Z1
 	CMPQ        DX, $+120
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     896(AX), Z2
 	VFMADD231PD 896(CX), Z2, Z0
 	CMPQ        DX, $+128
-	JLT         rest9
+	JLT         rest8
 	VMOVUPS     960(AX), Z2
 	VFMADD231PD 960(CX), Z2, Z1
 
-rest9:
+rest8:
 	MOVQ        DX, BX
 	ANDQ        $-8, BX
 	LEAQ        (AX)(BX*8), AX
@@ -442,7 +472,7 @@ rest9:
 	MOVQ        DX, DX
 	ANDQ        $+7, DX
 	CMPQ        DX, $+0
-	JEQ         skip10
+	JEQ         skip9
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -450,7 +480,7 @@ rest9:
 	VMOVUPD.Z   (CX), K1, Z3
 	VFMADD231PD Z3, Z2, Z0
 
-skip10:
+skip9:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -471,7 +501,7 @@ long1:
 	MOVQ        AX, BX
 	ANDQ        $+56, BX
 	CMPQ        BX, $+0
-	JEQ         skip11
+	JEQ         skip10
 	SHRQ        $0x03, BX
 	MOVQ        BX, SI
 	SHLQ        $0x03, SI
@@ -489,12 +519,12 @@ long1:
 	ADDQ        $-8, DX
 	ADDQ        BX, DX
 
-skip11:
+skip10:
 	CMPQ    DX, $+32
-	JLT     skip12
+	JLT     skip11
 	PCALIGN $+32
 
-loop13:
+loop12:
 	VMOVUPS     (AX), Z4
 	VFMADD231PD (CX), Z4, Z0
 	VMOVUPS     64(AX), Z4
@@ -507,13 +537,13 @@ loop13:
 	ADDQ        $+256, CX
 	ADDQ        $-32, DX
 	CMPQ        DX, $+32
-	JGE         loop13
+	JGE         loop12
 
-skip12:
+skip11:
 	CMPQ DX, $+8
-	JLT  skip14
+	JLT  skip13
 
-loop15:
+loop14:
 	VMOVUPS     (AX), Z4
 	VFMADD231PD (CX), Z4, Z0
 	ADDQ        $+64, AX
@@ -525,12 +555,12 @@ loop15:
 	VMOVAPS     Z3, Z2
 	VMOVAPS     Z4, Z3
 	CMPQ        DX, $+8
-	JGE         loop15
+	JGE         loop14
 
-skip14:
+skip13:
 	ANDQ        $+7, DX
 	CMPQ        DX, $+0
-	JEQ         skip16
+	JEQ         skip15
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -538,7 +568,7 @@ skip14:
 	VMOVUPD.Z   (CX), K1, Z5
 	VFMADD231PD Z5, Z4, Z0
 
-skip16:
+skip15:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0

@@ -56,30 +56,38 @@ func (p part) addProduct(x, y vm.Vec) { p.MulAdd(p.sum, x, y) }
 // straightVectors is the most vectors that take no loop.
 const straightVectors = 16
 
-// run takes a short vector in plain steps even where there are masks, and in the same steps
-// in every kernel. A call often reads what the last one wrote, and a load is forwarded only from
-// one unmasked store that holds all of it. Otherwise it waits as long as a dozen vectors take.
+// run suits short vectors to a call that reads what the last one wrote, as in SGD. A load is
+// forwarded only from one unmasked store that holds all of it; otherwise it waits as long as a dozen
+// vectors take. So short stores have no masks, and loads are no wider than the stores were.
 func (s vectorLoop) run() {
 	t, n := s.full(), s.Int(argXLength)
 	masks, loads := s.Machine.(vm.MaskLoader)
 	_, stores := s.Machine.(vm.MaskStorer)
-	top := t.Lanes / 2
-	if stores {
-		top = t.Lanes // as halves, which come back sooner from a store that crosses a cache line
-	}
 	long := s.newLabel("long")
-	straight := func(vectors int) []vm.Vec {
+	straight := func(run int) []vm.Vec {
 		s.Branch(n, vm.Greater, vm.Imm(straightVectors*t.Lanes), long)
-		return s.straight(n, vectors)
+		return s.straight(t, n, run, straightVectors)
 	}
 	switch {
 	case loads && !s.stores:
-		s.when(n, vm.Less, vm.Imm(2*top), func() { s.stepped(n, top, nil) })
-		s.lastMasked(masks, n, straight(1))
+		narrow := t.With(32 / t.Size)
+		short := func() {
+			s.when(n, vm.Less, vm.Imm(narrow.Lanes), func() { s.stepped(n, narrow.Lanes/2, nil) })
+		}
+		if narrow == t {
+			short()
+		} else {
+			s.when(n, vm.Less, vm.Imm(2*t.Lanes), func() {
+				short()
+				s.lastMasked(masks, narrow, n, s.straight(narrow, n, 1, 2*t.Lanes/narrow.Lanes-1))
+			})
+		}
+		s.lastMasked(masks, t, n, straight(1))
 	case stores:
-		s.stepped(n, top, func() []vm.Vec { return straight(2) })
+		// A single vector is done as halves, which come back sooner from a store that crosses a cache line.
+		s.stepped(n, t.Lanes, func() []vm.Vec { return straight(2) })
 	default:
-		s.stepped(n, top, func() []vm.Vec { return s.looped(n) })
+		s.stepped(n, t.Lanes/2, func() []vm.Vec { return s.looped(n) })
 		return
 	}
 	s.Mark(long)
@@ -123,12 +131,11 @@ func (s vectorLoop) exit(sums []vm.Vec) {
 	}
 }
 
-// straight runs the body on each whole run of that many vectors, moves past them, and
-// returns their sums. There is at least one run, and no more than straightVectors vectors.
-func (s vectorLoop) straight(n vm.Reg, vectors int) []vm.Vec {
-	t := s.full()
+// straight runs the body on each whole run of that many vectors of type t, moves past them,
+// and returns their sums. There is at least one run, and no more than most vectors.
+func (s vectorLoop) straight(t vm.Type, n vm.Reg, vectors, most int) []vm.Vec {
 	sums, rest := s.newSums(t, 2), s.newLabel("rest")
-	for i := range straightVectors {
+	for i := range most {
 		if i > 0 && i%vectors == 0 {
 			s.Branch(n, vm.Less, vm.Imm((i+vectors)*t.Lanes), rest)
 		}
@@ -144,8 +151,7 @@ func (s vectorLoop) straight(n vm.Reg, vectors int) []vm.Vec {
 
 // lastMasked takes what is not a whole vector under a mask, and returns. A mask never
 // leaves out all of a vector: if that lay on an untouched page, it would cost 250 ns.
-func (s vectorLoop) lastMasked(m vm.MaskLoader, n vm.Reg, sums []vm.Vec) {
-	t := s.full()
+func (s vectorLoop) lastMasked(m vm.MaskLoader, t vm.Type, n vm.Reg, sums []vm.Vec) {
 	left := s.compute(n, vm.And, vm.Imm(t.Lanes-1))
 	s.when(left, vm.NotEqual, vm.Imm(0), func() { s.vector(t, 0, new(m.MaskFirst(t, left)), sums) })
 	s.exit(sums)
@@ -179,7 +185,7 @@ func (s vectorLoop) longMasked(m vm.MaskLoader, n vm.Reg) {
 			s.rotate(sums)
 		}
 	})
-	s.lastMasked(m, n, sums)
+	s.lastMasked(m, t, n, sums)
 }
 
 // rotate moves each sum to the place before it, and the first to the end. Their total stays the same, bit for bit.
