@@ -106,10 +106,19 @@ func (e *experiment[T]) addExact(curve []Checkpoint, s bound.Setting) {
 	}
 }
 
-// ending takes the floor from the checkpoints in the last three quarters of the run.
+// ending takes the floor from the last three quarters of the run, or from its last half if the fall is over only by then.
 func (m *model) ending() *Ending {
+	ending, _ := m.endingFrom(m.done / 4)
+	if later, fallen := m.endingFrom(m.done / 2); !ending.Settled && fallen {
+		return later
+	}
+	return ending
+}
+
+// endingFrom takes the floor from the checkpoints from a step on. It reports whether μ alone shows that the fall is over by then.
+func (m *model) endingFrom(step int64) (_ *Ending, fallen bool) {
 	s, gaps, meanGaps := m.setting, m.trace.Samples[bound.Gap], m.trace.Samples[bound.MeanGap]
-	from := min(len(gaps)-2, slices.IndexFunc(gaps, func(g bound.Sample) bool { return 4*g.Step >= m.done }))
+	from := min(len(gaps)-2, slices.IndexFunc(gaps, func(g bound.Sample) bool { return g.Step >= step }))
 	floors := make([]float64, len(gaps[0].Errors))
 	for _, sample := range gaps[from:] {
 		floats.AddScaled(floors, 1/float64(len(gaps)-from), sample.Errors)
@@ -119,11 +128,11 @@ func (m *model) ending() *Ending {
 	resolved := floor > 1e-12*s.Value && (s.Mu == 0 || floor > allowance)
 
 	// μ understates the true rate, so the fall also counts as over if the replicas show none.
-	fallen := math.Exp(-2*s.Step*s.Mu*float64(gaps[from].Step))*(s.Start-s.Value) <= floor/20
+	fallen = math.Exp(-2*s.Step*s.Mu*float64(gaps[from].Step))*(s.Start-s.Value) <= floor/20
 	settled := fallen || isLevel(gaps[from:]) && isLevel(m.trace.Samples[bound.Distance][from:])
 
 	againstOptimum := func(err float64) Number { return Number(err - allowance) }
-	return &Ending{mapped(floors, againstOptimum), resolved && settled, mapped(meanGaps[len(meanGaps)-1].Errors, againstOptimum)}
+	return &Ending{mapped(floors, againstOptimum), resolved && settled, mapped(meanGaps[len(meanGaps)-1].Errors, againstOptimum)}, fallen
 }
 
 // isLevel reports whether the replicas show no fall from the first sample to the last. One replica cannot.

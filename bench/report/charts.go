@@ -44,6 +44,9 @@ func errorCharts(r harness.Result) (charts []chart) {
 // timeChart draws the gap against seconds for runs of one workload on different instruction sets.
 func timeChart(runs []harness.Result) chart {
 	ch := chart{Title: "gap against time", X: "seconds", Y: "gap"}
+	if runs[0].Models > 1 { // the clock is that of all the models
+		return ch
+	}
 	line := func(r harness.Result, stretch float64) (line plotter.XYs) {
 		for _, at := range r.Curve {
 			line = append(line, plotter.XY{X: at.Seconds * stretch, Y: float64(at.Errors[bound.Gap].Mean)})
@@ -56,26 +59,6 @@ func timeChart(runs []harness.Result) chart {
 	for i, r := range runs {
 		ch.add(series{Name: r.Kernel, Colour: kernelColour(r.Kernel), Dash: len(runs) - 1 - i, Line: line(r, 1)})
 	}
-	return ch
-}
-
-func lawChart(law harness.Law) chart {
-	var fitted, leftOut, fit, theory plotter.XYs
-	for _, p := range law.Points {
-		point := plotter.XY{X: p.X, Y: float64(p.Y)}
-		if !p.Fitted {
-			leftOut = append(leftOut, point)
-			continue
-		}
-		fitted = append(fitted, point)
-		fit = append(fit, plotter.XY{X: p.X, Y: math.Exp(float64(law.Intercept) + float64(law.Slope)*math.Log(p.X))})
-		theory = append(theory, plotter.XY{X: p.X, Y: fit[0].Y * math.Pow(p.X/fit[0].X, law.Theory)})
-	}
-	ch := chart{Title: law.Y + " against " + law.X, X: law.X, Y: law.Y}
-	ch.add(series{Name: "fitted slope " + digits(law.Slope, 3), Colour: blue, Line: fit})
-	ch.add(series{Name: "theory's slope " + digits(law.Theory, 3), Colour: vermillion, Dash: 1, Line: theory})
-	ch.add(series{Name: "measured", Colour: black, Dots: true, Line: fitted})
-	ch.add(series{Name: "left out of the fit", Colour: orange, Dots: true, Line: leftOut})
 	return ch
 }
 

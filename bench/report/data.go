@@ -13,9 +13,12 @@ import (
 	"github.com/simdsgd/simdsgd/harness"
 )
 
-// JSON writes the result file, which [bench.ReadFile] reads.
+// JSON writes the result file, which [bench.ReadFile] reads, with the laws that its runs follow.
 func JSON(w io.Writer, f *bench.File) error {
-	text, err := json.MarshalIndent(f, "", " ")
+	text, err := json.MarshalIndent(struct {
+		*bench.File
+		Laws []harness.Law `json:"laws,omitempty"`
+	}{f, harness.FitLaws(f.Runs)}, "", " ")
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,11 @@ import (
 // glossary explains the words that the report of these runs uses, and no others.
 func glossary(runs []harness.Result, full, withErrors bool) section {
 	used := map[string]bool{}
+	for _, sweep := range sweepsOf(runs) {
+		if len(sweep) > 1 && sweep[0].Optimum != nil && withErrors {
+			used["floor"], used["slack"] = true, true
+		}
+	}
 	for _, r := range runs {
 		used["read floor"] = used["read floor"] || r.ReadFloor != nil
 		for _, c := range curvesOf(r, full) {
@@ -33,6 +38,8 @@ func words() []fact {
 	}
 	return append(words, []fact{
 		{"exact", "the expected error itself, computed without sampling"},
+		{"floor", "the gap at which a constant step levels off"},
+		{"slack", "a bound over the measured error, at the end"},
 		{"bound", "a theorem's limit on the expected error, worked out from the data before the run"},
 		{"(bound)", "a bound that rounding alone could exceed at this checkpoint, which is therefore not judged"},
 		{string(bound.Holds), "the error is under the bound at every judged checkpoint, with 99% confidence"},

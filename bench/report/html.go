@@ -22,7 +22,7 @@ func HTML(w io.Writer, f *bench.File) error {
 	if f.Method != nil {
 		sections = append(sections, matrixSections(f)...)
 	}
-	sections = slices.Concat(sections, lawSections(f.Runs), convergenceSections(files[0]))
+	sections = slices.Concat(sections, convergenceSections(files[0]))
 	return writePage(w, "SGD on "+f.Machine.CPU, append(sections, glossary(f.Runs, true, true), section{Title: "Machine", Facts: machineFacts(f.Machine)}))
 }
 
@@ -37,7 +37,7 @@ func CompareHTML(w io.Writer, comparisons []bench.Comparison) error {
 	var runs []harness.Result
 	for _, f := range files {
 		sections = append(sections, section{Title: f.Name + ": " + f.Machine.CPU, Facts: slices.Concat(repeatFacts(f.File), machineFacts(f.Machine))})
-		sections = slices.Concat(sections, lawSections(f.Runs), convergenceSections(f))
+		sections = slices.Concat(sections, convergenceSections(f))
 		runs = append(runs, f.Runs...)
 	}
 	return writePage(w, "SGD compared", append(sections, glossary(runs, true, true)))
@@ -55,28 +55,6 @@ func speedSections(files []bench.Named) (sections []section) {
 	if charts := kernelCharts(files); len(charts) > 0 {
 		caches := "Vertical lines mark the sizes of the caches." + when(len(files) > 1, " Each file has its own dashes, and the first has the labels.")
 		sections = append(sections, section{Title: "Kernel throughput", Facts: []fact{{Text: caches}}, Charts: charts})
-	}
-	return sections
-}
-
-// convergenceSections has a section for each workload: its run on the best
-// instruction set in full, and all its runs against time.
-func convergenceSections(f bench.Named) (sections []section) {
-	all := slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool { return m.Run == nil })
-	for _, same := range groupBy(all, func(m bench.Measurement) string { return m.String() }) {
-		var runs []harness.Result
-		for _, m := range same {
-			runs = append(runs, *m.Run)
-		}
-		r := runs[len(runs)-1]
-		s := runSection([]harness.Result{r}, 0, true)
-		s.Title = join(", ", f.Name, r.Data.Name, r.Precision, "step "+digits(r.Step, 4))
-		s.Charts, s.Grid, s.Notes = append(errorCharts(r), timeChart(runs)), grid{}, nil
-		for i, verdict := range verdictFacts(r, true) {
-			b := r.Bounds[i]
-			s.Notes = append(s.Notes, verdict, fact{Text: join(" ", when(b.Claim != "", "It claims that "+b.Claim+":"), b.Formula, when(b.Source != "", "("+b.Source+")"))})
-		}
-		sections = append(sections, s)
 	}
 	return sections
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"math"
 	"os"
@@ -77,6 +78,7 @@ a9a
   speed      40.00M steps/s ±5% with kernel avx512 in f32
              25 ns a step
   objective  0.69 at the start, 0.38 at the end; optimum 0.37, certified to 1e-15
+  achieved   closed 96.9% of the starting gap
   constants  L = 1.5, μ = 0.01, C = 3, R = 2
 
          measured  ≤ bound
@@ -244,6 +246,11 @@ func FuzzReports(f *testing.F) {
 			written(t, write)
 		}
 		read(t, []byte(written(t, func(w io.Writer) error { return JSON(w, file) })))
+		for _, err := range []error{CSV(io.Discard, file), Plot(io.Discard, file, "svg")} {
+			if err != nil && !errors.Is(err, errNoCurves) {
+				t.Error(err)
+			}
+		}
 	})
 }
 

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -12,46 +13,60 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 )
 
-// runSection describes runs[i], without repeating what the run before said of the same problem.
-func runSection(runs []harness.Result, i int, full bool) section {
-	r := runs[i]
-	var f facts
-	s := section{Title: r.Data.Name}
-	if i > 0 && slices.Equal(problemFacts(runs[i-1]), problemFacts(r)) && runs[i-1].Data.Name == r.Data.Name {
-		s.Title += ", again"
-	} else {
-		f = problemFacts(r)
+// runSections gives each sweep among the runs as one section, and each other run as its own. With full, the runs of a sweep follow it.
+func runSections(runs []harness.Result, full bool) (sections []section) {
+	for _, sweep := range sweepsOf(runs) {
+		if len(sweep) == 1 {
+			sections = append(sections, runSection(sweep[0], problemFacts(sweep[0]), full))
+			continue
+		}
+		sections = append(sections, sweepSections(sweep)...)
+		for _, r := range sweep {
+			if full {
+				s := runSection(r, nil, true)
+				s.Title += ", " + stepText(r)
+				sections = append(sections, s)
+			}
+		}
 	}
-	f.add("SGD", schemeText(r))
+	return sections
+}
+
+// runSection describes a run after the given facts.
+func runSection(r harness.Result, f facts, full bool) section {
+	f.add("SGD", schemeText(r, count(r.Steps, "step"), stepText(r), when(r.Average, "averaged")))
 	f.add("speed", speedTexts(r)...)
 	f.add(string(r.Status), statusText(r))
 	f.add("objective", objectiveText(r))
-	if c := r.Constants; c != nil {
-		f.add("constants", join(", ", constant("L", c.L), constant("μ", c.Mu), constant("C", c.C), constant("R", c.R)))
-	}
-	f.add("note", r.Notes...)
-	s.Facts, s.Grid, s.Notes = f, errorGrid(r, full), verdictFacts(r, full)
-	return s
+	f.add("achieved", achievedText(r))
+	f.add("target", targetText(r))
+	f.add("constants", constantsText(r.Constants))
+	f.add("note", notesOf(r)...)
+	return section{Title: r.Data.Name, Facts: f, Grid: errorGrid(r, full), Notes: verdictFacts(r, full)}
 }
 
 func problemFacts(r harness.Result) (f facts) {
 	d := r.Data
 	f.add("data", append([]string{join(", ", count(d.Rows, "row"), when(d.Columns > 0, count(d.Columns, "column")),
-		count(d.Nonzeros, "nonzero"), when(d.Layout != "", "stored "+d.Layout+" in "+size(d.Bytes)))}, d.Notes...)...)
+		count(d.Nonzeros, "nonzero"), when(d.Layout != "", "stored "+cmp.Or(d.Format, d.Layout)+" in "+size(d.Bytes)))}, d.Notes...)...)
 	f.add("problem", join(", ", r.Loss+" loss", when(r.Delta != 0, fmt.Sprint("δ = ", r.Delta)), fmt.Sprint("λ = ", r.Lambda), d.Signs))
 	return f
 }
 
-func schemeText(r harness.Result) string {
-	step := "step " + digits(r.Step, 4)
+func stepText(r harness.Result) string {
 	switch r.StepRule {
 	case harness.Auto, harness.Horizon:
-		step += " (" + string(r.StepRule) + ")"
+		return "step " + digits(r.Step, 4) + " (" + string(r.StepRule) + ")"
 	case harness.Decay, harness.Weighted:
-		step = "step falling from " + digits(r.Step, 4) + " (" + string(r.StepRule) + ")"
+		return "step falling from " + digits(r.Step, 4) + " (" + string(r.StepRule) + ")"
 	}
-	return join(", ", count(r.Replicas, "replica")+" of "+count(r.Steps, "step"), step, string(r.Order)+" order",
-		when(r.Batch > 1, fmt.Sprint("batches of ", r.Batch)), when(r.Average, "averaged"),
+	return "step " + digits(r.Step, 4)
+}
+
+// schemeText takes the parts in which the runs of a sweep may differ.
+func schemeText(r harness.Result, length, step, averaged string) string {
+	return join(", ", join(" of ", count(r.Replicas, "replica"), length), step, string(r.Order)+" order",
+		when(r.Batch > 1, fmt.Sprint("batches of ", r.Batch)), averaged,
 		when(r.Hogwild, "hogwild on "+count(r.Threads, "thread")), when(!r.Hogwild && r.Threads > 1, fmt.Sprint(r.Threads, " at once")),
 		fmt.Sprint("seed ", r.Seed))
 }
@@ -76,6 +91,60 @@ func objectiveText(r harness.Result) string {
 	}
 }
 
+// converged is the share of the starting gap that a run must close to be called that.
+const converged = 0.95
+
+// achievedText says how far a run got, in terms that need no feeling for the objective.
+func achievedText(r harness.Result) string {
+	if r.Optimum == nil || !r.Objective.Final.Known() {
+		return ""
+	}
+	text, left := "", float64((r.Objective.Final-r.Optimum.Value)/(r.Objective.Start-r.Optimum.Value))
+	switch {
+	case !(r.Objective.Start-r.Optimum.Value > 1e-12*r.Objective.Start): // there was no gap
+	case left > 1:
+		text = "not converged: the gap grew to " + times(left) + " its start"
+	case left < 1e-6:
+		text = "closed over 99.9999% of the starting gap"
+	default:
+		decimals := max(1, int(-math.Log10(left))) // enough to show what is left
+		text = fmt.Sprintf("%sclosed %.*f%% of the starting gap", when(left > 1-converged, "not converged: "), decimals, 100*(1-left))
+	}
+	if s := r.Score; s != nil && s.Final.Known() {
+		text = join("; ", text, "training "+s.Name+" "+digits(s.Final, 4)+", the optimum's "+digits(s.Optimum, 4))
+	}
+	return text
+}
+
+func targetText(r harness.Result) string {
+	switch t := r.Target; {
+	case t == nil:
+		return ""
+	case !reached(r):
+		return "the gap " + number(t.Gap) + " is not reached in " + count(r.StepsDone, "step")
+	default:
+		return "the gap " + number(t.Gap) + " is reached in " + count(*t.Steps, "step") + " and " + duration(*t.Seconds)
+	}
+}
+
+func reached(r harness.Result) bool {
+	return r.Target != nil && r.Target.Steps != nil && r.Target.Seconds != nil
+}
+
+func notesOf(r harness.Result) []string {
+	if r.WidenedAt == nil {
+		return r.Notes
+	}
+	return append(slices.Clip(r.Notes), "The float32 weights were widened to float64 at step "+humanize.Comma(*r.WidenedAt)+".")
+}
+
+func constantsText(c *harness.Constants) string {
+	if c == nil {
+		return ""
+	}
+	return join(", ", constant("L", c.L), constant("μ", c.Mu), constant("C", c.C), constant("R", c.R))
+}
+
 func constant(name string, value harness.Number) string {
 	return when(value.Known(), name+" = "+number(value))
 }
@@ -87,16 +156,29 @@ func shownBounds(r harness.Result, full bool) []bound.Report {
 	})
 }
 
-// verdictFacts gives each bound's verdict in words.
+// verdictFacts gives each bound's verdict in words, and what is to blame if it is loose.
 func verdictFacts(r harness.Result, full bool) (f facts) {
 	for _, b := range shownBounds(r, full) {
-		slack := when(b.Slack > 0 && b.Verdict != bound.Diverged, "at the end the bound is "+times(b.Slack)+" the measured error")
-		if steps := unjudged(b); len(steps) > 0 {
-			slack += fmt.Sprintf("%srounding leaves %s unjudged", when(slack != "", "; "), count(len(steps), "checkpoint"))
-		}
-		f.add(b.Name, join(": ", verdictWord(b), cmp.Or(b.Reason, slack)))
+		f.add(b.Name, verdictTexts(b)...)
 	}
 	return f
+}
+
+func verdictTexts(b bound.Report) []string {
+	slack, steps := "", unjudged(b)
+	if slackOf(b) > 0 {
+		slack = "at the end the bound is " + times(b.Slack) + " the measured error"
+	}
+	slack = join("; ", slack, when(len(steps) > 0, "rounding leaves "+count(len(steps), "checkpoint")+" unjudged"))
+	return []string{join(": ", verdictWord(b), cmp.Or(b.Reason, slack)), when(b.Blame != "", "loose because "+b.Blame)}
+}
+
+// slackOf returns 0 where a slack means nothing. Older files give one there too.
+func slackOf(b bound.Report) float64 {
+	if b.Verdict == bound.Diverged || len(b.Points) > 0 && unjudged(b)[b.Points[len(b.Points)-1].Step] {
+		return 0
+	}
+	return b.Slack
 }
 
 func verdictWord(b bound.Report) string { return string(b.Verdict) + when(b.Vacuous, " (vacuous)") }

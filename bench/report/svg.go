@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
@@ -20,13 +21,15 @@ import (
 
 // chart is lines on log axes. Its title and legend are HTML, which wraps on a narrow screen.
 type chart struct {
-	Title  string
-	X, Y   string
-	Series []series
-	Marks  []mark
+	Title   string
+	X, Y    string
+	LinearX bool // in place of the logarithmic axis
+	Series  []series
+	Marks   []mark
 }
 
-// series is a line, or with Dots only its points. Between Low and High lies a band.
+// series is a line, or with Dots only its points. The legend leaves it out if it has no name.
+// Between Low and High lies a band.
 type series struct {
 	Name            string
 	Colour          colour
@@ -76,15 +79,15 @@ func drawable(x float64) bool { return x > 1e-150 && x < 1e150 }
 // add keeps the points of s that log axes can show, and s if any are left.
 func (c *chart) add(s series) {
 	for _, line := range []*plotter.XYs{&s.Line, &s.Low, &s.High} {
-		*line = slices.DeleteFunc(*line, func(p plotter.XY) bool { return !drawable(p.X) || !drawable(p.Y) })
+		*line = slices.DeleteFunc(*line, func(p plotter.XY) bool { return !drawable(p.X) && !(c.LinearX && p.X == 0) || !drawable(p.Y) })
 	}
 	if len(s.Line) > 0 {
 		c.Series = append(c.Series, s)
 	}
 }
 
-// SVG draws the chart. gonum/plot escapes the text in it.
-func (c chart) SVG() (template.HTML, error) {
+// plot lays out the chart without its title and legend.
+func (c chart) plot() *plot.Plot {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = c.X, c.Y
 	rules := plotter.NewGrid()
@@ -97,6 +100,9 @@ func (c chart) SVG() (template.HTML, error) {
 		axis.Min, axis.Max = axis.Min/1.25, axis.Max*1.25
 		axis.Scale, axis.Tick.Marker, axis.Padding = plot.LogScale{}, plot.TickerFunc(logTicks), 0
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = chartFont, chartFont
+	}
+	if c.LinearX {
+		p.X.Min, p.X.Max, p.X.Scale, p.X.Tick.Marker = 0, max(1, p.X.Max/1.25), plot.LinearScale{}, plot.TickerFunc(linearTicks)
 	}
 	for _, m := range c.Marks {
 		if m.X > p.X.Min && m.X < p.X.Max {
@@ -111,8 +117,13 @@ func (c chart) SVG() (template.HTML, error) {
 			})
 		}
 	}
+	return p
+}
+
+// SVG draws the chart. gonum/plot escapes the text in it.
+func (c chart) SVG() (template.HTML, error) {
 	canvas := vgsvg.New(340, 250)
-	p.Draw(draw.Crop(draw.New(canvas), 4, -6, 4, -4))
+	c.plot().Draw(draw.Crop(draw.New(canvas), 4, -6, 4, -4))
 	var svg strings.Builder
 	_, err := canvas.WriteTo(&svg)
 	_, element, _ := strings.Cut(svg.String(), "<svg") // without the XML prologue
@@ -161,6 +172,23 @@ func logTicks(low, high float64) (ticks []plot.Tick) {
 				ticks = append(ticks, plot.Tick{Value: x, Label: when(power%stride == 0, tickLabel(multiple, power))})
 			}
 		}
+	}
+	return ticks
+}
+
+// linearTicks labels a few round numbers, from 0 up.
+func linearTicks(_, high float64) []plot.Tick {
+	power := int(math.Floor(math.Log10(max(1, high/2.5))))
+	stride := 1.0
+	for _, wider := range []float64{2, 5} {
+		if 2.5*wider*math.Pow10(power) <= high {
+			stride = wider
+		}
+	}
+	ticks := []plot.Tick{{Label: "0"}}
+	for multiple := stride; multiple*math.Pow10(power) <= high; multiple += stride {
+		value, prefix := humanize.ComputeSI(multiple * math.Pow10(power))
+		ticks = append(ticks, plot.Tick{Value: multiple * math.Pow10(power), Label: digits(value, 3) + prefix})
 	}
 	return ticks
 }

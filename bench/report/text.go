@@ -21,9 +21,7 @@ func Table(w io.Writer, f *bench.File, full bool) error {
 	}
 	detailed := f.Method == nil || full
 	if detailed {
-		for i := range f.Runs {
-			sections = append(sections, runSection(f.Runs, i, full))
-		}
+		sections = append(sections, runSections(f.Runs, full)...)
 	}
 	return writeText(w, slices.Concat(sections, lawSections(f.Runs), []section{glossary(f.Runs, full, detailed)}))
 }

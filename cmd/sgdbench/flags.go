@@ -43,6 +43,25 @@ func (p *positive) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// plotPath is the name of a figure's file, which gives its format. Standard output takes SVG.
+type plotPath string
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (p *plotPath) UnmarshalText(text []byte) error {
+	*p = plotPath(text)
+	if !slices.Contains([]string{"svg", "pdf", "png"}, p.format()) {
+		return fmt.Errorf("%q does not end in .svg, .pdf or .png", text)
+	}
+	return nil
+}
+
+func (p plotPath) format() string {
+	if p == "-" {
+		return "svg"
+	}
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(string(p)), "."))
+}
+
 // givenFlags returns the flags on the command line, each once.
 func givenFlags(parsed *kong.Context) (flags []*kong.Flag) {
 	for _, step := range parsed.Path {

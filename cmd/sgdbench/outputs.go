@@ -12,10 +12,12 @@ import (
 
 // formatFlags choose how a result file is shown.
 type formatFlags struct {
-	JSON     string `group:"Output" placeholder:"FILE" help:"Write the result file; - is standard output, in place of the table."`
-	HTML     string `group:"Output" placeholder:"FILE" help:"Write a self-contained page with charts."`
-	Benchfmt string `group:"Output" placeholder:"FILE" help:"Write the Go benchmark format, for benchstat."`
-	Full     bool   `group:"Output" help:"Show every bound at every checkpoint in the table."`
+	JSON     string   `group:"Output" placeholder:"FILE" help:"Write the result file; - is standard output, in place of the table."`
+	HTML     string   `group:"Output" placeholder:"FILE" help:"Write a self-contained page with charts."`
+	Benchfmt string   `group:"Output" placeholder:"FILE" help:"Write the Go benchmark format, for benchstat."`
+	CSV      string   `group:"Output" placeholder:"FILE" help:"Write every curve and bound as one table."`
+	Plot     plotPath `group:"Output" placeholder:"FILE" help:"Draw the convergence figure, as SVG, PDF or PNG by the file's name."`
+	Full     bool     `group:"Output" help:"Show every bound at every checkpoint in the table."`
 }
 
 func (flags formatFlags) outputs(f *bench.File) []output.Output {
@@ -23,6 +25,8 @@ func (flags formatFlags) outputs(f *bench.File) []output.Output {
 		{Flag: "--json", Path: flags.JSON, Write: func(w io.Writer) error { return report.JSON(w, f) }},
 		{Flag: "--html", Path: flags.HTML, Write: func(w io.Writer) error { return report.HTML(w, f) }},
 		{Flag: "--benchfmt", Path: flags.Benchfmt, Write: func(w io.Writer) error { return report.Benchfmt(w, f) }},
+		{Flag: "--csv", Path: flags.CSV, Write: func(w io.Writer) error { return report.CSV(w, f) }},
+		{Flag: "--plot", Path: string(flags.Plot), Write: func(w io.Writer) error { return report.Plot(w, f, flags.Plot.format()) }},
 	}
 }
 

@@ -27,6 +27,7 @@ type runCommand struct {
 	Step     []harness.Step `group:"SGD" default:"auto" help:"A number, auto, horizon, decay or weighted. A comma list gives one run each."`
 	Steps    []count        `group:"SGD" placeholder:"N" help:"The length of a replica. A comma list gives one run each. Default: enough to show the fall and the floor."`
 	Epochs   positive       `group:"SGD" placeholder:"N" help:"The length in passes over the rows."`
+	Target   positive       `group:"SGD" placeholder:"GAP" help:"Find the steps and seconds until the gap falls to this, and rank the runs by them."`
 	Replicas count          `group:"SGD" default:"8" help:"Independent repeats."`
 	Seed     uint64         `group:"SGD" default:"1" help:"Decides the rows that are drawn."`
 	Order    sgd.Order      `group:"SGD" default:"random" help:"random (with replacement), shuffle or file."`
@@ -66,7 +67,7 @@ func (r readFlags) options() dataset.Options {
 
 func (c *runCommand) config() harness.Config {
 	config := harness.Config{
-		Loss: c.Loss, Delta: float64(c.Delta), Lambda: c.Lambda, Step: c.Step, Epochs: float64(c.Epochs),
+		Loss: c.Loss, Delta: float64(c.Delta), Lambda: c.Lambda, Step: c.Step, Epochs: float64(c.Epochs), Target: float64(c.Target),
 		Replicas: c.Replicas.int(), Seed: c.Seed, Order: c.Order, Batch: c.Batch.int(), Average: c.Average,
 		Precision: c.Precision, Kernel: c.Kernel, Threads: c.Threads.int(), Hogwild: c.Hogwild, RateOnly: c.RateOnly,
 	}
@@ -86,6 +87,9 @@ func (c *runCommand) Run(ctx context.Context, parsed *kong.Context) error {
 	}
 	if c.Weights != "" && (len(data) > 1 || len(c.Step) > 1 || len(c.Steps) > 1) {
 		return usage("--weights needs one run: one DATA, one --step and one --steps")
+	}
+	if c.RateOnly && (c.Plot != "" || c.CSV != "") {
+		return usage("--plot and --csv need the curves, which --rate-only skips")
 	}
 	if err := checkData(data); err != nil {
 		return err

@@ -1,0 +1,38 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/harness"
+)
+
+// convergenceSections has a page's sweeps and their laws, and then a section for each
+// workload: its run on the best instruction set in full, and all its runs against time.
+func convergenceSections(f bench.Named) (sections []section) {
+	for _, sweep := range sweepsOf(f.Runs) {
+		if len(sweep) > 1 {
+			ofSweep := sweepSections(sweep)
+			ofSweep[0].Title, ofSweep[0].Charts = join(", ", f.Name, ofSweep[0].Title), figureCharts(sweep)
+			sections = append(sections, ofSweep...)
+		}
+	}
+	sections = append(sections, lawSections(f.Runs)...)
+	all := slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool { return m.Run == nil })
+	for _, same := range groupBy(all, func(m bench.Measurement) string { return m.String() }) {
+		var runs []harness.Result
+		for _, m := range same {
+			runs = append(runs, *m.Run)
+		}
+		r := runs[len(runs)-1]
+		s := runSection(r, problemFacts(r), true)
+		s.Title = join(", ", f.Name, r.Data.Name, r.Precision, stepText(r))
+		s.Charts, s.Grid, s.Notes = append(errorCharts(r), timeChart(runs)), grid{}, nil
+		for _, b := range r.Bounds {
+			claim := join(" ", when(b.Claim != "", "It claims that "+b.Claim+":"), b.Formula, when(b.Source != "", "("+b.Source+")"))
+			(*facts)(&s.Notes).add(b.Name, append(verdictTexts(b), claim)...)
+		}
+		sections = append(sections, s)
+	}
+	return sections
+}

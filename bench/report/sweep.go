@@ -1,0 +1,182 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/harness/bound"
+)
+
+// sweepsOf groups the runs that differ only in their step and length.
+func sweepsOf(runs []harness.Result) [][]harness.Result {
+	return groupBy(runs, func(r harness.Result) string {
+		return fmt.Sprintln(problemKey(r), r.Replicas, r.Seed, r.Order, r.Batch, r.Precision, r.Kernel, r.Threads, r.Hogwild, r.RateOnly)
+	})
+}
+
+func problemKey(r harness.Result) string { return fmt.Sprintln(r.Data.Name, r.Loss, r.Delta, r.Lambda) }
+
+// sweepSections gives the problem of a sweep once, a line for each run, and their ranking if they had a target.
+func sweepSections(runs []harness.Result) []section {
+	last := runs[len(runs)-1]
+	f := problemFacts(last)
+	averaged := !slices.ContainsFunc(runs, func(r harness.Result) bool { return !r.Average })
+	f.add("SGD", schemeText(last, when(!lengthsDiffer(runs), count(last.Steps, "step")), "", when(averaged, "averaged")))
+	if last.Models > 1 {
+		f.add("speed", speedTexts(last)...)
+	} else {
+		f.add("speed", "with kernel "+last.Kernel+" in "+last.Precision+", each run on its own clock")
+	}
+	last.Objective.Final = harness.Number(math.NaN()) // the table has each run's
+	f.add("objective", objectiveText(last))
+	best := slices.MaxFunc(runs, func(a, b harness.Result) int { return cmp.Compare(-a.Objective.Final, -b.Objective.Final) })
+	f.add("achieved", when(achievedText(best) != "", "at best, with step "+stepName(best)+": "+achievedText(best)))
+	if c := last.Constants; c != nil {
+		shared := *c
+		if slices.ContainsFunc(runs, func(r harness.Result) bool { return r.Constants != nil && r.Constants.C != c.C }) {
+			shared.C = harness.Number(math.NaN())
+		}
+		f.add("constants", constantsText(&shared))
+	}
+	sections := []section{{Title: last.Data.Name, Facts: f, Grid: sweepGrid(runs), Notes: sweepNotes(runs)}}
+	if runs[0].Target != nil {
+		sections = append(sections, rankingSection(runs))
+	}
+	return sections
+}
+
+func lengthsDiffer(runs []harness.Result) bool {
+	return slices.ContainsFunc(runs, func(r harness.Result) bool { return r.Steps != runs[0].Steps })
+}
+
+func decays(r harness.Result) bool {
+	return r.StepRule == harness.Decay || r.StepRule == harness.Weighted
+}
+
+// stepName is a run's step in the fewest words.
+func stepName(r harness.Result) string {
+	byRule := r.StepRule != harness.Fixed && r.StepRule != ""
+	return join(" ", when(byRule, string(r.StepRule)), when(!decays(r), digits(r.Step, 3)))
+}
+
+// finalGap is that of the run's answer.
+func finalGap(r harness.Result) harness.Number {
+	if r.Optimum == nil {
+		return harness.Number(math.NaN())
+	}
+	return r.Objective.Final - r.Optimum.Value
+}
+
+func sweepGrid(runs []harness.Result) grid {
+	g := grid{Head: make([][]string, 2), Rows: make([][]string, len(runs)), Labels: 1}
+	column := func(above, below string, cell func(harness.Result) string) {
+		if slices.ContainsFunc(runs, func(r harness.Result) bool { return cell(r) != "" }) {
+			g.Head[0], g.Head[1] = append(g.Head[0], above), append(g.Head[1], below)
+			for i, r := range runs {
+				g.Rows[i] = append(g.Rows[i], cmp.Or(cell(r), none))
+			}
+		}
+	}
+	column("", "step", stepName)
+	column("", "steps", func(r harness.Result) string { return when(lengthsDiffer(runs), humanize.Comma(r.Steps)) })
+	column("", "steps/s", func(r harness.Result) string { return when(r.Models <= 1 && r.Target == nil, rate(r.StepsPerSecond)) })
+	column("final", "objective", func(r harness.Result) string { return when(r.Optimum == nil, digits(r.Objective.Final, 7)) })
+	column("final", "gap", func(r harness.Result) string { return when(finalGap(r).Known(), number(finalGap(r))) })
+	column("", "floor", floorCell)
+	for _, b := range bound.All() {
+		column("slack of", b.Name, func(r harness.Result) string { return verdictCell(r, b.Name) })
+	}
+	return g
+}
+
+func floorCell(r harness.Result) string {
+	if r.Ending == nil || decays(r) || !r.Ending.Settled {
+		return ""
+	}
+	var sum harness.Number
+	for _, floor := range r.Ending.Floors {
+		sum += floor
+	}
+	return number(float64(sum) / float64(len(r.Ending.Floors)))
+}
+
+// sweptBounds returns the bounds that a sweep shows of a run: the core ones and any that is violated. Where no core bound applies, the sharpest joins them.
+func sweptBounds(r harness.Result) []bound.Report {
+	covered := slices.ContainsFunc(r.Bounds, func(b bound.Report) bool { return b.Core && b.Verdict != bound.NotApplicable })
+	return slices.DeleteFunc(shownBounds(r, false), func(b bound.Report) bool { return covered && !b.Core && b.Verdict != bound.Violated })
+}
+
+func verdictCell(r harness.Result, name string) string {
+	for _, b := range sweptBounds(r) {
+		if b.Name == name && b.Verdict != bound.NotApplicable {
+			return string(b.Verdict) + when(b.Vacuous, "*") + when(slackOf(b) > 0, " "+times(b.Slack))
+		}
+	}
+	return ""
+}
+
+// sweepNotes says what the table has no room for: why a bound does not simply hold, what is to blame
+// for the loosest, and each run's notes. Runs or bounds with the same text share it.
+func sweepNotes(runs []harness.Result) (f facts) {
+	var all, reasons facts
+	var loosest bound.Report
+	explained, vacuous := map[string]bool{}, false
+	for _, r := range runs {
+		name := stepName(r) + when(lengthsDiffer(runs), " for "+count(r.Steps, "step"))
+		all.add(name, join(": ", when(r.Status != harness.OK, string(r.Status)), statusText(r)))
+		for _, note := range notesOf(r) {
+			all.add(name, note)
+		}
+		for _, b := range sweptBounds(r) {
+			if key := b.Name + string(b.Verdict); b.Reason != "" && b.Verdict != bound.Diverged && !explained[key] {
+				explained[key] = true
+				reasons.add(b.Name, string(b.Verdict)+": "+b.Reason)
+			}
+			if b.Blame != "" && b.Slack >= loosest.Slack {
+				loosest = b
+			}
+			vacuous = vacuous || b.Vacuous
+		}
+	}
+	f.add("*", when(vacuous, "vacuous"))
+	f.add("loosest", when(loosest.Blame != "", loosest.Name+", because "+loosest.Blame))
+	for _, same := range groupBy(append(reasons, all...), func(note fact) string { return note.Text }) {
+		var labels []string
+		for _, note := range same {
+			labels = append(labels, note.Label)
+		}
+		if len(labels) > 3 {
+			labels = []string{labels[0] + " and " + count(len(labels)-1, "other")}
+		}
+		f.add("note", strings.Join(labels, ", ")+": "+same[0].Text)
+	}
+	return f
+}
+
+// rankingSection lists the runs by their time to the target.
+func rankingSection(runs []harness.Result) section {
+	title := runs[0].Data.Name + ": time to a gap of " + number(runs[0].Target.Gap)
+	seconds := func(r harness.Result) float64 {
+		if !reached(r) {
+			return math.Inf(1)
+		}
+		return *r.Target.Seconds
+	}
+	runs = slices.SortedStableFunc(slices.Values(runs), func(a, b harness.Result) int { return cmp.Compare(seconds(a), seconds(b)) })
+	g := grid{Head: [][]string{{"rank", "step", "steps", "time", "over the best", "steps/s"}}, Labels: 2}
+	for i, r := range runs {
+		if reached(r) {
+			g.add(fmt.Sprint(i+1), stepName(r), humanize.Comma(*r.Target.Steps), duration(seconds(r)),
+				when(seconds(runs[0]) > 0, times(seconds(r)/seconds(runs[0]))), rate(r.StepsPerSecond))
+		} else {
+			g.add(none, stepName(r), none, cmp.Or(when(r.Status != harness.OK, string(r.Status)), "not reached"), none, rate(r.StepsPerSecond))
+		}
+	}
+	return section{Title: title, Grid: g}
+}
