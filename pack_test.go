@@ -27,7 +27,7 @@ func packCases() []packCase {
 	}
 	return []packCase{
 		{"one bit a column", zipfTable(r, 12, 70, 5, one), false},
-		{"one bit a column", zipfTable(r, 12, 33, 5, one), true},
+		{"one bit a column", zipfTable(r, 12, 20, 5, one), true},
 		{"16-bit indices and", zipfTable(r, 12, 900, 150, normal), true},
 		{"16-bit indices and 12 dense", table{generate(2, func() []float64 { return generate(12, normal) }), []float64{1, -1}}, true},
 		{"16-bit indices", skewed, true},

@@ -16,85 +16,103 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSS  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSS       (SI), X0
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         32(AX), R12
-	ANDQ         $-128, R12
-	CMPQ         R11, R12
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         32(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	PREFETCHT0  64(R8)(R11*1)
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (R10), Z1
-	VFMADD231PS (DI)(R11*1), Z0, Z1
-	VMOVUPS     Z1, (R10)
-	VMOVUPS     64(R10), Z1
-	VFMADD231PS 64(DI)(R11*1), Z0, Z1
-	VMOVUPS     Z1, 64(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
-	JLT         loop6
-
-skip5:
-	CMPQ R11, 32(AX)
-	JGE  skip7
-
 loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10), Z1
-	VFMADD231PS (DI)(R11*1), Z0, Z1
-	VMOVUPS     Z1, (R10)
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
+	VMOVUPS     (R8), Z1
+	VFMADD231PS (DI)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R8)
+	VMOVUPS     64(R8), Z1
+	VFMADD231PS 64(DI)(R9*1), Z0, Z1
+	VMOVUPS     Z1, 64(R8)
+	ADDQ        $+128, R8
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
 	JLT         loop8
 
 skip7:
+	CMPQ R9, 32(AX)
+	JGE  skip9
+
+loop10:
+	VMOVUPS     (R8), Z1
+	VFMADD231PS (DI)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R8)
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop10
+
+skip9:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-256, R12
-	CMPQ    R11, R12
-	JGE     skip9
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-256, R12
+	CMPQ       R11, R12
+	JGE        skip11
+	PCALIGN    $+32
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -114,13 +132,13 @@ loop10:
 	ADDQ        $+256, R10
 	ADDQ        $+256, R11
 	CMPQ        R11, R12
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	CMPQ R11, 32(AX)
-	JGE  skip11
+	JGE  skip13
 
-loop12:
+loop14:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (R10), Z4
@@ -128,9 +146,9 @@ loop12:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop14
 
-skip11:
+skip13:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -143,7 +161,7 @@ skip11:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip13
+	JEQ           skip15
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -154,7 +172,7 @@ skip11:
 	VMOVSS        (R8)(DI*4), X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip15
+	JNE           skip17
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
 	VANDPS        112(DI), X3, X3
@@ -171,9 +189,9 @@ skip11:
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done14
+	JMP           done16
 
-skip15:
+skip17:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -186,26 +204,23 @@ skip15:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done14:
+done16:
 	VMOVAPS X2, X0
 
-skip13:
+skip15:
 	VMOVSS X0, (SI)
 
 done3:
@@ -214,12 +229,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip16
+	JNE  skip18
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip16:
+skip18:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -239,99 +254,117 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         32(AX), R12
-	ANDQ         $-128, R12
-	CMPQ         R11, R12
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         32(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	PREFETCHT0  64(R8)(R11*1)
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z2
-	VMOVUPS     (R10), Z3
-	VFMADD231PS Z1, Z2, Z3
-	VMOVUPS     Z3, (R10)
-	VMOVUPS     64(R10), Z3
-	VFMADD231PS Z0, Z2, Z3
-	VMOVUPS     Z3, 64(R10)
-	VMOVUPS     64(DI)(R11*1), Z2
-	VMOVUPS     128(R10), Z3
-	VFMADD231PS Z1, Z2, Z3
-	VMOVUPS     Z3, 128(R10)
-	VMOVUPS     192(R10), Z3
-	VFMADD231PS Z0, Z2, Z3
-	VMOVUPS     Z3, 192(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
-	JLT         loop6
-
-skip5:
-	CMPQ R11, 32(AX)
-	JGE  skip7
-
 loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z2
-	VMOVUPS     (R10), Z3
+	VMOVUPS     (DI)(R9*1), Z2
+	VMOVUPS     (R8), Z3
 	VFMADD231PS Z1, Z2, Z3
-	VMOVUPS     Z3, (R10)
-	VMOVUPS     64(R10), Z3
+	VMOVUPS     Z3, (R8)
+	VMOVUPS     64(R8), Z3
 	VFMADD231PS Z0, Z2, Z3
-	VMOVUPS     Z3, 64(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
+	VMOVUPS     Z3, 64(R8)
+	VMOVUPS     64(DI)(R9*1), Z2
+	VMOVUPS     128(R8), Z3
+	VFMADD231PS Z1, Z2, Z3
+	VMOVUPS     Z3, 128(R8)
+	VMOVUPS     192(R8), Z3
+	VFMADD231PS Z0, Z2, Z3
+	VMOVUPS     Z3, 192(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
 	JLT         loop8
 
 skip7:
+	CMPQ R9, 32(AX)
+	JGE  skip9
+
+loop10:
+	VMOVUPS     (DI)(R9*1), Z2
+	VMOVUPS     (R8), Z3
+	VFMADD231PS Z1, Z2, Z3
+	VMOVUPS     Z3, (R8)
+	VMOVUPS     64(R8), Z3
+	VFMADD231PS Z0, Z2, Z3
+	VMOVUPS     Z3, 64(R8)
+	ADDQ        $+128, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop10
+
+skip9:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-256, R12
-	CMPQ    R11, R12
-	JGE     skip9
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-256, R12
+	CMPQ       R11, R12
+	JGE        skip11
+	PCALIGN    $+32
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -351,13 +384,13 @@ loop10:
 	ADDQ        $+512, R10
 	ADDQ        $+256, R11
 	CMPQ        R11, R12
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	CMPQ R11, 32(AX)
-	JGE  skip11
+	JGE  skip13
 
-loop12:
+loop14:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (R10), Z4
@@ -365,9 +398,9 @@ loop12:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop14
 
-skip11:
+skip13:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -381,7 +414,7 @@ skip11:
 	VADDSS        X1, X0, X0
 	VBROADCASTSS  X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip13
+	JEQ           skip15
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -394,7 +427,7 @@ skip11:
 	VBROADCASTSS  (R8)(DI*4), X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip15
+	JNE           skip17
 	MOVQ          144(AX), DI
 	VMOVSD        96(DI), X4
 	VANDPS        X4, X3, X4
@@ -415,9 +448,9 @@ skip11:
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done14
+	JMP           done16
 
-skip15:
+skip17:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -433,30 +466,25 @@ skip15:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done14:
+done16:
 	VMOVAPS X2, X0
 
-skip13:
+skip15:
 	VMOVSD X0, (SI)
 
 done3:
@@ -465,12 +493,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip16
+	JNE  skip18
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip16:
+skip18:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -490,28 +518,33 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
@@ -519,48 +552,65 @@ loop2:
 	VBROADCASTSS X3, Z3
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z4
-	VMOVUPS     (R10), Z5
+loop8:
+	VMOVUPS     (DI)(R9*1), Z4
+	VMOVUPS     (R8), Z5
 	VFMADD231PS Z1, Z4, Z5
-	VMOVUPS     Z5, (R10)
-	VMOVUPS     64(R10), Z5
+	VMOVUPS     Z5, (R8)
+	VMOVUPS     64(R8), Z5
 	VFMADD231PS Z2, Z4, Z5
-	VMOVUPS     Z5, 64(R10)
-	VMOVUPS     128(R10), Z5
+	VMOVUPS     Z5, 64(R8)
+	VMOVUPS     128(R8), Z5
 	VFMADD231PS Z3, Z4, Z5
-	VMOVUPS     Z5, 128(R10)
-	VMOVUPS     192(R10), Z5
+	VMOVUPS     Z5, 128(R8)
+	VMOVUPS     192(R8), Z5
 	VFMADD231PS Z0, Z4, Z5
-	VMOVUPS     Z5, 192(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Z5, 192(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), Z4
@@ -571,9 +621,9 @@ loop8:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -588,7 +638,7 @@ skip7:
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip9
+	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -599,7 +649,7 @@ skip7:
 	VBROADCASTSS  (R8)(DI*4), X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip11
+	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
 	VANDPS        112(DI), X3, X3
@@ -616,9 +666,9 @@ skip7:
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done10
+	JMP           done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -631,26 +681,23 @@ skip11:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -659,12 +706,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -684,68 +731,90 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (DI)(R11*1), Z1
-	VMOVUPS     (R10), Z2
+loop8:
+	VCVTPS2PD   (DI)(R9*1), Z1
+	VMOVUPS     (R8), Z2
 	VFMADD231PD Z0, Z1, Z2
-	VMOVUPS     Z2, (R10)
-	VCVTPS2PD   32(DI)(R11*1), Z1
-	VMOVUPS     64(R10), Z2
+	VMOVUPS     Z2, (R8)
+	VCVTPS2PD   32(DI)(R9*1), Z1
+	VMOVUPS     64(R8), Z2
 	VFMADD231PD Z0, Z1, Z2
-	VMOVUPS     Z2, 64(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Z2, 64(R8)
+	ADDQ        $+128, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-128, R12
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-128, R12
+	CMPQ       R11, R12
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -761,13 +830,13 @@ loop8:
 	ADDQ        $+256, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	CMPQ R11, 32(AX)
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VCVTPS2PD   (DI)(R11*1), Z4
@@ -777,9 +846,9 @@ loop10:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -790,7 +859,7 @@ skip9:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip11
+	JEQ           skip13
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -802,7 +871,7 @@ skip9:
 	VCVTSS2SD     X3, X3, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip13
+	JNE           skip15
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
@@ -819,9 +888,9 @@ skip9:
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done12
+	JMP           done14
 
-skip13:
+skip15:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -834,37 +903,31 @@ skip13:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done12:
+done14:
 	VMOVAPS X2, X0
 
-skip11:
+skip13:
 	VMOVSD X0, (SI)
 
 done3:
@@ -873,12 +936,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip14
+	JNE  skip16
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip14:
+skip16:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -898,76 +961,98 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (DI)(R11*1), Z2
-	VMOVUPS     (R10), Z3
+loop8:
+	VCVTPS2PD   (DI)(R9*1), Z2
+	VMOVUPS     (R8), Z3
 	VFMADD231PD Z1, Z2, Z3
-	VMOVUPS     Z3, (R10)
-	VMOVUPS     128(R10), Z3
+	VMOVUPS     Z3, (R8)
+	VMOVUPS     128(R8), Z3
 	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, 128(R10)
-	VCVTPS2PD   32(DI)(R11*1), Z2
-	VMOVUPS     64(R10), Z3
+	VMOVUPS     Z3, 128(R8)
+	VCVTPS2PD   32(DI)(R9*1), Z2
+	VMOVUPS     64(R8), Z3
 	VFMADD231PD Z1, Z2, Z3
-	VMOVUPS     Z3, 64(R10)
-	VMOVUPS     192(R10), Z3
+	VMOVUPS     Z3, 64(R8)
+	VMOVUPS     192(R8), Z3
 	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, 192(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Z3, 192(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-128, R12
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-128, R12
+	CMPQ       R11, R12
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -983,13 +1068,13 @@ loop8:
 	ADDQ        $+512, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	CMPQ R11, 32(AX)
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VCVTPS2PD   (DI)(R11*1), Z4
@@ -999,9 +1084,9 @@ loop10:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -1013,7 +1098,7 @@ skip9:
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip11
+	JEQ           skip13
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -1026,7 +1111,7 @@ skip9:
 	VMOVDDUP      X3, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip13
+	JNE           skip15
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
@@ -1043,9 +1128,9 @@ skip9:
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done12
+	JMP           done14
 
-skip13:
+skip15:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -1058,37 +1143,31 @@ skip13:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done12:
+done14:
 	VMOVAPS X2, X0
 
-skip11:
+skip13:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -1097,12 +1176,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip14
+	JNE  skip16
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip14:
+skip16:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -1122,28 +1201,33 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), Y0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), Y0
 	VBROADCASTSD X0, Z1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Z2
@@ -1151,61 +1235,78 @@ loop2:
 	VBROADCASTSD X3, Z3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (DI)(R11*1), Z4
-	VMOVUPS     (R10), Z5
+loop8:
+	VCVTPS2PD   (DI)(R9*1), Z4
+	VMOVUPS     (R8), Z5
 	VFMADD231PD Z1, Z4, Z5
-	VMOVUPS     Z5, (R10)
-	VMOVUPS     128(R10), Z5
+	VMOVUPS     Z5, (R8)
+	VMOVUPS     128(R8), Z5
 	VFMADD231PD Z2, Z4, Z5
-	VMOVUPS     Z5, 128(R10)
-	VMOVUPS     256(R10), Z5
+	VMOVUPS     Z5, 128(R8)
+	VMOVUPS     256(R8), Z5
 	VFMADD231PD Z3, Z4, Z5
-	VMOVUPS     Z5, 256(R10)
-	VMOVUPS     384(R10), Z5
+	VMOVUPS     Z5, 256(R8)
+	VMOVUPS     384(R8), Z5
 	VFMADD231PD Z0, Z4, Z5
-	VMOVUPS     Z5, 384(R10)
-	VCVTPS2PD   32(DI)(R11*1), Z4
-	VMOVUPS     64(R10), Z5
+	VMOVUPS     Z5, 384(R8)
+	VCVTPS2PD   32(DI)(R9*1), Z4
+	VMOVUPS     64(R8), Z5
 	VFMADD231PD Z1, Z4, Z5
-	VMOVUPS     Z5, 64(R10)
-	VMOVUPS     192(R10), Z5
+	VMOVUPS     Z5, 64(R8)
+	VMOVUPS     192(R8), Z5
 	VFMADD231PD Z2, Z4, Z5
-	VMOVUPS     Z5, 192(R10)
-	VMOVUPS     320(R10), Z5
+	VMOVUPS     Z5, 192(R8)
+	VMOVUPS     320(R8), Z5
 	VFMADD231PD Z3, Z4, Z5
-	VMOVUPS     Z5, 320(R10)
-	VMOVUPS     448(R10), Z5
+	VMOVUPS     Z5, 320(R8)
+	VMOVUPS     448(R8), Z5
 	VFMADD231PD Z0, Z4, Z5
-	VMOVUPS     Z5, 448(R10)
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Z5, 448(R8)
+	ADDQ        $+512, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VCVTPS2PD   (DI)(R11*1), Z4
@@ -1221,9 +1322,9 @@ loop8:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -1238,7 +1339,7 @@ skip7:
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
 	CMPQ          BX, $+2
-	JEQ           skip9
+	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -1251,7 +1352,7 @@ skip7:
 	VBROADCASTSD  X3, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip11
+	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y3, Y4
 	VANDPS        224(DI), Y3, Y3
@@ -1268,9 +1369,9 @@ skip7:
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y2
-	JMP           done10
+	JMP           done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -1283,37 +1384,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done10:
+done12:
 	VMOVAPS Y2, Y0
 
-skip9:
+skip11:
 	VMOVUPS Y0, (SI)
 
 done3:
@@ -1322,12 +1417,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -1347,85 +1442,103 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         32(AX), R12
-	ANDQ         $-128, R12
-	CMPQ         R11, R12
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         32(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	PREFETCHT0  64(R8)(R11*1)
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (R10), Z1
-	VFMADD231PD (DI)(R11*1), Z0, Z1
-	VMOVUPS     Z1, (R10)
-	VMOVUPS     64(R10), Z1
-	VFMADD231PD 64(DI)(R11*1), Z0, Z1
-	VMOVUPS     Z1, 64(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
-	JLT         loop6
-
-skip5:
-	CMPQ R11, 32(AX)
-	JGE  skip7
-
 loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10), Z1
-	VFMADD231PD (DI)(R11*1), Z0, Z1
-	VMOVUPS     Z1, (R10)
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
+	VMOVUPS     (R8), Z1
+	VFMADD231PD (DI)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R8)
+	VMOVUPS     64(R8), Z1
+	VFMADD231PD 64(DI)(R9*1), Z0, Z1
+	VMOVUPS     Z1, 64(R8)
+	ADDQ        $+128, R8
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
 	JLT         loop8
 
 skip7:
+	CMPQ R9, 32(AX)
+	JGE  skip9
+
+loop10:
+	VMOVUPS     (R8), Z1
+	VFMADD231PD (DI)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (R8)
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop10
+
+skip9:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-256, R12
-	CMPQ    R11, R12
-	JGE     skip9
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*8)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-256, R12
+	CMPQ       R11, R12
+	JGE        skip11
+	PCALIGN    $+32
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -1445,13 +1558,13 @@ loop10:
 	ADDQ        $+256, R10
 	ADDQ        $+256, R11
 	CMPQ        R11, R12
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	CMPQ R11, 32(AX)
-	JGE  skip11
+	JGE  skip13
 
-loop12:
+loop14:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (R10), Z4
@@ -1459,9 +1572,9 @@ loop12:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop14
 
-skip11:
+skip13:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -1472,7 +1585,7 @@ skip11:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip13
+	JEQ           skip15
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -1483,7 +1596,7 @@ skip11:
 	VMOVSD        (R8)(DI*8), X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip15
+	JNE           skip17
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
@@ -1500,9 +1613,9 @@ skip11:
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done14
+	JMP           done16
 
-skip15:
+skip17:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -1515,37 +1628,31 @@ skip15:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done14:
+done16:
 	VMOVAPS X2, X0
 
-skip13:
+skip15:
 	VMOVSD X0, (SI)
 
 done3:
@@ -1554,12 +1661,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip16
+	JNE  skip18
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip16:
+skip18:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -1579,99 +1686,117 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         32(AX), R12
-	ANDQ         $-128, R12
-	CMPQ         R11, R12
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	MOVQ         32(AX), R10
+	ANDQ         $-128, R10
+	CMPQ         R9, R10
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	PREFETCHT0  64(R8)(R11*1)
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z2
-	VMOVUPS     (R10), Z3
-	VFMADD231PD Z1, Z2, Z3
-	VMOVUPS     Z3, (R10)
-	VMOVUPS     64(R10), Z3
-	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, 64(R10)
-	VMOVUPS     64(DI)(R11*1), Z2
-	VMOVUPS     128(R10), Z3
-	VFMADD231PD Z1, Z2, Z3
-	VMOVUPS     Z3, 128(R10)
-	VMOVUPS     192(R10), Z3
-	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, 192(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
-	JLT         loop6
-
-skip5:
-	CMPQ R11, 32(AX)
-	JGE  skip7
-
 loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z2
-	VMOVUPS     (R10), Z3
+	VMOVUPS     (DI)(R9*1), Z2
+	VMOVUPS     (R8), Z3
 	VFMADD231PD Z1, Z2, Z3
-	VMOVUPS     Z3, (R10)
-	VMOVUPS     64(R10), Z3
+	VMOVUPS     Z3, (R8)
+	VMOVUPS     64(R8), Z3
 	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, 64(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
+	VMOVUPS     Z3, 64(R8)
+	VMOVUPS     64(DI)(R9*1), Z2
+	VMOVUPS     128(R8), Z3
+	VFMADD231PD Z1, Z2, Z3
+	VMOVUPS     Z3, 128(R8)
+	VMOVUPS     192(R8), Z3
+	VFMADD231PD Z0, Z2, Z3
+	VMOVUPS     Z3, 192(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+128, R9
+	CMPQ        R9, R10
 	JLT         loop8
 
 skip7:
+	CMPQ R9, 32(AX)
+	JGE  skip9
+
+loop10:
+	VMOVUPS     (DI)(R9*1), Z2
+	VMOVUPS     (R8), Z3
+	VFMADD231PD Z1, Z2, Z3
+	VMOVUPS     Z3, (R8)
+	VMOVUPS     64(R8), Z3
+	VFMADD231PD Z0, Z2, Z3
+	VMOVUPS     Z3, 64(R8)
+	ADDQ        $+128, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop10
+
+skip9:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-256, R12
-	CMPQ    R11, R12
-	JGE     skip9
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*8)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-256, R12
+	CMPQ       R11, R12
+	JGE        skip11
+	PCALIGN    $+32
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -1691,13 +1816,13 @@ loop10:
 	ADDQ        $+512, R10
 	ADDQ        $+256, R11
 	CMPQ        R11, R12
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	CMPQ R11, 32(AX)
-	JGE  skip11
+	JGE  skip13
 
-loop12:
+loop14:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (R10), Z4
@@ -1705,9 +1830,9 @@ loop12:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop12
+	JLT         loop14
 
-skip11:
+skip13:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -1719,7 +1844,7 @@ skip11:
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip13
+	JEQ           skip15
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -1730,7 +1855,7 @@ skip11:
 	VMOVDDUP      (R8)(DI*8), X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip15
+	JNE           skip17
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
@@ -1747,9 +1872,9 @@ skip11:
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done14
+	JMP           done16
 
-skip15:
+skip17:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -1762,37 +1887,31 @@ skip15:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done14:
+done16:
 	VMOVAPS X2, X0
 
-skip13:
+skip15:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -1801,12 +1920,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip16
+	JNE  skip18
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip16:
+skip18:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -1826,28 +1945,33 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), Y0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), Y0
 	VBROADCASTSD X0, Z1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Z2
@@ -1855,48 +1979,65 @@ loop2:
 	VBROADCASTSD X3, Z3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z4
-	VMOVUPS     (R10), Z5
+loop8:
+	VMOVUPS     (DI)(R9*1), Z4
+	VMOVUPS     (R8), Z5
 	VFMADD231PD Z1, Z4, Z5
-	VMOVUPS     Z5, (R10)
-	VMOVUPS     64(R10), Z5
+	VMOVUPS     Z5, (R8)
+	VMOVUPS     64(R8), Z5
 	VFMADD231PD Z2, Z4, Z5
-	VMOVUPS     Z5, 64(R10)
-	VMOVUPS     128(R10), Z5
+	VMOVUPS     Z5, 64(R8)
+	VMOVUPS     128(R8), Z5
 	VFMADD231PD Z3, Z4, Z5
-	VMOVUPS     Z5, 128(R10)
-	VMOVUPS     192(R10), Z5
+	VMOVUPS     Z5, 128(R8)
+	VMOVUPS     192(R8), Z5
 	VFMADD231PD Z0, Z4, Z5
-	VMOVUPS     Z5, 192(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Z5, 192(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*8)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), Z4
@@ -1907,9 +2048,9 @@ loop8:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -1924,7 +2065,7 @@ skip7:
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
 	CMPQ          BX, $+2
-	JEQ           skip9
+	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -1935,7 +2076,7 @@ skip7:
 	VBROADCASTSD  (R8)(DI*8), Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip11
+	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y3, Y4
 	VANDPS        224(DI), Y3, Y3
@@ -1952,9 +2093,9 @@ skip7:
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y2
-	JMP           done10
+	JMP           done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -1967,37 +2108,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done10:
+done12:
 	VMOVAPS Y2, Y0
 
-skip9:
+skip11:
 	VMOVUPS Y0, (SI)
 
 done3:
@@ -2006,12 +2141,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -2031,71 +2166,93 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSS  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), Z1
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSS       (SI), X0
-	VMOVUPS      constants<>+608(SB), Z1
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z2
+loop8:
+	VMOVUPS     (DI)(R9*1), Z2
 	VPSLLD      $0x10, Z2, Z2
-	VMOVUPS     (R10), Z3
+	VMOVUPS     (R8), Z3
 	VFMADD231PS Z0, Z2, Z3
-	VMOVUPS     Z3, (R10)
-	VANDPS      (DI)(R11*1), Z1, Z2
-	VMOVUPS     64(R10), Z3
+	VMOVUPS     Z3, (R8)
+	VANDPS      (DI)(R9*1), Z1, Z2
+	VMOVUPS     64(R8), Z3
 	VFMADD231PS Z0, Z2, Z3
-	VMOVUPS     Z3, 64(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Z3, 64(R8)
+	ADDQ        $+128, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VMOVUPS constants<>+608(SB), Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-128, R12
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
+	VMOVUPS    constants<>+608(SB), Z0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-128, R12
+	CMPQ       R11, R12
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -2113,13 +2270,13 @@ loop8:
 	ADDQ        $+256, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	CMPQ R11, 32(AX)
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), Z5
@@ -2130,9 +2287,9 @@ loop10:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	VADDPS        Z3, Z1, Z0
 	VADDPS        Z4, Z2, Z1
 	VADDPS        Z1, Z0, Z0
@@ -2145,7 +2302,7 @@ skip9:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip11
+	JEQ           skip13
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -2156,7 +2313,7 @@ skip9:
 	VMOVSS        (R8)(DI*4), X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip13
+	JNE           skip15
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
 	VANDPS        112(DI), X3, X3
@@ -2173,9 +2330,9 @@ skip9:
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done12
+	JMP           done14
 
-skip13:
+skip15:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -2188,26 +2345,23 @@ skip13:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done12:
+done14:
 	VMOVAPS X2, X0
 
-skip11:
+skip13:
 	VMOVSS X0, (SI)
 
 done3:
@@ -2216,12 +2370,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip14
+	JNE  skip16
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip14:
+skip16:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -2241,79 +2395,101 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), Z1
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
-	VMOVUPS      constants<>+608(SB), Z1
 	VBROADCASTSS X0, Z2
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z3
+loop8:
+	VMOVUPS     (DI)(R9*1), Z3
 	VPSLLD      $0x10, Z3, Z3
-	VMOVUPS     (R10), Z4
+	VMOVUPS     (R8), Z4
 	VFMADD231PS Z2, Z3, Z4
-	VMOVUPS     Z4, (R10)
-	VMOVUPS     128(R10), Z4
+	VMOVUPS     Z4, (R8)
+	VMOVUPS     128(R8), Z4
 	VFMADD231PS Z0, Z3, Z4
-	VMOVUPS     Z4, 128(R10)
-	VANDPS      (DI)(R11*1), Z1, Z3
-	VMOVUPS     64(R10), Z4
+	VMOVUPS     Z4, 128(R8)
+	VANDPS      (DI)(R9*1), Z1, Z3
+	VMOVUPS     64(R8), Z4
 	VFMADD231PS Z2, Z3, Z4
-	VMOVUPS     Z4, 64(R10)
-	VMOVUPS     192(R10), Z4
+	VMOVUPS     Z4, 64(R8)
+	VMOVUPS     192(R8), Z4
 	VFMADD231PS Z0, Z3, Z4
-	VMOVUPS     Z4, 192(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Z4, 192(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VMOVUPS constants<>+608(SB), Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-128, R12
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
+	VMOVUPS    constants<>+608(SB), Z0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-128, R12
+	CMPQ       R11, R12
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -2331,13 +2507,13 @@ loop8:
 	ADDQ        $+512, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	CMPQ R11, 32(AX)
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), Z5
@@ -2348,9 +2524,9 @@ loop10:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	VADDPS        Z3, Z1, Z0
 	VADDPS        Z4, Z2, Z1
 	VADDPS        Z1, Z0, Z0
@@ -2364,7 +2540,7 @@ skip9:
 	VADDSS        X1, X0, X0
 	VBROADCASTSS  X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip11
+	JEQ           skip13
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -2377,7 +2553,7 @@ skip9:
 	VBROADCASTSS  (R8)(DI*4), X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip13
+	JNE           skip15
 	MOVQ          144(AX), DI
 	VMOVSD        96(DI), X4
 	VANDPS        X4, X3, X4
@@ -2398,9 +2574,9 @@ skip9:
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done12
+	JMP           done14
 
-skip13:
+skip15:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -2416,24 +2592,486 @@ skip13:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
+	VMOVAPS      X0, X2
+
+done14:
+	VMOVAPS X2, X0
+
+skip13:
+	VMOVSD X0, (SI)
+
+done3:
+	ADDQ $+4, CX
+	ADDQ $+8, SI
+	CMPQ SI, 128(AX)
+	JLE  loop2
+	CMPQ BX, $+0
+	JNE  skip16
+	SUBQ 160(AX), CX
+	MOVQ $+4, BX
+	JMP  loop1
+
+skip16:
+	MOVQ 168(AX), BX
+	ADDQ $+16, DX
+	CMPQ CX, 56(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchDenseBF16AVX512x4(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·batchDenseBF16AVX512x4(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 48(AX), CX
+	MOVQ 136(AX), DX
+	MOVQ 168(AX), BX
+
+loop1:
+	MOVQ 120(AX), SI
+
+loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), Z1
+	MOVL         (CX), DI
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSS X0, Z2
+	VPERMILPS    $0x55, X0, X3
+	VBROADCASTSS X3, Z3
+	VPERMILPS    $0xaa, X0, X4
+	VBROADCASTSS X4, Z4
+	VPERMILPS    $0xff, X0, X0
+	VBROADCASTSS X0, Z0
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
+	PCALIGN      $+32
+
+loop8:
+	VMOVUPS     (DI)(R9*1), Z5
+	VPSLLD      $0x10, Z5, Z5
+	VMOVUPS     (R8), Z6
+	VFMADD231PS Z2, Z5, Z6
+	VMOVUPS     Z6, (R8)
+	VMOVUPS     128(R8), Z6
+	VFMADD231PS Z3, Z5, Z6
+	VMOVUPS     Z6, 128(R8)
+	VMOVUPS     256(R8), Z6
+	VFMADD231PS Z4, Z5, Z6
+	VMOVUPS     Z6, 256(R8)
+	VMOVUPS     384(R8), Z6
+	VFMADD231PS Z0, Z5, Z6
+	VMOVUPS     Z6, 384(R8)
+	VANDPS      (DI)(R9*1), Z1, Z5
+	VMOVUPS     64(R8), Z6
+	VFMADD231PS Z2, Z5, Z6
+	VMOVUPS     Z6, 64(R8)
+	VMOVUPS     192(R8), Z6
+	VFMADD231PS Z3, Z5, Z6
+	VMOVUPS     Z6, 192(R8)
+	VMOVUPS     320(R8), Z6
+	VFMADD231PS Z4, Z5, Z6
+	VMOVUPS     Z6, 320(R8)
+	VMOVUPS     448(R8), Z6
+	VFMADD231PS Z0, Z5, Z6
+	VMOVUPS     Z6, 448(R8)
+	ADDQ        $+512, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
+
+skip7:
+	JMP done3
+
+skip4:
+	VMOVUPS    constants<>+608(SB), Z0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
+
+loop10:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Z5
+	VPSLLD      $0x10, Z5, Z5
+	VFMADD231PS (R10), Z5, Z1
+	VFMADD231PS 128(R10), Z5, Z2
+	VFMADD231PS 256(R10), Z5, Z3
+	VFMADD231PS 384(R10), Z5, Z4
+	VANDPS      (DI)(R11*1), Z0, Z5
+	VFMADD231PS 64(R10), Z5, Z1
+	VFMADD231PS 192(R10), Z5, Z2
+	VFMADD231PS 320(R10), Z5, Z3
+	VFMADD231PS 448(R10), Z5, Z4
+	ADDQ        $+512, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop10
+
+skip9:
+	VUNPCKLPS     Z2, Z1, Z0
+	VUNPCKHPS     Z2, Z1, Z1
+	VADDPS        Z1, Z0, Z0
+	VUNPCKLPS     Z4, Z3, Z1
+	VUNPCKHPS     Z4, Z3, Z2
+	VADDPS        Z2, Z1, Z1
+	VUNPCKLPD     Z1, Z0, Z2
+	VUNPCKHPD     Z1, Z0, Z0
+	VADDPS        Z0, Z2, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	CMPQ          BX, $+2
+	JEQ           skip11
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	MOVQ          144(AX), R9
+	VMOVUPS       (R9), X1
+	VMULPS        (DX), X1, X1
+	VMOVUPS       16(R9), X2
+	VMULPS        16(DX), X2, X2
+	VBROADCASTSS  (R8)(DI*4), X3
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip13
+	MOVQ          144(AX), DI
+	VANDPS        96(DI), X3, X4
+	VANDPS        112(DI), X3, X3
+	VORPS         128(DI), X3, X3
+	VXORPS        32(DI), X4, X5
+	VMULPS        X0, X1, X0
+	VSUBPS        X0, X3, X0
+	VMOVUPS       48(DI), X1
+	VFMADD231PS   X0, X5, X1
+	VXORPS        X4, X2, X0
+	VMOVUPS       64(DI), X2
+	VMAXPS        X1, X2, X1
+	VMOVUPS       80(DI), X2
+	VMINPS        X1, X2, X1
+	VMULPS        X1, X0, X0
+	VMOVAPS       X0, X2
+	JMP           done12
+
+skip13:
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULPS       X0, X1, X0
+	VXORPS       X3, X2, X1
+	VADDPS       constants<>+32(SB), X0, X2
+	VSUBPS       constants<>+32(SB), X2, X3
+	VSUBPS       X3, X0, X0
+	VMOVUPS      constants<>+64(SB), X3
+	VMAXPS       X2, X3, X2
+	VMOVUPS      constants<>+96(SB), X3
+	VMINPS       X2, X3, X2
+	VPSLLD       $0x17, X2, X2
+	VMULPS       X0, X0, X3
+	VMOVUPS      constants<>+128(SB), X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
+	VMOVUPS      constants<>+192(SB), X5
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
+	VMOVAPS      X0, X2
+
+done12:
+	VMOVAPS X2, X0
+
+skip11:
+	VMOVUPS X0, (SI)
+
+done3:
+	ADDQ $+4, CX
+	ADDQ $+16, SI
+	CMPQ SI, 128(AX)
+	JLE  loop2
+	CMPQ BX, $+0
+	JNE  skip14
+	SUBQ 160(AX), CX
+	MOVQ $+4, BX
+	JMP  loop1
+
+skip14:
+	MOVQ 168(AX), BX
+	ADDQ $+32, DX
+	CMPQ CX, 56(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchDenseBF16AVX512Wide(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·batchDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 48(AX), CX
+	MOVQ 136(AX), DX
+	MOVQ 168(AX), BX
+
+loop1:
+	MOVQ 120(AX), SI
+
+loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), Y1
+	MOVL         (CX), DI
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X0, Z0
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
+	PCALIGN      $+32
+
+loop8:
+	VMOVUPS     (DI)(R9*1), Y2
+	VPSLLD      $0x10, Y2, Y2
+	VCVTPS2PD   Y2, Z2
+	VMOVUPS     (R8), Z3
+	VFMADD231PD Z0, Z2, Z3
+	VMOVUPS     Z3, (R8)
+	VMOVUPS     32(DI)(R9*1), Y2
+	VPSLLD      $0x10, Y2, Y2
+	VCVTPS2PD   Y2, Z2
+	VMOVUPS     64(R8), Z3
+	VFMADD231PD Z0, Z2, Z3
+	VMOVUPS     Z3, 64(R8)
+	VANDPS      (DI)(R9*1), Y1, Y2
+	VCVTPS2PD   Y2, Z2
+	VMOVUPS     128(R8), Z3
+	VFMADD231PD Z0, Z2, Z3
+	VMOVUPS     Z3, 128(R8)
+	VANDPS      32(DI)(R9*1), Y1, Y2
+	VCVTPS2PD   Y2, Z2
+	VMOVUPS     192(R8), Z3
+	VFMADD231PD Z0, Z2, Z3
+	VMOVUPS     Z3, 192(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
+
+skip7:
+	JMP done3
+
+skip4:
+	VMOVUPS    constants<>+608(SB), Y0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
+
+loop10:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD (R10), Z5, Z1
+	VMOVUPS     32(DI)(R11*1), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD 64(R10), Z5, Z2
+	VANDPS      (DI)(R11*1), Y0, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD 128(R10), Z5, Z3
+	VANDPS      32(DI)(R11*1), Y0, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD 192(R10), Z5, Z4
+	ADDQ        $+256, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop10
+
+skip9:
+	VADDPD        Z3, Z1, Z0
+	VADDPD        Z4, Z2, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	CMPQ          BX, $+2
+	JEQ           skip11
+	MOVL          (CX), DI
+	MOVQ          8(AX), R8
+	MOVQ          144(AX), R9
+	VMOVSD        (R9), X1
+	VMULSD        (DX), X1, X1
+	VMOVSD        32(R9), X2
+	VMULSD        8(DX), X2, X2
+	VMOVSS        (R8)(DI*4), X3
+	VCVTSS2SD     X3, X3, X3
+	MOVQ          152(AX), DI
+	CMPQ          DI, $+0
+	JNE           skip13
+	MOVQ          144(AX), DI
+	VANDPS        192(DI), X3, X4
+	VANDPS        224(DI), X3, X3
+	VORPS         256(DI), X3, X3
+	VXORPS        64(DI), X4, X5
+	VMULSD        X0, X1, X0
+	VSUBSD        X0, X3, X0
+	VMOVSD        96(DI), X1
+	VFMADD231SD   X0, X5, X1
+	VXORPS        X4, X2, X0
+	VMOVSD        128(DI), X2
+	VMAXSD        X1, X2, X1
+	VMOVSD        160(DI), X2
+	VMINSD        X1, X2, X1
+	VMULSD        X1, X0, X0
+	VMOVAPS       X0, X2
+	JMP           done12
+
+skip13:
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULSD       X0, X1, X0
+	VXORPS       X3, X2, X1
+	VADDSD       constants<>+288(SB), X0, X2
+	VSUBSD       constants<>+288(SB), X2, X3
+	VSUBSD       X3, X0, X0
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X2, X3, X2
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X2, X3, X2
+	VPSLLQ       $0x34, X2, X2
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
+	VMULSD       X4, X1, X0
+	VFMADD231SD  X5, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -2461,438 +3099,6 @@ skip14:
 	VZEROUPPER
 	RET
 
-// func batchDenseBF16AVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·batchDenseBF16AVX512x4(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
-	VMOVUPS      constants<>+608(SB), Z1
-	VBROADCASTSS X0, Z2
-	VPERMILPS    $0x55, X0, X3
-	VBROADCASTSS X3, Z3
-	VPERMILPS    $0xaa, X0, X4
-	VBROADCASTSS X4, Z4
-	VPERMILPS    $0xff, X0, X0
-	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
-	PCALIGN      $+32
-
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z5
-	VPSLLD      $0x10, Z5, Z5
-	VMOVUPS     (R10), Z6
-	VFMADD231PS Z2, Z5, Z6
-	VMOVUPS     Z6, (R10)
-	VMOVUPS     128(R10), Z6
-	VFMADD231PS Z3, Z5, Z6
-	VMOVUPS     Z6, 128(R10)
-	VMOVUPS     256(R10), Z6
-	VFMADD231PS Z4, Z5, Z6
-	VMOVUPS     Z6, 256(R10)
-	VMOVUPS     384(R10), Z6
-	VFMADD231PS Z0, Z5, Z6
-	VMOVUPS     Z6, 384(R10)
-	VANDPS      (DI)(R11*1), Z1, Z5
-	VMOVUPS     64(R10), Z6
-	VFMADD231PS Z2, Z5, Z6
-	VMOVUPS     Z6, 64(R10)
-	VMOVUPS     192(R10), Z6
-	VFMADD231PS Z3, Z5, Z6
-	VMOVUPS     Z6, 192(R10)
-	VMOVUPS     320(R10), Z6
-	VFMADD231PS Z4, Z5, Z6
-	VMOVUPS     Z6, 320(R10)
-	VMOVUPS     448(R10), Z6
-	VFMADD231PS Z0, Z5, Z6
-	VMOVUPS     Z6, 448(R10)
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
-
-skip5:
-	JMP done3
-
-skip4:
-	VMOVUPS constants<>+608(SB), Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Z5
-	VPSLLD      $0x10, Z5, Z5
-	VFMADD231PS (R10), Z5, Z1
-	VFMADD231PS 128(R10), Z5, Z2
-	VFMADD231PS 256(R10), Z5, Z3
-	VFMADD231PS 384(R10), Z5, Z4
-	VANDPS      (DI)(R11*1), Z0, Z5
-	VFMADD231PS 64(R10), Z5, Z1
-	VFMADD231PS 192(R10), Z5, Z2
-	VFMADD231PS 320(R10), Z5, Z3
-	VFMADD231PS 448(R10), Z5, Z4
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop8
-
-skip7:
-	VUNPCKLPS     Z2, Z1, Z0
-	VUNPCKHPS     Z2, Z1, Z1
-	VADDPS        Z1, Z0, Z0
-	VUNPCKLPS     Z4, Z3, Z1
-	VUNPCKHPS     Z4, Z3, Z2
-	VADDPS        Z2, Z1, Z1
-	VUNPCKLPD     Z1, Z0, Z2
-	VUNPCKHPD     Z1, Z0, Z0
-	VADDPS        Z0, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	CMPQ          BX, $+2
-	JEQ           skip9
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
-	VMOVUPS       (R9), X1
-	VMULPS        (DX), X1, X1
-	VMOVUPS       16(R9), X2
-	VMULPS        16(DX), X2, X2
-	VBROADCASTSS  (R8)(DI*4), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip11
-	MOVQ          144(AX), DI
-	VANDPS        96(DI), X3, X4
-	VANDPS        112(DI), X3, X3
-	VORPS         128(DI), X3, X3
-	VXORPS        32(DI), X4, X5
-	VMULPS        X0, X1, X0
-	VSUBPS        X0, X3, X0
-	VMOVUPS       48(DI), X1
-	VFMADD231PS   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVUPS       64(DI), X2
-	VMAXPS        X1, X2, X1
-	VMOVUPS       80(DI), X2
-	VMINPS        X1, X2, X1
-	VMULPS        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done10
-
-skip11:
-	VANDPS       constants<>+0(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULPS       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDPS       constants<>+32(SB), X0, X2
-	VSUBPS       constants<>+32(SB), X2, X3
-	VSUBPS       X3, X0, X0
-	VMOVUPS      constants<>+64(SB), X3
-	VMAXPS       X2, X3, X2
-	VMOVUPS      constants<>+96(SB), X3
-	VMINPS       X2, X3, X2
-	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
-	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
-	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done10:
-	VMOVAPS X2, X0
-
-skip9:
-	VMOVUPS X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip12
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip12:
-	MOVQ 168(AX), BX
-	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBF16AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·batchDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
-	VMOVUPS      constants<>+608(SB), Y1
-	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
-	PCALIGN      $+32
-
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y2
-	VPSLLD      $0x10, Y2, Y2
-	VCVTPS2PD   Y2, Z2
-	VMOVUPS     (R10), Z3
-	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, (R10)
-	VMOVUPS     32(DI)(R11*1), Y2
-	VPSLLD      $0x10, Y2, Y2
-	VCVTPS2PD   Y2, Z2
-	VMOVUPS     64(R10), Z3
-	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, 64(R10)
-	VANDPS      (DI)(R11*1), Y1, Y2
-	VCVTPS2PD   Y2, Z2
-	VMOVUPS     128(R10), Z3
-	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, 128(R10)
-	VANDPS      32(DI)(R11*1), Y1, Y2
-	VCVTPS2PD   Y2, Z2
-	VMOVUPS     192(R10), Z3
-	VFMADD231PD Z0, Z2, Z3
-	VMOVUPS     Z3, 192(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
-
-skip5:
-	JMP done3
-
-skip4:
-	VMOVUPS constants<>+608(SB), Y0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD (R10), Z5, Z1
-	VMOVUPS     32(DI)(R11*1), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD 64(R10), Z5, Z2
-	VANDPS      (DI)(R11*1), Y0, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD 128(R10), Z5, Z3
-	VANDPS      32(DI)(R11*1), Y0, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD 192(R10), Z5, Z4
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop8
-
-skip7:
-	VADDPD        Z3, Z1, Z0
-	VADDPD        Z4, Z2, Z1
-	VADDPD        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	CMPQ          BX, $+2
-	JEQ           skip9
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
-	VMOVSD        (R9), X1
-	VMULSD        (DX), X1, X1
-	VMOVSD        32(R9), X2
-	VMULSD        8(DX), X2, X2
-	VMOVSS        (R8)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip11
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X3, X4
-	VANDPS        224(DI), X3, X3
-	VORPS         256(DI), X3, X3
-	VXORPS        64(DI), X4, X5
-	VMULSD        X0, X1, X0
-	VSUBSD        X0, X3, X0
-	VMOVSD        96(DI), X1
-	VFMADD231SD   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVSD        128(DI), X2
-	VMAXSD        X1, X2, X1
-	VMOVSD        160(DI), X2
-	VMINSD        X1, X2, X1
-	VMULSD        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done10
-
-skip11:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSD       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDSD       constants<>+288(SB), X0, X2
-	VSUBSD       constants<>+288(SB), X2, X3
-	VSUBSD       X3, X0, X0
-	VMOVSD       constants<>+320(SB), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       constants<>+352(SB), X3
-	VMINSD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
-	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
-	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
-	VDIVSD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done10:
-	VMOVAPS X2, X0
-
-skip9:
-	VMOVSD X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip12
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip12:
-	MOVQ 168(AX), BX
-	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
 // func batchDenseBF16AVX512Widex2(c unsafe.Pointer)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
@@ -2905,96 +3111,118 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), Y1
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
-	VMOVUPS      constants<>+608(SB), Y1
 	VBROADCASTSD X0, Z2
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y3
+loop8:
+	VMOVUPS     (DI)(R9*1), Y3
 	VPSLLD      $0x10, Y3, Y3
 	VCVTPS2PD   Y3, Z3
-	VMOVUPS     (R10), Z4
+	VMOVUPS     (R8), Z4
 	VFMADD231PD Z2, Z3, Z4
-	VMOVUPS     Z4, (R10)
-	VMOVUPS     256(R10), Z4
+	VMOVUPS     Z4, (R8)
+	VMOVUPS     256(R8), Z4
 	VFMADD231PD Z0, Z3, Z4
-	VMOVUPS     Z4, 256(R10)
-	VMOVUPS     32(DI)(R11*1), Y3
+	VMOVUPS     Z4, 256(R8)
+	VMOVUPS     32(DI)(R9*1), Y3
 	VPSLLD      $0x10, Y3, Y3
 	VCVTPS2PD   Y3, Z3
-	VMOVUPS     64(R10), Z4
+	VMOVUPS     64(R8), Z4
 	VFMADD231PD Z2, Z3, Z4
-	VMOVUPS     Z4, 64(R10)
-	VMOVUPS     320(R10), Z4
+	VMOVUPS     Z4, 64(R8)
+	VMOVUPS     320(R8), Z4
 	VFMADD231PD Z0, Z3, Z4
-	VMOVUPS     Z4, 320(R10)
-	VANDPS      (DI)(R11*1), Y1, Y3
+	VMOVUPS     Z4, 320(R8)
+	VANDPS      (DI)(R9*1), Y1, Y3
 	VCVTPS2PD   Y3, Z3
-	VMOVUPS     128(R10), Z4
+	VMOVUPS     128(R8), Z4
 	VFMADD231PD Z2, Z3, Z4
-	VMOVUPS     Z4, 128(R10)
-	VMOVUPS     384(R10), Z4
+	VMOVUPS     Z4, 128(R8)
+	VMOVUPS     384(R8), Z4
 	VFMADD231PD Z0, Z3, Z4
-	VMOVUPS     Z4, 384(R10)
-	VANDPS      32(DI)(R11*1), Y1, Y3
+	VMOVUPS     Z4, 384(R8)
+	VANDPS      32(DI)(R9*1), Y1, Y3
 	VCVTPS2PD   Y3, Z3
-	VMOVUPS     192(R10), Z4
+	VMOVUPS     192(R8), Z4
 	VFMADD231PD Z2, Z3, Z4
-	VMOVUPS     Z4, 192(R10)
-	VMOVUPS     448(R10), Z4
+	VMOVUPS     Z4, 192(R8)
+	VMOVUPS     448(R8), Z4
 	VFMADD231PD Z0, Z3, Z4
-	VMOVUPS     Z4, 448(R10)
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Z4, 448(R8)
+	ADDQ        $+512, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VMOVUPS constants<>+608(SB), Y0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	VMOVUPS    constants<>+608(SB), Y0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), Y5
@@ -3014,9 +3242,9 @@ loop8:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VADDPD        Z3, Z1, Z0
 	VADDPD        Z4, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -3028,7 +3256,7 @@ skip7:
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip9
+	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -3041,7 +3269,7 @@ skip7:
 	VMOVDDUP      X3, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip11
+	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
@@ -3058,9 +3286,9 @@ skip7:
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done10
+	JMP           done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -3073,37 +3301,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -3112,12 +3334,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -3137,29 +3359,34 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), Y0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), Y1
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), Y0
-	VMOVUPS      constants<>+608(SB), Y1
 	VBROADCASTSD X0, Z2
 	VPERMPD      $0x55, Y0, Y3
 	VBROADCASTSD X3, Z3
@@ -3167,94 +3394,111 @@ loop2:
 	VBROADCASTSD X4, Z4
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y5
+loop8:
+	VMOVUPS     (DI)(R9*1), Y5
 	VPSLLD      $0x10, Y5, Y5
 	VCVTPS2PD   Y5, Z5
-	VMOVUPS     (R10), Z6
+	VMOVUPS     (R8), Z6
 	VFMADD231PD Z2, Z5, Z6
-	VMOVUPS     Z6, (R10)
-	VMOVUPS     256(R10), Z6
+	VMOVUPS     Z6, (R8)
+	VMOVUPS     256(R8), Z6
 	VFMADD231PD Z3, Z5, Z6
-	VMOVUPS     Z6, 256(R10)
-	VMOVUPS     512(R10), Z6
+	VMOVUPS     Z6, 256(R8)
+	VMOVUPS     512(R8), Z6
 	VFMADD231PD Z4, Z5, Z6
-	VMOVUPS     Z6, 512(R10)
-	VMOVUPS     768(R10), Z6
+	VMOVUPS     Z6, 512(R8)
+	VMOVUPS     768(R8), Z6
 	VFMADD231PD Z0, Z5, Z6
-	VMOVUPS     Z6, 768(R10)
-	VMOVUPS     32(DI)(R11*1), Y5
+	VMOVUPS     Z6, 768(R8)
+	VMOVUPS     32(DI)(R9*1), Y5
 	VPSLLD      $0x10, Y5, Y5
 	VCVTPS2PD   Y5, Z5
-	VMOVUPS     64(R10), Z6
+	VMOVUPS     64(R8), Z6
 	VFMADD231PD Z2, Z5, Z6
-	VMOVUPS     Z6, 64(R10)
-	VMOVUPS     320(R10), Z6
+	VMOVUPS     Z6, 64(R8)
+	VMOVUPS     320(R8), Z6
 	VFMADD231PD Z3, Z5, Z6
-	VMOVUPS     Z6, 320(R10)
-	VMOVUPS     576(R10), Z6
+	VMOVUPS     Z6, 320(R8)
+	VMOVUPS     576(R8), Z6
 	VFMADD231PD Z4, Z5, Z6
-	VMOVUPS     Z6, 576(R10)
-	VMOVUPS     832(R10), Z6
+	VMOVUPS     Z6, 576(R8)
+	VMOVUPS     832(R8), Z6
 	VFMADD231PD Z0, Z5, Z6
-	VMOVUPS     Z6, 832(R10)
-	VANDPS      (DI)(R11*1), Y1, Y5
+	VMOVUPS     Z6, 832(R8)
+	VANDPS      (DI)(R9*1), Y1, Y5
 	VCVTPS2PD   Y5, Z5
-	VMOVUPS     128(R10), Z6
+	VMOVUPS     128(R8), Z6
 	VFMADD231PD Z2, Z5, Z6
-	VMOVUPS     Z6, 128(R10)
-	VMOVUPS     384(R10), Z6
+	VMOVUPS     Z6, 128(R8)
+	VMOVUPS     384(R8), Z6
 	VFMADD231PD Z3, Z5, Z6
-	VMOVUPS     Z6, 384(R10)
-	VMOVUPS     640(R10), Z6
+	VMOVUPS     Z6, 384(R8)
+	VMOVUPS     640(R8), Z6
 	VFMADD231PD Z4, Z5, Z6
-	VMOVUPS     Z6, 640(R10)
-	VMOVUPS     896(R10), Z6
+	VMOVUPS     Z6, 640(R8)
+	VMOVUPS     896(R8), Z6
 	VFMADD231PD Z0, Z5, Z6
-	VMOVUPS     Z6, 896(R10)
-	VANDPS      32(DI)(R11*1), Y1, Y5
+	VMOVUPS     Z6, 896(R8)
+	VANDPS      32(DI)(R9*1), Y1, Y5
 	VCVTPS2PD   Y5, Z5
-	VMOVUPS     192(R10), Z6
+	VMOVUPS     192(R8), Z6
 	VFMADD231PD Z2, Z5, Z6
-	VMOVUPS     Z6, 192(R10)
-	VMOVUPS     448(R10), Z6
+	VMOVUPS     Z6, 192(R8)
+	VMOVUPS     448(R8), Z6
 	VFMADD231PD Z3, Z5, Z6
-	VMOVUPS     Z6, 448(R10)
-	VMOVUPS     704(R10), Z6
+	VMOVUPS     Z6, 448(R8)
+	VMOVUPS     704(R8), Z6
 	VFMADD231PD Z4, Z5, Z6
-	VMOVUPS     Z6, 704(R10)
-	VMOVUPS     960(R10), Z6
+	VMOVUPS     Z6, 704(R8)
+	VMOVUPS     960(R8), Z6
 	VFMADD231PD Z0, Z5, Z6
-	VMOVUPS     Z6, 960(R10)
-	ADDQ        $+1024, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Z6, 960(R8)
+	ADDQ        $+1024, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VMOVUPS constants<>+608(SB), Y0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	VMOVUPS    constants<>+608(SB), Y0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), Y5
@@ -3286,9 +3530,9 @@ loop8:
 	ADDQ        $+1024, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VUNPCKLPD     Z2, Z1, Z0
 	VUNPCKHPD     Z2, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -3303,7 +3547,7 @@ skip7:
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
 	CMPQ          BX, $+2
-	JEQ           skip9
+	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -3316,7 +3560,7 @@ skip7:
 	VBROADCASTSD  X3, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip11
+	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y3, Y4
 	VANDPS        224(DI), Y3, Y3
@@ -3333,9 +3577,9 @@ skip7:
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y2
-	JMP           done10
+	JMP           done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -3348,37 +3592,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done10:
+done12:
 	VMOVAPS Y2, Y0
 
-skip9:
+skip11:
 	VMOVUPS Y0, (SI)
 
 done3:
@@ -3387,12 +3625,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -3412,32 +3650,41 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSS  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSS       (SI), X0
 	VBROADCASTSS X0, Z0
 	MOVQ         112(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
+loop8:
 	KMOVW   (DI)(R9*1), K1
 	VMOVUPS (R8), Z1
 	VADDPS  Z0, Z1, K1, Z1
@@ -3449,25 +3696,40 @@ loop6:
 	ADDQ    $+128, R8
 	ADDQ    $+4, R9
 	CMPQ    R9, 32(AX)
-	JLT     loop6
+	JLT     loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R8
-	MOVQ    $+0, R9
-	MOVQ    32(AX), R10
-	ANDQ    $-8, R10
-	CMPQ    R9, R10
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	PREFETCHT0 (R8)
+	ADDQ       24(AX), R8
+	PREFETCHT0 -1(R8)
+	MOVQ       112(AX), R8
+	MOVQ       $+0, R9
+	MOVQ       32(AX), R10
+	ANDQ       $-8, R10
+	CMPQ       R9, R10
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	KMOVW  (DI)(R9*1), K1
 	VADDPS (R8), Z0, K1, Z0
 	KMOVW  2(DI)(R9*1), K1
@@ -3479,13 +3741,13 @@ loop8:
 	ADDQ   $+256, R8
 	ADDQ   $+8, R9
 	CMPQ   R9, R10
-	JLT    loop8
+	JLT    loop10
 
-skip7:
+skip9:
 	CMPQ R9, 32(AX)
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	KMOVW  (DI)(R9*1), K1
 	VADDPS (R8), Z0, K1, Z0
 	KMOVW  2(DI)(R9*1), K1
@@ -3493,9 +3755,9 @@ loop10:
 	ADDQ   $+128, R8
 	ADDQ   $+4, R9
 	CMPQ   R9, 32(AX)
-	JLT    loop10
+	JLT    loop12
 
-skip9:
+skip11:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -3508,7 +3770,7 @@ skip9:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip11
+	JEQ           skip13
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -3519,7 +3781,7 @@ skip9:
 	VMOVSS        (R8)(DI*4), X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip13
+	JNE           skip15
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
 	VANDPS        112(DI), X3, X3
@@ -3536,9 +3798,9 @@ skip9:
 	VMINSS        X1, X2, X1
 	VMULSS        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done12
+	JMP           done14
 
-skip13:
+skip15:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -3551,26 +3813,23 @@ skip13:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done12:
+done14:
 	VMOVAPS X2, X0
 
-skip11:
+skip13:
 	VMOVSS X0, (SI)
 
 done3:
@@ -3579,12 +3838,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip14
+	JNE  skip16
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip14:
+skip16:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -3604,34 +3863,43 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Z0
 	MOVQ         112(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
+loop8:
 	KMOVW   (DI)(R9*1), K1
 	VMOVUPS (R8), Z2
 	VADDPS  Z1, Z2, K1, Z2
@@ -3649,25 +3917,40 @@ loop6:
 	ADDQ    $+256, R8
 	ADDQ    $+4, R9
 	CMPQ    R9, 32(AX)
-	JLT     loop6
+	JLT     loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R8
-	MOVQ    $+0, R9
-	MOVQ    32(AX), R10
-	ANDQ    $-8, R10
-	CMPQ    R9, R10
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	PREFETCHT0 (R8)
+	ADDQ       24(AX), R8
+	PREFETCHT0 -1(R8)
+	MOVQ       112(AX), R8
+	MOVQ       $+0, R9
+	MOVQ       32(AX), R10
+	ANDQ       $-8, R10
+	CMPQ       R9, R10
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	KMOVW  (DI)(R9*1), K1
 	VADDPS (R8), Z0, K1, Z0
 	KMOVW  2(DI)(R9*1), K1
@@ -3679,13 +3962,13 @@ loop8:
 	ADDQ   $+512, R8
 	ADDQ   $+8, R9
 	CMPQ   R9, R10
-	JLT    loop8
+	JLT    loop10
 
-skip7:
+skip9:
 	CMPQ R9, 32(AX)
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	KMOVW  (DI)(R9*1), K1
 	VADDPS (R8), Z0, K1, Z0
 	KMOVW  2(DI)(R9*1), K1
@@ -3693,9 +3976,9 @@ loop10:
 	ADDQ   $+256, R8
 	ADDQ   $+4, R9
 	CMPQ   R9, 32(AX)
-	JLT    loop10
+	JLT    loop12
 
-skip9:
+skip11:
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z1, Z0, Z0
@@ -3709,7 +3992,7 @@ skip9:
 	VADDSS        X1, X0, X0
 	VBROADCASTSS  X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip11
+	JEQ           skip13
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -3722,7 +4005,7 @@ skip9:
 	VBROADCASTSS  (R8)(DI*4), X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip13
+	JNE           skip15
 	MOVQ          144(AX), DI
 	VMOVSD        96(DI), X4
 	VANDPS        X4, X3, X4
@@ -3743,9 +4026,9 @@ skip9:
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done12
+	JMP           done14
 
-skip13:
+skip15:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -3761,30 +4044,25 @@ skip13:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done12:
+done14:
 	VMOVAPS X2, X0
 
-skip11:
+skip13:
 	VMOVSD X0, (SI)
 
 done3:
@@ -3793,12 +4071,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip14
+	JNE  skip16
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip14:
+skip16:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -3818,24 +4096,33 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
@@ -3846,10 +4133,10 @@ loop2:
 	MOVQ         112(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
+loop8:
 	KMOVW   (DI)(R9*1), K1
 	VMOVUPS (R8), Z4
 	VADDPS  Z1, Z4, K1, Z4
@@ -3879,23 +4166,38 @@ loop6:
 	ADDQ    $+512, R8
 	ADDQ    $+4, R9
 	CMPQ    R9, 32(AX)
-	JLT     loop6
+	JLT     loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R8
-	MOVQ    $+0, R9
-	CMPQ    R9, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	PREFETCHT0 (R8)
+	ADDQ       24(AX), R8
+	PREFETCHT0 -1(R8)
+	MOVQ       112(AX), R8
+	MOVQ       $+0, R9
+	CMPQ       R9, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	KMOVW  (DI)(R9*1), K1
 	VADDPS (R8), Z0, K1, Z0
 	VADDPS 128(R8), Z1, K1, Z1
@@ -3909,9 +4211,9 @@ loop8:
 	ADDQ   $+512, R8
 	ADDQ   $+4, R9
 	CMPQ   R9, 32(AX)
-	JLT    loop8
+	JLT    loop10
 
-skip7:
+skip9:
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -3926,7 +4228,7 @@ skip7:
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip9
+	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -3937,7 +4239,7 @@ skip7:
 	VBROADCASTSS  (R8)(DI*4), X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip11
+	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
 	VANDPS        112(DI), X3, X3
@@ -3954,9 +4256,9 @@ skip7:
 	VMINPS        X1, X2, X1
 	VMULPS        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done10
+	JMP           done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -3969,26 +4271,23 @@ skip11:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -3997,12 +4296,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -4022,32 +4321,41 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
 	VBROADCASTSD X0, Z0
 	MOVQ         112(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
+loop8:
 	KMOVB   (DI)(R9*1), K1
 	VMOVUPS (R8), Z1
 	VADDPD  Z0, Z1, K1, Z1
@@ -4067,23 +4375,38 @@ loop6:
 	ADDQ    $+256, R8
 	ADDQ    $+4, R9
 	CMPQ    R9, 32(AX)
-	JLT     loop6
+	JLT     loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R8
-	MOVQ    $+0, R9
-	CMPQ    R9, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	PREFETCHT0 (R8)
+	ADDQ       24(AX), R8
+	PREFETCHT0 -1(R8)
+	MOVQ       112(AX), R8
+	MOVQ       $+0, R9
+	CMPQ       R9, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	KMOVB  (DI)(R9*1), K1
 	VADDPD (R8), Z0, K1, Z0
 	KMOVB  1(DI)(R9*1), K1
@@ -4095,9 +4418,9 @@ loop8:
 	ADDQ   $+256, R8
 	ADDQ   $+4, R9
 	CMPQ   R9, 32(AX)
-	JLT    loop8
+	JLT    loop10
 
-skip7:
+skip9:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -4108,7 +4431,7 @@ skip7:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip9
+	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -4120,7 +4443,7 @@ skip7:
 	VCVTSS2SD     X3, X3, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip11
+	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
@@ -4137,9 +4460,9 @@ skip7:
 	VMINSD        X1, X2, X1
 	VMULSD        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done10
+	JMP           done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -4152,37 +4475,31 @@ skip11:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVSD X0, (SI)
 
 done3:
@@ -4191,12 +4508,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -4216,34 +4533,43 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Z0
 	MOVQ         112(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
+loop8:
 	KMOVB   (DI)(R9*1), K1
 	VMOVUPS (R8), Z2
 	VADDPD  Z1, Z2, K1, Z2
@@ -4275,23 +4601,38 @@ loop6:
 	ADDQ    $+512, R8
 	ADDQ    $+4, R9
 	CMPQ    R9, 32(AX)
-	JLT     loop6
+	JLT     loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R8
-	MOVQ    $+0, R9
-	CMPQ    R9, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	PREFETCHT0 (R8)
+	ADDQ       24(AX), R8
+	PREFETCHT0 -1(R8)
+	MOVQ       112(AX), R8
+	MOVQ       $+0, R9
+	CMPQ       R9, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	KMOVB  (DI)(R9*1), K1
 	VADDPD (R8), Z0, K1, Z0
 	KMOVB  1(DI)(R9*1), K1
@@ -4303,9 +4644,9 @@ loop8:
 	ADDQ   $+512, R8
 	ADDQ   $+4, R9
 	CMPQ   R9, 32(AX)
-	JLT    loop8
+	JLT    loop10
 
-skip7:
+skip9:
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -4317,7 +4658,7 @@ skip7:
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip9
+	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -4330,7 +4671,7 @@ skip7:
 	VMOVDDUP      X3, X3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip11
+	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
@@ -4347,9 +4688,9 @@ skip7:
 	VMINPD        X1, X2, X1
 	VMULPD        X1, X0, X0
 	VMOVAPS       X0, X2
-	JMP           done10
+	JMP           done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -4362,37 +4703,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -4401,12 +4736,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -4426,24 +4761,33 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), Y0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), Y0
 	VBROADCASTSD X0, Z1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Z2
@@ -4454,10 +4798,10 @@ loop2:
 	MOVQ         112(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
+loop8:
 	KMOVB   (DI)(R9*1), K1
 	VMOVUPS (R8), Z4
 	VADDPD  Z1, Z4, K1, Z4
@@ -4513,23 +4857,38 @@ loop6:
 	ADDQ    $+1024, R8
 	ADDQ    $+4, R9
 	CMPQ    R9, 32(AX)
-	JLT     loop6
+	JLT     loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), R8
-	MOVQ    $+0, R9
-	CMPQ    R9, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	PREFETCHT0 (R8)
+	ADDQ       24(AX), R8
+	PREFETCHT0 -1(R8)
+	MOVQ       112(AX), R8
+	MOVQ       $+0, R9
+	CMPQ       R9, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	KMOVB  (DI)(R9*1), K1
 	VADDPD (R8), Z0, K1, Z0
 	VADDPD 256(R8), Z1, K1, Z1
@@ -4553,9 +4912,9 @@ loop8:
 	ADDQ   $+1024, R8
 	ADDQ   $+4, R9
 	CMPQ   R9, 32(AX)
-	JLT    loop8
+	JLT    loop10
 
-skip7:
+skip9:
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -4570,7 +4929,7 @@ skip7:
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
 	CMPQ          BX, $+2
-	JEQ           skip9
+	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
 	MOVQ          144(AX), R9
@@ -4583,7 +4942,7 @@ skip7:
 	VBROADCASTSD  X3, Y3
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
-	JNE           skip11
+	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y3, Y4
 	VANDPS        224(DI), Y3, Y3
@@ -4600,9 +4959,9 @@ skip7:
 	VMINPD        Y1, Y2, Y1
 	VMULPD        Y1, Y0, Y0
 	VMOVAPS       Y0, Y2
-	JMP           done10
+	JMP           done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -4615,37 +4974,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done10:
+done12:
 	VMOVAPS Y2, Y0
 
-skip9:
+skip11:
 	VMOVUPS Y0, (SI)
 
 done3:
@@ -4654,12 +5007,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -4674,211 +5027,62 @@ TEXT ·batchSparse32F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSS (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R11)(R14*4)
-	PREFETCHT0 (R11)(R12*4)
-	PREFETCHT0 (R11)(R15*4)
-	PREFETCHT0 (R11)(R13*4)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVSS       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R10), Z2
 	VFMADD231PS (R9)(R11*1), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL         (DI), R9
-	LEAQ         8(DI)(R9*4), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*4), R10
+skip7:
+	MOVL         (R8), R9
+	LEAQ         8(R8)(R9*4), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
 	TESTQ        $+4, R11
-	JEQ          skip22
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+	JEQ          skip9
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -4888,8 +5092,8 @@ skip20:
 	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
 	VINSERTPS    $0x30, (R9)(R13*4), X1, X1
 	VFMADD231PS  (R10)(R11*4), X0, X1
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -4900,16 +5104,16 @@ skip20:
 	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
 	ADDQ         $+4, R11
 
-skip22:
+skip9:
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip10
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0    (R8)
-	ADDQ          $+64, R8
-	MOVQ          (DI)(R11*4), R12
-	MOVQ          8(DI)(R11*4), R13
+loop11:
+	PREFETCHT0    (SI)
+	ADDQ          $+64, SI
+	MOVQ          (R8)(R11*4), R12
+	MOVQ          8(R8)(R11*4), R13
 	MOVL          R12, R14
 	SHRQ          $0x20, R12
 	MOVL          R13, R15
@@ -4918,8 +5122,8 @@ loop24:
 	VINSERTPS     $0x10, (R9)(R12*4), X1, X1
 	VINSERTPS     $0x20, (R9)(R15*4), X1, X1
 	VINSERTPS     $0x30, (R9)(R13*4), X1, X1
-	MOVQ          16(DI)(R11*4), R12
-	MOVQ          24(DI)(R11*4), R13
+	MOVQ          16(R8)(R11*4), R12
+	MOVQ          24(R8)(R11*4), R13
 	MOVL          R12, R14
 	SHRQ          $0x20, R12
 	MOVL          R13, R15
@@ -4930,8 +5134,8 @@ loop24:
 	VINSERTPS     $0x30, (R9)(R13*4), X2, X2
 	VINSERTF32X4  $0x01, X2, Y1, Y1
 	VFMADD231PS   (R10)(R11*4), Y0, Y1
-	MOVQ          (DI)(R11*4), R12
-	MOVQ          8(DI)(R11*4), R13
+	MOVQ          (R8)(R11*4), R12
+	MOVQ          8(R8)(R11*4), R13
 	MOVL          R12, R14
 	SHRQ          $0x20, R12
 	MOVL          R13, R15
@@ -4940,8 +5144,8 @@ loop24:
 	VEXTRACTPS    $0x01, X1, (R9)(R12*4)
 	VEXTRACTPS    $0x02, X1, (R9)(R15*4)
 	VEXTRACTPS    $0x03, X1, (R9)(R13*4)
-	MOVQ          16(DI)(R11*4), R12
-	MOVQ          24(DI)(R11*4), R13
+	MOVQ          16(R8)(R11*4), R12
+	MOVQ          24(R8)(R11*4), R13
 	MOVL          R12, R14
 	SHRQ          $0x20, R12
 	MOVL          R13, R15
@@ -4953,28 +5157,37 @@ loop24:
 	VEXTRACTPS    $0x03, X1, (R9)(R13*4)
 	ADDQ          $+8, R11
 	CMPQ          R11, $+0
-	JLT           loop24
+	JLT           loop11
 
-skip23:
-	JMP done18
+skip10:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip12
+	MOVL (R9)(R8*4), R8
+
+skip12:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
-	LEAQ   8(DI), R9
+	JEQ    skip13
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop26:
+loop14:
 	VMOVUPS       (R10), Z1
 	VFMADD231PS   (R9)(R11*1), Z1, Z0
 	ADDQ          $+64, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop26
+	JLT           loop14
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -4984,19 +5197,19 @@ loop26:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 
-skip25:
-	MOVL         (DI), R9
-	LEAQ         8(DI)(R9*4), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*4), R10
+skip13:
+	MOVL         (R8), R9
+	LEAQ         8(R8)(R9*4), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VXORPS       Y1, Y1, Y1
 	MOVQ         112(AX), R9
 	TESTQ        $+4, R11
-	JEQ          skip27
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+	JEQ          skip15
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -5011,16 +5224,16 @@ skip25:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+4, R11
 
-skip27:
+skip15:
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip16
 	PCALIGN $+32
 
-loop29:
-	PREFETCHT0   (R8)
-	ADDQ         $+64, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop17:
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -5029,8 +5242,8 @@ loop29:
 	VINSERTPS    $0x10, (R9)(R12*4), X2, X2
 	VINSERTPS    $0x20, (R9)(R15*4), X2, X2
 	VINSERTPS    $0x30, (R9)(R13*4), X2, X2
-	MOVQ         16(DI)(R11*4), R12
-	MOVQ         24(DI)(R11*4), R13
+	MOVQ         16(R8)(R11*4), R12
+	MOVQ         24(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -5044,9 +5257,9 @@ loop29:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JLT          loop29
+	JLT          loop17
 
-skip28:
+skip16:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
@@ -5055,44 +5268,44 @@ skip28:
 	VADDSS        X2, X1, X1
 	VADDSS        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip30
-	MOVL          (CX), DI
+	JEQ           skip18
+	MOVL          (CX), SI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip31
-	MOVL          (R8)(DI*4), DI
+	JEQ           skip19
+	MOVL          (R8)(SI*4), SI
 
-skip31:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip19:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
-	VMOVSS      4(DI), X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip33
-	MOVQ        144(AX), DI
-	VANDPS      96(DI), X3, X4
-	VANDPS      112(DI), X3, X3
-	VORPS       128(DI), X3, X3
-	VXORPS      32(DI), X4, X5
+	VMOVSS      4(SI), X3
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip21
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X3, X4
+	VANDPS      112(SI), X3, X3
+	VORPS       128(SI), X3, X3
+	VXORPS      32(SI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      48(DI), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVSS      64(DI), X2
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(DI), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done32
+	JMP         done20
 
-skip33:
+skip21:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -5105,40 +5318,203 @@ skip33:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done20:
 	VMOVAPS X2, X0
 
-skip30:
-	VMOVSS X0, (SI)
+skip18:
+	VMOVSS X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip22
+	MOVL (R8)(SI*4), SI
+
+skip22:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip23
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip24
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip25
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip26
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip26:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip25:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip27
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip28
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip28:
+skip27:
+skip24:
+	CMPQ R8, 64(AX)
+	JGT  skip29
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip30
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip30:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip31
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip31:
+loop32:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop32
+	PREFETCHT0 (R9)
+
+skip29:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip33
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip34
+	MOVL    (R10)(R9*4), R9
+
+skip34:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip35
+
+loop36:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R14*4)
+	PREFETCHT0 (R10)(R12*4)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop36
+
+skip35:
+skip33:
+skip23:
 	ADDQ $+4, CX
-	ADDQ $+4, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+4, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip37
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip37:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -5153,192 +5529,43 @@ TEXT ·batchSparse32F32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSD (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R11)(R14*8)
-	PREFETCHT0 (R11)(R12*8)
-	PREFETCHT0 (R11)(R15*8)
-	PREFETCHT0 (R11)(R13*8)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVSD       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PS Z1, Z3, Z4
@@ -5349,25 +5576,25 @@ loop21:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -5390,28 +5617,37 @@ loop23:
 	VMOVSD       X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VMOVUPS       (R10), Z1
 	VFMADD231PS   (R9)(R11*1), Z1, Z0
 	ADDQ          $+128, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop25
+	JLT           loop13
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -5421,24 +5657,24 @@ loop25:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0 (R8)
-	ADDQ       $+32, R8
-	MOVQ       (DI)(R11*4), R12
-	MOVQ       8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0 (SI)
+	ADDQ       $+32, SI
+	MOVQ       (R8)(R11*4), R12
+	MOVQ       8(R8)(R11*4), R13
 	MOVL       R12, R14
 	SHRQ       $0x20, R12
 	MOVL       R13, R15
@@ -5451,9 +5687,9 @@ loop27:
 	VADDPS     X2, X1, X1
 	ADDQ       $+4, R11
 	CMPQ       R11, $+0
-	JLT        loop27
+	JLT        loop15
 
-skip26:
+skip14:
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
@@ -5461,16 +5697,16 @@ skip26:
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip28
-	MOVL         (CX), DI
+	JEQ          skip16
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip29
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip17
+	MOVL         (R8)(SI*4), SI
 
-skip29:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
@@ -5478,33 +5714,33 @@ skip29:
 	VMOVSD       8(DX), X2
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
-	VBROADCASTSS 4(DI), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip31
-	MOVQ         144(AX), DI
-	VMOVSD       96(DI), X4
+	VBROADCASTSS 4(SI), X3
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
-	VMOVSD       112(DI), X5
+	VMOVSD       112(SI), X5
 	VANDPS       X5, X3, X3
-	VMOVSD       128(DI), X5
+	VMOVSD       128(SI), X5
 	VORPS        X5, X3, X3
-	VMOVSD       32(DI), X5
+	VMOVSD       32(SI), X5
 	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       48(DI), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VXORPS       X4, X2, X0
-	VMOVSD       64(DI), X2
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(DI), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done30
+	JMP          done18
 
-skip31:
+skip19:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -5520,44 +5756,205 @@ skip31:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVSD X0, (SI)
+skip16:
+	VMOVSD X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	PREFETCHT0 (R10)(R13*8)
+	PREFETCHT0 (R10)(R11*8)
+	PREFETCHT0 (R10)(R14*8)
+	PREFETCHT0 (R10)(R12*8)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+8, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -5572,189 +5969,36 @@ TEXT ·batchSparse32F32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), X0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R14
-	SHLQ       $0x04, R12
-	SHLQ       $0x04, R15
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R11)(R14*1)
-	PREFETCHT0 (R11)(R12*1)
-	PREFETCHT0 (R11)(R15*1)
-	PREFETCHT0 (R11)(R13*1)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVUPS      (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
@@ -5765,7 +6009,7 @@ skip4:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PS Z1, Z5, Z6
@@ -5782,25 +6026,25 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -5827,17 +6071,26 @@ loop23:
 	VMOVUPS      X2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -5845,7 +6098,7 @@ skip19:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VMOVUPS       (R9)(R11*1), Z4
 	VFMADD231PS   (R10), Z4, Z0
 	VFMADD231PS   64(R10), Z4, Z1
@@ -5854,7 +6107,7 @@ loop25:
 	ADDQ          $+256, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop25
+	JLT           loop13
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -5869,11 +6122,11 @@ loop25:
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
@@ -5882,14 +6135,14 @@ skip24:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -5908,52 +6161,52 @@ loop27:
 	VFMADD231PS  (R9)(R13*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop15
 
-skip26:
+skip14:
 	VADDPS X3, X1, X1
 	VADDPS X4, X2, X2
 	VADDPS X2, X1, X1
 	VADDPS X1, X0, X0
 	CMPQ   BX, $+2
-	JEQ    skip28
-	MOVL   (CX), DI
+	JEQ    skip16
+	MOVL   (CX), SI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip29
-	MOVL   (R8)(DI*4), DI
+	JEQ    skip17
+	MOVL   (R8)(SI*4), SI
 
-skip29:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
-	VBROADCASTSS 4(DI), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip31
-	MOVQ         144(AX), DI
-	VANDPS       96(DI), X3, X4
-	VANDPS       112(DI), X3, X3
-	VORPS        128(DI), X3, X3
-	VXORPS       32(DI), X4, X5
+	VBROADCASTSS 4(SI), X3
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X3, X4
+	VANDPS       112(SI), X3, X3
+	VORPS        128(SI), X3, X3
+	VXORPS       32(SI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      48(DI), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VXORPS       X4, X2, X0
-	VMOVUPS      64(DI), X2
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(DI), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done30
+	JMP          done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -5966,40 +6219,207 @@ skip31:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVUPS X0, (SI)
+skip16:
+	VMOVUPS X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	SHLQ       $0x04, R13
+	SHLQ       $0x04, R11
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R10)(R13*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R10)(R14*1)
+	PREFETCHT0 (R10)(R12*1)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+16, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -6014,190 +6434,41 @@ TEXT ·batchSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSD (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R11)(R14*8)
-	PREFETCHT0 (R11)(R12*8)
-	PREFETCHT0 (R11)(R15*8)
-	PREFETCHT0 (R11)(R13*8)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVSD       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Z2
 	VMOVUPS     (R10), Z3
 	VFMADD231PD Z1, Z2, Z3
@@ -6209,26 +6480,26 @@ loop21:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL         (DI), R9
-	LEAQ         8(DI)(R9*4), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*4), R10
+skip7:
+	MOVL         (R8), R9
+	LEAQ         8(R8)(R9*4), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip22
+	JGE          skip9
 	PCALIGN      $+32
 
-loop23:
-	PREFETCHT0    (R8)
-	ADDQ          $+32, R8
-	MOVQ          (DI)(R11*4), R12
-	MOVQ          8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0    (SI)
+	ADDQ          $+32, SI
+	MOVQ          (R8)(R11*4), R12
+	MOVQ          8(R8)(R11*4), R13
 	MOVL          R12, R14
 	SHRQ          $0x20, R12
 	MOVL          R13, R15
@@ -6240,8 +6511,8 @@ loop23:
 	VINSERTF32X4  $0x01, X2, Y1, Y1
 	VCVTPS2PD     (R10)(R11*4), Y2
 	VFMADD231PD   Y2, Y0, Y1
-	MOVQ          (DI)(R11*4), R12
-	MOVQ          8(DI)(R11*4), R13
+	MOVQ          (R8)(R11*4), R12
+	MOVQ          8(R8)(R11*4), R13
 	MOVL          R12, R14
 	SHRQ          $0x20, R12
 	MOVL          R13, R15
@@ -6253,22 +6524,31 @@ loop23:
 	VMOVHPD       X2, (R9)(R13*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop23
+	JLT           loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VCVTPS2PD     (R9)(R11*1), Z1
 	VFMADD231PD   (R10), Z1, Z0
 	VCVTPS2PD     32(R9)(R11*1), Z1
@@ -6276,7 +6556,7 @@ loop25:
 	ADDQ          $+128, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop25
+	JLT           loop13
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -6284,24 +6564,24 @@ loop25:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -6316,54 +6596,54 @@ loop27:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop15
 
-skip26:
+skip14:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip28
-	MOVL          (CX), DI
+	JEQ           skip16
+	MOVL          (CX), SI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip29
-	MOVL          (R8)(DI*4), DI
+	JEQ           skip17
+	MOVL          (R8)(SI*4), SI
 
-skip29:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
-	VMOVSS      4(DI), X3
+	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip31
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      96(DI), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVSD      128(DI), X2
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      160(DI), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done30
+	JMP         done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -6376,51 +6656,211 @@ skip31:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVSD X0, (SI)
+skip16:
+	VMOVSD X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	PREFETCHT0 (R10)(R13*8)
+	PREFETCHT0 (R10)(R11*8)
+	PREFETCHT0 (R10)(R14*8)
+	PREFETCHT0 (R10)(R12*8)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+8, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -6435,196 +6875,43 @@ TEXT ·batchSparse32F32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), X0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R14
-	SHLQ       $0x04, R12
-	SHLQ       $0x04, R15
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R11)(R14*1)
-	PREFETCHT0 (R11)(R12*1)
-	PREFETCHT0 (R11)(R15*1)
-	PREFETCHT0 (R11)(R13*1)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVUPS      (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PD Z1, Z3, Z4
@@ -6642,25 +6929,25 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0  (R8)
-	ADDQ        $+32, R8
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0  (SI)
+	ADDQ        $+32, SI
+	MOVQ        (R8)(R11*4), R12
+	MOVQ        8(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -6695,22 +6982,31 @@ loop23:
 	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop23
+	JLT         loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VCVTPS2PD     (R9)(R11*1), Z1
 	VFMADD231PD   (R10), Z1, Z0
 	VCVTPS2PD     32(R9)(R11*1), Z1
@@ -6718,7 +7014,7 @@ loop25:
 	ADDQ          $+256, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop25
+	JLT           loop13
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -6726,24 +7022,24 @@ loop25:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -6762,9 +7058,9 @@ loop27:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop15
 
-skip26:
+skip14:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
@@ -6772,46 +7068,46 @@ skip26:
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip28
-	MOVL          (CX), DI
+	JEQ           skip16
+	MOVL          (CX), SI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip29
-	MOVL          (R8)(DI*4), DI
+	JEQ           skip17
+	MOVL          (R8)(SI*4), SI
 
-skip29:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
-	VMOVSS      4(DI), X3
+	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip31
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULPD      X0, X1, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     96(DI), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVUPS     128(DI), X2
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     160(DI), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done30
+	JMP         done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -6824,51 +7120,215 @@ skip31:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVUPS X0, (SI)
+skip16:
+	VMOVUPS X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	SHLQ       $0x04, R13
+	SHLQ       $0x04, R11
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R10)(R13*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R10)(R14*1)
+	PREFETCHT0 (R10)(R12*1)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+16, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -6883,189 +7343,36 @@ TEXT ·batchSparse32F32AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), Y0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	SHLQ       $0x05, R14
-	SHLQ       $0x05, R12
-	SHLQ       $0x05, R15
-	SHLQ       $0x05, R13
-	PREFETCHT0 (R11)(R14*1)
-	PREFETCHT0 (R11)(R12*1)
-	PREFETCHT0 (R11)(R15*1)
-	PREFETCHT0 (R11)(R13*1)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVUPS      (SI), Y0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Z2
@@ -7076,7 +7383,7 @@ skip4:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PD Z1, Z5, Z6
@@ -7106,25 +7413,25 @@ loop21:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -7159,17 +7466,26 @@ loop23:
 	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7177,7 +7493,7 @@ skip19:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VCVTPS2PD     (R9)(R11*1), Z4
 	VFMADD231PD   (R10), Z4, Z0
 	VFMADD231PD   128(R10), Z4, Z1
@@ -7191,7 +7507,7 @@ loop25:
 	ADDQ          $+512, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop25
+	JLT           loop13
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -7206,11 +7522,11 @@ loop25:
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -7219,14 +7535,14 @@ skip24:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -7253,54 +7569,54 @@ loop27:
 	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop15
 
-skip26:
+skip14:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip28
-	MOVL   (CX), DI
+	JEQ    skip16
+	MOVL   (CX), SI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip29
-	MOVL   (R8)(DI*4), DI
+	JEQ    skip17
+	MOVL   (R8)(SI*4), SI
 
-skip29:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
-	VMOVSS       4(DI), X3
+	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip31
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), Y3, Y4
-	VANDPS       224(DI), Y3, Y3
-	VORPS        256(DI), Y3, Y3
-	VXORPS       64(DI), Y4, Y5
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      96(DI), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VXORPS       Y4, Y2, Y0
-	VMOVUPS      128(DI), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(DI), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done30
+	JMP          done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -7313,51 +7629,215 @@ skip31:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done30:
+done18:
 	VMOVAPS Y2, Y0
 
-skip28:
-	VMOVUPS Y0, (SI)
+skip16:
+	VMOVUPS Y0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	SHLQ       $0x05, R13
+	SHLQ       $0x05, R11
+	SHLQ       $0x05, R14
+	SHLQ       $0x05, R12
+	PREFETCHT0 (R10)(R13*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R10)(R14*1)
+	PREFETCHT0 (R10)(R12*1)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+32, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -7372,216 +7852,67 @@ TEXT ·batchSparse32F64AVX512(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSD (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    16(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R11)(R14*8)
-	PREFETCHT0 (R11)(R12*8)
-	PREFETCHT0 (R11)(R15*8)
-	PREFETCHT0 (R11)(R13*8)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVSD       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         16(DI), R9
+	JEQ          skip7
+	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R10), Z2
 	VFMADD231PD (R9)(R11*1), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL         (DI), R9
-	LEAQ         16(DI)(R9*4), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*8), R10
+skip7:
+	MOVL         (R8), R9
+	LEAQ         16(R8)(R9*4), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*8), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip22
+	JGE          skip9
 	PCALIGN      $+32
 
-loop23:
-	PREFETCHT0    (R8)
-	ADDQ          $+48, R8
-	MOVQ          (DI)(R11*4), R12
-	MOVQ          8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0    (SI)
+	ADDQ          $+48, SI
+	MOVQ          (R8)(R11*4), R12
+	MOVQ          8(R8)(R11*4), R13
 	MOVL          R12, R14
 	SHRQ          $0x20, R12
 	MOVL          R13, R15
@@ -7592,8 +7923,8 @@ loop23:
 	VMOVHPD       (R9)(R13*8), X2, X2
 	VINSERTF32X4  $0x01, X2, Y1, Y1
 	VFMADD231PD   (R10)(R11*8), Y0, Y1
-	MOVQ          (DI)(R11*4), R12
-	MOVQ          8(DI)(R11*4), R13
+	MOVQ          (R8)(R11*4), R12
+	MOVQ          8(R8)(R11*4), R13
 	MOVL          R12, R14
 	SHRQ          $0x20, R12
 	MOVL          R13, R15
@@ -7605,28 +7936,37 @@ loop23:
 	VMOVHPD       X2, (R9)(R13*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop23
+	JLT           loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   16(DI), R9
+	JEQ    skip12
+	LEAQ   16(R8), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VMOVUPS       (R10), Z1
 	VFMADD231PD   (R9)(R11*1), Z1, Z0
 	ADDQ          $+64, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop25
+	JLT           loop13
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -7634,24 +7974,24 @@ loop25:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    16(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*8), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    16(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0   (R8)
-	ADDQ         $+48, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -7665,53 +8005,53 @@ loop27:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop15
 
-skip26:
+skip14:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip28
-	MOVL          (CX), DI
+	JEQ           skip16
+	MOVL          (CX), SI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip29
-	MOVL          (R8)(DI*4), DI
+	JEQ           skip17
+	MOVL          (R8)(SI*4), SI
 
-skip29:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
-	VMOVSD      8(DI), X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip31
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	VMOVSD      8(SI), X3
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      96(DI), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVSD      128(DI), X2
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      160(DI), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done30
+	JMP         done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -7724,51 +8064,211 @@ skip31:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVSD X0, (SI)
+skip16:
+	VMOVSD X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    16(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	PREFETCHT0 (R10)(R13*8)
+	PREFETCHT0 (R10)(R11*8)
+	PREFETCHT0 (R10)(R14*8)
+	PREFETCHT0 (R10)(R12*8)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+8, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -7783,196 +8283,43 @@ TEXT ·batchSparse32F64AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), X0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    16(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R14
-	SHLQ       $0x04, R12
-	SHLQ       $0x04, R15
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R11)(R14*1)
-	PREFETCHT0 (R11)(R12*1)
-	PREFETCHT0 (R11)(R15*1)
-	PREFETCHT0 (R11)(R13*1)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVUPS      (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         16(DI), R9
+	JEQ          skip7
+	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PD Z1, Z3, Z4
@@ -7983,25 +8330,25 @@ loop21:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    16(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*8), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    16(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0  (R8)
-	ADDQ        $+48, R8
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0  (SI)
+	ADDQ        $+48, SI
+	MOVQ        (R8)(R11*4), R12
+	MOVQ        8(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -8028,28 +8375,37 @@ loop23:
 	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop23
+	JLT         loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   16(DI), R9
+	JEQ    skip12
+	LEAQ   16(R8), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VMOVUPS       (R10), Z1
 	VFMADD231PD   (R9)(R11*1), Z1, Z0
 	ADDQ          $+128, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop25
+	JLT           loop13
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -8057,24 +8413,24 @@ loop25:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    16(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*8), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    16(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0   (R8)
-	ADDQ         $+48, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -8092,9 +8448,9 @@ loop27:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop15
 
-skip26:
+skip14:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
@@ -8102,44 +8458,44 @@ skip26:
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip28
-	MOVL          (CX), DI
+	JEQ           skip16
+	MOVL          (CX), SI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip29
-	MOVL          (R8)(DI*4), DI
+	JEQ           skip17
+	MOVL          (R8)(SI*4), SI
 
-skip29:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
-	VMOVDDUP    8(DI), X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip31
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	VMOVDDUP    8(SI), X3
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULPD      X0, X1, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     96(DI), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVUPS     128(DI), X2
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     160(DI), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done30
+	JMP         done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -8152,51 +8508,215 @@ skip31:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVUPS X0, (SI)
+skip16:
+	VMOVUPS X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    16(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	SHLQ       $0x04, R13
+	SHLQ       $0x04, R11
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R10)(R13*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R10)(R14*1)
+	PREFETCHT0 (R10)(R12*1)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+16, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -8211,189 +8731,36 @@ TEXT ·batchSparse32F64AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), Y0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    16(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	SHLQ       $0x05, R14
-	SHLQ       $0x05, R12
-	SHLQ       $0x05, R15
-	SHLQ       $0x05, R13
-	PREFETCHT0 (R11)(R14*1)
-	PREFETCHT0 (R11)(R12*1)
-	PREFETCHT0 (R11)(R15*1)
-	PREFETCHT0 (R11)(R13*1)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVUPS      (SI), Y0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         16(DI), R9
+	JEQ          skip7
+	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Z1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Z2
@@ -8404,7 +8771,7 @@ skip4:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PD Z1, Z5, Z6
@@ -8421,25 +8788,25 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    16(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*8), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    16(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+48, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -8466,17 +8833,26 @@ loop23:
 	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   16(DI), R9
+	JEQ    skip12
+	LEAQ   16(R8), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -8484,7 +8860,7 @@ skip19:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VMOVUPS       (R9)(R11*1), Z4
 	VFMADD231PD   (R10), Z4, Z0
 	VFMADD231PD   64(R10), Z4, Z1
@@ -8493,7 +8869,7 @@ loop25:
 	ADDQ          $+256, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop25
+	JLT           loop13
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -8508,11 +8884,11 @@ loop25:
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    16(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*8), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    16(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -8521,14 +8897,14 @@ skip24:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0   (R8)
-	ADDQ         $+48, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -8547,52 +8923,52 @@ loop27:
 	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop15
 
-skip26:
+skip14:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip28
-	MOVL   (CX), DI
+	JEQ    skip16
+	MOVL   (CX), SI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip29
-	MOVL   (R8)(DI*4), DI
+	JEQ    skip17
+	MOVL   (R8)(SI*4), SI
 
-skip29:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
-	VBROADCASTSD 8(DI), Y3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip31
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), Y3, Y4
-	VANDPS       224(DI), Y3, Y3
-	VORPS        256(DI), Y3, Y3
-	VXORPS       64(DI), Y4, Y5
+	VBROADCASTSD 8(SI), Y3
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      96(DI), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VXORPS       Y4, Y2, Y0
-	VMOVUPS      128(DI), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(DI), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done30
+	JMP          done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -8605,51 +8981,215 @@ skip31:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done30:
+done18:
 	VMOVAPS Y2, Y0
 
-skip28:
-	VMOVUPS Y0, (SI)
+skip16:
+	VMOVUPS Y0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    16(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	SHLQ       $0x05, R13
+	SHLQ       $0x05, R11
+	SHLQ       $0x05, R14
+	SHLQ       $0x05, R12
+	PREFETCHT0 (R10)(R13*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R10)(R14*1)
+	PREFETCHT0 (R10)(R12*1)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+32, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -8664,167 +9204,61 @@ TEXT ·batchSparse16F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSS (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVSS       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VMOVUPS     (R10), Z2
 	VFMADD231PS (R9)(R11*1), Z1, Z2
 	VMOVUPS     Z2, (R10)
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL         (DI), R9
-	LEAQ         8(DI)(R9*2), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*4), R10
+skip7:
+	MOVL         (R8), R9
+	LEAQ         8(R8)(R9*2), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
 	TESTQ        $+4, R11
-	JEQ          skip18
-	MOVQ         (DI)(R11*2), R12
+	JEQ          skip9
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -8836,7 +9270,7 @@ skip16:
 	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
 	VINSERTPS    $0x30, (R9)(R12*4), X1, X1
 	VFMADD231PS  (R10)(R11*4), X0, X1
-	MOVQ         (DI)(R11*2), R12
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -8849,15 +9283,15 @@ skip16:
 	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
 	ADDQ         $+4, R11
 
-skip18:
+skip9:
 	CMPQ    R11, $+0
-	JGE     skip19
+	JGE     skip10
 	PCALIGN $+32
 
-loop20:
-	PREFETCHT0    (R8)
-	ADDQ          $+48, R8
-	MOVQ          (DI)(R11*2), R12
+loop11:
+	PREFETCHT0    (SI)
+	ADDQ          $+48, SI
+	MOVQ          (R8)(R11*2), R12
 	MOVL          R12, R13
 	SHRQ          $0x20, R12
 	MOVWLZX       R13, R14
@@ -8868,7 +9302,7 @@ loop20:
 	VINSERTPS     $0x10, (R9)(R13*4), X1, X1
 	VINSERTPS     $0x20, (R9)(R15*4), X1, X1
 	VINSERTPS     $0x30, (R9)(R12*4), X1, X1
-	MOVQ          8(DI)(R11*2), R12
+	MOVQ          8(R8)(R11*2), R12
 	MOVL          R12, R13
 	SHRQ          $0x20, R12
 	MOVWLZX       R13, R14
@@ -8881,7 +9315,7 @@ loop20:
 	VINSERTPS     $0x30, (R9)(R12*4), X2, X2
 	VINSERTF32X4  $0x01, X2, Y1, Y1
 	VFMADD231PS   (R10)(R11*4), Y0, Y1
-	MOVQ          (DI)(R11*2), R12
+	MOVQ          (R8)(R11*2), R12
 	MOVL          R12, R13
 	SHRQ          $0x20, R12
 	MOVWLZX       R13, R14
@@ -8892,7 +9326,7 @@ loop20:
 	VEXTRACTPS    $0x01, X1, (R9)(R13*4)
 	VEXTRACTPS    $0x02, X1, (R9)(R15*4)
 	VEXTRACTPS    $0x03, X1, (R9)(R12*4)
-	MOVQ          8(DI)(R11*2), R12
+	MOVQ          8(R8)(R11*2), R12
 	MOVL          R12, R13
 	SHRQ          $0x20, R12
 	MOVWLZX       R13, R14
@@ -8906,28 +9340,37 @@ loop20:
 	VEXTRACTPS    $0x03, X1, (R9)(R12*4)
 	ADDQ          $+8, R11
 	CMPQ          R11, $+0
-	JLT           loop20
+	JLT           loop11
 
-skip19:
-	JMP done14
+skip10:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip12
+	MOVL (R9)(R8*4), R8
+
+skip12:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
-	LEAQ   8(DI), R9
+	JEQ    skip13
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop22:
+loop14:
 	VMOVUPS       (R10), Z1
 	VFMADD231PS   (R9)(R11*1), Z1, Z0
 	ADDQ          $+64, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop22
+	JLT           loop14
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -8937,18 +9380,18 @@ loop22:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 
-skip21:
-	MOVL         (DI), R9
-	LEAQ         8(DI)(R9*2), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*4), R10
+skip13:
+	MOVL         (R8), R9
+	LEAQ         8(R8)(R9*2), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VXORPS       Y1, Y1, Y1
 	MOVQ         112(AX), R9
 	TESTQ        $+4, R11
-	JEQ          skip23
-	MOVQ         (DI)(R11*2), R12
+	JEQ          skip15
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -8965,15 +9408,15 @@ skip21:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+4, R11
 
-skip23:
+skip15:
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip16
 	PCALIGN $+32
 
-loop25:
-	PREFETCHT0   (R8)
-	ADDQ         $+48, R8
-	MOVQ         (DI)(R11*2), R12
+loop17:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -8984,7 +9427,7 @@ loop25:
 	VINSERTPS    $0x10, (R9)(R13*4), X2, X2
 	VINSERTPS    $0x20, (R9)(R15*4), X2, X2
 	VINSERTPS    $0x30, (R9)(R12*4), X2, X2
-	MOVQ         8(DI)(R11*2), R12
+	MOVQ         8(R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -9000,9 +9443,9 @@ loop25:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JLT          loop25
+	JLT          loop17
 
-skip24:
+skip16:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPS        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
@@ -9011,44 +9454,44 @@ skip24:
 	VADDSS        X2, X1, X1
 	VADDSS        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip26
-	MOVL          (CX), DI
+	JEQ           skip18
+	MOVL          (CX), SI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip27
-	MOVL          (R8)(DI*4), DI
+	JEQ           skip19
+	MOVL          (R8)(SI*4), SI
 
-skip27:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip19:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
-	VMOVSS      4(DI), X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip29
-	MOVQ        144(AX), DI
-	VANDPS      96(DI), X3, X4
-	VANDPS      112(DI), X3, X3
-	VORPS       128(DI), X3, X3
-	VXORPS      32(DI), X4, X5
+	VMOVSS      4(SI), X3
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip21
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X3, X4
+	VANDPS      112(SI), X3, X3
+	VORPS       128(SI), X3, X3
+	VXORPS      32(SI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      48(DI), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVSS      64(DI), X2
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(DI), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done28
+	JMP         done20
 
-skip29:
+skip21:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -9061,40 +9504,160 @@ skip29:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done28:
+done20:
 	VMOVAPS X2, X0
 
-skip26:
-	VMOVSS X0, (SI)
+skip18:
+	VMOVSS X0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip22
+	MOVL (R8)(SI*4), SI
+
+skip22:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip23
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip24
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip25
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip26
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip26:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip25:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip27
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip28
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip28:
+skip27:
+skip24:
+	CMPQ R8, 64(AX)
+	JGT  skip29
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip30
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip30:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip31
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip31:
+loop32:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop32
+	PREFETCHT0 (R9)
+
+skip29:
+skip23:
 	ADDQ $+4, CX
-	ADDQ $+4, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+4, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip33
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip33:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -9109,149 +9672,43 @@ TEXT ·batchSparse16F32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSD (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVSD       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VMOVUPS     (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PS Z1, Z3, Z4
@@ -9262,24 +9719,24 @@ loop17:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip18
+	JGE     skip9
 	PCALIGN $+32
 
-loop19:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -9304,28 +9761,37 @@ loop19:
 	VMOVSD       X2, (R9)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop19
+	JLT          loop10
 
-skip18:
-	JMP done14
+skip9:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip20
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop21:
+loop13:
 	VMOVUPS       (R10), Z1
 	VFMADD231PS   (R9)(R11*1), Z1, Z0
 	ADDQ          $+128, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop21
+	JLT           loop13
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -9335,23 +9801,23 @@ loop21:
 	VMOVSHDUP     X0, X1
 	VADDSS        X1, X0, X0
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip14
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0 (R8)
-	ADDQ       $+24, R8
-	MOVQ       (DI)(R11*2), R12
+loop15:
+	PREFETCHT0 (SI)
+	ADDQ       $+24, SI
+	MOVQ       (R8)(R11*2), R12
 	MOVL       R12, R13
 	SHRQ       $0x20, R12
 	MOVWLZX    R13, R14
@@ -9366,9 +9832,9 @@ loop23:
 	VADDPS     X2, X1, X1
 	ADDQ       $+4, R11
 	CMPQ       R11, $+0
-	JLT        loop23
+	JLT        loop15
 
-skip22:
+skip14:
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
@@ -9376,16 +9842,16 @@ skip22:
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip24
-	MOVL         (CX), DI
+	JEQ          skip16
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip25
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip17
+	MOVL         (R8)(SI*4), SI
 
-skip25:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
@@ -9393,33 +9859,33 @@ skip25:
 	VMOVSD       8(DX), X2
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
-	VBROADCASTSS 4(DI), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	MOVQ         144(AX), DI
-	VMOVSD       96(DI), X4
+	VBROADCASTSS 4(SI), X3
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
-	VMOVSD       112(DI), X5
+	VMOVSD       112(SI), X5
 	VANDPS       X5, X3, X3
-	VMOVSD       128(DI), X5
+	VMOVSD       128(SI), X5
 	VORPS        X5, X3, X3
-	VMOVSD       32(DI), X5
+	VMOVSD       32(SI), X5
 	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       48(DI), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VXORPS       X4, X2, X0
-	VMOVSD       64(DI), X2
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(DI), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done26
+	JMP          done18
 
-skip27:
+skip19:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -9435,44 +9901,162 @@ skip27:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done18:
 	VMOVAPS X2, X0
 
-skip24:
-	VMOVSD X0, (SI)
+skip16:
+	VMOVSD X0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+8, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip31
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip31:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -9487,142 +10071,36 @@ TEXT ·batchSparse16F32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), X0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVUPS      (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
@@ -9633,7 +10111,7 @@ skip4:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VMOVUPS     (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PS Z1, Z5, Z6
@@ -9650,24 +10128,24 @@ loop17:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip18
+	JGE     skip9
 	PCALIGN $+32
 
-loop19:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -9696,17 +10174,26 @@ loop19:
 	VMOVUPS      X2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop19
+	JLT          loop10
 
-skip18:
-	JMP done14
+skip9:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip20
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -9714,7 +10201,7 @@ skip15:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop21:
+loop13:
 	VMOVUPS       (R9)(R11*1), Z4
 	VFMADD231PS   (R10), Z4, Z0
 	VFMADD231PS   64(R10), Z4, Z1
@@ -9723,7 +10210,7 @@ loop21:
 	ADDQ          $+256, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop21
+	JLT           loop13
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKHPS     Z1, Z0, Z0
 	VADDPS        Z0, Z4, Z0
@@ -9738,11 +10225,11 @@ loop21:
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VADDPS        X1, X0, X0
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
@@ -9751,13 +10238,13 @@ skip20:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip14
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -9778,52 +10265,52 @@ loop23:
 	VFMADD231PS  (R9)(R12*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop15
 
-skip22:
+skip14:
 	VADDPS X3, X1, X1
 	VADDPS X4, X2, X2
 	VADDPS X2, X1, X1
 	VADDPS X1, X0, X0
 	CMPQ   BX, $+2
-	JEQ    skip24
-	MOVL   (CX), DI
+	JEQ    skip16
+	MOVL   (CX), SI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip25
-	MOVL   (R8)(DI*4), DI
+	JEQ    skip17
+	MOVL   (R8)(SI*4), SI
 
-skip25:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
-	VBROADCASTSS 4(DI), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	MOVQ         144(AX), DI
-	VANDPS       96(DI), X3, X4
-	VANDPS       112(DI), X3, X3
-	VORPS        128(DI), X3, X3
-	VXORPS       32(DI), X4, X5
+	VBROADCASTSS 4(SI), X3
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X3, X4
+	VANDPS       112(SI), X3, X3
+	VORPS        128(SI), X3, X3
+	VXORPS       32(SI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      48(DI), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VXORPS       X4, X2, X0
-	VMOVUPS      64(DI), X2
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(DI), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done26
+	JMP          done18
 
-skip27:
+skip19:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -9836,40 +10323,160 @@ skip27:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done18:
 	VMOVAPS X2, X0
 
-skip24:
-	VMOVUPS X0, (SI)
+skip16:
+	VMOVUPS X0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+16, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip31
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip31:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -9884,147 +10491,41 @@ TEXT ·batchSparse16F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSD (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVSD       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Z2
 	VMOVUPS     (R10), Z3
 	VFMADD231PD Z1, Z2, Z3
@@ -10036,25 +10537,25 @@ loop17:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL         (DI), R9
-	LEAQ         8(DI)(R9*2), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*4), R10
+skip7:
+	MOVL         (R8), R9
+	LEAQ         8(R8)(R9*2), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip18
+	JGE          skip9
 	PCALIGN      $+32
 
-loop19:
-	PREFETCHT0    (R8)
-	ADDQ          $+24, R8
-	MOVQ          (DI)(R11*2), R12
+loop10:
+	PREFETCHT0    (SI)
+	ADDQ          $+24, SI
+	MOVQ          (R8)(R11*2), R12
 	MOVL          R12, R13
 	SHRQ          $0x20, R12
 	MOVWLZX       R13, R14
@@ -10068,7 +10569,7 @@ loop19:
 	VINSERTF32X4  $0x01, X2, Y1, Y1
 	VCVTPS2PD     (R10)(R11*4), Y2
 	VFMADD231PD   Y2, Y0, Y1
-	MOVQ          (DI)(R11*2), R12
+	MOVQ          (R8)(R11*2), R12
 	MOVL          R12, R13
 	SHRQ          $0x20, R12
 	MOVWLZX       R13, R14
@@ -10082,22 +10583,31 @@ loop19:
 	VMOVHPD       X2, (R9)(R12*8)
 	ADDQ          $+4, R11
 	CMPQ          R11, $+0
-	JLT           loop19
+	JLT           loop10
 
-skip18:
-	JMP done14
+skip9:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip20
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop21:
+loop13:
 	VCVTPS2PD     (R9)(R11*1), Z1
 	VFMADD231PD   (R10), Z1, Z0
 	VCVTPS2PD     32(R9)(R11*1), Z1
@@ -10105,7 +10615,7 @@ loop21:
 	ADDQ          $+128, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop21
+	JLT           loop13
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -10113,23 +10623,23 @@ loop21:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip14
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -10146,54 +10656,54 @@ loop23:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop15
 
-skip22:
+skip14:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
 	VADDSD        X2, X1, X1
 	VADDSD        X1, X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip24
-	MOVL          (CX), DI
+	JEQ           skip16
+	MOVL          (CX), SI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip25
-	MOVL          (R8)(DI*4), DI
+	JEQ           skip17
+	MOVL          (R8)(SI*4), SI
 
-skip25:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
-	VMOVSS      4(DI), X3
+	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip27
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      96(DI), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVSD      128(DI), X2
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      160(DI), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done26
+	JMP         done18
 
-skip27:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -10206,51 +10716,168 @@ skip27:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done18:
 	VMOVAPS X2, X0
 
-skip24:
-	VMOVSD X0, (SI)
+skip16:
+	VMOVSD X0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+8, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip31
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip31:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -10265,149 +10892,43 @@ TEXT ·batchSparse16F32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), X0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVUPS      (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Z2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Z3
 	VMOVUPS     (R10), Z4
 	VFMADD231PD Z1, Z3, Z4
@@ -10425,24 +10946,24 @@ loop17:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip18
+	JGE     skip9
 	PCALIGN $+32
 
-loop19:
-	PREFETCHT0  (R8)
-	ADDQ        $+24, R8
-	MOVQ        (DI)(R11*2), R12
+loop10:
+	PREFETCHT0  (SI)
+	ADDQ        $+24, SI
+	MOVQ        (R8)(R11*2), R12
 	MOVL        R12, R13
 	SHRQ        $0x20, R12
 	MOVWLZX     R13, R14
@@ -10479,22 +11000,31 @@ loop19:
 	VMOVUPS     X2, (R9)(R12*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop19
+	JLT         loop10
 
-skip18:
-	JMP done14
+skip9:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip20
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop21:
+loop13:
 	VCVTPS2PD     (R9)(R11*1), Z1
 	VFMADD231PD   (R10), Z1, Z0
 	VCVTPS2PD     32(R9)(R11*1), Z1
@@ -10502,7 +11032,7 @@ loop21:
 	ADDQ          $+256, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop21
+	JLT           loop13
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
@@ -10510,23 +11040,23 @@ loop21:
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip14
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -10547,9 +11077,9 @@ loop23:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop15
 
-skip22:
+skip14:
 	VEXTRACTF32X4 $0x01, Y1, X2
 	VADDPD        X2, X1, X1
 	VUNPCKHPD     X1, X1, X2
@@ -10557,46 +11087,46 @@ skip22:
 	VADDSD        X1, X0, X0
 	VMOVDDUP      X0, X0
 	CMPQ          BX, $+2
-	JEQ           skip24
-	MOVL          (CX), DI
+	JEQ           skip16
+	MOVL          (CX), SI
 	MOVQ          16(AX), R8
 	CMPQ          R8, $+0
-	JEQ           skip25
-	MOVL          (R8)(DI*4), DI
+	JEQ           skip17
+	MOVL          (R8)(SI*4), SI
 
-skip25:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
-	VMOVSS      4(DI), X3
+	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip27
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULPD      X0, X1, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     96(DI), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVUPS     128(DI), X2
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     160(DI), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done26
+	JMP         done18
 
-skip27:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -10609,51 +11139,168 @@ skip27:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done18:
 	VMOVAPS X2, X0
 
-skip24:
-	VMOVUPS X0, (SI)
+skip16:
+	VMOVUPS X0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+16, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip31
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip31:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -10668,142 +11315,36 @@ TEXT ·batchSparse16F32AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), Y0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVUPS      (SI), Y0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Z2
@@ -10814,7 +11355,7 @@ skip4:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Z5
 	VMOVUPS     (R10), Z6
 	VFMADD231PD Z1, Z5, Z6
@@ -10844,24 +11385,24 @@ loop17:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip18
+	JGE     skip9
 	PCALIGN $+32
 
-loop19:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -10898,17 +11439,26 @@ loop19:
 	VMOVUPS      Y2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop19
+	JLT          loop10
 
-skip18:
-	JMP done14
+skip9:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip20
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -10916,7 +11466,7 @@ skip15:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop21:
+loop13:
 	VCVTPS2PD     (R9)(R11*1), Z4
 	VFMADD231PD   (R10), Z4, Z0
 	VFMADD231PD   128(R10), Z4, Z1
@@ -10930,7 +11480,7 @@ loop21:
 	ADDQ          $+512, R10
 	ADDQ          $+64, R11
 	CMPQ          R11, 32(AX)
-	JLT           loop21
+	JLT           loop13
 	VUNPCKLPD     Z1, Z0, Z4
 	VUNPCKHPD     Z1, Z0, Z0
 	VADDPD        Z0, Z4, Z0
@@ -10945,11 +11495,11 @@ loop21:
 	VPERM2F128    $0x31, Y1, Y0, Y0
 	VADDPD        Y0, Y2, Y0
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -10958,13 +11508,13 @@ skip20:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip14
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -10993,54 +11543,54 @@ loop23:
 	VFMADD231PD  (R9)(R12*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop15
 
-skip22:
+skip14:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip24
-	MOVL   (CX), DI
+	JEQ    skip16
+	MOVL   (CX), SI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip25
-	MOVL   (R8)(DI*4), DI
+	JEQ    skip17
+	MOVL   (R8)(SI*4), SI
 
-skip25:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
-	VMOVSS       4(DI), X3
+	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), Y3, Y4
-	VANDPS       224(DI), Y3, Y3
-	VORPS        256(DI), Y3, Y3
-	VXORPS       64(DI), Y4, Y5
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      96(DI), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VXORPS       Y4, Y2, Y0
-	VMOVUPS      128(DI), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(DI), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done26
+	JMP          done18
 
-skip27:
+skip19:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -11053,51 +11603,168 @@ skip27:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done26:
+done18:
 	VMOVAPS Y2, Y0
 
-skip24:
-	VMOVUPS Y0, (SI)
+skip16:
+	VMOVUPS Y0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+32, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip31
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip31:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -11112,8 +11779,8 @@ TEXT ·lookaheadDenseF32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
-	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+192(SB), X2
+	VMOVSS constants<>+160(SB), X3
 	VMOVSS constants<>+224(SB), X4
 	VMOVSS constants<>+64(SB), X5
 	VMOVSS constants<>+96(SB), X6
@@ -11273,19 +11940,19 @@ skip8:
 	VMAXSS       X13, X5, X13
 	VMINSS       X13, X6, X13
 	VPSLLD       $0x17, X13, X13
-	VMOVAPS      X1, X14
+	VMULSS       X10, X10, X14
 	VMOVAPS      X1, X15
-	VFMADD231SS  X2, X10, X14
 	VFNMADD231SS X2, X10, X15
-	VMOVAPS      X3, X16
+	VMOVAPS      X1, X16
+	VFMADD231SS  X2, X10, X16
 	VMOVAPS      X3, X17
-	VFMADD231SS  X4, X10, X16
 	VFNMADD231SS X4, X10, X17
-	VMULSS       X10, X10, X10
-	VFMADD231SS  X16, X10, X14
-	VFMADD231SS  X17, X10, X15
+	VMOVAPS      X3, X18
+	VFMADD231SS  X4, X10, X18
+	VFMADD231SS  X18, X14, X16
+	VFMADD231SS  X17, X14, X15
 	VMULSS       X15, X12, X10
-	VFMADD231SS  X14, X13, X15
+	VFMADD231SS  X16, X13, X15
 	VDIVSS       X15, X10, X10
 	VMOVAPS      X10, X14
 
@@ -11309,8 +11976,8 @@ TEXT ·lookaheadDenseF32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+32(SB), X0
 	VMOVSD constants<>+128(SB), X1
-	VMOVSD constants<>+160(SB), X2
-	VMOVSD constants<>+192(SB), X3
+	VMOVSD constants<>+192(SB), X2
+	VMOVSD constants<>+160(SB), X3
 	VMOVSD constants<>+224(SB), X4
 	VMOVSD constants<>+64(SB), X5
 	VMOVSD constants<>+96(SB), X6
@@ -11492,19 +12159,19 @@ skip8:
 	VMAXPS       X13, X5, X13
 	VMINPS       X13, X6, X13
 	VPSLLD       $0x17, X13, X13
-	VMOVAPS      X1, X14
+	VMULPS       X10, X10, X14
 	VMOVAPS      X1, X15
-	VFMADD231PS  X2, X10, X14
 	VFNMADD231PS X2, X10, X15
-	VMOVAPS      X3, X16
+	VMOVAPS      X1, X16
+	VFMADD231PS  X2, X10, X16
 	VMOVAPS      X3, X17
-	VFMADD231PS  X4, X10, X16
 	VFNMADD231PS X4, X10, X17
-	VMULPS       X10, X10, X10
-	VFMADD231PS  X16, X10, X14
-	VFMADD231PS  X17, X10, X15
+	VMOVAPS      X3, X18
+	VFMADD231PS  X4, X10, X18
+	VFMADD231PS  X18, X14, X16
+	VFMADD231PS  X17, X14, X15
 	VMULPS       X15, X12, X10
-	VFMADD231PS  X14, X13, X15
+	VFMADD231PS  X16, X13, X15
 	VDIVPS       X15, X10, X10
 	VMOVAPS      X10, X14
 
@@ -11528,8 +12195,8 @@ TEXT ·lookaheadDenseF32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+32(SB), X0
 	VMOVUPS constants<>+128(SB), X1
-	VMOVUPS constants<>+160(SB), X2
-	VMOVUPS constants<>+192(SB), X3
+	VMOVUPS constants<>+192(SB), X2
+	VMOVUPS constants<>+160(SB), X3
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
@@ -11683,20 +12350,17 @@ skip6:
 	VMOVUPS      constants<>+96(SB), X8
 	VMINPS       X7, X8, X7
 	VPSLLD       $0x17, X7, X7
-	VMOVAPS      X1, X8
+	VMULPS       X4, X4, X8
 	VMOVAPS      X1, X9
-	VFMADD231PS  X2, X4, X8
-	VFNMADD231PS X2, X4, X9
-	VMOVAPS      X3, X10
-	VMOVAPS      X3, X11
-	VFMADD231PS  constants<>+224(SB), X4, X10
-	VFNMADD231PS constants<>+224(SB), X4, X11
-	VMULPS       X4, X4, X4
-	VFMADD231PS  X10, X4, X8
-	VFMADD231PS  X11, X4, X9
-	VMULPS       X9, X6, X4
-	VFMADD231PS  X8, X7, X9
-	VDIVPS       X9, X4, X4
+	VFMADD231PS  X3, X8, X9
+	VMOVAPS      X2, X10
+	VFMADD231PS  constants<>+224(SB), X8, X10
+	VMOVAPS      X9, X8
+	VFNMADD231PS X10, X4, X8
+	VFMADD231PS  X10, X4, X9
+	VMULPS       X8, X6, X4
+	VFMADD231PS  X9, X7, X8
+	VDIVPS       X8, X4, X4
 	VMOVAPS      X4, X8
 
 done5:
@@ -11718,13 +12382,13 @@ TEXT ·lookaheadDenseF32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+384(SB), X1
-	VMOVSD constants<>+416(SB), X2
-	VMOVSD constants<>+448(SB), X3
-	VMOVSD constants<>+480(SB), X4
-	VMOVSD constants<>+512(SB), X5
-	VMOVSD constants<>+544(SB), X6
-	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
+	VMOVSD constants<>+480(SB), X3
+	VMOVSD constants<>+544(SB), X4
+	VMOVSD constants<>+384(SB), X5
+	VMOVSD constants<>+576(SB), X6
+	VMOVSD constants<>+416(SB), X7
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
@@ -11862,30 +12526,24 @@ skip6:
 	VMAXSD       X16, X8, X16
 	VMINSD       X16, X9, X16
 	VPSLLQ       $0x34, X16, X16
-	VMOVAPS      X1, X17
-	VMOVAPS      X1, X18
-	VFMADD231SD  X2, X13, X17
-	VFNMADD231SD X2, X13, X18
-	VMOVAPS      X3, X19
-	VMOVAPS      X3, X20
-	VFMADD231SD  X4, X13, X19
-	VFNMADD231SD X4, X13, X20
-	VMOVAPS      X5, X21
-	VMOVAPS      X5, X22
-	VFMADD231SD  X6, X13, X21
-	VFNMADD231SD X6, X13, X22
-	VMOVAPS      X7, X23
-	VMOVAPS      X7, X24
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X19, X13, X17
-	VFMADD231SD  X23, X13, X21
-	VFMADD231SD  X20, X13, X18
-	VFMADD231SD  X24, X13, X22
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X21, X13, X17
-	VFMADD231SD  X22, X13, X18
+	VMULSD       X13, X13, X17
+	VMULSD       X17, X17, X18
+	VMOVAPS      X5, X19
+	VFMADD231SD  X7, X17, X19
+	VMOVAPS      X1, X20
+	VFMADD231SD  X3, X17, X20
+	VFMADD231SD  X19, X18, X20
+	VMULSD       X17, X17, X18
+	VMOVAPS      X2, X19
+	VFMADD231SD  X4, X17, X19
+	VMOVAPS      X19, X17
+	VFMADD231SD  X6, X18, X17
+	VMOVAPS      X20, X18
+	VFNMADD231SD X17, X13, X18
+	VMOVAPS      X20, X19
+	VFMADD231SD  X17, X13, X19
 	VMULSD       X18, X15, X13
-	VFMADD231SD  X17, X16, X18
+	VFMADD231SD  X19, X16, X18
 	VDIVSD       X18, X13, X13
 	VMOVAPS      X13, X17
 
@@ -11908,23 +12566,26 @@ TEXT ·lookaheadDenseF32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+288(SB), X0
-	VMOVUPS constants<>+384(SB), X1
-	VMOVUPS constants<>+416(SB), X2
-	VMOVUPS constants<>+448(SB), X3
-	VMOVUPS constants<>+480(SB), X4
-	VMOVUPS constants<>+512(SB), X5
-	VMOVUPS constants<>+544(SB), X6
-	VMOVUPS constants<>+576(SB), X7
+	VMOVUPS constants<>+448(SB), X1
+	VMOVUPS constants<>+512(SB), X2
+	VMOVUPS constants<>+480(SB), X3
+	VMOVUPS constants<>+544(SB), X4
+	VMOVUPS constants<>+384(SB), X5
+	VMOVUPS constants<>+576(SB), X6
+	VMOVUPS constants<>+416(SB), X7
 	VMOVUPS constants<>+320(SB), X8
 	VMOVUPS constants<>+352(SB), X9
 	VMOVUPS constants<>+256(SB), X10
+	MOVQ    144(AX), DX
+	VMOVUPS (DX), X11
+	VMOVUPS 32(DX), X12
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	MOVQ    BX, SI
-	VXORPS  X11, X11, X11
-	VXORPS  X12, X12, X12
+	VXORPS  X13, X13, X13
+	VXORPS  X14, X14, X14
 	ADDQ    $-4, CX
 
 loop1:
@@ -11935,13 +12596,13 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X12, Z13
-	VPERMILPD    $0x55, X12, X12
-	VBROADCASTSD X12, Z12
-	VXORPS       Z14, Z14, Z14
-	VXORPS       Z15, Z15, Z15
+	VBROADCASTSD X14, Z15
+	VPERMILPD    $0x55, X14, X14
+	VBROADCASTSD X14, Z14
 	VXORPS       Z16, Z16, Z16
 	VXORPS       Z17, Z17, Z17
+	VXORPS       Z18, Z18, Z18
+	VXORPS       Z19, Z19, Z19
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -11967,35 +12628,35 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (SI)(R11*1), Z18
-	VCVTPS2PD   (DI)(R11*1), Z19
-	VMOVUPS     (R10), Z20
-	VFMADD231PD Z13, Z18, Z20
-	VMOVUPS     Z20, (R10)
-	VFMADD231PD Z20, Z19, Z14
-	VMOVUPS     128(R10), Z20
-	VFMADD231PD Z12, Z18, Z20
-	VMOVUPS     Z20, 128(R10)
-	VCVTPS2PD   (BX)(R11*1), Z18
-	VFMADD231PD Z19, Z18, Z16
-	VCVTPS2PD   32(SI)(R11*1), Z18
-	VCVTPS2PD   32(DI)(R11*1), Z19
-	VMOVUPS     64(R10), Z20
-	VFMADD231PD Z13, Z18, Z20
-	VMOVUPS     Z20, 64(R10)
-	VFMADD231PD Z20, Z19, Z15
-	VMOVUPS     192(R10), Z20
-	VFMADD231PD Z12, Z18, Z20
-	VMOVUPS     Z20, 192(R10)
-	VCVTPS2PD   32(BX)(R11*1), Z18
-	VFMADD231PD Z19, Z18, Z17
+	VCVTPS2PD   (SI)(R11*1), Z20
+	VCVTPS2PD   (DI)(R11*1), Z21
+	VMOVUPS     (R10), Z22
+	VFMADD231PD Z15, Z20, Z22
+	VMOVUPS     Z22, (R10)
+	VFMADD231PD Z22, Z21, Z16
+	VMOVUPS     128(R10), Z22
+	VFMADD231PD Z14, Z20, Z22
+	VMOVUPS     Z22, 128(R10)
+	VCVTPS2PD   (BX)(R11*1), Z20
+	VFMADD231PD Z21, Z20, Z18
+	VCVTPS2PD   32(SI)(R11*1), Z20
+	VCVTPS2PD   32(DI)(R11*1), Z21
+	VMOVUPS     64(R10), Z22
+	VFMADD231PD Z15, Z20, Z22
+	VMOVUPS     Z22, 64(R10)
+	VFMADD231PD Z22, Z21, Z17
+	VMOVUPS     192(R10), Z22
+	VFMADD231PD Z14, Z20, Z22
+	VMOVUPS     Z22, 192(R10)
+	VCVTPS2PD   32(BX)(R11*1), Z20
+	VFMADD231PD Z21, Z20, Z19
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       X11, X12
+	VMOVAPS       X13, X14
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -12003,95 +12664,86 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VADDPD        Z15, Z14, Z11
-	VEXTRACTF64X4 $0x01, Z11, Y13
-	VADDPD        Y13, Y11, Y11
-	VEXTRACTF32X4 $0x01, Y11, X13
-	VADDPD        X13, X11, X11
-	VUNPCKHPD     X11, X11, X13
-	VADDSD        X13, X11, X11
 	VADDPD        Z17, Z16, Z13
-	VEXTRACTF64X4 $0x01, Z13, Y14
-	VADDPD        Y14, Y13, Y13
-	VEXTRACTF32X4 $0x01, Y13, X14
-	VADDPD        X14, X13, X13
-	VUNPCKHPD     X13, X13, X14
-	VADDSD        X14, X13, X13
-	MOVQ          144(AX), R9
-	VMOVUPS       (R9), X14
-	VMULPD        (DX), X14, X14
-	VMOVUPS       32(R9), X15
-	VMULPD        16(DX), X15, X15
-	VMOVSS        (R8)(DI*4), X16
-	VCVTSS2SD     X16, X16, X16
-	VMOVDDUP      X16, X16
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y15, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X15
+	VADDPD        X15, X13, X13
+	VUNPCKHPD     X13, X13, X15
+	VADDSD        X15, X13, X13
+	VADDPD        Z19, Z18, Z15
+	VEXTRACTF64X4 $0x01, Z15, Y16
+	VADDPD        Y16, Y15, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VADDPD        X16, X15, X15
+	VUNPCKHPD     X15, X15, X16
+	VADDSD        X16, X15, X15
+	VMULPD        (DX), X11, X16
+	VMULPD        16(DX), X12, X17
+	VMOVSS        (R8)(DI*4), X18
+	VCVTSS2SD     X18, X18, X18
+	VMOVDDUP      X18, X18
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
-	VANDPS        192(DI), X16, X17
-	VANDPS        224(DI), X16, X16
-	VORPS         256(DI), X16, X16
-	VXORPS        64(DI), X17, X18
-	VMULSD        X11, X14, X11
-	VMULSD        X13, X14, X13
-	VFMADD231SD   X13, X12, X11
-	VMOVDDUP      X11, X11
-	VSUBPD        X11, X16, X11
-	VMOVUPS       96(DI), X13
-	VFMADD231PD   X11, X18, X13
-	VXORPS        X17, X15, X11
-	VMOVUPS       128(DI), X14
-	VMAXPD        X13, X14, X13
-	VMOVUPS       160(DI), X14
-	VMINPD        X13, X14, X13
-	VMULPD        X13, X11, X11
-	VMOVAPS       X11, X15
+	VANDPS        192(DI), X18, X19
+	VANDPS        224(DI), X18, X18
+	VORPS         256(DI), X18, X18
+	VXORPS        64(DI), X19, X20
+	VMULSD        X13, X16, X13
+	VMULSD        X15, X16, X15
+	VFMADD231SD   X15, X14, X13
+	VMOVDDUP      X13, X13
+	VSUBPD        X13, X18, X13
+	VMOVUPS       96(DI), X15
+	VFMADD231PD   X13, X20, X15
+	VXORPS        X19, X17, X13
+	VMOVUPS       128(DI), X16
+	VMAXPD        X15, X16, X15
+	VMOVUPS       160(DI), X16
+	VMINPD        X15, X16, X15
+	VMULPD        X15, X13, X13
+	VMOVAPS       X13, X17
 	JMP           done5
 
 skip6:
-	VANDPS       X10, X16, X16
-	VXORPS       X16, X14, X14
-	VMULSD       X11, X14, X11
-	VMULSD       X13, X14, X13
-	VFMADD231SD  X13, X12, X11
-	VMOVDDUP     X11, X11
-	VXORPS       X16, X15, X13
-	VADDPD       X0, X11, X14
-	VSUBPD       X0, X14, X15
-	VSUBPD       X15, X11, X11
-	VMAXPD       X14, X8, X14
-	VMINPD       X14, X9, X14
-	VPSLLQ       $0x34, X14, X14
-	VMOVAPS      X1, X15
-	VMOVAPS      X1, X16
-	VFMADD231PD  X2, X11, X15
-	VFNMADD231PD X2, X11, X16
-	VMOVAPS      X3, X17
-	VMOVAPS      X3, X18
-	VFMADD231PD  X4, X11, X17
-	VFNMADD231PD X4, X11, X18
+	VANDPS       X10, X18, X18
+	VXORPS       X18, X16, X16
+	VMULSD       X13, X16, X13
+	VMULSD       X15, X16, X15
+	VFMADD231SD  X15, X14, X13
+	VMOVDDUP     X13, X13
+	VXORPS       X18, X17, X15
+	VADDPD       X0, X13, X16
+	VSUBPD       X0, X16, X17
+	VSUBPD       X17, X13, X13
+	VMAXPD       X16, X8, X16
+	VMINPD       X16, X9, X16
+	VPSLLQ       $0x34, X16, X16
+	VMULPD       X13, X13, X17
+	VMULPD       X17, X17, X18
 	VMOVAPS      X5, X19
-	VMOVAPS      X5, X20
-	VFMADD231PD  X6, X11, X19
-	VFNMADD231PD X6, X11, X20
-	VMOVAPS      X7, X21
-	VMOVAPS      X7, X22
-	VMULPD       X11, X11, X11
-	VFMADD231PD  X17, X11, X15
-	VFMADD231PD  X21, X11, X19
-	VFMADD231PD  X18, X11, X16
-	VFMADD231PD  X22, X11, X20
-	VMULPD       X11, X11, X11
-	VFMADD231PD  X19, X11, X15
-	VFMADD231PD  X20, X11, X16
-	VMULPD       X16, X13, X11
-	VFMADD231PD  X15, X14, X16
-	VDIVPD       X16, X11, X11
-	VMOVAPS      X11, X15
+	VFMADD231PD  X7, X17, X19
+	VMOVAPS      X1, X20
+	VFMADD231PD  X3, X17, X20
+	VFMADD231PD  X19, X18, X20
+	VMULPD       X17, X17, X18
+	VMOVAPS      X2, X19
+	VFMADD231PD  X4, X17, X19
+	VMOVAPS      X19, X17
+	VFMADD231PD  X6, X18, X17
+	VMOVAPS      X20, X18
+	VFNMADD231PD X17, X13, X18
+	VMOVAPS      X20, X19
+	VFMADD231PD  X17, X13, X19
+	VMULPD       X18, X15, X13
+	VFMADD231PD  X19, X16, X18
+	VDIVPD       X18, X13, X13
+	VMOVAPS      X13, X17
 
 done5:
-	VMOVAPS X15, X11
+	VMOVAPS X17, X13
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -12109,13 +12761,16 @@ TEXT ·lookaheadDenseF32AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+288(SB), Y0
+	VMOVUPS constants<>+448(SB), Y1
+	VMOVUPS constants<>+512(SB), Y2
+	VMOVUPS constants<>+480(SB), Y3
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	MOVQ    BX, SI
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
 	ADDQ    $-4, CX
 
 loop1:
@@ -12126,18 +12781,18 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X2, Z3
-	VPERMPD      $0x55, Y2, Y4
-	VBROADCASTSD X4, Z4
-	VPERMPD      $0xaa, Y2, Y5
+	VBROADCASTSD X5, Z6
+	VPERMPD      $0x55, Y5, Y7
+	VBROADCASTSD X7, Z7
+	VPERMPD      $0xaa, Y5, Y8
+	VBROADCASTSD X8, Z8
+	VPERMPD      $0xff, Y5, Y5
 	VBROADCASTSD X5, Z5
-	VPERMPD      $0xff, Y2, Y2
-	VBROADCASTSD X2, Z2
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
 	VXORPS       Z9, Z9, Z9
 	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -12163,53 +12818,53 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (SI)(R11*1), Z11
-	VCVTPS2PD   (DI)(R11*1), Z12
-	VMOVUPS     (R10), Z13
-	VFMADD231PD Z3, Z11, Z13
-	VMOVUPS     Z13, (R10)
-	VFMADD231PD Z13, Z12, Z6
-	VMOVUPS     128(R10), Z13
-	VFMADD231PD Z4, Z11, Z13
-	VMOVUPS     Z13, 128(R10)
-	VFMADD231PD Z13, Z12, Z7
-	VMOVUPS     256(R10), Z13
-	VFMADD231PD Z5, Z11, Z13
-	VMOVUPS     Z13, 256(R10)
-	VFMADD231PD Z13, Z12, Z8
-	VMOVUPS     384(R10), Z13
-	VFMADD231PD Z2, Z11, Z13
-	VMOVUPS     Z13, 384(R10)
-	VFMADD231PD Z13, Z12, Z9
-	VCVTPS2PD   (BX)(R11*1), Z11
-	VFMADD231PD Z12, Z11, Z10
-	VCVTPS2PD   32(SI)(R11*1), Z11
-	VCVTPS2PD   32(DI)(R11*1), Z12
-	VMOVUPS     64(R10), Z13
-	VFMADD231PD Z3, Z11, Z13
-	VMOVUPS     Z13, 64(R10)
-	VFMADD231PD Z13, Z12, Z6
-	VMOVUPS     192(R10), Z13
-	VFMADD231PD Z4, Z11, Z13
-	VMOVUPS     Z13, 192(R10)
-	VFMADD231PD Z13, Z12, Z7
-	VMOVUPS     320(R10), Z13
-	VFMADD231PD Z5, Z11, Z13
-	VMOVUPS     Z13, 320(R10)
-	VFMADD231PD Z13, Z12, Z8
-	VMOVUPS     448(R10), Z13
-	VFMADD231PD Z2, Z11, Z13
-	VMOVUPS     Z13, 448(R10)
-	VFMADD231PD Z13, Z12, Z9
-	VCVTPS2PD   32(BX)(R11*1), Z11
-	VFMADD231PD Z12, Z11, Z10
+	VCVTPS2PD   (SI)(R11*1), Z14
+	VCVTPS2PD   (DI)(R11*1), Z15
+	VMOVUPS     (R10), Z16
+	VFMADD231PD Z6, Z14, Z16
+	VMOVUPS     Z16, (R10)
+	VFMADD231PD Z16, Z15, Z9
+	VMOVUPS     128(R10), Z16
+	VFMADD231PD Z7, Z14, Z16
+	VMOVUPS     Z16, 128(R10)
+	VFMADD231PD Z16, Z15, Z10
+	VMOVUPS     256(R10), Z16
+	VFMADD231PD Z8, Z14, Z16
+	VMOVUPS     Z16, 256(R10)
+	VFMADD231PD Z16, Z15, Z11
+	VMOVUPS     384(R10), Z16
+	VFMADD231PD Z5, Z14, Z16
+	VMOVUPS     Z16, 384(R10)
+	VFMADD231PD Z16, Z15, Z12
+	VCVTPS2PD   (BX)(R11*1), Z14
+	VFMADD231PD Z15, Z14, Z13
+	VCVTPS2PD   32(SI)(R11*1), Z14
+	VCVTPS2PD   32(DI)(R11*1), Z15
+	VMOVUPS     64(R10), Z16
+	VFMADD231PD Z6, Z14, Z16
+	VMOVUPS     Z16, 64(R10)
+	VFMADD231PD Z16, Z15, Z9
+	VMOVUPS     192(R10), Z16
+	VFMADD231PD Z7, Z14, Z16
+	VMOVUPS     Z16, 192(R10)
+	VFMADD231PD Z16, Z15, Z10
+	VMOVUPS     320(R10), Z16
+	VFMADD231PD Z8, Z14, Z16
+	VMOVUPS     Z16, 320(R10)
+	VFMADD231PD Z16, Z15, Z11
+	VMOVUPS     448(R10), Z16
+	VFMADD231PD Z5, Z14, Z16
+	VMOVUPS     Z16, 448(R10)
+	VFMADD231PD Z16, Z15, Z12
+	VCVTPS2PD   32(BX)(R11*1), Z14
+	VFMADD231PD Z15, Z14, Z13
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       Y1, Y2
+	VMOVAPS       Y4, Y5
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -12217,101 +12872,95 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VUNPCKLPD     Z7, Z6, Z1
-	VUNPCKHPD     Z7, Z6, Z3
-	VADDPD        Z3, Z1, Z1
-	VUNPCKLPD     Z9, Z8, Z3
-	VUNPCKHPD     Z9, Z8, Z4
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VADDPD        Y4, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VADDPD        Y4, Y3, Y3
-	VPERM2F128    $0x20, Y3, Y1, Y4
-	VPERM2F128    $0x31, Y3, Y1, Y1
-	VADDPD        Y1, Y4, Y1
-	VEXTRACTF64X4 $0x01, Z10, Y3
-	VADDPD        Y3, Y10, Y3
-	VEXTRACTF32X4 $0x01, Y3, X4
-	VADDPD        X4, X3, X3
-	VUNPCKHPD     X3, X3, X4
-	VADDSD        X4, X3, X3
-	VBROADCASTSD  X3, Y3
-	MOVQ          144(AX), R9
-	VMOVUPS       (R9), Y4
-	VMULPD        (DX), Y4, Y4
-	VMOVUPS       32(R9), Y5
-	VMULPD        32(DX), Y5, Y5
-	VMOVSS        (R8)(DI*4), X6
-	VCVTSS2SD     X6, X6, X6
+	VUNPCKLPD     Z10, Z9, Z4
+	VUNPCKHPD     Z10, Z9, Z6
+	VADDPD        Z6, Z4, Z4
+	VUNPCKLPD     Z12, Z11, Z6
+	VUNPCKHPD     Z12, Z11, Z7
+	VADDPD        Z7, Z6, Z6
+	VEXTRACTF64X4 $0x01, Z4, Y7
+	VADDPD        Y7, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VADDPD        Y7, Y6, Y6
+	VPERM2F128    $0x20, Y6, Y4, Y7
+	VPERM2F128    $0x31, Y6, Y4, Y4
+	VADDPD        Y4, Y7, Y4
+	VEXTRACTF64X4 $0x01, Z13, Y6
+	VADDPD        Y6, Y13, Y6
+	VEXTRACTF32X4 $0x01, Y6, X7
+	VADDPD        X7, X6, X6
+	VUNPCKHPD     X6, X6, X7
+	VADDSD        X7, X6, X6
 	VBROADCASTSD  X6, Y6
+	MOVQ          144(AX), R9
+	VMOVUPS       (R9), Y7
+	VMULPD        (DX), Y7, Y7
+	VMOVUPS       32(R9), Y8
+	VMULPD        32(DX), Y8, Y8
+	VMOVSS        (R8)(DI*4), X9
+	VCVTSS2SD     X9, X9, X9
+	VBROADCASTSD  X9, Y9
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
-	VANDPS        192(DI), Y6, Y7
-	VANDPS        224(DI), Y6, Y6
-	VORPS         256(DI), Y6, Y6
-	VXORPS        64(DI), Y7, Y8
-	VMULPD        Y1, Y4, Y1
-	VMULPD        Y3, Y4, Y3
-	VFMADD231PD   Y3, Y2, Y1
-	VSUBPD        Y1, Y6, Y1
-	VMOVUPS       96(DI), Y3
-	VFMADD231PD   Y1, Y8, Y3
-	VXORPS        Y7, Y5, Y1
-	VMOVUPS       128(DI), Y4
-	VMAXPD        Y3, Y4, Y3
-	VMOVUPS       160(DI), Y4
-	VMINPD        Y3, Y4, Y3
-	VMULPD        Y3, Y1, Y1
-	VMOVAPS       Y1, Y5
+	VANDPS        192(DI), Y9, Y10
+	VANDPS        224(DI), Y9, Y9
+	VORPS         256(DI), Y9, Y9
+	VXORPS        64(DI), Y10, Y11
+	VMULPD        Y4, Y7, Y4
+	VMULPD        Y6, Y7, Y6
+	VFMADD231PD   Y6, Y5, Y4
+	VSUBPD        Y4, Y9, Y4
+	VMOVUPS       96(DI), Y6
+	VFMADD231PD   Y4, Y11, Y6
+	VXORPS        Y10, Y8, Y4
+	VMOVUPS       128(DI), Y7
+	VMAXPD        Y6, Y7, Y6
+	VMOVUPS       160(DI), Y7
+	VMINPD        Y6, Y7, Y6
+	VMULPD        Y6, Y4, Y4
+	VMOVAPS       Y4, Y8
 	JMP           done5
 
 skip6:
-	VANDPS       constants<>+256(SB), Y6, Y6
-	VXORPS       Y6, Y4, Y4
-	VMULPD       Y1, Y4, Y1
-	VMULPD       Y3, Y4, Y3
-	VFMADD231PD  Y3, Y2, Y1
-	VXORPS       Y6, Y5, Y3
-	VADDPD       Y0, Y1, Y4
-	VSUBPD       Y0, Y4, Y5
-	VSUBPD       Y5, Y1, Y1
-	VMOVUPS      constants<>+320(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VMOVUPS      constants<>+352(SB), Y5
-	VMINPD       Y4, Y5, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VMOVUPS      constants<>+384(SB), Y6
-	VFMADD231PD  constants<>+416(SB), Y1, Y5
-	VFNMADD231PD constants<>+416(SB), Y1, Y6
-	VMOVUPS      constants<>+448(SB), Y7
-	VMOVUPS      constants<>+448(SB), Y8
-	VFMADD231PD  constants<>+480(SB), Y1, Y7
-	VFNMADD231PD constants<>+480(SB), Y1, Y8
-	VMOVUPS      constants<>+512(SB), Y9
-	VMOVUPS      constants<>+512(SB), Y10
-	VFMADD231PD  constants<>+544(SB), Y1, Y9
-	VFNMADD231PD constants<>+544(SB), Y1, Y10
-	VMOVUPS      constants<>+576(SB), Y11
-	VMOVUPS      constants<>+576(SB), Y12
-	VMULPD       Y1, Y1, Y1
-	VFMADD231PD  Y7, Y1, Y5
-	VFMADD231PD  Y11, Y1, Y9
-	VFMADD231PD  Y8, Y1, Y6
-	VFMADD231PD  Y12, Y1, Y10
-	VMULPD       Y1, Y1, Y1
-	VFMADD231PD  Y9, Y1, Y5
-	VFMADD231PD  Y10, Y1, Y6
-	VMULPD       Y6, Y3, Y1
-	VFMADD231PD  Y5, Y4, Y6
-	VDIVPD       Y6, Y1, Y1
-	VMOVAPS      Y1, Y5
+	VANDPS       constants<>+256(SB), Y9, Y9
+	VXORPS       Y9, Y7, Y7
+	VMULPD       Y4, Y7, Y4
+	VMULPD       Y6, Y7, Y6
+	VFMADD231PD  Y6, Y5, Y4
+	VXORPS       Y9, Y8, Y6
+	VADDPD       Y0, Y4, Y7
+	VSUBPD       Y0, Y7, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMOVUPS      constants<>+320(SB), Y8
+	VMAXPD       Y7, Y8, Y7
+	VMOVUPS      constants<>+352(SB), Y8
+	VMINPD       Y7, Y8, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y4, Y4, Y8
+	VMULPD       Y8, Y8, Y9
+	VMOVUPS      constants<>+384(SB), Y10
+	VFMADD231PD  constants<>+416(SB), Y8, Y10
+	VMOVAPS      Y1, Y11
+	VFMADD231PD  Y3, Y8, Y11
+	VFMADD231PD  Y10, Y9, Y11
+	VMULPD       Y8, Y8, Y9
+	VMOVAPS      Y2, Y10
+	VFMADD231PD  constants<>+544(SB), Y8, Y10
+	VMOVAPS      Y10, Y8
+	VFMADD231PD  constants<>+576(SB), Y9, Y8
+	VMOVAPS      Y11, Y9
+	VFNMADD231PD Y8, Y4, Y9
+	VMOVAPS      Y11, Y10
+	VFMADD231PD  Y8, Y4, Y10
+	VMULPD       Y9, Y6, Y4
+	VFMADD231PD  Y10, Y7, Y9
+	VDIVPD       Y9, Y4, Y4
+	VMOVAPS      Y4, Y8
 
 done5:
-	VMOVAPS Y5, Y1
+	VMOVAPS Y8, Y4
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -12329,13 +12978,13 @@ TEXT ·lookaheadDenseF64AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+384(SB), X1
-	VMOVSD constants<>+416(SB), X2
-	VMOVSD constants<>+448(SB), X3
-	VMOVSD constants<>+480(SB), X4
-	VMOVSD constants<>+512(SB), X5
-	VMOVSD constants<>+544(SB), X6
-	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
+	VMOVSD constants<>+480(SB), X3
+	VMOVSD constants<>+544(SB), X4
+	VMOVSD constants<>+384(SB), X5
+	VMOVSD constants<>+576(SB), X6
+	VMOVSD constants<>+416(SB), X7
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
@@ -12490,30 +13139,24 @@ skip8:
 	VMAXSD       X16, X8, X16
 	VMINSD       X16, X9, X16
 	VPSLLQ       $0x34, X16, X16
-	VMOVAPS      X1, X17
-	VMOVAPS      X1, X18
-	VFMADD231SD  X2, X13, X17
-	VFNMADD231SD X2, X13, X18
-	VMOVAPS      X3, X19
-	VMOVAPS      X3, X20
-	VFMADD231SD  X4, X13, X19
-	VFNMADD231SD X4, X13, X20
-	VMOVAPS      X5, X21
-	VMOVAPS      X5, X22
-	VFMADD231SD  X6, X13, X21
-	VFNMADD231SD X6, X13, X22
-	VMOVAPS      X7, X23
-	VMOVAPS      X7, X24
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X19, X13, X17
-	VFMADD231SD  X23, X13, X21
-	VFMADD231SD  X20, X13, X18
-	VFMADD231SD  X24, X13, X22
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X21, X13, X17
-	VFMADD231SD  X22, X13, X18
+	VMULSD       X13, X13, X17
+	VMULSD       X17, X17, X18
+	VMOVAPS      X5, X19
+	VFMADD231SD  X7, X17, X19
+	VMOVAPS      X1, X20
+	VFMADD231SD  X3, X17, X20
+	VFMADD231SD  X19, X18, X20
+	VMULSD       X17, X17, X18
+	VMOVAPS      X2, X19
+	VFMADD231SD  X4, X17, X19
+	VMOVAPS      X19, X17
+	VFMADD231SD  X6, X18, X17
+	VMOVAPS      X20, X18
+	VFNMADD231SD X17, X13, X18
+	VMOVAPS      X20, X19
+	VFMADD231SD  X17, X13, X19
 	VMULSD       X18, X15, X13
-	VFMADD231SD  X17, X16, X18
+	VFMADD231SD  X19, X16, X18
 	VDIVSD       X18, X13, X13
 	VMOVAPS      X13, X17
 
@@ -12536,23 +13179,26 @@ TEXT ·lookaheadDenseF64AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+288(SB), X0
-	VMOVUPS constants<>+384(SB), X1
-	VMOVUPS constants<>+416(SB), X2
-	VMOVUPS constants<>+448(SB), X3
-	VMOVUPS constants<>+480(SB), X4
-	VMOVUPS constants<>+512(SB), X5
-	VMOVUPS constants<>+544(SB), X6
-	VMOVUPS constants<>+576(SB), X7
+	VMOVUPS constants<>+448(SB), X1
+	VMOVUPS constants<>+512(SB), X2
+	VMOVUPS constants<>+480(SB), X3
+	VMOVUPS constants<>+544(SB), X4
+	VMOVUPS constants<>+384(SB), X5
+	VMOVUPS constants<>+576(SB), X6
+	VMOVUPS constants<>+416(SB), X7
 	VMOVUPS constants<>+320(SB), X8
 	VMOVUPS constants<>+352(SB), X9
 	VMOVUPS constants<>+256(SB), X10
+	MOVQ    144(AX), DX
+	VMOVUPS (DX), X11
+	VMOVUPS 32(DX), X12
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	MOVQ    BX, SI
-	VXORPS  X11, X11, X11
-	VXORPS  X12, X12, X12
+	VXORPS  X13, X13, X13
+	VXORPS  X14, X14, X14
 	ADDQ    $-4, CX
 
 loop1:
@@ -12563,13 +13209,13 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X12, Z13
-	VPERMILPD    $0x55, X12, X12
-	VBROADCASTSD X12, Z12
-	VXORPS       Z14, Z14, Z14
-	VXORPS       Z15, Z15, Z15
+	VBROADCASTSD X14, Z15
+	VPERMILPD    $0x55, X14, X14
+	VBROADCASTSD X14, Z14
 	VXORPS       Z16, Z16, Z16
 	VXORPS       Z17, Z17, Z17
+	VXORPS       Z18, Z18, Z18
+	VXORPS       Z19, Z19, Z19
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -12599,26 +13245,26 @@ loop3:
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
 	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z18
-	VMOVUPS     (DI)(R11*1), Z19
-	VMOVUPS     (R10), Z20
-	VFMADD231PD Z13, Z18, Z20
-	VMOVUPS     Z20, (R10)
-	VFMADD231PD Z20, Z19, Z14
-	VMOVUPS     64(R10), Z20
-	VFMADD231PD Z12, Z18, Z20
-	VMOVUPS     Z20, 64(R10)
-	VFMADD231PD (BX)(R11*1), Z19, Z16
-	VMOVUPS     64(SI)(R11*1), Z18
-	VMOVUPS     64(DI)(R11*1), Z19
-	VMOVUPS     128(R10), Z20
-	VFMADD231PD Z13, Z18, Z20
-	VMOVUPS     Z20, 128(R10)
-	VFMADD231PD Z20, Z19, Z15
-	VMOVUPS     192(R10), Z20
-	VFMADD231PD Z12, Z18, Z20
-	VMOVUPS     Z20, 192(R10)
-	VFMADD231PD 64(BX)(R11*1), Z19, Z17
+	VMOVUPS     (SI)(R11*1), Z20
+	VMOVUPS     (DI)(R11*1), Z21
+	VMOVUPS     (R10), Z22
+	VFMADD231PD Z15, Z20, Z22
+	VMOVUPS     Z22, (R10)
+	VFMADD231PD Z22, Z21, Z16
+	VMOVUPS     64(R10), Z22
+	VFMADD231PD Z14, Z20, Z22
+	VMOVUPS     Z22, 64(R10)
+	VFMADD231PD (BX)(R11*1), Z21, Z18
+	VMOVUPS     64(SI)(R11*1), Z20
+	VMOVUPS     64(DI)(R11*1), Z21
+	VMOVUPS     128(R10), Z22
+	VFMADD231PD Z15, Z20, Z22
+	VMOVUPS     Z22, 128(R10)
+	VFMADD231PD Z22, Z21, Z17
+	VMOVUPS     192(R10), Z22
+	VFMADD231PD Z14, Z20, Z22
+	VMOVUPS     Z22, 192(R10)
+	VFMADD231PD 64(BX)(R11*1), Z21, Z19
 	ADDQ        $+256, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
@@ -12631,23 +13277,23 @@ skip2:
 loop5:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z18
-	VMOVUPS     (DI)(R11*1), Z19
-	VMOVUPS     (R10), Z20
-	VFMADD231PD Z13, Z18, Z20
-	VMOVUPS     Z20, (R10)
-	VFMADD231PD Z20, Z19, Z14
-	VMOVUPS     64(R10), Z20
-	VFMADD231PD Z12, Z18, Z20
-	VMOVUPS     Z20, 64(R10)
-	VFMADD231PD (BX)(R11*1), Z19, Z16
+	VMOVUPS     (SI)(R11*1), Z20
+	VMOVUPS     (DI)(R11*1), Z21
+	VMOVUPS     (R10), Z22
+	VFMADD231PD Z15, Z20, Z22
+	VMOVUPS     Z22, (R10)
+	VFMADD231PD Z22, Z21, Z16
+	VMOVUPS     64(R10), Z22
+	VFMADD231PD Z14, Z20, Z22
+	VMOVUPS     Z22, 64(R10)
+	VFMADD231PD (BX)(R11*1), Z21, Z18
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop5
 
 skip4:
-	VMOVAPS       X11, X12
+	VMOVAPS       X13, X14
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -12655,93 +13301,84 @@ skip4:
 	JGT           skip6
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VADDPD        Z15, Z14, Z11
-	VEXTRACTF64X4 $0x01, Z11, Y13
-	VADDPD        Y13, Y11, Y11
-	VEXTRACTF32X4 $0x01, Y11, X13
-	VADDPD        X13, X11, X11
-	VUNPCKHPD     X11, X11, X13
-	VADDSD        X13, X11, X11
 	VADDPD        Z17, Z16, Z13
-	VEXTRACTF64X4 $0x01, Z13, Y14
-	VADDPD        Y14, Y13, Y13
-	VEXTRACTF32X4 $0x01, Y13, X14
-	VADDPD        X14, X13, X13
-	VUNPCKHPD     X13, X13, X14
-	VADDSD        X14, X13, X13
-	MOVQ          144(AX), R9
-	VMOVUPS       (R9), X14
-	VMULPD        (DX), X14, X14
-	VMOVUPS       32(R9), X15
-	VMULPD        16(DX), X15, X15
-	VMOVDDUP      (R8)(DI*8), X16
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y15, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X15
+	VADDPD        X15, X13, X13
+	VUNPCKHPD     X13, X13, X15
+	VADDSD        X15, X13, X13
+	VADDPD        Z19, Z18, Z15
+	VEXTRACTF64X4 $0x01, Z15, Y16
+	VADDPD        Y16, Y15, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VADDPD        X16, X15, X15
+	VUNPCKHPD     X15, X15, X16
+	VADDSD        X16, X15, X15
+	VMULPD        (DX), X11, X16
+	VMULPD        16(DX), X12, X17
+	VMOVDDUP      (R8)(DI*8), X18
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip8
 	MOVQ          144(AX), DI
-	VANDPS        192(DI), X16, X17
-	VANDPS        224(DI), X16, X16
-	VORPS         256(DI), X16, X16
-	VXORPS        64(DI), X17, X18
-	VMULSD        X11, X14, X11
-	VMULSD        X13, X14, X13
-	VFMADD231SD   X13, X12, X11
-	VMOVDDUP      X11, X11
-	VSUBPD        X11, X16, X11
-	VMOVUPS       96(DI), X13
-	VFMADD231PD   X11, X18, X13
-	VXORPS        X17, X15, X11
-	VMOVUPS       128(DI), X14
-	VMAXPD        X13, X14, X13
-	VMOVUPS       160(DI), X14
-	VMINPD        X13, X14, X13
-	VMULPD        X13, X11, X11
-	VMOVAPS       X11, X15
+	VANDPS        192(DI), X18, X19
+	VANDPS        224(DI), X18, X18
+	VORPS         256(DI), X18, X18
+	VXORPS        64(DI), X19, X20
+	VMULSD        X13, X16, X13
+	VMULSD        X15, X16, X15
+	VFMADD231SD   X15, X14, X13
+	VMOVDDUP      X13, X13
+	VSUBPD        X13, X18, X13
+	VMOVUPS       96(DI), X15
+	VFMADD231PD   X13, X20, X15
+	VXORPS        X19, X17, X13
+	VMOVUPS       128(DI), X16
+	VMAXPD        X15, X16, X15
+	VMOVUPS       160(DI), X16
+	VMINPD        X15, X16, X15
+	VMULPD        X15, X13, X13
+	VMOVAPS       X13, X17
 	JMP           done7
 
 skip8:
-	VANDPS       X10, X16, X16
-	VXORPS       X16, X14, X14
-	VMULSD       X11, X14, X11
-	VMULSD       X13, X14, X13
-	VFMADD231SD  X13, X12, X11
-	VMOVDDUP     X11, X11
-	VXORPS       X16, X15, X13
-	VADDPD       X0, X11, X14
-	VSUBPD       X0, X14, X15
-	VSUBPD       X15, X11, X11
-	VMAXPD       X14, X8, X14
-	VMINPD       X14, X9, X14
-	VPSLLQ       $0x34, X14, X14
-	VMOVAPS      X1, X15
-	VMOVAPS      X1, X16
-	VFMADD231PD  X2, X11, X15
-	VFNMADD231PD X2, X11, X16
-	VMOVAPS      X3, X17
-	VMOVAPS      X3, X18
-	VFMADD231PD  X4, X11, X17
-	VFNMADD231PD X4, X11, X18
+	VANDPS       X10, X18, X18
+	VXORPS       X18, X16, X16
+	VMULSD       X13, X16, X13
+	VMULSD       X15, X16, X15
+	VFMADD231SD  X15, X14, X13
+	VMOVDDUP     X13, X13
+	VXORPS       X18, X17, X15
+	VADDPD       X0, X13, X16
+	VSUBPD       X0, X16, X17
+	VSUBPD       X17, X13, X13
+	VMAXPD       X16, X8, X16
+	VMINPD       X16, X9, X16
+	VPSLLQ       $0x34, X16, X16
+	VMULPD       X13, X13, X17
+	VMULPD       X17, X17, X18
 	VMOVAPS      X5, X19
-	VMOVAPS      X5, X20
-	VFMADD231PD  X6, X11, X19
-	VFNMADD231PD X6, X11, X20
-	VMOVAPS      X7, X21
-	VMOVAPS      X7, X22
-	VMULPD       X11, X11, X11
-	VFMADD231PD  X17, X11, X15
-	VFMADD231PD  X21, X11, X19
-	VFMADD231PD  X18, X11, X16
-	VFMADD231PD  X22, X11, X20
-	VMULPD       X11, X11, X11
-	VFMADD231PD  X19, X11, X15
-	VFMADD231PD  X20, X11, X16
-	VMULPD       X16, X13, X11
-	VFMADD231PD  X15, X14, X16
-	VDIVPD       X16, X11, X11
-	VMOVAPS      X11, X15
+	VFMADD231PD  X7, X17, X19
+	VMOVAPS      X1, X20
+	VFMADD231PD  X3, X17, X20
+	VFMADD231PD  X19, X18, X20
+	VMULPD       X17, X17, X18
+	VMOVAPS      X2, X19
+	VFMADD231PD  X4, X17, X19
+	VMOVAPS      X19, X17
+	VFMADD231PD  X6, X18, X17
+	VMOVAPS      X20, X18
+	VFNMADD231PD X17, X13, X18
+	VMOVAPS      X20, X19
+	VFMADD231PD  X17, X13, X19
+	VMULPD       X18, X15, X13
+	VFMADD231PD  X19, X16, X18
+	VDIVPD       X18, X13, X13
+	VMOVAPS      X13, X17
 
 done7:
-	VMOVAPS X15, X11
+	VMOVAPS X17, X13
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -12759,13 +13396,16 @@ TEXT ·lookaheadDenseF64AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+288(SB), Y0
+	VMOVUPS constants<>+448(SB), Y1
+	VMOVUPS constants<>+512(SB), Y2
+	VMOVUPS constants<>+480(SB), Y3
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	MOVQ    BX, SI
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
 	ADDQ    $-4, CX
 
 loop1:
@@ -12776,18 +13416,18 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X2, Z3
-	VPERMPD      $0x55, Y2, Y4
-	VBROADCASTSD X4, Z4
-	VPERMPD      $0xaa, Y2, Y5
+	VBROADCASTSD X5, Z6
+	VPERMPD      $0x55, Y5, Y7
+	VBROADCASTSD X7, Z7
+	VPERMPD      $0xaa, Y5, Y8
+	VBROADCASTSD X8, Z8
+	VPERMPD      $0xff, Y5, Y5
 	VBROADCASTSD X5, Z5
-	VPERMPD      $0xff, Y2, Y2
-	VBROADCASTSD X2, Z2
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
 	VXORPS       Z9, Z9, Z9
 	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -12813,32 +13453,32 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Z11
-	VMOVUPS     (DI)(R11*1), Z12
-	VMOVUPS     (R10), Z13
-	VFMADD231PD Z3, Z11, Z13
-	VMOVUPS     Z13, (R10)
-	VFMADD231PD Z13, Z12, Z6
-	VMOVUPS     64(R10), Z13
-	VFMADD231PD Z4, Z11, Z13
-	VMOVUPS     Z13, 64(R10)
-	VFMADD231PD Z13, Z12, Z7
-	VMOVUPS     128(R10), Z13
-	VFMADD231PD Z5, Z11, Z13
-	VMOVUPS     Z13, 128(R10)
-	VFMADD231PD Z13, Z12, Z8
-	VMOVUPS     192(R10), Z13
-	VFMADD231PD Z2, Z11, Z13
-	VMOVUPS     Z13, 192(R10)
-	VFMADD231PD Z13, Z12, Z9
-	VFMADD231PD (BX)(R11*1), Z12, Z10
+	VMOVUPS     (SI)(R11*1), Z14
+	VMOVUPS     (DI)(R11*1), Z15
+	VMOVUPS     (R10), Z16
+	VFMADD231PD Z6, Z14, Z16
+	VMOVUPS     Z16, (R10)
+	VFMADD231PD Z16, Z15, Z9
+	VMOVUPS     64(R10), Z16
+	VFMADD231PD Z7, Z14, Z16
+	VMOVUPS     Z16, 64(R10)
+	VFMADD231PD Z16, Z15, Z10
+	VMOVUPS     128(R10), Z16
+	VFMADD231PD Z8, Z14, Z16
+	VMOVUPS     Z16, 128(R10)
+	VFMADD231PD Z16, Z15, Z11
+	VMOVUPS     192(R10), Z16
+	VFMADD231PD Z5, Z14, Z16
+	VMOVUPS     Z16, 192(R10)
+	VFMADD231PD Z16, Z15, Z12
+	VFMADD231PD (BX)(R11*1), Z15, Z13
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       Y1, Y2
+	VMOVAPS       Y4, Y5
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -12846,99 +13486,93 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VUNPCKLPD     Z7, Z6, Z1
-	VUNPCKHPD     Z7, Z6, Z3
-	VADDPD        Z3, Z1, Z1
-	VUNPCKLPD     Z9, Z8, Z3
-	VUNPCKHPD     Z9, Z8, Z4
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VADDPD        Y4, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VADDPD        Y4, Y3, Y3
-	VPERM2F128    $0x20, Y3, Y1, Y4
-	VPERM2F128    $0x31, Y3, Y1, Y1
-	VADDPD        Y1, Y4, Y1
-	VEXTRACTF64X4 $0x01, Z10, Y3
-	VADDPD        Y3, Y10, Y3
-	VEXTRACTF32X4 $0x01, Y3, X4
-	VADDPD        X4, X3, X3
-	VUNPCKHPD     X3, X3, X4
-	VADDSD        X4, X3, X3
-	VBROADCASTSD  X3, Y3
+	VUNPCKLPD     Z10, Z9, Z4
+	VUNPCKHPD     Z10, Z9, Z6
+	VADDPD        Z6, Z4, Z4
+	VUNPCKLPD     Z12, Z11, Z6
+	VUNPCKHPD     Z12, Z11, Z7
+	VADDPD        Z7, Z6, Z6
+	VEXTRACTF64X4 $0x01, Z4, Y7
+	VADDPD        Y7, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VADDPD        Y7, Y6, Y6
+	VPERM2F128    $0x20, Y6, Y4, Y7
+	VPERM2F128    $0x31, Y6, Y4, Y4
+	VADDPD        Y4, Y7, Y4
+	VEXTRACTF64X4 $0x01, Z13, Y6
+	VADDPD        Y6, Y13, Y6
+	VEXTRACTF32X4 $0x01, Y6, X7
+	VADDPD        X7, X6, X6
+	VUNPCKHPD     X6, X6, X7
+	VADDSD        X7, X6, X6
+	VBROADCASTSD  X6, Y6
 	MOVQ          144(AX), R9
-	VMOVUPS       (R9), Y4
-	VMULPD        (DX), Y4, Y4
-	VMOVUPS       32(R9), Y5
-	VMULPD        32(DX), Y5, Y5
-	VBROADCASTSD  (R8)(DI*8), Y6
+	VMOVUPS       (R9), Y7
+	VMULPD        (DX), Y7, Y7
+	VMOVUPS       32(R9), Y8
+	VMULPD        32(DX), Y8, Y8
+	VBROADCASTSD  (R8)(DI*8), Y9
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
-	VANDPS        192(DI), Y6, Y7
-	VANDPS        224(DI), Y6, Y6
-	VORPS         256(DI), Y6, Y6
-	VXORPS        64(DI), Y7, Y8
-	VMULPD        Y1, Y4, Y1
-	VMULPD        Y3, Y4, Y3
-	VFMADD231PD   Y3, Y2, Y1
-	VSUBPD        Y1, Y6, Y1
-	VMOVUPS       96(DI), Y3
-	VFMADD231PD   Y1, Y8, Y3
-	VXORPS        Y7, Y5, Y1
-	VMOVUPS       128(DI), Y4
-	VMAXPD        Y3, Y4, Y3
-	VMOVUPS       160(DI), Y4
-	VMINPD        Y3, Y4, Y3
-	VMULPD        Y3, Y1, Y1
-	VMOVAPS       Y1, Y5
+	VANDPS        192(DI), Y9, Y10
+	VANDPS        224(DI), Y9, Y9
+	VORPS         256(DI), Y9, Y9
+	VXORPS        64(DI), Y10, Y11
+	VMULPD        Y4, Y7, Y4
+	VMULPD        Y6, Y7, Y6
+	VFMADD231PD   Y6, Y5, Y4
+	VSUBPD        Y4, Y9, Y4
+	VMOVUPS       96(DI), Y6
+	VFMADD231PD   Y4, Y11, Y6
+	VXORPS        Y10, Y8, Y4
+	VMOVUPS       128(DI), Y7
+	VMAXPD        Y6, Y7, Y6
+	VMOVUPS       160(DI), Y7
+	VMINPD        Y6, Y7, Y6
+	VMULPD        Y6, Y4, Y4
+	VMOVAPS       Y4, Y8
 	JMP           done5
 
 skip6:
-	VANDPS       constants<>+256(SB), Y6, Y6
-	VXORPS       Y6, Y4, Y4
-	VMULPD       Y1, Y4, Y1
-	VMULPD       Y3, Y4, Y3
-	VFMADD231PD  Y3, Y2, Y1
-	VXORPS       Y6, Y5, Y3
-	VADDPD       Y0, Y1, Y4
-	VSUBPD       Y0, Y4, Y5
-	VSUBPD       Y5, Y1, Y1
-	VMOVUPS      constants<>+320(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VMOVUPS      constants<>+352(SB), Y5
-	VMINPD       Y4, Y5, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VMOVUPS      constants<>+384(SB), Y6
-	VFMADD231PD  constants<>+416(SB), Y1, Y5
-	VFNMADD231PD constants<>+416(SB), Y1, Y6
-	VMOVUPS      constants<>+448(SB), Y7
-	VMOVUPS      constants<>+448(SB), Y8
-	VFMADD231PD  constants<>+480(SB), Y1, Y7
-	VFNMADD231PD constants<>+480(SB), Y1, Y8
-	VMOVUPS      constants<>+512(SB), Y9
-	VMOVUPS      constants<>+512(SB), Y10
-	VFMADD231PD  constants<>+544(SB), Y1, Y9
-	VFNMADD231PD constants<>+544(SB), Y1, Y10
-	VMOVUPS      constants<>+576(SB), Y11
-	VMOVUPS      constants<>+576(SB), Y12
-	VMULPD       Y1, Y1, Y1
-	VFMADD231PD  Y7, Y1, Y5
-	VFMADD231PD  Y11, Y1, Y9
-	VFMADD231PD  Y8, Y1, Y6
-	VFMADD231PD  Y12, Y1, Y10
-	VMULPD       Y1, Y1, Y1
-	VFMADD231PD  Y9, Y1, Y5
-	VFMADD231PD  Y10, Y1, Y6
-	VMULPD       Y6, Y3, Y1
-	VFMADD231PD  Y5, Y4, Y6
-	VDIVPD       Y6, Y1, Y1
-	VMOVAPS      Y1, Y5
+	VANDPS       constants<>+256(SB), Y9, Y9
+	VXORPS       Y9, Y7, Y7
+	VMULPD       Y4, Y7, Y4
+	VMULPD       Y6, Y7, Y6
+	VFMADD231PD  Y6, Y5, Y4
+	VXORPS       Y9, Y8, Y6
+	VADDPD       Y0, Y4, Y7
+	VSUBPD       Y0, Y7, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMOVUPS      constants<>+320(SB), Y8
+	VMAXPD       Y7, Y8, Y7
+	VMOVUPS      constants<>+352(SB), Y8
+	VMINPD       Y7, Y8, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y4, Y4, Y8
+	VMULPD       Y8, Y8, Y9
+	VMOVUPS      constants<>+384(SB), Y10
+	VFMADD231PD  constants<>+416(SB), Y8, Y10
+	VMOVAPS      Y1, Y11
+	VFMADD231PD  Y3, Y8, Y11
+	VFMADD231PD  Y10, Y9, Y11
+	VMULPD       Y8, Y8, Y9
+	VMOVAPS      Y2, Y10
+	VFMADD231PD  constants<>+544(SB), Y8, Y10
+	VMOVAPS      Y10, Y8
+	VFMADD231PD  constants<>+576(SB), Y9, Y8
+	VMOVAPS      Y11, Y9
+	VFNMADD231PD Y8, Y4, Y9
+	VMOVAPS      Y11, Y10
+	VFMADD231PD  Y8, Y4, Y10
+	VMULPD       Y9, Y6, Y4
+	VFMADD231PD  Y10, Y7, Y9
+	VDIVPD       Y9, Y4, Y4
+	VMOVAPS      Y4, Y8
 
 done5:
-	VMOVAPS Y5, Y1
+	VMOVAPS Y8, Y4
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -12957,8 +13591,8 @@ TEXT ·lookaheadDenseBF16AVX512(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
-	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+192(SB), X2
+	VMOVSS constants<>+160(SB), X3
 	VMOVSS constants<>+224(SB), X4
 	VMOVSS constants<>+64(SB), X5
 	VMOVSS constants<>+96(SB), X6
@@ -13104,19 +13738,19 @@ skip6:
 	VMAXSS       X13, X5, X13
 	VMINSS       X13, X6, X13
 	VPSLLD       $0x17, X13, X13
-	VMOVAPS      X1, X14
+	VMULSS       X10, X10, X14
 	VMOVAPS      X1, X15
-	VFMADD231SS  X2, X10, X14
 	VFNMADD231SS X2, X10, X15
-	VMOVAPS      X3, X16
+	VMOVAPS      X1, X16
+	VFMADD231SS  X2, X10, X16
 	VMOVAPS      X3, X17
-	VFMADD231SS  X4, X10, X16
 	VFNMADD231SS X4, X10, X17
-	VMULSS       X10, X10, X10
-	VFMADD231SS  X16, X10, X14
-	VFMADD231SS  X17, X10, X15
+	VMOVAPS      X3, X18
+	VFMADD231SS  X4, X10, X18
+	VFMADD231SS  X18, X14, X16
+	VFMADD231SS  X17, X14, X15
 	VMULSS       X15, X12, X10
-	VFMADD231SS  X14, X13, X15
+	VFMADD231SS  X16, X13, X15
 	VDIVSS       X15, X10, X10
 	VMOVAPS      X10, X14
 
@@ -13140,8 +13774,8 @@ TEXT ·lookaheadDenseBF16AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+32(SB), X0
 	VMOVSD constants<>+128(SB), X1
-	VMOVSD constants<>+160(SB), X2
-	VMOVSD constants<>+192(SB), X3
+	VMOVSD constants<>+192(SB), X2
+	VMOVSD constants<>+160(SB), X3
 	VMOVSD constants<>+224(SB), X4
 	VMOVSD constants<>+64(SB), X5
 	VMOVSD constants<>+96(SB), X6
@@ -13303,19 +13937,19 @@ skip6:
 	VMAXPS       X13, X5, X13
 	VMINPS       X13, X6, X13
 	VPSLLD       $0x17, X13, X13
-	VMOVAPS      X1, X14
+	VMULPS       X10, X10, X14
 	VMOVAPS      X1, X15
-	VFMADD231PS  X2, X10, X14
 	VFNMADD231PS X2, X10, X15
-	VMOVAPS      X3, X16
+	VMOVAPS      X1, X16
+	VFMADD231PS  X2, X10, X16
 	VMOVAPS      X3, X17
-	VFMADD231PS  X4, X10, X16
 	VFNMADD231PS X4, X10, X17
-	VMULPS       X10, X10, X10
-	VFMADD231PS  X16, X10, X14
-	VFMADD231PS  X17, X10, X15
+	VMOVAPS      X3, X18
+	VFMADD231PS  X4, X10, X18
+	VFMADD231PS  X18, X14, X16
+	VFMADD231PS  X17, X14, X15
 	VMULPS       X15, X12, X10
-	VFMADD231PS  X14, X13, X15
+	VFMADD231PS  X16, X13, X15
 	VDIVPS       X15, X10, X10
 	VMOVAPS      X10, X14
 
@@ -13339,8 +13973,8 @@ TEXT ·lookaheadDenseBF16AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+32(SB), X0
 	VMOVUPS constants<>+128(SB), X1
-	VMOVUPS constants<>+160(SB), X2
-	VMOVUPS constants<>+192(SB), X3
+	VMOVUPS constants<>+192(SB), X2
+	VMOVUPS constants<>+160(SB), X3
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
@@ -13519,20 +14153,17 @@ skip6:
 	VMOVUPS      constants<>+96(SB), X8
 	VMINPS       X7, X8, X7
 	VPSLLD       $0x17, X7, X7
-	VMOVAPS      X1, X8
+	VMULPS       X4, X4, X8
 	VMOVAPS      X1, X9
-	VFMADD231PS  X2, X4, X8
-	VFNMADD231PS X2, X4, X9
-	VMOVAPS      X3, X10
-	VMOVAPS      X3, X11
-	VFMADD231PS  constants<>+224(SB), X4, X10
-	VFNMADD231PS constants<>+224(SB), X4, X11
-	VMULPS       X4, X4, X4
-	VFMADD231PS  X10, X4, X8
-	VFMADD231PS  X11, X4, X9
-	VMULPS       X9, X6, X4
-	VFMADD231PS  X8, X7, X9
-	VDIVPS       X9, X4, X4
+	VFMADD231PS  X3, X8, X9
+	VMOVAPS      X2, X10
+	VFMADD231PS  constants<>+224(SB), X8, X10
+	VMOVAPS      X9, X8
+	VFNMADD231PS X10, X4, X8
+	VFMADD231PS  X10, X4, X9
+	VMULPS       X8, X6, X4
+	VFMADD231PS  X9, X7, X8
+	VDIVPS       X8, X4, X4
 	VMOVAPS      X4, X8
 
 done5:
@@ -13554,13 +14185,13 @@ TEXT ·lookaheadDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+384(SB), X1
-	VMOVSD constants<>+416(SB), X2
-	VMOVSD constants<>+448(SB), X3
-	VMOVSD constants<>+480(SB), X4
-	VMOVSD constants<>+512(SB), X5
-	VMOVSD constants<>+544(SB), X6
-	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
+	VMOVSD constants<>+480(SB), X3
+	VMOVSD constants<>+544(SB), X4
+	VMOVSD constants<>+384(SB), X5
+	VMOVSD constants<>+576(SB), X6
+	VMOVSD constants<>+416(SB), X7
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
@@ -13733,30 +14364,24 @@ skip6:
 	VMAXSD       X16, X8, X16
 	VMINSD       X16, X9, X16
 	VPSLLQ       $0x34, X16, X16
-	VMOVAPS      X1, X17
-	VMOVAPS      X1, X18
-	VFMADD231SD  X2, X13, X17
-	VFNMADD231SD X2, X13, X18
-	VMOVAPS      X3, X19
-	VMOVAPS      X3, X20
-	VFMADD231SD  X4, X13, X19
-	VFNMADD231SD X4, X13, X20
-	VMOVAPS      X5, X21
-	VMOVAPS      X5, X22
-	VFMADD231SD  X6, X13, X21
-	VFNMADD231SD X6, X13, X22
-	VMOVAPS      X7, X23
-	VMOVAPS      X7, X24
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X19, X13, X17
-	VFMADD231SD  X23, X13, X21
-	VFMADD231SD  X20, X13, X18
-	VFMADD231SD  X24, X13, X22
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X21, X13, X17
-	VFMADD231SD  X22, X13, X18
+	VMULSD       X13, X13, X17
+	VMULSD       X17, X17, X18
+	VMOVAPS      X5, X19
+	VFMADD231SD  X7, X17, X19
+	VMOVAPS      X1, X20
+	VFMADD231SD  X3, X17, X20
+	VFMADD231SD  X19, X18, X20
+	VMULSD       X17, X17, X18
+	VMOVAPS      X2, X19
+	VFMADD231SD  X4, X17, X19
+	VMOVAPS      X19, X17
+	VFMADD231SD  X6, X18, X17
+	VMOVAPS      X20, X18
+	VFNMADD231SD X17, X13, X18
+	VMOVAPS      X20, X19
+	VFMADD231SD  X17, X13, X19
 	VMULSD       X18, X15, X13
-	VFMADD231SD  X17, X16, X18
+	VFMADD231SD  X19, X16, X18
 	VDIVSD       X18, X13, X13
 	VMOVAPS      X13, X17
 
@@ -13779,23 +14404,26 @@ TEXT ·lookaheadDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+288(SB), X0
-	VMOVUPS constants<>+384(SB), X1
-	VMOVUPS constants<>+416(SB), X2
-	VMOVUPS constants<>+448(SB), X3
-	VMOVUPS constants<>+480(SB), X4
-	VMOVUPS constants<>+512(SB), X5
-	VMOVUPS constants<>+544(SB), X6
-	VMOVUPS constants<>+576(SB), X7
+	VMOVUPS constants<>+448(SB), X1
+	VMOVUPS constants<>+512(SB), X2
+	VMOVUPS constants<>+480(SB), X3
+	VMOVUPS constants<>+544(SB), X4
+	VMOVUPS constants<>+384(SB), X5
+	VMOVUPS constants<>+576(SB), X6
+	VMOVUPS constants<>+416(SB), X7
 	VMOVUPS constants<>+320(SB), X8
 	VMOVUPS constants<>+352(SB), X9
 	VMOVUPS constants<>+256(SB), X10
+	MOVQ    144(AX), DX
+	VMOVUPS (DX), X11
+	VMOVUPS 32(DX), X12
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	MOVQ    BX, SI
-	VXORPS  X11, X11, X11
-	VXORPS  X12, X12, X12
+	VXORPS  X13, X13, X13
+	VXORPS  X14, X14, X14
 	ADDQ    $-4, CX
 
 loop1:
@@ -13806,14 +14434,14 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), Y13
-	VBROADCASTSD X12, Z14
-	VPERMILPD    $0x55, X12, X12
-	VBROADCASTSD X12, Z12
-	VXORPS       Z15, Z15, Z15
-	VXORPS       Z16, Z16, Z16
+	VMOVUPS      constants<>+608(SB), Y15
+	VBROADCASTSD X14, Z16
+	VPERMILPD    $0x55, X14, X14
+	VBROADCASTSD X14, Z14
 	VXORPS       Z17, Z17, Z17
 	VXORPS       Z18, Z18, Z18
+	VXORPS       Z19, Z19, Z19
+	VXORPS       Z20, Z20, Z20
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -13839,75 +14467,75 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Y19
-	VPSLLD      $0x10, Y19, Y19
-	VCVTPS2PD   Y19, Z19
-	VMOVUPS     (DI)(R11*1), Y20
-	VPSLLD      $0x10, Y20, Y20
-	VCVTPS2PD   Y20, Z20
-	VMOVUPS     (R10), Z21
-	VFMADD231PD Z14, Z19, Z21
-	VMOVUPS     Z21, (R10)
-	VFMADD231PD Z21, Z20, Z15
-	VMOVUPS     256(R10), Z21
-	VFMADD231PD Z12, Z19, Z21
-	VMOVUPS     Z21, 256(R10)
-	VMOVUPS     (BX)(R11*1), Y19
-	VPSLLD      $0x10, Y19, Y19
-	VCVTPS2PD   Y19, Z19
-	VFMADD231PD Z20, Z19, Z17
-	VMOVUPS     32(SI)(R11*1), Y19
-	VPSLLD      $0x10, Y19, Y19
-	VCVTPS2PD   Y19, Z19
-	VMOVUPS     32(DI)(R11*1), Y20
-	VPSLLD      $0x10, Y20, Y20
-	VCVTPS2PD   Y20, Z20
-	VMOVUPS     64(R10), Z21
-	VFMADD231PD Z14, Z19, Z21
-	VMOVUPS     Z21, 64(R10)
-	VFMADD231PD Z21, Z20, Z16
-	VMOVUPS     320(R10), Z21
-	VFMADD231PD Z12, Z19, Z21
-	VMOVUPS     Z21, 320(R10)
-	VMOVUPS     32(BX)(R11*1), Y19
-	VPSLLD      $0x10, Y19, Y19
-	VCVTPS2PD   Y19, Z19
-	VFMADD231PD Z20, Z19, Z18
-	VANDPS      (SI)(R11*1), Y13, Y19
-	VCVTPS2PD   Y19, Z19
-	VANDPS      (DI)(R11*1), Y13, Y20
-	VCVTPS2PD   Y20, Z20
-	VMOVUPS     128(R10), Z21
-	VFMADD231PD Z14, Z19, Z21
-	VMOVUPS     Z21, 128(R10)
-	VFMADD231PD Z21, Z20, Z15
-	VMOVUPS     384(R10), Z21
-	VFMADD231PD Z12, Z19, Z21
-	VMOVUPS     Z21, 384(R10)
-	VANDPS      (BX)(R11*1), Y13, Y19
-	VCVTPS2PD   Y19, Z19
-	VFMADD231PD Z20, Z19, Z17
-	VANDPS      32(SI)(R11*1), Y13, Y19
-	VCVTPS2PD   Y19, Z19
-	VANDPS      32(DI)(R11*1), Y13, Y20
-	VCVTPS2PD   Y20, Z20
-	VMOVUPS     192(R10), Z21
-	VFMADD231PD Z14, Z19, Z21
-	VMOVUPS     Z21, 192(R10)
-	VFMADD231PD Z21, Z20, Z16
-	VMOVUPS     448(R10), Z21
-	VFMADD231PD Z12, Z19, Z21
-	VMOVUPS     Z21, 448(R10)
-	VANDPS      32(BX)(R11*1), Y13, Y19
-	VCVTPS2PD   Y19, Z19
-	VFMADD231PD Z20, Z19, Z18
+	VMOVUPS     (SI)(R11*1), Y21
+	VPSLLD      $0x10, Y21, Y21
+	VCVTPS2PD   Y21, Z21
+	VMOVUPS     (DI)(R11*1), Y22
+	VPSLLD      $0x10, Y22, Y22
+	VCVTPS2PD   Y22, Z22
+	VMOVUPS     (R10), Z23
+	VFMADD231PD Z16, Z21, Z23
+	VMOVUPS     Z23, (R10)
+	VFMADD231PD Z23, Z22, Z17
+	VMOVUPS     256(R10), Z23
+	VFMADD231PD Z14, Z21, Z23
+	VMOVUPS     Z23, 256(R10)
+	VMOVUPS     (BX)(R11*1), Y21
+	VPSLLD      $0x10, Y21, Y21
+	VCVTPS2PD   Y21, Z21
+	VFMADD231PD Z22, Z21, Z19
+	VMOVUPS     32(SI)(R11*1), Y21
+	VPSLLD      $0x10, Y21, Y21
+	VCVTPS2PD   Y21, Z21
+	VMOVUPS     32(DI)(R11*1), Y22
+	VPSLLD      $0x10, Y22, Y22
+	VCVTPS2PD   Y22, Z22
+	VMOVUPS     64(R10), Z23
+	VFMADD231PD Z16, Z21, Z23
+	VMOVUPS     Z23, 64(R10)
+	VFMADD231PD Z23, Z22, Z18
+	VMOVUPS     320(R10), Z23
+	VFMADD231PD Z14, Z21, Z23
+	VMOVUPS     Z23, 320(R10)
+	VMOVUPS     32(BX)(R11*1), Y21
+	VPSLLD      $0x10, Y21, Y21
+	VCVTPS2PD   Y21, Z21
+	VFMADD231PD Z22, Z21, Z20
+	VANDPS      (SI)(R11*1), Y15, Y21
+	VCVTPS2PD   Y21, Z21
+	VANDPS      (DI)(R11*1), Y15, Y22
+	VCVTPS2PD   Y22, Z22
+	VMOVUPS     128(R10), Z23
+	VFMADD231PD Z16, Z21, Z23
+	VMOVUPS     Z23, 128(R10)
+	VFMADD231PD Z23, Z22, Z17
+	VMOVUPS     384(R10), Z23
+	VFMADD231PD Z14, Z21, Z23
+	VMOVUPS     Z23, 384(R10)
+	VANDPS      (BX)(R11*1), Y15, Y21
+	VCVTPS2PD   Y21, Z21
+	VFMADD231PD Z22, Z21, Z19
+	VANDPS      32(SI)(R11*1), Y15, Y21
+	VCVTPS2PD   Y21, Z21
+	VANDPS      32(DI)(R11*1), Y15, Y22
+	VCVTPS2PD   Y22, Z22
+	VMOVUPS     192(R10), Z23
+	VFMADD231PD Z16, Z21, Z23
+	VMOVUPS     Z23, 192(R10)
+	VFMADD231PD Z23, Z22, Z18
+	VMOVUPS     448(R10), Z23
+	VFMADD231PD Z14, Z21, Z23
+	VMOVUPS     Z23, 448(R10)
+	VANDPS      32(BX)(R11*1), Y15, Y21
+	VCVTPS2PD   Y21, Z21
+	VFMADD231PD Z22, Z21, Z20
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       X11, X12
+	VMOVAPS       X13, X14
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -13915,95 +14543,86 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VADDPD        Z16, Z15, Z11
-	VEXTRACTF64X4 $0x01, Z11, Y13
-	VADDPD        Y13, Y11, Y11
-	VEXTRACTF32X4 $0x01, Y11, X13
-	VADDPD        X13, X11, X11
-	VUNPCKHPD     X11, X11, X13
-	VADDSD        X13, X11, X11
 	VADDPD        Z18, Z17, Z13
-	VEXTRACTF64X4 $0x01, Z13, Y14
-	VADDPD        Y14, Y13, Y13
-	VEXTRACTF32X4 $0x01, Y13, X14
-	VADDPD        X14, X13, X13
-	VUNPCKHPD     X13, X13, X14
-	VADDSD        X14, X13, X13
-	MOVQ          144(AX), R9
-	VMOVUPS       (R9), X14
-	VMULPD        (DX), X14, X14
-	VMOVUPS       32(R9), X15
-	VMULPD        16(DX), X15, X15
-	VMOVSS        (R8)(DI*4), X16
-	VCVTSS2SD     X16, X16, X16
-	VMOVDDUP      X16, X16
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y15, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X15
+	VADDPD        X15, X13, X13
+	VUNPCKHPD     X13, X13, X15
+	VADDSD        X15, X13, X13
+	VADDPD        Z20, Z19, Z15
+	VEXTRACTF64X4 $0x01, Z15, Y16
+	VADDPD        Y16, Y15, Y15
+	VEXTRACTF32X4 $0x01, Y15, X16
+	VADDPD        X16, X15, X15
+	VUNPCKHPD     X15, X15, X16
+	VADDSD        X16, X15, X15
+	VMULPD        (DX), X11, X16
+	VMULPD        16(DX), X12, X17
+	VMOVSS        (R8)(DI*4), X18
+	VCVTSS2SD     X18, X18, X18
+	VMOVDDUP      X18, X18
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
-	VANDPS        192(DI), X16, X17
-	VANDPS        224(DI), X16, X16
-	VORPS         256(DI), X16, X16
-	VXORPS        64(DI), X17, X18
-	VMULSD        X11, X14, X11
-	VMULSD        X13, X14, X13
-	VFMADD231SD   X13, X12, X11
-	VMOVDDUP      X11, X11
-	VSUBPD        X11, X16, X11
-	VMOVUPS       96(DI), X13
-	VFMADD231PD   X11, X18, X13
-	VXORPS        X17, X15, X11
-	VMOVUPS       128(DI), X14
-	VMAXPD        X13, X14, X13
-	VMOVUPS       160(DI), X14
-	VMINPD        X13, X14, X13
-	VMULPD        X13, X11, X11
-	VMOVAPS       X11, X15
+	VANDPS        192(DI), X18, X19
+	VANDPS        224(DI), X18, X18
+	VORPS         256(DI), X18, X18
+	VXORPS        64(DI), X19, X20
+	VMULSD        X13, X16, X13
+	VMULSD        X15, X16, X15
+	VFMADD231SD   X15, X14, X13
+	VMOVDDUP      X13, X13
+	VSUBPD        X13, X18, X13
+	VMOVUPS       96(DI), X15
+	VFMADD231PD   X13, X20, X15
+	VXORPS        X19, X17, X13
+	VMOVUPS       128(DI), X16
+	VMAXPD        X15, X16, X15
+	VMOVUPS       160(DI), X16
+	VMINPD        X15, X16, X15
+	VMULPD        X15, X13, X13
+	VMOVAPS       X13, X17
 	JMP           done5
 
 skip6:
-	VANDPS       X10, X16, X16
-	VXORPS       X16, X14, X14
-	VMULSD       X11, X14, X11
-	VMULSD       X13, X14, X13
-	VFMADD231SD  X13, X12, X11
-	VMOVDDUP     X11, X11
-	VXORPS       X16, X15, X13
-	VADDPD       X0, X11, X14
-	VSUBPD       X0, X14, X15
-	VSUBPD       X15, X11, X11
-	VMAXPD       X14, X8, X14
-	VMINPD       X14, X9, X14
-	VPSLLQ       $0x34, X14, X14
-	VMOVAPS      X1, X15
-	VMOVAPS      X1, X16
-	VFMADD231PD  X2, X11, X15
-	VFNMADD231PD X2, X11, X16
-	VMOVAPS      X3, X17
-	VMOVAPS      X3, X18
-	VFMADD231PD  X4, X11, X17
-	VFNMADD231PD X4, X11, X18
+	VANDPS       X10, X18, X18
+	VXORPS       X18, X16, X16
+	VMULSD       X13, X16, X13
+	VMULSD       X15, X16, X15
+	VFMADD231SD  X15, X14, X13
+	VMOVDDUP     X13, X13
+	VXORPS       X18, X17, X15
+	VADDPD       X0, X13, X16
+	VSUBPD       X0, X16, X17
+	VSUBPD       X17, X13, X13
+	VMAXPD       X16, X8, X16
+	VMINPD       X16, X9, X16
+	VPSLLQ       $0x34, X16, X16
+	VMULPD       X13, X13, X17
+	VMULPD       X17, X17, X18
 	VMOVAPS      X5, X19
-	VMOVAPS      X5, X20
-	VFMADD231PD  X6, X11, X19
-	VFNMADD231PD X6, X11, X20
-	VMOVAPS      X7, X21
-	VMOVAPS      X7, X22
-	VMULPD       X11, X11, X11
-	VFMADD231PD  X17, X11, X15
-	VFMADD231PD  X21, X11, X19
-	VFMADD231PD  X18, X11, X16
-	VFMADD231PD  X22, X11, X20
-	VMULPD       X11, X11, X11
-	VFMADD231PD  X19, X11, X15
-	VFMADD231PD  X20, X11, X16
-	VMULPD       X16, X13, X11
-	VFMADD231PD  X15, X14, X16
-	VDIVPD       X16, X11, X11
-	VMOVAPS      X11, X15
+	VFMADD231PD  X7, X17, X19
+	VMOVAPS      X1, X20
+	VFMADD231PD  X3, X17, X20
+	VFMADD231PD  X19, X18, X20
+	VMULPD       X17, X17, X18
+	VMOVAPS      X2, X19
+	VFMADD231PD  X4, X17, X19
+	VMOVAPS      X19, X17
+	VFMADD231PD  X6, X18, X17
+	VMOVAPS      X20, X18
+	VFNMADD231PD X17, X13, X18
+	VMOVAPS      X20, X19
+	VFMADD231PD  X17, X13, X19
+	VMULPD       X18, X15, X13
+	VFMADD231PD  X19, X16, X18
+	VDIVPD       X18, X13, X13
+	VMOVAPS      X13, X17
 
 done5:
-	VMOVAPS X15, X11
+	VMOVAPS X17, X13
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -14021,13 +14640,16 @@ TEXT ·lookaheadDenseBF16AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+288(SB), Y0
+	VMOVUPS constants<>+448(SB), Y1
+	VMOVUPS constants<>+512(SB), Y2
+	VMOVUPS constants<>+480(SB), Y3
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	MOVQ    BX, SI
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
 	ADDQ    $-4, CX
 
 loop1:
@@ -14038,19 +14660,19 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), Y3
-	VBROADCASTSD X2, Z4
-	VPERMPD      $0x55, Y2, Y5
+	VMOVUPS      constants<>+608(SB), Y6
+	VBROADCASTSD X5, Z7
+	VPERMPD      $0x55, Y5, Y8
+	VBROADCASTSD X8, Z8
+	VPERMPD      $0xaa, Y5, Y9
+	VBROADCASTSD X9, Z9
+	VPERMPD      $0xff, Y5, Y5
 	VBROADCASTSD X5, Z5
-	VPERMPD      $0xaa, Y2, Y6
-	VBROADCASTSD X6, Z6
-	VPERMPD      $0xff, Y2, Y2
-	VBROADCASTSD X2, Z2
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
-	VXORPS       Z9, Z9, Z9
 	VXORPS       Z10, Z10, Z10
 	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -14076,111 +14698,111 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Y12
-	VPSLLD      $0x10, Y12, Y12
-	VCVTPS2PD   Y12, Z12
-	VMOVUPS     (DI)(R11*1), Y13
-	VPSLLD      $0x10, Y13, Y13
-	VCVTPS2PD   Y13, Z13
-	VMOVUPS     (R10), Z14
-	VFMADD231PD Z4, Z12, Z14
-	VMOVUPS     Z14, (R10)
-	VFMADD231PD Z14, Z13, Z7
-	VMOVUPS     256(R10), Z14
-	VFMADD231PD Z5, Z12, Z14
-	VMOVUPS     Z14, 256(R10)
-	VFMADD231PD Z14, Z13, Z8
-	VMOVUPS     512(R10), Z14
-	VFMADD231PD Z6, Z12, Z14
-	VMOVUPS     Z14, 512(R10)
-	VFMADD231PD Z14, Z13, Z9
-	VMOVUPS     768(R10), Z14
-	VFMADD231PD Z2, Z12, Z14
-	VMOVUPS     Z14, 768(R10)
-	VFMADD231PD Z14, Z13, Z10
-	VMOVUPS     (BX)(R11*1), Y12
-	VPSLLD      $0x10, Y12, Y12
-	VCVTPS2PD   Y12, Z12
-	VFMADD231PD Z13, Z12, Z11
-	VMOVUPS     32(SI)(R11*1), Y12
-	VPSLLD      $0x10, Y12, Y12
-	VCVTPS2PD   Y12, Z12
-	VMOVUPS     32(DI)(R11*1), Y13
-	VPSLLD      $0x10, Y13, Y13
-	VCVTPS2PD   Y13, Z13
-	VMOVUPS     64(R10), Z14
-	VFMADD231PD Z4, Z12, Z14
-	VMOVUPS     Z14, 64(R10)
-	VFMADD231PD Z14, Z13, Z7
-	VMOVUPS     320(R10), Z14
-	VFMADD231PD Z5, Z12, Z14
-	VMOVUPS     Z14, 320(R10)
-	VFMADD231PD Z14, Z13, Z8
-	VMOVUPS     576(R10), Z14
-	VFMADD231PD Z6, Z12, Z14
-	VMOVUPS     Z14, 576(R10)
-	VFMADD231PD Z14, Z13, Z9
-	VMOVUPS     832(R10), Z14
-	VFMADD231PD Z2, Z12, Z14
-	VMOVUPS     Z14, 832(R10)
-	VFMADD231PD Z14, Z13, Z10
-	VMOVUPS     32(BX)(R11*1), Y12
-	VPSLLD      $0x10, Y12, Y12
-	VCVTPS2PD   Y12, Z12
-	VFMADD231PD Z13, Z12, Z11
-	VANDPS      (SI)(R11*1), Y3, Y12
-	VCVTPS2PD   Y12, Z12
-	VANDPS      (DI)(R11*1), Y3, Y13
-	VCVTPS2PD   Y13, Z13
-	VMOVUPS     128(R10), Z14
-	VFMADD231PD Z4, Z12, Z14
-	VMOVUPS     Z14, 128(R10)
-	VFMADD231PD Z14, Z13, Z7
-	VMOVUPS     384(R10), Z14
-	VFMADD231PD Z5, Z12, Z14
-	VMOVUPS     Z14, 384(R10)
-	VFMADD231PD Z14, Z13, Z8
-	VMOVUPS     640(R10), Z14
-	VFMADD231PD Z6, Z12, Z14
-	VMOVUPS     Z14, 640(R10)
-	VFMADD231PD Z14, Z13, Z9
-	VMOVUPS     896(R10), Z14
-	VFMADD231PD Z2, Z12, Z14
-	VMOVUPS     Z14, 896(R10)
-	VFMADD231PD Z14, Z13, Z10
-	VANDPS      (BX)(R11*1), Y3, Y12
-	VCVTPS2PD   Y12, Z12
-	VFMADD231PD Z13, Z12, Z11
-	VANDPS      32(SI)(R11*1), Y3, Y12
-	VCVTPS2PD   Y12, Z12
-	VANDPS      32(DI)(R11*1), Y3, Y13
-	VCVTPS2PD   Y13, Z13
-	VMOVUPS     192(R10), Z14
-	VFMADD231PD Z4, Z12, Z14
-	VMOVUPS     Z14, 192(R10)
-	VFMADD231PD Z14, Z13, Z7
-	VMOVUPS     448(R10), Z14
-	VFMADD231PD Z5, Z12, Z14
-	VMOVUPS     Z14, 448(R10)
-	VFMADD231PD Z14, Z13, Z8
-	VMOVUPS     704(R10), Z14
-	VFMADD231PD Z6, Z12, Z14
-	VMOVUPS     Z14, 704(R10)
-	VFMADD231PD Z14, Z13, Z9
-	VMOVUPS     960(R10), Z14
-	VFMADD231PD Z2, Z12, Z14
-	VMOVUPS     Z14, 960(R10)
-	VFMADD231PD Z14, Z13, Z10
-	VANDPS      32(BX)(R11*1), Y3, Y12
-	VCVTPS2PD   Y12, Z12
-	VFMADD231PD Z13, Z12, Z11
+	VMOVUPS     (SI)(R11*1), Y15
+	VPSLLD      $0x10, Y15, Y15
+	VCVTPS2PD   Y15, Z15
+	VMOVUPS     (DI)(R11*1), Y16
+	VPSLLD      $0x10, Y16, Y16
+	VCVTPS2PD   Y16, Z16
+	VMOVUPS     (R10), Z17
+	VFMADD231PD Z7, Z15, Z17
+	VMOVUPS     Z17, (R10)
+	VFMADD231PD Z17, Z16, Z10
+	VMOVUPS     256(R10), Z17
+	VFMADD231PD Z8, Z15, Z17
+	VMOVUPS     Z17, 256(R10)
+	VFMADD231PD Z17, Z16, Z11
+	VMOVUPS     512(R10), Z17
+	VFMADD231PD Z9, Z15, Z17
+	VMOVUPS     Z17, 512(R10)
+	VFMADD231PD Z17, Z16, Z12
+	VMOVUPS     768(R10), Z17
+	VFMADD231PD Z5, Z15, Z17
+	VMOVUPS     Z17, 768(R10)
+	VFMADD231PD Z17, Z16, Z13
+	VMOVUPS     (BX)(R11*1), Y15
+	VPSLLD      $0x10, Y15, Y15
+	VCVTPS2PD   Y15, Z15
+	VFMADD231PD Z16, Z15, Z14
+	VMOVUPS     32(SI)(R11*1), Y15
+	VPSLLD      $0x10, Y15, Y15
+	VCVTPS2PD   Y15, Z15
+	VMOVUPS     32(DI)(R11*1), Y16
+	VPSLLD      $0x10, Y16, Y16
+	VCVTPS2PD   Y16, Z16
+	VMOVUPS     64(R10), Z17
+	VFMADD231PD Z7, Z15, Z17
+	VMOVUPS     Z17, 64(R10)
+	VFMADD231PD Z17, Z16, Z10
+	VMOVUPS     320(R10), Z17
+	VFMADD231PD Z8, Z15, Z17
+	VMOVUPS     Z17, 320(R10)
+	VFMADD231PD Z17, Z16, Z11
+	VMOVUPS     576(R10), Z17
+	VFMADD231PD Z9, Z15, Z17
+	VMOVUPS     Z17, 576(R10)
+	VFMADD231PD Z17, Z16, Z12
+	VMOVUPS     832(R10), Z17
+	VFMADD231PD Z5, Z15, Z17
+	VMOVUPS     Z17, 832(R10)
+	VFMADD231PD Z17, Z16, Z13
+	VMOVUPS     32(BX)(R11*1), Y15
+	VPSLLD      $0x10, Y15, Y15
+	VCVTPS2PD   Y15, Z15
+	VFMADD231PD Z16, Z15, Z14
+	VANDPS      (SI)(R11*1), Y6, Y15
+	VCVTPS2PD   Y15, Z15
+	VANDPS      (DI)(R11*1), Y6, Y16
+	VCVTPS2PD   Y16, Z16
+	VMOVUPS     128(R10), Z17
+	VFMADD231PD Z7, Z15, Z17
+	VMOVUPS     Z17, 128(R10)
+	VFMADD231PD Z17, Z16, Z10
+	VMOVUPS     384(R10), Z17
+	VFMADD231PD Z8, Z15, Z17
+	VMOVUPS     Z17, 384(R10)
+	VFMADD231PD Z17, Z16, Z11
+	VMOVUPS     640(R10), Z17
+	VFMADD231PD Z9, Z15, Z17
+	VMOVUPS     Z17, 640(R10)
+	VFMADD231PD Z17, Z16, Z12
+	VMOVUPS     896(R10), Z17
+	VFMADD231PD Z5, Z15, Z17
+	VMOVUPS     Z17, 896(R10)
+	VFMADD231PD Z17, Z16, Z13
+	VANDPS      (BX)(R11*1), Y6, Y15
+	VCVTPS2PD   Y15, Z15
+	VFMADD231PD Z16, Z15, Z14
+	VANDPS      32(SI)(R11*1), Y6, Y15
+	VCVTPS2PD   Y15, Z15
+	VANDPS      32(DI)(R11*1), Y6, Y16
+	VCVTPS2PD   Y16, Z16
+	VMOVUPS     192(R10), Z17
+	VFMADD231PD Z7, Z15, Z17
+	VMOVUPS     Z17, 192(R10)
+	VFMADD231PD Z17, Z16, Z10
+	VMOVUPS     448(R10), Z17
+	VFMADD231PD Z8, Z15, Z17
+	VMOVUPS     Z17, 448(R10)
+	VFMADD231PD Z17, Z16, Z11
+	VMOVUPS     704(R10), Z17
+	VFMADD231PD Z9, Z15, Z17
+	VMOVUPS     Z17, 704(R10)
+	VFMADD231PD Z17, Z16, Z12
+	VMOVUPS     960(R10), Z17
+	VFMADD231PD Z5, Z15, Z17
+	VMOVUPS     Z17, 960(R10)
+	VFMADD231PD Z17, Z16, Z13
+	VANDPS      32(BX)(R11*1), Y6, Y15
+	VCVTPS2PD   Y15, Z15
+	VFMADD231PD Z16, Z15, Z14
 	ADDQ        $+1024, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS       Y1, Y2
+	VMOVAPS       Y4, Y5
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -14188,101 +14810,95 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	VUNPCKLPD     Z8, Z7, Z1
-	VUNPCKHPD     Z8, Z7, Z3
-	VADDPD        Z3, Z1, Z1
-	VUNPCKLPD     Z10, Z9, Z3
-	VUNPCKHPD     Z10, Z9, Z4
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VADDPD        Y4, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VADDPD        Y4, Y3, Y3
-	VPERM2F128    $0x20, Y3, Y1, Y4
-	VPERM2F128    $0x31, Y3, Y1, Y1
-	VADDPD        Y1, Y4, Y1
-	VEXTRACTF64X4 $0x01, Z11, Y3
-	VADDPD        Y3, Y11, Y3
-	VEXTRACTF32X4 $0x01, Y3, X4
-	VADDPD        X4, X3, X3
-	VUNPCKHPD     X3, X3, X4
-	VADDSD        X4, X3, X3
-	VBROADCASTSD  X3, Y3
-	MOVQ          144(AX), R9
-	VMOVUPS       (R9), Y4
-	VMULPD        (DX), Y4, Y4
-	VMOVUPS       32(R9), Y5
-	VMULPD        32(DX), Y5, Y5
-	VMOVSS        (R8)(DI*4), X6
-	VCVTSS2SD     X6, X6, X6
+	VUNPCKLPD     Z11, Z10, Z4
+	VUNPCKHPD     Z11, Z10, Z6
+	VADDPD        Z6, Z4, Z4
+	VUNPCKLPD     Z13, Z12, Z6
+	VUNPCKHPD     Z13, Z12, Z7
+	VADDPD        Z7, Z6, Z6
+	VEXTRACTF64X4 $0x01, Z4, Y7
+	VADDPD        Y7, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VADDPD        Y7, Y6, Y6
+	VPERM2F128    $0x20, Y6, Y4, Y7
+	VPERM2F128    $0x31, Y6, Y4, Y4
+	VADDPD        Y4, Y7, Y4
+	VEXTRACTF64X4 $0x01, Z14, Y6
+	VADDPD        Y6, Y14, Y6
+	VEXTRACTF32X4 $0x01, Y6, X7
+	VADDPD        X7, X6, X6
+	VUNPCKHPD     X6, X6, X7
+	VADDSD        X7, X6, X6
 	VBROADCASTSD  X6, Y6
+	MOVQ          144(AX), R9
+	VMOVUPS       (R9), Y7
+	VMULPD        (DX), Y7, Y7
+	VMOVUPS       32(R9), Y8
+	VMULPD        32(DX), Y8, Y8
+	VMOVSS        (R8)(DI*4), X9
+	VCVTSS2SD     X9, X9, X9
+	VBROADCASTSD  X9, Y9
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
-	VANDPS        192(DI), Y6, Y7
-	VANDPS        224(DI), Y6, Y6
-	VORPS         256(DI), Y6, Y6
-	VXORPS        64(DI), Y7, Y8
-	VMULPD        Y1, Y4, Y1
-	VMULPD        Y3, Y4, Y3
-	VFMADD231PD   Y3, Y2, Y1
-	VSUBPD        Y1, Y6, Y1
-	VMOVUPS       96(DI), Y3
-	VFMADD231PD   Y1, Y8, Y3
-	VXORPS        Y7, Y5, Y1
-	VMOVUPS       128(DI), Y4
-	VMAXPD        Y3, Y4, Y3
-	VMOVUPS       160(DI), Y4
-	VMINPD        Y3, Y4, Y3
-	VMULPD        Y3, Y1, Y1
-	VMOVAPS       Y1, Y5
+	VANDPS        192(DI), Y9, Y10
+	VANDPS        224(DI), Y9, Y9
+	VORPS         256(DI), Y9, Y9
+	VXORPS        64(DI), Y10, Y11
+	VMULPD        Y4, Y7, Y4
+	VMULPD        Y6, Y7, Y6
+	VFMADD231PD   Y6, Y5, Y4
+	VSUBPD        Y4, Y9, Y4
+	VMOVUPS       96(DI), Y6
+	VFMADD231PD   Y4, Y11, Y6
+	VXORPS        Y10, Y8, Y4
+	VMOVUPS       128(DI), Y7
+	VMAXPD        Y6, Y7, Y6
+	VMOVUPS       160(DI), Y7
+	VMINPD        Y6, Y7, Y6
+	VMULPD        Y6, Y4, Y4
+	VMOVAPS       Y4, Y8
 	JMP           done5
 
 skip6:
-	VANDPS       constants<>+256(SB), Y6, Y6
-	VXORPS       Y6, Y4, Y4
-	VMULPD       Y1, Y4, Y1
-	VMULPD       Y3, Y4, Y3
-	VFMADD231PD  Y3, Y2, Y1
-	VXORPS       Y6, Y5, Y3
-	VADDPD       Y0, Y1, Y4
-	VSUBPD       Y0, Y4, Y5
-	VSUBPD       Y5, Y1, Y1
-	VMOVUPS      constants<>+320(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VMOVUPS      constants<>+352(SB), Y5
-	VMINPD       Y4, Y5, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VMOVUPS      constants<>+384(SB), Y6
-	VFMADD231PD  constants<>+416(SB), Y1, Y5
-	VFNMADD231PD constants<>+416(SB), Y1, Y6
-	VMOVUPS      constants<>+448(SB), Y7
-	VMOVUPS      constants<>+448(SB), Y8
-	VFMADD231PD  constants<>+480(SB), Y1, Y7
-	VFNMADD231PD constants<>+480(SB), Y1, Y8
-	VMOVUPS      constants<>+512(SB), Y9
-	VMOVUPS      constants<>+512(SB), Y10
-	VFMADD231PD  constants<>+544(SB), Y1, Y9
-	VFNMADD231PD constants<>+544(SB), Y1, Y10
-	VMOVUPS      constants<>+576(SB), Y11
-	VMOVUPS      constants<>+576(SB), Y12
-	VMULPD       Y1, Y1, Y1
-	VFMADD231PD  Y7, Y1, Y5
-	VFMADD231PD  Y11, Y1, Y9
-	VFMADD231PD  Y8, Y1, Y6
-	VFMADD231PD  Y12, Y1, Y10
-	VMULPD       Y1, Y1, Y1
-	VFMADD231PD  Y9, Y1, Y5
-	VFMADD231PD  Y10, Y1, Y6
-	VMULPD       Y6, Y3, Y1
-	VFMADD231PD  Y5, Y4, Y6
-	VDIVPD       Y6, Y1, Y1
-	VMOVAPS      Y1, Y5
+	VANDPS       constants<>+256(SB), Y9, Y9
+	VXORPS       Y9, Y7, Y7
+	VMULPD       Y4, Y7, Y4
+	VMULPD       Y6, Y7, Y6
+	VFMADD231PD  Y6, Y5, Y4
+	VXORPS       Y9, Y8, Y6
+	VADDPD       Y0, Y4, Y7
+	VSUBPD       Y0, Y7, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMOVUPS      constants<>+320(SB), Y8
+	VMAXPD       Y7, Y8, Y7
+	VMOVUPS      constants<>+352(SB), Y8
+	VMINPD       Y7, Y8, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y4, Y4, Y8
+	VMULPD       Y8, Y8, Y9
+	VMOVUPS      constants<>+384(SB), Y10
+	VFMADD231PD  constants<>+416(SB), Y8, Y10
+	VMOVAPS      Y1, Y11
+	VFMADD231PD  Y3, Y8, Y11
+	VFMADD231PD  Y10, Y9, Y11
+	VMULPD       Y8, Y8, Y9
+	VMOVAPS      Y2, Y10
+	VFMADD231PD  constants<>+544(SB), Y8, Y10
+	VMOVAPS      Y10, Y8
+	VFMADD231PD  constants<>+576(SB), Y9, Y8
+	VMOVAPS      Y11, Y9
+	VFNMADD231PD Y8, Y4, Y9
+	VMOVAPS      Y11, Y10
+	VFMADD231PD  Y8, Y4, Y10
+	VMULPD       Y9, Y6, Y4
+	VFMADD231PD  Y10, Y7, Y9
+	VDIVPD       Y9, Y4, Y4
+	VMOVAPS      Y4, Y8
 
 done5:
-	VMOVAPS Y5, Y1
+	VMOVAPS Y8, Y4
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -14301,8 +14917,8 @@ TEXT ·lookaheadDenseBitAVX512(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
-	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+192(SB), X2
+	VMOVSS constants<>+160(SB), X3
 	VMOVSS constants<>+224(SB), X4
 	VMOVSS constants<>+64(SB), X5
 	VMOVSS constants<>+96(SB), X6
@@ -14431,19 +15047,19 @@ skip6:
 	VMAXSS       X13, X5, X13
 	VMINSS       X13, X6, X13
 	VPSLLD       $0x17, X13, X13
-	VMOVAPS      X1, X14
+	VMULSS       X10, X10, X14
 	VMOVAPS      X1, X15
-	VFMADD231SS  X2, X10, X14
 	VFNMADD231SS X2, X10, X15
-	VMOVAPS      X3, X16
+	VMOVAPS      X1, X16
+	VFMADD231SS  X2, X10, X16
 	VMOVAPS      X3, X17
-	VFMADD231SS  X4, X10, X16
 	VFNMADD231SS X4, X10, X17
-	VMULSS       X10, X10, X10
-	VFMADD231SS  X16, X10, X14
-	VFMADD231SS  X17, X10, X15
+	VMOVAPS      X3, X18
+	VFMADD231SS  X4, X10, X18
+	VFMADD231SS  X18, X14, X16
+	VFMADD231SS  X17, X14, X15
 	VMULSS       X15, X12, X10
-	VFMADD231SS  X14, X13, X15
+	VFMADD231SS  X16, X13, X15
 	VDIVSS       X15, X10, X10
 	VMOVAPS      X10, X14
 
@@ -14467,8 +15083,8 @@ TEXT ·lookaheadDenseBitAVX512x2(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+32(SB), X0
 	VMOVSD constants<>+128(SB), X1
-	VMOVSD constants<>+160(SB), X2
-	VMOVSD constants<>+192(SB), X3
+	VMOVSD constants<>+192(SB), X2
+	VMOVSD constants<>+160(SB), X3
 	VMOVSD constants<>+224(SB), X4
 	VMOVSD constants<>+64(SB), X5
 	VMOVSD constants<>+96(SB), X6
@@ -14613,19 +15229,19 @@ skip6:
 	VMAXPS       X13, X5, X13
 	VMINPS       X13, X6, X13
 	VPSLLD       $0x17, X13, X13
-	VMOVAPS      X1, X14
+	VMULPS       X10, X10, X14
 	VMOVAPS      X1, X15
-	VFMADD231PS  X2, X10, X14
 	VFNMADD231PS X2, X10, X15
-	VMOVAPS      X3, X16
+	VMOVAPS      X1, X16
+	VFMADD231PS  X2, X10, X16
 	VMOVAPS      X3, X17
-	VFMADD231PS  X4, X10, X16
 	VFNMADD231PS X4, X10, X17
-	VMULPS       X10, X10, X10
-	VFMADD231PS  X16, X10, X14
-	VFMADD231PS  X17, X10, X15
+	VMOVAPS      X3, X18
+	VFMADD231PS  X4, X10, X18
+	VFMADD231PS  X18, X14, X16
+	VFMADD231PS  X17, X14, X15
 	VMULPS       X15, X12, X10
-	VFMADD231PS  X14, X13, X15
+	VFMADD231PS  X16, X13, X15
 	VDIVPS       X15, X10, X10
 	VMOVAPS      X10, X14
 
@@ -14649,8 +15265,8 @@ TEXT ·lookaheadDenseBitAVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+32(SB), X0
 	VMOVUPS constants<>+128(SB), X1
-	VMOVUPS constants<>+160(SB), X2
-	VMOVUPS constants<>+192(SB), X3
+	VMOVUPS constants<>+192(SB), X2
+	VMOVUPS constants<>+160(SB), X3
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
@@ -14814,20 +15430,17 @@ skip6:
 	VMOVUPS      constants<>+96(SB), X8
 	VMINPS       X7, X8, X7
 	VPSLLD       $0x17, X7, X7
-	VMOVAPS      X1, X8
+	VMULPS       X4, X4, X8
 	VMOVAPS      X1, X9
-	VFMADD231PS  X2, X4, X8
-	VFNMADD231PS X2, X4, X9
-	VMOVAPS      X3, X10
-	VMOVAPS      X3, X11
-	VFMADD231PS  constants<>+224(SB), X4, X10
-	VFNMADD231PS constants<>+224(SB), X4, X11
-	VMULPS       X4, X4, X4
-	VFMADD231PS  X10, X4, X8
-	VFMADD231PS  X11, X4, X9
-	VMULPS       X9, X6, X4
-	VFMADD231PS  X8, X7, X9
-	VDIVPS       X9, X4, X4
+	VFMADD231PS  X3, X8, X9
+	VMOVAPS      X2, X10
+	VFMADD231PS  constants<>+224(SB), X8, X10
+	VMOVAPS      X9, X8
+	VFNMADD231PS X10, X4, X8
+	VFMADD231PS  X10, X4, X9
+	VMULPS       X8, X6, X4
+	VFMADD231PS  X9, X7, X8
+	VDIVPS       X8, X4, X4
 	VMOVAPS      X4, X8
 
 done5:
@@ -14849,13 +15462,13 @@ TEXT ·lookaheadDenseBitAVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+384(SB), X1
-	VMOVSD constants<>+416(SB), X2
-	VMOVSD constants<>+448(SB), X3
-	VMOVSD constants<>+480(SB), X4
-	VMOVSD constants<>+512(SB), X5
-	VMOVSD constants<>+544(SB), X6
-	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
+	VMOVSD constants<>+480(SB), X3
+	VMOVSD constants<>+544(SB), X4
+	VMOVSD constants<>+384(SB), X5
+	VMOVSD constants<>+576(SB), X6
+	VMOVSD constants<>+416(SB), X7
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
@@ -14994,30 +15607,24 @@ skip6:
 	VMAXSD       X16, X8, X16
 	VMINSD       X16, X9, X16
 	VPSLLQ       $0x34, X16, X16
-	VMOVAPS      X1, X17
-	VMOVAPS      X1, X18
-	VFMADD231SD  X2, X13, X17
-	VFNMADD231SD X2, X13, X18
-	VMOVAPS      X3, X19
-	VMOVAPS      X3, X20
-	VFMADD231SD  X4, X13, X19
-	VFNMADD231SD X4, X13, X20
-	VMOVAPS      X5, X21
-	VMOVAPS      X5, X22
-	VFMADD231SD  X6, X13, X21
-	VFNMADD231SD X6, X13, X22
-	VMOVAPS      X7, X23
-	VMOVAPS      X7, X24
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X19, X13, X17
-	VFMADD231SD  X23, X13, X21
-	VFMADD231SD  X20, X13, X18
-	VFMADD231SD  X24, X13, X22
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X21, X13, X17
-	VFMADD231SD  X22, X13, X18
+	VMULSD       X13, X13, X17
+	VMULSD       X17, X17, X18
+	VMOVAPS      X5, X19
+	VFMADD231SD  X7, X17, X19
+	VMOVAPS      X1, X20
+	VFMADD231SD  X3, X17, X20
+	VFMADD231SD  X19, X18, X20
+	VMULSD       X17, X17, X18
+	VMOVAPS      X2, X19
+	VFMADD231SD  X4, X17, X19
+	VMOVAPS      X19, X17
+	VFMADD231SD  X6, X18, X17
+	VMOVAPS      X20, X18
+	VFNMADD231SD X17, X13, X18
+	VMOVAPS      X20, X19
+	VFMADD231SD  X17, X13, X19
 	VMULSD       X18, X15, X13
-	VFMADD231SD  X17, X16, X18
+	VFMADD231SD  X19, X16, X18
 	VDIVSD       X18, X13, X13
 	VMOVAPS      X13, X17
 
@@ -15040,23 +15647,26 @@ TEXT ·lookaheadDenseBitAVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+288(SB), X0
-	VMOVUPS constants<>+384(SB), X1
-	VMOVUPS constants<>+416(SB), X2
-	VMOVUPS constants<>+448(SB), X3
-	VMOVUPS constants<>+480(SB), X4
-	VMOVUPS constants<>+512(SB), X5
-	VMOVUPS constants<>+544(SB), X6
-	VMOVUPS constants<>+576(SB), X7
+	VMOVUPS constants<>+448(SB), X1
+	VMOVUPS constants<>+512(SB), X2
+	VMOVUPS constants<>+480(SB), X3
+	VMOVUPS constants<>+544(SB), X4
+	VMOVUPS constants<>+384(SB), X5
+	VMOVUPS constants<>+576(SB), X6
+	VMOVUPS constants<>+416(SB), X7
 	VMOVUPS constants<>+320(SB), X8
 	VMOVUPS constants<>+352(SB), X9
 	VMOVUPS constants<>+256(SB), X10
+	MOVQ    144(AX), DX
+	VMOVUPS (DX), X11
+	VMOVUPS 32(DX), X12
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	MOVQ    BX, SI
-	VXORPS  X11, X11, X11
-	VXORPS  X12, X12, X12
+	VXORPS  X13, X13, X13
+	VXORPS  X14, X14, X14
 	ADDQ    $-4, CX
 
 loop1:
@@ -15067,11 +15677,11 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X12, Z13
-	VPERMILPD    $0x55, X12, X12
-	VBROADCASTSD X12, Z12
-	VXORPS       Z14, Z14, Z14
-	VXORPS       Z15, Z15, Z15
+	VBROADCASTSD X14, Z15
+	VPERMILPD    $0x55, X14, X14
+	VBROADCASTSD X14, Z14
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
 	MOVQ         $+0, R8
 	MOVQ         CX, R9
 	ADDQ         72(AX), R9
@@ -15094,40 +15704,40 @@ loop1:
 loop3:
 	KMOVB   (SI)(R10*1), K1
 	KMOVB   (DI)(R10*1), K2
-	VMOVUPS (R9), Z16
-	VADDPD  Z13, Z16, K1, Z16
-	VMOVUPS Z16, (R9)
-	VADDPD  Z16, Z14, K2, Z14
-	VMOVUPS 256(R9), Z16
-	VADDPD  Z12, Z16, K1, Z16
-	VMOVUPS Z16, 256(R9)
+	VMOVUPS (R9), Z18
+	VADDPD  Z15, Z18, K1, Z18
+	VMOVUPS Z18, (R9)
+	VADDPD  Z18, Z16, K2, Z16
+	VMOVUPS 256(R9), Z18
+	VADDPD  Z14, Z18, K1, Z18
+	VMOVUPS Z18, 256(R9)
 	KMOVB   1(SI)(R10*1), K1
 	KMOVB   1(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z16
-	VADDPD  Z13, Z16, K1, Z16
-	VMOVUPS Z16, 64(R9)
-	VADDPD  Z16, Z15, K2, Z15
-	VMOVUPS 320(R9), Z16
-	VADDPD  Z12, Z16, K1, Z16
-	VMOVUPS Z16, 320(R9)
+	VMOVUPS 64(R9), Z18
+	VADDPD  Z15, Z18, K1, Z18
+	VMOVUPS Z18, 64(R9)
+	VADDPD  Z18, Z17, K2, Z17
+	VMOVUPS 320(R9), Z18
+	VADDPD  Z14, Z18, K1, Z18
+	VMOVUPS Z18, 320(R9)
 	KMOVB   2(SI)(R10*1), K1
 	KMOVB   2(DI)(R10*1), K2
-	VMOVUPS 128(R9), Z16
-	VADDPD  Z13, Z16, K1, Z16
-	VMOVUPS Z16, 128(R9)
-	VADDPD  Z16, Z14, K2, Z14
-	VMOVUPS 384(R9), Z16
-	VADDPD  Z12, Z16, K1, Z16
-	VMOVUPS Z16, 384(R9)
+	VMOVUPS 128(R9), Z18
+	VADDPD  Z15, Z18, K1, Z18
+	VMOVUPS Z18, 128(R9)
+	VADDPD  Z18, Z16, K2, Z16
+	VMOVUPS 384(R9), Z18
+	VADDPD  Z14, Z18, K1, Z18
+	VMOVUPS Z18, 384(R9)
 	KMOVB   3(SI)(R10*1), K1
 	KMOVB   3(DI)(R10*1), K2
-	VMOVUPS 192(R9), Z16
-	VADDPD  Z13, Z16, K1, Z16
-	VMOVUPS Z16, 192(R9)
-	VADDPD  Z16, Z15, K2, Z15
-	VMOVUPS 448(R9), Z16
-	VADDPD  Z12, Z16, K1, Z16
-	VMOVUPS Z16, 448(R9)
+	VMOVUPS 192(R9), Z18
+	VADDPD  Z15, Z18, K1, Z18
+	VMOVUPS Z18, 192(R9)
+	VADDPD  Z18, Z17, K2, Z17
+	VMOVUPS 448(R9), Z18
+	VADDPD  Z14, Z18, K1, Z18
+	VMOVUPS Z18, 448(R9)
 	MOVL    (BX)(R10*1), R11
 	MOVL    (DI)(R10*1), R12
 	ANDQ    R12, R11
@@ -15139,7 +15749,7 @@ loop3:
 	JLT     loop3
 
 skip2:
-	VMOVAPS       X11, X12
+	VMOVAPS       X13, X14
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -15147,90 +15757,81 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R9
-	VADDPD        Z15, Z14, Z11
-	VEXTRACTF64X4 $0x01, Z11, Y13
-	VADDPD        Y13, Y11, Y11
-	VEXTRACTF32X4 $0x01, Y11, X13
-	VADDPD        X13, X11, X11
-	VUNPCKHPD     X11, X11, X13
-	VADDSD        X13, X11, X11
-	VXORPS        X13, X13, X13
-	VCVTSI2SDQ    R8, X13, X13
-	MOVQ          144(AX), R8
-	VMOVUPS       (R8), X14
-	VMULPD        (DX), X14, X14
-	VMOVUPS       32(R8), X15
-	VMULPD        16(DX), X15, X15
-	VMOVSS        (R9)(DI*4), X16
-	VCVTSS2SD     X16, X16, X16
-	VMOVDDUP      X16, X16
+	VADDPD        Z17, Z16, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y15
+	VADDPD        Y15, Y13, Y13
+	VEXTRACTF32X4 $0x01, Y13, X15
+	VADDPD        X15, X13, X13
+	VUNPCKHPD     X13, X13, X15
+	VADDSD        X15, X13, X13
+	VXORPS        X15, X15, X15
+	VCVTSI2SDQ    R8, X15, X15
+	VMULPD        (DX), X11, X16
+	VMULPD        16(DX), X12, X17
+	VMOVSS        (R9)(DI*4), X18
+	VCVTSS2SD     X18, X18, X18
+	VMOVDDUP      X18, X18
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
-	VANDPS        192(DI), X16, X17
-	VANDPS        224(DI), X16, X16
-	VORPS         256(DI), X16, X16
-	VXORPS        64(DI), X17, X18
-	VMULSD        X11, X14, X11
-	VMULSD        X13, X14, X13
-	VFMADD231SD   X13, X12, X11
-	VMOVDDUP      X11, X11
-	VSUBPD        X11, X16, X11
-	VMOVUPS       96(DI), X13
-	VFMADD231PD   X11, X18, X13
-	VXORPS        X17, X15, X11
-	VMOVUPS       128(DI), X14
-	VMAXPD        X13, X14, X13
-	VMOVUPS       160(DI), X14
-	VMINPD        X13, X14, X13
-	VMULPD        X13, X11, X11
-	VMOVAPS       X11, X15
+	VANDPS        192(DI), X18, X19
+	VANDPS        224(DI), X18, X18
+	VORPS         256(DI), X18, X18
+	VXORPS        64(DI), X19, X20
+	VMULSD        X13, X16, X13
+	VMULSD        X15, X16, X15
+	VFMADD231SD   X15, X14, X13
+	VMOVDDUP      X13, X13
+	VSUBPD        X13, X18, X13
+	VMOVUPS       96(DI), X15
+	VFMADD231PD   X13, X20, X15
+	VXORPS        X19, X17, X13
+	VMOVUPS       128(DI), X16
+	VMAXPD        X15, X16, X15
+	VMOVUPS       160(DI), X16
+	VMINPD        X15, X16, X15
+	VMULPD        X15, X13, X13
+	VMOVAPS       X13, X17
 	JMP           done5
 
 skip6:
-	VANDPS       X10, X16, X16
-	VXORPS       X16, X14, X14
-	VMULSD       X11, X14, X11
-	VMULSD       X13, X14, X13
-	VFMADD231SD  X13, X12, X11
-	VMOVDDUP     X11, X11
-	VXORPS       X16, X15, X13
-	VADDPD       X0, X11, X14
-	VSUBPD       X0, X14, X15
-	VSUBPD       X15, X11, X11
-	VMAXPD       X14, X8, X14
-	VMINPD       X14, X9, X14
-	VPSLLQ       $0x34, X14, X14
-	VMOVAPS      X1, X15
-	VMOVAPS      X1, X16
-	VFMADD231PD  X2, X11, X15
-	VFNMADD231PD X2, X11, X16
-	VMOVAPS      X3, X17
-	VMOVAPS      X3, X18
-	VFMADD231PD  X4, X11, X17
-	VFNMADD231PD X4, X11, X18
+	VANDPS       X10, X18, X18
+	VXORPS       X18, X16, X16
+	VMULSD       X13, X16, X13
+	VMULSD       X15, X16, X15
+	VFMADD231SD  X15, X14, X13
+	VMOVDDUP     X13, X13
+	VXORPS       X18, X17, X15
+	VADDPD       X0, X13, X16
+	VSUBPD       X0, X16, X17
+	VSUBPD       X17, X13, X13
+	VMAXPD       X16, X8, X16
+	VMINPD       X16, X9, X16
+	VPSLLQ       $0x34, X16, X16
+	VMULPD       X13, X13, X17
+	VMULPD       X17, X17, X18
 	VMOVAPS      X5, X19
-	VMOVAPS      X5, X20
-	VFMADD231PD  X6, X11, X19
-	VFNMADD231PD X6, X11, X20
-	VMOVAPS      X7, X21
-	VMOVAPS      X7, X22
-	VMULPD       X11, X11, X11
-	VFMADD231PD  X17, X11, X15
-	VFMADD231PD  X21, X11, X19
-	VFMADD231PD  X18, X11, X16
-	VFMADD231PD  X22, X11, X20
-	VMULPD       X11, X11, X11
-	VFMADD231PD  X19, X11, X15
-	VFMADD231PD  X20, X11, X16
-	VMULPD       X16, X13, X11
-	VFMADD231PD  X15, X14, X16
-	VDIVPD       X16, X11, X11
-	VMOVAPS      X11, X15
+	VFMADD231PD  X7, X17, X19
+	VMOVAPS      X1, X20
+	VFMADD231PD  X3, X17, X20
+	VFMADD231PD  X19, X18, X20
+	VMULPD       X17, X17, X18
+	VMOVAPS      X2, X19
+	VFMADD231PD  X4, X17, X19
+	VMOVAPS      X19, X17
+	VFMADD231PD  X6, X18, X17
+	VMOVAPS      X20, X18
+	VFNMADD231PD X17, X13, X18
+	VMOVAPS      X20, X19
+	VFMADD231PD  X17, X13, X19
+	VMULPD       X18, X15, X13
+	VFMADD231PD  X19, X16, X18
+	VDIVPD       X18, X13, X13
+	VMOVAPS      X13, X17
 
 done5:
-	VMOVAPS X15, X11
+	VMOVAPS X17, X13
 	ADDQ    $+32, DX
 	JMP     loop1
 
@@ -15248,13 +15849,16 @@ TEXT ·lookaheadDenseBitAVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
 	MOVQ    48(AX), CX
 	VMOVUPS constants<>+288(SB), Y0
+	VMOVUPS constants<>+448(SB), Y1
+	VMOVUPS constants<>+512(SB), Y2
+	VMOVUPS constants<>+480(SB), Y3
 	MOVQ    136(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	MOVQ    BX, SI
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
 	ADDQ    $-4, CX
 
 loop1:
@@ -15265,17 +15869,17 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X2, Z3
-	VPERMPD      $0x55, Y2, Y4
-	VBROADCASTSD X4, Z4
-	VPERMPD      $0xaa, Y2, Y5
+	VBROADCASTSD X5, Z6
+	VPERMPD      $0x55, Y5, Y7
+	VBROADCASTSD X7, Z7
+	VPERMPD      $0xaa, Y5, Y8
+	VBROADCASTSD X8, Z8
+	VPERMPD      $0xff, Y5, Y5
 	VBROADCASTSD X5, Z5
-	VPERMPD      $0xff, Y2, Y2
-	VBROADCASTSD X2, Z2
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
 	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
 	MOVQ         $+0, R8
 	MOVQ         CX, R9
 	ADDQ         72(AX), R9
@@ -15298,76 +15902,76 @@ loop1:
 loop3:
 	KMOVB   (SI)(R10*1), K1
 	KMOVB   (DI)(R10*1), K2
-	VMOVUPS (R9), Z10
-	VADDPD  Z3, Z10, K1, Z10
-	VMOVUPS Z10, (R9)
-	VADDPD  Z10, Z6, K2, Z6
-	VMOVUPS 256(R9), Z10
-	VADDPD  Z4, Z10, K1, Z10
-	VMOVUPS Z10, 256(R9)
-	VADDPD  Z10, Z7, K2, Z7
-	VMOVUPS 512(R9), Z10
-	VADDPD  Z5, Z10, K1, Z10
-	VMOVUPS Z10, 512(R9)
-	VADDPD  Z10, Z8, K2, Z8
-	VMOVUPS 768(R9), Z10
-	VADDPD  Z2, Z10, K1, Z10
-	VMOVUPS Z10, 768(R9)
-	VADDPD  Z10, Z9, K2, Z9
+	VMOVUPS (R9), Z13
+	VADDPD  Z6, Z13, K1, Z13
+	VMOVUPS Z13, (R9)
+	VADDPD  Z13, Z9, K2, Z9
+	VMOVUPS 256(R9), Z13
+	VADDPD  Z7, Z13, K1, Z13
+	VMOVUPS Z13, 256(R9)
+	VADDPD  Z13, Z10, K2, Z10
+	VMOVUPS 512(R9), Z13
+	VADDPD  Z8, Z13, K1, Z13
+	VMOVUPS Z13, 512(R9)
+	VADDPD  Z13, Z11, K2, Z11
+	VMOVUPS 768(R9), Z13
+	VADDPD  Z5, Z13, K1, Z13
+	VMOVUPS Z13, 768(R9)
+	VADDPD  Z13, Z12, K2, Z12
 	KMOVB   1(SI)(R10*1), K1
 	KMOVB   1(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z10
-	VADDPD  Z3, Z10, K1, Z10
-	VMOVUPS Z10, 64(R9)
-	VADDPD  Z10, Z6, K2, Z6
-	VMOVUPS 320(R9), Z10
-	VADDPD  Z4, Z10, K1, Z10
-	VMOVUPS Z10, 320(R9)
-	VADDPD  Z10, Z7, K2, Z7
-	VMOVUPS 576(R9), Z10
-	VADDPD  Z5, Z10, K1, Z10
-	VMOVUPS Z10, 576(R9)
-	VADDPD  Z10, Z8, K2, Z8
-	VMOVUPS 832(R9), Z10
-	VADDPD  Z2, Z10, K1, Z10
-	VMOVUPS Z10, 832(R9)
-	VADDPD  Z10, Z9, K2, Z9
+	VMOVUPS 64(R9), Z13
+	VADDPD  Z6, Z13, K1, Z13
+	VMOVUPS Z13, 64(R9)
+	VADDPD  Z13, Z9, K2, Z9
+	VMOVUPS 320(R9), Z13
+	VADDPD  Z7, Z13, K1, Z13
+	VMOVUPS Z13, 320(R9)
+	VADDPD  Z13, Z10, K2, Z10
+	VMOVUPS 576(R9), Z13
+	VADDPD  Z8, Z13, K1, Z13
+	VMOVUPS Z13, 576(R9)
+	VADDPD  Z13, Z11, K2, Z11
+	VMOVUPS 832(R9), Z13
+	VADDPD  Z5, Z13, K1, Z13
+	VMOVUPS Z13, 832(R9)
+	VADDPD  Z13, Z12, K2, Z12
 	KMOVB   2(SI)(R10*1), K1
 	KMOVB   2(DI)(R10*1), K2
-	VMOVUPS 128(R9), Z10
-	VADDPD  Z3, Z10, K1, Z10
-	VMOVUPS Z10, 128(R9)
-	VADDPD  Z10, Z6, K2, Z6
-	VMOVUPS 384(R9), Z10
-	VADDPD  Z4, Z10, K1, Z10
-	VMOVUPS Z10, 384(R9)
-	VADDPD  Z10, Z7, K2, Z7
-	VMOVUPS 640(R9), Z10
-	VADDPD  Z5, Z10, K1, Z10
-	VMOVUPS Z10, 640(R9)
-	VADDPD  Z10, Z8, K2, Z8
-	VMOVUPS 896(R9), Z10
-	VADDPD  Z2, Z10, K1, Z10
-	VMOVUPS Z10, 896(R9)
-	VADDPD  Z10, Z9, K2, Z9
+	VMOVUPS 128(R9), Z13
+	VADDPD  Z6, Z13, K1, Z13
+	VMOVUPS Z13, 128(R9)
+	VADDPD  Z13, Z9, K2, Z9
+	VMOVUPS 384(R9), Z13
+	VADDPD  Z7, Z13, K1, Z13
+	VMOVUPS Z13, 384(R9)
+	VADDPD  Z13, Z10, K2, Z10
+	VMOVUPS 640(R9), Z13
+	VADDPD  Z8, Z13, K1, Z13
+	VMOVUPS Z13, 640(R9)
+	VADDPD  Z13, Z11, K2, Z11
+	VMOVUPS 896(R9), Z13
+	VADDPD  Z5, Z13, K1, Z13
+	VMOVUPS Z13, 896(R9)
+	VADDPD  Z13, Z12, K2, Z12
 	KMOVB   3(SI)(R10*1), K1
 	KMOVB   3(DI)(R10*1), K2
-	VMOVUPS 192(R9), Z10
-	VADDPD  Z3, Z10, K1, Z10
-	VMOVUPS Z10, 192(R9)
-	VADDPD  Z10, Z6, K2, Z6
-	VMOVUPS 448(R9), Z10
-	VADDPD  Z4, Z10, K1, Z10
-	VMOVUPS Z10, 448(R9)
-	VADDPD  Z10, Z7, K2, Z7
-	VMOVUPS 704(R9), Z10
-	VADDPD  Z5, Z10, K1, Z10
-	VMOVUPS Z10, 704(R9)
-	VADDPD  Z10, Z8, K2, Z8
-	VMOVUPS 960(R9), Z10
-	VADDPD  Z2, Z10, K1, Z10
-	VMOVUPS Z10, 960(R9)
-	VADDPD  Z10, Z9, K2, Z9
+	VMOVUPS 192(R9), Z13
+	VADDPD  Z6, Z13, K1, Z13
+	VMOVUPS Z13, 192(R9)
+	VADDPD  Z13, Z9, K2, Z9
+	VMOVUPS 448(R9), Z13
+	VADDPD  Z7, Z13, K1, Z13
+	VMOVUPS Z13, 448(R9)
+	VADDPD  Z13, Z10, K2, Z10
+	VMOVUPS 704(R9), Z13
+	VADDPD  Z8, Z13, K1, Z13
+	VMOVUPS Z13, 704(R9)
+	VADDPD  Z13, Z11, K2, Z11
+	VMOVUPS 960(R9), Z13
+	VADDPD  Z5, Z13, K1, Z13
+	VMOVUPS Z13, 960(R9)
+	VADDPD  Z13, Z12, K2, Z12
 	MOVL    (BX)(R10*1), R11
 	MOVL    (DI)(R10*1), R12
 	ANDQ    R12, R11
@@ -15379,7 +15983,7 @@ loop3:
 	JLT     loop3
 
 skip2:
-	VMOVAPS       Y1, Y2
+	VMOVAPS       Y4, Y5
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
@@ -15387,97 +15991,91 @@ skip2:
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R9
-	VUNPCKLPD     Z7, Z6, Z1
-	VUNPCKHPD     Z7, Z6, Z3
-	VADDPD        Z3, Z1, Z1
-	VUNPCKLPD     Z9, Z8, Z3
-	VUNPCKHPD     Z9, Z8, Z4
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VADDPD        Y4, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VADDPD        Y4, Y3, Y3
-	VPERM2F128    $0x20, Y3, Y1, Y4
-	VPERM2F128    $0x31, Y3, Y1, Y1
-	VADDPD        Y1, Y4, Y1
-	VXORPS        X3, X3, X3
-	VCVTSI2SDQ    R8, X3, X3
-	VBROADCASTSD  X3, Y3
-	MOVQ          144(AX), R8
-	VMOVUPS       (R8), Y4
-	VMULPD        (DX), Y4, Y4
-	VMOVUPS       32(R8), Y5
-	VMULPD        32(DX), Y5, Y5
-	VMOVSS        (R9)(DI*4), X6
-	VCVTSS2SD     X6, X6, X6
+	VUNPCKLPD     Z10, Z9, Z4
+	VUNPCKHPD     Z10, Z9, Z6
+	VADDPD        Z6, Z4, Z4
+	VUNPCKLPD     Z12, Z11, Z6
+	VUNPCKHPD     Z12, Z11, Z7
+	VADDPD        Z7, Z6, Z6
+	VEXTRACTF64X4 $0x01, Z4, Y7
+	VADDPD        Y7, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z6, Y7
+	VADDPD        Y7, Y6, Y6
+	VPERM2F128    $0x20, Y6, Y4, Y7
+	VPERM2F128    $0x31, Y6, Y4, Y4
+	VADDPD        Y4, Y7, Y4
+	VXORPS        X6, X6, X6
+	VCVTSI2SDQ    R8, X6, X6
 	VBROADCASTSD  X6, Y6
+	MOVQ          144(AX), R8
+	VMOVUPS       (R8), Y7
+	VMULPD        (DX), Y7, Y7
+	VMOVUPS       32(R8), Y8
+	VMULPD        32(DX), Y8, Y8
+	VMOVSS        (R9)(DI*4), X9
+	VCVTSS2SD     X9, X9, X9
+	VBROADCASTSD  X9, Y9
 	MOVQ          152(AX), DI
 	CMPQ          DI, $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
-	VANDPS        192(DI), Y6, Y7
-	VANDPS        224(DI), Y6, Y6
-	VORPS         256(DI), Y6, Y6
-	VXORPS        64(DI), Y7, Y8
-	VMULPD        Y1, Y4, Y1
-	VMULPD        Y3, Y4, Y3
-	VFMADD231PD   Y3, Y2, Y1
-	VSUBPD        Y1, Y6, Y1
-	VMOVUPS       96(DI), Y3
-	VFMADD231PD   Y1, Y8, Y3
-	VXORPS        Y7, Y5, Y1
-	VMOVUPS       128(DI), Y4
-	VMAXPD        Y3, Y4, Y3
-	VMOVUPS       160(DI), Y4
-	VMINPD        Y3, Y4, Y3
-	VMULPD        Y3, Y1, Y1
-	VMOVAPS       Y1, Y5
+	VANDPS        192(DI), Y9, Y10
+	VANDPS        224(DI), Y9, Y9
+	VORPS         256(DI), Y9, Y9
+	VXORPS        64(DI), Y10, Y11
+	VMULPD        Y4, Y7, Y4
+	VMULPD        Y6, Y7, Y6
+	VFMADD231PD   Y6, Y5, Y4
+	VSUBPD        Y4, Y9, Y4
+	VMOVUPS       96(DI), Y6
+	VFMADD231PD   Y4, Y11, Y6
+	VXORPS        Y10, Y8, Y4
+	VMOVUPS       128(DI), Y7
+	VMAXPD        Y6, Y7, Y6
+	VMOVUPS       160(DI), Y7
+	VMINPD        Y6, Y7, Y6
+	VMULPD        Y6, Y4, Y4
+	VMOVAPS       Y4, Y8
 	JMP           done5
 
 skip6:
-	VANDPS       constants<>+256(SB), Y6, Y6
-	VXORPS       Y6, Y4, Y4
-	VMULPD       Y1, Y4, Y1
-	VMULPD       Y3, Y4, Y3
-	VFMADD231PD  Y3, Y2, Y1
-	VXORPS       Y6, Y5, Y3
-	VADDPD       Y0, Y1, Y4
-	VSUBPD       Y0, Y4, Y5
-	VSUBPD       Y5, Y1, Y1
-	VMOVUPS      constants<>+320(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VMOVUPS      constants<>+352(SB), Y5
-	VMINPD       Y4, Y5, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VMOVUPS      constants<>+384(SB), Y6
-	VFMADD231PD  constants<>+416(SB), Y1, Y5
-	VFNMADD231PD constants<>+416(SB), Y1, Y6
-	VMOVUPS      constants<>+448(SB), Y7
-	VMOVUPS      constants<>+448(SB), Y8
-	VFMADD231PD  constants<>+480(SB), Y1, Y7
-	VFNMADD231PD constants<>+480(SB), Y1, Y8
-	VMOVUPS      constants<>+512(SB), Y9
-	VMOVUPS      constants<>+512(SB), Y10
-	VFMADD231PD  constants<>+544(SB), Y1, Y9
-	VFNMADD231PD constants<>+544(SB), Y1, Y10
-	VMOVUPS      constants<>+576(SB), Y11
-	VMOVUPS      constants<>+576(SB), Y12
-	VMULPD       Y1, Y1, Y1
-	VFMADD231PD  Y7, Y1, Y5
-	VFMADD231PD  Y11, Y1, Y9
-	VFMADD231PD  Y8, Y1, Y6
-	VFMADD231PD  Y12, Y1, Y10
-	VMULPD       Y1, Y1, Y1
-	VFMADD231PD  Y9, Y1, Y5
-	VFMADD231PD  Y10, Y1, Y6
-	VMULPD       Y6, Y3, Y1
-	VFMADD231PD  Y5, Y4, Y6
-	VDIVPD       Y6, Y1, Y1
-	VMOVAPS      Y1, Y5
+	VANDPS       constants<>+256(SB), Y9, Y9
+	VXORPS       Y9, Y7, Y7
+	VMULPD       Y4, Y7, Y4
+	VMULPD       Y6, Y7, Y6
+	VFMADD231PD  Y6, Y5, Y4
+	VXORPS       Y9, Y8, Y6
+	VADDPD       Y0, Y4, Y7
+	VSUBPD       Y0, Y7, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMOVUPS      constants<>+320(SB), Y8
+	VMAXPD       Y7, Y8, Y7
+	VMOVUPS      constants<>+352(SB), Y8
+	VMINPD       Y7, Y8, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y4, Y4, Y8
+	VMULPD       Y8, Y8, Y9
+	VMOVUPS      constants<>+384(SB), Y10
+	VFMADD231PD  constants<>+416(SB), Y8, Y10
+	VMOVAPS      Y1, Y11
+	VFMADD231PD  Y3, Y8, Y11
+	VFMADD231PD  Y10, Y9, Y11
+	VMULPD       Y8, Y8, Y9
+	VMOVAPS      Y2, Y10
+	VFMADD231PD  constants<>+544(SB), Y8, Y10
+	VMOVAPS      Y10, Y8
+	VFMADD231PD  constants<>+576(SB), Y9, Y8
+	VMOVAPS      Y11, Y9
+	VFNMADD231PD Y8, Y4, Y9
+	VMOVAPS      Y11, Y10
+	VFMADD231PD  Y8, Y4, Y10
+	VMULPD       Y9, Y6, Y4
+	VFMADD231PD  Y10, Y7, Y9
+	VDIVPD       Y9, Y4, Y4
+	VMOVAPS      Y4, Y8
 
 done5:
-	VMOVAPS Y5, Y1
+	VMOVAPS Y8, Y4
 	ADDQ    $+64, DX
 	JMP     loop1
 
@@ -15566,20 +16164,17 @@ skip5:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -15777,24 +16372,19 @@ skip5:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -16006,20 +16596,17 @@ skip5:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -16211,30 +16798,24 @@ skip5:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -16410,30 +16991,24 @@ skip5:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -16611,30 +17186,24 @@ skip5:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -16820,30 +17389,24 @@ skip5:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -17054,30 +17617,24 @@ skip5:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
@@ -17273,20 +17830,17 @@ skip5:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -17477,24 +18031,19 @@ skip5:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -17696,20 +18245,17 @@ skip5:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -17933,30 +18479,24 @@ skip5:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -18168,30 +18708,24 @@ skip5:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -18332,8 +18866,8 @@ TEXT ·gatherSparse32F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
-	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+192(SB), X2
+	VMOVSS constants<>+160(SB), X3
 	VMOVSS constants<>+224(SB), X4
 	VMOVSS constants<>+64(SB), X5
 	VMOVSS constants<>+96(SB), X6
@@ -18475,19 +19009,19 @@ skip9:
 	VMAXSS       X12, X5, X12
 	VMINSS       X12, X6, X12
 	VPSLLD       $0x17, X12, X12
-	VMOVAPS      X1, X13
+	VMULSS       X10, X10, X13
 	VMOVAPS      X1, X14
-	VFMADD231SS  X2, X10, X13
 	VFNMADD231SS X2, X10, X14
-	VMOVAPS      X3, X15
+	VMOVAPS      X1, X15
+	VFMADD231SS  X2, X10, X15
 	VMOVAPS      X3, X16
-	VFMADD231SS  X4, X10, X15
 	VFNMADD231SS X4, X10, X16
-	VMULSS       X10, X10, X10
-	VFMADD231SS  X15, X10, X13
-	VFMADD231SS  X16, X10, X14
+	VMOVAPS      X3, X17
+	VFMADD231SS  X4, X10, X17
+	VFMADD231SS  X17, X13, X15
+	VFMADD231SS  X16, X13, X14
 	VMULSS       X14, X11, X10
-	VFMADD231SS  X13, X12, X14
+	VFMADD231SS  X15, X12, X14
 	VDIVSS       X14, X10, X10
 	VMOVAPS      X10, X11
 
@@ -18759,13 +19293,13 @@ TEXT ·gatherSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+384(SB), X1
-	VMOVSD constants<>+416(SB), X2
-	VMOVSD constants<>+448(SB), X3
-	VMOVSD constants<>+480(SB), X4
-	VMOVSD constants<>+512(SB), X5
-	VMOVSD constants<>+544(SB), X6
-	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
+	VMOVSD constants<>+480(SB), X3
+	VMOVSD constants<>+544(SB), X4
+	VMOVSD constants<>+384(SB), X5
+	VMOVSD constants<>+576(SB), X6
+	VMOVSD constants<>+416(SB), X7
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
@@ -18878,30 +19412,24 @@ skip8:
 	VMAXSD       X15, X8, X15
 	VMINSD       X15, X9, X15
 	VPSLLQ       $0x34, X15, X15
-	VMOVAPS      X1, X16
-	VMOVAPS      X1, X17
-	VFMADD231SD  X2, X13, X16
-	VFNMADD231SD X2, X13, X17
-	VMOVAPS      X3, X18
-	VMOVAPS      X3, X19
-	VFMADD231SD  X4, X13, X18
-	VFNMADD231SD X4, X13, X19
-	VMOVAPS      X5, X20
-	VMOVAPS      X5, X21
-	VFMADD231SD  X6, X13, X20
-	VFNMADD231SD X6, X13, X21
-	VMOVAPS      X7, X22
-	VMOVAPS      X7, X23
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X18, X13, X16
-	VFMADD231SD  X22, X13, X20
-	VFMADD231SD  X19, X13, X17
-	VFMADD231SD  X23, X13, X21
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X20, X13, X16
-	VFMADD231SD  X21, X13, X17
+	VMULSD       X13, X13, X16
+	VMULSD       X16, X16, X17
+	VMOVAPS      X5, X18
+	VFMADD231SD  X7, X16, X18
+	VMOVAPS      X1, X19
+	VFMADD231SD  X3, X16, X19
+	VFMADD231SD  X18, X17, X19
+	VMULSD       X16, X16, X17
+	VMOVAPS      X2, X18
+	VFMADD231SD  X4, X16, X18
+	VMOVAPS      X18, X16
+	VFMADD231SD  X6, X17, X16
+	VMOVAPS      X19, X17
+	VFNMADD231SD X16, X13, X17
+	VMOVAPS      X19, X18
+	VFMADD231SD  X16, X13, X18
 	VMULSD       X17, X14, X13
-	VFMADD231SD  X16, X15, X17
+	VFMADD231SD  X18, X15, X17
 	VDIVSD       X17, X13, X13
 	VMOVAPS      X13, X14
 
@@ -19155,13 +19683,13 @@ TEXT ·gatherSparse32F64AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+384(SB), X1
-	VMOVSD constants<>+416(SB), X2
-	VMOVSD constants<>+448(SB), X3
-	VMOVSD constants<>+480(SB), X4
-	VMOVSD constants<>+512(SB), X5
-	VMOVSD constants<>+544(SB), X6
-	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
+	VMOVSD constants<>+480(SB), X3
+	VMOVSD constants<>+544(SB), X4
+	VMOVSD constants<>+384(SB), X5
+	VMOVSD constants<>+576(SB), X6
+	VMOVSD constants<>+416(SB), X7
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
@@ -19270,30 +19798,24 @@ skip8:
 	VMAXSD       X15, X8, X15
 	VMINSD       X15, X9, X15
 	VPSLLQ       $0x34, X15, X15
-	VMOVAPS      X1, X16
-	VMOVAPS      X1, X17
-	VFMADD231SD  X2, X13, X16
-	VFNMADD231SD X2, X13, X17
-	VMOVAPS      X3, X18
-	VMOVAPS      X3, X19
-	VFMADD231SD  X4, X13, X18
-	VFNMADD231SD X4, X13, X19
-	VMOVAPS      X5, X20
-	VMOVAPS      X5, X21
-	VFMADD231SD  X6, X13, X20
-	VFNMADD231SD X6, X13, X21
-	VMOVAPS      X7, X22
-	VMOVAPS      X7, X23
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X18, X13, X16
-	VFMADD231SD  X22, X13, X20
-	VFMADD231SD  X19, X13, X17
-	VFMADD231SD  X23, X13, X21
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X20, X13, X16
-	VFMADD231SD  X21, X13, X17
+	VMULSD       X13, X13, X16
+	VMULSD       X16, X16, X17
+	VMOVAPS      X5, X18
+	VFMADD231SD  X7, X16, X18
+	VMOVAPS      X1, X19
+	VFMADD231SD  X3, X16, X19
+	VFMADD231SD  X18, X17, X19
+	VMULSD       X16, X16, X17
+	VMOVAPS      X2, X18
+	VFMADD231SD  X4, X16, X18
+	VMOVAPS      X18, X16
+	VFMADD231SD  X6, X17, X16
+	VMOVAPS      X19, X17
+	VFNMADD231SD X16, X13, X17
+	VMOVAPS      X19, X18
+	VFMADD231SD  X16, X13, X18
 	VMULSD       X17, X14, X13
-	VFMADD231SD  X16, X15, X17
+	VFMADD231SD  X18, X15, X17
 	VDIVSD       X17, X13, X13
 	VMOVAPS      X13, X14
 
@@ -19539,8 +20061,8 @@ TEXT ·gatherSparse16F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
-	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+192(SB), X2
+	VMOVSS constants<>+160(SB), X3
 	VMOVSS constants<>+224(SB), X4
 	VMOVSS constants<>+64(SB), X5
 	VMOVSS constants<>+96(SB), X6
@@ -19685,19 +20207,19 @@ skip9:
 	VMAXSS       X12, X5, X12
 	VMINSS       X12, X6, X12
 	VPSLLD       $0x17, X12, X12
-	VMOVAPS      X1, X13
+	VMULSS       X10, X10, X13
 	VMOVAPS      X1, X14
-	VFMADD231SS  X2, X10, X13
 	VFNMADD231SS X2, X10, X14
-	VMOVAPS      X3, X15
+	VMOVAPS      X1, X15
+	VFMADD231SS  X2, X10, X15
 	VMOVAPS      X3, X16
-	VFMADD231SS  X4, X10, X15
 	VFNMADD231SS X4, X10, X16
-	VMULSS       X10, X10, X10
-	VFMADD231SS  X15, X10, X13
-	VFMADD231SS  X16, X10, X14
+	VMOVAPS      X3, X17
+	VFMADD231SS  X4, X10, X17
+	VFMADD231SS  X17, X13, X15
+	VFMADD231SS  X16, X13, X14
 	VMULSS       X14, X11, X10
-	VFMADD231SS  X13, X12, X14
+	VFMADD231SS  X15, X12, X14
 	VDIVSS       X14, X10, X10
 	VMOVAPS      X10, X11
 
@@ -19929,13 +20451,13 @@ TEXT ·gatherSparse16F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+384(SB), X1
-	VMOVSD constants<>+416(SB), X2
-	VMOVSD constants<>+448(SB), X3
-	VMOVSD constants<>+480(SB), X4
-	VMOVSD constants<>+512(SB), X5
-	VMOVSD constants<>+544(SB), X6
-	VMOVSD constants<>+576(SB), X7
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
+	VMOVSD constants<>+480(SB), X3
+	VMOVSD constants<>+544(SB), X4
+	VMOVSD constants<>+384(SB), X5
+	VMOVSD constants<>+576(SB), X6
+	VMOVSD constants<>+416(SB), X7
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
@@ -20049,30 +20571,24 @@ skip8:
 	VMAXSD       X15, X8, X15
 	VMINSD       X15, X9, X15
 	VPSLLQ       $0x34, X15, X15
-	VMOVAPS      X1, X16
-	VMOVAPS      X1, X17
-	VFMADD231SD  X2, X13, X16
-	VFNMADD231SD X2, X13, X17
-	VMOVAPS      X3, X18
-	VMOVAPS      X3, X19
-	VFMADD231SD  X4, X13, X18
-	VFNMADD231SD X4, X13, X19
-	VMOVAPS      X5, X20
-	VMOVAPS      X5, X21
-	VFMADD231SD  X6, X13, X20
-	VFNMADD231SD X6, X13, X21
-	VMOVAPS      X7, X22
-	VMOVAPS      X7, X23
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X18, X13, X16
-	VFMADD231SD  X22, X13, X20
-	VFMADD231SD  X19, X13, X17
-	VFMADD231SD  X23, X13, X21
-	VMULSD       X13, X13, X13
-	VFMADD231SD  X20, X13, X16
-	VFMADD231SD  X21, X13, X17
+	VMULSD       X13, X13, X16
+	VMULSD       X16, X16, X17
+	VMOVAPS      X5, X18
+	VFMADD231SD  X7, X16, X18
+	VMOVAPS      X1, X19
+	VFMADD231SD  X3, X16, X19
+	VFMADD231SD  X18, X17, X19
+	VMULSD       X16, X16, X17
+	VMOVAPS      X2, X18
+	VFMADD231SD  X4, X16, X18
+	VMOVAPS      X18, X16
+	VFMADD231SD  X6, X17, X16
+	VMOVAPS      X19, X17
+	VFNMADD231SD X16, X13, X17
+	VMOVAPS      X19, X18
+	VFMADD231SD  X16, X13, X18
 	VMULSD       X17, X14, X13
-	VFMADD231SD  X16, X15, X17
+	VFMADD231SD  X18, X15, X17
 	VDIVSD       X17, X13, X13
 	VMOVAPS      X13, X14
 
@@ -20739,20 +21255,17 @@ skip9:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X1, X3, X1
 	VPSLLD       $0x17, X1, X1
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X2, X2, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X2, X3
-	VFNMADD231SS constants<>+160(SB), X2, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X2, X5
-	VFNMADD231SS constants<>+224(SB), X2, X6
-	VMULSS       X2, X2, X2
-	VFMADD231SS  X5, X2, X3
-	VFMADD231SS  X6, X2, X4
-	VMULSS       X4, X0, X0
-	VFMADD231SS  X3, X1, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X2, X3
+	VFMADD231SS  X5, X2, X4
+	VMULSS       X3, X0, X0
+	VFMADD231SS  X4, X1, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X1
 
 done8:
@@ -20926,7 +21439,7 @@ skip6:
 	VANDPS      224(DI), X0, X0
 	VORPS       256(DI), X0, X0
 	VXORPS      64(DI), X3, X4
-	VMOVSD      constants<>+384(SB), X5
+	VMOVSD      constants<>+448(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
 	VMOVSD      96(DI), X2
@@ -20954,30 +21467,24 @@ skip9:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X1, X3, X1
 	VPSLLQ       $0x34, X1, X1
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X2, X3
-	VFNMADD231SD constants<>+416(SB), X2, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X2, X2, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X2, X5
-	VFNMADD231SD constants<>+480(SB), X2, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X2, X7
-	VFNMADD231SD constants<>+544(SB), X2, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X5, X2, X3
-	VFMADD231SD  X9, X2, X7
-	VFMADD231SD  X6, X2, X4
-	VFMADD231SD  X10, X2, X8
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X7, X2, X3
-	VFMADD231SD  X8, X2, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X2, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X2, X5
 	VMULSD       X4, X0, X0
-	VFMADD231SD  X3, X1, X4
+	VFMADD231SD  X5, X1, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
@@ -21155,7 +21662,7 @@ skip6:
 	VANDPS      224(DI), X0, X0
 	VORPS       256(DI), X0, X0
 	VXORPS      64(DI), X3, X4
-	VMOVSD      constants<>+384(SB), X5
+	VMOVSD      constants<>+448(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
 	VMOVSD      96(DI), X2
@@ -21183,30 +21690,24 @@ skip9:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X1, X3, X1
 	VPSLLQ       $0x34, X1, X1
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X2, X3
-	VFNMADD231SD constants<>+416(SB), X2, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X2, X2, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X2, X5
-	VFNMADD231SD constants<>+480(SB), X2, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X2, X7
-	VFNMADD231SD constants<>+544(SB), X2, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X5, X2, X3
-	VFMADD231SD  X9, X2, X7
-	VFMADD231SD  X6, X2, X4
-	VFMADD231SD  X10, X2, X8
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X7, X2, X3
-	VFMADD231SD  X8, X2, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X2, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X2, X5
 	VMULSD       X4, X0, X0
-	VFMADD231SD  X3, X1, X4
+	VFMADD231SD  X5, X1, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
@@ -21436,20 +21937,17 @@ skip10:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X1, X3, X1
 	VPSLLD       $0x17, X1, X1
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X2, X2, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X2, X3
-	VFNMADD231SS constants<>+160(SB), X2, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X2, X5
-	VFNMADD231SS constants<>+224(SB), X2, X6
-	VMULSS       X2, X2, X2
-	VFMADD231SS  X5, X2, X3
-	VFMADD231SS  X6, X2, X4
-	VMULSS       X4, X0, X0
-	VFMADD231SS  X3, X1, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X2, X3
+	VFMADD231SS  X5, X2, X4
+	VMULSS       X3, X0, X0
+	VFMADD231SS  X4, X1, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X1
 
 done9:
@@ -21644,7 +22142,7 @@ skip7:
 	VANDPS      224(DI), X0, X0
 	VORPS       256(DI), X0, X0
 	VXORPS      64(DI), X3, X4
-	VMOVSD      constants<>+384(SB), X5
+	VMOVSD      constants<>+448(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
 	VMOVSD      96(DI), X2
@@ -21672,30 +22170,24 @@ skip10:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X1, X3, X1
 	VPSLLQ       $0x34, X1, X1
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X2, X3
-	VFNMADD231SD constants<>+416(SB), X2, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X2, X2, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X2, X5
-	VFNMADD231SD constants<>+480(SB), X2, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X2, X7
-	VFNMADD231SD constants<>+544(SB), X2, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X5, X2, X3
-	VFMADD231SD  X9, X2, X7
-	VFMADD231SD  X6, X2, X4
-	VFMADD231SD  X10, X2, X8
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X7, X2, X3
-	VFMADD231SD  X8, X2, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X2, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X2, X5
 	VMULSD       X4, X0, X0
-	VFMADD231SD  X3, X1, X4
+	VFMADD231SD  X5, X1, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
@@ -21896,7 +22388,7 @@ skip7:
 	VANDPS      224(DI), X0, X0
 	VORPS       256(DI), X0, X0
 	VXORPS      64(DI), X3, X4
-	VMOVSD      constants<>+384(SB), X5
+	VMOVSD      constants<>+448(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
 	VMOVSD      96(DI), X2
@@ -21924,30 +22416,24 @@ skip10:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X1, X3, X1
 	VPSLLQ       $0x34, X1, X1
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X2, X3
-	VFNMADD231SD constants<>+416(SB), X2, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X2, X2, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X2, X5
-	VFNMADD231SD constants<>+480(SB), X2, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X2, X7
-	VFNMADD231SD constants<>+544(SB), X2, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X5, X2, X3
-	VFMADD231SD  X9, X2, X7
-	VFMADD231SD  X6, X2, X4
-	VFMADD231SD  X10, X2, X8
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X7, X2, X3
-	VFMADD231SD  X8, X2, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X2, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X2, X5
 	VMULSD       X4, X0, X0
-	VFMADD231SD  X3, X1, X4
+	VFMADD231SD  X5, X1, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
@@ -22032,66 +22518,88 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSS  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSS       (SI), X0
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10), Y1
-	VFMADD231PS (DI)(R11*1), Y0, Y1
-	VMOVUPS     Y1, (R10)
-	VMOVUPS     32(R10), Y1
-	VFMADD231PS 32(DI)(R11*1), Y0, Y1
-	VMOVUPS     Y1, 32(R10)
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+loop8:
+	VMOVUPS     (R8), Y1
+	VFMADD231PS (DI)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (R8)
+	VMOVUPS     32(R8), Y1
+	VFMADD231PS 32(DI)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(R8)
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-128, R12
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-128, R12
+	CMPQ       R11, R12
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -22107,13 +22615,13 @@ loop8:
 	ADDQ        $+128, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	CMPQ R11, 32(AX)
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (R10), Y4
@@ -22123,9 +22631,9 @@ loop10:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -22136,7 +22644,7 @@ skip9:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip11
+	JEQ          skip13
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -22147,7 +22655,7 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip13
+	JNE          skip15
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -22164,9 +22672,9 @@ skip9:
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done12
+	JMP          done14
 
-skip13:
+skip15:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -22179,26 +22687,23 @@ skip13:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done12:
+done14:
 	VMOVAPS X2, X0
 
-skip11:
+skip13:
 	VMOVSS X0, (SI)
 
 done3:
@@ -22207,12 +22712,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip14
+	JNE  skip16
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip14:
+skip16:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -22232,76 +22737,98 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y2
-	VMOVUPS     (R10), Y3
+loop8:
+	VMOVUPS     (DI)(R9*1), Y2
+	VMOVUPS     (R8), Y3
 	VFMADD231PS Y1, Y2, Y3
-	VMOVUPS     Y3, (R10)
-	VMOVUPS     64(R10), Y3
+	VMOVUPS     Y3, (R8)
+	VMOVUPS     64(R8), Y3
 	VFMADD231PS Y0, Y2, Y3
-	VMOVUPS     Y3, 64(R10)
-	VMOVUPS     32(DI)(R11*1), Y2
-	VMOVUPS     32(R10), Y3
+	VMOVUPS     Y3, 64(R8)
+	VMOVUPS     32(DI)(R9*1), Y2
+	VMOVUPS     32(R8), Y3
 	VFMADD231PS Y1, Y2, Y3
-	VMOVUPS     Y3, 32(R10)
-	VMOVUPS     96(R10), Y3
+	VMOVUPS     Y3, 32(R8)
+	VMOVUPS     96(R8), Y3
 	VFMADD231PS Y0, Y2, Y3
-	VMOVUPS     Y3, 96(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y3, 96(R8)
+	ADDQ        $+128, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-128, R12
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-128, R12
+	CMPQ       R11, R12
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -22317,13 +22844,13 @@ loop8:
 	ADDQ        $+256, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	CMPQ R11, 32(AX)
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (R10), Y4
@@ -22333,9 +22860,9 @@ loop10:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -22347,7 +22874,7 @@ skip9:
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip11
+	JEQ          skip13
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -22360,7 +22887,7 @@ skip9:
 	VBROADCASTSS (R8)(DI*4), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip13
+	JNE          skip15
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -22381,9 +22908,9 @@ skip9:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done12
+	JMP          done14
 
-skip13:
+skip15:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -22399,24 +22926,464 @@ skip13:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
+	VMOVAPS      X0, X2
+
+done14:
+	VMOVAPS X2, X0
+
+skip13:
+	VMOVSD X0, (SI)
+
+done3:
+	ADDQ $+4, CX
+	ADDQ $+8, SI
+	CMPQ SI, 128(AX)
+	JLE  loop2
+	CMPQ BX, $+0
+	JNE  skip16
+	SUBQ 160(AX), CX
+	MOVQ $+4, BX
+	JMP  loop1
+
+skip16:
+	MOVQ 168(AX), BX
+	ADDQ $+16, DX
+	CMPQ CX, 56(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchDenseF32AVX2x4(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·batchDenseF32AVX2x4(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 48(AX), CX
+	MOVQ 136(AX), DX
+	MOVQ 168(AX), BX
+
+loop1:
+	MOVQ 120(AX), SI
+
+loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	MOVL         (CX), DI
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSS X0, Y1
+	VPERMILPS    $0x55, X0, X2
+	VBROADCASTSS X2, Y2
+	VPERMILPS    $0xaa, X0, X3
+	VBROADCASTSS X3, Y3
+	VPERMILPS    $0xff, X0, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
+	PCALIGN      $+32
+
+loop8:
+	VMOVUPS     (DI)(R9*1), Y4
+	VMOVUPS     (R8), Y5
+	VFMADD231PS Y1, Y4, Y5
+	VMOVUPS     Y5, (R8)
+	VMOVUPS     64(R8), Y5
+	VFMADD231PS Y2, Y4, Y5
+	VMOVUPS     Y5, 64(R8)
+	VMOVUPS     128(R8), Y5
+	VFMADD231PS Y3, Y4, Y5
+	VMOVUPS     Y5, 128(R8)
+	VMOVUPS     192(R8), Y5
+	VFMADD231PS Y0, Y4, Y5
+	VMOVUPS     Y5, 192(R8)
+	VMOVUPS     32(DI)(R9*1), Y4
+	VMOVUPS     32(R8), Y5
+	VFMADD231PS Y1, Y4, Y5
+	VMOVUPS     Y5, 32(R8)
+	VMOVUPS     96(R8), Y5
+	VFMADD231PS Y2, Y4, Y5
+	VMOVUPS     Y5, 96(R8)
+	VMOVUPS     160(R8), Y5
+	VFMADD231PS Y3, Y4, Y5
+	VMOVUPS     Y5, 160(R8)
+	VMOVUPS     224(R8), Y5
+	VFMADD231PS Y0, Y4, Y5
+	VMOVUPS     Y5, 224(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
+
+skip7:
+	JMP done3
+
+skip4:
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
+
+loop10:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (DI)(R11*1), Y4
+	VFMADD231PS (R10), Y4, Y0
+	VFMADD231PS 64(R10), Y4, Y1
+	VFMADD231PS 128(R10), Y4, Y2
+	VFMADD231PS 192(R10), Y4, Y3
+	VMOVUPS     32(DI)(R11*1), Y4
+	VFMADD231PS 32(R10), Y4, Y0
+	VFMADD231PS 96(R10), Y4, Y1
+	VFMADD231PS 160(R10), Y4, Y2
+	VFMADD231PS 224(R10), Y4, Y3
+	ADDQ        $+256, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop10
+
+skip9:
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y0
+	VADDPS       Y0, Y4, Y0
+	VUNPCKLPS    Y3, Y2, Y1
+	VUNPCKHPS    Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	CMPQ         BX, $+2
+	JEQ          skip11
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	MOVQ         144(AX), R9
+	VMOVUPS      (R9), X1
+	VMULPS       (DX), X1, X1
+	VMOVUPS      16(R9), X2
+	VMULPS       16(DX), X2, X2
+	VBROADCASTSS (R8)(DI*4), X3
+	MOVQ         152(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip13
+	MOVQ         144(AX), DI
+	VANDPS       96(DI), X3, X4
+	VANDPS       112(DI), X3, X3
+	VORPS        128(DI), X3, X3
+	VXORPS       32(DI), X4, X5
+	VMULPS       X0, X1, X0
+	VSUBPS       X0, X3, X0
+	VMOVUPS      48(DI), X1
+	VFMADD231PS  X0, X5, X1
+	VXORPS       X4, X2, X0
+	VMOVUPS      64(DI), X2
+	VMAXPS       X1, X2, X1
+	VMOVUPS      80(DI), X2
+	VMINPS       X1, X2, X1
+	VMULPS       X1, X0, X0
+	VMOVAPS      X0, X2
+	JMP          done12
+
+skip13:
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULPS       X0, X1, X0
+	VXORPS       X3, X2, X1
+	VADDPS       constants<>+32(SB), X0, X2
+	VSUBPS       constants<>+32(SB), X2, X3
+	VSUBPS       X3, X0, X0
+	VMOVUPS      constants<>+64(SB), X3
+	VMAXPS       X2, X3, X2
+	VMOVUPS      constants<>+96(SB), X3
+	VMINPS       X2, X3, X2
+	VPSLLD       $0x17, X2, X2
+	VMULPS       X0, X0, X3
+	VMOVUPS      constants<>+128(SB), X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
+	VMOVUPS      constants<>+192(SB), X5
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
+	VMOVAPS      X0, X2
+
+done12:
+	VMOVAPS X2, X0
+
+skip11:
+	VMOVUPS X0, (SI)
+
+done3:
+	ADDQ $+4, CX
+	ADDQ $+16, SI
+	CMPQ SI, 128(AX)
+	JLE  loop2
+	CMPQ BX, $+0
+	JNE  skip14
+	SUBQ 160(AX), CX
+	MOVQ $+4, BX
+	JMP  loop1
+
+skip14:
+	MOVQ 168(AX), BX
+	ADDQ $+32, DX
+	CMPQ CX, 56(AX)
+	JLE  loop1
+	VZEROUPPER
+	RET
+
+// func batchDenseF32AVX2Wide(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·batchDenseF32AVX2Wide(SB), NOSPLIT, $0-8
+	MOVQ c+0(FP), AX
+	MOVQ 48(AX), CX
+	MOVQ 136(AX), DX
+	MOVQ 168(AX), BX
+
+loop1:
+	MOVQ 120(AX), SI
+
+loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	MOVL         (CX), DI
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VBROADCASTSD X0, Y0
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
+	PCALIGN      $+32
+
+loop8:
+	VCVTPS2PD   (DI)(R9*1), Y1
+	VMOVUPS     (R8), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPS     Y2, (R8)
+	VCVTPS2PD   16(DI)(R9*1), Y1
+	VMOVUPS     32(R8), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPS     Y2, 32(R8)
+	VCVTPS2PD   32(DI)(R9*1), Y1
+	VMOVUPS     64(R8), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPS     Y2, 64(R8)
+	VCVTPS2PD   48(DI)(R9*1), Y1
+	VMOVUPS     96(R8), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPS     Y2, 96(R8)
+	ADDQ        $+128, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
+
+skip7:
+	JMP done3
+
+skip4:
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
+
+loop10:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VCVTPS2PD   (DI)(R11*1), Y4
+	VFMADD231PD (R10), Y4, Y0
+	VCVTPS2PD   16(DI)(R11*1), Y4
+	VFMADD231PD 32(R10), Y4, Y1
+	VCVTPS2PD   32(DI)(R11*1), Y4
+	VFMADD231PD 64(R10), Y4, Y2
+	VCVTPS2PD   48(DI)(R11*1), Y4
+	VFMADD231PD 96(R10), Y4, Y3
+	ADDQ        $+128, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop10
+
+skip9:
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	CMPQ         BX, $+2
+	JEQ          skip11
+	MOVL         (CX), DI
+	MOVQ         8(AX), R8
+	MOVQ         144(AX), R9
+	VMOVSD       (R9), X1
+	VMULSD       (DX), X1, X1
+	VMOVSD       32(R9), X2
+	VMULSD       8(DX), X2, X2
+	VMOVSS       (R8)(DI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	MOVQ         152(AX), DI
+	CMPQ         DI, $+0
+	JNE          skip13
+	MOVQ         144(AX), DI
+	VANDPS       192(DI), X3, X4
+	VANDPS       224(DI), X3, X3
+	VORPS        256(DI), X3, X3
+	VXORPS       64(DI), X4, X5
+	VMULSD       X0, X1, X0
+	VSUBSD       X0, X3, X0
+	VMOVSD       96(DI), X1
+	VFMADD231SD  X0, X5, X1
+	VXORPS       X4, X2, X0
+	VMOVSD       128(DI), X2
+	VMAXSD       X1, X2, X1
+	VMOVSD       160(DI), X2
+	VMINSD       X1, X2, X1
+	VMULSD       X1, X0, X0
+	VMOVAPS      X0, X2
+	JMP          done12
+
+skip13:
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULSD       X0, X1, X0
+	VXORPS       X3, X2, X1
+	VADDSD       constants<>+288(SB), X0, X2
+	VSUBSD       constants<>+288(SB), X2, X3
+	VSUBSD       X3, X0, X0
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X2, X3, X2
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X2, X3, X2
+	VPSLLQ       $0x34, X2, X2
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
+	VMULSD       X4, X1, X0
+	VFMADD231SD  X5, X2, X4
+	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
 done12:
@@ -22444,416 +23411,6 @@ skip14:
 	VZEROUPPER
 	RET
 
-// func batchDenseF32AVX2x4(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchDenseF32AVX2x4(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
-	VBROADCASTSS X0, Y1
-	VPERMILPS    $0x55, X0, X2
-	VBROADCASTSS X2, Y2
-	VPERMILPS    $0xaa, X0, X3
-	VBROADCASTSS X3, Y3
-	VPERMILPS    $0xff, X0, X0
-	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
-	PCALIGN      $+32
-
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y4
-	VMOVUPS     (R10), Y5
-	VFMADD231PS Y1, Y4, Y5
-	VMOVUPS     Y5, (R10)
-	VMOVUPS     64(R10), Y5
-	VFMADD231PS Y2, Y4, Y5
-	VMOVUPS     Y5, 64(R10)
-	VMOVUPS     128(R10), Y5
-	VFMADD231PS Y3, Y4, Y5
-	VMOVUPS     Y5, 128(R10)
-	VMOVUPS     192(R10), Y5
-	VFMADD231PS Y0, Y4, Y5
-	VMOVUPS     Y5, 192(R10)
-	VMOVUPS     32(DI)(R11*1), Y4
-	VMOVUPS     32(R10), Y5
-	VFMADD231PS Y1, Y4, Y5
-	VMOVUPS     Y5, 32(R10)
-	VMOVUPS     96(R10), Y5
-	VFMADD231PS Y2, Y4, Y5
-	VMOVUPS     Y5, 96(R10)
-	VMOVUPS     160(R10), Y5
-	VFMADD231PS Y3, Y4, Y5
-	VMOVUPS     Y5, 160(R10)
-	VMOVUPS     224(R10), Y5
-	VFMADD231PS Y0, Y4, Y5
-	VMOVUPS     Y5, 224(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
-
-skip5:
-	JMP done3
-
-skip4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y4
-	VFMADD231PS (R10), Y4, Y0
-	VFMADD231PS 64(R10), Y4, Y1
-	VFMADD231PS 128(R10), Y4, Y2
-	VFMADD231PS 192(R10), Y4, Y3
-	VMOVUPS     32(DI)(R11*1), Y4
-	VFMADD231PS 32(R10), Y4, Y0
-	VFMADD231PS 96(R10), Y4, Y1
-	VFMADD231PS 160(R10), Y4, Y2
-	VFMADD231PS 224(R10), Y4, Y3
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop8
-
-skip7:
-	VUNPCKLPS    Y1, Y0, Y4
-	VUNPCKHPS    Y1, Y0, Y0
-	VADDPS       Y0, Y4, Y0
-	VUNPCKLPS    Y3, Y2, Y1
-	VUNPCKHPS    Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y2
-	VUNPCKHPD    Y1, Y0, Y0
-	VADDPS       Y0, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip9
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
-	VMOVUPS      (R9), X1
-	VMULPS       (DX), X1, X1
-	VMOVUPS      16(R9), X2
-	VMULPS       16(DX), X2, X2
-	VBROADCASTSS (R8)(DI*4), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip11
-	MOVQ         144(AX), DI
-	VANDPS       96(DI), X3, X4
-	VANDPS       112(DI), X3, X3
-	VORPS        128(DI), X3, X3
-	VXORPS       32(DI), X4, X5
-	VMULPS       X0, X1, X0
-	VSUBPS       X0, X3, X0
-	VMOVUPS      48(DI), X1
-	VFMADD231PS  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVUPS      64(DI), X2
-	VMAXPS       X1, X2, X1
-	VMOVUPS      80(DI), X2
-	VMINPS       X1, X2, X1
-	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done10
-
-skip11:
-	VANDPS       constants<>+0(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULPS       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDPS       constants<>+32(SB), X0, X2
-	VSUBPS       constants<>+32(SB), X2, X3
-	VSUBPS       X3, X0, X0
-	VMOVUPS      constants<>+64(SB), X3
-	VMAXPS       X2, X3, X2
-	VMOVUPS      constants<>+96(SB), X3
-	VMINPS       X2, X3, X2
-	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
-	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
-	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done10:
-	VMOVAPS X2, X0
-
-skip9:
-	VMOVUPS X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip12
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip12:
-	MOVQ 168(AX), BX
-	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseF32AVX2Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchDenseF32AVX2Wide(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
-	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
-	PCALIGN      $+32
-
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (DI)(R11*1), Y1
-	VMOVUPS     (R10), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, (R10)
-	VCVTPS2PD   16(DI)(R11*1), Y1
-	VMOVUPS     32(R10), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, 32(R10)
-	VCVTPS2PD   32(DI)(R11*1), Y1
-	VMOVUPS     64(R10), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, 64(R10)
-	VCVTPS2PD   48(DI)(R11*1), Y1
-	VMOVUPS     96(R10), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, 96(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
-
-skip5:
-	JMP done3
-
-skip4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD (R10), Y4, Y0
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 32(R10), Y4, Y1
-	VCVTPS2PD   32(DI)(R11*1), Y4
-	VFMADD231PD 64(R10), Y4, Y2
-	VCVTPS2PD   48(DI)(R11*1), Y4
-	VFMADD231PD 96(R10), Y4, Y3
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop8
-
-skip7:
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip9
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
-	VMOVSD       (R9), X1
-	VMULSD       (DX), X1, X1
-	VMOVSD       32(R9), X2
-	VMULSD       8(DX), X2, X2
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip11
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X3, X4
-	VANDPS       224(DI), X3, X3
-	VORPS        256(DI), X3, X3
-	VXORPS       64(DI), X4, X5
-	VMULSD       X0, X1, X0
-	VSUBSD       X0, X3, X0
-	VMOVSD       96(DI), X1
-	VFMADD231SD  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVSD       128(DI), X2
-	VMAXSD       X1, X2, X1
-	VMOVSD       160(DI), X2
-	VMINSD       X1, X2, X1
-	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done10
-
-skip11:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSD       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDSD       constants<>+288(SB), X0, X2
-	VSUBSD       constants<>+288(SB), X2, X3
-	VSUBSD       X3, X0, X0
-	VMOVSD       constants<>+320(SB), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       constants<>+352(SB), X3
-	VMINSD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
-	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
-	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
-	VDIVSD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done10:
-	VMOVAPS X2, X0
-
-skip9:
-	VMOVSD X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip12
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip12:
-	MOVQ 168(AX), BX
-	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
 // func batchDenseF32AVX2Widex2(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX2Widex2(SB), NOSPLIT, $0-8
@@ -22866,88 +23423,110 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (DI)(R11*1), Y2
-	VMOVUPS     (R10), Y3
+loop8:
+	VCVTPS2PD   (DI)(R9*1), Y2
+	VMOVUPS     (R8), Y3
 	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, (R10)
-	VMOVUPS     128(R10), Y3
+	VMOVUPS     Y3, (R8)
+	VMOVUPS     128(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 128(R10)
-	VCVTPS2PD   16(DI)(R11*1), Y2
-	VMOVUPS     32(R10), Y3
+	VMOVUPS     Y3, 128(R8)
+	VCVTPS2PD   16(DI)(R9*1), Y2
+	VMOVUPS     32(R8), Y3
 	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 32(R10)
-	VMOVUPS     160(R10), Y3
+	VMOVUPS     Y3, 32(R8)
+	VMOVUPS     160(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 160(R10)
-	VCVTPS2PD   32(DI)(R11*1), Y2
-	VMOVUPS     64(R10), Y3
+	VMOVUPS     Y3, 160(R8)
+	VCVTPS2PD   32(DI)(R9*1), Y2
+	VMOVUPS     64(R8), Y3
 	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 64(R10)
-	VMOVUPS     192(R10), Y3
+	VMOVUPS     Y3, 64(R8)
+	VMOVUPS     192(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 192(R10)
-	VCVTPS2PD   48(DI)(R11*1), Y2
-	VMOVUPS     96(R10), Y3
+	VMOVUPS     Y3, 192(R8)
+	VCVTPS2PD   48(DI)(R9*1), Y2
+	VMOVUPS     96(R8), Y3
 	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 96(R10)
-	VMOVUPS     224(R10), Y3
+	VMOVUPS     Y3, 96(R8)
+	VMOVUPS     224(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 224(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y3, 224(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VCVTPS2PD   (DI)(R11*1), Y4
@@ -22961,9 +23540,9 @@ loop8:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -22973,7 +23552,7 @@ skip7:
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -22986,7 +23565,7 @@ skip7:
 	VMOVDDUP     X3, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
@@ -23003,9 +23582,9 @@ skip7:
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -23018,37 +23597,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -23057,12 +23630,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -23082,28 +23655,33 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), Y0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), Y0
 	VBROADCASTSD X0, Y1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Y2
@@ -23111,87 +23689,104 @@ loop2:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VMOVUPS     (R10), Y5
+loop8:
+	VCVTPS2PD   (DI)(R9*1), Y4
+	VMOVUPS     (R8), Y5
 	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, (R10)
-	VMOVUPS     128(R10), Y5
+	VMOVUPS     Y5, (R8)
+	VMOVUPS     128(R8), Y5
 	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 128(R10)
-	VMOVUPS     256(R10), Y5
+	VMOVUPS     Y5, 128(R8)
+	VMOVUPS     256(R8), Y5
 	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 256(R10)
-	VMOVUPS     384(R10), Y5
+	VMOVUPS     Y5, 256(R8)
+	VMOVUPS     384(R8), Y5
 	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 384(R10)
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VMOVUPS     32(R10), Y5
+	VMOVUPS     Y5, 384(R8)
+	VCVTPS2PD   16(DI)(R9*1), Y4
+	VMOVUPS     32(R8), Y5
 	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 32(R10)
-	VMOVUPS     160(R10), Y5
+	VMOVUPS     Y5, 32(R8)
+	VMOVUPS     160(R8), Y5
 	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 160(R10)
-	VMOVUPS     288(R10), Y5
+	VMOVUPS     Y5, 160(R8)
+	VMOVUPS     288(R8), Y5
 	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 288(R10)
-	VMOVUPS     416(R10), Y5
+	VMOVUPS     Y5, 288(R8)
+	VMOVUPS     416(R8), Y5
 	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 416(R10)
-	VCVTPS2PD   32(DI)(R11*1), Y4
-	VMOVUPS     64(R10), Y5
+	VMOVUPS     Y5, 416(R8)
+	VCVTPS2PD   32(DI)(R9*1), Y4
+	VMOVUPS     64(R8), Y5
 	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 64(R10)
-	VMOVUPS     192(R10), Y5
+	VMOVUPS     Y5, 64(R8)
+	VMOVUPS     192(R8), Y5
 	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 192(R10)
-	VMOVUPS     320(R10), Y5
+	VMOVUPS     Y5, 192(R8)
+	VMOVUPS     320(R8), Y5
 	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 320(R10)
-	VMOVUPS     448(R10), Y5
+	VMOVUPS     Y5, 320(R8)
+	VMOVUPS     448(R8), Y5
 	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 448(R10)
-	VCVTPS2PD   48(DI)(R11*1), Y4
-	VMOVUPS     96(R10), Y5
+	VMOVUPS     Y5, 448(R8)
+	VCVTPS2PD   48(DI)(R9*1), Y4
+	VMOVUPS     96(R8), Y5
 	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 96(R10)
-	VMOVUPS     224(R10), Y5
+	VMOVUPS     Y5, 96(R8)
+	VMOVUPS     224(R8), Y5
 	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 224(R10)
-	VMOVUPS     352(R10), Y5
+	VMOVUPS     Y5, 224(R8)
+	VMOVUPS     352(R8), Y5
 	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 352(R10)
-	VMOVUPS     480(R10), Y5
+	VMOVUPS     Y5, 352(R8)
+	VMOVUPS     480(R8), Y5
 	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 480(R10)
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y5, 480(R8)
+	ADDQ        $+512, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VCVTPS2PD   (DI)(R11*1), Y4
@@ -23217,9 +23812,9 @@ loop8:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y0
 	VADDPD       Y0, Y4, Y0
@@ -23230,7 +23825,7 @@ skip7:
 	VPERM2F128   $0x31, Y1, Y0, Y0
 	VADDPD       Y0, Y2, Y0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -23243,7 +23838,7 @@ skip7:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -23260,9 +23855,9 @@ skip7:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -23275,37 +23870,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done10:
+done12:
 	VMOVAPS Y2, Y0
 
-skip9:
+skip11:
 	VMOVUPS Y0, (SI)
 
 done3:
@@ -23314,12 +23903,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -23339,66 +23928,88 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10), Y1
-	VFMADD231PD (DI)(R11*1), Y0, Y1
-	VMOVUPS     Y1, (R10)
-	VMOVUPS     32(R10), Y1
-	VFMADD231PD 32(DI)(R11*1), Y0, Y1
-	VMOVUPS     Y1, 32(R10)
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+loop8:
+	VMOVUPS     (R8), Y1
+	VFMADD231PD (DI)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (R8)
+	VMOVUPS     32(R8), Y1
+	VFMADD231PD 32(DI)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(R8)
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-128, R12
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*8)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-128, R12
+	CMPQ       R11, R12
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -23414,13 +24025,13 @@ loop8:
 	ADDQ        $+128, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	CMPQ R11, 32(AX)
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (R10), Y4
@@ -23430,9 +24041,9 @@ loop10:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -23441,7 +24052,7 @@ skip9:
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip11
+	JEQ          skip13
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -23452,7 +24063,7 @@ skip9:
 	VMOVSD       (R8)(DI*8), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip13
+	JNE          skip15
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
@@ -23469,9 +24080,9 @@ skip9:
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done12
+	JMP          done14
 
-skip13:
+skip15:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -23484,37 +24095,31 @@ skip13:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done12:
+done14:
 	VMOVAPS X2, X0
 
-skip11:
+skip13:
 	VMOVSD X0, (SI)
 
 done3:
@@ -23523,12 +24128,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip14
+	JNE  skip16
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip14:
+skip16:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -23548,76 +24153,98 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y2
-	VMOVUPS     (R10), Y3
+loop8:
+	VMOVUPS     (DI)(R9*1), Y2
+	VMOVUPS     (R8), Y3
 	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, (R10)
-	VMOVUPS     64(R10), Y3
+	VMOVUPS     Y3, (R8)
+	VMOVUPS     64(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 64(R10)
-	VMOVUPS     32(DI)(R11*1), Y2
-	VMOVUPS     32(R10), Y3
+	VMOVUPS     Y3, 64(R8)
+	VMOVUPS     32(DI)(R9*1), Y2
+	VMOVUPS     32(R8), Y3
 	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 32(R10)
-	VMOVUPS     96(R10), Y3
+	VMOVUPS     Y3, 32(R8)
+	VMOVUPS     96(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 96(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y3, 96(R8)
+	ADDQ        $+128, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	MOVQ    32(AX), R12
-	ANDQ    $-128, R12
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*8)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	MOVQ       32(AX), R12
+	ANDQ       $-128, R12
+	CMPQ       R11, R12
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	PREFETCHT0  64(R8)(R11*1)
@@ -23633,13 +24260,13 @@ loop8:
 	ADDQ        $+256, R10
 	ADDQ        $+128, R11
 	CMPQ        R11, R12
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	CMPQ R11, 32(AX)
-	JGE  skip9
+	JGE  skip11
 
-loop10:
+loop12:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (R10), Y4
@@ -23649,9 +24276,9 @@ loop10:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop10
+	JLT         loop12
 
-skip9:
+skip11:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -23661,7 +24288,7 @@ skip9:
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip11
+	JEQ          skip13
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -23672,7 +24299,7 @@ skip9:
 	VMOVDDUP     (R8)(DI*8), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip13
+	JNE          skip15
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
@@ -23689,9 +24316,9 @@ skip9:
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done12
+	JMP          done14
 
-skip13:
+skip15:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -23704,37 +24331,31 @@ skip13:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done12:
+done14:
 	VMOVAPS X2, X0
 
-skip11:
+skip13:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -23743,12 +24364,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip14
+	JNE  skip16
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip14:
+skip16:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -23768,28 +24389,33 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), Y0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*8)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), Y0
 	VBROADCASTSD X0, Y1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Y2
@@ -23797,61 +24423,78 @@ loop2:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y4
-	VMOVUPS     (R10), Y5
+loop8:
+	VMOVUPS     (DI)(R9*1), Y4
+	VMOVUPS     (R8), Y5
 	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, (R10)
-	VMOVUPS     64(R10), Y5
+	VMOVUPS     Y5, (R8)
+	VMOVUPS     64(R8), Y5
 	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 64(R10)
-	VMOVUPS     128(R10), Y5
+	VMOVUPS     Y5, 64(R8)
+	VMOVUPS     128(R8), Y5
 	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 128(R10)
-	VMOVUPS     192(R10), Y5
+	VMOVUPS     Y5, 128(R8)
+	VMOVUPS     192(R8), Y5
 	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 192(R10)
-	VMOVUPS     32(DI)(R11*1), Y4
-	VMOVUPS     32(R10), Y5
+	VMOVUPS     Y5, 192(R8)
+	VMOVUPS     32(DI)(R9*1), Y4
+	VMOVUPS     32(R8), Y5
 	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 32(R10)
-	VMOVUPS     96(R10), Y5
+	VMOVUPS     Y5, 32(R8)
+	VMOVUPS     96(R8), Y5
 	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 96(R10)
-	VMOVUPS     160(R10), Y5
+	VMOVUPS     Y5, 96(R8)
+	VMOVUPS     160(R8), Y5
 	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 160(R10)
-	VMOVUPS     224(R10), Y5
+	VMOVUPS     Y5, 160(R8)
+	VMOVUPS     224(R8), Y5
 	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 224(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y5, 224(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*8)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), Y4
@@ -23867,9 +24510,9 @@ loop8:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y0
 	VADDPD       Y0, Y4, Y0
@@ -23880,7 +24523,7 @@ skip7:
 	VPERM2F128   $0x31, Y1, Y0, Y0
 	VADDPD       Y0, Y2, Y0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -23891,7 +24534,7 @@ skip7:
 	VBROADCASTSD (R8)(DI*8), Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -23908,9 +24551,9 @@ skip7:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -23923,37 +24566,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done10:
+done12:
 	VMOVAPS Y2, Y0
 
-skip9:
+skip11:
 	VMOVUPS Y0, (SI)
 
 done3:
@@ -23962,12 +24599,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -23987,78 +24624,100 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSS  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), Y1
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSS       (SI), X0
-	VMOVUPS      constants<>+608(SB), Y1
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y2
+loop8:
+	VMOVUPS     (DI)(R9*1), Y2
 	VPSLLD      $0x10, Y2, Y2
-	VMOVUPS     (R10), Y3
+	VMOVUPS     (R8), Y3
 	VFMADD231PS Y0, Y2, Y3
-	VMOVUPS     Y3, (R10)
-	VMOVUPS     32(DI)(R11*1), Y2
+	VMOVUPS     Y3, (R8)
+	VMOVUPS     32(DI)(R9*1), Y2
 	VPSLLD      $0x10, Y2, Y2
-	VMOVUPS     32(R10), Y3
+	VMOVUPS     32(R8), Y3
 	VFMADD231PS Y0, Y2, Y3
-	VMOVUPS     Y3, 32(R10)
-	VANDPS      (DI)(R11*1), Y1, Y2
-	VMOVUPS     64(R10), Y3
+	VMOVUPS     Y3, 32(R8)
+	VANDPS      (DI)(R9*1), Y1, Y2
+	VMOVUPS     64(R8), Y3
 	VFMADD231PS Y0, Y2, Y3
-	VMOVUPS     Y3, 64(R10)
-	VANDPS      32(DI)(R11*1), Y1, Y2
-	VMOVUPS     96(R10), Y3
+	VMOVUPS     Y3, 64(R8)
+	VANDPS      32(DI)(R9*1), Y1, Y2
+	VMOVUPS     96(R8), Y3
 	VFMADD231PS Y0, Y2, Y3
-	VMOVUPS     Y3, 96(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y3, 96(R8)
+	ADDQ        $+128, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VMOVUPS constants<>+608(SB), Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	VMOVUPS    constants<>+608(SB), Y0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), Y5
@@ -24074,9 +24733,9 @@ loop8:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VADDPS       Y3, Y1, Y0
 	VADDPS       Y4, Y2, Y1
 	VADDPS       Y1, Y0, Y0
@@ -24087,7 +24746,7 @@ skip7:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -24098,7 +24757,7 @@ skip7:
 	VMOVSS       (R8)(DI*4), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -24115,9 +24774,9 @@ skip7:
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -24130,26 +24789,23 @@ skip11:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVSS X0, (SI)
 
 done3:
@@ -24158,12 +24814,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -24183,92 +24839,114 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), Y1
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
-	VMOVUPS      constants<>+608(SB), Y1
 	VBROADCASTSS X0, Y2
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y3
+loop8:
+	VMOVUPS     (DI)(R9*1), Y3
 	VPSLLD      $0x10, Y3, Y3
-	VMOVUPS     (R10), Y4
+	VMOVUPS     (R8), Y4
 	VFMADD231PS Y2, Y3, Y4
-	VMOVUPS     Y4, (R10)
-	VMOVUPS     128(R10), Y4
+	VMOVUPS     Y4, (R8)
+	VMOVUPS     128(R8), Y4
 	VFMADD231PS Y0, Y3, Y4
-	VMOVUPS     Y4, 128(R10)
-	VMOVUPS     32(DI)(R11*1), Y3
+	VMOVUPS     Y4, 128(R8)
+	VMOVUPS     32(DI)(R9*1), Y3
 	VPSLLD      $0x10, Y3, Y3
-	VMOVUPS     32(R10), Y4
+	VMOVUPS     32(R8), Y4
 	VFMADD231PS Y2, Y3, Y4
-	VMOVUPS     Y4, 32(R10)
-	VMOVUPS     160(R10), Y4
+	VMOVUPS     Y4, 32(R8)
+	VMOVUPS     160(R8), Y4
 	VFMADD231PS Y0, Y3, Y4
-	VMOVUPS     Y4, 160(R10)
-	VANDPS      (DI)(R11*1), Y1, Y3
-	VMOVUPS     64(R10), Y4
+	VMOVUPS     Y4, 160(R8)
+	VANDPS      (DI)(R9*1), Y1, Y3
+	VMOVUPS     64(R8), Y4
 	VFMADD231PS Y2, Y3, Y4
-	VMOVUPS     Y4, 64(R10)
-	VMOVUPS     192(R10), Y4
+	VMOVUPS     Y4, 64(R8)
+	VMOVUPS     192(R8), Y4
 	VFMADD231PS Y0, Y3, Y4
-	VMOVUPS     Y4, 192(R10)
-	VANDPS      32(DI)(R11*1), Y1, Y3
-	VMOVUPS     96(R10), Y4
+	VMOVUPS     Y4, 192(R8)
+	VANDPS      32(DI)(R9*1), Y1, Y3
+	VMOVUPS     96(R8), Y4
 	VFMADD231PS Y2, Y3, Y4
-	VMOVUPS     Y4, 96(R10)
-	VMOVUPS     224(R10), Y4
+	VMOVUPS     Y4, 96(R8)
+	VMOVUPS     224(R8), Y4
 	VFMADD231PS Y0, Y3, Y4
-	VMOVUPS     Y4, 224(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y4, 224(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VMOVUPS constants<>+608(SB), Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	VMOVUPS    constants<>+608(SB), Y0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), Y5
@@ -24284,9 +24962,9 @@ loop8:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VADDPS       Y3, Y1, Y0
 	VADDPS       Y4, Y2, Y1
 	VADDPS       Y1, Y0, Y0
@@ -24298,7 +24976,7 @@ skip7:
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -24311,7 +24989,7 @@ skip7:
 	VBROADCASTSS (R8)(DI*4), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -24332,9 +25010,9 @@ skip7:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -24350,30 +25028,25 @@ skip11:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVSD X0, (SI)
 
 done3:
@@ -24382,12 +25055,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -24407,29 +25080,34 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), Y1
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
-	VMOVUPS      constants<>+608(SB), Y1
 	VBROADCASTSS X0, Y2
 	VPERMILPS    $0x55, X0, X3
 	VBROADCASTSS X3, Y3
@@ -24437,90 +25115,107 @@ loop2:
 	VBROADCASTSS X4, Y4
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y5
+loop8:
+	VMOVUPS     (DI)(R9*1), Y5
 	VPSLLD      $0x10, Y5, Y5
-	VMOVUPS     (R10), Y6
+	VMOVUPS     (R8), Y6
 	VFMADD231PS Y2, Y5, Y6
-	VMOVUPS     Y6, (R10)
-	VMOVUPS     128(R10), Y6
+	VMOVUPS     Y6, (R8)
+	VMOVUPS     128(R8), Y6
 	VFMADD231PS Y3, Y5, Y6
-	VMOVUPS     Y6, 128(R10)
-	VMOVUPS     256(R10), Y6
+	VMOVUPS     Y6, 128(R8)
+	VMOVUPS     256(R8), Y6
 	VFMADD231PS Y4, Y5, Y6
-	VMOVUPS     Y6, 256(R10)
-	VMOVUPS     384(R10), Y6
+	VMOVUPS     Y6, 256(R8)
+	VMOVUPS     384(R8), Y6
 	VFMADD231PS Y0, Y5, Y6
-	VMOVUPS     Y6, 384(R10)
-	VMOVUPS     32(DI)(R11*1), Y5
+	VMOVUPS     Y6, 384(R8)
+	VMOVUPS     32(DI)(R9*1), Y5
 	VPSLLD      $0x10, Y5, Y5
-	VMOVUPS     32(R10), Y6
+	VMOVUPS     32(R8), Y6
 	VFMADD231PS Y2, Y5, Y6
-	VMOVUPS     Y6, 32(R10)
-	VMOVUPS     160(R10), Y6
+	VMOVUPS     Y6, 32(R8)
+	VMOVUPS     160(R8), Y6
 	VFMADD231PS Y3, Y5, Y6
-	VMOVUPS     Y6, 160(R10)
-	VMOVUPS     288(R10), Y6
+	VMOVUPS     Y6, 160(R8)
+	VMOVUPS     288(R8), Y6
 	VFMADD231PS Y4, Y5, Y6
-	VMOVUPS     Y6, 288(R10)
-	VMOVUPS     416(R10), Y6
+	VMOVUPS     Y6, 288(R8)
+	VMOVUPS     416(R8), Y6
 	VFMADD231PS Y0, Y5, Y6
-	VMOVUPS     Y6, 416(R10)
-	VANDPS      (DI)(R11*1), Y1, Y5
-	VMOVUPS     64(R10), Y6
+	VMOVUPS     Y6, 416(R8)
+	VANDPS      (DI)(R9*1), Y1, Y5
+	VMOVUPS     64(R8), Y6
 	VFMADD231PS Y2, Y5, Y6
-	VMOVUPS     Y6, 64(R10)
-	VMOVUPS     192(R10), Y6
+	VMOVUPS     Y6, 64(R8)
+	VMOVUPS     192(R8), Y6
 	VFMADD231PS Y3, Y5, Y6
-	VMOVUPS     Y6, 192(R10)
-	VMOVUPS     320(R10), Y6
+	VMOVUPS     Y6, 192(R8)
+	VMOVUPS     320(R8), Y6
 	VFMADD231PS Y4, Y5, Y6
-	VMOVUPS     Y6, 320(R10)
-	VMOVUPS     448(R10), Y6
+	VMOVUPS     Y6, 320(R8)
+	VMOVUPS     448(R8), Y6
 	VFMADD231PS Y0, Y5, Y6
-	VMOVUPS     Y6, 448(R10)
-	VANDPS      32(DI)(R11*1), Y1, Y5
-	VMOVUPS     96(R10), Y6
+	VMOVUPS     Y6, 448(R8)
+	VANDPS      32(DI)(R9*1), Y1, Y5
+	VMOVUPS     96(R8), Y6
 	VFMADD231PS Y2, Y5, Y6
-	VMOVUPS     Y6, 96(R10)
-	VMOVUPS     224(R10), Y6
+	VMOVUPS     Y6, 96(R8)
+	VMOVUPS     224(R8), Y6
 	VFMADD231PS Y3, Y5, Y6
-	VMOVUPS     Y6, 224(R10)
-	VMOVUPS     352(R10), Y6
+	VMOVUPS     Y6, 224(R8)
+	VMOVUPS     352(R8), Y6
 	VFMADD231PS Y4, Y5, Y6
-	VMOVUPS     Y6, 352(R10)
-	VMOVUPS     480(R10), Y6
+	VMOVUPS     Y6, 352(R8)
+	VMOVUPS     480(R8), Y6
 	VFMADD231PS Y0, Y5, Y6
-	VMOVUPS     Y6, 480(R10)
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y6, 480(R8)
+	ADDQ        $+512, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VMOVUPS constants<>+608(SB), Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	VMOVUPS    constants<>+608(SB), Y0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), Y5
@@ -24548,9 +25243,9 @@ loop8:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VUNPCKLPS    Y2, Y1, Y0
 	VUNPCKHPS    Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -24563,7 +25258,7 @@ skip7:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -24574,7 +25269,7 @@ skip7:
 	VBROADCASTSS (R8)(DI*4), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -24591,9 +25286,9 @@ skip7:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -24606,26 +25301,23 @@ skip11:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -24634,12 +25326,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -24659,104 +25351,126 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), X1
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
-	VMOVUPS      constants<>+608(SB), X1
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), X2
+loop8:
+	VMOVUPS     (DI)(R9*1), X2
 	VPSLLD      $0x10, X2, X2
 	VCVTPS2PD   X2, Y2
-	VMOVUPS     (R10), Y3
+	VMOVUPS     (R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, (R10)
-	VMOVUPS     16(DI)(R11*1), X2
+	VMOVUPS     Y3, (R8)
+	VMOVUPS     16(DI)(R9*1), X2
 	VPSLLD      $0x10, X2, X2
 	VCVTPS2PD   X2, Y2
-	VMOVUPS     32(R10), Y3
+	VMOVUPS     32(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 32(R10)
-	VMOVUPS     32(DI)(R11*1), X2
+	VMOVUPS     Y3, 32(R8)
+	VMOVUPS     32(DI)(R9*1), X2
 	VPSLLD      $0x10, X2, X2
 	VCVTPS2PD   X2, Y2
-	VMOVUPS     64(R10), Y3
+	VMOVUPS     64(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 64(R10)
-	VMOVUPS     48(DI)(R11*1), X2
+	VMOVUPS     Y3, 64(R8)
+	VMOVUPS     48(DI)(R9*1), X2
 	VPSLLD      $0x10, X2, X2
 	VCVTPS2PD   X2, Y2
-	VMOVUPS     96(R10), Y3
+	VMOVUPS     96(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 96(R10)
-	VANDPS      (DI)(R11*1), X1, X2
+	VMOVUPS     Y3, 96(R8)
+	VANDPS      (DI)(R9*1), X1, X2
 	VCVTPS2PD   X2, Y2
-	VMOVUPS     128(R10), Y3
+	VMOVUPS     128(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 128(R10)
-	VANDPS      16(DI)(R11*1), X1, X2
+	VMOVUPS     Y3, 128(R8)
+	VANDPS      16(DI)(R9*1), X1, X2
 	VCVTPS2PD   X2, Y2
-	VMOVUPS     160(R10), Y3
+	VMOVUPS     160(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 160(R10)
-	VANDPS      32(DI)(R11*1), X1, X2
+	VMOVUPS     Y3, 160(R8)
+	VANDPS      32(DI)(R9*1), X1, X2
 	VCVTPS2PD   X2, Y2
-	VMOVUPS     192(R10), Y3
+	VMOVUPS     192(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 192(R10)
-	VANDPS      48(DI)(R11*1), X1, X2
+	VMOVUPS     Y3, 192(R8)
+	VANDPS      48(DI)(R9*1), X1, X2
 	VCVTPS2PD   X2, Y2
-	VMOVUPS     224(R10), Y3
+	VMOVUPS     224(R8), Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 224(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y3, 224(R8)
+	ADDQ        $+256, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VMOVUPS constants<>+608(SB), X0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	VMOVUPS    constants<>+608(SB), X0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), X5
@@ -24790,9 +25504,9 @@ loop8:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VADDPD       Y3, Y1, Y0
 	VADDPD       Y4, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -24801,7 +25515,7 @@ skip7:
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -24813,7 +25527,7 @@ skip7:
 	VCVTSS2SD    X3, X3, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
@@ -24830,9 +25544,9 @@ skip7:
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -24845,37 +25559,31 @@ skip11:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVSD X0, (SI)
 
 done3:
@@ -24884,12 +25592,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -24909,130 +25617,152 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), X1
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
-	VMOVUPS      constants<>+608(SB), X1
 	VBROADCASTSD X0, Y2
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), X3
+loop8:
+	VMOVUPS     (DI)(R9*1), X3
 	VPSLLD      $0x10, X3, X3
 	VCVTPS2PD   X3, Y3
-	VMOVUPS     (R10), Y4
+	VMOVUPS     (R8), Y4
 	VFMADD231PD Y2, Y3, Y4
-	VMOVUPS     Y4, (R10)
-	VMOVUPS     256(R10), Y4
+	VMOVUPS     Y4, (R8)
+	VMOVUPS     256(R8), Y4
 	VFMADD231PD Y0, Y3, Y4
-	VMOVUPS     Y4, 256(R10)
-	VMOVUPS     16(DI)(R11*1), X3
+	VMOVUPS     Y4, 256(R8)
+	VMOVUPS     16(DI)(R9*1), X3
 	VPSLLD      $0x10, X3, X3
 	VCVTPS2PD   X3, Y3
-	VMOVUPS     32(R10), Y4
+	VMOVUPS     32(R8), Y4
 	VFMADD231PD Y2, Y3, Y4
-	VMOVUPS     Y4, 32(R10)
-	VMOVUPS     288(R10), Y4
+	VMOVUPS     Y4, 32(R8)
+	VMOVUPS     288(R8), Y4
 	VFMADD231PD Y0, Y3, Y4
-	VMOVUPS     Y4, 288(R10)
-	VMOVUPS     32(DI)(R11*1), X3
+	VMOVUPS     Y4, 288(R8)
+	VMOVUPS     32(DI)(R9*1), X3
 	VPSLLD      $0x10, X3, X3
 	VCVTPS2PD   X3, Y3
-	VMOVUPS     64(R10), Y4
+	VMOVUPS     64(R8), Y4
 	VFMADD231PD Y2, Y3, Y4
-	VMOVUPS     Y4, 64(R10)
-	VMOVUPS     320(R10), Y4
+	VMOVUPS     Y4, 64(R8)
+	VMOVUPS     320(R8), Y4
 	VFMADD231PD Y0, Y3, Y4
-	VMOVUPS     Y4, 320(R10)
-	VMOVUPS     48(DI)(R11*1), X3
+	VMOVUPS     Y4, 320(R8)
+	VMOVUPS     48(DI)(R9*1), X3
 	VPSLLD      $0x10, X3, X3
 	VCVTPS2PD   X3, Y3
-	VMOVUPS     96(R10), Y4
+	VMOVUPS     96(R8), Y4
 	VFMADD231PD Y2, Y3, Y4
-	VMOVUPS     Y4, 96(R10)
-	VMOVUPS     352(R10), Y4
+	VMOVUPS     Y4, 96(R8)
+	VMOVUPS     352(R8), Y4
 	VFMADD231PD Y0, Y3, Y4
-	VMOVUPS     Y4, 352(R10)
-	VANDPS      (DI)(R11*1), X1, X3
+	VMOVUPS     Y4, 352(R8)
+	VANDPS      (DI)(R9*1), X1, X3
 	VCVTPS2PD   X3, Y3
-	VMOVUPS     128(R10), Y4
+	VMOVUPS     128(R8), Y4
 	VFMADD231PD Y2, Y3, Y4
-	VMOVUPS     Y4, 128(R10)
-	VMOVUPS     384(R10), Y4
+	VMOVUPS     Y4, 128(R8)
+	VMOVUPS     384(R8), Y4
 	VFMADD231PD Y0, Y3, Y4
-	VMOVUPS     Y4, 384(R10)
-	VANDPS      16(DI)(R11*1), X1, X3
+	VMOVUPS     Y4, 384(R8)
+	VANDPS      16(DI)(R9*1), X1, X3
 	VCVTPS2PD   X3, Y3
-	VMOVUPS     160(R10), Y4
+	VMOVUPS     160(R8), Y4
 	VFMADD231PD Y2, Y3, Y4
-	VMOVUPS     Y4, 160(R10)
-	VMOVUPS     416(R10), Y4
+	VMOVUPS     Y4, 160(R8)
+	VMOVUPS     416(R8), Y4
 	VFMADD231PD Y0, Y3, Y4
-	VMOVUPS     Y4, 416(R10)
-	VANDPS      32(DI)(R11*1), X1, X3
+	VMOVUPS     Y4, 416(R8)
+	VANDPS      32(DI)(R9*1), X1, X3
 	VCVTPS2PD   X3, Y3
-	VMOVUPS     192(R10), Y4
+	VMOVUPS     192(R8), Y4
 	VFMADD231PD Y2, Y3, Y4
-	VMOVUPS     Y4, 192(R10)
-	VMOVUPS     448(R10), Y4
+	VMOVUPS     Y4, 192(R8)
+	VMOVUPS     448(R8), Y4
 	VFMADD231PD Y0, Y3, Y4
-	VMOVUPS     Y4, 448(R10)
-	VANDPS      48(DI)(R11*1), X1, X3
+	VMOVUPS     Y4, 448(R8)
+	VANDPS      48(DI)(R9*1), X1, X3
 	VCVTPS2PD   X3, Y3
-	VMOVUPS     224(R10), Y4
+	VMOVUPS     224(R8), Y4
 	VFMADD231PD Y2, Y3, Y4
-	VMOVUPS     Y4, 224(R10)
-	VMOVUPS     480(R10), Y4
+	VMOVUPS     Y4, 224(R8)
+	VMOVUPS     480(R8), Y4
 	VFMADD231PD Y0, Y3, Y4
-	VMOVUPS     Y4, 480(R10)
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y4, 480(R8)
+	ADDQ        $+512, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VMOVUPS constants<>+608(SB), X0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	VMOVUPS    constants<>+608(SB), X0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), X5
@@ -25066,9 +25796,9 @@ loop8:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VADDPD       Y3, Y1, Y0
 	VADDPD       Y4, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -25078,7 +25808,7 @@ skip7:
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -25091,7 +25821,7 @@ skip7:
 	VMOVDDUP     X3, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
@@ -25108,9 +25838,9 @@ skip7:
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -25123,37 +25853,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -25162,12 +25886,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -25187,29 +25911,34 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), Y0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	VMOVUPS      constants<>+608(SB), X1
 	MOVL         (CX), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), Y0
-	VMOVUPS      constants<>+608(SB), X1
 	VBROADCASTSD X0, Y2
 	VPERMPD      $0x55, Y0, Y3
 	VBROADCASTSD X3, Y3
@@ -25217,152 +25946,169 @@ loop2:
 	VBROADCASTSD X4, Y4
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip5
+	MOVQ         112(AX), R8
+	MOVQ         $+0, R9
+	CMPQ         R9, 32(AX)
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), X5
+loop8:
+	VMOVUPS     (DI)(R9*1), X5
 	VPSLLD      $0x10, X5, X5
 	VCVTPS2PD   X5, Y5
-	VMOVUPS     (R10), Y6
+	VMOVUPS     (R8), Y6
 	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, (R10)
-	VMOVUPS     256(R10), Y6
+	VMOVUPS     Y6, (R8)
+	VMOVUPS     256(R8), Y6
 	VFMADD231PD Y3, Y5, Y6
-	VMOVUPS     Y6, 256(R10)
-	VMOVUPS     512(R10), Y6
+	VMOVUPS     Y6, 256(R8)
+	VMOVUPS     512(R8), Y6
 	VFMADD231PD Y4, Y5, Y6
-	VMOVUPS     Y6, 512(R10)
-	VMOVUPS     768(R10), Y6
+	VMOVUPS     Y6, 512(R8)
+	VMOVUPS     768(R8), Y6
 	VFMADD231PD Y0, Y5, Y6
-	VMOVUPS     Y6, 768(R10)
-	VMOVUPS     16(DI)(R11*1), X5
+	VMOVUPS     Y6, 768(R8)
+	VMOVUPS     16(DI)(R9*1), X5
 	VPSLLD      $0x10, X5, X5
 	VCVTPS2PD   X5, Y5
-	VMOVUPS     32(R10), Y6
+	VMOVUPS     32(R8), Y6
 	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 32(R10)
-	VMOVUPS     288(R10), Y6
+	VMOVUPS     Y6, 32(R8)
+	VMOVUPS     288(R8), Y6
 	VFMADD231PD Y3, Y5, Y6
-	VMOVUPS     Y6, 288(R10)
-	VMOVUPS     544(R10), Y6
+	VMOVUPS     Y6, 288(R8)
+	VMOVUPS     544(R8), Y6
 	VFMADD231PD Y4, Y5, Y6
-	VMOVUPS     Y6, 544(R10)
-	VMOVUPS     800(R10), Y6
+	VMOVUPS     Y6, 544(R8)
+	VMOVUPS     800(R8), Y6
 	VFMADD231PD Y0, Y5, Y6
-	VMOVUPS     Y6, 800(R10)
-	VMOVUPS     32(DI)(R11*1), X5
+	VMOVUPS     Y6, 800(R8)
+	VMOVUPS     32(DI)(R9*1), X5
 	VPSLLD      $0x10, X5, X5
 	VCVTPS2PD   X5, Y5
-	VMOVUPS     64(R10), Y6
+	VMOVUPS     64(R8), Y6
 	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 64(R10)
-	VMOVUPS     320(R10), Y6
+	VMOVUPS     Y6, 64(R8)
+	VMOVUPS     320(R8), Y6
 	VFMADD231PD Y3, Y5, Y6
-	VMOVUPS     Y6, 320(R10)
-	VMOVUPS     576(R10), Y6
+	VMOVUPS     Y6, 320(R8)
+	VMOVUPS     576(R8), Y6
 	VFMADD231PD Y4, Y5, Y6
-	VMOVUPS     Y6, 576(R10)
-	VMOVUPS     832(R10), Y6
+	VMOVUPS     Y6, 576(R8)
+	VMOVUPS     832(R8), Y6
 	VFMADD231PD Y0, Y5, Y6
-	VMOVUPS     Y6, 832(R10)
-	VMOVUPS     48(DI)(R11*1), X5
+	VMOVUPS     Y6, 832(R8)
+	VMOVUPS     48(DI)(R9*1), X5
 	VPSLLD      $0x10, X5, X5
 	VCVTPS2PD   X5, Y5
-	VMOVUPS     96(R10), Y6
+	VMOVUPS     96(R8), Y6
 	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 96(R10)
-	VMOVUPS     352(R10), Y6
+	VMOVUPS     Y6, 96(R8)
+	VMOVUPS     352(R8), Y6
 	VFMADD231PD Y3, Y5, Y6
-	VMOVUPS     Y6, 352(R10)
-	VMOVUPS     608(R10), Y6
+	VMOVUPS     Y6, 352(R8)
+	VMOVUPS     608(R8), Y6
 	VFMADD231PD Y4, Y5, Y6
-	VMOVUPS     Y6, 608(R10)
-	VMOVUPS     864(R10), Y6
+	VMOVUPS     Y6, 608(R8)
+	VMOVUPS     864(R8), Y6
 	VFMADD231PD Y0, Y5, Y6
-	VMOVUPS     Y6, 864(R10)
-	VANDPS      (DI)(R11*1), X1, X5
+	VMOVUPS     Y6, 864(R8)
+	VANDPS      (DI)(R9*1), X1, X5
 	VCVTPS2PD   X5, Y5
-	VMOVUPS     128(R10), Y6
+	VMOVUPS     128(R8), Y6
 	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 128(R10)
-	VMOVUPS     384(R10), Y6
+	VMOVUPS     Y6, 128(R8)
+	VMOVUPS     384(R8), Y6
 	VFMADD231PD Y3, Y5, Y6
-	VMOVUPS     Y6, 384(R10)
-	VMOVUPS     640(R10), Y6
+	VMOVUPS     Y6, 384(R8)
+	VMOVUPS     640(R8), Y6
 	VFMADD231PD Y4, Y5, Y6
-	VMOVUPS     Y6, 640(R10)
-	VMOVUPS     896(R10), Y6
+	VMOVUPS     Y6, 640(R8)
+	VMOVUPS     896(R8), Y6
 	VFMADD231PD Y0, Y5, Y6
-	VMOVUPS     Y6, 896(R10)
-	VANDPS      16(DI)(R11*1), X1, X5
+	VMOVUPS     Y6, 896(R8)
+	VANDPS      16(DI)(R9*1), X1, X5
 	VCVTPS2PD   X5, Y5
-	VMOVUPS     160(R10), Y6
+	VMOVUPS     160(R8), Y6
 	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 160(R10)
-	VMOVUPS     416(R10), Y6
+	VMOVUPS     Y6, 160(R8)
+	VMOVUPS     416(R8), Y6
 	VFMADD231PD Y3, Y5, Y6
-	VMOVUPS     Y6, 416(R10)
-	VMOVUPS     672(R10), Y6
+	VMOVUPS     Y6, 416(R8)
+	VMOVUPS     672(R8), Y6
 	VFMADD231PD Y4, Y5, Y6
-	VMOVUPS     Y6, 672(R10)
-	VMOVUPS     928(R10), Y6
+	VMOVUPS     Y6, 672(R8)
+	VMOVUPS     928(R8), Y6
 	VFMADD231PD Y0, Y5, Y6
-	VMOVUPS     Y6, 928(R10)
-	VANDPS      32(DI)(R11*1), X1, X5
+	VMOVUPS     Y6, 928(R8)
+	VANDPS      32(DI)(R9*1), X1, X5
 	VCVTPS2PD   X5, Y5
-	VMOVUPS     192(R10), Y6
+	VMOVUPS     192(R8), Y6
 	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 192(R10)
-	VMOVUPS     448(R10), Y6
+	VMOVUPS     Y6, 192(R8)
+	VMOVUPS     448(R8), Y6
 	VFMADD231PD Y3, Y5, Y6
-	VMOVUPS     Y6, 448(R10)
-	VMOVUPS     704(R10), Y6
+	VMOVUPS     Y6, 448(R8)
+	VMOVUPS     704(R8), Y6
 	VFMADD231PD Y4, Y5, Y6
-	VMOVUPS     Y6, 704(R10)
-	VMOVUPS     960(R10), Y6
+	VMOVUPS     Y6, 704(R8)
+	VMOVUPS     960(R8), Y6
 	VFMADD231PD Y0, Y5, Y6
-	VMOVUPS     Y6, 960(R10)
-	VANDPS      48(DI)(R11*1), X1, X5
+	VMOVUPS     Y6, 960(R8)
+	VANDPS      48(DI)(R9*1), X1, X5
 	VCVTPS2PD   X5, Y5
-	VMOVUPS     224(R10), Y6
+	VMOVUPS     224(R8), Y6
 	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 224(R10)
-	VMOVUPS     480(R10), Y6
+	VMOVUPS     Y6, 224(R8)
+	VMOVUPS     480(R8), Y6
 	VFMADD231PD Y3, Y5, Y6
-	VMOVUPS     Y6, 480(R10)
-	VMOVUPS     736(R10), Y6
+	VMOVUPS     Y6, 480(R8)
+	VMOVUPS     736(R8), Y6
 	VFMADD231PD Y4, Y5, Y6
-	VMOVUPS     Y6, 736(R10)
-	VMOVUPS     992(R10), Y6
+	VMOVUPS     Y6, 736(R8)
+	VMOVUPS     992(R8), Y6
 	VFMADD231PD Y0, Y5, Y6
-	VMOVUPS     Y6, 992(R10)
-	ADDQ        $+1024, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop6
+	VMOVUPS     Y6, 992(R8)
+	ADDQ        $+1024, R8
+	ADDQ        $+64, R9
+	CMPQ        R9, 32(AX)
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	VMOVUPS constants<>+608(SB), X0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R10
-	MOVQ    $+0, R11
-	CMPQ    R11, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	VMOVUPS    constants<>+608(SB), X0
+	MOVL       (CX), DI
+	IMULQ      24(AX), DI
+	ADDQ       (AX), DI
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	MOVQ       CX, R8
+	ADDQ       72(AX), R8
+	CMPQ       R8, 64(AX)
+	CMOVQGT    64(AX), R8
+	MOVL       (R8), R8
+	MOVQ       8(AX), R9
+	PREFETCHT0 (R9)(R8*4)
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	MOVQ       CX, R9
+	ADDQ       80(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       112(AX), R10
+	MOVQ       $+0, R11
+	CMPQ       R11, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
+loop10:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
 	VMOVUPS     (DI)(R11*1), X5
@@ -25420,9 +26166,9 @@ loop8:
 	ADDQ        $+1024, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VUNPCKLPD    Y2, Y1, Y0
 	VUNPCKHPD    Y2, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -25433,7 +26179,7 @@ skip7:
 	VPERM2F128   $0x31, Y1, Y0, Y0
 	VADDPD       Y0, Y2, Y0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -25446,7 +26192,7 @@ skip7:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -25463,9 +26209,9 @@ skip7:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -25478,37 +26224,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done10:
+done12:
 	VMOVAPS Y2, Y0
 
-skip9:
+skip11:
 	VMOVUPS Y0, (SI)
 
 done3:
@@ -25517,12 +26257,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -25542,96 +26282,120 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSS  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	MOVQ         40(AX), DI
+	MOVL         (CX), R8
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSS       (SI), X0
-	MOVQ         40(AX), R8
 	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	MOVBLZX     (DI)(R10*1), R11
+loop8:
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
 	VMOVUPS     (R9), Y1
-	VFMADD231PS (R8)(R11*1), Y0, Y1
+	VFMADD231PS (DI)(R11*1), Y0, Y1
 	VMOVUPS     Y1, (R9)
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
 	VMOVUPS     32(R9), Y1
-	VFMADD231PS (R8)(R11*1), Y0, Y1
+	VFMADD231PS (DI)(R11*1), Y0, Y1
 	VMOVUPS     Y1, 32(R9)
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
 	VMOVUPS     64(R9), Y1
-	VFMADD231PS (R8)(R11*1), Y0, Y1
+	VFMADD231PS (DI)(R11*1), Y0, Y1
 	VMOVUPS     Y1, 64(R9)
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
 	VMOVUPS     96(R9), Y1
-	VFMADD231PS (R8)(R11*1), Y0, Y1
+	VFMADD231PS (DI)(R11*1), Y0, Y1
 	VMOVUPS     Y1, 96(R9)
-	ADDQ        $+128, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop6
-
-skip5:
-	JMP done3
-
-skip4:
-	MOVQ    40(AX), R8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R9
-	MOVQ    $+0, R10
-	CMPQ    R10, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	MOVBLZX     (DI)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (R9), Y4
-	VFMADD231PS (R8)(R11*1), Y4, Y0
-	MOVBLZX     1(DI)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     32(R9), Y4
-	VFMADD231PS (R8)(R11*1), Y4, Y1
-	MOVBLZX     2(DI)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     64(R9), Y4
-	VFMADD231PS (R8)(R11*1), Y4, Y2
-	MOVBLZX     3(DI)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     96(R9), Y4
-	VFMADD231PS (R8)(R11*1), Y4, Y3
 	ADDQ        $+128, R9
 	ADDQ        $+4, R10
 	CMPQ        R10, 32(AX)
 	JLT         loop8
 
 skip7:
+	JMP done3
+
+skip4:
+	MOVQ       40(AX), DI
+	MOVL       (CX), R8
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(R9*4)
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (R9)
+	ADDQ       24(AX), R9
+	PREFETCHT0 -1(R9)
+	MOVQ       112(AX), R9
+	MOVQ       $+0, R10
+	CMPQ       R10, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
+
+loop10:
+	MOVBLZX     (R8)(R10*1), R11
+	SHLQ        $0x05, R11
+	VMOVUPS     (R9), Y4
+	VFMADD231PS (DI)(R11*1), Y4, Y0
+	MOVBLZX     1(R8)(R10*1), R11
+	SHLQ        $0x05, R11
+	VMOVUPS     32(R9), Y4
+	VFMADD231PS (DI)(R11*1), Y4, Y1
+	MOVBLZX     2(R8)(R10*1), R11
+	SHLQ        $0x05, R11
+	VMOVUPS     64(R9), Y4
+	VFMADD231PS (DI)(R11*1), Y4, Y2
+	MOVBLZX     3(R8)(R10*1), R11
+	SHLQ        $0x05, R11
+	VMOVUPS     96(R9), Y4
+	VFMADD231PS (DI)(R11*1), Y4, Y3
+	ADDQ        $+128, R9
+	ADDQ        $+4, R10
+	CMPQ        R10, 32(AX)
+	JLT         loop10
+
+skip9:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -25642,7 +26406,7 @@ skip7:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -25653,7 +26417,7 @@ skip7:
 	VMOVSS       (R8)(DI*4), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -25670,9 +26434,9 @@ skip7:
 	VMINSS       X1, X2, X1
 	VMULSS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -25685,26 +26449,23 @@ skip11:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVSS X0, (SI)
 
 done3:
@@ -25713,12 +26474,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -25738,65 +26499,74 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	MOVQ         40(AX), DI
+	MOVL         (CX), R8
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
-	MOVQ         40(AX), R8
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	MOVBLZX     (DI)(R10*1), R11
+loop8:
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y2
+	VMOVUPS     (DI)(R11*1), Y2
 	VMOVUPS     (R9), Y3
 	VFMADD231PS Y1, Y2, Y3
 	VMOVUPS     Y3, (R9)
 	VMOVUPS     128(R9), Y3
 	VFMADD231PS Y0, Y2, Y3
 	VMOVUPS     Y3, 128(R9)
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y2
+	VMOVUPS     (DI)(R11*1), Y2
 	VMOVUPS     32(R9), Y3
 	VFMADD231PS Y1, Y2, Y3
 	VMOVUPS     Y3, 32(R9)
 	VMOVUPS     160(R9), Y3
 	VFMADD231PS Y0, Y2, Y3
 	VMOVUPS     Y3, 160(R9)
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y2
+	VMOVUPS     (DI)(R11*1), Y2
 	VMOVUPS     64(R9), Y3
 	VFMADD231PS Y1, Y2, Y3
 	VMOVUPS     Y3, 64(R9)
 	VMOVUPS     192(R9), Y3
 	VFMADD231PS Y0, Y2, Y3
 	VMOVUPS     Y3, 192(R9)
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y2
+	VMOVUPS     (DI)(R11*1), Y2
 	VMOVUPS     96(R9), Y3
 	VFMADD231PS Y1, Y2, Y3
 	VMOVUPS     Y3, 96(R9)
@@ -25806,46 +26576,61 @@ loop6:
 	ADDQ        $+256, R9
 	ADDQ        $+4, R10
 	CMPQ        R10, 32(AX)
-	JLT         loop6
-
-skip5:
-	JMP done3
-
-skip4:
-	MOVQ    40(AX), R8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R9
-	MOVQ    $+0, R10
-	CMPQ    R10, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	MOVBLZX     (DI)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (R9), Y4
-	VFMADD231PS (R8)(R11*1), Y4, Y0
-	MOVBLZX     1(DI)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     32(R9), Y4
-	VFMADD231PS (R8)(R11*1), Y4, Y1
-	MOVBLZX     2(DI)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     64(R9), Y4
-	VFMADD231PS (R8)(R11*1), Y4, Y2
-	MOVBLZX     3(DI)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     96(R9), Y4
-	VFMADD231PS (R8)(R11*1), Y4, Y3
-	ADDQ        $+256, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
 	JLT         loop8
 
 skip7:
+	JMP done3
+
+skip4:
+	MOVQ       40(AX), DI
+	MOVL       (CX), R8
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(R9*4)
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (R9)
+	ADDQ       24(AX), R9
+	PREFETCHT0 -1(R9)
+	MOVQ       112(AX), R9
+	MOVQ       $+0, R10
+	CMPQ       R10, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
+
+loop10:
+	MOVBLZX     (R8)(R10*1), R11
+	SHLQ        $0x05, R11
+	VMOVUPS     (R9), Y4
+	VFMADD231PS (DI)(R11*1), Y4, Y0
+	MOVBLZX     1(R8)(R10*1), R11
+	SHLQ        $0x05, R11
+	VMOVUPS     32(R9), Y4
+	VFMADD231PS (DI)(R11*1), Y4, Y1
+	MOVBLZX     2(R8)(R10*1), R11
+	SHLQ        $0x05, R11
+	VMOVUPS     64(R9), Y4
+	VFMADD231PS (DI)(R11*1), Y4, Y2
+	MOVBLZX     3(R8)(R10*1), R11
+	SHLQ        $0x05, R11
+	VMOVUPS     96(R9), Y4
+	VFMADD231PS (DI)(R11*1), Y4, Y3
+	ADDQ        $+256, R9
+	ADDQ        $+4, R10
+	CMPQ        R10, 32(AX)
+	JLT         loop10
+
+skip9:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -25857,7 +26642,7 @@ skip7:
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -25870,7 +26655,7 @@ skip7:
 	VBROADCASTSS (R8)(DI*4), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
@@ -25891,9 +26676,9 @@ skip7:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -25909,30 +26694,25 @@ skip11:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVSD X0, (SI)
 
 done3:
@@ -25941,12 +26721,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -25966,25 +26746,34 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	MOVQ         40(AX), DI
+	MOVL         (CX), R8
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
-	MOVQ         40(AX), R8
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
@@ -25995,13 +26784,13 @@ loop2:
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	MOVBLZX     (DI)(R10*1), R11
+loop8:
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (DI)(R11*1), Y4
 	VMOVUPS     (R9), Y5
 	VFMADD231PS Y1, Y4, Y5
 	VMOVUPS     Y5, (R9)
@@ -26014,9 +26803,9 @@ loop6:
 	VMOVUPS     384(R9), Y5
 	VFMADD231PS Y0, Y4, Y5
 	VMOVUPS     Y5, 384(R9)
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (DI)(R11*1), Y4
 	VMOVUPS     32(R9), Y5
 	VFMADD231PS Y1, Y4, Y5
 	VMOVUPS     Y5, 32(R9)
@@ -26029,9 +26818,9 @@ loop6:
 	VMOVUPS     416(R9), Y5
 	VFMADD231PS Y0, Y4, Y5
 	VMOVUPS     Y5, 416(R9)
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (DI)(R11*1), Y4
 	VMOVUPS     64(R9), Y5
 	VFMADD231PS Y1, Y4, Y5
 	VMOVUPS     Y5, 64(R9)
@@ -26044,9 +26833,9 @@ loop6:
 	VMOVUPS     448(R9), Y5
 	VFMADD231PS Y0, Y4, Y5
 	VMOVUPS     Y5, 448(R9)
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (DI)(R11*1), Y4
 	VMOVUPS     96(R9), Y5
 	VFMADD231PS Y1, Y4, Y5
 	VMOVUPS     Y5, 96(R9)
@@ -26062,48 +26851,63 @@ loop6:
 	ADDQ        $+512, R9
 	ADDQ        $+4, R10
 	CMPQ        R10, 32(AX)
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	MOVQ    40(AX), R8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R9
-	MOVQ    $+0, R10
-	CMPQ    R10, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVQ       40(AX), DI
+	MOVL       (CX), R8
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(R9*4)
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (R9)
+	ADDQ       24(AX), R9
+	PREFETCHT0 -1(R9)
+	MOVQ       112(AX), R9
+	MOVQ       $+0, R10
+	CMPQ       R10, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
-	MOVBLZX     (DI)(R10*1), R11
+loop10:
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (DI)(R11*1), Y4
 	VFMADD231PS (R9), Y4, Y0
 	VFMADD231PS 128(R9), Y4, Y1
 	VFMADD231PS 256(R9), Y4, Y2
 	VFMADD231PS 384(R9), Y4, Y3
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (DI)(R11*1), Y4
 	VFMADD231PS 32(R9), Y4, Y0
 	VFMADD231PS 160(R9), Y4, Y1
 	VFMADD231PS 288(R9), Y4, Y2
 	VFMADD231PS 416(R9), Y4, Y3
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (DI)(R11*1), Y4
 	VFMADD231PS 64(R9), Y4, Y0
 	VFMADD231PS 192(R9), Y4, Y1
 	VFMADD231PS 320(R9), Y4, Y2
 	VFMADD231PS 448(R9), Y4, Y3
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (DI)(R11*1), Y4
 	VFMADD231PS 96(R9), Y4, Y0
 	VFMADD231PS 224(R9), Y4, Y1
 	VFMADD231PS 352(R9), Y4, Y2
@@ -26111,9 +26915,9 @@ loop8:
 	ADDQ        $+512, R9
 	ADDQ        $+4, R10
 	CMPQ        R10, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -26126,7 +26930,7 @@ skip7:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -26137,7 +26941,7 @@ skip7:
 	VBROADCASTSS (R8)(DI*4), X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
@@ -26154,9 +26958,9 @@ skip7:
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -26169,26 +26973,23 @@ skip11:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -26197,12 +26998,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -26222,140 +27023,164 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVSD  (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	MOVQ         40(AX), DI
+	MOVL         (CX), R8
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVSD       (SI), X0
-	MOVQ         40(AX), R8
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	MOVBLZX     (DI)(R10*1), R11
+loop8:
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y1
+	VCVTPS2PD   (DI)(R11*1), Y1
 	VMOVUPS     (R9), Y2
 	VFMADD231PD Y0, Y1, Y2
 	VMOVUPS     Y2, (R9)
-	MOVBLZX     (DI)(R10*1), R11
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y1
+	VCVTPS2PD   16(DI)(R11*1), Y1
 	VMOVUPS     32(R9), Y2
 	VFMADD231PD Y0, Y1, Y2
 	VMOVUPS     Y2, 32(R9)
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y1
+	VCVTPS2PD   (DI)(R11*1), Y1
 	VMOVUPS     64(R9), Y2
 	VFMADD231PD Y0, Y1, Y2
 	VMOVUPS     Y2, 64(R9)
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y1
+	VCVTPS2PD   16(DI)(R11*1), Y1
 	VMOVUPS     96(R9), Y2
 	VFMADD231PD Y0, Y1, Y2
 	VMOVUPS     Y2, 96(R9)
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y1
+	VCVTPS2PD   (DI)(R11*1), Y1
 	VMOVUPS     128(R9), Y2
 	VFMADD231PD Y0, Y1, Y2
 	VMOVUPS     Y2, 128(R9)
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y1
+	VCVTPS2PD   16(DI)(R11*1), Y1
 	VMOVUPS     160(R9), Y2
 	VFMADD231PD Y0, Y1, Y2
 	VMOVUPS     Y2, 160(R9)
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y1
+	VCVTPS2PD   (DI)(R11*1), Y1
 	VMOVUPS     192(R9), Y2
 	VFMADD231PD Y0, Y1, Y2
 	VMOVUPS     Y2, 192(R9)
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y1
+	VCVTPS2PD   16(DI)(R11*1), Y1
 	VMOVUPS     224(R9), Y2
 	VFMADD231PD Y0, Y1, Y2
 	VMOVUPS     Y2, 224(R9)
 	ADDQ        $+256, R9
 	ADDQ        $+4, R10
 	CMPQ        R10, 32(AX)
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	MOVQ    40(AX), R8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R9
-	MOVQ    $+0, R10
-	CMPQ    R10, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVQ       40(AX), DI
+	MOVL       (CX), R8
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(R9*4)
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (R9)
+	ADDQ       24(AX), R9
+	PREFETCHT0 -1(R9)
+	MOVQ       112(AX), R9
+	MOVQ       $+0, R10
+	CMPQ       R10, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
-	MOVBLZX     (DI)(R10*1), R11
+loop10:
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD (R9), Y4, Y0
-	MOVBLZX     (DI)(R10*1), R11
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 32(R9), Y4, Y1
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD 64(R9), Y4, Y2
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 96(R9), Y4, Y3
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD 128(R9), Y4, Y0
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 160(R9), Y4, Y1
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD 192(R9), Y4, Y2
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 224(R9), Y4, Y3
 	ADDQ        $+256, R9
 	ADDQ        $+4, R10
 	CMPQ        R10, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -26364,7 +27189,7 @@ skip7:
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -26376,7 +27201,7 @@ skip7:
 	VCVTSS2SD    X3, X3, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
@@ -26393,9 +27218,9 @@ skip7:
 	VMINSD       X1, X2, X1
 	VMULSD       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -26408,37 +27233,31 @@ skip11:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVSD X0, (SI)
 
 done3:
@@ -26447,12 +27266,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -26472,101 +27291,110 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), X0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	MOVQ         40(AX), DI
+	MOVL         (CX), R8
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), X0
-	MOVQ         40(AX), R8
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	MOVBLZX     (DI)(R10*1), R11
+loop8:
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y2
+	VCVTPS2PD   (DI)(R11*1), Y2
 	VMOVUPS     (R9), Y3
 	VFMADD231PD Y1, Y2, Y3
 	VMOVUPS     Y3, (R9)
 	VMOVUPS     256(R9), Y3
 	VFMADD231PD Y0, Y2, Y3
 	VMOVUPS     Y3, 256(R9)
-	MOVBLZX     (DI)(R10*1), R11
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y2
+	VCVTPS2PD   16(DI)(R11*1), Y2
 	VMOVUPS     32(R9), Y3
 	VFMADD231PD Y1, Y2, Y3
 	VMOVUPS     Y3, 32(R9)
 	VMOVUPS     288(R9), Y3
 	VFMADD231PD Y0, Y2, Y3
 	VMOVUPS     Y3, 288(R9)
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y2
+	VCVTPS2PD   (DI)(R11*1), Y2
 	VMOVUPS     64(R9), Y3
 	VFMADD231PD Y1, Y2, Y3
 	VMOVUPS     Y3, 64(R9)
 	VMOVUPS     320(R9), Y3
 	VFMADD231PD Y0, Y2, Y3
 	VMOVUPS     Y3, 320(R9)
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y2
+	VCVTPS2PD   16(DI)(R11*1), Y2
 	VMOVUPS     96(R9), Y3
 	VFMADD231PD Y1, Y2, Y3
 	VMOVUPS     Y3, 96(R9)
 	VMOVUPS     352(R9), Y3
 	VFMADD231PD Y0, Y2, Y3
 	VMOVUPS     Y3, 352(R9)
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y2
+	VCVTPS2PD   (DI)(R11*1), Y2
 	VMOVUPS     128(R9), Y3
 	VFMADD231PD Y1, Y2, Y3
 	VMOVUPS     Y3, 128(R9)
 	VMOVUPS     384(R9), Y3
 	VFMADD231PD Y0, Y2, Y3
 	VMOVUPS     Y3, 384(R9)
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y2
+	VCVTPS2PD   16(DI)(R11*1), Y2
 	VMOVUPS     160(R9), Y3
 	VFMADD231PD Y1, Y2, Y3
 	VMOVUPS     Y3, 160(R9)
 	VMOVUPS     416(R9), Y3
 	VFMADD231PD Y0, Y2, Y3
 	VMOVUPS     Y3, 416(R9)
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y2
+	VCVTPS2PD   (DI)(R11*1), Y2
 	VMOVUPS     192(R9), Y3
 	VFMADD231PD Y1, Y2, Y3
 	VMOVUPS     Y3, 192(R9)
 	VMOVUPS     448(R9), Y3
 	VFMADD231PD Y0, Y2, Y3
 	VMOVUPS     Y3, 448(R9)
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y2
+	VCVTPS2PD   16(DI)(R11*1), Y2
 	VMOVUPS     224(R9), Y3
 	VFMADD231PD Y1, Y2, Y3
 	VMOVUPS     Y3, 224(R9)
@@ -26576,62 +27404,77 @@ loop6:
 	ADDQ        $+512, R9
 	ADDQ        $+4, R10
 	CMPQ        R10, 32(AX)
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	MOVQ    40(AX), R8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R9
-	MOVQ    $+0, R10
-	CMPQ    R10, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVQ       40(AX), DI
+	MOVL       (CX), R8
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(R9*4)
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (R9)
+	ADDQ       24(AX), R9
+	PREFETCHT0 -1(R9)
+	MOVQ       112(AX), R9
+	MOVQ       $+0, R10
+	CMPQ       R10, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
-	MOVBLZX     (DI)(R10*1), R11
+loop10:
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD (R9), Y4, Y0
-	MOVBLZX     (DI)(R10*1), R11
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 32(R9), Y4, Y1
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD 64(R9), Y4, Y2
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 96(R9), Y4, Y3
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD 128(R9), Y4, Y0
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 160(R9), Y4, Y1
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD 192(R9), Y4, Y2
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 224(R9), Y4, Y3
 	ADDQ        $+512, R9
 	ADDQ        $+4, R10
 	CMPQ        R10, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -26641,7 +27484,7 @@ skip7:
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -26654,7 +27497,7 @@ skip7:
 	VMOVDDUP     X3, X3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
@@ -26671,9 +27514,9 @@ skip7:
 	VMINPD       X1, X2, X1
 	VMULPD       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -26686,37 +27529,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done10:
+done12:
 	VMOVAPS X2, X0
 
-skip9:
+skip11:
 	VMOVUPS X0, (SI)
 
 done3:
@@ -26725,12 +27562,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -26750,25 +27587,34 @@ loop1:
 	MOVQ 120(AX), SI
 
 loop2:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
+	CMPQ    BX, $+3
+	JLT     skip4
+	VMOVUPS (SI), Y0
+	CMPQ    BX, $+4
+	JEQ     skip5
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    $+1536, R8
+	CMPQ    R8, 24(AX)
+	CMOVQGT 24(AX), R8
+	ADDQ    DI, R8
+
+loop6:
+	PREFETCHT0 (DI)
+	ADDQ       $+64, DI
+	CMPQ       DI, R8
+	JLT        loop6
+
+skip5:
+	MOVQ         40(AX), DI
+	MOVL         (CX), R8
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	PREFETCHT0   (R8)
-	ADDQ         24(AX), R8
-	PREFETCHT0   -1(R8)
-	CMPQ         BX, $+3
-	JLT          skip4
-	VMOVUPS      (SI), Y0
-	MOVQ         40(AX), R8
 	VBROADCASTSD X0, Y1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Y2
@@ -26779,13 +27625,13 @@ loop2:
 	MOVQ         112(AX), R9
 	MOVQ         $+0, R10
 	CMPQ         R10, 32(AX)
-	JGE          skip5
+	JGE          skip7
 	PCALIGN      $+32
 
-loop6:
-	MOVBLZX     (DI)(R10*1), R11
+loop8:
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VMOVUPS     (R9), Y5
 	VFMADD231PD Y1, Y4, Y5
 	VMOVUPS     Y5, (R9)
@@ -26798,9 +27644,9 @@ loop6:
 	VMOVUPS     768(R9), Y5
 	VFMADD231PD Y0, Y4, Y5
 	VMOVUPS     Y5, 768(R9)
-	MOVBLZX     (DI)(R10*1), R11
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VMOVUPS     32(R9), Y5
 	VFMADD231PD Y1, Y4, Y5
 	VMOVUPS     Y5, 32(R9)
@@ -26813,9 +27659,9 @@ loop6:
 	VMOVUPS     800(R9), Y5
 	VFMADD231PD Y0, Y4, Y5
 	VMOVUPS     Y5, 800(R9)
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VMOVUPS     64(R9), Y5
 	VFMADD231PD Y1, Y4, Y5
 	VMOVUPS     Y5, 64(R9)
@@ -26828,9 +27674,9 @@ loop6:
 	VMOVUPS     832(R9), Y5
 	VFMADD231PD Y0, Y4, Y5
 	VMOVUPS     Y5, 832(R9)
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VMOVUPS     96(R9), Y5
 	VFMADD231PD Y1, Y4, Y5
 	VMOVUPS     Y5, 96(R9)
@@ -26843,9 +27689,9 @@ loop6:
 	VMOVUPS     864(R9), Y5
 	VFMADD231PD Y0, Y4, Y5
 	VMOVUPS     Y5, 864(R9)
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VMOVUPS     128(R9), Y5
 	VFMADD231PD Y1, Y4, Y5
 	VMOVUPS     Y5, 128(R9)
@@ -26858,9 +27704,9 @@ loop6:
 	VMOVUPS     896(R9), Y5
 	VFMADD231PD Y0, Y4, Y5
 	VMOVUPS     Y5, 896(R9)
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VMOVUPS     160(R9), Y5
 	VFMADD231PD Y1, Y4, Y5
 	VMOVUPS     Y5, 160(R9)
@@ -26873,9 +27719,9 @@ loop6:
 	VMOVUPS     928(R9), Y5
 	VFMADD231PD Y0, Y4, Y5
 	VMOVUPS     Y5, 928(R9)
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VMOVUPS     192(R9), Y5
 	VFMADD231PD Y1, Y4, Y5
 	VMOVUPS     Y5, 192(R9)
@@ -26888,9 +27734,9 @@ loop6:
 	VMOVUPS     960(R9), Y5
 	VFMADD231PD Y0, Y4, Y5
 	VMOVUPS     Y5, 960(R9)
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VMOVUPS     224(R9), Y5
 	VFMADD231PD Y1, Y4, Y5
 	VMOVUPS     Y5, 224(R9)
@@ -26906,76 +27752,91 @@ loop6:
 	ADDQ        $+1024, R9
 	ADDQ        $+4, R10
 	CMPQ        R10, 32(AX)
-	JLT         loop6
+	JLT         loop8
 
-skip5:
+skip7:
 	JMP done3
 
 skip4:
-	MOVQ    40(AX), R8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), R9
-	MOVQ    $+0, R10
-	CMPQ    R10, 32(AX)
-	JGE     skip7
-	PCALIGN $+32
+	MOVQ       40(AX), DI
+	MOVL       (CX), R8
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       CX, R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	MOVQ       8(AX), R10
+	PREFETCHT0 (R10)(R9*4)
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	PREFETCHT0 (R9)
+	ADDQ       24(AX), R9
+	PREFETCHT0 -1(R9)
+	MOVQ       112(AX), R9
+	MOVQ       $+0, R10
+	CMPQ       R10, 32(AX)
+	JGE        skip9
+	PCALIGN    $+32
 
-loop8:
-	MOVBLZX     (DI)(R10*1), R11
+loop10:
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD (R9), Y4, Y0
 	VFMADD231PD 256(R9), Y4, Y1
 	VFMADD231PD 512(R9), Y4, Y2
 	VFMADD231PD 768(R9), Y4, Y3
-	MOVBLZX     (DI)(R10*1), R11
+	MOVBLZX     (R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 32(R9), Y4, Y0
 	VFMADD231PD 288(R9), Y4, Y1
 	VFMADD231PD 544(R9), Y4, Y2
 	VFMADD231PD 800(R9), Y4, Y3
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD 64(R9), Y4, Y0
 	VFMADD231PD 320(R9), Y4, Y1
 	VFMADD231PD 576(R9), Y4, Y2
 	VFMADD231PD 832(R9), Y4, Y3
-	MOVBLZX     1(DI)(R10*1), R11
+	MOVBLZX     1(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 96(R9), Y4, Y0
 	VFMADD231PD 352(R9), Y4, Y1
 	VFMADD231PD 608(R9), Y4, Y2
 	VFMADD231PD 864(R9), Y4, Y3
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD 128(R9), Y4, Y0
 	VFMADD231PD 384(R9), Y4, Y1
 	VFMADD231PD 640(R9), Y4, Y2
 	VFMADD231PD 896(R9), Y4, Y3
-	MOVBLZX     2(DI)(R10*1), R11
+	MOVBLZX     2(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 160(R9), Y4, Y0
 	VFMADD231PD 416(R9), Y4, Y1
 	VFMADD231PD 672(R9), Y4, Y2
 	VFMADD231PD 928(R9), Y4, Y3
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (DI)(R11*1), Y4
 	VFMADD231PD 192(R9), Y4, Y0
 	VFMADD231PD 448(R9), Y4, Y1
 	VFMADD231PD 704(R9), Y4, Y2
 	VFMADD231PD 960(R9), Y4, Y3
-	MOVBLZX     3(DI)(R10*1), R11
+	MOVBLZX     3(R8)(R10*1), R11
 	SHLQ        $0x05, R11
-	VCVTPS2PD   16(R8)(R11*1), Y4
+	VCVTPS2PD   16(DI)(R11*1), Y4
 	VFMADD231PD 224(R9), Y4, Y0
 	VFMADD231PD 480(R9), Y4, Y1
 	VFMADD231PD 736(R9), Y4, Y2
@@ -26983,9 +27844,9 @@ loop8:
 	ADDQ        $+1024, R9
 	ADDQ        $+4, R10
 	CMPQ        R10, 32(AX)
-	JLT         loop8
+	JLT         loop10
 
-skip7:
+skip9:
 	VUNPCKLPD    Y1, Y0, Y4
 	VUNPCKHPD    Y1, Y0, Y0
 	VADDPD       Y0, Y4, Y0
@@ -26996,7 +27857,7 @@ skip7:
 	VPERM2F128   $0x31, Y1, Y0, Y0
 	VADDPD       Y0, Y2, Y0
 	CMPQ         BX, $+2
-	JEQ          skip9
+	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
 	MOVQ         144(AX), R9
@@ -27009,7 +27870,7 @@ skip7:
 	VBROADCASTSD X3, Y3
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
-	JNE          skip11
+	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
@@ -27026,9 +27887,9 @@ skip7:
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done10
+	JMP          done12
 
-skip11:
+skip13:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -27041,37 +27902,31 @@ skip11:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done10:
+done12:
 	VMOVAPS Y2, Y0
 
-skip9:
+skip11:
 	VMOVUPS Y0, (SI)
 
 done3:
@@ -27080,12 +27935,12 @@ done3:
 	CMPQ SI, 128(AX)
 	JLE  loop2
 	CMPQ BX, $+0
-	JNE  skip12
+	JNE  skip14
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip12:
+skip14:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -27100,190 +27955,41 @@ TEXT ·batchSparse32F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSS (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R11)(R14*4)
-	PREFETCHT0 (R11)(R12*4)
-	PREFETCHT0 (R11)(R15*4)
-	PREFETCHT0 (R11)(R13*4)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVSS       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R10), Y2
 	VFMADD231PS (R9)(R11*1), Y1, Y2
 	VMOVUPS     Y2, (R10)
@@ -27293,21 +27999,21 @@ loop21:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL         (DI), R9
-	LEAQ         8(DI)(R9*4), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*4), R10
+skip7:
+	MOVL         (R8), R9
+	LEAQ         8(R8)(R9*4), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
 	TESTQ        $+4, R11
-	JEQ          skip22
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+	JEQ          skip9
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -27317,8 +28023,8 @@ skip20:
 	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
 	VINSERTPS    $0x30, (R9)(R13*4), X1, X1
 	VFMADD231PS  (R10)(R11*4), X0, X1
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -27329,16 +28035,16 @@ skip20:
 	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
 	ADDQ         $+4, R11
 
-skip22:
+skip9:
 	CMPQ    R11, $+0
-	JGE     skip23
+	JGE     skip10
 	PCALIGN $+32
 
-loop24:
-	PREFETCHT0   (R8)
-	ADDQ         $+64, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop11:
+	PREFETCHT0   (SI)
+	ADDQ         $+64, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -27347,8 +28053,8 @@ loop24:
 	VINSERTPS    $0x10, (R9)(R12*4), X1, X1
 	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
 	VINSERTPS    $0x30, (R9)(R13*4), X1, X1
-	MOVQ         16(DI)(R11*4), R12
-	MOVQ         24(DI)(R11*4), R13
+	MOVQ         16(R8)(R11*4), R12
+	MOVQ         24(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -27359,8 +28065,8 @@ loop24:
 	VINSERTPS    $0x30, (R9)(R13*4), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VFMADD231PS  (R10)(R11*4), Y0, Y1
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -27369,8 +28075,8 @@ loop24:
 	VEXTRACTPS   $0x01, X1, (R9)(R12*4)
 	VEXTRACTPS   $0x02, X1, (R9)(R15*4)
 	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
-	MOVQ         16(DI)(R11*4), R12
-	MOVQ         24(DI)(R11*4), R13
+	MOVQ         16(R8)(R11*4), R12
+	MOVQ         24(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -27382,22 +28088,31 @@ loop24:
 	VEXTRACTPS   $0x03, X1, (R9)(R13*4)
 	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JLT          loop24
+	JLT          loop11
 
-skip23:
-	JMP done18
+skip10:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip12
+	MOVL (R9)(R8*4), R8
+
+skip12:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip25
-	LEAQ   8(DI), R9
+	JEQ    skip13
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop26:
+loop14:
 	VMOVUPS      (R10), Y1
 	VFMADD231PS  (R9)(R11*1), Y1, Y0
 	VMOVUPS      32(R10), Y1
@@ -27405,7 +28120,7 @@ loop26:
 	ADDQ         $+64, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop26
+	JLT          loop14
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -27413,19 +28128,19 @@ loop26:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 
-skip25:
-	MOVL        (DI), R9
-	LEAQ        8(DI)(R9*4), DI
-	ADDQ        32(AX), DI
-	LEAQ        (DI)(R9*4), R10
+skip13:
+	MOVL        (R8), R9
+	LEAQ        8(R8)(R9*4), R8
+	ADDQ        32(AX), R8
+	LEAQ        (R8)(R9*4), R10
 	MOVQ        $+0, R11
 	SUBQ        R9, R11
 	VXORPS      Y1, Y1, Y1
 	MOVQ        112(AX), R9
 	TESTQ       $+4, R11
-	JEQ         skip27
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
+	JEQ         skip15
+	MOVQ        (R8)(R11*4), R12
+	MOVQ        8(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -27440,16 +28155,16 @@ skip25:
 	VADDPS      Y2, Y1, Y1
 	ADDQ        $+4, R11
 
-skip27:
+skip15:
 	CMPQ    R11, $+0
-	JGE     skip28
+	JGE     skip16
 	PCALIGN $+32
 
-loop29:
-	PREFETCHT0  (R8)
-	ADDQ        $+64, R8
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
+loop17:
+	PREFETCHT0  (SI)
+	ADDQ        $+64, SI
+	MOVQ        (R8)(R11*4), R12
+	MOVQ        8(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -27458,8 +28173,8 @@ loop29:
 	VINSERTPS   $0x10, (R9)(R12*4), X2, X2
 	VINSERTPS   $0x20, (R9)(R15*4), X2, X2
 	VINSERTPS   $0x30, (R9)(R13*4), X2, X2
-	MOVQ        16(DI)(R11*4), R12
-	MOVQ        24(DI)(R11*4), R13
+	MOVQ        16(R8)(R11*4), R12
+	MOVQ        24(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -27473,9 +28188,9 @@ loop29:
 	VADDPS      Y2, Y1, Y1
 	ADDQ        $+8, R11
 	CMPQ        R11, $+0
-	JLT         loop29
+	JLT         loop17
 
-skip28:
+skip16:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPS       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -27484,44 +28199,44 @@ skip28:
 	VADDSS       X2, X1, X1
 	VADDSS       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip30
-	MOVL         (CX), DI
+	JEQ          skip18
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip31
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip19
+	MOVL         (R8)(SI*4), SI
 
-skip31:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip19:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
-	VMOVSS      4(DI), X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip33
-	MOVQ        144(AX), DI
-	VANDPS      96(DI), X3, X4
-	VANDPS      112(DI), X3, X3
-	VORPS       128(DI), X3, X3
-	VXORPS      32(DI), X4, X5
+	VMOVSS      4(SI), X3
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip21
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X3, X4
+	VANDPS      112(SI), X3, X3
+	VORPS       128(SI), X3, X3
+	VXORPS      32(SI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      48(DI), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVSS      64(DI), X2
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(DI), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done32
+	JMP         done20
 
-skip33:
+skip21:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -27534,40 +28249,203 @@ skip33:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done32:
+done20:
 	VMOVAPS X2, X0
 
-skip30:
-	VMOVSS X0, (SI)
+skip18:
+	VMOVSS X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip22
+	MOVL (R8)(SI*4), SI
+
+skip22:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip23
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip24
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip25
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip26
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip26:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip25:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip27
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip28
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip28:
+skip27:
+skip24:
+	CMPQ R8, 64(AX)
+	JGT  skip29
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip30
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip30:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip31
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip31:
+loop32:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop32
+	PREFETCHT0 (R9)
+
+skip29:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip33
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip34
+	MOVL    (R10)(R9*4), R9
+
+skip34:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip35
+
+loop36:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	PREFETCHT0 (R10)(R13*4)
+	PREFETCHT0 (R10)(R11*4)
+	PREFETCHT0 (R10)(R14*4)
+	PREFETCHT0 (R10)(R12*4)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop36
+
+skip35:
+skip33:
+skip23:
 	ADDQ $+4, CX
-	ADDQ $+4, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+4, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip34
+	JNE  skip37
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip34:
+skip37:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -27582,192 +28460,43 @@ TEXT ·batchSparse32F32AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSD (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R11)(R14*8)
-	PREFETCHT0 (R11)(R12*8)
-	PREFETCHT0 (R11)(R15*8)
-	PREFETCHT0 (R11)(R13*8)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVSD       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PS Y1, Y3, Y4
@@ -27785,25 +28514,25 @@ loop21:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -27826,22 +28555,31 @@ loop23:
 	VMOVSD       X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VMOVUPS      (R10), Y1
 	VFMADD231PS  (R9)(R11*1), Y1, Y0
 	VMOVUPS      32(R10), Y1
@@ -27849,7 +28587,7 @@ loop25:
 	ADDQ         $+128, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop25
+	JLT          loop13
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -27857,24 +28595,24 @@ loop25:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0 (R8)
-	ADDQ       $+32, R8
-	MOVQ       (DI)(R11*4), R12
-	MOVQ       8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0 (SI)
+	ADDQ       $+32, SI
+	MOVQ       (R8)(R11*4), R12
+	MOVQ       8(R8)(R11*4), R13
 	MOVL       R12, R14
 	SHRQ       $0x20, R12
 	MOVL       R13, R15
@@ -27887,9 +28625,9 @@ loop27:
 	VADDPS     X2, X1, X1
 	ADDQ       $+4, R11
 	CMPQ       R11, $+0
-	JLT        loop27
+	JLT        loop15
 
-skip26:
+skip14:
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
@@ -27897,16 +28635,16 @@ skip26:
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip28
-	MOVL         (CX), DI
+	JEQ          skip16
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip29
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip17
+	MOVL         (R8)(SI*4), SI
 
-skip29:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
@@ -27914,33 +28652,33 @@ skip29:
 	VMOVSD       8(DX), X2
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
-	VBROADCASTSS 4(DI), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip31
-	MOVQ         144(AX), DI
-	VMOVSD       96(DI), X4
+	VBROADCASTSS 4(SI), X3
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
-	VMOVSD       112(DI), X5
+	VMOVSD       112(SI), X5
 	VANDPS       X5, X3, X3
-	VMOVSD       128(DI), X5
+	VMOVSD       128(SI), X5
 	VORPS        X5, X3, X3
-	VMOVSD       32(DI), X5
+	VMOVSD       32(SI), X5
 	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       48(DI), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VXORPS       X4, X2, X0
-	VMOVSD       64(DI), X2
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(DI), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done30
+	JMP          done18
 
-skip31:
+skip19:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -27956,44 +28694,205 @@ skip31:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVSD X0, (SI)
+skip16:
+	VMOVSD X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	PREFETCHT0 (R10)(R13*8)
+	PREFETCHT0 (R10)(R11*8)
+	PREFETCHT0 (R10)(R14*8)
+	PREFETCHT0 (R10)(R12*8)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+8, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -28008,189 +28907,36 @@ TEXT ·batchSparse32F32AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), X0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R14
-	SHLQ       $0x04, R12
-	SHLQ       $0x04, R15
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R11)(R14*1)
-	PREFETCHT0 (R11)(R12*1)
-	PREFETCHT0 (R11)(R15*1)
-	PREFETCHT0 (R11)(R13*1)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVUPS      (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
@@ -28201,7 +28947,7 @@ skip4:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PS Y1, Y5, Y6
@@ -28231,25 +28977,25 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -28276,17 +29022,26 @@ loop23:
 	VMOVUPS      X2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -28294,7 +29049,7 @@ skip19:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VMOVUPS      (R9)(R11*1), Y4
 	VFMADD231PS  (R10), Y4, Y0
 	VFMADD231PS  64(R10), Y4, Y1
@@ -28308,7 +29063,7 @@ loop25:
 	ADDQ         $+256, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop25
+	JLT          loop13
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -28321,11 +29076,11 @@ loop25:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
@@ -28334,14 +29089,14 @@ skip24:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -28360,52 +29115,52 @@ loop27:
 	VFMADD231PS  (R9)(R13*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop15
 
-skip26:
+skip14:
 	VADDPS X3, X1, X1
 	VADDPS X4, X2, X2
 	VADDPS X2, X1, X1
 	VADDPS X1, X0, X0
 	CMPQ   BX, $+2
-	JEQ    skip28
-	MOVL   (CX), DI
+	JEQ    skip16
+	MOVL   (CX), SI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip29
-	MOVL   (R8)(DI*4), DI
+	JEQ    skip17
+	MOVL   (R8)(SI*4), SI
 
-skip29:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
-	VBROADCASTSS 4(DI), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip31
-	MOVQ         144(AX), DI
-	VANDPS       96(DI), X3, X4
-	VANDPS       112(DI), X3, X3
-	VORPS        128(DI), X3, X3
-	VXORPS       32(DI), X4, X5
+	VBROADCASTSS 4(SI), X3
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X3, X4
+	VANDPS       112(SI), X3, X3
+	VORPS        128(SI), X3, X3
+	VXORPS       32(SI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      48(DI), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VXORPS       X4, X2, X0
-	VMOVUPS      64(DI), X2
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(DI), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done30
+	JMP          done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -28418,40 +29173,207 @@ skip31:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVUPS X0, (SI)
+skip16:
+	VMOVUPS X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	SHLQ       $0x04, R13
+	SHLQ       $0x04, R11
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R10)(R13*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R10)(R14*1)
+	PREFETCHT0 (R10)(R12*1)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+16, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -28466,190 +29388,41 @@ TEXT ·batchSparse32F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSD (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R11)(R14*8)
-	PREFETCHT0 (R11)(R12*8)
-	PREFETCHT0 (R11)(R15*8)
-	PREFETCHT0 (R11)(R13*8)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVSD       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Y2
 	VMOVUPS     (R10), Y3
 	VFMADD231PD Y1, Y2, Y3
@@ -28669,26 +29442,26 @@ loop21:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL         (DI), R9
-	LEAQ         8(DI)(R9*4), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*4), R10
+skip7:
+	MOVL         (R8), R9
+	LEAQ         8(R8)(R9*4), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip22
+	JGE          skip9
 	PCALIGN      $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -28700,8 +29473,8 @@ loop23:
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VCVTPS2PD    (R10)(R11*4), Y2
 	VFMADD231PD  Y2, Y0, Y1
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -28713,22 +29486,31 @@ loop23:
 	VMOVHPD      X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VCVTPS2PD    (R9)(R11*1), Y1
 	VFMADD231PD  (R10), Y1, Y0
 	VCVTPS2PD    16(R9)(R11*1), Y1
@@ -28740,30 +29522,30 @@ loop25:
 	ADDQ         $+128, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop25
+	JLT          loop13
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0  (R8)
-	ADDQ        $+32, R8
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0  (SI)
+	ADDQ        $+32, SI
+	MOVQ        (R8)(R11*4), R12
+	MOVQ        8(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -28778,54 +29560,54 @@ loop27:
 	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop27
+	JLT         loop15
 
-skip26:
+skip14:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip28
-	MOVL         (CX), DI
+	JEQ          skip16
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip29
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip17
+	MOVL         (R8)(SI*4), SI
 
-skip29:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
-	VMOVSS      4(DI), X3
+	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip31
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      96(DI), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVSD      128(DI), X2
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      160(DI), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done30
+	JMP         done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -28838,51 +29620,211 @@ skip31:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVSD X0, (SI)
+skip16:
+	VMOVSD X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	PREFETCHT0 (R10)(R13*8)
+	PREFETCHT0 (R10)(R11*8)
+	PREFETCHT0 (R10)(R14*8)
+	PREFETCHT0 (R10)(R12*8)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+8, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -28897,196 +29839,43 @@ TEXT ·batchSparse32F32AVX2Widex2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), X0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R14
-	SHLQ       $0x04, R12
-	SHLQ       $0x04, R15
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R11)(R14*1)
-	PREFETCHT0 (R11)(R12*1)
-	PREFETCHT0 (R11)(R15*1)
-	PREFETCHT0 (R11)(R13*1)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVUPS      (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PD Y1, Y3, Y4
@@ -29118,25 +29907,25 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0  (R8)
-	ADDQ        $+32, R8
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0  (SI)
+	ADDQ        $+32, SI
+	MOVQ        (R8)(R11*4), R12
+	MOVQ        8(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -29171,22 +29960,31 @@ loop23:
 	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop23
+	JLT         loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VCVTPS2PD    (R9)(R11*1), Y1
 	VFMADD231PD  (R10), Y1, Y0
 	VCVTPS2PD    16(R9)(R11*1), Y1
@@ -29198,30 +29996,30 @@ loop25:
 	ADDQ         $+256, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop25
+	JLT          loop13
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0  (R8)
-	ADDQ        $+32, R8
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0  (SI)
+	ADDQ        $+32, SI
+	MOVQ        (R8)(R11*4), R12
+	MOVQ        8(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -29240,9 +30038,9 @@ loop27:
 	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop27
+	JLT         loop15
 
-skip26:
+skip14:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -29250,46 +30048,46 @@ skip26:
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip28
-	MOVL         (CX), DI
+	JEQ          skip16
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip29
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip17
+	MOVL         (R8)(SI*4), SI
 
-skip29:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
-	VMOVSS      4(DI), X3
+	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip31
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULPD      X0, X1, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     96(DI), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVUPS     128(DI), X2
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     160(DI), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done30
+	JMP         done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -29302,51 +30100,215 @@ skip31:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVUPS X0, (SI)
+skip16:
+	VMOVUPS X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	SHLQ       $0x04, R13
+	SHLQ       $0x04, R11
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R10)(R13*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R10)(R14*1)
+	PREFETCHT0 (R10)(R12*1)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+16, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -29361,189 +30323,36 @@ TEXT ·batchSparse32F32AVX2Widex4(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), Y0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    8(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	SHLQ       $0x05, R14
-	SHLQ       $0x05, R12
-	SHLQ       $0x05, R15
-	SHLQ       $0x05, R13
-	PREFETCHT0 (R11)(R14*1)
-	PREFETCHT0 (R11)(R12*1)
-	PREFETCHT0 (R11)(R15*1)
-	PREFETCHT0 (R11)(R13*1)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVUPS      (SI), Y0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Y2
@@ -29554,7 +30363,7 @@ skip4:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PD Y1, Y5, Y6
@@ -29610,25 +30419,25 @@ loop21:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -29663,17 +30472,26 @@ loop23:
 	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -29681,7 +30499,7 @@ skip19:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VCVTPS2PD   (R9)(R11*1), Y4
 	VFMADD231PD (R10), Y4, Y0
 	VFMADD231PD 128(R10), Y4, Y1
@@ -29705,7 +30523,7 @@ loop25:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop25
+	JLT         loop13
 	VUNPCKLPD   Y1, Y0, Y4
 	VUNPCKHPD   Y1, Y0, Y0
 	VADDPD      Y0, Y4, Y0
@@ -29716,11 +30534,11 @@ loop25:
 	VPERM2F128  $0x31, Y1, Y0, Y0
 	VADDPD      Y0, Y2, Y0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -29729,14 +30547,14 @@ skip24:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0   (R8)
-	ADDQ         $+32, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -29763,54 +30581,54 @@ loop27:
 	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop15
 
-skip26:
+skip14:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip28
-	MOVL   (CX), DI
+	JEQ    skip16
+	MOVL   (CX), SI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip29
-	MOVL   (R8)(DI*4), DI
+	JEQ    skip17
+	MOVL   (R8)(SI*4), SI
 
-skip29:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
-	VMOVSS       4(DI), X3
+	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip31
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), Y3, Y4
-	VANDPS       224(DI), Y3, Y3
-	VORPS        256(DI), Y3, Y3
-	VXORPS       64(DI), Y4, Y5
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      96(DI), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VXORPS       Y4, Y2, Y0
-	VMOVUPS      128(DI), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(DI), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done30
+	JMP          done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -29823,51 +30641,215 @@ skip31:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done30:
+done18:
 	VMOVAPS Y2, Y0
 
-skip28:
-	VMOVUPS Y0, (SI)
+skip16:
+	VMOVUPS Y0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    8(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	SHLQ       $0x05, R13
+	SHLQ       $0x05, R11
+	SHLQ       $0x05, R14
+	SHLQ       $0x05, R12
+	PREFETCHT0 (R10)(R13*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R10)(R14*1)
+	PREFETCHT0 (R10)(R12*1)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+32, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -29882,190 +30864,41 @@ TEXT ·batchSparse32F64AVX2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSD (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    16(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	PREFETCHT0 (R11)(R14*8)
-	PREFETCHT0 (R11)(R12*8)
-	PREFETCHT0 (R11)(R15*8)
-	PREFETCHT0 (R11)(R13*8)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVSD       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         16(DI), R9
+	JEQ          skip7
+	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R10), Y2
 	VFMADD231PD (R9)(R11*1), Y1, Y2
 	VMOVUPS     Y2, (R10)
@@ -30075,26 +30908,26 @@ loop21:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL         (DI), R9
-	LEAQ         16(DI)(R9*4), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*8), R10
+skip7:
+	MOVL         (R8), R9
+	LEAQ         16(R8)(R9*4), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*8), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip22
+	JGE          skip9
 	PCALIGN      $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+48, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -30105,8 +30938,8 @@ loop23:
 	VMOVHPD      (R9)(R13*8), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VFMADD231PD  (R10)(R11*8), Y0, Y1
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -30118,22 +30951,31 @@ loop23:
 	VMOVHPD      X2, (R9)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   16(DI), R9
+	JEQ    skip12
+	LEAQ   16(R8), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VMOVUPS      (R10), Y1
 	VFMADD231PD  (R9)(R11*1), Y1, Y0
 	VMOVUPS      32(R10), Y1
@@ -30141,30 +30983,30 @@ loop25:
 	ADDQ         $+64, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop25
+	JLT          loop13
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    16(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*8), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    16(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0  (R8)
-	ADDQ        $+48, R8
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0  (SI)
+	ADDQ        $+48, SI
+	MOVQ        (R8)(R11*4), R12
+	MOVQ        8(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -30178,53 +31020,53 @@ loop27:
 	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop27
+	JLT         loop15
 
-skip26:
+skip14:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip28
-	MOVL         (CX), DI
+	JEQ          skip16
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip29
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip17
+	MOVL         (R8)(SI*4), SI
 
-skip29:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
-	VMOVSD      8(DI), X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip31
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	VMOVSD      8(SI), X3
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      96(DI), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVSD      128(DI), X2
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      160(DI), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done30
+	JMP         done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -30237,51 +31079,211 @@ skip31:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVSD X0, (SI)
+skip16:
+	VMOVSD X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    16(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	PREFETCHT0 (R10)(R13*8)
+	PREFETCHT0 (R10)(R11*8)
+	PREFETCHT0 (R10)(R14*8)
+	PREFETCHT0 (R10)(R12*8)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+8, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -30296,196 +31298,43 @@ TEXT ·batchSparse32F64AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), X0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    16(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	SHLQ       $0x04, R14
-	SHLQ       $0x04, R12
-	SHLQ       $0x04, R15
-	SHLQ       $0x04, R13
-	PREFETCHT0 (R11)(R14*1)
-	PREFETCHT0 (R11)(R12*1)
-	PREFETCHT0 (R11)(R15*1)
-	PREFETCHT0 (R11)(R13*1)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVUPS      (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         16(DI), R9
+	JEQ          skip7
+	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PD Y1, Y3, Y4
@@ -30503,25 +31352,25 @@ loop21:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    16(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*8), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    16(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0  (R8)
-	ADDQ        $+48, R8
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0  (SI)
+	ADDQ        $+48, SI
+	MOVQ        (R8)(R11*4), R12
+	MOVQ        8(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -30548,22 +31397,31 @@ loop23:
 	VMOVUPS     X2, (R9)(R13*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop23
+	JLT         loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   16(DI), R9
+	JEQ    skip12
+	LEAQ   16(R8), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VMOVUPS      (R10), Y1
 	VFMADD231PD  (R9)(R11*1), Y1, Y0
 	VMOVUPS      32(R10), Y1
@@ -30571,30 +31429,30 @@ loop25:
 	ADDQ         $+128, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop25
+	JLT          loop13
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    16(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*8), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    16(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0  (R8)
-	ADDQ        $+48, R8
-	MOVQ        (DI)(R11*4), R12
-	MOVQ        8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0  (SI)
+	ADDQ        $+48, SI
+	MOVQ        (R8)(R11*4), R12
+	MOVQ        8(R8)(R11*4), R13
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
 	MOVL        R13, R15
@@ -30612,9 +31470,9 @@ loop27:
 	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop27
+	JLT         loop15
 
-skip26:
+skip14:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -30622,44 +31480,44 @@ skip26:
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip28
-	MOVL         (CX), DI
+	JEQ          skip16
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip29
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip17
+	MOVL         (R8)(SI*4), SI
 
-skip29:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
-	VMOVDDUP    8(DI), X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip31
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	VMOVDDUP    8(SI), X3
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULPD      X0, X1, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     96(DI), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVUPS     128(DI), X2
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     160(DI), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done30
+	JMP         done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -30672,51 +31530,215 @@ skip31:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done30:
+done18:
 	VMOVAPS X2, X0
 
-skip28:
-	VMOVUPS X0, (SI)
+skip16:
+	VMOVUPS X0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    16(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	SHLQ       $0x04, R13
+	SHLQ       $0x04, R11
+	SHLQ       $0x04, R14
+	SHLQ       $0x04, R12
+	PREFETCHT0 (R10)(R13*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R10)(R14*1)
+	PREFETCHT0 (R10)(R12*1)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+16, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -30731,189 +31753,36 @@ TEXT ·batchSparse32F64AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), Y0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-	MOVQ    104(AX), R9
-	CMPQ    R9, $+0
-	JEQ     skip14
-	MOVQ    CX, R10
-	ADDQ    80(AX), R10
-	CMPQ    R10, 64(AX)
-	CMOVQGT 64(AX), R10
-	MOVL    (R10), R10
-	MOVQ    16(AX), R11
-	CMPQ    R11, $+0
-	JEQ     skip15
-	MOVL    (R11)(R10*4), R10
-
-skip15:
-	IMULQ   24(AX), R10
-	ADDQ    (AX), R10
-	MOVL    (R10), R11
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
-	LEAQ    16(R10), R10
-	ADDQ    32(AX), R10
-	MOVQ    112(AX), R11
-	CMPQ    R9, $+0
-	JLE     skip16
-
-loop17:
-	MOVQ       (R10), R12
-	MOVQ       8(R10), R13
-	MOVL       R12, R14
-	SHRQ       $0x20, R12
-	MOVL       R13, R15
-	SHRQ       $0x20, R13
-	SHLQ       $0x05, R14
-	SHLQ       $0x05, R12
-	SHLQ       $0x05, R15
-	SHLQ       $0x05, R13
-	PREFETCHT0 (R11)(R14*1)
-	PREFETCHT0 (R11)(R12*1)
-	PREFETCHT0 (R11)(R15*1)
-	PREFETCHT0 (R11)(R13*1)
-	ADDQ       $+16, R10
-	ADDQ       $-4, R9
-	CMPQ       R9, $+0
-	JGT        loop17
-
-skip16:
-skip14:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip19
-	VMOVUPS      (SI), Y0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip20
-	LEAQ         16(DI), R9
+	JEQ          skip7
+	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Y1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Y2
@@ -30924,7 +31793,7 @@ skip4:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop21:
+loop8:
 	VMOVUPS     (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PD Y1, Y5, Y6
@@ -30954,25 +31823,25 @@ loop21:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop8
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    16(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*8), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    16(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip9
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+48, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -30999,17 +31868,26 @@ loop23:
 	VMOVUPS      Y2, (R9)(R13*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop10
 
-skip22:
-	JMP done18
+skip9:
+	JMP done4
 
-skip19:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip24
-	LEAQ   16(DI), R9
+	JEQ    skip12
+	LEAQ   16(R8), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -31017,7 +31895,7 @@ skip19:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop25:
+loop13:
 	VMOVUPS     (R9)(R11*1), Y4
 	VFMADD231PD (R10), Y4, Y0
 	VFMADD231PD 64(R10), Y4, Y1
@@ -31031,7 +31909,7 @@ loop25:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop25
+	JLT         loop13
 	VUNPCKLPD   Y1, Y0, Y4
 	VUNPCKHPD   Y1, Y0, Y0
 	VADDPD      Y0, Y4, Y0
@@ -31042,11 +31920,11 @@ loop25:
 	VPERM2F128  $0x31, Y1, Y0, Y0
 	VADDPD      Y0, Y2, Y0
 
-skip24:
-	MOVL    (DI), R9
-	LEAQ    16(DI)(R9*4), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*8), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    16(R8)(R9*4), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -31055,14 +31933,14 @@ skip24:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip26
+	JGE     skip14
 	PCALIGN $+32
 
-loop27:
-	PREFETCHT0   (R8)
-	ADDQ         $+48, R8
-	MOVQ         (DI)(R11*4), R12
-	MOVQ         8(DI)(R11*4), R13
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	MOVQ         (R8)(R11*4), R12
+	MOVQ         8(R8)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
@@ -31081,52 +31959,52 @@ loop27:
 	VFMADD231PD  (R9)(R13*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop27
+	JLT          loop15
 
-skip26:
+skip14:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip28
-	MOVL   (CX), DI
+	JEQ    skip16
+	MOVL   (CX), SI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip29
-	MOVL   (R8)(DI*4), DI
+	JEQ    skip17
+	MOVL   (R8)(SI*4), SI
 
-skip29:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
-	VBROADCASTSD 8(DI), Y3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip31
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), Y3, Y4
-	VANDPS       224(DI), Y3, Y3
-	VORPS        256(DI), Y3, Y3
-	VXORPS       64(DI), Y4, Y5
+	VBROADCASTSD 8(SI), Y3
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      96(DI), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VXORPS       Y4, Y2, Y0
-	VMOVUPS      128(DI), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(DI), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done30
+	JMP          done18
 
-skip31:
+skip19:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -31139,51 +32017,215 @@ skip31:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done30:
+done18:
 	VMOVAPS Y2, Y0
 
-skip28:
-	VMOVUPS Y0, (SI)
+skip16:
+	VMOVUPS Y0, (DI)
 
-done18:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+	MOVQ    104(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip31
+	MOVQ    CX, R9
+	ADDQ    80(AX), R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	MOVQ    16(AX), R10
+	CMPQ    R10, $+0
+	JEQ     skip32
+	MOVL    (R10)(R9*4), R9
+
+skip32:
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVL    (R9), R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LEAQ    16(R9), R9
+	ADDQ    32(AX), R9
+	MOVQ    112(AX), R10
+	CMPQ    R8, $+0
+	JLE     skip33
+
+loop34:
+	MOVQ       (R9), R11
+	MOVQ       8(R9), R12
+	MOVL       R11, R13
+	SHRQ       $0x20, R11
+	MOVL       R12, R14
+	SHRQ       $0x20, R12
+	SHLQ       $0x05, R13
+	SHLQ       $0x05, R11
+	SHLQ       $0x05, R14
+	SHLQ       $0x05, R12
+	PREFETCHT0 (R10)(R13*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R10)(R14*1)
+	PREFETCHT0 (R10)(R12*1)
+	ADDQ       $+16, R9
+	ADDQ       $-4, R8
+	CMPQ       R8, $+0
+	JGT        loop34
+
+skip33:
+skip31:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+32, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip32
+	JNE  skip35
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip32:
+skip35:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -31198,147 +32240,41 @@ TEXT ·batchSparse16F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSS (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVSS       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VMOVUPS     (R10), Y2
 	VFMADD231PS (R9)(R11*1), Y1, Y2
 	VMOVUPS     Y2, (R10)
@@ -31348,20 +32284,20 @@ loop17:
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL         (DI), R9
-	LEAQ         8(DI)(R9*2), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*4), R10
+skip7:
+	MOVL         (R8), R9
+	LEAQ         8(R8)(R9*2), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSS X0, Y0
 	MOVQ         112(AX), R9
 	TESTQ        $+4, R11
-	JEQ          skip18
-	MOVQ         (DI)(R11*2), R12
+	JEQ          skip9
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -31373,7 +32309,7 @@ skip16:
 	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
 	VINSERTPS    $0x30, (R9)(R12*4), X1, X1
 	VFMADD231PS  (R10)(R11*4), X0, X1
-	MOVQ         (DI)(R11*2), R12
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -31386,15 +32322,15 @@ skip16:
 	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
 	ADDQ         $+4, R11
 
-skip18:
+skip9:
 	CMPQ    R11, $+0
-	JGE     skip19
+	JGE     skip10
 	PCALIGN $+32
 
-loop20:
-	PREFETCHT0   (R8)
-	ADDQ         $+48, R8
-	MOVQ         (DI)(R11*2), R12
+loop11:
+	PREFETCHT0   (SI)
+	ADDQ         $+48, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -31405,7 +32341,7 @@ loop20:
 	VINSERTPS    $0x10, (R9)(R13*4), X1, X1
 	VINSERTPS    $0x20, (R9)(R15*4), X1, X1
 	VINSERTPS    $0x30, (R9)(R12*4), X1, X1
-	MOVQ         8(DI)(R11*2), R12
+	MOVQ         8(R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -31418,7 +32354,7 @@ loop20:
 	VINSERTPS    $0x30, (R9)(R12*4), X2, X2
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VFMADD231PS  (R10)(R11*4), Y0, Y1
-	MOVQ         (DI)(R11*2), R12
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -31429,7 +32365,7 @@ loop20:
 	VEXTRACTPS   $0x01, X1, (R9)(R13*4)
 	VEXTRACTPS   $0x02, X1, (R9)(R15*4)
 	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
-	MOVQ         8(DI)(R11*2), R12
+	MOVQ         8(R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -31443,22 +32379,31 @@ loop20:
 	VEXTRACTPS   $0x03, X1, (R9)(R12*4)
 	ADDQ         $+8, R11
 	CMPQ         R11, $+0
-	JLT          loop20
+	JLT          loop11
 
-skip19:
-	JMP done14
+skip10:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip12
+	MOVL (R9)(R8*4), R8
+
+skip12:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip21
-	LEAQ   8(DI), R9
+	JEQ    skip13
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop22:
+loop14:
 	VMOVUPS      (R10), Y1
 	VFMADD231PS  (R9)(R11*1), Y1, Y0
 	VMOVUPS      32(R10), Y1
@@ -31466,7 +32411,7 @@ loop22:
 	ADDQ         $+64, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop22
+	JLT          loop14
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -31474,18 +32419,18 @@ loop22:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 
-skip21:
-	MOVL        (DI), R9
-	LEAQ        8(DI)(R9*2), DI
-	ADDQ        32(AX), DI
-	LEAQ        (DI)(R9*4), R10
+skip13:
+	MOVL        (R8), R9
+	LEAQ        8(R8)(R9*2), R8
+	ADDQ        32(AX), R8
+	LEAQ        (R8)(R9*4), R10
 	MOVQ        $+0, R11
 	SUBQ        R9, R11
 	VXORPS      Y1, Y1, Y1
 	MOVQ        112(AX), R9
 	TESTQ       $+4, R11
-	JEQ         skip23
-	MOVQ        (DI)(R11*2), R12
+	JEQ         skip15
+	MOVQ        (R8)(R11*2), R12
 	MOVL        R12, R13
 	SHRQ        $0x20, R12
 	MOVWLZX     R13, R14
@@ -31502,15 +32447,15 @@ skip21:
 	VADDPS      Y2, Y1, Y1
 	ADDQ        $+4, R11
 
-skip23:
+skip15:
 	CMPQ    R11, $+0
-	JGE     skip24
+	JGE     skip16
 	PCALIGN $+32
 
-loop25:
-	PREFETCHT0  (R8)
-	ADDQ        $+48, R8
-	MOVQ        (DI)(R11*2), R12
+loop17:
+	PREFETCHT0  (SI)
+	ADDQ        $+48, SI
+	MOVQ        (R8)(R11*2), R12
 	MOVL        R12, R13
 	SHRQ        $0x20, R12
 	MOVWLZX     R13, R14
@@ -31521,7 +32466,7 @@ loop25:
 	VINSERTPS   $0x10, (R9)(R13*4), X2, X2
 	VINSERTPS   $0x20, (R9)(R15*4), X2, X2
 	VINSERTPS   $0x30, (R9)(R12*4), X2, X2
-	MOVQ        8(DI)(R11*2), R12
+	MOVQ        8(R8)(R11*2), R12
 	MOVL        R12, R13
 	SHRQ        $0x20, R12
 	MOVWLZX     R13, R14
@@ -31537,9 +32482,9 @@ loop25:
 	VADDPS      Y2, Y1, Y1
 	ADDQ        $+8, R11
 	CMPQ        R11, $+0
-	JLT         loop25
+	JLT         loop17
 
-skip24:
+skip16:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPS       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -31548,44 +32493,44 @@ skip24:
 	VADDSS       X2, X1, X1
 	VADDSS       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip26
-	MOVL         (CX), DI
+	JEQ          skip18
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip27
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip19
+	MOVL         (R8)(SI*4), SI
 
-skip27:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip19:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
-	VMOVSS      4(DI), X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip29
-	MOVQ        144(AX), DI
-	VANDPS      96(DI), X3, X4
-	VANDPS      112(DI), X3, X3
-	VORPS       128(DI), X3, X3
-	VXORPS      32(DI), X4, X5
+	VMOVSS      4(SI), X3
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip21
+	MOVQ        144(AX), SI
+	VANDPS      96(SI), X3, X4
+	VANDPS      112(SI), X3, X3
+	VORPS       128(SI), X3, X3
+	VXORPS      32(SI), X4, X5
 	VMULSS      X0, X1, X0
 	VSUBSS      X0, X3, X0
-	VMOVSS      48(DI), X1
+	VMOVSS      48(SI), X1
 	VFMADD231SS X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVSS      64(DI), X2
+	VMOVSS      64(SI), X2
 	VMAXSS      X1, X2, X1
-	VMOVSS      80(DI), X2
+	VMOVSS      80(SI), X2
 	VMINSS      X1, X2, X1
 	VMULSS      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done28
+	JMP         done20
 
-skip29:
+skip21:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSS       X0, X1, X0
@@ -31598,40 +32543,160 @@ skip29:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done28:
+done20:
 	VMOVAPS X2, X0
 
-skip26:
-	VMOVSS X0, (SI)
+skip18:
+	VMOVSS X0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip22
+	MOVL (R8)(SI*4), SI
+
+skip22:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip23
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip24
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip25
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip26
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip26:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip25:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip27
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip28
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip28:
+skip27:
+skip24:
+	CMPQ R8, 64(AX)
+	JGT  skip29
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip30
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip30:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip31
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip31:
+loop32:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop32
+	PREFETCHT0 (R9)
+
+skip29:
+skip23:
 	ADDQ $+4, CX
-	ADDQ $+4, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+4, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip30
+	JNE  skip33
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip30:
+skip33:
 	MOVQ 168(AX), BX
 	ADDQ $+8, DX
 	CMPQ CX, 56(AX)
@@ -31646,149 +32711,43 @@ TEXT ·batchSparse16F32AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSD (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVSD       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VMOVUPS     (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PS Y1, Y3, Y4
@@ -31806,24 +32765,24 @@ loop17:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip18
+	JGE     skip9
 	PCALIGN $+32
 
-loop19:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -31848,22 +32807,31 @@ loop19:
 	VMOVSD       X2, (R9)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop19
+	JLT          loop10
 
-skip18:
-	JMP done14
+skip9:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip20
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop21:
+loop13:
 	VMOVUPS      (R10), Y1
 	VFMADD231PS  (R9)(R11*1), Y1, Y0
 	VMOVUPS      32(R10), Y1
@@ -31871,7 +32839,7 @@ loop21:
 	ADDQ         $+128, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop21
+	JLT          loop13
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -31879,23 +32847,23 @@ loop21:
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip14
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0 (R8)
-	ADDQ       $+24, R8
-	MOVQ       (DI)(R11*2), R12
+loop15:
+	PREFETCHT0 (SI)
+	ADDQ       $+24, SI
+	MOVQ       (R8)(R11*2), R12
 	MOVL       R12, R13
 	SHRQ       $0x20, R12
 	MOVWLZX    R13, R14
@@ -31910,9 +32878,9 @@ loop23:
 	VADDPS     X2, X1, X1
 	ADDQ       $+4, R11
 	CMPQ       R11, $+0
-	JLT        loop23
+	JLT        loop15
 
-skip22:
+skip14:
 	VUNPCKHPD    X1, X1, X2
 	VADDPS       X2, X1, X1
 	VMOVSHDUP    X1, X2
@@ -31920,16 +32888,16 @@ skip22:
 	VADDSS       X1, X0, X0
 	VBROADCASTSS X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip24
-	MOVL         (CX), DI
+	JEQ          skip16
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip25
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip17
+	MOVL         (R8)(SI*4), SI
 
-skip25:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
@@ -31937,33 +32905,33 @@ skip25:
 	VMOVSD       8(DX), X2
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
-	VBROADCASTSS 4(DI), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	MOVQ         144(AX), DI
-	VMOVSD       96(DI), X4
+	VBROADCASTSS 4(SI), X3
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
-	VMOVSD       112(DI), X5
+	VMOVSD       112(SI), X5
 	VANDPS       X5, X3, X3
-	VMOVSD       128(DI), X5
+	VMOVSD       128(SI), X5
 	VORPS        X5, X3, X3
-	VMOVSD       32(DI), X5
+	VMOVSD       32(SI), X5
 	VXORPS       X5, X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVSD       48(DI), X1
+	VMOVSD       48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VXORPS       X4, X2, X0
-	VMOVSD       64(DI), X2
+	VMOVSD       64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVSD       80(DI), X2
+	VMOVSD       80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done26
+	JMP          done18
 
-skip27:
+skip19:
 	VMOVSD       constants<>+0(SB), X4
 	VANDPS       X4, X3, X3
 	VXORPS       X3, X1, X1
@@ -31979,44 +32947,162 @@ skip27:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done18:
 	VMOVAPS X2, X0
 
-skip24:
-	VMOVSD X0, (SI)
+skip16:
+	VMOVSD X0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+8, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip31
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip31:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -32031,142 +33117,36 @@ TEXT ·batchSparse16F32AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), X0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVUPS      (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
@@ -32177,7 +33157,7 @@ skip4:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VMOVUPS     (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PS Y1, Y5, Y6
@@ -32207,24 +33187,24 @@ loop17:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip18
+	JGE     skip9
 	PCALIGN $+32
 
-loop19:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -32253,17 +33233,26 @@ loop19:
 	VMOVUPS      X2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop19
+	JLT          loop10
 
-skip18:
-	JMP done14
+skip9:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip20
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -32271,7 +33260,7 @@ skip15:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop21:
+loop13:
 	VMOVUPS      (R9)(R11*1), Y4
 	VFMADD231PS  (R10), Y4, Y0
 	VFMADD231PS  64(R10), Y4, Y1
@@ -32285,7 +33274,7 @@ loop21:
 	ADDQ         $+256, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop21
+	JLT          loop13
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKHPS    Y1, Y0, Y0
 	VADDPS       Y0, Y4, Y0
@@ -32298,11 +33287,11 @@ loop21:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
@@ -32311,13 +33300,13 @@ skip20:
 	VXORPS  X4, X4, X4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip14
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -32338,52 +33327,52 @@ loop23:
 	VFMADD231PS  (R9)(R12*1), X5, X4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop15
 
-skip22:
+skip14:
 	VADDPS X3, X1, X1
 	VADDPS X4, X2, X2
 	VADDPS X2, X1, X1
 	VADDPS X1, X0, X0
 	CMPQ   BX, $+2
-	JEQ    skip24
-	MOVL   (CX), DI
+	JEQ    skip16
+	MOVL   (CX), SI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip25
-	MOVL   (R8)(DI*4), DI
+	JEQ    skip17
+	MOVL   (R8)(SI*4), SI
 
-skip25:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
-	VBROADCASTSS 4(DI), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	MOVQ         144(AX), DI
-	VANDPS       96(DI), X3, X4
-	VANDPS       112(DI), X3, X3
-	VORPS        128(DI), X3, X3
-	VXORPS       32(DI), X4, X5
+	VBROADCASTSS 4(SI), X3
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X3, X4
+	VANDPS       112(SI), X3, X3
+	VORPS        128(SI), X3, X3
+	VXORPS       32(SI), X4, X5
 	VMULPS       X0, X1, X0
 	VSUBPS       X0, X3, X0
-	VMOVUPS      48(DI), X1
+	VMOVUPS      48(SI), X1
 	VFMADD231PS  X0, X5, X1
 	VXORPS       X4, X2, X0
-	VMOVUPS      64(DI), X2
+	VMOVUPS      64(SI), X2
 	VMAXPS       X1, X2, X1
-	VMOVUPS      80(DI), X2
+	VMOVUPS      80(SI), X2
 	VMINPS       X1, X2, X1
 	VMULPS       X1, X0, X0
 	VMOVAPS      X0, X2
-	JMP          done26
+	JMP          done18
 
-skip27:
+skip19:
 	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPS       X0, X1, X0
@@ -32396,40 +33385,160 @@ skip27:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done18:
 	VMOVAPS X2, X0
 
-skip24:
-	VMOVUPS X0, (SI)
+skip16:
+	VMOVUPS X0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+16, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip31
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip31:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -32444,147 +33553,41 @@ TEXT ·batchSparse16F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ   BX, $+3
+	JLT    skip5
+	VMOVSD (DI), X0
+	MOVL   (CX), R8
+	MOVQ   16(AX), R9
+	CMPQ   R9, $+0
+	JEQ    skip6
+	MOVL   (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVSD       (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Y2
 	VMOVUPS     (R10), Y3
 	VFMADD231PD Y1, Y2, Y3
@@ -32604,25 +33607,25 @@ loop17:
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL         (DI), R9
-	LEAQ         8(DI)(R9*2), DI
-	ADDQ         32(AX), DI
-	LEAQ         (DI)(R9*4), R10
+skip7:
+	MOVL         (R8), R9
+	LEAQ         8(R8)(R9*2), R8
+	ADDQ         32(AX), R8
+	LEAQ         (R8)(R9*4), R10
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
 	MOVQ         112(AX), R9
 	CMPQ         R11, $+0
-	JGE          skip18
+	JGE          skip9
 	PCALIGN      $+32
 
-loop19:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -32636,7 +33639,7 @@ loop19:
 	VINSERTF128  $0x01, X2, Y1, Y1
 	VCVTPS2PD    (R10)(R11*4), Y2
 	VFMADD231PD  Y2, Y0, Y1
-	MOVQ         (DI)(R11*2), R12
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -32650,22 +33653,31 @@ loop19:
 	VMOVHPD      X2, (R9)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop19
+	JLT          loop10
 
-skip18:
-	JMP done14
+skip9:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip20
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop21:
+loop13:
 	VCVTPS2PD    (R9)(R11*1), Y1
 	VFMADD231PD  (R10), Y1, Y0
 	VCVTPS2PD    16(R9)(R11*1), Y1
@@ -32677,29 +33689,29 @@ loop21:
 	ADDQ         $+128, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop21
+	JLT          loop13
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip14
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0  (R8)
-	ADDQ        $+24, R8
-	MOVQ        (DI)(R11*2), R12
+loop15:
+	PREFETCHT0  (SI)
+	ADDQ        $+24, SI
+	MOVQ        (R8)(R11*2), R12
 	MOVL        R12, R13
 	SHRQ        $0x20, R12
 	MOVWLZX     R13, R14
@@ -32716,54 +33728,54 @@ loop23:
 	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop23
+	JLT         loop15
 
-skip22:
+skip14:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
 	VADDSD       X2, X1, X1
 	VADDSD       X1, X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip24
-	MOVL         (CX), DI
+	JEQ          skip16
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip25
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip17
+	MOVL         (R8)(SI*4), SI
 
-skip25:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
-	VMOVSS      4(DI), X3
+	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip27
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULSD      X0, X1, X0
 	VSUBSD      X0, X3, X0
-	VMOVSD      96(DI), X1
+	VMOVSD      96(SI), X1
 	VFMADD231SD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVSD      128(DI), X2
+	VMOVSD      128(SI), X2
 	VMAXSD      X1, X2, X1
-	VMOVSD      160(DI), X2
+	VMOVSD      160(SI), X2
 	VMINSD      X1, X2, X1
 	VMULSD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done26
+	JMP         done18
 
-skip27:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULSD       X0, X1, X0
@@ -32776,51 +33788,168 @@ skip27:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done18:
 	VMOVAPS X2, X0
 
-skip24:
-	VMOVSD X0, (SI)
+skip16:
+	VMOVSD X0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+8, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip31
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip31:
 	MOVQ 168(AX), BX
 	ADDQ $+16, DX
 	CMPQ CX, 56(AX)
@@ -32835,149 +33964,43 @@ TEXT ·batchSparse16F32AVX2Widex2(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), X0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVUPS      (SI), X0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Y2
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Y3
 	VMOVUPS     (R10), Y4
 	VFMADD231PD Y1, Y3, Y4
@@ -33009,24 +34032,24 @@ loop17:
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip18
+	JGE     skip9
 	PCALIGN $+32
 
-loop19:
-	PREFETCHT0  (R8)
-	ADDQ        $+24, R8
-	MOVQ        (DI)(R11*2), R12
+loop10:
+	PREFETCHT0  (SI)
+	ADDQ        $+24, SI
+	MOVQ        (R8)(R11*2), R12
 	MOVL        R12, R13
 	SHRQ        $0x20, R12
 	MOVWLZX     R13, R14
@@ -33063,22 +34086,31 @@ loop19:
 	VMOVUPS     X2, (R9)(R12*1)
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop19
+	JLT         loop10
 
-skip18:
-	JMP done14
+skip9:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip20
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop21:
+loop13:
 	VCVTPS2PD    (R9)(R11*1), Y1
 	VFMADD231PD  (R10), Y1, Y0
 	VCVTPS2PD    16(R9)(R11*1), Y1
@@ -33090,29 +34122,29 @@ loop21:
 	ADDQ         $+256, R10
 	ADDQ         $+64, R11
 	CMPQ         R11, 32(AX)
-	JLT          loop21
+	JLT          loop13
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip14
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0  (R8)
-	ADDQ        $+24, R8
-	MOVQ        (DI)(R11*2), R12
+loop15:
+	PREFETCHT0  (SI)
+	ADDQ        $+24, SI
+	MOVQ        (R8)(R11*2), R12
 	MOVL        R12, R13
 	SHRQ        $0x20, R12
 	MOVWLZX     R13, R14
@@ -33133,9 +34165,9 @@ loop23:
 	VADDPD      Y2, Y1, Y1
 	ADDQ        $+4, R11
 	CMPQ        R11, $+0
-	JLT         loop23
+	JLT         loop15
 
-skip22:
+skip14:
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
 	VUNPCKHPD    X1, X1, X2
@@ -33143,46 +34175,46 @@ skip22:
 	VADDSD       X1, X0, X0
 	VMOVDDUP     X0, X0
 	CMPQ         BX, $+2
-	JEQ          skip24
-	MOVL         (CX), DI
+	JEQ          skip16
+	MOVL         (CX), SI
 	MOVQ         16(AX), R8
 	CMPQ         R8, $+0
-	JEQ          skip25
-	MOVL         (R8)(DI*4), DI
+	JEQ          skip17
+	MOVL         (R8)(SI*4), SI
 
-skip25:
-	IMULQ       24(AX), DI
-	ADDQ        (AX), DI
+skip17:
+	IMULQ       24(AX), SI
+	ADDQ        (AX), SI
 	MOVQ        144(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
-	VMOVSS      4(DI), X3
+	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	MOVQ        152(AX), DI
-	CMPQ        DI, $+0
-	JNE         skip27
-	MOVQ        144(AX), DI
-	VANDPS      192(DI), X3, X4
-	VANDPS      224(DI), X3, X3
-	VORPS       256(DI), X3, X3
-	VXORPS      64(DI), X4, X5
+	MOVQ        152(AX), SI
+	CMPQ        SI, $+0
+	JNE         skip19
+	MOVQ        144(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
 	VMULPD      X0, X1, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     96(DI), X1
+	VMOVUPS     96(SI), X1
 	VFMADD231PD X0, X5, X1
 	VXORPS      X4, X2, X0
-	VMOVUPS     128(DI), X2
+	VMOVUPS     128(SI), X2
 	VMAXPD      X1, X2, X1
-	VMOVUPS     160(DI), X2
+	VMOVUPS     160(SI), X2
 	VMINPD      X1, X2, X1
 	VMULPD      X1, X0, X0
 	VMOVAPS     X0, X2
-	JMP         done26
+	JMP         done18
 
-skip27:
+skip19:
 	VANDPS       constants<>+256(SB), X3, X3
 	VXORPS       X3, X1, X1
 	VMULPD       X0, X1, X0
@@ -33195,51 +34227,168 @@ skip27:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
-done26:
+done18:
 	VMOVAPS X2, X0
 
-skip24:
-	VMOVUPS X0, (SI)
+skip16:
+	VMOVUPS X0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+16, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip31
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip31:
 	MOVQ 168(AX), BX
 	ADDQ $+32, DX
 	CMPQ CX, 56(AX)
@@ -33254,142 +34403,36 @@ TEXT ·batchSparse16F32AVX2Widex4(SB), NOSPLIT, $0-8
 	MOVQ 48(AX), CX
 	MOVQ 136(AX), DX
 	MOVQ 168(AX), BX
+	MOVL (CX), SI
+	MOVQ 16(AX), DI
+	CMPQ DI, $+0
+	JEQ  skip2
+	MOVL (DI)(SI*4), SI
+
+skip2:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 120(AX), DI
 
-loop2:
-	MOVL (CX), DI
-	MOVQ 16(AX), R8
-	CMPQ R8, $+0
-	JEQ  skip3
-	MOVL (R8)(DI*4), DI
-
-skip3:
-	IMULQ 24(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  DI, R8
-	CMPQ  BX, $+4
-	JEQ   skip4
-	MOVQ  CX, R9
-	ADDQ  72(AX), R9
-	TESTQ $+12, CX
-	JNE   skip5
-	LEAQ  28(R9), R10
-	CMPQ  R10, 64(AX)
-	JGT   skip6
-	MOVL  16(R9), R10
-	MOVL  20(R9), R11
-	MOVL  24(R9), R12
-	MOVL  28(R9), R13
-	MOVQ  16(AX), R14
-	CMPQ  R14, $+0
-	JEQ   skip7
-	MOVL  (R14)(R10*4), R10
-	MOVL  (R14)(R11*4), R11
-	MOVL  (R14)(R12*4), R12
-	MOVL  (R14)(R13*4), R13
-
-skip7:
-	IMULQ      24(AX), R10
-	ADDQ       (AX), R10
-	IMULQ      24(AX), R11
-	ADDQ       (AX), R11
-	IMULQ      24(AX), R12
-	ADDQ       (AX), R12
-	IMULQ      24(AX), R13
-	ADDQ       (AX), R13
-	PREFETCHT0 (R10)
-	PREFETCHT0 (R11)
-	PREFETCHT0 (R12)
-	PREFETCHT0 (R13)
+loop3:
+	CMPQ    BX, $+3
+	JLT     skip5
+	VMOVUPS (DI), Y0
+	MOVL    (CX), R8
+	MOVQ    16(AX), R9
+	CMPQ    R9, $+0
+	JEQ     skip6
+	MOVL    (R9)(R8*4), R8
 
 skip6:
-	MOVQ       16(AX), R10
-	CMPQ       R10, $+0
-	JEQ        skip8
-	LEAQ       76(R9), R11
-	CMPQ       R11, 64(AX)
-	JGT        skip9
-	MOVL       64(R9), R11
-	MOVL       68(R9), R12
-	MOVL       72(R9), R13
-	MOVL       76(R9), R14
-	PREFETCHT0 (R10)(R11*4)
-	PREFETCHT0 (R10)(R12*4)
-	PREFETCHT0 (R10)(R13*4)
-	PREFETCHT0 (R10)(R14*4)
-
-skip9:
-skip8:
-skip5:
-	CMPQ R9, 64(AX)
-	JGT  skip10
-	MOVL (R9), R9
-	LEAQ 1(R9), R10
-	MOVQ 16(AX), R11
-	CMPQ R11, $+0
-	JEQ  skip11
-	MOVL (R11)(R9*4), R9
-	MOVL (R11)(R10*4), R10
-
-skip11:
-	IMULQ 24(AX), R9
-	ADDQ  (AX), R9
-	IMULQ 24(AX), R10
-	ADDQ  (AX), R10
-	ADDQ  $-4, R10
-	LEAQ  1536(R9), R11
-	CMPQ  R10, R11
-	JLE   skip12
-	MOVQ  R11, R10
-	MOVQ  R9, R8
-
-skip12:
-loop13:
-	PREFETCHT0 (R9)
-	LEAQ       64(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       128(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       192(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       256(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       320(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       384(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	LEAQ       448(R9), R11
-	CMPQ       R11, R10
-	CMOVQGT    R10, R11
-	PREFETCHT0 (R11)
-	ADDQ       $+512, R9
-	CMPQ       R9, R10
-	JLT        loop13
-	PREFETCHT0 (R10)
-
-skip10:
-skip4:
-	CMPQ         BX, $+3
-	JLT          skip15
-	VMOVUPS      (SI), Y0
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         32(AX), R9
 	CMPQ         R9, $+0
-	JEQ          skip16
-	LEAQ         8(DI), R9
+	JEQ          skip7
+	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
 	VPERMPD      $0x55, Y0, Y2
 	VBROADCASTSD X2, Y2
@@ -33400,7 +34443,7 @@ skip4:
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
-loop17:
+loop8:
 	VCVTPS2PD   (R9)(R11*1), Y5
 	VMOVUPS     (R10), Y6
 	VFMADD231PD Y1, Y5, Y6
@@ -33456,24 +34499,24 @@ loop17:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop17
+	JLT         loop8
 
-skip16:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip7:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip18
+	JGE     skip9
 	PCALIGN $+32
 
-loop19:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop10:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -33510,17 +34553,26 @@ loop19:
 	VMOVUPS      Y2, (R9)(R12*1)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop19
+	JLT          loop10
 
-skip18:
-	JMP done14
+skip9:
+	JMP done4
 
-skip15:
+skip5:
+	MOVL (CX), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip11
+	MOVL (R9)(R8*4), R8
+
+skip11:
+	IMULQ  24(AX), R8
+	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
 	MOVQ   32(AX), R9
 	CMPQ   R9, $+0
-	JEQ    skip20
-	LEAQ   8(DI), R9
+	JEQ    skip12
+	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -33528,7 +34580,7 @@ skip15:
 	MOVQ   112(AX), R10
 	MOVQ   $+0, R11
 
-loop21:
+loop13:
 	VCVTPS2PD   (R9)(R11*1), Y4
 	VFMADD231PD (R10), Y4, Y0
 	VFMADD231PD 128(R10), Y4, Y1
@@ -33552,7 +34604,7 @@ loop21:
 	ADDQ        $+512, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
-	JLT         loop21
+	JLT         loop13
 	VUNPCKLPD   Y1, Y0, Y4
 	VUNPCKHPD   Y1, Y0, Y0
 	VADDPD      Y0, Y4, Y0
@@ -33563,11 +34615,11 @@ loop21:
 	VPERM2F128  $0x31, Y1, Y0, Y0
 	VADDPD      Y0, Y2, Y0
 
-skip20:
-	MOVL    (DI), R9
-	LEAQ    8(DI)(R9*2), DI
-	ADDQ    32(AX), DI
-	LEAQ    (DI)(R9*4), R10
+skip12:
+	MOVL    (R8), R9
+	LEAQ    8(R8)(R9*2), R8
+	ADDQ    32(AX), R8
+	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
@@ -33576,13 +34628,13 @@ skip20:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    112(AX), R9
 	CMPQ    R11, $+0
-	JGE     skip22
+	JGE     skip14
 	PCALIGN $+32
 
-loop23:
-	PREFETCHT0   (R8)
-	ADDQ         $+24, R8
-	MOVQ         (DI)(R11*2), R12
+loop15:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R8)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
 	MOVWLZX      R13, R14
@@ -33611,54 +34663,54 @@ loop23:
 	VFMADD231PD  (R9)(R12*1), Y5, Y4
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
-	JLT          loop23
+	JLT          loop15
 
-skip22:
+skip14:
 	VADDPD Y3, Y1, Y1
 	VADDPD Y4, Y2, Y2
 	VADDPD Y2, Y1, Y1
 	VADDPD Y1, Y0, Y0
 	CMPQ   BX, $+2
-	JEQ    skip24
-	MOVL   (CX), DI
+	JEQ    skip16
+	MOVL   (CX), SI
 	MOVQ   16(AX), R8
 	CMPQ   R8, $+0
-	JEQ    skip25
-	MOVL   (R8)(DI*4), DI
+	JEQ    skip17
+	MOVL   (R8)(SI*4), SI
 
-skip25:
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
+skip17:
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
 	MOVQ         144(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
-	VMOVSS       4(DI), X3
+	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip27
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), Y3, Y4
-	VANDPS       224(DI), Y3, Y3
-	VORPS        256(DI), Y3, Y3
-	VXORPS       64(DI), Y4, Y5
+	MOVQ         152(AX), SI
+	CMPQ         SI, $+0
+	JNE          skip19
+	MOVQ         144(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
 	VMULPD       Y0, Y1, Y0
 	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      96(DI), Y1
+	VMOVUPS      96(SI), Y1
 	VFMADD231PD  Y0, Y5, Y1
 	VXORPS       Y4, Y2, Y0
-	VMOVUPS      128(DI), Y2
+	VMOVUPS      128(SI), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(DI), Y2
+	VMOVUPS      160(SI), Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y1, Y0, Y0
 	VMOVAPS      Y0, Y2
-	JMP          done26
+	JMP          done18
 
-skip27:
+skip19:
 	VANDPS       constants<>+256(SB), Y3, Y3
 	VXORPS       Y3, Y1, Y1
 	VMULPD       Y0, Y1, Y0
@@ -33671,51 +34723,168 @@ skip27:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
-done26:
+done18:
 	VMOVAPS Y2, Y0
 
-skip24:
-	VMOVUPS Y0, (SI)
+skip16:
+	VMOVUPS Y0, (DI)
 
-done14:
+done4:
+	MOVL (CX), SI
+	MOVQ 16(AX), R8
+	CMPQ R8, $+0
+	JEQ  skip20
+	MOVL (R8)(SI*4), SI
+
+skip20:
+	IMULQ 24(AX), SI
+	ADDQ  (AX), SI
+	CMPQ  BX, $+4
+	JEQ   skip21
+	MOVQ  CX, R8
+	ADDQ  72(AX), R8
+	TESTQ $+12, CX
+	JNE   skip22
+	LEAQ  28(R8), R9
+	CMPQ  R9, 64(AX)
+	JGT   skip23
+	MOVL  16(R8), R9
+	MOVL  20(R8), R10
+	MOVL  24(R8), R11
+	MOVL  28(R8), R12
+	MOVQ  16(AX), R13
+	CMPQ  R13, $+0
+	JEQ   skip24
+	MOVL  (R13)(R9*4), R9
+	MOVL  (R13)(R10*4), R10
+	MOVL  (R13)(R11*4), R11
+	MOVL  (R13)(R12*4), R12
+
+skip24:
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	IMULQ      24(AX), R12
+	ADDQ       (AX), R12
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R12)
+
+skip23:
+	MOVQ       16(AX), R9
+	CMPQ       R9, $+0
+	JEQ        skip25
+	LEAQ       76(R8), R10
+	CMPQ       R10, 64(AX)
+	JGT        skip26
+	MOVL       64(R8), R10
+	MOVL       68(R8), R11
+	MOVL       72(R8), R12
+	MOVL       76(R8), R13
+	PREFETCHT0 (R9)(R10*4)
+	PREFETCHT0 (R9)(R11*4)
+	PREFETCHT0 (R9)(R12*4)
+	PREFETCHT0 (R9)(R13*4)
+
+skip26:
+skip25:
+skip22:
+	CMPQ R8, 64(AX)
+	JGT  skip27
+	MOVL (R8), R8
+	LEAQ 1(R8), R9
+	MOVQ 16(AX), R10
+	CMPQ R10, $+0
+	JEQ  skip28
+	MOVL (R10)(R8*4), R8
+	MOVL (R10)(R9*4), R9
+
+skip28:
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	IMULQ 24(AX), R9
+	ADDQ  (AX), R9
+	ADDQ  $-4, R9
+	LEAQ  1536(R8), R10
+	CMPQ  R9, R10
+	JLE   skip29
+	MOVQ  R10, R9
+	MOVQ  R8, SI
+
+skip29:
+loop30:
+	PREFETCHT0 (R8)
+	LEAQ       64(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       128(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       192(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       256(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       320(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       384(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	LEAQ       448(R8), R10
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	PREFETCHT0 (R10)
+	ADDQ       $+512, R8
+	CMPQ       R8, R9
+	JLT        loop30
+	PREFETCHT0 (R9)
+
+skip27:
+skip21:
 	ADDQ $+4, CX
-	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
+	ADDQ $+32, DI
+	CMPQ DI, 128(AX)
+	JLE  loop3
 	CMPQ BX, $+0
-	JNE  skip28
+	JNE  skip31
 	SUBQ 160(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
-skip28:
+skip31:
 	MOVQ 168(AX), BX
 	ADDQ $+64, DX
 	CMPQ CX, 56(AX)
@@ -33730,7 +34899,7 @@ TEXT ·lookaheadDenseF32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
@@ -33862,20 +35031,17 @@ skip6:
 	VMOVSS       constants<>+96(SB), X7
 	VMINSS       X6, X7, X6
 	VPSLLD       $0x17, X6, X6
-	VMOVAPS      X1, X7
+	VMULSS       X3, X3, X7
 	VMOVAPS      X1, X8
-	VFMADD231SS  X2, X3, X7
-	VFNMADD231SS X2, X3, X8
-	VMOVSS       constants<>+192(SB), X9
-	VMOVSS       constants<>+192(SB), X10
-	VFMADD231SS  constants<>+224(SB), X3, X9
-	VFNMADD231SS constants<>+224(SB), X3, X10
-	VMULSS       X3, X3, X3
-	VFMADD231SS  X9, X3, X7
-	VFMADD231SS  X10, X3, X8
-	VMULSS       X8, X5, X3
-	VFMADD231SS  X7, X6, X8
-	VDIVSS       X8, X3, X3
+	VFMADD231SS  constants<>+160(SB), X7, X8
+	VMOVAPS      X2, X9
+	VFMADD231SS  constants<>+224(SB), X7, X9
+	VMOVAPS      X8, X7
+	VFNMADD231SS X9, X3, X7
+	VFMADD231SS  X9, X3, X8
+	VMULSS       X7, X5, X3
+	VFMADD231SS  X8, X6, X7
+	VDIVSS       X7, X3, X3
 	VMOVAPS      X3, X7
 
 done5:
@@ -34048,24 +35214,19 @@ skip6:
 	VMOVSD       constants<>+96(SB), X4
 	VMINPS       X3, X4, X3
 	VPSLLD       $0x17, X3, X3
-	VMOVSD       constants<>+128(SB), X4
+	VMULPS       X0, X0, X4
 	VMOVSD       constants<>+128(SB), X5
 	VMOVSD       constants<>+160(SB), X6
-	VFMADD231PS  X6, X0, X4
-	VMOVSD       constants<>+160(SB), X6
-	VFNMADD231PS X6, X0, X5
+	VFMADD231PS  X6, X4, X5
 	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+192(SB), X7
-	VMOVSD       constants<>+224(SB), X8
-	VFMADD231PS  X8, X0, X6
-	VMOVSD       constants<>+224(SB), X8
-	VFNMADD231PS X8, X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VFMADD231PS  X4, X3, X5
-	VDIVPS       X5, X0, X0
+	VMOVSD       constants<>+224(SB), X7
+	VFMADD231PS  X7, X4, X6
+	VMOVAPS      X5, X4
+	VFNMADD231PS X6, X0, X4
+	VFMADD231PS  X6, X0, X5
+	VMULPS       X4, X2, X0
+	VFMADD231PS  X5, X3, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -34254,20 +35415,17 @@ skip6:
 	VMOVUPS      constants<>+96(SB), X4
 	VMINPS       X3, X4, X3
 	VPSLLD       $0x17, X3, X3
-	VMOVUPS      constants<>+128(SB), X4
+	VMULPS       X0, X0, X4
 	VMOVUPS      constants<>+128(SB), X5
-	VFMADD231PS  constants<>+160(SB), X0, X4
-	VFNMADD231PS constants<>+160(SB), X0, X5
+	VFMADD231PS  constants<>+160(SB), X4, X5
 	VMOVUPS      constants<>+192(SB), X6
-	VMOVUPS      constants<>+192(SB), X7
-	VFMADD231PS  constants<>+224(SB), X0, X6
-	VFNMADD231PS constants<>+224(SB), X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VFMADD231PS  X4, X3, X5
-	VDIVPS       X5, X0, X0
+	VFMADD231PS  constants<>+224(SB), X4, X6
+	VMOVAPS      X5, X4
+	VFNMADD231PS X6, X0, X4
+	VFMADD231PS  X6, X0, X5
+	VMULPS       X4, X2, X0
+	VFMADD231PS  X5, X3, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -34288,13 +35446,16 @@ skip4:
 TEXT ·lookaheadDenseF32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
 	ADDQ   $-4, CX
 
 loop1:
@@ -34305,11 +35466,11 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X1, Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
+	VBROADCASTSD X4, Y4
 	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -34335,45 +35496,45 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VCVTPS2PD   (SI)(R11*1), Y6
-	VCVTPS2PD   (DI)(R11*1), Y7
-	VMOVUPS     (R10), Y8
-	VFMADD231PD Y1, Y6, Y8
-	VMOVUPS     Y8, (R10)
-	VFMADD231PD Y8, Y7, Y2
-	VCVTPS2PD   (BX)(R11*1), Y6
-	VFMADD231PD Y7, Y6, Y4
-	VCVTPS2PD   16(SI)(R11*1), Y6
-	VCVTPS2PD   16(DI)(R11*1), Y7
-	VMOVUPS     32(R10), Y8
-	VFMADD231PD Y1, Y6, Y8
-	VMOVUPS     Y8, 32(R10)
-	VFMADD231PD Y8, Y7, Y3
-	VCVTPS2PD   16(BX)(R11*1), Y6
-	VFMADD231PD Y7, Y6, Y5
-	VCVTPS2PD   32(SI)(R11*1), Y6
-	VCVTPS2PD   32(DI)(R11*1), Y7
-	VMOVUPS     64(R10), Y8
-	VFMADD231PD Y1, Y6, Y8
-	VMOVUPS     Y8, 64(R10)
-	VFMADD231PD Y8, Y7, Y2
-	VCVTPS2PD   32(BX)(R11*1), Y6
-	VFMADD231PD Y7, Y6, Y4
-	VCVTPS2PD   48(SI)(R11*1), Y6
-	VCVTPS2PD   48(DI)(R11*1), Y7
-	VMOVUPS     96(R10), Y8
-	VFMADD231PD Y1, Y6, Y8
-	VMOVUPS     Y8, 96(R10)
-	VFMADD231PD Y8, Y7, Y3
-	VCVTPS2PD   48(BX)(R11*1), Y6
-	VFMADD231PD Y7, Y6, Y5
+	VCVTPS2PD   (SI)(R11*1), Y9
+	VCVTPS2PD   (DI)(R11*1), Y10
+	VMOVUPS     (R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, (R10)
+	VFMADD231PD Y11, Y10, Y5
+	VCVTPS2PD   (BX)(R11*1), Y9
+	VFMADD231PD Y10, Y9, Y7
+	VCVTPS2PD   16(SI)(R11*1), Y9
+	VCVTPS2PD   16(DI)(R11*1), Y10
+	VMOVUPS     32(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 32(R10)
+	VFMADD231PD Y11, Y10, Y6
+	VCVTPS2PD   16(BX)(R11*1), Y9
+	VFMADD231PD Y10, Y9, Y8
+	VCVTPS2PD   32(SI)(R11*1), Y9
+	VCVTPS2PD   32(DI)(R11*1), Y10
+	VMOVUPS     64(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 64(R10)
+	VFMADD231PD Y11, Y10, Y5
+	VCVTPS2PD   32(BX)(R11*1), Y9
+	VFMADD231PD Y10, Y9, Y7
+	VCVTPS2PD   48(SI)(R11*1), Y9
+	VCVTPS2PD   48(DI)(R11*1), Y10
+	VMOVUPS     96(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 96(R10)
+	VFMADD231PD Y11, Y10, Y6
+	VCVTPS2PD   48(BX)(R11*1), Y9
+	VFMADD231PD Y10, Y9, Y8
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS      X0, X1
+	VMOVAPS      X3, X4
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
@@ -34381,90 +35542,84 @@ skip2:
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	VADDPD       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPD       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDSD       X2, X0, X0
-	VADDPD       Y5, Y4, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VADDPD       X3, X2, X2
-	VUNPCKHPD    X2, X2, X3
-	VADDSD       X3, X2, X2
+	VADDPD       Y6, Y5, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VUNPCKHPD    X3, X3, X5
+	VADDSD       X5, X3, X3
+	VADDPD       Y8, Y7, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VADDPD       X6, X5, X5
+	VUNPCKHPD    X5, X5, X6
+	VADDSD       X6, X5, X5
 	MOVQ         144(AX), R9
-	VMOVSD       (R9), X3
-	VMULSD       (DX), X3, X3
-	VMOVSD       32(R9), X4
-	VMULSD       8(DX), X4, X4
-	VMOVSS       (R8)(DI*4), X5
-	VCVTSS2SD    X5, X5, X5
+	VMOVSD       (R9), X6
+	VMULSD       (DX), X6, X6
+	VMOVSD       32(R9), X7
+	VMULSD       8(DX), X7, X7
+	VMOVSS       (R8)(DI*4), X8
+	VCVTSS2SD    X8, X8, X8
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
-	VANDPS       192(DI), X5, X6
-	VANDPS       224(DI), X5, X5
-	VORPS        256(DI), X5, X5
-	VXORPS       64(DI), X6, X7
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VSUBSD       X0, X5, X0
-	VMOVSD       96(DI), X2
-	VFMADD231SD  X0, X7, X2
-	VXORPS       X6, X4, X0
-	VMOVSD       128(DI), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       160(DI), X3
-	VMINSD       X2, X3, X2
-	VMULSD       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       192(DI), X8, X9
+	VANDPS       224(DI), X8, X8
+	VORPS        256(DI), X8, X8
+	VXORPS       64(DI), X9, X10
+	VMULSD       X3, X6, X3
+	VMULSD       X5, X6, X5
+	VFMADD231SD  X5, X4, X3
+	VSUBSD       X3, X8, X3
+	VMOVSD       96(DI), X5
+	VFMADD231SD  X3, X10, X5
+	VXORPS       X9, X7, X3
+	VMOVSD       128(DI), X6
+	VMAXSD       X5, X6, X5
+	VMOVSD       160(DI), X6
+	VMINSD       X5, X6, X5
+	VMULSD       X5, X3, X3
+	VMOVAPS      X3, X7
 	JMP          done5
 
 skip6:
-	VANDPS       constants<>+256(SB), X5, X5
-	VXORPS       X5, X3, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VXORPS       X5, X4, X2
-	VADDSD       constants<>+288(SB), X0, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X0, X0
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X0, X4
-	VFNMADD231SD constants<>+416(SB), X0, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X0, X6
-	VFNMADD231SD constants<>+480(SB), X0, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X0, X8
-	VFNMADD231SD constants<>+544(SB), X0, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VFMADD231SD  X7, X0, X5
-	VFMADD231SD  X11, X0, X9
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X8, X0, X4
-	VFMADD231SD  X9, X0, X5
-	VMULSD       X5, X2, X0
-	VFMADD231SD  X4, X3, X5
-	VDIVSD       X5, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       constants<>+256(SB), X8, X8
+	VXORPS       X8, X6, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X5, X6, X5
+	VFMADD231SD  X5, X4, X3
+	VXORPS       X8, X7, X5
+	VADDSD       X0, X3, X6
+	VSUBSD       X0, X6, X7
+	VSUBSD       X7, X3, X3
+	VMOVSD       constants<>+320(SB), X7
+	VMAXSD       X6, X7, X6
+	VMOVSD       constants<>+352(SB), X7
+	VMINSD       X6, X7, X6
+	VPSLLQ       $0x34, X6, X6
+	VMULSD       X3, X3, X7
+	VMULSD       X7, X7, X8
+	VMOVSD       constants<>+384(SB), X9
+	VFMADD231SD  constants<>+416(SB), X7, X9
+	VMOVAPS      X1, X10
+	VFMADD231SD  constants<>+480(SB), X7, X10
+	VFMADD231SD  X9, X8, X10
+	VMULSD       X7, X7, X8
+	VMOVAPS      X2, X9
+	VFMADD231SD  constants<>+544(SB), X7, X9
+	VMOVAPS      X9, X7
+	VFMADD231SD  constants<>+576(SB), X8, X7
+	VMOVAPS      X10, X8
+	VFNMADD231SD X7, X3, X8
+	VMOVAPS      X10, X9
+	VFMADD231SD  X7, X3, X9
+	VMULSD       X8, X5, X3
+	VFMADD231SD  X9, X6, X8
+	VDIVSD       X8, X3, X3
+	VMOVAPS      X3, X7
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X7, X3
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -34646,30 +35801,24 @@ skip6:
 	VMOVUPS      constants<>+352(SB), X4
 	VMINPD       X3, X4, X3
 	VPSLLQ       $0x34, X3, X3
-	VMOVUPS      constants<>+384(SB), X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X0, X4
-	VFNMADD231PD constants<>+416(SB), X0, X5
-	VMOVUPS      constants<>+448(SB), X6
+	VMULPD       X0, X0, X4
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+384(SB), X6
+	VFMADD231PD  constants<>+416(SB), X4, X6
 	VMOVUPS      constants<>+448(SB), X7
-	VFMADD231PD  constants<>+480(SB), X0, X6
-	VFNMADD231PD constants<>+480(SB), X0, X7
-	VMOVUPS      constants<>+512(SB), X8
-	VMOVUPS      constants<>+512(SB), X9
-	VFMADD231PD  constants<>+544(SB), X0, X8
-	VFNMADD231PD constants<>+544(SB), X0, X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMOVUPS      constants<>+576(SB), X11
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VFMADD231PD  X7, X0, X5
-	VFMADD231PD  X11, X0, X9
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X8, X0, X4
-	VFMADD231PD  X9, X0, X5
+	VFMADD231PD  constants<>+480(SB), X4, X7
+	VFMADD231PD  X6, X5, X7
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+512(SB), X6
+	VFMADD231PD  constants<>+544(SB), X4, X6
+	VMOVAPS      X6, X4
+	VFMADD231PD  constants<>+576(SB), X5, X4
+	VMOVAPS      X7, X5
+	VFNMADD231PD X4, X0, X5
+	VMOVAPS      X7, X6
+	VFMADD231PD  X4, X0, X6
 	VMULPD       X5, X2, X0
-	VFMADD231PD  X4, X3, X5
+	VFMADD231PD  X6, X3, X5
 	VDIVPD       X5, X0, X0
 	VMOVAPS      X0, X4
 
@@ -34899,30 +36048,24 @@ skip6:
 	VMOVUPS      constants<>+352(SB), Y4
 	VMINPD       Y3, Y4, Y3
 	VPSLLQ       $0x34, Y3, Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VFMADD231PD  constants<>+416(SB), Y0, Y4
-	VFNMADD231PD constants<>+416(SB), Y0, Y5
-	VMOVUPS      constants<>+448(SB), Y6
+	VMULPD       Y0, Y0, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVUPS      constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+416(SB), Y4, Y6
 	VMOVUPS      constants<>+448(SB), Y7
-	VFMADD231PD  constants<>+480(SB), Y0, Y6
-	VFNMADD231PD constants<>+480(SB), Y0, Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VMOVUPS      constants<>+512(SB), Y9
-	VFMADD231PD  constants<>+544(SB), Y0, Y8
-	VFNMADD231PD constants<>+544(SB), Y0, Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMOVUPS      constants<>+576(SB), Y11
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VFMADD231PD  Y7, Y0, Y5
-	VFMADD231PD  Y11, Y0, Y9
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y8, Y0, Y4
-	VFMADD231PD  Y9, Y0, Y5
+	VFMADD231PD  constants<>+480(SB), Y4, Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VMULPD       Y4, Y4, Y5
+	VMOVUPS      constants<>+512(SB), Y6
+	VFMADD231PD  constants<>+544(SB), Y4, Y6
+	VMOVAPS      Y6, Y4
+	VFMADD231PD  constants<>+576(SB), Y5, Y4
+	VMOVAPS      Y7, Y5
+	VFNMADD231PD Y4, Y0, Y5
+	VMOVAPS      Y7, Y6
+	VFMADD231PD  Y4, Y0, Y6
 	VMULPD       Y5, Y2, Y0
-	VFMADD231PD  Y4, Y3, Y5
+	VFMADD231PD  Y6, Y3, Y5
 	VDIVPD       Y5, Y0, Y0
 	VMOVAPS      Y0, Y4
 
@@ -34944,13 +36087,16 @@ skip4:
 TEXT ·lookaheadDenseF64AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
 	ADDQ   $-4, CX
 
 loop1:
@@ -34961,11 +36107,11 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X1, Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
+	VBROADCASTSD X4, Y4
 	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -34991,25 +36137,25 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (DI)(R11*1), Y6
-	VMOVUPS     (R10), Y7
-	VFMADD231PD (SI)(R11*1), Y1, Y7
-	VMOVUPS     Y7, (R10)
-	VFMADD231PD Y7, Y6, Y2
-	VFMADD231PD (BX)(R11*1), Y6, Y4
-	VMOVUPS     32(DI)(R11*1), Y6
-	VMOVUPS     32(R10), Y7
-	VFMADD231PD 32(SI)(R11*1), Y1, Y7
-	VMOVUPS     Y7, 32(R10)
-	VFMADD231PD Y7, Y6, Y3
-	VFMADD231PD 32(BX)(R11*1), Y6, Y5
+	VMOVUPS     (DI)(R11*1), Y9
+	VMOVUPS     (R10), Y10
+	VFMADD231PD (SI)(R11*1), Y4, Y10
+	VMOVUPS     Y10, (R10)
+	VFMADD231PD Y10, Y9, Y5
+	VFMADD231PD (BX)(R11*1), Y9, Y7
+	VMOVUPS     32(DI)(R11*1), Y9
+	VMOVUPS     32(R10), Y10
+	VFMADD231PD 32(SI)(R11*1), Y4, Y10
+	VMOVUPS     Y10, 32(R10)
+	VFMADD231PD Y10, Y9, Y6
+	VFMADD231PD 32(BX)(R11*1), Y9, Y8
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS      X0, X1
+	VMOVAPS      X3, X4
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
@@ -35017,89 +36163,83 @@ skip2:
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	VADDPD       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPD       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDSD       X2, X0, X0
-	VADDPD       Y5, Y4, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VADDPD       X3, X2, X2
-	VUNPCKHPD    X2, X2, X3
-	VADDSD       X3, X2, X2
+	VADDPD       Y6, Y5, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VUNPCKHPD    X3, X3, X5
+	VADDSD       X5, X3, X3
+	VADDPD       Y8, Y7, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VADDPD       X6, X5, X5
+	VUNPCKHPD    X5, X5, X6
+	VADDSD       X6, X5, X5
 	MOVQ         144(AX), R9
-	VMOVSD       (R9), X3
-	VMULSD       (DX), X3, X3
-	VMOVSD       32(R9), X4
-	VMULSD       8(DX), X4, X4
-	VMOVSD       (R8)(DI*8), X5
+	VMOVSD       (R9), X6
+	VMULSD       (DX), X6, X6
+	VMOVSD       32(R9), X7
+	VMULSD       8(DX), X7, X7
+	VMOVSD       (R8)(DI*8), X8
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
-	VANDPS       192(DI), X5, X6
-	VANDPS       224(DI), X5, X5
-	VORPS        256(DI), X5, X5
-	VXORPS       64(DI), X6, X7
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VSUBSD       X0, X5, X0
-	VMOVSD       96(DI), X2
-	VFMADD231SD  X0, X7, X2
-	VXORPS       X6, X4, X0
-	VMOVSD       128(DI), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       160(DI), X3
-	VMINSD       X2, X3, X2
-	VMULSD       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       192(DI), X8, X9
+	VANDPS       224(DI), X8, X8
+	VORPS        256(DI), X8, X8
+	VXORPS       64(DI), X9, X10
+	VMULSD       X3, X6, X3
+	VMULSD       X5, X6, X5
+	VFMADD231SD  X5, X4, X3
+	VSUBSD       X3, X8, X3
+	VMOVSD       96(DI), X5
+	VFMADD231SD  X3, X10, X5
+	VXORPS       X9, X7, X3
+	VMOVSD       128(DI), X6
+	VMAXSD       X5, X6, X5
+	VMOVSD       160(DI), X6
+	VMINSD       X5, X6, X5
+	VMULSD       X5, X3, X3
+	VMOVAPS      X3, X7
 	JMP          done5
 
 skip6:
-	VANDPS       constants<>+256(SB), X5, X5
-	VXORPS       X5, X3, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VXORPS       X5, X4, X2
-	VADDSD       constants<>+288(SB), X0, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X0, X0
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X0, X4
-	VFNMADD231SD constants<>+416(SB), X0, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X0, X6
-	VFNMADD231SD constants<>+480(SB), X0, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X0, X8
-	VFNMADD231SD constants<>+544(SB), X0, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VFMADD231SD  X7, X0, X5
-	VFMADD231SD  X11, X0, X9
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X8, X0, X4
-	VFMADD231SD  X9, X0, X5
-	VMULSD       X5, X2, X0
-	VFMADD231SD  X4, X3, X5
-	VDIVSD       X5, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       constants<>+256(SB), X8, X8
+	VXORPS       X8, X6, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X5, X6, X5
+	VFMADD231SD  X5, X4, X3
+	VXORPS       X8, X7, X5
+	VADDSD       X0, X3, X6
+	VSUBSD       X0, X6, X7
+	VSUBSD       X7, X3, X3
+	VMOVSD       constants<>+320(SB), X7
+	VMAXSD       X6, X7, X6
+	VMOVSD       constants<>+352(SB), X7
+	VMINSD       X6, X7, X6
+	VPSLLQ       $0x34, X6, X6
+	VMULSD       X3, X3, X7
+	VMULSD       X7, X7, X8
+	VMOVSD       constants<>+384(SB), X9
+	VFMADD231SD  constants<>+416(SB), X7, X9
+	VMOVAPS      X1, X10
+	VFMADD231SD  constants<>+480(SB), X7, X10
+	VFMADD231SD  X9, X8, X10
+	VMULSD       X7, X7, X8
+	VMOVAPS      X2, X9
+	VFMADD231SD  constants<>+544(SB), X7, X9
+	VMOVAPS      X9, X7
+	VFMADD231SD  constants<>+576(SB), X8, X7
+	VMOVAPS      X10, X8
+	VFNMADD231SD X7, X3, X8
+	VMOVAPS      X10, X9
+	VFMADD231SD  X7, X3, X9
+	VMULSD       X8, X5, X3
+	VFMADD231SD  X9, X6, X8
+	VDIVSD       X8, X3, X3
+	VMOVAPS      X3, X7
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X7, X3
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -35255,30 +36395,24 @@ skip6:
 	VMOVUPS      constants<>+352(SB), X4
 	VMINPD       X3, X4, X3
 	VPSLLQ       $0x34, X3, X3
-	VMOVUPS      constants<>+384(SB), X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X0, X4
-	VFNMADD231PD constants<>+416(SB), X0, X5
-	VMOVUPS      constants<>+448(SB), X6
+	VMULPD       X0, X0, X4
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+384(SB), X6
+	VFMADD231PD  constants<>+416(SB), X4, X6
 	VMOVUPS      constants<>+448(SB), X7
-	VFMADD231PD  constants<>+480(SB), X0, X6
-	VFNMADD231PD constants<>+480(SB), X0, X7
-	VMOVUPS      constants<>+512(SB), X8
-	VMOVUPS      constants<>+512(SB), X9
-	VFMADD231PD  constants<>+544(SB), X0, X8
-	VFNMADD231PD constants<>+544(SB), X0, X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMOVUPS      constants<>+576(SB), X11
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VFMADD231PD  X7, X0, X5
-	VFMADD231PD  X11, X0, X9
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X8, X0, X4
-	VFMADD231PD  X9, X0, X5
+	VFMADD231PD  constants<>+480(SB), X4, X7
+	VFMADD231PD  X6, X5, X7
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+512(SB), X6
+	VFMADD231PD  constants<>+544(SB), X4, X6
+	VMOVAPS      X6, X4
+	VFMADD231PD  constants<>+576(SB), X5, X4
+	VMOVAPS      X7, X5
+	VFNMADD231PD X4, X0, X5
+	VMOVAPS      X7, X6
+	VFMADD231PD  X4, X0, X6
 	VMULPD       X5, X2, X0
-	VFMADD231PD  X4, X3, X5
+	VFMADD231PD  X6, X3, X5
 	VDIVPD       X5, X0, X0
 	VMOVAPS      X0, X4
 
@@ -35464,30 +36598,24 @@ skip6:
 	VMOVUPS      constants<>+352(SB), Y4
 	VMINPD       Y3, Y4, Y3
 	VPSLLQ       $0x34, Y3, Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VFMADD231PD  constants<>+416(SB), Y0, Y4
-	VFNMADD231PD constants<>+416(SB), Y0, Y5
-	VMOVUPS      constants<>+448(SB), Y6
+	VMULPD       Y0, Y0, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVUPS      constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+416(SB), Y4, Y6
 	VMOVUPS      constants<>+448(SB), Y7
-	VFMADD231PD  constants<>+480(SB), Y0, Y6
-	VFNMADD231PD constants<>+480(SB), Y0, Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VMOVUPS      constants<>+512(SB), Y9
-	VFMADD231PD  constants<>+544(SB), Y0, Y8
-	VFNMADD231PD constants<>+544(SB), Y0, Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMOVUPS      constants<>+576(SB), Y11
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VFMADD231PD  Y7, Y0, Y5
-	VFMADD231PD  Y11, Y0, Y9
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y8, Y0, Y4
-	VFMADD231PD  Y9, Y0, Y5
+	VFMADD231PD  constants<>+480(SB), Y4, Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VMULPD       Y4, Y4, Y5
+	VMOVUPS      constants<>+512(SB), Y6
+	VFMADD231PD  constants<>+544(SB), Y4, Y6
+	VMOVAPS      Y6, Y4
+	VFMADD231PD  constants<>+576(SB), Y5, Y4
+	VMOVAPS      Y7, Y5
+	VFNMADD231PD Y4, Y0, Y5
+	VMOVAPS      Y7, Y6
+	VFMADD231PD  Y4, Y0, Y6
 	VMULPD       Y5, Y2, Y0
-	VFMADD231PD  Y4, Y3, Y5
+	VFMADD231PD  Y6, Y3, Y5
 	VDIVPD       Y5, Y0, Y0
 	VMOVAPS      Y0, Y4
 
@@ -35511,7 +36639,7 @@ TEXT ·lookaheadDenseBF16AVX2(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
@@ -35670,20 +36798,17 @@ skip6:
 	VMOVSS       constants<>+96(SB), X7
 	VMINSS       X6, X7, X6
 	VPSLLD       $0x17, X6, X6
-	VMOVAPS      X1, X7
+	VMULSS       X3, X3, X7
 	VMOVAPS      X1, X8
-	VFMADD231SS  X2, X3, X7
-	VFNMADD231SS X2, X3, X8
-	VMOVSS       constants<>+192(SB), X9
-	VMOVSS       constants<>+192(SB), X10
-	VFMADD231SS  constants<>+224(SB), X3, X9
-	VFNMADD231SS constants<>+224(SB), X3, X10
-	VMULSS       X3, X3, X3
-	VFMADD231SS  X9, X3, X7
-	VFMADD231SS  X10, X3, X8
-	VMULSS       X8, X5, X3
-	VFMADD231SS  X7, X6, X8
-	VDIVSS       X8, X3, X3
+	VFMADD231SS  constants<>+160(SB), X7, X8
+	VMOVAPS      X2, X9
+	VFMADD231SS  constants<>+224(SB), X7, X9
+	VMOVAPS      X8, X7
+	VFNMADD231SS X9, X3, X7
+	VFMADD231SS  X9, X3, X8
+	VMULSS       X7, X5, X3
+	VFMADD231SS  X8, X6, X7
+	VDIVSS       X7, X3, X3
 	VMOVAPS      X3, X7
 
 done5:
@@ -35887,24 +37012,19 @@ skip6:
 	VMOVSD       constants<>+96(SB), X4
 	VMINPS       X3, X4, X3
 	VPSLLD       $0x17, X3, X3
-	VMOVSD       constants<>+128(SB), X4
+	VMULPS       X0, X0, X4
 	VMOVSD       constants<>+128(SB), X5
 	VMOVSD       constants<>+160(SB), X6
-	VFMADD231PS  X6, X0, X4
-	VMOVSD       constants<>+160(SB), X6
-	VFNMADD231PS X6, X0, X5
+	VFMADD231PS  X6, X4, X5
 	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+192(SB), X7
-	VMOVSD       constants<>+224(SB), X8
-	VFMADD231PS  X8, X0, X6
-	VMOVSD       constants<>+224(SB), X8
-	VFNMADD231PS X8, X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VFMADD231PS  X4, X3, X5
-	VDIVPS       X5, X0, X0
+	VMOVSD       constants<>+224(SB), X7
+	VFMADD231PS  X7, X4, X6
+	VMOVAPS      X5, X4
+	VFNMADD231PS X6, X0, X4
+	VFMADD231PS  X6, X0, X5
+	VMULPS       X4, X2, X0
+	VFMADD231PS  X5, X3, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -36142,20 +37262,17 @@ skip6:
 	VMOVUPS      constants<>+96(SB), X4
 	VMINPS       X3, X4, X3
 	VPSLLD       $0x17, X3, X3
-	VMOVUPS      constants<>+128(SB), X4
+	VMULPS       X0, X0, X4
 	VMOVUPS      constants<>+128(SB), X5
-	VFMADD231PS  constants<>+160(SB), X0, X4
-	VFNMADD231PS constants<>+160(SB), X0, X5
+	VFMADD231PS  constants<>+160(SB), X4, X5
 	VMOVUPS      constants<>+192(SB), X6
-	VMOVUPS      constants<>+192(SB), X7
-	VFMADD231PS  constants<>+224(SB), X0, X6
-	VFNMADD231PS constants<>+224(SB), X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VFMADD231PS  X4, X3, X5
-	VDIVPS       X5, X0, X0
+	VFMADD231PS  constants<>+224(SB), X4, X6
+	VMOVAPS      X5, X4
+	VFNMADD231PS X6, X0, X4
+	VFMADD231PS  X6, X0, X5
+	VMULPS       X4, X2, X0
+	VFMADD231PS  X5, X3, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -36176,13 +37293,16 @@ skip4:
 TEXT ·lookaheadDenseBF16AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
 	ADDQ   $-4, CX
 
 loop1:
@@ -36193,12 +37313,12 @@ loop1:
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), X2
-	VBROADCASTSD X1, Y1
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VXORPS       Y5, Y5, Y5
+	VMOVUPS      constants<>+608(SB), X5
+	VBROADCASTSD X4, Y4
 	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
 	MOVQ         CX, R8
 	ADDQ         72(AX), R8
 	CMPQ         R8, 64(AX)
@@ -36224,113 +37344,113 @@ loop1:
 loop3:
 	PREFETCHT0  (R8)(R11*1)
 	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), X7
-	VPSLLD      $0x10, X7, X7
-	VCVTPS2PD   X7, Y7
-	VMOVUPS     (DI)(R11*1), X8
-	VPSLLD      $0x10, X8, X8
-	VCVTPS2PD   X8, Y8
-	VMOVUPS     (R10), Y9
-	VFMADD231PD Y1, Y7, Y9
-	VMOVUPS     Y9, (R10)
-	VFMADD231PD Y9, Y8, Y3
-	VMOVUPS     (BX)(R11*1), X7
-	VPSLLD      $0x10, X7, X7
-	VCVTPS2PD   X7, Y7
-	VFMADD231PD Y8, Y7, Y5
-	VMOVUPS     16(SI)(R11*1), X7
-	VPSLLD      $0x10, X7, X7
-	VCVTPS2PD   X7, Y7
-	VMOVUPS     16(DI)(R11*1), X8
-	VPSLLD      $0x10, X8, X8
-	VCVTPS2PD   X8, Y8
-	VMOVUPS     32(R10), Y9
-	VFMADD231PD Y1, Y7, Y9
-	VMOVUPS     Y9, 32(R10)
-	VFMADD231PD Y9, Y8, Y4
-	VMOVUPS     16(BX)(R11*1), X7
-	VPSLLD      $0x10, X7, X7
-	VCVTPS2PD   X7, Y7
-	VFMADD231PD Y8, Y7, Y6
-	VMOVUPS     32(SI)(R11*1), X7
-	VPSLLD      $0x10, X7, X7
-	VCVTPS2PD   X7, Y7
-	VMOVUPS     32(DI)(R11*1), X8
-	VPSLLD      $0x10, X8, X8
-	VCVTPS2PD   X8, Y8
-	VMOVUPS     64(R10), Y9
-	VFMADD231PD Y1, Y7, Y9
-	VMOVUPS     Y9, 64(R10)
-	VFMADD231PD Y9, Y8, Y3
-	VMOVUPS     32(BX)(R11*1), X7
-	VPSLLD      $0x10, X7, X7
-	VCVTPS2PD   X7, Y7
-	VFMADD231PD Y8, Y7, Y5
-	VMOVUPS     48(SI)(R11*1), X7
-	VPSLLD      $0x10, X7, X7
-	VCVTPS2PD   X7, Y7
-	VMOVUPS     48(DI)(R11*1), X8
-	VPSLLD      $0x10, X8, X8
-	VCVTPS2PD   X8, Y8
-	VMOVUPS     96(R10), Y9
-	VFMADD231PD Y1, Y7, Y9
-	VMOVUPS     Y9, 96(R10)
-	VFMADD231PD Y9, Y8, Y4
-	VMOVUPS     48(BX)(R11*1), X7
-	VPSLLD      $0x10, X7, X7
-	VCVTPS2PD   X7, Y7
-	VFMADD231PD Y8, Y7, Y6
-	VANDPS      (SI)(R11*1), X2, X7
-	VCVTPS2PD   X7, Y7
-	VANDPS      (DI)(R11*1), X2, X8
-	VCVTPS2PD   X8, Y8
-	VMOVUPS     128(R10), Y9
-	VFMADD231PD Y1, Y7, Y9
-	VMOVUPS     Y9, 128(R10)
-	VFMADD231PD Y9, Y8, Y3
-	VANDPS      (BX)(R11*1), X2, X7
-	VCVTPS2PD   X7, Y7
-	VFMADD231PD Y8, Y7, Y5
-	VANDPS      16(SI)(R11*1), X2, X7
-	VCVTPS2PD   X7, Y7
-	VANDPS      16(DI)(R11*1), X2, X8
-	VCVTPS2PD   X8, Y8
-	VMOVUPS     160(R10), Y9
-	VFMADD231PD Y1, Y7, Y9
-	VMOVUPS     Y9, 160(R10)
-	VFMADD231PD Y9, Y8, Y4
-	VANDPS      16(BX)(R11*1), X2, X7
-	VCVTPS2PD   X7, Y7
-	VFMADD231PD Y8, Y7, Y6
-	VANDPS      32(SI)(R11*1), X2, X7
-	VCVTPS2PD   X7, Y7
-	VANDPS      32(DI)(R11*1), X2, X8
-	VCVTPS2PD   X8, Y8
-	VMOVUPS     192(R10), Y9
-	VFMADD231PD Y1, Y7, Y9
-	VMOVUPS     Y9, 192(R10)
-	VFMADD231PD Y9, Y8, Y3
-	VANDPS      32(BX)(R11*1), X2, X7
-	VCVTPS2PD   X7, Y7
-	VFMADD231PD Y8, Y7, Y5
-	VANDPS      48(SI)(R11*1), X2, X7
-	VCVTPS2PD   X7, Y7
-	VANDPS      48(DI)(R11*1), X2, X8
-	VCVTPS2PD   X8, Y8
-	VMOVUPS     224(R10), Y9
-	VFMADD231PD Y1, Y7, Y9
-	VMOVUPS     Y9, 224(R10)
-	VFMADD231PD Y9, Y8, Y4
-	VANDPS      48(BX)(R11*1), X2, X7
-	VCVTPS2PD   X7, Y7
-	VFMADD231PD Y8, Y7, Y6
+	VMOVUPS     (SI)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     (DI)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     (R10), Y12
+	VFMADD231PD Y4, Y10, Y12
+	VMOVUPS     Y12, (R10)
+	VFMADD231PD Y12, Y11, Y6
+	VMOVUPS     (BX)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y11, Y10, Y8
+	VMOVUPS     16(SI)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     16(DI)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     32(R10), Y12
+	VFMADD231PD Y4, Y10, Y12
+	VMOVUPS     Y12, 32(R10)
+	VFMADD231PD Y12, Y11, Y7
+	VMOVUPS     16(BX)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y11, Y10, Y9
+	VMOVUPS     32(SI)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     32(DI)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     64(R10), Y12
+	VFMADD231PD Y4, Y10, Y12
+	VMOVUPS     Y12, 64(R10)
+	VFMADD231PD Y12, Y11, Y6
+	VMOVUPS     32(BX)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y11, Y10, Y8
+	VMOVUPS     48(SI)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     48(DI)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     96(R10), Y12
+	VFMADD231PD Y4, Y10, Y12
+	VMOVUPS     Y12, 96(R10)
+	VFMADD231PD Y12, Y11, Y7
+	VMOVUPS     48(BX)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y11, Y10, Y9
+	VANDPS      (SI)(R11*1), X5, X10
+	VCVTPS2PD   X10, Y10
+	VANDPS      (DI)(R11*1), X5, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     128(R10), Y12
+	VFMADD231PD Y4, Y10, Y12
+	VMOVUPS     Y12, 128(R10)
+	VFMADD231PD Y12, Y11, Y6
+	VANDPS      (BX)(R11*1), X5, X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y11, Y10, Y8
+	VANDPS      16(SI)(R11*1), X5, X10
+	VCVTPS2PD   X10, Y10
+	VANDPS      16(DI)(R11*1), X5, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     160(R10), Y12
+	VFMADD231PD Y4, Y10, Y12
+	VMOVUPS     Y12, 160(R10)
+	VFMADD231PD Y12, Y11, Y7
+	VANDPS      16(BX)(R11*1), X5, X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y11, Y10, Y9
+	VANDPS      32(SI)(R11*1), X5, X10
+	VCVTPS2PD   X10, Y10
+	VANDPS      32(DI)(R11*1), X5, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     192(R10), Y12
+	VFMADD231PD Y4, Y10, Y12
+	VMOVUPS     Y12, 192(R10)
+	VFMADD231PD Y12, Y11, Y6
+	VANDPS      32(BX)(R11*1), X5, X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y11, Y10, Y8
+	VANDPS      48(SI)(R11*1), X5, X10
+	VCVTPS2PD   X10, Y10
+	VANDPS      48(DI)(R11*1), X5, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     224(R10), Y12
+	VFMADD231PD Y4, Y10, Y12
+	VMOVUPS     Y12, 224(R10)
+	VFMADD231PD Y12, Y11, Y7
+	VANDPS      48(BX)(R11*1), X5, X10
+	VCVTPS2PD   X10, Y10
+	VFMADD231PD Y11, Y10, Y9
 	ADDQ        $+256, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
 skip2:
-	VMOVAPS      X0, X1
+	VMOVAPS      X3, X4
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
@@ -36338,90 +37458,84 @@ skip2:
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	VADDPD       Y4, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPD       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDSD       X2, X0, X0
-	VADDPD       Y6, Y5, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VADDPD       X3, X2, X2
-	VUNPCKHPD    X2, X2, X3
-	VADDSD       X3, X2, X2
+	VADDPD       Y7, Y6, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VUNPCKHPD    X3, X3, X5
+	VADDSD       X5, X3, X3
+	VADDPD       Y9, Y8, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VADDPD       X6, X5, X5
+	VUNPCKHPD    X5, X5, X6
+	VADDSD       X6, X5, X5
 	MOVQ         144(AX), R9
-	VMOVSD       (R9), X3
-	VMULSD       (DX), X3, X3
-	VMOVSD       32(R9), X4
-	VMULSD       8(DX), X4, X4
-	VMOVSS       (R8)(DI*4), X5
-	VCVTSS2SD    X5, X5, X5
+	VMOVSD       (R9), X6
+	VMULSD       (DX), X6, X6
+	VMOVSD       32(R9), X7
+	VMULSD       8(DX), X7, X7
+	VMOVSS       (R8)(DI*4), X8
+	VCVTSS2SD    X8, X8, X8
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
-	VANDPS       192(DI), X5, X6
-	VANDPS       224(DI), X5, X5
-	VORPS        256(DI), X5, X5
-	VXORPS       64(DI), X6, X7
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VSUBSD       X0, X5, X0
-	VMOVSD       96(DI), X2
-	VFMADD231SD  X0, X7, X2
-	VXORPS       X6, X4, X0
-	VMOVSD       128(DI), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       160(DI), X3
-	VMINSD       X2, X3, X2
-	VMULSD       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       192(DI), X8, X9
+	VANDPS       224(DI), X8, X8
+	VORPS        256(DI), X8, X8
+	VXORPS       64(DI), X9, X10
+	VMULSD       X3, X6, X3
+	VMULSD       X5, X6, X5
+	VFMADD231SD  X5, X4, X3
+	VSUBSD       X3, X8, X3
+	VMOVSD       96(DI), X5
+	VFMADD231SD  X3, X10, X5
+	VXORPS       X9, X7, X3
+	VMOVSD       128(DI), X6
+	VMAXSD       X5, X6, X5
+	VMOVSD       160(DI), X6
+	VMINSD       X5, X6, X5
+	VMULSD       X5, X3, X3
+	VMOVAPS      X3, X7
 	JMP          done5
 
 skip6:
-	VANDPS       constants<>+256(SB), X5, X5
-	VXORPS       X5, X3, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VXORPS       X5, X4, X2
-	VADDSD       constants<>+288(SB), X0, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X0, X0
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X0, X4
-	VFNMADD231SD constants<>+416(SB), X0, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X0, X6
-	VFNMADD231SD constants<>+480(SB), X0, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X0, X8
-	VFNMADD231SD constants<>+544(SB), X0, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VFMADD231SD  X7, X0, X5
-	VFMADD231SD  X11, X0, X9
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X8, X0, X4
-	VFMADD231SD  X9, X0, X5
-	VMULSD       X5, X2, X0
-	VFMADD231SD  X4, X3, X5
-	VDIVSD       X5, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       constants<>+256(SB), X8, X8
+	VXORPS       X8, X6, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X5, X6, X5
+	VFMADD231SD  X5, X4, X3
+	VXORPS       X8, X7, X5
+	VADDSD       X0, X3, X6
+	VSUBSD       X0, X6, X7
+	VSUBSD       X7, X3, X3
+	VMOVSD       constants<>+320(SB), X7
+	VMAXSD       X6, X7, X6
+	VMOVSD       constants<>+352(SB), X7
+	VMINSD       X6, X7, X6
+	VPSLLQ       $0x34, X6, X6
+	VMULSD       X3, X3, X7
+	VMULSD       X7, X7, X8
+	VMOVSD       constants<>+384(SB), X9
+	VFMADD231SD  constants<>+416(SB), X7, X9
+	VMOVAPS      X1, X10
+	VFMADD231SD  constants<>+480(SB), X7, X10
+	VFMADD231SD  X9, X8, X10
+	VMULSD       X7, X7, X8
+	VMOVAPS      X2, X9
+	VFMADD231SD  constants<>+544(SB), X7, X9
+	VMOVAPS      X9, X7
+	VFMADD231SD  constants<>+576(SB), X8, X7
+	VMOVAPS      X10, X8
+	VFNMADD231SD X7, X3, X8
+	VMOVAPS      X10, X9
+	VFMADD231SD  X7, X3, X9
+	VMULSD       X8, X5, X3
+	VFMADD231SD  X9, X6, X8
+	VDIVSD       X8, X3, X3
+	VMOVAPS      X3, X7
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X7, X3
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -36684,30 +37798,24 @@ skip6:
 	VMOVUPS      constants<>+352(SB), X4
 	VMINPD       X3, X4, X3
 	VPSLLQ       $0x34, X3, X3
-	VMOVUPS      constants<>+384(SB), X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X0, X4
-	VFNMADD231PD constants<>+416(SB), X0, X5
-	VMOVUPS      constants<>+448(SB), X6
+	VMULPD       X0, X0, X4
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+384(SB), X6
+	VFMADD231PD  constants<>+416(SB), X4, X6
 	VMOVUPS      constants<>+448(SB), X7
-	VFMADD231PD  constants<>+480(SB), X0, X6
-	VFNMADD231PD constants<>+480(SB), X0, X7
-	VMOVUPS      constants<>+512(SB), X8
-	VMOVUPS      constants<>+512(SB), X9
-	VFMADD231PD  constants<>+544(SB), X0, X8
-	VFNMADD231PD constants<>+544(SB), X0, X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMOVUPS      constants<>+576(SB), X11
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VFMADD231PD  X7, X0, X5
-	VFMADD231PD  X11, X0, X9
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X8, X0, X4
-	VFMADD231PD  X9, X0, X5
+	VFMADD231PD  constants<>+480(SB), X4, X7
+	VFMADD231PD  X6, X5, X7
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+512(SB), X6
+	VFMADD231PD  constants<>+544(SB), X4, X6
+	VMOVAPS      X6, X4
+	VFMADD231PD  constants<>+576(SB), X5, X4
+	VMOVAPS      X7, X5
+	VFNMADD231PD X4, X0, X5
+	VMOVAPS      X7, X6
+	VFMADD231PD  X4, X0, X6
 	VMULPD       X5, X2, X0
-	VFMADD231PD  X4, X3, X5
+	VFMADD231PD  X6, X3, X5
 	VDIVPD       X5, X0, X0
 	VMOVAPS      X0, X4
 
@@ -37054,30 +38162,24 @@ skip6:
 	VMOVUPS      constants<>+352(SB), Y4
 	VMINPD       Y3, Y4, Y3
 	VPSLLQ       $0x34, Y3, Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VFMADD231PD  constants<>+416(SB), Y0, Y4
-	VFNMADD231PD constants<>+416(SB), Y0, Y5
-	VMOVUPS      constants<>+448(SB), Y6
+	VMULPD       Y0, Y0, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVUPS      constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+416(SB), Y4, Y6
 	VMOVUPS      constants<>+448(SB), Y7
-	VFMADD231PD  constants<>+480(SB), Y0, Y6
-	VFNMADD231PD constants<>+480(SB), Y0, Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VMOVUPS      constants<>+512(SB), Y9
-	VFMADD231PD  constants<>+544(SB), Y0, Y8
-	VFNMADD231PD constants<>+544(SB), Y0, Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMOVUPS      constants<>+576(SB), Y11
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VFMADD231PD  Y7, Y0, Y5
-	VFMADD231PD  Y11, Y0, Y9
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y8, Y0, Y4
-	VFMADD231PD  Y9, Y0, Y5
+	VFMADD231PD  constants<>+480(SB), Y4, Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VMULPD       Y4, Y4, Y5
+	VMOVUPS      constants<>+512(SB), Y6
+	VFMADD231PD  constants<>+544(SB), Y4, Y6
+	VMOVAPS      Y6, Y4
+	VFMADD231PD  constants<>+576(SB), Y5, Y4
+	VMOVAPS      Y7, Y5
+	VFNMADD231PD Y4, Y0, Y5
+	VMOVAPS      Y7, Y6
+	VFMADD231PD  Y4, Y0, Y6
 	VMULPD       Y5, Y2, Y0
-	VFMADD231PD  Y4, Y3, Y5
+	VFMADD231PD  Y6, Y3, Y5
 	VDIVPD       Y5, Y0, Y0
 	VMOVAPS      Y0, Y4
 
@@ -37101,7 +38203,7 @@ TEXT ·lookaheadDenseBitAVX2(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
+	VMOVSS constants<>+192(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
@@ -37251,20 +38353,17 @@ skip6:
 	VMOVSS       constants<>+96(SB), X7
 	VMINSS       X6, X7, X6
 	VPSLLD       $0x17, X6, X6
-	VMOVAPS      X1, X7
+	VMULSS       X3, X3, X7
 	VMOVAPS      X1, X8
-	VFMADD231SS  X2, X3, X7
-	VFNMADD231SS X2, X3, X8
-	VMOVSS       constants<>+192(SB), X9
-	VMOVSS       constants<>+192(SB), X10
-	VFMADD231SS  constants<>+224(SB), X3, X9
-	VFNMADD231SS constants<>+224(SB), X3, X10
-	VMULSS       X3, X3, X3
-	VFMADD231SS  X9, X3, X7
-	VFMADD231SS  X10, X3, X8
-	VMULSS       X8, X5, X3
-	VFMADD231SS  X7, X6, X8
-	VDIVSS       X8, X3, X3
+	VFMADD231SS  constants<>+160(SB), X7, X8
+	VMOVAPS      X2, X9
+	VFMADD231SS  constants<>+224(SB), X7, X9
+	VMOVAPS      X8, X7
+	VFNMADD231SS X9, X3, X7
+	VFMADD231SS  X9, X3, X8
+	VMULSS       X7, X5, X3
+	VFMADD231SS  X8, X6, X7
+	VDIVSS       X7, X3, X3
 	VMOVAPS      X3, X7
 
 done5:
@@ -37463,24 +38562,19 @@ skip6:
 	VMOVSD       constants<>+96(SB), X4
 	VMINPS       X3, X4, X3
 	VPSLLD       $0x17, X3, X3
-	VMOVSD       constants<>+128(SB), X4
+	VMULPS       X0, X0, X4
 	VMOVSD       constants<>+128(SB), X5
 	VMOVSD       constants<>+160(SB), X6
-	VFMADD231PS  X6, X0, X4
-	VMOVSD       constants<>+160(SB), X6
-	VFNMADD231PS X6, X0, X5
+	VFMADD231PS  X6, X4, X5
 	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+192(SB), X7
-	VMOVSD       constants<>+224(SB), X8
-	VFMADD231PS  X8, X0, X6
-	VMOVSD       constants<>+224(SB), X8
-	VFNMADD231PS X8, X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VFMADD231PS  X4, X3, X5
-	VDIVPS       X5, X0, X0
+	VMOVSD       constants<>+224(SB), X7
+	VFMADD231PS  X7, X4, X6
+	VMOVAPS      X5, X4
+	VFNMADD231PS X6, X0, X4
+	VFMADD231PS  X6, X0, X5
+	VMULPS       X4, X2, X0
+	VFMADD231PS  X5, X3, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -37715,20 +38809,17 @@ skip6:
 	VMOVUPS      constants<>+96(SB), X4
 	VMINPS       X3, X4, X3
 	VPSLLD       $0x17, X3, X3
-	VMOVUPS      constants<>+128(SB), X4
+	VMULPS       X0, X0, X4
 	VMOVUPS      constants<>+128(SB), X5
-	VFMADD231PS  constants<>+160(SB), X0, X4
-	VFNMADD231PS constants<>+160(SB), X0, X5
+	VFMADD231PS  constants<>+160(SB), X4, X5
 	VMOVUPS      constants<>+192(SB), X6
-	VMOVUPS      constants<>+192(SB), X7
-	VFMADD231PS  constants<>+224(SB), X0, X6
-	VFNMADD231PS constants<>+224(SB), X0, X7
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X6, X0, X4
-	VFMADD231PS  X7, X0, X5
-	VMULPS       X5, X2, X0
-	VFMADD231PS  X4, X3, X5
-	VDIVPS       X5, X0, X0
+	VFMADD231PS  constants<>+224(SB), X4, X6
+	VMOVAPS      X5, X4
+	VFNMADD231PS X6, X0, X4
+	VFMADD231PS  X6, X0, X5
+	VMULPS       X4, X2, X0
+	VFMADD231PS  X5, X3, X4
+	VDIVPS       X4, X0, X0
 	VMOVAPS      X0, X4
 
 done5:
@@ -37749,13 +38840,16 @@ skip4:
 TEXT ·lookaheadDenseBitAVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
+	VMOVSD constants<>+288(SB), X0
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
 	ADDQ   $-4, CX
 
 loop1:
@@ -37767,9 +38861,9 @@ loop1:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	MOVQ         40(AX), R8
-	VBROADCASTSD X1, Y1
-	VXORPS       Y2, Y2, Y2
-	VXORPS       Y3, Y3, Y3
+	VBROADCASTSD X4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
 	MOVQ         $+0, R9
 	MOVQ         CX, R10
 	ADDQ         72(AX), R10
@@ -37792,84 +38886,84 @@ loop1:
 loop3:
 	MOVBLZX     (SI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y4
+	VCVTPS2PD   (R8)(R12*1), Y7
 	MOVBLZX     (DI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y5
-	VMOVUPS     (R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, (R10)
-	VFMADD231PD Y6, Y5, Y2
+	VCVTPS2PD   (R8)(R12*1), Y8
+	VMOVUPS     (R10), Y9
+	VFMADD231PD Y4, Y7, Y9
+	VMOVUPS     Y9, (R10)
+	VFMADD231PD Y9, Y8, Y5
 	MOVBLZX     (SI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y4
+	VCVTPS2PD   16(R8)(R12*1), Y7
 	MOVBLZX     (DI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y5
-	VMOVUPS     32(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 32(R10)
-	VFMADD231PD Y6, Y5, Y3
+	VCVTPS2PD   16(R8)(R12*1), Y8
+	VMOVUPS     32(R10), Y9
+	VFMADD231PD Y4, Y7, Y9
+	VMOVUPS     Y9, 32(R10)
+	VFMADD231PD Y9, Y8, Y6
 	MOVBLZX     1(SI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y4
+	VCVTPS2PD   (R8)(R12*1), Y7
 	MOVBLZX     1(DI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y5
-	VMOVUPS     64(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 64(R10)
-	VFMADD231PD Y6, Y5, Y2
+	VCVTPS2PD   (R8)(R12*1), Y8
+	VMOVUPS     64(R10), Y9
+	VFMADD231PD Y4, Y7, Y9
+	VMOVUPS     Y9, 64(R10)
+	VFMADD231PD Y9, Y8, Y5
 	MOVBLZX     1(SI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y4
+	VCVTPS2PD   16(R8)(R12*1), Y7
 	MOVBLZX     1(DI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y5
-	VMOVUPS     96(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 96(R10)
-	VFMADD231PD Y6, Y5, Y3
+	VCVTPS2PD   16(R8)(R12*1), Y8
+	VMOVUPS     96(R10), Y9
+	VFMADD231PD Y4, Y7, Y9
+	VMOVUPS     Y9, 96(R10)
+	VFMADD231PD Y9, Y8, Y6
 	MOVBLZX     2(SI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y4
+	VCVTPS2PD   (R8)(R12*1), Y7
 	MOVBLZX     2(DI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y5
-	VMOVUPS     128(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 128(R10)
-	VFMADD231PD Y6, Y5, Y2
+	VCVTPS2PD   (R8)(R12*1), Y8
+	VMOVUPS     128(R10), Y9
+	VFMADD231PD Y4, Y7, Y9
+	VMOVUPS     Y9, 128(R10)
+	VFMADD231PD Y9, Y8, Y5
 	MOVBLZX     2(SI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y4
+	VCVTPS2PD   16(R8)(R12*1), Y7
 	MOVBLZX     2(DI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y5
-	VMOVUPS     160(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 160(R10)
-	VFMADD231PD Y6, Y5, Y3
+	VCVTPS2PD   16(R8)(R12*1), Y8
+	VMOVUPS     160(R10), Y9
+	VFMADD231PD Y4, Y7, Y9
+	VMOVUPS     Y9, 160(R10)
+	VFMADD231PD Y9, Y8, Y6
 	MOVBLZX     3(SI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y4
+	VCVTPS2PD   (R8)(R12*1), Y7
 	MOVBLZX     3(DI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y5
-	VMOVUPS     192(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 192(R10)
-	VFMADD231PD Y6, Y5, Y2
+	VCVTPS2PD   (R8)(R12*1), Y8
+	VMOVUPS     192(R10), Y9
+	VFMADD231PD Y4, Y7, Y9
+	VMOVUPS     Y9, 192(R10)
+	VFMADD231PD Y9, Y8, Y5
 	MOVBLZX     3(SI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y4
+	VCVTPS2PD   16(R8)(R12*1), Y7
 	MOVBLZX     3(DI)(R11*1), R12
 	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y5
-	VMOVUPS     224(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 224(R10)
-	VFMADD231PD Y6, Y5, Y3
+	VCVTPS2PD   16(R8)(R12*1), Y8
+	VMOVUPS     224(R10), Y9
+	VFMADD231PD Y4, Y7, Y9
+	VMOVUPS     Y9, 224(R10)
+	VFMADD231PD Y9, Y8, Y6
 	MOVL        (BX)(R11*1), R12
 	MOVL        (DI)(R11*1), R13
 	ANDQ        R13, R12
@@ -37881,7 +38975,7 @@ loop3:
 	JLT         loop3
 
 skip2:
-	VMOVAPS      X0, X1
+	VMOVAPS      X3, X4
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
@@ -37889,87 +38983,81 @@ skip2:
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	VADDPD       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPD       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDSD       X2, X0, X0
-	VXORPS       X2, X2, X2
-	VCVTSI2SDQ   R9, X2, X2
+	VADDPD       Y6, Y5, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VUNPCKHPD    X3, X3, X5
+	VADDSD       X5, X3, X3
+	VXORPS       X5, X5, X5
+	VCVTSI2SDQ   R9, X5, X5
 	MOVQ         144(AX), R9
-	VMOVSD       (R9), X3
-	VMULSD       (DX), X3, X3
-	VMOVSD       32(R9), X4
-	VMULSD       8(DX), X4, X4
-	VMOVSS       (R8)(DI*4), X5
-	VCVTSS2SD    X5, X5, X5
+	VMOVSD       (R9), X6
+	VMULSD       (DX), X6, X6
+	VMOVSD       32(R9), X7
+	VMULSD       8(DX), X7, X7
+	VMOVSS       (R8)(DI*4), X8
+	VCVTSS2SD    X8, X8, X8
 	MOVQ         152(AX), DI
 	CMPQ         DI, $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
-	VANDPS       192(DI), X5, X6
-	VANDPS       224(DI), X5, X5
-	VORPS        256(DI), X5, X5
-	VXORPS       64(DI), X6, X7
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VSUBSD       X0, X5, X0
-	VMOVSD       96(DI), X2
-	VFMADD231SD  X0, X7, X2
-	VXORPS       X6, X4, X0
-	VMOVSD       128(DI), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       160(DI), X3
-	VMINSD       X2, X3, X2
-	VMULSD       X2, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       192(DI), X8, X9
+	VANDPS       224(DI), X8, X8
+	VORPS        256(DI), X8, X8
+	VXORPS       64(DI), X9, X10
+	VMULSD       X3, X6, X3
+	VMULSD       X5, X6, X5
+	VFMADD231SD  X5, X4, X3
+	VSUBSD       X3, X8, X3
+	VMOVSD       96(DI), X5
+	VFMADD231SD  X3, X10, X5
+	VXORPS       X9, X7, X3
+	VMOVSD       128(DI), X6
+	VMAXSD       X5, X6, X5
+	VMOVSD       160(DI), X6
+	VMINSD       X5, X6, X5
+	VMULSD       X5, X3, X3
+	VMOVAPS      X3, X7
 	JMP          done5
 
 skip6:
-	VANDPS       constants<>+256(SB), X5, X5
-	VXORPS       X5, X3, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VXORPS       X5, X4, X2
-	VADDSD       constants<>+288(SB), X0, X3
-	VSUBSD       constants<>+288(SB), X3, X4
-	VSUBSD       X4, X0, X0
-	VMOVSD       constants<>+320(SB), X4
-	VMAXSD       X3, X4, X3
-	VMOVSD       constants<>+352(SB), X4
-	VMINSD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMOVSD       constants<>+384(SB), X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X0, X4
-	VFNMADD231SD constants<>+416(SB), X0, X5
-	VMOVSD       constants<>+448(SB), X6
-	VMOVSD       constants<>+448(SB), X7
-	VFMADD231SD  constants<>+480(SB), X0, X6
-	VFNMADD231SD constants<>+480(SB), X0, X7
-	VMOVSD       constants<>+512(SB), X8
-	VMOVSD       constants<>+512(SB), X9
-	VFMADD231SD  constants<>+544(SB), X0, X8
-	VFNMADD231SD constants<>+544(SB), X0, X9
-	VMOVSD       constants<>+576(SB), X10
-	VMOVSD       constants<>+576(SB), X11
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VFMADD231SD  X7, X0, X5
-	VFMADD231SD  X11, X0, X9
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X8, X0, X4
-	VFMADD231SD  X9, X0, X5
-	VMULSD       X5, X2, X0
-	VFMADD231SD  X4, X3, X5
-	VDIVSD       X5, X0, X0
-	VMOVAPS      X0, X4
+	VANDPS       constants<>+256(SB), X8, X8
+	VXORPS       X8, X6, X6
+	VMULSD       X3, X6, X3
+	VMULSD       X5, X6, X5
+	VFMADD231SD  X5, X4, X3
+	VXORPS       X8, X7, X5
+	VADDSD       X0, X3, X6
+	VSUBSD       X0, X6, X7
+	VSUBSD       X7, X3, X3
+	VMOVSD       constants<>+320(SB), X7
+	VMAXSD       X6, X7, X6
+	VMOVSD       constants<>+352(SB), X7
+	VMINSD       X6, X7, X6
+	VPSLLQ       $0x34, X6, X6
+	VMULSD       X3, X3, X7
+	VMULSD       X7, X7, X8
+	VMOVSD       constants<>+384(SB), X9
+	VFMADD231SD  constants<>+416(SB), X7, X9
+	VMOVAPS      X1, X10
+	VFMADD231SD  constants<>+480(SB), X7, X10
+	VFMADD231SD  X9, X8, X10
+	VMULSD       X7, X7, X8
+	VMOVAPS      X2, X9
+	VFMADD231SD  constants<>+544(SB), X7, X9
+	VMOVAPS      X9, X7
+	VFMADD231SD  constants<>+576(SB), X8, X7
+	VMOVAPS      X10, X8
+	VFNMADD231SD X7, X3, X8
+	VMOVAPS      X10, X9
+	VFMADD231SD  X7, X3, X9
+	VMULSD       X8, X5, X3
+	VFMADD231SD  X9, X6, X8
+	VDIVSD       X8, X3, X3
+	VMOVAPS      X3, X7
 
 done5:
-	VMOVAPS X4, X0
+	VMOVAPS X7, X3
 	ADDQ    $+16, DX
 	JMP     loop1
 
@@ -38207,30 +39295,24 @@ skip6:
 	VMOVUPS      constants<>+352(SB), X4
 	VMINPD       X3, X4, X3
 	VPSLLQ       $0x34, X3, X3
-	VMOVUPS      constants<>+384(SB), X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X0, X4
-	VFNMADD231PD constants<>+416(SB), X0, X5
-	VMOVUPS      constants<>+448(SB), X6
+	VMULPD       X0, X0, X4
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+384(SB), X6
+	VFMADD231PD  constants<>+416(SB), X4, X6
 	VMOVUPS      constants<>+448(SB), X7
-	VFMADD231PD  constants<>+480(SB), X0, X6
-	VFNMADD231PD constants<>+480(SB), X0, X7
-	VMOVUPS      constants<>+512(SB), X8
-	VMOVUPS      constants<>+512(SB), X9
-	VFMADD231PD  constants<>+544(SB), X0, X8
-	VFNMADD231PD constants<>+544(SB), X0, X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMOVUPS      constants<>+576(SB), X11
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VFMADD231PD  X7, X0, X5
-	VFMADD231PD  X11, X0, X9
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X8, X0, X4
-	VFMADD231PD  X9, X0, X5
+	VFMADD231PD  constants<>+480(SB), X4, X7
+	VFMADD231PD  X6, X5, X7
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+512(SB), X6
+	VFMADD231PD  constants<>+544(SB), X4, X6
+	VMOVAPS      X6, X4
+	VFMADD231PD  constants<>+576(SB), X5, X4
+	VMOVAPS      X7, X5
+	VFNMADD231PD X4, X0, X5
+	VMOVAPS      X7, X6
+	VFMADD231PD  X4, X0, X6
 	VMULPD       X5, X2, X0
-	VFMADD231PD  X4, X3, X5
+	VFMADD231PD  X6, X3, X5
 	VDIVPD       X5, X0, X0
 	VMOVAPS      X0, X4
 
@@ -38554,30 +39636,24 @@ skip6:
 	VMOVUPS      constants<>+352(SB), Y4
 	VMINPD       Y3, Y4, Y3
 	VPSLLQ       $0x34, Y3, Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VFMADD231PD  constants<>+416(SB), Y0, Y4
-	VFNMADD231PD constants<>+416(SB), Y0, Y5
-	VMOVUPS      constants<>+448(SB), Y6
+	VMULPD       Y0, Y0, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVUPS      constants<>+384(SB), Y6
+	VFMADD231PD  constants<>+416(SB), Y4, Y6
 	VMOVUPS      constants<>+448(SB), Y7
-	VFMADD231PD  constants<>+480(SB), Y0, Y6
-	VFNMADD231PD constants<>+480(SB), Y0, Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VMOVUPS      constants<>+512(SB), Y9
-	VFMADD231PD  constants<>+544(SB), Y0, Y8
-	VFNMADD231PD constants<>+544(SB), Y0, Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMOVUPS      constants<>+576(SB), Y11
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VFMADD231PD  Y7, Y0, Y5
-	VFMADD231PD  Y11, Y0, Y9
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y8, Y0, Y4
-	VFMADD231PD  Y9, Y0, Y5
+	VFMADD231PD  constants<>+480(SB), Y4, Y7
+	VFMADD231PD  Y6, Y5, Y7
+	VMULPD       Y4, Y4, Y5
+	VMOVUPS      constants<>+512(SB), Y6
+	VFMADD231PD  constants<>+544(SB), Y4, Y6
+	VMOVAPS      Y6, Y4
+	VFMADD231PD  constants<>+576(SB), Y5, Y4
+	VMOVAPS      Y7, Y5
+	VFNMADD231PD Y4, Y0, Y5
+	VMOVAPS      Y7, Y6
+	VFMADD231PD  Y4, Y0, Y6
 	VMULPD       Y5, Y2, Y0
-	VFMADD231PD  Y4, Y3, Y5
+	VFMADD231PD  Y6, Y3, Y5
 	VDIVPD       Y5, Y0, Y0
 	VMOVAPS      Y0, Y4
 
@@ -38671,20 +39747,17 @@ skip5:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -38862,24 +39935,19 @@ skip5:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -39070,20 +40138,17 @@ skip5:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -39293,30 +40358,24 @@ skip5:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -39504,30 +40563,24 @@ skip5:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -39721,30 +40774,24 @@ skip5:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -39910,30 +40957,24 @@ skip5:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -40121,30 +41162,24 @@ skip5:
 	VMOVUPS      constants<>+352(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VPSLLQ       $0x34, Y2, Y2
-	VMOVUPS      constants<>+384(SB), Y3
-	VMOVUPS      constants<>+384(SB), Y4
-	VFMADD231PD  constants<>+416(SB), Y0, Y3
-	VFNMADD231PD constants<>+416(SB), Y0, Y4
-	VMOVUPS      constants<>+448(SB), Y5
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
 	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y0, Y5
-	VFNMADD231PD constants<>+480(SB), Y0, Y6
-	VMOVUPS      constants<>+512(SB), Y7
-	VMOVUPS      constants<>+512(SB), Y8
-	VFMADD231PD  constants<>+544(SB), Y0, Y7
-	VFNMADD231PD constants<>+544(SB), Y0, Y8
-	VMOVUPS      constants<>+576(SB), Y9
-	VMOVUPS      constants<>+576(SB), Y10
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y5, Y0, Y3
-	VFMADD231PD  Y9, Y0, Y7
-	VFMADD231PD  Y6, Y0, Y4
-	VFMADD231PD  Y10, Y0, Y8
-	VMULPD       Y0, Y0, Y0
-	VFMADD231PD  Y7, Y0, Y3
-	VFMADD231PD  Y8, Y0, Y4
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
 	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y3, Y2, Y4
+	VFMADD231PD  Y5, Y2, Y4
 	VDIVPD       Y4, Y0, Y0
 	VMOVAPS      Y0, Y2
 
@@ -40357,20 +41392,17 @@ skip5:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X0, X0, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X0, X3
-	VFNMADD231SS constants<>+160(SB), X0, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X0, X5
-	VFNMADD231SS constants<>+224(SB), X0, X6
-	VMULSS       X0, X0, X0
-	VFMADD231SS  X5, X0, X3
-	VFMADD231SS  X6, X0, X4
-	VMULSS       X4, X1, X0
-	VFMADD231SS  X3, X2, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X0, X3
+	VFMADD231SS  X5, X0, X4
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X4, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -40576,24 +41608,19 @@ skip5:
 	VMOVSD       constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVSD       constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVSD       constants<>+128(SB), X4
 	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X0, X3
-	VMOVSD       constants<>+160(SB), X5
-	VFNMADD231PS X5, X0, X4
+	VFMADD231PS  X5, X3, X4
 	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X0, X5
-	VMOVSD       constants<>+224(SB), X7
-	VFNMADD231PS X7, X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VMOVSD       constants<>+224(SB), X6
+	VFMADD231PS  X6, X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -40822,20 +41849,17 @@ skip5:
 	VMOVUPS      constants<>+96(SB), X3
 	VMINPS       X2, X3, X2
 	VPSLLD       $0x17, X2, X2
-	VMOVUPS      constants<>+128(SB), X3
+	VMULPS       X0, X0, X3
 	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X0, X3
-	VFNMADD231PS constants<>+160(SB), X0, X4
+	VFMADD231PS  constants<>+160(SB), X3, X4
 	VMOVUPS      constants<>+192(SB), X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X0, X5
-	VFNMADD231PS constants<>+224(SB), X0, X6
-	VMULPS       X0, X0, X0
-	VFMADD231PS  X5, X0, X3
-	VFMADD231PS  X6, X0, X4
-	VMULPS       X4, X1, X0
-	VFMADD231PS  X3, X2, X4
-	VDIVPS       X4, X0, X0
+	VFMADD231PS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231PS X5, X0, X3
+	VFMADD231PS  X5, X0, X4
+	VMULPS       X3, X1, X0
+	VFMADD231PS  X4, X2, X3
+	VDIVPS       X3, X0, X0
 	VMOVAPS      X0, X2
 
 done4:
@@ -41107,30 +42131,24 @@ skip5:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X0, X3
-	VFNMADD231SD constants<>+416(SB), X0, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X0, X5
-	VFNMADD231SD constants<>+480(SB), X0, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X0, X7
-	VFNMADD231SD constants<>+544(SB), X0, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X5, X0, X3
-	VFMADD231SD  X9, X0, X7
-	VFMADD231SD  X6, X0, X4
-	VFMADD231SD  X10, X0, X8
-	VMULSD       X0, X0, X0
-	VFMADD231SD  X7, X0, X3
-	VFMADD231SD  X8, X0, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
 	VMULSD       X4, X1, X0
-	VFMADD231SD  X3, X2, X4
+	VFMADD231SD  X5, X2, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -41388,30 +42406,24 @@ skip5:
 	VMOVUPS      constants<>+352(SB), X3
 	VMINPD       X2, X3, X2
 	VPSLLQ       $0x34, X2, X2
-	VMOVUPS      constants<>+384(SB), X3
-	VMOVUPS      constants<>+384(SB), X4
-	VFMADD231PD  constants<>+416(SB), X0, X3
-	VFNMADD231PD constants<>+416(SB), X0, X4
-	VMOVUPS      constants<>+448(SB), X5
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
 	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X0, X5
-	VFNMADD231PD constants<>+480(SB), X0, X6
-	VMOVUPS      constants<>+512(SB), X7
-	VMOVUPS      constants<>+512(SB), X8
-	VFMADD231PD  constants<>+544(SB), X0, X7
-	VFNMADD231PD constants<>+544(SB), X0, X8
-	VMOVUPS      constants<>+576(SB), X9
-	VMOVUPS      constants<>+576(SB), X10
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X5, X0, X3
-	VFMADD231PD  X9, X0, X7
-	VFMADD231PD  X6, X0, X4
-	VFMADD231PD  X10, X0, X8
-	VMULPD       X0, X0, X0
-	VFMADD231PD  X7, X0, X3
-	VFMADD231PD  X8, X0, X4
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
 	VMULPD       X4, X1, X0
-	VFMADD231PD  X3, X2, X4
+	VFMADD231PD  X5, X2, X4
 	VDIVPD       X4, X0, X0
 	VMOVAPS      X0, X2
 
@@ -41598,8 +42610,8 @@ TEXT ·gatherSparse32F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
-	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+192(SB), X2
+	VMOVSS constants<>+160(SB), X3
 	VMOVSS constants<>+224(SB), X4
 	VMOVSS constants<>+64(SB), X5
 	MOVQ   136(AX), DX
@@ -41740,19 +42752,19 @@ skip9:
 	VMOVSS       constants<>+96(SB), X9
 	VMINSS       X8, X9, X8
 	VPSLLD       $0x17, X8, X8
-	VMOVAPS      X1, X9
+	VMULSS       X6, X6, X9
 	VMOVAPS      X1, X10
-	VFMADD231SS  X2, X6, X9
 	VFNMADD231SS X2, X6, X10
-	VMOVAPS      X3, X11
+	VMOVAPS      X1, X11
+	VFMADD231SS  X2, X6, X11
 	VMOVAPS      X3, X12
-	VFMADD231SS  X4, X6, X11
 	VFNMADD231SS X4, X6, X12
-	VMULSS       X6, X6, X6
-	VFMADD231SS  X11, X6, X9
-	VFMADD231SS  X12, X6, X10
+	VMOVAPS      X3, X13
+	VFMADD231SS  X4, X6, X13
+	VFMADD231SS  X13, X9, X11
+	VFMADD231SS  X12, X9, X10
 	VMULSS       X10, X7, X6
-	VFMADD231SS  X9, X8, X10
+	VFMADD231SS  X11, X8, X10
 	VDIVSS       X10, X6, X6
 	VMOVAPS      X6, X7
 
@@ -42027,8 +43039,11 @@ TEXT ·gatherSparse32F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+384(SB), X1
-	VMOVSD constants<>+416(SB), X2
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
+	VMOVSD constants<>+480(SB), X3
+	VMOVSD constants<>+544(SB), X4
+	VMOVSD constants<>+384(SB), X5
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
@@ -42039,24 +43054,24 @@ TEXT ·gatherSparse32F32AVX2Wide(SB), NOSPLIT, $0-8
 skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS Y3, Y3, Y3
+	VXORPS Y6, Y6, Y6
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip2
 	LEAQ   8(BX), SI
-	VXORPS Y3, Y3, Y3
+	VXORPS Y6, Y6, Y6
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
-	VCVTPS2PD   (SI)(R8*1), Y4
-	VFMADD231PD (DI), Y4, Y3
-	VCVTPS2PD   16(SI)(R8*1), Y4
-	VFMADD231PD 32(DI), Y4, Y3
-	VCVTPS2PD   32(SI)(R8*1), Y4
-	VFMADD231PD 64(DI), Y4, Y3
-	VCVTPS2PD   48(SI)(R8*1), Y4
-	VFMADD231PD 96(DI), Y4, Y3
+	VCVTPS2PD   (SI)(R8*1), Y7
+	VFMADD231PD (DI), Y7, Y6
+	VCVTPS2PD   16(SI)(R8*1), Y7
+	VFMADD231PD 32(DI), Y7, Y6
+	VCVTPS2PD   32(SI)(R8*1), Y7
+	VFMADD231PD 64(DI), Y7, Y6
+	VCVTPS2PD   48(SI)(R8*1), Y7
+	VFMADD231PD 96(DI), Y7, Y6
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
@@ -42083,91 +43098,85 @@ loop6:
 	SHRQ        $0x20, R11
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	VMOVSD      (R10)(R13*8), X4
-	VMOVHPD     (R10)(R11*8), X4, X4
-	VMOVSD      (R10)(R14*8), X5
-	VMOVHPD     (R10)(R12*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VMOVUPS     Y4, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y5
-	VMULPD      Y5, Y4, Y4
-	VADDPD      Y4, Y3, Y3
+	VMOVSD      (R10)(R13*8), X7
+	VMOVHPD     (R10)(R11*8), X7, X7
+	VMOVSD      (R10)(R14*8), X8
+	VMOVHPD     (R10)(R12*8), X8, X8
+	VINSERTF128 $0x01, X8, Y7, Y7
+	VMOVUPS     Y7, (SI)(R9*8)
+	VCVTPS2PD   (R8)(R9*4), Y8
+	VMULPD      Y8, Y7, Y7
+	VADDPD      Y7, Y6, Y6
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop6
 
 skip5:
-	VEXTRACTF128 $0x01, Y3, X4
-	VADDPD       X4, X3, X3
-	VUNPCKHPD    X3, X3, X4
-	VADDSD       X4, X3, X3
+	VEXTRACTF128 $0x01, Y6, X7
+	VADDPD       X7, X6, X6
+	VUNPCKHPD    X6, X6, X7
+	VADDSD       X7, X6, X6
 	MOVQ         144(AX), SI
-	VMOVSD       (SI), X4
-	VMULSD       (DX), X4, X5
-	VMOVSD       32(SI), X4
-	VMULSD       8(DX), X4, X4
-	VMOVSS       4(BX), X6
-	VCVTSS2SD    X6, X6, X6
+	VMOVSD       (SI), X7
+	VMULSD       (DX), X7, X8
+	VMOVSD       32(SI), X7
+	VMULSD       8(DX), X7, X7
+	VMOVSS       4(BX), X9
+	VCVTSS2SD    X9, X9, X9
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip8
 	MOVQ         144(AX), SI
-	VANDPS       192(SI), X6, X7
-	VANDPS       224(SI), X6, X6
-	VORPS        256(SI), X6, X6
-	VXORPS       64(SI), X7, X8
-	VMULSD       X3, X5, X3
-	VSUBSD       X3, X6, X3
-	VMOVSD       96(SI), X5
-	VFMADD231SD  X3, X8, X5
-	VXORPS       X7, X4, X3
-	VMOVSD       128(SI), X4
-	VMAXSD       X5, X4, X4
-	VMOVSD       160(SI), X5
-	VMINSD       X4, X5, X4
-	VMULSD       X4, X3, X3
-	VMOVAPS      X3, X4
+	VANDPS       192(SI), X9, X10
+	VANDPS       224(SI), X9, X9
+	VORPS        256(SI), X9, X9
+	VXORPS       64(SI), X10, X11
+	VMULSD       X6, X8, X6
+	VSUBSD       X6, X9, X6
+	VMOVSD       96(SI), X8
+	VFMADD231SD  X6, X11, X8
+	VXORPS       X10, X7, X6
+	VMOVSD       128(SI), X7
+	VMAXSD       X8, X7, X7
+	VMOVSD       160(SI), X8
+	VMINSD       X7, X8, X7
+	VMULSD       X7, X6, X6
+	VMOVAPS      X6, X7
 	JMP          done7
 
 skip8:
-	VANDPS       constants<>+256(SB), X6, X6
-	VXORPS       X6, X5, X5
-	VMULSD       X3, X5, X3
-	VXORPS       X6, X4, X4
-	VADDSD       X0, X3, X5
-	VSUBSD       X0, X5, X6
-	VSUBSD       X6, X3, X3
-	VMOVSD       constants<>+320(SB), X6
-	VMAXSD       X5, X6, X5
-	VMOVSD       constants<>+352(SB), X6
-	VMINSD       X5, X6, X5
-	VPSLLQ       $0x34, X5, X5
-	VMOVAPS      X1, X6
-	VMOVAPS      X1, X7
-	VFMADD231SD  X2, X3, X6
-	VFNMADD231SD X2, X3, X7
-	VMOVSD       constants<>+448(SB), X8
-	VMOVSD       constants<>+448(SB), X9
-	VFMADD231SD  constants<>+480(SB), X3, X8
-	VFNMADD231SD constants<>+480(SB), X3, X9
-	VMOVSD       constants<>+512(SB), X10
-	VMOVSD       constants<>+512(SB), X11
-	VFMADD231SD  constants<>+544(SB), X3, X10
-	VFNMADD231SD constants<>+544(SB), X3, X11
-	VMOVSD       constants<>+576(SB), X12
-	VMOVSD       constants<>+576(SB), X13
-	VMULSD       X3, X3, X3
-	VFMADD231SD  X8, X3, X6
-	VFMADD231SD  X12, X3, X10
-	VFMADD231SD  X9, X3, X7
-	VFMADD231SD  X13, X3, X11
-	VMULSD       X3, X3, X3
-	VFMADD231SD  X10, X3, X6
-	VFMADD231SD  X11, X3, X7
-	VMULSD       X7, X4, X3
-	VFMADD231SD  X6, X5, X7
-	VDIVSD       X7, X3, X3
-	VMOVAPS      X3, X4
+	VANDPS       constants<>+256(SB), X9, X9
+	VXORPS       X9, X8, X8
+	VMULSD       X6, X8, X6
+	VXORPS       X9, X7, X7
+	VADDSD       X0, X6, X8
+	VSUBSD       X0, X8, X9
+	VSUBSD       X9, X6, X6
+	VMOVSD       constants<>+320(SB), X9
+	VMAXSD       X8, X9, X8
+	VMOVSD       constants<>+352(SB), X9
+	VMINSD       X8, X9, X8
+	VPSLLQ       $0x34, X8, X8
+	VMULSD       X6, X6, X9
+	VMULSD       X9, X9, X10
+	VMOVAPS      X5, X11
+	VFMADD231SD  constants<>+416(SB), X9, X11
+	VMOVAPS      X1, X12
+	VFMADD231SD  X3, X9, X12
+	VFMADD231SD  X11, X10, X12
+	VMULSD       X9, X9, X10
+	VMOVAPS      X2, X11
+	VFMADD231SD  X4, X9, X11
+	VMOVAPS      X11, X9
+	VFMADD231SD  constants<>+576(SB), X10, X9
+	VMOVAPS      X12, X10
+	VFNMADD231SD X9, X6, X10
+	VMOVAPS      X12, X11
+	VFMADD231SD  X9, X6, X11
+	VMULSD       X10, X7, X6
+	VFMADD231SD  X11, X8, X10
+	VDIVSD       X10, X6, X6
+	VMOVAPS      X6, X7
 
 done7:
 	MOVQ  BX, SI
@@ -42295,47 +43304,47 @@ skip14:
 skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VXORPS       Y3, Y3, Y3
+	VXORPS       Y6, Y6, Y6
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
 	JEQ          skip19
 	LEAQ         8(BX), R8
-	VBROADCASTSD X4, Y3
+	VBROADCASTSD X7, Y6
 	LEAQ         8(DI), R9
-	VXORPS       Y5, Y5, Y5
+	VXORPS       Y8, Y8, Y8
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
 loop20:
-	VCVTPS2PD   (R8)(R11*1), Y6
-	VCVTPS2PD   (R9)(R11*1), Y7
-	VMOVUPS     (R10), Y8
-	VFMADD231PD Y3, Y6, Y8
-	VMOVUPS     Y8, (R10)
-	VFMADD231PD Y8, Y7, Y5
-	VCVTPS2PD   16(R8)(R11*1), Y6
-	VCVTPS2PD   16(R9)(R11*1), Y7
-	VMOVUPS     32(R10), Y8
-	VFMADD231PD Y3, Y6, Y8
-	VMOVUPS     Y8, 32(R10)
-	VFMADD231PD Y8, Y7, Y5
-	VCVTPS2PD   32(R8)(R11*1), Y6
-	VCVTPS2PD   32(R9)(R11*1), Y7
-	VMOVUPS     64(R10), Y8
-	VFMADD231PD Y3, Y6, Y8
-	VMOVUPS     Y8, 64(R10)
-	VFMADD231PD Y8, Y7, Y5
-	VCVTPS2PD   48(R8)(R11*1), Y6
-	VCVTPS2PD   48(R9)(R11*1), Y7
-	VMOVUPS     96(R10), Y8
-	VFMADD231PD Y3, Y6, Y8
-	VMOVUPS     Y8, 96(R10)
-	VFMADD231PD Y8, Y7, Y5
+	VCVTPS2PD   (R8)(R11*1), Y9
+	VCVTPS2PD   (R9)(R11*1), Y10
+	VMOVUPS     (R10), Y11
+	VFMADD231PD Y6, Y9, Y11
+	VMOVUPS     Y11, (R10)
+	VFMADD231PD Y11, Y10, Y8
+	VCVTPS2PD   16(R8)(R11*1), Y9
+	VCVTPS2PD   16(R9)(R11*1), Y10
+	VMOVUPS     32(R10), Y11
+	VFMADD231PD Y6, Y9, Y11
+	VMOVUPS     Y11, 32(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VCVTPS2PD   32(R8)(R11*1), Y9
+	VCVTPS2PD   32(R9)(R11*1), Y10
+	VMOVUPS     64(R10), Y11
+	VFMADD231PD Y6, Y9, Y11
+	VMOVUPS     Y11, 64(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VCVTPS2PD   48(R8)(R11*1), Y9
+	VCVTPS2PD   48(R9)(R11*1), Y10
+	VMOVUPS     96(R10), Y11
+	VFMADD231PD Y6, Y9, Y11
+	VMOVUPS     Y11, 96(R10)
+	VFMADD231PD Y11, Y10, Y8
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop20
-	VMOVAPS     Y5, Y3
+	VMOVAPS     Y8, Y6
 
 skip19:
 	MOVL         (BX), R8
@@ -42345,7 +43354,7 @@ skip19:
 	MOVQ         $+0, R11
 	SUBQ         R8, R11
 	MOVQ         DI, BX
-	VBROADCASTSD X4, Y4
+	VBROADCASTSD X7, Y7
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
@@ -42355,20 +43364,20 @@ skip19:
 loop22:
 	PREFETCHT0   (SI)
 	ADDQ         $+32, SI
-	VMOVUPS      (DI)(R11*8), Y5
-	VCVTPS2PD    (R10)(R11*4), Y6
-	VFMADD231PD  Y6, Y4, Y5
+	VMOVUPS      (DI)(R11*8), Y8
+	VCVTPS2PD    (R10)(R11*4), Y9
+	VFMADD231PD  Y9, Y7, Y8
 	MOVQ         (R9)(R11*4), R12
 	MOVQ         8(R9)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
 	SHRQ         $0x20, R13
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)(R14*8)
-	VMOVHPD      X5, (R8)(R12*8)
-	VMOVSD       X6, (R8)(R15*8)
-	VMOVHPD      X6, (R8)(R13*8)
+	VEXTRACTF128 $0x01, Y8, X9
+	VMOVSD       X8, (R8)(R14*8)
+	VMOVHPD      X8, (R8)(R12*8)
+	VMOVSD       X9, (R8)(R15*8)
+	VMOVHPD      X9, (R8)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
 	JLT          loop22
@@ -42430,8 +43439,11 @@ TEXT ·gatherSparse32F64AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+384(SB), X1
-	VMOVSD constants<>+416(SB), X2
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
+	VMOVSD constants<>+480(SB), X3
+	VMOVSD constants<>+544(SB), X4
+	VMOVSD constants<>+384(SB), X5
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
@@ -42442,20 +43454,20 @@ TEXT ·gatherSparse32F64AVX2(SB), NOSPLIT, $0-8
 skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS Y3, Y3, Y3
+	VXORPS Y6, Y6, Y6
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip2
 	LEAQ   16(BX), SI
-	VXORPS Y3, Y3, Y3
+	VXORPS Y6, Y6, Y6
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
-	VMOVUPS     (DI), Y4
-	VFMADD231PD (SI)(R8*1), Y4, Y3
-	VMOVUPS     32(DI), Y4
-	VFMADD231PD 32(SI)(R8*1), Y4, Y3
+	VMOVUPS     (DI), Y7
+	VFMADD231PD (SI)(R8*1), Y7, Y6
+	VMOVUPS     32(DI), Y7
+	VFMADD231PD 32(SI)(R8*1), Y7, Y6
 	ADDQ        $+64, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
@@ -42482,89 +43494,83 @@ loop6:
 	SHRQ        $0x20, R11
 	MOVL        R12, R14
 	SHRQ        $0x20, R12
-	VMOVSD      (R10)(R13*8), X4
-	VMOVHPD     (R10)(R11*8), X4, X4
-	VMOVSD      (R10)(R14*8), X5
-	VMOVHPD     (R10)(R12*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VMOVUPS     Y4, (SI)(R9*8)
-	VMULPD      (R8)(R9*8), Y4, Y4
-	VADDPD      Y4, Y3, Y3
+	VMOVSD      (R10)(R13*8), X7
+	VMOVHPD     (R10)(R11*8), X7, X7
+	VMOVSD      (R10)(R14*8), X8
+	VMOVHPD     (R10)(R12*8), X8, X8
+	VINSERTF128 $0x01, X8, Y7, Y7
+	VMOVUPS     Y7, (SI)(R9*8)
+	VMULPD      (R8)(R9*8), Y7, Y7
+	VADDPD      Y7, Y6, Y6
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop6
 
 skip5:
-	VEXTRACTF128 $0x01, Y3, X4
-	VADDPD       X4, X3, X3
-	VUNPCKHPD    X3, X3, X4
-	VADDSD       X4, X3, X3
+	VEXTRACTF128 $0x01, Y6, X7
+	VADDPD       X7, X6, X6
+	VUNPCKHPD    X6, X6, X7
+	VADDSD       X7, X6, X6
 	MOVQ         144(AX), SI
-	VMOVSD       (SI), X4
-	VMULSD       (DX), X4, X5
-	VMOVSD       32(SI), X4
-	VMULSD       8(DX), X4, X4
-	VMOVSD       8(BX), X6
+	VMOVSD       (SI), X7
+	VMULSD       (DX), X7, X8
+	VMOVSD       32(SI), X7
+	VMULSD       8(DX), X7, X7
+	VMOVSD       8(BX), X9
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip8
 	MOVQ         144(AX), SI
-	VANDPS       192(SI), X6, X7
-	VANDPS       224(SI), X6, X6
-	VORPS        256(SI), X6, X6
-	VXORPS       64(SI), X7, X8
-	VMULSD       X3, X5, X3
-	VSUBSD       X3, X6, X3
-	VMOVSD       96(SI), X5
-	VFMADD231SD  X3, X8, X5
-	VXORPS       X7, X4, X3
-	VMOVSD       128(SI), X4
-	VMAXSD       X5, X4, X4
-	VMOVSD       160(SI), X5
-	VMINSD       X4, X5, X4
-	VMULSD       X4, X3, X3
-	VMOVAPS      X3, X4
+	VANDPS       192(SI), X9, X10
+	VANDPS       224(SI), X9, X9
+	VORPS        256(SI), X9, X9
+	VXORPS       64(SI), X10, X11
+	VMULSD       X6, X8, X6
+	VSUBSD       X6, X9, X6
+	VMOVSD       96(SI), X8
+	VFMADD231SD  X6, X11, X8
+	VXORPS       X10, X7, X6
+	VMOVSD       128(SI), X7
+	VMAXSD       X8, X7, X7
+	VMOVSD       160(SI), X8
+	VMINSD       X7, X8, X7
+	VMULSD       X7, X6, X6
+	VMOVAPS      X6, X7
 	JMP          done7
 
 skip8:
-	VANDPS       constants<>+256(SB), X6, X6
-	VXORPS       X6, X5, X5
-	VMULSD       X3, X5, X3
-	VXORPS       X6, X4, X4
-	VADDSD       X0, X3, X5
-	VSUBSD       X0, X5, X6
-	VSUBSD       X6, X3, X3
-	VMOVSD       constants<>+320(SB), X6
-	VMAXSD       X5, X6, X5
-	VMOVSD       constants<>+352(SB), X6
-	VMINSD       X5, X6, X5
-	VPSLLQ       $0x34, X5, X5
-	VMOVAPS      X1, X6
-	VMOVAPS      X1, X7
-	VFMADD231SD  X2, X3, X6
-	VFNMADD231SD X2, X3, X7
-	VMOVSD       constants<>+448(SB), X8
-	VMOVSD       constants<>+448(SB), X9
-	VFMADD231SD  constants<>+480(SB), X3, X8
-	VFNMADD231SD constants<>+480(SB), X3, X9
-	VMOVSD       constants<>+512(SB), X10
-	VMOVSD       constants<>+512(SB), X11
-	VFMADD231SD  constants<>+544(SB), X3, X10
-	VFNMADD231SD constants<>+544(SB), X3, X11
-	VMOVSD       constants<>+576(SB), X12
-	VMOVSD       constants<>+576(SB), X13
-	VMULSD       X3, X3, X3
-	VFMADD231SD  X8, X3, X6
-	VFMADD231SD  X12, X3, X10
-	VFMADD231SD  X9, X3, X7
-	VFMADD231SD  X13, X3, X11
-	VMULSD       X3, X3, X3
-	VFMADD231SD  X10, X3, X6
-	VFMADD231SD  X11, X3, X7
-	VMULSD       X7, X4, X3
-	VFMADD231SD  X6, X5, X7
-	VDIVSD       X7, X3, X3
-	VMOVAPS      X3, X4
+	VANDPS       constants<>+256(SB), X9, X9
+	VXORPS       X9, X8, X8
+	VMULSD       X6, X8, X6
+	VXORPS       X9, X7, X7
+	VADDSD       X0, X6, X8
+	VSUBSD       X0, X8, X9
+	VSUBSD       X9, X6, X6
+	VMOVSD       constants<>+320(SB), X9
+	VMAXSD       X8, X9, X8
+	VMOVSD       constants<>+352(SB), X9
+	VMINSD       X8, X9, X8
+	VPSLLQ       $0x34, X8, X8
+	VMULSD       X6, X6, X9
+	VMULSD       X9, X9, X10
+	VMOVAPS      X5, X11
+	VFMADD231SD  constants<>+416(SB), X9, X11
+	VMOVAPS      X1, X12
+	VFMADD231SD  X3, X9, X12
+	VFMADD231SD  X11, X10, X12
+	VMULSD       X9, X9, X10
+	VMOVAPS      X2, X11
+	VFMADD231SD  X4, X9, X11
+	VMOVAPS      X11, X9
+	VFMADD231SD  constants<>+576(SB), X10, X9
+	VMOVAPS      X12, X10
+	VFNMADD231SD X9, X6, X10
+	VMOVAPS      X12, X11
+	VFMADD231SD  X9, X6, X11
+	VMULSD       X10, X7, X6
+	VFMADD231SD  X11, X8, X10
+	VDIVSD       X10, X6, X6
+	VMOVAPS      X6, X7
 
 done7:
 	MOVQ  BX, SI
@@ -42692,31 +43698,31 @@ skip14:
 skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VXORPS       Y3, Y3, Y3
+	VXORPS       Y6, Y6, Y6
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
 	JEQ          skip19
 	LEAQ         16(BX), R8
-	VBROADCASTSD X4, Y3
+	VBROADCASTSD X7, Y6
 	LEAQ         16(DI), R9
-	VXORPS       Y5, Y5, Y5
+	VXORPS       Y8, Y8, Y8
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
 loop20:
-	VMOVUPS     (R10), Y6
-	VFMADD231PD (R8)(R11*1), Y3, Y6
-	VMOVUPS     Y6, (R10)
-	VFMADD231PD (R9)(R11*1), Y6, Y5
-	VMOVUPS     32(R10), Y6
-	VFMADD231PD 32(R8)(R11*1), Y3, Y6
-	VMOVUPS     Y6, 32(R10)
-	VFMADD231PD 32(R9)(R11*1), Y6, Y5
+	VMOVUPS     (R10), Y9
+	VFMADD231PD (R8)(R11*1), Y6, Y9
+	VMOVUPS     Y9, (R10)
+	VFMADD231PD (R9)(R11*1), Y9, Y8
+	VMOVUPS     32(R10), Y9
+	VFMADD231PD 32(R8)(R11*1), Y6, Y9
+	VMOVUPS     Y9, 32(R10)
+	VFMADD231PD 32(R9)(R11*1), Y9, Y8
 	ADDQ        $+64, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop20
-	VMOVAPS     Y5, Y3
+	VMOVAPS     Y8, Y6
 
 skip19:
 	MOVL         (BX), R8
@@ -42726,7 +43732,7 @@ skip19:
 	MOVQ         $+0, R11
 	SUBQ         R8, R11
 	MOVQ         DI, BX
-	VBROADCASTSD X4, Y4
+	VBROADCASTSD X7, Y7
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
@@ -42736,19 +43742,19 @@ skip19:
 loop22:
 	PREFETCHT0   (SI)
 	ADDQ         $+48, SI
-	VMOVUPS      (DI)(R11*8), Y5
-	VFMADD231PD  (R10)(R11*8), Y4, Y5
+	VMOVUPS      (DI)(R11*8), Y8
+	VFMADD231PD  (R10)(R11*8), Y7, Y8
 	MOVQ         (R9)(R11*4), R12
 	MOVQ         8(R9)(R11*4), R13
 	MOVL         R12, R14
 	SHRQ         $0x20, R12
 	MOVL         R13, R15
 	SHRQ         $0x20, R13
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)(R14*8)
-	VMOVHPD      X5, (R8)(R12*8)
-	VMOVSD       X6, (R8)(R15*8)
-	VMOVHPD      X6, (R8)(R13*8)
+	VEXTRACTF128 $0x01, Y8, X9
+	VMOVSD       X8, (R8)(R14*8)
+	VMOVHPD      X8, (R8)(R12*8)
+	VMOVSD       X9, (R8)(R15*8)
+	VMOVHPD      X9, (R8)(R13*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
 	JLT          loop22
@@ -42811,8 +43817,8 @@ TEXT ·gatherSparse16F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   48(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+160(SB), X2
-	VMOVSS constants<>+192(SB), X3
+	VMOVSS constants<>+192(SB), X2
+	VMOVSS constants<>+160(SB), X3
 	VMOVSS constants<>+224(SB), X4
 	VMOVSS constants<>+64(SB), X5
 	MOVQ   136(AX), DX
@@ -42956,19 +43962,19 @@ skip9:
 	VMOVSS       constants<>+96(SB), X9
 	VMINSS       X8, X9, X8
 	VPSLLD       $0x17, X8, X8
-	VMOVAPS      X1, X9
+	VMULSS       X6, X6, X9
 	VMOVAPS      X1, X10
-	VFMADD231SS  X2, X6, X9
 	VFNMADD231SS X2, X6, X10
-	VMOVAPS      X3, X11
+	VMOVAPS      X1, X11
+	VFMADD231SS  X2, X6, X11
 	VMOVAPS      X3, X12
-	VFMADD231SS  X4, X6, X11
 	VFNMADD231SS X4, X6, X12
-	VMULSS       X6, X6, X6
-	VFMADD231SS  X11, X6, X9
-	VFMADD231SS  X12, X6, X10
+	VMOVAPS      X3, X13
+	VFMADD231SS  X4, X6, X13
+	VFMADD231SS  X13, X9, X11
+	VFMADD231SS  X12, X9, X10
 	VMULSS       X10, X7, X6
-	VFMADD231SS  X9, X8, X10
+	VFMADD231SS  X11, X8, X10
 	VDIVSS       X10, X6, X6
 	VMOVAPS      X6, X7
 
@@ -43203,8 +44209,11 @@ TEXT ·gatherSparse16F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
 	MOVQ   48(AX), CX
 	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+384(SB), X1
-	VMOVSD constants<>+416(SB), X2
+	VMOVSD constants<>+448(SB), X1
+	VMOVSD constants<>+512(SB), X2
+	VMOVSD constants<>+480(SB), X3
+	VMOVSD constants<>+544(SB), X4
+	VMOVSD constants<>+384(SB), X5
 	MOVQ   136(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
@@ -43215,24 +44224,24 @@ TEXT ·gatherSparse16F32AVX2Wide(SB), NOSPLIT, $0-8
 skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
-	VXORPS Y3, Y3, Y3
+	VXORPS Y6, Y6, Y6
 	MOVQ   32(AX), SI
 	CMPQ   SI, $+0
 	JEQ    skip2
 	LEAQ   8(BX), SI
-	VXORPS Y3, Y3, Y3
+	VXORPS Y6, Y6, Y6
 	MOVQ   112(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
-	VCVTPS2PD   (SI)(R8*1), Y4
-	VFMADD231PD (DI), Y4, Y3
-	VCVTPS2PD   16(SI)(R8*1), Y4
-	VFMADD231PD 32(DI), Y4, Y3
-	VCVTPS2PD   32(SI)(R8*1), Y4
-	VFMADD231PD 64(DI), Y4, Y3
-	VCVTPS2PD   48(SI)(R8*1), Y4
-	VFMADD231PD 96(DI), Y4, Y3
+	VCVTPS2PD   (SI)(R8*1), Y7
+	VFMADD231PD (DI), Y7, Y6
+	VCVTPS2PD   16(SI)(R8*1), Y7
+	VFMADD231PD 32(DI), Y7, Y6
+	VCVTPS2PD   32(SI)(R8*1), Y7
+	VFMADD231PD 64(DI), Y7, Y6
+	VCVTPS2PD   48(SI)(R8*1), Y7
+	VFMADD231PD 96(DI), Y7, Y6
 	ADDQ        $+128, DI
 	ADDQ        $+64, R8
 	CMPQ        R8, 32(AX)
@@ -43260,91 +44269,85 @@ loop6:
 	SHRQ        $0x10, R12
 	MOVWLZX     R11, R14
 	SHRQ        $0x10, R11
-	VMOVSD      (R10)(R13*8), X4
-	VMOVHPD     (R10)(R12*8), X4, X4
-	VMOVSD      (R10)(R14*8), X5
-	VMOVHPD     (R10)(R11*8), X5, X5
-	VINSERTF128 $0x01, X5, Y4, Y4
-	VMOVUPS     Y4, (SI)(R9*8)
-	VCVTPS2PD   (R8)(R9*4), Y5
-	VMULPD      Y5, Y4, Y4
-	VADDPD      Y4, Y3, Y3
+	VMOVSD      (R10)(R13*8), X7
+	VMOVHPD     (R10)(R12*8), X7, X7
+	VMOVSD      (R10)(R14*8), X8
+	VMOVHPD     (R10)(R11*8), X8, X8
+	VINSERTF128 $0x01, X8, Y7, Y7
+	VMOVUPS     Y7, (SI)(R9*8)
+	VCVTPS2PD   (R8)(R9*4), Y8
+	VMULPD      Y8, Y7, Y7
+	VADDPD      Y7, Y6, Y6
 	ADDQ        $+4, R9
 	CMPQ        R9, $+0
 	JLT         loop6
 
 skip5:
-	VEXTRACTF128 $0x01, Y3, X4
-	VADDPD       X4, X3, X3
-	VUNPCKHPD    X3, X3, X4
-	VADDSD       X4, X3, X3
+	VEXTRACTF128 $0x01, Y6, X7
+	VADDPD       X7, X6, X6
+	VUNPCKHPD    X6, X6, X7
+	VADDSD       X7, X6, X6
 	MOVQ         144(AX), SI
-	VMOVSD       (SI), X4
-	VMULSD       (DX), X4, X5
-	VMOVSD       32(SI), X4
-	VMULSD       8(DX), X4, X4
-	VMOVSS       4(BX), X6
-	VCVTSS2SD    X6, X6, X6
+	VMOVSD       (SI), X7
+	VMULSD       (DX), X7, X8
+	VMOVSD       32(SI), X7
+	VMULSD       8(DX), X7, X7
+	VMOVSS       4(BX), X9
+	VCVTSS2SD    X9, X9, X9
 	MOVQ         152(AX), SI
 	CMPQ         SI, $+0
 	JNE          skip8
 	MOVQ         144(AX), SI
-	VANDPS       192(SI), X6, X7
-	VANDPS       224(SI), X6, X6
-	VORPS        256(SI), X6, X6
-	VXORPS       64(SI), X7, X8
-	VMULSD       X3, X5, X3
-	VSUBSD       X3, X6, X3
-	VMOVSD       96(SI), X5
-	VFMADD231SD  X3, X8, X5
-	VXORPS       X7, X4, X3
-	VMOVSD       128(SI), X4
-	VMAXSD       X5, X4, X4
-	VMOVSD       160(SI), X5
-	VMINSD       X4, X5, X4
-	VMULSD       X4, X3, X3
-	VMOVAPS      X3, X4
+	VANDPS       192(SI), X9, X10
+	VANDPS       224(SI), X9, X9
+	VORPS        256(SI), X9, X9
+	VXORPS       64(SI), X10, X11
+	VMULSD       X6, X8, X6
+	VSUBSD       X6, X9, X6
+	VMOVSD       96(SI), X8
+	VFMADD231SD  X6, X11, X8
+	VXORPS       X10, X7, X6
+	VMOVSD       128(SI), X7
+	VMAXSD       X8, X7, X7
+	VMOVSD       160(SI), X8
+	VMINSD       X7, X8, X7
+	VMULSD       X7, X6, X6
+	VMOVAPS      X6, X7
 	JMP          done7
 
 skip8:
-	VANDPS       constants<>+256(SB), X6, X6
-	VXORPS       X6, X5, X5
-	VMULSD       X3, X5, X3
-	VXORPS       X6, X4, X4
-	VADDSD       X0, X3, X5
-	VSUBSD       X0, X5, X6
-	VSUBSD       X6, X3, X3
-	VMOVSD       constants<>+320(SB), X6
-	VMAXSD       X5, X6, X5
-	VMOVSD       constants<>+352(SB), X6
-	VMINSD       X5, X6, X5
-	VPSLLQ       $0x34, X5, X5
-	VMOVAPS      X1, X6
-	VMOVAPS      X1, X7
-	VFMADD231SD  X2, X3, X6
-	VFNMADD231SD X2, X3, X7
-	VMOVSD       constants<>+448(SB), X8
-	VMOVSD       constants<>+448(SB), X9
-	VFMADD231SD  constants<>+480(SB), X3, X8
-	VFNMADD231SD constants<>+480(SB), X3, X9
-	VMOVSD       constants<>+512(SB), X10
-	VMOVSD       constants<>+512(SB), X11
-	VFMADD231SD  constants<>+544(SB), X3, X10
-	VFNMADD231SD constants<>+544(SB), X3, X11
-	VMOVSD       constants<>+576(SB), X12
-	VMOVSD       constants<>+576(SB), X13
-	VMULSD       X3, X3, X3
-	VFMADD231SD  X8, X3, X6
-	VFMADD231SD  X12, X3, X10
-	VFMADD231SD  X9, X3, X7
-	VFMADD231SD  X13, X3, X11
-	VMULSD       X3, X3, X3
-	VFMADD231SD  X10, X3, X6
-	VFMADD231SD  X11, X3, X7
-	VMULSD       X7, X4, X3
-	VFMADD231SD  X6, X5, X7
-	VDIVSD       X7, X3, X3
-	VMOVAPS      X3, X4
+	VANDPS       constants<>+256(SB), X9, X9
+	VXORPS       X9, X8, X8
+	VMULSD       X6, X8, X6
+	VXORPS       X9, X7, X7
+	VADDSD       X0, X6, X8
+	VSUBSD       X0, X8, X9
+	VSUBSD       X9, X6, X6
+	VMOVSD       constants<>+320(SB), X9
+	VMAXSD       X8, X9, X8
+	VMOVSD       constants<>+352(SB), X9
+	VMINSD       X8, X9, X8
+	VPSLLQ       $0x34, X8, X8
+	VMULSD       X6, X6, X9
+	VMULSD       X9, X9, X10
+	VMOVAPS      X5, X11
+	VFMADD231SD  constants<>+416(SB), X9, X11
+	VMOVAPS      X1, X12
+	VFMADD231SD  X3, X9, X12
+	VFMADD231SD  X11, X10, X12
+	VMULSD       X9, X9, X10
+	VMOVAPS      X2, X11
+	VFMADD231SD  X4, X9, X11
+	VMOVAPS      X11, X9
+	VFMADD231SD  constants<>+576(SB), X10, X9
+	VMOVAPS      X12, X10
+	VFNMADD231SD X9, X6, X10
+	VMOVAPS      X12, X11
+	VFMADD231SD  X9, X6, X11
+	VMULSD       X10, X7, X6
+	VFMADD231SD  X11, X8, X10
+	VDIVSD       X10, X6, X6
+	VMOVAPS      X6, X7
 
 done7:
 	MOVQ  BX, SI
@@ -43472,47 +44475,47 @@ skip14:
 skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VXORPS       Y3, Y3, Y3
+	VXORPS       Y6, Y6, Y6
 	MOVQ         32(AX), R8
 	CMPQ         R8, $+0
 	JEQ          skip19
 	LEAQ         8(BX), R8
-	VBROADCASTSD X4, Y3
+	VBROADCASTSD X7, Y6
 	LEAQ         8(DI), R9
-	VXORPS       Y5, Y5, Y5
+	VXORPS       Y8, Y8, Y8
 	MOVQ         112(AX), R10
 	MOVQ         $+0, R11
 
 loop20:
-	VCVTPS2PD   (R8)(R11*1), Y6
-	VCVTPS2PD   (R9)(R11*1), Y7
-	VMOVUPS     (R10), Y8
-	VFMADD231PD Y3, Y6, Y8
-	VMOVUPS     Y8, (R10)
-	VFMADD231PD Y8, Y7, Y5
-	VCVTPS2PD   16(R8)(R11*1), Y6
-	VCVTPS2PD   16(R9)(R11*1), Y7
-	VMOVUPS     32(R10), Y8
-	VFMADD231PD Y3, Y6, Y8
-	VMOVUPS     Y8, 32(R10)
-	VFMADD231PD Y8, Y7, Y5
-	VCVTPS2PD   32(R8)(R11*1), Y6
-	VCVTPS2PD   32(R9)(R11*1), Y7
-	VMOVUPS     64(R10), Y8
-	VFMADD231PD Y3, Y6, Y8
-	VMOVUPS     Y8, 64(R10)
-	VFMADD231PD Y8, Y7, Y5
-	VCVTPS2PD   48(R8)(R11*1), Y6
-	VCVTPS2PD   48(R9)(R11*1), Y7
-	VMOVUPS     96(R10), Y8
-	VFMADD231PD Y3, Y6, Y8
-	VMOVUPS     Y8, 96(R10)
-	VFMADD231PD Y8, Y7, Y5
+	VCVTPS2PD   (R8)(R11*1), Y9
+	VCVTPS2PD   (R9)(R11*1), Y10
+	VMOVUPS     (R10), Y11
+	VFMADD231PD Y6, Y9, Y11
+	VMOVUPS     Y11, (R10)
+	VFMADD231PD Y11, Y10, Y8
+	VCVTPS2PD   16(R8)(R11*1), Y9
+	VCVTPS2PD   16(R9)(R11*1), Y10
+	VMOVUPS     32(R10), Y11
+	VFMADD231PD Y6, Y9, Y11
+	VMOVUPS     Y11, 32(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VCVTPS2PD   32(R8)(R11*1), Y9
+	VCVTPS2PD   32(R9)(R11*1), Y10
+	VMOVUPS     64(R10), Y11
+	VFMADD231PD Y6, Y9, Y11
+	VMOVUPS     Y11, 64(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VCVTPS2PD   48(R8)(R11*1), Y9
+	VCVTPS2PD   48(R9)(R11*1), Y10
+	VMOVUPS     96(R10), Y11
+	VFMADD231PD Y6, Y9, Y11
+	VMOVUPS     Y11, 96(R10)
+	VFMADD231PD Y11, Y10, Y8
 	ADDQ        $+128, R10
 	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop20
-	VMOVAPS     Y5, Y3
+	VMOVAPS     Y8, Y6
 
 skip19:
 	MOVL         (BX), R8
@@ -43522,7 +44525,7 @@ skip19:
 	MOVQ         $+0, R11
 	SUBQ         R8, R11
 	MOVQ         DI, BX
-	VBROADCASTSD X4, Y4
+	VBROADCASTSD X7, Y7
 	MOVQ         176(AX), DI
 	MOVQ         112(AX), R8
 	CMPQ         R11, $+0
@@ -43532,9 +44535,9 @@ skip19:
 loop22:
 	PREFETCHT0   (SI)
 	ADDQ         $+24, SI
-	VMOVUPS      (DI)(R11*8), Y5
-	VCVTPS2PD    (R10)(R11*4), Y6
-	VFMADD231PD  Y6, Y4, Y5
+	VMOVUPS      (DI)(R11*8), Y8
+	VCVTPS2PD    (R10)(R11*4), Y9
+	VFMADD231PD  Y9, Y7, Y8
 	MOVQ         (R9)(R11*2), R12
 	MOVL         R12, R13
 	SHRQ         $0x20, R12
@@ -43542,11 +44545,11 @@ loop22:
 	SHRQ         $0x10, R13
 	MOVWLZX      R12, R15
 	SHRQ         $0x10, R12
-	VEXTRACTF128 $0x01, Y5, X6
-	VMOVSD       X5, (R8)(R14*8)
-	VMOVHPD      X5, (R8)(R13*8)
-	VMOVSD       X6, (R8)(R15*8)
-	VMOVHPD      X6, (R8)(R12*8)
+	VEXTRACTF128 $0x01, Y8, X9
+	VMOVSD       X8, (R8)(R14*8)
+	VMOVHPD      X8, (R8)(R13*8)
+	VMOVSD       X9, (R8)(R15*8)
+	VMOVHPD      X9, (R8)(R12*8)
 	ADDQ         $+4, R11
 	CMPQ         R11, $+0
 	JLT          loop22
@@ -44019,20 +45022,17 @@ skip9:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X1, X3, X1
 	VPSLLD       $0x17, X1, X1
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X2, X2, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X2, X3
-	VFNMADD231SS constants<>+160(SB), X2, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X2, X5
-	VFNMADD231SS constants<>+224(SB), X2, X6
-	VMULSS       X2, X2, X2
-	VFMADD231SS  X5, X2, X3
-	VFMADD231SS  X6, X2, X4
-	VMULSS       X4, X0, X0
-	VFMADD231SS  X3, X1, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X2, X3
+	VFMADD231SS  X5, X2, X4
+	VMULSS       X3, X0, X0
+	VFMADD231SS  X4, X1, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X1
 
 done8:
@@ -44206,7 +45206,7 @@ skip6:
 	VANDPS      224(DI), X0, X0
 	VORPS       256(DI), X0, X0
 	VXORPS      64(DI), X3, X4
-	VMOVSD      constants<>+384(SB), X5
+	VMOVSD      constants<>+448(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
 	VMOVSD      96(DI), X2
@@ -44234,30 +45234,24 @@ skip9:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X1, X3, X1
 	VPSLLQ       $0x34, X1, X1
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X2, X3
-	VFNMADD231SD constants<>+416(SB), X2, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X2, X2, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X2, X5
-	VFNMADD231SD constants<>+480(SB), X2, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X2, X7
-	VFNMADD231SD constants<>+544(SB), X2, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X5, X2, X3
-	VFMADD231SD  X9, X2, X7
-	VFMADD231SD  X6, X2, X4
-	VFMADD231SD  X10, X2, X8
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X7, X2, X3
-	VFMADD231SD  X8, X2, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X2, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X2, X5
 	VMULSD       X4, X0, X0
-	VFMADD231SD  X3, X1, X4
+	VFMADD231SD  X5, X1, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
@@ -44435,7 +45429,7 @@ skip6:
 	VANDPS      224(DI), X0, X0
 	VORPS       256(DI), X0, X0
 	VXORPS      64(DI), X3, X4
-	VMOVSD      constants<>+384(SB), X5
+	VMOVSD      constants<>+448(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
 	VMOVSD      96(DI), X2
@@ -44463,30 +45457,24 @@ skip9:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X1, X3, X1
 	VPSLLQ       $0x34, X1, X1
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X2, X3
-	VFNMADD231SD constants<>+416(SB), X2, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X2, X2, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X2, X5
-	VFNMADD231SD constants<>+480(SB), X2, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X2, X7
-	VFNMADD231SD constants<>+544(SB), X2, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X5, X2, X3
-	VFMADD231SD  X9, X2, X7
-	VFMADD231SD  X6, X2, X4
-	VFMADD231SD  X10, X2, X8
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X7, X2, X3
-	VFMADD231SD  X8, X2, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X2, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X2, X5
 	VMULSD       X4, X0, X0
-	VFMADD231SD  X3, X1, X4
+	VFMADD231SD  X5, X1, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
@@ -44717,20 +45705,17 @@ skip10:
 	VMOVSS       constants<>+96(SB), X3
 	VMINSS       X1, X3, X1
 	VPSLLD       $0x17, X1, X1
-	VMOVSS       constants<>+128(SB), X3
+	VMULSS       X2, X2, X3
 	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X2, X3
-	VFNMADD231SS constants<>+160(SB), X2, X4
+	VFMADD231SS  constants<>+160(SB), X3, X4
 	VMOVSS       constants<>+192(SB), X5
-	VMOVSS       constants<>+192(SB), X6
-	VFMADD231SS  constants<>+224(SB), X2, X5
-	VFNMADD231SS constants<>+224(SB), X2, X6
-	VMULSS       X2, X2, X2
-	VFMADD231SS  X5, X2, X3
-	VFMADD231SS  X6, X2, X4
-	VMULSS       X4, X0, X0
-	VFMADD231SS  X3, X1, X4
-	VDIVSS       X4, X0, X0
+	VFMADD231SS  constants<>+224(SB), X3, X5
+	VMOVAPS      X4, X3
+	VFNMADD231SS X5, X2, X3
+	VFMADD231SS  X5, X2, X4
+	VMULSS       X3, X0, X0
+	VFMADD231SS  X4, X1, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X1
 
 done9:
@@ -44925,7 +45910,7 @@ skip7:
 	VANDPS      224(DI), X0, X0
 	VORPS       256(DI), X0, X0
 	VXORPS      64(DI), X3, X4
-	VMOVSD      constants<>+384(SB), X5
+	VMOVSD      constants<>+448(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
 	VMOVSD      96(DI), X2
@@ -44953,30 +45938,24 @@ skip10:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X1, X3, X1
 	VPSLLQ       $0x34, X1, X1
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X2, X3
-	VFNMADD231SD constants<>+416(SB), X2, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X2, X2, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X2, X5
-	VFNMADD231SD constants<>+480(SB), X2, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X2, X7
-	VFNMADD231SD constants<>+544(SB), X2, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X5, X2, X3
-	VFMADD231SD  X9, X2, X7
-	VFMADD231SD  X6, X2, X4
-	VFMADD231SD  X10, X2, X8
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X7, X2, X3
-	VFMADD231SD  X8, X2, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X2, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X2, X5
 	VMULSD       X4, X0, X0
-	VFMADD231SD  X3, X1, X4
+	VFMADD231SD  X5, X1, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
@@ -45177,7 +46156,7 @@ skip7:
 	VANDPS      224(DI), X0, X0
 	VORPS       256(DI), X0, X0
 	VXORPS      64(DI), X3, X4
-	VMOVSD      constants<>+384(SB), X5
+	VMOVSD      constants<>+448(SB), X5
 	VMULSD      X2, X5, X2
 	VSUBSD      X2, X0, X0
 	VMOVSD      96(DI), X2
@@ -45205,30 +46184,24 @@ skip10:
 	VMOVSD       constants<>+352(SB), X3
 	VMINSD       X1, X3, X1
 	VPSLLQ       $0x34, X1, X1
-	VMOVSD       constants<>+384(SB), X3
-	VMOVSD       constants<>+384(SB), X4
-	VFMADD231SD  constants<>+416(SB), X2, X3
-	VFNMADD231SD constants<>+416(SB), X2, X4
-	VMOVSD       constants<>+448(SB), X5
+	VMULSD       X2, X2, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
 	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X2, X5
-	VFNMADD231SD constants<>+480(SB), X2, X6
-	VMOVSD       constants<>+512(SB), X7
-	VMOVSD       constants<>+512(SB), X8
-	VFMADD231SD  constants<>+544(SB), X2, X7
-	VFNMADD231SD constants<>+544(SB), X2, X8
-	VMOVSD       constants<>+576(SB), X9
-	VMOVSD       constants<>+576(SB), X10
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X5, X2, X3
-	VFMADD231SD  X9, X2, X7
-	VFMADD231SD  X6, X2, X4
-	VFMADD231SD  X10, X2, X8
-	VMULSD       X2, X2, X2
-	VFMADD231SD  X7, X2, X3
-	VFMADD231SD  X8, X2, X4
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X2, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X2, X5
 	VMULSD       X4, X0, X0
-	VFMADD231SD  X3, X1, X4
+	VFMADD231SD  X5, X1, X4
 	VDIVSD       X4, X0, X0
 	VMOVAPS      X0, X1
 
@@ -45321,14 +46294,14 @@ DATA constants<>+128(SB)/8, $0x3f8000003f800000
 DATA constants<>+136(SB)/8, $0x3f8000003f800000
 DATA constants<>+144(SB)/8, $0x3f8000003f800000
 DATA constants<>+152(SB)/8, $0x3f8000003f800000
-DATA constants<>+160(SB)/8, $0x3eb172183eb17218
-DATA constants<>+168(SB)/8, $0x3eb172183eb17218
-DATA constants<>+176(SB)/8, $0x3eb172183eb17218
-DATA constants<>+184(SB)/8, $0x3eb172183eb17218
-DATA constants<>+192(SB)/8, $0x3d44cb263d44cb26
-DATA constants<>+200(SB)/8, $0x3d44cb263d44cb26
-DATA constants<>+208(SB)/8, $0x3d44cb263d44cb26
-DATA constants<>+216(SB)/8, $0x3d44cb263d44cb26
+DATA constants<>+160(SB)/8, $0x3d44cb263d44cb26
+DATA constants<>+168(SB)/8, $0x3d44cb263d44cb26
+DATA constants<>+176(SB)/8, $0x3d44cb263d44cb26
+DATA constants<>+184(SB)/8, $0x3d44cb263d44cb26
+DATA constants<>+192(SB)/8, $0x3eb172183eb17218
+DATA constants<>+200(SB)/8, $0x3eb172183eb17218
+DATA constants<>+208(SB)/8, $0x3eb172183eb17218
+DATA constants<>+216(SB)/8, $0x3eb172183eb17218
 DATA constants<>+224(SB)/8, $0x3b35e0393b35e039
 DATA constants<>+232(SB)/8, $0x3b35e0393b35e039
 DATA constants<>+240(SB)/8, $0x3b35e0393b35e039
@@ -45349,34 +46322,34 @@ DATA constants<>+352(SB)/8, $0x43380000000007ff
 DATA constants<>+360(SB)/8, $0x43380000000007ff
 DATA constants<>+368(SB)/8, $0x43380000000007ff
 DATA constants<>+376(SB)/8, $0x43380000000007ff
-DATA constants<>+384(SB)/8, $0x3ff0000000000000
-DATA constants<>+392(SB)/8, $0x3ff0000000000000
-DATA constants<>+400(SB)/8, $0x3ff0000000000000
-DATA constants<>+408(SB)/8, $0x3ff0000000000000
-DATA constants<>+416(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+424(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+432(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+440(SB)/8, $0x3fd62e42fefa39ef
-DATA constants<>+448(SB)/8, $0x3fabf42116d3f96b
-DATA constants<>+456(SB)/8, $0x3fabf42116d3f96b
-DATA constants<>+464(SB)/8, $0x3fabf42116d3f96b
-DATA constants<>+472(SB)/8, $0x3fabf42116d3f96b
-DATA constants<>+480(SB)/8, $0x3f74aaef28035da3
-DATA constants<>+488(SB)/8, $0x3f74aaef28035da3
-DATA constants<>+496(SB)/8, $0x3f74aaef28035da3
-DATA constants<>+504(SB)/8, $0x3f74aaef28035da3
-DATA constants<>+512(SB)/8, $0x3f3319dc8b5f53d8
-DATA constants<>+520(SB)/8, $0x3f3319dc8b5f53d8
-DATA constants<>+528(SB)/8, $0x3f3319dc8b5f53d8
-DATA constants<>+536(SB)/8, $0x3f3319dc8b5f53d8
-DATA constants<>+544(SB)/8, $0x3ee52f07aa38a21f
-DATA constants<>+552(SB)/8, $0x3ee52f07aa38a21f
-DATA constants<>+560(SB)/8, $0x3ee52f07aa38a21f
-DATA constants<>+568(SB)/8, $0x3ee52f07aa38a21f
-DATA constants<>+576(SB)/8, $0x3e865fef9515eb87
-DATA constants<>+584(SB)/8, $0x3e865fef9515eb87
-DATA constants<>+592(SB)/8, $0x3e865fef9515eb87
-DATA constants<>+600(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+384(SB)/8, $0x3f3319dc8b5f53d8
+DATA constants<>+392(SB)/8, $0x3f3319dc8b5f53d8
+DATA constants<>+400(SB)/8, $0x3f3319dc8b5f53d8
+DATA constants<>+408(SB)/8, $0x3f3319dc8b5f53d8
+DATA constants<>+416(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+424(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+432(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+440(SB)/8, $0x3e865fef9515eb87
+DATA constants<>+448(SB)/8, $0x3ff0000000000000
+DATA constants<>+456(SB)/8, $0x3ff0000000000000
+DATA constants<>+464(SB)/8, $0x3ff0000000000000
+DATA constants<>+472(SB)/8, $0x3ff0000000000000
+DATA constants<>+480(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+488(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+496(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+504(SB)/8, $0x3fabf42116d3f96b
+DATA constants<>+512(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+520(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+528(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+536(SB)/8, $0x3fd62e42fefa39ef
+DATA constants<>+544(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+552(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+560(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+568(SB)/8, $0x3f74aaef28035da3
+DATA constants<>+576(SB)/8, $0x3ee52f07aa38a21f
+DATA constants<>+584(SB)/8, $0x3ee52f07aa38a21f
+DATA constants<>+592(SB)/8, $0x3ee52f07aa38a21f
+DATA constants<>+600(SB)/8, $0x3ee52f07aa38a21f
 DATA constants<>+608(SB)/8, $0xffff0000ffff0000
 DATA constants<>+616(SB)/8, $0xffff0000ffff0000
 DATA constants<>+624(SB)/8, $0xffff0000ffff0000

@@ -92,9 +92,9 @@ const maxBitColumns = 8 * abi.LineBytes
 
 // suitsBits reports whether every value is 0 or 1, and the columns few enough to be faster as bits.
 func (s *Store[T]) suitsBits(isa abi.ISA) bool {
-	// A step on bits costs by the column, except in pure Go. A sparse one costs by the element,
-	// after a wait that is worth some elements more.
-	columnsPerElement := map[abi.ISA]int{abi.Go: maxBitColumns, abi.AVX2: 6, abi.AVX512: 12, abi.NEON: 4}[isa]
+	// A step on bits costs by the column. A sparse one costs by the element,
+	// after a wait that is worth some elements more. So dense rows always gain.
+	columnsPerElement := map[abi.ISA]int{abi.Go: 1, abi.AVX2: 4, abi.AVX512: 6, abi.NEON: 3}[isa]
 	const wait = 20
 	return numberOf[T]() == abi.Float32 && s.columns <= min(maxBitColumns, columnsPerElement*(wait+s.MeanLength())) &&
 		s.every(func(v T) bool { return v == 0 || v == 1 })

@@ -45,8 +45,6 @@ const (
 	warmColumns = 1 << 16
 	// hotColumns are often in two rows running.
 	hotColumns = 256
-	// Tails of this mean length are padded to two groups, so that their loop more often ends where predicted.
-	longTail = 16
 )
 
 // toHeadAndTail returns empty sparse rows with the most frequent columns first, and how to copy into them.
@@ -65,9 +63,9 @@ func (s *Store[T]) toHeadAndTail(isa abi.ISA) (*Store[T], func() func(row int)) 
 		to.format = short
 	}
 	to.setOrder(order)
-	to.coldElements = int(math.Ceil(sum(frequencies[min(warmColumns, s.columns):]) / rows))
+	to.coldElements = int(math.Ceil(1.25 * sum(frequencies[min(warmColumns, s.columns):]) / rows))
 
-	tails, multiple := make([]int32, s.rows), abi.GroupLength
+	tails := make([]int32, s.rows)
 	s.eachRun(func() func(first, end int) {
 		return func(first, end int) {
 			for i := first; i < end; i++ {
@@ -80,14 +78,11 @@ func (s *Store[T]) toHeadAndTail(isa abi.ISA) (*Store[T], func() func(row int)) 
 			}
 		}
 	})
-	if sum(tails) >= longTail*rows && isa != abi.Go {
-		multiple *= 2
-	}
-	if to.layOut(tails, int64(multiple)) != nil {
+	if to.layOut(tails, isa != abi.Go) != nil {
 		return nil, nil
 	}
 	return to, func() func(int) {
-		c := &rowCopier[T]{from: s, to: to, order: order, multiple: multiple}
+		c := &rowCopier[T]{from: s, to: to, order: order}
 		for class := range c.index {
 			c.index[class], c.value[class] = make([]int32, s.longestTail), make([]T, s.longestTail)
 		}
@@ -111,7 +106,6 @@ const (
 type rowCopier[T Float] struct {
 	from, to *Store[T]
 	order    []int32
-	multiple int
 	index    [headClass + 1][]int32
 	value    [headClass + 1][]T
 }
@@ -135,8 +129,8 @@ func (c *rowCopier[T]) copyRow(i int) {
 		index, value = append(index, c.index[class][:counts[class]]...), append(value, c.value[class][:counts[class]]...)
 	}
 	if c.to.format.IndexBytes == 2 {
-		putTail[uint16](c.to, i, index, value, c.multiple)
+		putTail[uint16](c.to, i, index, value)
 	} else {
-		putTail[int32](c.to, i, index, value, c.multiple)
+		putTail[int32](c.to, i, index, value)
 	}
 }

@@ -40,6 +40,7 @@ func dotGo[T, W Float](s *Store[T], i int32, x []W) (sum W) {
 	case 2:
 		sum += pure.SparseDot(mem.View[uint16](r.indices, r.count), mem.View[T](r.values, r.count), x)
 	case 4:
+		r = s.withoutPadding(r, int(i))
 		sum += pure.SparseDot(mem.View[int32](r.indices, r.count), mem.View[T](r.values, r.count), x)
 	}
 	return sum
@@ -73,6 +74,7 @@ func axpyGo[T, W Float](a W, s *Store[T], i int32, x []W) {
 	case 2:
 		pure.SparseAxpy(a, mem.View[uint16](r.indices, r.count), mem.View[T](r.values, r.count), x)
 	case 4:
+		r = s.withoutPadding(r, int(i))
 		pure.SparseAxpy(a, mem.View[int32](r.indices, r.count), mem.View[T](r.values, r.count), x)
 	}
 }

@@ -3,6 +3,7 @@ package rows
 import (
 	"fmt"
 	"math"
+	"unsafe"
 
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/pure"
@@ -27,15 +28,21 @@ func NewSparse[T Float](columns int, counts []int32) (*Store[T], error) {
 		Shape: Shape{format: abi.Format{Values: numberOf[T](), IndexBytes: 4}, columns: columns},
 		rows:  len(counts), counts: append([]int32{}, counts...),
 	}
-	if err := s.layOut(counts, abi.GroupLength); err != nil {
+	if err := s.layOut(counts, true); err != nil {
 		return nil, err
 	}
 	s.coldElements = s.longestTail
 	return s, nil
 }
 
-// layOut places sparse rows one after another, with tails of those lengths padded to a multiple.
-func (s *Store[T]) layOut(tails []int32, multiple int64) error {
+// layOut places sparse rows one after another, with tails of those lengths.
+func (s *Store[T]) layOut(tails []int32, forAssembly bool) error {
+	// The assembly takes two groups of float32 at once. A branch for an odd one would often be mispredicted.
+	s.tailMultiple = abi.GroupLength
+	if forAssembly && s.format.Values == abi.Float32 && sum(tails) > 1.5*abi.GroupLength*float64(s.rows) {
+		s.tailMultiple *= 2
+	}
+	multiple := int64(s.tailMultiple)
 	sizeOf := func(tail int32) int64 {
 		return int64(s.format.HeadOffset()+s.denseBytes) + mem.RoundUp(int64(tail), multiple)*int64(s.format.ElementBytes())
 	}
@@ -88,14 +95,14 @@ func (s *Store[T]) SetSparse(i int, index []int32, value []T, squares, label T) 
 	if err := s.admit(value, squares, label); err != nil {
 		return err
 	}
-	putTail[int32](s, i, index, value, abi.GroupLength)
+	putTail[int32](s, i, index, value)
 	s.putLabel(i, label)
 	return nil
 }
 
-// putTail writes the tail of row i, padded to a multiple.
-func putTail[I pure.Index, T Float](s *Store[T], i int, index []int32, value []T, multiple int) {
-	count := mem.RoundUp(len(index), multiple)
+// putTail writes the tail of row i, with its padding.
+func putTail[I pure.Index, T Float](s *Store[T], i int, index []int32, value []T) {
+	count := mem.RoundUp(len(index), s.tailMultiple)
 	*(*uint32)(mem.Address(s.data[s.start(i):])) = uint32(count)
 	r, padding := s.row(i), count-len(index)
 	indices := mem.View[I](r.indices, count)
@@ -108,11 +115,19 @@ func putTail[I pure.Index, T Float](s *Store[T], i int, index []int32, value []T
 	copy(mem.View[T](r.values, count)[padding:], value)
 }
 
-// plainTail returns row i of unpacked sparse rows, without its padding. A row that was never set is empty.
+// withoutPadding returns r, which is row i, without the padding of its tail if that is known.
+func (s *Store[T]) withoutPadding(r row, i int) row {
+	if s.counts == nil || r.count == 0 { // a row that was never set is empty
+		return r
+	}
+	padding := r.count - int(s.counts[i])
+	return row{r.dense, unsafe.Add(r.indices, 4*padding), unsafe.Add(r.values, padding*mem.SizeOf[T]()), r.count - padding}
+}
+
+// plainTail returns row i of unpacked sparse rows, without its padding.
 func (s *Store[T]) plainTail(i int) (index []int32, value []T) {
-	r := s.row(i)
-	padding := max(0, r.count-int(s.counts[i]))
-	return mem.View[int32](r.indices, r.count)[padding:], mem.View[T](r.values, r.count)[padding:]
+	r := s.withoutPadding(s.row(i), i)
+	return mem.View[int32](r.indices, r.count), mem.View[T](r.values, r.count)
 }
 
 // Renumber moves each column j to to[j], which the caller has checked to be a permutation.

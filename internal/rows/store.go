@@ -72,6 +72,7 @@ type Store[T Float] struct {
 	counts  []int32  // the elements of each sparse row without its padding, unless packed
 
 	rowBytes     int // on average, and at least a cache line
+	tailMultiple int // to which tails are padded
 	longestTail  int // with padding
 	coldElements int // see [abi.Call]
 

@@ -47,9 +47,6 @@ type derivative struct {
 // newDerivative loads constants, before a loop that needs that many registers besides.
 func (r *rows) newDerivative(busy int, table bool) derivative {
 	t, spare := r.perLane, r.Registers()-busy
-	if t.Size == 8 { // whose polynomials have more terms
-		spare -= 3
-	}
 	hold := func(v vm.Vec) vm.Vec {
 		spare--
 		if spare < 0 {
@@ -128,27 +125,38 @@ func (d derivative) overOnePlusPower(a, x vm.Vec) vm.Vec {
 	return d.Div(numerator, below)
 }
 
-// polynomials returns P(x) and P(−x), by Estrin's scheme.
+// polynomials returns P(x) and P(−x).
 func (d derivative) polynomials(x vm.Vec) (plus, minus vm.Vec) {
-	var pluses, minuses []vm.Vec
-	for k := 0; k < len(d.coefficients); k += 2 {
-		plus, minus := d.Load(d.coefficients[k]), d.Load(d.coefficients[k])
-		if k+1 < len(d.coefficients) {
-			d.MulAdd(plus, x, d.coefficients[k+1])
-			d.MulSub(minus, x, d.coefficients[k+1])
-		}
-		pluses, minuses = append(pluses, plus), append(minuses, minus)
+	square := d.Mul(x, x)
+	if c := d.coefficients; len(c) == 4 && c[3].InRegister() { // two more operations, but three cycles sooner
+		plusLow, minusLow := d.plusAndMinus(c[0], x, c[1])
+		plusHigh, minusHigh := d.plusAndMinus(c[2], x, c[3])
+		d.MulAdd(plusLow, square, plusHigh)
+		d.MulAdd(minusLow, square, minusHigh)
+		return plusLow, minusLow
 	}
-	pairUp := func(terms []vm.Vec) (sums []vm.Vec) {
-		for k := 0; k < len(terms); k += 2 {
-			d.MulAdd(terms[k], x, terms[k+1])
-			sums = append(sums, terms[k])
-		}
-		return sums
+	var parts [2][]vm.Vec // the even and the odd coefficients
+	for k, c := range d.coefficients {
+		parts[k%2] = append(parts[k%2], c)
 	}
-	for len(pluses) > 1 {
-		x = d.Mul(x, x)
-		pluses, minuses = pairUp(pluses), pairUp(minuses)
+	return d.plusAndMinus(d.estrin(parts[0], square), x, d.estrin(parts[1], square))
+}
+
+// plusAndMinus returns a + x·b and a − x·b.
+func (c *code) plusAndMinus(a, x, b vm.Vec) (plus, minus vm.Vec) {
+	minus = c.Load(a)
+	c.MulSub(minus, x, b)
+	return c.mulAdd(x, b, a), minus
+}
+
+// estrin returns Σ coefficients[k]·x^k for up to four coefficients, by Estrin's scheme.
+func (c *code) estrin(coefficients []vm.Vec, x vm.Vec) vm.Vec {
+	switch len(coefficients) {
+	case 1:
+		return coefficients[0]
+	case 2:
+		return c.mulAdd(x, coefficients[1], coefficients[0])
+	default:
+		return c.mulAdd(c.Mul(x, x), c.estrin(coefficients[2:], x), c.estrin(coefficients[:2], x))
 	}
-	return pluses[0], minuses[0]
 }

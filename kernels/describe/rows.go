@@ -21,19 +21,20 @@ type rows struct {
 
 // layout is what differs between dense and sparse rows. Each method is about the present row.
 type layout interface {
-	// visit returns the row in some phase of a batch, and sees to the prefetching of later rows.
-	visit(phase vm.Reg) visited
+	// batched begins the loops of the Batch kernel, whose phase is in a register.
+	batched(phase vm.Reg) batched
 	// read loads from each cache line of the row, and prefetches too.
 	read()
 	label() vm.Mem
 }
 
-// visited is a row of which one method is then called.
-type visited interface {
+// batched is the work of the Batch kernel on each row: dot or axpy, and then finish. Between them they prefetch later rows.
+type batched interface {
 	// dot returns the row's product with each model.
 	dot() vm.Vec
 	// axpy adds the row times its gain to each lane.
 	axpy(gain vm.Vec)
+	finish()
 }
 
 func newRows(m vm.Machine, v abi.Variant) *rows {

@@ -21,21 +21,33 @@ func (d dense) labelOf(number vm.Reg) vm.Mem {
 
 func (d dense) label() vm.Mem { return d.labelOf(d.present()) }
 
-type denseRow struct {
+type batchedDense struct {
 	dense
-	row      vm.Reg
-	prefetch *prefetcher
+	phase vm.Reg
 }
 
-func (d dense) visit(vm.Reg) visited { return denseRow{d, d.start(d.present()), d.prefetchRows()} }
+func (d dense) batched(phase vm.Reg) batched { return batchedDense{d, phase} }
 
-func (r denseRow) dot() vm.Vec {
-	return r.newPass(4).withProduct(r.row).withPrefetch(r.prefetch).run().products()
+func (b batchedDense) dot() vm.Vec {
+	return b.newPass(4).withProduct(b.start(b.present())).withPrefetch(b.prefetchRows()).run().products()
 }
 
-func (r denseRow) axpy(gain vm.Vec) {
-	r.newPass(2).withUpdate(r.row, gain).withPrefetch(r.prefetch).run()
+// axpy has no prefetches in its loop, which would slow a batch whose rows have just been read.
+// For other rows it asks for the start of the far one, and leaves the rest of that to the hardware.
+func (b batchedDense) axpy(gain vm.Vec) {
+	b.when(b.phase, vm.NotEqual, vm.Imm(applyAtOnce), func() {
+		line, end := b.start(b.later(b.field("Far"))), b.Int(vm.Imm(burstBytes))
+		b.Do(vm.Min, end, b.field("Stride"))
+		b.Do(vm.Add, end, line)
+		b.repeat(line, vm.Less, end, func() {
+			b.Prefetch(line.At(0))
+			b.advance(abi.LineBytes, line)
+		})
+	})
+	b.newPass(2).withUpdate(b.start(b.present()), gain).run()
 }
+
+func (batchedDense) finish() {}
 
 func (d dense) read() {
 	row := d.start(d.present())

@@ -213,29 +213,32 @@ func (s sparse) scatter(t tail, ahead *vm.Reg, gain vm.Vec, keep bool) {
 	})
 }
 
-type sparseRow struct {
+type batchedSparse struct {
 	sparse
-	ahead, row vm.Reg
+	phase, ahead vm.Reg
 }
 
-func (s sparse) visit(phase vm.Reg) visited {
-	row := s.presentRow()
-	ahead := s.Int(row)
-	s.when(phase, vm.NotEqual, vm.Imm(applyAtOnce), func() {
-		s.prefetchRow(ahead)
-		s.prefetchWeights()
+func (s sparse) batched(phase vm.Reg) batched { return batchedSparse{s, phase, s.presentRow()} }
+
+func (b batchedSparse) dot() vm.Vec {
+	row := b.presentRow()
+	head := b.headProducts(row)
+	return b.Add(head, b.gather(b.tail(row), &b.ahead))
+}
+
+func (b batchedSparse) axpy(gain vm.Vec) {
+	row := b.presentRow()
+	b.withHead(func() { b.newPass(1).withUpdate(b.head(row), gain).run() })
+	b.scatter(b.tail(row), &b.ahead, gain, false)
+}
+
+// finish prefetches while the gain is being computed.
+func (b batchedSparse) finish() {
+	b.SetInt(b.ahead, b.presentRow())
+	b.when(b.phase, vm.NotEqual, vm.Imm(applyAtOnce), func() {
+		b.prefetchRow(b.ahead)
+		b.prefetchWeights()
 	})
-	return sparseRow{s, ahead, row}
-}
-
-func (r sparseRow) dot() vm.Vec {
-	head := r.headProducts(r.row)
-	return r.Add(head, r.gather(r.tail(r.row), &r.ahead))
-}
-
-func (r sparseRow) axpy(gain vm.Vec) {
-	r.withHead(func() { r.newPass(1).withUpdate(r.head(r.row), gain).run() })
-	r.scatter(r.tail(r.row), &r.ahead, gain, false)
 }
 
 func (s sparse) read() {

@@ -35,10 +35,10 @@ func (s steps) updates(body func()) {
 func batchSteps(r *rows) {
 	s := newSteps(r, r.Registers()) // a call that needs no loss has no terms to load
 	phase, loop := s.Int(s.field("Phase")), s.newLabel("loop")
+	row := s.batched(phase)
 	s.Mark(loop)
 	record := s.Int(s.field("Records"))
 	s.repeat(record, vm.LessEqual, s.field("LastRecord"), func() {
-		row := s.visit(phase)
 		s.either(phase, vm.GreaterEqual, vm.Imm(abi.ApplyGains), func() {
 			row.axpy(s.Load(s.perLane.At(record.At(0))))
 		}, func() {
@@ -46,6 +46,7 @@ func batchSteps(r *rows) {
 			s.when(phase, vm.NotEqual, vm.Imm(abi.FindMargins), func() { s.Set(result, s.gain(s.label(), margin{dot: result})) })
 			s.Store(record.At(0), result)
 		})
+		row.finish()
 		s.advance(abi.DrawBytes, s.draw)
 		s.advance(s.perLane.Bytes(), record)
 	})
