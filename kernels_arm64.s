@@ -1091,8 +1091,7 @@ skip11:
 TEXT ·dotsEntry(SB), NOSPLIT|NOFRAME, $0-56
 	MOVD nx+40(FP), R0
 	MOVD nout+48(FP), R1
-	CMP $0, R0
-	BEQ inGo1
+	CBZ R0, inGo1
 	CMP $65536, R0
 	BGT inGo1
 	CMP $262144, R1
@@ -1610,8 +1609,7 @@ loop7:
 	BGE loop7
 
 skip6:
-	CMP $0, R3
-	BEQ done2
+	CBZ R3, done2
 	CMP $4, R3
 	BLT skip8
 	MOVD 0(R0), R5
@@ -1635,8 +1633,7 @@ skip6:
 	SUB $4, R3
 
 skip8:
-	CMP $0, R3
-	BEQ done2
+	CBZ R3, done2
 	MOVWU 0(R0), R5
 	FMOVS 0(R1), F3
 	ADD R5<<2, R2, R6
@@ -1681,8 +1678,7 @@ few3:
 	JMP checked1
 
 skip9:
-	CMP $0, R3
-	BEQ checked1
+	CBZ R3, checked1
 	MOVWU 0(R0), R5
 	CMP R4, R5
 	BGE bad4
@@ -1787,8 +1783,7 @@ loop7:
 	BGE loop7
 
 skip6:
-	CMP $0, R3
-	BEQ done2
+	CBZ R3, done2
 	CMP $4, R3
 	BLT skip8
 	MOVD 0(R0), R5
@@ -1813,8 +1808,7 @@ skip6:
 	SUB $4, R3
 
 skip8:
-	CMP $0, R3
-	BEQ done2
+	CBZ R3, done2
 	MOVWU 0(R0), R5
 	FMOVD 0(R1), F5
 	ADD R5<<3, R2, R6
@@ -1860,8 +1854,7 @@ few3:
 	JMP checked1
 
 skip9:
-	CMP $0, R3
-	BEQ checked1
+	CBZ R3, checked1
 	MOVWU 0(R0), R5
 	CMP R4, R5
 	BGE bad4
@@ -2007,8 +2000,7 @@ loop7:
 	BGE loop7
 
 skip6:
-	CMP $0, R3
-	BEQ done2
+	CBZ R3, done2
 	CMP $4, R3
 	BLT skip8
 	FMOVQ 0(R1), F1
@@ -2044,8 +2036,7 @@ skip6:
 	SUB $4, R3
 
 skip8:
-	CMP $0, R3
-	BEQ done2
+	CBZ R3, done2
 	MOVWU 0(R0), R5
 	FMOVS 0(R1), F1
 	FMULS F1, F0, F2
@@ -2090,8 +2081,7 @@ few3:
 	JMP checked1
 
 skip9:
-	CMP $0, R3
-	BEQ checked1
+	CBZ R3, checked1
 	MOVWU 0(R0), R5
 	CMP R4, R5
 	BGE bad4
@@ -2217,8 +2207,7 @@ loop7:
 	BGE loop7
 
 skip6:
-	CMP $0, R3
-	BEQ done2
+	CBZ R3, done2
 	CMP $4, R3
 	BLT skip8
 	FLDPQ 0(R1), (F1, F2)
@@ -2255,8 +2244,7 @@ skip6:
 	SUB $4, R3
 
 skip8:
-	CMP $0, R3
-	BEQ done2
+	CBZ R3, done2
 	MOVWU 0(R0), R5
 	FMOVD 0(R1), F1
 	FMULD F1, F0, F2
@@ -2301,8 +2289,7 @@ few3:
 	JMP checked1
 
 skip9:
-	CMP $0, R3
-	BEQ checked1
+	CBZ R3, checked1
 	MOVWU 0(R0), R5
 	CMP R4, R5
 	BGE bad4
@@ -2388,8 +2375,7 @@ few2:
 	JMP checked1
 
 skip5:
-	CMP $0, R1
-	BEQ checked1
+	CBZ R1, checked1
 	MOVWU 0(R0), R3
 	CMP R2, R3
 	BGE bad3

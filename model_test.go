@@ -208,8 +208,8 @@ func modelAllocations[T Float](t *testing.T, k Kernels[T]) {
 		t.Skip("the race build's pointer checks allocate")
 	}
 	m := must(k.NewModel(3, Config{Loss: Logistic(), Lambda: 1, Intercept: true}, Scheme{Step: 1, Decay: 1, Average: UniformAverage}))
-	if n := testing.AllocsPerRun(1, func() {
-		for range 40_000 {
+	if n := testing.AllocsPerRun(4, func() {
+		for range 22_000 { // enough for an audit and a settlement
 			x, index := [3]T{1, 2, 3}, [3]int32{2, 0, 2}
 			m.Step(x[:], 1)
 			m.StepSparse(index[:], x[:], 0)

@@ -109,8 +109,6 @@ func run(key int, c unsafe.Pointer) {
 		lookaheadDenseBF16AVX512Wide(c)
 	case 0x122011:
 		lookaheadDenseBF16AVX512Widex2(c)
-	case 0x122012:
-		lookaheadDenseBF16AVX512Widex4(c)
 	case 0x123000:
 		lookaheadDenseBitAVX512(c)
 	case 0x123001:
@@ -145,27 +143,25 @@ func run(key int, c unsafe.Pointer) {
 		fusedDenseBF16AVX512x2(c)
 	case 0x222002:
 		fusedDenseBF16AVX512x4(c)
-	case 0x222010:
-		fusedDenseBF16AVX512Wide(c)
-	case 0x222011:
-		fusedDenseBF16AVX512Widex2(c)
-	case 0x320400:
+	case 0x320000:
+		pairedDenseF32AVX512(c)
+	case 0x420400:
 		gatherSparse32F32AVX512(c)
-	case 0x320410:
-		gatherSparse32F32AVX512Wide(c)
-	case 0x321410:
-		gatherSparse32F64AVX512(c)
-	case 0x320200:
-		gatherSparse16F32AVX512(c)
-	case 0x320210:
-		gatherSparse16F32AVX512Wide(c)
-	case 0x420010:
-		readDenseF32AVX512(c)
-	case 0x421010:
-		readDenseF64AVX512(c)
-	case 0x423010:
-		readDenseBitAVX512(c)
 	case 0x420410:
+		gatherSparse32F32AVX512Wide(c)
+	case 0x421410:
+		gatherSparse32F64AVX512(c)
+	case 0x420200:
+		gatherSparse16F32AVX512(c)
+	case 0x420210:
+		gatherSparse16F32AVX512Wide(c)
+	case 0x520010:
+		readDenseF32AVX512(c)
+	case 0x521010:
+		readDenseF64AVX512(c)
+	case 0x523010:
+		readDenseBitAVX512(c)
+	case 0x520410:
 		readSparse32F32AVX512(c)
 	case 0x010000:
 		batchDenseF32AVX2(c)
@@ -267,8 +263,6 @@ func run(key int, c unsafe.Pointer) {
 		lookaheadDenseBF16AVX2Wide(c)
 	case 0x112011:
 		lookaheadDenseBF16AVX2Widex2(c)
-	case 0x112012:
-		lookaheadDenseBF16AVX2Widex4(c)
 	case 0x113000:
 		lookaheadDenseBitAVX2(c)
 	case 0x113001:
@@ -303,27 +297,25 @@ func run(key int, c unsafe.Pointer) {
 		fusedDenseBF16AVX2x2(c)
 	case 0x212002:
 		fusedDenseBF16AVX2x4(c)
-	case 0x212010:
-		fusedDenseBF16AVX2Wide(c)
-	case 0x212011:
-		fusedDenseBF16AVX2Widex2(c)
-	case 0x310400:
+	case 0x310000:
+		pairedDenseF32AVX2(c)
+	case 0x410400:
 		gatherSparse32F32AVX2(c)
-	case 0x310410:
-		gatherSparse32F32AVX2Wide(c)
-	case 0x311410:
-		gatherSparse32F64AVX2(c)
-	case 0x310200:
-		gatherSparse16F32AVX2(c)
-	case 0x310210:
-		gatherSparse16F32AVX2Wide(c)
-	case 0x410010:
-		readDenseF32AVX2(c)
-	case 0x411010:
-		readDenseF64AVX2(c)
-	case 0x413010:
-		readDenseBitAVX2(c)
 	case 0x410410:
+		gatherSparse32F32AVX2Wide(c)
+	case 0x411410:
+		gatherSparse32F64AVX2(c)
+	case 0x410200:
+		gatherSparse16F32AVX2(c)
+	case 0x410210:
+		gatherSparse16F32AVX2Wide(c)
+	case 0x510010:
+		readDenseF32AVX2(c)
+	case 0x511010:
+		readDenseF64AVX2(c)
+	case 0x513010:
+		readDenseBitAVX2(c)
+	case 0x510410:
 		readSparse32F32AVX2(c)
 	default:
 		panic("simdsgd: no such kernel")
@@ -513,9 +505,6 @@ func lookaheadDenseBF16AVX512Wide(c unsafe.Pointer)
 func lookaheadDenseBF16AVX512Widex2(c unsafe.Pointer)
 
 //go:noescape
-func lookaheadDenseBF16AVX512Widex4(c unsafe.Pointer)
-
-//go:noescape
 func lookaheadDenseBitAVX512(c unsafe.Pointer)
 
 //go:noescape
@@ -567,10 +556,7 @@ func fusedDenseBF16AVX512x2(c unsafe.Pointer)
 func fusedDenseBF16AVX512x4(c unsafe.Pointer)
 
 //go:noescape
-func fusedDenseBF16AVX512Wide(c unsafe.Pointer)
-
-//go:noescape
-func fusedDenseBF16AVX512Widex2(c unsafe.Pointer)
+func pairedDenseF32AVX512(c unsafe.Pointer)
 
 //go:noescape
 func gatherSparse32F32AVX512(c unsafe.Pointer)
@@ -750,9 +736,6 @@ func lookaheadDenseBF16AVX2Wide(c unsafe.Pointer)
 func lookaheadDenseBF16AVX2Widex2(c unsafe.Pointer)
 
 //go:noescape
-func lookaheadDenseBF16AVX2Widex4(c unsafe.Pointer)
-
-//go:noescape
 func lookaheadDenseBitAVX2(c unsafe.Pointer)
 
 //go:noescape
@@ -804,10 +787,7 @@ func fusedDenseBF16AVX2x2(c unsafe.Pointer)
 func fusedDenseBF16AVX2x4(c unsafe.Pointer)
 
 //go:noescape
-func fusedDenseBF16AVX2Wide(c unsafe.Pointer)
-
-//go:noescape
-func fusedDenseBF16AVX2Widex2(c unsafe.Pointer)
+func pairedDenseF32AVX2(c unsafe.Pointer)
 
 //go:noescape
 func gatherSparse32F32AVX2(c unsafe.Pointer)

@@ -170,8 +170,7 @@ skip13:
 	VMOVSS        16(R9), X2
 	VMULSS        4(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip17
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
@@ -425,8 +424,7 @@ skip13:
 	VMOVSD        16(R9), X3
 	VMULPS        X2, X3, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip17
 	MOVQ          144(AX), DI
 	VMOVSD        96(DI), X4
@@ -647,8 +645,7 @@ skip9:
 	VMOVUPS       16(R9), X2
 	VMULPS        16(DX), X2, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
@@ -869,8 +866,7 @@ skip11:
 	VMULSD        8(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip15
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
@@ -1109,8 +1105,7 @@ skip11:
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VMOVDDUP      X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip15
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
@@ -1350,8 +1345,7 @@ skip9:
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VBROADCASTSD  X3, Y3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y3, Y4
@@ -1594,8 +1588,7 @@ skip13:
 	VMOVSD        32(R9), X2
 	VMULSD        8(DX), X2, X2
 	VMOVSD        (R8)(DI*8), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip17
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
@@ -1853,8 +1846,7 @@ skip13:
 	VMOVUPS       32(R9), X2
 	VMULPD        16(DX), X2, X2
 	VMOVDDUP      (R8)(DI*8), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip17
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
@@ -2074,8 +2066,7 @@ skip9:
 	VMOVUPS       32(R9), Y2
 	VMULPD        32(DX), Y2, Y2
 	VBROADCASTSD  (R8)(DI*8), Y3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y3, Y4
@@ -2311,8 +2302,7 @@ skip11:
 	VMOVSS        16(R9), X2
 	VMULSS        4(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip15
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
@@ -2551,8 +2541,7 @@ skip11:
 	VMOVSD        16(R9), X3
 	VMULPS        X2, X3, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip15
 	MOVQ          144(AX), DI
 	VMOVSD        96(DI), X4
@@ -2795,8 +2784,7 @@ skip9:
 	VMOVUPS       16(R9), X2
 	VMULPS        16(DX), X2, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
@@ -3019,8 +3007,7 @@ skip9:
 	VMULSD        8(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
@@ -3267,8 +3254,7 @@ skip9:
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VMOVDDUP      X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
@@ -3558,8 +3544,7 @@ skip9:
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VBROADCASTSD  X3, Y3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y3, Y4
@@ -3779,8 +3764,7 @@ skip11:
 	VMOVSS        16(R9), X2
 	VMULSS        4(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip15
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
@@ -4003,8 +3987,7 @@ skip11:
 	VMOVSD        16(R9), X3
 	VMULPS        X2, X3, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip15
 	MOVQ          144(AX), DI
 	VMOVSD        96(DI), X4
@@ -4237,8 +4220,7 @@ skip9:
 	VMOVUPS       16(R9), X2
 	VMULPS        16(DX), X2, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X3, X4
@@ -4441,8 +4423,7 @@ skip9:
 	VMULSD        8(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
@@ -4669,8 +4650,7 @@ skip9:
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VMOVDDUP      X3, X3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X3, X4
@@ -4940,8 +4920,7 @@ skip9:
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VBROADCASTSD  X3, Y3
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip13
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y3, Y4
@@ -5053,8 +5032,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
@@ -5173,8 +5151,7 @@ skip12:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip13
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -5284,8 +5261,7 @@ skip19:
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      4(SI), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip21
 	MOVQ        144(AX), SI
 	VANDPS      96(SI), X3, X4
@@ -5555,8 +5531,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
@@ -5633,8 +5608,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -5715,8 +5689,7 @@ skip17:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(SI), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VMOVSD       96(SI), X4
@@ -5995,8 +5968,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
@@ -6087,8 +6059,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -6185,8 +6156,7 @@ skip17:
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(SI), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X3, X4
@@ -6460,8 +6430,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
@@ -6540,8 +6509,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -6622,8 +6590,7 @@ skip17:
 	VMULSD      8(DX), X2, X2
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -6901,8 +6868,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
@@ -6998,8 +6964,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -7086,8 +7051,7 @@ skip17:
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -7369,8 +7333,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
@@ -7482,8 +7445,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -7595,8 +7557,7 @@ skip17:
 	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), Y3, Y4
@@ -7878,8 +7839,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Z1
@@ -7952,8 +7912,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   16(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -8030,8 +7989,7 @@ skip17:
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSD      8(SI), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -8309,8 +8267,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Z1
@@ -8391,8 +8348,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   16(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -8474,8 +8430,7 @@ skip17:
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
 	VMOVDDUP    8(SI), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -8757,8 +8712,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Z1
@@ -8849,8 +8803,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   16(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -8947,8 +8900,7 @@ skip17:
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD 8(SI), Y3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), Y3, Y4
@@ -9230,8 +9182,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
@@ -9356,8 +9307,7 @@ skip12:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip13
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -9470,8 +9420,7 @@ skip19:
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      4(SI), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip21
 	MOVQ        144(AX), SI
 	VANDPS      96(SI), X3, X4
@@ -9698,8 +9647,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
@@ -9777,8 +9725,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -9860,8 +9807,7 @@ skip17:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(SI), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VMOVSD       96(SI), X4
@@ -10097,8 +10043,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
@@ -10190,8 +10135,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -10289,8 +10233,7 @@ skip17:
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(SI), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X3, X4
@@ -10517,8 +10460,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
@@ -10599,8 +10541,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -10682,8 +10623,7 @@ skip17:
 	VMULSD      8(DX), X2, X2
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -10918,8 +10858,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
@@ -11016,8 +10955,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -11105,8 +11043,7 @@ skip17:
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -11341,8 +11278,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
@@ -11455,8 +11391,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
@@ -11569,8 +11504,7 @@ skip17:
 	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), Y3, Y4
@@ -11904,8 +11838,7 @@ skip4:
 	VMULSS        (DX), X8, X13
 	VMULSS        4(DX), X9, X14
 	VMOVSS        (R8)(DI*4), X15
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip8
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X15, X16
@@ -12117,8 +12050,7 @@ skip4:
 	VMOVSD        8(DX), X14
 	VMULPS        X14, X9, X14
 	VBROADCASTSS  (R8)(DI*4), X15
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip8
 	MOVQ          144(AX), DI
 	VMOVSD        96(DI), X16
@@ -12312,8 +12244,7 @@ skip2:
 	VMOVUPS       16(R9), X8
 	VMULPS        16(DX), X8, X8
 	VBROADCASTSS  (R8)(DI*4), X9
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X9, X10
@@ -12490,8 +12421,7 @@ skip2:
 	VMULSD        8(DX), X12, X17
 	VMOVSS        (R8)(DI*4), X18
 	VCVTSS2SD     X18, X18, X18
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X18, X19
@@ -12683,8 +12613,7 @@ skip2:
 	VMOVSS        (R8)(DI*4), X18
 	VCVTSS2SD     X18, X18, X18
 	VMOVDDUP      X18, X18
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X18, X19
@@ -12900,8 +12829,7 @@ skip2:
 	VMOVSS        (R8)(DI*4), X9
 	VCVTSS2SD     X9, X9, X9
 	VBROADCASTSD  X9, Y9
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y9, Y10
@@ -13103,8 +13031,7 @@ skip4:
 	VMULSD        (DX), X11, X16
 	VMULSD        8(DX), X12, X17
 	VMOVSD        (R8)(DI*8), X18
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip8
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X18, X19
@@ -13318,8 +13245,7 @@ skip4:
 	VMULPD        (DX), X11, X16
 	VMULPD        16(DX), X12, X17
 	VMOVDDUP      (R8)(DI*8), X18
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip8
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X18, X19
@@ -13512,8 +13438,7 @@ skip2:
 	VMOVUPS       32(R9), Y8
 	VMULPD        32(DX), Y8, Y8
 	VBROADCASTSD  (R8)(DI*8), Y9
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y9, Y10
@@ -13702,8 +13627,7 @@ skip2:
 	VMULSS        (DX), X8, X13
 	VMULSS        4(DX), X9, X14
 	VMOVSS        (R8)(DI*4), X15
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X15, X16
@@ -13895,8 +13819,7 @@ skip2:
 	VMOVSD        8(DX), X14
 	VMULPS        X14, X9, X14
 	VBROADCASTSS  (R8)(DI*4), X15
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VMOVSD        96(DI), X16
@@ -14115,8 +14038,7 @@ skip2:
 	VMOVUPS       16(R9), X8
 	VMULPS        16(DX), X8, X8
 	VBROADCASTSS  (R8)(DI*4), X9
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X9, X10
@@ -14328,8 +14250,7 @@ skip2:
 	VMULSD        8(DX), X12, X17
 	VMOVSS        (R8)(DI*4), X18
 	VCVTSS2SD     X18, X18, X18
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X18, X19
@@ -14562,8 +14483,7 @@ skip2:
 	VMOVSS        (R8)(DI*4), X18
 	VCVTSS2SD     X18, X18, X18
 	VMOVDDUP      X18, X18
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X18, X19
@@ -14624,282 +14544,6 @@ skip6:
 done5:
 	VMOVAPS X17, X13
 	ADDQ    $+32, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBF16AVX512Widex4(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·lookaheadDenseBF16AVX512Widex4(SB), NOSPLIT, $0-8
-	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	VMOVUPS constants<>+288(SB), Y0
-	VMOVUPS constants<>+448(SB), Y1
-	VMOVUPS constants<>+512(SB), Y2
-	VMOVUPS constants<>+480(SB), Y3
-	MOVQ    136(AX), DX
-	MOVL    (CX), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	MOVQ    BX, SI
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	ADDQ    $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), Y6
-	VBROADCASTSD X5, Z7
-	VPERMPD      $0x55, Y5, Y8
-	VBROADCASTSD X8, Z8
-	VPERMPD      $0xaa, Y5, Y9
-	VBROADCASTSD X9, Z9
-	VPERMPD      $0xff, Y5, Y5
-	VBROADCASTSD X5, Z5
-	VXORPS       Z10, Z10, Z10
-	VXORPS       Z11, Z11, Z11
-	VXORPS       Z12, Z12, Z12
-	VXORPS       Z13, Z13, Z13
-	VXORPS       Z14, Z14, Z14
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), Y15
-	VPSLLD      $0x10, Y15, Y15
-	VCVTPS2PD   Y15, Z15
-	VMOVUPS     (DI)(R11*1), Y16
-	VPSLLD      $0x10, Y16, Y16
-	VCVTPS2PD   Y16, Z16
-	VMOVUPS     (R10), Z17
-	VFMADD231PD Z7, Z15, Z17
-	VMOVUPS     Z17, (R10)
-	VFMADD231PD Z17, Z16, Z10
-	VMOVUPS     256(R10), Z17
-	VFMADD231PD Z8, Z15, Z17
-	VMOVUPS     Z17, 256(R10)
-	VFMADD231PD Z17, Z16, Z11
-	VMOVUPS     512(R10), Z17
-	VFMADD231PD Z9, Z15, Z17
-	VMOVUPS     Z17, 512(R10)
-	VFMADD231PD Z17, Z16, Z12
-	VMOVUPS     768(R10), Z17
-	VFMADD231PD Z5, Z15, Z17
-	VMOVUPS     Z17, 768(R10)
-	VFMADD231PD Z17, Z16, Z13
-	VMOVUPS     (BX)(R11*1), Y15
-	VPSLLD      $0x10, Y15, Y15
-	VCVTPS2PD   Y15, Z15
-	VFMADD231PD Z16, Z15, Z14
-	VMOVUPS     32(SI)(R11*1), Y15
-	VPSLLD      $0x10, Y15, Y15
-	VCVTPS2PD   Y15, Z15
-	VMOVUPS     32(DI)(R11*1), Y16
-	VPSLLD      $0x10, Y16, Y16
-	VCVTPS2PD   Y16, Z16
-	VMOVUPS     64(R10), Z17
-	VFMADD231PD Z7, Z15, Z17
-	VMOVUPS     Z17, 64(R10)
-	VFMADD231PD Z17, Z16, Z10
-	VMOVUPS     320(R10), Z17
-	VFMADD231PD Z8, Z15, Z17
-	VMOVUPS     Z17, 320(R10)
-	VFMADD231PD Z17, Z16, Z11
-	VMOVUPS     576(R10), Z17
-	VFMADD231PD Z9, Z15, Z17
-	VMOVUPS     Z17, 576(R10)
-	VFMADD231PD Z17, Z16, Z12
-	VMOVUPS     832(R10), Z17
-	VFMADD231PD Z5, Z15, Z17
-	VMOVUPS     Z17, 832(R10)
-	VFMADD231PD Z17, Z16, Z13
-	VMOVUPS     32(BX)(R11*1), Y15
-	VPSLLD      $0x10, Y15, Y15
-	VCVTPS2PD   Y15, Z15
-	VFMADD231PD Z16, Z15, Z14
-	VANDPS      (SI)(R11*1), Y6, Y15
-	VCVTPS2PD   Y15, Z15
-	VANDPS      (DI)(R11*1), Y6, Y16
-	VCVTPS2PD   Y16, Z16
-	VMOVUPS     128(R10), Z17
-	VFMADD231PD Z7, Z15, Z17
-	VMOVUPS     Z17, 128(R10)
-	VFMADD231PD Z17, Z16, Z10
-	VMOVUPS     384(R10), Z17
-	VFMADD231PD Z8, Z15, Z17
-	VMOVUPS     Z17, 384(R10)
-	VFMADD231PD Z17, Z16, Z11
-	VMOVUPS     640(R10), Z17
-	VFMADD231PD Z9, Z15, Z17
-	VMOVUPS     Z17, 640(R10)
-	VFMADD231PD Z17, Z16, Z12
-	VMOVUPS     896(R10), Z17
-	VFMADD231PD Z5, Z15, Z17
-	VMOVUPS     Z17, 896(R10)
-	VFMADD231PD Z17, Z16, Z13
-	VANDPS      (BX)(R11*1), Y6, Y15
-	VCVTPS2PD   Y15, Z15
-	VFMADD231PD Z16, Z15, Z14
-	VANDPS      32(SI)(R11*1), Y6, Y15
-	VCVTPS2PD   Y15, Z15
-	VANDPS      32(DI)(R11*1), Y6, Y16
-	VCVTPS2PD   Y16, Z16
-	VMOVUPS     192(R10), Z17
-	VFMADD231PD Z7, Z15, Z17
-	VMOVUPS     Z17, 192(R10)
-	VFMADD231PD Z17, Z16, Z10
-	VMOVUPS     448(R10), Z17
-	VFMADD231PD Z8, Z15, Z17
-	VMOVUPS     Z17, 448(R10)
-	VFMADD231PD Z17, Z16, Z11
-	VMOVUPS     704(R10), Z17
-	VFMADD231PD Z9, Z15, Z17
-	VMOVUPS     Z17, 704(R10)
-	VFMADD231PD Z17, Z16, Z12
-	VMOVUPS     960(R10), Z17
-	VFMADD231PD Z5, Z15, Z17
-	VMOVUPS     Z17, 960(R10)
-	VFMADD231PD Z17, Z16, Z13
-	VANDPS      32(BX)(R11*1), Y6, Y15
-	VCVTPS2PD   Y15, Z15
-	VFMADD231PD Z16, Z15, Z14
-	ADDQ        $+1024, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS       Y4, Y5
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip4
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	VUNPCKLPD     Z11, Z10, Z4
-	VUNPCKHPD     Z11, Z10, Z6
-	VADDPD        Z6, Z4, Z4
-	VUNPCKLPD     Z13, Z12, Z6
-	VUNPCKHPD     Z13, Z12, Z7
-	VADDPD        Z7, Z6, Z6
-	VEXTRACTF64X4 $0x01, Z4, Y7
-	VADDPD        Y7, Y4, Y4
-	VEXTRACTF64X4 $0x01, Z6, Y7
-	VADDPD        Y7, Y6, Y6
-	VPERM2F128    $0x20, Y6, Y4, Y7
-	VPERM2F128    $0x31, Y6, Y4, Y4
-	VADDPD        Y4, Y7, Y4
-	VEXTRACTF64X4 $0x01, Z14, Y6
-	VADDPD        Y6, Y14, Y6
-	VEXTRACTF32X4 $0x01, Y6, X7
-	VADDPD        X7, X6, X6
-	VUNPCKHPD     X6, X6, X7
-	VADDSD        X7, X6, X6
-	VBROADCASTSD  X6, Y6
-	MOVQ          144(AX), R9
-	VMOVUPS       (R9), Y7
-	VMULPD        (DX), Y7, Y7
-	VMOVUPS       32(R9), Y8
-	VMULPD        32(DX), Y8, Y8
-	VMOVSS        (R8)(DI*4), X9
-	VCVTSS2SD     X9, X9, X9
-	VBROADCASTSD  X9, Y9
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
-	JNE           skip6
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), Y9, Y10
-	VANDPS        224(DI), Y9, Y9
-	VORPS         256(DI), Y9, Y9
-	VXORPS        64(DI), Y10, Y11
-	VMULPD        Y4, Y7, Y4
-	VMULPD        Y6, Y7, Y6
-	VFMADD231PD   Y6, Y5, Y4
-	VSUBPD        Y4, Y9, Y4
-	VMOVUPS       96(DI), Y6
-	VFMADD231PD   Y4, Y11, Y6
-	VXORPS        Y10, Y8, Y4
-	VMOVUPS       128(DI), Y7
-	VMAXPD        Y6, Y7, Y6
-	VMOVUPS       160(DI), Y7
-	VMINPD        Y6, Y7, Y6
-	VMULPD        Y6, Y4, Y4
-	VMOVAPS       Y4, Y8
-	JMP           done5
-
-skip6:
-	VANDPS       constants<>+256(SB), Y9, Y9
-	VXORPS       Y9, Y7, Y7
-	VMULPD       Y4, Y7, Y4
-	VMULPD       Y6, Y7, Y6
-	VFMADD231PD  Y6, Y5, Y4
-	VXORPS       Y9, Y8, Y6
-	VADDPD       Y0, Y4, Y7
-	VSUBPD       Y0, Y7, Y8
-	VSUBPD       Y8, Y4, Y4
-	VMOVUPS      constants<>+320(SB), Y8
-	VMAXPD       Y7, Y8, Y7
-	VMOVUPS      constants<>+352(SB), Y8
-	VMINPD       Y7, Y8, Y7
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y4, Y4, Y8
-	VMULPD       Y8, Y8, Y9
-	VMOVUPS      constants<>+384(SB), Y10
-	VFMADD231PD  constants<>+416(SB), Y8, Y10
-	VMOVAPS      Y1, Y11
-	VFMADD231PD  Y3, Y8, Y11
-	VFMADD231PD  Y10, Y9, Y11
-	VMULPD       Y8, Y8, Y9
-	VMOVAPS      Y2, Y10
-	VFMADD231PD  constants<>+544(SB), Y8, Y10
-	VMOVAPS      Y10, Y8
-	VFMADD231PD  constants<>+576(SB), Y9, Y8
-	VMOVAPS      Y11, Y9
-	VFNMADD231PD Y8, Y4, Y9
-	VMOVAPS      Y11, Y10
-	VFMADD231PD  Y8, Y4, Y10
-	VMULPD       Y9, Y6, Y4
-	VFMADD231PD  Y10, Y7, Y9
-	VDIVPD       Y9, Y4, Y4
-	VMOVAPS      Y4, Y8
-
-done5:
-	VMOVAPS Y8, Y4
-	ADDQ    $+64, DX
 	JMP     loop1
 
 skip4:
@@ -15011,8 +14655,7 @@ skip2:
 	VMULSS        (DX), X8, X13
 	VMULSS        4(DX), X9, X14
 	VMOVSS        (R9)(DI*4), X15
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X15, X16
@@ -15187,8 +14830,7 @@ skip2:
 	VMOVSD        8(DX), X14
 	VMULPS        X14, X9, X14
 	VBROADCASTSS  (R9)(DI*4), X15
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VMOVSD        96(DI), X16
@@ -15392,8 +15034,7 @@ skip2:
 	VMOVUPS       16(R8), X8
 	VMULPS        16(DX), X8, X8
 	VBROADCASTSS  (R9)(DI*4), X9
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        96(DI), X9, X10
@@ -15571,8 +15212,7 @@ skip2:
 	VMULSD        8(DX), X12, X17
 	VMOVSS        (R9)(DI*4), X18
 	VCVTSS2SD     X18, X18, X18
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X18, X19
@@ -15771,8 +15411,7 @@ skip2:
 	VMOVSS        (R9)(DI*4), X18
 	VCVTSS2SD     X18, X18, X18
 	VMOVDDUP      X18, X18
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), X18, X19
@@ -16015,8 +15654,7 @@ skip2:
 	VMOVSS        (R9)(DI*4), X9
 	VCVTSS2SD     X9, X9, X9
 	VBROADCASTSD  X9, Y9
-	MOVQ          152(AX), DI
-	CMPQ          DI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip6
 	MOVQ          144(AX), DI
 	VANDPS        192(DI), Y9, Y10
@@ -16130,8 +15768,7 @@ loop3:
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      96(SI), X3, X4
@@ -16329,8 +15966,7 @@ loop3:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip5
 	MOVQ         144(AX), SI
 	VMOVSD       96(SI), X4
@@ -16562,8 +16198,7 @@ loop3:
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip5
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X3, X4
@@ -16764,8 +16399,7 @@ loop3:
 	VMULSD      8(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -16955,8 +16589,7 @@ loop3:
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -17152,8 +16785,7 @@ loop3:
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSD      (DI)(SI*8), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -17353,8 +16985,7 @@ loop3:
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
 	VMOVDDUP    (DI)(SI*8), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -17583,8 +17214,7 @@ loop3:
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD (DI)(SI*8), Y3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip5
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), Y3, Y4
@@ -17796,8 +17426,7 @@ loop3:
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      96(SI), X3, X4
@@ -17988,8 +17617,7 @@ loop3:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip5
 	MOVQ         144(AX), SI
 	VMOVSD       96(SI), X4
@@ -18211,8 +17839,7 @@ loop3:
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip5
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X3, X4
@@ -18390,472 +18017,293 @@ skip10:
 	VZEROUPPER
 	RET
 
-// func fusedDenseBF16AVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·fusedDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
-	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
-	MOVL    (CX), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	VMOVUPS constants<>+608(SB), Y0
-	VXORPS  Z1, Z1, Z1
-	MOVQ    112(AX), SI
-	MOVQ    $+0, DI
-	CMPQ    DI, 32(AX)
-	JGE     skip1
-	PCALIGN $+32
+// func pairedDenseF32AVX512(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·pairedDenseF32AVX512(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   48(AX), CX
+	MOVQ   136(AX), DX
+	MOVL   (CX), BX
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	MOVL   (CX), SI
+	IMULQ  24(AX), SI
+	ADDQ   (AX), SI
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
 
-loop2:
-	VMOVUPS     (BX)(DI*1), Y2
-	VPSLLD      $0x10, Y2, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD (SI), Z2, Z1
-	VMOVUPS     32(BX)(DI*1), Y2
-	VPSLLD      $0x10, Y2, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD 64(SI), Z2, Z1
-	VANDPS      (BX)(DI*1), Y0, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD 128(SI), Z2, Z1
-	VANDPS      32(BX)(DI*1), Y0, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD 192(SI), Z2, Z1
-	ADDQ        $+256, SI
-	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
-	JLT         loop2
-
-skip1:
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
+loop1:
+	MOVQ    CX, DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    CX, R8
+	ADDQ    $+4, R8
+	CMPQ    R8, 64(AX)
+	CMOVQGT 64(AX), R8
+	MOVL    (R8), R8
+	IMULQ   24(AX), R8
+	ADDQ    (AX), R8
+	MOVQ    CX, R9
+	ADDQ    $+8, R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVQ    96(AX), R10
+	CMPQ    R10, 24(AX)
+	CMOVQGT 24(AX), R10
+	ADDQ    R9, R10
 
 loop3:
-	MOVL        (CX), SI
-	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
-	VMOVSD      (R8), X1
-	VMULSD      (DX), X1, X1
-	VMOVSD      32(R8), X2
-	VMULSD      8(DX), X2, X2
-	VMOVSS      (DI)(SI*4), X3
-	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
-	JNE         skip5
-	MOVQ        144(AX), SI
-	VANDPS      192(SI), X3, X4
-	VANDPS      224(SI), X3, X3
-	VORPS       256(SI), X3, X3
-	VXORPS      64(SI), X4, X5
-	VMULSD      X0, X1, X0
-	VSUBSD      X0, X3, X0
-	VMOVSD      96(SI), X1
-	VFMADD231SD X0, X5, X1
-	VXORPS      X4, X2, X0
-	VMOVSD      128(SI), X2
-	VMAXSD      X1, X2, X1
-	VMOVSD      160(SI), X2
-	VMINSD      X1, X2, X1
-	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X2
-	JMP         done4
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R10
+	JLT        loop3
+	MOVQ       CX, R9
+	ADDQ       $+12, R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       96(AX), R10
+	CMPQ       R10, 24(AX)
+	CMOVQGT    24(AX), R10
+	ADDQ       R9, R10
 
-skip5:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSD       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDSD       constants<>+288(SB), X0, X2
-	VSUBSD       constants<>+288(SB), X2, X3
-	VSUBSD       X3, X0, X0
-	VMOVSD       constants<>+320(SB), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       constants<>+352(SB), X3
-	VMINSD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMULSD       X0, X0, X3
-	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X3, X5
-	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X3, X6
-	VFMADD231SD  X5, X4, X6
-	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+512(SB), X5
-	VFMADD231SD  constants<>+544(SB), X3, X5
-	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+576(SB), X4, X3
-	VMOVAPS      X6, X4
-	VFNMADD231SD X3, X0, X4
-	VMOVAPS      X6, X5
-	VFMADD231SD  X3, X0, X5
-	VMULSD       X4, X1, X0
-	VFMADD231SD  X5, X2, X4
-	VDIVSD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done4:
-	MOVQ         CX, SI
-	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
-	MOVL         (SI), SI
-	IMULQ        24(AX), SI
-	ADDQ         (AX), SI
-	VMOVUPS      constants<>+608(SB), Y0
-	VBROADCASTSD X2, Z1
+loop4:
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R10
+	JLT          loop4
+	MOVQ         DI, R9
+	ADDQ         96(AX), R9
+	MOVQ         R8, R10
+	ADDQ         96(AX), R10
+	VBROADCASTSS X0, Z0
+	VBROADCASTSS X1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
-	MOVQ         CX, DI
-	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         8(AX), R8
-	PREFETCHT0   (R8)(DI*4)
-	MOVQ         SI, R8
-	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
-	MOVQ         SI, R9
-	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
-	MOVQ         $+0, R13
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	MOVQ         112(AX), R11
+	MOVQ         $+0, R12
+	MOVQ         32(AX), R13
+	ANDQ         $-128, R13
+	CMPQ         R12, R13
+	JGE          skip5
+	PCALIGN      $+32
 
-turn6:
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (BX)(R11*1), Y4
-	VPSLLD      $0x10, Y4, Y4
-	VCVTPS2PD   Y4, Z4
-	VMOVUPS     (SI)(R11*1), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VMOVUPS     (R10), Z6
-	VFMADD231PD Z1, Z4, Z6
-	VMOVUPS     Z6, (R10)
-	VFMADD231PD Z6, Z5, Z2
-	VMOVUPS     32(BX)(R11*1), Y4
-	VPSLLD      $0x10, Y4, Y4
-	VCVTPS2PD   Y4, Z4
-	VMOVUPS     32(SI)(R11*1), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VMOVUPS     64(R10), Z6
-	VFMADD231PD Z1, Z4, Z6
-	VMOVUPS     Z6, 64(R10)
-	VFMADD231PD Z6, Z5, Z3
-	VANDPS      (BX)(R11*1), Y0, Y4
-	VCVTPS2PD   Y4, Z4
-	VANDPS      (SI)(R11*1), Y0, Y5
-	VCVTPS2PD   Y5, Z5
-	VMOVUPS     128(R10), Z6
-	VFMADD231PD Z1, Z4, Z6
-	VMOVUPS     Z6, 128(R10)
-	VFMADD231PD Z6, Z5, Z2
-	VANDPS      32(BX)(R11*1), Y0, Y4
-	VCVTPS2PD   Y4, Z4
-	VANDPS      32(SI)(R11*1), Y0, Y5
-	VCVTPS2PD   Y5, Z5
-	VMOVUPS     192(R10), Z6
-	VFMADD231PD Z1, Z4, Z6
-	VMOVUPS     Z6, 192(R10)
-	VFMADD231PD Z6, Z5, Z3
-	ADDQ        $+256, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, R12
-	JLT         loop8
-
-skip7:
-	ADDQ $+1, R13
-	CMPQ R13, $+1
-	JNE  skip9
-	MOVQ DI, R8
-	SUBQ R11, R8
-	MOVQ 96(AX), R12
-	JMP  turn6
-
-skip9:
-	CMPQ R13, $+2
-	JNE  skip10
-	MOVQ 32(AX), R12
-	ANDQ $-64, R12
-	MOVQ DI, R9
-	SUBQ R11, R9
-	MOVQ R12, R12
-	JMP  turn6
-
-skip10:
-	VADDPD        Z3, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          SI, BX
-	ADDQ          $+16, DX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JLE           loop3
-	VZEROUPPER
-	RET
-
-// func fusedDenseBF16AVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·fusedDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
-	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
-	MOVL    (CX), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	VMOVUPS constants<>+608(SB), Y0
-	VXORPS  Z1, Z1, Z1
-	MOVQ    112(AX), SI
-	MOVQ    $+0, DI
-	CMPQ    DI, 32(AX)
-	JGE     skip1
-	PCALIGN $+32
-
-loop2:
-	VMOVUPS     (BX)(DI*1), Y2
-	VPSLLD      $0x10, Y2, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD (SI), Z2, Z1
-	VMOVUPS     32(BX)(DI*1), Y2
-	VPSLLD      $0x10, Y2, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD 64(SI), Z2, Z1
-	VANDPS      (BX)(DI*1), Y0, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD 128(SI), Z2, Z1
-	VANDPS      32(BX)(DI*1), Y0, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD 192(SI), Z2, Z1
-	ADDQ        $+512, SI
-	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
-	JLT         loop2
-
-skip1:
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-
-loop3:
-	MOVL        (CX), SI
-	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
-	VMOVUPS     (R8), X1
-	VMULPD      (DX), X1, X1
-	VMOVUPS     32(R8), X2
-	VMULPD      16(DX), X2, X2
-	VMOVSS      (DI)(SI*4), X3
-	VCVTSS2SD   X3, X3, X3
-	VMOVDDUP    X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
-	JNE         skip5
-	MOVQ        144(AX), SI
-	VANDPS      192(SI), X3, X4
-	VANDPS      224(SI), X3, X3
-	VORPS       256(SI), X3, X3
-	VXORPS      64(SI), X4, X5
-	VMULSD      X0, X1, X0
-	VMOVDDUP    X0, X0
-	VSUBPD      X0, X3, X0
-	VMOVUPS     96(SI), X1
-	VFMADD231PD X0, X5, X1
-	VXORPS      X4, X2, X0
-	VMOVUPS     128(SI), X2
-	VMAXPD      X1, X2, X1
-	VMOVUPS     160(SI), X2
-	VMINPD      X1, X2, X1
-	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X2
-	JMP         done4
+loop6:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	PREFETCHT0  64(R9)(R12*1)
+	PREFETCHT0  64(R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Z8
+	VMOVUPS     (R8)(R12*1), Z9
+	VMOVUPS     (R11), Z10
+	VFMADD231PS (BX)(R12*1), Z0, Z10
+	VFMADD231PS (SI)(R12*1), Z1, Z10
+	VMOVUPS     Z10, (R11)
+	VFMADD231PS Z10, Z8, Z2
+	VFMADD231PS Z10, Z9, Z4
+	VFMADD231PS (R8)(R12*1), Z8, Z6
+	VMOVUPS     64(DI)(R12*1), Z8
+	VMOVUPS     64(R8)(R12*1), Z9
+	VMOVUPS     64(R11), Z10
+	VFMADD231PS 64(BX)(R12*1), Z0, Z10
+	VFMADD231PS 64(SI)(R12*1), Z1, Z10
+	VMOVUPS     Z10, 64(R11)
+	VFMADD231PS Z10, Z8, Z3
+	VFMADD231PS Z10, Z9, Z5
+	VFMADD231PS 64(R8)(R12*1), Z8, Z7
+	ADDQ        $+128, R11
+	ADDQ        $+128, R12
+	CMPQ        R12, R13
+	JLT         loop6
 
 skip5:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSD       X0, X1, X0
-	VMOVDDUP     X0, X0
-	VXORPS       X3, X2, X1
-	VADDPD       constants<>+288(SB), X0, X2
-	VSUBPD       constants<>+288(SB), X2, X3
-	VSUBPD       X3, X0, X0
-	VMOVUPS      constants<>+320(SB), X3
-	VMAXPD       X2, X3, X2
-	VMOVUPS      constants<>+352(SB), X3
-	VMINPD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMULPD       X0, X0, X3
-	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X3, X5
-	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X3, X6
-	VFMADD231PD  X5, X4, X6
-	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+512(SB), X5
-	VFMADD231PD  constants<>+544(SB), X3, X5
-	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+576(SB), X4, X3
-	VMOVAPS      X6, X4
-	VFNMADD231PD X3, X0, X4
-	VMOVAPS      X6, X5
-	VFMADD231PD  X3, X0, X5
-	VMULPD       X4, X1, X0
-	VFMADD231PD  X5, X2, X4
-	VDIVPD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done4:
-	MOVQ         CX, SI
-	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
-	MOVL         (SI), SI
-	IMULQ        24(AX), SI
-	ADDQ         (AX), SI
-	VMOVUPS      constants<>+608(SB), Y0
-	VBROADCASTSD X2, Z1
-	VPERMILPD    $0x55, X2, X2
-	VBROADCASTSD X2, Z2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
-	MOVQ         CX, DI
-	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         8(AX), R8
-	PREFETCHT0   (R8)(DI*4)
-	MOVQ         SI, R8
-	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
-	MOVQ         SI, R9
-	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
-	MOVQ         $+0, R13
-
-turn6:
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
+	CMPQ R12, 32(AX)
+	JGE  skip7
 
 loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (BX)(R11*1), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VMOVUPS     (SI)(R11*1), Y6
-	VPSLLD      $0x10, Y6, Y6
-	VCVTPS2PD   Y6, Z6
-	VMOVUPS     (R10), Z7
-	VFMADD231PD Z1, Z5, Z7
-	VMOVUPS     Z7, (R10)
-	VFMADD231PD Z7, Z6, Z3
-	VMOVUPS     256(R10), Z6
-	VFMADD231PD Z2, Z5, Z6
-	VMOVUPS     Z6, 256(R10)
-	VMOVUPS     32(BX)(R11*1), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VMOVUPS     32(SI)(R11*1), Y6
-	VPSLLD      $0x10, Y6, Y6
-	VCVTPS2PD   Y6, Z6
-	VMOVUPS     64(R10), Z7
-	VFMADD231PD Z1, Z5, Z7
-	VMOVUPS     Z7, 64(R10)
-	VFMADD231PD Z7, Z6, Z4
-	VMOVUPS     320(R10), Z6
-	VFMADD231PD Z2, Z5, Z6
-	VMOVUPS     Z6, 320(R10)
-	VANDPS      (BX)(R11*1), Y0, Y5
-	VCVTPS2PD   Y5, Z5
-	VANDPS      (SI)(R11*1), Y0, Y6
-	VCVTPS2PD   Y6, Z6
-	VMOVUPS     128(R10), Z7
-	VFMADD231PD Z1, Z5, Z7
-	VMOVUPS     Z7, 128(R10)
-	VFMADD231PD Z7, Z6, Z3
-	VMOVUPS     384(R10), Z6
-	VFMADD231PD Z2, Z5, Z6
-	VMOVUPS     Z6, 384(R10)
-	VANDPS      32(BX)(R11*1), Y0, Y5
-	VCVTPS2PD   Y5, Z5
-	VANDPS      32(SI)(R11*1), Y0, Y6
-	VCVTPS2PD   Y6, Z6
-	VMOVUPS     192(R10), Z7
-	VFMADD231PD Z1, Z5, Z7
-	VMOVUPS     Z7, 192(R10)
-	VFMADD231PD Z7, Z6, Z4
-	VMOVUPS     448(R10), Z6
-	VFMADD231PD Z2, Z5, Z6
-	VMOVUPS     Z6, 448(R10)
-	ADDQ        $+512, R10
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Z8
+	VMOVUPS     (R8)(R12*1), Z9
+	VMOVUPS     (R11), Z10
+	VFMADD231PS (BX)(R12*1), Z0, Z10
+	VFMADD231PS (SI)(R12*1), Z1, Z10
+	VMOVUPS     Z10, (R11)
+	VFMADD231PS Z10, Z8, Z2
+	VFMADD231PS Z10, Z9, Z4
+	VFMADD231PS (R8)(R12*1), Z8, Z6
 	ADDQ        $+64, R11
-	CMPQ        R11, R12
+	ADDQ        $+64, R12
+	CMPQ        R12, 32(AX)
 	JLT         loop8
 
 skip7:
-	ADDQ $+1, R13
-	CMPQ R13, $+1
-	JNE  skip9
-	MOVQ DI, R8
-	SUBQ R11, R8
-	MOVQ 96(AX), R12
-	JMP  turn6
-
-skip9:
-	CMPQ R13, $+2
-	JNE  skip10
-	MOVQ 32(AX), R12
-	ANDQ $-64, R12
-	MOVQ DI, R9
-	SUBQ R11, R9
-	MOVQ R12, R12
-	JMP  turn6
+	CMPQ          CX, 56(AX)
+	JGT           done2
+	VADDPS        Z3, Z2, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDSS        X1, X0, X0
+	MOVL          (CX), BX
+	MOVQ          8(AX), SI
+	MOVQ          144(AX), R9
+	VMOVSS        (R9), X1
+	VMULSS        (DX), X1, X1
+	VMOVSS        16(R9), X2
+	VMULSS        4(DX), X2, X2
+	VMOVSS        (SI)(BX*4), X3
+	CMPQ          152(AX), $+0
+	JNE           skip10
+	MOVQ          144(AX), BX
+	VANDPS        96(BX), X3, X8
+	VANDPS        112(BX), X3, X3
+	VORPS         128(BX), X3, X3
+	VXORPS        32(BX), X8, X9
+	VMULSS        X0, X1, X0
+	VSUBSS        X0, X3, X0
+	VMOVSS        48(BX), X1
+	VFMADD231SS   X0, X9, X1
+	VXORPS        X8, X2, X0
+	VMOVSS        64(BX), X2
+	VMAXSS        X1, X2, X1
+	VMOVSS        80(BX), X2
+	VMINSS        X1, X2, X1
+	VMULSS        X1, X0, X0
+	VMOVAPS       X0, X2
+	JMP           done9
 
 skip10:
-	VADDPD        Z4, Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          SI, BX
-	ADDQ          $+32, DX
+	VANDPS       constants<>+0(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULSS       X0, X1, X0
+	VXORPS       X3, X2, X1
+	VADDSS       constants<>+32(SB), X0, X2
+	VSUBSS       constants<>+32(SB), X2, X3
+	VSUBSS       X3, X0, X0
+	VMOVSS       constants<>+64(SB), X3
+	VMAXSS       X2, X3, X2
+	VMOVSS       constants<>+96(SB), X3
+	VMINSS       X2, X3, X2
+	VPSLLD       $0x17, X2, X2
+	VMULSS       X0, X0, X3
+	VMOVSS       constants<>+128(SB), X8
+	VFMADD231SS  constants<>+160(SB), X3, X8
+	VMOVSS       constants<>+192(SB), X9
+	VFMADD231SS  constants<>+224(SB), X3, X9
+	VMOVAPS      X8, X3
+	VFNMADD231SS X9, X0, X3
+	VFMADD231SS  X9, X0, X8
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X8, X2, X3
+	VDIVSS       X3, X0, X0
+	VMOVAPS      X0, X2
+
+done9:
+	VMOVAPS       X2, X0
+	MOVQ          DI, BX
+	ADDQ          $+8, DX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JLE           loop3
+	VADDPS        Z5, Z4, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDPS        X2, X1, X1
+	VMOVSHDUP     X1, X2
+	VADDSS        X2, X1, X1
+	VADDPS        Z7, Z6, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPS        Y3, Y2, Y2
+	VEXTRACTF32X4 $0x01, Y2, X3
+	VADDPS        X3, X2, X2
+	VUNPCKHPD     X2, X2, X3
+	VADDPS        X3, X2, X2
+	VMOVSHDUP     X2, X3
+	VADDSS        X3, X2, X2
+	MOVL          (CX), SI
+	MOVQ          8(AX), DI
+	MOVQ          144(AX), R9
+	VMOVSS        (R9), X3
+	VMULSS        (DX), X3, X3
+	VMOVSS        16(R9), X4
+	VMULSS        4(DX), X4, X4
+	VMOVSS        (DI)(SI*4), X5
+	CMPQ          152(AX), $+0
+	JNE           skip12
+	MOVQ          144(AX), SI
+	VANDPS        96(SI), X5, X6
+	VANDPS        112(SI), X5, X5
+	VORPS         128(SI), X5, X5
+	VXORPS        32(SI), X6, X7
+	VMULSS        X1, X3, X1
+	VMULSS        X2, X3, X2
+	VFMADD231SS   X2, X0, X1
+	VSUBSS        X1, X5, X1
+	VMOVSS        48(SI), X2
+	VFMADD231SS   X1, X7, X2
+	VXORPS        X6, X4, X1
+	VMOVSS        64(SI), X3
+	VMAXSS        X2, X3, X2
+	VMOVSS        80(SI), X3
+	VMINSS        X2, X3, X2
+	VMULSS        X2, X1, X1
+	VMOVAPS       X1, X4
+	JMP           done11
+
+skip12:
+	VANDPS       constants<>+0(SB), X5, X5
+	VXORPS       X5, X3, X3
+	VMULSS       X1, X3, X1
+	VMULSS       X2, X3, X2
+	VFMADD231SS  X2, X0, X1
+	VXORPS       X5, X4, X2
+	VADDSS       constants<>+32(SB), X1, X3
+	VSUBSS       constants<>+32(SB), X3, X4
+	VSUBSS       X4, X1, X1
+	VMOVSS       constants<>+64(SB), X4
+	VMAXSS       X3, X4, X3
+	VMOVSS       constants<>+96(SB), X4
+	VMINSS       X3, X4, X3
+	VPSLLD       $0x17, X3, X3
+	VMULSS       X1, X1, X4
+	VMOVSS       constants<>+128(SB), X5
+	VFMADD231SS  constants<>+160(SB), X4, X5
+	VMOVSS       constants<>+192(SB), X6
+	VFMADD231SS  constants<>+224(SB), X4, X6
+	VMOVAPS      X5, X4
+	VFNMADD231SS X6, X1, X4
+	VFMADD231SS  X6, X1, X5
+	VMULSS       X4, X2, X1
+	VFMADD231SS  X5, X3, X4
+	VDIVSS       X4, X1, X1
+	VMOVAPS      X1, X4
+
+done11:
+	VMOVAPS X4, X1
+	MOVQ    R8, SI
+	ADDQ    $+8, DX
+	ADDQ    $+4, CX
+	JMP     loop1
+
+done2:
 	VZEROUPPER
 	RET
 
@@ -18886,8 +18334,7 @@ skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y10, Y10, Y10
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z10, Z10, Z10
@@ -18977,8 +18424,7 @@ skip6:
 	VMULSS        (DX), X8, X12
 	VMULSS        4(DX), X9, X11
 	VMOVSS        4(BX), X13
-	MOVQ          152(AX), SI
-	CMPQ          SI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip9
 	MOVQ          144(AX), SI
 	VANDPS        96(SI), X13, X14
@@ -19152,8 +18598,7 @@ skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y10, Y10, Y10
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip20
 	LEAQ         8(BX), R8
 	VBROADCASTSS X11, Z10
@@ -19317,8 +18762,7 @@ skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y13, Y13, Y13
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z13, Z13, Z13
@@ -19380,8 +18824,7 @@ skip5:
 	VMULSD        8(DX), X12, X14
 	VMOVSS        4(BX), X16
 	VCVTSS2SD     X16, X16, X16
-	MOVQ          152(AX), SI
-	CMPQ          SI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip8
 	MOVQ          144(AX), SI
 	VANDPS        192(SI), X16, X17
@@ -19560,8 +19003,7 @@ skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y13, Y13, Y13
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip19
 	LEAQ         8(BX), R8
 	VBROADCASTSD X14, Z13
@@ -19707,8 +19149,7 @@ skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y13, Y13, Y13
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip2
 	LEAQ   16(BX), SI
 	VXORPS Z13, Z13, Z13
@@ -19766,8 +19207,7 @@ skip5:
 	VMULSD        (DX), X11, X15
 	VMULSD        8(DX), X12, X14
 	VMOVSD        8(BX), X16
-	MOVQ          152(AX), SI
-	CMPQ          SI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip8
 	MOVQ          144(AX), SI
 	VANDPS        192(SI), X16, X17
@@ -19946,8 +19386,7 @@ skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y13, Y13, Y13
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip19
 	LEAQ         16(BX), R8
 	VBROADCASTSD X14, Z13
@@ -20081,8 +19520,7 @@ skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y10, Y10, Y10
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z10, Z10, Z10
@@ -20175,8 +19613,7 @@ skip6:
 	VMULSS        (DX), X8, X12
 	VMULSS        4(DX), X9, X11
 	VMOVSS        4(BX), X13
-	MOVQ          152(AX), SI
-	CMPQ          SI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip9
 	MOVQ          144(AX), SI
 	VANDPS        96(SI), X13, X14
@@ -20350,8 +19787,7 @@ skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y10, Y10, Y10
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip20
 	LEAQ         8(BX), R8
 	VBROADCASTSS X11, Z10
@@ -20475,8 +19911,7 @@ skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y13, Y13, Y13
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z13, Z13, Z13
@@ -20539,8 +19974,7 @@ skip5:
 	VMULSD        8(DX), X12, X14
 	VMOVSS        4(BX), X16
 	VCVTSS2SD     X16, X16, X16
-	MOVQ          152(AX), SI
-	CMPQ          SI, $+0
+	CMPQ          152(AX), $+0
 	JNE           skip8
 	MOVQ          144(AX), SI
 	VANDPS        192(SI), X16, X17
@@ -20719,8 +20153,7 @@ skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y13, Y13, Y13
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip19
 	LEAQ         8(BX), R8
 	VBROADCASTSD X14, Z13
@@ -21219,8 +20652,7 @@ skip6:
 	VCVTSD2SS   X0, X0, X0
 	VMOVSD      96(AX), X1
 	VCVTSD2SS   X1, X1, X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip9
 	MOVQ        56(AX), DI
 	VANDPS      96(DI), X0, X3
@@ -21431,8 +20863,7 @@ skip6:
 	JEQ         skip7
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip9
 	MOVQ        56(AX), DI
 	VANDPS      192(DI), X0, X3
@@ -21654,8 +21085,7 @@ skip6:
 	JEQ         skip7
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip9
 	MOVQ        56(AX), DI
 	VANDPS      192(DI), X0, X3
@@ -21901,8 +21331,7 @@ skip7:
 	VCVTSD2SS   X0, X0, X0
 	VMOVSD      96(AX), X1
 	VCVTSD2SS   X1, X1, X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip10
 	MOVQ        56(AX), DI
 	VANDPS      96(DI), X0, X3
@@ -22134,8 +21563,7 @@ skip7:
 	JEQ         skip8
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip10
 	MOVQ        56(AX), DI
 	VANDPS      192(DI), X0, X3
@@ -22380,8 +21808,7 @@ skip7:
 	JEQ         skip8
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip10
 	MOVQ        56(AX), DI
 	VANDPS      192(DI), X0, X3
@@ -22653,8 +22080,7 @@ skip11:
 	VMOVSS       16(R9), X2
 	VMULSS       4(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip15
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
@@ -22885,8 +22311,7 @@ skip11:
 	VMOVSD       16(R9), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip15
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
@@ -23123,8 +22548,7 @@ skip9:
 	VMOVUPS      16(R9), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
@@ -23331,8 +22755,7 @@ skip9:
 	VMULSD       8(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
@@ -23563,8 +22986,7 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VMOVDDUP     X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
@@ -23836,8 +23258,7 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
@@ -24061,8 +23482,7 @@ skip11:
 	VMOVSD       32(R9), X2
 	VMULSD       8(DX), X2, X2
 	VMOVSD       (R8)(DI*8), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip15
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
@@ -24297,8 +23717,7 @@ skip11:
 	VMOVUPS      32(R9), X2
 	VMULPD       16(DX), X2, X2
 	VMOVDDUP     (R8)(DI*8), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip15
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
@@ -24532,8 +23951,7 @@ skip9:
 	VMOVUPS      32(R9), Y2
 	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD (R8)(DI*8), Y3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
@@ -24755,8 +24173,7 @@ skip9:
 	VMOVSS       16(R9), X2
 	VMULSS       4(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
@@ -24987,8 +24404,7 @@ skip9:
 	VMOVSD       16(R9), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
@@ -25267,8 +24683,7 @@ skip9:
 	VMOVUPS      16(R9), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
@@ -25525,8 +24940,7 @@ skip9:
 	VMULSD       8(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
@@ -25819,8 +25233,7 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VMOVDDUP     X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
@@ -26190,8 +25603,7 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
@@ -26415,8 +25827,7 @@ skip9:
 	VMOVSS       16(R9), X2
 	VMULSS       4(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
@@ -26653,8 +26064,7 @@ skip9:
 	VMOVSD       16(R9), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X4
@@ -26939,8 +26349,7 @@ skip9:
 	VMOVUPS      16(R9), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X3, X4
@@ -27199,8 +26608,7 @@ skip9:
 	VMULSD       8(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
@@ -27495,8 +26903,7 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VMOVDDUP     X3, X3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X3, X4
@@ -27868,8 +27275,7 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip13
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y3, Y4
@@ -27981,8 +27387,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
@@ -28104,8 +27509,7 @@ skip12:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip13
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -28215,8 +27619,7 @@ skip19:
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      4(SI), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip21
 	MOVQ        144(AX), SI
 	VANDPS      96(SI), X3, X4
@@ -28486,8 +27889,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
@@ -28571,8 +27973,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -28653,8 +28054,7 @@ skip17:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(SI), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VMOVSD       96(SI), X4
@@ -28933,8 +28333,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
@@ -29038,8 +28437,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -29139,8 +28537,7 @@ skip17:
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(SI), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X3, X4
@@ -29414,8 +28811,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
@@ -29502,8 +28898,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -29586,8 +28981,7 @@ skip17:
 	VMULSD      8(DX), X2, X2
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -29865,8 +29259,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
@@ -29976,8 +29369,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -30066,8 +29458,7 @@ skip17:
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -30349,8 +29740,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
@@ -30488,8 +29878,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -30607,8 +29996,7 @@ skip17:
 	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), Y3, Y4
@@ -30890,8 +30278,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Y1
@@ -30967,8 +30354,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   16(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -31045,8 +30431,7 @@ skip17:
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSD      8(SI), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -31324,8 +30709,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Y1
@@ -31413,8 +30797,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   16(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -31496,8 +30879,7 @@ skip17:
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
 	VMOVDDUP    8(SI), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -31779,8 +31161,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Y1
@@ -31884,8 +31265,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   16(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -31983,8 +31363,7 @@ skip17:
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD 8(SI), Y3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), Y3, Y4
@@ -32266,8 +31645,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
@@ -32395,8 +31773,7 @@ skip12:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip13
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -32509,8 +31886,7 @@ skip19:
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      4(SI), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip21
 	MOVQ        144(AX), SI
 	VANDPS      96(SI), X3, X4
@@ -32737,8 +32113,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
@@ -32823,8 +32198,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -32906,8 +32280,7 @@ skip17:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(SI), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VMOVSD       96(SI), X4
@@ -33143,8 +32516,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
@@ -33249,8 +32621,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -33351,8 +32722,7 @@ skip17:
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(SI), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X3, X4
@@ -33579,8 +32949,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
@@ -33669,8 +33038,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -33754,8 +33122,7 @@ skip17:
 	VMULSD      8(DX), X2, X2
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -33990,8 +33357,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
@@ -34102,8 +33468,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS X0, X0, X0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -34193,8 +33558,7 @@ skip17:
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip19
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -34429,8 +33793,7 @@ loop3:
 skip6:
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
-	MOVQ         32(AX), R9
-	CMPQ         R9, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
@@ -34569,8 +33932,7 @@ skip11:
 	IMULQ  24(AX), R8
 	ADDQ   (AX), R8
 	VXORPS Y0, Y0, Y0
-	MOVQ   32(AX), R9
-	CMPQ   R9, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
@@ -34689,8 +34051,7 @@ skip17:
 	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip19
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), Y3, Y4
@@ -34993,8 +34354,7 @@ skip2:
 	VMOVSS       16(R9), X7
 	VMULSS       4(DX), X7, X7
 	VMOVSS       (R8)(DI*4), X8
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X8, X9
@@ -35167,8 +34527,7 @@ skip2:
 	VMOVSD       16(R9), X5
 	VMULPS       X4, X5, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X6
@@ -35377,8 +34736,7 @@ skip2:
 	VMOVUPS      16(R9), X4
 	VMULPS       16(DX), X4, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X5, X6
@@ -35559,8 +34917,7 @@ skip2:
 	VMULSD       8(DX), X7, X7
 	VMOVSS       (R8)(DI*4), X8
 	VCVTSS2SD    X8, X8, X8
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X8, X9
@@ -35761,8 +35118,7 @@ skip2:
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VMOVDDUP     X5, X5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X5, X6
@@ -36010,8 +35366,7 @@ skip2:
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y5, Y6
@@ -36179,8 +35534,7 @@ skip2:
 	VMOVSD       32(R9), X7
 	VMULSD       8(DX), X7, X7
 	VMOVSD       (R8)(DI*8), X8
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X8, X9
@@ -36355,8 +35709,7 @@ skip2:
 	VMOVUPS      32(R9), X4
 	VMULPD       16(DX), X4, X4
 	VMOVDDUP     (R8)(DI*8), X5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X5, X6
@@ -36560,8 +35913,7 @@ skip2:
 	VMOVUPS      32(R9), Y4
 	VMULPD       32(DX), Y4, Y4
 	VBROADCASTSD (R8)(DI*8), Y5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y5, Y6
@@ -36760,8 +36112,7 @@ skip2:
 	VMOVSS       16(R9), X7
 	VMULSS       4(DX), X7, X7
 	VMOVSS       (R8)(DI*4), X8
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X8, X9
@@ -36965,8 +36316,7 @@ skip2:
 	VMOVSD       16(R9), X5
 	VMULPS       X4, X5, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X6
@@ -37224,8 +36574,7 @@ skip2:
 	VMOVUPS      16(R9), X4
 	VMULPS       16(DX), X4, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X5, X6
@@ -37475,8 +36824,7 @@ skip2:
 	VMULSD       8(DX), X7, X7
 	VMOVSS       (R8)(DI*4), X8
 	VCVTSS2SD    X8, X8, X8
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X8, X9
@@ -37758,8 +37106,7 @@ skip2:
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VMOVDDUP     X5, X5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X5, X6
@@ -37822,370 +37169,6 @@ skip6:
 done5:
 	VMOVAPS X4, X0
 	ADDQ    $+32, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBF16AVX2Widex4(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·lookaheadDenseBF16AVX2Widex4(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VMOVUPS      constants<>+608(SB), X2
-	VBROADCASTSD X1, Y3
-	VPERMPD      $0x55, Y1, Y4
-	VBROADCASTSD X4, Y4
-	VPERMPD      $0xaa, Y1, Y5
-	VBROADCASTSD X5, Y5
-	VPERMPD      $0xff, Y1, Y1
-	VBROADCASTSD X1, Y1
-	VXORPS       Y6, Y6, Y6
-	VXORPS       Y7, Y7, Y7
-	VXORPS       Y8, Y8, Y8
-	VXORPS       Y9, Y9, Y9
-	VXORPS       Y10, Y10, Y10
-	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
-	MOVL         (R8), R8
-	MOVQ         8(AX), R9
-	PREFETCHT0   (R9)(R8*4)
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (SI)(R11*1), X11
-	VPSLLD      $0x10, X11, X11
-	VCVTPS2PD   X11, Y11
-	VMOVUPS     (DI)(R11*1), X12
-	VPSLLD      $0x10, X12, X12
-	VCVTPS2PD   X12, Y12
-	VMOVUPS     (R10), Y13
-	VFMADD231PD Y3, Y11, Y13
-	VMOVUPS     Y13, (R10)
-	VFMADD231PD Y13, Y12, Y6
-	VMOVUPS     256(R10), Y13
-	VFMADD231PD Y4, Y11, Y13
-	VMOVUPS     Y13, 256(R10)
-	VFMADD231PD Y13, Y12, Y7
-	VMOVUPS     512(R10), Y13
-	VFMADD231PD Y5, Y11, Y13
-	VMOVUPS     Y13, 512(R10)
-	VFMADD231PD Y13, Y12, Y8
-	VMOVUPS     768(R10), Y13
-	VFMADD231PD Y1, Y11, Y13
-	VMOVUPS     Y13, 768(R10)
-	VFMADD231PD Y13, Y12, Y9
-	VMOVUPS     (BX)(R11*1), X11
-	VPSLLD      $0x10, X11, X11
-	VCVTPS2PD   X11, Y11
-	VFMADD231PD Y12, Y11, Y10
-	VMOVUPS     16(SI)(R11*1), X11
-	VPSLLD      $0x10, X11, X11
-	VCVTPS2PD   X11, Y11
-	VMOVUPS     16(DI)(R11*1), X12
-	VPSLLD      $0x10, X12, X12
-	VCVTPS2PD   X12, Y12
-	VMOVUPS     32(R10), Y13
-	VFMADD231PD Y3, Y11, Y13
-	VMOVUPS     Y13, 32(R10)
-	VFMADD231PD Y13, Y12, Y6
-	VMOVUPS     288(R10), Y13
-	VFMADD231PD Y4, Y11, Y13
-	VMOVUPS     Y13, 288(R10)
-	VFMADD231PD Y13, Y12, Y7
-	VMOVUPS     544(R10), Y13
-	VFMADD231PD Y5, Y11, Y13
-	VMOVUPS     Y13, 544(R10)
-	VFMADD231PD Y13, Y12, Y8
-	VMOVUPS     800(R10), Y13
-	VFMADD231PD Y1, Y11, Y13
-	VMOVUPS     Y13, 800(R10)
-	VFMADD231PD Y13, Y12, Y9
-	VMOVUPS     16(BX)(R11*1), X11
-	VPSLLD      $0x10, X11, X11
-	VCVTPS2PD   X11, Y11
-	VFMADD231PD Y12, Y11, Y10
-	VMOVUPS     32(SI)(R11*1), X11
-	VPSLLD      $0x10, X11, X11
-	VCVTPS2PD   X11, Y11
-	VMOVUPS     32(DI)(R11*1), X12
-	VPSLLD      $0x10, X12, X12
-	VCVTPS2PD   X12, Y12
-	VMOVUPS     64(R10), Y13
-	VFMADD231PD Y3, Y11, Y13
-	VMOVUPS     Y13, 64(R10)
-	VFMADD231PD Y13, Y12, Y6
-	VMOVUPS     320(R10), Y13
-	VFMADD231PD Y4, Y11, Y13
-	VMOVUPS     Y13, 320(R10)
-	VFMADD231PD Y13, Y12, Y7
-	VMOVUPS     576(R10), Y13
-	VFMADD231PD Y5, Y11, Y13
-	VMOVUPS     Y13, 576(R10)
-	VFMADD231PD Y13, Y12, Y8
-	VMOVUPS     832(R10), Y13
-	VFMADD231PD Y1, Y11, Y13
-	VMOVUPS     Y13, 832(R10)
-	VFMADD231PD Y13, Y12, Y9
-	VMOVUPS     32(BX)(R11*1), X11
-	VPSLLD      $0x10, X11, X11
-	VCVTPS2PD   X11, Y11
-	VFMADD231PD Y12, Y11, Y10
-	VMOVUPS     48(SI)(R11*1), X11
-	VPSLLD      $0x10, X11, X11
-	VCVTPS2PD   X11, Y11
-	VMOVUPS     48(DI)(R11*1), X12
-	VPSLLD      $0x10, X12, X12
-	VCVTPS2PD   X12, Y12
-	VMOVUPS     96(R10), Y13
-	VFMADD231PD Y3, Y11, Y13
-	VMOVUPS     Y13, 96(R10)
-	VFMADD231PD Y13, Y12, Y6
-	VMOVUPS     352(R10), Y13
-	VFMADD231PD Y4, Y11, Y13
-	VMOVUPS     Y13, 352(R10)
-	VFMADD231PD Y13, Y12, Y7
-	VMOVUPS     608(R10), Y13
-	VFMADD231PD Y5, Y11, Y13
-	VMOVUPS     Y13, 608(R10)
-	VFMADD231PD Y13, Y12, Y8
-	VMOVUPS     864(R10), Y13
-	VFMADD231PD Y1, Y11, Y13
-	VMOVUPS     Y13, 864(R10)
-	VFMADD231PD Y13, Y12, Y9
-	VMOVUPS     48(BX)(R11*1), X11
-	VPSLLD      $0x10, X11, X11
-	VCVTPS2PD   X11, Y11
-	VFMADD231PD Y12, Y11, Y10
-	VANDPS      (SI)(R11*1), X2, X11
-	VCVTPS2PD   X11, Y11
-	VANDPS      (DI)(R11*1), X2, X12
-	VCVTPS2PD   X12, Y12
-	VMOVUPS     128(R10), Y13
-	VFMADD231PD Y3, Y11, Y13
-	VMOVUPS     Y13, 128(R10)
-	VFMADD231PD Y13, Y12, Y6
-	VMOVUPS     384(R10), Y13
-	VFMADD231PD Y4, Y11, Y13
-	VMOVUPS     Y13, 384(R10)
-	VFMADD231PD Y13, Y12, Y7
-	VMOVUPS     640(R10), Y13
-	VFMADD231PD Y5, Y11, Y13
-	VMOVUPS     Y13, 640(R10)
-	VFMADD231PD Y13, Y12, Y8
-	VMOVUPS     896(R10), Y13
-	VFMADD231PD Y1, Y11, Y13
-	VMOVUPS     Y13, 896(R10)
-	VFMADD231PD Y13, Y12, Y9
-	VANDPS      (BX)(R11*1), X2, X11
-	VCVTPS2PD   X11, Y11
-	VFMADD231PD Y12, Y11, Y10
-	VANDPS      16(SI)(R11*1), X2, X11
-	VCVTPS2PD   X11, Y11
-	VANDPS      16(DI)(R11*1), X2, X12
-	VCVTPS2PD   X12, Y12
-	VMOVUPS     160(R10), Y13
-	VFMADD231PD Y3, Y11, Y13
-	VMOVUPS     Y13, 160(R10)
-	VFMADD231PD Y13, Y12, Y6
-	VMOVUPS     416(R10), Y13
-	VFMADD231PD Y4, Y11, Y13
-	VMOVUPS     Y13, 416(R10)
-	VFMADD231PD Y13, Y12, Y7
-	VMOVUPS     672(R10), Y13
-	VFMADD231PD Y5, Y11, Y13
-	VMOVUPS     Y13, 672(R10)
-	VFMADD231PD Y13, Y12, Y8
-	VMOVUPS     928(R10), Y13
-	VFMADD231PD Y1, Y11, Y13
-	VMOVUPS     Y13, 928(R10)
-	VFMADD231PD Y13, Y12, Y9
-	VANDPS      16(BX)(R11*1), X2, X11
-	VCVTPS2PD   X11, Y11
-	VFMADD231PD Y12, Y11, Y10
-	VANDPS      32(SI)(R11*1), X2, X11
-	VCVTPS2PD   X11, Y11
-	VANDPS      32(DI)(R11*1), X2, X12
-	VCVTPS2PD   X12, Y12
-	VMOVUPS     192(R10), Y13
-	VFMADD231PD Y3, Y11, Y13
-	VMOVUPS     Y13, 192(R10)
-	VFMADD231PD Y13, Y12, Y6
-	VMOVUPS     448(R10), Y13
-	VFMADD231PD Y4, Y11, Y13
-	VMOVUPS     Y13, 448(R10)
-	VFMADD231PD Y13, Y12, Y7
-	VMOVUPS     704(R10), Y13
-	VFMADD231PD Y5, Y11, Y13
-	VMOVUPS     Y13, 704(R10)
-	VFMADD231PD Y13, Y12, Y8
-	VMOVUPS     960(R10), Y13
-	VFMADD231PD Y1, Y11, Y13
-	VMOVUPS     Y13, 960(R10)
-	VFMADD231PD Y13, Y12, Y9
-	VANDPS      32(BX)(R11*1), X2, X11
-	VCVTPS2PD   X11, Y11
-	VFMADD231PD Y12, Y11, Y10
-	VANDPS      48(SI)(R11*1), X2, X11
-	VCVTPS2PD   X11, Y11
-	VANDPS      48(DI)(R11*1), X2, X12
-	VCVTPS2PD   X12, Y12
-	VMOVUPS     224(R10), Y13
-	VFMADD231PD Y3, Y11, Y13
-	VMOVUPS     Y13, 224(R10)
-	VFMADD231PD Y13, Y12, Y6
-	VMOVUPS     480(R10), Y13
-	VFMADD231PD Y4, Y11, Y13
-	VMOVUPS     Y13, 480(R10)
-	VFMADD231PD Y13, Y12, Y7
-	VMOVUPS     736(R10), Y13
-	VFMADD231PD Y5, Y11, Y13
-	VMOVUPS     Y13, 736(R10)
-	VFMADD231PD Y13, Y12, Y8
-	VMOVUPS     992(R10), Y13
-	VFMADD231PD Y1, Y11, Y13
-	VMOVUPS     Y13, 992(R10)
-	VFMADD231PD Y13, Y12, Y9
-	VANDPS      48(BX)(R11*1), X2, X11
-	VCVTPS2PD   X11, Y11
-	VFMADD231PD Y12, Y11, Y10
-	ADDQ        $+1024, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS      Y0, Y1
-	MOVQ         BX, SI
-	MOVQ         DI, BX
-	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
-	JGT          skip4
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	VUNPCKLPD    Y7, Y6, Y0
-	VUNPCKHPD    Y7, Y6, Y2
-	VADDPD       Y2, Y0, Y0
-	VUNPCKLPD    Y9, Y8, Y2
-	VUNPCKHPD    Y9, Y8, Y3
-	VADDPD       Y3, Y2, Y2
-	VPERM2F128   $0x20, Y2, Y0, Y3
-	VPERM2F128   $0x31, Y2, Y0, Y0
-	VADDPD       Y0, Y3, Y0
-	VEXTRACTF128 $0x01, Y10, X2
-	VADDPD       X2, X10, X2
-	VUNPCKHPD    X2, X2, X3
-	VADDSD       X3, X2, X2
-	VBROADCASTSD X2, Y2
-	MOVQ         144(AX), R9
-	VMOVUPS      (R9), Y3
-	VMULPD       (DX), Y3, Y3
-	VMOVUPS      32(R9), Y4
-	VMULPD       32(DX), Y4, Y4
-	VMOVSS       (R8)(DI*4), X5
-	VCVTSS2SD    X5, X5, X5
-	VBROADCASTSD X5, Y5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
-	JNE          skip6
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), Y5, Y6
-	VANDPS       224(DI), Y5, Y5
-	VORPS        256(DI), Y5, Y5
-	VXORPS       64(DI), Y6, Y7
-	VMULPD       Y0, Y3, Y0
-	VMULPD       Y2, Y3, Y2
-	VFMADD231PD  Y2, Y1, Y0
-	VSUBPD       Y0, Y5, Y0
-	VMOVUPS      96(DI), Y2
-	VFMADD231PD  Y0, Y7, Y2
-	VXORPS       Y6, Y4, Y0
-	VMOVUPS      128(DI), Y3
-	VMAXPD       Y2, Y3, Y2
-	VMOVUPS      160(DI), Y3
-	VMINPD       Y2, Y3, Y2
-	VMULPD       Y2, Y0, Y0
-	VMOVAPS      Y0, Y4
-	JMP          done5
-
-skip6:
-	VANDPS       constants<>+256(SB), Y5, Y5
-	VXORPS       Y5, Y3, Y3
-	VMULPD       Y0, Y3, Y0
-	VMULPD       Y2, Y3, Y2
-	VFMADD231PD  Y2, Y1, Y0
-	VXORPS       Y5, Y4, Y2
-	VADDPD       constants<>+288(SB), Y0, Y3
-	VSUBPD       constants<>+288(SB), Y3, Y4
-	VSUBPD       Y4, Y0, Y0
-	VMOVUPS      constants<>+320(SB), Y4
-	VMAXPD       Y3, Y4, Y3
-	VMOVUPS      constants<>+352(SB), Y4
-	VMINPD       Y3, Y4, Y3
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y0, Y0, Y4
-	VMULPD       Y4, Y4, Y5
-	VMOVUPS      constants<>+384(SB), Y6
-	VFMADD231PD  constants<>+416(SB), Y4, Y6
-	VMOVUPS      constants<>+448(SB), Y7
-	VFMADD231PD  constants<>+480(SB), Y4, Y7
-	VFMADD231PD  Y6, Y5, Y7
-	VMULPD       Y4, Y4, Y5
-	VMOVUPS      constants<>+512(SB), Y6
-	VFMADD231PD  constants<>+544(SB), Y4, Y6
-	VMOVAPS      Y6, Y4
-	VFMADD231PD  constants<>+576(SB), Y5, Y4
-	VMOVAPS      Y7, Y5
-	VFNMADD231PD Y4, Y0, Y5
-	VMOVAPS      Y7, Y6
-	VFMADD231PD  Y4, Y0, Y6
-	VMULPD       Y5, Y2, Y0
-	VFMADD231PD  Y6, Y3, Y5
-	VDIVPD       Y5, Y0, Y0
-	VMOVAPS      Y0, Y4
-
-done5:
-	VMOVAPS Y4, Y0
-	ADDQ    $+64, DX
 	JMP     loop1
 
 skip4:
@@ -38315,8 +37298,7 @@ skip2:
 	VMOVSS       16(R9), X7
 	VMULSS       4(DX), X7, X7
 	VMOVSS       (R8)(DI*4), X8
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X8, X9
@@ -38515,8 +37497,7 @@ skip2:
 	VMOVSD       16(R9), X5
 	VMULPS       X4, X5, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VMOVSD       96(DI), X6
@@ -38771,8 +37752,7 @@ skip2:
 	VMOVUPS      16(R9), X4
 	VMULPS       16(DX), X4, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       96(DI), X5, X6
@@ -38997,8 +37977,7 @@ skip2:
 	VMULSD       8(DX), X7, X7
 	VMOVSS       (R8)(DI*4), X8
 	VCVTSS2SD    X8, X8, X8
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X8, X9
@@ -39255,8 +38234,7 @@ skip2:
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VMOVDDUP     X5, X5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), X5, X6
@@ -39598,8 +38576,7 @@ skip2:
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	MOVQ         152(AX), DI
-	CMPQ         DI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip6
 	MOVQ         144(AX), DI
 	VANDPS       192(DI), Y5, Y6
@@ -39713,8 +38690,7 @@ loop3:
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      96(SI), X3, X4
@@ -39892,8 +38868,7 @@ loop3:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip5
 	MOVQ         144(AX), SI
 	VMOVSD       96(SI), X4
@@ -40104,8 +39079,7 @@ loop3:
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip5
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X3, X4
@@ -40324,8 +39298,7 @@ loop3:
 	VMULSD      8(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -40527,8 +39500,7 @@ loop3:
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -40740,8 +39712,7 @@ loop3:
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSD      (DI)(SI*8), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -40921,8 +39892,7 @@ loop3:
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
 	VMOVDDUP    (DI)(SI*8), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      192(SI), X3, X4
@@ -41128,8 +40098,7 @@ loop3:
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD (DI)(SI*8), Y3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip5
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), Y3, Y4
@@ -41358,8 +40327,7 @@ loop3:
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
+	CMPQ        152(AX), $+0
 	JNE         skip5
 	MOVQ        144(AX), SI
 	VANDPS      96(SI), X3, X4
@@ -41565,8 +40533,7 @@ loop3:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip5
 	MOVQ         144(AX), SI
 	VMOVSD       96(SI), X4
@@ -41815,8 +40782,7 @@ loop3:
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip5
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X3, X4
@@ -42030,576 +40996,262 @@ skip10:
 	VZEROUPPER
 	RET
 
-// func fusedDenseBF16AVX2Wide(c unsafe.Pointer)
+// func pairedDenseF32AVX2(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·fusedDenseBF16AVX2Wide(SB), NOSPLIT, $0-8
-	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
-	MOVL    (CX), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	VMOVUPS constants<>+608(SB), X0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), SI
-	MOVQ    $+0, DI
-	CMPQ    DI, 32(AX)
-	JGE     skip1
-	PCALIGN $+32
+TEXT ·pairedDenseF32AVX2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   48(AX), CX
+	MOVQ   136(AX), DX
+	MOVL   (CX), BX
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	MOVL   (CX), SI
+	IMULQ  24(AX), SI
+	ADDQ   (AX), SI
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
 
-loop2:
-	VMOVUPS     (BX)(DI*1), X2
-	VPSLLD      $0x10, X2, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD (SI), Y2, Y1
-	VMOVUPS     16(BX)(DI*1), X2
-	VPSLLD      $0x10, X2, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 32(SI), Y2, Y1
-	VMOVUPS     32(BX)(DI*1), X2
-	VPSLLD      $0x10, X2, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 64(SI), Y2, Y1
-	VMOVUPS     48(BX)(DI*1), X2
-	VPSLLD      $0x10, X2, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 96(SI), Y2, Y1
-	VANDPS      (BX)(DI*1), X0, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 128(SI), Y2, Y1
-	VANDPS      16(BX)(DI*1), X0, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 160(SI), Y2, Y1
-	VANDPS      32(BX)(DI*1), X0, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 192(SI), Y2, Y1
-	VANDPS      48(BX)(DI*1), X0, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 224(SI), Y2, Y1
-	ADDQ        $+256, SI
-	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
-	JLT         loop2
-
-skip1:
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPD       X0, X1, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
+loop1:
+	MOVQ    CX, DI
+	CMPQ    DI, 64(AX)
+	CMOVQGT 64(AX), DI
+	MOVL    (DI), DI
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVQ    CX, R8
+	ADDQ    $+4, R8
+	CMPQ    R8, 64(AX)
+	CMOVQGT 64(AX), R8
+	MOVL    (R8), R8
+	IMULQ   24(AX), R8
+	ADDQ    (AX), R8
+	MOVQ    CX, R9
+	ADDQ    $+8, R9
+	CMPQ    R9, 64(AX)
+	CMOVQGT 64(AX), R9
+	MOVL    (R9), R9
+	IMULQ   24(AX), R9
+	ADDQ    (AX), R9
+	MOVQ    96(AX), R10
+	CMPQ    R10, 24(AX)
+	CMOVQGT 24(AX), R10
+	ADDQ    R9, R10
 
 loop3:
-	MOVL        (CX), SI
-	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
-	VMOVSD      (R8), X1
-	VMULSD      (DX), X1, X1
-	VMOVSD      32(R8), X2
-	VMULSD      8(DX), X2, X2
-	VMOVSS      (DI)(SI*4), X3
-	VCVTSS2SD   X3, X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
-	JNE         skip5
-	MOVQ        144(AX), SI
-	VANDPS      192(SI), X3, X4
-	VANDPS      224(SI), X3, X3
-	VORPS       256(SI), X3, X3
-	VXORPS      64(SI), X4, X5
-	VMULSD      X0, X1, X0
-	VSUBSD      X0, X3, X0
-	VMOVSD      96(SI), X1
-	VFMADD231SD X0, X5, X1
-	VXORPS      X4, X2, X0
-	VMOVSD      128(SI), X2
-	VMAXSD      X1, X2, X1
-	VMOVSD      160(SI), X2
-	VMINSD      X1, X2, X1
-	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X2
-	JMP         done4
+	PREFETCHT0 (R9)
+	ADDQ       $+64, R9
+	CMPQ       R9, R10
+	JLT        loop3
+	MOVQ       CX, R9
+	ADDQ       $+12, R9
+	CMPQ       R9, 64(AX)
+	CMOVQGT    64(AX), R9
+	MOVL       (R9), R9
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	MOVQ       96(AX), R10
+	CMPQ       R10, 24(AX)
+	CMOVQGT    24(AX), R10
+	ADDQ       R9, R10
 
-skip5:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSD       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDSD       constants<>+288(SB), X0, X2
-	VSUBSD       constants<>+288(SB), X2, X3
-	VSUBSD       X3, X0, X0
-	VMOVSD       constants<>+320(SB), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       constants<>+352(SB), X3
-	VMINSD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMULSD       X0, X0, X3
-	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X3, X5
-	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X3, X6
-	VFMADD231SD  X5, X4, X6
-	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+512(SB), X5
-	VFMADD231SD  constants<>+544(SB), X3, X5
-	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+576(SB), X4, X3
-	VMOVAPS      X6, X4
-	VFNMADD231SD X3, X0, X4
-	VMOVAPS      X6, X5
-	VFMADD231SD  X3, X0, X5
-	VMULSD       X4, X1, X0
-	VFMADD231SD  X5, X2, X4
-	VDIVSD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done4:
-	MOVQ         CX, SI
-	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
-	MOVL         (SI), SI
-	IMULQ        24(AX), SI
-	ADDQ         (AX), SI
-	VMOVUPS      constants<>+608(SB), X0
-	VBROADCASTSD X2, Y1
+loop4:
+	PREFETCHT0   (R9)
+	ADDQ         $+64, R9
+	CMPQ         R9, R10
+	JLT          loop4
+	MOVQ         DI, R9
+	ADDQ         96(AX), R9
+	MOVQ         R8, R10
+	ADDQ         96(AX), R10
+	VBROADCASTSS X0, Y0
+	VBROADCASTSS X1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
-	MOVQ         CX, DI
-	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         8(AX), R8
-	PREFETCHT0   (R8)(DI*4)
-	MOVQ         SI, R8
-	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
-	MOVQ         SI, R9
-	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
-	MOVQ         $+0, R13
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	MOVQ         112(AX), R11
+	MOVQ         $+0, R12
+	CMPQ         R12, 32(AX)
+	JGE          skip5
+	PCALIGN      $+32
 
-turn6:
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (BX)(R11*1), X4
-	VPSLLD      $0x10, X4, X4
-	VCVTPS2PD   X4, Y4
-	VMOVUPS     (SI)(R11*1), X5
-	VPSLLD      $0x10, X5, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     (R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, (R10)
-	VFMADD231PD Y6, Y5, Y2
-	VMOVUPS     16(BX)(R11*1), X4
-	VPSLLD      $0x10, X4, X4
-	VCVTPS2PD   X4, Y4
-	VMOVUPS     16(SI)(R11*1), X5
-	VPSLLD      $0x10, X5, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     32(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 32(R10)
-	VFMADD231PD Y6, Y5, Y3
-	VMOVUPS     32(BX)(R11*1), X4
-	VPSLLD      $0x10, X4, X4
-	VCVTPS2PD   X4, Y4
-	VMOVUPS     32(SI)(R11*1), X5
-	VPSLLD      $0x10, X5, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     64(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 64(R10)
-	VFMADD231PD Y6, Y5, Y2
-	VMOVUPS     48(BX)(R11*1), X4
-	VPSLLD      $0x10, X4, X4
-	VCVTPS2PD   X4, Y4
-	VMOVUPS     48(SI)(R11*1), X5
-	VPSLLD      $0x10, X5, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     96(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 96(R10)
-	VFMADD231PD Y6, Y5, Y3
-	VANDPS      (BX)(R11*1), X0, X4
-	VCVTPS2PD   X4, Y4
-	VANDPS      (SI)(R11*1), X0, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     128(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 128(R10)
-	VFMADD231PD Y6, Y5, Y2
-	VANDPS      16(BX)(R11*1), X0, X4
-	VCVTPS2PD   X4, Y4
-	VANDPS      16(SI)(R11*1), X0, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     160(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 160(R10)
-	VFMADD231PD Y6, Y5, Y3
-	VANDPS      32(BX)(R11*1), X0, X4
-	VCVTPS2PD   X4, Y4
-	VANDPS      32(SI)(R11*1), X0, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     192(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 192(R10)
-	VFMADD231PD Y6, Y5, Y2
-	VANDPS      48(BX)(R11*1), X0, X4
-	VCVTPS2PD   X4, Y4
-	VANDPS      48(SI)(R11*1), X0, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     224(R10), Y6
-	VFMADD231PD Y1, Y4, Y6
-	VMOVUPS     Y6, 224(R10)
-	VFMADD231PD Y6, Y5, Y3
-	ADDQ        $+256, R10
+loop6:
+	PREFETCHT0  (R9)(R12*1)
+	PREFETCHT0  (R10)(R12*1)
+	VMOVUPS     (DI)(R12*1), Y8
+	VMOVUPS     (R8)(R12*1), Y9
+	VMOVUPS     (R11), Y10
+	VFMADD231PS (BX)(R12*1), Y0, Y10
+	VFMADD231PS (SI)(R12*1), Y1, Y10
+	VMOVUPS     Y10, (R11)
+	VFMADD231PS Y10, Y8, Y2
+	VFMADD231PS Y10, Y9, Y4
+	VFMADD231PS (R8)(R12*1), Y8, Y6
+	VMOVUPS     32(DI)(R12*1), Y8
+	VMOVUPS     32(R8)(R12*1), Y9
+	VMOVUPS     32(R11), Y10
+	VFMADD231PS 32(BX)(R12*1), Y0, Y10
+	VFMADD231PS 32(SI)(R12*1), Y1, Y10
+	VMOVUPS     Y10, 32(R11)
+	VFMADD231PS Y10, Y8, Y3
+	VFMADD231PS Y10, Y9, Y5
+	VFMADD231PS 32(R8)(R12*1), Y8, Y7
 	ADDQ        $+64, R11
-	CMPQ        R11, R12
-	JLT         loop8
-
-skip7:
-	ADDQ $+1, R13
-	CMPQ R13, $+1
-	JNE  skip9
-	MOVQ DI, R8
-	SUBQ R11, R8
-	MOVQ 96(AX), R12
-	JMP  turn6
-
-skip9:
-	CMPQ R13, $+2
-	JNE  skip10
-	MOVQ 32(AX), R12
-	ANDQ $-64, R12
-	MOVQ DI, R9
-	SUBQ R11, R9
-	MOVQ R12, R12
-	JMP  turn6
-
-skip10:
-	VADDPD       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	MOVQ         SI, BX
-	ADDQ         $+16, DX
-	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
-	JLE          loop3
-	VZEROUPPER
-	RET
-
-// func fusedDenseBF16AVX2Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·fusedDenseBF16AVX2Widex2(SB), NOSPLIT, $0-8
-	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
-	MOVL    (CX), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	VMOVUPS constants<>+608(SB), X0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), SI
-	MOVQ    $+0, DI
-	CMPQ    DI, 32(AX)
-	JGE     skip1
-	PCALIGN $+32
-
-loop2:
-	VMOVUPS     (BX)(DI*1), X2
-	VPSLLD      $0x10, X2, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD (SI), Y2, Y1
-	VMOVUPS     16(BX)(DI*1), X2
-	VPSLLD      $0x10, X2, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 32(SI), Y2, Y1
-	VMOVUPS     32(BX)(DI*1), X2
-	VPSLLD      $0x10, X2, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 64(SI), Y2, Y1
-	VMOVUPS     48(BX)(DI*1), X2
-	VPSLLD      $0x10, X2, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 96(SI), Y2, Y1
-	VANDPS      (BX)(DI*1), X0, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 128(SI), Y2, Y1
-	VANDPS      16(BX)(DI*1), X0, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 160(SI), Y2, Y1
-	VANDPS      32(BX)(DI*1), X0, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 192(SI), Y2, Y1
-	VANDPS      48(BX)(DI*1), X0, X2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD 224(SI), Y2, Y1
-	ADDQ        $+512, SI
-	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
-	JLT         loop2
-
-skip1:
-	VEXTRACTF128 $0x01, Y1, X0
-	VADDPD       X0, X1, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-
-loop3:
-	MOVL        (CX), SI
-	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
-	VMOVUPS     (R8), X1
-	VMULPD      (DX), X1, X1
-	VMOVUPS     32(R8), X2
-	VMULPD      16(DX), X2, X2
-	VMOVSS      (DI)(SI*4), X3
-	VCVTSS2SD   X3, X3, X3
-	VMOVDDUP    X3, X3
-	MOVQ        152(AX), SI
-	CMPQ        SI, $+0
-	JNE         skip5
-	MOVQ        144(AX), SI
-	VANDPS      192(SI), X3, X4
-	VANDPS      224(SI), X3, X3
-	VORPS       256(SI), X3, X3
-	VXORPS      64(SI), X4, X5
-	VMULSD      X0, X1, X0
-	VMOVDDUP    X0, X0
-	VSUBPD      X0, X3, X0
-	VMOVUPS     96(SI), X1
-	VFMADD231PD X0, X5, X1
-	VXORPS      X4, X2, X0
-	VMOVUPS     128(SI), X2
-	VMAXPD      X1, X2, X1
-	VMOVUPS     160(SI), X2
-	VMINPD      X1, X2, X1
-	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X2
-	JMP         done4
+	ADDQ        $+64, R12
+	CMPQ        R12, 32(AX)
+	JLT         loop6
 
 skip5:
-	VANDPS       constants<>+256(SB), X3, X3
+	CMPQ         CX, 56(AX)
+	JGT          done2
+	VADDPS       Y3, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	MOVL         (CX), BX
+	MOVQ         8(AX), SI
+	MOVQ         144(AX), R9
+	VMOVSS       (R9), X1
+	VMULSS       (DX), X1, X1
+	VMOVSS       16(R9), X2
+	VMULSS       4(DX), X2, X2
+	VMOVSS       (SI)(BX*4), X3
+	CMPQ         152(AX), $+0
+	JNE          skip8
+	MOVQ         144(AX), BX
+	VANDPS       96(BX), X3, X8
+	VANDPS       112(BX), X3, X3
+	VORPS        128(BX), X3, X3
+	VXORPS       32(BX), X8, X9
+	VMULSS       X0, X1, X0
+	VSUBSS       X0, X3, X0
+	VMOVSS       48(BX), X1
+	VFMADD231SS  X0, X9, X1
+	VXORPS       X8, X2, X0
+	VMOVSS       64(BX), X2
+	VMAXSS       X1, X2, X1
+	VMOVSS       80(BX), X2
+	VMINSS       X1, X2, X1
+	VMULSS       X1, X0, X0
+	VMOVAPS      X0, X2
+	JMP          done7
+
+skip8:
+	VANDPS       constants<>+0(SB), X3, X3
 	VXORPS       X3, X1, X1
-	VMULSD       X0, X1, X0
-	VMOVDDUP     X0, X0
+	VMULSS       X0, X1, X0
 	VXORPS       X3, X2, X1
-	VADDPD       constants<>+288(SB), X0, X2
-	VSUBPD       constants<>+288(SB), X2, X3
-	VSUBPD       X3, X0, X0
-	VMOVUPS      constants<>+320(SB), X3
-	VMAXPD       X2, X3, X2
-	VMOVUPS      constants<>+352(SB), X3
-	VMINPD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMULPD       X0, X0, X3
-	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X3, X5
-	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X3, X6
-	VFMADD231PD  X5, X4, X6
-	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+512(SB), X5
-	VFMADD231PD  constants<>+544(SB), X3, X5
-	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+576(SB), X4, X3
-	VMOVAPS      X6, X4
-	VFNMADD231PD X3, X0, X4
-	VMOVAPS      X6, X5
-	VFMADD231PD  X3, X0, X5
-	VMULPD       X4, X1, X0
-	VFMADD231PD  X5, X2, X4
-	VDIVPD       X4, X0, X0
+	VADDSS       constants<>+32(SB), X0, X2
+	VSUBSS       constants<>+32(SB), X2, X3
+	VSUBSS       X3, X0, X0
+	VMOVSS       constants<>+64(SB), X3
+	VMAXSS       X2, X3, X2
+	VMOVSS       constants<>+96(SB), X3
+	VMINSS       X2, X3, X2
+	VPSLLD       $0x17, X2, X2
+	VMULSS       X0, X0, X3
+	VMOVSS       constants<>+128(SB), X8
+	VFMADD231SS  constants<>+160(SB), X3, X8
+	VMOVSS       constants<>+192(SB), X9
+	VFMADD231SS  constants<>+224(SB), X3, X9
+	VMOVAPS      X8, X3
+	VFNMADD231SS X9, X0, X3
+	VFMADD231SS  X9, X0, X8
+	VMULSS       X3, X1, X0
+	VFMADD231SS  X8, X2, X3
+	VDIVSS       X3, X0, X0
 	VMOVAPS      X0, X2
 
-done4:
-	MOVQ         CX, SI
-	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
-	MOVL         (SI), SI
-	IMULQ        24(AX), SI
-	ADDQ         (AX), SI
-	VMOVUPS      constants<>+608(SB), X0
-	VBROADCASTSD X2, Y1
-	VPERMILPD    $0x55, X2, X2
-	VBROADCASTSD X2, Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	MOVQ         CX, DI
-	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         8(AX), R8
-	PREFETCHT0   (R8)(DI*4)
-	MOVQ         SI, R8
-	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
-	MOVQ         SI, R9
-	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
-	MOVQ         $+0, R13
-
-turn6:
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (BX)(R11*1), X5
-	VPSLLD      $0x10, X5, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     (SI)(R11*1), X6
-	VPSLLD      $0x10, X6, X6
-	VCVTPS2PD   X6, Y6
-	VMOVUPS     (R10), Y7
-	VFMADD231PD Y1, Y5, Y7
-	VMOVUPS     Y7, (R10)
-	VFMADD231PD Y7, Y6, Y3
-	VMOVUPS     256(R10), Y6
-	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 256(R10)
-	VMOVUPS     16(BX)(R11*1), X5
-	VPSLLD      $0x10, X5, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     16(SI)(R11*1), X6
-	VPSLLD      $0x10, X6, X6
-	VCVTPS2PD   X6, Y6
-	VMOVUPS     32(R10), Y7
-	VFMADD231PD Y1, Y5, Y7
-	VMOVUPS     Y7, 32(R10)
-	VFMADD231PD Y7, Y6, Y4
-	VMOVUPS     288(R10), Y6
-	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 288(R10)
-	VMOVUPS     32(BX)(R11*1), X5
-	VPSLLD      $0x10, X5, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     32(SI)(R11*1), X6
-	VPSLLD      $0x10, X6, X6
-	VCVTPS2PD   X6, Y6
-	VMOVUPS     64(R10), Y7
-	VFMADD231PD Y1, Y5, Y7
-	VMOVUPS     Y7, 64(R10)
-	VFMADD231PD Y7, Y6, Y3
-	VMOVUPS     320(R10), Y6
-	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 320(R10)
-	VMOVUPS     48(BX)(R11*1), X5
-	VPSLLD      $0x10, X5, X5
-	VCVTPS2PD   X5, Y5
-	VMOVUPS     48(SI)(R11*1), X6
-	VPSLLD      $0x10, X6, X6
-	VCVTPS2PD   X6, Y6
-	VMOVUPS     96(R10), Y7
-	VFMADD231PD Y1, Y5, Y7
-	VMOVUPS     Y7, 96(R10)
-	VFMADD231PD Y7, Y6, Y4
-	VMOVUPS     352(R10), Y6
-	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 352(R10)
-	VANDPS      (BX)(R11*1), X0, X5
-	VCVTPS2PD   X5, Y5
-	VANDPS      (SI)(R11*1), X0, X6
-	VCVTPS2PD   X6, Y6
-	VMOVUPS     128(R10), Y7
-	VFMADD231PD Y1, Y5, Y7
-	VMOVUPS     Y7, 128(R10)
-	VFMADD231PD Y7, Y6, Y3
-	VMOVUPS     384(R10), Y6
-	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 384(R10)
-	VANDPS      16(BX)(R11*1), X0, X5
-	VCVTPS2PD   X5, Y5
-	VANDPS      16(SI)(R11*1), X0, X6
-	VCVTPS2PD   X6, Y6
-	VMOVUPS     160(R10), Y7
-	VFMADD231PD Y1, Y5, Y7
-	VMOVUPS     Y7, 160(R10)
-	VFMADD231PD Y7, Y6, Y4
-	VMOVUPS     416(R10), Y6
-	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 416(R10)
-	VANDPS      32(BX)(R11*1), X0, X5
-	VCVTPS2PD   X5, Y5
-	VANDPS      32(SI)(R11*1), X0, X6
-	VCVTPS2PD   X6, Y6
-	VMOVUPS     192(R10), Y7
-	VFMADD231PD Y1, Y5, Y7
-	VMOVUPS     Y7, 192(R10)
-	VFMADD231PD Y7, Y6, Y3
-	VMOVUPS     448(R10), Y6
-	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 448(R10)
-	VANDPS      48(BX)(R11*1), X0, X5
-	VCVTPS2PD   X5, Y5
-	VANDPS      48(SI)(R11*1), X0, X6
-	VCVTPS2PD   X6, Y6
-	VMOVUPS     224(R10), Y7
-	VFMADD231PD Y1, Y5, Y7
-	VMOVUPS     Y7, 224(R10)
-	VFMADD231PD Y7, Y6, Y4
-	VMOVUPS     480(R10), Y6
-	VFMADD231PD Y2, Y5, Y6
-	VMOVUPS     Y6, 480(R10)
-	ADDQ        $+512, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, R12
-	JLT         loop8
-
-skip7:
-	ADDQ $+1, R13
-	CMPQ R13, $+1
-	JNE  skip9
-	MOVQ DI, R8
-	SUBQ R11, R8
-	MOVQ 96(AX), R12
-	JMP  turn6
-
-skip9:
-	CMPQ R13, $+2
-	JNE  skip10
-	MOVQ 32(AX), R12
-	ANDQ $-64, R12
-	MOVQ DI, R9
-	SUBQ R11, R9
-	MOVQ R12, R12
-	JMP  turn6
+done7:
+	VMOVAPS      X2, X0
+	MOVQ         DI, BX
+	ADDQ         $+8, DX
+	ADDQ         $+4, CX
+	VADDPS       Y5, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDPS       X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VADDSS       X2, X1, X1
+	VADDPS       Y7, Y6, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	VUNPCKHPD    X2, X2, X3
+	VADDPS       X3, X2, X2
+	VMOVSHDUP    X2, X3
+	VADDSS       X3, X2, X2
+	MOVL         (CX), SI
+	MOVQ         8(AX), DI
+	MOVQ         144(AX), R9
+	VMOVSS       (R9), X3
+	VMULSS       (DX), X3, X3
+	VMOVSS       16(R9), X4
+	VMULSS       4(DX), X4, X4
+	VMOVSS       (DI)(SI*4), X5
+	CMPQ         152(AX), $+0
+	JNE          skip10
+	MOVQ         144(AX), SI
+	VANDPS       96(SI), X5, X6
+	VANDPS       112(SI), X5, X5
+	VORPS        128(SI), X5, X5
+	VXORPS       32(SI), X6, X7
+	VMULSS       X1, X3, X1
+	VMULSS       X2, X3, X2
+	VFMADD231SS  X2, X0, X1
+	VSUBSS       X1, X5, X1
+	VMOVSS       48(SI), X2
+	VFMADD231SS  X1, X7, X2
+	VXORPS       X6, X4, X1
+	VMOVSS       64(SI), X3
+	VMAXSS       X2, X3, X2
+	VMOVSS       80(SI), X3
+	VMINSS       X2, X3, X2
+	VMULSS       X2, X1, X1
+	VMOVAPS      X1, X4
+	JMP          done9
 
 skip10:
-	VADDPD       Y4, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	MOVQ         SI, BX
-	ADDQ         $+32, DX
-	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
-	JLE          loop3
+	VANDPS       constants<>+0(SB), X5, X5
+	VXORPS       X5, X3, X3
+	VMULSS       X1, X3, X1
+	VMULSS       X2, X3, X2
+	VFMADD231SS  X2, X0, X1
+	VXORPS       X5, X4, X2
+	VADDSS       constants<>+32(SB), X1, X3
+	VSUBSS       constants<>+32(SB), X3, X4
+	VSUBSS       X4, X1, X1
+	VMOVSS       constants<>+64(SB), X4
+	VMAXSS       X3, X4, X3
+	VMOVSS       constants<>+96(SB), X4
+	VMINSS       X3, X4, X3
+	VPSLLD       $0x17, X3, X3
+	VMULSS       X1, X1, X4
+	VMOVSS       constants<>+128(SB), X5
+	VFMADD231SS  constants<>+160(SB), X4, X5
+	VMOVSS       constants<>+192(SB), X6
+	VFMADD231SS  constants<>+224(SB), X4, X6
+	VMOVAPS      X5, X4
+	VFNMADD231SS X6, X1, X4
+	VFMADD231SS  X6, X1, X5
+	VMULSS       X4, X2, X1
+	VFMADD231SS  X5, X3, X4
+	VDIVSS       X4, X1, X1
+	VMOVAPS      X1, X4
+
+done9:
+	VMOVAPS X4, X1
+	MOVQ    R8, SI
+	ADDQ    $+8, DX
+	ADDQ    $+4, CX
+	JMP     loop1
+
+done2:
 	VZEROUPPER
 	RET
 
@@ -42625,8 +41277,7 @@ skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y6, Y6, Y6
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y6, Y6, Y6
@@ -42719,8 +41370,7 @@ skip6:
 	VMOVSS       16(SI), X7
 	VMULSS       4(DX), X7, X7
 	VMOVSS       4(BX), X9
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip9
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X9, X10
@@ -42895,8 +41545,7 @@ skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y6, Y6, Y6
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip20
 	LEAQ         8(BX), R8
 	VBROADCASTSS X7, Y6
@@ -43055,8 +41704,7 @@ skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y6, Y6, Y6
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y6, Y6, Y6
@@ -43123,8 +41771,7 @@ skip5:
 	VMULSD       8(DX), X7, X7
 	VMOVSS       4(BX), X9
 	VCVTSS2SD    X9, X9, X9
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip8
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), X9, X10
@@ -43305,8 +41952,7 @@ skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y6, Y6, Y6
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip19
 	LEAQ         8(BX), R8
 	VBROADCASTSD X7, Y6
@@ -43455,8 +42101,7 @@ skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y6, Y6, Y6
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip2
 	LEAQ   16(BX), SI
 	VXORPS Y6, Y6, Y6
@@ -43517,8 +42162,7 @@ skip5:
 	VMOVSD       32(SI), X7
 	VMULSD       8(DX), X7, X7
 	VMOVSD       8(BX), X9
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip8
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), X9, X10
@@ -43699,8 +42343,7 @@ skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y6, Y6, Y6
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip19
 	LEAQ         16(BX), R8
 	VBROADCASTSD X7, Y6
@@ -43832,8 +42475,7 @@ skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y6, Y6, Y6
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y6, Y6, Y6
@@ -43929,8 +42571,7 @@ skip6:
 	VMOVSS       16(SI), X7
 	VMULSS       4(DX), X7, X7
 	VMOVSS       4(BX), X9
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip9
 	MOVQ         144(AX), SI
 	VANDPS       96(SI), X9, X10
@@ -44105,8 +42746,7 @@ skip19:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y6, Y6, Y6
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip20
 	LEAQ         8(BX), R8
 	VBROADCASTSS X7, Y6
@@ -44225,8 +42865,7 @@ skip1:
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
 	VXORPS Y6, Y6, Y6
-	MOVQ   32(AX), SI
-	CMPQ   SI, $+0
+	CMPQ   32(AX), $+0
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y6, Y6, Y6
@@ -44294,8 +42933,7 @@ skip5:
 	VMULSD       8(DX), X7, X7
 	VMOVSS       4(BX), X9
 	VCVTSS2SD    X9, X9, X9
-	MOVQ         152(AX), SI
-	CMPQ         SI, $+0
+	CMPQ         152(AX), $+0
 	JNE          skip8
 	MOVQ         144(AX), SI
 	VANDPS       192(SI), X9, X10
@@ -44476,8 +43114,7 @@ skip18:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VXORPS       Y6, Y6, Y6
-	MOVQ         32(AX), R8
-	CMPQ         R8, $+0
+	CMPQ         32(AX), $+0
 	JEQ          skip19
 	LEAQ         8(BX), R8
 	VBROADCASTSD X7, Y6
@@ -44986,8 +43623,7 @@ skip6:
 	VCVTSD2SS   X0, X0, X0
 	VMOVSD      96(AX), X1
 	VCVTSD2SS   X1, X1, X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip9
 	MOVQ        56(AX), DI
 	VANDPS      96(DI), X0, X3
@@ -45198,8 +43834,7 @@ skip6:
 	JEQ         skip7
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip9
 	MOVQ        56(AX), DI
 	VANDPS      192(DI), X0, X3
@@ -45421,8 +44056,7 @@ skip6:
 	JEQ         skip7
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip9
 	MOVQ        56(AX), DI
 	VANDPS      192(DI), X0, X3
@@ -45669,8 +44303,7 @@ skip7:
 	VCVTSD2SS   X0, X0, X0
 	VMOVSD      96(AX), X1
 	VCVTSD2SS   X1, X1, X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip10
 	MOVQ        56(AX), DI
 	VANDPS      96(DI), X0, X3
@@ -45902,8 +44535,7 @@ skip7:
 	JEQ         skip8
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip10
 	MOVQ        56(AX), DI
 	VANDPS      192(DI), X0, X3
@@ -46148,8 +44780,7 @@ skip7:
 	JEQ         skip8
 	VMOVSD      88(AX), X0
 	VMOVSD      96(AX), X1
-	MOVQ        64(AX), DI
-	CMPQ        DI, $+0
+	CMPQ        64(AX), $+0
 	JNE         skip10
 	MOVQ        56(AX), DI
 	VANDPS      192(DI), X0, X3

@@ -109,8 +109,6 @@ func run(key int, c unsafe.Pointer) {
 		lookaheadDenseBF16NEONWide(c)
 	case 0x132011:
 		lookaheadDenseBF16NEONWidex2(c)
-	case 0x132012:
-		lookaheadDenseBF16NEONWidex4(c)
 	case 0x133000:
 		lookaheadDenseBitNEON(c)
 	case 0x133001:
@@ -145,27 +143,25 @@ func run(key int, c unsafe.Pointer) {
 		fusedDenseBF16NEONx2(c)
 	case 0x232002:
 		fusedDenseBF16NEONx4(c)
-	case 0x232010:
-		fusedDenseBF16NEONWide(c)
-	case 0x232011:
-		fusedDenseBF16NEONWidex2(c)
-	case 0x330400:
+	case 0x330000:
+		pairedDenseF32NEON(c)
+	case 0x430400:
 		gatherSparse32F32NEON(c)
-	case 0x330410:
-		gatherSparse32F32NEONWide(c)
-	case 0x331410:
-		gatherSparse32F64NEON(c)
-	case 0x330200:
-		gatherSparse16F32NEON(c)
-	case 0x330210:
-		gatherSparse16F32NEONWide(c)
-	case 0x430010:
-		readDenseF32NEON(c)
-	case 0x431010:
-		readDenseF64NEON(c)
-	case 0x433010:
-		readDenseBitNEON(c)
 	case 0x430410:
+		gatherSparse32F32NEONWide(c)
+	case 0x431410:
+		gatherSparse32F64NEON(c)
+	case 0x430200:
+		gatherSparse16F32NEON(c)
+	case 0x430210:
+		gatherSparse16F32NEONWide(c)
+	case 0x530010:
+		readDenseF32NEON(c)
+	case 0x531010:
+		readDenseF64NEON(c)
+	case 0x533010:
+		readDenseBitNEON(c)
+	case 0x530410:
 		readSparse32F32NEON(c)
 	default:
 		panic("simdsgd: no such kernel")
@@ -343,9 +339,6 @@ func lookaheadDenseBF16NEONWide(c unsafe.Pointer)
 func lookaheadDenseBF16NEONWidex2(c unsafe.Pointer)
 
 //go:noescape
-func lookaheadDenseBF16NEONWidex4(c unsafe.Pointer)
-
-//go:noescape
 func lookaheadDenseBitNEON(c unsafe.Pointer)
 
 //go:noescape
@@ -397,10 +390,7 @@ func fusedDenseBF16NEONx2(c unsafe.Pointer)
 func fusedDenseBF16NEONx4(c unsafe.Pointer)
 
 //go:noescape
-func fusedDenseBF16NEONWide(c unsafe.Pointer)
-
-//go:noescape
-func fusedDenseBF16NEONWidex2(c unsafe.Pointer)
+func pairedDenseF32NEON(c unsafe.Pointer)
 
 //go:noescape
 func gatherSparse32F32NEON(c unsafe.Pointer)

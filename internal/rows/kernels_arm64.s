@@ -201,8 +201,7 @@ skip11:
 	ADD R5<<2, R6, R7
 	FMOVS 0(R7), F1
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip15
+	CBNZ R5, skip15
 	MOVD 144(R0), R5
 	FMOVS 96(R5), F2
 	VAND V2.B16, V1.B16, V5.B16
@@ -269,8 +268,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip16
+	CBNZ R3, skip16
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -492,8 +490,7 @@ skip11:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V1.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip15
+	CBNZ R5, skip15
 	MOVD 144(R0), R5
 	FMOVD 96(R5), F2
 	VAND V2.B16, V1.B16, V5.B16
@@ -560,8 +557,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip16
+	CBNZ R3, skip16
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -780,8 +776,7 @@ skip9:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V0.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVQ 96(R5), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -848,8 +843,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -1059,8 +1053,7 @@ skip9:
 	FMOVS 0(R7), F0
 	WORD $0x0e617802 // FCVTL V2.2D, V0.2S
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVD 192(R5), F0
 	VAND V0.B16, V2.B16, V5.B16
@@ -1137,8 +1130,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -1368,8 +1360,7 @@ skip9:
 	WORD $0x0e617802 // FCVTL V2.2D, V0.2S
 	VDUP V2.D[0], V0.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVQ 192(R5), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -1446,8 +1437,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -1745,8 +1735,7 @@ skip9:
 	WORD $0x0e617885 // FCVTL V5.2D, V4.2S
 	VDUP V5.D[0], V4.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FLDPQ 192(R5), (F5, F7)
 	VAND V5.B16, V4.B16, V9.B16
@@ -1864,8 +1853,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -2075,8 +2063,7 @@ skip11:
 	ADD R5<<3, R6, R7
 	FMOVD 0(R7), F0
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip15
+	CBNZ R5, skip15
 	MOVD 144(R0), R5
 	FMOVD 192(R5), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -2153,8 +2140,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip16
+	CBNZ R3, skip16
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -2375,8 +2361,7 @@ skip11:
 	ADD R5<<3, R6, R7
 	VLD1R (R7), [V0.D2]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip15
+	CBNZ R5, skip15
 	MOVD 144(R0), R5
 	FMOVQ 192(R5), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -2453,8 +2438,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip16
+	CBNZ R3, skip16
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -2674,8 +2658,7 @@ skip9:
 	ADD R5<<3, R6, R7
 	VLD1R (R7), [V4.D2]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FLDPQ 192(R5), (F5, F7)
 	VAND V5.B16, V4.B16, V9.B16
@@ -2793,8 +2776,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -3006,8 +2988,7 @@ skip9:
 	ADD R5<<2, R6, R7
 	FMOVS 0(R7), F0
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVS 96(R5), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -3074,8 +3055,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -3306,8 +3286,7 @@ skip9:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V0.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVD 96(R5), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -3374,8 +3353,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -3672,8 +3650,7 @@ skip9:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V0.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVQ 96(R5), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -3740,8 +3717,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -4021,8 +3997,7 @@ skip9:
 	FMOVS 0(R7), F1
 	WORD $0x0e617822 // FCVTL V2.2D, V1.2S
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVD 192(R5), F1
 	VAND V1.B16, V2.B16, V5.B16
@@ -4099,8 +4074,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -4416,8 +4390,7 @@ skip9:
 	WORD $0x0e617822 // FCVTL V2.2D, V1.2S
 	VDUP V2.D[0], V1.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVQ 192(R5), F2
 	VAND V2.B16, V1.B16, V5.B16
@@ -4494,8 +4467,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -4947,8 +4919,7 @@ skip9:
 	WORD $0x0e617865 // FCVTL V5.2D, V3.2S
 	VDUP V5.D[0], V3.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FLDPQ 192(R5), (F5, F7)
 	VAND V5.B16, V3.B16, V9.B16
@@ -5066,8 +5037,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -5277,8 +5247,7 @@ skip9:
 	ADD R5<<2, R6, R7
 	FMOVS 0(R7), F1
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVS 96(R5), F2
 	VAND V2.B16, V1.B16, V5.B16
@@ -5345,8 +5314,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -5575,8 +5543,7 @@ skip9:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V1.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVD 96(R5), F2
 	VAND V2.B16, V1.B16, V5.B16
@@ -5643,8 +5610,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -5939,8 +5905,7 @@ skip9:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V0.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVQ 96(R5), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -6007,8 +5972,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -6310,8 +6274,7 @@ skip9:
 	FMOVS 0(R7), F0
 	WORD $0x0e617802 // FCVTL V2.2D, V0.2S
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVD 192(R5), F0
 	VAND V0.B16, V2.B16, V5.B16
@@ -6388,8 +6351,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -6727,8 +6689,7 @@ skip9:
 	WORD $0x0e617802 // FCVTL V2.2D, V0.2S
 	VDUP V2.D[0], V0.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FMOVQ 192(R5), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -6805,8 +6766,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -7280,8 +7240,7 @@ skip9:
 	WORD $0x0e617885 // FCVTL V5.2D, V4.2S
 	VDUP V5.D[0], V4.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip13
+	CBNZ R5, skip13
 	MOVD 144(R0), R5
 	FLDPQ 192(R5), (F5, F7)
 	VAND V5.B16, V4.B16, V9.B16
@@ -7399,8 +7358,7 @@ done3:
 	MOVD 128(R0), R5
 	CMP R5, R4
 	BLE loop2
-	CMP $0, R3
-	BNE skip14
+	CBNZ R3, skip14
 	MOVD 160(R0), R4
 	SUB R4, R1
 	MOVD $4, R3
@@ -7422,8 +7380,7 @@ TEXT ·batchSparse32F32NEON(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -7443,8 +7400,7 @@ loop3:
 	FMOVS 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -7455,8 +7411,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.S[0], V1.S4
 	MOVD 112(R0), R8
@@ -7492,8 +7447,7 @@ skip7:
 	SUB R7, R8
 	VDUP V0.S[0], V1.S4
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -7531,8 +7485,7 @@ loop10:
 	ADD R12<<2, R7, R10
 	VST1 V0.S[3], (R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -7540,8 +7493,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -7553,8 +7505,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -7593,8 +7544,7 @@ skip12:
 	SUB R7, R8
 	VMOVI $0, V1.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -7620,8 +7570,7 @@ loop15:
 	WORD $0x4e24d422 // FADD V2.4S, V1.4S, V4.4S
 	VMOV V2.B16, V1.B16
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x6e21d422 // FADDP V2.4S, V1.4S, V1.4S
@@ -7631,8 +7580,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -7651,8 +7599,7 @@ skip17:
 	FMULS F1, F0, F4
 	FMOVS 4(R6), F0
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVS 96(R6), F1
 	VAND V1.B16, V0.B16, V5.B16
@@ -7716,8 +7663,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -7744,8 +7690,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -7783,8 +7728,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -7813,8 +7757,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -7877,8 +7820,7 @@ loop30:
 
 skip27:
 	MOVD 104(R0), R6
-	CMP $0, R6
-	BEQ skip31
+	CBZ R6, skip31
 	MOVD R1, R7
 	MOVD 80(R0), R8
 	ADD R8, R7
@@ -7887,8 +7829,7 @@ skip27:
 	CSEL GT, R8, R7, R7
 	MOVWU 0(R7), R8
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip32
+	CBZ R7, skip32
 	ADD R8<<2, R7, R9
 	MOVWU 0(R9), R7
 	MOVD R7, R8
@@ -7939,8 +7880,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip35
+	CBNZ R3, skip35
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -7962,8 +7902,7 @@ TEXT ·batchSparse32F32NEONx2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -7983,8 +7922,7 @@ loop3:
 	FMOVD 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -7995,8 +7933,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[1], V2.S4
@@ -8040,8 +7977,7 @@ skip7:
 	MOVD $0, R8
 	SUB R7, R8
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -8078,8 +8014,7 @@ loop10:
 	VFMLA V1.S4, V0.S4, V2.S4
 	FMOVD F2, 0(R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -8087,8 +8022,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -8100,8 +8034,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -8140,8 +8073,7 @@ skip12:
 	SUB R7, R8
 	VMOVI $0, V1.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -8167,8 +8099,7 @@ loop15:
 	WORD $0x4e24d422 // FADD V2.4S, V1.4S, V4.4S
 	VMOV V2.B16, V1.B16
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x6e21d422 // FADDP V2.4S, V1.4S, V1.4S
@@ -8180,8 +8111,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -8201,8 +8131,7 @@ skip17:
 	ADD $4, R6, R7
 	VLD1R (R7), [V0.S4]
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVD 96(R6), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -8266,8 +8195,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -8294,8 +8222,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -8333,8 +8260,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -8363,8 +8289,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -8427,8 +8352,7 @@ loop30:
 
 skip27:
 	MOVD 104(R0), R6
-	CMP $0, R6
-	BEQ skip31
+	CBZ R6, skip31
 	MOVD R1, R7
 	MOVD 80(R0), R8
 	ADD R8, R7
@@ -8437,8 +8361,7 @@ skip27:
 	CSEL GT, R8, R7, R7
 	MOVWU 0(R7), R8
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip32
+	CBZ R7, skip32
 	ADD R8<<2, R7, R9
 	MOVWU 0(R9), R7
 	MOVD R7, R8
@@ -8489,8 +8412,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip35
+	CBNZ R3, skip35
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -8512,8 +8434,7 @@ TEXT ·batchSparse32F32NEONx4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -8533,8 +8454,7 @@ loop3:
 	FMOVQ 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -8545,8 +8465,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[1], V2.S4
@@ -8608,8 +8527,7 @@ skip7:
 	MOVD $0, R8
 	SUB R7, R8
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -8650,8 +8568,7 @@ loop10:
 	VFMLA V1.S4, V0.S4, V2.S4
 	FMOVQ F2, 0(R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -8659,8 +8576,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -8672,8 +8588,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -8743,8 +8658,7 @@ skip12:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -8781,8 +8695,7 @@ loop15:
 	FMOVQ 0(R10), F6
 	VFMLA V6.S4, V5.S4, V4.S4
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e23d425 // FADD V5.4S, V1.4S, V3.4S
@@ -8793,8 +8706,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -8814,8 +8726,7 @@ skip17:
 	ADD $4, R6, R7
 	VLD1R (R7), [V0.S4]
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVQ 96(R6), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -8879,8 +8790,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -8907,8 +8817,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -8946,8 +8855,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -8976,8 +8884,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -9040,8 +8947,7 @@ loop30:
 
 skip27:
 	MOVD 104(R0), R6
-	CMP $0, R6
-	BEQ skip31
+	CBZ R6, skip31
 	MOVD R1, R7
 	MOVD 80(R0), R8
 	ADD R8, R7
@@ -9050,8 +8956,7 @@ skip27:
 	CSEL GT, R8, R7, R7
 	MOVWU 0(R7), R8
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip32
+	CBZ R7, skip32
 	ADD R8<<2, R7, R9
 	MOVWU 0(R9), R7
 	MOVD R7, R8
@@ -9106,8 +9011,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip35
+	CBNZ R3, skip35
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -9129,8 +9033,7 @@ TEXT ·batchSparse32F32NEONWide(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -9150,8 +9053,7 @@ loop3:
 	FMOVD 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -9162,8 +9064,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.D[0], V1.D2
 	MOVD 112(R0), R8
@@ -9217,8 +9118,7 @@ skip7:
 	SUB R7, R8
 	VDUP V0.D[0], V1.D2
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -9259,8 +9159,7 @@ loop10:
 	ADD R12<<3, R7, R10
 	VST1 V2.D[1], (R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -9268,8 +9167,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -9281,8 +9179,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -9337,8 +9234,7 @@ skip12:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -9369,8 +9265,7 @@ loop15:
 	VMOV V4.B16, V1.B16
 	VMOV V5.B16, V2.B16
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e62d423 // FADD V3.2D, V1.2D, V2.2D
@@ -9380,8 +9275,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -9401,8 +9295,7 @@ skip17:
 	FMOVS 4(R6), F0
 	WORD $0x0e617801 // FCVTL V1.2D, V0.2S
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVD 192(R6), F0
 	VAND V0.B16, V1.B16, V5.B16
@@ -9476,8 +9369,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -9504,8 +9396,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -9543,8 +9434,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -9573,8 +9463,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -9637,8 +9526,7 @@ loop30:
 
 skip27:
 	MOVD 104(R0), R6
-	CMP $0, R6
-	BEQ skip31
+	CBZ R6, skip31
 	MOVD R1, R7
 	MOVD 80(R0), R8
 	ADD R8, R7
@@ -9647,8 +9535,7 @@ skip27:
 	CSEL GT, R8, R7, R7
 	MOVWU 0(R7), R8
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip32
+	CBZ R7, skip32
 	ADD R8<<2, R7, R9
 	MOVWU 0(R9), R7
 	MOVD R7, R8
@@ -9699,8 +9586,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip35
+	CBNZ R3, skip35
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -9722,8 +9608,7 @@ TEXT ·batchSparse32F32NEONWidex2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -9743,8 +9628,7 @@ loop3:
 	FMOVQ 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -9755,8 +9639,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.D[0], V1.D2
 	VDUP V0.D[1], V2.D2
@@ -9826,8 +9709,7 @@ skip7:
 	MOVD $0, R8
 	SUB R7, R8
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -9873,8 +9755,7 @@ loop10:
 	VFMLA V1.D2, V0.D2, V2.D2
 	FMOVQ F2, 0(R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -9882,8 +9763,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -9895,8 +9775,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -9951,8 +9830,7 @@ skip12:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -9987,8 +9865,7 @@ loop15:
 	VMOV V4.B16, V1.B16
 	VMOV V5.B16, V2.B16
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e62d423 // FADD V3.2D, V1.2D, V2.2D
@@ -10000,8 +9877,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -10022,8 +9898,7 @@ skip17:
 	WORD $0x0e617802 // FCVTL V2.2D, V0.2S
 	VDUP V2.D[0], V0.D2
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVQ 192(R6), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -10097,8 +9972,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -10125,8 +9999,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -10164,8 +10037,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -10194,8 +10066,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -10258,8 +10129,7 @@ loop30:
 
 skip27:
 	MOVD 104(R0), R6
-	CMP $0, R6
-	BEQ skip31
+	CBZ R6, skip31
 	MOVD R1, R7
 	MOVD 80(R0), R8
 	ADD R8, R7
@@ -10268,8 +10138,7 @@ skip27:
 	CSEL GT, R8, R7, R7
 	MOVWU 0(R7), R8
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip32
+	CBZ R7, skip32
 	ADD R8<<2, R7, R9
 	MOVWU 0(R9), R7
 	MOVD R7, R8
@@ -10324,8 +10193,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip35
+	CBNZ R3, skip35
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -10347,8 +10215,7 @@ TEXT ·batchSparse32F32NEONWidex4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -10368,8 +10235,7 @@ loop3:
 	FLDPQ 0(R5), (F0, F1)
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -10380,8 +10246,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.D[0], V2.D2
 	VDUP V0.D[1], V3.D2
@@ -10485,8 +10350,7 @@ skip7:
 	MOVD $0, R8
 	SUB R7, R8
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -10536,8 +10400,7 @@ loop10:
 	VFMLA V2.D2, V1.D2, V4.D2
 	FSTPQ (F3, F4), 0(R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -10545,8 +10408,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -10559,8 +10421,7 @@ skip11:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -10668,8 +10529,7 @@ skip12:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -10715,8 +10575,7 @@ loop15:
 	VFMLA V11.D2, V10.D2, V8.D2
 	VFMLA V12.D2, V10.D2, V9.D2
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e66d44a // FADD V10.2D, V2.2D, V6.2D
@@ -10731,8 +10590,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -10755,8 +10613,7 @@ skip17:
 	WORD $0x0e617885 // FCVTL V5.2D, V4.2S
 	VDUP V5.D[0], V4.D2
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FLDPQ 192(R6), (F5, F7)
 	VAND V5.B16, V4.B16, V9.B16
@@ -10871,8 +10728,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -10899,8 +10755,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -10938,8 +10793,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -10968,8 +10822,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -11032,8 +10885,7 @@ loop30:
 
 skip27:
 	MOVD 104(R0), R6
-	CMP $0, R6
-	BEQ skip31
+	CBZ R6, skip31
 	MOVD R1, R7
 	MOVD 80(R0), R8
 	ADD R8, R7
@@ -11042,8 +10894,7 @@ skip27:
 	CSEL GT, R8, R7, R7
 	MOVWU 0(R7), R8
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip32
+	CBZ R7, skip32
 	ADD R8<<2, R7, R9
 	MOVWU 0(R9), R7
 	MOVD R7, R8
@@ -11098,8 +10949,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip35
+	CBNZ R3, skip35
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -11121,8 +10971,7 @@ TEXT ·batchSparse32F64NEON(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -11142,8 +10991,7 @@ loop3:
 	FMOVD 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -11154,8 +11002,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $16, R6, R7
 	VDUP V0.D[0], V1.D2
 	MOVD 112(R0), R8
@@ -11191,8 +11038,7 @@ skip7:
 	SUB R7, R8
 	VDUP V0.D[0], V1.D2
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -11231,8 +11077,7 @@ loop10:
 	ADD R12<<3, R7, R10
 	VST1 V2.D[1], (R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -11240,8 +11085,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -11253,8 +11097,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $16, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -11293,8 +11136,7 @@ skip12:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -11323,8 +11165,7 @@ loop15:
 	VMOV V4.B16, V1.B16
 	VMOV V5.B16, V2.B16
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e62d423 // FADD V3.2D, V1.2D, V2.2D
@@ -11334,8 +11175,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -11354,8 +11194,7 @@ skip17:
 	FMULD F1, F0, F4
 	FMOVD 8(R6), F0
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVD 192(R6), F1
 	VAND V1.B16, V0.B16, V5.B16
@@ -11429,8 +11268,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -11457,8 +11295,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -11496,8 +11333,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -11526,8 +11362,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -11590,8 +11425,7 @@ loop30:
 
 skip27:
 	MOVD 104(R0), R6
-	CMP $0, R6
-	BEQ skip31
+	CBZ R6, skip31
 	MOVD R1, R7
 	MOVD 80(R0), R8
 	ADD R8, R7
@@ -11600,8 +11434,7 @@ skip27:
 	CSEL GT, R8, R7, R7
 	MOVWU 0(R7), R8
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip32
+	CBZ R7, skip32
 	ADD R8<<2, R7, R9
 	MOVWU 0(R9), R7
 	MOVD R7, R8
@@ -11652,8 +11485,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip35
+	CBNZ R3, skip35
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -11675,8 +11507,7 @@ TEXT ·batchSparse32F64NEONx2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -11696,8 +11527,7 @@ loop3:
 	FMOVQ 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -11708,8 +11538,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $16, R6, R7
 	VDUP V0.D[0], V1.D2
 	VDUP V0.D[1], V2.D2
@@ -11753,8 +11582,7 @@ skip7:
 	MOVD $0, R8
 	SUB R7, R8
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -11795,8 +11623,7 @@ loop10:
 	VFMLA V1.D2, V0.D2, V2.D2
 	FMOVQ F2, 0(R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -11804,8 +11631,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -11817,8 +11643,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $16, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -11857,8 +11682,7 @@ skip12:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -11891,8 +11715,7 @@ loop15:
 	VMOV V4.B16, V1.B16
 	VMOV V5.B16, V2.B16
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e62d423 // FADD V3.2D, V1.2D, V2.2D
@@ -11904,8 +11727,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -11925,8 +11747,7 @@ skip17:
 	ADD $8, R6, R7
 	VLD1R (R7), [V0.D2]
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVQ 192(R6), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -12000,8 +11821,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -12028,8 +11848,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -12067,8 +11886,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -12097,8 +11915,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -12161,8 +11978,7 @@ loop30:
 
 skip27:
 	MOVD 104(R0), R6
-	CMP $0, R6
-	BEQ skip31
+	CBZ R6, skip31
 	MOVD R1, R7
 	MOVD 80(R0), R8
 	ADD R8, R7
@@ -12171,8 +11987,7 @@ skip27:
 	CSEL GT, R8, R7, R7
 	MOVWU 0(R7), R8
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip32
+	CBZ R7, skip32
 	ADD R8<<2, R7, R9
 	MOVWU 0(R9), R7
 	MOVD R7, R8
@@ -12227,8 +12042,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip35
+	CBNZ R3, skip35
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -12250,8 +12064,7 @@ TEXT ·batchSparse32F64NEONx4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -12271,8 +12084,7 @@ loop3:
 	FLDPQ 0(R5), (F0, F1)
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -12283,8 +12095,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $16, R6, R7
 	VDUP V0.D[0], V2.D2
 	VDUP V0.D[1], V3.D2
@@ -12346,8 +12157,7 @@ skip7:
 	MOVD $0, R8
 	SUB R7, R8
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -12392,8 +12202,7 @@ loop10:
 	VFMLA V2.D2, V1.D2, V4.D2
 	FSTPQ (F3, F4), 0(R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -12401,8 +12210,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -12415,8 +12223,7 @@ skip11:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $16, R6, R7
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -12490,8 +12297,7 @@ skip12:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -12532,8 +12338,7 @@ loop15:
 	VFMLA V11.D2, V10.D2, V8.D2
 	VFMLA V12.D2, V10.D2, V9.D2
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e66d44a // FADD V10.2D, V2.2D, V6.2D
@@ -12548,8 +12353,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -12571,8 +12375,7 @@ skip17:
 	ADD $8, R6, R7
 	VLD1R (R7), [V4.D2]
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FLDPQ 192(R6), (F5, F7)
 	VAND V5.B16, V4.B16, V9.B16
@@ -12687,8 +12490,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -12715,8 +12517,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -12754,8 +12555,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -12784,8 +12584,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -12848,8 +12647,7 @@ loop30:
 
 skip27:
 	MOVD 104(R0), R6
-	CMP $0, R6
-	BEQ skip31
+	CBZ R6, skip31
 	MOVD R1, R7
 	MOVD 80(R0), R8
 	ADD R8, R7
@@ -12858,8 +12656,7 @@ skip27:
 	CSEL GT, R8, R7, R7
 	MOVWU 0(R7), R8
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip32
+	CBZ R7, skip32
 	ADD R8<<2, R7, R9
 	MOVWU 0(R9), R7
 	MOVD R7, R8
@@ -12914,8 +12711,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip35
+	CBNZ R3, skip35
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -12937,8 +12733,7 @@ TEXT ·batchSparse16F32NEON(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -12958,8 +12753,7 @@ loop3:
 	FMOVS 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -12970,8 +12764,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.S[0], V1.S4
 	MOVD 112(R0), R8
@@ -13007,8 +12800,7 @@ skip7:
 	SUB R7, R8
 	VDUP V0.S[0], V1.S4
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -13048,8 +12840,7 @@ loop10:
 	ADD R11<<2, R7, R10
 	VST1 V0.S[3], (R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -13057,8 +12848,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -13070,8 +12860,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -13110,8 +12899,7 @@ skip12:
 	SUB R7, R8
 	VMOVI $0, V1.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -13138,8 +12926,7 @@ loop15:
 	WORD $0x4e24d422 // FADD V2.4S, V1.4S, V4.4S
 	VMOV V2.B16, V1.B16
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x6e21d422 // FADDP V2.4S, V1.4S, V1.4S
@@ -13149,8 +12936,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -13169,8 +12955,7 @@ skip17:
 	FMULS F1, F0, F4
 	FMOVS 4(R6), F0
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVS 96(R6), F1
 	VAND V1.B16, V0.B16, V5.B16
@@ -13234,8 +13019,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -13262,8 +13046,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -13301,8 +13084,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -13331,8 +13113,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -13401,8 +13182,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip31
+	CBNZ R3, skip31
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -13424,8 +13204,7 @@ TEXT ·batchSparse16F32NEONx2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -13445,8 +13224,7 @@ loop3:
 	FMOVD 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -13457,8 +13235,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[1], V2.S4
@@ -13502,8 +13279,7 @@ skip7:
 	MOVD $0, R8
 	SUB R7, R8
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -13541,8 +13317,7 @@ loop10:
 	VFMLA V1.S4, V0.S4, V2.S4
 	FMOVD F2, 0(R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -13550,8 +13325,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -13563,8 +13337,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -13603,8 +13376,7 @@ skip12:
 	SUB R7, R8
 	VMOVI $0, V1.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -13631,8 +13403,7 @@ loop15:
 	WORD $0x4e24d422 // FADD V2.4S, V1.4S, V4.4S
 	VMOV V2.B16, V1.B16
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x6e21d422 // FADDP V2.4S, V1.4S, V1.4S
@@ -13644,8 +13415,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -13665,8 +13435,7 @@ skip17:
 	ADD $4, R6, R7
 	VLD1R (R7), [V0.S4]
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVD 96(R6), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -13730,8 +13499,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -13758,8 +13526,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -13797,8 +13564,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -13827,8 +13593,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -13897,8 +13662,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip31
+	CBNZ R3, skip31
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -13920,8 +13684,7 @@ TEXT ·batchSparse16F32NEONx4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -13941,8 +13704,7 @@ loop3:
 	FMOVQ 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -13953,8 +13715,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.S[0], V1.S4
 	VDUP V0.S[1], V2.S4
@@ -14016,8 +13777,7 @@ skip7:
 	MOVD $0, R8
 	SUB R7, R8
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -14059,8 +13819,7 @@ loop10:
 	VFMLA V1.S4, V0.S4, V2.S4
 	FMOVQ F2, 0(R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -14068,8 +13827,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -14081,8 +13839,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -14152,8 +13909,7 @@ skip12:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -14191,8 +13947,7 @@ loop15:
 	FMOVQ 0(R10), F6
 	VFMLA V6.S4, V5.S4, V4.S4
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e23d425 // FADD V5.4S, V1.4S, V3.4S
@@ -14203,8 +13958,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -14224,8 +13978,7 @@ skip17:
 	ADD $4, R6, R7
 	VLD1R (R7), [V0.S4]
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVQ 96(R6), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -14289,8 +14042,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -14317,8 +14069,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -14356,8 +14107,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -14386,8 +14136,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -14456,8 +14205,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip31
+	CBNZ R3, skip31
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -14479,8 +14227,7 @@ TEXT ·batchSparse16F32NEONWide(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -14500,8 +14247,7 @@ loop3:
 	FMOVD 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -14512,8 +14258,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.D[0], V1.D2
 	MOVD 112(R0), R8
@@ -14567,8 +14312,7 @@ skip7:
 	SUB R7, R8
 	VDUP V0.D[0], V1.D2
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -14611,8 +14355,7 @@ loop10:
 	ADD R11<<3, R7, R10
 	VST1 V2.D[1], (R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -14620,8 +14363,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -14633,8 +14375,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -14689,8 +14430,7 @@ skip12:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -14722,8 +14462,7 @@ loop15:
 	VMOV V4.B16, V1.B16
 	VMOV V5.B16, V2.B16
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e62d423 // FADD V3.2D, V1.2D, V2.2D
@@ -14733,8 +14472,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -14754,8 +14492,7 @@ skip17:
 	FMOVS 4(R6), F0
 	WORD $0x0e617801 // FCVTL V1.2D, V0.2S
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVD 192(R6), F0
 	VAND V0.B16, V1.B16, V5.B16
@@ -14829,8 +14566,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -14857,8 +14593,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -14896,8 +14631,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -14926,8 +14660,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -14996,8 +14729,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip31
+	CBNZ R3, skip31
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -15019,8 +14751,7 @@ TEXT ·batchSparse16F32NEONWidex2(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -15040,8 +14771,7 @@ loop3:
 	FMOVQ 0(R5), F0
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -15052,8 +14782,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.D[0], V1.D2
 	VDUP V0.D[1], V2.D2
@@ -15123,8 +14852,7 @@ skip7:
 	MOVD $0, R8
 	SUB R7, R8
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -15171,8 +14899,7 @@ loop10:
 	VFMLA V1.D2, V0.D2, V2.D2
 	FMOVQ F2, 0(R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -15180,8 +14907,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -15193,8 +14919,7 @@ skip11:
 	ADD R7, R6
 	VMOVI $0, V0.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -15249,8 +14974,7 @@ skip12:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -15286,8 +15010,7 @@ loop15:
 	VMOV V4.B16, V1.B16
 	VMOV V5.B16, V2.B16
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e62d423 // FADD V3.2D, V1.2D, V2.2D
@@ -15299,8 +15022,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -15321,8 +15043,7 @@ skip17:
 	WORD $0x0e617802 // FCVTL V2.2D, V0.2S
 	VDUP V2.D[0], V0.D2
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FMOVQ 192(R6), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -15396,8 +15117,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -15424,8 +15144,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -15463,8 +15182,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -15493,8 +15211,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -15563,8 +15280,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip31
+	CBNZ R3, skip31
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -15586,8 +15302,7 @@ TEXT ·batchSparse16F32NEONWidex4(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 168(R0), R3
 	MOVWU 0(R1), R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip2
+	CBZ R5, skip2
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R5
 	MOVD R5, R4
@@ -15607,8 +15322,7 @@ loop3:
 	FLDPQ 0(R5), (F0, F1)
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip6
+	CBZ R7, skip6
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -15619,8 +15333,7 @@ skip6:
 	MOVD 0(R0), R7
 	ADD R7, R6
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip7
+	CBZ R7, skip7
 	ADD $8, R6, R7
 	VDUP V0.D[0], V2.D2
 	VDUP V0.D[1], V3.D2
@@ -15724,8 +15437,7 @@ skip7:
 	MOVD $0, R8
 	SUB R7, R8
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip9
+	TBZ $63, R8, skip9
 
 loop10:
 	PRFM 0(R4), PLDL1KEEP
@@ -15776,8 +15488,7 @@ loop10:
 	VFMLA V2.D2, V1.D2, V4.D2
 	FSTPQ (F3, F4), 0(R10)
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop10
+	TBNZ $63, R8, loop10
 
 skip9:
 	JMP done4
@@ -15785,8 +15496,7 @@ skip9:
 skip5:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip11
+	CBZ R7, skip11
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -15799,8 +15509,7 @@ skip11:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVD 32(R0), R7
-	CMP $0, R7
-	BEQ skip12
+	CBZ R7, skip12
 	ADD $8, R6, R7
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -15908,8 +15617,7 @@ skip12:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	MOVD 112(R0), R7
-	CMP $0, R8
-	BGE skip14
+	TBZ $63, R8, skip14
 
 loop15:
 	PRFM 0(R4), PLDL1KEEP
@@ -15956,8 +15664,7 @@ loop15:
 	VFMLA V11.D2, V10.D2, V8.D2
 	VFMLA V12.D2, V10.D2, V9.D2
 	ADD $4, R8
-	CMP $0, R8
-	BLT loop15
+	TBNZ $63, R8, loop15
 
 skip14:
 	WORD $0x4e66d44a // FADD V10.2D, V2.2D, V6.2D
@@ -15972,8 +15679,7 @@ skip14:
 	BEQ skip16
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip17
+	CBZ R7, skip17
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -15996,8 +15702,7 @@ skip17:
 	WORD $0x0e617885 // FCVTL V5.2D, V4.2S
 	VDUP V5.D[0], V4.D2
 	MOVD 152(R0), R6
-	CMP $0, R6
-	BNE skip19
+	CBNZ R6, skip19
 	MOVD 144(R0), R6
 	FLDPQ 192(R6), (F5, F7)
 	VAND V5.B16, V4.B16, V9.B16
@@ -16112,8 +15817,7 @@ skip16:
 done4:
 	MOVWU 0(R1), R6
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip20
+	CBZ R7, skip20
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R7
 	MOVD R7, R6
@@ -16140,8 +15844,7 @@ skip20:
 	MOVWU 24(R6), R9
 	MOVWU 28(R6), R10
 	MOVD 16(R0), R11
-	CMP $0, R11
-	BEQ skip24
+	CBZ R11, skip24
 	ADD R7<<2, R11, R12
 	MOVWU 0(R12), R13
 	MOVD R13, R7
@@ -16179,8 +15882,7 @@ skip24:
 
 skip23:
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip25
+	CBZ R7, skip25
 	ADD $76, R6, R8
 	MOVD 64(R0), R9
 	CMP R9, R8
@@ -16209,8 +15911,7 @@ skip22:
 	MOVWU 0(R6), R7
 	ADD $1, R7, R6
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip28
+	CBZ R8, skip28
 	ADD R7<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R7
@@ -16279,8 +15980,7 @@ skip21:
 	MOVD 128(R0), R6
 	CMP R6, R5
 	BLE loop3
-	CMP $0, R3
-	BNE skip31
+	CBNZ R3, skip31
 	MOVD 160(R0), R5
 	SUB R5, R1
 	MOVD $4, R3
@@ -16430,8 +16130,7 @@ skip2:
 	ADD R5<<2, R6, R7
 	FMOVS 0(R7), F7
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVS 96(R5), F8
 	VAND V8.B16, V7.B16, V11.B16
@@ -16643,8 +16342,7 @@ skip2:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V4.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVD 96(R5), F5
 	VAND V5.B16, V4.B16, V8.B16
@@ -16894,8 +16592,7 @@ skip2:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V2.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVQ 96(R5), F5
 	VAND V5.B16, V2.B16, V8.B16
@@ -17148,8 +16845,7 @@ skip2:
 	FMOVS 0(R7), F6
 	WORD $0x0e6178c8 // FCVTL V8.2D, V6.2S
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVD 192(R5), F6
 	VAND V6.B16, V8.B16, V11.B16
@@ -17425,8 +17121,7 @@ skip2:
 	WORD $0x0e617865 // FCVTL V5.2D, V3.2S
 	VDUP V5.D[0], V3.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVQ 192(R5), F5
 	VAND V5.B16, V3.B16, V8.B16
@@ -17773,8 +17468,7 @@ skip2:
 	WORD $0x0e61792a // FCVTL V10.2D, V9.2S
 	VDUP V10.D[0], V9.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FLDPQ 192(R5), (F10, F12)
 	VAND V10.B16, V9.B16, V14.B16
@@ -18035,8 +17729,7 @@ skip2:
 	ADD R5<<3, R6, R7
 	FMOVD 0(R7), F6
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVD 192(R5), F8
 	VAND V8.B16, V6.B16, V11.B16
@@ -18256,8 +17949,7 @@ skip2:
 	ADD R5<<3, R6, R7
 	VLD1R (R7), [V3.D2]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVQ 192(R5), F5
 	VAND V5.B16, V3.B16, V8.B16
@@ -18520,8 +18212,7 @@ skip2:
 	ADD R5<<3, R6, R7
 	VLD1R (R7), [V9.D2]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FLDPQ 192(R5), (F10, F12)
 	VAND V10.B16, V9.B16, V14.B16
@@ -18831,8 +18522,7 @@ skip2:
 	ADD R5<<2, R6, R7
 	FMOVS 0(R7), F7
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVS 96(R5), F8
 	VAND V8.B16, V7.B16, V11.B16
@@ -19099,8 +18789,7 @@ skip2:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V4.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVD 96(R5), F5
 	VAND V5.B16, V4.B16, V8.B16
@@ -19433,8 +19122,7 @@ skip2:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V2.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVQ 96(R5), F5
 	VAND V5.B16, V2.B16, V8.B16
@@ -19780,8 +19468,7 @@ skip2:
 	FMOVS 0(R7), F6
 	WORD $0x0e6178c8 // FCVTL V8.2D, V6.2S
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVD 192(R5), F6
 	VAND V6.B16, V8.B16, V11.B16
@@ -20166,8 +19853,7 @@ skip2:
 	WORD $0x0e617865 // FCVTL V5.2D, V3.2S
 	VDUP V5.D[0], V3.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVQ 192(R5), F5
 	VAND V5.B16, V3.B16, V8.B16
@@ -20243,560 +19929,6 @@ skip6:
 done5:
 	VMOV V7.B16, V0.B16
 	ADD $32, R2
-	JMP loop1
-
-skip4:
-	MOVD R1, R5
-	SUB $4, R5
-	MOVD 56(R0), R6
-	CMP R6, R5
-	BEQ loop1
-	RET
-
-TEXT ·lookaheadDenseBF16NEONWidex4(SB), NOSPLIT|NOFRAME, $0-8
-	MOVD $constants<>(SB), R26
-	MOVD c+0(FP), R0
-	MOVD 48(R0), R1
-	MOVD 136(R0), R2
-	MOVWU 0(R1), R3
-	MOVD 24(R0), R4
-	MUL R4, R3
-	MOVD 0(R0), R4
-	ADD R4, R3
-	MOVD R3, R4
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	SUB $4, R1
-
-loop1:
-	MOVD R1, R5
-	ADD $4, R5
-	MOVD 64(R0), R6
-	CMP R6, R5
-	CSEL GT, R6, R5, R5
-	MOVWU 0(R5), R6
-	MOVD 24(R0), R5
-	MUL R5, R6
-	MOVD 0(R0), R5
-	ADD R5, R6
-	FMOVQ 608(R26), F4
-	VDUP V2.D[0], V5.D2
-	VDUP V2.D[1], V6.D2
-	VDUP V3.D[0], V7.D2
-	VDUP V3.D[1], V8.D2
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD R1, R5
-	MOVD 72(R0), R7
-	ADD R7, R5
-	MOVD 64(R0), R7
-	CMP R7, R5
-	CSEL GT, R7, R5, R5
-	MOVWU 0(R5), R7
-	MOVD 8(R0), R5
-	ADD R7<<2, R5, R8
-	PRFM 0(R8), PLDL1KEEP
-	MOVD 24(R0), R5
-	MUL R5, R7
-	MOVD 0(R0), R5
-	ADD R5, R7
-	MOVD R1, R5
-	MOVD 80(R0), R8
-	ADD R8, R5
-	MOVD 64(R0), R8
-	CMP R8, R5
-	CSEL GT, R8, R5, R5
-	MOVWU 0(R5), R8
-	MOVD 24(R0), R5
-	MUL R5, R8
-	MOVD 0(R0), R5
-	ADD R5, R8
-	MOVD 112(R0), R5
-	MOVD $0, R9
-	MOVD 32(R0), R10
-	CMP R10, R9
-	BGE skip2
-
-loop3:
-	ADD R9<<0, R7, R10
-	PRFM 0(R10), PLDL1KEEP
-	ADD R9<<0, R8, R10
-	PRFM 0(R10), PLDL1KEEP
-	ADD R9<<0, R4, R10
-	FMOVQ 0(R10), F19
-	VSHL $16, V19.S4, V20.S4
-	WORD $0x0e617a93 // FCVTL V19.2D, V20.2S
-	WORD $0x4e617a95 // FCVTL2 V21.2D, V20.4S
-	ADD R9<<0, R6, R11
-	FMOVQ 0(R11), F20
-	VSHL $16, V20.S4, V22.S4
-	WORD $0x0e617ad4 // FCVTL V20.2D, V22.2S
-	WORD $0x4e617ad7 // FCVTL2 V23.2D, V22.4S
-	FLDPQ 0(R5), (F22, F24)
-	VFMLA V5.D2, V19.D2, V22.D2
-	VFMLA V5.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 0(R5)
-	VFMLA V22.D2, V20.D2, V9.D2
-	VFMLA V24.D2, V23.D2, V10.D2
-	FLDPQ 256(R5), (F22, F24)
-	VFMLA V6.D2, V19.D2, V22.D2
-	VFMLA V6.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 256(R5)
-	VFMLA V22.D2, V20.D2, V11.D2
-	VFMLA V24.D2, V23.D2, V12.D2
-	FLDPQ 512(R5), (F22, F24)
-	VFMLA V7.D2, V19.D2, V22.D2
-	VFMLA V7.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 512(R5)
-	VFMLA V22.D2, V20.D2, V13.D2
-	VFMLA V24.D2, V23.D2, V14.D2
-	FLDPQ 768(R5), (F22, F24)
-	VFMLA V8.D2, V19.D2, V22.D2
-	VFMLA V8.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 768(R5)
-	VFMLA V22.D2, V20.D2, V15.D2
-	VFMLA V24.D2, V23.D2, V16.D2
-	ADD R9<<0, R3, R12
-	FMOVQ 0(R12), F19
-	VSHL $16, V19.S4, V21.S4
-	WORD $0x0e617ab3 // FCVTL V19.2D, V21.2S
-	WORD $0x4e617ab6 // FCVTL2 V22.2D, V21.4S
-	VFMLA V20.D2, V19.D2, V17.D2
-	VFMLA V23.D2, V22.D2, V18.D2
-	FMOVQ 16(R10), F19
-	VSHL $16, V19.S4, V20.S4
-	WORD $0x0e617a93 // FCVTL V19.2D, V20.2S
-	WORD $0x4e617a95 // FCVTL2 V21.2D, V20.4S
-	FMOVQ 16(R11), F20
-	VSHL $16, V20.S4, V22.S4
-	WORD $0x0e617ad4 // FCVTL V20.2D, V22.2S
-	WORD $0x4e617ad7 // FCVTL2 V23.2D, V22.4S
-	FLDPQ 32(R5), (F22, F24)
-	VFMLA V5.D2, V19.D2, V22.D2
-	VFMLA V5.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 32(R5)
-	VFMLA V22.D2, V20.D2, V9.D2
-	VFMLA V24.D2, V23.D2, V10.D2
-	FLDPQ 288(R5), (F22, F24)
-	VFMLA V6.D2, V19.D2, V22.D2
-	VFMLA V6.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 288(R5)
-	VFMLA V22.D2, V20.D2, V11.D2
-	VFMLA V24.D2, V23.D2, V12.D2
-	FLDPQ 544(R5), (F22, F24)
-	VFMLA V7.D2, V19.D2, V22.D2
-	VFMLA V7.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 544(R5)
-	VFMLA V22.D2, V20.D2, V13.D2
-	VFMLA V24.D2, V23.D2, V14.D2
-	FLDPQ 800(R5), (F22, F24)
-	VFMLA V8.D2, V19.D2, V22.D2
-	VFMLA V8.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 800(R5)
-	VFMLA V22.D2, V20.D2, V15.D2
-	VFMLA V24.D2, V23.D2, V16.D2
-	FMOVQ 16(R12), F19
-	VSHL $16, V19.S4, V21.S4
-	WORD $0x0e617ab3 // FCVTL V19.2D, V21.2S
-	WORD $0x4e617ab6 // FCVTL2 V22.2D, V21.4S
-	VFMLA V20.D2, V19.D2, V17.D2
-	VFMLA V23.D2, V22.D2, V18.D2
-	FMOVQ 32(R10), F19
-	VSHL $16, V19.S4, V20.S4
-	WORD $0x0e617a93 // FCVTL V19.2D, V20.2S
-	WORD $0x4e617a95 // FCVTL2 V21.2D, V20.4S
-	FMOVQ 32(R11), F20
-	VSHL $16, V20.S4, V22.S4
-	WORD $0x0e617ad4 // FCVTL V20.2D, V22.2S
-	WORD $0x4e617ad7 // FCVTL2 V23.2D, V22.4S
-	FLDPQ 64(R5), (F22, F24)
-	VFMLA V5.D2, V19.D2, V22.D2
-	VFMLA V5.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 64(R5)
-	VFMLA V22.D2, V20.D2, V9.D2
-	VFMLA V24.D2, V23.D2, V10.D2
-	FLDPQ 320(R5), (F22, F24)
-	VFMLA V6.D2, V19.D2, V22.D2
-	VFMLA V6.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 320(R5)
-	VFMLA V22.D2, V20.D2, V11.D2
-	VFMLA V24.D2, V23.D2, V12.D2
-	FLDPQ 576(R5), (F22, F24)
-	VFMLA V7.D2, V19.D2, V22.D2
-	VFMLA V7.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 576(R5)
-	VFMLA V22.D2, V20.D2, V13.D2
-	VFMLA V24.D2, V23.D2, V14.D2
-	FLDPQ 832(R5), (F22, F24)
-	VFMLA V8.D2, V19.D2, V22.D2
-	VFMLA V8.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 832(R5)
-	VFMLA V22.D2, V20.D2, V15.D2
-	VFMLA V24.D2, V23.D2, V16.D2
-	FMOVQ 32(R12), F19
-	VSHL $16, V19.S4, V21.S4
-	WORD $0x0e617ab3 // FCVTL V19.2D, V21.2S
-	WORD $0x4e617ab6 // FCVTL2 V22.2D, V21.4S
-	VFMLA V20.D2, V19.D2, V17.D2
-	VFMLA V23.D2, V22.D2, V18.D2
-	FMOVQ 48(R10), F19
-	VSHL $16, V19.S4, V20.S4
-	WORD $0x0e617a93 // FCVTL V19.2D, V20.2S
-	WORD $0x4e617a95 // FCVTL2 V21.2D, V20.4S
-	FMOVQ 48(R11), F20
-	VSHL $16, V20.S4, V22.S4
-	WORD $0x0e617ad4 // FCVTL V20.2D, V22.2S
-	WORD $0x4e617ad7 // FCVTL2 V23.2D, V22.4S
-	FLDPQ 96(R5), (F22, F24)
-	VFMLA V5.D2, V19.D2, V22.D2
-	VFMLA V5.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 96(R5)
-	VFMLA V22.D2, V20.D2, V9.D2
-	VFMLA V24.D2, V23.D2, V10.D2
-	FLDPQ 352(R5), (F22, F24)
-	VFMLA V6.D2, V19.D2, V22.D2
-	VFMLA V6.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 352(R5)
-	VFMLA V22.D2, V20.D2, V11.D2
-	VFMLA V24.D2, V23.D2, V12.D2
-	FLDPQ 608(R5), (F22, F24)
-	VFMLA V7.D2, V19.D2, V22.D2
-	VFMLA V7.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 608(R5)
-	VFMLA V22.D2, V20.D2, V13.D2
-	VFMLA V24.D2, V23.D2, V14.D2
-	FLDPQ 864(R5), (F22, F24)
-	VFMLA V8.D2, V19.D2, V22.D2
-	VFMLA V8.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 864(R5)
-	VFMLA V22.D2, V20.D2, V15.D2
-	VFMLA V24.D2, V23.D2, V16.D2
-	FMOVQ 48(R12), F19
-	VSHL $16, V19.S4, V21.S4
-	WORD $0x0e617ab3 // FCVTL V19.2D, V21.2S
-	WORD $0x4e617ab6 // FCVTL2 V22.2D, V21.4S
-	VFMLA V20.D2, V19.D2, V17.D2
-	VFMLA V23.D2, V22.D2, V18.D2
-	FMOVQ 0(R10), F19
-	VAND V19.B16, V4.B16, V20.B16
-	WORD $0x0e617a93 // FCVTL V19.2D, V20.2S
-	WORD $0x4e617a95 // FCVTL2 V21.2D, V20.4S
-	FMOVQ 0(R11), F20
-	VAND V20.B16, V4.B16, V22.B16
-	WORD $0x0e617ad4 // FCVTL V20.2D, V22.2S
-	WORD $0x4e617ad7 // FCVTL2 V23.2D, V22.4S
-	FLDPQ 128(R5), (F22, F24)
-	VFMLA V5.D2, V19.D2, V22.D2
-	VFMLA V5.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 128(R5)
-	VFMLA V22.D2, V20.D2, V9.D2
-	VFMLA V24.D2, V23.D2, V10.D2
-	FLDPQ 384(R5), (F22, F24)
-	VFMLA V6.D2, V19.D2, V22.D2
-	VFMLA V6.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 384(R5)
-	VFMLA V22.D2, V20.D2, V11.D2
-	VFMLA V24.D2, V23.D2, V12.D2
-	FLDPQ 640(R5), (F22, F24)
-	VFMLA V7.D2, V19.D2, V22.D2
-	VFMLA V7.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 640(R5)
-	VFMLA V22.D2, V20.D2, V13.D2
-	VFMLA V24.D2, V23.D2, V14.D2
-	FLDPQ 896(R5), (F22, F24)
-	VFMLA V8.D2, V19.D2, V22.D2
-	VFMLA V8.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 896(R5)
-	VFMLA V22.D2, V20.D2, V15.D2
-	VFMLA V24.D2, V23.D2, V16.D2
-	FMOVQ 0(R12), F19
-	VAND V19.B16, V4.B16, V21.B16
-	WORD $0x0e617ab3 // FCVTL V19.2D, V21.2S
-	WORD $0x4e617ab6 // FCVTL2 V22.2D, V21.4S
-	VFMLA V20.D2, V19.D2, V17.D2
-	VFMLA V23.D2, V22.D2, V18.D2
-	FMOVQ 16(R10), F19
-	VAND V19.B16, V4.B16, V20.B16
-	WORD $0x0e617a93 // FCVTL V19.2D, V20.2S
-	WORD $0x4e617a95 // FCVTL2 V21.2D, V20.4S
-	FMOVQ 16(R11), F20
-	VAND V20.B16, V4.B16, V22.B16
-	WORD $0x0e617ad4 // FCVTL V20.2D, V22.2S
-	WORD $0x4e617ad7 // FCVTL2 V23.2D, V22.4S
-	FLDPQ 160(R5), (F22, F24)
-	VFMLA V5.D2, V19.D2, V22.D2
-	VFMLA V5.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 160(R5)
-	VFMLA V22.D2, V20.D2, V9.D2
-	VFMLA V24.D2, V23.D2, V10.D2
-	FLDPQ 416(R5), (F22, F24)
-	VFMLA V6.D2, V19.D2, V22.D2
-	VFMLA V6.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 416(R5)
-	VFMLA V22.D2, V20.D2, V11.D2
-	VFMLA V24.D2, V23.D2, V12.D2
-	FLDPQ 672(R5), (F22, F24)
-	VFMLA V7.D2, V19.D2, V22.D2
-	VFMLA V7.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 672(R5)
-	VFMLA V22.D2, V20.D2, V13.D2
-	VFMLA V24.D2, V23.D2, V14.D2
-	FLDPQ 928(R5), (F22, F24)
-	VFMLA V8.D2, V19.D2, V22.D2
-	VFMLA V8.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 928(R5)
-	VFMLA V22.D2, V20.D2, V15.D2
-	VFMLA V24.D2, V23.D2, V16.D2
-	FMOVQ 16(R12), F19
-	VAND V19.B16, V4.B16, V21.B16
-	WORD $0x0e617ab3 // FCVTL V19.2D, V21.2S
-	WORD $0x4e617ab6 // FCVTL2 V22.2D, V21.4S
-	VFMLA V20.D2, V19.D2, V17.D2
-	VFMLA V23.D2, V22.D2, V18.D2
-	FMOVQ 32(R10), F19
-	VAND V19.B16, V4.B16, V20.B16
-	WORD $0x0e617a93 // FCVTL V19.2D, V20.2S
-	WORD $0x4e617a95 // FCVTL2 V21.2D, V20.4S
-	FMOVQ 32(R11), F20
-	VAND V20.B16, V4.B16, V22.B16
-	WORD $0x0e617ad4 // FCVTL V20.2D, V22.2S
-	WORD $0x4e617ad7 // FCVTL2 V23.2D, V22.4S
-	FLDPQ 192(R5), (F22, F24)
-	VFMLA V5.D2, V19.D2, V22.D2
-	VFMLA V5.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 192(R5)
-	VFMLA V22.D2, V20.D2, V9.D2
-	VFMLA V24.D2, V23.D2, V10.D2
-	FLDPQ 448(R5), (F22, F24)
-	VFMLA V6.D2, V19.D2, V22.D2
-	VFMLA V6.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 448(R5)
-	VFMLA V22.D2, V20.D2, V11.D2
-	VFMLA V24.D2, V23.D2, V12.D2
-	FLDPQ 704(R5), (F22, F24)
-	VFMLA V7.D2, V19.D2, V22.D2
-	VFMLA V7.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 704(R5)
-	VFMLA V22.D2, V20.D2, V13.D2
-	VFMLA V24.D2, V23.D2, V14.D2
-	FLDPQ 960(R5), (F22, F24)
-	VFMLA V8.D2, V19.D2, V22.D2
-	VFMLA V8.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 960(R5)
-	VFMLA V22.D2, V20.D2, V15.D2
-	VFMLA V24.D2, V23.D2, V16.D2
-	FMOVQ 32(R12), F19
-	VAND V19.B16, V4.B16, V21.B16
-	WORD $0x0e617ab3 // FCVTL V19.2D, V21.2S
-	WORD $0x4e617ab6 // FCVTL2 V22.2D, V21.4S
-	VFMLA V20.D2, V19.D2, V17.D2
-	VFMLA V23.D2, V22.D2, V18.D2
-	FMOVQ 48(R10), F19
-	VAND V19.B16, V4.B16, V20.B16
-	WORD $0x0e617a93 // FCVTL V19.2D, V20.2S
-	WORD $0x4e617a95 // FCVTL2 V21.2D, V20.4S
-	FMOVQ 48(R11), F20
-	VAND V20.B16, V4.B16, V22.B16
-	WORD $0x0e617ad4 // FCVTL V20.2D, V22.2S
-	WORD $0x4e617ad7 // FCVTL2 V23.2D, V22.4S
-	FLDPQ 224(R5), (F22, F24)
-	VFMLA V5.D2, V19.D2, V22.D2
-	VFMLA V5.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 224(R5)
-	VFMLA V22.D2, V20.D2, V9.D2
-	VFMLA V24.D2, V23.D2, V10.D2
-	FLDPQ 480(R5), (F22, F24)
-	VFMLA V6.D2, V19.D2, V22.D2
-	VFMLA V6.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 480(R5)
-	VFMLA V22.D2, V20.D2, V11.D2
-	VFMLA V24.D2, V23.D2, V12.D2
-	FLDPQ 736(R5), (F22, F24)
-	VFMLA V7.D2, V19.D2, V22.D2
-	VFMLA V7.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 736(R5)
-	VFMLA V22.D2, V20.D2, V13.D2
-	VFMLA V24.D2, V23.D2, V14.D2
-	FLDPQ 992(R5), (F22, F24)
-	VFMLA V8.D2, V19.D2, V22.D2
-	VFMLA V8.D2, V21.D2, V24.D2
-	FSTPQ (F22, F24), 992(R5)
-	VFMLA V22.D2, V20.D2, V15.D2
-	VFMLA V24.D2, V23.D2, V16.D2
-	FMOVQ 48(R12), F19
-	VAND V19.B16, V4.B16, V21.B16
-	WORD $0x0e617ab3 // FCVTL V19.2D, V21.2S
-	WORD $0x4e617ab6 // FCVTL2 V22.2D, V21.4S
-	VFMLA V20.D2, V19.D2, V17.D2
-	VFMLA V23.D2, V22.D2, V18.D2
-	ADD $1024, R5
-	ADD $64, R9
-	MOVD 32(R0), R10
-	CMP R10, R9
-	BLT loop3
-
-skip2:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	MOVD R3, R4
-	MOVD R6, R3
-	ADD $4, R1
-	MOVD 56(R0), R5
-	CMP R5, R1
-	BGT skip4
-	MOVWU 0(R1), R5
-	MOVD 8(R0), R6
-	WORD $0x4e6ad524 // FADD V4.2D, V9.2D, V10.2D
-	WORD $0x4e6cd565 // FADD V5.2D, V11.2D, V12.2D
-	WORD $0x4e6ed5a6 // FADD V6.2D, V13.2D, V14.2D
-	WORD $0x4e70d5e7 // FADD V7.2D, V15.2D, V16.2D
-	WORD $0x6e65d488 // FADDP V8.2D, V4.2D, V5.2D
-	WORD $0x6e67d4c4 // FADDP V4.2D, V6.2D, V7.2D
-	WORD $0x4e72d625 // FADD V5.2D, V17.2D, V18.2D
-	WORD $0x6e65d4a6 // FADDP V6.2D, V5.2D, V5.2D
-	VDUP V6.D[0], V5.D2
-	MOVD 144(R0), R7
-	FLDPQ 0(R7), (F6, F7)
-	FLDPQ 0(R2), (F9, F10)
-	WORD $0x6e69dccb // FMUL V11.2D, V6.2D, V9.2D
-	WORD $0x6e6adce6 // FMUL V6.2D, V7.2D, V10.2D
-	FLDPQ 32(R7), (F7, F9)
-	FLDPQ 32(R2), (F10, F12)
-	WORD $0x6e6adced // FMUL V13.2D, V7.2D, V10.2D
-	WORD $0x6e6cdd27 // FMUL V7.2D, V9.2D, V12.2D
-	ADD R5<<2, R6, R7
-	FMOVS 0(R7), F9
-	WORD $0x0e61792a // FCVTL V10.2D, V9.2S
-	VDUP V10.D[0], V9.D2
-	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
-	MOVD 144(R0), R5
-	FLDPQ 192(R5), (F10, F12)
-	VAND V10.B16, V9.B16, V14.B16
-	VAND V12.B16, V9.B16, V10.B16
-	FLDPQ 224(R5), (F12, F15)
-	VAND V12.B16, V9.B16, V16.B16
-	VAND V15.B16, V9.B16, V12.B16
-	FLDPQ 256(R5), (F15, F17)
-	VORR V15.B16, V16.B16, V18.B16
-	VORR V17.B16, V12.B16, V15.B16
-	FLDPQ 64(R5), (F12, F16)
-	VEOR V12.B16, V14.B16, V17.B16
-	VEOR V16.B16, V10.B16, V12.B16
-	WORD $0x6e68dd70 // FMUL V16.2D, V11.2D, V8.2D
-	WORD $0x6e64dcd3 // FMUL V19.2D, V6.2D, V4.2D
-	WORD $0x6e65dd74 // FMUL V20.2D, V11.2D, V5.2D
-	WORD $0x6e65dcd5 // FMUL V21.2D, V6.2D, V5.2D
-	VFMLA V20.D2, V2.D2, V16.D2
-	VFMLA V21.D2, V3.D2, V19.D2
-	WORD $0x4ef0d654 // FSUB V20.2D, V18.2D, V16.2D
-	WORD $0x4ef3d5f0 // FSUB V16.2D, V15.2D, V19.2D
-	FLDPQ 96(R5), (F15, F18)
-	VFMLA V20.D2, V17.D2, V15.D2
-	VFMLA V16.D2, V12.D2, V18.D2
-	VEOR V14.B16, V13.B16, V12.B16
-	VEOR V10.B16, V7.B16, V14.B16
-	FLDPQ 128(R5), (F10, F16)
-	WORD $0x4e6af5f1 // FMAX V17.2D, V15.2D, V10.2D
-	WORD $0x4e70f64a // FMAX V10.2D, V18.2D, V16.2D
-	FLDPQ 160(R5), (F15, F16)
-	WORD $0x4eeff632 // FMIN V18.2D, V17.2D, V15.2D
-	WORD $0x4ef0f54f // FMIN V15.2D, V10.2D, V16.2D
-	WORD $0x6e72dd8a // FMUL V10.2D, V12.2D, V18.2D
-	WORD $0x6e6fddcc // FMUL V12.2D, V14.2D, V15.2D
-	VMOV V10.B16, V13.B16
-	VMOV V12.B16, V7.B16
-	JMP done5
-
-skip6:
-	FLDPQ 256(R26), (F10, F12)
-	VAND V10.B16, V9.B16, V14.B16
-	VAND V12.B16, V9.B16, V10.B16
-	VEOR V14.B16, V11.B16, V9.B16
-	VEOR V10.B16, V6.B16, V11.B16
-	WORD $0x6e68dd26 // FMUL V6.2D, V9.2D, V8.2D
-	WORD $0x6e64dd68 // FMUL V8.2D, V11.2D, V4.2D
-	WORD $0x6e65dd24 // FMUL V4.2D, V9.2D, V5.2D
-	WORD $0x6e65dd69 // FMUL V9.2D, V11.2D, V5.2D
-	VFMLA V4.D2, V2.D2, V6.D2
-	VFMLA V9.D2, V3.D2, V8.D2
-	VEOR V14.B16, V13.B16, V4.B16
-	VEOR V10.B16, V7.B16, V5.B16
-	FLDPQ 288(R26), (F9, F10)
-	WORD $0x4e69d4cb // FADD V11.2D, V6.2D, V9.2D
-	WORD $0x4e6ad509 // FADD V9.2D, V8.2D, V10.2D
-	FLDPQ 288(R26), (F10, F12)
-	WORD $0x4eead56e // FSUB V14.2D, V11.2D, V10.2D
-	WORD $0x4eecd52a // FSUB V10.2D, V9.2D, V12.2D
-	WORD $0x4eeed4cc // FSUB V12.2D, V6.2D, V14.2D
-	WORD $0x4eead506 // FSUB V6.2D, V8.2D, V10.2D
-	FLDPQ 320(R26), (F8, F10)
-	WORD $0x4e68f56e // FMAX V14.2D, V11.2D, V8.2D
-	WORD $0x4e6af528 // FMAX V8.2D, V9.2D, V10.2D
-	FLDPQ 352(R26), (F9, F10)
-	WORD $0x4ee9f5cb // FMIN V11.2D, V14.2D, V9.2D
-	WORD $0x4eeaf509 // FMIN V9.2D, V8.2D, V10.2D
-	VSHL $52, V11.D2, V8.D2
-	VSHL $52, V9.D2, V10.D2
-	WORD $0x6e6cdd89 // FMUL V9.2D, V12.2D, V12.2D
-	WORD $0x6e66dccb // FMUL V11.2D, V6.2D, V6.2D
-	WORD $0x6e69dd2e // FMUL V14.2D, V9.2D, V9.2D
-	WORD $0x6e6bdd6f // FMUL V15.2D, V11.2D, V11.2D
-	FLDPQ 384(R26), (F16, F17)
-	FLDPQ 416(R26), (F18, F19)
-	VFMLA V18.D2, V9.D2, V16.D2
-	VFMLA V19.D2, V11.D2, V17.D2
-	FLDPQ 448(R26), (F18, F19)
-	FLDPQ 480(R26), (F20, F21)
-	VFMLA V20.D2, V9.D2, V18.D2
-	VFMLA V21.D2, V11.D2, V19.D2
-	VMOV V18.B16, V20.B16
-	VMOV V19.B16, V18.B16
-	VFMLA V16.D2, V14.D2, V20.D2
-	VFMLA V17.D2, V15.D2, V18.D2
-	WORD $0x6e69dd2e // FMUL V14.2D, V9.2D, V9.2D
-	WORD $0x6e6bdd6f // FMUL V15.2D, V11.2D, V11.2D
-	FLDPQ 512(R26), (F16, F17)
-	FLDPQ 544(R26), (F19, F21)
-	VFMLA V19.D2, V9.D2, V16.D2
-	VFMLA V21.D2, V11.D2, V17.D2
-	VMOV V16.B16, V9.B16
-	VMOV V17.B16, V11.B16
-	FLDPQ 576(R26), (F16, F17)
-	VFMLA V16.D2, V14.D2, V9.D2
-	VFMLA V17.D2, V15.D2, V11.D2
-	VMOV V20.B16, V14.B16
-	VMOV V18.B16, V15.B16
-	VFMLS V9.D2, V12.D2, V14.D2
-	VFMLS V11.D2, V6.D2, V15.D2
-	VMOV V20.B16, V16.B16
-	VMOV V18.B16, V17.B16
-	VFMLA V9.D2, V12.D2, V16.D2
-	VFMLA V11.D2, V6.D2, V17.D2
-	WORD $0x6e6edc86 // FMUL V6.2D, V4.2D, V14.2D
-	WORD $0x6e6fdca4 // FMUL V4.2D, V5.2D, V15.2D
-	VFMLA V16.D2, V8.D2, V14.D2
-	VFMLA V17.D2, V10.D2, V15.D2
-	WORD $0x6e6efcc5 // FDIV V5.2D, V6.2D, V14.2D
-	WORD $0x6e6ffc86 // FDIV V6.2D, V4.2D, V15.2D
-	VMOV V5.B16, V13.B16
-	VMOV V6.B16, V7.B16
-
-done5:
-	VMOV V13.B16, V0.B16
-	VMOV V7.B16, V1.B16
-	ADD $64, R2
 	JMP loop1
 
 skip4:
@@ -20969,8 +20101,7 @@ skip2:
 	ADD R5<<2, R6, R7
 	FMOVS 0(R7), F5
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVS 96(R5), F8
 	VAND V8.B16, V5.B16, V11.B16
@@ -21216,8 +20347,7 @@ skip2:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V2.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVD 96(R5), F5
 	VAND V5.B16, V2.B16, V8.B16
@@ -21533,8 +20663,7 @@ skip2:
 	ADD R5<<2, R6, R7
 	VLD1R (R7), [V2.S4]
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVQ 96(R5), F5
 	VAND V5.B16, V2.B16, V8.B16
@@ -21856,8 +20985,7 @@ skip2:
 	FMOVS 0(R7), F6
 	WORD $0x0e6178c8 // FCVTL V8.2D, V6.2S
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVD 192(R5), F6
 	VAND V6.B16, V8.B16, V11.B16
@@ -22218,8 +21346,7 @@ skip2:
 	WORD $0x0e617865 // FCVTL V5.2D, V3.2S
 	VDUP V5.D[0], V3.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FMOVQ 192(R5), F5
 	VAND V5.B16, V3.B16, V8.B16
@@ -22711,8 +21838,7 @@ skip2:
 	WORD $0x0e61792a // FCVTL V10.2D, V9.2S
 	VDUP V10.D[0], V9.D2
 	MOVD 152(R0), R5
-	CMP $0, R5
-	BNE skip6
+	CBNZ R5, skip6
 	MOVD 144(R0), R5
 	FLDPQ 192(R5), (F10, F12)
 	VAND V10.B16, V9.B16, V14.B16
@@ -22891,8 +22017,7 @@ loop3:
 	ADD R4<<2, R5, R6
 	FMOVS 0(R6), F0
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FMOVS 96(R4), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -23111,8 +22236,7 @@ loop3:
 	ADD R4<<2, R5, R6
 	VLD1R (R6), [V0.S4]
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FMOVD 96(R4), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -23372,8 +22496,7 @@ loop3:
 	ADD R4<<2, R5, R6
 	VLD1R (R6), [V0.S4]
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FMOVQ 96(R4), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -23653,8 +22776,7 @@ loop3:
 	FMOVS 0(R6), F1
 	WORD $0x0e617822 // FCVTL V2.2D, V1.2S
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FMOVD 192(R4), F1
 	VAND V1.B16, V2.B16, V5.B16
@@ -23931,8 +23053,7 @@ loop3:
 	WORD $0x0e617822 // FCVTL V2.2D, V1.2S
 	VDUP V2.D[0], V1.D2
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FMOVQ 192(R4), F2
 	VAND V2.B16, V1.B16, V5.B16
@@ -24212,8 +23333,7 @@ loop3:
 	ADD R4<<3, R5, R6
 	FMOVD 0(R6), F1
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FMOVD 192(R4), F2
 	VAND V2.B16, V1.B16, V5.B16
@@ -24440,8 +23560,7 @@ loop3:
 	ADD R4<<3, R5, R6
 	VLD1R (R6), [V1.D2]
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FMOVQ 192(R4), F2
 	VAND V2.B16, V1.B16, V5.B16
@@ -24711,8 +23830,7 @@ loop3:
 	ADD R4<<3, R5, R6
 	VLD1R (R6), [V4.D2]
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FLDPQ 192(R4), (F5, F7)
 	VAND V5.B16, V4.B16, V9.B16
@@ -25043,8 +24161,7 @@ loop3:
 	ADD R4<<2, R5, R6
 	FMOVS 0(R6), F1
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FMOVS 96(R4), F2
 	VAND V2.B16, V1.B16, V5.B16
@@ -25313,8 +24430,7 @@ loop3:
 	ADD R4<<2, R5, R6
 	VLD1R (R6), [V1.S4]
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FMOVD 96(R4), F2
 	VAND V2.B16, V1.B16, V5.B16
@@ -25650,8 +24766,7 @@ loop3:
 	ADD R4<<2, R5, R6
 	VLD1R (R6), [V0.S4]
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
+	CBNZ R4, skip5
 	MOVD 144(R0), R4
 	FMOVQ 96(R4), F2
 	VAND V2.B16, V0.B16, V5.B16
@@ -25932,7 +25047,7 @@ skip10:
 	BLE loop3
 	RET
 
-TEXT ·fusedDenseBF16NEONWide(SB), NOSPLIT|NOFRAME, $0-8
+TEXT ·pairedDenseF32NEON(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD $constants<>(SB), R26
 	MOVD c+0(FP), R0
 	MOVD 48(R0), R1
@@ -25942,782 +25057,322 @@ TEXT ·fusedDenseBF16NEONWide(SB), NOSPLIT|NOFRAME, $0-8
 	MUL R4, R3
 	MOVD 0(R0), R4
 	ADD R4, R3
-	FMOVQ 608(R26), F0
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	MOVD 112(R0), R4
-	MOVD $0, R5
-	MOVD 32(R0), R6
-	CMP R6, R5
-	BGE skip1
-
-loop2:
-	ADD R5<<0, R3, R6
-	FMOVQ 0(R6), F3
-	VSHL $16, V3.S4, V4.S4
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 0(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 16(R6), F3
-	VSHL $16, V3.S4, V4.S4
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 32(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 32(R6), F3
-	VSHL $16, V3.S4, V4.S4
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 64(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 48(R6), F3
-	VSHL $16, V3.S4, V4.S4
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 96(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 0(R6), F3
-	VAND V3.B16, V0.B16, V4.B16
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 128(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 16(R6), F3
-	VAND V3.B16, V0.B16, V4.B16
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 160(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 32(R6), F3
-	VAND V3.B16, V0.B16, V4.B16
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 192(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 48(R6), F3
-	VAND V3.B16, V0.B16, V4.B16
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 224(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	ADD $256, R4
-	ADD $64, R5
-	MOVD 32(R0), R6
-	CMP R6, R5
-	BLT loop2
-
-skip1:
-	WORD $0x4e62d420 // FADD V0.2D, V1.2D, V2.2D
-	WORD $0x6e60d401 // FADDP V1.2D, V0.2D, V0.2D
-
-loop3:
 	MOVWU 0(R1), R4
-	MOVD 8(R0), R5
-	MOVD 144(R0), R6
-	FMOVD 0(R6), F0
-	FMOVD 0(R2), F2
-	FMULD F2, F0, F3
-	FMOVD 32(R6), F0
-	FMOVD 8(R2), F2
-	FMULD F2, F0, F4
-	ADD R4<<2, R5, R6
-	FMOVS 0(R6), F0
-	WORD $0x0e617802 // FCVTL V2.2D, V0.2S
-	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
-	MOVD 144(R0), R4
-	FMOVD 192(R4), F0
-	VAND V0.B16, V2.B16, V5.B16
-	FMOVD 224(R4), F0
-	VAND V0.B16, V2.B16, V6.B16
-	FMOVD 256(R4), F0
-	VORR V0.B16, V6.B16, V7.B16
-	FMOVD 64(R4), F0
-	VEOR V0.B16, V5.B16, V6.B16
-	FMULD F1, F3, F0
-	FSUBD F0, F7, F8
-	FMOVD 96(R4), F0
-	VFMLA V8.D2, V6.D2, V0.D2
-	VEOR V5.B16, V4.B16, V6.B16
-	FMOVD 128(R4), F5
-	FMAXD F5, F0, F7
-	FMOVD 160(R4), F0
-	FMIND F0, F7, F5
-	FMULD F5, F6, F0
-	VMOV V0.B16, V4.B16
-	JMP done4
+	MOVD 24(R0), R5
+	MUL R5, R4
+	MOVD 0(R0), R5
+	ADD R5, R4
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 
-skip5:
-	FMOVD 256(R26), F0
-	VAND V0.B16, V2.B16, V5.B16
-	VEOR V5.B16, V3.B16, V0.B16
-	FMULD F1, F0, F2
-	VEOR V5.B16, V4.B16, V0.B16
-	FMOVD 288(R26), F3
-	FADDD F3, F2, F5
-	FMOVD 288(R26), F3
-	FSUBD F3, F5, F6
-	FSUBD F6, F2, F3
-	FMOVD 320(R26), F2
-	FMAXD F2, F5, F6
-	FMOVD 352(R26), F2
-	FMIND F2, F6, F5
-	VSHL $52, V5.D2, V2.D2
-	FMULD F3, F3, F5
-	FMULD F5, F5, F6
-	FMOVD 384(R26), F7
-	FMOVD 416(R26), F8
-	VFMLA V8.D2, V5.D2, V7.D2
-	FMOVD 448(R26), F8
-	FMOVD 480(R26), F9
-	VFMLA V9.D2, V5.D2, V8.D2
-	VMOV V8.B16, V9.B16
-	VFMLA V7.D2, V6.D2, V9.D2
-	FMULD F5, F5, F6
-	FMOVD 512(R26), F7
-	FMOVD 544(R26), F8
-	VFMLA V8.D2, V5.D2, V7.D2
-	VMOV V7.B16, V5.B16
-	FMOVD 576(R26), F7
-	VFMLA V7.D2, V6.D2, V5.D2
-	VMOV V9.B16, V6.B16
-	VFMLS V5.D2, V3.D2, V6.D2
-	VMOV V9.B16, V7.B16
-	VFMLA V5.D2, V3.D2, V7.D2
-	FMULD F6, F0, F3
-	VFMLA V7.D2, V2.D2, V6.D2
-	FDIVD F6, F3, F0
-	VMOV V0.B16, V4.B16
-
-done4:
-	MOVD R1, R4
-	ADD $4, R4
-	MOVD 64(R0), R5
-	CMP R5, R4
-	CSEL GT, R5, R4, R4
-	MOVWU 0(R4), R5
-	MOVD 24(R0), R4
-	MUL R4, R5
-	MOVD 0(R0), R4
-	ADD R4, R5
-	FMOVQ 608(R26), F0
-	VDUP V4.D[0], V2.D2
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD R1, R4
-	ADD $8, R4
+loop1:
+	MOVD R1, R5
 	MOVD 64(R0), R6
-	CMP R6, R4
-	CSEL GT, R6, R4, R4
-	MOVWU 0(R4), R6
-	MOVD 8(R0), R4
-	ADD R6<<2, R4, R7
-	PRFM 0(R7), PLDL1KEEP
-	MOVD R5, R4
-	MOVD 24(R0), R7
-	ADD R7, R4
-	MOVD 88(R0), R7
-	SUB R7, R4
-	MOVD R5, R7
-	MOVD 24(R0), R8
-	ADD R8, R7
-	MOVD 96(R0), R8
-	SUB R8, R7
-	MOVD 24(R0), R8
-	MUL R8, R6
-	MOVD 0(R0), R8
-	ADD R8, R6
-	MOVD 112(R0), R8
-	MOVD $0, R9
-	MOVD 88(R0), R10
-	MOVD $0, R11
-
-turn6:
-	CMP R10, R9
-	BGE skip7
-
-loop8:
-	ADD R9<<0, R4, R12
-	PRFM 0(R12), PLDL1KEEP
-	ADD R9<<0, R7, R12
-	PRFM 0(R12), PLDL1KEEP
-	ADD R9<<0, R3, R12
-	FMOVQ 0(R12), F7
-	VSHL $16, V7.S4, V8.S4
-	WORD $0x0e617907 // FCVTL V7.2D, V8.2S
-	WORD $0x4e617909 // FCVTL2 V9.2D, V8.4S
-	ADD R9<<0, R5, R13
-	FMOVQ 0(R13), F8
-	VSHL $16, V8.S4, V10.S4
-	WORD $0x0e617948 // FCVTL V8.2D, V10.2S
-	WORD $0x4e61794b // FCVTL2 V11.2D, V10.4S
-	FLDPQ 0(R8), (F10, F12)
-	VFMLA V2.D2, V7.D2, V10.D2
-	VFMLA V2.D2, V9.D2, V12.D2
-	FSTPQ (F10, F12), 0(R8)
-	VFMLA V10.D2, V8.D2, V3.D2
-	VFMLA V12.D2, V11.D2, V4.D2
-	FMOVQ 16(R12), F7
-	VSHL $16, V7.S4, V8.S4
-	WORD $0x0e617907 // FCVTL V7.2D, V8.2S
-	WORD $0x4e617909 // FCVTL2 V9.2D, V8.4S
-	FMOVQ 16(R13), F8
-	VSHL $16, V8.S4, V10.S4
-	WORD $0x0e617948 // FCVTL V8.2D, V10.2S
-	WORD $0x4e61794b // FCVTL2 V11.2D, V10.4S
-	FLDPQ 32(R8), (F10, F12)
-	VFMLA V2.D2, V7.D2, V10.D2
-	VFMLA V2.D2, V9.D2, V12.D2
-	FSTPQ (F10, F12), 32(R8)
-	VFMLA V10.D2, V8.D2, V5.D2
-	VFMLA V12.D2, V11.D2, V6.D2
-	FMOVQ 32(R12), F7
-	VSHL $16, V7.S4, V8.S4
-	WORD $0x0e617907 // FCVTL V7.2D, V8.2S
-	WORD $0x4e617909 // FCVTL2 V9.2D, V8.4S
-	FMOVQ 32(R13), F8
-	VSHL $16, V8.S4, V10.S4
-	WORD $0x0e617948 // FCVTL V8.2D, V10.2S
-	WORD $0x4e61794b // FCVTL2 V11.2D, V10.4S
-	FLDPQ 64(R8), (F10, F12)
-	VFMLA V2.D2, V7.D2, V10.D2
-	VFMLA V2.D2, V9.D2, V12.D2
-	FSTPQ (F10, F12), 64(R8)
-	VFMLA V10.D2, V8.D2, V3.D2
-	VFMLA V12.D2, V11.D2, V4.D2
-	FMOVQ 48(R12), F7
-	VSHL $16, V7.S4, V8.S4
-	WORD $0x0e617907 // FCVTL V7.2D, V8.2S
-	WORD $0x4e617909 // FCVTL2 V9.2D, V8.4S
-	FMOVQ 48(R13), F8
-	VSHL $16, V8.S4, V10.S4
-	WORD $0x0e617948 // FCVTL V8.2D, V10.2S
-	WORD $0x4e61794b // FCVTL2 V11.2D, V10.4S
-	FLDPQ 96(R8), (F10, F12)
-	VFMLA V2.D2, V7.D2, V10.D2
-	VFMLA V2.D2, V9.D2, V12.D2
-	FSTPQ (F10, F12), 96(R8)
-	VFMLA V10.D2, V8.D2, V5.D2
-	VFMLA V12.D2, V11.D2, V6.D2
-	FMOVQ 0(R12), F7
-	VAND V7.B16, V0.B16, V8.B16
-	WORD $0x0e617907 // FCVTL V7.2D, V8.2S
-	WORD $0x4e617909 // FCVTL2 V9.2D, V8.4S
-	FMOVQ 0(R13), F8
-	VAND V8.B16, V0.B16, V10.B16
-	WORD $0x0e617948 // FCVTL V8.2D, V10.2S
-	WORD $0x4e61794b // FCVTL2 V11.2D, V10.4S
-	FLDPQ 128(R8), (F10, F12)
-	VFMLA V2.D2, V7.D2, V10.D2
-	VFMLA V2.D2, V9.D2, V12.D2
-	FSTPQ (F10, F12), 128(R8)
-	VFMLA V10.D2, V8.D2, V3.D2
-	VFMLA V12.D2, V11.D2, V4.D2
-	FMOVQ 16(R12), F7
-	VAND V7.B16, V0.B16, V8.B16
-	WORD $0x0e617907 // FCVTL V7.2D, V8.2S
-	WORD $0x4e617909 // FCVTL2 V9.2D, V8.4S
-	FMOVQ 16(R13), F8
-	VAND V8.B16, V0.B16, V10.B16
-	WORD $0x0e617948 // FCVTL V8.2D, V10.2S
-	WORD $0x4e61794b // FCVTL2 V11.2D, V10.4S
-	FLDPQ 160(R8), (F10, F12)
-	VFMLA V2.D2, V7.D2, V10.D2
-	VFMLA V2.D2, V9.D2, V12.D2
-	FSTPQ (F10, F12), 160(R8)
-	VFMLA V10.D2, V8.D2, V5.D2
-	VFMLA V12.D2, V11.D2, V6.D2
-	FMOVQ 32(R12), F7
-	VAND V7.B16, V0.B16, V8.B16
-	WORD $0x0e617907 // FCVTL V7.2D, V8.2S
-	WORD $0x4e617909 // FCVTL2 V9.2D, V8.4S
-	FMOVQ 32(R13), F8
-	VAND V8.B16, V0.B16, V10.B16
-	WORD $0x0e617948 // FCVTL V8.2D, V10.2S
-	WORD $0x4e61794b // FCVTL2 V11.2D, V10.4S
-	FLDPQ 192(R8), (F10, F12)
-	VFMLA V2.D2, V7.D2, V10.D2
-	VFMLA V2.D2, V9.D2, V12.D2
-	FSTPQ (F10, F12), 192(R8)
-	VFMLA V10.D2, V8.D2, V3.D2
-	VFMLA V12.D2, V11.D2, V4.D2
-	FMOVQ 48(R12), F7
-	VAND V7.B16, V0.B16, V8.B16
-	WORD $0x0e617907 // FCVTL V7.2D, V8.2S
-	WORD $0x4e617909 // FCVTL2 V9.2D, V8.4S
-	FMOVQ 48(R13), F8
-	VAND V8.B16, V0.B16, V10.B16
-	WORD $0x0e617948 // FCVTL V8.2D, V10.2S
-	WORD $0x4e61794b // FCVTL2 V11.2D, V10.4S
-	FLDPQ 224(R8), (F10, F12)
-	VFMLA V2.D2, V7.D2, V10.D2
-	VFMLA V2.D2, V9.D2, V12.D2
-	FSTPQ (F10, F12), 224(R8)
-	VFMLA V10.D2, V8.D2, V5.D2
-	VFMLA V12.D2, V11.D2, V6.D2
-	ADD $256, R8
-	ADD $64, R9
-	CMP R10, R9
-	BLT loop8
-
-skip7:
-	ADD $1, R11
-	CMP $1, R11
-	BNE skip9
-	MOVD R6, R12
-	SUB R9, R12
-	MOVD R12, R4
-	MOVD 96(R0), R10
-	JMP turn6
-
-skip9:
-	CMP $2, R11
-	BNE skip10
-	MOVD 32(R0), R12
-	AND $-64, R12
-	MOVD R6, R13
-	SUB R9, R13
-	MOVD R13, R7
-	MOVD R12, R10
-	JMP turn6
-
-skip10:
-	WORD $0x4e65d460 // FADD V0.2D, V3.2D, V5.2D
-	WORD $0x4e66d482 // FADD V2.2D, V4.2D, V6.2D
-	WORD $0x4e62d403 // FADD V3.2D, V0.2D, V2.2D
-	WORD $0x6e63d460 // FADDP V0.2D, V3.2D, V3.2D
-	VMOV V0.B16, V1.B16
-	MOVD R5, R3
-	ADD $16, R2
-	ADD $4, R1
-	MOVD 56(R0), R4
-	CMP R4, R1
-	BLE loop3
-	RET
-
-TEXT ·fusedDenseBF16NEONWidex2(SB), NOSPLIT|NOFRAME, $0-8
-	MOVD $constants<>(SB), R26
-	MOVD c+0(FP), R0
-	MOVD 48(R0), R1
-	MOVD 136(R0), R2
-	MOVWU 0(R1), R3
-	MOVD 24(R0), R4
-	MUL R4, R3
-	MOVD 0(R0), R4
-	ADD R4, R3
-	FMOVQ 608(R26), F0
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	MOVD 112(R0), R4
-	MOVD $0, R5
-	MOVD 32(R0), R6
 	CMP R6, R5
-	BGE skip1
-
-loop2:
-	ADD R5<<0, R3, R6
-	FMOVQ 0(R6), F3
-	VSHL $16, V3.S4, V4.S4
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 0(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 16(R6), F3
-	VSHL $16, V3.S4, V4.S4
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 32(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 32(R6), F3
-	VSHL $16, V3.S4, V4.S4
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 64(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 48(R6), F3
-	VSHL $16, V3.S4, V4.S4
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 96(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 0(R6), F3
-	VAND V3.B16, V0.B16, V4.B16
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 128(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 16(R6), F3
-	VAND V3.B16, V0.B16, V4.B16
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 160(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 32(R6), F3
-	VAND V3.B16, V0.B16, V4.B16
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 192(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	FMOVQ 48(R6), F3
-	VAND V3.B16, V0.B16, V4.B16
-	WORD $0x0e617883 // FCVTL V3.2D, V4.2S
-	WORD $0x4e617885 // FCVTL2 V5.2D, V4.4S
-	FLDPQ 224(R4), (F4, F6)
-	VFMLA V4.D2, V3.D2, V1.D2
-	VFMLA V6.D2, V5.D2, V2.D2
-	ADD $512, R4
-	ADD $64, R5
-	MOVD 32(R0), R6
-	CMP R6, R5
-	BLT loop2
-
-skip1:
-	WORD $0x4e62d420 // FADD V0.2D, V1.2D, V2.2D
-	WORD $0x6e60d401 // FADDP V1.2D, V0.2D, V0.2D
+	CSEL GT, R6, R5, R5
+	MOVWU 0(R5), R6
+	MOVD 24(R0), R5
+	MUL R5, R6
+	MOVD 0(R0), R5
+	ADD R5, R6
+	MOVD R1, R5
+	ADD $4, R5
+	MOVD 64(R0), R7
+	CMP R7, R5
+	CSEL GT, R7, R5, R5
+	MOVWU 0(R5), R7
+	MOVD 24(R0), R5
+	MUL R5, R7
+	MOVD 0(R0), R5
+	ADD R5, R7
+	MOVD R1, R5
+	ADD $8, R5
+	MOVD 64(R0), R8
+	CMP R8, R5
+	CSEL GT, R8, R5, R5
+	MOVWU 0(R5), R8
+	MOVD 24(R0), R5
+	MUL R5, R8
+	MOVD 0(R0), R5
+	ADD R5, R8
+	MOVD 96(R0), R5
+	MOVD 24(R0), R9
+	CMP R9, R5
+	CSEL GT, R9, R5, R5
+	ADD R8, R5
 
 loop3:
-	MOVWU 0(R1), R4
-	MOVD 8(R0), R5
-	MOVD 144(R0), R6
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R2), F2
-	WORD $0x6e62dc03 // FMUL V3.2D, V0.2D, V2.2D
-	FMOVQ 32(R6), F0
-	FMOVQ 16(R2), F2
-	WORD $0x6e62dc04 // FMUL V4.2D, V0.2D, V2.2D
-	ADD R4<<2, R5, R6
-	FMOVS 0(R6), F0
-	WORD $0x0e617802 // FCVTL V2.2D, V0.2S
-	VDUP V2.D[0], V0.D2
-	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip5
-	MOVD 144(R0), R4
-	FMOVQ 192(R4), F2
-	VAND V2.B16, V0.B16, V5.B16
-	FMOVQ 224(R4), F2
-	VAND V2.B16, V0.B16, V6.B16
-	FMOVQ 256(R4), F2
-	VORR V2.B16, V6.B16, V7.B16
-	FMOVQ 64(R4), F2
-	VEOR V2.B16, V5.B16, V6.B16
-	FMULD F1, F3, F2
-	VDUP V2.D[0], V8.D2
-	VMOV V8.B16, V2.B16
-	WORD $0x4ee2d4e8 // FSUB V8.2D, V7.2D, V2.2D
-	FMOVQ 96(R4), F2
-	VFMLA V8.D2, V6.D2, V2.D2
-	VEOR V5.B16, V4.B16, V6.B16
-	FMOVQ 128(R4), F5
-	WORD $0x4e65f447 // FMAX V7.2D, V2.2D, V5.2D
-	FMOVQ 160(R4), F2
-	WORD $0x4ee2f4e5 // FMIN V5.2D, V7.2D, V2.2D
-	WORD $0x6e65dcc2 // FMUL V2.2D, V6.2D, V5.2D
-	VMOV V2.B16, V4.B16
-	JMP done4
+	PRFM 0(R8), PLDL1KEEP
+	ADD $64, R8
+	CMP R5, R8
+	BLT loop3
+	MOVD R1, R5
+	ADD $12, R5
+	MOVD 64(R0), R8
+	CMP R8, R5
+	CSEL GT, R8, R5, R5
+	MOVWU 0(R5), R8
+	MOVD 24(R0), R5
+	MUL R5, R8
+	MOVD 0(R0), R5
+	ADD R5, R8
+	MOVD 96(R0), R5
+	MOVD 24(R0), R9
+	CMP R9, R5
+	CSEL GT, R9, R5, R5
+	ADD R8, R5
 
-skip5:
-	FMOVQ 256(R26), F2
-	VAND V2.B16, V0.B16, V5.B16
-	VEOR V5.B16, V3.B16, V0.B16
-	FMULD F1, F0, F2
-	VDUP V2.D[0], V0.D2
-	VMOV V0.B16, V2.B16
-	VEOR V5.B16, V4.B16, V0.B16
-	FMOVQ 288(R26), F3
-	WORD $0x4e63d445 // FADD V5.2D, V2.2D, V3.2D
-	FMOVQ 288(R26), F3
-	WORD $0x4ee3d4a6 // FSUB V6.2D, V5.2D, V3.2D
-	WORD $0x4ee6d443 // FSUB V3.2D, V2.2D, V6.2D
-	FMOVQ 320(R26), F2
-	WORD $0x4e62f4a6 // FMAX V6.2D, V5.2D, V2.2D
-	FMOVQ 352(R26), F2
-	WORD $0x4ee2f4c5 // FMIN V5.2D, V6.2D, V2.2D
-	VSHL $52, V5.D2, V2.D2
-	WORD $0x6e63dc65 // FMUL V5.2D, V3.2D, V3.2D
-	WORD $0x6e65dca6 // FMUL V6.2D, V5.2D, V5.2D
-	FMOVQ 384(R26), F7
-	FMOVQ 416(R26), F8
-	VFMLA V8.D2, V5.D2, V7.D2
-	FMOVQ 448(R26), F8
-	FMOVQ 480(R26), F9
-	VFMLA V9.D2, V5.D2, V8.D2
-	VMOV V8.B16, V9.B16
-	VFMLA V7.D2, V6.D2, V9.D2
-	WORD $0x6e65dca6 // FMUL V6.2D, V5.2D, V5.2D
-	FMOVQ 512(R26), F7
-	FMOVQ 544(R26), F8
-	VFMLA V8.D2, V5.D2, V7.D2
-	VMOV V7.B16, V5.B16
-	FMOVQ 576(R26), F7
-	VFMLA V7.D2, V6.D2, V5.D2
-	VMOV V9.B16, V6.B16
-	VFMLS V5.D2, V3.D2, V6.D2
-	VMOV V9.B16, V7.B16
-	VFMLA V5.D2, V3.D2, V7.D2
-	WORD $0x6e66dc03 // FMUL V3.2D, V0.2D, V6.2D
-	VFMLA V7.D2, V2.D2, V6.D2
-	WORD $0x6e66fc60 // FDIV V0.2D, V3.2D, V6.2D
-	VMOV V0.B16, V4.B16
-
-done4:
-	MOVD R1, R4
-	ADD $4, R4
-	MOVD 64(R0), R5
-	CMP R5, R4
-	CSEL GT, R5, R4, R4
-	MOVWU 0(R4), R5
-	MOVD 24(R0), R4
-	MUL R4, R5
-	MOVD 0(R0), R4
-	ADD R4, R5
-	FMOVQ 608(R26), F0
-	VDUP V4.D[0], V2.D2
-	VDUP V4.D[1], V3.D2
+loop4:
+	PRFM 0(R8), PLDL1KEEP
+	ADD $64, R8
+	CMP R5, R8
+	BLT loop4
+	MOVD R6, R5
+	MOVD 96(R0), R8
+	ADD R8, R5
+	MOVD R7, R8
+	MOVD 96(R0), R9
+	ADD R9, R8
+	VDUP V0.S[0], V2.S4
+	VDUP V1.S[0], V3.S4
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD R1, R4
-	ADD $8, R4
-	MOVD 64(R0), R6
-	CMP R6, R4
-	CSEL GT, R6, R4, R4
-	MOVWU 0(R4), R6
-	MOVD 8(R0), R4
-	ADD R6<<2, R4, R7
-	PRFM 0(R7), PLDL1KEEP
-	MOVD R5, R4
-	MOVD 24(R0), R7
-	ADD R7, R4
-	MOVD 88(R0), R7
-	SUB R7, R4
-	MOVD R5, R7
-	MOVD 24(R0), R8
-	ADD R8, R7
-	MOVD 96(R0), R8
-	SUB R8, R7
-	MOVD 24(R0), R8
-	MUL R8, R6
-	MOVD 0(R0), R8
-	ADD R8, R6
-	MOVD 112(R0), R8
-	MOVD $0, R9
-	MOVD 88(R0), R10
-	MOVD $0, R11
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD 112(R0), R9
+	MOVD $0, R10
+	MOVD 32(R0), R11
+	CMP R11, R10
+	BGE skip5
 
-turn6:
-	CMP R10, R9
-	BGE skip7
-
-loop8:
-	ADD R9<<0, R4, R12
-	PRFM 0(R12), PLDL1KEEP
-	ADD R9<<0, R7, R12
-	PRFM 0(R12), PLDL1KEEP
-	ADD R9<<0, R3, R12
-	FMOVQ 0(R12), F8
-	VSHL $16, V8.S4, V9.S4
-	WORD $0x0e617928 // FCVTL V8.2D, V9.2S
-	WORD $0x4e61792a // FCVTL2 V10.2D, V9.4S
-	ADD R9<<0, R5, R13
-	FMOVQ 0(R13), F9
-	VSHL $16, V9.S4, V11.S4
-	WORD $0x0e617969 // FCVTL V9.2D, V11.2S
-	WORD $0x4e61796c // FCVTL2 V12.2D, V11.4S
-	FLDPQ 0(R8), (F11, F13)
-	VFMLA V2.D2, V8.D2, V11.D2
-	VFMLA V2.D2, V10.D2, V13.D2
-	FSTPQ (F11, F13), 0(R8)
-	VFMLA V11.D2, V9.D2, V4.D2
-	VFMLA V13.D2, V12.D2, V5.D2
-	FLDPQ 256(R8), (F9, F11)
-	VFMLA V3.D2, V8.D2, V9.D2
-	VFMLA V3.D2, V10.D2, V11.D2
-	FSTPQ (F9, F11), 256(R8)
-	FMOVQ 16(R12), F8
-	VSHL $16, V8.S4, V9.S4
-	WORD $0x0e617928 // FCVTL V8.2D, V9.2S
-	WORD $0x4e61792a // FCVTL2 V10.2D, V9.4S
-	FMOVQ 16(R13), F9
-	VSHL $16, V9.S4, V11.S4
-	WORD $0x0e617969 // FCVTL V9.2D, V11.2S
-	WORD $0x4e61796c // FCVTL2 V12.2D, V11.4S
-	FLDPQ 32(R8), (F11, F13)
-	VFMLA V2.D2, V8.D2, V11.D2
-	VFMLA V2.D2, V10.D2, V13.D2
-	FSTPQ (F11, F13), 32(R8)
-	VFMLA V11.D2, V9.D2, V6.D2
-	VFMLA V13.D2, V12.D2, V7.D2
-	FLDPQ 288(R8), (F9, F11)
-	VFMLA V3.D2, V8.D2, V9.D2
-	VFMLA V3.D2, V10.D2, V11.D2
-	FSTPQ (F9, F11), 288(R8)
-	FMOVQ 32(R12), F8
-	VSHL $16, V8.S4, V9.S4
-	WORD $0x0e617928 // FCVTL V8.2D, V9.2S
-	WORD $0x4e61792a // FCVTL2 V10.2D, V9.4S
-	FMOVQ 32(R13), F9
-	VSHL $16, V9.S4, V11.S4
-	WORD $0x0e617969 // FCVTL V9.2D, V11.2S
-	WORD $0x4e61796c // FCVTL2 V12.2D, V11.4S
-	FLDPQ 64(R8), (F11, F13)
-	VFMLA V2.D2, V8.D2, V11.D2
-	VFMLA V2.D2, V10.D2, V13.D2
-	FSTPQ (F11, F13), 64(R8)
-	VFMLA V11.D2, V9.D2, V4.D2
-	VFMLA V13.D2, V12.D2, V5.D2
-	FLDPQ 320(R8), (F9, F11)
-	VFMLA V3.D2, V8.D2, V9.D2
-	VFMLA V3.D2, V10.D2, V11.D2
-	FSTPQ (F9, F11), 320(R8)
-	FMOVQ 48(R12), F8
-	VSHL $16, V8.S4, V9.S4
-	WORD $0x0e617928 // FCVTL V8.2D, V9.2S
-	WORD $0x4e61792a // FCVTL2 V10.2D, V9.4S
-	FMOVQ 48(R13), F9
-	VSHL $16, V9.S4, V11.S4
-	WORD $0x0e617969 // FCVTL V9.2D, V11.2S
-	WORD $0x4e61796c // FCVTL2 V12.2D, V11.4S
-	FLDPQ 96(R8), (F11, F13)
-	VFMLA V2.D2, V8.D2, V11.D2
-	VFMLA V2.D2, V10.D2, V13.D2
-	FSTPQ (F11, F13), 96(R8)
-	VFMLA V11.D2, V9.D2, V6.D2
-	VFMLA V13.D2, V12.D2, V7.D2
-	FLDPQ 352(R8), (F9, F11)
-	VFMLA V3.D2, V8.D2, V9.D2
-	VFMLA V3.D2, V10.D2, V11.D2
-	FSTPQ (F9, F11), 352(R8)
-	FMOVQ 0(R12), F8
-	VAND V8.B16, V0.B16, V9.B16
-	WORD $0x0e617928 // FCVTL V8.2D, V9.2S
-	WORD $0x4e61792a // FCVTL2 V10.2D, V9.4S
-	FMOVQ 0(R13), F9
-	VAND V9.B16, V0.B16, V11.B16
-	WORD $0x0e617969 // FCVTL V9.2D, V11.2S
-	WORD $0x4e61796c // FCVTL2 V12.2D, V11.4S
-	FLDPQ 128(R8), (F11, F13)
-	VFMLA V2.D2, V8.D2, V11.D2
-	VFMLA V2.D2, V10.D2, V13.D2
-	FSTPQ (F11, F13), 128(R8)
-	VFMLA V11.D2, V9.D2, V4.D2
-	VFMLA V13.D2, V12.D2, V5.D2
-	FLDPQ 384(R8), (F9, F11)
-	VFMLA V3.D2, V8.D2, V9.D2
-	VFMLA V3.D2, V10.D2, V11.D2
-	FSTPQ (F9, F11), 384(R8)
-	FMOVQ 16(R12), F8
-	VAND V8.B16, V0.B16, V9.B16
-	WORD $0x0e617928 // FCVTL V8.2D, V9.2S
-	WORD $0x4e61792a // FCVTL2 V10.2D, V9.4S
-	FMOVQ 16(R13), F9
-	VAND V9.B16, V0.B16, V11.B16
-	WORD $0x0e617969 // FCVTL V9.2D, V11.2S
-	WORD $0x4e61796c // FCVTL2 V12.2D, V11.4S
-	FLDPQ 160(R8), (F11, F13)
-	VFMLA V2.D2, V8.D2, V11.D2
-	VFMLA V2.D2, V10.D2, V13.D2
-	FSTPQ (F11, F13), 160(R8)
-	VFMLA V11.D2, V9.D2, V6.D2
-	VFMLA V13.D2, V12.D2, V7.D2
-	FLDPQ 416(R8), (F9, F11)
-	VFMLA V3.D2, V8.D2, V9.D2
-	VFMLA V3.D2, V10.D2, V11.D2
-	FSTPQ (F9, F11), 416(R8)
-	FMOVQ 32(R12), F8
-	VAND V8.B16, V0.B16, V9.B16
-	WORD $0x0e617928 // FCVTL V8.2D, V9.2S
-	WORD $0x4e61792a // FCVTL2 V10.2D, V9.4S
-	FMOVQ 32(R13), F9
-	VAND V9.B16, V0.B16, V11.B16
-	WORD $0x0e617969 // FCVTL V9.2D, V11.2S
-	WORD $0x4e61796c // FCVTL2 V12.2D, V11.4S
-	FLDPQ 192(R8), (F11, F13)
-	VFMLA V2.D2, V8.D2, V11.D2
-	VFMLA V2.D2, V10.D2, V13.D2
-	FSTPQ (F11, F13), 192(R8)
-	VFMLA V11.D2, V9.D2, V4.D2
-	VFMLA V13.D2, V12.D2, V5.D2
-	FLDPQ 448(R8), (F9, F11)
-	VFMLA V3.D2, V8.D2, V9.D2
-	VFMLA V3.D2, V10.D2, V11.D2
-	FSTPQ (F9, F11), 448(R8)
-	FMOVQ 48(R12), F8
-	VAND V8.B16, V0.B16, V9.B16
-	WORD $0x0e617928 // FCVTL V8.2D, V9.2S
-	WORD $0x4e61792a // FCVTL2 V10.2D, V9.4S
-	FMOVQ 48(R13), F9
-	VAND V9.B16, V0.B16, V11.B16
-	WORD $0x0e617969 // FCVTL V9.2D, V11.2S
-	WORD $0x4e61796c // FCVTL2 V12.2D, V11.4S
-	FLDPQ 224(R8), (F11, F13)
-	VFMLA V2.D2, V8.D2, V11.D2
-	VFMLA V2.D2, V10.D2, V13.D2
-	FSTPQ (F11, F13), 224(R8)
-	VFMLA V11.D2, V9.D2, V6.D2
-	VFMLA V13.D2, V12.D2, V7.D2
-	FLDPQ 480(R8), (F9, F11)
-	VFMLA V3.D2, V8.D2, V9.D2
-	VFMLA V3.D2, V10.D2, V11.D2
-	FSTPQ (F9, F11), 480(R8)
-	ADD $512, R8
+loop6:
+	ADD R10<<0, R5, R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R10<<0, R8, R11
+	PRFM 0(R11), PLDL1KEEP
+	ADD R10<<0, R6, R11
+	FLDPQ 0(R11), (F16, F17)
+	ADD R10<<0, R7, R12
+	FLDPQ 0(R12), (F18, F19)
+	FLDPQ 0(R9), (F20, F21)
+	ADD R10<<0, R3, R13
+	FLDPQ 0(R13), (F22, F23)
+	VFMLA V22.S4, V2.S4, V20.S4
+	VFMLA V23.S4, V2.S4, V21.S4
+	ADD R10<<0, R4, R14
+	FLDPQ 0(R14), (F22, F23)
+	VFMLA V22.S4, V3.S4, V20.S4
+	VFMLA V23.S4, V3.S4, V21.S4
+	FSTPQ (F20, F21), 0(R9)
+	VFMLA V20.S4, V16.S4, V4.S4
+	VFMLA V21.S4, V17.S4, V5.S4
+	VFMLA V20.S4, V18.S4, V8.S4
+	VFMLA V21.S4, V19.S4, V9.S4
+	FLDPQ 0(R12), (F18, F19)
+	VFMLA V18.S4, V16.S4, V12.S4
+	VFMLA V19.S4, V17.S4, V13.S4
+	FLDPQ 32(R11), (F16, F17)
+	FLDPQ 32(R12), (F18, F19)
+	FLDPQ 32(R9), (F20, F21)
+	FLDPQ 32(R13), (F22, F23)
+	VFMLA V22.S4, V2.S4, V20.S4
+	VFMLA V23.S4, V2.S4, V21.S4
+	FLDPQ 32(R14), (F22, F23)
+	VFMLA V22.S4, V3.S4, V20.S4
+	VFMLA V23.S4, V3.S4, V21.S4
+	FSTPQ (F20, F21), 32(R9)
+	VFMLA V20.S4, V16.S4, V6.S4
+	VFMLA V21.S4, V17.S4, V7.S4
+	VFMLA V20.S4, V18.S4, V10.S4
+	VFMLA V21.S4, V19.S4, V11.S4
+	FLDPQ 32(R12), (F18, F19)
+	VFMLA V18.S4, V16.S4, V14.S4
+	VFMLA V19.S4, V17.S4, V15.S4
 	ADD $64, R9
-	CMP R10, R9
-	BLT loop8
+	ADD $64, R10
+	MOVD 32(R0), R11
+	CMP R11, R10
+	BLT loop6
 
-skip7:
-	ADD $1, R11
-	CMP $1, R11
-	BNE skip9
-	MOVD R6, R12
-	SUB R9, R12
-	MOVD R12, R4
-	MOVD 96(R0), R10
-	JMP turn6
+skip5:
+	MOVD 56(R0), R5
+	CMP R5, R1
+	BGT done2
+	WORD $0x4e26d482 // FADD V2.4S, V4.4S, V6.4S
+	WORD $0x4e27d4a3 // FADD V3.4S, V5.4S, V7.4S
+	WORD $0x4e23d444 // FADD V4.4S, V2.4S, V3.4S
+	WORD $0x6e24d482 // FADDP V2.4S, V4.4S, V4.4S
+	WORD $0x6e22d443 // FADDP V3.4S, V2.4S, V2.4S
+	MOVWU 0(R1), R5
+	MOVD 8(R0), R8
+	MOVD 144(R0), R9
+	FMOVS 0(R9), F2
+	FMOVS 0(R2), F4
+	FMULS F4, F2, F5
+	FMOVS 16(R9), F2
+	FMOVS 4(R2), F4
+	FMULS F4, F2, F6
+	ADD R5<<2, R8, R9
+	FMOVS 0(R9), F2
+	MOVD 152(R0), R5
+	CBNZ R5, skip8
+	MOVD 144(R0), R5
+	FMOVS 96(R5), F4
+	VAND V4.B16, V2.B16, V7.B16
+	FMOVS 112(R5), F4
+	VAND V4.B16, V2.B16, V16.B16
+	FMOVS 128(R5), F4
+	VORR V4.B16, V16.B16, V17.B16
+	FMOVS 32(R5), F4
+	VEOR V4.B16, V7.B16, V16.B16
+	FMULS F3, F5, F4
+	FSUBS F4, F17, F18
+	FMOVS 48(R5), F4
+	VFMLA V18.S4, V16.S4, V4.S4
+	VEOR V7.B16, V6.B16, V16.B16
+	FMOVS 64(R5), F7
+	FMAXS F7, F4, F17
+	FMOVS 80(R5), F4
+	FMINS F4, F17, F7
+	FMULS F7, F16, F4
+	VMOV V4.B16, V6.B16
+	JMP done7
 
-skip9:
-	CMP $2, R11
-	BNE skip10
-	MOVD 32(R0), R12
-	AND $-64, R12
-	MOVD R6, R13
-	SUB R9, R13
-	MOVD R13, R7
-	MOVD R12, R10
-	JMP turn6
+skip8:
+	FMOVS 0(R26), F4
+	VAND V4.B16, V2.B16, V7.B16
+	VEOR V7.B16, V5.B16, V2.B16
+	FMULS F3, F2, F4
+	VEOR V7.B16, V6.B16, V2.B16
+	FMOVS 32(R26), F3
+	FADDS F3, F4, F5
+	FMOVS 32(R26), F3
+	FSUBS F3, F5, F7
+	FSUBS F7, F4, F3
+	FMOVS 64(R26), F4
+	FMAXS F4, F5, F7
+	FMOVS 96(R26), F4
+	FMINS F4, F7, F5
+	VSHL $23, V5.S4, V4.S4
+	FMULS F3, F3, F5
+	FMOVS 128(R26), F7
+	FMOVS 160(R26), F16
+	VFMLA V16.S4, V5.S4, V7.S4
+	FMOVS 192(R26), F16
+	FMOVS 224(R26), F17
+	VFMLA V17.S4, V5.S4, V16.S4
+	VMOV V7.B16, V5.B16
+	VFMLS V16.S4, V3.S4, V5.S4
+	VMOV V7.B16, V17.B16
+	VFMLA V16.S4, V3.S4, V17.S4
+	FMULS F5, F2, F3
+	VFMLA V17.S4, V4.S4, V5.S4
+	FDIVS F5, F3, F2
+	VMOV V2.B16, V6.B16
+
+done7:
+	VMOV V6.B16, V0.B16
+	MOVD R6, R3
+	ADD $8, R2
+	ADD $4, R1
+	WORD $0x4e2ad502 // FADD V2.4S, V8.4S, V10.4S
+	WORD $0x4e2bd523 // FADD V3.4S, V9.4S, V11.4S
+	WORD $0x4e23d444 // FADD V4.4S, V2.4S, V3.4S
+	WORD $0x6e24d482 // FADDP V2.4S, V4.4S, V4.4S
+	WORD $0x6e22d443 // FADDP V3.4S, V2.4S, V2.4S
+	WORD $0x4e2ed582 // FADD V2.4S, V12.4S, V14.4S
+	WORD $0x4e2fd5a4 // FADD V4.4S, V13.4S, V15.4S
+	WORD $0x4e24d445 // FADD V5.4S, V2.4S, V4.4S
+	WORD $0x6e25d4a2 // FADDP V2.4S, V5.4S, V5.4S
+	WORD $0x6e22d444 // FADDP V4.4S, V2.4S, V2.4S
+	VDUP V4.S[0], V2.S4
+	MOVWU 0(R1), R5
+	MOVD 8(R0), R6
+	MOVD 144(R0), R8
+	FMOVS 0(R8), F4
+	FMOVS 0(R2), F5
+	FMULS F5, F4, F6
+	FMOVS 16(R8), F4
+	FMOVS 4(R2), F5
+	FMULS F5, F4, F7
+	ADD R5<<2, R6, R8
+	FMOVS 0(R8), F4
+	MOVD 152(R0), R5
+	CBNZ R5, skip10
+	MOVD 144(R0), R5
+	FMOVS 96(R5), F5
+	VAND V5.B16, V4.B16, V8.B16
+	FMOVS 112(R5), F5
+	VAND V5.B16, V4.B16, V9.B16
+	FMOVS 128(R5), F5
+	VORR V5.B16, V9.B16, V10.B16
+	FMOVS 32(R5), F5
+	VEOR V5.B16, V8.B16, V9.B16
+	FMULS F3, F6, F5
+	FMULS F2, F6, F11
+	VFMLA V11.S4, V0.S4, V5.S4
+	FSUBS F5, F10, F11
+	FMOVS 48(R5), F5
+	VFMLA V11.S4, V9.S4, V5.S4
+	VEOR V8.B16, V7.B16, V9.B16
+	FMOVS 64(R5), F8
+	FMAXS F8, F5, F10
+	FMOVS 80(R5), F5
+	FMINS F5, F10, F8
+	FMULS F8, F9, F5
+	VMOV V5.B16, V7.B16
+	JMP done9
 
 skip10:
-	WORD $0x4e66d480 // FADD V0.2D, V4.2D, V6.2D
-	WORD $0x4e67d4a2 // FADD V2.2D, V5.2D, V7.2D
-	WORD $0x4e62d403 // FADD V3.2D, V0.2D, V2.2D
-	WORD $0x6e63d460 // FADDP V0.2D, V3.2D, V3.2D
-	VMOV V0.B16, V1.B16
-	MOVD R5, R3
-	ADD $32, R2
+	FMOVS 0(R26), F5
+	VAND V5.B16, V4.B16, V8.B16
+	VEOR V8.B16, V6.B16, V4.B16
+	FMULS F3, F4, F5
+	FMULS F2, F4, F3
+	VFMLA V3.S4, V0.S4, V5.S4
+	VEOR V8.B16, V7.B16, V2.B16
+	FMOVS 32(R26), F3
+	FADDS F3, F5, F4
+	FMOVS 32(R26), F3
+	FSUBS F3, F4, F6
+	FSUBS F6, F5, F3
+	FMOVS 64(R26), F5
+	FMAXS F5, F4, F6
+	FMOVS 96(R26), F4
+	FMINS F4, F6, F5
+	VSHL $23, V5.S4, V4.S4
+	FMULS F3, F3, F5
+	FMOVS 128(R26), F6
+	FMOVS 160(R26), F8
+	VFMLA V8.S4, V5.S4, V6.S4
+	FMOVS 192(R26), F8
+	FMOVS 224(R26), F9
+	VFMLA V9.S4, V5.S4, V8.S4
+	VMOV V6.B16, V5.B16
+	VFMLS V8.S4, V3.S4, V5.S4
+	VMOV V6.B16, V9.B16
+	VFMLA V8.S4, V3.S4, V9.S4
+	FMULS F5, F2, F3
+	VFMLA V9.S4, V4.S4, V5.S4
+	FDIVS F5, F3, F2
+	VMOV V2.B16, V7.B16
+
+done9:
+	VMOV V7.B16, V1.B16
+	MOVD R7, R4
+	ADD $8, R2
 	ADD $4, R1
-	MOVD 56(R0), R4
-	CMP R4, R1
-	BLE loop3
+	JMP loop1
+
+done2:
 	RET
 
 TEXT ·gatherSparse32F32NEON(SB), NOSPLIT|NOFRAME, $0-8
@@ -26733,8 +25388,7 @@ TEXT ·gatherSparse32F32NEON(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 136(R0), R2
 	MOVWU 0(R1), R3
 	MOVD 16(R0), R4
-	CMP $0, R4
-	BEQ skip1
+	CBZ R4, skip1
 	ADD R3<<2, R4, R5
 	MOVWU 0(R5), R4
 	MOVD R4, R3
@@ -26746,8 +25400,7 @@ skip1:
 	ADD R4, R3
 	VMOVI $0, V6.B16
 	MOVD 32(R0), R4
-	CMP $0, R4
-	BEQ skip2
+	CBZ R4, skip2
 	ADD $8, R3, R4
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
@@ -26786,8 +25439,7 @@ loop4:
 	SUB R4, R5
 	MOVD 176(R0), R4
 	MOVD 112(R0), R8
-	CMP $0, R5
-	BGE skip5
+	TBZ $63, R5, skip5
 
 loop6:
 	ADD R5<<2, R6, R9
@@ -26813,8 +25465,7 @@ loop6:
 	WORD $0x4e29d4c7 // FADD V7.4S, V6.4S, V9.4S
 	VMOV V7.B16, V6.B16
 	ADD $4, R5
-	CMP $0, R5
-	BLT loop6
+	TBNZ $63, R5, loop6
 
 skip5:
 	WORD $0x6e26d4c7 // FADDP V7.4S, V6.4S, V6.4S
@@ -26828,8 +25479,7 @@ skip5:
 	FMULS F9, F7, F11
 	FMOVS 4(R3), F7
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip8
+	CBNZ R4, skip8
 	MOVD 144(R0), R4
 	FMOVS 96(R4), F9
 	VAND V9.B16, V7.B16, V12.B16
@@ -26897,8 +25547,7 @@ done7:
 	MOVWU 24(R5), R8
 	MOVWU 28(R5), R9
 	MOVD 16(R0), R10
-	CMP $0, R10
-	BEQ skip11
+	CBZ R10, skip11
 	ADD R6<<2, R10, R11
 	MOVWU 0(R11), R12
 	MOVD R12, R6
@@ -26936,8 +25585,7 @@ skip11:
 
 skip10:
 	MOVD 16(R0), R6
-	CMP $0, R6
-	BEQ skip12
+	CBZ R6, skip12
 	ADD $76, R5, R7
 	MOVD 64(R0), R8
 	CMP R8, R7
@@ -26966,8 +25614,7 @@ skip9:
 	MOVWU 0(R5), R6
 	ADD $1, R6, R5
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip15
+	CBZ R7, skip15
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R9
 	MOVD R9, R6
@@ -27036,8 +25683,7 @@ skip14:
 	CSEL GT, R6, R5, R5
 	MOVWU 0(R5), R6
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip18
+	CBZ R5, skip18
 	ADD R6<<2, R5, R7
 	MOVWU 0(R7), R5
 	MOVD R5, R6
@@ -27050,8 +25696,7 @@ skip18:
 	VMOVI $0, V7.B16
 	VMOV V7.B16, V6.B16
 	MOVD 32(R0), R5
-	CMP $0, R5
-	BEQ skip19
+	CBZ R5, skip19
 	ADD $8, R3, R5
 	VDUP V11.S[0], V7.S4
 	ADD $8, R6, R7
@@ -27101,8 +25746,7 @@ skip19:
 	VDUP V11.S[0], V7.S4
 	MOVD 176(R0), R5
 	MOVD 112(R0), R6
-	CMP $0, R7
-	BGE skip21
+	TBZ $63, R7, skip21
 
 loop22:
 	PRFM 0(R4), PLDL1KEEP
@@ -27128,13 +25772,11 @@ loop22:
 	ADD R12<<2, R6, R10
 	VST1 V8.S[3], (R10)
 	ADD $4, R7
-	CMP $0, R7
-	BLT loop22
+	TBNZ $63, R7, loop22
 
 skip21:
 	MOVD 104(R0), R4
-	CMP $0, R4
-	BEQ skip23
+	CBZ R4, skip23
 	MOVD R1, R5
 	MOVD 80(R0), R6
 	ADD R6, R5
@@ -27143,8 +25785,7 @@ skip21:
 	CSEL GT, R6, R5, R5
 	MOVWU 0(R5), R6
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip24
+	CBZ R5, skip24
 	ADD R6<<2, R5, R7
 	MOVWU 0(R7), R5
 	MOVD R5, R6
@@ -27208,8 +25849,7 @@ TEXT ·gatherSparse32F32NEONWide(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 136(R0), R2
 	MOVWU 0(R1), R3
 	MOVD 16(R0), R4
-	CMP $0, R4
-	BEQ skip1
+	CBZ R4, skip1
 	ADD R3<<2, R4, R5
 	MOVWU 0(R5), R4
 	MOVD R4, R3
@@ -27222,8 +25862,7 @@ skip1:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVD 32(R0), R4
-	CMP $0, R4
-	BEQ skip2
+	CBZ R4, skip2
 	ADD $8, R3, R4
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -27278,8 +25917,7 @@ loop4:
 	SUB R4, R5
 	MOVD 176(R0), R4
 	MOVD 112(R0), R8
-	CMP $0, R5
-	BGE skip5
+	TBZ $63, R5, skip5
 
 loop6:
 	ADD R5<<2, R6, R9
@@ -27310,8 +25948,7 @@ loop6:
 	VMOV V9.B16, V6.B16
 	VMOV V10.B16, V7.B16
 	ADD $4, R5
-	CMP $0, R5
-	BLT loop6
+	TBNZ $63, R5, loop6
 
 skip5:
 	WORD $0x4e67d4c8 // FADD V8.2D, V6.2D, V7.2D
@@ -27326,8 +25963,7 @@ skip5:
 	FMOVS 4(R3), F8
 	WORD $0x0e61790a // FCVTL V10.2D, V8.2S
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip8
+	CBNZ R4, skip8
 	MOVD 144(R0), R4
 	FMOVD 192(R4), F8
 	VAND V8.B16, V10.B16, V13.B16
@@ -27404,8 +26040,7 @@ done7:
 	MOVWU 24(R5), R8
 	MOVWU 28(R5), R9
 	MOVD 16(R0), R10
-	CMP $0, R10
-	BEQ skip11
+	CBZ R10, skip11
 	ADD R6<<2, R10, R11
 	MOVWU 0(R11), R12
 	MOVD R12, R6
@@ -27443,8 +26078,7 @@ skip11:
 
 skip10:
 	MOVD 16(R0), R6
-	CMP $0, R6
-	BEQ skip12
+	CBZ R6, skip12
 	ADD $76, R5, R7
 	MOVD 64(R0), R8
 	CMP R8, R7
@@ -27473,8 +26107,7 @@ skip9:
 	MOVWU 0(R5), R6
 	ADD $1, R6, R5
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip15
+	CBZ R7, skip15
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R9
 	MOVD R9, R6
@@ -27543,8 +26176,7 @@ skip14:
 	CSEL GT, R6, R5, R5
 	MOVWU 0(R5), R6
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip18
+	CBZ R5, skip18
 	ADD R6<<2, R5, R7
 	MOVWU 0(R7), R5
 	MOVD R5, R6
@@ -27559,8 +26191,7 @@ skip18:
 	VMOV V8.B16, V6.B16
 	VMOV V9.B16, V7.B16
 	MOVD 32(R0), R5
-	CMP $0, R5
-	BEQ skip19
+	CBZ R5, skip19
 	ADD $8, R3, R5
 	VDUP V12.D[0], V8.D2
 	ADD $8, R6, R7
@@ -27642,8 +26273,7 @@ skip19:
 	VDUP V12.D[0], V8.D2
 	MOVD 176(R0), R5
 	MOVD 112(R0), R6
-	CMP $0, R7
-	BGE skip21
+	TBZ $63, R7, skip21
 
 loop22:
 	PRFM 0(R4), PLDL1KEEP
@@ -27672,13 +26302,11 @@ loop22:
 	ADD R12<<3, R6, R10
 	VST1 V10.D[1], (R10)
 	ADD $4, R7
-	CMP $0, R7
-	BLT loop22
+	TBNZ $63, R7, loop22
 
 skip21:
 	MOVD 104(R0), R4
-	CMP $0, R4
-	BEQ skip23
+	CBZ R4, skip23
 	MOVD R1, R5
 	MOVD 80(R0), R6
 	ADD R6, R5
@@ -27687,8 +26315,7 @@ skip21:
 	CSEL GT, R6, R5, R5
 	MOVWU 0(R5), R6
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip24
+	CBZ R5, skip24
 	ADD R6<<2, R5, R7
 	MOVWU 0(R7), R5
 	MOVD R5, R6
@@ -27752,8 +26379,7 @@ TEXT ·gatherSparse32F64NEON(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 136(R0), R2
 	MOVWU 0(R1), R3
 	MOVD 16(R0), R4
-	CMP $0, R4
-	BEQ skip1
+	CBZ R4, skip1
 	ADD R3<<2, R4, R5
 	MOVWU 0(R5), R4
 	MOVD R4, R3
@@ -27766,8 +26392,7 @@ skip1:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVD 32(R0), R4
-	CMP $0, R4
-	BEQ skip2
+	CBZ R4, skip2
 	ADD $16, R3, R4
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -27806,8 +26431,7 @@ loop4:
 	SUB R4, R5
 	MOVD 176(R0), R4
 	MOVD 112(R0), R8
-	CMP $0, R5
-	BGE skip5
+	TBZ $63, R5, skip5
 
 loop6:
 	ADD R5<<2, R6, R9
@@ -27836,8 +26460,7 @@ loop6:
 	VMOV V9.B16, V6.B16
 	VMOV V10.B16, V7.B16
 	ADD $4, R5
-	CMP $0, R5
-	BLT loop6
+	TBNZ $63, R5, loop6
 
 skip5:
 	WORD $0x4e67d4c8 // FADD V8.2D, V6.2D, V7.2D
@@ -27851,8 +26474,7 @@ skip5:
 	FMULD F10, F8, F12
 	FMOVD 8(R3), F8
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip8
+	CBNZ R4, skip8
 	MOVD 144(R0), R4
 	FMOVD 192(R4), F10
 	VAND V10.B16, V8.B16, V13.B16
@@ -27929,8 +26551,7 @@ done7:
 	MOVWU 24(R5), R8
 	MOVWU 28(R5), R9
 	MOVD 16(R0), R10
-	CMP $0, R10
-	BEQ skip11
+	CBZ R10, skip11
 	ADD R6<<2, R10, R11
 	MOVWU 0(R11), R12
 	MOVD R12, R6
@@ -27968,8 +26589,7 @@ skip11:
 
 skip10:
 	MOVD 16(R0), R6
-	CMP $0, R6
-	BEQ skip12
+	CBZ R6, skip12
 	ADD $76, R5, R7
 	MOVD 64(R0), R8
 	CMP R8, R7
@@ -27998,8 +26618,7 @@ skip9:
 	MOVWU 0(R5), R6
 	ADD $1, R6, R5
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip15
+	CBZ R7, skip15
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R9
 	MOVD R9, R6
@@ -28068,8 +26687,7 @@ skip14:
 	CSEL GT, R6, R5, R5
 	MOVWU 0(R5), R6
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip18
+	CBZ R5, skip18
 	ADD R6<<2, R5, R7
 	MOVWU 0(R7), R5
 	MOVD R5, R6
@@ -28084,8 +26702,7 @@ skip18:
 	VMOV V8.B16, V6.B16
 	VMOV V9.B16, V7.B16
 	MOVD 32(R0), R5
-	CMP $0, R5
-	BEQ skip19
+	CBZ R5, skip19
 	ADD $16, R3, R5
 	VDUP V12.D[0], V8.D2
 	ADD $16, R6, R7
@@ -28135,8 +26752,7 @@ skip19:
 	VDUP V12.D[0], V8.D2
 	MOVD 176(R0), R5
 	MOVD 112(R0), R6
-	CMP $0, R7
-	BGE skip21
+	TBZ $63, R7, skip21
 
 loop22:
 	PRFM 0(R4), PLDL1KEEP
@@ -28163,13 +26779,11 @@ loop22:
 	ADD R12<<3, R6, R10
 	VST1 V10.D[1], (R10)
 	ADD $4, R7
-	CMP $0, R7
-	BLT loop22
+	TBNZ $63, R7, loop22
 
 skip21:
 	MOVD 104(R0), R4
-	CMP $0, R4
-	BEQ skip23
+	CBZ R4, skip23
 	MOVD R1, R5
 	MOVD 80(R0), R6
 	ADD R6, R5
@@ -28178,8 +26792,7 @@ skip21:
 	CSEL GT, R6, R5, R5
 	MOVWU 0(R5), R6
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip24
+	CBZ R5, skip24
 	ADD R6<<2, R5, R7
 	MOVWU 0(R7), R5
 	MOVD R5, R6
@@ -28243,8 +26856,7 @@ TEXT ·gatherSparse16F32NEON(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 136(R0), R2
 	MOVWU 0(R1), R3
 	MOVD 16(R0), R4
-	CMP $0, R4
-	BEQ skip1
+	CBZ R4, skip1
 	ADD R3<<2, R4, R5
 	MOVWU 0(R5), R4
 	MOVD R4, R3
@@ -28256,8 +26868,7 @@ skip1:
 	ADD R4, R3
 	VMOVI $0, V6.B16
 	MOVD 32(R0), R4
-	CMP $0, R4
-	BEQ skip2
+	CBZ R4, skip2
 	ADD $8, R3, R4
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
@@ -28296,8 +26907,7 @@ loop4:
 	SUB R4, R5
 	MOVD 176(R0), R4
 	MOVD 112(R0), R8
-	CMP $0, R5
-	BGE skip5
+	TBZ $63, R5, skip5
 
 loop6:
 	ADD R5<<1, R6, R9
@@ -28324,8 +26934,7 @@ loop6:
 	WORD $0x4e29d4c7 // FADD V7.4S, V6.4S, V9.4S
 	VMOV V7.B16, V6.B16
 	ADD $4, R5
-	CMP $0, R5
-	BLT loop6
+	TBNZ $63, R5, loop6
 
 skip5:
 	WORD $0x6e26d4c7 // FADDP V7.4S, V6.4S, V6.4S
@@ -28339,8 +26948,7 @@ skip5:
 	FMULS F9, F7, F11
 	FMOVS 4(R3), F7
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip8
+	CBNZ R4, skip8
 	MOVD 144(R0), R4
 	FMOVS 96(R4), F9
 	VAND V9.B16, V7.B16, V12.B16
@@ -28408,8 +27016,7 @@ done7:
 	MOVWU 24(R5), R8
 	MOVWU 28(R5), R9
 	MOVD 16(R0), R10
-	CMP $0, R10
-	BEQ skip11
+	CBZ R10, skip11
 	ADD R6<<2, R10, R11
 	MOVWU 0(R11), R12
 	MOVD R12, R6
@@ -28447,8 +27054,7 @@ skip11:
 
 skip10:
 	MOVD 16(R0), R6
-	CMP $0, R6
-	BEQ skip12
+	CBZ R6, skip12
 	ADD $76, R5, R7
 	MOVD 64(R0), R8
 	CMP R8, R7
@@ -28477,8 +27083,7 @@ skip9:
 	MOVWU 0(R5), R6
 	ADD $1, R6, R5
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip15
+	CBZ R7, skip15
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R9
 	MOVD R9, R6
@@ -28547,8 +27152,7 @@ skip14:
 	CSEL GT, R6, R5, R5
 	MOVWU 0(R5), R6
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip18
+	CBZ R5, skip18
 	ADD R6<<2, R5, R7
 	MOVWU 0(R7), R5
 	MOVD R5, R6
@@ -28561,8 +27165,7 @@ skip18:
 	VMOVI $0, V7.B16
 	VMOV V7.B16, V6.B16
 	MOVD 32(R0), R5
-	CMP $0, R5
-	BEQ skip19
+	CBZ R5, skip19
 	ADD $8, R3, R5
 	VDUP V11.S[0], V7.S4
 	ADD $8, R6, R7
@@ -28612,8 +27215,7 @@ skip19:
 	VDUP V11.S[0], V7.S4
 	MOVD 176(R0), R5
 	MOVD 112(R0), R6
-	CMP $0, R7
-	BGE skip21
+	TBZ $63, R7, skip21
 
 loop22:
 	PRFM 0(R4), PLDL1KEEP
@@ -28640,8 +27242,7 @@ loop22:
 	ADD R11<<2, R6, R10
 	VST1 V8.S[3], (R10)
 	ADD $4, R7
-	CMP $0, R7
-	BLT loop22
+	TBNZ $63, R7, loop22
 
 skip21:
 	ADD $8, R2
@@ -28664,8 +27265,7 @@ TEXT ·gatherSparse16F32NEONWide(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD 136(R0), R2
 	MOVWU 0(R1), R3
 	MOVD 16(R0), R4
-	CMP $0, R4
-	BEQ skip1
+	CBZ R4, skip1
 	ADD R3<<2, R4, R5
 	MOVWU 0(R5), R4
 	MOVD R4, R3
@@ -28678,8 +27278,7 @@ skip1:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVD 32(R0), R4
-	CMP $0, R4
-	BEQ skip2
+	CBZ R4, skip2
 	ADD $8, R3, R4
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
@@ -28734,8 +27333,7 @@ loop4:
 	SUB R4, R5
 	MOVD 176(R0), R4
 	MOVD 112(R0), R8
-	CMP $0, R5
-	BGE skip5
+	TBZ $63, R5, skip5
 
 loop6:
 	ADD R5<<1, R6, R9
@@ -28767,8 +27365,7 @@ loop6:
 	VMOV V9.B16, V6.B16
 	VMOV V10.B16, V7.B16
 	ADD $4, R5
-	CMP $0, R5
-	BLT loop6
+	TBNZ $63, R5, loop6
 
 skip5:
 	WORD $0x4e67d4c8 // FADD V8.2D, V6.2D, V7.2D
@@ -28783,8 +27380,7 @@ skip5:
 	FMOVS 4(R3), F8
 	WORD $0x0e61790a // FCVTL V10.2D, V8.2S
 	MOVD 152(R0), R4
-	CMP $0, R4
-	BNE skip8
+	CBNZ R4, skip8
 	MOVD 144(R0), R4
 	FMOVD 192(R4), F8
 	VAND V8.B16, V10.B16, V13.B16
@@ -28861,8 +27457,7 @@ done7:
 	MOVWU 24(R5), R8
 	MOVWU 28(R5), R9
 	MOVD 16(R0), R10
-	CMP $0, R10
-	BEQ skip11
+	CBZ R10, skip11
 	ADD R6<<2, R10, R11
 	MOVWU 0(R11), R12
 	MOVD R12, R6
@@ -28900,8 +27495,7 @@ skip11:
 
 skip10:
 	MOVD 16(R0), R6
-	CMP $0, R6
-	BEQ skip12
+	CBZ R6, skip12
 	ADD $76, R5, R7
 	MOVD 64(R0), R8
 	CMP R8, R7
@@ -28930,8 +27524,7 @@ skip9:
 	MOVWU 0(R5), R6
 	ADD $1, R6, R5
 	MOVD 16(R0), R7
-	CMP $0, R7
-	BEQ skip15
+	CBZ R7, skip15
 	ADD R6<<2, R7, R8
 	MOVWU 0(R8), R9
 	MOVD R9, R6
@@ -29000,8 +27593,7 @@ skip14:
 	CSEL GT, R6, R5, R5
 	MOVWU 0(R5), R6
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip18
+	CBZ R5, skip18
 	ADD R6<<2, R5, R7
 	MOVWU 0(R7), R5
 	MOVD R5, R6
@@ -29016,8 +27608,7 @@ skip18:
 	VMOV V8.B16, V6.B16
 	VMOV V9.B16, V7.B16
 	MOVD 32(R0), R5
-	CMP $0, R5
-	BEQ skip19
+	CBZ R5, skip19
 	ADD $8, R3, R5
 	VDUP V12.D[0], V8.D2
 	ADD $8, R6, R7
@@ -29099,8 +27690,7 @@ skip19:
 	VDUP V12.D[0], V8.D2
 	MOVD 176(R0), R5
 	MOVD 112(R0), R6
-	CMP $0, R7
-	BGE skip21
+	TBZ $63, R7, skip21
 
 loop22:
 	PRFM 0(R4), PLDL1KEEP
@@ -29130,8 +27720,7 @@ loop22:
 	ADD R11<<3, R6, R10
 	VST1 V10.D[1], (R10)
 	ADD $4, R7
-	CMP $0, R7
-	BLT loop22
+	TBNZ $63, R7, loop22
 
 skip21:
 	ADD $16, R2
@@ -29369,8 +27958,7 @@ TEXT ·readSparse32F32NEON(SB), NOSPLIT|NOFRAME, $0-8
 loop1:
 	MOVWU 0(R1), R2
 	MOVD 16(R0), R3
-	CMP $0, R3
-	BEQ skip2
+	CBZ R3, skip2
 	ADD R2<<2, R3, R4
 	MOVWU 0(R4), R3
 	MOVD R3, R2
@@ -29394,8 +27982,7 @@ skip2:
 	MOVWU 24(R3), R6
 	MOVWU 28(R3), R7
 	MOVD 16(R0), R8
-	CMP $0, R8
-	BEQ skip5
+	CBZ R8, skip5
 	ADD R4<<2, R8, R9
 	MOVWU 0(R9), R10
 	MOVD R10, R4
@@ -29433,8 +28020,7 @@ skip5:
 
 skip4:
 	MOVD 16(R0), R4
-	CMP $0, R4
-	BEQ skip6
+	CBZ R4, skip6
 	ADD $76, R3, R5
 	MOVD 64(R0), R6
 	CMP R6, R5
@@ -29463,8 +28049,7 @@ skip3:
 	MOVWU 0(R3), R4
 	ADD $1, R4, R3
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip9
+	CBZ R5, skip9
 	ADD R4<<2, R5, R6
 	MOVWU 0(R6), R7
 	MOVD R7, R4
@@ -29529,8 +28114,7 @@ skip8:
 	MOVWU 0(R1), R3
 	ADD $1, R3, R4
 	MOVD 16(R0), R5
-	CMP $0, R5
-	BEQ skip12
+	CBZ R5, skip12
 	ADD R3<<2, R5, R6
 	MOVWU 0(R6), R7
 	MOVD R7, R3
@@ -29669,15 +28253,13 @@ skip5:
 
 skip7:
 	MOVD 48(R0), R4
-	CMP $0, R4
-	BEQ skip8
+	CBZ R4, skip8
 	FMOVD 88(R0), F1
 	FCVTDS F1, F2
 	FMOVD 96(R0), F1
 	FCVTDS F1, F3
 	MOVD 64(R0), R5
-	CMP $0, R5
-	BNE skip10
+	CBNZ R5, skip10
 	MOVD 56(R0), R5
 	FMOVS 96(R5), F1
 	VAND V1.B16, V2.B16, V4.B16
@@ -29944,13 +28526,11 @@ skip5:
 
 skip7:
 	MOVD 48(R0), R4
-	CMP $0, R4
-	BEQ skip8
+	CBZ R4, skip8
 	FMOVD 88(R0), F0
 	FMOVD 96(R0), F1
 	MOVD 64(R0), R5
-	CMP $0, R5
-	BNE skip10
+	CBNZ R5, skip10
 	MOVD 56(R0), R5
 	FMOVD 192(R5), F2
 	VAND V2.B16, V0.B16, V4.B16
@@ -30225,13 +28805,11 @@ skip5:
 
 skip7:
 	MOVD 48(R0), R4
-	CMP $0, R4
-	BEQ skip8
+	CBZ R4, skip8
 	FMOVD 88(R0), F0
 	FMOVD 96(R0), F1
 	MOVD 64(R0), R5
-	CMP $0, R5
-	BNE skip10
+	CBNZ R5, skip10
 	MOVD 56(R0), R5
 	FMOVD 192(R5), F2
 	VAND V2.B16, V0.B16, V4.B16
@@ -30512,15 +29090,13 @@ done2:
 
 skip7:
 	MOVD 48(R0), R4
-	CMP $0, R4
-	BEQ skip8
+	CBZ R4, skip8
 	FMOVD 88(R0), F0
 	FCVTDS F0, F1
 	FMOVD 96(R0), F0
 	FCVTDS F0, F3
 	MOVD 64(R0), R5
-	CMP $0, R5
-	BNE skip10
+	CBNZ R5, skip10
 	MOVD 56(R0), R5
 	FMOVS 96(R5), F0
 	VAND V0.B16, V1.B16, V4.B16
@@ -30788,13 +29364,11 @@ done2:
 
 skip7:
 	MOVD 48(R0), R4
-	CMP $0, R4
-	BEQ skip8
+	CBZ R4, skip8
 	FMOVD 88(R0), F0
 	FMOVD 96(R0), F1
 	MOVD 64(R0), R5
-	CMP $0, R5
-	BNE skip10
+	CBNZ R5, skip10
 	MOVD 56(R0), R5
 	FMOVD 192(R5), F2
 	VAND V2.B16, V0.B16, V4.B16
@@ -31070,13 +29644,11 @@ done2:
 
 skip7:
 	MOVD 48(R0), R4
-	CMP $0, R4
-	BEQ skip8
+	CBZ R4, skip8
 	FMOVD 88(R0), F0
 	FMOVD 96(R0), F1
 	MOVD 64(R0), R5
-	CMP $0, R5
-	BNE skip10
+	CBNZ R5, skip10
 	MOVD 56(R0), R5
 	FMOVD 192(R5), F2
 	VAND V2.B16, V0.B16, V4.B16

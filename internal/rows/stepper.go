@@ -124,17 +124,20 @@ func (s *Stepper[T]) run(p Piece, phase abi.Phase, update, record int) {
 	}
 	v := abi.Variant{Kernel: abi.Batch, ISA: s.isa, Format: s.store.format, Weights: w.number(), Lanes: w.lanes}
 	if phase == abi.WholeUpdates && batch == 1 {
-		v.Kernel = s.singleRowKernel(v, &c)
+		v.Kernel = s.singleRowKernel(v, &c, p.count)
 	}
 	run(v.Key(), unsafe.Pointer(&c))
 }
 
-// lookaheadBytes is the size of the longest dense row for which
-// the wait for each gain costs more than a second dot product.
-const lookaheadBytes = 4 << 10
+const (
+	// Up to this size of a dense row, the wait for each gain costs more than a second dot product.
+	lookaheadBytes = 4 << 10
+	// From here the weights and two rows outgrow the L1 cache, and up to here they and four rows fit the L2.
+	leastPairedBytes, mostPairedBytes = 24 << 10, 160 << 10
+)
 
 // singleRowKernel returns the fastest kernel like v for updates of one row each, and adapts c to it.
-func (s *Stepper[T]) singleRowKernel(v abi.Variant, c *abi.Call) abi.Kernel {
+func (s *Stepper[T]) singleRowKernel(v abi.Variant, c *abi.Call, rows int) abi.Kernel {
 	exists := func(k abi.Kernel) bool {
 		v.Kernel = k
 		return v.Exists()
@@ -143,6 +146,9 @@ func (s *Stepper[T]) singleRowKernel(v abi.Variant, c *abi.Call) abi.Kernel {
 	switch {
 	case exists(abi.Gather):
 		return abi.Gather
+	case exists(abi.Paired) && c.Stride >= leastPairedBytes && c.Stride <= mostPairedBytes && rows%2 == 0 && !s.store.Extreme():
+		c.NearTurn = s.store.nearInRow
+		return abi.Paired
 	case exists(abi.Fused) && (long || s.store.Extreme()):
 		const unrolled = 2 * abi.LineBytes
 		c.FarTurn, c.NearTurn = max(0, c.Stride-s.store.farInRow)&-unrolled, max(0, c.Stride-s.store.nearInRow)&-unrolled

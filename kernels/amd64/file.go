@@ -162,11 +162,11 @@ func (f *file) Align() {
 	f.ctx.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.I32(32)}})
 }
 
-func (f *file) Branch(a vm.Reg, c vm.Cond, b vm.Operand, l vm.Label) {
+func (f *file) Branch(a vm.Operand, c vm.Cond, b vm.Operand, l vm.Label) {
 	if c >= vm.NoBits {
-		f.ctx.TESTQ(f.integer(b), f.ints[a])
+		f.ctx.TESTQ(f.integer(b), f.integer(a))
 	} else {
-		f.ctx.CMPQ(f.ints[a], f.integer(b))
+		f.ctx.CMPQ(f.integer(a), f.integer(b))
 	}
 	f.emit(strings.Fields("JEQ JNE JLT JGE JGT JLE JEQ JNE")[c], operand.LabelRef(l))
 }

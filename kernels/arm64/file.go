@@ -73,7 +73,12 @@ func (f *file) jump(name string, l vm.Label) {
 
 func (f *file) Jump(l vm.Label) { f.jump("JMP", l) }
 
-func (f *file) Branch(a vm.Reg, c vm.Cond, b vm.Operand, l vm.Label) {
+func (f *file) Branch(a vm.Operand, c vm.Cond, b vm.Operand, l vm.Label) {
+	if onZero, ok := map[vm.Cond]string{vm.Equal: "CBZ", vm.NotEqual: "CBNZ", vm.Less: "TBNZ $63,", vm.GreaterEqual: "TBZ $63,"}[c]; ok && b == vm.Imm(0) {
+		f.emit(onZero+" %v, "+string(l), f.integer(a))
+		f.code[len(f.code)-1].target = l
+		return
+	}
 	name := "CMP"
 	if c >= vm.NoBits {
 		name = "TST"

@@ -24,7 +24,7 @@ func (c *code) newLabel(name string) vm.Label {
 }
 
 // when runs body if a cond b.
-func (c *code) when(a vm.Reg, cond vm.Cond, b vm.Operand, body func()) {
+func (c *code) when(a vm.Operand, cond vm.Cond, b vm.Operand, body func()) {
 	skip := c.newLabel("skip")
 	c.Branch(a, cond.Not(), b, skip)
 	body()
@@ -32,7 +32,7 @@ func (c *code) when(a vm.Reg, cond vm.Cond, b vm.Operand, body func()) {
 }
 
 // either runs yes if a cond b, and otherwise no.
-func (c *code) either(a vm.Reg, cond vm.Cond, b vm.Operand, yes, no func()) {
+func (c *code) either(a vm.Operand, cond vm.Cond, b vm.Operand, yes, no func()) {
 	done := c.newLabel("done")
 	c.when(a, cond, b, func() {
 		yes()

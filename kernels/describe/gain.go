@@ -94,7 +94,7 @@ func (d derivative) gain(table vm.Reg, label vm.Mem, m margin) vm.Vec {
 // gainAt turns rate into −rate·ℓ'(scale·m, label), and returns it; binaryScale is scale·log₂e. What does
 // not depend on the margin is computed apart from it, since the next step waits for this one.
 func (d derivative) gainAt(label, scale, binaryScale, rate vm.Vec, m margin) vm.Vec {
-	d.either(d.Int(d.field("Logistic")), vm.Equal, vm.Imm(0), func() {
+	d.either(d.field("Logistic"), vm.Equal, vm.Imm(0), func() {
 		terms := d.Int(d.field("Terms"))
 		term := func(which abi.Term) vm.Vec { return d.term(terms, which) }
 		sign := d.Bitwise(vm.BitAnd, label, term(abi.SignMask))

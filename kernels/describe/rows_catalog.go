@@ -14,6 +14,7 @@ var rowKernels = [abi.KernelCount]struct {
 	abi.Batch:      {"batch", batchSteps},
 	abi.Lookahead:  {"lookahead", lookaheadSteps},
 	abi.Fused:      {"fused", fusedSteps},
+	abi.Paired:     {"paired", pairedSteps},
 	abi.Gather:     {"gather", gatherSteps},
 	abi.Read:       {"read", readRows},
 	abi.OneExample: {"example", oneExample},

@@ -29,20 +29,14 @@ type batchedDense struct {
 func (d dense) batched(phase vm.Reg) batched { return batchedDense{d, phase} }
 
 func (b batchedDense) dot() vm.Vec {
-	return b.newPass(4).withProduct(b.start(b.present())).withPrefetch(b.prefetchRows()).run().products()
+	return b.newPass(4).withProduct(b.start(b.present())).withPrefetch(b.prefetchRows()).run().dot(0)
 }
 
 // axpy has no prefetches in its loop, which would slow a batch whose rows have just been read.
 // For other rows it asks for the start of the far one, and leaves the rest of that to the hardware.
 func (b batchedDense) axpy(gain vm.Vec) {
 	b.when(b.phase, vm.NotEqual, vm.Imm(applyAtOnce), func() {
-		line, end := b.start(b.later(b.field("Far"))), b.Int(vm.Imm(burstBytes))
-		b.Do(vm.Min, end, b.field("Stride"))
-		b.Do(vm.Add, end, line)
-		b.repeat(line, vm.Less, end, func() {
-			b.Prefetch(line.At(0))
-			b.advance(abi.LineBytes, line)
-		})
+		b.prefetchStart(b.start(b.later(b.field("Far"))), vm.Imm(burstBytes))
 	})
 	b.newPass(2).withUpdate(b.start(b.present()), gain).run()
 }
@@ -79,6 +73,16 @@ func (d dense) prefetchRows() *prefetcher {
 		return nil
 	}
 	return &prefetcher{far: far, near: d.start(d.later(d.field("Near")))}
+}
+
+// prefetchStart prefetches up to that many bytes of a row at once. It overwrites the row's address.
+func (d dense) prefetchStart(row vm.Reg, bytes vm.Operand) {
+	end := d.compute(bytes, vm.Min, d.field("Stride"))
+	d.Do(vm.Add, end, row)
+	d.repeat(row, vm.Less, end, func() {
+		d.Prefetch(row.At(0))
+		d.advance(abi.LineBytes, row)
+	})
 }
 
 // prefetchWithin looks ahead by less than a row, in the next row and then the one

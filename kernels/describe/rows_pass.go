@@ -13,9 +13,9 @@ type pass struct {
 	ways     int // sums that take turns, so that their latency is not the limit
 	prefetch *prefetcher
 
-	update  *update
-	product *product
-	overlap *overlap
+	updates  []update
+	products []product
+	overlap  *overlap
 }
 
 // update does weights += gain·row, in each lane.
@@ -30,7 +30,7 @@ type product struct {
 	sums [][]vm.Vec // by model
 }
 
-// overlap finds the product of two rows: this one and that of the [product].
+// overlap finds the product of two rows: this one and that of the first [product].
 type overlap struct {
 	row  vm.Reg
 	sums []vm.Vec
@@ -45,18 +45,20 @@ func (r *rows) newPass(sums int) *pass {
 }
 
 func (p *pass) withUpdate(row vm.Reg, gain vm.Vec) *pass {
-	p.update = &update{row: row}
+	u := update{row: row}
 	for lane := range p.lanes.Count() {
-		p.update.gains = append(p.update.gains, p.Spread(p.full(), gain, lane))
+		u.gains = append(u.gains, p.Spread(p.full(), gain, lane))
 	}
+	p.updates = append(p.updates, u)
 	return p
 }
 
 func (p *pass) withProduct(row vm.Reg) *pass {
-	p.product = &product{row: row}
+	var sums [][]vm.Vec
 	for range p.lanes.Models() {
-		p.product.sums = append(p.product.sums, p.zeros(p.full(), p.ways))
+		sums = append(sums, p.zeros(p.full(), p.ways))
 	}
+	p.products = append(p.products, product{row, sums})
 	return p
 }
 
@@ -88,7 +90,7 @@ func (p *pass) run() *pass {
 			}
 			if p.overlap != nil && p.overlap.sums == nil {
 				common := p.Uint(4, in(p.overlap.row))
-				p.Do(vm.And, common, p.Uint(4, in(p.product.row)))
+				p.Do(vm.And, common, p.Uint(4, in(p.products[0].row)))
 				p.Do(vm.Add, p.overlap.bits, p.CountBits(common))
 			}
 		}
@@ -99,33 +101,37 @@ func (p *pass) run() *pass {
 
 // vector does the work of one full vector of columns.
 func (p *pass) vector(in func(row vm.Reg) vm.Mem, column int, first vm.Mem, laneBytes, way int) {
-	var added, multiplied values
-	if p.update != nil {
-		added = p.reused(p.decode(in(p.update.row), column), p.lanes.Count() > 1)
+	var added, multiplied []values
+	for _, u := range p.updates {
+		added = append(added, p.reused(p.decode(in(u.row), column), p.lanes.Count() > 1))
 	}
-	if p.product != nil {
-		multiplied = p.reused(p.decode(in(p.product.row), column), p.lanes.Models() > 1 || p.overlap != nil)
+	for _, product := range p.products {
+		multiplied = append(multiplied, p.reused(p.decode(in(product.row), column), p.lanes.Models() > 1 || p.overlap != nil))
 	}
 	for lane := range p.lanes.Count() {
 		place := first.Plus(lane * laneBytes)
 		weights := p.full().At(place)
-		if p.update != nil {
+		if len(p.updates) > 0 {
 			weights = p.Load(weights)
-			p.addProduct(weights, p.update.gains[lane], added)
+			for i, u := range p.updates {
+				p.addProduct(weights, u.gains[lane], added[i])
+			}
 			p.Store(place, weights)
 		}
-		if p.product != nil && lane < p.lanes.Models() {
-			p.addProduct(p.product.sums[lane][way], weights, multiplied)
+		for i, product := range p.products {
+			if lane < len(product.sums) {
+				p.addProduct(product.sums[lane][way], weights, multiplied[i])
+			}
 		}
 	}
 	if o := p.overlap; o != nil && o.sums != nil {
-		p.addProduct(o.sums[way], multiplied.vector, p.decode(in(o.row), column))
+		p.addProduct(o.sums[way], multiplied[0].vector, p.decode(in(o.row), column))
 	}
 }
 
-// products returns the product with each model, after the trip.
-func (p *pass) products() vm.Vec {
-	sums := p.product.sums
+// dot returns one of the products with each model, after the trip.
+func (p *pass) dot(product int) vm.Vec {
+	sums := p.products[product].sums
 	if len(sums) == 1 {
 		return p.Sum(p.total(sums[0]))
 	}
@@ -133,7 +139,9 @@ func (p *pass) products() vm.Vec {
 }
 
 // partialProduct returns that many numbers, which add up to the product with the one model.
-func (p *pass) partialProduct(lanes int) vm.Vec { return p.Halve(p.total(p.product.sums[0]), lanes) }
+func (p *pass) partialProduct(lanes int) vm.Vec {
+	return p.Halve(p.total(p.products[0].sums[0]), lanes)
+}
 
 // overlaps returns the overlap once for each model, after the trip.
 func (p *pass) overlaps() vm.Vec {

@@ -50,13 +50,13 @@ func (s sparse) head(row vm.Reg) vm.Reg { return s.compute(row, vm.Add, vm.Imm(s
 
 // withHead runs body if rows have a head.
 func (s sparse) withHead(body func()) {
-	s.when(s.Int(s.field("DenseBytes")), vm.NotEqual, vm.Imm(0), body)
+	s.when(s.field("DenseBytes"), vm.NotEqual, vm.Imm(0), body)
 }
 
 // headProducts returns the product of the head of a row with each model.
 func (s sparse) headProducts(row vm.Reg) vm.Vec {
 	products := s.Zero(s.perModel())
-	s.withHead(func() { s.Set(products, s.newPass(1).withProduct(s.head(row)).run().products()) })
+	s.withHead(func() { s.Set(products, s.newPass(1).withProduct(s.head(row)).run().dot(0)) })
 	return products
 }
 

@@ -67,12 +67,41 @@ const applyAtOnce = abi.ApplyGains + 1
 func fusedSteps(r *rows) {
 	s, d := newSteps(r, r.Registers()), dense{r} // its passes dwarf the loads of constants
 	row := d.start(s.present())
-	dot := s.newPass(1).withProduct(row).run().products()
+	dot := s.newPass(1).withProduct(row).run().dot(0)
 	s.updates(func() {
 		gain, next := s.gain(d.label(), margin{dot: dot}), d.start(s.next())
-		s.Set(dot, s.newPass(2).withUpdate(row, gain).withProduct(next).withPrefetch(d.prefetchWithin(next)).run().products())
+		s.Set(dot, s.newPass(2).withUpdate(row, gain).withProduct(next).withPrefetch(d.prefetchWithin(next)).run().dot(0))
 		s.SetInt(row, next)
 	})
+}
+
+// pairedSteps takes two updates in each pass, and so moves weights that outgrow the L1 cache half as
+// often. The second margin is corrected as in [lookaheadSteps]. The number of rows must be even.
+func pairedSteps(r *rows) {
+	s, d := newSteps(r, r.Registers()), dense{r}
+	past, gains := []vm.Reg{d.start(s.present()), d.start(s.present())}, s.zeros(s.perLane, 2)
+	loop, done := s.newLabel("loop"), s.newLabel("done")
+	s.Mark(loop)
+	first, second := d.start(s.later()), d.start(s.next())
+	for _, later := range []vm.Imm{2, 3} { // the pass prefetches only within its own rows
+		d.prefetchStart(d.start(s.later(later*abi.DrawBytes)), s.field("NearTurn"))
+	}
+	ahead := &prefetcher{far: s.compute(first, vm.Add, s.field("NearTurn")), near: s.compute(second, vm.Add, s.field("NearTurn"))}
+	p := s.newPass(2).withUpdate(past[0], gains[0]).withUpdate(past[1], gains[1])
+	p.withProduct(first).withProduct(second).withOverlap(second).withPrefetch(ahead).run()
+	s.Branch(s.draw, vm.Greater, s.field("Last"), done)
+	for i, row := range []vm.Reg{first, second} {
+		m := margin{dot: p.dot(i)}
+		if i == 1 {
+			m.correction = &correction{gains[0], p.overlaps()}
+		}
+		s.Set(gains[i], s.gain(d.label(), m))
+		s.SetInt(past[i], row)
+		s.nextUpdate()
+		s.advance(abi.DrawBytes, s.draw)
+	}
+	s.Jump(loop)
+	s.Mark(done)
 }
 
 // lookaheadSteps lets the weights lag one update behind, which it makes up for by
@@ -95,7 +124,7 @@ func lookaheadSteps(r *rows) {
 	s.SetInt(row, next)
 	s.advance(abi.DrawBytes, s.draw)
 	s.when(s.draw, vm.LessEqual, s.field("Last"), func() {
-		s.Set(gain, s.gain(d.label(), margin{p.products(), &correction{pastGain.First(s.lanes.Models()), p.overlaps()}}))
+		s.Set(gain, s.gain(d.label(), margin{p.dot(0), &correction{pastGain.First(s.lanes.Models()), p.overlaps()}}))
 		s.nextUpdate()
 		s.Jump(loop)
 	})

@@ -157,7 +157,7 @@ type Integers interface {
 	// Align makes the next instruction a good place for a loop to start.
 	Align()
 	Jump(l Label)
-	Branch(a Reg, c Cond, b Operand, l Label)
+	Branch(a Operand, c Cond, b Operand, l Label)
 
 	Int(src Operand) Reg
 	SetInt(dst Reg, src Operand)

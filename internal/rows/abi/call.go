@@ -21,6 +21,7 @@ type Call struct {
 	// So is the near one again if it is dense, or its weights if it is sparse.
 	Far, Near int
 	// In a long row, the offsets at which the two prefetches move on to the next row.
+	// For the Paired kernel, NearTurn is how far ahead in the row it prefetches.
 	FarTurn, NearTurn int
 	ColdElements      int // how many weights of a sparse row to prefetch, at most
 

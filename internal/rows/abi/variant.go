@@ -48,6 +48,8 @@ const (
 	Lookahead
 	// Fused takes long dense rows, one at a time.
 	Fused
+	// Paired takes very long dense rows, two at a time.
+	Paired
 	// Gather takes sparse rows, one at a time.
 	Gather
 	// Read only reads the rows.
@@ -71,12 +73,14 @@ func (v Variant) Exists() bool {
 	if v.Weights.FloatBytes() < v.Format.Values.FloatBytes() {
 		return false
 	}
+	wide := v.Weights.FloatBytes() > v.Format.Values.FloatBytes()
 	switch v.Kernel {
 	case Lookahead:
-		return !v.Format.Sparse()
+		return !v.Format.Sparse() && !(wide && v.Lanes == FourModels && v.Format.Values == BFloat16)
 	case Fused:
-		wide := v.Weights.FloatBytes() > v.Format.Values.FloatBytes()
-		return !v.Format.Sparse() && v.Format.Values != Bit && !(wide && v.Lanes == FourModels)
+		return !v.Format.Sparse() && v.Format.Values != Bit && !(wide && (v.Lanes == FourModels || v.Format.Values == BFloat16))
+	case Paired:
+		return v.Format == Format{Values: Float32} && v.Weights == Float32 && v.Lanes == OneModel
 	case Gather:
 		return v.Format.Sparse() && v.Lanes == OneModel
 	case OneExample:
