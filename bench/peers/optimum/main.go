@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -18,12 +17,12 @@ import (
 	"math"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/bench/peers/internal/csr"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/optimum"
@@ -93,7 +92,7 @@ func compare(python, name string, losses, lambdas []string) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if err := save(dir, set.Matrix); err != nil {
+	if err := csr.Save(dir, set.Matrix); err != nil {
 		return err
 	}
 	input, err := json.Marshal(results)
@@ -131,28 +130,4 @@ func fastest(p optimum.Problem[float32], options optimum.Options) (o *optimum.Op
 		seconds, spent = min(seconds, took.Seconds()), spent+took
 	}
 	return o, seconds, nil
-}
-
-// save writes the arrays of m in compressed sparse row form, each to its own file.
-func save(dir string, m simdsgd.Matrix[float32]) error {
-	starts, index := []int32{0}, []int32(nil)
-	var values, labels []float32
-	for i := range m.Rows() {
-		for j, v := range m.Entries(i) {
-			if v != 0 {
-				index, values = append(index, int32(j)), append(values, v)
-			}
-		}
-		starts, labels = append(starts, int32(len(index))), append(labels, m.Label(i))
-	}
-	for name, array := range map[string]any{"starts": starts, "index": index, "values": values, "labels": labels} {
-		content, err := binary.Append(nil, binary.NativeEndian, array)
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
-			return err
-		}
-	}
-	return nil
 }

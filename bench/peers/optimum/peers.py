@@ -156,12 +156,18 @@ def compare(rows: Any, labels: Vector, liblinear: Liblinear, result: dict[str, A
     return [loss, f"{weight:g}", *[*cells, ""][:4], *verdict]
 
 
-def main(name: str, directory: Path, accuracy: float) -> None:
-    warnings.simplefilter("ignore")
+def load(directory: Path) -> tuple[csr_matrix, Vector]:
+    """Read the rows and labels that package csr has saved."""
     values, labels = (np.fromfile(directory / f, np.float32).astype(np.float64) for f in ("values", "labels"))
     index, starts = (np.fromfile(directory / f, np.int32) for f in ("index", "starts"))
     rows = csr_matrix((values, index, starts))
     rows.sort_indices()
+    return rows, labels
+
+
+def main(name: str, directory: Path, accuracy: float) -> None:
+    warnings.simplefilter("ignore")
+    rows, labels = load(directory)
     liblinear = Liblinear(rows, labels)
     if rows.nnz > math.prod(rows.shape) / 2:
         rows = rows.toarray()
