@@ -93,3 +93,9 @@ func TestValuesMustBeFinite(t *testing.T) {
 		}
 	}
 }
+
+func TestLabelZeroKeepsItsSign(t *testing.T) {
+	for layout, m := range matrices[float64](table{[][]float64{{1}}, []float64{0}}) {
+		wantSame(t, layout, []float64{m.Label(0)}, []float64{0})
+	}
+}

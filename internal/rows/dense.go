@@ -36,7 +36,7 @@ func newDense[T Float](values abi.Number, rows, columns int) (*Store[T], error) 
 	if err := checkShape(rows, columns, denseBytes(values, rows, columns)); err != nil {
 		return nil, err
 	}
-	s := &Store[T]{Shape: denseShape(values, columns), rows: rows, labels: mem.Aligned[T](rows)}
+	s := &Store[T]{Shape: denseShape(values, columns), rows: rows}
 	s.stride = s.denseBytes
 	s.allocate(rows * s.stride)
 	return s, nil

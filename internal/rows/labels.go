@@ -11,11 +11,10 @@ import (
 
 // Label returns the label of row i.
 func (s *Store[T]) Label(i int) T {
-	s.checkRow(i)
-	if label := *s.label(i); label != 0 {
-		return label
+	if uint(i) >= uint(len(s.labels)) {
+		s.checkRow(i)
 	}
-	return 0 // and not −0
+	return 0 - (0 - s.labels[i]) // which turns −0 into 0
 }
 
 // SetLabel changes the label of row i, unless the new one is not finite.
@@ -28,11 +27,24 @@ func (s *Store[T]) SetLabel(i int, label T) error {
 	return nil
 }
 
-func (s *Store[T]) label(i int) *T {
+// storeLabel writes a label wherever it is kept.
+func (s *Store[T]) storeLabel(i int, label T) {
+	s.labels[i] = label
 	if s.format.Sparse() {
-		return (*T)(mem.Address(s.data[s.start(i)+s.format.LabelOffset():]))
+		*s.labelInRow(i) = label
 	}
-	return &s.labels[i]
+}
+
+func (s *Store[T]) labelInRow(i int) *T {
+	return (*T)(mem.Address(s.data[s.start(i)+s.format.LabelOffset():]))
+}
+
+// stepLabel returns the label of row i from where a step finds it soonest.
+func (s *Store[T]) stepLabel(i int) T {
+	if s.format.Sparse() {
+		return *s.labelInRow(i)
+	}
+	return s.labels[i]
 }
 
 func (s *Store[T]) admitLabel(label T) error {
@@ -46,13 +58,12 @@ func (s *Store[T]) admitLabel(label T) error {
 }
 
 func (s *Store[T]) putLabel(i int, label T) {
-	place := s.label(i)
-	if from, to := classOf(*place), classOf(label); from != to {
+	if from, to := classOf(s.labels[i]), classOf(label); from != to {
 		counts := &s.tally[i/tallyRows%len(s.tally)]
 		counts[from].Add(-1)
 		counts[to].Add(1)
 	}
-	*place = withNegativeZero(label)
+	s.storeLabel(i, withNegativeZero(label))
 }
 
 // labelClass is what a classifying loss makes of a label.
@@ -111,7 +122,7 @@ func (s *Store[T]) CheckClasses(count int, row func(k int) int) error {
 	}
 	for k := range count {
 		i := row(k)
-		switch label := *s.label(i); {
+		switch label := s.labels[i]; {
 		case classOf(label) == otherLabel:
 			return fmt.Errorf("row %d has the label %v, but this loss needs labels −1 and 1, or 0 and 1", i, label)
 		case label == 0 && mixed && !s.isEmpty(i):

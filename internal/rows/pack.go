@@ -131,7 +131,7 @@ func (s *Store[T]) move(to *Store[T], newCopier func() func(row int)) {
 		return func(first, end int) {
 			for i := first; i < end; i++ {
 				copyRow(i)
-				*to.label(i) = *s.label(i)
+				to.storeLabel(i, s.labels[i])
 			}
 			mutex.Lock()
 			defer mutex.Unlock()

@@ -65,7 +65,7 @@ func (s *Store[T]) Check(draws []int32) (Piece, error) {
 		}
 		if mem.RaceEnabled {
 			mem.RaceRead(s.data[s.start(int(i)):s.start(int(i)+1)])
-			_ = *s.label(int(i))
+			mem.RaceRead(s.labels[i : i+1])
 		}
 	}
 	return Piece{draws, 0, len(draws)}, nil

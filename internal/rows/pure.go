@@ -115,7 +115,7 @@ func stepsGo[T, W Float](s *Stepper[T], p Piece, phase abi.Phase, batch, update,
 				continue
 			}
 			margin := s.scale * float64(table[0]*dot)
-			slope := s.loss.Derivative(margin, float64(*s.store.label(int(rows[k]))))
+			slope := s.loss.Derivative(margin, float64(s.store.stepLabel(int(rows[k]))))
 			for lane := range lanes {
 				records[k*lanes+lane] = W(-s.terms.wide[abi.Rate][lane] * float64(table[lanes+lane]) * slope)
 			}

@@ -14,7 +14,7 @@ import (
 func SparseBytes[T Float](rows int, nonzeros int64) float64 {
 	f := abi.Format{Values: numberOf[T](), IndexBytes: 4}
 	elements := float64(nonzeros) + float64(rows)*(abi.GroupLength-1)
-	return elements*float64(f.ElementBytes()) + float64(rows)*float64(f.HeadOffset()+8)
+	return elements*float64(f.ElementBytes()) + float64(rows)*float64(f.HeadOffset()+8+mem.SizeOf[T]())
 }
 
 // NewSparse returns sparse rows of zeros, of which row i has room for exactly counts[i] elements.

@@ -67,7 +67,7 @@ type Store[T Float] struct {
 	data   []byte
 	stride int // bytes in one unit of the offsets, or in a row if there are none
 
-	labels  []T      // of dense rows
+	labels  []T      // sparse rows also have a copy, which spares their steps a cache miss
 	offsets []uint32 // of sparse rows that differ in size, and of the end of the last
 	counts  []int32  // the elements of each sparse row without its padding, unless packed
 
@@ -115,6 +115,7 @@ func numberOf[T Float]() abi.Number {
 // allocate makes room for that many bytes of rows. A spare line after them keeps the end of the last inside.
 func (s *Store[T]) allocate(bytes int) {
 	s.data = mem.Aligned[byte](bytes + abi.LineBytes)[:bytes]
+	s.labels = mem.Aligned[T](s.rows)
 	s.rowBytes = max(abi.LineBytes, int(s.Bytes()/int64(max(1, s.rows))))
 	s.pieceRows = min(max(pieceBytes/s.rowBytes, 1), MaxPiece)
 	s.tally = newLabelTally(s.rows)
