@@ -112,7 +112,9 @@ func (p *Panel[T]) Margins(draws []int32, out []float64) {
 	checkLengths(len(out), p.vectors*len(draws))
 	lanes := p.lanes.Count()
 	var buffer [rows.MaxPiece * abi.MaxLanes]float64
-	for at, piece := range checkDraws(p.store, draws).Cut(p.store.PieceRows()) {
+	whole := checkDraws(p.store, draws)
+	for at := 0; at < whole.Len(); at += p.store.PieceRows() {
+		piece := whole.Part(at, p.store.PieceRows())
 		for v := 0; v < p.vectors; v += lanes {
 			p.store.LaneMargins(p.kernels.isa(), piece, p.bundles[v/lanes], buffer[:])
 			for lane := range min(lanes, p.vectors-v) {

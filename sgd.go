@@ -89,7 +89,8 @@ func (s *SGD[T]) Steps(draws []int32) {
 	}
 	whole, err := s.check(draws)
 	panicOn(err)
-	for _, p := range whole.Cut(s.span * s.config.Batch) {
+	for at := 0; at < whole.Len(); at += s.span * s.config.Batch {
+		p := whole.Part(at, s.span*s.config.Batch)
 		for _, b := range s.bundles { // all but the first find the rows in the cache
 			b.run(p)
 		}

@@ -121,7 +121,8 @@ func (b *bundle[T]) checkRounding(coming rows.Piece) {
 	if !b.weights.Wide() && b.store.Extreme() {
 		b.widen()
 	}
-	for _, p := range coming.Cut(rows.SampleRows) {
+	for at := 0; at < coming.Len(); at += rows.SampleRows {
+		p := coming.Part(at, rows.SampleRows)
 		if !b.auditing() {
 			return
 		}
@@ -166,7 +167,8 @@ func (b *bundle[T]) stepScaled(p rows.Piece, n int) {
 		b.planSum(n)
 	}
 	if b.phased {
-		for at, batch := range p.Cut(b.batch) {
+		for at := 0; at < p.Len(); at += b.batch {
+			batch := p.Part(at, b.batch)
 			b.stepper.FindGains(batch, at/b.batch)
 			b.apply(batch)
 		}

@@ -290,6 +290,18 @@ func stepsAllocateNothing[T Float](t *testing.T, k Kernels[T]) {
 		if n := testing.AllocsPerRun(3, func() { s.Steps(draws) }); n != 0 {
 			t.Errorf("%s: %v allocations", layout, n)
 		}
+		x := make([]float64, m.Width())
+		if n := testing.AllocsPerRun(3, func() {
+			var rows [4]int32
+			var perRow [4]float64
+			s.Steps(rows[:])
+			if layout != "packed sparse" { // whose vector is copied into the stored order
+				k.Margins(m, rows[:], x, perRow[:])
+				k.AddRows(m, rows[:], perRow[:], x)
+			}
+		}); n != 0 {
+			t.Errorf("%s: %v arrays escape", layout, n)
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package rows
 
 import (
 	"fmt"
-	"iter"
 	"math"
 	"unsafe"
 
@@ -41,16 +40,9 @@ func (p Piece) Slice(from, to int) Piece {
 	return Piece{p.draws, p.first + from, to - from}
 }
 
-// Cut yields the rows of p in pieces of that length, the last perhaps shorter, each with its place in p.
-func (p Piece) Cut(length int) iter.Seq2[int, Piece] {
-	return func(yield func(int, Piece) bool) {
-		for at := 0; at < p.count; at += length {
-			if !yield(at, Piece{p.draws, p.first + at, min(length, p.count-at)}) {
-				return
-			}
-		}
-	}
-}
+// Part returns that many rows of p from a place on, or as many as are left.
+// Loops call it in place of an iterator, through which the draws would escape to the heap.
+func (p Piece) Part(at, length int) Piece { return p.Slice(at, min(at+length, p.count)) }
 
 // Check returns the draws as one piece, if each is a row, and tells the race detector that those rows are read.
 func (s *Store[T]) Check(draws []int32) (Piece, error) {

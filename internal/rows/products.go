@@ -28,7 +28,8 @@ func (s *Store[T]) AddRows(isa abi.ISA, p Piece, factor, sum []float64) {
 
 // inFloat64 takes a phase that needs no loss.
 func (s *Store[T]) inFloat64(isa abi.ISA, whole Piece, phase abi.Phase, lanes abi.Lanes, weights, records []float64) {
-	for at, p := range whole.Cut(s.PieceRows()) {
+	for at := 0; at < whole.Len(); at += s.PieceRows() {
+		p := whole.Part(at, s.PieceRows())
 		own := records[at*lanes.Count():][:p.count*lanes.Count()]
 		switch {
 		case isa != abi.Go:
@@ -53,7 +54,8 @@ func (s *Store[T]) inFloat64(isa abi.ISA, whole Piece, phase abi.Phase, lanes ab
 
 // Read brings the rows of p into the CPU as a step would, and does nothing with them.
 func (s *Store[T]) Read(isa abi.ISA, whole Piece) {
-	for _, p := range whole.Cut(s.PieceRows()) {
+	for at := 0; at < whole.Len(); at += s.PieceRows() {
+		p := whole.Part(at, s.PieceRows())
 		if isa == abi.Go {
 			readGo(s, p.Draws())
 			continue
