@@ -8,7 +8,6 @@ import (
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/bench/internal/metric"
-	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/internal/workload"
 )
 
@@ -29,6 +28,8 @@ func BenchmarkAxpy(b *testing.B)       { benchmarkKernel(b, "Axpy") }
 func BenchmarkAxpyDot(b *testing.B)    { benchmarkKernel(b, "AxpyDot") }
 func BenchmarkSparseDot(b *testing.B)  { benchmarkKernel(b, "SparseDot") }
 func BenchmarkSparseAxpy(b *testing.B) { benchmarkKernel(b, "SparseAxpy") }
+func BenchmarkDenseStep(b *testing.B)  { benchmarkKernel(b, bench.DenseStep) }
+func BenchmarkSparseStep(b *testing.B) { benchmarkKernel(b, bench.SparseStep) }
 
 func benchmarkKernel(b *testing.B, op string) {
 	for _, g := range (workload.Matrix{}).Groups() {
@@ -37,10 +38,13 @@ func benchmarkKernel(b *testing.B, op string) {
 				continue
 			}
 			b.Run(subName(k.Name()), func(b *testing.B) {
-				call := k.Prepare()
-				b.SetBytes(k.Bytes)
+				call, err := k.Prepare(b.Context())
+				if err != nil {
+					b.Fatal(err)
+				}
 				b.ResetTimer()
 				call(b.N)
+				reportMetrics(b, bench.Measurement{Timing: &k.KernelTiming})
 			})
 		}
 	}
@@ -60,22 +64,26 @@ func BenchmarkSGD(b *testing.B) {
 }
 
 func benchmarkSGD(b *testing.B, w workload.SGD) {
-	var result harness.Result
-	var replica workload.Replica
+	var outcome workload.Outcome
 	b.Run(subName(w.Name), func(b *testing.B) {
-		if replica == nil { // this function is called again for each b.N
+		if outcome.Step == nil { // this function is called again for each b.N
 			var err error
-			result, replica, err = w.Run(b.Context())
-			if err != nil || result.Failed() {
-				b.Fatalf("error %v, verdicts %+v", err, result.Bounds)
+			outcome, err = w.Run(b.Context())
+			if err != nil || outcome.Result.Failed() {
+				b.Fatalf("error %v, verdicts %+v", err, outcome.Result.Bounds)
 			}
 		}
 		b.ResetTimer()
-		workload.Stepper(replica)(b.N)
-		for _, m := range metric.Of(bench.Measurement{Run: &result}, float64(b.N)/b.Elapsed().Seconds()) {
-			b.ReportMetric(m.Value, m.Unit)
-		}
+		outcome.Step(b.N)
+		reportMetrics(b, bench.Measurement{Run: &outcome.Result})
 	})
+}
+
+func reportMetrics(b *testing.B, timed bench.Measurement) {
+	b.StopTimer()
+	for _, m := range metric.Of(timed, float64(b.N)/b.Elapsed().Seconds()) {
+		b.ReportMetric(m.Value, m.Unit)
+	}
 }
 
 // subName is a benchmark's name below its function.

@@ -47,6 +47,15 @@ type KernelTiming struct {
 	Nanoseconds []float64 `json:"nanoseconds"` // one sample for each round
 }
 
+// In the timings of these two ops a call is one SGD step, and the length is the rows that it draws from.
+const (
+	DenseStep  = "DenseStep"
+	SparseStep = "SparseStep"
+)
+
+// IsStep reports whether k is a point on a curve of SGD speed against the size of the data.
+func (k KernelTiming) IsStep() bool { return k.Op == DenseStep || k.Op == SparseStep }
+
 // NewFile returns a file with no results yet, for this machine.
 func NewFile() *File {
 	return &File{Format: Format, Status: harness.OK, Machine: ThisMachine(), Runs: []harness.Result{}}

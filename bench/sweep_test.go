@@ -1,6 +1,7 @@
 package bench_test
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"testing"
@@ -10,8 +11,6 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/sgd"
-	"github.com/simdsgd/simdsgd/internal/timing"
-	"github.com/simdsgd/simdsgd/internal/workload"
 )
 
 const sweepUnitLines = "Unit cost/plain better=lower\nUnit cost/floor better=lower\n"
@@ -76,7 +75,7 @@ func sweep[T simdsgd.Float](b *testing.B, precision string) {
 // replicas numbers them all apart, so that none finds its rows in the cache where another left them.
 var replicas int
 
-func sweepReplica[T simdsgd.Float](b *testing.B, set *dataset.Set[T], isa simdsgd.ISA, lossName string, scheme sweepScheme) workload.Replica {
+func sweepReplica[T simdsgd.Float](b *testing.B, set *dataset.Set[T], isa simdsgd.ISA, lossName string, scheme sweepScheme) *sgd.Replica[T] {
 	kernels, err := simdsgd.For[T](isa)
 	if err != nil {
 		b.Fatal(err)
@@ -97,16 +96,18 @@ func sweepReplica[T simdsgd.Float](b *testing.B, set *dataset.Set[T], isa simdsg
 }
 
 // sweepCell takes b.N rows in turns with the plain loop and the floor, so that all three see the same machine.
-func sweepCell(b *testing.B, subject, plain workload.Replica, batch int) {
+func sweepCell[T simdsgd.Float](b *testing.B, subject, plain *sgd.Replica[T], batch int) {
 	const turn = 1 << 13
-	var own, plains, reads time.Duration
+	var reads time.Duration
 	rows := 0
 	b.ResetTimer()
 	for ; rows < b.N; rows += turn {
-		own += timing.Timed(workload.Stepper(subject))(turn / batch)
-		plains += timing.Timed(workload.Stepper(plain))(turn)
+		if err := cmp.Or(subject.Advance(b.Context(), int64(turn/batch)), plain.Advance(b.Context(), turn)); err != nil {
+			b.Fatal(err)
+		}
 		reads += plain.Read(turn)
 	}
+	own, plains := subject.Elapsed(), plain.Elapsed()
 	b.ReportMetric(float64(own)/float64(rows), "ns/op")
 	b.ReportMetric(float64(own)/float64(plains), "cost/plain")
 	b.ReportMetric(float64(own)/float64(reads), "cost/floor")

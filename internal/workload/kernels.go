@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"context"
 	"math/rand/v2"
 	"sync"
 	"unsafe"
@@ -24,7 +25,7 @@ type Kernel struct {
 	bench.KernelTiming // with no samples yet
 
 	// Prepare allocates the operands, and returns a function that makes so many calls.
-	Prepare func() func(calls int)
+	Prepare func(context.Context) (func(calls int), error)
 }
 
 // Name returns the name of the benchmark.
@@ -57,7 +58,7 @@ func kernels[T simdsgd.Float](precision string, limit int64) (all []Kernel) {
 			for _, isa := range simdsgd.Supported() {
 				k, _ := simdsgd.For[T](isa) // fails only for one that is not supported
 				timing := bench.KernelTiming{Op: op.name, Length: n, Precision: precision, Kernel: isa.String(), Bytes: op.bytes * int64(n)}
-				all = append(all, Kernel{timing, func() func(int) { return op.bind(k) }})
+				all = append(all, Kernel{timing, func(context.Context) (func(int), error) { return op.bind(k), nil }})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -10,22 +11,27 @@ import (
 	"strings"
 	"time"
 
-	"github.com/simdsgd/simdsgd"
+	"github.com/dustin/go-humanize"
+
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/baseline"
 	"github.com/simdsgd/simdsgd/internal/machine"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
-// sgdSampleFactor is how much longer a sample of SGD is than one of a kernel. There are fewer, and they matter more.
-const sgdSampleFactor = 5
+// A sample of SGD is this many times as long as one of a kernel, since there are fewer and they matter
+// more. The baselines and the steps by size lie between.
+const sgdSampleFactor, baselineSampleFactor = 5, 2
 
 // matrixRun is the state of [Matrix.Run].
 type matrixRun struct {
-	file      *bench.File
-	rounds    int
-	sample    time.Duration // of a kernel
-	busyCores float64       // the most during any group's timings
+	file        *bench.File
+	cpus        []int // the fastest first
+	weightBytes int64 // for the replicas on all cores
+	rounds      int
+	sample      time.Duration // of a kernel
+	busyCores   float64       // the most during any group's timings on one core
 
 	progress    func(float64)
 	done, total time.Duration // estimates, of which only the ratio matters
@@ -33,14 +39,15 @@ type matrixRun struct {
 
 // Run times the matrix and adds the results to f. If it fails or ctx ends, f has what was finished.
 func (m Matrix) Run(ctx context.Context, f *bench.File) error {
-	r := matrixRun{file: f, rounds: 10, sample: 4 * time.Millisecond, progress: m.Progress}
+	r := matrixRun{file: f, cpus: machine.Allowed().CPUs, weightBytes: m.budget() / 4, rounds: 10, sample: 4 * time.Millisecond, progress: m.Progress}
 	if m.Quick {
-		r.rounds, r.sample = timing.MinSamples, 2*time.Millisecond
+		r.rounds, r.sample = timing.MinSamples, 1500*time.Microsecond
 	}
 	f.Method = &bench.Method{Rounds: r.rounds, Seconds: r.sample.Seconds()}
+	defer f.CountCycles()
 	groups := m.Groups()
 	for _, g := range groups {
-		r.total += time.Duration(r.rounds) * r.roundCost(g)
+		r.total += time.Duration(r.rounds) * (r.oneCoreCost(g) + time.Duration(len(g.Shapes))*r.allCoresCost())
 		for _, w := range slices.Concat(g.Shapes...) {
 			r.total += experimentCost(w)
 		}
@@ -57,6 +64,7 @@ func (m Matrix) Run(ctx context.Context, f *bench.File) error {
 }
 
 // runGroup runs the experiments, and then times their steps and the kernels in the same rounds.
+// All cores have rounds of their own afterwards, so that their heat and load slow no timing of one.
 func (r *matrixRun) runGroup(ctx context.Context, g Group) error {
 	var tasks []*timing.Task
 	shapes := make([]shapeTimings, len(g.Shapes))
@@ -66,27 +74,17 @@ func (r *matrixRun) runGroup(ctx context.Context, g Group) error {
 		}
 	}()
 	for i, shape := range g.Shapes {
-		for _, w := range shape {
-			result, replica, err := w.Run(ctx)
-			if err != nil {
-				return err
-			}
-			shapes[i].add(result, replica, sgdSampleFactor*r.sample)
-			r.advance(experimentCost(w))
-		}
-		tasks = append(append(tasks, shapes[i].steps...), shapes[i].floor)
-	}
-
-	var calls []*timing.Task
-	for _, k := range g.Kernels {
-		if err := ctx.Err(); err != nil {
+		if err := r.runExperiments(ctx, shape, &shapes[i]); err != nil {
 			return err
 		}
-		workload, _, _ := strings.Cut(k.Name(), "/kernel=")
-		labels := pprof.Labels("phase", "kernel", "data", workload, "isa", k.Kernel)
-		calls = append(calls, &timing.Task{Labels: labels, Length: r.sample, Run: timing.Timed(k.Prepare())})
+		tasks = append(append(tasks, shapes[i].steps...), shapes[i].floor, shapes[i].inCache)
 	}
-	r.interleave(ctx, append(tasks, calls...), r.roundCost(g))
+	calls, err := r.kernelTasks(ctx, g.Kernels)
+	if err != nil {
+		return err
+	}
+	busy := machine.BusyCores(func() { r.interleave(ctx, append(tasks, calls...), r.oneCoreCost(g)) })
+	r.busyCores = max(r.busyCores, busy)
 	for i, k := range g.Kernels {
 		for _, rate := range calls[i].Rates {
 			k.Nanoseconds = append(k.Nanoseconds, 1e9/rate)
@@ -95,34 +93,109 @@ func (r *matrixRun) runGroup(ctx context.Context, g Group) error {
 			r.file.Kernels = append(r.file.Kernels, k.KernelTiming)
 		}
 	}
-	return ctx.Err()
+	return cmp.Or(r.timeAllCores(ctx, shapes), ctx.Err())
 }
 
-// interleave samples the tasks on one CPU, until the rounds are done or ctx ends.
+// runExperiments runs a shape on each instruction set, chooses its prefetch distance on the best, and sets up its timings.
+func (r *matrixRun) runExperiments(ctx context.Context, shape []SGD, s *shapeTimings) error {
+	var team *baseline.Team
+	for _, w := range shape {
+		var err error
+		s.best, err = w.Run(ctx)
+		if err != nil {
+			return err
+		}
+		team, err = s.newTeam(1, harness.Stepping)
+		if err != nil {
+			return err
+		}
+		s.runs, s.steps = append(s.runs, s.best.Result), append(s.steps, team.Steps(sgdSampleFactor*r.sample))
+		r.advance(experimentCost(w))
+	}
+	team.Labels = s.labels(harness.Comparing)
+	s.floor, s.inCache = team.Floor(baselineSampleFactor*r.sample), team.InCache(baselineSampleFactor*r.sample)
+	var err error
+	machine.Pinned(r.cpus[0], func() { s.prefetch, err = team.TunePrefetch(ctx) })
+	return err
+}
+
+func (r *matrixRun) kernelTasks(ctx context.Context, kernels []Kernel) (tasks []*timing.Task, err error) {
+	for _, k := range kernels {
+		call, err := k.Prepare(ctx)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		workload, _, _ := strings.Cut(k.Name(), "/kernel=")
+		task := &timing.Task{Labels: pprof.Labels("phase", "kernel", "data", workload, "isa", k.Kernel), Length: r.sample, Run: timing.Timed(call)}
+		if k.IsStep() {
+			task.Length *= baselineSampleFactor
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks, nil
+}
+
+// timeAllCores times each shape on every CPU at once, as many shapes in the same rounds as have room for their weights.
+func (r *matrixRun) timeAllCores(ctx context.Context, shapes []shapeTimings) error {
+	var tasks []*timing.Task
+	room, count := r.weightBytes, time.Duration(0)
+	for i := range shapes {
+		s := &shapes[i]
+		need := int64(len(r.cpus)) * 8 * int64(s.best.Result.Data.StoredColumns) // float32 weights may be widened
+		if need > r.weightBytes {
+			r.file.Warnings = append(r.file.Warnings, fmt.Sprintf("%s in %s is not timed on all cores: that needs --memory %s",
+				s.best.Result.Data.Name, s.best.Result.Precision, strings.ReplaceAll(humanize.IBytes(uint64(5*need)), " ", "")))
+			continue
+		}
+		if need > room {
+			r.interleave(ctx, tasks, count*r.allCoresCost())
+			tasks, room, count = nil, r.weightBytes, 0
+		}
+		team, err := s.newTeam(len(r.cpus), "all-cores")
+		if err != nil {
+			return err
+		}
+		team.CPUs, s.threads = r.cpus, len(r.cpus)
+		s.allSteps = team.Steps(sgdSampleFactor * r.sample)
+		s.allFloor, s.allInCache = team.Floor(baselineSampleFactor*r.sample), team.InCache(baselineSampleFactor*r.sample)
+		tasks, room, count = append(tasks, s.allSteps, s.allFloor, s.allInCache), room-need, count+1
+	}
+	r.interleave(ctx, tasks, count*r.allCoresCost())
+	return nil
+}
+
+// interleave samples the tasks from the fastest CPU, until the rounds are done or ctx ends. Then it lets go of all but their rates.
 func (r *matrixRun) interleave(ctx context.Context, tasks []*timing.Task, roundCost time.Duration) {
 	runtime.GC() // or a collection of the set-up's garbage would run beside the first samples
-	sample := func() {
+	r.file.Method.Pinned = machine.Pinned(r.cpus[0], func() {
 		for range r.rounds {
 			if timing.Interleave(ctx, 1, tasks...) != nil {
 				return
 			}
 			r.advance(roundCost)
 		}
+	})
+	for _, task := range tasks {
+		*task = timing.Task{Rates: task.Rates}
 	}
-	busy := machine.BusyCores(func() { r.file.Method.Pinned = machine.Pinned(machine.Allowed().CPUs[0], sample) })
-	r.busyCores = max(r.busyCores, busy)
 }
 
 func experimentCost(w SGD) time.Duration {
-	return 50*time.Millisecond + time.Duration(w.shape.bytes())*time.Nanosecond
+	return 100*time.Millisecond + time.Duration(w.shape.size().Bytes)*time.Nanosecond
 }
 
-func (r *matrixRun) roundCost(g Group) time.Duration {
+// oneCoreCost is that of one round of a group.
+func (r *matrixRun) oneCoreCost(g Group) time.Duration {
 	samples := len(g.Kernels)
 	for _, shape := range g.Shapes {
-		samples += sgdSampleFactor * (len(shape) + 1)
+		samples += sgdSampleFactor*len(shape) + 2*baselineSampleFactor
 	}
 	return time.Duration(samples) * r.sample * 3 / 2
+}
+
+// allCoresCost is that of one round of a shape.
+func (r *matrixRun) allCoresCost() time.Duration {
+	return (sgdSampleFactor + 2*baselineSampleFactor) * r.sample * 3 / 2
 }
 
 func (r *matrixRun) advance(cost time.Duration) {
@@ -138,48 +211,4 @@ func warnOfLoad(f *bench.File, cores float64) {
 	if cores > max(0.5, 0.1*float64(f.Machine.Cores)) {
 		f.Warnings = append(f.Warnings, fmt.Sprintf("other programs kept %.1f cores busy during the timings: repeat them on an idle machine", cores))
 	}
-}
-
-// shapeTimings is the runs on one shape while their steps are timed.
-type shapeTimings struct {
-	runs  []harness.Result
-	steps []*timing.Task // one for each run
-	floor *timing.Task   // only reads the rows, on the best instruction set
-}
-
-func (s *shapeTimings) add(r harness.Result, replica Replica, sample time.Duration) {
-	labels := func(phase harness.Phase) pprof.LabelSet {
-		return pprof.Labels("phase", string(phase), "data", r.Data.Name, "isa", r.Kernel)
-	}
-	read := func(steps int) time.Duration { return replica.Read(int64(steps)) }
-	s.runs = append(s.runs, r)
-	s.steps = append(s.steps, &timing.Task{Labels: labels(harness.Stepping), Length: sample, Run: timing.Timed(Stepper(replica))})
-	s.floor = &timing.Task{Labels: labels(harness.Comparing), Length: sample, Run: read}
-}
-
-// results returns the runs with the interleaved timings in place of the experiments' own.
-func (s shapeTimings) results() []harness.Result {
-	for i, steps := range s.steps {
-		if len(steps.Rates) == 0 {
-			continue
-		}
-		r, rate := &s.runs[i], timing.Summarize(steps.Rates)
-		r.StepsPerSecond, r.Throughput = rate, throughput(r.Data, rate.Median)
-		if len(s.floor.Rates) > 0 {
-			floor := timing.Summarize(s.floor.Rates)
-			r.ReadFloor = &harness.ReadFloor{
-				StepsPerSecond: floor, GBPerSecond: throughput(r.Data, floor.Median).GBPerSecond, Fraction: rate.Median / floor.Median,
-			}
-		}
-		if first := s.runs[0]; i > 0 && first.Kernel == simdsgd.Go.String() {
-			r.PureGo = &harness.Comparison{StepsPerSecond: first.StepsPerSecond, Ratio: rate.Median / first.StepsPerSecond.Median}
-		}
-	}
-	return s.runs
-}
-
-// throughput is that of so many plain steps a second. Each is a dot and an axpy on the nonzeros of one row.
-func throughput(d harness.Data, rate float64) harness.Throughput {
-	passes := rate / float64(d.Rows)
-	return harness.Throughput{RowsPerSecond: rate, GBPerSecond: passes * float64(d.Bytes) / 1e9, GFLOPsPerSecond: passes * 4 * float64(d.Nonzeros) / 1e9}
 }

@@ -2,22 +2,21 @@ package workload
 
 import (
 	"context"
-	"time"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/baseline"
 )
 
-// The experiment on each shape: long enough for the bounds to fall, and with few
+// The experiment on each shape: long enough that no core bound is vacuous, and with few
 // checkpoints, since each costs a pass over the data.
 const (
 	sgdLoss        = "logistic"
-	sgdLambda      = 0.01
 	sgdSteps       = 250_000
-	sgdQuickSteps  = 25_000
+	sgdQuickSteps  = 150_000
 	sgdReplicas    = 4
 	sgdCheckpoints = 4
 )
@@ -26,35 +25,30 @@ const (
 type SGD struct {
 	Name string // of the benchmark
 
-	// Run loads the data and runs the experiment. Beside its result it returns
-	// another replica with the same settings, whose steps are there to be timed.
-	Run func(context.Context) (harness.Result, Replica, error)
+	// Run loads the data and runs the experiment.
+	Run func(context.Context) (Outcome, error)
 
 	shape shape
 }
 
-// Replica is an [sgd.Replica] of either precision.
-type Replica interface {
-	Advance(ctx context.Context, steps int64) error
-	Read(steps int64) time.Duration
-}
+// Outcome is the result of an experiment, and ways to time more steps with its settings.
+type Outcome struct {
+	Result harness.Result
+	// Step takes so many steps of one more replica.
+	Step func(steps int)
 
-// Stepper returns a function that takes so many more steps of a replica.
-func Stepper(r Replica) func(steps int) {
-	return func(steps int) {
-		_ = r.Advance(context.Background(), int64(steps)) // fails only if cancelled, or under hogwild
-	}
+	newTeam func(threads int) (*baseline.Team, error)
 }
 
 // sgdOn lists a shape on every instruction set. They share its data and its optimum.
 func sgdOn[T simdsgd.Float](s shape, precision string, steps int64) (all []SGD) {
-	e := &experiment[T]{shape: s, steps: steps}
+	e := &experiment[T]{shape: s, precision: precision, steps: steps}
 	for _, isa := range simdsgd.Supported() {
 		settings := harness.Result{
-			Data: harness.Data{Name: s.spec()}, Loss: sgdLoss, Lambda: sgdLambda,
+			Data: harness.Data{Name: s.spec()}, Loss: sgdLoss, Lambda: s.lambda,
 			StepRule: harness.Auto, Steps: steps, Order: sgd.Random, Precision: precision, Kernel: isa.String(),
 		}
-		run := func(ctx context.Context) (harness.Result, Replica, error) { return e.run(ctx, isa) }
+		run := func(ctx context.Context) (Outcome, error) { return e.run(ctx, isa) }
 		all = append(all, SGD{nameIn(bench.File{Runs: []harness.Result{settings}}), run, s})
 	}
 	return all
@@ -62,33 +56,43 @@ func sgdOn[T simdsgd.Float](s shape, precision string, steps int64) (all []SGD) 
 
 // experiment is SGD on one shape, whose data is loaded on first use.
 type experiment[T simdsgd.Float] struct {
-	shape  shape
-	steps  int64
-	set    *dataset.Set[T]
-	runner *harness.Runner[T] // keeps the optimum from one instruction set to the next
+	shape     shape
+	precision string
+	steps     int64
+	set       *dataset.Set[T]
+	runner    *harness.Runner[T] // keeps the optimum from one instruction set to the next
+	// Every replica to be timed has its own number, or it would find its rows in the cache where another left them.
+	replicas int
 }
 
-func (e *experiment[T]) run(ctx context.Context, isa simdsgd.ISA) (harness.Result, Replica, error) {
+func (e *experiment[T]) run(ctx context.Context, isa simdsgd.ISA) (Outcome, error) {
 	if e.set == nil {
 		set, err := dataset.Load[T](ctx, e.shape.spec(), dataset.Options{})
 		if err != nil {
-			return harness.Result{}, nil, err
+			return Outcome{}, err
 		}
 		e.set, e.runner = set, harness.NewRunner(set)
 	}
 	results, err := e.runner.Run(ctx, harness.Config{
-		Loss: sgdLoss, Lambda: sgdLambda, Steps: []int64{e.steps}, Replicas: sgdReplicas, Checkpoints: sgdCheckpoints,
-		Seed: 1, Kernel: isa.String(), NoBaselines: true,
+		Loss: sgdLoss, Lambda: e.shape.lambda, Steps: []int64{e.steps}, Replicas: sgdReplicas, Checkpoints: sgdCheckpoints,
+		Seed: 1, Kernel: isa.String(), Threads: sgdReplicas, NoBaselines: true,
 	})
 	if err != nil {
-		return harness.Result{}, nil, err
+		return Outcome{}, err
 	}
 	r := results[0]
 	r.Data.Notes, r.Weights = e.shape.notes(), nil
+	r.Threads = 1                     // more only shorten the wait: the iterates are the same, and the rate is timed again
 	kernels, _ := simdsgd.For[T](isa) // the run has shown that it is supported
-	replica, err := sgd.Plan[T]{
+	plan := sgd.Plan[T]{
 		Config:  simdsgd.Config{Loss: simdsgd.Logistic(), Lambda: r.Lambda},
 		Kernels: kernels, Matrix: e.set.Matrix, Schemes: []simdsgd.Scheme{{Step: r.Step}}, Order: r.Order, Seed: r.Seed,
-	}.NewReplica(int(isa)) // its own draws, or it would find its rows in the cache where another left them
-	return r, replica, err
+	}
+	newTeam := func(threads int) (*baseline.Team, error) {
+		e.replicas += threads
+		return baseline.NewTeam(plan, e.replicas-threads, threads)
+	}
+	replica, err := plan.NewReplica(0)
+	step := func(steps int) { _ = replica.Advance(context.Background(), int64(steps)) } // fails only if cancelled, or under hogwild
+	return Outcome{r, step, newTeam}, err
 }

@@ -17,6 +17,9 @@ type Metric struct {
 
 // Of returns what a benchmark line gives beside ns/op, for a sample with the given rate.
 func Of(m bench.Measurement, rate float64) []Metric {
+	if m.Timing != nil && m.Timing.IsStep() {
+		return []Metric{{rate, "steps/s"}}
+	}
 	if m.Timing != nil {
 		return []Metric{{rate * float64(m.Timing.Bytes) / 1e6, "MB/s"}}
 	}
