@@ -1,25 +1,23 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/montanaflynn/stats"
 
 	"github.com/simdsgd/simdsgd/harness"
-	"github.com/simdsgd/simdsgd/internal/timing"
 )
-
-// Resolution is the least relative change in speed that counts as a difference.
-// The samples of one process share its pages of memory and the machine's load at
-// that time, so they agree better with each other than with another process's.
-const Resolution = 0.05
 
 // Named is a result file and what to call it.
 type Named struct {
 	Name string
 	*File
 }
+
+// Title returns what reports call the file: the name of its machine, if that has one.
+func (n Named) Title() string { return cmp.Or(n.Machine.Name, n.Name) }
 
 // Comparison is one result file against a base.
 type Comparison struct {
@@ -33,28 +31,26 @@ type Comparison struct {
 // Pair is one workload as both files measured it.
 type Pair struct {
 	Base, Other Measurement
-	Ratio       Ratio   // the other's speed over the base's
-	P           float64 // of the Mann-Whitney U test
-	// Testable is false when either side has too few samples for an interval.
-	Testable bool
-	// Significant means that P is below 0.05 and that the whole interval is more than Resolution from 1.
-	Significant bool
+	Change
+	Selected    bool        // each is on the best instruction set that its file has for the workload
 	Convergence Convergence // of two runs
 }
-
-// Ratio is one speed over another. Its interval runs between the worst cases of their two intervals.
-type Ratio struct{ Median, Low, High float64 }
 
 // Compare pairs each measurement with the one of the same workload and
 // instruction set. Where the best instruction sets of a workload differ, as
 // between two kinds of CPU, it pairs those as well.
 func Compare(base, other Named) Comparison {
 	c := Comparison{Base: base, Other: other}
-	left, right := newInventory(base), newInventory(other)
+	// The standard matrix times its steps apart from its experiments, so their length has no part in the rate.
+	anyLength := base.Method != nil && other.Method != nil
+	left, right := newInventory(base, anyLength), newInventory(other, anyLength)
 	for i, a := range left.all {
 		for j, b := range right.all {
-			if left.keys[i] == right.keys[j] && (a.Kernel == b.Kernel || left.best(i) && right.best(j)) && len(a.Rates) > 0 && len(b.Rates) > 0 {
-				c.Pairs = append(c.Pairs, newPair(a, b))
+			if left.keys[i] != right.keys[j] || len(a.Rates) == 0 || len(b.Rates) == 0 {
+				continue
+			}
+			if selected := left.best(i) && right.best(j); selected || a.Kernel == b.Kernel {
+				c.Pairs = append(c.Pairs, newPair(a, b, selected))
 				left.paired[i], right.paired[j] = true, true
 			}
 		}
@@ -64,14 +60,8 @@ func Compare(base, other Named) Comparison {
 	return c
 }
 
-func newPair(base, other Measurement) Pair {
-	from, to := base.Rate(), other.Rate()
-	p := Pair{
-		Base: base, Other: other, P: timing.PValue(from, to),
-		Ratio:    Ratio{to.Median / from.Median, to.Low / from.High, to.High / from.Low},
-		Testable: min(len(base.Rates), len(other.Rates)) >= timing.MinSamples,
-	}
-	p.Significant = p.Testable && p.P < 0.05 && (p.Ratio.Low > 1+Resolution || p.Ratio.High < 1/(1+Resolution))
+func newPair(base, other Measurement, selected bool) Pair {
+	p := Pair{Base: base, Other: other, Change: newChange(base.Rate(), other.Rate()), Selected: selected}
 	if base.Run != nil {
 		p.Convergence = compareConvergence(*base.Run, *other.Run)
 	}
@@ -165,6 +155,9 @@ func (c Comparison) Regressions(least float64) []string {
 		if m.Ratio < least && m.Slower > 0 {
 			reasons = append(reasons, fmt.Sprintf("%s has the ratio %.3g over all lengths", m.Of, m.Ratio))
 		}
+	}
+	if all := c.AllCores(); all != nil && all.Ratio.High*(1+Resolution) < least {
+		reasons = append(reasons, fmt.Sprintf("SGD on all cores has the ratio %.3g", all.Ratio.Median))
 	}
 	for _, m := range c.Other.Measurements() {
 		if m.Run != nil && m.Run.Failed() {

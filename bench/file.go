@@ -132,7 +132,15 @@ func (f *File) check() error {
 		}
 	}
 	for _, m := range f.Measurements() {
-		if slices.ContainsFunc(m.Rates, func(rate float64) bool { return !(rate > 0 && harness.Number(rate).Known()) }) {
+		rates := m.Rates
+		if r := m.Run; r != nil {
+			rates = slices.Concat(rates, r.TotalStepsPerSecond.Samples)
+			if all := r.AllCores; all != nil {
+				total := all.TotalStepsPerSecond
+				rates = slices.Concat(rates, total.Samples, []float64{total.Median, total.Low, total.High})
+			}
+		}
+		if slices.ContainsFunc(rates, func(rate float64) bool { return !(rate > 0 && harness.Number(rate).Known()) }) {
 			return fmt.Errorf("%q has a timing that is not above 0", m.Name())
 		}
 	}

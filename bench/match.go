@@ -21,15 +21,17 @@ type inventory struct {
 	all    []Measurement
 	keys   []string // equal for like work
 	paired []bool
+
+	anyLength bool // runs are alike whatever their steps
 }
 
-func newInventory(f Named) inventory {
-	s := inventory{Named: f, all: f.Measurements()}
+func newInventory(f Named, anyLength bool) inventory {
+	s := inventory{Named: f, all: f.Measurements(), anyLength: anyLength}
 	s.paired = make([]bool, len(s.all))
 	seen := map[string]int{}
 	for _, m := range s.all {
 		// Work that a file has twice is paired first with first and second with second.
-		key := fmt.Sprintf("%q %q", m.Op, identity(m))
+		key := fmt.Sprintf("%q %q", m.Op, s.identity(m))
 		s.keys = append(s.keys, fmt.Sprint(key, seen[key+m.Kernel]))
 		seen[key+m.Kernel]++
 	}
@@ -38,14 +40,14 @@ func newInventory(f Named) inventory {
 
 // identity returns the settings that like work shares. Two data files of one name
 // are told apart by their size, since their numbers depend on the command's order.
-func identity(m Measurement) []Setting {
+func (s inventory) identity(m Measurement) []Setting {
 	if m.Run == nil {
 		return m.Settings
 	}
 	data := m.Run.Data
 	settings := append(slices.Clone(m.Settings), Setting{"rows", fmt.Sprint(data.Rows)}, Setting{"nonzeros", fmt.Sprint(data.Nonzeros)})
 	settings[0].Value = nameNumber.ReplaceAllString(data.Name, "")
-	return settings
+	return slices.DeleteFunc(settings, func(setting Setting) bool { return s.anyLength && setting.Key == "steps" })
 }
 
 // best reports whether measurement i is the last of its workload, as files list instruction sets best last.
@@ -88,10 +90,10 @@ func (s inventory) whyNot(m Measurement, key string) string {
 		reason = s.Name + " did not time this kernel at this length"
 	}
 	for _, near := range s.all {
-		if near.Op != m.Op || identity(near)[0] != identity(m)[0] {
+		if near.Op != m.Op || s.identity(near)[0] != s.identity(m)[0] {
 			continue
 		}
-		if list := differences(identity(m), identity(near)); len(list) < fewest {
+		if list := differences(s.identity(m), s.identity(near)); len(list) < fewest {
 			reason, fewest = s.Name+" has "+cmp.Or(strings.Join(list, " and "), "it fewer times"), len(list)
 		}
 	}

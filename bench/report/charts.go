@@ -79,16 +79,23 @@ func measurementsOf(files []bench.Named, keep func(bench.Measurement) bool) (all
 	return all
 }
 
-// kernelCharts draws each kernel's throughput against the size of its operands.
-func kernelCharts(files []bench.Named) (charts []chart) {
-	timings := measurementsOf(files, func(m bench.Measurement) bool { return m.Timing != nil })
+// sizeCharts draws speed against the size of the operands, for the steps of SGD or else for each kernel.
+func sizeCharts(files []bench.Named, steps bool) (charts []chart) {
+	timings := measurementsOf(files, func(m bench.Measurement) bool { return m.Timing != nil && m.Timing.IsStep() == steps })
 	for _, same := range groupBy(timings, func(m fileMeasurement) [2]string { return [2]string{m.Op, m.Timing.Precision} }) {
 		ch := chart{Title: same[0].Op + ", " + same[0].Timing.Precision, X: "bytes of operands", Y: "elements per second"}
+		if steps {
+			ch = chart{Title: layoutOf(same[0].Op) + ", " + same[0].Timing.Precision, X: "bytes of rows", Y: "steps per second"}
+		}
 		for _, points := range groupBy(same, func(m fileMeasurement) [2]any { return [2]any{m.file, m.Kernel} }) {
 			m := points[0]
-			s := series{Name: join(" in ", m.Kernel, files[m.file].Name), Colour: kernelColour(m.Kernel), Dash: m.file}
+			s := series{Name: join(" in ", m.Kernel, files[m.file].Title()), Colour: kernelColour(m.Kernel), Dash: m.file}
 			for _, m := range points {
-				s.Line = append(s.Line, plotter.XY{X: float64(m.Timing.Bytes), Y: m.Rate().Median * float64(m.Timing.Length)})
+				speed := m.Rate().Median
+				if !steps {
+					speed *= float64(m.Timing.Length)
+				}
+				s.Line = append(s.Line, plotter.XY{X: float64(m.Timing.Bytes), Y: speed})
 			}
 			ch.add(s)
 		}
@@ -124,7 +131,7 @@ func speedBars(files []bench.Named) (groups [][]bar) {
 		var bars []bar
 		for _, ofFile := range groupBy(same, func(m fileMeasurement) int { return m.file }) {
 			add := func(name string, c colour, r harness.Rate) {
-				bars = append(bars, bar{Name: join(" in ", name, files[ofFile[0].file].Name), Value: rate(r), Colour: c, rate: r.Median})
+				bars = append(bars, bar{Name: join(" in ", name, files[ofFile[0].file].Title()), Value: rate(r), Colour: c, rate: r.Median})
 			}
 			if r := *ofFile[0].Run; hasPureGo(r) {
 				add("go", kernelColour("go"), r.PureGo.StepsPerSecond)

@@ -17,21 +17,8 @@ func filesOf(comparisons []bench.Comparison) []bench.Named {
 	return files
 }
 
-func filesSection(files []bench.Named) section {
-	var f facts
-	for _, file := range files {
-		m := file.Machine
-		texts := []string{join(", ", machineLine(m), m.Go, when(m.Commit != "", "commit "+m.Commit))}
-		for _, c := range cautions(file.File) {
-			texts = append(texts, join(": ", c.Label, c.Text))
-		}
-		f.add(file.Name, texts...)
-	}
-	return section{Title: "Files", Facts: f}
-}
-
 func comparisonSections(c bench.Comparison) []section {
-	against := c.Other.Name + " against " + c.Base.Name
+	title := against(c)
 	var sections []section
 	for _, pairs := range groupBy(c.Pairs, func(p bench.Pair) bool { return p.Base.Run != nil }) {
 		sections = append(sections, pairSection(c, pairs))
@@ -40,15 +27,21 @@ func comparisonSections(c bench.Comparison) []section {
 	for _, m := range c.Means() {
 		means.add(m.Of, fmt.Sprint(m.Pairs), ratio(m.Ratio), fmt.Sprint(m.Faster), fmt.Sprint(m.Slower))
 	}
-	var summary, unmatched facts
-	summary.add("", when(len(c.Pairs) == 0, "nothing could be matched"))
+	unmatched := unmatchedFacts(c)
+	return append(sections,
+		section{Title: when(len(c.Pairs) > 0, title+": geometric means of all timings on one core"), Grid: means},
+		section{Title: when(len(unmatched) > 0, title+": not matched"), Facts: unmatched})
+}
+
+func against(c bench.Comparison) string { return c.Other.Title() + " against " + c.Base.Title() }
+
+// unmatchedFacts gives each reason for which a file's measurements were left over, once.
+func unmatchedFacts(c bench.Comparison) (f facts) {
 	for _, same := range groupBy(c.Unmatched, func(u bench.Unmatched) [2]string { return [2]string{u.File, u.Reason} }) {
 		u := same[0]
-		unmatched.add(u.File, u.Name()+when(len(same) > 1, fmt.Sprintf(" and %d more", len(same)-1))+": "+u.Reason)
+		f.add(u.File, u.Name()+when(len(same) > 1, fmt.Sprintf(" and %d more", len(same)-1))+": "+u.Reason)
 	}
-	return append(sections,
-		section{Title: against + ": geometric means", Facts: summary, Grid: means},
-		section{Title: when(len(unmatched) > 0, against+": not matched"), Facts: unmatched})
+	return f
 }
 
 // pairSection takes pairs that are all runs or all kernels.
@@ -57,15 +50,11 @@ func pairSection(c bench.Comparison, pairs []bench.Pair) section {
 	if runs {
 		what = "SGD, steps per second"
 	}
-	var workloads []bench.Workload
-	for _, p := range pairs {
-		workloads = append(workloads, p.Base.Workload)
-	}
-	common := commonSettings(workloads)
-	g := grid{Head: [][]string{{"", "kernel", c.Base.Name, c.Other.Name, "ratio", "interval", "p", "", when(runs, "convergence")}}, Labels: 2}
+	common := commonToPairs(pairs)
+	g := grid{Head: [][]string{{"", "kernel", c.Base.Title(), c.Other.Title(), "ratio", "interval", "p", "", when(runs, "convergence")}}, Labels: 2}
 	for _, p := range pairs {
 		g.add(shortName(p.Base.Workload, common), p.Kernels(), rate(p.Base.Rate()), rate(p.Other.Rate()), ratio(p.Ratio.Median),
-			cmp.Or(when(p.Testable, fmt.Sprintf("%.2f to %.2f", p.Ratio.Low, p.Ratio.High)), none), fmt.Sprintf("%.3f", p.P), change(p), p.Convergence.Summary)
+			cmp.Or(interval(p.Change), none), fmt.Sprintf("%.3f", p.P), string(p.Finding()), p.Convergence.Summary)
 	}
 	var texts []string
 	for _, s := range common {
@@ -73,7 +62,15 @@ func pairSection(c bench.Comparison, pairs []bench.Pair) section {
 	}
 	var f facts
 	f.add("all rows", strings.Join(texts, " "))
-	return section{Title: c.Other.Name + " against " + c.Base.Name + ": " + what, Facts: f, Grid: g}
+	return section{Title: against(c) + ": " + what, Facts: f, Grid: g}
+}
+
+func commonToPairs(pairs []bench.Pair) []bench.Setting {
+	var workloads []bench.Workload
+	for _, p := range pairs {
+		workloads = append(workloads, p.Base.Workload)
+	}
+	return commonSettings(workloads)
 }
 
 // commonSettings returns those that all the workloads have, their subjects aside.
@@ -98,16 +95,17 @@ func settingText(s bench.Setting) string {
 
 func ratio(r float64) string { return fmt.Sprintf("%.2f×", r) }
 
-func change(p bench.Pair) string {
-	return cmp.Or(when(!p.Testable, "?"), when(!p.Significant, "~"), when(p.Ratio.Median > 1, "faster"), "slower")
+func interval(c bench.Change) string {
+	return when(c.Testable, fmt.Sprintf("%.2f to %.2f", c.Ratio.Low, c.Ratio.High))
 }
 
 func comparisonGlossary() section {
 	return section{Title: "How to read the comparison", Facts: []fact{
-		{"ratio", "the speed in the later file over the speed in the first; above 1 is faster"},
-		{"interval", "the range of ratios that the 95% intervals of the two medians allow"},
+		{"ratio", "speed over the first file's; its interval is what two 95% intervals allow"},
 		{"faster, slower", "p < 0.05 (Mann-Whitney U test), and the whole interval is over " + percent(bench.Resolution) + " from 1"},
-		{"~", "no significant difference"},
-		{"?", "too few timings to tell: a run needs 6 replicas"},
+		{"faster?, slower?", "p < 0.05, but the difference may be under " + percent(bench.Resolution)},
+		{string(bench.Small), "p < 0.05, but two runs on one machine can differ as much"},
+		{"~, ?", "no significant difference; fewer than 6 timings"},
+		{"factors", "work per cycle and cores are timed in the cache; bandwidth is the rest"},
 	}}
 }

@@ -13,7 +13,7 @@ func convergenceSections(f bench.Named) (sections []section) {
 	for _, sweep := range sweepsOf(f.Runs) {
 		if len(sweep) > 1 {
 			ofSweep := sweepSections(sweep)
-			ofSweep[0].Title, ofSweep[0].Charts = join(", ", f.Name, ofSweep[0].Title), figureCharts(sweep)
+			ofSweep[0].Title, ofSweep[0].Charts = join(", ", f.Title(), ofSweep[0].Title), figureCharts(sweep)
 			sections = append(sections, ofSweep...)
 		}
 	}
@@ -26,7 +26,7 @@ func convergenceSections(f bench.Named) (sections []section) {
 		}
 		r := runs[len(runs)-1]
 		s := runSection(r, problemFacts(r), true)
-		s.Title = join(", ", f.Name, r.Data.Name, r.Precision, stepText(r))
+		s.Title = join(", ", f.Title(), r.Data.Name, r.Precision, stepText(r))
 		s.Charts, s.Grid, s.Notes = append(errorCharts(r), timeChart(runs)), grid{}, nil
 		for _, b := range r.Bounds {
 			claim := join(" ", when(b.Claim != "", "It claims that "+b.Claim+":"), b.Formula, when(b.Source != "", "("+b.Source+")"))

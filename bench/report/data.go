@@ -15,10 +15,14 @@ import (
 
 // JSON writes the result file, which [bench.ReadFile] reads, with the laws that its runs follow.
 func JSON(w io.Writer, f *bench.File) error {
-	text, err := json.MarshalIndent(struct {
+	return writeJSON(w, struct {
 		*bench.File
 		Laws []harness.Law `json:"laws,omitempty"`
-	}{f, harness.FitLaws(f.Runs)}, "", " ")
+	}{f, harness.FitLaws(f.Runs)})
+}
+
+func writeJSON(w io.Writer, value any) error {
+	text, err := json.MarshalIndent(value, "", " ")
 	if err != nil {
 		return err
 	}

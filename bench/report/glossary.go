@@ -14,6 +14,7 @@ func glossary(runs []harness.Result, full, withErrors bool) section {
 		}
 	}
 	for _, r := range runs {
+		used["limit"] = used["limit"] || r.Limit != ""
 		used["read floor"] = used["read floor"] || r.ReadFloor != nil
 		for _, c := range curvesOf(r, full) {
 			used[c.name], used["measured"] = withErrors, withErrors
@@ -48,6 +49,7 @@ func words() []fact {
 		{string(bound.Diverged), "the weights became infinite or NaN, as they do when the step is too large"},
 		{string(bound.NotApplicable), "the theorem assumes something that is not true of this run"},
 		{"vacuous", "marks a bound that never falls below the starting error, and so promises no progress"},
+		{"limit", "memory if the steps run at under 85% of their speed with rows and weights in the cache, else the core"},
 		{"read floor", "the speed of only reading the same rows, which no SGD loop can beat"},
 	}...)
 }

@@ -18,10 +18,10 @@ var pageText string
 func HTML(w io.Writer, f *bench.File) error {
 	files := []bench.Named{{File: f}}
 	sections := []section{{Title: machineLine(f.Machine), Facts: slices.Concat(cautions(f), repeatFacts(f), methodFacts(f))}}
-	sections = append(sections, speedSections(files)...)
 	if f.Method != nil {
-		sections = append(sections, matrixSections(f)...)
+		sections = append(sections, sgdSections(f)...)
 	}
+	sections = append(append(sections, speedSections(files)...), kernelSection(f))
 	sections = slices.Concat(sections, convergenceSections(files[0]))
 	return writePage(w, "SGD on "+f.Machine.CPU, append(sections, glossary(f.Runs, true, true), section{Title: "Machine", Facts: machineFacts(f.Machine)}))
 }
@@ -29,14 +29,13 @@ func HTML(w io.Writer, f *bench.File) error {
 // CompareHTML writes comparisons against one base as a page like that of [HTML].
 func CompareHTML(w io.Writer, comparisons []bench.Comparison) error {
 	files := filesOf(comparisons)
-	sections := append([]section{filesSection(files)}, speedSections(files)...)
+	sections := slices.Concat(answerSections(comparisons, true), []section{comparisonGlossary()}, speedSections(files))
 	for _, c := range comparisons {
 		sections = append(sections, comparisonSections(c)...)
 	}
-	sections = append(sections, comparisonGlossary())
 	var runs []harness.Result
 	for _, f := range files {
-		sections = append(sections, section{Title: f.Name + ": " + f.Machine.CPU, Facts: slices.Concat(repeatFacts(f.File), machineFacts(f.Machine))})
+		sections = append(sections, section{Title: f.Title() + ": " + f.Machine.CPU, Facts: slices.Concat(repeatFacts(f.File), machineFacts(f.Machine))})
 		sections = slices.Concat(sections, convergenceSections(f))
 		runs = append(runs, f.Runs...)
 	}
@@ -49,12 +48,15 @@ func repeatFacts(file *bench.File) (f facts) {
 }
 
 func speedSections(files []bench.Named) (sections []section) {
+	caches := []fact{{Text: "Vertical lines mark the sizes of the caches." + when(len(files) > 1, " Each file has its own dashes, and the first has the labels.")}}
+	if charts := sizeCharts(files, true); len(charts) > 0 {
+		sections = append(sections, section{Title: "SGD from the L1 cache to memory", Facts: caches, Charts: charts})
+	}
 	if bars := speedBars(files); len(bars) > 0 {
 		sections = append(sections, section{Title: "Steps per second", Bars: bars})
 	}
-	if charts := kernelCharts(files); len(charts) > 0 {
-		caches := "Vertical lines mark the sizes of the caches." + when(len(files) > 1, " Each file has its own dashes, and the first has the labels.")
-		sections = append(sections, section{Title: "Kernel throughput", Facts: []fact{{Text: caches}}, Charts: charts})
+	if charts := sizeCharts(files, false); len(charts) > 0 {
+		sections = append(sections, section{Title: "Kernel throughput", Facts: caches, Charts: charts})
 	}
 	return sections
 }

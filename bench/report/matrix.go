@@ -10,6 +10,7 @@ import (
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 func methodFacts(file *bench.File) (f facts) {
@@ -19,19 +20,174 @@ func methodFacts(file *bench.File) (f facts) {
 	return f
 }
 
-// matrixSections gives the standard matrix at a line for each run and for each kernel and length.
-func matrixSections(f *bench.File) (sections []section) {
-	if timings := kernelTimings(f); len(timings) > 0 {
-		sections = append(sections, section{Title: "Kernels: nanoseconds for a call", Grid: kernelGrid(timings)})
+// sgdSections gives the runs of the standard matrix at a line for each shape: on one core, on all, and by instruction set.
+func sgdSections(f *bench.File) []section {
+	runs := slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool { return m.Run == nil })
+	shapes := groupBy(runs, func(m bench.Measurement) string { return m.String() })
+	if len(shapes) == 0 {
+		return nil
 	}
-	if len(f.Runs) > 0 {
-		sections = append(sections, sgdSection(f.Runs))
+	var best []harness.Result
+	for _, same := range shapes {
+		best = append(best, *same[len(same)-1].Run)
 	}
-	return sections
+	return []section{oneCoreSection(best, f.Runs), allCoresSection(best), instructionSetSection(shapes)}
 }
 
-func kernelTimings(f *bench.File) []bench.Measurement {
-	return slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool { return m.Timing == nil || len(m.Rates) == 0 })
+// meanSpeeds says how fast the runs are in the geometric mean.
+func meanSpeeds(runs []harness.Result) string {
+	var one, all []harness.Rate
+	threads := 0
+	for _, r := range runs {
+		if r.StepsPerSecond.Median > 0 {
+			one = append(one, r.StepsPerSecond)
+		}
+		if r.AllCores != nil {
+			all, threads = append(all, r.AllCores.TotalStepsPerSecond), r.AllCores.Threads
+		}
+	}
+	if len(one) == 0 {
+		return ""
+	}
+	text := "Steps per second, in the geometric mean of " + count(len(one), "shape") + ": " + rate(timing.GeometricMean(one)) + " on one core"
+	if len(all) == len(one) {
+		text += ", and " + rate(timing.GeometricMean(all)) + " on " + count(threads, "thread")
+	}
+	return text + "."
+}
+
+func oneCoreSection(best, all []harness.Result) section {
+	g := grid{Head: [][]string{{"", "", "", "", "", "", "final"}, {"data", "", "steps/s", "a step", "cycles", "limit", "gap"}}, Labels: 2}
+	core := slices.DeleteFunc(bound.All(), func(b bound.Bound) bool { return !b.Core })
+	for _, b := range core {
+		g.Head[0], g.Head[1] = append(g.Head[0], "of bound"), append(g.Head[1], b.Name)
+	}
+	for _, r := range best {
+		row := []string{r.Data.Name, r.Precision, rate(r.StepsPerSecond), none, cmp.Or(when(r.Cycles > 0, number(r.Cycles)), none), string(r.Limit), none}
+		if r.StepsPerSecond.Median > 0 {
+			row[3] = duration(1 / r.StepsPerSecond.Median)
+		}
+		if len(r.Curve) > 0 {
+			row[6] = number(r.Curve[len(r.Curve)-1].Errors[bound.Gap].Mean)
+		}
+		for _, b := range core {
+			row = append(row, shareOfBound(r, b.Name))
+		}
+		g.add(row...)
+	}
+	g.dropEmptyColumns()
+
+	first := best[0]
+	var notes facts
+	for _, same := range groupBy(all, func(r harness.Result) string { return r.Data.Name }) {
+		var texts []string
+		for _, r := range same {
+			lambda := when(r.Lambda != first.Lambda, fmt.Sprint("λ = ", r.Lambda))
+			for _, text := range append(slices.Clip(r.Data.Notes), lambda, when(doubts(r) != "", r.Precision+" "+r.Kernel+": "+doubts(r))) {
+				texts = append(texts, when(!slices.Contains(texts, text), text))
+			}
+		}
+		notes.add(same[0].Data.Name, texts...)
+	}
+	if !slices.ContainsFunc(all, func(r harness.Result) bool { return doubts(r) != "" }) {
+		notes.add("verdicts", "every bound holds, on every instruction set")
+	}
+	title := fmt.Sprintf("SGD on one core, with kernel %s: %s loss, λ = %v, step %s, %s order", first.Kernel, first.Loss, first.Lambda, first.StepRule, first.Order)
+	return section{Title: title, Lead: meanSpeeds(best), Grid: g, Notes: notes}
+}
+
+// shareOfBound gives the error at the end of a run over one of its bounds.
+func shareOfBound(r harness.Result, name string) string {
+	for _, b := range r.Bounds {
+		if b.Name == name && b.Slack > 0 {
+			return digits(100/b.Slack, 3) + "%" + when(b.Vacuous, " (vacuous)")
+		}
+	}
+	return none
+}
+
+// doubts lists what keeps a run from showing that all its bounds hold.
+func doubts(r harness.Result) string {
+	if r.Status != harness.OK {
+		return string(r.Status)
+	}
+	var list []string
+	for _, b := range r.Bounds {
+		list = append(list, when(b.Verdict != bound.Holds, b.Name+" "+string(b.Verdict)))
+	}
+	return join(", ", list...)
+}
+
+func allCoresSection(best []harness.Result) (s section) {
+	s.Grid = grid{Head: [][]string{{"data", "", "steps/s", "over one", "GB/s", "of floor", "limit"}}, Labels: 2}
+	for _, r := range best {
+		if all := r.AllCores; all != nil {
+			s.Title = "SGD on all cores: " + count(all.Threads, "independent replica") + " together"
+			s.Grid.add(r.Data.Name, r.Precision, rate(all.TotalStepsPerSecond), ratio(all.Scaling), number(all.GBPerSecond), ofFloor(all.ReadFloor), string(all.Limit))
+		}
+	}
+	return s
+}
+
+func ofFloor(floor *harness.ReadFloor) string {
+	if floor == nil {
+		return none
+	}
+	return percent(floor.Fraction)
+}
+
+func instructionSetSection(shapes [][]bench.Measurement) section {
+	var kernels []string
+	for _, same := range groupBy(slices.Concat(shapes...), func(m bench.Measurement) string { return m.Kernel }) {
+		kernels = append(kernels, same[0].Kernel)
+	}
+	g := grid{Head: [][]string{slices.Concat([]string{"data", ""}, kernels, []string{"over Go", "of floor", "prefetch"})}, Labels: 2}
+	for _, same := range shapes {
+		rates, best, overGo := slices.Repeat([]string{none}, len(kernels)), same[len(same)-1].Run, none
+		for _, m := range same {
+			rates[slices.Index(kernels, m.Kernel)] = rate(m.Run.StepsPerSecond)
+		}
+		if best.PureGo != nil {
+			overGo = times(best.PureGo.Ratio)
+		}
+		g.add(slices.Concat([]string{best.Data.Name, best.Precision}, rates, []string{overGo, ofFloor(best.ReadFloor), when(best.Prefetch > 0, times(best.Prefetch))})...)
+	}
+	g.dropEmptyColumns()
+	return section{Title: "SGD on one core, by instruction set: steps per second", Grid: g}
+}
+
+// timingsOf returns the timings of SGD steps by size, or else those of the kernels.
+func timingsOf(f *bench.File, steps bool) []bench.Measurement {
+	return slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool {
+		return m.Timing == nil || len(m.Rates) == 0 || m.Timing.IsStep() != steps
+	})
+}
+
+// layoutOf names the rows of the op of a step.
+func layoutOf(op string) string {
+	return cmp.Or(when(op == bench.DenseStep, "dense"), "sparse") + " rows"
+}
+
+func sizeSection(f *bench.File) (s section) {
+	s.Grid = grid{Head: [][]string{{"size", "fits in", layoutOf(bench.DenseStep), layoutOf(bench.SparseStep)}}, Labels: 2}
+	for _, same := range groupBy(timingsOf(f, true), func(m bench.Measurement) int64 { return m.Timing.Bytes }) {
+		bytes, caches := same[0].Timing.Bytes, cachesOf(f.Machine)
+		row := []string{size(bytes), when(len(caches) > 0, "memory"), none, none}
+		if i := slices.IndexFunc(caches, func(c cache) bool { return bytes < int64(c.bytes) }); i >= 0 {
+			row[1] = caches[i].name
+		}
+		for _, m := range same {
+			row[slices.Index(s.Grid.Head[0], layoutOf(m.Op))] = rate(m.Rate())
+		}
+		s.Title = "SGD on one core, by the size of the data: steps per second"
+		s.Grid.add(row...)
+	}
+	return s
+}
+
+func kernelSection(f *bench.File) section {
+	timings := timingsOf(f, false)
+	return section{Title: when(len(timings) > 0, "Kernels: the time of a call"), Grid: kernelGrid(timings)}
 }
 
 func kernelGrid(timings []bench.Measurement) grid {
@@ -46,47 +202,10 @@ func kernelGrid(timings []bench.Measurement) grid {
 			row[0], row[1] = line[0].Op, humanize.Comma(int64(line[0].Timing.Length))
 			for _, m := range line {
 				r := m.Rate()
-				row[slices.Index(g.Head[0], heading(m))] = fmt.Sprintf("%s%5s", nanoseconds(1e9/r.Median), spread(r))
+				row[slices.Index(g.Head[0], heading(m))] = fmt.Sprintf("%s%5s", duration(1/r.Median), spread(r))
 			}
 			g.add(row...)
 		}
 	}
 	return g
-}
-
-func nanoseconds(ns float64) string {
-	if ns >= 1e3 {
-		return scaled(ns)
-	}
-	return number(ns)
-}
-
-func sgdSection(runs []harness.Result) section {
-	g := grid{Head: [][]string{{"data", "", "kernel", "steps/s", "over Go", "of floor", "verdicts"}}, Labels: 3}
-	var notes facts
-	for _, same := range groupBy(runs, func(r harness.Result) string { return r.Data.Name }) {
-		for _, r := range same {
-			overGo, ofFloor := none, none
-			if r.PureGo != nil {
-				overGo = times(r.PureGo.Ratio)
-			}
-			if r.ReadFloor != nil {
-				ofFloor = percent(r.ReadFloor.Fraction)
-			}
-			g.add(r.Data.Name, r.Precision, r.Kernel, rate(r.StepsPerSecond), overGo, ofFloor, verdictCounts(r))
-		}
-		notes.add(same[0].Data.Name, same[0].Data.Notes...)
-	}
-	r := runs[0]
-	title := fmt.Sprintf("SGD: %s loss, λ = %v, step %s, %s order", r.Loss, r.Lambda, r.StepRule, r.Order)
-	return section{Title: title, Grid: g, Notes: notes}
-}
-
-// verdictCounts sums up the bounds of a run: "holds ×4, inconclusive ×1".
-func verdictCounts(r harness.Result) string {
-	parts := []string{when(r.Status != harness.OK, string(r.Status))}
-	for _, same := range groupBy(r.Bounds, verdictWord) {
-		parts = append(parts, when(same[0].Verdict != bound.Diverged, fmt.Sprintf("%s ×%d", verdictWord(same[0]), len(same))))
-	}
-	return join(", ", parts...)
 }

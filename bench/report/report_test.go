@@ -96,7 +96,7 @@ How to read this
 
 func TestFixtureTable(t *testing.T) {
 	checkMatches(t, written(t, func(w io.Writer) error { return Table(w, read(t, fixtureText(t)), true) }),
-		`^  Dot +1,000 +[\d.]+ +±\d+%`, `× pure Go`, `of the read floor`, `measured +exact`, `^  diverged +replica`, `^  measured +slope`, `scaled down`)
+		`^  Dot +1,000 +[\d.]+ ns +±\d+%`, `× pure Go`, `of the read floor`, `measured +exact`, `^  diverged +replica`, `^  measured +slope`, `scaled down`)
 }
 
 func TestFailureNamesAViolatedBound(t *testing.T) {
@@ -133,7 +133,7 @@ func TestNamesStayText(t *testing.T) {
 	f := awkwardFile(t)
 	for name, write := range map[string]func(io.Writer) error{
 		"table":      func(w io.Writer) error { return Table(w, f, true) },
-		"comparison": func(w io.Writer) error { return CompareTable(w, withItself(f)) },
+		"comparison": func(w io.Writer) error { return CompareTable(w, withItself(f), true) },
 	} {
 		if text := written(t, write); strings.ContainsAny(text, "\x1b\t") || !strings.Contains(text, `a/b\x1b[2J\n\t'.csv`) {
 			t.Errorf("%s:\n%s", name, text)
@@ -178,7 +178,10 @@ func forms(f *bench.File) map[string]func(io.Writer) error {
 		"JSON":         func(w io.Writer) error { return JSON(w, f) },
 		"HTML":         func(w io.Writer) error { return HTML(w, f) },
 		"Benchfmt":     func(w io.Writer) error { return Benchfmt(w, f) },
-		"CompareTable": func(w io.Writer) error { return CompareTable(w, withItself(f)) },
+		"CompareTable": func(w io.Writer) error { return CompareTable(w, withItself(f), true) },
+		"CompareShort": func(w io.Writer) error { return CompareTable(w, withItself(f), false) },
+		"Ranking":      func(w io.Writer) error { return CompareTable(w, append(withItself(f), withItself(f)...), false) },
+		"CompareJSON":  func(w io.Writer) error { return CompareJSON(w, withItself(f)) },
 		"CompareHTML":  func(w io.Writer) error { return CompareHTML(w, withItself(f)) },
 	}
 }
@@ -233,6 +236,9 @@ func TestLogTicks(t *testing.T) {
 func FuzzReports(f *testing.F) {
 	f.Add([]byte(leastFile))
 	f.Add([]byte(`{"format": 1, "runs": []}`))
+	f.Add([]byte(`{"format": 1, "machine": {"ghz": 1e-300}, "method": {}, "runs": [{"loss": "l", "precision": "p", "kernel": "k", "status": "ok",
+		"steps_per_second": {"median": 1e300}, "in_cache": {}, "all_cores": {"total_steps_per_second": {"median": 1, "low": 1, "high": 1}}}],
+		"kernels": [{"op": "DenseStep", "precision": "p", "kernel": "k", "length": 1, "nanoseconds": [1]}]}`))
 	f.Add([]byte(`{"format": 1, "method": {}, "runs": [{"loss": "l", "precision": "p", "kernel": "k", "status": "s", "replicas": 1,
 		"ending": {"floors": [null], "mean_gaps": [0]}, "bounds": [{"name": "n", "verdict": "v", "points": [{}]}],
 		"read_floor": {}, "pure_go": {}, "curve": [{"step": 1, "errors": {"gap": {"mean": 1e300, "low": null}}}]}],
@@ -268,7 +274,7 @@ func TestComparisonSaysWhichIsFaster(t *testing.T) {
 	}
 	for rate, want := range map[float64]string{2e6: `2\.00× .* faster +same$`, 5e5: `0\.50× .* slower +same$`} {
 		comparisons := []bench.Comparison{bench.Compare(file(1e6), file(rate))}
-		checkMatches(t, written(t, func(w io.Writer) error { return CompareTable(w, comparisons) }), want)
+		checkMatches(t, written(t, func(w io.Writer) error { return CompareTable(w, comparisons, false) }), want)
 	}
 }
 

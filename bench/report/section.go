@@ -1,8 +1,11 @@
 package report
 
+import "slices"
+
 // section is a part of a report, with its contents in the order in which they are shown.
 type section struct {
 	Title  string
+	Lead   string // the answer, in a sentence or two
 	Facts  []fact
 	Charts []chart // on the page only
 	Bars   [][]bar // on the page only
@@ -21,6 +24,20 @@ type grid struct {
 }
 
 func (g *grid) add(cells ...string) { g.Rows = append(g.Rows, cells) }
+
+// dropEmptyColumns removes the columns of figures in which no row has one.
+func (g *grid) dropEmptyColumns() {
+	for j := len(g.Head[0]) - 1; j >= g.Labels; j-- {
+		if slices.ContainsFunc(g.Rows, func(row []string) bool { return row[j] != "" && row[j] != none }) {
+			continue
+		}
+		for _, rows := range [][][]string{g.Head, g.Rows} {
+			for i := range rows {
+				rows[i] = slices.Delete(rows[i], j, j+1)
+			}
+		}
+	}
+}
 
 // facts collects facts and leaves out the empty ones.
 type facts []fact

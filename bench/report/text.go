@@ -17,7 +17,7 @@ import (
 func Table(w io.Writer, f *bench.File, full bool) error {
 	sections := []section{{Title: machineLine(f.Machine), Facts: slices.Concat(statusFacts(f), methodFacts(f))}}
 	if f.Method != nil {
-		sections = append(sections, matrixSections(f)...)
+		sections = append(append(sections, sgdSections(f)...), sizeSection(f), kernelSection(f))
 	}
 	detailed := f.Method == nil || full
 	if detailed {
@@ -26,11 +26,14 @@ func Table(w io.Writer, f *bench.File, full bool) error {
 	return writeText(w, slices.Concat(sections, lawSections(f.Runs), []section{glossary(f.Runs, full, detailed)}))
 }
 
-// CompareTable writes comparisons against one base for a terminal.
-func CompareTable(w io.Writer, comparisons []bench.Comparison) error {
-	sections := []section{filesSection(filesOf(comparisons))}
-	for _, c := range comparisons {
-		sections = append(sections, comparisonSections(c)...)
+// CompareTable writes comparisons against one base for a terminal: the answer, and
+// a line for each workload of SGD, or for each of many files. With full it shows every timing.
+func CompareTable(w io.Writer, comparisons []bench.Comparison, full bool) error {
+	sections := answerSections(comparisons, full)
+	if full {
+		for _, c := range comparisons {
+			sections = append(sections, comparisonSections(c)...)
+		}
 	}
 	return writeText(w, append(sections, comparisonGlossary()))
 }
@@ -53,7 +56,7 @@ const (
 func writeText(w io.Writer, sections []section) error {
 	var blocks []string
 	for _, s := range sections {
-		parts := []string{factsText(s.Facts), gridText(s.Grid), factsText(s.Notes)}
+		parts := []string{when(s.Lead != "", strings.Join(terminal.Wrap(terminal.Plain(s.Lead), textWidth), "\n")+"\n"), factsText(s.Facts), gridText(s.Grid), factsText(s.Notes)}
 		if block := when(s.Title != "", terminal.Plain(s.Title)+"\n") + join("\n", parts...); block != "" {
 			blocks = append(blocks, block)
 		}

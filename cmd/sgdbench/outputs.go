@@ -34,18 +34,22 @@ func (flags formatFlags) outputs(f *bench.File) []output.Output {
 // If an output takes the table's place, the notes on the data go to standard error.
 func (flags formatFlags) show(ctx context.Context, f *bench.File, outputs []output.Output) error {
 	err := write(ctx, orTable(outputs, func(w io.Writer) error { return report.Table(w, f, flags.Full) }))
-	if i := slices.IndexFunc(outputs, output.Output.OnStdout); i >= 0 {
+	if slices.ContainsFunc(outputs, output.Output.OnStdout) {
 		for _, note := range report.Notes(f) {
 			say(note)
 		}
-		if flags.Full {
-			warn("--full has no effect: " + outputs[i].Flag + " takes the place of the table")
-		}
 	}
+	warnIfFullIsLost(flags.Full, outputs)
 	for _, warning := range report.Warnings(f) {
 		warn(warning)
 	}
 	return err
+}
+
+func warnIfFullIsLost(full bool, outputs []output.Output) {
+	if i := slices.IndexFunc(outputs, output.Output.OnStdout); full && i >= 0 {
+		warn("--full has no effect: " + outputs[i].Flag + " takes the place of the table")
+	}
 }
 
 // orTable adds the table to the outputs, unless one of them has standard output.

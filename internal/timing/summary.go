@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"math"
 	"slices"
 
 	"github.com/montanaflynn/stats"
@@ -42,6 +43,28 @@ func (r Rate) Times(factor float64) Rate {
 		scaled.Samples = append(scaled.Samples, factor*sample)
 	}
 	return scaled
+}
+
+// GeometricMean returns that of the medians of some rates. Its samples are the geometric means
+// round by round, centred on it, so that its interval keeps what the rates' noise has in common.
+func GeometricMean(rates []Rate) Rate {
+	meanOf := func(figure func(Rate) float64) float64 {
+		logs := 0.0
+		for _, r := range rates {
+			logs += math.Log(figure(r))
+		}
+		return math.Exp(logs / float64(len(rates)))
+	}
+	mean := meanOf(func(r Rate) float64 { return r.Median })
+	var rounds []float64
+	for round := range slices.MinFunc(rates, func(a, b Rate) int { return len(a.Samples) - len(b.Samples) }).Samples {
+		rounds = append(rounds, meanOf(func(r Rate) float64 { return r.Samples[round] }))
+	}
+	if rounds == nil {
+		return Rate{Median: mean, Low: mean, High: mean}
+	}
+	byRound := Summarize(rounds)
+	return byRound.Times(mean / byRound.Median)
 }
 
 // PValue is that of the Mann-Whitney U test of whether a and b have one distribution.

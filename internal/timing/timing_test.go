@@ -130,3 +130,19 @@ func TestChain(t *testing.T) {
 		t.Errorf("the clock runs at %v", hertz)
 	}
 }
+
+func TestGeometricMean(t *testing.T) {
+	rising, falling := Summarize([]float64{1, 2, 4}), Summarize([]float64{32, 8, 8, 8})
+	for _, c := range []struct {
+		rates           []Rate
+		low, mean, high float64
+	}{
+		{[]Rate{rising, rising.Times(4)}, 2, 4, 8},      // noise in common stays
+		{[]Rate{rising, falling}, 4 / math.Sqrt2, 4, 4}, // other noise cancels in part
+		{[]Rate{rising, {Median: 8}}, 4, 4, 4},
+	} {
+		if got := GeometricMean(c.rates); math.Abs(got.Low-c.low)+math.Abs(got.Median-c.mean)+math.Abs(got.High-c.high) > 1e-12 {
+			t.Errorf("%v gave %v", c.rates, got)
+		}
+	}
+}

@@ -69,7 +69,8 @@ func TestNoCoreBoundIsVacuousInAQuickMatrix(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs every shape")
 	}
-	for _, shape := range shapesIn[float32](Matrix{Quick: true, Memory: 1 << 30}, "f32") {
+	m := Matrix{Quick: true, Memory: 1 << 30}
+	for _, shape := range append(shapesIn[float32](m, "f32"), shapesIn[float32](m, "bf16")...) {
 		o, err := shape[len(shape)-1].Run(t.Context())
 		if err != nil {
 			t.Fatal(err)

@@ -20,8 +20,8 @@ import (
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
-// A sample of SGD is this many times as long as one of a kernel, since there are fewer and they matter
-// more. The baselines and the steps by size lie between.
+// A sample of SGD is sgdSampleFactor times as long as one of a kernel, since there are fewer and they matter
+// more. So is one in the cache, which other programs must disturb alike. The read floor and the steps by size lie between.
 const sgdSampleFactor, baselineSampleFactor = 5, 2
 
 // matrixRun is the state of [Matrix.Run].
@@ -39,9 +39,9 @@ type matrixRun struct {
 
 // Run times the matrix and adds the results to f. If it fails or ctx ends, f has what was finished.
 func (m Matrix) Run(ctx context.Context, f *bench.File) error {
-	r := matrixRun{file: f, cpus: machine.Allowed().CPUs, weightBytes: m.budget() / 4, rounds: 10, sample: 4 * time.Millisecond, progress: m.Progress}
+	r := matrixRun{file: f, cpus: machine.Allowed().CPUs, weightBytes: m.budget() / 4, rounds: 10, sample: 3 * time.Millisecond, progress: m.Progress}
 	if m.Quick {
-		r.rounds, r.sample = timing.MinSamples, 1500*time.Microsecond
+		r.rounds, r.sample = timing.MinSamples, time.Millisecond
 	}
 	f.Method = &bench.Method{Rounds: r.rounds, Seconds: r.sample.Seconds()}
 	defer f.CountCycles()
@@ -113,7 +113,7 @@ func (r *matrixRun) runExperiments(ctx context.Context, shape []SGD, s *shapeTim
 		r.advance(experimentCost(w))
 	}
 	team.Labels = s.labels(harness.Comparing)
-	s.floor, s.inCache = team.Floor(baselineSampleFactor*r.sample), team.InCache(baselineSampleFactor*r.sample)
+	s.floor, s.inCache = team.Floor(baselineSampleFactor*r.sample), team.InCache(sgdSampleFactor*r.sample)
 	var err error
 	machine.Pinned(r.cpus[0], func() { s.prefetch, err = team.TunePrefetch(ctx) })
 	return err
@@ -157,7 +157,7 @@ func (r *matrixRun) timeAllCores(ctx context.Context, shapes []shapeTimings) err
 		}
 		team.CPUs, s.threads = r.cpus, len(r.cpus)
 		s.allSteps = team.Steps(sgdSampleFactor * r.sample)
-		s.allFloor, s.allInCache = team.Floor(baselineSampleFactor*r.sample), team.InCache(baselineSampleFactor*r.sample)
+		s.allFloor, s.allInCache = team.Floor(baselineSampleFactor*r.sample), team.InCache(sgdSampleFactor*r.sample)
 		tasks, room, count = append(tasks, s.allSteps, s.allFloor, s.allInCache), room-need, count+1
 	}
 	r.interleave(ctx, tasks, count*r.allCoresCost())
@@ -188,14 +188,14 @@ func experimentCost(w SGD) time.Duration {
 func (r *matrixRun) oneCoreCost(g Group) time.Duration {
 	samples := len(g.Kernels)
 	for _, shape := range g.Shapes {
-		samples += sgdSampleFactor*len(shape) + 2*baselineSampleFactor
+		samples += sgdSampleFactor*(len(shape)+1) + baselineSampleFactor
 	}
 	return time.Duration(samples) * r.sample * 3 / 2
 }
 
 // allCoresCost is that of one round of a shape.
 func (r *matrixRun) allCoresCost() time.Duration {
-	return (sgdSampleFactor + 2*baselineSampleFactor) * r.sample * 3 / 2
+	return (2*sgdSampleFactor + baselineSampleFactor) * r.sample * 3 / 2
 }
 
 func (r *matrixRun) advance(cost time.Duration) {

@@ -67,7 +67,7 @@ type experiment[T simdsgd.Float] struct {
 
 func (e *experiment[T]) run(ctx context.Context, isa simdsgd.ISA) (Outcome, error) {
 	if e.set == nil {
-		set, err := dataset.Load[T](ctx, e.shape.spec(), dataset.Options{})
+		set, err := dataset.Load[T](ctx, e.shape.spec(), dataset.Options{BFloat16: e.precision == "bf16"})
 		if err != nil {
 			return Outcome{}, err
 		}
@@ -81,7 +81,7 @@ func (e *experiment[T]) run(ctx context.Context, isa simdsgd.ISA) (Outcome, erro
 		return Outcome{}, err
 	}
 	r := results[0]
-	r.Data.Notes, r.Weights = e.shape.notes(), nil
+	r.Data.Notes, r.Weights = append(e.shape.notes(), r.Data.Notes...), nil
 	r.Threads = 1                     // more only shorten the wait: the iterates are the same, and the rate is timed again
 	kernels, _ := simdsgd.For[T](isa) // the run has shown that it is supported
 	plan := sgd.Plan[T]{

@@ -19,7 +19,7 @@ type shape struct {
 var standardShapes = []shape{
 	{layout: "dense", rows: 581012, keys: "d=54", lambda: 0.01, precisions: "f32 f64"},
 	{layout: "dense", rows: 2000, keys: "d=128", lambda: 0.01, precisions: "f32 f64"},
-	{layout: "dense", rows: 60000, keys: "d=784", lambda: 0.01, precisions: "f32 f64"},
+	{layout: "dense", rows: 60000, keys: "d=784", lambda: 0.01, precisions: "f32 f64 bf16"},
 	{layout: "dense", rows: 100000, keys: "d=2000", lambda: 0.01, precisions: "f32 f64"},
 	{layout: "sparse", rows: 677399, keys: "d=47236,nnz=73", lambda: 0.01, precisions: "f32 f64"},
 	{layout: "sparse", rows: 1000000, keys: "d=1000000,nnz=39", lambda: 0.01, precisions: "f32 f64"},

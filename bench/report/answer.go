@@ -1,0 +1,187 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/simdsgd/simdsgd/bench"
+)
+
+// What a short comparison shows at most, which keeps that of two files within 60 lines.
+const (
+	mostWorkloads = 18
+	mostCautions  = 2 // of one file
+	mostUnmatched = 2
+)
+
+// answerSections opens a comparison: which machine is faster at SGD and why,
+// and then a line for each workload of two files, or for each of more files.
+func answerSections(comparisons []bench.Comparison, full bool) []section {
+	if len(comparisons) > 1 {
+		return []section{ranking(comparisons), filesSection(comparisons, full)}
+	}
+	c := comparisons[0]
+	answer := section{Lead: headline(c)}
+	for i, s := range []*bench.Speedup{c.OneCore(), c.AllCores()} {
+		if s != nil {
+			answer.Facts = append(answer.Facts, fact{[]string{"one core", severalCores(c)}[i], factorsText(*s)})
+		}
+	}
+	return []section{answer, workloadSection(c, full), filesSection(comparisons, full)}
+}
+
+// severalCores names what [bench.Comparison.AllCores] covers.
+func severalCores(c bench.Comparison) string {
+	return cmp.Or(when(c.Base.Method != nil, "all cores"), "several threads")
+}
+
+func headline(c bench.Comparison) string {
+	one, all := c.OneCore(), c.AllCores()
+	subject := func(s *bench.Speedup) string {
+		return c.Other.Title() + " runs SGD " + ratio(s.Ratio.Median) + " as fast as " + c.Base.Title() + findingText(*s)
+	}
+	switch {
+	case len(c.Pairs) == 0:
+		return "In " + c.Base.Title() + " and " + c.Other.Title() + ", nothing could be matched."
+	case one != nil && all != nil:
+		return "On one core, " + subject(one) + " On " + severalCores(c) + " it runs " + ratio(all.Ratio.Median) + " as fast" + findingText(*all)
+	case one != nil:
+		return "On one core, " + subject(one) + when(c.Base.Method != nil, " All cores cannot be compared, since a file lacks those timings.")
+	case all != nil:
+		return "On " + severalCores(c) + ", " + subject(all)
+	}
+	means := c.Means()
+	mean := means[len(means)-1]
+	return fmt.Sprintf("%s is %s as fast as %s, in the geometric mean of %s. --full shows them.", c.Other.Title(), ratio(mean.Ratio), c.Base.Title(), count(mean.Pairs, "timing"))
+}
+
+// findingText ends a sentence on a speedup with its interval, what that shows, and the cause.
+func findingText(s bench.Speedup) string {
+	finding := s.Finding()
+	text := map[bench.Finding]string{
+		bench.Untestable:    "too few timings to tell",
+		bench.Insignificant: "no significant difference",
+		bench.Small:         "significant, but under " + percent(bench.Resolution),
+		bench.MaybeFaster:   "significant, but it may be under " + percent(bench.Resolution),
+		bench.MaybeSlower:   "significant, but it may be under " + percent(bench.Resolution),
+	}[finding]
+	return when(s.Testable, " ("+interval(s.Change)+")") + ": " + cmp.Or(text, string(finding)) + when(causeOf(s) != "", ", mostly through "+causeOf(s)) + "."
+}
+
+// causeOf names the cause of a difference that is large enough to have one.
+func causeOf(s bench.Speedup) string {
+	return when(!slices.Contains([]bench.Finding{bench.Untestable, bench.Insignificant, bench.Small}, s.Finding()), s.Cause())
+}
+
+func factorsText(s bench.Speedup) string {
+	var factors []string
+	for _, f := range s.Factors {
+		factors = append(factors, fmt.Sprintf("%s %.2f", f.Name, f.Ratio))
+	}
+	text := cmp.Or(when(factors != nil, " = "+strings.Join(factors, " × ")), "; the files lack the timings to say why")
+	return fmt.Sprintf("%.2f over %s", s.Ratio.Median, count(s.Workloads, "workload")) + text
+}
+
+// workloadSection has a line for each workload of SGD, on the instruction sets that the files select.
+func workloadSection(c bench.Comparison, full bool) section {
+	pairs := slices.DeleteFunc(slices.Clone(c.Pairs), func(p bench.Pair) bool { return !p.Selected || p.Base.Run == nil })
+	if len(pairs) == 0 {
+		return section{}
+	}
+	s := section{Title: "SGD, steps per second"}
+	common, sameKernels := commonToPairs(pairs), len(groupBy(pairs, bench.Pair.Kernels)) == 1
+	s.Title += when(sameKernels, ", with kernel "+pairs[0].Kernels())
+	if !full && len(pairs) > mostWorkloads {
+		s.Notes, pairs = []fact{{Text: fmt.Sprintf("--full shows %d more", len(pairs)-mostWorkloads)}}, pairs[:mostWorkloads]
+	}
+	s.Grid = grid{Head: [][]string{{"", "kernel", c.Base.Title(), c.Other.Title(), "ratio", "", "all cores", "", "convergence"}}, Labels: 1}
+	for _, p := range pairs {
+		name := shortName(p.Base.Workload, common)
+		if c.Base.Method != nil { // whose shapes decide their other settings
+			name = p.Base.Run.Data.Name + " " + p.Base.Run.Precision
+		}
+		all, timed := p.AllCores()
+		s.Grid.add(name, when(!sameKernels, p.Kernels()), scaled(p.Base.Rate().Median), scaled(p.Other.Rate().Median), ratio(p.Ratio.Median), string(p.Finding()),
+			when(timed, ratio(all.Ratio.Median)), when(timed, string(all.Finding())), p.Convergence.Summary)
+	}
+	s.Grid.dropEmptyColumns()
+	return s
+}
+
+// ranking has a line for each file, the fastest first: on all cores if the base has those, and else on one.
+func ranking(comparisons []bench.Comparison) section {
+	base := comparisons[0].Base
+	decisive, on := bench.Comparison.OneCore, "one core"
+	if slices.ContainsFunc(comparisons, func(c bench.Comparison) bool { return c.AllCores() != nil }) {
+		decisive, on = bench.Comparison.AllCores, severalCores(comparisons[0])
+	}
+	speed := func(c bench.Comparison, of func(bench.Comparison) *bench.Speedup) float64 {
+		if s := of(c); s != nil {
+			return s.Ratio.Median
+		}
+		return 0
+	}
+	itself := bench.Compare(base, base)
+	ranked := append([]bench.Comparison{itself}, comparisons...)
+	slices.SortStableFunc(ranked, func(a, b bench.Comparison) int {
+		return cmp.Or(cmp.Compare(speed(b, decisive), speed(a, decisive)), cmp.Compare(speed(b, bench.Comparison.OneCore), speed(a, bench.Comparison.OneCore)))
+	})
+	g := grid{Head: [][]string{{"", "", "one core", "interval", "", "through", severalCores(itself), "interval", "", "through", "workloads"}}, Labels: 2}
+	for i, c := range ranked {
+		row, workloads := []string{fmt.Sprint(i + 1), c.Other.Title()}, 0
+		for _, s := range []*bench.Speedup{c.OneCore(), c.AllCores()} {
+			cells := []string{none, "", "", ""}
+			if s != nil {
+				cells, workloads = []string{ratio(s.Ratio.Median), interval(s.Change), string(s.Finding()), causeOf(*s)}, max(workloads, s.Workloads)
+			}
+			if c.Other == base {
+				clear(cells[1:])
+			}
+			row = append(row, cells...)
+		}
+		g.add(append(row, fmt.Sprint(workloads))...)
+	}
+	g.dropEmptyColumns()
+	fastestOther := ranked[0]
+	if fastestOther.Other == base {
+		fastestOther = ranked[1]
+	}
+	return section{Lead: when(speed(fastestOther, decisive) > 0, fmt.Sprintf("Of %d files, %s ranks first on %s. ", len(ranked), ranked[0].Other.Title(), on)) + headline(fastestOther), Grid: g}
+}
+
+// filesSection says what each file's machine is, and what to know before trusting its figures.
+func filesSection(comparisons []bench.Comparison, full bool) section {
+	var f facts
+	for i, file := range filesOf(comparisons) {
+		m, warnings := file.Machine, cautions(file.File)
+		texts := []string{join(", ", machineLine(m), m.Go, when(m.Commit != "", fmt.Sprintf("commit %.12s", m.Commit)))}
+		if !full && len(warnings) > mostCautions {
+			warnings = append(warnings[:mostCautions-1], fact{Text: fmt.Sprintf("--full shows %d more warnings", len(warnings)-mostCautions+1)})
+		}
+		for _, c := range warnings {
+			texts = append(texts, join(": ", c.Label, c.Text))
+		}
+		if i > 0 {
+			texts = append(texts, remarks(comparisons[i-1], full)...)
+		}
+		f.add(file.Name, texts...)
+	}
+	return section{Title: "Files", Facts: f}
+}
+
+// remarks says what the ratios of a comparison leave out.
+func remarks(c bench.Comparison, full bool) (texts []string) {
+	differing := slices.DeleteFunc(slices.Clone(c.Pairs), func(p bench.Pair) bool { return !p.Convergence.Differs })
+	texts = append(texts, when(len(differing) > 0, "convergence differs in "+count(len(differing), "run")))
+	if full || len(c.Unmatched) == 0 {
+		return texts
+	}
+	var reasons []string
+	for _, same := range groupBy(c.Unmatched, func(u bench.Unmatched) string { return u.Reason }) {
+		reasons = append(reasons, same[0].Reason)
+	}
+	more := when(len(reasons) > mostUnmatched, "--full lists all")
+	return append(texts, count(len(c.Unmatched), "timing")+" not matched: "+join("; ", append(reasons[:min(len(reasons), mostUnmatched)], more)...))
+}
