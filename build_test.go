@@ -3,6 +3,7 @@ package simdsgd
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -51,11 +52,50 @@ func TestNoLegacySSEOrDirtyExit(t *testing.T) {
 	}
 }
 
+// codeBlock returns the first block of a page in that language.
+func codeBlock(t *testing.T, page, language string) string {
+	t.Helper()
+	_, block, _ := strings.Cut(string(must(os.ReadFile(page))), "```"+language+"\n")
+	block, _, found := strings.Cut(block, "```")
+	if !found {
+		t.Fatalf("%s has no block of %s", page, language)
+	}
+	return block
+}
+
 func TestTheSampleInTheDocsIsTheExample(t *testing.T) {
 	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	_, sample, _ := strings.Cut(string(must(os.ReadFile("docs/kernels.md"))), "```go\n")
-	sample, _, found := strings.Cut(sample, "```")
-	if !found || !strings.Contains(words(string(must(os.ReadFile("example_test.go")))), words(sample)) {
-		t.Errorf("no example has:\n%s", sample)
+	if code := codeBlock(t, "docs/kernels.md", "go"); !strings.Contains(words(string(must(os.ReadFile("example_test.go")))), words(code)) {
+		t.Errorf("no example has:\n%s", code)
+	}
+}
+
+// The README's program is built in a new module, by the README's own commands.
+func TestEmbeddingAsTheReadmeSays(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs the go command")
+	}
+	_, section, _ := strings.Cut(string(must(os.ReadFile("README.md"))), "## Embedding")
+	_, commands, _ := strings.Cut(section, "```sh\n")
+	commands, _, _ = strings.Cut(commands, "```")
+	clone, module := must(os.Getwd()), t.TempDir()
+	must(0, os.WriteFile(filepath.Join(module, "main.go"), []byte(codeBlock(t, "README.md", "go")), 0o644))
+	var out []byte
+	var promised string
+	for line := range strings.Lines(commands) {
+		line, promised, _ = strings.Cut(line, "# prints")
+		words := strings.Fields(line)
+		for i, word := range words {
+			words[i] = strings.ReplaceAll(word, "../simdsgd", clone)
+		}
+		cmd := exec.Command(words[0], words[1:]...)
+		cmd.Dir = module
+		var err error
+		if out, err = cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v\n%s", line, err, out)
+		}
+	}
+	if promised == "" || strings.TrimSpace(string(out)) != strings.TrimSpace(promised) {
+		t.Errorf("it prints %q, and the README says %q", out, promised)
 	}
 }

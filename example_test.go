@@ -39,6 +39,44 @@ func Example() {
 	// Output: [1.6 -3.9]
 }
 
+func ExampleModel() {
+	model, err := simdsgd.NewModel[float64](3, simdsgd.Config{Loss: simdsgd.Squared(), Intercept: true}, simdsgd.Scheme{Step: 0.25})
+	if err != nil {
+		log.Fatal(err)
+	}
+	model.Step([]float64{1, 0, 0}, 8)
+	before := model.StepSparse([]int32{2, 0, 2}, []float64{1, 1, 1}, 0) // index 2 counts twice
+	fmt.Println(before, model.Weights(nil), model.Intercept())
+	// Output: 4 [1 0 -2] 1
+}
+
+// Train in blocks on packed rows, then save the model and serve it.
+func ExampleSGD_Model() {
+	rows, err := simdsgd.NewDenseMatrix[float32](2, 2)
+	if err != nil {
+		log.Fatal(err)
+	}
+	rows.SetRow(0, []float32{1, 0}, 8)
+	rows.SetRow(1, []float32{1, 1}, 2)
+	rows.Pack()
+	sgd, err := simdsgd.NewSGD(rows, simdsgd.Config{Loss: simdsgd.Squared()}, simdsgd.Scheme{Step: 0.5})
+	if err != nil {
+		log.Fatal(err)
+	}
+	sgd.Steps([]int32{0, 1})
+
+	saved, err := sgd.Model(0).MarshalBinary()
+	if err != nil {
+		log.Fatal(err)
+	}
+	var served simdsgd.Model[float32]
+	if err := served.UnmarshalBinary(saved); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(rows.Format(), served.Updates(), served.Margin([]float32{1, 2}))
+	// Output: one bit a column 2 1
+}
+
 func ExampleDot() {
 	fmt.Println(simdsgd.Dot([]float32{1, 2, 3}, []float32{4, 5, 6}))
 	// Output: 32

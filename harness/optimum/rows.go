@@ -3,6 +3,7 @@ package optimum
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/simdsgd/simdsgd"
 )
@@ -31,7 +32,7 @@ type matrixOps[T simdsgd.Float] struct {
 	// one row, while on a few elements a plain loop costs less than calling one.
 	full    bool
 	readers [maxShards]func(i int) (index []int32, value []T)
-	copies  [maxShards][]T // of the rows that addOuter is working on
+	copies  sync.Pool // of *[]T, for the rows that addOuter is working on
 }
 
 func newRowOps[T simdsgd.Float](p Problem[T]) rowOps {
@@ -128,12 +129,17 @@ func (r *matrixOps[T]) addOuter(shard int, rows []int32, factor, sum []float64) 
 
 // addOuterByColumn makes line j of the sum in one call of a kernel: it adds the rows, each times its own element j.
 func (r *matrixOps[T]) addOuterByColumn(shard int, rows []int32, factor, sum []float64) {
-	values := r.copies[shard][:0]
+	room, ok := r.copies.Get().(*[]T)
+	if !ok {
+		room = new([]T)
+	}
+	defer r.copies.Put(room)
+	values := slices.Grow((*room)[:0], len(rows)*r.matrix.Columns())
 	for _, i := range rows {
 		_, value := r.read(shard, int(i))
 		values = append(values, value...)
 	}
-	r.copies[shard] = values
+	*room = values
 
 	var used [maxChunk]int32
 	var scaled [maxChunk]float64

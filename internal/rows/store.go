@@ -167,7 +167,7 @@ func checkShape(rows, columns int, bytes float64) error {
 }
 
 // Finite reports whether x is neither infinite nor NaN.
-func Finite[T Float](x T) bool { return x-x == 0 }
+func Finite[T Float](x T) bool { return x*0 == 0 }
 
 // admit refuses a row with a label or a value that is not finite, and notes one that is extreme.
 // The caller has summed the squares of the values, with whichever kernel is fastest.

@@ -21,6 +21,8 @@ STANDARD = [
     "dense:n=100000,d=2000",
     "sparse:n=677399,d=47236,nnz=73",
     "sparse:n=1000000,d=1000000,nnz=39",
+    "sparse:n=677399,d=47236,nnz=73,spread=0.8",
+    "sparse:n=1000000,d=1000000,nnz=39,values=ones",
 ]
 COLUMNS = ["sgdbench", "read floor", "pure Go", "scikit-learn", "Numba"]
 
@@ -33,10 +35,12 @@ def load(data: str) -> Rows:
         rows.indices = rows.indices.astype(np.int32)
         rows.indptr = rows.indptr.astype(np.int32)
         return rows
-    size = {k: int(v) for k, v in (pair.split("=") for pair in keys.split(","))}
+    given = dict(pair.split("=") for pair in keys.split(","))
+    n, d = int(given["n"]), int(given["d"])
     if kind == "dense":
-        return dense_rows(size["n"], size["d"])
-    return sparse_rows(size["n"], size["d"], size["nnz"])
+        return dense_rows(n, d)
+    spread, ones = float(given.get("spread", 0)), given.get("values") == "ones"
+    return sparse_rows(n, d, int(given["nnz"]), spread, ones)
 
 
 def ours(command: list[str]) -> list[float]:
@@ -51,8 +55,10 @@ def main() -> None:
     parser.add_argument("data", nargs="*", default=STANDARD, help="as for sgdbench run")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--kernel", default="auto")
+    parser.add_argument("--precision", default="f32", help="of sgdbench alone")
     args = parser.parse_args()
     flags = f"--rate-only --step {STEP} --lambda {LAMBDA} --replicas 3 --json -".split()
+    flags += ["--kernel", args.kernel, "--precision", args.precision]
 
     with tempfile.TemporaryDirectory() as directory:
         binary = f"{directory}/sgdbench"
@@ -63,7 +69,7 @@ def main() -> None:
         ratios = []
         for data in args.data:
             rivals = Rivals(load(data))
-            command = [binary, "run", data, "--kernel", args.kernel, *flags]
+            command = [binary, "run", data, *flags]
             rounds = [[*ours(command), rivals.sklearn(), rivals.numba()] for _ in range(args.rounds)]
             rates = [median(column) / 1e6 for column in zip(*rounds)]
             ratios.append([rates[0] / rates[3], rates[0] / rates[4]])

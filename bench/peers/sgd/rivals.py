@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import SGDClassifier
 
 STEP, LAMBDA, AHEAD = 0.01, 1e-4, 8
+LINE = 16  # float32 in a cache line
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.integer[Any]]
@@ -92,20 +93,42 @@ def dense_rows(n: int, d: int) -> Floats:
     return rows
 
 
-def sparse_rows(n: int, d: int, nonzeros: int) -> Rows:
-    """Unit rows whose columns follow Zipf's law, under a random renumbering."""
+def sparse_rows(n: int, d: int, nonzeros: int, spread: float, ones: bool) -> Rows:
+    """Rows of log-normal length whose columns follow Zipf's law, renumbered at random."""
     name = rng.permutation(d).astype(np.int32)
-    blocks = []
-    for start in range(0, n, 5000):
-        tries = (min(5000, n - start), 2 * nonzeros + 8 + nonzeros**2 // 1000)
-        ranks = np.sort(((d + 1.0) ** rng.random(tries)).astype(np.int32) - 1, axis=1)
-        order = rng.random(ranks.shape)
-        order[:, 1:][ranks[:, 1:] == ranks[:, :-1]] = 2  # repeats are taken last
-        chosen = np.argpartition(order, nonzeros, axis=1)[:, :nonzeros]
-        blocks.append(np.sort(name[np.take_along_axis(ranks, chosen, axis=1)], axis=1))
-    starts = np.arange(n + 1, dtype=np.int32) * nonzeros
-    parts = dense_rows(n, nonzeros).ravel(), np.concatenate(blocks).ravel(), starts
-    return scipy.sparse.csr_matrix(parts, (n, d))
+    lengths = nonzeros * rng.lognormal(-(spread**2) / 2, spread, n)
+    lengths = np.clip(np.rint(lengths), 1, d // 4).astype(np.int32)
+    starts = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    columns, values = np.zeros(starts[-1], np.int32), np.ones(starts[-1], np.float32)
+    for length in np.unique(lengths).tolist():
+        same = np.flatnonzero(lengths == length)
+        for rows in np.array_split(same, 1 + len(same) // 5000):
+            places = starts[rows, None] + np.arange(length)
+            columns[places] = np.sort(name[zipf(len(rows), d, length)], axis=1)
+            if not ones:
+                values[places] = dense_rows(len(rows), length)
+    return scipy.sparse.csr_matrix((values, columns, starts), (n, d))
+
+
+def zipf(n: int, d: int, length: int) -> Integers:
+    """n rows of that many ranks below d, distinct but for rare cases."""
+    tries = (n, 2 * length + 8 + length**2 // 1000)
+    ranks = np.sort(((d + 1.0) ** rng.random(tries)).astype(np.int32) - 1, axis=1)
+    order = rng.random(ranks.shape)
+    order[:, 1:][ranks[:, 1:] == ranks[:, :-1]] = 2  # repeats are taken last
+    chosen = np.argpartition(order, length, axis=1)[:, :length]
+    return np.take_along_axis(ranks, chosen, axis=1)
+
+
+def padded(rows: Floats) -> Floats:
+    """A copy whose rows start on cache lines and fill them, as sgdbench's do."""
+    n, d = rows.shape
+    width = -(-d // LINE) * LINE
+    room = np.zeros(n * width + LINE, np.float32)
+    skip = -room.ctypes.data % (4 * LINE) // 4
+    copy = room[skip:][: n * width].reshape(n, width)
+    copy[:, :d] = rows
+    return copy
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -124,16 +147,18 @@ class Rivals:
         self.labels = np.where(noisy > 0, 1, -1).astype(np.float32)
         self.epochs = max(2, 100_000_000 // (rows.size + 100 * self.n))
         self.draws = rng.integers(self.n, size=self.epochs * self.n)
-        self.data: tuple[Any, ...] = (rows,)
-        self.loop: Any = numba.njit(fastmath=True)(dense_loop)
+        self.data: tuple[Any, ...]
         if scipy.sparse.issparse(rows):
             self.data = rows.indptr, rows.indices.view(np.uint32), rows.data
-            self.loop = numba.njit(fastmath=True)(sparse_loop)
+            self.loop: Any = numba.njit(fastmath=True)(sparse_loop)
+        else:
+            self.data = (padded(rows),)
+            self.loop = numba.njit(fastmath=True)(dense_loop)
         self.numba()  # compiles it
 
     def numba(self) -> float:
         """Its rows are drawn before the clock starts."""
-        w = np.zeros(self.d, np.float32)
+        w = padded(np.zeros((1, self.d), np.float32))[0]
         took = seconds(lambda: self.loop(*self.data, self.labels, self.draws, w))
         return len(self.draws) / took
 

@@ -73,12 +73,14 @@ func (v Variant) Exists() bool {
 	if v.Weights.FloatBytes() < v.Format.Values.FloatBytes() {
 		return false
 	}
+	// These would take much assembly, and are seldom wanted.
 	wide := v.Weights.FloatBytes() > v.Format.Values.FloatBytes()
+	wideFour, wideBFloat16 := wide && v.Lanes == FourModels, wide && v.Format.Values == BFloat16
 	switch v.Kernel {
 	case Lookahead:
-		return !v.Format.Sparse() && !(wide && v.Lanes == FourModels && v.Format.Values == BFloat16)
+		return !v.Format.Sparse() && (!wideFour || !wideBFloat16)
 	case Fused:
-		return !v.Format.Sparse() && v.Format.Values != Bit && !(wide && (v.Lanes == FourModels || v.Format.Values == BFloat16))
+		return !v.Format.Sparse() && v.Format.Values != Bit && !wideFour && !wideBFloat16
 	case Paired:
 		return v.Format == Format{Values: Float32} && v.Weights == Float32 && v.Lanes == OneModel
 	case Gather:
@@ -117,7 +119,7 @@ func ExampleKey(isa ISA, sparse bool, values, weights Number) int {
 	return key
 }
 
-// The kind of a call on vectors is ISA<<ISAShift plus the size of its floats.
+// ISAShift makes the kind of a call on vectors, which is ISA<<ISAShift plus the size of its floats.
 const ISAShift = 4
 
 // PieceLength is the longest vector that the assembly takes in one call: well
