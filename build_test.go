@@ -89,7 +89,7 @@ func TestEmbeddingAsTheReadmeSays(t *testing.T) {
 			words[i] = strings.ReplaceAll(word, "../simdsgd", clone)
 		}
 		cmd := exec.Command(words[0], words[1:]...)
-		cmd.Dir = module
+		cmd.Dir, cmd.Env = module, append(os.Environ(), "GOSUMDB=off") // so that modules in the cache need no network
 		var err error
 		if out, err = cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v\n%s", line, err, out)
