@@ -43,7 +43,7 @@ type Config struct {
 
 	RateOnly    bool // time the steps, and skip the optimum and the bounds
 	NoBaselines bool // skip the trial of prefetch distances, and the timings of the read floor, the cache and pure Go
-	Checkpoints int  // the most after step 0; default 13 to 25, by the size of the data
+	Checkpoints int  // the most after step 0; default 13 to 49, by the size of the data
 
 	// Progress, if set, is called as each phase begins and about ten times a
 	// second while steps are taken, by one goroutine at a time.

@@ -39,7 +39,7 @@ func words() []fact {
 	}
 	return append(words, []fact{
 		{"exact", "the expected error itself, computed without sampling"},
-		{"floor", "the gap at which a constant step levels off"},
+		{"floor", "the gap at which the iterates of a constant step level off"},
 		{"slack", "a bound over the measured error, at the end"},
 		{"bound", "a theorem's limit on the expected error, worked out from the data before the run"},
 		{"(bound)", "a bound that rounding alone could exceed at this checkpoint, which is therefore not judged"},

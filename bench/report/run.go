@@ -41,7 +41,7 @@ func runSection(r harness.Result, f facts, full bool) section {
 	f.add("achieved", achievedText(r))
 	f.add("target", targetText(r))
 	f.add("constants", constantsText(r.Constants))
-	f.add("note", notesOf(r)...)
+	f.add("note", append(slices.Clip(r.Notes), widenedText(r, true))...)
 	return section{Title: r.Data.Name, Facts: f, Grid: errorGrid(r, full), Notes: verdictFacts(r, full)}
 }
 
@@ -121,9 +121,9 @@ func targetText(r harness.Result) string {
 	case t == nil:
 		return ""
 	case !reached(r):
-		return "the gap " + number(t.Gap) + " is not reached in " + count(r.StepsDone, "step")
+		return "the gap " + fmt.Sprint(t.Gap) + " is not reached in " + count(r.StepsDone, "step")
 	default:
-		return "the gap " + number(t.Gap) + " is reached in " + count(*t.Steps, "step") + " and " + duration(*t.Seconds)
+		return "the gap " + fmt.Sprint(t.Gap) + " is reached in " + count(*t.Steps, "step") + " and " + duration(*t.Seconds)
 	}
 }
 
@@ -131,11 +131,11 @@ func reached(r harness.Result) bool {
 	return r.Target != nil && r.Target.Steps != nil && r.Target.Seconds != nil
 }
 
-func notesOf(r harness.Result) []string {
+func widenedText(r harness.Result, withStep bool) string {
 	if r.WidenedAt == nil {
-		return r.Notes
+		return ""
 	}
-	return append(slices.Clip(r.Notes), "The float32 weights were widened to float64 at step "+humanize.Comma(*r.WidenedAt)+".")
+	return "The float32 weights were widened to float64" + when(withStep, " at step "+humanize.Comma(*r.WidenedAt)) + "."
 }
 
 func constantsText(c *harness.Constants) string {

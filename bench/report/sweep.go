@@ -130,7 +130,7 @@ func sweepNotes(runs []harness.Result) (f facts) {
 	for _, r := range runs {
 		name := stepName(r) + when(lengthsDiffer(runs), " for "+count(r.Steps, "step"))
 		all.add(name, join(": ", when(r.Status != harness.OK, string(r.Status)), statusText(r)))
-		for _, note := range notesOf(r) {
+		for _, note := range append(slices.Clip(r.Notes), widenedText(r, false)) {
 			all.add(name, note)
 		}
 		for _, b := range sweptBounds(r) {
@@ -161,7 +161,7 @@ func sweepNotes(runs []harness.Result) (f facts) {
 
 // rankingSection lists the runs by their time to the target.
 func rankingSection(runs []harness.Result) section {
-	title := runs[0].Data.Name + ": time to a gap of " + number(runs[0].Target.Gap)
+	title := runs[0].Data.Name + ": time to a gap of " + fmt.Sprint(runs[0].Target.Gap)
 	seconds := func(r harness.Result) float64 {
 		if !reached(r) {
 			return math.Inf(1)
