@@ -63,7 +63,7 @@ func Plot(w io.Writer, f *bench.File, format string) error {
 	}
 	page := draw.New(canvas)
 	page.SetColor(colour(0xffffff).opacity(255))
-	page.Fill(page.Rectangle.Path())
+	page.Fill(page.Path())
 	for i, c := range charts {
 		c.drawPanel(draw.Crop(tiles.At(page, i%2, i/2), panelMargin, -panelMargin, panelMargin, -panelMargin), legendHeight)
 	}
