@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"runtime/trace"
+	"slices"
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/bench/report"
@@ -48,6 +49,9 @@ func (flags measureFlags) measure(ctx context.Context, f *bench.File, inputs []s
 			return workErr
 		}
 		f.Status = harness.Interrupted
+		if len(f.Runs) == 0 { // there are no curves, which is no further error
+			outputs = slices.DeleteFunc(outputs, func(o output.Output) bool { return o.Flag == "--plot" || o.Flag == "--csv" })
+		}
 	}
 	f.WarnOfNoise()
 	if weightsPath != "" {
