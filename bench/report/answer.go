@@ -19,11 +19,15 @@ const (
 // answerSections opens a comparison: which machine is faster at SGD and why,
 // and then a line for each workload of two files, or for each of more files.
 func answerSections(comparisons []bench.Comparison, full bool) []section {
+	warned := slices.ContainsFunc(filesOf(comparisons), func(f bench.Named) bool { return len(cautions(f.File)) > 0 })
+	caution := when(warned, " Mind the warnings under Files.")
 	if len(comparisons) > 1 {
-		return []section{ranking(comparisons), filesSection(comparisons, full)}
+		ranks := ranking(comparisons)
+		ranks.Lead += caution
+		return []section{ranks, filesSection(comparisons, full)}
 	}
 	c := comparisons[0]
-	answer := section{Lead: headline(c)}
+	answer := section{Lead: headline(c) + caution}
 	for i, s := range []*bench.Speedup{c.OneCore(), c.AllCores()} {
 		if s != nil {
 			answer.Facts = append(answer.Facts, fact{[]string{"one core", severalCores(c)}[i], factorsText(*s)})
@@ -67,12 +71,19 @@ func findingText(s bench.Speedup) string {
 		bench.MaybeFaster:   "significant, but it may be under " + percent(bench.Resolution),
 		bench.MaybeSlower:   "significant, but it may be under " + percent(bench.Resolution),
 	}[finding]
+	if isUnsettled(s) {
+		text = fmt.Sprintf("unsettled, since the interval includes 1 though p = %.3f", s.P)
+	}
 	return when(s.Testable, " ("+interval(s.Change)+")") + ": " + cmp.Or(text, string(finding)) + when(causeOf(s) != "", ", mostly through "+causeOf(s)) + "."
 }
 
-// causeOf names the cause of a difference that is large enough to have one.
+func isUnsettled(s bench.Speedup) bool {
+	return (s.Finding() == bench.MaybeFaster || s.Finding() == bench.MaybeSlower) && s.Ratio.Low < 1 && s.Ratio.High > 1
+}
+
+// causeOf names the cause of a difference that is large and sure enough to have one.
 func causeOf(s bench.Speedup) string {
-	return when(!slices.Contains([]bench.Finding{bench.Untestable, bench.Insignificant, bench.Small}, s.Finding()), s.Cause())
+	return when(!isUnsettled(s) && !slices.Contains([]bench.Finding{bench.Untestable, bench.Insignificant, bench.Small}, s.Finding()), s.Cause())
 }
 
 func factorsText(s bench.Speedup) string {

@@ -79,7 +79,7 @@ func TestComparisonOfTwoIsShort(t *testing.T) {
 	if lines := strings.Count(short, "\n"); lines > 60 {
 		t.Errorf("%d lines:\n%s", lines, short)
 	}
-	checkMatches(t, short, `^  shape0 f32 +40.00M +20.00M +0.50× +slower +0.50× +slower +same$`, `--full shows 82 more`, `100 timings not matched`, `8 more warnings`)
+	checkMatches(t, short, `^  shape0 f32 +40.00M +20.00M +0.50× +slower +0.50× +slower +same$`, `Mind\s+the\s+warnings`, `--full shows 82 more`, `100 timings not matched`, `8 more warnings`)
 	checkMatches(t, compared(t, true, a, b), `^  shape99 f32 +40.00M`, `^  Dot n=8`, `has no SGD with data\s+shape199`)
 }
 
@@ -114,4 +114,11 @@ func TestCompareJSON(t *testing.T) {
 	if b, c := got.Summary[0], got.Summary[1]; b.File != "b.json" || math.Abs(*b.OneCore-0.5)+math.Abs(*b.AllCores-0.25) > 1e-12 || c.AllCores != nil || got.Rows[0].Finding != "slower" {
 		t.Errorf("got %s", text)
 	}
+}
+
+func TestAnIntervalThatIncludesOneNamesNoCause(t *testing.T) {
+	s := bench.Speedup{Change: bench.Change{Ratio: bench.Ratio{Median: 1.1, Low: 0.95, High: 1.3}, P: 0.03, Testable: true}, Factors: []bench.Factor{{Name: "clock", Ratio: 1.1}}}
+	checkMatches(t, findingText(s), `: unsettled, since the interval includes 1 though p = 0.030\.$`)
+	s.Ratio.Low = 1.02
+	checkMatches(t, findingText(s), `: significant, but it may be under 5%, mostly through clock\.$`)
 }

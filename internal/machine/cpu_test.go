@@ -41,17 +41,18 @@ func TestReadCaches(t *testing.T) {
 	}
 }
 
-func TestBusyCoresSeesWork(t *testing.T) {
+func TestOwnWorkIsNotAnothersLoad(t *testing.T) {
 	if busySeconds() == 0 {
 		t.Skip("the system does not say")
 	}
-	// Whether this loop runs or other programs crowd it out, a core is busy.
-	busy := BusyCores(func() {
-		for start := time.Now(); time.Since(start) < 250*time.Millisecond; {
+	// However busy the machine is, the seconds of this program and of the others fit in those of all.
+	all, own, start := busySeconds(), ownSeconds(), time.Now()
+	others := OthersBusy(func() {
+		for time.Since(start) < 250*time.Millisecond || ownSeconds() < own+0.1 && time.Since(start) < time.Second {
 			runtime.Gosched()
 		}
 	})
-	if busy <= 0 {
-		t.Errorf("%v cores were busy", busy)
+	if others, all := others*0.25, busySeconds()-all; ownSeconds() >= own+0.1 && others > max(0, all-0.05) {
+		t.Errorf("others took %v of %v seconds", others, all)
 	}
 }

@@ -31,7 +31,7 @@ type matrixRun struct {
 	weightBytes int64 // for the replicas on all cores
 	rounds      int
 	sample      time.Duration // of a kernel
-	busyCores   float64       // the most during any group's timings on one core
+	busyCores   float64       // the most that other programs kept busy during any rounds
 
 	progress    func(float64)
 	done, total time.Duration // estimates, of which only the ratio matters
@@ -59,7 +59,7 @@ func (m Matrix) Run(ctx context.Context, f *bench.File) error {
 		groups[i] = Group{} // lets go of its data
 		debug.FreeOSMemory()
 	}
-	warnOfLoad(f, r.busyCores-1) // one is this program's
+	warnOfLoad(f, r.busyCores)
 	return nil
 }
 
@@ -83,8 +83,7 @@ func (r *matrixRun) runGroup(ctx context.Context, g Group) error {
 	if err != nil {
 		return err
 	}
-	busy := machine.BusyCores(func() { r.interleave(ctx, append(tasks, calls...), r.oneCoreCost(g)) })
-	r.busyCores = max(r.busyCores, busy)
+	r.interleave(ctx, append(tasks, calls...), r.oneCoreCost(g))
 	for i, k := range g.Kernels {
 		for _, rate := range calls[i].Rates {
 			k.Nanoseconds = append(k.Nanoseconds, 1e9/rate)
@@ -167,14 +166,16 @@ func (r *matrixRun) timeAllCores(ctx context.Context, shapes []shapeTimings) err
 // interleave samples the tasks from the fastest CPU, until the rounds are done or ctx ends. Then it lets go of all but their rates.
 func (r *matrixRun) interleave(ctx context.Context, tasks []*timing.Task, roundCost time.Duration) {
 	runtime.GC() // or a collection of the set-up's garbage would run beside the first samples
-	r.file.Method.Pinned = machine.Pinned(r.cpus[0], func() {
+	sample := func() {
 		for range r.rounds {
 			if timing.Interleave(ctx, 1, tasks...) != nil {
 				return
 			}
 			r.advance(roundCost)
 		}
-	})
+	}
+	busy := machine.OthersBusy(func() { r.file.Method.Pinned = machine.Pinned(r.cpus[0], sample) })
+	r.busyCores = max(r.busyCores, busy)
 	for _, task := range tasks {
 		*task = timing.Task{Rates: task.Rates}
 	}
