@@ -110,8 +110,8 @@ func workloadSection(c bench.Comparison, full bool) section {
 	s.Grid = grid{Head: [][]string{{"", "kernel", c.Base.Title(), c.Other.Title(), "ratio", "", "all cores", "", "convergence"}}, Labels: 1}
 	for _, p := range pairs {
 		name := shortName(p.Base.Workload, common)
-		if c.Base.Method != nil { // whose shapes decide their other settings
-			name = p.Base.Run.Data.Name + " " + p.Base.Run.Precision
+		if c.Base.Method != nil {
+			name = shapeName(p.Base)
 		}
 		all, timed := p.AllCores()
 		s.Grid.add(name, when(!sameKernels, p.Kernels()), scaled(p.Base.Rate().Median), scaled(p.Other.Rate().Median), ratio(p.Ratio.Median), string(p.Finding()),

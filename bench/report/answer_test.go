@@ -52,7 +52,7 @@ func TestMatrixLeadsWithSGD(t *testing.T) {
 		`shape1 +f32 +40.00M ±\d% +25 ns +100 +core +0.002 +12.5% +50%$`, `every bound holds`, `shape1 +f32 +320.0M ±\d% +8.00× +30 +- +memory$`,
 		`^  8 KiB +L1 +50.00M +-$`, `^  8 MiB +memory +- +25.00M$`, `Dot +8 +1.9 µs`)
 	f.Runs[1].Bounds[0].Verdict = bound.Violated
-	if got := table(); strings.Contains(got, "every bound holds") || !strings.Contains(got, "shape1  f32 neon: value violated") {
+	if got := table(); strings.Contains(got, "every bound holds") || !strings.Contains(got, "shape1   f32 neon: value violated") {
 		t.Errorf("got:\n%s", got)
 	}
 }

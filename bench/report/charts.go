@@ -127,7 +127,13 @@ func speedBars(files []bench.Named) (groups [][]bar) {
 	for _, m := range runs {
 		workloads = append(workloads, m.Workload)
 	}
-	for _, same := range groupBy(runs, func(m fileMeasurement) string { return m.String() }) {
+	heading := func(m fileMeasurement) string {
+		if files[m.file].Method != nil {
+			return shapeName(m.Measurement)
+		}
+		return shortName(m.Workload, commonSettings(workloads))
+	}
+	for _, same := range groupBy(runs, heading) {
 		var bars []bar
 		for _, ofFile := range groupBy(same, func(m fileMeasurement) int { return m.file }) {
 			add := func(name string, c colour, r harness.Rate) {
@@ -150,7 +156,7 @@ func speedBars(files []bench.Named) (groups [][]bar) {
 		for i := range bars {
 			bars[i].Percent = math.Round(1000*bars[i].rate/longest) / 10
 		}
-		bars[0].Heading = shortName(same[0].Workload, commonSettings(workloads))
+		bars[0].Heading = heading(same[0])
 		groups = append(groups, bars)
 	}
 	return groups

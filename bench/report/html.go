@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	_ "embed" // for the page's template
 	"html/template"
 	"io"
@@ -23,7 +24,7 @@ func HTML(w io.Writer, f *bench.File) error {
 	}
 	sections = append(append(sections, speedSections(files)...), kernelSection(f))
 	sections = slices.Concat(sections, convergenceSections(files[0]))
-	return writePage(w, "SGD on "+f.Machine.CPU, append(sections, glossary(f.Runs, true, true), section{Title: "Machine", Facts: machineFacts(f.Machine)}))
+	return writePage(w, "SGD on "+cmp.Or(f.Machine.Name, f.Machine.CPU), append(sections, glossary(f.Runs, true, true), section{Title: "Machine", Facts: machineFacts(f.Machine)}))
 }
 
 // CompareHTML writes comparisons against one base as a page like that of [HTML].

@@ -34,6 +34,9 @@ func sgdSections(f *bench.File) []section {
 	return []section{oneCoreSection(best, f.Runs), allCoresSection(best), instructionSetSection(shapes)}
 }
 
+// shapeName names a run of the standard matrix, whose shape decides its other settings.
+func shapeName(m bench.Measurement) string { return m.Run.Data.Name + " " + m.Run.Precision }
+
 // meanSpeeds says how fast the runs are in the geometric mean.
 func meanSpeeds(runs []harness.Result) string {
 	var one, all []harness.Rate
@@ -60,7 +63,7 @@ func oneCoreSection(best, all []harness.Result) section {
 	g := grid{Head: [][]string{{"", "", "", "", "", "", "final"}, {"data", "", "steps/s", "a step", "cycles", "limit", "gap"}}, Labels: 2}
 	core := slices.DeleteFunc(bound.All(), func(b bound.Bound) bool { return !b.Core })
 	for _, b := range core {
-		g.Head[0], g.Head[1] = append(g.Head[0], "of bound"), append(g.Head[1], b.Name)
+		g.Head[0], g.Head[1] = append(g.Head[0], b.Name), append(g.Head[1], "/ bound")
 	}
 	for _, r := range best {
 		row := []string{r.Data.Name, r.Precision, rate(r.StepsPerSecond), none, cmp.Or(when(r.Cycles > 0, number(r.Cycles)), none), string(r.Limit), none}
@@ -80,15 +83,17 @@ func oneCoreSection(best, all []harness.Result) section {
 	first := best[0]
 	var notes facts
 	for _, same := range groupBy(all, func(r harness.Result) string { return r.Data.Name }) {
-		var texts []string
+		texts := append(slices.Clip(same[0].Data.Notes), when(same[0].Lambda != first.Lambda, fmt.Sprint("λ = ", same[0].Lambda)))
 		for _, r := range same {
-			lambda := when(r.Lambda != first.Lambda, fmt.Sprint("λ = ", r.Lambda))
-			for _, text := range append(slices.Clip(r.Data.Notes), lambda, when(doubts(r) != "", r.Precision+" "+r.Kernel+": "+doubts(r))) {
-				texts = append(texts, when(!slices.Contains(texts, text), text))
+			for _, note := range r.Data.Notes {
+				ofPrecision := r.Precision + ": " + note
+				texts = append(texts, when(!slices.Contains(texts, note) && !slices.Contains(texts, ofPrecision), ofPrecision))
 			}
+			texts = append(texts, when(doubts(r) != "", r.Precision+" "+r.Kernel+": "+doubts(r)))
 		}
 		notes.add(same[0].Data.Name, texts...)
 	}
+	notes.add("/ bound", "the error at the end, as a share of that bound")
 	if !slices.ContainsFunc(all, func(r harness.Result) bool { return doubts(r) != "" }) {
 		notes.add("verdicts", "every bound holds, on every instruction set")
 	}

@@ -21,7 +21,7 @@ type benchCommand struct {
 	Quick  bool     `help:"Take fewer and shorter samples, on smaller data."`
 	Filter string   `placeholder:"REGEXP" help:"Time only the benchmarks whose names match, such as ^SGD.*f32."`
 	List   bool     `help:"Print the names of the benchmarks, and time nothing."`
-	Memory byteSize `placeholder:"SIZE" help:"The memory to stay within, such as 2GiB. Default: half of what is installed; from 3.2GiB up the shapes are whole."`
+	Memory byteSize `placeholder:"SIZE" help:"The memory to stay within, such as 2GiB. Default: half of what is installed; from 3GiB up the shapes are whole."`
 	Name   string   `placeholder:"TEXT" help:"What reports call this machine."`
 	measureFlags
 }
