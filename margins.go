@@ -44,7 +44,7 @@ func storedCopy[T Float](store *rows.Store[T], x []float64) *rows.Weights {
 	if len(x) != store.Width() {
 		checkLengths(len(x), store.Columns())
 	}
-	weights := rows.NewWeights(abi.Go, store.Shape, abi.OneModel, true)
+	weights := rows.NewWeights(abi.Go, &store.Shape, abi.OneModel, true)
 	weights.Write(0, x[:store.Columns()])
 	return weights
 }
@@ -101,7 +101,7 @@ func (p *Panel[T]) Set(vectors ...[]float64) {
 	lanes := p.lanes.Count()
 	for v, x := range vectors {
 		if v/lanes == len(p.bundles) {
-			p.bundles = append(p.bundles, rows.NewWeights(p.kernels.isa(), p.store.Shape, p.lanes, true))
+			p.bundles = append(p.bundles, rows.NewWeights(p.kernels.isa(), &p.store.Shape, p.lanes, true))
 		}
 		p.bundles[v/lanes].Write(v%lanes, x)
 	}

@@ -31,7 +31,7 @@ type bundle[T Float] struct {
 
 func newBundle[T Float](k Kernels[T], store *rows.Store[T], c Config, lanes abi.Lanes, schemes []Scheme, span int) *bundle[T] {
 	wide := mem.SizeOf[T]() == 8 || store.Extreme() || needsFloat64(c, schemes)
-	weights := rows.NewWeights(k.isa(), store.Shape, lanes, wide)
+	weights := rows.NewWeights(k.isa(), &store.Shape, lanes, wide)
 	b := &bundle[T]{
 		iterates: newIterates(k.ISA(), weights, c, schemes),
 		store:    store, stepper: rows.NewStepper(k.isa(), store, weights, c.Loss.derivative, c.Batch, span),

@@ -18,7 +18,7 @@ type Online[T Float] struct {
 
 // NewOnline returns weights of zeros for that many columns, and an Online on them.
 func NewOnline[T Float](isa abi.ISA, columns int, lanes abi.Lanes, wide bool, loss Loss) (*Weights, Online[T]) {
-	weights := NewWeights(abi.Go, denseShape(abi.Float32, columns), lanes, wide) // lanes one after another, as in pure Go
+	weights := NewWeights(abi.Go, new(denseShape(abi.Float32, columns)), lanes, wide) // lanes one after another, as in pure Go
 	return weights, Online[T]{isa, weights, loss, newTerms(loss)}
 }
 

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -14,14 +15,14 @@ import (
 // For pure Go they lie one after another.
 type Weights struct {
 	Floats
-	shape      Shape
+	shape      *Shape // the store's own, so that the weights follow [Store.Renumber]
 	lanes      abi.Lanes
 	planar     bool
 	blockShift int
 }
 
 // NewWeights returns zeros for the kernels of isa. Pure Go cannot take [abi.FourModels].
-func NewWeights(isa abi.ISA, shape Shape, lanes abi.Lanes, wide bool) *Weights {
+func NewWeights(isa abi.ISA, shape *Shape, lanes abi.Lanes, wide bool) *Weights {
 	w := &Weights{
 		Floats: newFloats(lanes.Count()*shape.Width(), wide), shape: shape, lanes: lanes,
 		planar: isa == abi.Go || lanes == abi.OneModel, blockShift: bits.TrailingZeros(uint(shape.format.Values.BlockColumns())),
@@ -109,6 +110,18 @@ func write[W Float](w *Weights, weights []W, lane int, x []float64) {
 			weights[at] = W(x[w.shape.callers(j)])
 		}
 	}
+}
+
+// Largest returns the largest absolute value in a lane.
+func (w *Weights) Largest(lane int) (largest float64) {
+	for s := range w.stretches(lane) {
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+			if size := math.Abs(w.At(at)); size > largest {
+				largest = size
+			}
+		}
+	}
+	return largest
 }
 
 // Scale multiplies one lane by a factor.
