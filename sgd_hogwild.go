@@ -33,6 +33,12 @@ func (s *SGD[T]) Hogwild(threads int, updates int64, draw func(thread int, rows 
 		n := 4 * s.span * b.batch
 		s.workers = append(s.workers, &hogwildWorker[T]{stepper: b.stepper.Fork(), thread: len(s.workers), rows: make([]int32, n), drawn: make([]int32, n)})
 	}
+	for _, w := range s.workers[:threads] { // the matrix may have changed since they drew the rows that they kept
+		if _, err := s.check(w.left.Draws()); err != nil {
+			w.left = rows.Piece{}
+			return fmt.Errorf("hogwild drew %w", err)
+		}
+	}
 	if b.summed > 0 && !b.weights.Wide() { // threads cannot set the weights aside to sum a batch
 		b.widen()
 	}
@@ -56,7 +62,11 @@ func (s *SGD[T]) hogwildRound(workers []*hogwildWorker[T], updates int64, draw f
 		}
 		b.checkRounding(coming)
 	}
-	if !b.weights.Wide() {
+	if b.weights.Wide() {
+		for _, w := range workers { // before any starts, for they share a table
+			w.stepper.Widen()
+		}
+	} else {
 		updates = min(updates, max(b.audit.due-b.updates, int64(s.span)))
 	}
 	if !b.inRange(b.scales[0] * b.shrinks[0][b.planned]) {
@@ -68,24 +78,21 @@ func (s *SGD[T]) hogwildRound(workers []*hogwildWorker[T], updates int64, draw f
 	// A thread claims a turn of updates, and works out the scale from their place
 	// in the whole. Short turns keep the threads' scales within about 1% of each other.
 	turn := int64(max(1, min(float64(b.planned), 0.01/math.Abs(fall*float64(len(workers))))))
-	var claimed atomic.Int64
-	var failed atomic.Bool
+	var claimed, refused atomic.Int64
 	errs := make([]error, len(workers))
 	var group sync.WaitGroup
 	for t, w := range workers {
-		if b.weights.Wide() {
-			w.stepper.Widen()
-		}
 		group.Go(func() {
-			for !failed.Load() {
+			for refused.Load() == 0 {
 				k := claimed.Add(turn) - turn
 				if k >= updates {
 					return
 				}
-				p, err := w.peek(s, int(min(turn, updates-k))*b.batch, draw)
+				n := min(turn, updates-k)
+				p, err := w.peek(s, int(n)*b.batch, draw)
 				if err != nil {
 					errs[t] = err
-					failed.Store(true)
+					refused.Add(n)
 					return
 				}
 				w.left = w.left.Slice(p.Len(), w.left.Len())
@@ -95,7 +102,7 @@ func (s *SGD[T]) hogwildRound(workers []*hogwildWorker[T], updates int64, draw f
 		})
 	}
 	group.Wait()
-	updates = min(updates, claimed.Load()) // less only after a failure
+	updates = min(updates, claimed.Load()) - refused.Load() // less only after a failure
 	b.scales[0] *= math.Exp(-fall * float64(updates))
 	b.updates += updates
 	return updates, errors.Join(errs...)

@@ -397,3 +397,39 @@ func TestHogwildThreadsTakeEveryUpdate(t *testing.T) {
 		}
 	}
 }
+
+// The race detector is what makes this test fail.
+func TestHogwildOnWideWeights(t *testing.T) { onAll(t, hogwildWide[float32], hogwildWide[float64]) }
+
+func hogwildWide[T Float](t *testing.T, k Kernels[T]) {
+	s := must(k.NewSGD(denseOf[T](two), Config{Loss: Hinge(), Start: []float64{0.7}}, Scheme{Step: 1e-9}))
+	for range 5 {
+		must(0, s.Hogwild(64, 20_000, func(int, []int32) {}))
+	}
+	if _, wide := s.Widened(0); !wide {
+		t.Error("the weights are still float32")
+	}
+}
+
+// The threads keep rows from one call to the next, and the matrix can change in between.
+func TestHogwildChecksTheRowsThatItKept(t *testing.T) {
+	onAll(t, hogwildKept[float32], hogwildKept[float64])
+}
+
+func hogwildKept[T Float](t *testing.T, k Kernels[T]) {
+	m, firstRow := sparseMatrixOf[T](two), func(int, []int32) {}
+	s := must(k.NewSGD(m, Config{Loss: Logistic(), Lambda: 0.1}, Scheme{Step: 0.1}))
+	must(0, s.Hogwild(1, 10, firstRow))
+	before := s.Weights(0, nil)
+	m.SetLabel(0, 7)
+	for range 2 { // first with the kept rows, then with new ones
+		wantError(t, "has the label 7", s.Hogwild(1, 10, firstRow))
+	}
+	if wantSame(t, "weights", s.Weights(0, nil), before); s.Updates() != 10 {
+		t.Errorf("%d updates are counted, want 10", s.Updates())
+	}
+	m.SetLabel(0, 1)
+	must(0, s.Hogwild(1, 10, firstRow))
+	k.Pack(m)
+	wantPanic(t, "was packed after", func() { must(0, s.Hogwild(1, 10, firstRow)) })
+}
