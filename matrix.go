@@ -102,8 +102,8 @@ func (m *matrix[T]) Pack() (order []int32) { return Best[T]().Pack(m) }
 
 // Pack moves the rows of m, once they are all set, into the format that takes the fastest steps
 // on the instruction set of k. No value changes, and every column keeps its number.
-// Afterwards the labels can still be set, but the rows cannot, and an [SGD] or a [Panel]
-// made before must not be used. No other goroutine may use m meanwhile.
+// Afterwards the labels can still be set, but the rows cannot. An [SGD], a [Panel], a row or a reader
+// of rows from before must not be used. No other goroutine may use m meanwhile.
 //
 // Sparse columns are stored with the most frequent first, and column j is then at order[j].
 // That matters only to [Kernels.Margins] and [Kernels.AddRows], which copy their vector

@@ -20,7 +20,7 @@ type packing struct {
 
 func (p *packing) checkInUse() {
 	if p.moved {
-		panic("simdsgd: the matrix was packed after this SGD or Panel was made")
+		panic("simdsgd: the matrix was packed after this SGD, Panel or reader of its rows was made")
 	}
 }
 
@@ -144,6 +144,7 @@ func (s *Store[T]) move(to *Store[T], newCopier func() func(row int)) {
 	})
 	to.packed, to.wasSparse, to.tally = true, s.format.Sparse(), s.tally
 	to.extreme.Store(s.Extreme())
+	to.SetPrefetch(s.prefetchScale)
 	s.moved, s.data, s.offsets, s.counts, s.labels = true, nil, nil, nil, nil
 }
 

@@ -80,6 +80,7 @@ const (
 
 // tuning is the distances at which the kernels prefetch.
 type tuning struct {
+	prefetchScale       float64
 	farRows             int
 	farInRow, nearInRow int // in bytes
 }
@@ -91,7 +92,7 @@ func (s *Store[T]) SetPrefetch(scale float64) {
 		far = min(3+sparseFarBytes/s.rowBytes, maxSparseFar)
 	}
 	scaled := func(n int) int { return max(1, int(math.Round(scale*float64(n)))) }
-	s.tuning = tuning{scaled(far), scaled(longFarBytes), scaled(longNearBytes)}
+	s.tuning = tuning{scale, scaled(far), scaled(longFarBytes), scaled(longNearBytes)}
 }
 
 // prepare sets the arguments that every kernel needs, for weights of that many bytes a column.
