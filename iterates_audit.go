@@ -30,8 +30,8 @@ const (
 const (
 	firstAudit      = 1 << 12
 	longestInterval = 1 << 18
-	// An audit samples the columns of this many rows. It samples derivatives until each model has
-	// had half as many that are not 0, or up to mostAuditRows.
+	// An audit samples the columns of this many rows. It goes on, up to mostAuditRows, until it has
+	// met a value that is not 0, and each model has had auditRows/2 derivatives that are not 0.
 	auditRows     = rows.SampleRows
 	mostAuditRows = 1024
 	auditColumns  = 4096 // the most that it keeps track of
@@ -43,12 +43,13 @@ const (
 type audit struct {
 	due       int64 // the update at which the sampling starts
 	batch     int
-	summed    int // see [bundle.apply]: the leading columns on which a batch is summed first, if any
-	completed int64
-	alarms    int // in a row
+	summed    int   // see [bundle.apply]: the leading columns on which a batch is summed first, if any
+	completed int64 // audits that raised no alarm
+	alarms    int   // in a row
 
 	variedRows int // how many rows the sample stands for, if its derivatives all differ; else 0
 	rows       int
+	hasValues  bool                 // whether any of the columns has been sampled
 	slopes     [abi.MaxLanes]sample // of |ℓ'|, where it is not 0
 	columns    []columnSample       // a column takes the slot of its number modulo their count, if that is free
 }
@@ -105,7 +106,7 @@ func (it *iterates) auditing() bool { return it.updates >= it.audit.due && !it.w
 // Each audit starts at another element of a long row, so that all get their turn.
 func sampleRow[T Float](a *audit, index []int32, value []T) {
 	a.rows++
-	if a.rows > auditRows {
+	if a.rows > auditRows && a.hasValues {
 		return
 	}
 	k := 0
@@ -120,6 +121,7 @@ func sampleRow[T Float](a *audit, index []int32, value []T) {
 		if slot := a.slot(column); slot.count == 0 || slot.column == column {
 			slot.column = column
 			slot.add(float64(value[k]))
+			a.hasValues = a.hasValues || slot.count > 0
 		}
 		k++
 		if k == len(value) {
@@ -140,7 +142,7 @@ func varied(slopes []float64) bool {
 // concludeAudit ends the audit if its sample is complete, and reports whether the weights must be widened.
 func (it *iterates) concludeAudit() bool {
 	a := &it.audit
-	few := slices.ContainsFunc(a.slopes[:len(it.schemes)], func(s sample) bool { return s.count < auditRows/2 })
+	few := !a.hasValues || slices.ContainsFunc(a.slopes[:len(it.schemes)], func(s sample) bool { return s.count < auditRows/2 })
 	if a.rows < auditRows || few && a.rows < mostAuditRows {
 		return false
 	}
@@ -151,9 +153,9 @@ func (it *iterates) concludeAudit() bool {
 	a.due = it.updates + max(1, min(max(it.updates*additions, firstAudit), longestInterval)/additions)
 	atRisk := false
 	for lane := range it.schemes {
-		atRisk = atRisk || a.slopes[lane].count > 0 && it.roundingRisk(lane) > tolerance
+		atRisk = atRisk || it.raisesAlarm(lane)
 	}
-	a.rows, a.slopes = 0, [abi.MaxLanes]sample{}
+	a.rows, a.hasValues, a.slopes = 0, false, [abi.MaxLanes]sample{}
 	clear(a.columns)
 	if atRisk {
 		a.alarms++
@@ -165,9 +167,20 @@ func (it *iterates) concludeAudit() bool {
 	return a.alarms >= alarmsToWiden
 }
 
+// raisesAlarm judges the sample of a model. An earlier alarm stands if this sample cannot refute it:
+// if it has no update, or has missed a rare column that outweighs all its own.
+func (it *iterates) raisesAlarm(lane int) bool {
+	alarmed := it.audit.alarms > 0
+	if it.audit.slopes[lane].count == 0 {
+		return alarmed
+	}
+	risk, norm := it.roundingRisk(lane)
+	return risk > tolerance || alarmed && norm < math.Abs(it.scales[lane])*it.weights.Largest(lane)
+}
+
 // roundingRisk estimates how far rounding could move the sampled weights of a model
-// by the next audit, as a share of their norm.
-func (it *iterates) roundingRisk(lane int) float64 {
+// by the next audit, as a share of their norm. It also returns that norm.
+func (it *iterates) roundingRisk(lane int) (risk, norm float64) {
 	a, scheme := &it.audit, it.schemes[lane]
 	step, batch := scheme.step(a.due), float64(a.batch)
 	memory := 1 / (step * it.lambda)                   // in updates; +Inf for λ = 0
@@ -185,20 +198,20 @@ func (it *iterates) roundingRisk(lane int) float64 {
 			update, additions = update*math.Sqrt(additions), 1
 		}
 		remembered := additions * min(memory, horizon)
-		risk, share := remembered*roundoff32, weight*roundoff32/update
+		drift, share := remembered*roundoff32, weight*roundoff32/update
 		if scheme.Decay == 0 && it.lambda > 0 && share < 1 {
-			risk = min(risk, additions*memory*roundoff32*share/2)
+			drift = min(drift, additions*memory*roundoff32*share/2)
 		}
 		if a.variedRows > 0 {
-			risk *= min(1, max(8*share*share, 0.5/math.Sqrt(float64(a.variedRows)*float64(c.count)/auditRows)))
+			drift *= min(1, max(8*share*share, 0.5/math.Sqrt(float64(a.variedRows)*float64(c.count)/auditRows)))
 		}
-		risk = max(risk, math.Sqrt(remembered)*roundoff32/2)
-		errors += weight * risk * weight * risk
+		drift = max(drift, math.Sqrt(remembered)*roundoff32/2)
+		errors += weight * drift * weight * drift
 		weights += weight * weight
 		largestUpdate = max(largestUpdate, update)
 	}
 	if largestUpdate > 0 && largestUpdate < 0x1p-60 { // near enough to underflow, and to what a fold sets to 0
-		return math.Inf(1)
+		return math.Inf(1), math.Sqrt(weights)
 	}
-	return math.Sqrt(errors / max(weights, math.SmallestNonzeroFloat64))
+	return math.Sqrt(errors / max(weights, math.SmallestNonzeroFloat64)), math.Sqrt(weights)
 }

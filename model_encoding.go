@@ -138,10 +138,11 @@ func (m *Model[T]) UnmarshalBinary(data []byte) error {
 		return errors.New("the saved model is damaged: its scale or its audit is out of range")
 	}
 	a.due, a.completed, a.alarms, a.rows = h.AuditDue, h.AuditsCompleted, int(h.AuditAlarms), int(h.AuditRows)
-	a.slopes[0] = sample{int32(h.AuditSlopes), h.AuditSlopeSum}
+	a.slopes[0], a.hasValues = sample{int32(h.AuditSlopes), h.AuditSlopeSum}, len(columns) > 0
 	for _, c := range columns {
 		*a.slot(int(c.Column)) = columnSample{int(c.Column), sample{c.Count, c.Total}}
 	}
+	read.quietUntil = read.nextDue()
 	*m = *read
 	return nil
 }

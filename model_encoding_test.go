@@ -101,3 +101,18 @@ func FuzzUnmarshalBinary(f *testing.F) {
 		wantSame(t, "weights", again.Weights(nil), m.Weights(nil))
 	})
 }
+
+// A huge margin widens the weights only in a step that does more than call the kernel.
+func TestReadingAModelChangesNoLaterStep(t *testing.T) {
+	straight := must(NewModel[float32](1, Config{Loss: Logistic(), Lambda: 0.1}, Scheme{Step: 0.1, Average: UniformAverage}))
+	for range 100 {
+		straight.Step([]float32{0.3}, 1)
+	}
+	var resumed Model[float32]
+	must(0, resumed.UnmarshalBinary(must(straight.MarshalBinary())))
+	for _, x := range []float32{1e15, 0.3} {
+		straight.Step([]float32{x}, 1)
+		resumed.Step([]float32{x}, 1)
+	}
+	wantSame(t, "weights", resumed.Weights(nil), straight.Weights(nil))
+}

@@ -72,7 +72,6 @@ func (m *Model[T]) stepCarefully(index []int32, value []T, label, weight float64
 	if m.averages() && m.settleIsDue() {
 		m.settle()
 	}
-	m.quietUntil = m.nextDue()
 
 	z, taken := m.margin(index, value), false // again, for the weights may be wider now
 	switch shrink := 1 - step*m.lambda; {
@@ -89,6 +88,7 @@ func (m *Model[T]) stepCarefully(index []int32, value []T, label, weight float64
 		taken = true
 	}
 	m.overflowed = m.overflowed || !taken
+	m.quietUntil = m.nextDue()
 	return before
 }
 

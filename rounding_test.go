@@ -58,6 +58,43 @@ func TestSmallUpdatesAreNotLost(t *testing.T) {
 	}
 }
 
+// Most samples of these rows miss the one column whose updates are lost.
+func TestRareColumnsLoseNoUpdates(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes 2·10⁷ steps")
+	}
+	r := seeded()
+	mostlyEmpty, mostlyNoise := randomTable(r, 1000, 3), randomTable(r, 1000, 3)
+	for i := range 1000 {
+		mostlyEmpty.rows[i], mostlyNoise.rows[i][2] = make([]float64, 3), 0
+		if i%100 == 0 {
+			mostlyEmpty.rows[i][2], mostlyEmpty.labels[i] = two.rows[0][0], 1
+		}
+		if i%30 == 0 {
+			mostlyNoise.rows[i][2], mostlyNoise.labels[i] = 0x1p-17, 1
+		}
+	}
+	for name, c := range map[string]struct {
+		data   table
+		config Config
+		step   float64
+	}{
+		"among empty rows": {mostlyEmpty, Config{Loss: Hinge(), Lambda: 0.01, Start: []float64{0, 0, 0.7}}, 3e-8},
+		"beside noise":     {mostlyNoise, Config{Loss: Logistic(), Lambda: 1e-5, Start: []float64{0, 0, 1}}, 0.01},
+	} {
+		const rows = 4_000_000
+		want := train(Best[float64](), denseOf[float64](c.data), c.config, rows, Scheme{Step: c.step})
+		m, r := denseOf[float32](c.data), seeded()
+		model := must(NewModel[float32](3, c.config, Scheme{Step: c.step}))
+		for range want.Updates() {
+			i := int(r.Int32N(1000))
+			model.Step(m.Row(i), m.Label(i))
+		}
+		wantClose(t, name+", Model", model.Weights(nil), want.Weights(0, nil), 1e-3)
+		wantClose(t, name+", SGD", train(Best[float32](), m, c.config, rows, Scheme{Step: c.step}).Weights(0, nil), want.Weights(0, nil), 1e-3)
+	}
+}
+
 // driftTrial returns a small problem, often without noise or with columns of very different sizes, and a way to train on it.
 func driftTrial(r *rand.Rand) (table, Config, []Scheme) {
 	pick := func(from ...int) int { return from[r.IntN(len(from))] }
