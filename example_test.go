@@ -73,8 +73,8 @@ func ExampleSGD_Model() {
 	if err := served.UnmarshalBinary(saved); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(rows.Format(), served.Updates(), served.Margin([]float32{1, 2}))
-	// Output: one bit a column 2 1
+	fmt.Println(served.Updates(), served.Margin([]float32{1, 2}))
+	// Output: 2 1
 }
 
 func ExampleDot() {

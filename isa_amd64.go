@@ -8,7 +8,7 @@ import "golang.org/x/sys/cpu"
 func detect() []ISA {
 	x := &cpu.X86
 	switch {
-	case !x.HasAVX || !x.HasAVX2 || !x.HasFMA || !x.HasPOPCNT:
+	case !x.HasAVX || !x.HasAVX2 || !x.HasFMA:
 		return nil
 	case !x.HasAVX512 || !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512VL || !x.HasBMI2:
 		return []ISA{AVX2}

@@ -133,10 +133,16 @@ func sampleRow[T Float](a *audit, index []int32, value []T) {
 // mostVariedRows is as many distinct rows as a sample with no two alike can vouch for, over several audits.
 const mostVariedRows = 1 << 12
 
-// varied reports whether a whole sample of derivatives are all different, and not all about the same. It sorts them.
-func varied(slopes []float64) bool {
-	slices.Sort(slopes)
-	return len(slices.Compact(slopes)) == auditRows && slopes[auditRows-1] > 1.25*slopes[0]
+// varied reports whether the rows of a sample make unlike updates, given the size of the derivative and of
+// a value of each. No two derivatives may be the same, and either they or the values must be spread out.
+func varied(slopes, sizes [auditRows]float64) bool {
+	spread := func(x []float64) bool { return slices.Max(x) > 1.25*slices.Min(x) }
+	distinct := func(x []float64) bool {
+		slices.Sort(x)
+		return len(slices.Compact(x)) == auditRows
+	}
+	slopesSpread, sizesSpread := spread(slopes[:]), spread(sizes[:])
+	return distinct(slopes[:]) && (slopesSpread || sizesSpread && distinct(sizes[:]))
 }
 
 // concludeAudit ends the audit if its sample is complete, and reports whether the weights must be widened.

@@ -127,8 +127,12 @@ func (b *bundle[T]) checkRounding(coming rows.Piece) {
 			return
 		}
 		b.stepper.Margins(p)
-		for _, i := range p.Draws() {
+		var sizes [auditRows]float64 // of one value of each row
+		for k, i := range p.Draws() {
 			index, value := b.store.Elements(int(i), b.buffer)
+			if len(value) > 0 {
+				sizes[k] = math.Abs(float64(value[len(value)/2]))
+			}
 			sampleRow(&b.audit, index, value)
 		}
 		b.audit.variedRows = min(b.store.Rows(), mostVariedRows)
@@ -138,7 +142,7 @@ func (b *bundle[T]) checkRounding(coming rows.Piece) {
 				slopes[k] = math.Abs(b.loss.Derivative(b.scales[lane]*b.stepper.Margin(k, lane), float64(b.store.Label(int(i)))))
 				b.audit.slopes[lane].add(slopes[k])
 			}
-			if !varied(slopes[:p.Len()]) {
+			if !varied(slopes, sizes) {
 				b.audit.variedRows = 0
 			}
 		}

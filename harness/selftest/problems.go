@@ -69,7 +69,7 @@ func unevenRows() table {
 	return d
 }
 
-// packedTables returns rows that are packed into each of the other formats: bits, bfloat16, and
+// packedTables returns rows that are packed into each of the other formats: bfloat16, and
 // sparse rows with a dense head and indices of 16 or 32 bits, in slots or found through offsets.
 var packedTables = sync.OnceValue(func() map[string]table {
 	with := func(change func(j int, v float64) float64) table {
@@ -96,7 +96,6 @@ var packedTables = sync.OnceValue(func() map[string]table {
 	equal := with(withHead)
 	equal.rows, equal.labels = equal.rows[len(equal.rows)-2:], equal.labels[len(equal.rows)-2:]
 	return map[string]table{
-		"ones":           with(func(_ int, v float64) float64 { return math.Ceil(math.Abs(v)) }),
 		"8-bit values":   with(func(_ int, v float64) float64 { return math.Round(v*128) / 128 }),
 		"a dense head":   with(withHead),
 		"many columns":   wide,

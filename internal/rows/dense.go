@@ -16,7 +16,7 @@ func denseShape(values abi.Number, columns int) Shape {
 
 func denseBytes(values abi.Number, rows, columns int) float64 {
 	blocks := math.Ceil(float64(max(1, columns)) / float64(values.BlockColumns()))
-	return float64(rows) * (blocks*float64(values.BlockBytes()) + float64(values.FloatBytes()))
+	return float64(rows) * (blocks*abi.LineBytes + float64(values.FloatBytes()))
 }
 
 // DenseBytes returns the memory that [NewDense] would take.
@@ -66,11 +66,6 @@ func encode[T Float](number abi.Number, blocks unsafe.Pointer, value []T) {
 		for j, v := range value {
 			halves[halfOf(j)] = uint16(math.Float32bits(RoundBFloat16(float32(v))) >> 16)
 		}
-	case abi.Bit:
-		words := mem.View[uint32](blocks, (len(value)+31)/32)
-		for j, v := range value {
-			words[j/32] |= uint32(v) << (j % 32)
-		}
 	default:
 		copy(mem.View[T](blocks, len(value)), value)
 	}
@@ -81,8 +76,6 @@ func decode[T Float](number abi.Number, blocks unsafe.Pointer, column int) T {
 	switch number {
 	case abi.BFloat16:
 		return T(fromHalf(*(*uint16)(unsafe.Add(blocks, 2*halfOf(column)))))
-	case abi.Bit:
-		return T(*(*uint32)(unsafe.Add(blocks, column>>5*4)) >> (column & 31) & 1)
 	default:
 		return *(*T)(unsafe.Add(blocks, column*mem.SizeOf[T]()))
 	}

@@ -2,15 +2,14 @@ package rows
 
 import (
 	"iter"
-	"math/bits"
 
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/pure"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
-// Entries yields the caller's column and the value of each element of row i. Rows that
-// were set dense yield every column, and sparse ones that are packed yield no zeros.
+// Entries yields the caller's column and the value of each element of row i. Dense
+// rows yield every column, and sparse ones that are packed yield no zeros.
 func (s *Store[T]) Entries(i int) iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
 		s.checkRow(i)
@@ -23,7 +22,7 @@ func (s *Store[T]) Entries(i int) iter.Seq2[int, T] {
 					return
 				}
 			}
-		case s.wasSparse:
+		case s.format.Sparse():
 			s.packedEntries(r, yield)
 		default:
 			for j := range s.columns {
@@ -36,16 +35,6 @@ func (s *Store[T]) Entries(i int) iter.Seq2[int, T] {
 }
 
 func (s *Store[T]) packedEntries(r row, yield func(int, T) bool) {
-	if s.format.Values == abi.Bit {
-		for block, word := range mem.View[uint32](r.dense, s.denseColumns/32) {
-			for ; word != 0; word &= word - 1 {
-				if !yield(s.callers(32*block+bits.TrailingZeros32(word)), 1) {
-					return
-				}
-			}
-		}
-		return
-	}
 	for j, v := range mem.View[T](r.dense, s.denseColumns) {
 		if v != 0 && !yield(s.callers(j), v) {
 			return
@@ -88,7 +77,7 @@ func (s *Store[T]) inPlace() bool {
 }
 
 // Elements returns what [Store.Entries] yields, for reading only: in place if
-// it can, and otherwise in b. Rows that were set dense have no index.
+// it can, and otherwise in b. Dense rows have no index.
 func (s *Store[T]) Elements(i int, b *Buffer[T]) (index []int32, value []T) {
 	s.checkRow(i)
 	switch {
@@ -98,7 +87,7 @@ func (s *Store[T]) Elements(i int, b *Buffer[T]) (index []int32, value []T) {
 		return nil, mem.View[T](s.row(i).dense, s.columns)
 	}
 	b.index, b.value = b.index[:0], b.value[:0]
-	if !s.wasSparse {
+	if !s.format.Sparse() {
 		blocks := s.row(i).dense
 		for j := range s.columns {
 			b.value = append(b.value, decode[T](s.format.Values, blocks, j))

@@ -39,18 +39,6 @@ func run(key int, c unsafe.Pointer) {
 		batchDenseBF16AVX512Widex2(c)
 	case 0x022012:
 		batchDenseBF16AVX512Widex4(c)
-	case 0x023000:
-		batchDenseBitAVX512(c)
-	case 0x023001:
-		batchDenseBitAVX512x2(c)
-	case 0x023002:
-		batchDenseBitAVX512x4(c)
-	case 0x023010:
-		batchDenseBitAVX512Wide(c)
-	case 0x023011:
-		batchDenseBitAVX512Widex2(c)
-	case 0x023012:
-		batchDenseBitAVX512Widex4(c)
 	case 0x020400:
 		batchSparse32F32AVX512(c)
 	case 0x020401:
@@ -109,18 +97,8 @@ func run(key int, c unsafe.Pointer) {
 		lookaheadDenseBF16AVX512Wide(c)
 	case 0x122011:
 		lookaheadDenseBF16AVX512Widex2(c)
-	case 0x123000:
-		lookaheadDenseBitAVX512(c)
-	case 0x123001:
-		lookaheadDenseBitAVX512x2(c)
-	case 0x123002:
-		lookaheadDenseBitAVX512x4(c)
-	case 0x123010:
-		lookaheadDenseBitAVX512Wide(c)
-	case 0x123011:
-		lookaheadDenseBitAVX512Widex2(c)
-	case 0x123012:
-		lookaheadDenseBitAVX512Widex4(c)
+	case 0x122012:
+		lookaheadDenseBF16AVX512Widex4(c)
 	case 0x220000:
 		fusedDenseF32AVX512(c)
 	case 0x220001:
@@ -131,6 +109,8 @@ func run(key int, c unsafe.Pointer) {
 		fusedDenseF32AVX512Wide(c)
 	case 0x220011:
 		fusedDenseF32AVX512Widex2(c)
+	case 0x220012:
+		fusedDenseF32AVX512Widex4(c)
 	case 0x221010:
 		fusedDenseF64AVX512(c)
 	case 0x221011:
@@ -143,6 +123,12 @@ func run(key int, c unsafe.Pointer) {
 		fusedDenseBF16AVX512x2(c)
 	case 0x222002:
 		fusedDenseBF16AVX512x4(c)
+	case 0x222010:
+		fusedDenseBF16AVX512Wide(c)
+	case 0x222011:
+		fusedDenseBF16AVX512Widex2(c)
+	case 0x222012:
+		fusedDenseBF16AVX512Widex4(c)
 	case 0x320000:
 		pairedDenseF32AVX512(c)
 	case 0x420400:
@@ -159,8 +145,6 @@ func run(key int, c unsafe.Pointer) {
 		readDenseF32AVX512(c)
 	case 0x521010:
 		readDenseF64AVX512(c)
-	case 0x523010:
-		readDenseBitAVX512(c)
 	case 0x520410:
 		readSparse32F32AVX512(c)
 	case 0x010000:
@@ -193,18 +177,6 @@ func run(key int, c unsafe.Pointer) {
 		batchDenseBF16AVX2Widex2(c)
 	case 0x012012:
 		batchDenseBF16AVX2Widex4(c)
-	case 0x013000:
-		batchDenseBitAVX2(c)
-	case 0x013001:
-		batchDenseBitAVX2x2(c)
-	case 0x013002:
-		batchDenseBitAVX2x4(c)
-	case 0x013010:
-		batchDenseBitAVX2Wide(c)
-	case 0x013011:
-		batchDenseBitAVX2Widex2(c)
-	case 0x013012:
-		batchDenseBitAVX2Widex4(c)
 	case 0x010400:
 		batchSparse32F32AVX2(c)
 	case 0x010401:
@@ -263,18 +235,8 @@ func run(key int, c unsafe.Pointer) {
 		lookaheadDenseBF16AVX2Wide(c)
 	case 0x112011:
 		lookaheadDenseBF16AVX2Widex2(c)
-	case 0x113000:
-		lookaheadDenseBitAVX2(c)
-	case 0x113001:
-		lookaheadDenseBitAVX2x2(c)
-	case 0x113002:
-		lookaheadDenseBitAVX2x4(c)
-	case 0x113010:
-		lookaheadDenseBitAVX2Wide(c)
-	case 0x113011:
-		lookaheadDenseBitAVX2Widex2(c)
-	case 0x113012:
-		lookaheadDenseBitAVX2Widex4(c)
+	case 0x112012:
+		lookaheadDenseBF16AVX2Widex4(c)
 	case 0x210000:
 		fusedDenseF32AVX2(c)
 	case 0x210001:
@@ -285,6 +247,8 @@ func run(key int, c unsafe.Pointer) {
 		fusedDenseF32AVX2Wide(c)
 	case 0x210011:
 		fusedDenseF32AVX2Widex2(c)
+	case 0x210012:
+		fusedDenseF32AVX2Widex4(c)
 	case 0x211010:
 		fusedDenseF64AVX2(c)
 	case 0x211011:
@@ -297,6 +261,12 @@ func run(key int, c unsafe.Pointer) {
 		fusedDenseBF16AVX2x2(c)
 	case 0x212002:
 		fusedDenseBF16AVX2x4(c)
+	case 0x212010:
+		fusedDenseBF16AVX2Wide(c)
+	case 0x212011:
+		fusedDenseBF16AVX2Widex2(c)
+	case 0x212012:
+		fusedDenseBF16AVX2Widex4(c)
 	case 0x310000:
 		pairedDenseF32AVX2(c)
 	case 0x410400:
@@ -313,8 +283,6 @@ func run(key int, c unsafe.Pointer) {
 		readDenseF32AVX2(c)
 	case 0x511010:
 		readDenseF64AVX2(c)
-	case 0x513010:
-		readDenseBitAVX2(c)
 	case 0x510410:
 		readSparse32F32AVX2(c)
 	default:
@@ -398,24 +366,6 @@ func batchDenseBF16AVX512Widex2(c unsafe.Pointer)
 
 //go:noescape
 func batchDenseBF16AVX512Widex4(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX512(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX512x2(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX512x4(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX512Wide(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX512Widex2(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX512Widex4(c unsafe.Pointer)
 
 //go:noescape
 func batchSparse32F32AVX512(c unsafe.Pointer)
@@ -505,22 +455,7 @@ func lookaheadDenseBF16AVX512Wide(c unsafe.Pointer)
 func lookaheadDenseBF16AVX512Widex2(c unsafe.Pointer)
 
 //go:noescape
-func lookaheadDenseBitAVX512(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitAVX512x2(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitAVX512x4(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitAVX512Wide(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitAVX512Widex2(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitAVX512Widex4(c unsafe.Pointer)
+func lookaheadDenseBF16AVX512Widex4(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseF32AVX512(c unsafe.Pointer)
@@ -536,6 +471,9 @@ func fusedDenseF32AVX512Wide(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseF32AVX512Widex2(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseF32AVX512Widex4(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseF64AVX512(c unsafe.Pointer)
@@ -554,6 +492,15 @@ func fusedDenseBF16AVX512x2(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseBF16AVX512x4(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseBF16AVX512Wide(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseBF16AVX512Widex2(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseBF16AVX512Widex4(c unsafe.Pointer)
 
 //go:noescape
 func pairedDenseF32AVX512(c unsafe.Pointer)
@@ -578,9 +525,6 @@ func readDenseF32AVX512(c unsafe.Pointer)
 
 //go:noescape
 func readDenseF64AVX512(c unsafe.Pointer)
-
-//go:noescape
-func readDenseBitAVX512(c unsafe.Pointer)
 
 //go:noescape
 func readSparse32F32AVX512(c unsafe.Pointer)
@@ -629,24 +573,6 @@ func batchDenseBF16AVX2Widex2(c unsafe.Pointer)
 
 //go:noescape
 func batchDenseBF16AVX2Widex4(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX2(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX2x2(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX2x4(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX2Wide(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX2Widex2(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitAVX2Widex4(c unsafe.Pointer)
 
 //go:noescape
 func batchSparse32F32AVX2(c unsafe.Pointer)
@@ -736,22 +662,7 @@ func lookaheadDenseBF16AVX2Wide(c unsafe.Pointer)
 func lookaheadDenseBF16AVX2Widex2(c unsafe.Pointer)
 
 //go:noescape
-func lookaheadDenseBitAVX2(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitAVX2x2(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitAVX2x4(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitAVX2Wide(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitAVX2Widex2(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitAVX2Widex4(c unsafe.Pointer)
+func lookaheadDenseBF16AVX2Widex4(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseF32AVX2(c unsafe.Pointer)
@@ -767,6 +678,9 @@ func fusedDenseF32AVX2Wide(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseF32AVX2Widex2(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseF32AVX2Widex4(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseF64AVX2(c unsafe.Pointer)
@@ -785,6 +699,15 @@ func fusedDenseBF16AVX2x2(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseBF16AVX2x4(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseBF16AVX2Wide(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseBF16AVX2Widex2(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseBF16AVX2Widex4(c unsafe.Pointer)
 
 //go:noescape
 func pairedDenseF32AVX2(c unsafe.Pointer)
@@ -809,9 +732,6 @@ func readDenseF32AVX2(c unsafe.Pointer)
 
 //go:noescape
 func readDenseF64AVX2(c unsafe.Pointer)
-
-//go:noescape
-func readDenseBitAVX2(c unsafe.Pointer)
 
 //go:noescape
 func readSparse32F32AVX2(c unsafe.Pointer)

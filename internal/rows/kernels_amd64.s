@@ -8,12 +8,12 @@
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -22,9 +22,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -44,7 +44,7 @@ skip5:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         32(AX), R10
 	ANDQ         $-128, R10
@@ -89,22 +89,22 @@ skip4:
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-256, R12
@@ -164,15 +164,15 @@ skip13:
 	JEQ           skip15
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVSS        (R9), X1
 	VMULSS        (DX), X1, X1
 	VMOVSS        16(R9), X2
 	VMULSS        4(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip17
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        96(DI), X3, X4
 	VANDPS        112(DI), X3, X3
 	VORPS         128(DI), X3, X3
@@ -225,18 +225,18 @@ skip15:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+4, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip18
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip18:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+8, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -245,12 +245,12 @@ skip18:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -259,9 +259,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -283,7 +283,7 @@ skip5:
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         32(AX), R10
 	ANDQ         $-128, R10
@@ -340,22 +340,22 @@ skip4:
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-256, R12
@@ -416,7 +416,7 @@ skip13:
 	JEQ           skip15
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVSD        (DX), X1
 	VMOVSD        (R9), X2
 	VMULPS        X1, X2, X1
@@ -424,9 +424,9 @@ skip13:
 	VMOVSD        16(R9), X3
 	VMULPS        X2, X3, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip17
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VMOVSD        96(DI), X4
 	VANDPS        X4, X3, X4
 	VMOVSD        112(DI), X5
@@ -488,18 +488,18 @@ skip15:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip18
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip18:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -508,12 +508,12 @@ skip18:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -522,9 +522,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -550,7 +550,7 @@ skip5:
 	VBROADCASTSS X3, Z3
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -587,22 +587,22 @@ skip4:
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -639,15 +639,15 @@ skip9:
 	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), X1
 	VMULPS        (DX), X1, X1
 	VMOVUPS       16(R9), X2
 	VMULPS        16(DX), X2, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip13
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        96(DI), X3, X4
 	VANDPS        112(DI), X3, X3
 	VORPS         128(DI), X3, X3
@@ -700,18 +700,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -720,12 +720,12 @@ skip14:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -734,9 +734,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -756,7 +756,7 @@ skip5:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -788,22 +788,22 @@ skip4:
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-128, R12
@@ -859,16 +859,16 @@ skip11:
 	JEQ           skip13
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVSD        (R9), X1
 	VMULSD        (DX), X1, X1
 	VMOVSD        32(R9), X2
 	VMULSD        8(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip15
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
 	VORPS         256(DI), X3, X3
@@ -929,18 +929,18 @@ skip13:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip16
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip16:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -949,12 +949,12 @@ skip16:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -963,9 +963,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -987,7 +987,7 @@ skip5:
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -1025,22 +1025,22 @@ skip4:
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-128, R12
@@ -1097,7 +1097,7 @@ skip11:
 	JEQ           skip13
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), X1
 	VMULPD        (DX), X1, X1
 	VMOVUPS       32(R9), X2
@@ -1105,9 +1105,9 @@ skip11:
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VMOVDDUP      X3, X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip15
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
 	VORPS         256(DI), X3, X3
@@ -1168,18 +1168,18 @@ skip13:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip16
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip16:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -1188,12 +1188,12 @@ skip16:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -1202,9 +1202,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -1230,7 +1230,7 @@ skip5:
 	VBROADCASTSD X3, Z3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -1280,22 +1280,22 @@ skip4:
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -1337,7 +1337,7 @@ skip9:
 	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), Y1
 	VMULPD        (DX), Y1, Y1
 	VMOVUPS       32(R9), Y2
@@ -1345,9 +1345,9 @@ skip9:
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VBROADCASTSD  X3, Y3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip13
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), Y3, Y4
 	VANDPS        224(DI), Y3, Y3
 	VORPS         256(DI), Y3, Y3
@@ -1408,18 +1408,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -1428,12 +1428,12 @@ skip14:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF64AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -1442,9 +1442,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -1464,7 +1464,7 @@ skip5:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         32(AX), R10
 	ANDQ         $-128, R10
@@ -1509,22 +1509,22 @@ skip4:
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*8)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-256, R12
@@ -1582,15 +1582,15 @@ skip13:
 	JEQ           skip15
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVSD        (R9), X1
 	VMULSD        (DX), X1, X1
 	VMOVSD        32(R9), X2
 	VMULSD        8(DX), X2, X2
 	VMOVSD        (R8)(DI*8), X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip17
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
 	VORPS         256(DI), X3, X3
@@ -1651,18 +1651,18 @@ skip15:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip18
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip18:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -1671,12 +1671,12 @@ skip18:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseF64AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -1685,9 +1685,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -1709,7 +1709,7 @@ skip5:
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	MOVQ         32(AX), R10
 	ANDQ         $-128, R10
@@ -1766,22 +1766,22 @@ skip4:
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*8)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-256, R12
@@ -1840,15 +1840,15 @@ skip13:
 	JEQ           skip15
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), X1
 	VMULPD        (DX), X1, X1
 	VMOVUPS       32(R9), X2
 	VMULPD        16(DX), X2, X2
 	VMOVDDUP      (R8)(DI*8), X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip17
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
 	VORPS         256(DI), X3, X3
@@ -1909,18 +1909,18 @@ skip15:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip18
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip18:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -1929,12 +1929,12 @@ skip18:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
 TEXT ·batchDenseF64AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -1943,9 +1943,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -1971,7 +1971,7 @@ skip5:
 	VBROADCASTSD X3, Z3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -2008,22 +2008,22 @@ skip4:
 	VXORPS     Z2, Z2, Z2
 	VXORPS     Z3, Z3, Z3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*8)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -2060,15 +2060,15 @@ skip9:
 	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), Y1
 	VMULPD        (DX), Y1, Y1
 	VMOVUPS       32(R9), Y2
 	VMULPD        32(DX), Y2, Y2
 	VBROADCASTSD  (R8)(DI*8), Y3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip13
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), Y3, Y4
 	VANDPS        224(DI), Y3, Y3
 	VORPS         256(DI), Y3, Y3
@@ -2129,18 +2129,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -2149,12 +2149,12 @@ skip14:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -2163,9 +2163,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -2186,7 +2186,7 @@ skip5:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -2220,22 +2220,22 @@ skip4:
 	VXORPS     Z3, Z3, Z3
 	VXORPS     Z4, Z4, Z4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-128, R12
@@ -2296,15 +2296,15 @@ skip11:
 	JEQ           skip13
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVSS        (R9), X1
 	VMULSS        (DX), X1, X1
 	VMOVSS        16(R9), X2
 	VMULSS        4(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip15
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        96(DI), X3, X4
 	VANDPS        112(DI), X3, X3
 	VORPS         128(DI), X3, X3
@@ -2357,18 +2357,18 @@ skip13:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+4, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip16
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip16:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+8, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -2377,12 +2377,12 @@ skip16:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -2391,9 +2391,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -2416,7 +2416,7 @@ skip5:
 	VBROADCASTSS X0, Z2
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -2456,22 +2456,22 @@ skip4:
 	VXORPS     Z3, Z3, Z3
 	VXORPS     Z4, Z4, Z4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-128, R12
@@ -2533,7 +2533,7 @@ skip11:
 	JEQ           skip13
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVSD        (DX), X1
 	VMOVSD        (R9), X2
 	VMULPS        X1, X2, X1
@@ -2541,9 +2541,9 @@ skip11:
 	VMOVSD        16(R9), X3
 	VMULPS        X2, X3, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip15
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VMOVSD        96(DI), X4
 	VANDPS        X4, X3, X4
 	VMOVSD        112(DI), X5
@@ -2605,18 +2605,18 @@ skip13:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip16
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip16:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -2625,12 +2625,12 @@ skip16:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -2639,9 +2639,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -2668,7 +2668,7 @@ skip5:
 	VBROADCASTSS X4, Z4
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -2720,22 +2720,22 @@ skip4:
 	VXORPS     Z3, Z3, Z3
 	VXORPS     Z4, Z4, Z4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -2778,15 +2778,15 @@ skip9:
 	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), X1
 	VMULPS        (DX), X1, X1
 	VMOVUPS       16(R9), X2
 	VMULPS        16(DX), X2, X2
 	VBROADCASTSS  (R8)(DI*4), X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip13
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        96(DI), X3, X4
 	VANDPS        112(DI), X3, X3
 	VORPS         128(DI), X3, X3
@@ -2839,18 +2839,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -2859,12 +2859,12 @@ skip14:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -2873,9 +2873,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -2896,7 +2896,7 @@ skip5:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -2943,22 +2943,22 @@ skip4:
 	VXORPS     Z3, Z3, Z3
 	VXORPS     Z4, Z4, Z4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -3000,16 +3000,16 @@ skip9:
 	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVSD        (R9), X1
 	VMULSD        (DX), X1, X1
 	VMOVSD        32(R9), X2
 	VMULSD        8(DX), X2, X2
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip13
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
 	VORPS         256(DI), X3, X3
@@ -3070,18 +3070,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -3090,12 +3090,12 @@ skip14:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -3104,9 +3104,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -3129,7 +3129,7 @@ skip5:
 	VBROADCASTSD X0, Z2
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -3188,22 +3188,22 @@ skip4:
 	VXORPS     Z3, Z3, Z3
 	VXORPS     Z4, Z4, Z4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -3246,7 +3246,7 @@ skip9:
 	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), X1
 	VMULPD        (DX), X1, X1
 	VMOVUPS       32(R9), X2
@@ -3254,9 +3254,9 @@ skip9:
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VMOVDDUP      X3, X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip13
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X3, X4
 	VANDPS        224(DI), X3, X3
 	VORPS         256(DI), X3, X3
@@ -3317,18 +3317,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -3337,12 +3337,12 @@ skip14:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -3351,9 +3351,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -3380,7 +3380,7 @@ skip5:
 	VBROADCASTSD X4, Z4
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -3463,22 +3463,22 @@ skip4:
 	VXORPS     Z3, Z3, Z3
 	VXORPS     Z4, Z4, Z4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -3536,7 +3536,7 @@ skip9:
 	JEQ           skip11
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), Y1
 	VMULPD        (DX), Y1, Y1
 	VMOVUPS       32(R9), Y2
@@ -3544,9 +3544,9 @@ skip9:
 	VMOVSS        (R8)(DI*4), X3
 	VCVTSS2SD     X3, X3, X3
 	VBROADCASTSD  X3, Y3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip13
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), Y3, Y4
 	VANDPS        224(DI), Y3, Y3
 	VORPS         256(DI), Y3, Y3
@@ -3607,1394 +3607,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX512(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVSS  (SI), X0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	KMOVW   (DI)(R9*1), K1
-	VMOVUPS (R8), Z1
-	VADDPS  Z0, Z1, K1, Z1
-	VMOVUPS Z1, (R8)
-	KMOVW   2(DI)(R9*1), K1
-	VMOVUPS 64(R8), Z1
-	VADDPS  Z0, Z1, K1, Z1
-	VMOVUPS Z1, 64(R8)
-	ADDQ    $+128, R8
-	ADDQ    $+4, R9
-	CMPQ    R9, 32(AX)
-	JLT     loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVL       (CX), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	MOVQ       8(AX), R9
-	PREFETCHT0 (R9)(R8*4)
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	PREFETCHT0 (R8)
-	ADDQ       24(AX), R8
-	PREFETCHT0 -1(R8)
-	MOVQ       112(AX), R8
-	MOVQ       $+0, R9
-	MOVQ       32(AX), R10
-	ANDQ       $-8, R10
-	CMPQ       R9, R10
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	KMOVW  (DI)(R9*1), K1
-	VADDPS (R8), Z0, K1, Z0
-	KMOVW  2(DI)(R9*1), K1
-	VADDPS 64(R8), Z1, K1, Z1
-	KMOVW  4(DI)(R9*1), K1
-	VADDPS 128(R8), Z2, K1, Z2
-	KMOVW  6(DI)(R9*1), K1
-	VADDPS 192(R8), Z3, K1, Z3
-	ADDQ   $+256, R8
-	ADDQ   $+8, R9
-	CMPQ   R9, R10
-	JLT    loop10
-
-skip9:
-	CMPQ R9, 32(AX)
-	JGE  skip11
-
-loop12:
-	KMOVW  (DI)(R9*1), K1
-	VADDPS (R8), Z0, K1, Z0
-	KMOVW  2(DI)(R9*1), K1
-	VADDPS 64(R8), Z1, K1, Z1
-	ADDQ   $+128, R8
-	ADDQ   $+4, R9
-	CMPQ   R9, 32(AX)
-	JLT    loop12
-
-skip11:
-	VADDPS        Z2, Z0, Z0
-	VADDPS        Z3, Z1, Z1
-	VADDPS        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	CMPQ          BX, $+2
-	JEQ           skip13
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
-	VMOVSS        (R9), X1
-	VMULSS        (DX), X1, X1
-	VMOVSS        16(R9), X2
-	VMULSS        4(DX), X2, X2
-	VMOVSS        (R8)(DI*4), X3
-	CMPQ          152(AX), $+0
-	JNE           skip15
-	MOVQ          144(AX), DI
-	VANDPS        96(DI), X3, X4
-	VANDPS        112(DI), X3, X3
-	VORPS         128(DI), X3, X3
-	VXORPS        32(DI), X4, X5
-	VMULSS        X0, X1, X0
-	VSUBSS        X0, X3, X0
-	VMOVSS        48(DI), X1
-	VFMADD231SS   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVSS        64(DI), X2
-	VMAXSS        X1, X2, X1
-	VMOVSS        80(DI), X2
-	VMINSS        X1, X2, X1
-	VMULSS        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done14
-
-skip15:
-	VANDPS       constants<>+0(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSS       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDSS       constants<>+32(SB), X0, X2
-	VSUBSS       constants<>+32(SB), X2, X3
-	VSUBSS       X3, X0, X0
-	VMOVSS       constants<>+64(SB), X3
-	VMAXSS       X2, X3, X2
-	VMOVSS       constants<>+96(SB), X3
-	VMINSS       X2, X3, X2
-	VPSLLD       $0x17, X2, X2
-	VMULSS       X0, X0, X3
-	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X3, X4
-	VMOVSS       constants<>+192(SB), X5
-	VFMADD231SS  constants<>+224(SB), X3, X5
-	VMOVAPS      X4, X3
-	VFNMADD231SS X5, X0, X3
-	VFMADD231SS  X5, X0, X4
-	VMULSS       X3, X1, X0
-	VFMADD231SS  X4, X2, X3
-	VDIVSS       X3, X0, X0
-	VMOVAPS      X0, X2
-
-done14:
-	VMOVAPS X2, X0
-
-skip13:
-	VMOVSS X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+4, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip16
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip16:
-	MOVQ 168(AX), BX
-	ADDQ $+8, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX512x2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVSD  (SI), X0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSS X0, Z1
-	VPERMILPS    $0x55, X0, X0
-	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	KMOVW   (DI)(R9*1), K1
-	VMOVUPS (R8), Z2
-	VADDPS  Z1, Z2, K1, Z2
-	VMOVUPS Z2, (R8)
-	VMOVUPS 128(R8), Z2
-	VADDPS  Z0, Z2, K1, Z2
-	VMOVUPS Z2, 128(R8)
-	KMOVW   2(DI)(R9*1), K1
-	VMOVUPS 64(R8), Z2
-	VADDPS  Z1, Z2, K1, Z2
-	VMOVUPS Z2, 64(R8)
-	VMOVUPS 192(R8), Z2
-	VADDPS  Z0, Z2, K1, Z2
-	VMOVUPS Z2, 192(R8)
-	ADDQ    $+256, R8
-	ADDQ    $+4, R9
-	CMPQ    R9, 32(AX)
-	JLT     loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVL       (CX), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	MOVQ       8(AX), R9
-	PREFETCHT0 (R9)(R8*4)
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	PREFETCHT0 (R8)
-	ADDQ       24(AX), R8
-	PREFETCHT0 -1(R8)
-	MOVQ       112(AX), R8
-	MOVQ       $+0, R9
-	MOVQ       32(AX), R10
-	ANDQ       $-8, R10
-	CMPQ       R9, R10
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	KMOVW  (DI)(R9*1), K1
-	VADDPS (R8), Z0, K1, Z0
-	KMOVW  2(DI)(R9*1), K1
-	VADDPS 64(R8), Z1, K1, Z1
-	KMOVW  4(DI)(R9*1), K1
-	VADDPS 256(R8), Z2, K1, Z2
-	KMOVW  6(DI)(R9*1), K1
-	VADDPS 320(R8), Z3, K1, Z3
-	ADDQ   $+512, R8
-	ADDQ   $+8, R9
-	CMPQ   R9, R10
-	JLT    loop10
-
-skip9:
-	CMPQ R9, 32(AX)
-	JGE  skip11
-
-loop12:
-	KMOVW  (DI)(R9*1), K1
-	VADDPS (R8), Z0, K1, Z0
-	KMOVW  2(DI)(R9*1), K1
-	VADDPS 64(R8), Z1, K1, Z1
-	ADDQ   $+256, R8
-	ADDQ   $+4, R9
-	CMPQ   R9, 32(AX)
-	JLT    loop12
-
-skip11:
-	VADDPS        Z2, Z0, Z0
-	VADDPS        Z3, Z1, Z1
-	VADDPS        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDSS        X1, X0, X0
-	VBROADCASTSS  X0, X0
-	CMPQ          BX, $+2
-	JEQ           skip13
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
-	VMOVSD        (DX), X1
-	VMOVSD        (R9), X2
-	VMULPS        X1, X2, X1
-	VMOVSD        8(DX), X2
-	VMOVSD        16(R9), X3
-	VMULPS        X2, X3, X2
-	VBROADCASTSS  (R8)(DI*4), X3
-	CMPQ          152(AX), $+0
-	JNE           skip15
-	MOVQ          144(AX), DI
-	VMOVSD        96(DI), X4
-	VANDPS        X4, X3, X4
-	VMOVSD        112(DI), X5
-	VANDPS        X5, X3, X3
-	VMOVSD        128(DI), X5
-	VORPS         X5, X3, X3
-	VMOVSD        32(DI), X5
-	VXORPS        X5, X4, X5
-	VMULPS        X0, X1, X0
-	VSUBPS        X0, X3, X0
-	VMOVSD        48(DI), X1
-	VFMADD231PS   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVSD        64(DI), X2
-	VMAXPS        X1, X2, X1
-	VMOVSD        80(DI), X2
-	VMINPS        X1, X2, X1
-	VMULPS        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done14
-
-skip15:
-	VMOVSD       constants<>+0(SB), X4
-	VANDPS       X4, X3, X3
-	VXORPS       X3, X1, X1
-	VMULPS       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VMOVSD       constants<>+32(SB), X2
-	VADDPS       X2, X0, X2
-	VMOVSD       constants<>+32(SB), X3
-	VSUBPS       X3, X2, X3
-	VSUBPS       X3, X0, X0
-	VMOVSD       constants<>+64(SB), X3
-	VMAXPS       X2, X3, X2
-	VMOVSD       constants<>+96(SB), X3
-	VMINPS       X2, X3, X2
-	VPSLLD       $0x17, X2, X2
-	VMULPS       X0, X0, X3
-	VMOVSD       constants<>+128(SB), X4
-	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+224(SB), X6
-	VFMADD231PS  X6, X3, X5
-	VMOVAPS      X4, X3
-	VFNMADD231PS X5, X0, X3
-	VFMADD231PS  X5, X0, X4
-	VMULPS       X3, X1, X0
-	VFMADD231PS  X4, X2, X3
-	VDIVPS       X3, X0, X0
-	VMOVAPS      X0, X2
-
-done14:
-	VMOVAPS X2, X0
-
-skip13:
-	VMOVSD X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip16
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip16:
-	MOVQ 168(AX), BX
-	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX512x4(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVUPS (SI), X0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSS X0, Z1
-	VPERMILPS    $0x55, X0, X2
-	VBROADCASTSS X2, Z2
-	VPERMILPS    $0xaa, X0, X3
-	VBROADCASTSS X3, Z3
-	VPERMILPS    $0xff, X0, X0
-	VBROADCASTSS X0, Z0
-	MOVQ         112(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	KMOVW   (DI)(R9*1), K1
-	VMOVUPS (R8), Z4
-	VADDPS  Z1, Z4, K1, Z4
-	VMOVUPS Z4, (R8)
-	VMOVUPS 128(R8), Z4
-	VADDPS  Z2, Z4, K1, Z4
-	VMOVUPS Z4, 128(R8)
-	VMOVUPS 256(R8), Z4
-	VADDPS  Z3, Z4, K1, Z4
-	VMOVUPS Z4, 256(R8)
-	VMOVUPS 384(R8), Z4
-	VADDPS  Z0, Z4, K1, Z4
-	VMOVUPS Z4, 384(R8)
-	KMOVW   2(DI)(R9*1), K1
-	VMOVUPS 64(R8), Z4
-	VADDPS  Z1, Z4, K1, Z4
-	VMOVUPS Z4, 64(R8)
-	VMOVUPS 192(R8), Z4
-	VADDPS  Z2, Z4, K1, Z4
-	VMOVUPS Z4, 192(R8)
-	VMOVUPS 320(R8), Z4
-	VADDPS  Z3, Z4, K1, Z4
-	VMOVUPS Z4, 320(R8)
-	VMOVUPS 448(R8), Z4
-	VADDPS  Z0, Z4, K1, Z4
-	VMOVUPS Z4, 448(R8)
-	ADDQ    $+512, R8
-	ADDQ    $+4, R9
-	CMPQ    R9, 32(AX)
-	JLT     loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVL       (CX), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	MOVQ       8(AX), R9
-	PREFETCHT0 (R9)(R8*4)
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	PREFETCHT0 (R8)
-	ADDQ       24(AX), R8
-	PREFETCHT0 -1(R8)
-	MOVQ       112(AX), R8
-	MOVQ       $+0, R9
-	CMPQ       R9, 32(AX)
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	KMOVW  (DI)(R9*1), K1
-	VADDPS (R8), Z0, K1, Z0
-	VADDPS 128(R8), Z1, K1, Z1
-	VADDPS 256(R8), Z2, K1, Z2
-	VADDPS 384(R8), Z3, K1, Z3
-	KMOVW  2(DI)(R9*1), K1
-	VADDPS 64(R8), Z0, K1, Z0
-	VADDPS 192(R8), Z1, K1, Z1
-	VADDPS 320(R8), Z2, K1, Z2
-	VADDPS 448(R8), Z3, K1, Z3
-	ADDQ   $+512, R8
-	ADDQ   $+4, R9
-	CMPQ   R9, 32(AX)
-	JLT    loop10
-
-skip9:
-	VUNPCKLPS     Z1, Z0, Z4
-	VUNPCKHPS     Z1, Z0, Z0
-	VADDPS        Z0, Z4, Z0
-	VUNPCKLPS     Z3, Z2, Z1
-	VUNPCKHPS     Z3, Z2, Z2
-	VADDPS        Z2, Z1, Z1
-	VUNPCKLPD     Z1, Z0, Z2
-	VUNPCKHPD     Z1, Z0, Z0
-	VADDPS        Z0, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPS        X1, X0, X0
-	CMPQ          BX, $+2
-	JEQ           skip11
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
-	VMOVUPS       (R9), X1
-	VMULPS        (DX), X1, X1
-	VMOVUPS       16(R9), X2
-	VMULPS        16(DX), X2, X2
-	VBROADCASTSS  (R8)(DI*4), X3
-	CMPQ          152(AX), $+0
-	JNE           skip13
-	MOVQ          144(AX), DI
-	VANDPS        96(DI), X3, X4
-	VANDPS        112(DI), X3, X3
-	VORPS         128(DI), X3, X3
-	VXORPS        32(DI), X4, X5
-	VMULPS        X0, X1, X0
-	VSUBPS        X0, X3, X0
-	VMOVUPS       48(DI), X1
-	VFMADD231PS   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVUPS       64(DI), X2
-	VMAXPS        X1, X2, X1
-	VMOVUPS       80(DI), X2
-	VMINPS        X1, X2, X1
-	VMULPS        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done12
-
-skip13:
-	VANDPS       constants<>+0(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULPS       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDPS       constants<>+32(SB), X0, X2
-	VSUBPS       constants<>+32(SB), X2, X3
-	VSUBPS       X3, X0, X0
-	VMOVUPS      constants<>+64(SB), X3
-	VMAXPS       X2, X3, X2
-	VMOVUPS      constants<>+96(SB), X3
-	VMINPS       X2, X3, X2
-	VPSLLD       $0x17, X2, X2
-	VMULPS       X0, X0, X3
-	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X3, X4
-	VMOVUPS      constants<>+192(SB), X5
-	VFMADD231PS  constants<>+224(SB), X3, X5
-	VMOVAPS      X4, X3
-	VFNMADD231PS X5, X0, X3
-	VFMADD231PS  X5, X0, X4
-	VMULPS       X3, X1, X0
-	VFMADD231PS  X4, X2, X3
-	VDIVPS       X3, X0, X0
-	VMOVAPS      X0, X2
-
-done12:
-	VMOVAPS X2, X0
-
-skip11:
-	VMOVUPS X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip14
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip14:
-	MOVQ 168(AX), BX
-	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX512Wide(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVSD  (SI), X0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	KMOVB   (DI)(R9*1), K1
-	VMOVUPS (R8), Z1
-	VADDPD  Z0, Z1, K1, Z1
-	VMOVUPS Z1, (R8)
-	KMOVB   1(DI)(R9*1), K1
-	VMOVUPS 64(R8), Z1
-	VADDPD  Z0, Z1, K1, Z1
-	VMOVUPS Z1, 64(R8)
-	KMOVB   2(DI)(R9*1), K1
-	VMOVUPS 128(R8), Z1
-	VADDPD  Z0, Z1, K1, Z1
-	VMOVUPS Z1, 128(R8)
-	KMOVB   3(DI)(R9*1), K1
-	VMOVUPS 192(R8), Z1
-	VADDPD  Z0, Z1, K1, Z1
-	VMOVUPS Z1, 192(R8)
-	ADDQ    $+256, R8
-	ADDQ    $+4, R9
-	CMPQ    R9, 32(AX)
-	JLT     loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVL       (CX), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	MOVQ       8(AX), R9
-	PREFETCHT0 (R9)(R8*4)
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	PREFETCHT0 (R8)
-	ADDQ       24(AX), R8
-	PREFETCHT0 -1(R8)
-	MOVQ       112(AX), R8
-	MOVQ       $+0, R9
-	CMPQ       R9, 32(AX)
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	KMOVB  (DI)(R9*1), K1
-	VADDPD (R8), Z0, K1, Z0
-	KMOVB  1(DI)(R9*1), K1
-	VADDPD 64(R8), Z1, K1, Z1
-	KMOVB  2(DI)(R9*1), K1
-	VADDPD 128(R8), Z2, K1, Z2
-	KMOVB  3(DI)(R9*1), K1
-	VADDPD 192(R8), Z3, K1, Z3
-	ADDQ   $+256, R8
-	ADDQ   $+4, R9
-	CMPQ   R9, 32(AX)
-	JLT    loop10
-
-skip9:
-	VADDPD        Z2, Z0, Z0
-	VADDPD        Z3, Z1, Z1
-	VADDPD        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	CMPQ          BX, $+2
-	JEQ           skip11
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
-	VMOVSD        (R9), X1
-	VMULSD        (DX), X1, X1
-	VMOVSD        32(R9), X2
-	VMULSD        8(DX), X2, X2
-	VMOVSS        (R8)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	CMPQ          152(AX), $+0
-	JNE           skip13
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X3, X4
-	VANDPS        224(DI), X3, X3
-	VORPS         256(DI), X3, X3
-	VXORPS        64(DI), X4, X5
-	VMULSD        X0, X1, X0
-	VSUBSD        X0, X3, X0
-	VMOVSD        96(DI), X1
-	VFMADD231SD   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVSD        128(DI), X2
-	VMAXSD        X1, X2, X1
-	VMOVSD        160(DI), X2
-	VMINSD        X1, X2, X1
-	VMULSD        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done12
-
-skip13:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSD       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDSD       constants<>+288(SB), X0, X2
-	VSUBSD       constants<>+288(SB), X2, X3
-	VSUBSD       X3, X0, X0
-	VMOVSD       constants<>+320(SB), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       constants<>+352(SB), X3
-	VMINSD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMULSD       X0, X0, X3
-	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X3, X5
-	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X3, X6
-	VFMADD231SD  X5, X4, X6
-	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+512(SB), X5
-	VFMADD231SD  constants<>+544(SB), X3, X5
-	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+576(SB), X4, X3
-	VMOVAPS      X6, X4
-	VFNMADD231SD X3, X0, X4
-	VMOVAPS      X6, X5
-	VFMADD231SD  X3, X0, X5
-	VMULSD       X4, X1, X0
-	VFMADD231SD  X5, X2, X4
-	VDIVSD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done12:
-	VMOVAPS X2, X0
-
-skip11:
-	VMOVSD X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip14
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip14:
-	MOVQ 168(AX), BX
-	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX512Widex2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVUPS (SI), X0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSD X0, Z1
-	VPERMILPD    $0x55, X0, X0
-	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	KMOVB   (DI)(R9*1), K1
-	VMOVUPS (R8), Z2
-	VADDPD  Z1, Z2, K1, Z2
-	VMOVUPS Z2, (R8)
-	VMOVUPS 256(R8), Z2
-	VADDPD  Z0, Z2, K1, Z2
-	VMOVUPS Z2, 256(R8)
-	KMOVB   1(DI)(R9*1), K1
-	VMOVUPS 64(R8), Z2
-	VADDPD  Z1, Z2, K1, Z2
-	VMOVUPS Z2, 64(R8)
-	VMOVUPS 320(R8), Z2
-	VADDPD  Z0, Z2, K1, Z2
-	VMOVUPS Z2, 320(R8)
-	KMOVB   2(DI)(R9*1), K1
-	VMOVUPS 128(R8), Z2
-	VADDPD  Z1, Z2, K1, Z2
-	VMOVUPS Z2, 128(R8)
-	VMOVUPS 384(R8), Z2
-	VADDPD  Z0, Z2, K1, Z2
-	VMOVUPS Z2, 384(R8)
-	KMOVB   3(DI)(R9*1), K1
-	VMOVUPS 192(R8), Z2
-	VADDPD  Z1, Z2, K1, Z2
-	VMOVUPS Z2, 192(R8)
-	VMOVUPS 448(R8), Z2
-	VADDPD  Z0, Z2, K1, Z2
-	VMOVUPS Z2, 448(R8)
-	ADDQ    $+512, R8
-	ADDQ    $+4, R9
-	CMPQ    R9, 32(AX)
-	JLT     loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVL       (CX), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	MOVQ       8(AX), R9
-	PREFETCHT0 (R9)(R8*4)
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	PREFETCHT0 (R8)
-	ADDQ       24(AX), R8
-	PREFETCHT0 -1(R8)
-	MOVQ       112(AX), R8
-	MOVQ       $+0, R9
-	CMPQ       R9, 32(AX)
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	KMOVB  (DI)(R9*1), K1
-	VADDPD (R8), Z0, K1, Z0
-	KMOVB  1(DI)(R9*1), K1
-	VADDPD 64(R8), Z1, K1, Z1
-	KMOVB  2(DI)(R9*1), K1
-	VADDPD 128(R8), Z2, K1, Z2
-	KMOVB  3(DI)(R9*1), K1
-	VADDPD 192(R8), Z3, K1, Z3
-	ADDQ   $+512, R8
-	ADDQ   $+4, R9
-	CMPQ   R9, 32(AX)
-	JLT    loop10
-
-skip9:
-	VADDPD        Z2, Z0, Z0
-	VADDPD        Z3, Z1, Z1
-	VADDPD        Z1, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	VMOVDDUP      X0, X0
-	CMPQ          BX, $+2
-	JEQ           skip11
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
-	VMOVUPS       (R9), X1
-	VMULPD        (DX), X1, X1
-	VMOVUPS       32(R9), X2
-	VMULPD        16(DX), X2, X2
-	VMOVSS        (R8)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VMOVDDUP      X3, X3
-	CMPQ          152(AX), $+0
-	JNE           skip13
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X3, X4
-	VANDPS        224(DI), X3, X3
-	VORPS         256(DI), X3, X3
-	VXORPS        64(DI), X4, X5
-	VMULPD        X0, X1, X0
-	VSUBPD        X0, X3, X0
-	VMOVUPS       96(DI), X1
-	VFMADD231PD   X0, X5, X1
-	VXORPS        X4, X2, X0
-	VMOVUPS       128(DI), X2
-	VMAXPD        X1, X2, X1
-	VMOVUPS       160(DI), X2
-	VMINPD        X1, X2, X1
-	VMULPD        X1, X0, X0
-	VMOVAPS       X0, X2
-	JMP           done12
-
-skip13:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULPD       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDPD       constants<>+288(SB), X0, X2
-	VSUBPD       constants<>+288(SB), X2, X3
-	VSUBPD       X3, X0, X0
-	VMOVUPS      constants<>+320(SB), X3
-	VMAXPD       X2, X3, X2
-	VMOVUPS      constants<>+352(SB), X3
-	VMINPD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMULPD       X0, X0, X3
-	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X3, X5
-	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X3, X6
-	VFMADD231PD  X5, X4, X6
-	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+512(SB), X5
-	VFMADD231PD  constants<>+544(SB), X3, X5
-	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+576(SB), X4, X3
-	VMOVAPS      X6, X4
-	VFNMADD231PD X3, X0, X4
-	VMOVAPS      X6, X5
-	VFMADD231PD  X3, X0, X5
-	VMULPD       X4, X1, X0
-	VFMADD231PD  X5, X2, X4
-	VDIVPD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done12:
-	VMOVAPS X2, X0
-
-skip11:
-	VMOVUPS X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip14
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip14:
-	MOVQ 168(AX), BX
-	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX512Widex4(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX512Widex4(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVUPS (SI), Y0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVL         (CX), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSD X0, Z1
-	VPERMPD      $0x55, Y0, Y2
-	VBROADCASTSD X2, Z2
-	VPERMPD      $0xaa, Y0, Y3
-	VBROADCASTSD X3, Z3
-	VPERMPD      $0xff, Y0, Y0
-	VBROADCASTSD X0, Z0
-	MOVQ         112(AX), R8
-	MOVQ         $+0, R9
-	CMPQ         R9, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	KMOVB   (DI)(R9*1), K1
-	VMOVUPS (R8), Z4
-	VADDPD  Z1, Z4, K1, Z4
-	VMOVUPS Z4, (R8)
-	VMOVUPS 256(R8), Z4
-	VADDPD  Z2, Z4, K1, Z4
-	VMOVUPS Z4, 256(R8)
-	VMOVUPS 512(R8), Z4
-	VADDPD  Z3, Z4, K1, Z4
-	VMOVUPS Z4, 512(R8)
-	VMOVUPS 768(R8), Z4
-	VADDPD  Z0, Z4, K1, Z4
-	VMOVUPS Z4, 768(R8)
-	KMOVB   1(DI)(R9*1), K1
-	VMOVUPS 64(R8), Z4
-	VADDPD  Z1, Z4, K1, Z4
-	VMOVUPS Z4, 64(R8)
-	VMOVUPS 320(R8), Z4
-	VADDPD  Z2, Z4, K1, Z4
-	VMOVUPS Z4, 320(R8)
-	VMOVUPS 576(R8), Z4
-	VADDPD  Z3, Z4, K1, Z4
-	VMOVUPS Z4, 576(R8)
-	VMOVUPS 832(R8), Z4
-	VADDPD  Z0, Z4, K1, Z4
-	VMOVUPS Z4, 832(R8)
-	KMOVB   2(DI)(R9*1), K1
-	VMOVUPS 128(R8), Z4
-	VADDPD  Z1, Z4, K1, Z4
-	VMOVUPS Z4, 128(R8)
-	VMOVUPS 384(R8), Z4
-	VADDPD  Z2, Z4, K1, Z4
-	VMOVUPS Z4, 384(R8)
-	VMOVUPS 640(R8), Z4
-	VADDPD  Z3, Z4, K1, Z4
-	VMOVUPS Z4, 640(R8)
-	VMOVUPS 896(R8), Z4
-	VADDPD  Z0, Z4, K1, Z4
-	VMOVUPS Z4, 896(R8)
-	KMOVB   3(DI)(R9*1), K1
-	VMOVUPS 192(R8), Z4
-	VADDPD  Z1, Z4, K1, Z4
-	VMOVUPS Z4, 192(R8)
-	VMOVUPS 448(R8), Z4
-	VADDPD  Z2, Z4, K1, Z4
-	VMOVUPS Z4, 448(R8)
-	VMOVUPS 704(R8), Z4
-	VADDPD  Z3, Z4, K1, Z4
-	VMOVUPS Z4, 704(R8)
-	VMOVUPS 960(R8), Z4
-	VADDPD  Z0, Z4, K1, Z4
-	VMOVUPS Z4, 960(R8)
-	ADDQ    $+1024, R8
-	ADDQ    $+4, R9
-	CMPQ    R9, 32(AX)
-	JLT     loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVL       (CX), DI
-	IMULQ      24(AX), DI
-	ADDQ       (AX), DI
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
-	MOVL       (R8), R8
-	MOVQ       8(AX), R9
-	PREFETCHT0 (R9)(R8*4)
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	PREFETCHT0 (R8)
-	ADDQ       24(AX), R8
-	PREFETCHT0 -1(R8)
-	MOVQ       112(AX), R8
-	MOVQ       $+0, R9
-	CMPQ       R9, 32(AX)
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	KMOVB  (DI)(R9*1), K1
-	VADDPD (R8), Z0, K1, Z0
-	VADDPD 256(R8), Z1, K1, Z1
-	VADDPD 512(R8), Z2, K1, Z2
-	VADDPD 768(R8), Z3, K1, Z3
-	KMOVB  1(DI)(R9*1), K1
-	VADDPD 64(R8), Z0, K1, Z0
-	VADDPD 320(R8), Z1, K1, Z1
-	VADDPD 576(R8), Z2, K1, Z2
-	VADDPD 832(R8), Z3, K1, Z3
-	KMOVB  2(DI)(R9*1), K1
-	VADDPD 128(R8), Z0, K1, Z0
-	VADDPD 384(R8), Z1, K1, Z1
-	VADDPD 640(R8), Z2, K1, Z2
-	VADDPD 896(R8), Z3, K1, Z3
-	KMOVB  3(DI)(R9*1), K1
-	VADDPD 192(R8), Z0, K1, Z0
-	VADDPD 448(R8), Z1, K1, Z1
-	VADDPD 704(R8), Z2, K1, Z2
-	VADDPD 960(R8), Z3, K1, Z3
-	ADDQ   $+1024, R8
-	ADDQ   $+4, R9
-	CMPQ   R9, 32(AX)
-	JLT    loop10
-
-skip9:
-	VUNPCKLPD     Z1, Z0, Z4
-	VUNPCKHPD     Z1, Z0, Z0
-	VADDPD        Z0, Z4, Z0
-	VUNPCKLPD     Z3, Z2, Z1
-	VUNPCKHPD     Z3, Z2, Z2
-	VADDPD        Z2, Z1, Z1
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y2, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VADDPD        Y2, Y1, Y1
-	VPERM2F128    $0x20, Y1, Y0, Y2
-	VPERM2F128    $0x31, Y1, Y0, Y0
-	VADDPD        Y0, Y2, Y0
-	CMPQ          BX, $+2
-	JEQ           skip11
-	MOVL          (CX), DI
-	MOVQ          8(AX), R8
-	MOVQ          144(AX), R9
-	VMOVUPS       (R9), Y1
-	VMULPD        (DX), Y1, Y1
-	VMOVUPS       32(R9), Y2
-	VMULPD        32(DX), Y2, Y2
-	VMOVSS        (R8)(DI*4), X3
-	VCVTSS2SD     X3, X3, X3
-	VBROADCASTSD  X3, Y3
-	CMPQ          152(AX), $+0
-	JNE           skip13
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), Y3, Y4
-	VANDPS        224(DI), Y3, Y3
-	VORPS         256(DI), Y3, Y3
-	VXORPS        64(DI), Y4, Y5
-	VMULPD        Y0, Y1, Y0
-	VSUBPD        Y0, Y3, Y0
-	VMOVUPS       96(DI), Y1
-	VFMADD231PD   Y0, Y5, Y1
-	VXORPS        Y4, Y2, Y0
-	VMOVUPS       128(DI), Y2
-	VMAXPD        Y1, Y2, Y1
-	VMOVUPS       160(DI), Y2
-	VMINPD        Y1, Y2, Y1
-	VMULPD        Y1, Y0, Y0
-	VMOVAPS       Y0, Y2
-	JMP           done12
-
-skip13:
-	VANDPS       constants<>+256(SB), Y3, Y3
-	VXORPS       Y3, Y1, Y1
-	VMULPD       Y0, Y1, Y0
-	VXORPS       Y3, Y2, Y1
-	VADDPD       constants<>+288(SB), Y0, Y2
-	VSUBPD       constants<>+288(SB), Y2, Y3
-	VSUBPD       Y3, Y0, Y0
-	VMOVUPS      constants<>+320(SB), Y3
-	VMAXPD       Y2, Y3, Y2
-	VMOVUPS      constants<>+352(SB), Y3
-	VMINPD       Y2, Y3, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y0, Y0, Y3
-	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VFMADD231PD  constants<>+416(SB), Y3, Y5
-	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y3, Y6
-	VFMADD231PD  Y5, Y4, Y6
-	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+512(SB), Y5
-	VFMADD231PD  constants<>+544(SB), Y3, Y5
-	VMOVAPS      Y5, Y3
-	VFMADD231PD  constants<>+576(SB), Y4, Y3
-	VMOVAPS      Y6, Y4
-	VFNMADD231PD Y3, Y0, Y4
-	VMOVAPS      Y6, Y5
-	VFMADD231PD  Y3, Y0, Y5
-	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y5, Y2, Y4
-	VDIVPD       Y4, Y0, Y0
-	VMOVAPS      Y0, Y2
-
-done12:
-	VMOVAPS Y2, Y0
-
-skip11:
-	VMOVUPS Y0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip14
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip14:
-	MOVQ 168(AX), BX
-	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -5003,9 +3627,9 @@ skip14:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -5017,7 +3641,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -5036,7 +3660,7 @@ skip6:
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -5056,7 +3680,7 @@ skip7:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	TESTQ        $+4, R11
 	JEQ          skip9
 	MOVQ         (R8)(R11*4), R12
@@ -5155,7 +3779,7 @@ skip12:
 	JEQ    skip13
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop14:
@@ -5182,7 +3806,7 @@ skip13:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VXORPS       Y1, Y1, Y1
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	TESTQ        $+4, R11
 	JEQ          skip15
 	MOVQ         (R8)(R11*4), R12
@@ -5255,15 +3879,15 @@ skip16:
 skip19:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      4(SI), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip21
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      96(SI), X3, X4
 	VANDPS      112(SI), X3, X3
 	VORPS       128(SI), X3, X3
@@ -5326,11 +3950,11 @@ skip22:
 	CMPQ  BX, $+4
 	JEQ   skip23
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip24
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip25
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -5363,7 +3987,7 @@ skip25:
 	CMPQ       R9, $+0
 	JEQ        skip27
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip28
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -5377,7 +4001,7 @@ skip25:
 skip28:
 skip27:
 skip24:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip29
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -5436,13 +4060,13 @@ loop32:
 	PREFETCHT0 (R9)
 
 skip29:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip33
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -5457,7 +4081,7 @@ skip34:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip35
 
@@ -5482,18 +4106,18 @@ skip33:
 skip23:
 	ADDQ $+4, CX
 	ADDQ $+4, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip37
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip37:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+8, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -5502,9 +4126,9 @@ skip37:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -5516,7 +4140,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -5537,7 +4161,7 @@ skip6:
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -5560,7 +4184,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -5612,7 +4236,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -5639,7 +4263,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -5681,7 +4305,7 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
@@ -5689,9 +4313,9 @@ skip17:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(SI), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
 	VMOVSD       112(SI), X5
@@ -5763,11 +4387,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -5800,7 +4424,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -5814,7 +4438,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -5873,13 +4497,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -5894,7 +4518,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -5919,18 +4543,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+8, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -5939,9 +4563,9 @@ skip35:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -5953,7 +4577,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -5978,7 +4602,7 @@ skip6:
 	VBROADCASTSS X3, Z3
 	VPERMILPS    $0xff, X0, X4
 	VBROADCASTSS X4, Z4
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -6007,7 +4631,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -6066,7 +4690,7 @@ skip11:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -6104,7 +4728,7 @@ skip12:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -6150,15 +4774,15 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(SI), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X3, X4
 	VANDPS       112(SI), X3, X3
 	VORPS        128(SI), X3, X3
@@ -6221,11 +4845,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -6258,7 +4882,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -6272,7 +4896,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -6331,13 +4955,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -6352,7 +4976,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -6381,18 +5005,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+16, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -6401,9 +5025,9 @@ skip35:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -6415,7 +5039,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -6434,7 +5058,7 @@ skip6:
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -6459,7 +5083,7 @@ skip7:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	CMPQ         R11, $+0
 	JGE          skip9
 	PCALIGN      $+32
@@ -6513,7 +5137,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -6540,7 +5164,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -6583,16 +5207,16 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -6663,11 +5287,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -6700,7 +5324,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -6714,7 +5338,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -6773,13 +5397,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -6794,7 +5418,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -6819,18 +5443,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+8, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -6839,9 +5463,9 @@ skip35:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -6853,7 +5477,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -6874,7 +5498,7 @@ skip6:
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Z2
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -6904,7 +5528,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -6968,7 +5592,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -6995,7 +5619,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -7043,7 +5667,7 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
@@ -7051,9 +5675,9 @@ skip17:
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -7124,11 +5748,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -7161,7 +5785,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -7175,7 +5799,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -7234,13 +5858,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -7255,7 +5879,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -7284,18 +5908,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+16, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -7304,9 +5928,9 @@ skip35:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -7318,7 +5942,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -7343,7 +5967,7 @@ skip6:
 	VBROADCASTSD X3, Z3
 	VPERMPD      $0xff, Y0, Y4
 	VBROADCASTSD X4, Z4
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -7385,7 +6009,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -7452,7 +6076,7 @@ skip11:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -7495,7 +6119,7 @@ skip12:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -7549,7 +6173,7 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
@@ -7557,9 +6181,9 @@ skip17:
 	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), Y3, Y4
 	VANDPS       224(SI), Y3, Y3
 	VORPS        256(SI), Y3, Y3
@@ -7630,11 +6254,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -7667,7 +6291,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -7681,7 +6305,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -7740,13 +6364,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -7761,7 +6385,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -7790,18 +6414,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+32, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -7810,9 +6434,9 @@ skip35:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F64AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -7824,7 +6448,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -7843,7 +6467,7 @@ skip6:
 	JEQ          skip7
 	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Z1
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -7863,7 +6487,7 @@ skip7:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	CMPQ         R11, $+0
 	JGE          skip9
 	PCALIGN      $+32
@@ -7916,7 +6540,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   16(R8), R9
 	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -7941,7 +6565,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -7983,15 +6607,15 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSD      8(SI), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -8062,11 +6686,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -8099,7 +6723,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -8113,7 +6737,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -8172,13 +6796,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -8193,7 +6817,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    16(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -8218,18 +6842,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+8, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -8238,9 +6862,9 @@ skip35:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F64AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -8252,7 +6876,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -8273,7 +6897,7 @@ skip6:
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Z2
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -8296,7 +6920,7 @@ skip7:
 	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -8352,7 +6976,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   16(R8), R9
 	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -8377,7 +7001,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -8424,15 +7048,15 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
 	VMOVDDUP    8(SI), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -8503,11 +7127,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -8540,7 +7164,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -8554,7 +7178,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -8613,13 +7237,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -8634,7 +7258,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    16(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -8663,18 +7287,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+16, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -8683,9 +7307,9 @@ skip35:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F64AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -8697,7 +7321,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -8722,7 +7346,7 @@ skip6:
 	VBROADCASTSD X3, Z3
 	VPERMPD      $0xff, Y0, Y4
 	VBROADCASTSD X4, Z4
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -8751,7 +7375,7 @@ skip7:
 	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -8810,7 +7434,7 @@ skip11:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -8848,7 +7472,7 @@ skip12:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -8894,15 +7518,15 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD 8(SI), Y3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), Y3, Y4
 	VANDPS       224(SI), Y3, Y3
 	VORPS        256(SI), Y3, Y3
@@ -8973,11 +7597,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -9010,7 +7634,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -9024,7 +7648,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -9083,13 +7707,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -9104,7 +7728,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    16(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -9133,18 +7757,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+32, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -9153,9 +7777,9 @@ skip35:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -9167,7 +7791,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -9186,7 +7810,7 @@ skip6:
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Z1
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -9206,7 +7830,7 @@ skip7:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	TESTQ        $+4, R11
 	JEQ          skip9
 	MOVQ         (R8)(R11*2), R12
@@ -9311,7 +7935,7 @@ skip12:
 	JEQ    skip13
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop14:
@@ -9338,7 +7962,7 @@ skip13:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VXORPS       Y1, Y1, Y1
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	TESTQ        $+4, R11
 	JEQ          skip15
 	MOVQ         (R8)(R11*2), R12
@@ -9414,15 +8038,15 @@ skip16:
 skip19:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      4(SI), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip21
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      96(SI), X3, X4
 	VANDPS      112(SI), X3, X3
 	VORPS       128(SI), X3, X3
@@ -9485,11 +8109,11 @@ skip22:
 	CMPQ  BX, $+4
 	JEQ   skip23
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip24
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip25
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -9522,7 +8146,7 @@ skip25:
 	CMPQ       R9, $+0
 	JEQ        skip27
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip28
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -9536,7 +8160,7 @@ skip25:
 skip28:
 skip27:
 skip24:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip29
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -9598,18 +8222,18 @@ skip29:
 skip23:
 	ADDQ $+4, CX
 	ADDQ $+4, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip33
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip33:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+8, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -9618,9 +8242,9 @@ skip33:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -9632,7 +8256,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -9653,7 +8277,7 @@ skip6:
 	VBROADCASTSS X0, Z1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Z2
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -9676,7 +8300,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -9729,7 +8353,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -9756,7 +8380,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -9799,7 +8423,7 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
@@ -9807,9 +8431,9 @@ skip17:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(SI), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
 	VMOVSD       112(SI), X5
@@ -9881,11 +8505,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -9918,7 +8542,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -9932,7 +8556,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -9994,18 +8618,18 @@ skip27:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+8, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip31
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip31:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -10014,9 +8638,9 @@ skip31:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -10028,7 +8652,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -10053,7 +8677,7 @@ skip6:
 	VBROADCASTSS X3, Z3
 	VPERMILPS    $0xff, X0, X4
 	VBROADCASTSS X4, Z4
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -10082,7 +8706,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -10142,7 +8766,7 @@ skip11:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -10180,7 +8804,7 @@ skip12:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -10227,15 +8851,15 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(SI), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X3, X4
 	VANDPS       112(SI), X3, X3
 	VORPS        128(SI), X3, X3
@@ -10298,11 +8922,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -10335,7 +8959,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -10349,7 +8973,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -10411,18 +9035,18 @@ skip27:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+16, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip31
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip31:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -10431,9 +9055,9 @@ skip31:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -10445,7 +9069,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -10464,7 +9088,7 @@ skip6:
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Z1
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -10489,7 +9113,7 @@ skip7:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	CMPQ         R11, $+0
 	JGE          skip9
 	PCALIGN      $+32
@@ -10545,7 +9169,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -10572,7 +9196,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -10616,16 +9240,16 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -10696,11 +9320,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -10733,7 +9357,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -10747,7 +9371,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -10809,18 +9433,18 @@ skip27:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+8, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip31
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip31:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -10829,9 +9453,9 @@ skip31:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -10843,7 +9467,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -10864,7 +9488,7 @@ skip6:
 	VBROADCASTSD X0, Z1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Z2
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -10894,7 +9518,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -10959,7 +9583,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Z0, Z0, Z0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -10986,7 +9610,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -11035,7 +9659,7 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
@@ -11043,9 +9667,9 @@ skip17:
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -11116,11 +9740,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -11153,7 +9777,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -11167,7 +9791,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -11229,18 +9853,18 @@ skip27:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+16, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip31
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip31:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -11249,9 +9873,9 @@ skip31:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -11263,7 +9887,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -11288,7 +9912,7 @@ skip6:
 	VBROADCASTSD X3, Z3
 	VPERMPD      $0xff, Y0, Y4
 	VBROADCASTSD X4, Z4
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -11330,7 +9954,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -11398,7 +10022,7 @@ skip11:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -11441,7 +10065,7 @@ skip12:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -11496,7 +10120,7 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
@@ -11504,9 +10128,9 @@ skip17:
 	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), Y3, Y4
 	VANDPS       224(SI), Y3, Y3
 	VORPS        256(SI), Y3, Y3
@@ -11577,11 +10201,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -11614,7 +10238,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -11628,7 +10252,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -11690,18 +10314,18 @@ skip27:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+32, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip31
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip31:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -11710,7 +10334,7 @@ skip31:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
 	VMOVSS constants<>+192(SB), X2
@@ -11719,10 +10343,10 @@ TEXT ·lookaheadDenseF32AVX512(SB), NOSPLIT, $0-8
 	VMOVSS constants<>+64(SB), X5
 	VMOVSS constants<>+96(SB), X6
 	VMOVSS constants<>+0(SB), X7
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSS (DX), X8
 	VMOVSS 16(DX), X9
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -11734,8 +10358,8 @@ TEXT ·lookaheadDenseF32AVX512(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -11745,22 +10369,22 @@ loop1:
 	VXORPS       Z14, Z14, Z14
 	VXORPS       Z15, Z15, Z15
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	MOVQ         32(AX), R12
 	ANDQ         $-128, R12
@@ -11813,7 +10437,7 @@ skip4:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip6
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -11838,9 +10462,9 @@ skip4:
 	VMULSS        (DX), X8, X13
 	VMULSS        4(DX), X9, X14
 	VMOVSS        (R8)(DI*4), X15
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip8
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        96(DI), X15, X16
 	VANDPS        112(DI), X15, X15
 	VORPS         128(DI), X15, X15
@@ -11897,7 +10521,7 @@ done7:
 skip6:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -11906,7 +10530,7 @@ skip6:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+32(SB), X0
 	VMOVSD constants<>+128(SB), X1
 	VMOVSD constants<>+192(SB), X2
@@ -11915,10 +10539,10 @@ TEXT ·lookaheadDenseF32AVX512x2(SB), NOSPLIT, $0-8
 	VMOVSD constants<>+64(SB), X5
 	VMOVSD constants<>+96(SB), X6
 	VMOVSD constants<>+0(SB), X7
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSD (DX), X8
 	VMOVSD 16(DX), X9
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -11930,8 +10554,8 @@ TEXT ·lookaheadDenseF32AVX512x2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -11943,22 +10567,22 @@ loop1:
 	VXORPS       Z15, Z15, Z15
 	VXORPS       Z16, Z16, Z16
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	MOVQ         32(AX), R12
 	ANDQ         $-128, R12
@@ -12023,7 +10647,7 @@ skip4:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip6
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -12050,9 +10674,9 @@ skip4:
 	VMOVSD        8(DX), X14
 	VMULPS        X14, X9, X14
 	VBROADCASTSS  (R8)(DI*4), X15
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip8
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VMOVSD        96(DI), X16
 	VANDPS        X16, X15, X16
 	VMOVSD        112(DI), X17
@@ -12115,7 +10739,7 @@ done7:
 skip6:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -12124,12 +10748,12 @@ skip6:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
+	MOVQ    40(AX), CX
 	VMOVUPS constants<>+32(SB), X0
 	VMOVUPS constants<>+128(SB), X1
 	VMOVUPS constants<>+192(SB), X2
 	VMOVUPS constants<>+160(SB), X3
-	MOVQ    136(AX), DX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -12141,8 +10765,8 @@ TEXT ·lookaheadDenseF32AVX512x4(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -12159,22 +10783,22 @@ loop1:
 	VXORPS       Z12, Z12, Z12
 	VXORPS       Z13, Z13, Z13
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -12212,7 +10836,7 @@ skip2:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -12238,15 +10862,15 @@ skip2:
 	VMOVSHDUP     X6, X7
 	VADDSS        X7, X6, X6
 	VBROADCASTSS  X6, X6
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), X7
 	VMULPS        (DX), X7, X7
 	VMOVUPS       16(R9), X8
 	VMULPS        16(DX), X8, X8
 	VBROADCASTSS  (R8)(DI*4), X9
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        96(DI), X9, X10
 	VANDPS        112(DI), X9, X9
 	VORPS         128(DI), X9, X9
@@ -12302,7 +10926,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -12311,7 +10935,7 @@ skip4:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
@@ -12323,10 +10947,10 @@ TEXT ·lookaheadDenseF32AVX512Wide(SB), NOSPLIT, $0-8
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSD (DX), X11
 	VMOVSD 32(DX), X12
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -12338,8 +10962,8 @@ TEXT ·lookaheadDenseF32AVX512Wide(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -12349,22 +10973,22 @@ loop1:
 	VXORPS       Z17, Z17, Z17
 	VXORPS       Z18, Z18, Z18
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -12399,7 +11023,7 @@ skip2:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -12421,9 +11045,9 @@ skip2:
 	VMULSD        8(DX), X12, X17
 	VMOVSS        (R8)(DI*4), X18
 	VCVTSS2SD     X18, X18, X18
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X18, X19
 	VANDPS        224(DI), X18, X18
 	VORPS         256(DI), X18, X18
@@ -12485,7 +11109,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -12494,7 +11118,7 @@ skip4:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
+	MOVQ    40(AX), CX
 	VMOVUPS constants<>+288(SB), X0
 	VMOVUPS constants<>+448(SB), X1
 	VMOVUPS constants<>+512(SB), X2
@@ -12506,10 +11130,10 @@ TEXT ·lookaheadDenseF32AVX512Widex2(SB), NOSPLIT, $0-8
 	VMOVUPS constants<>+320(SB), X8
 	VMOVUPS constants<>+352(SB), X9
 	VMOVUPS constants<>+256(SB), X10
-	MOVQ    144(AX), DX
+	MOVQ    136(AX), DX
 	VMOVUPS (DX), X11
 	VMOVUPS 32(DX), X12
-	MOVQ    136(AX), DX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -12521,8 +11145,8 @@ TEXT ·lookaheadDenseF32AVX512Widex2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -12534,22 +11158,22 @@ loop1:
 	VXORPS       Z18, Z18, Z18
 	VXORPS       Z19, Z19, Z19
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -12590,7 +11214,7 @@ skip2:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -12613,9 +11237,9 @@ skip2:
 	VMOVSS        (R8)(DI*4), X18
 	VCVTSS2SD     X18, X18, X18
 	VMOVDDUP      X18, X18
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X18, X19
 	VANDPS        224(DI), X18, X18
 	VORPS         256(DI), X18, X18
@@ -12679,7 +11303,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -12688,12 +11312,12 @@ skip4:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
+	MOVQ    40(AX), CX
 	VMOVUPS constants<>+288(SB), Y0
 	VMOVUPS constants<>+448(SB), Y1
 	VMOVUPS constants<>+512(SB), Y2
 	VMOVUPS constants<>+480(SB), Y3
-	MOVQ    136(AX), DX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -12705,8 +11329,8 @@ TEXT ·lookaheadDenseF32AVX512Widex4(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -12723,22 +11347,22 @@ loop1:
 	VXORPS       Z12, Z12, Z12
 	VXORPS       Z13, Z13, Z13
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -12797,7 +11421,7 @@ skip2:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -12821,7 +11445,7 @@ skip2:
 	VUNPCKHPD     X6, X6, X7
 	VADDSD        X7, X6, X6
 	VBROADCASTSD  X6, Y6
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), Y7
 	VMULPD        (DX), Y7, Y7
 	VMOVUPS       32(R9), Y8
@@ -12829,9 +11453,9 @@ skip2:
 	VMOVSS        (R8)(DI*4), X9
 	VCVTSS2SD     X9, X9, X9
 	VBROADCASTSD  X9, Y9
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), Y9, Y10
 	VANDPS        224(DI), Y9, Y9
 	VORPS         256(DI), Y9, Y9
@@ -12895,7 +11519,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -12904,7 +11528,7 @@ skip4:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF64AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
@@ -12916,10 +11540,10 @@ TEXT ·lookaheadDenseF64AVX512(SB), NOSPLIT, $0-8
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSD (DX), X11
 	VMOVSD 32(DX), X12
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -12931,8 +11555,8 @@ TEXT ·lookaheadDenseF64AVX512(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -12942,22 +11566,22 @@ loop1:
 	VXORPS       Z17, Z17, Z17
 	VXORPS       Z18, Z18, Z18
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*8)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	MOVQ         32(AX), R12
 	ANDQ         $-128, R12
@@ -13010,7 +11634,7 @@ skip4:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip6
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -13031,9 +11655,9 @@ skip4:
 	VMULSD        (DX), X11, X16
 	VMULSD        8(DX), X12, X17
 	VMOVSD        (R8)(DI*8), X18
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip8
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X18, X19
 	VANDPS        224(DI), X18, X18
 	VORPS         256(DI), X18, X18
@@ -13095,7 +11719,7 @@ done7:
 skip6:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -13104,7 +11728,7 @@ skip6:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF64AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
+	MOVQ    40(AX), CX
 	VMOVUPS constants<>+288(SB), X0
 	VMOVUPS constants<>+448(SB), X1
 	VMOVUPS constants<>+512(SB), X2
@@ -13116,10 +11740,10 @@ TEXT ·lookaheadDenseF64AVX512x2(SB), NOSPLIT, $0-8
 	VMOVUPS constants<>+320(SB), X8
 	VMOVUPS constants<>+352(SB), X9
 	VMOVUPS constants<>+256(SB), X10
-	MOVQ    144(AX), DX
+	MOVQ    136(AX), DX
 	VMOVUPS (DX), X11
 	VMOVUPS 32(DX), X12
-	MOVQ    136(AX), DX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -13131,8 +11755,8 @@ TEXT ·lookaheadDenseF64AVX512x2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -13144,22 +11768,22 @@ loop1:
 	VXORPS       Z18, Z18, Z18
 	VXORPS       Z19, Z19, Z19
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*8)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	MOVQ         32(AX), R12
 	ANDQ         $-128, R12
@@ -13224,7 +11848,7 @@ skip4:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip6
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -13245,9 +11869,9 @@ skip4:
 	VMULPD        (DX), X11, X16
 	VMULPD        16(DX), X12, X17
 	VMOVDDUP      (R8)(DI*8), X18
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip8
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X18, X19
 	VANDPS        224(DI), X18, X18
 	VORPS         256(DI), X18, X18
@@ -13311,7 +11935,7 @@ done7:
 skip6:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -13320,12 +11944,12 @@ skip6:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF64AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
+	MOVQ    40(AX), CX
 	VMOVUPS constants<>+288(SB), Y0
 	VMOVUPS constants<>+448(SB), Y1
 	VMOVUPS constants<>+512(SB), Y2
 	VMOVUPS constants<>+480(SB), Y3
-	MOVQ    136(AX), DX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -13337,8 +11961,8 @@ TEXT ·lookaheadDenseF64AVX512x4(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -13355,22 +11979,22 @@ loop1:
 	VXORPS       Z12, Z12, Z12
 	VXORPS       Z13, Z13, Z13
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*8)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -13408,7 +12032,7 @@ skip2:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -13432,15 +12056,15 @@ skip2:
 	VUNPCKHPD     X6, X6, X7
 	VADDSD        X7, X6, X6
 	VBROADCASTSD  X6, Y6
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), Y7
 	VMULPD        (DX), Y7, Y7
 	VMOVUPS       32(R9), Y8
 	VMULPD        32(DX), Y8, Y8
 	VBROADCASTSD  (R8)(DI*8), Y9
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), Y9, Y10
 	VANDPS        224(DI), Y9, Y9
 	VORPS         256(DI), Y9, Y9
@@ -13504,7 +12128,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -13513,7 +12137,7 @@ skip4:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
 	VMOVSS constants<>+192(SB), X2
@@ -13522,10 +12146,10 @@ TEXT ·lookaheadDenseBF16AVX512(SB), NOSPLIT, $0-8
 	VMOVSS constants<>+64(SB), X5
 	VMOVSS constants<>+96(SB), X6
 	VMOVSS constants<>+0(SB), X7
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSS (DX), X8
 	VMOVSS 16(DX), X9
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -13537,8 +12161,8 @@ TEXT ·lookaheadDenseBF16AVX512(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -13549,22 +12173,22 @@ loop1:
 	VXORPS       Z15, Z15, Z15
 	VXORPS       Z16, Z16, Z16
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -13602,7 +12226,7 @@ skip2:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -13627,9 +12251,9 @@ skip2:
 	VMULSS        (DX), X8, X13
 	VMULSS        4(DX), X9, X14
 	VMOVSS        (R8)(DI*4), X15
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        96(DI), X15, X16
 	VANDPS        112(DI), X15, X15
 	VORPS         128(DI), X15, X15
@@ -13686,7 +12310,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -13695,7 +12319,7 @@ skip4:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+32(SB), X0
 	VMOVSD constants<>+128(SB), X1
 	VMOVSD constants<>+192(SB), X2
@@ -13704,10 +12328,10 @@ TEXT ·lookaheadDenseBF16AVX512x2(SB), NOSPLIT, $0-8
 	VMOVSD constants<>+64(SB), X5
 	VMOVSD constants<>+96(SB), X6
 	VMOVSD constants<>+0(SB), X7
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSD (DX), X8
 	VMOVSD 16(DX), X9
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -13719,8 +12343,8 @@ TEXT ·lookaheadDenseBF16AVX512x2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -13733,22 +12357,22 @@ loop1:
 	VXORPS       Z16, Z16, Z16
 	VXORPS       Z17, Z17, Z17
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -13792,7 +12416,7 @@ skip2:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -13819,9 +12443,9 @@ skip2:
 	VMOVSD        8(DX), X14
 	VMULPS        X14, X9, X14
 	VBROADCASTSS  (R8)(DI*4), X15
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VMOVSD        96(DI), X16
 	VANDPS        X16, X15, X16
 	VMOVSD        112(DI), X17
@@ -13884,7 +12508,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -13893,12 +12517,12 @@ skip4:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
+	MOVQ    40(AX), CX
 	VMOVUPS constants<>+32(SB), X0
 	VMOVUPS constants<>+128(SB), X1
 	VMOVUPS constants<>+192(SB), X2
 	VMOVUPS constants<>+160(SB), X3
-	MOVQ    136(AX), DX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -13910,8 +12534,8 @@ TEXT ·lookaheadDenseBF16AVX512x4(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -13929,22 +12553,22 @@ loop1:
 	VXORPS       Z13, Z13, Z13
 	VXORPS       Z14, Z14, Z14
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -14006,7 +12630,7 @@ skip2:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -14032,15 +12656,15 @@ skip2:
 	VMOVSHDUP     X6, X7
 	VADDSS        X7, X6, X6
 	VBROADCASTSS  X6, X6
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVUPS       (R9), X7
 	VMULPS        (DX), X7, X7
 	VMOVUPS       16(R9), X8
 	VMULPS        16(DX), X8, X8
 	VBROADCASTSS  (R8)(DI*4), X9
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        96(DI), X9, X10
 	VANDPS        112(DI), X9, X9
 	VORPS         128(DI), X9, X9
@@ -14096,7 +12720,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -14105,7 +12729,7 @@ skip4:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
@@ -14117,10 +12741,10 @@ TEXT ·lookaheadDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSD (DX), X11
 	VMOVSD 32(DX), X12
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -14132,8 +12756,8 @@ TEXT ·lookaheadDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -14144,22 +12768,22 @@ loop1:
 	VXORPS       Z18, Z18, Z18
 	VXORPS       Z19, Z19, Z19
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -14228,7 +12852,7 @@ skip2:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -14250,9 +12874,9 @@ skip2:
 	VMULSD        8(DX), X12, X17
 	VMOVSS        (R8)(DI*4), X18
 	VCVTSS2SD     X18, X18, X18
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X18, X19
 	VANDPS        224(DI), X18, X18
 	VORPS         256(DI), X18, X18
@@ -14314,7 +12938,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -14323,7 +12947,7 @@ skip4:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
+	MOVQ    40(AX), CX
 	VMOVUPS constants<>+288(SB), X0
 	VMOVUPS constants<>+448(SB), X1
 	VMOVUPS constants<>+512(SB), X2
@@ -14335,10 +12959,10 @@ TEXT ·lookaheadDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
 	VMOVUPS constants<>+320(SB), X8
 	VMOVUPS constants<>+352(SB), X9
 	VMOVUPS constants<>+256(SB), X10
-	MOVQ    144(AX), DX
+	MOVQ    136(AX), DX
 	VMOVUPS (DX), X11
 	VMOVUPS 32(DX), X12
-	MOVQ    136(AX), DX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -14350,8 +12974,8 @@ TEXT ·lookaheadDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -14364,22 +12988,22 @@ loop1:
 	VXORPS       Z19, Z19, Z19
 	VXORPS       Z20, Z20, Z20
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -14460,7 +13084,7 @@ skip2:
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
 	MOVQ          8(AX), R8
@@ -14483,9 +13107,9 @@ skip2:
 	VMOVSS        (R8)(DI*4), X18
 	VCVTSS2SD     X18, X18, X18
 	VMOVDDUP      X18, X18
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), X18, X19
 	VANDPS        224(DI), X18, X18
 	VORPS         256(DI), X18, X18
@@ -14549,949 +13173,21 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
 
-// func lookaheadDenseBitAVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX512(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	VMOVSS constants<>+32(SB), X0
-	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+192(SB), X2
-	VMOVSS constants<>+160(SB), X3
-	VMOVSS constants<>+224(SB), X4
-	VMOVSS constants<>+64(SB), X5
-	VMOVSS constants<>+96(SB), X6
-	VMOVSS constants<>+0(SB), X7
-	MOVQ   144(AX), DX
-	VMOVSS (DX), X8
-	VMOVSS 16(DX), X9
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X10, X10, X10
-	VXORPS X11, X11, X11
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSS X11, Z11
-	VXORPS       Z12, Z12, Z12
-	VXORPS       Z13, Z13, Z13
-	MOVQ         $+0, R8
-	MOVQ         CX, R9
-	ADDQ         72(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	PREFETCHT0   (R9)
-	ADDQ         24(AX), R9
-	PREFETCHT0   -1(R9)
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	KMOVW   (SI)(R10*1), K1
-	KMOVW   (DI)(R10*1), K2
-	VMOVUPS (R9), Z14
-	VADDPS  Z11, Z14, K1, Z14
-	VMOVUPS Z14, (R9)
-	VADDPS  Z14, Z12, K2, Z12
-	KMOVW   2(SI)(R10*1), K1
-	KMOVW   2(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z14
-	VADDPS  Z11, Z14, K1, Z14
-	VMOVUPS Z14, 64(R9)
-	VADDPS  Z14, Z13, K2, Z13
-	MOVL    (BX)(R10*1), R11
-	MOVL    (DI)(R10*1), R12
-	ANDQ    R12, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, R8
-	ADDQ    $+128, R9
-	ADDQ    $+4, R10
-	CMPQ    R10, 32(AX)
-	JLT     loop3
-
-skip2:
-	VMOVAPS       X10, X11
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip4
-	MOVL          (CX), DI
-	MOVQ          8(AX), R9
-	VADDPS        Z13, Z12, Z10
-	VEXTRACTF64X4 $0x01, Z10, Y12
-	VADDPS        Y12, Y10, Y10
-	VEXTRACTF32X4 $0x01, Y10, X12
-	VADDPS        X12, X10, X10
-	VUNPCKHPD     X10, X10, X12
-	VADDPS        X12, X10, X10
-	VMOVSHDUP     X10, X12
-	VADDSS        X12, X10, X10
-	VXORPS        X12, X12, X12
-	VCVTSI2SSQ    R8, X12, X12
-	VMULSS        (DX), X8, X13
-	VMULSS        4(DX), X9, X14
-	VMOVSS        (R9)(DI*4), X15
-	CMPQ          152(AX), $+0
-	JNE           skip6
-	MOVQ          144(AX), DI
-	VANDPS        96(DI), X15, X16
-	VANDPS        112(DI), X15, X15
-	VORPS         128(DI), X15, X15
-	VXORPS        32(DI), X16, X17
-	VMULSS        X10, X13, X10
-	VMULSS        X12, X13, X12
-	VFMADD231SS   X12, X11, X10
-	VSUBSS        X10, X15, X10
-	VMOVSS        48(DI), X12
-	VFMADD231SS   X10, X17, X12
-	VXORPS        X16, X14, X10
-	VMOVSS        64(DI), X13
-	VMAXSS        X12, X13, X12
-	VMOVSS        80(DI), X13
-	VMINSS        X12, X13, X12
-	VMULSS        X12, X10, X10
-	VMOVAPS       X10, X14
-	JMP           done5
-
-skip6:
-	VANDPS       X7, X15, X15
-	VXORPS       X15, X13, X13
-	VMULSS       X10, X13, X10
-	VMULSS       X12, X13, X12
-	VFMADD231SS  X12, X11, X10
-	VXORPS       X15, X14, X12
-	VADDSS       X0, X10, X13
-	VSUBSS       X0, X13, X14
-	VSUBSS       X14, X10, X10
-	VMAXSS       X13, X5, X13
-	VMINSS       X13, X6, X13
-	VPSLLD       $0x17, X13, X13
-	VMULSS       X10, X10, X14
-	VMOVAPS      X1, X15
-	VFNMADD231SS X2, X10, X15
-	VMOVAPS      X1, X16
-	VFMADD231SS  X2, X10, X16
-	VMOVAPS      X3, X17
-	VFNMADD231SS X4, X10, X17
-	VMOVAPS      X3, X18
-	VFMADD231SS  X4, X10, X18
-	VFMADD231SS  X18, X14, X16
-	VFMADD231SS  X17, X14, X15
-	VMULSS       X15, X12, X10
-	VFMADD231SS  X16, X13, X15
-	VDIVSS       X15, X10, X10
-	VMOVAPS      X10, X14
-
-done5:
-	VMOVAPS X14, X10
-	ADDQ    $+8, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBitAVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX512x2(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	VMOVSD constants<>+32(SB), X0
-	VMOVSD constants<>+128(SB), X1
-	VMOVSD constants<>+192(SB), X2
-	VMOVSD constants<>+160(SB), X3
-	VMOVSD constants<>+224(SB), X4
-	VMOVSD constants<>+64(SB), X5
-	VMOVSD constants<>+96(SB), X6
-	VMOVSD constants<>+0(SB), X7
-	MOVQ   144(AX), DX
-	VMOVSD (DX), X8
-	VMOVSD 16(DX), X9
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X10, X10, X10
-	VXORPS X11, X11, X11
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSS X11, Z12
-	VPERMILPS    $0x55, X11, X11
-	VBROADCASTSS X11, Z11
-	VXORPS       Z13, Z13, Z13
-	VXORPS       Z14, Z14, Z14
-	MOVQ         $+0, R8
-	MOVQ         CX, R9
-	ADDQ         72(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	PREFETCHT0   (R9)
-	ADDQ         24(AX), R9
-	PREFETCHT0   -1(R9)
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	KMOVW   (SI)(R10*1), K1
-	KMOVW   (DI)(R10*1), K2
-	VMOVUPS (R9), Z15
-	VADDPS  Z12, Z15, K1, Z15
-	VMOVUPS Z15, (R9)
-	VADDPS  Z15, Z13, K2, Z13
-	VMOVUPS 128(R9), Z15
-	VADDPS  Z11, Z15, K1, Z15
-	VMOVUPS Z15, 128(R9)
-	KMOVW   2(SI)(R10*1), K1
-	KMOVW   2(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z15
-	VADDPS  Z12, Z15, K1, Z15
-	VMOVUPS Z15, 64(R9)
-	VADDPS  Z15, Z14, K2, Z14
-	VMOVUPS 192(R9), Z15
-	VADDPS  Z11, Z15, K1, Z15
-	VMOVUPS Z15, 192(R9)
-	MOVL    (BX)(R10*1), R11
-	MOVL    (DI)(R10*1), R12
-	ANDQ    R12, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, R8
-	ADDQ    $+256, R9
-	ADDQ    $+4, R10
-	CMPQ    R10, 32(AX)
-	JLT     loop3
-
-skip2:
-	VMOVAPS       X10, X11
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip4
-	MOVL          (CX), DI
-	MOVQ          8(AX), R9
-	VADDPS        Z14, Z13, Z10
-	VEXTRACTF64X4 $0x01, Z10, Y12
-	VADDPS        Y12, Y10, Y10
-	VEXTRACTF32X4 $0x01, Y10, X12
-	VADDPS        X12, X10, X10
-	VUNPCKHPD     X10, X10, X12
-	VADDPS        X12, X10, X10
-	VMOVSHDUP     X10, X12
-	VADDSS        X12, X10, X10
-	VXORPS        X12, X12, X12
-	VCVTSI2SSQ    R8, X12, X12
-	VMOVSD        (DX), X13
-	VMULPS        X13, X8, X13
-	VMOVSD        8(DX), X14
-	VMULPS        X14, X9, X14
-	VBROADCASTSS  (R9)(DI*4), X15
-	CMPQ          152(AX), $+0
-	JNE           skip6
-	MOVQ          144(AX), DI
-	VMOVSD        96(DI), X16
-	VANDPS        X16, X15, X16
-	VMOVSD        112(DI), X17
-	VANDPS        X17, X15, X15
-	VMOVSD        128(DI), X17
-	VORPS         X17, X15, X15
-	VMOVSD        32(DI), X17
-	VXORPS        X17, X16, X17
-	VMULSS        X10, X13, X10
-	VMULSS        X12, X13, X12
-	VFMADD231SS   X12, X11, X10
-	VBROADCASTSS  X10, X10
-	VSUBPS        X10, X15, X10
-	VMOVSD        48(DI), X12
-	VFMADD231PS   X10, X17, X12
-	VXORPS        X16, X14, X10
-	VMOVSD        64(DI), X13
-	VMAXPS        X12, X13, X12
-	VMOVSD        80(DI), X13
-	VMINPS        X12, X13, X12
-	VMULPS        X12, X10, X10
-	VMOVAPS       X10, X14
-	JMP           done5
-
-skip6:
-	VANDPS       X7, X15, X15
-	VXORPS       X15, X13, X13
-	VMULSS       X10, X13, X10
-	VMULSS       X12, X13, X12
-	VFMADD231SS  X12, X11, X10
-	VBROADCASTSS X10, X10
-	VXORPS       X15, X14, X12
-	VADDPS       X0, X10, X13
-	VSUBPS       X0, X13, X14
-	VSUBPS       X14, X10, X10
-	VMAXPS       X13, X5, X13
-	VMINPS       X13, X6, X13
-	VPSLLD       $0x17, X13, X13
-	VMULPS       X10, X10, X14
-	VMOVAPS      X1, X15
-	VFNMADD231PS X2, X10, X15
-	VMOVAPS      X1, X16
-	VFMADD231PS  X2, X10, X16
-	VMOVAPS      X3, X17
-	VFNMADD231PS X4, X10, X17
-	VMOVAPS      X3, X18
-	VFMADD231PS  X4, X10, X18
-	VFMADD231PS  X18, X14, X16
-	VFMADD231PS  X17, X14, X15
-	VMULPS       X15, X12, X10
-	VFMADD231PS  X16, X13, X15
-	VDIVPS       X15, X10, X10
-	VMOVAPS      X10, X14
-
-done5:
-	VMOVAPS X14, X10
-	ADDQ    $+16, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBitAVX512x4(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX512x4(SB), NOSPLIT, $0-8
+// func lookaheadDenseBF16AVX512Widex4(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·lookaheadDenseBF16AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	VMOVUPS constants<>+32(SB), X0
-	VMOVUPS constants<>+128(SB), X1
-	VMOVUPS constants<>+192(SB), X2
-	VMOVUPS constants<>+160(SB), X3
-	MOVQ    136(AX), DX
-	MOVL    (CX), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	MOVQ    BX, SI
-	VXORPS  X4, X4, X4
-	VXORPS  X5, X5, X5
-	ADDQ    $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSS X5, Z6
-	VPERMILPS    $0x55, X5, X7
-	VBROADCASTSS X7, Z7
-	VPERMILPS    $0xaa, X5, X8
-	VBROADCASTSS X8, Z8
-	VPERMILPS    $0xff, X5, X5
-	VBROADCASTSS X5, Z5
-	VXORPS       Z9, Z9, Z9
-	VXORPS       Z10, Z10, Z10
-	VXORPS       Z11, Z11, Z11
-	VXORPS       Z12, Z12, Z12
-	MOVQ         $+0, R8
-	MOVQ         CX, R9
-	ADDQ         72(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	PREFETCHT0   (R9)
-	ADDQ         24(AX), R9
-	PREFETCHT0   -1(R9)
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	KMOVW   (SI)(R10*1), K1
-	KMOVW   (DI)(R10*1), K2
-	VMOVUPS (R9), Z13
-	VADDPS  Z6, Z13, K1, Z13
-	VMOVUPS Z13, (R9)
-	VADDPS  Z13, Z9, K2, Z9
-	VMOVUPS 128(R9), Z13
-	VADDPS  Z7, Z13, K1, Z13
-	VMOVUPS Z13, 128(R9)
-	VADDPS  Z13, Z10, K2, Z10
-	VMOVUPS 256(R9), Z13
-	VADDPS  Z8, Z13, K1, Z13
-	VMOVUPS Z13, 256(R9)
-	VADDPS  Z13, Z11, K2, Z11
-	VMOVUPS 384(R9), Z13
-	VADDPS  Z5, Z13, K1, Z13
-	VMOVUPS Z13, 384(R9)
-	VADDPS  Z13, Z12, K2, Z12
-	KMOVW   2(SI)(R10*1), K1
-	KMOVW   2(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z13
-	VADDPS  Z6, Z13, K1, Z13
-	VMOVUPS Z13, 64(R9)
-	VADDPS  Z13, Z9, K2, Z9
-	VMOVUPS 192(R9), Z13
-	VADDPS  Z7, Z13, K1, Z13
-	VMOVUPS Z13, 192(R9)
-	VADDPS  Z13, Z10, K2, Z10
-	VMOVUPS 320(R9), Z13
-	VADDPS  Z8, Z13, K1, Z13
-	VMOVUPS Z13, 320(R9)
-	VADDPS  Z13, Z11, K2, Z11
-	VMOVUPS 448(R9), Z13
-	VADDPS  Z5, Z13, K1, Z13
-	VMOVUPS Z13, 448(R9)
-	VADDPS  Z13, Z12, K2, Z12
-	MOVL    (BX)(R10*1), R11
-	MOVL    (DI)(R10*1), R12
-	ANDQ    R12, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, R8
-	ADDQ    $+512, R9
-	ADDQ    $+4, R10
-	CMPQ    R10, 32(AX)
-	JLT     loop3
-
-skip2:
-	VMOVAPS       X4, X5
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip4
-	MOVL          (CX), DI
-	MOVQ          8(AX), R9
-	VUNPCKLPS     Z10, Z9, Z4
-	VUNPCKHPS     Z10, Z9, Z6
-	VADDPS        Z6, Z4, Z4
-	VUNPCKLPS     Z12, Z11, Z6
-	VUNPCKHPS     Z12, Z11, Z7
-	VADDPS        Z7, Z6, Z6
-	VUNPCKLPD     Z6, Z4, Z7
-	VUNPCKHPD     Z6, Z4, Z4
-	VADDPS        Z4, Z7, Z4
-	VEXTRACTF64X4 $0x01, Z4, Y6
-	VADDPS        Y6, Y4, Y4
-	VEXTRACTF32X4 $0x01, Y4, X6
-	VADDPS        X6, X4, X4
-	VXORPS        X6, X6, X6
-	VCVTSI2SSQ    R8, X6, X6
-	VBROADCASTSS  X6, X6
-	MOVQ          144(AX), R8
-	VMOVUPS       (R8), X7
-	VMULPS        (DX), X7, X7
-	VMOVUPS       16(R8), X8
-	VMULPS        16(DX), X8, X8
-	VBROADCASTSS  (R9)(DI*4), X9
-	CMPQ          152(AX), $+0
-	JNE           skip6
-	MOVQ          144(AX), DI
-	VANDPS        96(DI), X9, X10
-	VANDPS        112(DI), X9, X9
-	VORPS         128(DI), X9, X9
-	VXORPS        32(DI), X10, X11
-	VMULPS        X4, X7, X4
-	VMULPS        X6, X7, X6
-	VFMADD231PS   X6, X5, X4
-	VSUBPS        X4, X9, X4
-	VMOVUPS       48(DI), X6
-	VFMADD231PS   X4, X11, X6
-	VXORPS        X10, X8, X4
-	VMOVUPS       64(DI), X7
-	VMAXPS        X6, X7, X6
-	VMOVUPS       80(DI), X7
-	VMINPS        X6, X7, X6
-	VMULPS        X6, X4, X4
-	VMOVAPS       X4, X8
-	JMP           done5
-
-skip6:
-	VANDPS       constants<>+0(SB), X9, X9
-	VXORPS       X9, X7, X7
-	VMULPS       X4, X7, X4
-	VMULPS       X6, X7, X6
-	VFMADD231PS  X6, X5, X4
-	VXORPS       X9, X8, X6
-	VADDPS       X0, X4, X7
-	VSUBPS       X0, X7, X8
-	VSUBPS       X8, X4, X4
-	VMOVUPS      constants<>+64(SB), X8
-	VMAXPS       X7, X8, X7
-	VMOVUPS      constants<>+96(SB), X8
-	VMINPS       X7, X8, X7
-	VPSLLD       $0x17, X7, X7
-	VMULPS       X4, X4, X8
-	VMOVAPS      X1, X9
-	VFMADD231PS  X3, X8, X9
-	VMOVAPS      X2, X10
-	VFMADD231PS  constants<>+224(SB), X8, X10
-	VMOVAPS      X9, X8
-	VFNMADD231PS X10, X4, X8
-	VFMADD231PS  X10, X4, X9
-	VMULPS       X8, X6, X4
-	VFMADD231PS  X9, X7, X8
-	VDIVPS       X8, X4, X4
-	VMOVAPS      X4, X8
-
-done5:
-	VMOVAPS X8, X4
-	ADDQ    $+32, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBitAVX512Wide(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX512Wide(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+448(SB), X1
-	VMOVSD constants<>+512(SB), X2
-	VMOVSD constants<>+480(SB), X3
-	VMOVSD constants<>+544(SB), X4
-	VMOVSD constants<>+384(SB), X5
-	VMOVSD constants<>+576(SB), X6
-	VMOVSD constants<>+416(SB), X7
-	VMOVSD constants<>+320(SB), X8
-	VMOVSD constants<>+352(SB), X9
-	VMOVSD constants<>+256(SB), X10
-	MOVQ   144(AX), DX
-	VMOVSD (DX), X11
-	VMOVSD 32(DX), X12
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X13, X13, X13
-	VXORPS X14, X14, X14
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSD X14, Z14
-	VXORPS       Z15, Z15, Z15
-	VXORPS       Z16, Z16, Z16
-	MOVQ         $+0, R8
-	MOVQ         CX, R9
-	ADDQ         72(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	PREFETCHT0   (R9)
-	ADDQ         24(AX), R9
-	PREFETCHT0   -1(R9)
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	KMOVB   (SI)(R10*1), K1
-	KMOVB   (DI)(R10*1), K2
-	VMOVUPS (R9), Z17
-	VADDPD  Z14, Z17, K1, Z17
-	VMOVUPS Z17, (R9)
-	VADDPD  Z17, Z15, K2, Z15
-	KMOVB   1(SI)(R10*1), K1
-	KMOVB   1(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z17
-	VADDPD  Z14, Z17, K1, Z17
-	VMOVUPS Z17, 64(R9)
-	VADDPD  Z17, Z16, K2, Z16
-	KMOVB   2(SI)(R10*1), K1
-	KMOVB   2(DI)(R10*1), K2
-	VMOVUPS 128(R9), Z17
-	VADDPD  Z14, Z17, K1, Z17
-	VMOVUPS Z17, 128(R9)
-	VADDPD  Z17, Z15, K2, Z15
-	KMOVB   3(SI)(R10*1), K1
-	KMOVB   3(DI)(R10*1), K2
-	VMOVUPS 192(R9), Z17
-	VADDPD  Z14, Z17, K1, Z17
-	VMOVUPS Z17, 192(R9)
-	VADDPD  Z17, Z16, K2, Z16
-	MOVL    (BX)(R10*1), R11
-	MOVL    (DI)(R10*1), R12
-	ANDQ    R12, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, R8
-	ADDQ    $+256, R9
-	ADDQ    $+4, R10
-	CMPQ    R10, 32(AX)
-	JLT     loop3
-
-skip2:
-	VMOVAPS       X13, X14
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip4
-	MOVL          (CX), DI
-	MOVQ          8(AX), R9
-	VADDPD        Z16, Z15, Z13
-	VEXTRACTF64X4 $0x01, Z13, Y15
-	VADDPD        Y15, Y13, Y13
-	VEXTRACTF32X4 $0x01, Y13, X15
-	VADDPD        X15, X13, X13
-	VUNPCKHPD     X13, X13, X15
-	VADDSD        X15, X13, X13
-	VXORPS        X15, X15, X15
-	VCVTSI2SDQ    R8, X15, X15
-	VMULSD        (DX), X11, X16
-	VMULSD        8(DX), X12, X17
-	VMOVSS        (R9)(DI*4), X18
-	VCVTSS2SD     X18, X18, X18
-	CMPQ          152(AX), $+0
-	JNE           skip6
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X18, X19
-	VANDPS        224(DI), X18, X18
-	VORPS         256(DI), X18, X18
-	VXORPS        64(DI), X19, X20
-	VMULSD        X13, X16, X13
-	VMULSD        X15, X16, X15
-	VFMADD231SD   X15, X14, X13
-	VSUBSD        X13, X18, X13
-	VMOVSD        96(DI), X15
-	VFMADD231SD   X13, X20, X15
-	VXORPS        X19, X17, X13
-	VMOVSD        128(DI), X16
-	VMAXSD        X15, X16, X15
-	VMOVSD        160(DI), X16
-	VMINSD        X15, X16, X15
-	VMULSD        X15, X13, X13
-	VMOVAPS       X13, X17
-	JMP           done5
-
-skip6:
-	VANDPS       X10, X18, X18
-	VXORPS       X18, X16, X16
-	VMULSD       X13, X16, X13
-	VMULSD       X15, X16, X15
-	VFMADD231SD  X15, X14, X13
-	VXORPS       X18, X17, X15
-	VADDSD       X0, X13, X16
-	VSUBSD       X0, X16, X17
-	VSUBSD       X17, X13, X13
-	VMAXSD       X16, X8, X16
-	VMINSD       X16, X9, X16
-	VPSLLQ       $0x34, X16, X16
-	VMULSD       X13, X13, X17
-	VMULSD       X17, X17, X18
-	VMOVAPS      X5, X19
-	VFMADD231SD  X7, X17, X19
-	VMOVAPS      X1, X20
-	VFMADD231SD  X3, X17, X20
-	VFMADD231SD  X19, X18, X20
-	VMULSD       X17, X17, X18
-	VMOVAPS      X2, X19
-	VFMADD231SD  X4, X17, X19
-	VMOVAPS      X19, X17
-	VFMADD231SD  X6, X18, X17
-	VMOVAPS      X20, X18
-	VFNMADD231SD X17, X13, X18
-	VMOVAPS      X20, X19
-	VFMADD231SD  X17, X13, X19
-	VMULSD       X18, X15, X13
-	VFMADD231SD  X19, X16, X18
-	VDIVSD       X18, X13, X13
-	VMOVAPS      X13, X17
-
-done5:
-	VMOVAPS X17, X13
-	ADDQ    $+16, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBitAVX512Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX512Widex2(SB), NOSPLIT, $0-8
-	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	VMOVUPS constants<>+288(SB), X0
-	VMOVUPS constants<>+448(SB), X1
-	VMOVUPS constants<>+512(SB), X2
-	VMOVUPS constants<>+480(SB), X3
-	VMOVUPS constants<>+544(SB), X4
-	VMOVUPS constants<>+384(SB), X5
-	VMOVUPS constants<>+576(SB), X6
-	VMOVUPS constants<>+416(SB), X7
-	VMOVUPS constants<>+320(SB), X8
-	VMOVUPS constants<>+352(SB), X9
-	VMOVUPS constants<>+256(SB), X10
-	MOVQ    144(AX), DX
-	VMOVUPS (DX), X11
-	VMOVUPS 32(DX), X12
-	MOVQ    136(AX), DX
-	MOVL    (CX), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	MOVQ    BX, SI
-	VXORPS  X13, X13, X13
-	VXORPS  X14, X14, X14
-	ADDQ    $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	VBROADCASTSD X14, Z15
-	VPERMILPD    $0x55, X14, X14
-	VBROADCASTSD X14, Z14
-	VXORPS       Z16, Z16, Z16
-	VXORPS       Z17, Z17, Z17
-	MOVQ         $+0, R8
-	MOVQ         CX, R9
-	ADDQ         72(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
-	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
-	IMULQ        24(AX), R9
-	ADDQ         (AX), R9
-	PREFETCHT0   (R9)
-	ADDQ         24(AX), R9
-	PREFETCHT0   -1(R9)
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	KMOVB   (SI)(R10*1), K1
-	KMOVB   (DI)(R10*1), K2
-	VMOVUPS (R9), Z18
-	VADDPD  Z15, Z18, K1, Z18
-	VMOVUPS Z18, (R9)
-	VADDPD  Z18, Z16, K2, Z16
-	VMOVUPS 256(R9), Z18
-	VADDPD  Z14, Z18, K1, Z18
-	VMOVUPS Z18, 256(R9)
-	KMOVB   1(SI)(R10*1), K1
-	KMOVB   1(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z18
-	VADDPD  Z15, Z18, K1, Z18
-	VMOVUPS Z18, 64(R9)
-	VADDPD  Z18, Z17, K2, Z17
-	VMOVUPS 320(R9), Z18
-	VADDPD  Z14, Z18, K1, Z18
-	VMOVUPS Z18, 320(R9)
-	KMOVB   2(SI)(R10*1), K1
-	KMOVB   2(DI)(R10*1), K2
-	VMOVUPS 128(R9), Z18
-	VADDPD  Z15, Z18, K1, Z18
-	VMOVUPS Z18, 128(R9)
-	VADDPD  Z18, Z16, K2, Z16
-	VMOVUPS 384(R9), Z18
-	VADDPD  Z14, Z18, K1, Z18
-	VMOVUPS Z18, 384(R9)
-	KMOVB   3(SI)(R10*1), K1
-	KMOVB   3(DI)(R10*1), K2
-	VMOVUPS 192(R9), Z18
-	VADDPD  Z15, Z18, K1, Z18
-	VMOVUPS Z18, 192(R9)
-	VADDPD  Z18, Z17, K2, Z17
-	VMOVUPS 448(R9), Z18
-	VADDPD  Z14, Z18, K1, Z18
-	VMOVUPS Z18, 448(R9)
-	MOVL    (BX)(R10*1), R11
-	MOVL    (DI)(R10*1), R12
-	ANDQ    R12, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, R8
-	ADDQ    $+512, R9
-	ADDQ    $+4, R10
-	CMPQ    R10, 32(AX)
-	JLT     loop3
-
-skip2:
-	VMOVAPS       X13, X14
-	MOVQ          BX, SI
-	MOVQ          DI, BX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JGT           skip4
-	MOVL          (CX), DI
-	MOVQ          8(AX), R9
-	VADDPD        Z17, Z16, Z13
-	VEXTRACTF64X4 $0x01, Z13, Y15
-	VADDPD        Y15, Y13, Y13
-	VEXTRACTF32X4 $0x01, Y13, X15
-	VADDPD        X15, X13, X13
-	VUNPCKHPD     X13, X13, X15
-	VADDSD        X15, X13, X13
-	VXORPS        X15, X15, X15
-	VCVTSI2SDQ    R8, X15, X15
-	VMULPD        (DX), X11, X16
-	VMULPD        16(DX), X12, X17
-	VMOVSS        (R9)(DI*4), X18
-	VCVTSS2SD     X18, X18, X18
-	VMOVDDUP      X18, X18
-	CMPQ          152(AX), $+0
-	JNE           skip6
-	MOVQ          144(AX), DI
-	VANDPS        192(DI), X18, X19
-	VANDPS        224(DI), X18, X18
-	VORPS         256(DI), X18, X18
-	VXORPS        64(DI), X19, X20
-	VMULSD        X13, X16, X13
-	VMULSD        X15, X16, X15
-	VFMADD231SD   X15, X14, X13
-	VMOVDDUP      X13, X13
-	VSUBPD        X13, X18, X13
-	VMOVUPS       96(DI), X15
-	VFMADD231PD   X13, X20, X15
-	VXORPS        X19, X17, X13
-	VMOVUPS       128(DI), X16
-	VMAXPD        X15, X16, X15
-	VMOVUPS       160(DI), X16
-	VMINPD        X15, X16, X15
-	VMULPD        X15, X13, X13
-	VMOVAPS       X13, X17
-	JMP           done5
-
-skip6:
-	VANDPS       X10, X18, X18
-	VXORPS       X18, X16, X16
-	VMULSD       X13, X16, X13
-	VMULSD       X15, X16, X15
-	VFMADD231SD  X15, X14, X13
-	VMOVDDUP     X13, X13
-	VXORPS       X18, X17, X15
-	VADDPD       X0, X13, X16
-	VSUBPD       X0, X16, X17
-	VSUBPD       X17, X13, X13
-	VMAXPD       X16, X8, X16
-	VMINPD       X16, X9, X16
-	VPSLLQ       $0x34, X16, X16
-	VMULPD       X13, X13, X17
-	VMULPD       X17, X17, X18
-	VMOVAPS      X5, X19
-	VFMADD231PD  X7, X17, X19
-	VMOVAPS      X1, X20
-	VFMADD231PD  X3, X17, X20
-	VFMADD231PD  X19, X18, X20
-	VMULPD       X17, X17, X18
-	VMOVAPS      X2, X19
-	VFMADD231PD  X4, X17, X19
-	VMOVAPS      X19, X17
-	VFMADD231PD  X6, X18, X17
-	VMOVAPS      X20, X18
-	VFNMADD231PD X17, X13, X18
-	VMOVAPS      X20, X19
-	VFMADD231PD  X17, X13, X19
-	VMULPD       X18, X15, X13
-	VFMADD231PD  X19, X16, X18
-	VDIVPD       X18, X13, X13
-	VMOVAPS      X13, X17
-
-done5:
-	VMOVAPS X17, X13
-	ADDQ    $+32, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBitAVX512Widex4(c unsafe.Pointer)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX512Widex4(SB), NOSPLIT, $0-8
-	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
+	MOVQ    40(AX), CX
 	VMOVUPS constants<>+288(SB), Y0
 	VMOVUPS constants<>+448(SB), Y1
 	VMOVUPS constants<>+512(SB), Y2
 	VMOVUPS constants<>+480(SB), Y3
-	MOVQ    136(AX), DX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -15503,138 +13199,166 @@ TEXT ·lookaheadDenseBitAVX512Widex4(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	VBROADCASTSD X5, Z6
-	VPERMPD      $0x55, Y5, Y7
-	VBROADCASTSD X7, Z7
-	VPERMPD      $0xaa, Y5, Y8
+	VMOVUPS      constants<>+608(SB), Y6
+	VBROADCASTSD X5, Z7
+	VPERMPD      $0x55, Y5, Y8
 	VBROADCASTSD X8, Z8
+	VPERMPD      $0xaa, Y5, Y9
+	VBROADCASTSD X9, Z9
 	VPERMPD      $0xff, Y5, Y5
 	VBROADCASTSD X5, Z5
-	VXORPS       Z9, Z9, Z9
 	VXORPS       Z10, Z10, Z10
 	VXORPS       Z11, Z11, Z11
 	VXORPS       Z12, Z12, Z12
-	MOVQ         $+0, R8
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	MOVQ         CX, R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
 	MOVQ         CX, R9
 	ADDQ         72(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
-	MOVQ         8(AX), R10
-	PREFETCHT0   (R10)(R9*4)
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	PREFETCHT0   (R9)
-	ADDQ         24(AX), R9
-	PREFETCHT0   -1(R9)
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	CMPQ         R11, 32(AX)
 	JGE          skip2
 	PCALIGN      $+32
 
 loop3:
-	KMOVB   (SI)(R10*1), K1
-	KMOVB   (DI)(R10*1), K2
-	VMOVUPS (R9), Z13
-	VADDPD  Z6, Z13, K1, Z13
-	VMOVUPS Z13, (R9)
-	VADDPD  Z13, Z9, K2, Z9
-	VMOVUPS 256(R9), Z13
-	VADDPD  Z7, Z13, K1, Z13
-	VMOVUPS Z13, 256(R9)
-	VADDPD  Z13, Z10, K2, Z10
-	VMOVUPS 512(R9), Z13
-	VADDPD  Z8, Z13, K1, Z13
-	VMOVUPS Z13, 512(R9)
-	VADDPD  Z13, Z11, K2, Z11
-	VMOVUPS 768(R9), Z13
-	VADDPD  Z5, Z13, K1, Z13
-	VMOVUPS Z13, 768(R9)
-	VADDPD  Z13, Z12, K2, Z12
-	KMOVB   1(SI)(R10*1), K1
-	KMOVB   1(DI)(R10*1), K2
-	VMOVUPS 64(R9), Z13
-	VADDPD  Z6, Z13, K1, Z13
-	VMOVUPS Z13, 64(R9)
-	VADDPD  Z13, Z9, K2, Z9
-	VMOVUPS 320(R9), Z13
-	VADDPD  Z7, Z13, K1, Z13
-	VMOVUPS Z13, 320(R9)
-	VADDPD  Z13, Z10, K2, Z10
-	VMOVUPS 576(R9), Z13
-	VADDPD  Z8, Z13, K1, Z13
-	VMOVUPS Z13, 576(R9)
-	VADDPD  Z13, Z11, K2, Z11
-	VMOVUPS 832(R9), Z13
-	VADDPD  Z5, Z13, K1, Z13
-	VMOVUPS Z13, 832(R9)
-	VADDPD  Z13, Z12, K2, Z12
-	KMOVB   2(SI)(R10*1), K1
-	KMOVB   2(DI)(R10*1), K2
-	VMOVUPS 128(R9), Z13
-	VADDPD  Z6, Z13, K1, Z13
-	VMOVUPS Z13, 128(R9)
-	VADDPD  Z13, Z9, K2, Z9
-	VMOVUPS 384(R9), Z13
-	VADDPD  Z7, Z13, K1, Z13
-	VMOVUPS Z13, 384(R9)
-	VADDPD  Z13, Z10, K2, Z10
-	VMOVUPS 640(R9), Z13
-	VADDPD  Z8, Z13, K1, Z13
-	VMOVUPS Z13, 640(R9)
-	VADDPD  Z13, Z11, K2, Z11
-	VMOVUPS 896(R9), Z13
-	VADDPD  Z5, Z13, K1, Z13
-	VMOVUPS Z13, 896(R9)
-	VADDPD  Z13, Z12, K2, Z12
-	KMOVB   3(SI)(R10*1), K1
-	KMOVB   3(DI)(R10*1), K2
-	VMOVUPS 192(R9), Z13
-	VADDPD  Z6, Z13, K1, Z13
-	VMOVUPS Z13, 192(R9)
-	VADDPD  Z13, Z9, K2, Z9
-	VMOVUPS 448(R9), Z13
-	VADDPD  Z7, Z13, K1, Z13
-	VMOVUPS Z13, 448(R9)
-	VADDPD  Z13, Z10, K2, Z10
-	VMOVUPS 704(R9), Z13
-	VADDPD  Z8, Z13, K1, Z13
-	VMOVUPS Z13, 704(R9)
-	VADDPD  Z13, Z11, K2, Z11
-	VMOVUPS 960(R9), Z13
-	VADDPD  Z5, Z13, K1, Z13
-	VMOVUPS Z13, 960(R9)
-	VADDPD  Z13, Z12, K2, Z12
-	MOVL    (BX)(R10*1), R11
-	MOVL    (DI)(R10*1), R12
-	ANDQ    R12, R11
-	POPCNTQ R11, R11
-	ADDQ    R11, R8
-	ADDQ    $+1024, R9
-	ADDQ    $+4, R10
-	CMPQ    R10, 32(AX)
-	JLT     loop3
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), Y15
+	VPSLLD      $0x10, Y15, Y15
+	VCVTPS2PD   Y15, Z15
+	VMOVUPS     (DI)(R11*1), Y16
+	VPSLLD      $0x10, Y16, Y16
+	VCVTPS2PD   Y16, Z16
+	VMOVUPS     (R10), Z17
+	VFMADD231PD Z7, Z15, Z17
+	VMOVUPS     Z17, (R10)
+	VFMADD231PD Z17, Z16, Z10
+	VMOVUPS     256(R10), Z17
+	VFMADD231PD Z8, Z15, Z17
+	VMOVUPS     Z17, 256(R10)
+	VFMADD231PD Z17, Z16, Z11
+	VMOVUPS     512(R10), Z17
+	VFMADD231PD Z9, Z15, Z17
+	VMOVUPS     Z17, 512(R10)
+	VFMADD231PD Z17, Z16, Z12
+	VMOVUPS     768(R10), Z17
+	VFMADD231PD Z5, Z15, Z17
+	VMOVUPS     Z17, 768(R10)
+	VFMADD231PD Z17, Z16, Z13
+	VMOVUPS     (BX)(R11*1), Y15
+	VPSLLD      $0x10, Y15, Y15
+	VCVTPS2PD   Y15, Z15
+	VFMADD231PD Z16, Z15, Z14
+	VMOVUPS     32(SI)(R11*1), Y15
+	VPSLLD      $0x10, Y15, Y15
+	VCVTPS2PD   Y15, Z15
+	VMOVUPS     32(DI)(R11*1), Y16
+	VPSLLD      $0x10, Y16, Y16
+	VCVTPS2PD   Y16, Z16
+	VMOVUPS     64(R10), Z17
+	VFMADD231PD Z7, Z15, Z17
+	VMOVUPS     Z17, 64(R10)
+	VFMADD231PD Z17, Z16, Z10
+	VMOVUPS     320(R10), Z17
+	VFMADD231PD Z8, Z15, Z17
+	VMOVUPS     Z17, 320(R10)
+	VFMADD231PD Z17, Z16, Z11
+	VMOVUPS     576(R10), Z17
+	VFMADD231PD Z9, Z15, Z17
+	VMOVUPS     Z17, 576(R10)
+	VFMADD231PD Z17, Z16, Z12
+	VMOVUPS     832(R10), Z17
+	VFMADD231PD Z5, Z15, Z17
+	VMOVUPS     Z17, 832(R10)
+	VFMADD231PD Z17, Z16, Z13
+	VMOVUPS     32(BX)(R11*1), Y15
+	VPSLLD      $0x10, Y15, Y15
+	VCVTPS2PD   Y15, Z15
+	VFMADD231PD Z16, Z15, Z14
+	VANDPS      (SI)(R11*1), Y6, Y15
+	VCVTPS2PD   Y15, Z15
+	VANDPS      (DI)(R11*1), Y6, Y16
+	VCVTPS2PD   Y16, Z16
+	VMOVUPS     128(R10), Z17
+	VFMADD231PD Z7, Z15, Z17
+	VMOVUPS     Z17, 128(R10)
+	VFMADD231PD Z17, Z16, Z10
+	VMOVUPS     384(R10), Z17
+	VFMADD231PD Z8, Z15, Z17
+	VMOVUPS     Z17, 384(R10)
+	VFMADD231PD Z17, Z16, Z11
+	VMOVUPS     640(R10), Z17
+	VFMADD231PD Z9, Z15, Z17
+	VMOVUPS     Z17, 640(R10)
+	VFMADD231PD Z17, Z16, Z12
+	VMOVUPS     896(R10), Z17
+	VFMADD231PD Z5, Z15, Z17
+	VMOVUPS     Z17, 896(R10)
+	VFMADD231PD Z17, Z16, Z13
+	VANDPS      (BX)(R11*1), Y6, Y15
+	VCVTPS2PD   Y15, Z15
+	VFMADD231PD Z16, Z15, Z14
+	VANDPS      32(SI)(R11*1), Y6, Y15
+	VCVTPS2PD   Y15, Z15
+	VANDPS      32(DI)(R11*1), Y6, Y16
+	VCVTPS2PD   Y16, Z16
+	VMOVUPS     192(R10), Z17
+	VFMADD231PD Z7, Z15, Z17
+	VMOVUPS     Z17, 192(R10)
+	VFMADD231PD Z17, Z16, Z10
+	VMOVUPS     448(R10), Z17
+	VFMADD231PD Z8, Z15, Z17
+	VMOVUPS     Z17, 448(R10)
+	VFMADD231PD Z17, Z16, Z11
+	VMOVUPS     704(R10), Z17
+	VFMADD231PD Z9, Z15, Z17
+	VMOVUPS     Z17, 704(R10)
+	VFMADD231PD Z17, Z16, Z12
+	VMOVUPS     960(R10), Z17
+	VFMADD231PD Z5, Z15, Z17
+	VMOVUPS     Z17, 960(R10)
+	VFMADD231PD Z17, Z16, Z13
+	VANDPS      32(BX)(R11*1), Y6, Y15
+	VCVTPS2PD   Y15, Z15
+	VFMADD231PD Z16, Z15, Z14
+	ADDQ        $+1024, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop3
 
 skip2:
 	VMOVAPS       Y4, Y5
 	MOVQ          BX, SI
 	MOVQ          DI, BX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           skip4
 	MOVL          (CX), DI
-	MOVQ          8(AX), R9
-	VUNPCKLPD     Z10, Z9, Z4
-	VUNPCKHPD     Z10, Z9, Z6
+	MOVQ          8(AX), R8
+	VUNPCKLPD     Z11, Z10, Z4
+	VUNPCKHPD     Z11, Z10, Z6
 	VADDPD        Z6, Z4, Z4
-	VUNPCKLPD     Z12, Z11, Z6
-	VUNPCKHPD     Z12, Z11, Z7
+	VUNPCKLPD     Z13, Z12, Z6
+	VUNPCKHPD     Z13, Z12, Z7
 	VADDPD        Z7, Z6, Z6
 	VEXTRACTF64X4 $0x01, Z4, Y7
 	VADDPD        Y7, Y4, Y4
@@ -15643,20 +13367,24 @@ skip2:
 	VPERM2F128    $0x20, Y6, Y4, Y7
 	VPERM2F128    $0x31, Y6, Y4, Y4
 	VADDPD        Y4, Y7, Y4
-	VXORPS        X6, X6, X6
-	VCVTSI2SDQ    R8, X6, X6
+	VEXTRACTF64X4 $0x01, Z14, Y6
+	VADDPD        Y6, Y14, Y6
+	VEXTRACTF32X4 $0x01, Y6, X7
+	VADDPD        X7, X6, X6
+	VUNPCKHPD     X6, X6, X7
+	VADDSD        X7, X6, X6
 	VBROADCASTSD  X6, Y6
-	MOVQ          144(AX), R8
-	VMOVUPS       (R8), Y7
+	MOVQ          136(AX), R9
+	VMOVUPS       (R9), Y7
 	VMULPD        (DX), Y7, Y7
-	VMOVUPS       32(R8), Y8
+	VMOVUPS       32(R9), Y8
 	VMULPD        32(DX), Y8, Y8
-	VMOVSS        (R9)(DI*4), X9
+	VMOVSS        (R8)(DI*4), X9
 	VCVTSS2SD     X9, X9, X9
 	VBROADCASTSD  X9, Y9
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip6
-	MOVQ          144(AX), DI
+	MOVQ          136(AX), DI
 	VANDPS        192(DI), Y9, Y10
 	VANDPS        224(DI), Y9, Y9
 	VORPS         256(DI), Y9, Y9
@@ -15720,7 +13448,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -15729,13 +13457,13 @@ skip4:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX512(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VXORPS  Z0, Z0, Z0
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -15762,15 +13490,15 @@ skip1:
 loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip5
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      96(SI), X3, X4
 	VANDPS      112(SI), X3, X3
 	VORPS       128(SI), X3, X3
@@ -15817,8 +13545,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -15827,22 +13555,22 @@ done4:
 	VXORPS       Z2, Z2, Z2
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -15874,7 +13602,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -15916,7 +13644,7 @@ skip11:
 	MOVQ          SI, BX
 	ADDQ          $+8, DX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JLE           loop3
 	VZEROUPPER
 	RET
@@ -15925,13 +13653,13 @@ skip11:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VXORPS  Z0, Z0, Z0
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -15958,7 +13686,7 @@ skip1:
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
@@ -15966,9 +13694,9 @@ loop3:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip5
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
 	VMOVSD       112(SI), X5
@@ -16026,8 +13754,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -16038,22 +13766,22 @@ done4:
 	VXORPS       Z3, Z3, Z3
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -16093,7 +13821,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -16139,7 +13867,7 @@ skip11:
 	MOVQ          SI, BX
 	ADDQ          $+16, DX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JLE           loop3
 	VZEROUPPER
 	RET
@@ -16148,8 +13876,8 @@ skip11:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -16157,7 +13885,7 @@ TEXT ·fusedDenseF32AVX512x4(SB), NOSPLIT, $0-8
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -16192,15 +13920,15 @@ skip1:
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip5
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X3, X4
 	VANDPS       112(SI), X3, X3
 	VORPS        128(SI), X3, X3
@@ -16247,8 +13975,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -16265,22 +13993,22 @@ done4:
 	VXORPS       Z7, Z7, Z7
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -16320,7 +14048,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -16350,7 +14078,7 @@ skip10:
 	MOVQ          SI, BX
 	ADDQ          $+32, DX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JLE           loop3
 	VZEROUPPER
 	RET
@@ -16359,13 +14087,13 @@ skip10:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VXORPS  Z0, Z0, Z0
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -16392,16 +14120,16 @@ skip1:
 loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip5
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -16456,8 +14184,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -16466,22 +14194,22 @@ done4:
 	VXORPS       Z2, Z2, Z2
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -16515,7 +14243,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -16539,7 +14267,7 @@ skip10:
 	MOVQ          SI, BX
 	ADDQ          $+16, DX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JLE           loop3
 	VZEROUPPER
 	RET
@@ -16548,13 +14276,13 @@ skip10:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX512Widex2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VXORPS  Z0, Z0, Z0
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -16581,7 +14309,7 @@ skip1:
 loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
@@ -16589,9 +14317,9 @@ loop3:
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip5
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -16648,8 +14376,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -16660,22 +14388,22 @@ done4:
 	VXORPS       Z3, Z3, Z3
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -16715,7 +14443,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -16739,433 +14467,17 @@ skip10:
 	MOVQ          SI, BX
 	ADDQ          $+32, DX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JLE           loop3
 	VZEROUPPER
 	RET
 
-// func fusedDenseF64AVX512(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·fusedDenseF64AVX512(SB), NOSPLIT, $0-8
-	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
-	MOVL    (CX), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	VXORPS  Z0, Z0, Z0
-	MOVQ    112(AX), SI
-	MOVQ    $+0, DI
-	CMPQ    DI, 32(AX)
-	JGE     skip1
-	PCALIGN $+32
-
-loop2:
-	VMOVUPS     (SI), Z1
-	VFMADD231PD (BX)(DI*1), Z1, Z0
-	ADDQ        $+64, SI
-	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
-	JLT         loop2
-
-skip1:
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-
-loop3:
-	MOVL        (CX), SI
-	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
-	VMOVSD      (R8), X1
-	VMULSD      (DX), X1, X1
-	VMOVSD      32(R8), X2
-	VMULSD      8(DX), X2, X2
-	VMOVSD      (DI)(SI*8), X3
-	CMPQ        152(AX), $+0
-	JNE         skip5
-	MOVQ        144(AX), SI
-	VANDPS      192(SI), X3, X4
-	VANDPS      224(SI), X3, X3
-	VORPS       256(SI), X3, X3
-	VXORPS      64(SI), X4, X5
-	VMULSD      X0, X1, X0
-	VSUBSD      X0, X3, X0
-	VMOVSD      96(SI), X1
-	VFMADD231SD X0, X5, X1
-	VXORPS      X4, X2, X0
-	VMOVSD      128(SI), X2
-	VMAXSD      X1, X2, X1
-	VMOVSD      160(SI), X2
-	VMINSD      X1, X2, X1
-	VMULSD      X1, X0, X0
-	VMOVAPS     X0, X2
-	JMP         done4
-
-skip5:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSD       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDSD       constants<>+288(SB), X0, X2
-	VSUBSD       constants<>+288(SB), X2, X3
-	VSUBSD       X3, X0, X0
-	VMOVSD       constants<>+320(SB), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       constants<>+352(SB), X3
-	VMINSD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMULSD       X0, X0, X3
-	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X3, X5
-	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X3, X6
-	VFMADD231SD  X5, X4, X6
-	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+512(SB), X5
-	VFMADD231SD  constants<>+544(SB), X3, X5
-	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+576(SB), X4, X3
-	VMOVAPS      X6, X4
-	VFNMADD231SD X3, X0, X4
-	VMOVAPS      X6, X5
-	VFMADD231SD  X3, X0, X5
-	VMULSD       X4, X1, X0
-	VFMADD231SD  X5, X2, X4
-	VDIVSD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done4:
-	MOVQ         CX, SI
-	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
-	MOVL         (SI), SI
-	IMULQ        24(AX), SI
-	ADDQ         (AX), SI
-	VBROADCASTSD X2, Z0
-	VXORPS       Z1, Z1, Z1
-	VXORPS       Z2, Z2, Z2
-	MOVQ         CX, DI
-	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         8(AX), R8
-	PREFETCHT0   (R8)(DI*8)
-	MOVQ         SI, R8
-	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
-	MOVQ         SI, R9
-	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
-	MOVQ         $+0, R13
-
-turn6:
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	PREFETCHT0  64(R8)(R11*1)
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (R10), Z3
-	VFMADD231PD (BX)(R11*1), Z0, Z3
-	VMOVUPS     Z3, (R10)
-	VFMADD231PD (SI)(R11*1), Z3, Z1
-	VMOVUPS     64(R10), Z3
-	VFMADD231PD 64(BX)(R11*1), Z0, Z3
-	VMOVUPS     Z3, 64(R10)
-	VFMADD231PD 64(SI)(R11*1), Z3, Z2
-	ADDQ        $+128, R10
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
-	JLT         loop8
-
-skip7:
-	ADDQ $+1, R13
-	CMPQ R13, $+1
-	JNE  skip9
-	MOVQ DI, R8
-	SUBQ R11, R8
-	MOVQ 96(AX), R12
-	JMP  turn6
-
-skip9:
-	CMPQ R13, $+2
-	JNE  skip10
-	MOVQ 32(AX), R12
-	ANDQ $-128, R12
-	MOVQ DI, R9
-	SUBQ R11, R9
-	MOVQ R12, R12
-	JMP  turn6
-
-skip10:
-	CMPQ R11, 32(AX)
-	JGE  skip11
-
-loop12:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (R10), Z3
-	VFMADD231PD (BX)(R11*1), Z0, Z3
-	VMOVUPS     Z3, (R10)
-	VFMADD231PD (SI)(R11*1), Z3, Z1
-	ADDQ        $+64, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop12
-
-skip11:
-	VADDPD        Z2, Z1, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          SI, BX
-	ADDQ          $+16, DX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JLE           loop3
-	VZEROUPPER
-	RET
-
-// func fusedDenseF64AVX512x2(c unsafe.Pointer)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
-TEXT ·fusedDenseF64AVX512x2(SB), NOSPLIT, $0-8
-	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
-	MOVL    (CX), BX
-	IMULQ   24(AX), BX
-	ADDQ    (AX), BX
-	VXORPS  Z0, Z0, Z0
-	MOVQ    112(AX), SI
-	MOVQ    $+0, DI
-	CMPQ    DI, 32(AX)
-	JGE     skip1
-	PCALIGN $+32
-
-loop2:
-	VMOVUPS     (SI), Z1
-	VFMADD231PD (BX)(DI*1), Z1, Z0
-	ADDQ        $+128, SI
-	ADDQ        $+64, DI
-	CMPQ        DI, 32(AX)
-	JLT         loop2
-
-skip1:
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-
-loop3:
-	MOVL        (CX), SI
-	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
-	VMOVUPS     (R8), X1
-	VMULPD      (DX), X1, X1
-	VMOVUPS     32(R8), X2
-	VMULPD      16(DX), X2, X2
-	VMOVDDUP    (DI)(SI*8), X3
-	CMPQ        152(AX), $+0
-	JNE         skip5
-	MOVQ        144(AX), SI
-	VANDPS      192(SI), X3, X4
-	VANDPS      224(SI), X3, X3
-	VORPS       256(SI), X3, X3
-	VXORPS      64(SI), X4, X5
-	VMULSD      X0, X1, X0
-	VMOVDDUP    X0, X0
-	VSUBPD      X0, X3, X0
-	VMOVUPS     96(SI), X1
-	VFMADD231PD X0, X5, X1
-	VXORPS      X4, X2, X0
-	VMOVUPS     128(SI), X2
-	VMAXPD      X1, X2, X1
-	VMOVUPS     160(SI), X2
-	VMINPD      X1, X2, X1
-	VMULPD      X1, X0, X0
-	VMOVAPS     X0, X2
-	JMP         done4
-
-skip5:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSD       X0, X1, X0
-	VMOVDDUP     X0, X0
-	VXORPS       X3, X2, X1
-	VADDPD       constants<>+288(SB), X0, X2
-	VSUBPD       constants<>+288(SB), X2, X3
-	VSUBPD       X3, X0, X0
-	VMOVUPS      constants<>+320(SB), X3
-	VMAXPD       X2, X3, X2
-	VMOVUPS      constants<>+352(SB), X3
-	VMINPD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMULPD       X0, X0, X3
-	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X3, X5
-	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X3, X6
-	VFMADD231PD  X5, X4, X6
-	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+512(SB), X5
-	VFMADD231PD  constants<>+544(SB), X3, X5
-	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+576(SB), X4, X3
-	VMOVAPS      X6, X4
-	VFNMADD231PD X3, X0, X4
-	VMOVAPS      X6, X5
-	VFMADD231PD  X3, X0, X5
-	VMULPD       X4, X1, X0
-	VFMADD231PD  X5, X2, X4
-	VDIVPD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done4:
-	MOVQ         CX, SI
-	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
-	MOVL         (SI), SI
-	IMULQ        24(AX), SI
-	ADDQ         (AX), SI
-	VBROADCASTSD X2, Z0
-	VPERMILPD    $0x55, X2, X1
-	VBROADCASTSD X1, Z1
-	VXORPS       Z2, Z2, Z2
-	VXORPS       Z3, Z3, Z3
-	MOVQ         CX, DI
-	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	MOVQ         8(AX), R8
-	PREFETCHT0   (R8)(DI*8)
-	MOVQ         SI, R8
-	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
-	MOVQ         SI, R9
-	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
-	MOVQ         $+0, R13
-
-turn6:
-	CMPQ    R11, R12
-	JGE     skip7
-	PCALIGN $+32
-
-loop8:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	PREFETCHT0  64(R8)(R11*1)
-	PREFETCHT0  64(R9)(R11*1)
-	VMOVUPS     (BX)(R11*1), Z4
-	VMOVUPS     (R10), Z5
-	VFMADD231PD Z0, Z4, Z5
-	VMOVUPS     Z5, (R10)
-	VFMADD231PD (SI)(R11*1), Z5, Z2
-	VMOVUPS     64(R10), Z5
-	VFMADD231PD Z1, Z4, Z5
-	VMOVUPS     Z5, 64(R10)
-	VMOVUPS     64(BX)(R11*1), Z4
-	VMOVUPS     128(R10), Z5
-	VFMADD231PD Z0, Z4, Z5
-	VMOVUPS     Z5, 128(R10)
-	VFMADD231PD 64(SI)(R11*1), Z5, Z3
-	VMOVUPS     192(R10), Z5
-	VFMADD231PD Z1, Z4, Z5
-	VMOVUPS     Z5, 192(R10)
-	ADDQ        $+256, R10
-	ADDQ        $+128, R11
-	CMPQ        R11, R12
-	JLT         loop8
-
-skip7:
-	ADDQ $+1, R13
-	CMPQ R13, $+1
-	JNE  skip9
-	MOVQ DI, R8
-	SUBQ R11, R8
-	MOVQ 96(AX), R12
-	JMP  turn6
-
-skip9:
-	CMPQ R13, $+2
-	JNE  skip10
-	MOVQ 32(AX), R12
-	ANDQ $-128, R12
-	MOVQ DI, R9
-	SUBQ R11, R9
-	MOVQ R12, R12
-	JMP  turn6
-
-skip10:
-	CMPQ R11, 32(AX)
-	JGE  skip11
-
-loop12:
-	PREFETCHT0  (R8)(R11*1)
-	PREFETCHT0  (R9)(R11*1)
-	VMOVUPS     (BX)(R11*1), Z4
-	VMOVUPS     (R10), Z5
-	VFMADD231PD Z0, Z4, Z5
-	VMOVUPS     Z5, (R10)
-	VFMADD231PD (SI)(R11*1), Z5, Z2
-	VMOVUPS     64(R10), Z5
-	VFMADD231PD Z1, Z4, Z5
-	VMOVUPS     Z5, 64(R10)
-	ADDQ        $+128, R10
-	ADDQ        $+64, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop12
-
-skip11:
-	VADDPD        Z3, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VADDPD        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VADDPD        X1, X0, X0
-	VUNPCKHPD     X0, X0, X1
-	VADDSD        X1, X0, X0
-	MOVQ          SI, BX
-	ADDQ          $+32, DX
-	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
-	JLE           loop3
-	VZEROUPPER
-	RET
-
-// func fusedDenseF64AVX512x4(c unsafe.Pointer)
+// func fusedDenseF32AVX512Widex4(c unsafe.Pointer)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·fusedDenseF64AVX512x4(SB), NOSPLIT, $0-8
+TEXT ·fusedDenseF32AVX512Widex4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -17173,19 +14485,24 @@ TEXT ·fusedDenseF64AVX512x4(SB), NOSPLIT, $0-8
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
 	PCALIGN $+32
 
 loop2:
-	VMOVUPS     (BX)(DI*1), Z4
+	VCVTPS2PD   (BX)(DI*1), Z4
 	VFMADD231PD (SI), Z4, Z0
-	VFMADD231PD 64(SI), Z4, Z1
-	VFMADD231PD 128(SI), Z4, Z2
-	VFMADD231PD 192(SI), Z4, Z3
-	ADDQ        $+256, SI
+	VFMADD231PD 128(SI), Z4, Z1
+	VFMADD231PD 256(SI), Z4, Z2
+	VFMADD231PD 384(SI), Z4, Z3
+	VCVTPS2PD   32(BX)(DI*1), Z4
+	VFMADD231PD 64(SI), Z4, Z0
+	VFMADD231PD 192(SI), Z4, Z1
+	VFMADD231PD 320(SI), Z4, Z2
+	VFMADD231PD 448(SI), Z4, Z3
+	ADDQ        $+512, SI
 	ADDQ        $+64, DI
 	CMPQ        DI, 32(AX)
 	JLT         loop2
@@ -17208,15 +14525,17 @@ skip1:
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
-	VBROADCASTSD (DI)(SI*8), Y3
-	CMPQ         152(AX), $+0
+	VMOVSS       (DI)(SI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	CMPQ         144(AX), $+0
 	JNE          skip5
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), Y3, Y4
 	VANDPS       224(SI), Y3, Y3
 	VORPS        256(SI), Y3, Y3
@@ -17271,8 +14590,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -17289,22 +14608,675 @@ done4:
 	VXORPS       Z7, Z7, Z7
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
+	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         24(AX), R8
+	SUBQ         80(AX), R8
+	MOVQ         SI, R9
+	ADDQ         24(AX), R9
+	SUBQ         88(AX), R9
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         80(AX), R12
+	MOVQ         $+0, R13
+
+turn6:
+	CMPQ    R11, R12
+	JGE     skip7
+	PCALIGN $+32
+
+loop8:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VCVTPS2PD   (BX)(R11*1), Z8
+	VCVTPS2PD   (SI)(R11*1), Z9
+	VMOVUPS     (R10), Z10
+	VFMADD231PD Z0, Z8, Z10
+	VMOVUPS     Z10, (R10)
+	VFMADD231PD Z10, Z9, Z4
+	VMOVUPS     128(R10), Z10
+	VFMADD231PD Z1, Z8, Z10
+	VMOVUPS     Z10, 128(R10)
+	VFMADD231PD Z10, Z9, Z5
+	VMOVUPS     256(R10), Z10
+	VFMADD231PD Z3, Z8, Z10
+	VMOVUPS     Z10, 256(R10)
+	VFMADD231PD Z10, Z9, Z6
+	VMOVUPS     384(R10), Z10
+	VFMADD231PD Z2, Z8, Z10
+	VMOVUPS     Z10, 384(R10)
+	VFMADD231PD Z10, Z9, Z7
+	VCVTPS2PD   32(BX)(R11*1), Z8
+	VCVTPS2PD   32(SI)(R11*1), Z9
+	VMOVUPS     64(R10), Z10
+	VFMADD231PD Z0, Z8, Z10
+	VMOVUPS     Z10, 64(R10)
+	VFMADD231PD Z10, Z9, Z4
+	VMOVUPS     192(R10), Z10
+	VFMADD231PD Z1, Z8, Z10
+	VMOVUPS     Z10, 192(R10)
+	VFMADD231PD Z10, Z9, Z5
+	VMOVUPS     320(R10), Z10
+	VFMADD231PD Z3, Z8, Z10
+	VMOVUPS     Z10, 320(R10)
+	VFMADD231PD Z10, Z9, Z6
+	VMOVUPS     448(R10), Z10
+	VFMADD231PD Z2, Z8, Z10
+	VMOVUPS     Z10, 448(R10)
+	VFMADD231PD Z10, Z9, Z7
+	ADDQ        $+512, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, R12
+	JLT         loop8
+
+skip7:
+	ADDQ $+1, R13
+	CMPQ R13, $+1
+	JNE  skip9
+	MOVQ DI, R8
+	SUBQ R11, R8
+	MOVQ 88(AX), R12
+	JMP  turn6
+
+skip9:
+	CMPQ R13, $+2
+	JNE  skip10
+	MOVQ 32(AX), R12
+	ANDQ $-64, R12
+	MOVQ DI, R9
+	SUBQ R11, R9
+	MOVQ R12, R12
+	JMP  turn6
+
+skip10:
+	VUNPCKLPD     Z5, Z4, Z0
+	VUNPCKHPD     Z5, Z4, Z1
+	VADDPD        Z1, Z0, Z0
+	VUNPCKLPD     Z7, Z6, Z1
+	VUNPCKHPD     Z7, Z6, Z2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y1
+	VPERM2F128    $0x20, Y1, Y0, Y2
+	VPERM2F128    $0x31, Y1, Y0, Y0
+	VADDPD        Y0, Y2, Y0
+	MOVQ          SI, BX
+	ADDQ          $+64, DX
+	ADDQ          $+4, CX
+	CMPQ          CX, 48(AX)
+	JLE           loop3
+	VZEROUPPER
+	RET
+
+// func fusedDenseF64AVX512(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·fusedDenseF64AVX512(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	VXORPS  Z0, Z0, Z0
+	MOVQ    104(AX), SI
+	MOVQ    $+0, DI
+	CMPQ    DI, 32(AX)
+	JGE     skip1
+	PCALIGN $+32
+
+loop2:
+	VMOVUPS     (SI), Z1
+	VFMADD231PD (BX)(DI*1), Z1, Z0
+	ADDQ        $+64, SI
+	ADDQ        $+64, DI
+	CMPQ        DI, 32(AX)
+	JLT         loop2
+
+skip1:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+
+loop3:
+	MOVL        (CX), SI
+	MOVQ        8(AX), DI
+	MOVQ        136(AX), R8
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
+	VMOVSD      (DI)(SI*8), X3
+	CMPQ        144(AX), $+0
+	JNE         skip5
+	MOVQ        136(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
+	VMOVSD      96(SI), X1
+	VFMADD231SD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVSD      128(SI), X2
+	VMAXSD      X1, X2, X1
+	VMOVSD      160(SI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done4
+
+skip5:
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULSD       X0, X1, X0
+	VXORPS       X3, X2, X1
+	VADDSD       constants<>+288(SB), X0, X2
+	VSUBSD       constants<>+288(SB), X2, X3
+	VSUBSD       X3, X0, X0
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X2, X3, X2
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X2, X3, X2
+	VPSLLQ       $0x34, X2, X2
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
+	VMULSD       X4, X1, X0
+	VFMADD231SD  X5, X2, X4
+	VDIVSD       X4, X0, X0
+	VMOVAPS      X0, X2
+
+done4:
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
+	MOVL         (SI), SI
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
+	VBROADCASTSD X2, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         CX, DI
+	ADDQ         $+8, DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*8)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
+	MOVQ         $+0, R13
+
+turn6:
+	CMPQ    R11, R12
+	JGE     skip7
+	PCALIGN $+32
+
+loop8:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     (R10), Z3
+	VFMADD231PD (BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, (R10)
+	VFMADD231PD (SI)(R11*1), Z3, Z1
+	VMOVUPS     64(R10), Z3
+	VFMADD231PD 64(BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, 64(R10)
+	VFMADD231PD 64(SI)(R11*1), Z3, Z2
+	ADDQ        $+128, R10
+	ADDQ        $+128, R11
+	CMPQ        R11, R12
+	JLT         loop8
+
+skip7:
+	ADDQ $+1, R13
+	CMPQ R13, $+1
+	JNE  skip9
+	MOVQ DI, R8
+	SUBQ R11, R8
+	MOVQ 88(AX), R12
+	JMP  turn6
+
+skip9:
+	CMPQ R13, $+2
+	JNE  skip10
+	MOVQ 32(AX), R12
+	ANDQ $-128, R12
+	MOVQ DI, R9
+	SUBQ R11, R9
+	MOVQ R12, R12
+	JMP  turn6
+
+skip10:
+	CMPQ R11, 32(AX)
+	JGE  skip11
+
+loop12:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (R10), Z3
+	VFMADD231PD (BX)(R11*1), Z0, Z3
+	VMOVUPS     Z3, (R10)
+	VFMADD231PD (SI)(R11*1), Z3, Z1
+	ADDQ        $+64, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop12
+
+skip11:
+	VADDPD        Z2, Z1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	MOVQ          SI, BX
+	ADDQ          $+16, DX
+	ADDQ          $+4, CX
+	CMPQ          CX, 48(AX)
+	JLE           loop3
+	VZEROUPPER
+	RET
+
+// func fusedDenseF64AVX512x2(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·fusedDenseF64AVX512x2(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	VXORPS  Z0, Z0, Z0
+	MOVQ    104(AX), SI
+	MOVQ    $+0, DI
+	CMPQ    DI, 32(AX)
+	JGE     skip1
+	PCALIGN $+32
+
+loop2:
+	VMOVUPS     (SI), Z1
+	VFMADD231PD (BX)(DI*1), Z1, Z0
+	ADDQ        $+128, SI
+	ADDQ        $+64, DI
+	CMPQ        DI, 32(AX)
+	JLT         loop2
+
+skip1:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+
+loop3:
+	MOVL        (CX), SI
+	MOVQ        8(AX), DI
+	MOVQ        136(AX), R8
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
+	VMOVDDUP    (DI)(SI*8), X3
+	CMPQ        144(AX), $+0
+	JNE         skip5
+	MOVQ        136(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
+	VMULSD      X0, X1, X0
+	VMOVDDUP    X0, X0
+	VSUBPD      X0, X3, X0
+	VMOVUPS     96(SI), X1
+	VFMADD231PD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(SI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(SI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done4
+
+skip5:
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULSD       X0, X1, X0
+	VMOVDDUP     X0, X0
+	VXORPS       X3, X2, X1
+	VADDPD       constants<>+288(SB), X0, X2
+	VSUBPD       constants<>+288(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMOVUPS      constants<>+320(SB), X3
+	VMAXPD       X2, X3, X2
+	VMOVUPS      constants<>+352(SB), X3
+	VMINPD       X2, X3, X2
+	VPSLLQ       $0x34, X2, X2
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
+	VMOVUPS      constants<>+448(SB), X6
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
+	VMULPD       X4, X1, X0
+	VFMADD231PD  X5, X2, X4
+	VDIVPD       X4, X0, X0
+	VMOVAPS      X0, X2
+
+done4:
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
+	MOVL         (SI), SI
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
+	VBROADCASTSD X2, Z0
+	VPERMILPD    $0x55, X2, X1
+	VBROADCASTSD X1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	MOVQ         CX, DI
+	ADDQ         $+8, DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
+	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*8)
+	MOVQ         SI, R8
+	ADDQ         24(AX), R8
+	SUBQ         80(AX), R8
+	MOVQ         SI, R9
+	ADDQ         24(AX), R9
+	SUBQ         88(AX), R9
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         80(AX), R12
+	MOVQ         $+0, R13
+
+turn6:
+	CMPQ    R11, R12
+	JGE     skip7
+	PCALIGN $+32
+
+loop8:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	PREFETCHT0  64(R8)(R11*1)
+	PREFETCHT0  64(R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (R10), Z5
+	VFMADD231PD Z0, Z4, Z5
+	VMOVUPS     Z5, (R10)
+	VFMADD231PD (SI)(R11*1), Z5, Z2
+	VMOVUPS     64(R10), Z5
+	VFMADD231PD Z1, Z4, Z5
+	VMOVUPS     Z5, 64(R10)
+	VMOVUPS     64(BX)(R11*1), Z4
+	VMOVUPS     128(R10), Z5
+	VFMADD231PD Z0, Z4, Z5
+	VMOVUPS     Z5, 128(R10)
+	VFMADD231PD 64(SI)(R11*1), Z5, Z3
+	VMOVUPS     192(R10), Z5
+	VFMADD231PD Z1, Z4, Z5
+	VMOVUPS     Z5, 192(R10)
+	ADDQ        $+256, R10
+	ADDQ        $+128, R11
+	CMPQ        R11, R12
+	JLT         loop8
+
+skip7:
+	ADDQ $+1, R13
+	CMPQ R13, $+1
+	JNE  skip9
+	MOVQ DI, R8
+	SUBQ R11, R8
+	MOVQ 88(AX), R12
+	JMP  turn6
+
+skip9:
+	CMPQ R13, $+2
+	JNE  skip10
+	MOVQ 32(AX), R12
+	ANDQ $-128, R12
+	MOVQ DI, R9
+	SUBQ R11, R9
+	MOVQ R12, R12
+	JMP  turn6
+
+skip10:
+	CMPQ R11, 32(AX)
+	JGE  skip11
+
+loop12:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Z4
+	VMOVUPS     (R10), Z5
+	VFMADD231PD Z0, Z4, Z5
+	VMOVUPS     Z5, (R10)
+	VFMADD231PD (SI)(R11*1), Z5, Z2
+	VMOVUPS     64(R10), Z5
+	VFMADD231PD Z1, Z4, Z5
+	VMOVUPS     Z5, 64(R10)
+	ADDQ        $+128, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop12
+
+skip11:
+	VADDPD        Z3, Z2, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	MOVQ          SI, BX
+	ADDQ          $+32, DX
+	ADDQ          $+4, CX
+	CMPQ          CX, 48(AX)
+	JLE           loop3
+	VZEROUPPER
+	RET
+
+// func fusedDenseF64AVX512x4(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·fusedDenseF64AVX512x4(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    104(AX), SI
+	MOVQ    $+0, DI
+	CMPQ    DI, 32(AX)
+	JGE     skip1
+	PCALIGN $+32
+
+loop2:
+	VMOVUPS     (BX)(DI*1), Z4
+	VFMADD231PD (SI), Z4, Z0
+	VFMADD231PD 64(SI), Z4, Z1
+	VFMADD231PD 128(SI), Z4, Z2
+	VFMADD231PD 192(SI), Z4, Z3
+	ADDQ        $+256, SI
+	ADDQ        $+64, DI
+	CMPQ        DI, 32(AX)
+	JLT         loop2
+
+skip1:
+	VUNPCKLPD     Z1, Z0, Z4
+	VUNPCKHPD     Z1, Z0, Z0
+	VADDPD        Z0, Z4, Z0
+	VUNPCKLPD     Z3, Z2, Z1
+	VUNPCKHPD     Z3, Z2, Z2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y1
+	VPERM2F128    $0x20, Y1, Y0, Y2
+	VPERM2F128    $0x31, Y1, Y0, Y0
+	VADDPD        Y0, Y2, Y0
+
+loop3:
+	MOVL         (CX), SI
+	MOVQ         8(AX), DI
+	MOVQ         136(AX), R8
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
+	VBROADCASTSD (DI)(SI*8), Y3
+	CMPQ         144(AX), $+0
+	JNE          skip5
+	MOVQ         136(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
+	VMOVUPS      96(SI), Y1
+	VFMADD231PD  Y0, Y5, Y1
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(SI), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      160(SI), Y2
+	VMINPD       Y1, Y2, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVAPS      Y0, Y2
+	JMP          done4
+
+skip5:
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
+	VMULPD       Y0, Y1, Y0
+	VXORPS       Y3, Y2, Y1
+	VADDPD       constants<>+288(SB), Y0, Y2
+	VSUBPD       constants<>+288(SB), Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VMOVUPS      constants<>+320(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVUPS      constants<>+352(SB), Y3
+	VMINPD       Y2, Y3, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
+	VMOVUPS      constants<>+448(SB), Y6
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
+	VMULPD       Y4, Y1, Y0
+	VFMADD231PD  Y5, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
+	VMOVAPS      Y0, Y2
+
+done4:
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
+	MOVL         (SI), SI
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
+	VBROADCASTSD X2, Z0
+	VPERMPD      $0x55, Y2, Y1
+	VBROADCASTSD X1, Z1
+	VPERMPD      $0xaa, Y2, Y3
+	VBROADCASTSD X3, Z3
+	VPERMPD      $0xff, Y2, Y2
+	VBROADCASTSD X2, Z2
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	MOVQ         CX, DI
+	ADDQ         $+8, DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
+	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*8)
+	MOVQ         SI, R8
+	ADDQ         24(AX), R8
+	SUBQ         80(AX), R8
+	MOVQ         SI, R9
+	ADDQ         24(AX), R9
+	SUBQ         88(AX), R9
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -17344,7 +15316,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -17374,7 +15346,7 @@ skip10:
 	MOVQ          SI, BX
 	ADDQ          $+64, DX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JLE           loop3
 	VZEROUPPER
 	RET
@@ -17383,14 +15355,14 @@ skip10:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX512(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VMOVUPS constants<>+608(SB), Z0
 	VXORPS  Z1, Z1, Z1
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -17420,15 +15392,15 @@ skip1:
 loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip5
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      96(SI), X3, X4
 	VANDPS      112(SI), X3, X3
 	VORPS       128(SI), X3, X3
@@ -17475,8 +15447,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -17486,22 +15458,22 @@ done4:
 	VXORPS       Z3, Z3, Z3
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -17537,7 +15509,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -17563,7 +15535,7 @@ skip10:
 	MOVQ          SI, BX
 	ADDQ          $+8, DX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JLE           loop3
 	VZEROUPPER
 	RET
@@ -17572,14 +15544,14 @@ skip10:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX512x2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VMOVUPS constants<>+608(SB), Z0
 	VXORPS  Z1, Z1, Z1
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -17609,7 +15581,7 @@ skip1:
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
@@ -17617,9 +15589,9 @@ loop3:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip5
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
 	VMOVSD       112(SI), X5
@@ -17677,8 +15649,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -17690,22 +15662,22 @@ done4:
 	VXORPS       Z4, Z4, Z4
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -17747,7 +15719,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -17773,7 +15745,7 @@ skip10:
 	MOVQ          SI, BX
 	ADDQ          $+16, DX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JLE           loop3
 	VZEROUPPER
 	RET
@@ -17782,8 +15754,8 @@ skip10:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX512x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -17792,7 +15764,7 @@ TEXT ·fusedDenseBF16AVX512x4(SB), NOSPLIT, $0-8
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
 	VXORPS  Z4, Z4, Z4
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -17833,15 +15805,15 @@ skip1:
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip5
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X3, X4
 	VANDPS       112(SI), X3, X3
 	VORPS        128(SI), X3, X3
@@ -17888,8 +15860,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -17907,22 +15879,22 @@ done4:
 	VXORPS       Z8, Z8, Z8
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -17982,7 +15954,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -18012,7 +15984,784 @@ skip10:
 	MOVQ          SI, BX
 	ADDQ          $+32, DX
 	ADDQ          $+4, CX
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
+	JLE           loop3
+	VZEROUPPER
+	RET
+
+// func fusedDenseBF16AVX512Wide(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·fusedDenseBF16AVX512Wide(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	VMOVUPS constants<>+608(SB), Y0
+	VXORPS  Z1, Z1, Z1
+	MOVQ    104(AX), SI
+	MOVQ    $+0, DI
+	CMPQ    DI, 32(AX)
+	JGE     skip1
+	PCALIGN $+32
+
+loop2:
+	VMOVUPS     (BX)(DI*1), Y2
+	VPSLLD      $0x10, Y2, Y2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD (SI), Z2, Z1
+	VMOVUPS     32(BX)(DI*1), Y2
+	VPSLLD      $0x10, Y2, Y2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD 64(SI), Z2, Z1
+	VANDPS      (BX)(DI*1), Y0, Y2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD 128(SI), Z2, Z1
+	VANDPS      32(BX)(DI*1), Y0, Y2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD 192(SI), Z2, Z1
+	ADDQ        $+256, SI
+	ADDQ        $+64, DI
+	CMPQ        DI, 32(AX)
+	JLT         loop2
+
+skip1:
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+
+loop3:
+	MOVL        (CX), SI
+	MOVQ        8(AX), DI
+	MOVQ        136(AX), R8
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	CMPQ        144(AX), $+0
+	JNE         skip5
+	MOVQ        136(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
+	VMOVSD      96(SI), X1
+	VFMADD231SD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVSD      128(SI), X2
+	VMAXSD      X1, X2, X1
+	VMOVSD      160(SI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done4
+
+skip5:
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULSD       X0, X1, X0
+	VXORPS       X3, X2, X1
+	VADDSD       constants<>+288(SB), X0, X2
+	VSUBSD       constants<>+288(SB), X2, X3
+	VSUBSD       X3, X0, X0
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X2, X3, X2
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X2, X3, X2
+	VPSLLQ       $0x34, X2, X2
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
+	VMULSD       X4, X1, X0
+	VFMADD231SD  X5, X2, X4
+	VDIVSD       X4, X0, X0
+	VMOVAPS      X0, X2
+
+done4:
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
+	MOVL         (SI), SI
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
+	VMOVUPS      constants<>+608(SB), Y0
+	VBROADCASTSD X2, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	MOVQ         CX, DI
+	ADDQ         $+8, DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
+	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         24(AX), R8
+	SUBQ         80(AX), R8
+	MOVQ         SI, R9
+	ADDQ         24(AX), R9
+	SUBQ         88(AX), R9
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         80(AX), R12
+	MOVQ         $+0, R13
+
+turn6:
+	CMPQ    R11, R12
+	JGE     skip7
+	PCALIGN $+32
+
+loop8:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y4
+	VPSLLD      $0x10, Y4, Y4
+	VCVTPS2PD   Y4, Z4
+	VMOVUPS     (SI)(R11*1), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VCVTPS2PD   Y5, Z5
+	VMOVUPS     (R10), Z6
+	VFMADD231PD Z1, Z4, Z6
+	VMOVUPS     Z6, (R10)
+	VFMADD231PD Z6, Z5, Z2
+	VMOVUPS     32(BX)(R11*1), Y4
+	VPSLLD      $0x10, Y4, Y4
+	VCVTPS2PD   Y4, Z4
+	VMOVUPS     32(SI)(R11*1), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VCVTPS2PD   Y5, Z5
+	VMOVUPS     64(R10), Z6
+	VFMADD231PD Z1, Z4, Z6
+	VMOVUPS     Z6, 64(R10)
+	VFMADD231PD Z6, Z5, Z3
+	VANDPS      (BX)(R11*1), Y0, Y4
+	VCVTPS2PD   Y4, Z4
+	VANDPS      (SI)(R11*1), Y0, Y5
+	VCVTPS2PD   Y5, Z5
+	VMOVUPS     128(R10), Z6
+	VFMADD231PD Z1, Z4, Z6
+	VMOVUPS     Z6, 128(R10)
+	VFMADD231PD Z6, Z5, Z2
+	VANDPS      32(BX)(R11*1), Y0, Y4
+	VCVTPS2PD   Y4, Z4
+	VANDPS      32(SI)(R11*1), Y0, Y5
+	VCVTPS2PD   Y5, Z5
+	VMOVUPS     192(R10), Z6
+	VFMADD231PD Z1, Z4, Z6
+	VMOVUPS     Z6, 192(R10)
+	VFMADD231PD Z6, Z5, Z3
+	ADDQ        $+256, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, R12
+	JLT         loop8
+
+skip7:
+	ADDQ $+1, R13
+	CMPQ R13, $+1
+	JNE  skip9
+	MOVQ DI, R8
+	SUBQ R11, R8
+	MOVQ 88(AX), R12
+	JMP  turn6
+
+skip9:
+	CMPQ R13, $+2
+	JNE  skip10
+	MOVQ 32(AX), R12
+	ANDQ $-64, R12
+	MOVQ DI, R9
+	SUBQ R11, R9
+	MOVQ R12, R12
+	JMP  turn6
+
+skip10:
+	VADDPD        Z3, Z2, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	MOVQ          SI, BX
+	ADDQ          $+16, DX
+	ADDQ          $+4, CX
+	CMPQ          CX, 48(AX)
+	JLE           loop3
+	VZEROUPPER
+	RET
+
+// func fusedDenseBF16AVX512Widex2(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·fusedDenseBF16AVX512Widex2(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	VMOVUPS constants<>+608(SB), Y0
+	VXORPS  Z1, Z1, Z1
+	MOVQ    104(AX), SI
+	MOVQ    $+0, DI
+	CMPQ    DI, 32(AX)
+	JGE     skip1
+	PCALIGN $+32
+
+loop2:
+	VMOVUPS     (BX)(DI*1), Y2
+	VPSLLD      $0x10, Y2, Y2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD (SI), Z2, Z1
+	VMOVUPS     32(BX)(DI*1), Y2
+	VPSLLD      $0x10, Y2, Y2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD 64(SI), Z2, Z1
+	VANDPS      (BX)(DI*1), Y0, Y2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD 128(SI), Z2, Z1
+	VANDPS      32(BX)(DI*1), Y0, Y2
+	VCVTPS2PD   Y2, Z2
+	VFMADD231PD 192(SI), Z2, Z1
+	ADDQ        $+512, SI
+	ADDQ        $+64, DI
+	CMPQ        DI, 32(AX)
+	JLT         loop2
+
+skip1:
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+
+loop3:
+	MOVL        (CX), SI
+	MOVQ        8(AX), DI
+	MOVQ        136(AX), R8
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVDDUP    X3, X3
+	CMPQ        144(AX), $+0
+	JNE         skip5
+	MOVQ        136(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
+	VMULSD      X0, X1, X0
+	VMOVDDUP    X0, X0
+	VSUBPD      X0, X3, X0
+	VMOVUPS     96(SI), X1
+	VFMADD231PD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(SI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(SI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done4
+
+skip5:
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULSD       X0, X1, X0
+	VMOVDDUP     X0, X0
+	VXORPS       X3, X2, X1
+	VADDPD       constants<>+288(SB), X0, X2
+	VSUBPD       constants<>+288(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMOVUPS      constants<>+320(SB), X3
+	VMAXPD       X2, X3, X2
+	VMOVUPS      constants<>+352(SB), X3
+	VMINPD       X2, X3, X2
+	VPSLLQ       $0x34, X2, X2
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
+	VMOVUPS      constants<>+448(SB), X6
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
+	VMULPD       X4, X1, X0
+	VFMADD231PD  X5, X2, X4
+	VDIVPD       X4, X0, X0
+	VMOVAPS      X0, X2
+
+done4:
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
+	MOVL         (SI), SI
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
+	VMOVUPS      constants<>+608(SB), Y0
+	VBROADCASTSD X2, Z1
+	VPERMILPD    $0x55, X2, X2
+	VBROADCASTSD X2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	MOVQ         CX, DI
+	ADDQ         $+8, DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
+	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         24(AX), R8
+	SUBQ         80(AX), R8
+	MOVQ         SI, R9
+	ADDQ         24(AX), R9
+	SUBQ         88(AX), R9
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         80(AX), R12
+	MOVQ         $+0, R13
+
+turn6:
+	CMPQ    R11, R12
+	JGE     skip7
+	PCALIGN $+32
+
+loop8:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VCVTPS2PD   Y5, Z5
+	VMOVUPS     (SI)(R11*1), Y6
+	VPSLLD      $0x10, Y6, Y6
+	VCVTPS2PD   Y6, Z6
+	VMOVUPS     (R10), Z7
+	VFMADD231PD Z1, Z5, Z7
+	VMOVUPS     Z7, (R10)
+	VFMADD231PD Z7, Z6, Z3
+	VMOVUPS     256(R10), Z6
+	VFMADD231PD Z2, Z5, Z6
+	VMOVUPS     Z6, 256(R10)
+	VMOVUPS     32(BX)(R11*1), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VCVTPS2PD   Y5, Z5
+	VMOVUPS     32(SI)(R11*1), Y6
+	VPSLLD      $0x10, Y6, Y6
+	VCVTPS2PD   Y6, Z6
+	VMOVUPS     64(R10), Z7
+	VFMADD231PD Z1, Z5, Z7
+	VMOVUPS     Z7, 64(R10)
+	VFMADD231PD Z7, Z6, Z4
+	VMOVUPS     320(R10), Z6
+	VFMADD231PD Z2, Z5, Z6
+	VMOVUPS     Z6, 320(R10)
+	VANDPS      (BX)(R11*1), Y0, Y5
+	VCVTPS2PD   Y5, Z5
+	VANDPS      (SI)(R11*1), Y0, Y6
+	VCVTPS2PD   Y6, Z6
+	VMOVUPS     128(R10), Z7
+	VFMADD231PD Z1, Z5, Z7
+	VMOVUPS     Z7, 128(R10)
+	VFMADD231PD Z7, Z6, Z3
+	VMOVUPS     384(R10), Z6
+	VFMADD231PD Z2, Z5, Z6
+	VMOVUPS     Z6, 384(R10)
+	VANDPS      32(BX)(R11*1), Y0, Y5
+	VCVTPS2PD   Y5, Z5
+	VANDPS      32(SI)(R11*1), Y0, Y6
+	VCVTPS2PD   Y6, Z6
+	VMOVUPS     192(R10), Z7
+	VFMADD231PD Z1, Z5, Z7
+	VMOVUPS     Z7, 192(R10)
+	VFMADD231PD Z7, Z6, Z4
+	VMOVUPS     448(R10), Z6
+	VFMADD231PD Z2, Z5, Z6
+	VMOVUPS     Z6, 448(R10)
+	ADDQ        $+512, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, R12
+	JLT         loop8
+
+skip7:
+	ADDQ $+1, R13
+	CMPQ R13, $+1
+	JNE  skip9
+	MOVQ DI, R8
+	SUBQ R11, R8
+	MOVQ 88(AX), R12
+	JMP  turn6
+
+skip9:
+	CMPQ R13, $+2
+	JNE  skip10
+	MOVQ 32(AX), R12
+	ANDQ $-64, R12
+	MOVQ DI, R9
+	SUBQ R11, R9
+	MOVQ R12, R12
+	JMP  turn6
+
+skip10:
+	VADDPD        Z4, Z3, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDSD        X1, X0, X0
+	MOVQ          SI, BX
+	ADDQ          $+32, DX
+	ADDQ          $+4, CX
+	CMPQ          CX, 48(AX)
+	JLE           loop3
+	VZEROUPPER
+	RET
+
+// func fusedDenseBF16AVX512Widex4(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
+TEXT ·fusedDenseBF16AVX512Widex4(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	VMOVUPS constants<>+608(SB), Y0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	MOVQ    104(AX), SI
+	MOVQ    $+0, DI
+	CMPQ    DI, 32(AX)
+	JGE     skip1
+	PCALIGN $+32
+
+loop2:
+	VMOVUPS     (BX)(DI*1), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD (SI), Z5, Z1
+	VFMADD231PD 256(SI), Z5, Z2
+	VFMADD231PD 512(SI), Z5, Z3
+	VFMADD231PD 768(SI), Z5, Z4
+	VMOVUPS     32(BX)(DI*1), Y5
+	VPSLLD      $0x10, Y5, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD 64(SI), Z5, Z1
+	VFMADD231PD 320(SI), Z5, Z2
+	VFMADD231PD 576(SI), Z5, Z3
+	VFMADD231PD 832(SI), Z5, Z4
+	VANDPS      (BX)(DI*1), Y0, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD 128(SI), Z5, Z1
+	VFMADD231PD 384(SI), Z5, Z2
+	VFMADD231PD 640(SI), Z5, Z3
+	VFMADD231PD 896(SI), Z5, Z4
+	VANDPS      32(BX)(DI*1), Y0, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD 192(SI), Z5, Z1
+	VFMADD231PD 448(SI), Z5, Z2
+	VFMADD231PD 704(SI), Z5, Z3
+	VFMADD231PD 960(SI), Z5, Z4
+	ADDQ        $+1024, SI
+	ADDQ        $+64, DI
+	CMPQ        DI, 32(AX)
+	JLT         loop2
+
+skip1:
+	VUNPCKLPD     Z2, Z1, Z0
+	VUNPCKHPD     Z2, Z1, Z1
+	VADDPD        Z1, Z0, Z0
+	VUNPCKLPD     Z4, Z3, Z1
+	VUNPCKHPD     Z4, Z3, Z2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y1
+	VPERM2F128    $0x20, Y1, Y0, Y2
+	VPERM2F128    $0x31, Y1, Y0, Y0
+	VADDPD        Y0, Y2, Y0
+
+loop3:
+	MOVL         (CX), SI
+	MOVQ         8(AX), DI
+	MOVQ         136(AX), R8
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
+	VMOVSS       (DI)(SI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	CMPQ         144(AX), $+0
+	JNE          skip5
+	MOVQ         136(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
+	VMOVUPS      96(SI), Y1
+	VFMADD231PD  Y0, Y5, Y1
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(SI), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      160(SI), Y2
+	VMINPD       Y1, Y2, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVAPS      Y0, Y2
+	JMP          done4
+
+skip5:
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
+	VMULPD       Y0, Y1, Y0
+	VXORPS       Y3, Y2, Y1
+	VADDPD       constants<>+288(SB), Y0, Y2
+	VSUBPD       constants<>+288(SB), Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VMOVUPS      constants<>+320(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVUPS      constants<>+352(SB), Y3
+	VMINPD       Y2, Y3, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
+	VMOVUPS      constants<>+448(SB), Y6
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
+	VMULPD       Y4, Y1, Y0
+	VFMADD231PD  Y5, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
+	VMOVAPS      Y0, Y2
+
+done4:
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
+	MOVL         (SI), SI
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
+	VMOVUPS      constants<>+608(SB), Y0
+	VBROADCASTSD X2, Z1
+	VPERMPD      $0x55, Y2, Y3
+	VBROADCASTSD X3, Z3
+	VPERMPD      $0xaa, Y2, Y4
+	VBROADCASTSD X4, Z4
+	VPERMPD      $0xff, Y2, Y2
+	VBROADCASTSD X2, Z2
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	MOVQ         CX, DI
+	ADDQ         $+8, DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
+	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         24(AX), R8
+	SUBQ         80(AX), R8
+	MOVQ         SI, R9
+	ADDQ         24(AX), R9
+	SUBQ         88(AX), R9
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         80(AX), R12
+	MOVQ         $+0, R13
+
+turn6:
+	CMPQ    R11, R12
+	JGE     skip7
+	PCALIGN $+32
+
+loop8:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), Y9
+	VPSLLD      $0x10, Y9, Y9
+	VCVTPS2PD   Y9, Z9
+	VMOVUPS     (SI)(R11*1), Y10
+	VPSLLD      $0x10, Y10, Y10
+	VCVTPS2PD   Y10, Z10
+	VMOVUPS     (R10), Z11
+	VFMADD231PD Z1, Z9, Z11
+	VMOVUPS     Z11, (R10)
+	VFMADD231PD Z11, Z10, Z5
+	VMOVUPS     256(R10), Z11
+	VFMADD231PD Z3, Z9, Z11
+	VMOVUPS     Z11, 256(R10)
+	VFMADD231PD Z11, Z10, Z6
+	VMOVUPS     512(R10), Z11
+	VFMADD231PD Z4, Z9, Z11
+	VMOVUPS     Z11, 512(R10)
+	VFMADD231PD Z11, Z10, Z7
+	VMOVUPS     768(R10), Z11
+	VFMADD231PD Z2, Z9, Z11
+	VMOVUPS     Z11, 768(R10)
+	VFMADD231PD Z11, Z10, Z8
+	VMOVUPS     32(BX)(R11*1), Y9
+	VPSLLD      $0x10, Y9, Y9
+	VCVTPS2PD   Y9, Z9
+	VMOVUPS     32(SI)(R11*1), Y10
+	VPSLLD      $0x10, Y10, Y10
+	VCVTPS2PD   Y10, Z10
+	VMOVUPS     64(R10), Z11
+	VFMADD231PD Z1, Z9, Z11
+	VMOVUPS     Z11, 64(R10)
+	VFMADD231PD Z11, Z10, Z5
+	VMOVUPS     320(R10), Z11
+	VFMADD231PD Z3, Z9, Z11
+	VMOVUPS     Z11, 320(R10)
+	VFMADD231PD Z11, Z10, Z6
+	VMOVUPS     576(R10), Z11
+	VFMADD231PD Z4, Z9, Z11
+	VMOVUPS     Z11, 576(R10)
+	VFMADD231PD Z11, Z10, Z7
+	VMOVUPS     832(R10), Z11
+	VFMADD231PD Z2, Z9, Z11
+	VMOVUPS     Z11, 832(R10)
+	VFMADD231PD Z11, Z10, Z8
+	VANDPS      (BX)(R11*1), Y0, Y9
+	VCVTPS2PD   Y9, Z9
+	VANDPS      (SI)(R11*1), Y0, Y10
+	VCVTPS2PD   Y10, Z10
+	VMOVUPS     128(R10), Z11
+	VFMADD231PD Z1, Z9, Z11
+	VMOVUPS     Z11, 128(R10)
+	VFMADD231PD Z11, Z10, Z5
+	VMOVUPS     384(R10), Z11
+	VFMADD231PD Z3, Z9, Z11
+	VMOVUPS     Z11, 384(R10)
+	VFMADD231PD Z11, Z10, Z6
+	VMOVUPS     640(R10), Z11
+	VFMADD231PD Z4, Z9, Z11
+	VMOVUPS     Z11, 640(R10)
+	VFMADD231PD Z11, Z10, Z7
+	VMOVUPS     896(R10), Z11
+	VFMADD231PD Z2, Z9, Z11
+	VMOVUPS     Z11, 896(R10)
+	VFMADD231PD Z11, Z10, Z8
+	VANDPS      32(BX)(R11*1), Y0, Y9
+	VCVTPS2PD   Y9, Z9
+	VANDPS      32(SI)(R11*1), Y0, Y10
+	VCVTPS2PD   Y10, Z10
+	VMOVUPS     192(R10), Z11
+	VFMADD231PD Z1, Z9, Z11
+	VMOVUPS     Z11, 192(R10)
+	VFMADD231PD Z11, Z10, Z5
+	VMOVUPS     448(R10), Z11
+	VFMADD231PD Z3, Z9, Z11
+	VMOVUPS     Z11, 448(R10)
+	VFMADD231PD Z11, Z10, Z6
+	VMOVUPS     704(R10), Z11
+	VFMADD231PD Z4, Z9, Z11
+	VMOVUPS     Z11, 704(R10)
+	VFMADD231PD Z11, Z10, Z7
+	VMOVUPS     960(R10), Z11
+	VFMADD231PD Z2, Z9, Z11
+	VMOVUPS     Z11, 960(R10)
+	VFMADD231PD Z11, Z10, Z8
+	ADDQ        $+1024, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, R12
+	JLT         loop8
+
+skip7:
+	ADDQ $+1, R13
+	CMPQ R13, $+1
+	JNE  skip9
+	MOVQ DI, R8
+	SUBQ R11, R8
+	MOVQ 88(AX), R12
+	JMP  turn6
+
+skip9:
+	CMPQ R13, $+2
+	JNE  skip10
+	MOVQ 32(AX), R12
+	ANDQ $-64, R12
+	MOVQ DI, R9
+	SUBQ R11, R9
+	MOVQ R12, R12
+	JMP  turn6
+
+skip10:
+	VUNPCKLPD     Z6, Z5, Z0
+	VUNPCKHPD     Z6, Z5, Z1
+	VADDPD        Z1, Z0, Z0
+	VUNPCKLPD     Z8, Z7, Z1
+	VUNPCKHPD     Z8, Z7, Z2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y1
+	VPERM2F128    $0x20, Y1, Y0, Y2
+	VPERM2F128    $0x31, Y1, Y0, Y0
+	VADDPD        Y0, Y2, Y0
+	MOVQ          SI, BX
+	ADDQ          $+64, DX
+	ADDQ          $+4, CX
+	CMPQ          CX, 48(AX)
 	JLE           loop3
 	VZEROUPPER
 	RET
@@ -18021,8 +16770,8 @@ skip10:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·pairedDenseF32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -18034,26 +16783,26 @@ TEXT ·pairedDenseF32AVX512(SB), NOSPLIT, $0-8
 
 loop1:
 	MOVQ    CX, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVQ    CX, R8
 	ADDQ    $+4, R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
+	CMPQ    R8, 56(AX)
+	CMOVQGT 56(AX), R8
 	MOVL    (R8), R8
 	IMULQ   24(AX), R8
 	ADDQ    (AX), R8
 	MOVQ    CX, R9
 	ADDQ    $+8, R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	IMULQ   24(AX), R9
 	ADDQ    (AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    88(AX), R10
 	CMPQ    R10, 24(AX)
 	CMOVQGT 24(AX), R10
 	ADDQ    R9, R10
@@ -18065,12 +16814,12 @@ loop3:
 	JLT        loop3
 	MOVQ       CX, R9
 	ADDQ       $+12, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       96(AX), R10
+	MOVQ       88(AX), R10
 	CMPQ       R10, 24(AX)
 	CMOVQGT    24(AX), R10
 	ADDQ       R9, R10
@@ -18081,9 +16830,9 @@ loop4:
 	CMPQ         R9, R10
 	JLT          loop4
 	MOVQ         DI, R9
-	ADDQ         96(AX), R9
+	ADDQ         88(AX), R9
 	MOVQ         R8, R10
-	ADDQ         96(AX), R10
+	ADDQ         88(AX), R10
 	VBROADCASTSS X0, Z0
 	VBROADCASTSS X1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -18092,7 +16841,7 @@ loop4:
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
-	MOVQ         112(AX), R11
+	MOVQ         104(AX), R11
 	MOVQ         $+0, R12
 	MOVQ         32(AX), R13
 	ANDQ         $-128, R13
@@ -18150,7 +16899,7 @@ loop8:
 	JLT         loop8
 
 skip7:
-	CMPQ          CX, 56(AX)
+	CMPQ          CX, 48(AX)
 	JGT           done2
 	VADDPS        Z3, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -18163,15 +16912,15 @@ skip7:
 	VADDSS        X1, X0, X0
 	MOVL          (CX), BX
 	MOVQ          8(AX), SI
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVSS        (R9), X1
 	VMULSS        (DX), X1, X1
 	VMOVSS        16(R9), X2
 	VMULSS        4(DX), X2, X2
 	VMOVSS        (SI)(BX*4), X3
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip10
-	MOVQ          144(AX), BX
+	MOVQ          136(AX), BX
 	VANDPS        96(BX), X3, X8
 	VANDPS        112(BX), X3, X3
 	VORPS         128(BX), X3, X3
@@ -18240,15 +16989,15 @@ done9:
 	VADDSS        X3, X2, X2
 	MOVL          (CX), SI
 	MOVQ          8(AX), DI
-	MOVQ          144(AX), R9
+	MOVQ          136(AX), R9
 	VMOVSS        (R9), X3
 	VMULSS        (DX), X3, X3
 	VMOVSS        16(R9), X4
 	VMULSS        4(DX), X4, X4
 	VMOVSS        (DI)(SI*4), X5
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip12
-	MOVQ          144(AX), SI
+	MOVQ          136(AX), SI
 	VANDPS        96(SI), X5, X6
 	VANDPS        112(SI), X5, X5
 	VORPS         128(SI), X5, X5
@@ -18311,7 +17060,7 @@ done2:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
 	VMOVSS constants<>+192(SB), X2
@@ -18320,10 +17069,10 @@ TEXT ·gatherSparse32F32AVX512(SB), NOSPLIT, $0-8
 	VMOVSS constants<>+64(SB), X5
 	VMOVSS constants<>+96(SB), X6
 	VMOVSS constants<>+0(SB), X7
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSS (DX), X8
 	VMOVSS 16(DX), X9
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	CMPQ   SI, $+0
@@ -18338,7 +17087,7 @@ skip1:
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z10, Z10, Z10
-	MOVQ   112(AX), DI
+	MOVQ   104(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
@@ -18359,8 +17108,8 @@ loop4:
 	LEAQ         (DI)(SI*4), R8
 	MOVQ         $+0, R9
 	SUBQ         SI, R9
-	MOVQ         176(AX), SI
-	MOVQ         112(AX), R10
+	MOVQ         168(AX), SI
+	MOVQ         104(AX), R10
 	TESTQ        $+4, R9
 	JEQ          skip5
 	MOVQ         (DI)(R9*4), R11
@@ -18424,9 +17173,9 @@ skip6:
 	VMULSS        (DX), X8, X12
 	VMULSS        4(DX), X9, X11
 	VMOVSS        4(BX), X13
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip9
-	MOVQ          144(AX), SI
+	MOVQ          136(AX), SI
 	VANDPS        96(SI), X13, X14
 	VANDPS        112(SI), X13, X13
 	VORPS         128(SI), X13, X13
@@ -18474,11 +17223,11 @@ skip9:
 done8:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
-	ADDQ  72(AX), DI
+	ADDQ  64(AX), DI
 	TESTQ $+12, CX
 	JNE   skip10
 	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
+	CMPQ  R8, 56(AX)
 	JGT   skip11
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
@@ -18511,7 +17260,7 @@ skip11:
 	CMPQ       R8, $+0
 	JEQ        skip13
 	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
+	CMPQ       R9, 56(AX)
 	JGT        skip14
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
@@ -18525,7 +17274,7 @@ skip11:
 skip14:
 skip13:
 skip10:
-	CMPQ DI, 64(AX)
+	CMPQ DI, 56(AX)
 	JGT  skip15
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
@@ -18586,8 +17335,8 @@ loop18:
 skip15:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -18604,7 +17353,7 @@ skip19:
 	VBROADCASTSS X11, Z10
 	LEAQ         8(DI), R9
 	VXORPS       Z12, Z12, Z12
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop21:
@@ -18628,8 +17377,8 @@ skip20:
 	SUBQ         R8, R11
 	MOVQ         DI, BX
 	VBROADCASTSS X11, Y11
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
+	MOVQ         168(AX), DI
+	MOVQ         104(AX), R8
 	TESTQ        $+4, R11
 	JEQ          skip22
 	VMOVUPS      (DI)(R11*4), X12
@@ -18682,13 +17431,13 @@ loop24:
 	JLT           loop24
 
 skip23:
-	MOVQ    104(AX), SI
+	MOVQ    96(AX), SI
 	CMPQ    SI, $+0
 	JEQ     skip25
 	MOVQ    CX, DI
-	ADDQ    80(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -18703,7 +17452,7 @@ skip26:
 	CMOVQGT R8, SI
 	LEAQ    8(DI), DI
 	ADDQ    32(AX), DI
-	MOVQ    112(AX), R8
+	MOVQ    104(AX), R8
 	CMPQ    SI, $+0
 	JLE     skip27
 
@@ -18727,7 +17476,7 @@ skip27:
 skip25:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop4
 	VZEROUPPER
 	RET
@@ -18736,7 +17485,7 @@ skip25:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
@@ -18748,10 +17497,10 @@ TEXT ·gatherSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSD (DX), X11
 	VMOVSD 32(DX), X12
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	CMPQ   SI, $+0
@@ -18766,7 +17515,7 @@ skip1:
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z13, Z13, Z13
-	MOVQ   112(AX), DI
+	MOVQ   104(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
@@ -18789,8 +17538,8 @@ loop4:
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	MOVQ    176(AX), SI
-	MOVQ    112(AX), R10
+	MOVQ    168(AX), SI
+	MOVQ    104(AX), R10
 	CMPQ    R9, $+0
 	JGE     skip5
 	PCALIGN $+32
@@ -18824,9 +17573,9 @@ skip5:
 	VMULSD        8(DX), X12, X14
 	VMOVSS        4(BX), X16
 	VCVTSS2SD     X16, X16, X16
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip8
-	MOVQ          144(AX), SI
+	MOVQ          136(AX), SI
 	VANDPS        192(SI), X16, X17
 	VANDPS        224(SI), X16, X16
 	VORPS         256(SI), X16, X16
@@ -18879,11 +17628,11 @@ skip8:
 done7:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
-	ADDQ  72(AX), DI
+	ADDQ  64(AX), DI
 	TESTQ $+12, CX
 	JNE   skip9
 	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
+	CMPQ  R8, 56(AX)
 	JGT   skip10
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
@@ -18916,7 +17665,7 @@ skip10:
 	CMPQ       R8, $+0
 	JEQ        skip12
 	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
+	CMPQ       R9, 56(AX)
 	JGT        skip13
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
@@ -18930,7 +17679,7 @@ skip10:
 skip13:
 skip12:
 skip9:
-	CMPQ DI, 64(AX)
+	CMPQ DI, 56(AX)
 	JGT  skip14
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
@@ -18991,8 +17740,8 @@ loop17:
 skip14:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -19009,7 +17758,7 @@ skip18:
 	VBROADCASTSD X14, Z13
 	LEAQ         8(DI), R9
 	VXORPS       Z15, Z15, Z15
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop20:
@@ -19041,8 +17790,8 @@ skip19:
 	SUBQ         R8, R11
 	MOVQ         DI, BX
 	VBROADCASTSD X14, Y14
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
+	MOVQ         168(AX), DI
+	MOVQ         104(AX), R8
 	CMPQ         R11, $+0
 	JGE          skip21
 	PCALIGN      $+32
@@ -19069,13 +17818,13 @@ loop22:
 	JLT           loop22
 
 skip21:
-	MOVQ    104(AX), SI
+	MOVQ    96(AX), SI
 	CMPQ    SI, $+0
 	JEQ     skip23
 	MOVQ    CX, DI
-	ADDQ    80(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -19090,7 +17839,7 @@ skip24:
 	CMOVQGT R8, SI
 	LEAQ    8(DI), DI
 	ADDQ    32(AX), DI
-	MOVQ    112(AX), R8
+	MOVQ    104(AX), R8
 	CMPQ    SI, $+0
 	JLE     skip25
 
@@ -19114,7 +17863,7 @@ skip25:
 skip23:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop4
 	VZEROUPPER
 	RET
@@ -19123,7 +17872,7 @@ skip23:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F64AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
@@ -19135,10 +17884,10 @@ TEXT ·gatherSparse32F64AVX512(SB), NOSPLIT, $0-8
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSD (DX), X11
 	VMOVSD 32(DX), X12
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	CMPQ   SI, $+0
@@ -19153,7 +17902,7 @@ skip1:
 	JEQ    skip2
 	LEAQ   16(BX), SI
 	VXORPS Z13, Z13, Z13
-	MOVQ   112(AX), DI
+	MOVQ   104(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
@@ -19174,8 +17923,8 @@ loop4:
 	LEAQ    (DI)(SI*8), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	MOVQ    176(AX), SI
-	MOVQ    112(AX), R10
+	MOVQ    168(AX), SI
+	MOVQ    104(AX), R10
 	CMPQ    R9, $+0
 	JGE     skip5
 	PCALIGN $+32
@@ -19207,9 +17956,9 @@ skip5:
 	VMULSD        (DX), X11, X15
 	VMULSD        8(DX), X12, X14
 	VMOVSD        8(BX), X16
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip8
-	MOVQ          144(AX), SI
+	MOVQ          136(AX), SI
 	VANDPS        192(SI), X16, X17
 	VANDPS        224(SI), X16, X16
 	VORPS         256(SI), X16, X16
@@ -19262,11 +18011,11 @@ skip8:
 done7:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
-	ADDQ  72(AX), DI
+	ADDQ  64(AX), DI
 	TESTQ $+12, CX
 	JNE   skip9
 	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
+	CMPQ  R8, 56(AX)
 	JGT   skip10
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
@@ -19299,7 +18048,7 @@ skip10:
 	CMPQ       R8, $+0
 	JEQ        skip12
 	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
+	CMPQ       R9, 56(AX)
 	JGT        skip13
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
@@ -19313,7 +18062,7 @@ skip10:
 skip13:
 skip12:
 skip9:
-	CMPQ DI, 64(AX)
+	CMPQ DI, 56(AX)
 	JGT  skip14
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
@@ -19374,8 +18123,8 @@ loop17:
 skip14:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -19392,7 +18141,7 @@ skip18:
 	VBROADCASTSD X14, Z13
 	LEAQ         16(DI), R9
 	VXORPS       Z15, Z15, Z15
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop20:
@@ -19416,8 +18165,8 @@ skip19:
 	SUBQ         R8, R11
 	MOVQ         DI, BX
 	VBROADCASTSD X14, Y14
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
+	MOVQ         168(AX), DI
+	MOVQ         104(AX), R8
 	CMPQ         R11, $+0
 	JGE          skip21
 	PCALIGN      $+32
@@ -19443,13 +18192,13 @@ loop22:
 	JLT           loop22
 
 skip21:
-	MOVQ    104(AX), SI
+	MOVQ    96(AX), SI
 	CMPQ    SI, $+0
 	JEQ     skip23
 	MOVQ    CX, DI
-	ADDQ    80(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -19464,7 +18213,7 @@ skip24:
 	CMOVQGT R8, SI
 	LEAQ    16(DI), DI
 	ADDQ    32(AX), DI
-	MOVQ    112(AX), R8
+	MOVQ    104(AX), R8
 	CMPQ    SI, $+0
 	JLE     skip25
 
@@ -19488,7 +18237,7 @@ skip25:
 skip23:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop4
 	VZEROUPPER
 	RET
@@ -19497,7 +18246,7 @@ skip23:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse16F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
 	VMOVSS constants<>+192(SB), X2
@@ -19506,10 +18255,10 @@ TEXT ·gatherSparse16F32AVX512(SB), NOSPLIT, $0-8
 	VMOVSS constants<>+64(SB), X5
 	VMOVSS constants<>+96(SB), X6
 	VMOVSS constants<>+0(SB), X7
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSS (DX), X8
 	VMOVSS 16(DX), X9
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	CMPQ   SI, $+0
@@ -19524,7 +18273,7 @@ skip1:
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z10, Z10, Z10
-	MOVQ   112(AX), DI
+	MOVQ   104(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
@@ -19545,8 +18294,8 @@ loop4:
 	LEAQ         (DI)(SI*4), R8
 	MOVQ         $+0, R9
 	SUBQ         SI, R9
-	MOVQ         176(AX), SI
-	MOVQ         112(AX), R10
+	MOVQ         168(AX), SI
+	MOVQ         104(AX), R10
 	TESTQ        $+4, R9
 	JEQ          skip5
 	MOVQ         (DI)(R9*2), R11
@@ -19613,9 +18362,9 @@ skip6:
 	VMULSS        (DX), X8, X12
 	VMULSS        4(DX), X9, X11
 	VMOVSS        4(BX), X13
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip9
-	MOVQ          144(AX), SI
+	MOVQ          136(AX), SI
 	VANDPS        96(SI), X13, X14
 	VANDPS        112(SI), X13, X13
 	VORPS         128(SI), X13, X13
@@ -19663,11 +18412,11 @@ skip9:
 done8:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
-	ADDQ  72(AX), DI
+	ADDQ  64(AX), DI
 	TESTQ $+12, CX
 	JNE   skip10
 	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
+	CMPQ  R8, 56(AX)
 	JGT   skip11
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
@@ -19700,7 +18449,7 @@ skip11:
 	CMPQ       R8, $+0
 	JEQ        skip13
 	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
+	CMPQ       R9, 56(AX)
 	JGT        skip14
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
@@ -19714,7 +18463,7 @@ skip11:
 skip14:
 skip13:
 skip10:
-	CMPQ DI, 64(AX)
+	CMPQ DI, 56(AX)
 	JGT  skip15
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
@@ -19775,8 +18524,8 @@ loop18:
 skip15:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -19793,7 +18542,7 @@ skip19:
 	VBROADCASTSS X11, Z10
 	LEAQ         8(DI), R9
 	VXORPS       Z12, Z12, Z12
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop21:
@@ -19817,8 +18566,8 @@ skip20:
 	SUBQ         R8, R11
 	MOVQ         DI, BX
 	VBROADCASTSS X11, Y11
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
+	MOVQ         168(AX), DI
+	MOVQ         104(AX), R8
 	TESTQ        $+4, R11
 	JEQ          skip22
 	VMOVUPS      (DI)(R11*4), X12
@@ -19876,7 +18625,7 @@ loop24:
 skip23:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop4
 	VZEROUPPER
 	RET
@@ -19885,7 +18634,7 @@ skip23:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse16F32AVX512Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
@@ -19897,10 +18646,10 @@ TEXT ·gatherSparse16F32AVX512Wide(SB), NOSPLIT, $0-8
 	VMOVSD constants<>+320(SB), X8
 	VMOVSD constants<>+352(SB), X9
 	VMOVSD constants<>+256(SB), X10
-	MOVQ   144(AX), DX
+	MOVQ   136(AX), DX
 	VMOVSD (DX), X11
 	VMOVSD 32(DX), X12
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	CMPQ   SI, $+0
@@ -19915,7 +18664,7 @@ skip1:
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Z13, Z13, Z13
-	MOVQ   112(AX), DI
+	MOVQ   104(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
@@ -19938,8 +18687,8 @@ loop4:
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	MOVQ    176(AX), SI
-	MOVQ    112(AX), R10
+	MOVQ    168(AX), SI
+	MOVQ    104(AX), R10
 	CMPQ    R9, $+0
 	JGE     skip5
 	PCALIGN $+32
@@ -19974,9 +18723,9 @@ skip5:
 	VMULSD        8(DX), X12, X14
 	VMOVSS        4(BX), X16
 	VCVTSS2SD     X16, X16, X16
-	CMPQ          152(AX), $+0
+	CMPQ          144(AX), $+0
 	JNE           skip8
-	MOVQ          144(AX), SI
+	MOVQ          136(AX), SI
 	VANDPS        192(SI), X16, X17
 	VANDPS        224(SI), X16, X16
 	VORPS         256(SI), X16, X16
@@ -20029,11 +18778,11 @@ skip8:
 done7:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
-	ADDQ  72(AX), DI
+	ADDQ  64(AX), DI
 	TESTQ $+12, CX
 	JNE   skip9
 	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
+	CMPQ  R8, 56(AX)
 	JGT   skip10
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
@@ -20066,7 +18815,7 @@ skip10:
 	CMPQ       R8, $+0
 	JEQ        skip12
 	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
+	CMPQ       R9, 56(AX)
 	JGT        skip13
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
@@ -20080,7 +18829,7 @@ skip10:
 skip13:
 skip12:
 skip9:
-	CMPQ DI, 64(AX)
+	CMPQ DI, 56(AX)
 	JGT  skip14
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
@@ -20141,8 +18890,8 @@ loop17:
 skip14:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -20159,7 +18908,7 @@ skip18:
 	VBROADCASTSD X14, Z13
 	LEAQ         8(DI), R9
 	VXORPS       Z15, Z15, Z15
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop20:
@@ -20191,8 +18940,8 @@ skip19:
 	SUBQ         R8, R11
 	MOVQ         DI, BX
 	VBROADCASTSD X14, Y14
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
+	MOVQ         168(AX), DI
+	MOVQ         104(AX), R8
 	CMPQ         R11, $+0
 	JGE          skip21
 	PCALIGN      $+32
@@ -20222,7 +18971,7 @@ loop22:
 skip21:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop4
 	VZEROUPPER
 	RET
@@ -20231,25 +18980,25 @@ skip21:
 // Requires: AVX, CMOV, MMX+
 TEXT ·readDenseF32AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
+	MOVQ 40(AX), CX
 
 loop1:
 	MOVL       (CX), DX
 	IMULQ      24(AX), DX
 	ADDQ       (AX), DX
 	MOVQ       CX, BX
-	ADDQ       72(AX), BX
-	CMPQ       BX, 64(AX)
-	CMOVQGT    64(AX), BX
+	ADDQ       64(AX), BX
+	CMPQ       BX, 56(AX)
+	CMOVQGT    56(AX), BX
 	MOVL       (BX), BX
 	MOVQ       8(AX), SI
 	PREFETCHT0 (SI)(BX*4)
 	IMULQ      24(AX), BX
 	ADDQ       (AX), BX
 	MOVQ       CX, SI
-	ADDQ       80(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
+	ADDQ       72(AX), SI
+	CMPQ       SI, 56(AX)
+	CMOVQGT    56(AX), SI
 	MOVL       (SI), SI
 	IMULQ      24(AX), SI
 	ADDQ       (AX), SI
@@ -20285,7 +19034,7 @@ loop5:
 
 skip4:
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -20294,25 +19043,25 @@ skip4:
 // Requires: AVX, CMOV, MMX+
 TEXT ·readDenseF64AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
+	MOVQ 40(AX), CX
 
 loop1:
 	MOVL       (CX), DX
 	IMULQ      24(AX), DX
 	ADDQ       (AX), DX
 	MOVQ       CX, BX
-	ADDQ       72(AX), BX
-	CMPQ       BX, 64(AX)
-	CMOVQGT    64(AX), BX
+	ADDQ       64(AX), BX
+	CMPQ       BX, 56(AX)
+	CMOVQGT    56(AX), BX
 	MOVL       (BX), BX
 	MOVQ       8(AX), SI
 	PREFETCHT0 (SI)(BX*8)
 	IMULQ      24(AX), BX
 	ADDQ       (AX), BX
 	MOVQ       CX, SI
-	ADDQ       80(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
+	ADDQ       72(AX), SI
+	CMPQ       SI, 56(AX)
+	CMOVQGT    56(AX), SI
 	MOVL       (SI), SI
 	IMULQ      24(AX), SI
 	ADDQ       (AX), SI
@@ -20348,60 +19097,7 @@ loop5:
 
 skip4:
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func readDenseBitAVX512(c unsafe.Pointer)
-// Requires: AVX, CMOV, MMX+
-TEXT ·readDenseBitAVX512(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-
-loop1:
-	MOVL       (CX), DX
-	IMULQ      24(AX), DX
-	ADDQ       (AX), DX
-	MOVQ       CX, BX
-	ADDQ       72(AX), BX
-	CMPQ       BX, 64(AX)
-	CMOVQGT    64(AX), BX
-	MOVL       (BX), BX
-	MOVQ       8(AX), SI
-	PREFETCHT0 (SI)(BX*4)
-	IMULQ      24(AX), BX
-	ADDQ       (AX), BX
-	PREFETCHT0 (BX)
-	ADDQ       24(AX), BX
-	PREFETCHT0 -1(BX)
-	MOVQ       $+0, BX
-	MOVQ       32(AX), SI
-	ANDQ       $-8, SI
-	CMPQ       BX, SI
-	JGE        skip2
-	PCALIGN    $+32
-
-loop3:
-	MOVL (DX)(BX*1), DI
-	MOVL 4(DX)(BX*1), DI
-	ADDQ $+8, BX
-	CMPQ BX, SI
-	JLT  loop3
-
-skip2:
-	CMPQ BX, 32(AX)
-	JGE  skip4
-
-loop5:
-	MOVL (DX)(BX*1), SI
-	ADDQ $+4, BX
-	CMPQ BX, 32(AX)
-	JLT  loop5
-
-skip4:
-	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -20410,7 +19106,7 @@ skip4:
 // Requires: AVX, CMOV, MMX+
 TEXT ·readSparse32F32AVX512(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
+	MOVQ 40(AX), CX
 
 loop1:
 	MOVL (CX), DX
@@ -20423,11 +19119,11 @@ skip2:
 	IMULQ 24(AX), DX
 	ADDQ  (AX), DX
 	MOVQ  CX, BX
-	ADDQ  72(AX), BX
+	ADDQ  64(AX), BX
 	TESTQ $+12, CX
 	JNE   skip3
 	LEAQ  28(BX), SI
-	CMPQ  SI, 64(AX)
+	CMPQ  SI, 56(AX)
 	JGT   skip4
 	MOVL  16(BX), SI
 	MOVL  20(BX), DI
@@ -20460,7 +19156,7 @@ skip4:
 	CMPQ       SI, $+0
 	JEQ        skip6
 	LEAQ       76(BX), DI
-	CMPQ       DI, 64(AX)
+	CMPQ       DI, 56(AX)
 	JGT        skip7
 	MOVL       64(BX), DI
 	MOVL       68(BX), R8
@@ -20474,7 +19170,7 @@ skip4:
 skip7:
 skip6:
 skip3:
-	CMPQ BX, 64(AX)
+	CMPQ BX, 56(AX)
 	JGT  skip8
 	MOVL (BX), BX
 	LEAQ 1(BX), SI
@@ -20557,7 +19253,7 @@ loop13:
 	JLT        loop13
 	MOVL       (SI), DX
 	ADDQ       $+4, CX
-	CMPQ       CX, 56(AX)
+	CMPQ       CX, 48(AX)
 	JLE        loop1
 	VZEROUPPER
 	RET
@@ -21937,12 +20633,12 @@ skip8:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -21951,9 +20647,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -21973,7 +20669,7 @@ skip5:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -22003,22 +20699,22 @@ skip4:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-128, R12
@@ -22074,15 +20770,15 @@ skip11:
 	JEQ          skip13
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSS       (R9), X1
 	VMULSS       (DX), X1, X1
 	VMOVSS       16(R9), X2
 	VMULSS       4(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip15
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
 	VORPS        128(DI), X3, X3
@@ -22135,18 +20831,18 @@ skip13:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+4, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip16
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip16:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+8, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -22155,12 +20851,12 @@ skip16:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -22169,9 +20865,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -22193,7 +20889,7 @@ skip5:
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -22231,22 +20927,22 @@ skip4:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-128, R12
@@ -22303,7 +20999,7 @@ skip11:
 	JEQ          skip13
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSD       (DX), X1
 	VMOVSD       (R9), X2
 	VMULPS       X1, X2, X1
@@ -22311,9 +21007,9 @@ skip11:
 	VMOVSD       16(R9), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip15
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
 	VMOVSD       112(DI), X5
@@ -22375,18 +21071,18 @@ skip13:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip16
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip16:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -22395,12 +21091,12 @@ skip16:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -22409,9 +21105,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -22437,7 +21133,7 @@ skip5:
 	VBROADCASTSS X3, Y3
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -22487,22 +21183,22 @@ skip4:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -22542,15 +21238,15 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R9), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
 	VORPS        128(DI), X3, X3
@@ -22603,18 +21299,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -22623,12 +21319,12 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -22637,9 +21333,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -22659,7 +21355,7 @@ skip5:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -22699,22 +21395,22 @@ skip4:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -22748,16 +21444,16 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSD       (R9), X1
 	VMULSD       (DX), X1, X1
 	VMOVSD       32(R9), X2
 	VMULSD       8(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
 	VORPS        256(DI), X3, X3
@@ -22818,18 +21514,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -22838,12 +21534,12 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX2Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -22852,9 +21548,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -22876,7 +21572,7 @@ skip5:
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -22928,22 +21624,22 @@ skip4:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -22978,7 +21674,7 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), X1
 	VMULPD       (DX), X1, X1
 	VMOVUPS      32(R9), X2
@@ -22986,9 +21682,9 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VMOVDDUP     X3, X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
 	VORPS        256(DI), X3, X3
@@ -23049,18 +21745,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -23069,12 +21765,12 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF32AVX2Widex4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -23083,9 +21779,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -23111,7 +21807,7 @@ skip5:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -23187,22 +21883,22 @@ skip4:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -23250,7 +21946,7 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R9), Y2
@@ -23258,9 +21954,9 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
 	VORPS        256(DI), Y3, Y3
@@ -23321,18 +22017,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -23341,12 +22037,12 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF64AVX2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -23355,9 +22051,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -23377,7 +22073,7 @@ skip5:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -23407,22 +22103,22 @@ skip4:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*8)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-128, R12
@@ -23476,15 +22172,15 @@ skip11:
 	JEQ          skip13
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSD       (R9), X1
 	VMULSD       (DX), X1, X1
 	VMOVSD       32(R9), X2
 	VMULSD       8(DX), X2, X2
 	VMOVSD       (R8)(DI*8), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip15
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
 	VORPS        256(DI), X3, X3
@@ -23545,18 +22241,18 @@ skip13:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip16
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip16:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -23565,12 +22261,12 @@ skip16:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF64AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -23579,9 +22275,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -23603,7 +22299,7 @@ skip5:
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -23641,22 +22337,22 @@ skip4:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*8)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	MOVQ       32(AX), R12
 	ANDQ       $-128, R12
@@ -23711,15 +22407,15 @@ skip11:
 	JEQ          skip13
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), X1
 	VMULPD       (DX), X1, X1
 	VMOVUPS      32(R9), X2
 	VMULPD       16(DX), X2, X2
 	VMOVDDUP     (R8)(DI*8), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip15
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
 	VORPS        256(DI), X3, X3
@@ -23780,18 +22476,18 @@ skip13:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip16
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip16:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -23800,12 +22496,12 @@ skip16:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseF64AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -23814,9 +22510,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -23842,7 +22538,7 @@ skip5:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -23892,22 +22588,22 @@ skip4:
 	VXORPS     Y2, Y2, Y2
 	VXORPS     Y3, Y3, Y3
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*8)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -23945,15 +22641,15 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R9), Y2
 	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD (R8)(DI*8), Y3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
 	VORPS        256(DI), Y3, Y3
@@ -24014,18 +22710,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24034,12 +22730,12 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -24048,9 +22744,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -24071,7 +22767,7 @@ skip5:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -24114,22 +22810,22 @@ skip4:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -24167,15 +22863,15 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSS       (R9), X1
 	VMULSS       (DX), X1, X1
 	VMOVSS       16(R9), X2
 	VMULSS       4(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
 	VORPS        128(DI), X3, X3
@@ -24228,18 +22924,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+4, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+8, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24248,12 +22944,12 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -24262,9 +22958,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -24287,7 +22983,7 @@ skip5:
 	VBROADCASTSS X0, Y2
 	VPERMILPS    $0x55, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -24342,22 +23038,22 @@ skip4:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -24396,7 +23092,7 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSD       (DX), X1
 	VMOVSD       (R9), X2
 	VMULPS       X1, X2, X1
@@ -24404,9 +23100,9 @@ skip9:
 	VMOVSD       16(R9), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VMOVSD       96(DI), X4
 	VANDPS       X4, X3, X4
 	VMOVSD       112(DI), X5
@@ -24468,18 +23164,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24488,12 +23184,12 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -24502,9 +23198,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -24531,7 +23227,7 @@ skip5:
 	VBROADCASTSS X4, Y4
 	VPERMILPS    $0xff, X0, X0
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -24610,22 +23306,22 @@ skip4:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -24677,15 +23373,15 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R9), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (R8)(DI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       96(DI), X3, X4
 	VANDPS       112(DI), X3, X3
 	VORPS        128(DI), X3, X3
@@ -24738,18 +23434,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -24758,12 +23454,12 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -24772,9 +23468,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -24795,7 +23491,7 @@ skip5:
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -24864,22 +23560,22 @@ skip4:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -24933,16 +23629,16 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSD       (R9), X1
 	VMULSD       (DX), X1, X1
 	VMOVSD       32(R9), X2
 	VMULSD       8(DX), X2, X2
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
 	VORPS        256(DI), X3, X3
@@ -25003,18 +23699,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -25023,12 +23719,12 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX2Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -25037,9 +23733,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -25062,7 +23758,7 @@ skip5:
 	VBROADCASTSD X0, Y2
 	VPERMILPD    $0x55, X0, X0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -25155,22 +23851,22 @@ skip4:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -25225,7 +23921,7 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), X1
 	VMULPD       (DX), X1, X1
 	VMOVUPS      32(R9), X2
@@ -25233,9 +23929,9 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VMOVDDUP     X3, X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X3, X4
 	VANDPS       224(DI), X3, X3
 	VORPS        256(DI), X3, X3
@@ -25296,18 +23992,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -25316,12 +24012,12 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchDenseBF16AVX2Widex4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 
 loop1:
-	MOVQ 120(AX), SI
+	MOVQ 112(AX), SI
 
 loop2:
 	CMPQ    BX, $+3
@@ -25330,9 +24026,9 @@ loop2:
 	CMPQ    BX, $+4
 	JEQ     skip5
 	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
@@ -25359,7 +24055,7 @@ skip5:
 	VBROADCASTSD X4, Y4
 	VPERMPD      $0xff, Y0, Y0
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R8
+	MOVQ         104(AX), R8
 	MOVQ         $+0, R9
 	CMPQ         R9, 32(AX)
 	JGE          skip7
@@ -25500,22 +24196,22 @@ skip4:
 	VXORPS     Y3, Y3, Y3
 	VXORPS     Y4, Y4, Y4
 	MOVQ       CX, R8
-	ADDQ       72(AX), R8
-	CMPQ       R8, 64(AX)
-	CMOVQGT    64(AX), R8
+	ADDQ       64(AX), R8
+	CMPQ       R8, 56(AX)
+	CMOVQGT    56(AX), R8
 	MOVL       (R8), R8
 	MOVQ       8(AX), R9
 	PREFETCHT0 (R9)(R8*4)
 	IMULQ      24(AX), R8
 	ADDQ       (AX), R8
 	MOVQ       CX, R9
-	ADDQ       80(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	ADDQ       72(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       112(AX), R10
+	MOVQ       104(AX), R10
 	MOVQ       $+0, R11
 	CMPQ       R11, 32(AX)
 	JGE        skip9
@@ -25595,7 +24291,7 @@ skip9:
 	JEQ          skip11
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R9), Y2
@@ -25603,9 +24299,9 @@ skip9:
 	VMOVSS       (R8)(DI*4), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip13
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), Y3, Y4
 	VANDPS       224(DI), Y3, Y3
 	VORPS        256(DI), Y3, Y3
@@ -25666,1690 +24362,18 @@ skip11:
 done3:
 	ADDQ $+4, CX
 	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
+	CMPQ SI, 120(AX)
 	JLE  loop2
 	CMPQ BX, $+0
 	JNE  skip14
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip14:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX2(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVSS  (SI), X0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVQ         40(AX), DI
-	MOVL         (CX), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (R9), Y1
-	VFMADD231PS (DI)(R11*1), Y0, Y1
-	VMOVUPS     Y1, (R9)
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     32(R9), Y1
-	VFMADD231PS (DI)(R11*1), Y0, Y1
-	VMOVUPS     Y1, 32(R9)
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     64(R9), Y1
-	VFMADD231PS (DI)(R11*1), Y0, Y1
-	VMOVUPS     Y1, 64(R9)
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     96(R9), Y1
-	VFMADD231PS (DI)(R11*1), Y0, Y1
-	VMOVUPS     Y1, 96(R9)
-	ADDQ        $+128, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVQ       40(AX), DI
-	MOVL       (CX), R8
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	PREFETCHT0 (R9)
-	ADDQ       24(AX), R9
-	PREFETCHT0 -1(R9)
-	MOVQ       112(AX), R9
-	MOVQ       $+0, R10
-	CMPQ       R10, 32(AX)
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (R9), Y4
-	VFMADD231PS (DI)(R11*1), Y4, Y0
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     32(R9), Y4
-	VFMADD231PS (DI)(R11*1), Y4, Y1
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     64(R9), Y4
-	VFMADD231PS (DI)(R11*1), Y4, Y2
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     96(R9), Y4
-	VFMADD231PS (DI)(R11*1), Y4, Y3
-	ADDQ        $+128, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop10
-
-skip9:
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip11
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
-	VMOVSS       (R9), X1
-	VMULSS       (DX), X1, X1
-	VMOVSS       16(R9), X2
-	VMULSS       4(DX), X2, X2
-	VMOVSS       (R8)(DI*4), X3
-	CMPQ         152(AX), $+0
-	JNE          skip13
-	MOVQ         144(AX), DI
-	VANDPS       96(DI), X3, X4
-	VANDPS       112(DI), X3, X3
-	VORPS        128(DI), X3, X3
-	VXORPS       32(DI), X4, X5
-	VMULSS       X0, X1, X0
-	VSUBSS       X0, X3, X0
-	VMOVSS       48(DI), X1
-	VFMADD231SS  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVSS       64(DI), X2
-	VMAXSS       X1, X2, X1
-	VMOVSS       80(DI), X2
-	VMINSS       X1, X2, X1
-	VMULSS       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done12
-
-skip13:
-	VANDPS       constants<>+0(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSS       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDSS       constants<>+32(SB), X0, X2
-	VSUBSS       constants<>+32(SB), X2, X3
-	VSUBSS       X3, X0, X0
-	VMOVSS       constants<>+64(SB), X3
-	VMAXSS       X2, X3, X2
-	VMOVSS       constants<>+96(SB), X3
-	VMINSS       X2, X3, X2
-	VPSLLD       $0x17, X2, X2
-	VMULSS       X0, X0, X3
-	VMOVSS       constants<>+128(SB), X4
-	VFMADD231SS  constants<>+160(SB), X3, X4
-	VMOVSS       constants<>+192(SB), X5
-	VFMADD231SS  constants<>+224(SB), X3, X5
-	VMOVAPS      X4, X3
-	VFNMADD231SS X5, X0, X3
-	VFMADD231SS  X5, X0, X4
-	VMULSS       X3, X1, X0
-	VFMADD231SS  X4, X2, X3
-	VDIVSS       X3, X0, X0
-	VMOVAPS      X0, X2
-
-done12:
-	VMOVAPS X2, X0
-
-skip11:
-	VMOVSS X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+4, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip14
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip14:
-	MOVQ 168(AX), BX
-	ADDQ $+8, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX2x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX2x2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVSD  (SI), X0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVQ         40(AX), DI
-	MOVL         (CX), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	VBROADCASTSS X0, Y1
-	VPERMILPS    $0x55, X0, X0
-	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y2
-	VMOVUPS     (R9), Y3
-	VFMADD231PS Y1, Y2, Y3
-	VMOVUPS     Y3, (R9)
-	VMOVUPS     128(R9), Y3
-	VFMADD231PS Y0, Y2, Y3
-	VMOVUPS     Y3, 128(R9)
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y2
-	VMOVUPS     32(R9), Y3
-	VFMADD231PS Y1, Y2, Y3
-	VMOVUPS     Y3, 32(R9)
-	VMOVUPS     160(R9), Y3
-	VFMADD231PS Y0, Y2, Y3
-	VMOVUPS     Y3, 160(R9)
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y2
-	VMOVUPS     64(R9), Y3
-	VFMADD231PS Y1, Y2, Y3
-	VMOVUPS     Y3, 64(R9)
-	VMOVUPS     192(R9), Y3
-	VFMADD231PS Y0, Y2, Y3
-	VMOVUPS     Y3, 192(R9)
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y2
-	VMOVUPS     96(R9), Y3
-	VFMADD231PS Y1, Y2, Y3
-	VMOVUPS     Y3, 96(R9)
-	VMOVUPS     224(R9), Y3
-	VFMADD231PS Y0, Y2, Y3
-	VMOVUPS     Y3, 224(R9)
-	ADDQ        $+256, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVQ       40(AX), DI
-	MOVL       (CX), R8
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	PREFETCHT0 (R9)
-	ADDQ       24(AX), R9
-	PREFETCHT0 -1(R9)
-	MOVQ       112(AX), R9
-	MOVQ       $+0, R10
-	CMPQ       R10, 32(AX)
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (R9), Y4
-	VFMADD231PS (DI)(R11*1), Y4, Y0
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     32(R9), Y4
-	VFMADD231PS (DI)(R11*1), Y4, Y1
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     64(R9), Y4
-	VFMADD231PS (DI)(R11*1), Y4, Y2
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     96(R9), Y4
-	VFMADD231PS (DI)(R11*1), Y4, Y3
-	ADDQ        $+256, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop10
-
-skip9:
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	VBROADCASTSS X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip11
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
-	VMOVSD       (DX), X1
-	VMOVSD       (R9), X2
-	VMULPS       X1, X2, X1
-	VMOVSD       8(DX), X2
-	VMOVSD       16(R9), X3
-	VMULPS       X2, X3, X2
-	VBROADCASTSS (R8)(DI*4), X3
-	CMPQ         152(AX), $+0
-	JNE          skip13
-	MOVQ         144(AX), DI
-	VMOVSD       96(DI), X4
-	VANDPS       X4, X3, X4
-	VMOVSD       112(DI), X5
-	VANDPS       X5, X3, X3
-	VMOVSD       128(DI), X5
-	VORPS        X5, X3, X3
-	VMOVSD       32(DI), X5
-	VXORPS       X5, X4, X5
-	VMULPS       X0, X1, X0
-	VSUBPS       X0, X3, X0
-	VMOVSD       48(DI), X1
-	VFMADD231PS  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVSD       64(DI), X2
-	VMAXPS       X1, X2, X1
-	VMOVSD       80(DI), X2
-	VMINPS       X1, X2, X1
-	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done12
-
-skip13:
-	VMOVSD       constants<>+0(SB), X4
-	VANDPS       X4, X3, X3
-	VXORPS       X3, X1, X1
-	VMULPS       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VMOVSD       constants<>+32(SB), X2
-	VADDPS       X2, X0, X2
-	VMOVSD       constants<>+32(SB), X3
-	VSUBPS       X3, X2, X3
-	VSUBPS       X3, X0, X0
-	VMOVSD       constants<>+64(SB), X3
-	VMAXPS       X2, X3, X2
-	VMOVSD       constants<>+96(SB), X3
-	VMINPS       X2, X3, X2
-	VPSLLD       $0x17, X2, X2
-	VMULPS       X0, X0, X3
-	VMOVSD       constants<>+128(SB), X4
-	VMOVSD       constants<>+160(SB), X5
-	VFMADD231PS  X5, X3, X4
-	VMOVSD       constants<>+192(SB), X5
-	VMOVSD       constants<>+224(SB), X6
-	VFMADD231PS  X6, X3, X5
-	VMOVAPS      X4, X3
-	VFNMADD231PS X5, X0, X3
-	VFMADD231PS  X5, X0, X4
-	VMULPS       X3, X1, X0
-	VFMADD231PS  X4, X2, X3
-	VDIVPS       X3, X0, X0
-	VMOVAPS      X0, X2
-
-done12:
-	VMOVAPS X2, X0
-
-skip11:
-	VMOVSD X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip14
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip14:
-	MOVQ 168(AX), BX
-	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX2x4(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX2x4(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVUPS (SI), X0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVQ         40(AX), DI
-	MOVL         (CX), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	VBROADCASTSS X0, Y1
-	VPERMILPS    $0x55, X0, X2
-	VBROADCASTSS X2, Y2
-	VPERMILPS    $0xaa, X0, X3
-	VBROADCASTSS X3, Y3
-	VPERMILPS    $0xff, X0, X0
-	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y4
-	VMOVUPS     (R9), Y5
-	VFMADD231PS Y1, Y4, Y5
-	VMOVUPS     Y5, (R9)
-	VMOVUPS     128(R9), Y5
-	VFMADD231PS Y2, Y4, Y5
-	VMOVUPS     Y5, 128(R9)
-	VMOVUPS     256(R9), Y5
-	VFMADD231PS Y3, Y4, Y5
-	VMOVUPS     Y5, 256(R9)
-	VMOVUPS     384(R9), Y5
-	VFMADD231PS Y0, Y4, Y5
-	VMOVUPS     Y5, 384(R9)
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y4
-	VMOVUPS     32(R9), Y5
-	VFMADD231PS Y1, Y4, Y5
-	VMOVUPS     Y5, 32(R9)
-	VMOVUPS     160(R9), Y5
-	VFMADD231PS Y2, Y4, Y5
-	VMOVUPS     Y5, 160(R9)
-	VMOVUPS     288(R9), Y5
-	VFMADD231PS Y3, Y4, Y5
-	VMOVUPS     Y5, 288(R9)
-	VMOVUPS     416(R9), Y5
-	VFMADD231PS Y0, Y4, Y5
-	VMOVUPS     Y5, 416(R9)
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y4
-	VMOVUPS     64(R9), Y5
-	VFMADD231PS Y1, Y4, Y5
-	VMOVUPS     Y5, 64(R9)
-	VMOVUPS     192(R9), Y5
-	VFMADD231PS Y2, Y4, Y5
-	VMOVUPS     Y5, 192(R9)
-	VMOVUPS     320(R9), Y5
-	VFMADD231PS Y3, Y4, Y5
-	VMOVUPS     Y5, 320(R9)
-	VMOVUPS     448(R9), Y5
-	VFMADD231PS Y0, Y4, Y5
-	VMOVUPS     Y5, 448(R9)
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y4
-	VMOVUPS     96(R9), Y5
-	VFMADD231PS Y1, Y4, Y5
-	VMOVUPS     Y5, 96(R9)
-	VMOVUPS     224(R9), Y5
-	VFMADD231PS Y2, Y4, Y5
-	VMOVUPS     Y5, 224(R9)
-	VMOVUPS     352(R9), Y5
-	VFMADD231PS Y3, Y4, Y5
-	VMOVUPS     Y5, 352(R9)
-	VMOVUPS     480(R9), Y5
-	VFMADD231PS Y0, Y4, Y5
-	VMOVUPS     Y5, 480(R9)
-	ADDQ        $+512, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVQ       40(AX), DI
-	MOVL       (CX), R8
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	PREFETCHT0 (R9)
-	ADDQ       24(AX), R9
-	PREFETCHT0 -1(R9)
-	MOVQ       112(AX), R9
-	MOVQ       $+0, R10
-	CMPQ       R10, 32(AX)
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y4
-	VFMADD231PS (R9), Y4, Y0
-	VFMADD231PS 128(R9), Y4, Y1
-	VFMADD231PS 256(R9), Y4, Y2
-	VFMADD231PS 384(R9), Y4, Y3
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y4
-	VFMADD231PS 32(R9), Y4, Y0
-	VFMADD231PS 160(R9), Y4, Y1
-	VFMADD231PS 288(R9), Y4, Y2
-	VFMADD231PS 416(R9), Y4, Y3
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y4
-	VFMADD231PS 64(R9), Y4, Y0
-	VFMADD231PS 192(R9), Y4, Y1
-	VFMADD231PS 320(R9), Y4, Y2
-	VFMADD231PS 448(R9), Y4, Y3
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VMOVUPS     (DI)(R11*1), Y4
-	VFMADD231PS 96(R9), Y4, Y0
-	VFMADD231PS 224(R9), Y4, Y1
-	VFMADD231PS 352(R9), Y4, Y2
-	VFMADD231PS 480(R9), Y4, Y3
-	ADDQ        $+512, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop10
-
-skip9:
-	VUNPCKLPS    Y1, Y0, Y4
-	VUNPCKHPS    Y1, Y0, Y0
-	VADDPS       Y0, Y4, Y0
-	VUNPCKLPS    Y3, Y2, Y1
-	VUNPCKHPS    Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VUNPCKLPD    Y1, Y0, Y2
-	VUNPCKHPD    Y1, Y0, Y0
-	VADDPS       Y0, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip11
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
-	VMOVUPS      (R9), X1
-	VMULPS       (DX), X1, X1
-	VMOVUPS      16(R9), X2
-	VMULPS       16(DX), X2, X2
-	VBROADCASTSS (R8)(DI*4), X3
-	CMPQ         152(AX), $+0
-	JNE          skip13
-	MOVQ         144(AX), DI
-	VANDPS       96(DI), X3, X4
-	VANDPS       112(DI), X3, X3
-	VORPS        128(DI), X3, X3
-	VXORPS       32(DI), X4, X5
-	VMULPS       X0, X1, X0
-	VSUBPS       X0, X3, X0
-	VMOVUPS      48(DI), X1
-	VFMADD231PS  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVUPS      64(DI), X2
-	VMAXPS       X1, X2, X1
-	VMOVUPS      80(DI), X2
-	VMINPS       X1, X2, X1
-	VMULPS       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done12
-
-skip13:
-	VANDPS       constants<>+0(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULPS       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDPS       constants<>+32(SB), X0, X2
-	VSUBPS       constants<>+32(SB), X2, X3
-	VSUBPS       X3, X0, X0
-	VMOVUPS      constants<>+64(SB), X3
-	VMAXPS       X2, X3, X2
-	VMOVUPS      constants<>+96(SB), X3
-	VMINPS       X2, X3, X2
-	VPSLLD       $0x17, X2, X2
-	VMULPS       X0, X0, X3
-	VMOVUPS      constants<>+128(SB), X4
-	VFMADD231PS  constants<>+160(SB), X3, X4
-	VMOVUPS      constants<>+192(SB), X5
-	VFMADD231PS  constants<>+224(SB), X3, X5
-	VMOVAPS      X4, X3
-	VFNMADD231PS X5, X0, X3
-	VFMADD231PS  X5, X0, X4
-	VMULPS       X3, X1, X0
-	VFMADD231PS  X4, X2, X3
-	VDIVPS       X3, X0, X0
-	VMOVAPS      X0, X2
-
-done12:
-	VMOVAPS X2, X0
-
-skip11:
-	VMOVUPS X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip14
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip14:
-	MOVQ 168(AX), BX
-	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX2Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX2Wide(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVSD  (SI), X0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVQ         40(AX), DI
-	MOVL         (CX), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y1
-	VMOVUPS     (R9), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, (R9)
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y1
-	VMOVUPS     32(R9), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, 32(R9)
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y1
-	VMOVUPS     64(R9), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, 64(R9)
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y1
-	VMOVUPS     96(R9), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, 96(R9)
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y1
-	VMOVUPS     128(R9), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, 128(R9)
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y1
-	VMOVUPS     160(R9), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, 160(R9)
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y1
-	VMOVUPS     192(R9), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, 192(R9)
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y1
-	VMOVUPS     224(R9), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPS     Y2, 224(R9)
-	ADDQ        $+256, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVQ       40(AX), DI
-	MOVL       (CX), R8
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	PREFETCHT0 (R9)
-	ADDQ       24(AX), R9
-	PREFETCHT0 -1(R9)
-	MOVQ       112(AX), R9
-	MOVQ       $+0, R10
-	CMPQ       R10, 32(AX)
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD (R9), Y4, Y0
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 32(R9), Y4, Y1
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD 64(R9), Y4, Y2
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 96(R9), Y4, Y3
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD 128(R9), Y4, Y0
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 160(R9), Y4, Y1
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD 192(R9), Y4, Y2
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 224(R9), Y4, Y3
-	ADDQ        $+256, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop10
-
-skip9:
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip11
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
-	VMOVSD       (R9), X1
-	VMULSD       (DX), X1, X1
-	VMOVSD       32(R9), X2
-	VMULSD       8(DX), X2, X2
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	CMPQ         152(AX), $+0
-	JNE          skip13
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X3, X4
-	VANDPS       224(DI), X3, X3
-	VORPS        256(DI), X3, X3
-	VXORPS       64(DI), X4, X5
-	VMULSD       X0, X1, X0
-	VSUBSD       X0, X3, X0
-	VMOVSD       96(DI), X1
-	VFMADD231SD  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVSD       128(DI), X2
-	VMAXSD       X1, X2, X1
-	VMOVSD       160(DI), X2
-	VMINSD       X1, X2, X1
-	VMULSD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done12
-
-skip13:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULSD       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDSD       constants<>+288(SB), X0, X2
-	VSUBSD       constants<>+288(SB), X2, X3
-	VSUBSD       X3, X0, X0
-	VMOVSD       constants<>+320(SB), X3
-	VMAXSD       X2, X3, X2
-	VMOVSD       constants<>+352(SB), X3
-	VMINSD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMULSD       X0, X0, X3
-	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+384(SB), X5
-	VFMADD231SD  constants<>+416(SB), X3, X5
-	VMOVSD       constants<>+448(SB), X6
-	VFMADD231SD  constants<>+480(SB), X3, X6
-	VFMADD231SD  X5, X4, X6
-	VMULSD       X3, X3, X4
-	VMOVSD       constants<>+512(SB), X5
-	VFMADD231SD  constants<>+544(SB), X3, X5
-	VMOVAPS      X5, X3
-	VFMADD231SD  constants<>+576(SB), X4, X3
-	VMOVAPS      X6, X4
-	VFNMADD231SD X3, X0, X4
-	VMOVAPS      X6, X5
-	VFMADD231SD  X3, X0, X5
-	VMULSD       X4, X1, X0
-	VFMADD231SD  X5, X2, X4
-	VDIVSD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done12:
-	VMOVAPS X2, X0
-
-skip11:
-	VMOVSD X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+8, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip14
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip14:
-	MOVQ 168(AX), BX
-	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX2Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX2Widex2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVUPS (SI), X0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVQ         40(AX), DI
-	MOVL         (CX), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	VBROADCASTSD X0, Y1
-	VPERMILPD    $0x55, X0, X0
-	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y2
-	VMOVUPS     (R9), Y3
-	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, (R9)
-	VMOVUPS     256(R9), Y3
-	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 256(R9)
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y2
-	VMOVUPS     32(R9), Y3
-	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 32(R9)
-	VMOVUPS     288(R9), Y3
-	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 288(R9)
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y2
-	VMOVUPS     64(R9), Y3
-	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 64(R9)
-	VMOVUPS     320(R9), Y3
-	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 320(R9)
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y2
-	VMOVUPS     96(R9), Y3
-	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 96(R9)
-	VMOVUPS     352(R9), Y3
-	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 352(R9)
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y2
-	VMOVUPS     128(R9), Y3
-	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 128(R9)
-	VMOVUPS     384(R9), Y3
-	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 384(R9)
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y2
-	VMOVUPS     160(R9), Y3
-	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 160(R9)
-	VMOVUPS     416(R9), Y3
-	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 416(R9)
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y2
-	VMOVUPS     192(R9), Y3
-	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 192(R9)
-	VMOVUPS     448(R9), Y3
-	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 448(R9)
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y2
-	VMOVUPS     224(R9), Y3
-	VFMADD231PD Y1, Y2, Y3
-	VMOVUPS     Y3, 224(R9)
-	VMOVUPS     480(R9), Y3
-	VFMADD231PD Y0, Y2, Y3
-	VMOVUPS     Y3, 480(R9)
-	ADDQ        $+512, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVQ       40(AX), DI
-	MOVL       (CX), R8
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	PREFETCHT0 (R9)
-	ADDQ       24(AX), R9
-	PREFETCHT0 -1(R9)
-	MOVQ       112(AX), R9
-	MOVQ       $+0, R10
-	CMPQ       R10, 32(AX)
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD (R9), Y4, Y0
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 32(R9), Y4, Y1
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD 64(R9), Y4, Y2
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 96(R9), Y4, Y3
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD 128(R9), Y4, Y0
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 160(R9), Y4, Y1
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD 192(R9), Y4, Y2
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 224(R9), Y4, Y3
-	ADDQ        $+512, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop10
-
-skip9:
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X1, X0, X0
-	VUNPCKHPD    X0, X0, X1
-	VADDSD       X1, X0, X0
-	VMOVDDUP     X0, X0
-	CMPQ         BX, $+2
-	JEQ          skip11
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
-	VMOVUPS      (R9), X1
-	VMULPD       (DX), X1, X1
-	VMOVUPS      32(R9), X2
-	VMULPD       16(DX), X2, X2
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VMOVDDUP     X3, X3
-	CMPQ         152(AX), $+0
-	JNE          skip13
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X3, X4
-	VANDPS       224(DI), X3, X3
-	VORPS        256(DI), X3, X3
-	VXORPS       64(DI), X4, X5
-	VMULPD       X0, X1, X0
-	VSUBPD       X0, X3, X0
-	VMOVUPS      96(DI), X1
-	VFMADD231PD  X0, X5, X1
-	VXORPS       X4, X2, X0
-	VMOVUPS      128(DI), X2
-	VMAXPD       X1, X2, X1
-	VMOVUPS      160(DI), X2
-	VMINPD       X1, X2, X1
-	VMULPD       X1, X0, X0
-	VMOVAPS      X0, X2
-	JMP          done12
-
-skip13:
-	VANDPS       constants<>+256(SB), X3, X3
-	VXORPS       X3, X1, X1
-	VMULPD       X0, X1, X0
-	VXORPS       X3, X2, X1
-	VADDPD       constants<>+288(SB), X0, X2
-	VSUBPD       constants<>+288(SB), X2, X3
-	VSUBPD       X3, X0, X0
-	VMOVUPS      constants<>+320(SB), X3
-	VMAXPD       X2, X3, X2
-	VMOVUPS      constants<>+352(SB), X3
-	VMINPD       X2, X3, X2
-	VPSLLQ       $0x34, X2, X2
-	VMULPD       X0, X0, X3
-	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+384(SB), X5
-	VFMADD231PD  constants<>+416(SB), X3, X5
-	VMOVUPS      constants<>+448(SB), X6
-	VFMADD231PD  constants<>+480(SB), X3, X6
-	VFMADD231PD  X5, X4, X6
-	VMULPD       X3, X3, X4
-	VMOVUPS      constants<>+512(SB), X5
-	VFMADD231PD  constants<>+544(SB), X3, X5
-	VMOVAPS      X5, X3
-	VFMADD231PD  constants<>+576(SB), X4, X3
-	VMOVAPS      X6, X4
-	VFNMADD231PD X3, X0, X4
-	VMOVAPS      X6, X5
-	VFMADD231PD  X3, X0, X5
-	VMULPD       X4, X1, X0
-	VFMADD231PD  X5, X2, X4
-	VDIVPD       X4, X0, X0
-	VMOVAPS      X0, X2
-
-done12:
-	VMOVAPS X2, X0
-
-skip11:
-	VMOVUPS X0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+16, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip14
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip14:
-	MOVQ 168(AX), BX
-	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func batchDenseBitAVX2Widex4(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·batchDenseBitAVX2Widex4(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
-
-loop1:
-	MOVQ 120(AX), SI
-
-loop2:
-	CMPQ    BX, $+3
-	JLT     skip4
-	VMOVUPS (SI), Y0
-	CMPQ    BX, $+4
-	JEQ     skip5
-	MOVQ    CX, DI
-	ADDQ    72(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
-	MOVL    (DI), DI
-	IMULQ   24(AX), DI
-	ADDQ    (AX), DI
-	MOVQ    $+1536, R8
-	CMPQ    R8, 24(AX)
-	CMOVQGT 24(AX), R8
-	ADDQ    DI, R8
-
-loop6:
-	PREFETCHT0 (DI)
-	ADDQ       $+64, DI
-	CMPQ       DI, R8
-	JLT        loop6
-
-skip5:
-	MOVQ         40(AX), DI
-	MOVL         (CX), R8
-	IMULQ        24(AX), R8
-	ADDQ         (AX), R8
-	VBROADCASTSD X0, Y1
-	VPERMPD      $0x55, Y0, Y2
-	VBROADCASTSD X2, Y2
-	VPERMPD      $0xaa, Y0, Y3
-	VBROADCASTSD X3, Y3
-	VPERMPD      $0xff, Y0, Y0
-	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R9
-	MOVQ         $+0, R10
-	CMPQ         R10, 32(AX)
-	JGE          skip7
-	PCALIGN      $+32
-
-loop8:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VMOVUPS     (R9), Y5
-	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, (R9)
-	VMOVUPS     256(R9), Y5
-	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 256(R9)
-	VMOVUPS     512(R9), Y5
-	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 512(R9)
-	VMOVUPS     768(R9), Y5
-	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 768(R9)
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VMOVUPS     32(R9), Y5
-	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 32(R9)
-	VMOVUPS     288(R9), Y5
-	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 288(R9)
-	VMOVUPS     544(R9), Y5
-	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 544(R9)
-	VMOVUPS     800(R9), Y5
-	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 800(R9)
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VMOVUPS     64(R9), Y5
-	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 64(R9)
-	VMOVUPS     320(R9), Y5
-	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 320(R9)
-	VMOVUPS     576(R9), Y5
-	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 576(R9)
-	VMOVUPS     832(R9), Y5
-	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 832(R9)
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VMOVUPS     96(R9), Y5
-	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 96(R9)
-	VMOVUPS     352(R9), Y5
-	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 352(R9)
-	VMOVUPS     608(R9), Y5
-	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 608(R9)
-	VMOVUPS     864(R9), Y5
-	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 864(R9)
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VMOVUPS     128(R9), Y5
-	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 128(R9)
-	VMOVUPS     384(R9), Y5
-	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 384(R9)
-	VMOVUPS     640(R9), Y5
-	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 640(R9)
-	VMOVUPS     896(R9), Y5
-	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 896(R9)
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VMOVUPS     160(R9), Y5
-	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 160(R9)
-	VMOVUPS     416(R9), Y5
-	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 416(R9)
-	VMOVUPS     672(R9), Y5
-	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 672(R9)
-	VMOVUPS     928(R9), Y5
-	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 928(R9)
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VMOVUPS     192(R9), Y5
-	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 192(R9)
-	VMOVUPS     448(R9), Y5
-	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 448(R9)
-	VMOVUPS     704(R9), Y5
-	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 704(R9)
-	VMOVUPS     960(R9), Y5
-	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 960(R9)
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VMOVUPS     224(R9), Y5
-	VFMADD231PD Y1, Y4, Y5
-	VMOVUPS     Y5, 224(R9)
-	VMOVUPS     480(R9), Y5
-	VFMADD231PD Y2, Y4, Y5
-	VMOVUPS     Y5, 480(R9)
-	VMOVUPS     736(R9), Y5
-	VFMADD231PD Y3, Y4, Y5
-	VMOVUPS     Y5, 736(R9)
-	VMOVUPS     992(R9), Y5
-	VFMADD231PD Y0, Y4, Y5
-	VMOVUPS     Y5, 992(R9)
-	ADDQ        $+1024, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop8
-
-skip7:
-	JMP done3
-
-skip4:
-	MOVQ       40(AX), DI
-	MOVL       (CX), R8
-	IMULQ      24(AX), R8
-	ADDQ       (AX), R8
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	MOVQ       CX, R9
-	ADDQ       72(AX), R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
-	MOVL       (R9), R9
-	MOVQ       8(AX), R10
-	PREFETCHT0 (R10)(R9*4)
-	IMULQ      24(AX), R9
-	ADDQ       (AX), R9
-	PREFETCHT0 (R9)
-	ADDQ       24(AX), R9
-	PREFETCHT0 -1(R9)
-	MOVQ       112(AX), R9
-	MOVQ       $+0, R10
-	CMPQ       R10, 32(AX)
-	JGE        skip9
-	PCALIGN    $+32
-
-loop10:
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD (R9), Y4, Y0
-	VFMADD231PD 256(R9), Y4, Y1
-	VFMADD231PD 512(R9), Y4, Y2
-	VFMADD231PD 768(R9), Y4, Y3
-	MOVBLZX     (R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 32(R9), Y4, Y0
-	VFMADD231PD 288(R9), Y4, Y1
-	VFMADD231PD 544(R9), Y4, Y2
-	VFMADD231PD 800(R9), Y4, Y3
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD 64(R9), Y4, Y0
-	VFMADD231PD 320(R9), Y4, Y1
-	VFMADD231PD 576(R9), Y4, Y2
-	VFMADD231PD 832(R9), Y4, Y3
-	MOVBLZX     1(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 96(R9), Y4, Y0
-	VFMADD231PD 352(R9), Y4, Y1
-	VFMADD231PD 608(R9), Y4, Y2
-	VFMADD231PD 864(R9), Y4, Y3
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD 128(R9), Y4, Y0
-	VFMADD231PD 384(R9), Y4, Y1
-	VFMADD231PD 640(R9), Y4, Y2
-	VFMADD231PD 896(R9), Y4, Y3
-	MOVBLZX     2(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 160(R9), Y4, Y0
-	VFMADD231PD 416(R9), Y4, Y1
-	VFMADD231PD 672(R9), Y4, Y2
-	VFMADD231PD 928(R9), Y4, Y3
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   (DI)(R11*1), Y4
-	VFMADD231PD 192(R9), Y4, Y0
-	VFMADD231PD 448(R9), Y4, Y1
-	VFMADD231PD 704(R9), Y4, Y2
-	VFMADD231PD 960(R9), Y4, Y3
-	MOVBLZX     3(R8)(R10*1), R11
-	SHLQ        $0x05, R11
-	VCVTPS2PD   16(DI)(R11*1), Y4
-	VFMADD231PD 224(R9), Y4, Y0
-	VFMADD231PD 480(R9), Y4, Y1
-	VFMADD231PD 736(R9), Y4, Y2
-	VFMADD231PD 992(R9), Y4, Y3
-	ADDQ        $+1024, R9
-	ADDQ        $+4, R10
-	CMPQ        R10, 32(AX)
-	JLT         loop10
-
-skip9:
-	VUNPCKLPD    Y1, Y0, Y4
-	VUNPCKHPD    Y1, Y0, Y0
-	VADDPD       Y0, Y4, Y0
-	VUNPCKLPD    Y3, Y2, Y1
-	VUNPCKHPD    Y3, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VPERM2F128   $0x20, Y1, Y0, Y2
-	VPERM2F128   $0x31, Y1, Y0, Y0
-	VADDPD       Y0, Y2, Y0
-	CMPQ         BX, $+2
-	JEQ          skip11
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	MOVQ         144(AX), R9
-	VMOVUPS      (R9), Y1
-	VMULPD       (DX), Y1, Y1
-	VMOVUPS      32(R9), Y2
-	VMULPD       32(DX), Y2, Y2
-	VMOVSS       (R8)(DI*4), X3
-	VCVTSS2SD    X3, X3, X3
-	VBROADCASTSD X3, Y3
-	CMPQ         152(AX), $+0
-	JNE          skip13
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), Y3, Y4
-	VANDPS       224(DI), Y3, Y3
-	VORPS        256(DI), Y3, Y3
-	VXORPS       64(DI), Y4, Y5
-	VMULPD       Y0, Y1, Y0
-	VSUBPD       Y0, Y3, Y0
-	VMOVUPS      96(DI), Y1
-	VFMADD231PD  Y0, Y5, Y1
-	VXORPS       Y4, Y2, Y0
-	VMOVUPS      128(DI), Y2
-	VMAXPD       Y1, Y2, Y1
-	VMOVUPS      160(DI), Y2
-	VMINPD       Y1, Y2, Y1
-	VMULPD       Y1, Y0, Y0
-	VMOVAPS      Y0, Y2
-	JMP          done12
-
-skip13:
-	VANDPS       constants<>+256(SB), Y3, Y3
-	VXORPS       Y3, Y1, Y1
-	VMULPD       Y0, Y1, Y0
-	VXORPS       Y3, Y2, Y1
-	VADDPD       constants<>+288(SB), Y0, Y2
-	VSUBPD       constants<>+288(SB), Y2, Y3
-	VSUBPD       Y3, Y0, Y0
-	VMOVUPS      constants<>+320(SB), Y3
-	VMAXPD       Y2, Y3, Y2
-	VMOVUPS      constants<>+352(SB), Y3
-	VMINPD       Y2, Y3, Y2
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y0, Y0, Y3
-	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+384(SB), Y5
-	VFMADD231PD  constants<>+416(SB), Y3, Y5
-	VMOVUPS      constants<>+448(SB), Y6
-	VFMADD231PD  constants<>+480(SB), Y3, Y6
-	VFMADD231PD  Y5, Y4, Y6
-	VMULPD       Y3, Y3, Y4
-	VMOVUPS      constants<>+512(SB), Y5
-	VFMADD231PD  constants<>+544(SB), Y3, Y5
-	VMOVAPS      Y5, Y3
-	VFMADD231PD  constants<>+576(SB), Y4, Y3
-	VMOVAPS      Y6, Y4
-	VFNMADD231PD Y3, Y0, Y4
-	VMOVAPS      Y6, Y5
-	VFMADD231PD  Y3, Y0, Y5
-	VMULPD       Y4, Y1, Y0
-	VFMADD231PD  Y5, Y2, Y4
-	VDIVPD       Y4, Y0, Y0
-	VMOVAPS      Y0, Y2
-
-done12:
-	VMOVAPS Y2, Y0
-
-skip11:
-	VMOVUPS Y0, (SI)
-
-done3:
-	ADDQ $+4, CX
-	ADDQ $+32, SI
-	CMPQ SI, 128(AX)
-	JLE  loop2
-	CMPQ BX, $+0
-	JNE  skip14
-	SUBQ 160(AX), CX
-	MOVQ $+4, BX
-	JMP  loop1
-
-skip14:
-	MOVQ 168(AX), BX
-	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -27358,9 +24382,9 @@ skip14:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -27372,7 +24396,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -27391,7 +24415,7 @@ skip6:
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -27414,7 +24438,7 @@ skip7:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	TESTQ        $+4, R11
 	JEQ          skip9
 	MOVQ         (R8)(R11*4), R12
@@ -27513,7 +24537,7 @@ skip12:
 	JEQ    skip13
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop14:
@@ -27540,7 +24564,7 @@ skip13:
 	MOVQ        $+0, R11
 	SUBQ        R9, R11
 	VXORPS      Y1, Y1, Y1
-	MOVQ        112(AX), R9
+	MOVQ        104(AX), R9
 	TESTQ       $+4, R11
 	JEQ         skip15
 	MOVQ        (R8)(R11*4), R12
@@ -27613,15 +24637,15 @@ skip16:
 skip19:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      4(SI), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip21
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      96(SI), X3, X4
 	VANDPS      112(SI), X3, X3
 	VORPS       128(SI), X3, X3
@@ -27684,11 +24708,11 @@ skip22:
 	CMPQ  BX, $+4
 	JEQ   skip23
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip24
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip25
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -27721,7 +24745,7 @@ skip25:
 	CMPQ       R9, $+0
 	JEQ        skip27
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip28
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -27735,7 +24759,7 @@ skip25:
 skip28:
 skip27:
 skip24:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip29
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -27794,13 +24818,13 @@ loop32:
 	PREFETCHT0 (R9)
 
 skip29:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip33
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -27815,7 +24839,7 @@ skip34:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip35
 
@@ -27840,18 +24864,18 @@ skip33:
 skip23:
 	ADDQ $+4, CX
 	ADDQ $+4, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip37
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip37:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+8, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -27860,9 +24884,9 @@ skip37:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -27874,7 +24898,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -27895,7 +24919,7 @@ skip6:
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -27925,7 +24949,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -27977,7 +25001,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -28004,7 +25028,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -28046,7 +25070,7 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
@@ -28054,9 +25078,9 @@ skip17:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(SI), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
 	VMOVSD       112(SI), X5
@@ -28128,11 +25152,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -28165,7 +25189,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -28179,7 +25203,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -28238,13 +25262,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -28259,7 +25283,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -28284,18 +25308,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+8, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -28304,9 +25328,9 @@ skip35:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -28318,7 +25342,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -28343,7 +25367,7 @@ skip6:
 	VBROADCASTSS X3, Y3
 	VPERMILPS    $0xff, X0, X4
 	VBROADCASTSS X4, Y4
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -28385,7 +25409,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -28444,7 +25468,7 @@ skip11:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -28485,7 +25509,7 @@ skip12:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -28531,15 +25555,15 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(SI), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X3, X4
 	VANDPS       112(SI), X3, X3
 	VORPS        128(SI), X3, X3
@@ -28602,11 +25626,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -28639,7 +25663,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -28653,7 +25677,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -28712,13 +25736,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -28733,7 +25757,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -28762,18 +25786,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+16, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -28782,9 +25806,9 @@ skip35:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -28796,7 +25820,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -28815,7 +25839,7 @@ skip6:
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -28848,7 +25872,7 @@ skip7:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	CMPQ         R11, $+0
 	JGE          skip9
 	PCALIGN      $+32
@@ -28902,7 +25926,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -28931,7 +25955,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -28974,16 +25998,16 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -29054,11 +26078,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -29091,7 +26115,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -29105,7 +26129,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -29164,13 +26188,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -29185,7 +26209,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -29210,18 +26234,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+8, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -29230,9 +26254,9 @@ skip35:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX2Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -29244,7 +26268,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -29265,7 +26289,7 @@ skip6:
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Y2
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -29309,7 +26333,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -29373,7 +26397,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -29402,7 +26426,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -29450,7 +26474,7 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
@@ -29458,9 +26482,9 @@ skip17:
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -29531,11 +26555,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -29568,7 +26592,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -29582,7 +26606,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -29641,13 +26665,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -29662,7 +26686,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -29691,18 +26715,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+16, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -29711,9 +26735,9 @@ skip35:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F32AVX2Widex4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -29725,7 +26749,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -29750,7 +26774,7 @@ skip6:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y0, Y4
 	VBROADCASTSD X4, Y4
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -29818,7 +26842,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -29885,7 +26909,7 @@ skip11:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -29934,7 +26958,7 @@ skip12:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -29988,7 +27012,7 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
@@ -29996,9 +27020,9 @@ skip17:
 	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), Y3, Y4
 	VANDPS       224(SI), Y3, Y3
 	VORPS        256(SI), Y3, Y3
@@ -30069,11 +27093,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -30106,7 +27130,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -30120,7 +27144,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -30179,13 +27203,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -30200,7 +27224,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    8(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -30229,18 +27253,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+32, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -30249,9 +27273,9 @@ skip35:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F64AVX2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -30263,7 +27287,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -30282,7 +27306,7 @@ skip6:
 	JEQ          skip7
 	LEAQ         16(R8), R9
 	VBROADCASTSD X0, Y1
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -30305,7 +27329,7 @@ skip7:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	CMPQ         R11, $+0
 	JGE          skip9
 	PCALIGN      $+32
@@ -30358,7 +27382,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   16(R8), R9
 	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -30383,7 +27407,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -30425,15 +27449,15 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSD      8(SI), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -30504,11 +27528,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -30541,7 +27565,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -30555,7 +27579,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -30614,13 +27638,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -30635,7 +27659,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    16(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -30660,18 +27684,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+8, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -30680,9 +27704,9 @@ skip35:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F64AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -30694,7 +27718,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -30715,7 +27739,7 @@ skip6:
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Y2
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -30745,7 +27769,7 @@ skip7:
 	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -30801,7 +27825,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   16(R8), R9
 	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -30826,7 +27850,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -30873,15 +27897,15 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
 	VMOVDDUP    8(SI), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -30952,11 +27976,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -30989,7 +28013,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -31003,7 +28027,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -31062,13 +28086,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -31083,7 +28107,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    16(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -31112,18 +28136,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+16, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -31132,9 +28156,9 @@ skip35:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse32F64AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -31146,7 +28170,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -31171,7 +28195,7 @@ skip6:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y0, Y4
 	VBROADCASTSD X4, Y4
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -31213,7 +28237,7 @@ skip7:
 	LEAQ    (R8)(R9*8), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -31272,7 +28296,7 @@ skip11:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -31311,7 +28335,7 @@ skip12:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -31357,15 +28381,15 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD 8(SI), Y3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), Y3, Y4
 	VANDPS       224(SI), Y3, Y3
 	VORPS        256(SI), Y3, Y3
@@ -31436,11 +28460,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -31473,7 +28497,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -31487,7 +28511,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -31546,13 +28570,13 @@ loop30:
 	PREFETCHT0 (R9)
 
 skip27:
-	MOVQ    104(AX), R8
+	MOVQ    96(AX), R8
 	CMPQ    R8, $+0
 	JEQ     skip31
 	MOVQ    CX, R9
-	ADDQ    80(AX), R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	ADDQ    72(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	MOVQ    16(AX), R10
 	CMPQ    R10, $+0
@@ -31567,7 +28591,7 @@ skip32:
 	CMOVQGT R10, R8
 	LEAQ    16(R9), R9
 	ADDQ    32(AX), R9
-	MOVQ    112(AX), R10
+	MOVQ    104(AX), R10
 	CMPQ    R8, $+0
 	JLE     skip33
 
@@ -31596,18 +28620,18 @@ skip31:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+32, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip35
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip35:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -31616,9 +28640,9 @@ skip35:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -31630,7 +28654,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -31649,7 +28673,7 @@ skip6:
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSS X0, Y1
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -31672,7 +28696,7 @@ skip7:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSS X0, Y0
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	TESTQ        $+4, R11
 	JEQ          skip9
 	MOVQ         (R8)(R11*2), R12
@@ -31777,7 +28801,7 @@ skip12:
 	JEQ    skip13
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop14:
@@ -31804,7 +28828,7 @@ skip13:
 	MOVQ        $+0, R11
 	SUBQ        R9, R11
 	VXORPS      Y1, Y1, Y1
-	MOVQ        112(AX), R9
+	MOVQ        104(AX), R9
 	TESTQ       $+4, R11
 	JEQ         skip15
 	MOVQ        (R8)(R11*2), R12
@@ -31880,15 +28904,15 @@ skip16:
 skip19:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      4(SI), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip21
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      96(SI), X3, X4
 	VANDPS      112(SI), X3, X3
 	VORPS       128(SI), X3, X3
@@ -31951,11 +28975,11 @@ skip22:
 	CMPQ  BX, $+4
 	JEQ   skip23
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip24
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip25
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -31988,7 +29012,7 @@ skip25:
 	CMPQ       R9, $+0
 	JEQ        skip27
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip28
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -32002,7 +29026,7 @@ skip25:
 skip28:
 skip27:
 skip24:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip29
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -32064,18 +29088,18 @@ skip29:
 skip23:
 	ADDQ $+4, CX
 	ADDQ $+4, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip33
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip33:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+8, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -32084,9 +29108,9 @@ skip33:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -32098,7 +29122,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -32119,7 +29143,7 @@ skip6:
 	VBROADCASTSS X0, Y1
 	VPERMILPS    $0x55, X0, X2
 	VBROADCASTSS X2, Y2
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -32149,7 +29173,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -32202,7 +29226,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -32229,7 +29253,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  X1, X1, X1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -32272,7 +29296,7 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
@@ -32280,9 +29304,9 @@ skip17:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS 4(SI), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
 	VMOVSD       112(SI), X5
@@ -32354,11 +29378,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -32391,7 +29415,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -32405,7 +29429,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -32467,18 +29491,18 @@ skip27:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+8, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip31
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip31:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -32487,9 +29511,9 @@ skip31:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -32501,7 +29525,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -32526,7 +29550,7 @@ skip6:
 	VBROADCASTSS X3, Y3
 	VPERMILPS    $0xff, X0, X4
 	VBROADCASTSS X4, Y4
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -32568,7 +29592,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -32628,7 +29652,7 @@ skip11:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -32669,7 +29693,7 @@ skip12:
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -32716,15 +29740,15 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS 4(SI), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X3, X4
 	VANDPS       112(SI), X3, X3
 	VORPS        128(SI), X3, X3
@@ -32787,11 +29811,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -32824,7 +29848,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -32838,7 +29862,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -32900,18 +29924,18 @@ skip27:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+16, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip31
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip31:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -32920,9 +29944,9 @@ skip31:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -32934,7 +29958,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ   BX, $+3
@@ -32953,7 +29977,7 @@ skip6:
 	JEQ          skip7
 	LEAQ         8(R8), R9
 	VBROADCASTSD X0, Y1
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -32986,7 +30010,7 @@ skip7:
 	MOVQ         $+0, R11
 	SUBQ         R9, R11
 	VBROADCASTSD X0, Y0
-	MOVQ         112(AX), R9
+	MOVQ         104(AX), R9
 	CMPQ         R11, $+0
 	JGE          skip9
 	PCALIGN      $+32
@@ -33042,7 +30066,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -33071,7 +30095,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -33115,16 +30139,16 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -33195,11 +30219,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -33232,7 +30256,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -33246,7 +30270,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -33308,18 +30332,18 @@ skip27:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+8, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip31
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip31:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+16, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -33328,9 +30352,9 @@ skip31:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX2Widex2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -33342,7 +30366,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -33363,7 +30387,7 @@ skip6:
 	VBROADCASTSD X0, Y1
 	VPERMILPD    $0x55, X0, X2
 	VBROADCASTSD X2, Y2
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -33407,7 +30431,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -33472,7 +30496,7 @@ skip11:
 	JEQ    skip12
 	LEAQ   8(R8), R9
 	VXORPS Y0, Y0, Y0
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -33501,7 +30525,7 @@ skip12:
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -33550,7 +30574,7 @@ skip14:
 skip17:
 	IMULQ       24(AX), SI
 	ADDQ        (AX), SI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
@@ -33558,9 +30582,9 @@ skip17:
 	VMOVSS      4(SI), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip19
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -33631,11 +30655,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -33668,7 +30692,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -33682,7 +30706,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -33744,18 +30768,18 @@ skip27:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+16, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip31
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip31:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+32, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -33764,9 +30788,9 @@ skip31:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·batchSparse16F32AVX2Widex4(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-	MOVQ 136(AX), DX
-	MOVQ 168(AX), BX
+	MOVQ 40(AX), CX
+	MOVQ 128(AX), DX
+	MOVQ 160(AX), BX
 	MOVL (CX), SI
 	MOVQ 16(AX), DI
 	CMPQ DI, $+0
@@ -33778,7 +30802,7 @@ skip2:
 	ADDQ  (AX), SI
 
 loop1:
-	MOVQ 120(AX), DI
+	MOVQ 112(AX), DI
 
 loop3:
 	CMPQ    BX, $+3
@@ -33803,7 +30827,7 @@ skip6:
 	VBROADCASTSD X3, Y3
 	VPERMPD      $0xff, Y0, Y4
 	VBROADCASTSD X4, Y4
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop8:
@@ -33871,7 +30895,7 @@ skip7:
 	LEAQ    (R8)(R9*4), R10
 	MOVQ    $+0, R11
 	SUBQ    R9, R11
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip9
 	PCALIGN $+32
@@ -33939,7 +30963,7 @@ skip11:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   112(AX), R10
+	MOVQ   104(AX), R10
 	MOVQ   $+0, R11
 
 loop13:
@@ -33988,7 +31012,7 @@ skip12:
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), R9
+	MOVQ    104(AX), R9
 	CMPQ    R11, $+0
 	JGE     skip14
 	PCALIGN $+32
@@ -34043,7 +31067,7 @@ skip14:
 skip17:
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
@@ -34051,9 +31075,9 @@ skip17:
 	VMOVSS       4(SI), X3
 	VCVTSS2SD    X3, X3, X3
 	VBROADCASTSD X3, Y3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip19
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), Y3, Y4
 	VANDPS       224(SI), Y3, Y3
 	VORPS        256(SI), Y3, Y3
@@ -34124,11 +31148,11 @@ skip20:
 	CMPQ  BX, $+4
 	JEQ   skip21
 	MOVQ  CX, R8
-	ADDQ  72(AX), R8
+	ADDQ  64(AX), R8
 	TESTQ $+12, CX
 	JNE   skip22
 	LEAQ  28(R8), R9
-	CMPQ  R9, 64(AX)
+	CMPQ  R9, 56(AX)
 	JGT   skip23
 	MOVL  16(R8), R9
 	MOVL  20(R8), R10
@@ -34161,7 +31185,7 @@ skip23:
 	CMPQ       R9, $+0
 	JEQ        skip25
 	LEAQ       76(R8), R10
-	CMPQ       R10, 64(AX)
+	CMPQ       R10, 56(AX)
 	JGT        skip26
 	MOVL       64(R8), R10
 	MOVL       68(R8), R11
@@ -34175,7 +31199,7 @@ skip23:
 skip26:
 skip25:
 skip22:
-	CMPQ R8, 64(AX)
+	CMPQ R8, 56(AX)
 	JGT  skip27
 	MOVL (R8), R8
 	LEAQ 1(R8), R9
@@ -34237,18 +31261,18 @@ skip27:
 skip21:
 	ADDQ $+4, CX
 	ADDQ $+32, DI
-	CMPQ DI, 128(AX)
+	CMPQ DI, 120(AX)
 	JLE  loop3
 	CMPQ BX, $+0
 	JNE  skip31
-	SUBQ 160(AX), CX
+	SUBQ 152(AX), CX
 	MOVQ $+4, BX
 	JMP  loop1
 
 skip31:
-	MOVQ 168(AX), BX
+	MOVQ 160(AX), BX
 	ADDQ $+64, DX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -34257,11 +31281,11 @@ skip31:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
 	VMOVSS constants<>+192(SB), X2
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -34273,8 +31297,8 @@ TEXT ·lookaheadDenseF32AVX2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -34284,22 +31308,22 @@ loop1:
 	VXORPS       Y7, Y7, Y7
 	VXORPS       Y8, Y8, Y8
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -34330,7 +31354,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -34348,15 +31372,15 @@ skip2:
 	VADDPS       X6, X5, X5
 	VMOVSHDUP    X5, X6
 	VADDSS       X6, X5, X5
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSS       (R9), X6
 	VMULSS       (DX), X6, X6
 	VMOVSS       16(R9), X7
 	VMULSS       4(DX), X7, X7
 	VMOVSS       (R8)(DI*4), X8
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       96(DI), X8, X9
 	VANDPS       112(DI), X8, X8
 	VORPS        128(DI), X8, X8
@@ -34412,7 +31436,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -34421,8 +31445,8 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -34434,8 +31458,8 @@ TEXT ·lookaheadDenseF32AVX2x2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -34447,22 +31471,22 @@ loop1:
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -34501,7 +31525,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -34519,7 +31543,7 @@ skip2:
 	VADDPS       X3, X2, X2
 	VMOVSHDUP    X2, X3
 	VADDSS       X3, X2, X2
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSD       (DX), X3
 	VMOVSD       (R9), X4
 	VMULPS       X3, X4, X3
@@ -34527,9 +31551,9 @@ skip2:
 	VMOVSD       16(R9), X5
 	VMULPS       X4, X5, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VMOVSD       96(DI), X6
 	VANDPS       X6, X5, X6
 	VMOVSD       112(DI), X7
@@ -34596,7 +31620,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -34605,8 +31629,8 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -34618,8 +31642,8 @@ TEXT ·lookaheadDenseF32AVX2x4(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -34636,22 +31660,22 @@ loop1:
 	VXORPS       Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -34708,7 +31732,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -34730,15 +31754,15 @@ skip2:
 	VMOVSHDUP    X2, X3
 	VADDSS       X3, X2, X2
 	VBROADCASTSS X2, X2
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), X3
 	VMULPS       (DX), X3, X3
 	VMOVUPS      16(R9), X4
 	VMULPS       16(DX), X4, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       96(DI), X5, X6
 	VANDPS       112(DI), X5, X5
 	VORPS        128(DI), X5, X5
@@ -34794,7 +31818,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -34803,11 +31827,11 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -34819,8 +31843,8 @@ TEXT ·lookaheadDenseF32AVX2Wide(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -34830,22 +31854,22 @@ loop1:
 	VXORPS       Y7, Y7, Y7
 	VXORPS       Y8, Y8, Y8
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -34896,7 +31920,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -34910,16 +31934,16 @@ skip2:
 	VADDPD       X6, X5, X5
 	VUNPCKHPD    X5, X5, X6
 	VADDSD       X6, X5, X5
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSD       (R9), X6
 	VMULSD       (DX), X6, X6
 	VMOVSD       32(R9), X7
 	VMULSD       8(DX), X7, X7
 	VMOVSS       (R8)(DI*4), X8
 	VCVTSS2SD    X8, X8, X8
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X8, X9
 	VANDPS       224(DI), X8, X8
 	VORPS        256(DI), X8, X8
@@ -34983,7 +32007,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -34992,8 +32016,8 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX2Widex2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -35005,8 +32029,8 @@ TEXT ·lookaheadDenseF32AVX2Widex2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -35018,22 +32042,22 @@ loop1:
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -35096,7 +32120,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -35110,7 +32134,7 @@ skip2:
 	VADDPD       X3, X2, X2
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), X3
 	VMULPD       (DX), X3, X3
 	VMOVUPS      32(R9), X4
@@ -35118,9 +32142,9 @@ skip2:
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VMOVDDUP     X5, X5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X5, X6
 	VANDPS       224(DI), X5, X5
 	VORPS        256(DI), X5, X5
@@ -35186,7 +32210,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -35195,8 +32219,8 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF32AVX2Widex4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -35208,8 +32232,8 @@ TEXT ·lookaheadDenseF32AVX2Widex4(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -35226,22 +32250,22 @@ loop1:
 	VXORPS       Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -35340,7 +32364,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -35358,7 +32382,7 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	VBROADCASTSD X2, Y2
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), Y3
 	VMULPD       (DX), Y3, Y3
 	VMOVUPS      32(R9), Y4
@@ -35366,9 +32390,9 @@ skip2:
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), Y5, Y6
 	VANDPS       224(DI), Y5, Y5
 	VORPS        256(DI), Y5, Y5
@@ -35432,7 +32456,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -35441,11 +32465,11 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF64AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -35457,8 +32481,8 @@ TEXT ·lookaheadDenseF64AVX2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -35468,22 +32492,22 @@ loop1:
 	VXORPS       Y7, Y7, Y7
 	VXORPS       Y8, Y8, Y8
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*8)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -35514,7 +32538,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -35528,15 +32552,15 @@ skip2:
 	VADDPD       X6, X5, X5
 	VUNPCKHPD    X5, X5, X6
 	VADDSD       X6, X5, X5
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSD       (R9), X6
 	VMULSD       (DX), X6, X6
 	VMOVSD       32(R9), X7
 	VMULSD       8(DX), X7, X7
 	VMOVSD       (R8)(DI*8), X8
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X8, X9
 	VANDPS       224(DI), X8, X8
 	VORPS        256(DI), X8, X8
@@ -35600,7 +32624,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -35609,8 +32633,8 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF64AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -35622,8 +32646,8 @@ TEXT ·lookaheadDenseF64AVX2x2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -35635,22 +32659,22 @@ loop1:
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*8)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -35689,7 +32713,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -35703,15 +32727,15 @@ skip2:
 	VADDPD       X3, X2, X2
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), X3
 	VMULPD       (DX), X3, X3
 	VMOVUPS      32(R9), X4
 	VMULPD       16(DX), X4, X4
 	VMOVDDUP     (R8)(DI*8), X5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X5, X6
 	VANDPS       224(DI), X5, X5
 	VORPS        256(DI), X5, X5
@@ -35777,7 +32801,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -35786,8 +32810,8 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseF64AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -35799,8 +32823,8 @@ TEXT ·lookaheadDenseF64AVX2x4(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -35817,22 +32841,22 @@ loop1:
 	VXORPS       Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*8)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -35889,7 +32913,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -35907,15 +32931,15 @@ skip2:
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
 	VBROADCASTSD X2, Y2
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), Y3
 	VMULPD       (DX), Y3, Y3
 	VMOVUPS      32(R9), Y4
 	VMULPD       32(DX), Y4, Y4
 	VBROADCASTSD (R8)(DI*8), Y5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), Y5, Y6
 	VANDPS       224(DI), Y5, Y5
 	VORPS        256(DI), Y5, Y5
@@ -35979,7 +33003,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -35988,11 +33012,11 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
 	VMOVSS constants<>+192(SB), X2
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -36004,8 +33028,8 @@ TEXT ·lookaheadDenseBF16AVX2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -36016,22 +33040,22 @@ loop1:
 	VXORPS       Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -36088,7 +33112,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -36106,15 +33130,15 @@ skip2:
 	VADDPS       X6, X5, X5
 	VMOVSHDUP    X5, X6
 	VADDSS       X6, X5, X5
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSS       (R9), X6
 	VMULSS       (DX), X6, X6
 	VMOVSS       16(R9), X7
 	VMULSS       4(DX), X7, X7
 	VMOVSS       (R8)(DI*4), X8
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       96(DI), X8, X9
 	VANDPS       112(DI), X8, X8
 	VORPS        128(DI), X8, X8
@@ -36170,7 +33194,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -36179,8 +33203,8 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -36192,8 +33216,8 @@ TEXT ·lookaheadDenseBF16AVX2x2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -36206,22 +33230,22 @@ loop1:
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -36290,7 +33314,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -36308,7 +33332,7 @@ skip2:
 	VADDPS       X3, X2, X2
 	VMOVSHDUP    X2, X3
 	VADDSS       X3, X2, X2
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSD       (DX), X3
 	VMOVSD       (R9), X4
 	VMULPS       X3, X4, X3
@@ -36316,9 +33340,9 @@ skip2:
 	VMOVSD       16(R9), X5
 	VMULPS       X4, X5, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VMOVSD       96(DI), X6
 	VANDPS       X6, X5, X6
 	VMOVSD       112(DI), X7
@@ -36385,7 +33409,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -36394,8 +33418,8 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -36407,8 +33431,8 @@ TEXT ·lookaheadDenseBF16AVX2x4(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -36426,22 +33450,22 @@ loop1:
 	VXORPS       Y9, Y9, Y9
 	VXORPS       Y10, Y10, Y10
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -36546,7 +33570,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -36568,15 +33592,15 @@ skip2:
 	VMOVSHDUP    X2, X3
 	VADDSS       X3, X2, X2
 	VBROADCASTSS X2, X2
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), X3
 	VMULPS       (DX), X3, X3
 	VMOVUPS      16(R9), X4
 	VMULPS       16(DX), X4, X4
 	VBROADCASTSS (R8)(DI*4), X5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       96(DI), X5, X6
 	VANDPS       112(DI), X5, X5
 	VORPS        128(DI), X5, X5
@@ -36632,7 +33656,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -36641,11 +33665,11 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -36657,8 +33681,8 @@ TEXT ·lookaheadDenseBF16AVX2Wide(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -36669,22 +33693,22 @@ loop1:
 	VXORPS       Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -36803,7 +33827,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -36817,16 +33841,16 @@ skip2:
 	VADDPD       X6, X5, X5
 	VUNPCKHPD    X5, X5, X6
 	VADDSD       X6, X5, X5
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSD       (R9), X6
 	VMULSD       (DX), X6, X6
 	VMOVSD       32(R9), X7
 	VMULSD       8(DX), X7, X7
 	VMOVSS       (R8)(DI*4), X8
 	VCVTSS2SD    X8, X8, X8
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X8, X9
 	VANDPS       224(DI), X8, X8
 	VORPS        256(DI), X8, X8
@@ -36890,7 +33914,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -36899,8 +33923,8 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·lookaheadDenseBF16AVX2Widex2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -36912,8 +33936,8 @@ TEXT ·lookaheadDenseBF16AVX2Widex2(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
@@ -36926,22 +33950,22 @@ loop1:
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
 	MOVQ         CX, R8
-	ADDQ         72(AX), R8
-	CMPQ         R8, 64(AX)
-	CMOVQGT      64(AX), R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
 	MOVL         (R8), R8
 	MOVQ         8(AX), R9
 	PREFETCHT0   (R9)(R8*4)
 	IMULQ        24(AX), R8
 	ADDQ         (AX), R8
 	MOVQ         CX, R9
-	ADDQ         80(AX), R9
-	CMPQ         R9, 64(AX)
-	CMOVQGT      64(AX), R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
 	MOVL         (R9), R9
 	IMULQ        24(AX), R9
 	ADDQ         (AX), R9
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
@@ -37084,7 +34108,7 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
@@ -37098,7 +34122,7 @@ skip2:
 	VADDPD       X3, X2, X2
 	VUNPCKHPD    X2, X2, X3
 	VADDSD       X3, X2, X2
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), X3
 	VMULPD       (DX), X3, X3
 	VMOVUPS      32(R9), X4
@@ -37106,9 +34130,9 @@ skip2:
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VMOVDDUP     X5, X5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), X5, X6
 	VANDPS       224(DI), X5, X5
 	VORPS        256(DI), X5, X5
@@ -37174,1145 +34198,17 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
 
-// func lookaheadDenseBitAVX2(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX2(SB), NOSPLIT, $0-8
+// func lookaheadDenseBF16AVX2Widex4(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·lookaheadDenseBF16AVX2Widex4(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	VMOVSS constants<>+32(SB), X0
-	VMOVSS constants<>+128(SB), X1
-	VMOVSS constants<>+192(SB), X2
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X3, X3, X3
-	VXORPS X4, X4, X4
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         40(AX), R8
-	VBROADCASTSS X4, Y4
-	VXORPS       Y5, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	MOVQ         $+0, R9
-	MOVQ         CX, R10
-	ADDQ         72(AX), R10
-	CMPQ         R10, 64(AX)
-	CMOVQGT      64(AX), R10
-	MOVL         (R10), R10
-	MOVQ         8(AX), R11
-	PREFETCHT0   (R11)(R10*4)
-	IMULQ        24(AX), R10
-	ADDQ         (AX), R10
-	PREFETCHT0   (R10)
-	ADDQ         24(AX), R10
-	PREFETCHT0   -1(R10)
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	MOVBLZX     (SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	MOVBLZX     (DI)(R11*1), R13
-	SHLQ        $0x05, R13
-	VMOVUPS     (R8)(R13*1), Y7
-	VMOVUPS     (R10), Y8
-	VFMADD231PS (R8)(R12*1), Y4, Y8
-	VMOVUPS     Y8, (R10)
-	VFMADD231PS Y8, Y7, Y5
-	MOVBLZX     1(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	MOVBLZX     1(DI)(R11*1), R13
-	SHLQ        $0x05, R13
-	VMOVUPS     (R8)(R13*1), Y7
-	VMOVUPS     32(R10), Y8
-	VFMADD231PS (R8)(R12*1), Y4, Y8
-	VMOVUPS     Y8, 32(R10)
-	VFMADD231PS Y8, Y7, Y6
-	MOVBLZX     2(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	MOVBLZX     2(DI)(R11*1), R13
-	SHLQ        $0x05, R13
-	VMOVUPS     (R8)(R13*1), Y7
-	VMOVUPS     64(R10), Y8
-	VFMADD231PS (R8)(R12*1), Y4, Y8
-	VMOVUPS     Y8, 64(R10)
-	VFMADD231PS Y8, Y7, Y5
-	MOVBLZX     3(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	MOVBLZX     3(DI)(R11*1), R13
-	SHLQ        $0x05, R13
-	VMOVUPS     (R8)(R13*1), Y7
-	VMOVUPS     96(R10), Y8
-	VFMADD231PS (R8)(R12*1), Y4, Y8
-	VMOVUPS     Y8, 96(R10)
-	VFMADD231PS Y8, Y7, Y6
-	MOVL        (BX)(R11*1), R12
-	MOVL        (DI)(R11*1), R13
-	ANDQ        R13, R12
-	POPCNTQ     R12, R12
-	ADDQ        R12, R9
-	ADDQ        $+128, R10
-	ADDQ        $+4, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS      X3, X4
-	MOVQ         BX, SI
-	MOVQ         DI, BX
-	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
-	JGT          skip4
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	VADDPS       Y6, Y5, Y3
-	VEXTRACTF128 $0x01, Y3, X5
-	VADDPS       X5, X3, X3
-	VUNPCKHPD    X3, X3, X5
-	VADDPS       X5, X3, X3
-	VMOVSHDUP    X3, X5
-	VADDSS       X5, X3, X3
-	VXORPS       X5, X5, X5
-	VCVTSI2SSQ   R9, X5, X5
-	MOVQ         144(AX), R9
-	VMOVSS       (R9), X6
-	VMULSS       (DX), X6, X6
-	VMOVSS       16(R9), X7
-	VMULSS       4(DX), X7, X7
-	VMOVSS       (R8)(DI*4), X8
-	CMPQ         152(AX), $+0
-	JNE          skip6
-	MOVQ         144(AX), DI
-	VANDPS       96(DI), X8, X9
-	VANDPS       112(DI), X8, X8
-	VORPS        128(DI), X8, X8
-	VXORPS       32(DI), X9, X10
-	VMULSS       X3, X6, X3
-	VMULSS       X5, X6, X5
-	VFMADD231SS  X5, X4, X3
-	VSUBSS       X3, X8, X3
-	VMOVSS       48(DI), X5
-	VFMADD231SS  X3, X10, X5
-	VXORPS       X9, X7, X3
-	VMOVSS       64(DI), X6
-	VMAXSS       X5, X6, X5
-	VMOVSS       80(DI), X6
-	VMINSS       X5, X6, X5
-	VMULSS       X5, X3, X3
-	VMOVAPS      X3, X7
-	JMP          done5
-
-skip6:
-	VANDPS       constants<>+0(SB), X8, X8
-	VXORPS       X8, X6, X6
-	VMULSS       X3, X6, X3
-	VMULSS       X5, X6, X5
-	VFMADD231SS  X5, X4, X3
-	VXORPS       X8, X7, X5
-	VADDSS       X0, X3, X6
-	VSUBSS       X0, X6, X7
-	VSUBSS       X7, X3, X3
-	VMOVSS       constants<>+64(SB), X7
-	VMAXSS       X6, X7, X6
-	VMOVSS       constants<>+96(SB), X7
-	VMINSS       X6, X7, X6
-	VPSLLD       $0x17, X6, X6
-	VMULSS       X3, X3, X7
-	VMOVAPS      X1, X8
-	VFMADD231SS  constants<>+160(SB), X7, X8
-	VMOVAPS      X2, X9
-	VFMADD231SS  constants<>+224(SB), X7, X9
-	VMOVAPS      X8, X7
-	VFNMADD231SS X9, X3, X7
-	VFMADD231SS  X9, X3, X8
-	VMULSS       X7, X5, X3
-	VFMADD231SS  X8, X6, X7
-	VDIVSS       X7, X3, X3
-	VMOVAPS      X3, X7
-
-done5:
-	VMOVAPS X7, X3
-	ADDQ    $+8, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBitAVX2x2(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX2x2(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         40(AX), R8
-	VBROADCASTSS X1, Y2
-	VPERMILPS    $0x55, X1, X1
-	VBROADCASTSS X1, Y1
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	MOVQ         $+0, R9
-	MOVQ         CX, R10
-	ADDQ         72(AX), R10
-	CMPQ         R10, 64(AX)
-	CMOVQGT      64(AX), R10
-	MOVL         (R10), R10
-	MOVQ         8(AX), R11
-	PREFETCHT0   (R11)(R10*4)
-	IMULQ        24(AX), R10
-	ADDQ         (AX), R10
-	PREFETCHT0   (R10)
-	ADDQ         24(AX), R10
-	PREFETCHT0   -1(R10)
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	MOVBLZX     (SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y5
-	MOVBLZX     (DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y6
-	VMOVUPS     (R10), Y7
-	VFMADD231PS Y2, Y5, Y7
-	VMOVUPS     Y7, (R10)
-	VFMADD231PS Y7, Y6, Y3
-	VMOVUPS     128(R10), Y6
-	VFMADD231PS Y1, Y5, Y6
-	VMOVUPS     Y6, 128(R10)
-	MOVBLZX     1(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y5
-	MOVBLZX     1(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y6
-	VMOVUPS     32(R10), Y7
-	VFMADD231PS Y2, Y5, Y7
-	VMOVUPS     Y7, 32(R10)
-	VFMADD231PS Y7, Y6, Y4
-	VMOVUPS     160(R10), Y6
-	VFMADD231PS Y1, Y5, Y6
-	VMOVUPS     Y6, 160(R10)
-	MOVBLZX     2(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y5
-	MOVBLZX     2(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y6
-	VMOVUPS     64(R10), Y7
-	VFMADD231PS Y2, Y5, Y7
-	VMOVUPS     Y7, 64(R10)
-	VFMADD231PS Y7, Y6, Y3
-	VMOVUPS     192(R10), Y6
-	VFMADD231PS Y1, Y5, Y6
-	VMOVUPS     Y6, 192(R10)
-	MOVBLZX     3(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y5
-	MOVBLZX     3(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y6
-	VMOVUPS     96(R10), Y7
-	VFMADD231PS Y2, Y5, Y7
-	VMOVUPS     Y7, 96(R10)
-	VFMADD231PS Y7, Y6, Y4
-	VMOVUPS     224(R10), Y6
-	VFMADD231PS Y1, Y5, Y6
-	VMOVUPS     Y6, 224(R10)
-	MOVL        (BX)(R11*1), R12
-	MOVL        (DI)(R11*1), R13
-	ANDQ        R13, R12
-	POPCNTQ     R12, R12
-	ADDQ        R12, R9
-	ADDQ        $+256, R10
-	ADDQ        $+4, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS      X0, X1
-	MOVQ         BX, SI
-	MOVQ         DI, BX
-	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
-	JGT          skip4
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	VADDPS       Y4, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDPS       X2, X0, X0
-	VMOVSHDUP    X0, X2
-	VADDSS       X2, X0, X0
-	VXORPS       X2, X2, X2
-	VCVTSI2SSQ   R9, X2, X2
-	MOVQ         144(AX), R9
-	VMOVSD       (DX), X3
-	VMOVSD       (R9), X4
-	VMULPS       X3, X4, X3
-	VMOVSD       8(DX), X4
-	VMOVSD       16(R9), X5
-	VMULPS       X4, X5, X4
-	VBROADCASTSS (R8)(DI*4), X5
-	CMPQ         152(AX), $+0
-	JNE          skip6
-	MOVQ         144(AX), DI
-	VMOVSD       96(DI), X6
-	VANDPS       X6, X5, X6
-	VMOVSD       112(DI), X7
-	VANDPS       X7, X5, X5
-	VMOVSD       128(DI), X7
-	VORPS        X7, X5, X5
-	VMOVSD       32(DI), X7
-	VXORPS       X7, X6, X7
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VBROADCASTSS X0, X0
-	VSUBPS       X0, X5, X0
-	VMOVSD       48(DI), X2
-	VFMADD231PS  X0, X7, X2
-	VXORPS       X6, X4, X0
-	VMOVSD       64(DI), X3
-	VMAXPS       X2, X3, X2
-	VMOVSD       80(DI), X3
-	VMINPS       X2, X3, X2
-	VMULPS       X2, X0, X0
-	VMOVAPS      X0, X4
-	JMP          done5
-
-skip6:
-	VMOVSD       constants<>+0(SB), X6
-	VANDPS       X6, X5, X5
-	VXORPS       X5, X3, X3
-	VMULSS       X0, X3, X0
-	VMULSS       X2, X3, X2
-	VFMADD231SS  X2, X1, X0
-	VBROADCASTSS X0, X0
-	VXORPS       X5, X4, X2
-	VMOVSD       constants<>+32(SB), X3
-	VADDPS       X3, X0, X3
-	VMOVSD       constants<>+32(SB), X4
-	VSUBPS       X4, X3, X4
-	VSUBPS       X4, X0, X0
-	VMOVSD       constants<>+64(SB), X4
-	VMAXPS       X3, X4, X3
-	VMOVSD       constants<>+96(SB), X4
-	VMINPS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMULPS       X0, X0, X4
-	VMOVSD       constants<>+128(SB), X5
-	VMOVSD       constants<>+160(SB), X6
-	VFMADD231PS  X6, X4, X5
-	VMOVSD       constants<>+192(SB), X6
-	VMOVSD       constants<>+224(SB), X7
-	VFMADD231PS  X7, X4, X6
-	VMOVAPS      X5, X4
-	VFNMADD231PS X6, X0, X4
-	VFMADD231PS  X6, X0, X5
-	VMULPS       X4, X2, X0
-	VFMADD231PS  X5, X3, X4
-	VDIVPS       X4, X0, X0
-	VMOVAPS      X0, X4
-
-done5:
-	VMOVAPS X4, X0
-	ADDQ    $+16, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBitAVX2x4(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX2x4(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         40(AX), R8
-	VBROADCASTSS X1, Y2
-	VPERMILPS    $0x55, X1, X3
-	VBROADCASTSS X3, Y3
-	VPERMILPS    $0xaa, X1, X4
-	VBROADCASTSS X4, Y4
-	VPERMILPS    $0xff, X1, X1
-	VBROADCASTSS X1, Y1
-	VXORPS       Y5, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	VXORPS       Y7, Y7, Y7
-	VXORPS       Y8, Y8, Y8
-	MOVQ         $+0, R9
-	MOVQ         CX, R10
-	ADDQ         72(AX), R10
-	CMPQ         R10, 64(AX)
-	CMOVQGT      64(AX), R10
-	MOVL         (R10), R10
-	MOVQ         8(AX), R11
-	PREFETCHT0   (R11)(R10*4)
-	IMULQ        24(AX), R10
-	ADDQ         (AX), R10
-	PREFETCHT0   (R10)
-	ADDQ         24(AX), R10
-	PREFETCHT0   -1(R10)
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	MOVBLZX     (SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y9
-	MOVBLZX     (DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y10
-	VMOVUPS     (R10), Y11
-	VFMADD231PS Y2, Y9, Y11
-	VMOVUPS     Y11, (R10)
-	VFMADD231PS Y11, Y10, Y5
-	VMOVUPS     128(R10), Y11
-	VFMADD231PS Y3, Y9, Y11
-	VMOVUPS     Y11, 128(R10)
-	VFMADD231PS Y11, Y10, Y6
-	VMOVUPS     256(R10), Y11
-	VFMADD231PS Y4, Y9, Y11
-	VMOVUPS     Y11, 256(R10)
-	VFMADD231PS Y11, Y10, Y7
-	VMOVUPS     384(R10), Y11
-	VFMADD231PS Y1, Y9, Y11
-	VMOVUPS     Y11, 384(R10)
-	VFMADD231PS Y11, Y10, Y8
-	MOVBLZX     1(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y9
-	MOVBLZX     1(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y10
-	VMOVUPS     32(R10), Y11
-	VFMADD231PS Y2, Y9, Y11
-	VMOVUPS     Y11, 32(R10)
-	VFMADD231PS Y11, Y10, Y5
-	VMOVUPS     160(R10), Y11
-	VFMADD231PS Y3, Y9, Y11
-	VMOVUPS     Y11, 160(R10)
-	VFMADD231PS Y11, Y10, Y6
-	VMOVUPS     288(R10), Y11
-	VFMADD231PS Y4, Y9, Y11
-	VMOVUPS     Y11, 288(R10)
-	VFMADD231PS Y11, Y10, Y7
-	VMOVUPS     416(R10), Y11
-	VFMADD231PS Y1, Y9, Y11
-	VMOVUPS     Y11, 416(R10)
-	VFMADD231PS Y11, Y10, Y8
-	MOVBLZX     2(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y9
-	MOVBLZX     2(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y10
-	VMOVUPS     64(R10), Y11
-	VFMADD231PS Y2, Y9, Y11
-	VMOVUPS     Y11, 64(R10)
-	VFMADD231PS Y11, Y10, Y5
-	VMOVUPS     192(R10), Y11
-	VFMADD231PS Y3, Y9, Y11
-	VMOVUPS     Y11, 192(R10)
-	VFMADD231PS Y11, Y10, Y6
-	VMOVUPS     320(R10), Y11
-	VFMADD231PS Y4, Y9, Y11
-	VMOVUPS     Y11, 320(R10)
-	VFMADD231PS Y11, Y10, Y7
-	VMOVUPS     448(R10), Y11
-	VFMADD231PS Y1, Y9, Y11
-	VMOVUPS     Y11, 448(R10)
-	VFMADD231PS Y11, Y10, Y8
-	MOVBLZX     3(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y9
-	MOVBLZX     3(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VMOVUPS     (R8)(R12*1), Y10
-	VMOVUPS     96(R10), Y11
-	VFMADD231PS Y2, Y9, Y11
-	VMOVUPS     Y11, 96(R10)
-	VFMADD231PS Y11, Y10, Y5
-	VMOVUPS     224(R10), Y11
-	VFMADD231PS Y3, Y9, Y11
-	VMOVUPS     Y11, 224(R10)
-	VFMADD231PS Y11, Y10, Y6
-	VMOVUPS     352(R10), Y11
-	VFMADD231PS Y4, Y9, Y11
-	VMOVUPS     Y11, 352(R10)
-	VFMADD231PS Y11, Y10, Y7
-	VMOVUPS     480(R10), Y11
-	VFMADD231PS Y1, Y9, Y11
-	VMOVUPS     Y11, 480(R10)
-	VFMADD231PS Y11, Y10, Y8
-	MOVL        (BX)(R11*1), R12
-	MOVL        (DI)(R11*1), R13
-	ANDQ        R13, R12
-	POPCNTQ     R12, R12
-	ADDQ        R12, R9
-	ADDQ        $+512, R10
-	ADDQ        $+4, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS      X0, X1
-	MOVQ         BX, SI
-	MOVQ         DI, BX
-	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
-	JGT          skip4
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	VUNPCKLPS    Y6, Y5, Y0
-	VUNPCKHPS    Y6, Y5, Y2
-	VADDPS       Y2, Y0, Y0
-	VUNPCKLPS    Y8, Y7, Y2
-	VUNPCKHPS    Y8, Y7, Y3
-	VADDPS       Y3, Y2, Y2
-	VUNPCKLPD    Y2, Y0, Y3
-	VUNPCKHPD    Y2, Y0, Y0
-	VADDPS       Y0, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X0
-	VXORPS       X2, X2, X2
-	VCVTSI2SSQ   R9, X2, X2
-	VBROADCASTSS X2, X2
-	MOVQ         144(AX), R9
-	VMOVUPS      (R9), X3
-	VMULPS       (DX), X3, X3
-	VMOVUPS      16(R9), X4
-	VMULPS       16(DX), X4, X4
-	VBROADCASTSS (R8)(DI*4), X5
-	CMPQ         152(AX), $+0
-	JNE          skip6
-	MOVQ         144(AX), DI
-	VANDPS       96(DI), X5, X6
-	VANDPS       112(DI), X5, X5
-	VORPS        128(DI), X5, X5
-	VXORPS       32(DI), X6, X7
-	VMULPS       X0, X3, X0
-	VMULPS       X2, X3, X2
-	VFMADD231PS  X2, X1, X0
-	VSUBPS       X0, X5, X0
-	VMOVUPS      48(DI), X2
-	VFMADD231PS  X0, X7, X2
-	VXORPS       X6, X4, X0
-	VMOVUPS      64(DI), X3
-	VMAXPS       X2, X3, X2
-	VMOVUPS      80(DI), X3
-	VMINPS       X2, X3, X2
-	VMULPS       X2, X0, X0
-	VMOVAPS      X0, X4
-	JMP          done5
-
-skip6:
-	VANDPS       constants<>+0(SB), X5, X5
-	VXORPS       X5, X3, X3
-	VMULPS       X0, X3, X0
-	VMULPS       X2, X3, X2
-	VFMADD231PS  X2, X1, X0
-	VXORPS       X5, X4, X2
-	VADDPS       constants<>+32(SB), X0, X3
-	VSUBPS       constants<>+32(SB), X3, X4
-	VSUBPS       X4, X0, X0
-	VMOVUPS      constants<>+64(SB), X4
-	VMAXPS       X3, X4, X3
-	VMOVUPS      constants<>+96(SB), X4
-	VMINPS       X3, X4, X3
-	VPSLLD       $0x17, X3, X3
-	VMULPS       X0, X0, X4
-	VMOVUPS      constants<>+128(SB), X5
-	VFMADD231PS  constants<>+160(SB), X4, X5
-	VMOVUPS      constants<>+192(SB), X6
-	VFMADD231PS  constants<>+224(SB), X4, X6
-	VMOVAPS      X5, X4
-	VFNMADD231PS X6, X0, X4
-	VFMADD231PS  X6, X0, X5
-	VMULPS       X4, X2, X0
-	VFMADD231PS  X5, X3, X4
-	VDIVPS       X4, X0, X0
-	VMOVAPS      X0, X4
-
-done5:
-	VMOVAPS X4, X0
-	ADDQ    $+32, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBitAVX2Wide(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX2Wide(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	VMOVSD constants<>+288(SB), X0
-	VMOVSD constants<>+448(SB), X1
-	VMOVSD constants<>+512(SB), X2
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X3, X3, X3
-	VXORPS X4, X4, X4
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         40(AX), R8
-	VBROADCASTSD X4, Y4
-	VXORPS       Y5, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	MOVQ         $+0, R9
-	MOVQ         CX, R10
-	ADDQ         72(AX), R10
-	CMPQ         R10, 64(AX)
-	CMOVQGT      64(AX), R10
-	MOVL         (R10), R10
-	MOVQ         8(AX), R11
-	PREFETCHT0   (R11)(R10*4)
-	IMULQ        24(AX), R10
-	ADDQ         (AX), R10
-	PREFETCHT0   (R10)
-	ADDQ         24(AX), R10
-	PREFETCHT0   -1(R10)
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	MOVBLZX     (SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y7
-	MOVBLZX     (DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y8
-	VMOVUPS     (R10), Y9
-	VFMADD231PD Y4, Y7, Y9
-	VMOVUPS     Y9, (R10)
-	VFMADD231PD Y9, Y8, Y5
-	MOVBLZX     (SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y7
-	MOVBLZX     (DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y8
-	VMOVUPS     32(R10), Y9
-	VFMADD231PD Y4, Y7, Y9
-	VMOVUPS     Y9, 32(R10)
-	VFMADD231PD Y9, Y8, Y6
-	MOVBLZX     1(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y7
-	MOVBLZX     1(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y8
-	VMOVUPS     64(R10), Y9
-	VFMADD231PD Y4, Y7, Y9
-	VMOVUPS     Y9, 64(R10)
-	VFMADD231PD Y9, Y8, Y5
-	MOVBLZX     1(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y7
-	MOVBLZX     1(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y8
-	VMOVUPS     96(R10), Y9
-	VFMADD231PD Y4, Y7, Y9
-	VMOVUPS     Y9, 96(R10)
-	VFMADD231PD Y9, Y8, Y6
-	MOVBLZX     2(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y7
-	MOVBLZX     2(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y8
-	VMOVUPS     128(R10), Y9
-	VFMADD231PD Y4, Y7, Y9
-	VMOVUPS     Y9, 128(R10)
-	VFMADD231PD Y9, Y8, Y5
-	MOVBLZX     2(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y7
-	MOVBLZX     2(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y8
-	VMOVUPS     160(R10), Y9
-	VFMADD231PD Y4, Y7, Y9
-	VMOVUPS     Y9, 160(R10)
-	VFMADD231PD Y9, Y8, Y6
-	MOVBLZX     3(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y7
-	MOVBLZX     3(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y8
-	VMOVUPS     192(R10), Y9
-	VFMADD231PD Y4, Y7, Y9
-	VMOVUPS     Y9, 192(R10)
-	VFMADD231PD Y9, Y8, Y5
-	MOVBLZX     3(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y7
-	MOVBLZX     3(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y8
-	VMOVUPS     224(R10), Y9
-	VFMADD231PD Y4, Y7, Y9
-	VMOVUPS     Y9, 224(R10)
-	VFMADD231PD Y9, Y8, Y6
-	MOVL        (BX)(R11*1), R12
-	MOVL        (DI)(R11*1), R13
-	ANDQ        R13, R12
-	POPCNTQ     R12, R12
-	ADDQ        R12, R9
-	ADDQ        $+256, R10
-	ADDQ        $+4, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS      X3, X4
-	MOVQ         BX, SI
-	MOVQ         DI, BX
-	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
-	JGT          skip4
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	VADDPD       Y6, Y5, Y3
-	VEXTRACTF128 $0x01, Y3, X5
-	VADDPD       X5, X3, X3
-	VUNPCKHPD    X3, X3, X5
-	VADDSD       X5, X3, X3
-	VXORPS       X5, X5, X5
-	VCVTSI2SDQ   R9, X5, X5
-	MOVQ         144(AX), R9
-	VMOVSD       (R9), X6
-	VMULSD       (DX), X6, X6
-	VMOVSD       32(R9), X7
-	VMULSD       8(DX), X7, X7
-	VMOVSS       (R8)(DI*4), X8
-	VCVTSS2SD    X8, X8, X8
-	CMPQ         152(AX), $+0
-	JNE          skip6
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X8, X9
-	VANDPS       224(DI), X8, X8
-	VORPS        256(DI), X8, X8
-	VXORPS       64(DI), X9, X10
-	VMULSD       X3, X6, X3
-	VMULSD       X5, X6, X5
-	VFMADD231SD  X5, X4, X3
-	VSUBSD       X3, X8, X3
-	VMOVSD       96(DI), X5
-	VFMADD231SD  X3, X10, X5
-	VXORPS       X9, X7, X3
-	VMOVSD       128(DI), X6
-	VMAXSD       X5, X6, X5
-	VMOVSD       160(DI), X6
-	VMINSD       X5, X6, X5
-	VMULSD       X5, X3, X3
-	VMOVAPS      X3, X7
-	JMP          done5
-
-skip6:
-	VANDPS       constants<>+256(SB), X8, X8
-	VXORPS       X8, X6, X6
-	VMULSD       X3, X6, X3
-	VMULSD       X5, X6, X5
-	VFMADD231SD  X5, X4, X3
-	VXORPS       X8, X7, X5
-	VADDSD       X0, X3, X6
-	VSUBSD       X0, X6, X7
-	VSUBSD       X7, X3, X3
-	VMOVSD       constants<>+320(SB), X7
-	VMAXSD       X6, X7, X6
-	VMOVSD       constants<>+352(SB), X7
-	VMINSD       X6, X7, X6
-	VPSLLQ       $0x34, X6, X6
-	VMULSD       X3, X3, X7
-	VMULSD       X7, X7, X8
-	VMOVSD       constants<>+384(SB), X9
-	VFMADD231SD  constants<>+416(SB), X7, X9
-	VMOVAPS      X1, X10
-	VFMADD231SD  constants<>+480(SB), X7, X10
-	VFMADD231SD  X9, X8, X10
-	VMULSD       X7, X7, X8
-	VMOVAPS      X2, X9
-	VFMADD231SD  constants<>+544(SB), X7, X9
-	VMOVAPS      X9, X7
-	VFMADD231SD  constants<>+576(SB), X8, X7
-	VMOVAPS      X10, X8
-	VFNMADD231SD X7, X3, X8
-	VMOVAPS      X10, X9
-	VFMADD231SD  X7, X3, X9
-	VMULSD       X8, X5, X3
-	VFMADD231SD  X9, X6, X8
-	VDIVSD       X8, X3, X3
-	VMOVAPS      X3, X7
-
-done5:
-	VMOVAPS X7, X3
-	ADDQ    $+16, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBitAVX2Widex2(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX2Widex2(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
-	MOVL   (CX), BX
-	IMULQ  24(AX), BX
-	ADDQ   (AX), BX
-	MOVQ   BX, SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	ADDQ   $-4, CX
-
-loop1:
-	MOVQ         CX, DI
-	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
-	MOVL         (DI), DI
-	IMULQ        24(AX), DI
-	ADDQ         (AX), DI
-	MOVQ         40(AX), R8
-	VBROADCASTSD X1, Y2
-	VPERMILPD    $0x55, X1, X1
-	VBROADCASTSD X1, Y1
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	MOVQ         $+0, R9
-	MOVQ         CX, R10
-	ADDQ         72(AX), R10
-	CMPQ         R10, 64(AX)
-	CMOVQGT      64(AX), R10
-	MOVL         (R10), R10
-	MOVQ         8(AX), R11
-	PREFETCHT0   (R11)(R10*4)
-	IMULQ        24(AX), R10
-	ADDQ         (AX), R10
-	PREFETCHT0   (R10)
-	ADDQ         24(AX), R10
-	PREFETCHT0   -1(R10)
-	MOVQ         112(AX), R10
-	MOVQ         $+0, R11
-	CMPQ         R11, 32(AX)
-	JGE          skip2
-	PCALIGN      $+32
-
-loop3:
-	MOVBLZX     (SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y5
-	MOVBLZX     (DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y6
-	VMOVUPS     (R10), Y7
-	VFMADD231PD Y2, Y5, Y7
-	VMOVUPS     Y7, (R10)
-	VFMADD231PD Y7, Y6, Y3
-	VMOVUPS     256(R10), Y6
-	VFMADD231PD Y1, Y5, Y6
-	VMOVUPS     Y6, 256(R10)
-	MOVBLZX     (SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y5
-	MOVBLZX     (DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y6
-	VMOVUPS     32(R10), Y7
-	VFMADD231PD Y2, Y5, Y7
-	VMOVUPS     Y7, 32(R10)
-	VFMADD231PD Y7, Y6, Y4
-	VMOVUPS     288(R10), Y6
-	VFMADD231PD Y1, Y5, Y6
-	VMOVUPS     Y6, 288(R10)
-	MOVBLZX     1(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y5
-	MOVBLZX     1(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y6
-	VMOVUPS     64(R10), Y7
-	VFMADD231PD Y2, Y5, Y7
-	VMOVUPS     Y7, 64(R10)
-	VFMADD231PD Y7, Y6, Y3
-	VMOVUPS     320(R10), Y6
-	VFMADD231PD Y1, Y5, Y6
-	VMOVUPS     Y6, 320(R10)
-	MOVBLZX     1(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y5
-	MOVBLZX     1(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y6
-	VMOVUPS     96(R10), Y7
-	VFMADD231PD Y2, Y5, Y7
-	VMOVUPS     Y7, 96(R10)
-	VFMADD231PD Y7, Y6, Y4
-	VMOVUPS     352(R10), Y6
-	VFMADD231PD Y1, Y5, Y6
-	VMOVUPS     Y6, 352(R10)
-	MOVBLZX     2(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y5
-	MOVBLZX     2(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y6
-	VMOVUPS     128(R10), Y7
-	VFMADD231PD Y2, Y5, Y7
-	VMOVUPS     Y7, 128(R10)
-	VFMADD231PD Y7, Y6, Y3
-	VMOVUPS     384(R10), Y6
-	VFMADD231PD Y1, Y5, Y6
-	VMOVUPS     Y6, 384(R10)
-	MOVBLZX     2(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y5
-	MOVBLZX     2(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y6
-	VMOVUPS     160(R10), Y7
-	VFMADD231PD Y2, Y5, Y7
-	VMOVUPS     Y7, 160(R10)
-	VFMADD231PD Y7, Y6, Y4
-	VMOVUPS     416(R10), Y6
-	VFMADD231PD Y1, Y5, Y6
-	VMOVUPS     Y6, 416(R10)
-	MOVBLZX     3(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y5
-	MOVBLZX     3(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y6
-	VMOVUPS     192(R10), Y7
-	VFMADD231PD Y2, Y5, Y7
-	VMOVUPS     Y7, 192(R10)
-	VFMADD231PD Y7, Y6, Y3
-	VMOVUPS     448(R10), Y6
-	VFMADD231PD Y1, Y5, Y6
-	VMOVUPS     Y6, 448(R10)
-	MOVBLZX     3(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y5
-	MOVBLZX     3(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y6
-	VMOVUPS     224(R10), Y7
-	VFMADD231PD Y2, Y5, Y7
-	VMOVUPS     Y7, 224(R10)
-	VFMADD231PD Y7, Y6, Y4
-	VMOVUPS     480(R10), Y6
-	VFMADD231PD Y1, Y5, Y6
-	VMOVUPS     Y6, 480(R10)
-	MOVL        (BX)(R11*1), R12
-	MOVL        (DI)(R11*1), R13
-	ANDQ        R13, R12
-	POPCNTQ     R12, R12
-	ADDQ        R12, R9
-	ADDQ        $+512, R10
-	ADDQ        $+4, R11
-	CMPQ        R11, 32(AX)
-	JLT         loop3
-
-skip2:
-	VMOVAPS      X0, X1
-	MOVQ         BX, SI
-	MOVQ         DI, BX
-	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
-	JGT          skip4
-	MOVL         (CX), DI
-	MOVQ         8(AX), R8
-	VADDPD       Y4, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPD       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDSD       X2, X0, X0
-	VXORPS       X2, X2, X2
-	VCVTSI2SDQ   R9, X2, X2
-	MOVQ         144(AX), R9
-	VMOVUPS      (R9), X3
-	VMULPD       (DX), X3, X3
-	VMOVUPS      32(R9), X4
-	VMULPD       16(DX), X4, X4
-	VMOVSS       (R8)(DI*4), X5
-	VCVTSS2SD    X5, X5, X5
-	VMOVDDUP     X5, X5
-	CMPQ         152(AX), $+0
-	JNE          skip6
-	MOVQ         144(AX), DI
-	VANDPS       192(DI), X5, X6
-	VANDPS       224(DI), X5, X5
-	VORPS        256(DI), X5, X5
-	VXORPS       64(DI), X6, X7
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VMOVDDUP     X0, X0
-	VSUBPD       X0, X5, X0
-	VMOVUPS      96(DI), X2
-	VFMADD231PD  X0, X7, X2
-	VXORPS       X6, X4, X0
-	VMOVUPS      128(DI), X3
-	VMAXPD       X2, X3, X2
-	VMOVUPS      160(DI), X3
-	VMINPD       X2, X3, X2
-	VMULPD       X2, X0, X0
-	VMOVAPS      X0, X4
-	JMP          done5
-
-skip6:
-	VANDPS       constants<>+256(SB), X5, X5
-	VXORPS       X5, X3, X3
-	VMULSD       X0, X3, X0
-	VMULSD       X2, X3, X2
-	VFMADD231SD  X2, X1, X0
-	VMOVDDUP     X0, X0
-	VXORPS       X5, X4, X2
-	VADDPD       constants<>+288(SB), X0, X3
-	VSUBPD       constants<>+288(SB), X3, X4
-	VSUBPD       X4, X0, X0
-	VMOVUPS      constants<>+320(SB), X4
-	VMAXPD       X3, X4, X3
-	VMOVUPS      constants<>+352(SB), X4
-	VMINPD       X3, X4, X3
-	VPSLLQ       $0x34, X3, X3
-	VMULPD       X0, X0, X4
-	VMULPD       X4, X4, X5
-	VMOVUPS      constants<>+384(SB), X6
-	VFMADD231PD  constants<>+416(SB), X4, X6
-	VMOVUPS      constants<>+448(SB), X7
-	VFMADD231PD  constants<>+480(SB), X4, X7
-	VFMADD231PD  X6, X5, X7
-	VMULPD       X4, X4, X5
-	VMOVUPS      constants<>+512(SB), X6
-	VFMADD231PD  constants<>+544(SB), X4, X6
-	VMOVAPS      X6, X4
-	VFMADD231PD  constants<>+576(SB), X5, X4
-	VMOVAPS      X7, X5
-	VFNMADD231PD X4, X0, X5
-	VMOVAPS      X7, X6
-	VFMADD231PD  X4, X0, X6
-	VMULPD       X5, X2, X0
-	VFMADD231PD  X6, X3, X5
-	VDIVPD       X5, X0, X0
-	VMOVAPS      X0, X4
-
-done5:
-	VMOVAPS X4, X0
-	ADDQ    $+32, DX
-	JMP     loop1
-
-skip4:
-	MOVQ CX, DI
-	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
-	JEQ  loop1
-	VZEROUPPER
-	RET
-
-// func lookaheadDenseBitAVX2Widex4(c unsafe.Pointer)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, POPCNT
-TEXT ·lookaheadDenseBitAVX2Widex4(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -38324,226 +34220,247 @@ TEXT ·lookaheadDenseBitAVX2Widex4(SB), NOSPLIT, $0-8
 loop1:
 	MOVQ         CX, DI
 	ADDQ         $+4, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         40(AX), R8
-	VBROADCASTSD X1, Y2
-	VPERMPD      $0x55, Y1, Y3
-	VBROADCASTSD X3, Y3
-	VPERMPD      $0xaa, Y1, Y4
+	VMOVUPS      constants<>+608(SB), X2
+	VBROADCASTSD X1, Y3
+	VPERMPD      $0x55, Y1, Y4
 	VBROADCASTSD X4, Y4
+	VPERMPD      $0xaa, Y1, Y5
+	VBROADCASTSD X5, Y5
 	VPERMPD      $0xff, Y1, Y1
 	VBROADCASTSD X1, Y1
-	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
 	VXORPS       Y8, Y8, Y8
-	MOVQ         $+0, R9
-	MOVQ         CX, R10
-	ADDQ         72(AX), R10
-	CMPQ         R10, 64(AX)
-	CMOVQGT      64(AX), R10
-	MOVL         (R10), R10
-	MOVQ         8(AX), R11
-	PREFETCHT0   (R11)(R10*4)
-	IMULQ        24(AX), R10
-	ADDQ         (AX), R10
-	PREFETCHT0   (R10)
-	ADDQ         24(AX), R10
-	PREFETCHT0   -1(R10)
-	MOVQ         112(AX), R10
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	MOVQ         CX, R8
+	ADDQ         64(AX), R8
+	CMPQ         R8, 56(AX)
+	CMOVQGT      56(AX), R8
+	MOVL         (R8), R8
+	MOVQ         8(AX), R9
+	PREFETCHT0   (R9)(R8*4)
+	IMULQ        24(AX), R8
+	ADDQ         (AX), R8
+	MOVQ         CX, R9
+	ADDQ         72(AX), R9
+	CMPQ         R9, 56(AX)
+	CMOVQGT      56(AX), R9
+	MOVL         (R9), R9
+	IMULQ        24(AX), R9
+	ADDQ         (AX), R9
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 	CMPQ         R11, 32(AX)
 	JGE          skip2
 	PCALIGN      $+32
 
 loop3:
-	MOVBLZX     (SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y9
-	MOVBLZX     (DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y10
-	VMOVUPS     (R10), Y11
-	VFMADD231PD Y2, Y9, Y11
-	VMOVUPS     Y11, (R10)
-	VFMADD231PD Y11, Y10, Y5
-	VMOVUPS     256(R10), Y11
-	VFMADD231PD Y3, Y9, Y11
-	VMOVUPS     Y11, 256(R10)
-	VFMADD231PD Y11, Y10, Y6
-	VMOVUPS     512(R10), Y11
-	VFMADD231PD Y4, Y9, Y11
-	VMOVUPS     Y11, 512(R10)
-	VFMADD231PD Y11, Y10, Y7
-	VMOVUPS     768(R10), Y11
-	VFMADD231PD Y1, Y9, Y11
-	VMOVUPS     Y11, 768(R10)
-	VFMADD231PD Y11, Y10, Y8
-	MOVBLZX     (SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y9
-	MOVBLZX     (DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y10
-	VMOVUPS     32(R10), Y11
-	VFMADD231PD Y2, Y9, Y11
-	VMOVUPS     Y11, 32(R10)
-	VFMADD231PD Y11, Y10, Y5
-	VMOVUPS     288(R10), Y11
-	VFMADD231PD Y3, Y9, Y11
-	VMOVUPS     Y11, 288(R10)
-	VFMADD231PD Y11, Y10, Y6
-	VMOVUPS     544(R10), Y11
-	VFMADD231PD Y4, Y9, Y11
-	VMOVUPS     Y11, 544(R10)
-	VFMADD231PD Y11, Y10, Y7
-	VMOVUPS     800(R10), Y11
-	VFMADD231PD Y1, Y9, Y11
-	VMOVUPS     Y11, 800(R10)
-	VFMADD231PD Y11, Y10, Y8
-	MOVBLZX     1(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y9
-	MOVBLZX     1(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y10
-	VMOVUPS     64(R10), Y11
-	VFMADD231PD Y2, Y9, Y11
-	VMOVUPS     Y11, 64(R10)
-	VFMADD231PD Y11, Y10, Y5
-	VMOVUPS     320(R10), Y11
-	VFMADD231PD Y3, Y9, Y11
-	VMOVUPS     Y11, 320(R10)
-	VFMADD231PD Y11, Y10, Y6
-	VMOVUPS     576(R10), Y11
-	VFMADD231PD Y4, Y9, Y11
-	VMOVUPS     Y11, 576(R10)
-	VFMADD231PD Y11, Y10, Y7
-	VMOVUPS     832(R10), Y11
-	VFMADD231PD Y1, Y9, Y11
-	VMOVUPS     Y11, 832(R10)
-	VFMADD231PD Y11, Y10, Y8
-	MOVBLZX     1(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y9
-	MOVBLZX     1(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y10
-	VMOVUPS     96(R10), Y11
-	VFMADD231PD Y2, Y9, Y11
-	VMOVUPS     Y11, 96(R10)
-	VFMADD231PD Y11, Y10, Y5
-	VMOVUPS     352(R10), Y11
-	VFMADD231PD Y3, Y9, Y11
-	VMOVUPS     Y11, 352(R10)
-	VFMADD231PD Y11, Y10, Y6
-	VMOVUPS     608(R10), Y11
-	VFMADD231PD Y4, Y9, Y11
-	VMOVUPS     Y11, 608(R10)
-	VFMADD231PD Y11, Y10, Y7
-	VMOVUPS     864(R10), Y11
-	VFMADD231PD Y1, Y9, Y11
-	VMOVUPS     Y11, 864(R10)
-	VFMADD231PD Y11, Y10, Y8
-	MOVBLZX     2(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y9
-	MOVBLZX     2(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y10
-	VMOVUPS     128(R10), Y11
-	VFMADD231PD Y2, Y9, Y11
-	VMOVUPS     Y11, 128(R10)
-	VFMADD231PD Y11, Y10, Y5
-	VMOVUPS     384(R10), Y11
-	VFMADD231PD Y3, Y9, Y11
-	VMOVUPS     Y11, 384(R10)
-	VFMADD231PD Y11, Y10, Y6
-	VMOVUPS     640(R10), Y11
-	VFMADD231PD Y4, Y9, Y11
-	VMOVUPS     Y11, 640(R10)
-	VFMADD231PD Y11, Y10, Y7
-	VMOVUPS     896(R10), Y11
-	VFMADD231PD Y1, Y9, Y11
-	VMOVUPS     Y11, 896(R10)
-	VFMADD231PD Y11, Y10, Y8
-	MOVBLZX     2(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y9
-	MOVBLZX     2(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y10
-	VMOVUPS     160(R10), Y11
-	VFMADD231PD Y2, Y9, Y11
-	VMOVUPS     Y11, 160(R10)
-	VFMADD231PD Y11, Y10, Y5
-	VMOVUPS     416(R10), Y11
-	VFMADD231PD Y3, Y9, Y11
-	VMOVUPS     Y11, 416(R10)
-	VFMADD231PD Y11, Y10, Y6
-	VMOVUPS     672(R10), Y11
-	VFMADD231PD Y4, Y9, Y11
-	VMOVUPS     Y11, 672(R10)
-	VFMADD231PD Y11, Y10, Y7
-	VMOVUPS     928(R10), Y11
-	VFMADD231PD Y1, Y9, Y11
-	VMOVUPS     Y11, 928(R10)
-	VFMADD231PD Y11, Y10, Y8
-	MOVBLZX     3(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y9
-	MOVBLZX     3(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   (R8)(R12*1), Y10
-	VMOVUPS     192(R10), Y11
-	VFMADD231PD Y2, Y9, Y11
-	VMOVUPS     Y11, 192(R10)
-	VFMADD231PD Y11, Y10, Y5
-	VMOVUPS     448(R10), Y11
-	VFMADD231PD Y3, Y9, Y11
-	VMOVUPS     Y11, 448(R10)
-	VFMADD231PD Y11, Y10, Y6
-	VMOVUPS     704(R10), Y11
-	VFMADD231PD Y4, Y9, Y11
-	VMOVUPS     Y11, 704(R10)
-	VFMADD231PD Y11, Y10, Y7
-	VMOVUPS     960(R10), Y11
-	VFMADD231PD Y1, Y9, Y11
-	VMOVUPS     Y11, 960(R10)
-	VFMADD231PD Y11, Y10, Y8
-	MOVBLZX     3(SI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y9
-	MOVBLZX     3(DI)(R11*1), R12
-	SHLQ        $0x05, R12
-	VCVTPS2PD   16(R8)(R12*1), Y10
-	VMOVUPS     224(R10), Y11
-	VFMADD231PD Y2, Y9, Y11
-	VMOVUPS     Y11, 224(R10)
-	VFMADD231PD Y11, Y10, Y5
-	VMOVUPS     480(R10), Y11
-	VFMADD231PD Y3, Y9, Y11
-	VMOVUPS     Y11, 480(R10)
-	VFMADD231PD Y11, Y10, Y6
-	VMOVUPS     736(R10), Y11
-	VFMADD231PD Y4, Y9, Y11
-	VMOVUPS     Y11, 736(R10)
-	VFMADD231PD Y11, Y10, Y7
-	VMOVUPS     992(R10), Y11
-	VFMADD231PD Y1, Y9, Y11
-	VMOVUPS     Y11, 992(R10)
-	VFMADD231PD Y11, Y10, Y8
-	MOVL        (BX)(R11*1), R12
-	MOVL        (DI)(R11*1), R13
-	ANDQ        R13, R12
-	POPCNTQ     R12, R12
-	ADDQ        R12, R9
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (SI)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     (DI)(R11*1), X12
+	VPSLLD      $0x10, X12, X12
+	VCVTPS2PD   X12, Y12
+	VMOVUPS     (R10), Y13
+	VFMADD231PD Y3, Y11, Y13
+	VMOVUPS     Y13, (R10)
+	VFMADD231PD Y13, Y12, Y6
+	VMOVUPS     256(R10), Y13
+	VFMADD231PD Y4, Y11, Y13
+	VMOVUPS     Y13, 256(R10)
+	VFMADD231PD Y13, Y12, Y7
+	VMOVUPS     512(R10), Y13
+	VFMADD231PD Y5, Y11, Y13
+	VMOVUPS     Y13, 512(R10)
+	VFMADD231PD Y13, Y12, Y8
+	VMOVUPS     768(R10), Y13
+	VFMADD231PD Y1, Y11, Y13
+	VMOVUPS     Y13, 768(R10)
+	VFMADD231PD Y13, Y12, Y9
+	VMOVUPS     (BX)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VFMADD231PD Y12, Y11, Y10
+	VMOVUPS     16(SI)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     16(DI)(R11*1), X12
+	VPSLLD      $0x10, X12, X12
+	VCVTPS2PD   X12, Y12
+	VMOVUPS     32(R10), Y13
+	VFMADD231PD Y3, Y11, Y13
+	VMOVUPS     Y13, 32(R10)
+	VFMADD231PD Y13, Y12, Y6
+	VMOVUPS     288(R10), Y13
+	VFMADD231PD Y4, Y11, Y13
+	VMOVUPS     Y13, 288(R10)
+	VFMADD231PD Y13, Y12, Y7
+	VMOVUPS     544(R10), Y13
+	VFMADD231PD Y5, Y11, Y13
+	VMOVUPS     Y13, 544(R10)
+	VFMADD231PD Y13, Y12, Y8
+	VMOVUPS     800(R10), Y13
+	VFMADD231PD Y1, Y11, Y13
+	VMOVUPS     Y13, 800(R10)
+	VFMADD231PD Y13, Y12, Y9
+	VMOVUPS     16(BX)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VFMADD231PD Y12, Y11, Y10
+	VMOVUPS     32(SI)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     32(DI)(R11*1), X12
+	VPSLLD      $0x10, X12, X12
+	VCVTPS2PD   X12, Y12
+	VMOVUPS     64(R10), Y13
+	VFMADD231PD Y3, Y11, Y13
+	VMOVUPS     Y13, 64(R10)
+	VFMADD231PD Y13, Y12, Y6
+	VMOVUPS     320(R10), Y13
+	VFMADD231PD Y4, Y11, Y13
+	VMOVUPS     Y13, 320(R10)
+	VFMADD231PD Y13, Y12, Y7
+	VMOVUPS     576(R10), Y13
+	VFMADD231PD Y5, Y11, Y13
+	VMOVUPS     Y13, 576(R10)
+	VFMADD231PD Y13, Y12, Y8
+	VMOVUPS     832(R10), Y13
+	VFMADD231PD Y1, Y11, Y13
+	VMOVUPS     Y13, 832(R10)
+	VFMADD231PD Y13, Y12, Y9
+	VMOVUPS     32(BX)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VFMADD231PD Y12, Y11, Y10
+	VMOVUPS     48(SI)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VMOVUPS     48(DI)(R11*1), X12
+	VPSLLD      $0x10, X12, X12
+	VCVTPS2PD   X12, Y12
+	VMOVUPS     96(R10), Y13
+	VFMADD231PD Y3, Y11, Y13
+	VMOVUPS     Y13, 96(R10)
+	VFMADD231PD Y13, Y12, Y6
+	VMOVUPS     352(R10), Y13
+	VFMADD231PD Y4, Y11, Y13
+	VMOVUPS     Y13, 352(R10)
+	VFMADD231PD Y13, Y12, Y7
+	VMOVUPS     608(R10), Y13
+	VFMADD231PD Y5, Y11, Y13
+	VMOVUPS     Y13, 608(R10)
+	VFMADD231PD Y13, Y12, Y8
+	VMOVUPS     864(R10), Y13
+	VFMADD231PD Y1, Y11, Y13
+	VMOVUPS     Y13, 864(R10)
+	VFMADD231PD Y13, Y12, Y9
+	VMOVUPS     48(BX)(R11*1), X11
+	VPSLLD      $0x10, X11, X11
+	VCVTPS2PD   X11, Y11
+	VFMADD231PD Y12, Y11, Y10
+	VANDPS      (SI)(R11*1), X2, X11
+	VCVTPS2PD   X11, Y11
+	VANDPS      (DI)(R11*1), X2, X12
+	VCVTPS2PD   X12, Y12
+	VMOVUPS     128(R10), Y13
+	VFMADD231PD Y3, Y11, Y13
+	VMOVUPS     Y13, 128(R10)
+	VFMADD231PD Y13, Y12, Y6
+	VMOVUPS     384(R10), Y13
+	VFMADD231PD Y4, Y11, Y13
+	VMOVUPS     Y13, 384(R10)
+	VFMADD231PD Y13, Y12, Y7
+	VMOVUPS     640(R10), Y13
+	VFMADD231PD Y5, Y11, Y13
+	VMOVUPS     Y13, 640(R10)
+	VFMADD231PD Y13, Y12, Y8
+	VMOVUPS     896(R10), Y13
+	VFMADD231PD Y1, Y11, Y13
+	VMOVUPS     Y13, 896(R10)
+	VFMADD231PD Y13, Y12, Y9
+	VANDPS      (BX)(R11*1), X2, X11
+	VCVTPS2PD   X11, Y11
+	VFMADD231PD Y12, Y11, Y10
+	VANDPS      16(SI)(R11*1), X2, X11
+	VCVTPS2PD   X11, Y11
+	VANDPS      16(DI)(R11*1), X2, X12
+	VCVTPS2PD   X12, Y12
+	VMOVUPS     160(R10), Y13
+	VFMADD231PD Y3, Y11, Y13
+	VMOVUPS     Y13, 160(R10)
+	VFMADD231PD Y13, Y12, Y6
+	VMOVUPS     416(R10), Y13
+	VFMADD231PD Y4, Y11, Y13
+	VMOVUPS     Y13, 416(R10)
+	VFMADD231PD Y13, Y12, Y7
+	VMOVUPS     672(R10), Y13
+	VFMADD231PD Y5, Y11, Y13
+	VMOVUPS     Y13, 672(R10)
+	VFMADD231PD Y13, Y12, Y8
+	VMOVUPS     928(R10), Y13
+	VFMADD231PD Y1, Y11, Y13
+	VMOVUPS     Y13, 928(R10)
+	VFMADD231PD Y13, Y12, Y9
+	VANDPS      16(BX)(R11*1), X2, X11
+	VCVTPS2PD   X11, Y11
+	VFMADD231PD Y12, Y11, Y10
+	VANDPS      32(SI)(R11*1), X2, X11
+	VCVTPS2PD   X11, Y11
+	VANDPS      32(DI)(R11*1), X2, X12
+	VCVTPS2PD   X12, Y12
+	VMOVUPS     192(R10), Y13
+	VFMADD231PD Y3, Y11, Y13
+	VMOVUPS     Y13, 192(R10)
+	VFMADD231PD Y13, Y12, Y6
+	VMOVUPS     448(R10), Y13
+	VFMADD231PD Y4, Y11, Y13
+	VMOVUPS     Y13, 448(R10)
+	VFMADD231PD Y13, Y12, Y7
+	VMOVUPS     704(R10), Y13
+	VFMADD231PD Y5, Y11, Y13
+	VMOVUPS     Y13, 704(R10)
+	VFMADD231PD Y13, Y12, Y8
+	VMOVUPS     960(R10), Y13
+	VFMADD231PD Y1, Y11, Y13
+	VMOVUPS     Y13, 960(R10)
+	VFMADD231PD Y13, Y12, Y9
+	VANDPS      32(BX)(R11*1), X2, X11
+	VCVTPS2PD   X11, Y11
+	VFMADD231PD Y12, Y11, Y10
+	VANDPS      48(SI)(R11*1), X2, X11
+	VCVTPS2PD   X11, Y11
+	VANDPS      48(DI)(R11*1), X2, X12
+	VCVTPS2PD   X12, Y12
+	VMOVUPS     224(R10), Y13
+	VFMADD231PD Y3, Y11, Y13
+	VMOVUPS     Y13, 224(R10)
+	VFMADD231PD Y13, Y12, Y6
+	VMOVUPS     480(R10), Y13
+	VFMADD231PD Y4, Y11, Y13
+	VMOVUPS     Y13, 480(R10)
+	VFMADD231PD Y13, Y12, Y7
+	VMOVUPS     736(R10), Y13
+	VFMADD231PD Y5, Y11, Y13
+	VMOVUPS     Y13, 736(R10)
+	VFMADD231PD Y13, Y12, Y8
+	VMOVUPS     992(R10), Y13
+	VFMADD231PD Y1, Y11, Y13
+	VMOVUPS     Y13, 992(R10)
+	VFMADD231PD Y13, Y12, Y9
+	VANDPS      48(BX)(R11*1), X2, X11
+	VCVTPS2PD   X11, Y11
+	VFMADD231PD Y12, Y11, Y10
 	ADDQ        $+1024, R10
-	ADDQ        $+4, R11
+	ADDQ        $+64, R11
 	CMPQ        R11, 32(AX)
 	JLT         loop3
 
@@ -38552,23 +34469,25 @@ skip2:
 	MOVQ         BX, SI
 	MOVQ         DI, BX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          skip4
 	MOVL         (CX), DI
 	MOVQ         8(AX), R8
-	VUNPCKLPD    Y6, Y5, Y0
-	VUNPCKHPD    Y6, Y5, Y2
+	VUNPCKLPD    Y7, Y6, Y0
+	VUNPCKHPD    Y7, Y6, Y2
 	VADDPD       Y2, Y0, Y0
-	VUNPCKLPD    Y8, Y7, Y2
-	VUNPCKHPD    Y8, Y7, Y3
+	VUNPCKLPD    Y9, Y8, Y2
+	VUNPCKHPD    Y9, Y8, Y3
 	VADDPD       Y3, Y2, Y2
 	VPERM2F128   $0x20, Y2, Y0, Y3
 	VPERM2F128   $0x31, Y2, Y0, Y0
 	VADDPD       Y0, Y3, Y0
-	VXORPS       X2, X2, X2
-	VCVTSI2SDQ   R9, X2, X2
+	VEXTRACTF128 $0x01, Y10, X2
+	VADDPD       X2, X10, X2
+	VUNPCKHPD    X2, X2, X3
+	VADDSD       X3, X2, X2
 	VBROADCASTSD X2, Y2
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVUPS      (R9), Y3
 	VMULPD       (DX), Y3, Y3
 	VMOVUPS      32(R9), Y4
@@ -38576,9 +34495,9 @@ skip2:
 	VMOVSS       (R8)(DI*4), X5
 	VCVTSS2SD    X5, X5, X5
 	VBROADCASTSD X5, Y5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip6
-	MOVQ         144(AX), DI
+	MOVQ         136(AX), DI
 	VANDPS       192(DI), Y5, Y6
 	VANDPS       224(DI), Y5, Y5
 	VORPS        256(DI), Y5, Y5
@@ -38642,7 +34561,7 @@ done5:
 skip4:
 	MOVQ CX, DI
 	SUBQ $+4, DI
-	CMPQ DI, 56(AX)
+	CMPQ DI, 48(AX)
 	JEQ  loop1
 	VZEROUPPER
 	RET
@@ -38651,13 +34570,13 @@ skip4:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VXORPS  Y0, Y0, Y0
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -38684,15 +34603,15 @@ skip1:
 loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip5
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      96(SI), X3, X4
 	VANDPS      112(SI), X3, X3
 	VORPS       128(SI), X3, X3
@@ -38739,8 +34658,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -38749,22 +34668,22 @@ done4:
 	VXORPS       Y2, Y2, Y2
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -38794,7 +34713,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -38818,7 +34737,7 @@ skip10:
 	MOVQ         SI, BX
 	ADDQ         $+8, DX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JLE          loop3
 	VZEROUPPER
 	RET
@@ -38827,13 +34746,13 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VXORPS  Y0, Y0, Y0
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -38860,7 +34779,7 @@ skip1:
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
@@ -38868,9 +34787,9 @@ loop3:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip5
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
 	VMOVSD       112(SI), X5
@@ -38928,8 +34847,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -38940,22 +34859,22 @@ done4:
 	VXORPS       Y3, Y3, Y3
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -38993,7 +34912,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -39017,7 +34936,7 @@ skip10:
 	MOVQ         SI, BX
 	ADDQ         $+16, DX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JLE          loop3
 	VZEROUPPER
 	RET
@@ -39026,8 +34945,8 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -39035,7 +34954,7 @@ TEXT ·fusedDenseF32AVX2x4(SB), NOSPLIT, $0-8
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -39073,15 +34992,15 @@ skip1:
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip5
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X3, X4
 	VANDPS       112(SI), X3, X3
 	VORPS        128(SI), X3, X3
@@ -39128,8 +35047,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -39146,22 +35065,22 @@ done4:
 	VXORPS       Y7, Y7, Y7
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -39219,7 +35138,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -39247,7 +35166,7 @@ skip10:
 	MOVQ         SI, BX
 	ADDQ         $+32, DX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JLE          loop3
 	VZEROUPPER
 	RET
@@ -39256,13 +35175,13 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VXORPS  Y0, Y0, Y0
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -39291,16 +35210,16 @@ skip1:
 loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip5
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -39355,8 +35274,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -39365,22 +35284,22 @@ done4:
 	VXORPS       Y2, Y2, Y2
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -39426,7 +35345,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -39448,7 +35367,7 @@ skip10:
 	MOVQ         SI, BX
 	ADDQ         $+16, DX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JLE          loop3
 	VZEROUPPER
 	RET
@@ -39457,13 +35376,13 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF32AVX2Widex2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VXORPS  Y0, Y0, Y0
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -39492,7 +35411,7 @@ skip1:
 loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
@@ -39500,9 +35419,9 @@ loop3:
 	VMOVSS      (DI)(SI*4), X3
 	VCVTSS2SD   X3, X3, X3
 	VMOVDDUP    X3, X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip5
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -39559,8 +35478,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -39571,22 +35490,22 @@ done4:
 	VXORPS       Y3, Y3, Y3
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -39644,7 +35563,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -39666,8 +35585,290 @@ skip10:
 	MOVQ         SI, BX
 	ADDQ         $+32, DX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JLE          loop3
+	VZEROUPPER
+	RET
+
+// func fusedDenseF32AVX2Widex4(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·fusedDenseF32AVX2Widex4(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    104(AX), SI
+	MOVQ    $+0, DI
+	CMPQ    DI, 32(AX)
+	JGE     skip1
+	PCALIGN $+32
+
+loop2:
+	VCVTPS2PD   (BX)(DI*1), Y4
+	VFMADD231PD (SI), Y4, Y0
+	VFMADD231PD 128(SI), Y4, Y1
+	VFMADD231PD 256(SI), Y4, Y2
+	VFMADD231PD 384(SI), Y4, Y3
+	VCVTPS2PD   16(BX)(DI*1), Y4
+	VFMADD231PD 32(SI), Y4, Y0
+	VFMADD231PD 160(SI), Y4, Y1
+	VFMADD231PD 288(SI), Y4, Y2
+	VFMADD231PD 416(SI), Y4, Y3
+	VCVTPS2PD   32(BX)(DI*1), Y4
+	VFMADD231PD 64(SI), Y4, Y0
+	VFMADD231PD 192(SI), Y4, Y1
+	VFMADD231PD 320(SI), Y4, Y2
+	VFMADD231PD 448(SI), Y4, Y3
+	VCVTPS2PD   48(BX)(DI*1), Y4
+	VFMADD231PD 96(SI), Y4, Y0
+	VFMADD231PD 224(SI), Y4, Y1
+	VFMADD231PD 352(SI), Y4, Y2
+	VFMADD231PD 480(SI), Y4, Y3
+	ADDQ        $+512, SI
+	ADDQ        $+64, DI
+	CMPQ        DI, 32(AX)
+	JLT         loop2
+
+skip1:
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y0
+	VADDPD     Y0, Y4, Y0
+	VUNPCKLPD  Y3, Y2, Y1
+	VUNPCKHPD  Y3, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VADDPD     Y0, Y2, Y0
+
+loop3:
+	MOVL         (CX), SI
+	MOVQ         8(AX), DI
+	MOVQ         136(AX), R8
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
+	VMOVSS       (DI)(SI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	CMPQ         144(AX), $+0
+	JNE          skip5
+	MOVQ         136(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
+	VMOVUPS      96(SI), Y1
+	VFMADD231PD  Y0, Y5, Y1
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(SI), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      160(SI), Y2
+	VMINPD       Y1, Y2, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVAPS      Y0, Y2
+	JMP          done4
+
+skip5:
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
+	VMULPD       Y0, Y1, Y0
+	VXORPS       Y3, Y2, Y1
+	VADDPD       constants<>+288(SB), Y0, Y2
+	VSUBPD       constants<>+288(SB), Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VMOVUPS      constants<>+320(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVUPS      constants<>+352(SB), Y3
+	VMINPD       Y2, Y3, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
+	VMOVUPS      constants<>+448(SB), Y6
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
+	VMULPD       Y4, Y1, Y0
+	VFMADD231PD  Y5, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
+	VMOVAPS      Y0, Y2
+
+done4:
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
+	MOVL         (SI), SI
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
+	VBROADCASTSD X2, Y0
+	VPERMPD      $0x55, Y2, Y1
+	VBROADCASTSD X1, Y1
+	VPERMPD      $0xaa, Y2, Y3
+	VBROADCASTSD X3, Y3
+	VPERMPD      $0xff, Y2, Y2
+	VBROADCASTSD X2, Y2
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	MOVQ         CX, DI
+	ADDQ         $+8, DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
+	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         24(AX), R8
+	SUBQ         80(AX), R8
+	MOVQ         SI, R9
+	ADDQ         24(AX), R9
+	SUBQ         88(AX), R9
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         80(AX), R12
+	MOVQ         $+0, R13
+
+turn6:
+	CMPQ    R11, R12
+	JGE     skip7
+	PCALIGN $+32
+
+loop8:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VCVTPS2PD   (BX)(R11*1), Y8
+	VCVTPS2PD   (SI)(R11*1), Y9
+	VMOVUPS     (R10), Y10
+	VFMADD231PD Y0, Y8, Y10
+	VMOVUPS     Y10, (R10)
+	VFMADD231PD Y10, Y9, Y4
+	VMOVUPS     128(R10), Y10
+	VFMADD231PD Y1, Y8, Y10
+	VMOVUPS     Y10, 128(R10)
+	VFMADD231PD Y10, Y9, Y5
+	VMOVUPS     256(R10), Y10
+	VFMADD231PD Y3, Y8, Y10
+	VMOVUPS     Y10, 256(R10)
+	VFMADD231PD Y10, Y9, Y6
+	VMOVUPS     384(R10), Y10
+	VFMADD231PD Y2, Y8, Y10
+	VMOVUPS     Y10, 384(R10)
+	VFMADD231PD Y10, Y9, Y7
+	VCVTPS2PD   16(BX)(R11*1), Y8
+	VCVTPS2PD   16(SI)(R11*1), Y9
+	VMOVUPS     32(R10), Y10
+	VFMADD231PD Y0, Y8, Y10
+	VMOVUPS     Y10, 32(R10)
+	VFMADD231PD Y10, Y9, Y4
+	VMOVUPS     160(R10), Y10
+	VFMADD231PD Y1, Y8, Y10
+	VMOVUPS     Y10, 160(R10)
+	VFMADD231PD Y10, Y9, Y5
+	VMOVUPS     288(R10), Y10
+	VFMADD231PD Y3, Y8, Y10
+	VMOVUPS     Y10, 288(R10)
+	VFMADD231PD Y10, Y9, Y6
+	VMOVUPS     416(R10), Y10
+	VFMADD231PD Y2, Y8, Y10
+	VMOVUPS     Y10, 416(R10)
+	VFMADD231PD Y10, Y9, Y7
+	VCVTPS2PD   32(BX)(R11*1), Y8
+	VCVTPS2PD   32(SI)(R11*1), Y9
+	VMOVUPS     64(R10), Y10
+	VFMADD231PD Y0, Y8, Y10
+	VMOVUPS     Y10, 64(R10)
+	VFMADD231PD Y10, Y9, Y4
+	VMOVUPS     192(R10), Y10
+	VFMADD231PD Y1, Y8, Y10
+	VMOVUPS     Y10, 192(R10)
+	VFMADD231PD Y10, Y9, Y5
+	VMOVUPS     320(R10), Y10
+	VFMADD231PD Y3, Y8, Y10
+	VMOVUPS     Y10, 320(R10)
+	VFMADD231PD Y10, Y9, Y6
+	VMOVUPS     448(R10), Y10
+	VFMADD231PD Y2, Y8, Y10
+	VMOVUPS     Y10, 448(R10)
+	VFMADD231PD Y10, Y9, Y7
+	VCVTPS2PD   48(BX)(R11*1), Y8
+	VCVTPS2PD   48(SI)(R11*1), Y9
+	VMOVUPS     96(R10), Y10
+	VFMADD231PD Y0, Y8, Y10
+	VMOVUPS     Y10, 96(R10)
+	VFMADD231PD Y10, Y9, Y4
+	VMOVUPS     224(R10), Y10
+	VFMADD231PD Y1, Y8, Y10
+	VMOVUPS     Y10, 224(R10)
+	VFMADD231PD Y10, Y9, Y5
+	VMOVUPS     352(R10), Y10
+	VFMADD231PD Y3, Y8, Y10
+	VMOVUPS     Y10, 352(R10)
+	VFMADD231PD Y10, Y9, Y6
+	VMOVUPS     480(R10), Y10
+	VFMADD231PD Y2, Y8, Y10
+	VMOVUPS     Y10, 480(R10)
+	VFMADD231PD Y10, Y9, Y7
+	ADDQ        $+512, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, R12
+	JLT         loop8
+
+skip7:
+	ADDQ $+1, R13
+	CMPQ R13, $+1
+	JNE  skip9
+	MOVQ DI, R8
+	SUBQ R11, R8
+	MOVQ 88(AX), R12
+	JMP  turn6
+
+skip9:
+	CMPQ R13, $+2
+	JNE  skip10
+	MOVQ 32(AX), R12
+	ANDQ $-64, R12
+	MOVQ DI, R9
+	SUBQ R11, R9
+	MOVQ R12, R12
+	JMP  turn6
+
+skip10:
+	VUNPCKLPD  Y5, Y4, Y0
+	VUNPCKHPD  Y5, Y4, Y1
+	VADDPD     Y1, Y0, Y0
+	VUNPCKLPD  Y7, Y6, Y1
+	VUNPCKHPD  Y7, Y6, Y2
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VADDPD     Y0, Y2, Y0
+	MOVQ       SI, BX
+	ADDQ       $+64, DX
+	ADDQ       $+4, CX
+	CMPQ       CX, 48(AX)
+	JLE        loop3
 	VZEROUPPER
 	RET
 
@@ -39675,13 +35876,13 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF64AVX2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VXORPS  Y0, Y0, Y0
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -39706,15 +35907,15 @@ skip1:
 loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSD      (R8), X1
 	VMULSD      (DX), X1, X1
 	VMOVSD      32(R8), X2
 	VMULSD      8(DX), X2, X2
 	VMOVSD      (DI)(SI*8), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip5
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -39769,8 +35970,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -39779,22 +35980,22 @@ done4:
 	VXORPS       Y2, Y2, Y2
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*8)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -39824,7 +36025,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -39846,7 +36047,7 @@ skip10:
 	MOVQ         SI, BX
 	ADDQ         $+16, DX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JLE          loop3
 	VZEROUPPER
 	RET
@@ -39855,13 +36056,13 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF64AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VXORPS  Y0, Y0, Y0
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -39886,15 +36087,15 @@ skip1:
 loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVUPS     (R8), X1
 	VMULPD      (DX), X1, X1
 	VMOVUPS     32(R8), X2
 	VMULPD      16(DX), X2, X2
 	VMOVDDUP    (DI)(SI*8), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip5
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      192(SI), X3, X4
 	VANDPS      224(SI), X3, X3
 	VORPS       256(SI), X3, X3
@@ -39951,8 +36152,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -39963,22 +36164,22 @@ done4:
 	VXORPS       Y3, Y3, Y3
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*8)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -40016,7 +36217,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -40038,7 +36239,7 @@ skip10:
 	MOVQ         SI, BX
 	ADDQ         $+32, DX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JLE          loop3
 	VZEROUPPER
 	RET
@@ -40047,8 +36248,8 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseF64AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -40056,7 +36257,7 @@ TEXT ·fusedDenseF64AVX2x4(SB), NOSPLIT, $0-8
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -40092,15 +36293,15 @@ skip1:
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), Y1
 	VMULPD       (DX), Y1, Y1
 	VMOVUPS      32(R8), Y2
 	VMULPD       32(DX), Y2, Y2
 	VBROADCASTSD (DI)(SI*8), Y3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip5
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), Y3, Y4
 	VANDPS       224(SI), Y3, Y3
 	VORPS        256(SI), Y3, Y3
@@ -40155,8 +36356,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -40173,22 +36374,22 @@ done4:
 	VXORPS       Y7, Y7, Y7
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*8)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -40246,7 +36447,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -40272,7 +36473,7 @@ skip10:
 	MOVQ       SI, BX
 	ADDQ       $+64, DX
 	ADDQ       $+4, CX
-	CMPQ       CX, 56(AX)
+	CMPQ       CX, 48(AX)
 	JLE        loop3
 	VZEROUPPER
 	RET
@@ -40281,14 +36482,14 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VMOVUPS constants<>+608(SB), Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -40321,15 +36522,15 @@ skip1:
 loop3:
 	MOVL        (CX), SI
 	MOVQ        8(AX), DI
-	MOVQ        144(AX), R8
+	MOVQ        136(AX), R8
 	VMOVSS      (R8), X1
 	VMULSS      (DX), X1, X1
 	VMOVSS      16(R8), X2
 	VMULSS      4(DX), X2, X2
 	VMOVSS      (DI)(SI*4), X3
-	CMPQ        152(AX), $+0
+	CMPQ        144(AX), $+0
 	JNE         skip5
-	MOVQ        144(AX), SI
+	MOVQ        136(AX), SI
 	VANDPS      96(SI), X3, X4
 	VANDPS      112(SI), X3, X3
 	VORPS       128(SI), X3, X3
@@ -40376,8 +36577,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -40387,22 +36588,22 @@ done4:
 	VXORPS       Y3, Y3, Y3
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -40452,7 +36653,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -40476,7 +36677,7 @@ skip10:
 	MOVQ         SI, BX
 	ADDQ         $+8, DX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JLE          loop3
 	VZEROUPPER
 	RET
@@ -40485,14 +36686,14 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX2x2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
 	VMOVUPS constants<>+608(SB), Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -40525,7 +36726,7 @@ skip1:
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVSD       (DX), X1
 	VMOVSD       (R8), X2
 	VMULPS       X1, X2, X1
@@ -40533,9 +36734,9 @@ loop3:
 	VMOVSD       16(R8), X3
 	VMULPS       X2, X3, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip5
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       96(SI), X4
 	VANDPS       X4, X3, X4
 	VMOVSD       112(SI), X5
@@ -40593,8 +36794,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -40606,22 +36807,22 @@ done4:
 	VXORPS       Y4, Y4, Y4
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -40683,7 +36884,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -40707,7 +36908,7 @@ skip10:
 	MOVQ         SI, BX
 	ADDQ         $+16, DX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JLE          loop3
 	VZEROUPPER
 	RET
@@ -40716,8 +36917,8 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·fusedDenseBF16AVX2x4(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    48(AX), CX
-	MOVQ    136(AX), DX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
 	MOVL    (CX), BX
 	IMULQ   24(AX), BX
 	ADDQ    (AX), BX
@@ -40726,7 +36927,7 @@ TEXT ·fusedDenseBF16AVX2x4(SB), NOSPLIT, $0-8
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	MOVQ    112(AX), SI
+	MOVQ    104(AX), SI
 	MOVQ    $+0, DI
 	CMPQ    DI, 32(AX)
 	JGE     skip1
@@ -40776,15 +36977,15 @@ skip1:
 loop3:
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R8
+	MOVQ         136(AX), R8
 	VMOVUPS      (R8), X1
 	VMULPS       (DX), X1, X1
 	VMOVUPS      16(R8), X2
 	VMULPS       16(DX), X2, X2
 	VBROADCASTSS (DI)(SI*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip5
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X3, X4
 	VANDPS       112(SI), X3, X3
 	VORPS        128(SI), X3, X3
@@ -40831,8 +37032,8 @@ skip5:
 done4:
 	MOVQ         CX, SI
 	ADDQ         $+4, SI
-	CMPQ         SI, 64(AX)
-	CMOVQGT      64(AX), SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
 	MOVL         (SI), SI
 	IMULQ        24(AX), SI
 	ADDQ         (AX), SI
@@ -40850,22 +37051,22 @@ done4:
 	VXORPS       Y8, Y8, Y8
 	MOVQ         CX, DI
 	ADDQ         $+8, DI
-	CMPQ         DI, 64(AX)
-	CMOVQGT      64(AX), DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
 	MOVL         (DI), DI
 	MOVQ         8(AX), R8
 	PREFETCHT0   (R8)(DI*4)
 	MOVQ         SI, R8
 	ADDQ         24(AX), R8
-	SUBQ         88(AX), R8
+	SUBQ         80(AX), R8
 	MOVQ         SI, R9
 	ADDQ         24(AX), R9
-	SUBQ         96(AX), R9
+	SUBQ         88(AX), R9
 	IMULQ        24(AX), DI
 	ADDQ         (AX), DI
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
-	MOVQ         88(AX), R12
+	MOVQ         80(AX), R12
 	MOVQ         $+0, R13
 
 turn6:
@@ -40963,7 +37164,7 @@ skip7:
 	JNE  skip9
 	MOVQ DI, R8
 	SUBQ R11, R8
-	MOVQ 96(AX), R12
+	MOVQ 88(AX), R12
 	JMP  turn6
 
 skip9:
@@ -40991,8 +37192,991 @@ skip10:
 	MOVQ         SI, BX
 	ADDQ         $+32, DX
 	ADDQ         $+4, CX
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JLE          loop3
+	VZEROUPPER
+	RET
+
+// func fusedDenseBF16AVX2Wide(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·fusedDenseBF16AVX2Wide(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	VMOVUPS constants<>+608(SB), X0
+	VXORPS  Y1, Y1, Y1
+	MOVQ    104(AX), SI
+	MOVQ    $+0, DI
+	CMPQ    DI, 32(AX)
+	JGE     skip1
+	PCALIGN $+32
+
+loop2:
+	VMOVUPS     (BX)(DI*1), X2
+	VPSLLD      $0x10, X2, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD (SI), Y2, Y1
+	VMOVUPS     16(BX)(DI*1), X2
+	VPSLLD      $0x10, X2, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 32(SI), Y2, Y1
+	VMOVUPS     32(BX)(DI*1), X2
+	VPSLLD      $0x10, X2, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 64(SI), Y2, Y1
+	VMOVUPS     48(BX)(DI*1), X2
+	VPSLLD      $0x10, X2, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 96(SI), Y2, Y1
+	VANDPS      (BX)(DI*1), X0, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 128(SI), Y2, Y1
+	VANDPS      16(BX)(DI*1), X0, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 160(SI), Y2, Y1
+	VANDPS      32(BX)(DI*1), X0, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 192(SI), Y2, Y1
+	VANDPS      48(BX)(DI*1), X0, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 224(SI), Y2, Y1
+	ADDQ        $+256, SI
+	ADDQ        $+64, DI
+	CMPQ        DI, 32(AX)
+	JLT         loop2
+
+skip1:
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+
+loop3:
+	MOVL        (CX), SI
+	MOVQ        8(AX), DI
+	MOVQ        136(AX), R8
+	VMOVSD      (R8), X1
+	VMULSD      (DX), X1, X1
+	VMOVSD      32(R8), X2
+	VMULSD      8(DX), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	CMPQ        144(AX), $+0
+	JNE         skip5
+	MOVQ        136(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
+	VMULSD      X0, X1, X0
+	VSUBSD      X0, X3, X0
+	VMOVSD      96(SI), X1
+	VFMADD231SD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVSD      128(SI), X2
+	VMAXSD      X1, X2, X1
+	VMOVSD      160(SI), X2
+	VMINSD      X1, X2, X1
+	VMULSD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done4
+
+skip5:
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULSD       X0, X1, X0
+	VXORPS       X3, X2, X1
+	VADDSD       constants<>+288(SB), X0, X2
+	VSUBSD       constants<>+288(SB), X2, X3
+	VSUBSD       X3, X0, X0
+	VMOVSD       constants<>+320(SB), X3
+	VMAXSD       X2, X3, X2
+	VMOVSD       constants<>+352(SB), X3
+	VMINSD       X2, X3, X2
+	VPSLLQ       $0x34, X2, X2
+	VMULSD       X0, X0, X3
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+384(SB), X5
+	VFMADD231SD  constants<>+416(SB), X3, X5
+	VMOVSD       constants<>+448(SB), X6
+	VFMADD231SD  constants<>+480(SB), X3, X6
+	VFMADD231SD  X5, X4, X6
+	VMULSD       X3, X3, X4
+	VMOVSD       constants<>+512(SB), X5
+	VFMADD231SD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231SD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231SD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231SD  X3, X0, X5
+	VMULSD       X4, X1, X0
+	VFMADD231SD  X5, X2, X4
+	VDIVSD       X4, X0, X0
+	VMOVAPS      X0, X2
+
+done4:
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
+	MOVL         (SI), SI
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
+	VMOVUPS      constants<>+608(SB), X0
+	VBROADCASTSD X2, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	MOVQ         CX, DI
+	ADDQ         $+8, DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
+	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         24(AX), R8
+	SUBQ         80(AX), R8
+	MOVQ         SI, R9
+	ADDQ         24(AX), R9
+	SUBQ         88(AX), R9
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         80(AX), R12
+	MOVQ         $+0, R13
+
+turn6:
+	CMPQ    R11, R12
+	JGE     skip7
+	PCALIGN $+32
+
+loop8:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), X4
+	VPSLLD      $0x10, X4, X4
+	VCVTPS2PD   X4, Y4
+	VMOVUPS     (SI)(R11*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     (R10), Y6
+	VFMADD231PD Y1, Y4, Y6
+	VMOVUPS     Y6, (R10)
+	VFMADD231PD Y6, Y5, Y2
+	VMOVUPS     16(BX)(R11*1), X4
+	VPSLLD      $0x10, X4, X4
+	VCVTPS2PD   X4, Y4
+	VMOVUPS     16(SI)(R11*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     32(R10), Y6
+	VFMADD231PD Y1, Y4, Y6
+	VMOVUPS     Y6, 32(R10)
+	VFMADD231PD Y6, Y5, Y3
+	VMOVUPS     32(BX)(R11*1), X4
+	VPSLLD      $0x10, X4, X4
+	VCVTPS2PD   X4, Y4
+	VMOVUPS     32(SI)(R11*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     64(R10), Y6
+	VFMADD231PD Y1, Y4, Y6
+	VMOVUPS     Y6, 64(R10)
+	VFMADD231PD Y6, Y5, Y2
+	VMOVUPS     48(BX)(R11*1), X4
+	VPSLLD      $0x10, X4, X4
+	VCVTPS2PD   X4, Y4
+	VMOVUPS     48(SI)(R11*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     96(R10), Y6
+	VFMADD231PD Y1, Y4, Y6
+	VMOVUPS     Y6, 96(R10)
+	VFMADD231PD Y6, Y5, Y3
+	VANDPS      (BX)(R11*1), X0, X4
+	VCVTPS2PD   X4, Y4
+	VANDPS      (SI)(R11*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     128(R10), Y6
+	VFMADD231PD Y1, Y4, Y6
+	VMOVUPS     Y6, 128(R10)
+	VFMADD231PD Y6, Y5, Y2
+	VANDPS      16(BX)(R11*1), X0, X4
+	VCVTPS2PD   X4, Y4
+	VANDPS      16(SI)(R11*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     160(R10), Y6
+	VFMADD231PD Y1, Y4, Y6
+	VMOVUPS     Y6, 160(R10)
+	VFMADD231PD Y6, Y5, Y3
+	VANDPS      32(BX)(R11*1), X0, X4
+	VCVTPS2PD   X4, Y4
+	VANDPS      32(SI)(R11*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     192(R10), Y6
+	VFMADD231PD Y1, Y4, Y6
+	VMOVUPS     Y6, 192(R10)
+	VFMADD231PD Y6, Y5, Y2
+	VANDPS      48(BX)(R11*1), X0, X4
+	VCVTPS2PD   X4, Y4
+	VANDPS      48(SI)(R11*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     224(R10), Y6
+	VFMADD231PD Y1, Y4, Y6
+	VMOVUPS     Y6, 224(R10)
+	VFMADD231PD Y6, Y5, Y3
+	ADDQ        $+256, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, R12
+	JLT         loop8
+
+skip7:
+	ADDQ $+1, R13
+	CMPQ R13, $+1
+	JNE  skip9
+	MOVQ DI, R8
+	SUBQ R11, R8
+	MOVQ 88(AX), R12
+	JMP  turn6
+
+skip9:
+	CMPQ R13, $+2
+	JNE  skip10
+	MOVQ 32(AX), R12
+	ANDQ $-64, R12
+	MOVQ DI, R9
+	SUBQ R11, R9
+	MOVQ R12, R12
+	JMP  turn6
+
+skip10:
+	VADDPD       Y3, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	MOVQ         SI, BX
+	ADDQ         $+16, DX
+	ADDQ         $+4, CX
+	CMPQ         CX, 48(AX)
+	JLE          loop3
+	VZEROUPPER
+	RET
+
+// func fusedDenseBF16AVX2Widex2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·fusedDenseBF16AVX2Widex2(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	VMOVUPS constants<>+608(SB), X0
+	VXORPS  Y1, Y1, Y1
+	MOVQ    104(AX), SI
+	MOVQ    $+0, DI
+	CMPQ    DI, 32(AX)
+	JGE     skip1
+	PCALIGN $+32
+
+loop2:
+	VMOVUPS     (BX)(DI*1), X2
+	VPSLLD      $0x10, X2, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD (SI), Y2, Y1
+	VMOVUPS     16(BX)(DI*1), X2
+	VPSLLD      $0x10, X2, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 32(SI), Y2, Y1
+	VMOVUPS     32(BX)(DI*1), X2
+	VPSLLD      $0x10, X2, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 64(SI), Y2, Y1
+	VMOVUPS     48(BX)(DI*1), X2
+	VPSLLD      $0x10, X2, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 96(SI), Y2, Y1
+	VANDPS      (BX)(DI*1), X0, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 128(SI), Y2, Y1
+	VANDPS      16(BX)(DI*1), X0, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 160(SI), Y2, Y1
+	VANDPS      32(BX)(DI*1), X0, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 192(SI), Y2, Y1
+	VANDPS      48(BX)(DI*1), X0, X2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD 224(SI), Y2, Y1
+	ADDQ        $+512, SI
+	ADDQ        $+64, DI
+	CMPQ        DI, 32(AX)
+	JLT         loop2
+
+skip1:
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+
+loop3:
+	MOVL        (CX), SI
+	MOVQ        8(AX), DI
+	MOVQ        136(AX), R8
+	VMOVUPS     (R8), X1
+	VMULPD      (DX), X1, X1
+	VMOVUPS     32(R8), X2
+	VMULPD      16(DX), X2, X2
+	VMOVSS      (DI)(SI*4), X3
+	VCVTSS2SD   X3, X3, X3
+	VMOVDDUP    X3, X3
+	CMPQ        144(AX), $+0
+	JNE         skip5
+	MOVQ        136(AX), SI
+	VANDPS      192(SI), X3, X4
+	VANDPS      224(SI), X3, X3
+	VORPS       256(SI), X3, X3
+	VXORPS      64(SI), X4, X5
+	VMULSD      X0, X1, X0
+	VMOVDDUP    X0, X0
+	VSUBPD      X0, X3, X0
+	VMOVUPS     96(SI), X1
+	VFMADD231PD X0, X5, X1
+	VXORPS      X4, X2, X0
+	VMOVUPS     128(SI), X2
+	VMAXPD      X1, X2, X1
+	VMOVUPS     160(SI), X2
+	VMINPD      X1, X2, X1
+	VMULPD      X1, X0, X0
+	VMOVAPS     X0, X2
+	JMP         done4
+
+skip5:
+	VANDPS       constants<>+256(SB), X3, X3
+	VXORPS       X3, X1, X1
+	VMULSD       X0, X1, X0
+	VMOVDDUP     X0, X0
+	VXORPS       X3, X2, X1
+	VADDPD       constants<>+288(SB), X0, X2
+	VSUBPD       constants<>+288(SB), X2, X3
+	VSUBPD       X3, X0, X0
+	VMOVUPS      constants<>+320(SB), X3
+	VMAXPD       X2, X3, X2
+	VMOVUPS      constants<>+352(SB), X3
+	VMINPD       X2, X3, X2
+	VPSLLQ       $0x34, X2, X2
+	VMULPD       X0, X0, X3
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+384(SB), X5
+	VFMADD231PD  constants<>+416(SB), X3, X5
+	VMOVUPS      constants<>+448(SB), X6
+	VFMADD231PD  constants<>+480(SB), X3, X6
+	VFMADD231PD  X5, X4, X6
+	VMULPD       X3, X3, X4
+	VMOVUPS      constants<>+512(SB), X5
+	VFMADD231PD  constants<>+544(SB), X3, X5
+	VMOVAPS      X5, X3
+	VFMADD231PD  constants<>+576(SB), X4, X3
+	VMOVAPS      X6, X4
+	VFNMADD231PD X3, X0, X4
+	VMOVAPS      X6, X5
+	VFMADD231PD  X3, X0, X5
+	VMULPD       X4, X1, X0
+	VFMADD231PD  X5, X2, X4
+	VDIVPD       X4, X0, X0
+	VMOVAPS      X0, X2
+
+done4:
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
+	MOVL         (SI), SI
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
+	VMOVUPS      constants<>+608(SB), X0
+	VBROADCASTSD X2, Y1
+	VPERMILPD    $0x55, X2, X2
+	VBROADCASTSD X2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	MOVQ         CX, DI
+	ADDQ         $+8, DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
+	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         24(AX), R8
+	SUBQ         80(AX), R8
+	MOVQ         SI, R9
+	ADDQ         24(AX), R9
+	SUBQ         88(AX), R9
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         80(AX), R12
+	MOVQ         $+0, R13
+
+turn6:
+	CMPQ    R11, R12
+	JGE     skip7
+	PCALIGN $+32
+
+loop8:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     (SI)(R11*1), X6
+	VPSLLD      $0x10, X6, X6
+	VCVTPS2PD   X6, Y6
+	VMOVUPS     (R10), Y7
+	VFMADD231PD Y1, Y5, Y7
+	VMOVUPS     Y7, (R10)
+	VFMADD231PD Y7, Y6, Y3
+	VMOVUPS     256(R10), Y6
+	VFMADD231PD Y2, Y5, Y6
+	VMOVUPS     Y6, 256(R10)
+	VMOVUPS     16(BX)(R11*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     16(SI)(R11*1), X6
+	VPSLLD      $0x10, X6, X6
+	VCVTPS2PD   X6, Y6
+	VMOVUPS     32(R10), Y7
+	VFMADD231PD Y1, Y5, Y7
+	VMOVUPS     Y7, 32(R10)
+	VFMADD231PD Y7, Y6, Y4
+	VMOVUPS     288(R10), Y6
+	VFMADD231PD Y2, Y5, Y6
+	VMOVUPS     Y6, 288(R10)
+	VMOVUPS     32(BX)(R11*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     32(SI)(R11*1), X6
+	VPSLLD      $0x10, X6, X6
+	VCVTPS2PD   X6, Y6
+	VMOVUPS     64(R10), Y7
+	VFMADD231PD Y1, Y5, Y7
+	VMOVUPS     Y7, 64(R10)
+	VFMADD231PD Y7, Y6, Y3
+	VMOVUPS     320(R10), Y6
+	VFMADD231PD Y2, Y5, Y6
+	VMOVUPS     Y6, 320(R10)
+	VMOVUPS     48(BX)(R11*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VMOVUPS     48(SI)(R11*1), X6
+	VPSLLD      $0x10, X6, X6
+	VCVTPS2PD   X6, Y6
+	VMOVUPS     96(R10), Y7
+	VFMADD231PD Y1, Y5, Y7
+	VMOVUPS     Y7, 96(R10)
+	VFMADD231PD Y7, Y6, Y4
+	VMOVUPS     352(R10), Y6
+	VFMADD231PD Y2, Y5, Y6
+	VMOVUPS     Y6, 352(R10)
+	VANDPS      (BX)(R11*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VANDPS      (SI)(R11*1), X0, X6
+	VCVTPS2PD   X6, Y6
+	VMOVUPS     128(R10), Y7
+	VFMADD231PD Y1, Y5, Y7
+	VMOVUPS     Y7, 128(R10)
+	VFMADD231PD Y7, Y6, Y3
+	VMOVUPS     384(R10), Y6
+	VFMADD231PD Y2, Y5, Y6
+	VMOVUPS     Y6, 384(R10)
+	VANDPS      16(BX)(R11*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VANDPS      16(SI)(R11*1), X0, X6
+	VCVTPS2PD   X6, Y6
+	VMOVUPS     160(R10), Y7
+	VFMADD231PD Y1, Y5, Y7
+	VMOVUPS     Y7, 160(R10)
+	VFMADD231PD Y7, Y6, Y4
+	VMOVUPS     416(R10), Y6
+	VFMADD231PD Y2, Y5, Y6
+	VMOVUPS     Y6, 416(R10)
+	VANDPS      32(BX)(R11*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VANDPS      32(SI)(R11*1), X0, X6
+	VCVTPS2PD   X6, Y6
+	VMOVUPS     192(R10), Y7
+	VFMADD231PD Y1, Y5, Y7
+	VMOVUPS     Y7, 192(R10)
+	VFMADD231PD Y7, Y6, Y3
+	VMOVUPS     448(R10), Y6
+	VFMADD231PD Y2, Y5, Y6
+	VMOVUPS     Y6, 448(R10)
+	VANDPS      48(BX)(R11*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VANDPS      48(SI)(R11*1), X0, X6
+	VCVTPS2PD   X6, Y6
+	VMOVUPS     224(R10), Y7
+	VFMADD231PD Y1, Y5, Y7
+	VMOVUPS     Y7, 224(R10)
+	VFMADD231PD Y7, Y6, Y4
+	VMOVUPS     480(R10), Y6
+	VFMADD231PD Y2, Y5, Y6
+	VMOVUPS     Y6, 480(R10)
+	ADDQ        $+512, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, R12
+	JLT         loop8
+
+skip7:
+	ADDQ $+1, R13
+	CMPQ R13, $+1
+	JNE  skip9
+	MOVQ DI, R8
+	SUBQ R11, R8
+	MOVQ 88(AX), R12
+	JMP  turn6
+
+skip9:
+	CMPQ R13, $+2
+	JNE  skip10
+	MOVQ 32(AX), R12
+	ANDQ $-64, R12
+	MOVQ DI, R9
+	SUBQ R11, R9
+	MOVQ R12, R12
+	JMP  turn6
+
+skip10:
+	VADDPD       Y4, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	MOVQ         SI, BX
+	ADDQ         $+32, DX
+	ADDQ         $+4, CX
+	CMPQ         CX, 48(AX)
+	JLE          loop3
+	VZEROUPPER
+	RET
+
+// func fusedDenseBF16AVX2Widex4(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·fusedDenseBF16AVX2Widex4(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	IMULQ   24(AX), BX
+	ADDQ    (AX), BX
+	VMOVUPS constants<>+608(SB), X0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVQ    104(AX), SI
+	MOVQ    $+0, DI
+	CMPQ    DI, 32(AX)
+	JGE     skip1
+	PCALIGN $+32
+
+loop2:
+	VMOVUPS     (BX)(DI*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD (SI), Y5, Y1
+	VFMADD231PD 256(SI), Y5, Y2
+	VFMADD231PD 512(SI), Y5, Y3
+	VFMADD231PD 768(SI), Y5, Y4
+	VMOVUPS     16(BX)(DI*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD 32(SI), Y5, Y1
+	VFMADD231PD 288(SI), Y5, Y2
+	VFMADD231PD 544(SI), Y5, Y3
+	VFMADD231PD 800(SI), Y5, Y4
+	VMOVUPS     32(BX)(DI*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD 64(SI), Y5, Y1
+	VFMADD231PD 320(SI), Y5, Y2
+	VFMADD231PD 576(SI), Y5, Y3
+	VFMADD231PD 832(SI), Y5, Y4
+	VMOVUPS     48(BX)(DI*1), X5
+	VPSLLD      $0x10, X5, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD 96(SI), Y5, Y1
+	VFMADD231PD 352(SI), Y5, Y2
+	VFMADD231PD 608(SI), Y5, Y3
+	VFMADD231PD 864(SI), Y5, Y4
+	VANDPS      (BX)(DI*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD 128(SI), Y5, Y1
+	VFMADD231PD 384(SI), Y5, Y2
+	VFMADD231PD 640(SI), Y5, Y3
+	VFMADD231PD 896(SI), Y5, Y4
+	VANDPS      16(BX)(DI*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD 160(SI), Y5, Y1
+	VFMADD231PD 416(SI), Y5, Y2
+	VFMADD231PD 672(SI), Y5, Y3
+	VFMADD231PD 928(SI), Y5, Y4
+	VANDPS      32(BX)(DI*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD 192(SI), Y5, Y1
+	VFMADD231PD 448(SI), Y5, Y2
+	VFMADD231PD 704(SI), Y5, Y3
+	VFMADD231PD 960(SI), Y5, Y4
+	VANDPS      48(BX)(DI*1), X0, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD 224(SI), Y5, Y1
+	VFMADD231PD 480(SI), Y5, Y2
+	VFMADD231PD 736(SI), Y5, Y3
+	VFMADD231PD 992(SI), Y5, Y4
+	ADDQ        $+1024, SI
+	ADDQ        $+64, DI
+	CMPQ        DI, 32(AX)
+	JLT         loop2
+
+skip1:
+	VUNPCKLPD  Y2, Y1, Y0
+	VUNPCKHPD  Y2, Y1, Y1
+	VADDPD     Y1, Y0, Y0
+	VUNPCKLPD  Y4, Y3, Y1
+	VUNPCKHPD  Y4, Y3, Y2
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VADDPD     Y0, Y2, Y0
+
+loop3:
+	MOVL         (CX), SI
+	MOVQ         8(AX), DI
+	MOVQ         136(AX), R8
+	VMOVUPS      (R8), Y1
+	VMULPD       (DX), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPD       32(DX), Y2, Y2
+	VMOVSS       (DI)(SI*4), X3
+	VCVTSS2SD    X3, X3, X3
+	VBROADCASTSD X3, Y3
+	CMPQ         144(AX), $+0
+	JNE          skip5
+	MOVQ         136(AX), SI
+	VANDPS       192(SI), Y3, Y4
+	VANDPS       224(SI), Y3, Y3
+	VORPS        256(SI), Y3, Y3
+	VXORPS       64(SI), Y4, Y5
+	VMULPD       Y0, Y1, Y0
+	VSUBPD       Y0, Y3, Y0
+	VMOVUPS      96(SI), Y1
+	VFMADD231PD  Y0, Y5, Y1
+	VXORPS       Y4, Y2, Y0
+	VMOVUPS      128(SI), Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPS      160(SI), Y2
+	VMINPD       Y1, Y2, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVAPS      Y0, Y2
+	JMP          done4
+
+skip5:
+	VANDPS       constants<>+256(SB), Y3, Y3
+	VXORPS       Y3, Y1, Y1
+	VMULPD       Y0, Y1, Y0
+	VXORPS       Y3, Y2, Y1
+	VADDPD       constants<>+288(SB), Y0, Y2
+	VSUBPD       constants<>+288(SB), Y2, Y3
+	VSUBPD       Y3, Y0, Y0
+	VMOVUPS      constants<>+320(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVUPS      constants<>+352(SB), Y3
+	VMINPD       Y2, Y3, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VMULPD       Y0, Y0, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+384(SB), Y5
+	VFMADD231PD  constants<>+416(SB), Y3, Y5
+	VMOVUPS      constants<>+448(SB), Y6
+	VFMADD231PD  constants<>+480(SB), Y3, Y6
+	VFMADD231PD  Y5, Y4, Y6
+	VMULPD       Y3, Y3, Y4
+	VMOVUPS      constants<>+512(SB), Y5
+	VFMADD231PD  constants<>+544(SB), Y3, Y5
+	VMOVAPS      Y5, Y3
+	VFMADD231PD  constants<>+576(SB), Y4, Y3
+	VMOVAPS      Y6, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VMOVAPS      Y6, Y5
+	VFMADD231PD  Y3, Y0, Y5
+	VMULPD       Y4, Y1, Y0
+	VFMADD231PD  Y5, Y2, Y4
+	VDIVPD       Y4, Y0, Y0
+	VMOVAPS      Y0, Y2
+
+done4:
+	MOVQ         CX, SI
+	ADDQ         $+4, SI
+	CMPQ         SI, 56(AX)
+	CMOVQGT      56(AX), SI
+	MOVL         (SI), SI
+	IMULQ        24(AX), SI
+	ADDQ         (AX), SI
+	VMOVUPS      constants<>+608(SB), X0
+	VBROADCASTSD X2, Y1
+	VPERMPD      $0x55, Y2, Y3
+	VBROADCASTSD X3, Y3
+	VPERMPD      $0xaa, Y2, Y4
+	VBROADCASTSD X4, Y4
+	VPERMPD      $0xff, Y2, Y2
+	VBROADCASTSD X2, Y2
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	MOVQ         CX, DI
+	ADDQ         $+8, DI
+	CMPQ         DI, 56(AX)
+	CMOVQGT      56(AX), DI
+	MOVL         (DI), DI
+	MOVQ         8(AX), R8
+	PREFETCHT0   (R8)(DI*4)
+	MOVQ         SI, R8
+	ADDQ         24(AX), R8
+	SUBQ         80(AX), R8
+	MOVQ         SI, R9
+	ADDQ         24(AX), R9
+	SUBQ         88(AX), R9
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+	MOVQ         80(AX), R12
+	MOVQ         $+0, R13
+
+turn6:
+	CMPQ    R11, R12
+	JGE     skip7
+	PCALIGN $+32
+
+loop8:
+	PREFETCHT0  (R8)(R11*1)
+	PREFETCHT0  (R9)(R11*1)
+	VMOVUPS     (BX)(R11*1), X9
+	VPSLLD      $0x10, X9, X9
+	VCVTPS2PD   X9, Y9
+	VMOVUPS     (SI)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     (R10), Y11
+	VFMADD231PD Y1, Y9, Y11
+	VMOVUPS     Y11, (R10)
+	VFMADD231PD Y11, Y10, Y5
+	VMOVUPS     256(R10), Y11
+	VFMADD231PD Y3, Y9, Y11
+	VMOVUPS     Y11, 256(R10)
+	VFMADD231PD Y11, Y10, Y6
+	VMOVUPS     512(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 512(R10)
+	VFMADD231PD Y11, Y10, Y7
+	VMOVUPS     768(R10), Y11
+	VFMADD231PD Y2, Y9, Y11
+	VMOVUPS     Y11, 768(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VMOVUPS     16(BX)(R11*1), X9
+	VPSLLD      $0x10, X9, X9
+	VCVTPS2PD   X9, Y9
+	VMOVUPS     16(SI)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     32(R10), Y11
+	VFMADD231PD Y1, Y9, Y11
+	VMOVUPS     Y11, 32(R10)
+	VFMADD231PD Y11, Y10, Y5
+	VMOVUPS     288(R10), Y11
+	VFMADD231PD Y3, Y9, Y11
+	VMOVUPS     Y11, 288(R10)
+	VFMADD231PD Y11, Y10, Y6
+	VMOVUPS     544(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 544(R10)
+	VFMADD231PD Y11, Y10, Y7
+	VMOVUPS     800(R10), Y11
+	VFMADD231PD Y2, Y9, Y11
+	VMOVUPS     Y11, 800(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VMOVUPS     32(BX)(R11*1), X9
+	VPSLLD      $0x10, X9, X9
+	VCVTPS2PD   X9, Y9
+	VMOVUPS     32(SI)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     64(R10), Y11
+	VFMADD231PD Y1, Y9, Y11
+	VMOVUPS     Y11, 64(R10)
+	VFMADD231PD Y11, Y10, Y5
+	VMOVUPS     320(R10), Y11
+	VFMADD231PD Y3, Y9, Y11
+	VMOVUPS     Y11, 320(R10)
+	VFMADD231PD Y11, Y10, Y6
+	VMOVUPS     576(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 576(R10)
+	VFMADD231PD Y11, Y10, Y7
+	VMOVUPS     832(R10), Y11
+	VFMADD231PD Y2, Y9, Y11
+	VMOVUPS     Y11, 832(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VMOVUPS     48(BX)(R11*1), X9
+	VPSLLD      $0x10, X9, X9
+	VCVTPS2PD   X9, Y9
+	VMOVUPS     48(SI)(R11*1), X10
+	VPSLLD      $0x10, X10, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     96(R10), Y11
+	VFMADD231PD Y1, Y9, Y11
+	VMOVUPS     Y11, 96(R10)
+	VFMADD231PD Y11, Y10, Y5
+	VMOVUPS     352(R10), Y11
+	VFMADD231PD Y3, Y9, Y11
+	VMOVUPS     Y11, 352(R10)
+	VFMADD231PD Y11, Y10, Y6
+	VMOVUPS     608(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 608(R10)
+	VFMADD231PD Y11, Y10, Y7
+	VMOVUPS     864(R10), Y11
+	VFMADD231PD Y2, Y9, Y11
+	VMOVUPS     Y11, 864(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VANDPS      (BX)(R11*1), X0, X9
+	VCVTPS2PD   X9, Y9
+	VANDPS      (SI)(R11*1), X0, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     128(R10), Y11
+	VFMADD231PD Y1, Y9, Y11
+	VMOVUPS     Y11, 128(R10)
+	VFMADD231PD Y11, Y10, Y5
+	VMOVUPS     384(R10), Y11
+	VFMADD231PD Y3, Y9, Y11
+	VMOVUPS     Y11, 384(R10)
+	VFMADD231PD Y11, Y10, Y6
+	VMOVUPS     640(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 640(R10)
+	VFMADD231PD Y11, Y10, Y7
+	VMOVUPS     896(R10), Y11
+	VFMADD231PD Y2, Y9, Y11
+	VMOVUPS     Y11, 896(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VANDPS      16(BX)(R11*1), X0, X9
+	VCVTPS2PD   X9, Y9
+	VANDPS      16(SI)(R11*1), X0, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     160(R10), Y11
+	VFMADD231PD Y1, Y9, Y11
+	VMOVUPS     Y11, 160(R10)
+	VFMADD231PD Y11, Y10, Y5
+	VMOVUPS     416(R10), Y11
+	VFMADD231PD Y3, Y9, Y11
+	VMOVUPS     Y11, 416(R10)
+	VFMADD231PD Y11, Y10, Y6
+	VMOVUPS     672(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 672(R10)
+	VFMADD231PD Y11, Y10, Y7
+	VMOVUPS     928(R10), Y11
+	VFMADD231PD Y2, Y9, Y11
+	VMOVUPS     Y11, 928(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VANDPS      32(BX)(R11*1), X0, X9
+	VCVTPS2PD   X9, Y9
+	VANDPS      32(SI)(R11*1), X0, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     192(R10), Y11
+	VFMADD231PD Y1, Y9, Y11
+	VMOVUPS     Y11, 192(R10)
+	VFMADD231PD Y11, Y10, Y5
+	VMOVUPS     448(R10), Y11
+	VFMADD231PD Y3, Y9, Y11
+	VMOVUPS     Y11, 448(R10)
+	VFMADD231PD Y11, Y10, Y6
+	VMOVUPS     704(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 704(R10)
+	VFMADD231PD Y11, Y10, Y7
+	VMOVUPS     960(R10), Y11
+	VFMADD231PD Y2, Y9, Y11
+	VMOVUPS     Y11, 960(R10)
+	VFMADD231PD Y11, Y10, Y8
+	VANDPS      48(BX)(R11*1), X0, X9
+	VCVTPS2PD   X9, Y9
+	VANDPS      48(SI)(R11*1), X0, X10
+	VCVTPS2PD   X10, Y10
+	VMOVUPS     224(R10), Y11
+	VFMADD231PD Y1, Y9, Y11
+	VMOVUPS     Y11, 224(R10)
+	VFMADD231PD Y11, Y10, Y5
+	VMOVUPS     480(R10), Y11
+	VFMADD231PD Y3, Y9, Y11
+	VMOVUPS     Y11, 480(R10)
+	VFMADD231PD Y11, Y10, Y6
+	VMOVUPS     736(R10), Y11
+	VFMADD231PD Y4, Y9, Y11
+	VMOVUPS     Y11, 736(R10)
+	VFMADD231PD Y11, Y10, Y7
+	VMOVUPS     992(R10), Y11
+	VFMADD231PD Y2, Y9, Y11
+	VMOVUPS     Y11, 992(R10)
+	VFMADD231PD Y11, Y10, Y8
+	ADDQ        $+1024, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, R12
+	JLT         loop8
+
+skip7:
+	ADDQ $+1, R13
+	CMPQ R13, $+1
+	JNE  skip9
+	MOVQ DI, R8
+	SUBQ R11, R8
+	MOVQ 88(AX), R12
+	JMP  turn6
+
+skip9:
+	CMPQ R13, $+2
+	JNE  skip10
+	MOVQ 32(AX), R12
+	ANDQ $-64, R12
+	MOVQ DI, R9
+	SUBQ R11, R9
+	MOVQ R12, R12
+	JMP  turn6
+
+skip10:
+	VUNPCKLPD  Y6, Y5, Y0
+	VUNPCKHPD  Y6, Y5, Y1
+	VADDPD     Y1, Y0, Y0
+	VUNPCKLPD  Y8, Y7, Y1
+	VUNPCKHPD  Y8, Y7, Y2
+	VADDPD     Y2, Y1, Y1
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VADDPD     Y0, Y2, Y0
+	MOVQ       SI, BX
+	ADDQ       $+64, DX
+	ADDQ       $+4, CX
+	CMPQ       CX, 48(AX)
+	JLE        loop3
 	VZEROUPPER
 	RET
 
@@ -41000,8 +38184,8 @@ skip10:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·pairedDenseF32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
-	MOVQ   136(AX), DX
+	MOVQ   40(AX), CX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	IMULQ  24(AX), BX
 	ADDQ   (AX), BX
@@ -41013,26 +38197,26 @@ TEXT ·pairedDenseF32AVX2(SB), NOSPLIT, $0-8
 
 loop1:
 	MOVQ    CX, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	IMULQ   24(AX), DI
 	ADDQ    (AX), DI
 	MOVQ    CX, R8
 	ADDQ    $+4, R8
-	CMPQ    R8, 64(AX)
-	CMOVQGT 64(AX), R8
+	CMPQ    R8, 56(AX)
+	CMOVQGT 56(AX), R8
 	MOVL    (R8), R8
 	IMULQ   24(AX), R8
 	ADDQ    (AX), R8
 	MOVQ    CX, R9
 	ADDQ    $+8, R9
-	CMPQ    R9, 64(AX)
-	CMOVQGT 64(AX), R9
+	CMPQ    R9, 56(AX)
+	CMOVQGT 56(AX), R9
 	MOVL    (R9), R9
 	IMULQ   24(AX), R9
 	ADDQ    (AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    88(AX), R10
 	CMPQ    R10, 24(AX)
 	CMOVQGT 24(AX), R10
 	ADDQ    R9, R10
@@ -41044,12 +38228,12 @@ loop3:
 	JLT        loop3
 	MOVQ       CX, R9
 	ADDQ       $+12, R9
-	CMPQ       R9, 64(AX)
-	CMOVQGT    64(AX), R9
+	CMPQ       R9, 56(AX)
+	CMOVQGT    56(AX), R9
 	MOVL       (R9), R9
 	IMULQ      24(AX), R9
 	ADDQ       (AX), R9
-	MOVQ       96(AX), R10
+	MOVQ       88(AX), R10
 	CMPQ       R10, 24(AX)
 	CMOVQGT    24(AX), R10
 	ADDQ       R9, R10
@@ -41060,9 +38244,9 @@ loop4:
 	CMPQ         R9, R10
 	JLT          loop4
 	MOVQ         DI, R9
-	ADDQ         96(AX), R9
+	ADDQ         88(AX), R9
 	MOVQ         R8, R10
-	ADDQ         96(AX), R10
+	ADDQ         88(AX), R10
 	VBROADCASTSS X0, Y0
 	VBROADCASTSS X1, Y1
 	VXORPS       Y2, Y2, Y2
@@ -41071,7 +38255,7 @@ loop4:
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
-	MOVQ         112(AX), R11
+	MOVQ         104(AX), R11
 	MOVQ         $+0, R12
 	CMPQ         R12, 32(AX)
 	JGE          skip5
@@ -41104,7 +38288,7 @@ loop6:
 	JLT         loop6
 
 skip5:
-	CMPQ         CX, 56(AX)
+	CMPQ         CX, 48(AX)
 	JGT          done2
 	VADDPS       Y3, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
@@ -41115,15 +38299,15 @@ skip5:
 	VADDSS       X1, X0, X0
 	MOVL         (CX), BX
 	MOVQ         8(AX), SI
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSS       (R9), X1
 	VMULSS       (DX), X1, X1
 	VMOVSS       16(R9), X2
 	VMULSS       4(DX), X2, X2
 	VMOVSS       (SI)(BX*4), X3
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip8
-	MOVQ         144(AX), BX
+	MOVQ         136(AX), BX
 	VANDPS       96(BX), X3, X8
 	VANDPS       112(BX), X3, X3
 	VORPS        128(BX), X3, X3
@@ -41188,15 +38372,15 @@ done7:
 	VADDSS       X3, X2, X2
 	MOVL         (CX), SI
 	MOVQ         8(AX), DI
-	MOVQ         144(AX), R9
+	MOVQ         136(AX), R9
 	VMOVSS       (R9), X3
 	VMULSS       (DX), X3, X3
 	VMOVSS       16(R9), X4
 	VMULSS       4(DX), X4, X4
 	VMOVSS       (DI)(SI*4), X5
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip10
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X5, X6
 	VANDPS       112(SI), X5, X5
 	VORPS        128(SI), X5, X5
@@ -41259,14 +38443,14 @@ done2:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
 	VMOVSS constants<>+192(SB), X2
 	VMOVSS constants<>+160(SB), X3
 	VMOVSS constants<>+224(SB), X4
 	VMOVSS constants<>+64(SB), X5
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	CMPQ   SI, $+0
@@ -41281,7 +38465,7 @@ skip1:
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y6, Y6, Y6
-	MOVQ   112(AX), DI
+	MOVQ   104(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
@@ -41302,8 +38486,8 @@ loop4:
 	LEAQ        (DI)(SI*4), R8
 	MOVQ        $+0, R9
 	SUBQ        SI, R9
-	MOVQ        176(AX), SI
-	MOVQ        112(AX), R10
+	MOVQ        168(AX), SI
+	MOVQ        104(AX), R10
 	TESTQ       $+4, R9
 	JEQ         skip5
 	MOVQ        (DI)(R9*4), R11
@@ -41364,15 +38548,15 @@ skip6:
 	VADDPS       X7, X6, X6
 	VMOVSHDUP    X6, X7
 	VADDSS       X7, X6, X6
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSS       (SI), X7
 	VMULSS       (DX), X7, X8
 	VMOVSS       16(SI), X7
 	VMULSS       4(DX), X7, X7
 	VMOVSS       4(BX), X9
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip9
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X9, X10
 	VANDPS       112(SI), X9, X9
 	VORPS        128(SI), X9, X9
@@ -41421,11 +38605,11 @@ skip9:
 done8:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
-	ADDQ  72(AX), DI
+	ADDQ  64(AX), DI
 	TESTQ $+12, CX
 	JNE   skip10
 	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
+	CMPQ  R8, 56(AX)
 	JGT   skip11
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
@@ -41458,7 +38642,7 @@ skip11:
 	CMPQ       R8, $+0
 	JEQ        skip13
 	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
+	CMPQ       R9, 56(AX)
 	JGT        skip14
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
@@ -41472,7 +38656,7 @@ skip11:
 skip14:
 skip13:
 skip10:
-	CMPQ DI, 64(AX)
+	CMPQ DI, 56(AX)
 	JGT  skip15
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
@@ -41533,8 +38717,8 @@ loop18:
 skip15:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -41551,7 +38735,7 @@ skip19:
 	VBROADCASTSS X7, Y6
 	LEAQ         8(DI), R9
 	VXORPS       Y8, Y8, Y8
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop21:
@@ -41578,8 +38762,8 @@ skip20:
 	SUBQ         R8, R11
 	MOVQ         DI, BX
 	VBROADCASTSS X7, Y7
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
+	MOVQ         168(AX), DI
+	MOVQ         104(AX), R8
 	TESTQ        $+4, R11
 	JEQ          skip22
 	VMOVUPS      (DI)(R11*4), X8
@@ -41632,13 +38816,13 @@ loop24:
 	JLT          loop24
 
 skip23:
-	MOVQ    104(AX), SI
+	MOVQ    96(AX), SI
 	CMPQ    SI, $+0
 	JEQ     skip25
 	MOVQ    CX, DI
-	ADDQ    80(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -41653,7 +38837,7 @@ skip26:
 	CMOVQGT R8, SI
 	LEAQ    8(DI), DI
 	ADDQ    32(AX), DI
-	MOVQ    112(AX), R8
+	MOVQ    104(AX), R8
 	CMPQ    SI, $+0
 	JLE     skip27
 
@@ -41677,7 +38861,7 @@ skip27:
 skip25:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop4
 	VZEROUPPER
 	RET
@@ -41686,14 +38870,14 @@ skip25:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
 	VMOVSD constants<>+480(SB), X3
 	VMOVSD constants<>+544(SB), X4
 	VMOVSD constants<>+384(SB), X5
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	CMPQ   SI, $+0
@@ -41708,7 +38892,7 @@ skip1:
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y6, Y6, Y6
-	MOVQ   112(AX), DI
+	MOVQ   104(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
@@ -41733,8 +38917,8 @@ loop4:
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	MOVQ    176(AX), SI
-	MOVQ    112(AX), R10
+	MOVQ    168(AX), SI
+	MOVQ    104(AX), R10
 	CMPQ    R9, $+0
 	JGE     skip5
 	PCALIGN $+32
@@ -41764,16 +38948,16 @@ skip5:
 	VADDPD       X7, X6, X6
 	VUNPCKHPD    X6, X6, X7
 	VADDSD       X7, X6, X6
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       (SI), X7
 	VMULSD       (DX), X7, X8
 	VMOVSD       32(SI), X7
 	VMULSD       8(DX), X7, X7
 	VMOVSS       4(BX), X9
 	VCVTSS2SD    X9, X9, X9
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip8
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), X9, X10
 	VANDPS       224(SI), X9, X9
 	VORPS        256(SI), X9, X9
@@ -41828,11 +39012,11 @@ skip8:
 done7:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
-	ADDQ  72(AX), DI
+	ADDQ  64(AX), DI
 	TESTQ $+12, CX
 	JNE   skip9
 	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
+	CMPQ  R8, 56(AX)
 	JGT   skip10
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
@@ -41865,7 +39049,7 @@ skip10:
 	CMPQ       R8, $+0
 	JEQ        skip12
 	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
+	CMPQ       R9, 56(AX)
 	JGT        skip13
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
@@ -41879,7 +39063,7 @@ skip10:
 skip13:
 skip12:
 skip9:
-	CMPQ DI, 64(AX)
+	CMPQ DI, 56(AX)
 	JGT  skip14
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
@@ -41940,8 +39124,8 @@ loop17:
 skip14:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -41958,7 +39142,7 @@ skip18:
 	VBROADCASTSD X7, Y6
 	LEAQ         8(DI), R9
 	VXORPS       Y8, Y8, Y8
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop20:
@@ -42001,8 +39185,8 @@ skip19:
 	SUBQ         R8, R11
 	MOVQ         DI, BX
 	VBROADCASTSD X7, Y7
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
+	MOVQ         168(AX), DI
+	MOVQ         104(AX), R8
 	CMPQ         R11, $+0
 	JGE          skip21
 	PCALIGN      $+32
@@ -42029,13 +39213,13 @@ loop22:
 	JLT          loop22
 
 skip21:
-	MOVQ    104(AX), SI
+	MOVQ    96(AX), SI
 	CMPQ    SI, $+0
 	JEQ     skip23
 	MOVQ    CX, DI
-	ADDQ    80(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -42050,7 +39234,7 @@ skip24:
 	CMOVQGT R8, SI
 	LEAQ    8(DI), DI
 	ADDQ    32(AX), DI
-	MOVQ    112(AX), R8
+	MOVQ    104(AX), R8
 	CMPQ    SI, $+0
 	JLE     skip25
 
@@ -42074,7 +39258,7 @@ skip25:
 skip23:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop4
 	VZEROUPPER
 	RET
@@ -42083,14 +39267,14 @@ skip23:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F64AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
 	VMOVSD constants<>+480(SB), X3
 	VMOVSD constants<>+544(SB), X4
 	VMOVSD constants<>+384(SB), X5
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	CMPQ   SI, $+0
@@ -42105,7 +39289,7 @@ skip1:
 	JEQ    skip2
 	LEAQ   16(BX), SI
 	VXORPS Y6, Y6, Y6
-	MOVQ   112(AX), DI
+	MOVQ   104(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
@@ -42126,8 +39310,8 @@ loop4:
 	LEAQ    (DI)(SI*8), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	MOVQ    176(AX), SI
-	MOVQ    112(AX), R10
+	MOVQ    168(AX), SI
+	MOVQ    104(AX), R10
 	CMPQ    R9, $+0
 	JGE     skip5
 	PCALIGN $+32
@@ -42156,15 +39340,15 @@ skip5:
 	VADDPD       X7, X6, X6
 	VUNPCKHPD    X6, X6, X7
 	VADDSD       X7, X6, X6
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       (SI), X7
 	VMULSD       (DX), X7, X8
 	VMOVSD       32(SI), X7
 	VMULSD       8(DX), X7, X7
 	VMOVSD       8(BX), X9
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip8
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), X9, X10
 	VANDPS       224(SI), X9, X9
 	VORPS        256(SI), X9, X9
@@ -42219,11 +39403,11 @@ skip8:
 done7:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
-	ADDQ  72(AX), DI
+	ADDQ  64(AX), DI
 	TESTQ $+12, CX
 	JNE   skip9
 	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
+	CMPQ  R8, 56(AX)
 	JGT   skip10
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
@@ -42256,7 +39440,7 @@ skip10:
 	CMPQ       R8, $+0
 	JEQ        skip12
 	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
+	CMPQ       R9, 56(AX)
 	JGT        skip13
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
@@ -42270,7 +39454,7 @@ skip10:
 skip13:
 skip12:
 skip9:
-	CMPQ DI, 64(AX)
+	CMPQ DI, 56(AX)
 	JGT  skip14
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
@@ -42331,8 +39515,8 @@ loop17:
 skip14:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -42349,7 +39533,7 @@ skip18:
 	VBROADCASTSD X7, Y6
 	LEAQ         16(DI), R9
 	VXORPS       Y8, Y8, Y8
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop20:
@@ -42376,8 +39560,8 @@ skip19:
 	SUBQ         R8, R11
 	MOVQ         DI, BX
 	VBROADCASTSD X7, Y7
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
+	MOVQ         168(AX), DI
+	MOVQ         104(AX), R8
 	CMPQ         R11, $+0
 	JGE          skip21
 	PCALIGN      $+32
@@ -42403,13 +39587,13 @@ loop22:
 	JLT          loop22
 
 skip21:
-	MOVQ    104(AX), SI
+	MOVQ    96(AX), SI
 	CMPQ    SI, $+0
 	JEQ     skip23
 	MOVQ    CX, DI
-	ADDQ    80(AX), DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -42424,7 +39608,7 @@ skip24:
 	CMOVQGT R8, SI
 	LEAQ    16(DI), DI
 	ADDQ    32(AX), DI
-	MOVQ    112(AX), R8
+	MOVQ    104(AX), R8
 	CMPQ    SI, $+0
 	JLE     skip25
 
@@ -42448,7 +39632,7 @@ skip25:
 skip23:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop4
 	VZEROUPPER
 	RET
@@ -42457,14 +39641,14 @@ skip23:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·gatherSparse16F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSS constants<>+32(SB), X0
 	VMOVSS constants<>+128(SB), X1
 	VMOVSS constants<>+192(SB), X2
 	VMOVSS constants<>+160(SB), X3
 	VMOVSS constants<>+224(SB), X4
 	VMOVSS constants<>+64(SB), X5
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	CMPQ   SI, $+0
@@ -42479,7 +39663,7 @@ skip1:
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y6, Y6, Y6
-	MOVQ   112(AX), DI
+	MOVQ   104(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
@@ -42500,8 +39684,8 @@ loop4:
 	LEAQ        (DI)(SI*4), R8
 	MOVQ        $+0, R9
 	SUBQ        SI, R9
-	MOVQ        176(AX), SI
-	MOVQ        112(AX), R10
+	MOVQ        168(AX), SI
+	MOVQ        104(AX), R10
 	TESTQ       $+4, R9
 	JEQ         skip5
 	MOVQ        (DI)(R9*2), R11
@@ -42565,15 +39749,15 @@ skip6:
 	VADDPS       X7, X6, X6
 	VMOVSHDUP    X6, X7
 	VADDSS       X7, X6, X6
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSS       (SI), X7
 	VMULSS       (DX), X7, X8
 	VMOVSS       16(SI), X7
 	VMULSS       4(DX), X7, X7
 	VMOVSS       4(BX), X9
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip9
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       96(SI), X9, X10
 	VANDPS       112(SI), X9, X9
 	VORPS        128(SI), X9, X9
@@ -42622,11 +39806,11 @@ skip9:
 done8:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
-	ADDQ  72(AX), DI
+	ADDQ  64(AX), DI
 	TESTQ $+12, CX
 	JNE   skip10
 	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
+	CMPQ  R8, 56(AX)
 	JGT   skip11
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
@@ -42659,7 +39843,7 @@ skip11:
 	CMPQ       R8, $+0
 	JEQ        skip13
 	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
+	CMPQ       R9, 56(AX)
 	JGT        skip14
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
@@ -42673,7 +39857,7 @@ skip11:
 skip14:
 skip13:
 skip10:
-	CMPQ DI, 64(AX)
+	CMPQ DI, 56(AX)
 	JGT  skip15
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
@@ -42734,8 +39918,8 @@ loop18:
 skip15:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -42752,7 +39936,7 @@ skip19:
 	VBROADCASTSS X7, Y6
 	LEAQ         8(DI), R9
 	VXORPS       Y8, Y8, Y8
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop21:
@@ -42779,8 +39963,8 @@ skip20:
 	SUBQ         R8, R11
 	MOVQ         DI, BX
 	VBROADCASTSS X7, Y7
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
+	MOVQ         168(AX), DI
+	MOVQ         104(AX), R8
 	TESTQ        $+4, R11
 	JEQ          skip22
 	VMOVUPS      (DI)(R11*4), X8
@@ -42838,7 +40022,7 @@ loop24:
 skip23:
 	ADDQ $+8, DX
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop4
 	VZEROUPPER
 	RET
@@ -42847,14 +40031,14 @@ skip23:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·gatherSparse16F32AVX2Wide(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   48(AX), CX
+	MOVQ   40(AX), CX
 	VMOVSD constants<>+288(SB), X0
 	VMOVSD constants<>+448(SB), X1
 	VMOVSD constants<>+512(SB), X2
 	VMOVSD constants<>+480(SB), X3
 	VMOVSD constants<>+544(SB), X4
 	VMOVSD constants<>+384(SB), X5
-	MOVQ   136(AX), DX
+	MOVQ   128(AX), DX
 	MOVL   (CX), BX
 	MOVQ   16(AX), SI
 	CMPQ   SI, $+0
@@ -42869,7 +40053,7 @@ skip1:
 	JEQ    skip2
 	LEAQ   8(BX), SI
 	VXORPS Y6, Y6, Y6
-	MOVQ   112(AX), DI
+	MOVQ   104(AX), DI
 	MOVQ   $+0, R8
 
 loop3:
@@ -42894,8 +40078,8 @@ loop4:
 	LEAQ    (DI)(SI*4), R8
 	MOVQ    $+0, R9
 	SUBQ    SI, R9
-	MOVQ    176(AX), SI
-	MOVQ    112(AX), R10
+	MOVQ    168(AX), SI
+	MOVQ    104(AX), R10
 	CMPQ    R9, $+0
 	JGE     skip5
 	PCALIGN $+32
@@ -42926,16 +40110,16 @@ skip5:
 	VADDPD       X7, X6, X6
 	VUNPCKHPD    X6, X6, X7
 	VADDSD       X7, X6, X6
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VMOVSD       (SI), X7
 	VMULSD       (DX), X7, X8
 	VMOVSD       32(SI), X7
 	VMULSD       8(DX), X7, X7
 	VMOVSS       4(BX), X9
 	VCVTSS2SD    X9, X9, X9
-	CMPQ         152(AX), $+0
+	CMPQ         144(AX), $+0
 	JNE          skip8
-	MOVQ         144(AX), SI
+	MOVQ         136(AX), SI
 	VANDPS       192(SI), X9, X10
 	VANDPS       224(SI), X9, X9
 	VORPS        256(SI), X9, X9
@@ -42990,11 +40174,11 @@ skip8:
 done7:
 	MOVQ  BX, SI
 	MOVQ  CX, DI
-	ADDQ  72(AX), DI
+	ADDQ  64(AX), DI
 	TESTQ $+12, CX
 	JNE   skip9
 	LEAQ  28(DI), R8
-	CMPQ  R8, 64(AX)
+	CMPQ  R8, 56(AX)
 	JGT   skip10
 	MOVL  16(DI), R8
 	MOVL  20(DI), R9
@@ -43027,7 +40211,7 @@ skip10:
 	CMPQ       R8, $+0
 	JEQ        skip12
 	LEAQ       76(DI), R9
-	CMPQ       R9, 64(AX)
+	CMPQ       R9, 56(AX)
 	JGT        skip13
 	MOVL       64(DI), R9
 	MOVL       68(DI), R10
@@ -43041,7 +40225,7 @@ skip10:
 skip13:
 skip12:
 skip9:
-	CMPQ DI, 64(AX)
+	CMPQ DI, 56(AX)
 	JGT  skip14
 	MOVL (DI), DI
 	LEAQ 1(DI), R8
@@ -43102,8 +40286,8 @@ loop17:
 skip14:
 	MOVQ    CX, DI
 	ADDQ    $+4, DI
-	CMPQ    DI, 64(AX)
-	CMOVQGT 64(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
 	MOVL    (DI), DI
 	MOVQ    16(AX), R8
 	CMPQ    R8, $+0
@@ -43120,7 +40304,7 @@ skip18:
 	VBROADCASTSD X7, Y6
 	LEAQ         8(DI), R9
 	VXORPS       Y8, Y8, Y8
-	MOVQ         112(AX), R10
+	MOVQ         104(AX), R10
 	MOVQ         $+0, R11
 
 loop20:
@@ -43163,8 +40347,8 @@ skip19:
 	SUBQ         R8, R11
 	MOVQ         DI, BX
 	VBROADCASTSD X7, Y7
-	MOVQ         176(AX), DI
-	MOVQ         112(AX), R8
+	MOVQ         168(AX), DI
+	MOVQ         104(AX), R8
 	CMPQ         R11, $+0
 	JGE          skip21
 	PCALIGN      $+32
@@ -43194,7 +40378,7 @@ loop22:
 skip21:
 	ADDQ $+16, DX
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop4
 	VZEROUPPER
 	RET
@@ -43203,25 +40387,25 @@ skip21:
 // Requires: AVX, CMOV, MMX+
 TEXT ·readDenseF32AVX2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
+	MOVQ 40(AX), CX
 
 loop1:
 	MOVL       (CX), DX
 	IMULQ      24(AX), DX
 	ADDQ       (AX), DX
 	MOVQ       CX, BX
-	ADDQ       72(AX), BX
-	CMPQ       BX, 64(AX)
-	CMOVQGT    64(AX), BX
+	ADDQ       64(AX), BX
+	CMPQ       BX, 56(AX)
+	CMOVQGT    56(AX), BX
 	MOVL       (BX), BX
 	MOVQ       8(AX), SI
 	PREFETCHT0 (SI)(BX*4)
 	IMULQ      24(AX), BX
 	ADDQ       (AX), BX
 	MOVQ       CX, SI
-	ADDQ       80(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
+	ADDQ       72(AX), SI
+	CMPQ       SI, 56(AX)
+	CMOVQGT    56(AX), SI
 	MOVL       (SI), SI
 	IMULQ      24(AX), SI
 	ADDQ       (AX), SI
@@ -43257,7 +40441,7 @@ loop5:
 
 skip4:
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -43266,25 +40450,25 @@ skip4:
 // Requires: AVX, CMOV, MMX+
 TEXT ·readDenseF64AVX2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
+	MOVQ 40(AX), CX
 
 loop1:
 	MOVL       (CX), DX
 	IMULQ      24(AX), DX
 	ADDQ       (AX), DX
 	MOVQ       CX, BX
-	ADDQ       72(AX), BX
-	CMPQ       BX, 64(AX)
-	CMOVQGT    64(AX), BX
+	ADDQ       64(AX), BX
+	CMPQ       BX, 56(AX)
+	CMOVQGT    56(AX), BX
 	MOVL       (BX), BX
 	MOVQ       8(AX), SI
 	PREFETCHT0 (SI)(BX*8)
 	IMULQ      24(AX), BX
 	ADDQ       (AX), BX
 	MOVQ       CX, SI
-	ADDQ       80(AX), SI
-	CMPQ       SI, 64(AX)
-	CMOVQGT    64(AX), SI
+	ADDQ       72(AX), SI
+	CMPQ       SI, 56(AX)
+	CMOVQGT    56(AX), SI
 	MOVL       (SI), SI
 	IMULQ      24(AX), SI
 	ADDQ       (AX), SI
@@ -43320,60 +40504,7 @@ loop5:
 
 skip4:
 	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
-	JLE  loop1
-	VZEROUPPER
-	RET
-
-// func readDenseBitAVX2(c unsafe.Pointer)
-// Requires: AVX, CMOV, MMX+
-TEXT ·readDenseBitAVX2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
-
-loop1:
-	MOVL       (CX), DX
-	IMULQ      24(AX), DX
-	ADDQ       (AX), DX
-	MOVQ       CX, BX
-	ADDQ       72(AX), BX
-	CMPQ       BX, 64(AX)
-	CMOVQGT    64(AX), BX
-	MOVL       (BX), BX
-	MOVQ       8(AX), SI
-	PREFETCHT0 (SI)(BX*4)
-	IMULQ      24(AX), BX
-	ADDQ       (AX), BX
-	PREFETCHT0 (BX)
-	ADDQ       24(AX), BX
-	PREFETCHT0 -1(BX)
-	MOVQ       $+0, BX
-	MOVQ       32(AX), SI
-	ANDQ       $-8, SI
-	CMPQ       BX, SI
-	JGE        skip2
-	PCALIGN    $+32
-
-loop3:
-	MOVL (DX)(BX*1), DI
-	MOVL 4(DX)(BX*1), DI
-	ADDQ $+8, BX
-	CMPQ BX, SI
-	JLT  loop3
-
-skip2:
-	CMPQ BX, 32(AX)
-	JGE  skip4
-
-loop5:
-	MOVL (DX)(BX*1), SI
-	ADDQ $+4, BX
-	CMPQ BX, 32(AX)
-	JLT  loop5
-
-skip4:
-	ADDQ $+4, CX
-	CMPQ CX, 56(AX)
+	CMPQ CX, 48(AX)
 	JLE  loop1
 	VZEROUPPER
 	RET
@@ -43382,7 +40513,7 @@ skip4:
 // Requires: AVX, CMOV, MMX+
 TEXT ·readSparse32F32AVX2(SB), NOSPLIT, $0-8
 	MOVQ c+0(FP), AX
-	MOVQ 48(AX), CX
+	MOVQ 40(AX), CX
 
 loop1:
 	MOVL (CX), DX
@@ -43395,11 +40526,11 @@ skip2:
 	IMULQ 24(AX), DX
 	ADDQ  (AX), DX
 	MOVQ  CX, BX
-	ADDQ  72(AX), BX
+	ADDQ  64(AX), BX
 	TESTQ $+12, CX
 	JNE   skip3
 	LEAQ  28(BX), SI
-	CMPQ  SI, 64(AX)
+	CMPQ  SI, 56(AX)
 	JGT   skip4
 	MOVL  16(BX), SI
 	MOVL  20(BX), DI
@@ -43432,7 +40563,7 @@ skip4:
 	CMPQ       SI, $+0
 	JEQ        skip6
 	LEAQ       76(BX), DI
-	CMPQ       DI, 64(AX)
+	CMPQ       DI, 56(AX)
 	JGT        skip7
 	MOVL       64(BX), DI
 	MOVL       68(BX), R8
@@ -43446,7 +40577,7 @@ skip4:
 skip7:
 skip6:
 skip3:
-	CMPQ BX, 64(AX)
+	CMPQ BX, 56(AX)
 	JGT  skip8
 	MOVL (BX), BX
 	LEAQ 1(BX), SI
@@ -43529,7 +40660,7 @@ loop13:
 	JLT        loop13
 	MOVL       (SI), DX
 	ADDQ       $+4, CX
-	CMPQ       CX, 56(AX)
+	CMPQ       CX, 48(AX)
 	JLE        loop1
 	VZEROUPPER
 	RET

@@ -39,18 +39,6 @@ func run(key int, c unsafe.Pointer) {
 		batchDenseBF16NEONWidex2(c)
 	case 0x032012:
 		batchDenseBF16NEONWidex4(c)
-	case 0x033000:
-		batchDenseBitNEON(c)
-	case 0x033001:
-		batchDenseBitNEONx2(c)
-	case 0x033002:
-		batchDenseBitNEONx4(c)
-	case 0x033010:
-		batchDenseBitNEONWide(c)
-	case 0x033011:
-		batchDenseBitNEONWidex2(c)
-	case 0x033012:
-		batchDenseBitNEONWidex4(c)
 	case 0x030400:
 		batchSparse32F32NEON(c)
 	case 0x030401:
@@ -109,18 +97,8 @@ func run(key int, c unsafe.Pointer) {
 		lookaheadDenseBF16NEONWide(c)
 	case 0x132011:
 		lookaheadDenseBF16NEONWidex2(c)
-	case 0x133000:
-		lookaheadDenseBitNEON(c)
-	case 0x133001:
-		lookaheadDenseBitNEONx2(c)
-	case 0x133002:
-		lookaheadDenseBitNEONx4(c)
-	case 0x133010:
-		lookaheadDenseBitNEONWide(c)
-	case 0x133011:
-		lookaheadDenseBitNEONWidex2(c)
-	case 0x133012:
-		lookaheadDenseBitNEONWidex4(c)
+	case 0x132012:
+		lookaheadDenseBF16NEONWidex4(c)
 	case 0x230000:
 		fusedDenseF32NEON(c)
 	case 0x230001:
@@ -131,6 +109,8 @@ func run(key int, c unsafe.Pointer) {
 		fusedDenseF32NEONWide(c)
 	case 0x230011:
 		fusedDenseF32NEONWidex2(c)
+	case 0x230012:
+		fusedDenseF32NEONWidex4(c)
 	case 0x231010:
 		fusedDenseF64NEON(c)
 	case 0x231011:
@@ -143,6 +123,12 @@ func run(key int, c unsafe.Pointer) {
 		fusedDenseBF16NEONx2(c)
 	case 0x232002:
 		fusedDenseBF16NEONx4(c)
+	case 0x232010:
+		fusedDenseBF16NEONWide(c)
+	case 0x232011:
+		fusedDenseBF16NEONWidex2(c)
+	case 0x232012:
+		fusedDenseBF16NEONWidex4(c)
 	case 0x330000:
 		pairedDenseF32NEON(c)
 	case 0x430400:
@@ -159,8 +145,6 @@ func run(key int, c unsafe.Pointer) {
 		readDenseF32NEON(c)
 	case 0x531010:
 		readDenseF64NEON(c)
-	case 0x533010:
-		readDenseBitNEON(c)
 	case 0x530410:
 		readSparse32F32NEON(c)
 	default:
@@ -232,24 +216,6 @@ func batchDenseBF16NEONWidex2(c unsafe.Pointer)
 
 //go:noescape
 func batchDenseBF16NEONWidex4(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitNEON(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitNEONx2(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitNEONx4(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitNEONWide(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitNEONWidex2(c unsafe.Pointer)
-
-//go:noescape
-func batchDenseBitNEONWidex4(c unsafe.Pointer)
 
 //go:noescape
 func batchSparse32F32NEON(c unsafe.Pointer)
@@ -339,22 +305,7 @@ func lookaheadDenseBF16NEONWide(c unsafe.Pointer)
 func lookaheadDenseBF16NEONWidex2(c unsafe.Pointer)
 
 //go:noescape
-func lookaheadDenseBitNEON(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitNEONx2(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitNEONx4(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitNEONWide(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitNEONWidex2(c unsafe.Pointer)
-
-//go:noescape
-func lookaheadDenseBitNEONWidex4(c unsafe.Pointer)
+func lookaheadDenseBF16NEONWidex4(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseF32NEON(c unsafe.Pointer)
@@ -370,6 +321,9 @@ func fusedDenseF32NEONWide(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseF32NEONWidex2(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseF32NEONWidex4(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseF64NEON(c unsafe.Pointer)
@@ -388,6 +342,15 @@ func fusedDenseBF16NEONx2(c unsafe.Pointer)
 
 //go:noescape
 func fusedDenseBF16NEONx4(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseBF16NEONWide(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseBF16NEONWidex2(c unsafe.Pointer)
+
+//go:noescape
+func fusedDenseBF16NEONWidex4(c unsafe.Pointer)
 
 //go:noescape
 func pairedDenseF32NEON(c unsafe.Pointer)
@@ -412,9 +375,6 @@ func readDenseF32NEON(c unsafe.Pointer)
 
 //go:noescape
 func readDenseF64NEON(c unsafe.Pointer)
-
-//go:noescape
-func readDenseBitNEON(c unsafe.Pointer)
 
 //go:noescape
 func readSparse32F32NEON(c unsafe.Pointer)

@@ -13,9 +13,8 @@ import (
 
 // packing is what a store remembers of [Store.Pack].
 type packing struct {
-	packed    bool // the rows can no longer be set
-	wasSparse bool // they were set with indices
-	moved     bool // they are now in another store
+	packed bool // the rows can no longer be set
+	moved  bool // they are now in another store
 }
 
 func (p *packing) checkInUse() {
@@ -53,12 +52,10 @@ func (s *Store[T]) Pack(isa abi.ISA) *Store[T] {
 	var to *Store[T]
 	var newCopier func() func(row int)
 	switch {
-	case s.suitsBits(isa):
-		to, newCopier = s.toDense(abi.Bit)
 	case s.format.Sparse():
 		to, newCopier = s.toHeadAndTail(isa)
-	case s.format.Values == abi.Float32 && BFloat16IsFaster(isa, s.columns) && s.every(func(v T) bool { return T(RoundBFloat16(float32(v))) == v }):
-		to, newCopier = s.toDense(abi.BFloat16)
+	case s.suitsBFloat16(isa):
+		to, newCopier = s.toBFloat16()
 	}
 	if to == nil {
 		s.packed = true
@@ -68,57 +65,23 @@ func (s *Store[T]) Pack(isa abi.ISA) *Store[T] {
 	return to
 }
 
-// every reports whether every value meets a condition.
-func (s *Store[T]) every(condition func(T) bool) bool {
-	buffer := s.NewBuffer()
-	for i := range s.rows {
-		_, values := s.Elements(i, buffer)
-		for _, v := range values {
-			if !condition(v) {
-				return false
-			}
-		}
+// suitsBFloat16 reports whether dense rows would be the same as bfloat16, and faster.
+// They are not in pure Go, nor if they are only one cache line long.
+func (s *Store[T]) suitsBFloat16(isa abi.ISA) bool {
+	if s.format.Values != abi.Float32 || isa == abi.Go || s.denseBytes == abi.LineBytes {
+		return false
 	}
-	return true
+	return !slices.ContainsFunc(mem.View[uint32](mem.Address(s.data), len(s.data)/4), func(bits uint32) bool { return uint16(bits) != 0 })
 }
 
-// BFloat16IsFaster reports whether dense rows of that many columns take faster steps as bfloat16 than as float32.
-func BFloat16IsFaster(isa abi.ISA, columns int) bool {
-	return isa != abi.Go && columns > abi.Float32.BlockColumns()
-}
-
-// maxBitColumns fill one cache line.
-const maxBitColumns = 8 * abi.LineBytes
-
-// suitsBits reports whether every value is 0 or 1, and the columns few enough to be faster as bits.
-func (s *Store[T]) suitsBits(isa abi.ISA) bool {
-	// A step on bits costs by the column. A sparse one costs by the element,
-	// after a wait that is worth some elements more. So dense rows always gain.
-	columnsPerElement := map[abi.ISA]int{abi.Go: 1, abi.AVX2: 4, abi.AVX512: 6, abi.NEON: 3}[isa]
-	const wait = 20
-	return numberOf[T]() == abi.Float32 && s.columns <= min(maxBitColumns, columnsPerElement*(wait+s.MeanLength())) &&
-		s.every(func(v T) bool { return v == 0 || v == 1 })
-}
-
-// toDense returns empty dense rows, and how to copy into them.
-func (s *Store[T]) toDense(values abi.Number) (*Store[T], func() func(row int)) {
-	to, err := newDense[T](values, s.rows, s.columns)
+// toBFloat16 returns empty dense rows, and how to copy into them.
+func (s *Store[T]) toBFloat16() (*Store[T], func() func(row int)) {
+	to, err := newDense[T](abi.BFloat16, s.rows, s.columns)
 	if err != nil {
 		return nil, nil
 	}
 	return to, func() func(int) {
-		buffer, whole := s.NewBuffer(), make([]T, s.columns)
-		return func(i int) {
-			index, value := s.Elements(i, buffer)
-			if s.format.Sparse() {
-				clear(whole)
-				for k, j := range index {
-					whole[j] = value[k]
-				}
-				value = whole
-			}
-			encode(values, to.row(i).dense, value)
-		}
+		return func(i int) { encode(abi.BFloat16, to.row(i).dense, mem.View[T](s.row(i).dense, s.columns)) }
 	}
 }
 
@@ -142,7 +105,7 @@ func (s *Store[T]) move(to *Store[T], newCopier func() func(row int)) {
 			mem.Release(s.data[:s.start(released)])
 		}
 	})
-	to.packed, to.wasSparse, to.tally = true, s.format.Sparse(), s.tally
+	to.packed, to.tally = true, s.tally
 	to.extreme.Store(s.Extreme())
 	to.SetPrefetch(s.prefetchScale)
 	s.moved, s.data, s.offsets, s.counts, s.labels = true, nil, nil, nil, nil

@@ -99,7 +99,7 @@ func (s *Store[T]) SetPrefetch(scale float64) {
 // It sets them one by one: a literal would be built elsewhere and copied, which shows in short calls.
 func (s *Store[T]) prepare(c *abi.Call, columnBytes int) {
 	c.Rows, c.Labels, c.Offsets = mem.Address(s.data), mem.Address(s.labels), mem.Address(s.offsets)
-	c.Stride, c.DenseBytes, c.ByteValues = s.stride, s.denseBytes, mem.Address(byteValues)
+	c.Stride, c.DenseBytes = s.stride, s.denseBytes
 	c.Far, c.Near = abi.DrawBytes*s.farRows, abi.DrawBytes*max(1, s.farRows/2)
 	if s.format.Sparse() {
 		c.Near = abi.DrawBytes * (s.farRows / 3)
@@ -116,12 +116,3 @@ func (s *Store[T]) prepare(c *abi.Call, columnBytes int) {
 func (p Piece) bounds() (first, last, horizon unsafe.Pointer) {
 	return unsafe.Pointer(&p.draws[p.first]), unsafe.Pointer(&p.draws[p.first+p.count-1]), unsafe.Pointer(&p.draws[len(p.draws)-1])
 }
-
-// byteValues holds the eight bits of each byte as floats, lowest first.
-var byteValues = func() []float32 {
-	values := mem.Aligned[float32](256 * 8)
-	for i := range values {
-		values[i] = float32(i / 8 >> (i % 8) & 1)
-	}
-	return values
-}()

@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"math/bits"
 	"runtime"
 
 	"github.com/simdsgd/simdsgd/internal/mem"
@@ -14,8 +13,7 @@ import (
 //go:norace
 func dotGo[T, W Float](s *Store[T], i int32, x []W) (sum W) {
 	r := s.row(int(i))
-	switch s.format.Values {
-	case abi.BFloat16:
+	if s.format.Values == abi.BFloat16 {
 		var odd W
 		for block, halves := range mem.View[[32]uint16](r.dense, s.denseColumns/32) {
 			x := (*[32]W)(x[32*block:])
@@ -25,13 +23,6 @@ func dotGo[T, W Float](s *Store[T], i int32, x []W) (sum W) {
 			}
 		}
 		return sum + odd
-	case abi.Bit:
-		for block, word := range mem.View[uint32](r.dense, s.denseColumns/32) {
-			for x := (*[32]W)(x[32*block:]); word != 0; word &= word - 1 {
-				sum += x[bits.TrailingZeros32(word)&31]
-			}
-		}
-		return sum
 	}
 	if s.denseColumns > 0 {
 		sum = pure.Dot(mem.View[T](r.dense, min(s.columns, s.denseColumns)), x)
@@ -49,20 +40,12 @@ func dotGo[T, W Float](s *Store[T], i int32, x []W) (sum W) {
 //go:norace
 func axpyGo[T, W Float](a W, s *Store[T], i int32, x []W) {
 	r := s.row(int(i))
-	switch s.format.Values {
-	case abi.BFloat16:
+	if s.format.Values == abi.BFloat16 {
 		for block, halves := range mem.View[[32]uint16](r.dense, s.denseColumns/32) {
 			x := (*[32]W)(x[32*block:])
 			for j := range 16 {
 				x[j] += a * W(fromHalf(halves[2*j]))
 				x[j+16] += a * W(fromHalf(halves[2*j+1]))
-			}
-		}
-		return
-	case abi.Bit:
-		for block, word := range mem.View[uint32](r.dense, s.denseColumns/32) {
-			for x := (*[32]W)(x[32*block:]); word != 0; word &= word - 1 {
-				x[bits.TrailingZeros32(word)&31] += a
 			}
 		}
 		return

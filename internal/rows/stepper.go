@@ -143,7 +143,8 @@ func (s *Stepper[T]) singleRowKernel(v abi.Variant, c *abi.Call, rows int) abi.K
 		v.Kernel = k
 		return v.Exists()
 	}
-	long := s.store.denseBytes > lookaheadBytes
+	// With float64 weights, what counts is the size that the row has as floats.
+	long := c.Stride > lookaheadBytes || s.weights.Wide() && s.store.denseColumns*mem.SizeOf[T]() > lookaheadBytes
 	switch {
 	case exists(abi.Gather):
 		return abi.Gather
@@ -154,7 +155,7 @@ func (s *Stepper[T]) singleRowKernel(v abi.Variant, c *abi.Call, rows int) abi.K
 		const unrolled = 2 * abi.LineBytes
 		c.FarTurn, c.NearTurn = max(0, c.Stride-s.store.farInRow)&-unrolled, max(0, c.Stride-s.store.nearInRow)&-unrolled
 		return abi.Fused
-	case exists(abi.Lookahead) && !s.store.Extreme():
+	case exists(abi.Lookahead):
 		c.Far, c.Near = c.Far+abi.DrawBytes, c.Near+abi.DrawBytes // its pass reads the next row, not the present one
 		return abi.Lookahead
 	default:

@@ -41,7 +41,7 @@ func (s *Shape) Width() int { return max(1, s.columns, s.denseColumns) }
 // newShape returns the shape with that many dense columns, rounded up to whole blocks.
 func newShape(format abi.Format, columns, denseColumns int) Shape {
 	blocks := (denseColumns + format.Values.BlockColumns() - 1) / format.Values.BlockColumns()
-	return Shape{format: format, columns: columns, denseColumns: blocks * format.Values.BlockColumns(), denseBytes: blocks * format.Values.BlockBytes()}
+	return Shape{format: format, columns: columns, denseColumns: blocks * format.Values.BlockColumns(), denseBytes: blocks * abi.LineBytes}
 }
 
 // stored returns where one of the caller's columns is stored.
@@ -199,8 +199,6 @@ func CheckFinite[T Float](value []T) error {
 func (s *Shape) Describe() string {
 	values := map[abi.Number]string{abi.Float32: "float32", abi.Float64: "float64", abi.BFloat16: "bfloat16"}[s.format.Values]
 	switch {
-	case s.format.Values == abi.Bit:
-		return "one bit a column"
 	case !s.format.Sparse():
 		return "dense " + values
 	case s.denseColumns == 0:

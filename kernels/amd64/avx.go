@@ -121,11 +121,6 @@ func (a avx) Narrow(v vm.Vec) vm.Vec {
 	return a.result(vm.Type{Size: 4, Lanes: 1}, "VCVTSD2SS", a.reg(v), a.reg(v))
 }
 
-func (a avx) Float(size int, r vm.Reg) vm.Vec {
-	t := vm.Type{Size: size, Lanes: 1}
-	return a.result(t, "VCVTSI2"+scalar(t)+"Q", a.ints[r], a.reg(a.Zero(t)))
-}
-
 func (a avx) Broadcast(t vm.Type, src vm.Mem) vm.Vec { return a.broadcast(t, a.address(src)) }
 
 func (a avx) broadcast(t vm.Type, src operand.Op) vm.Vec {

@@ -32,7 +32,7 @@ type file struct {
 	vectors []reg.VecVirtual
 }
 
-// New returns the architecture, with an empty file. AVX2 needs FMA and POPCNT, and
+// New returns the architecture, with an empty file. AVX2 needs FMA, and
 // AVX-512 needs F, DQ and VL, and BMI2.
 func New() vm.Architecture {
 	f := &file{ctx: build.NewContext()}
@@ -194,12 +194,6 @@ func (f *file) Uint(bytes int, src vm.Operand) vm.Reg {
 	}
 	dst := f.newInt()
 	f.emit(map[int]string{1: "MOVBLZX", 2: "MOVWLZX", 4: "MOVL"}[bytes], from, f.ints[dst].As32())
-	return dst
-}
-
-func (f *file) CountBits(r vm.Reg) vm.Reg {
-	dst := f.newInt()
-	f.ctx.POPCNTQ(f.ints[r], f.ints[dst])
 	return dst
 }
 

@@ -57,14 +57,3 @@ func (a *avx512) Pick(v vm.Vec, m vm.Mask) vm.Vec {
 func (a *avx512) StorePicked(dst vm.Mem, v vm.Vec, m vm.Mask) {
 	a.emit("VMOVU"+packed(v.Type), a.reg(v), a.masks[m], a.address(dst))
 }
-
-func (a *avx512) LoadMask(t vm.Type, src vm.Mem) vm.Mask {
-	k := a.ctx.K()
-	a.emit(map[int]string{8: "KMOVB", 16: "KMOVW"}[t.Lanes], a.address(src), k)
-	a.masks = append(a.masks, k)
-	return vm.Mask(len(a.masks) - 1)
-}
-
-func (a *avx512) AddPicked(sum, v vm.Vec, m vm.Mask) {
-	a.emit("VADD"+packed(sum.Type), a.source(v), a.reg(sum), a.masks[m], a.reg(sum))
-}

@@ -184,16 +184,6 @@ func (f *file) Uint(bytes int, src vm.Operand) vm.Reg {
 	return dst
 }
 
-// CountBits goes through a vector register, for only those can count.
-func (f *file) CountBits(r vm.Reg) vm.Reg {
-	v, dst := use{f.registers[f.newRegister(true)], "V"}, f.newInt()
-	f.emit("FMOVD %v, %v", f.integer(r), v.float())
-	f.emit("VCNT %v.B8, %v.B8", v, v)
-	f.emit("VUADDLV %v.B8, %v", v, v)
-	f.emit("FMOVD %v, %v", v.float(), f.integer(dst))
-	return dst
-}
-
 func (f *file) Do(op vm.IntOp, dst vm.Reg, src vm.Operand) {
 	if constant, ok := src.(vm.Imm); ok && op == vm.Add && constant < 0 { // the assembler would load it first
 		op, src = vm.Sub, -constant

@@ -102,12 +102,6 @@ func (f *file) Narrow(v vm.Vec) vm.Vec {
 	return f.fill(vm.Type{Size: 4, Lanes: 1}, func(_ int, dst use) { f.emit("FCVTDS %v, %v", from.float(), dst.float()) })
 }
 
-func (f *file) Float(size int, r vm.Reg) vm.Vec {
-	return f.fill(vm.Type{Size: size, Lanes: 1}, func(_ int, dst use) {
-		f.emit("SCVTF"+element(size)+" %v, %v", f.integer(r), dst.float())
-	})
-}
-
 func (f *file) Widen(v vm.Vec) vm.Vec {
 	narrow := f.parts(v)[0]
 	return f.fill(vm.Type{Size: 8, Lanes: v.Lanes}, func(i int, dst use) {

@@ -47,7 +47,7 @@ func (d dense) read() {
 	row := d.start(d.present())
 	d.eachBlock(2, d.prefetchRows(), func(at vm.Reg, count int) {
 		for block := range count {
-			d.Uint(4, row.Indexed(at, 1).Plus(block*d.format.Values.BlockBytes()))
+			d.Uint(4, row.Indexed(at, 1).Plus(block*abi.LineBytes))
 		}
 	})
 }
@@ -60,19 +60,11 @@ type prefetcher struct {
 	then      *vm.Reg // the row to which each moves on at its turn, if they do
 }
 
-// prefetchRows looks whole rows ahead. A row of bits is at most a line long, so
-// it is prefetched here and now, and the result is nil.
+// prefetchRows looks whole rows ahead.
 func (d dense) prefetchRows() *prefetcher {
 	far := d.later(d.field("Far"))
 	d.Prefetch(d.labelOf(far))
-	d.start(far)
-	if d.format.Values == abi.Bit {
-		d.Prefetch(far.At(0))
-		d.Do(vm.Add, far, d.field("Stride"))
-		d.Prefetch(far.At(-1))
-		return nil
-	}
-	return &prefetcher{far: far, near: d.start(d.later(d.field("Near")))}
+	return &prefetcher{far: d.start(far), near: d.start(d.later(d.field("Near")))}
 }
 
 // prefetchStart prefetches up to that many bytes of a row at once. It overwrites the row's address.
@@ -101,7 +93,8 @@ func (d dense) prefetchWithin(next vm.Reg) *prefetcher {
 // eachBlock runs body on the dense blocks of a row, count at a time from the offset
 // at. The turns of a prefetcher must be multiples of unroll blocks.
 func (r *rows) eachBlock(unroll int, f *prefetcher, body func(at vm.Reg, count int)) {
-	at, bytes := r.Int(vm.Imm(0)), r.format.Values.BlockBytes()
+	const bytes = abi.LineBytes // in a block
+	at := r.Int(vm.Imm(0))
 	until := func(end vm.Operand, count int) {
 		loop := r.while
 		switch {

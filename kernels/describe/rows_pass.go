@@ -34,7 +34,6 @@ type product struct {
 type overlap struct {
 	row  vm.Reg
 	sums []vm.Vec
-	bits vm.Reg // in place of the sums, if the values are bits
 }
 
 // newPass returns a pass that does nothing yet, with that many sums in all.
@@ -63,11 +62,7 @@ func (p *pass) withProduct(row vm.Reg) *pass {
 }
 
 func (p *pass) withOverlap(row vm.Reg) *pass {
-	if p.format.Values == abi.Bit {
-		p.overlap = &overlap{row: row, bits: p.Int(vm.Imm(0))}
-	} else {
-		p.overlap = &overlap{row: row, sums: p.zeros(p.full(), p.ways)}
-	}
+	p.overlap = &overlap{row, p.zeros(p.full(), p.ways)}
 	return p
 }
 
@@ -83,15 +78,10 @@ func (p *pass) run() *pass {
 	blockWeights := laneBytes * p.lanes.Count()
 	p.eachBlock(p.unroll, p.prefetch, func(at vm.Reg, count int) {
 		for block := range count {
-			in := func(row vm.Reg) vm.Mem { return row.Indexed(at, 1).Plus(block * p.format.Values.BlockBytes()) }
+			in := func(row vm.Reg) vm.Mem { return row.Indexed(at, 1).Plus(block * abi.LineBytes) }
 			for column := 0; column < columns; column += t.Lanes {
 				way := (block*columns + column) / t.Lanes % p.ways
 				p.vector(in, column, weights.At(block*blockWeights+column*p.size), laneBytes, way)
-			}
-			if p.overlap != nil && p.overlap.sums == nil {
-				common := p.Uint(4, in(p.overlap.row))
-				p.Do(vm.And, common, p.Uint(4, in(p.products[0].row)))
-				p.Do(vm.Add, p.overlap.bits, p.CountBits(common))
 			}
 		}
 		p.advance(count*blockWeights, weights)
@@ -101,7 +91,7 @@ func (p *pass) run() *pass {
 
 // vector does the work of one full vector of columns.
 func (p *pass) vector(in func(row vm.Reg) vm.Mem, column int, first vm.Mem, laneBytes, way int) {
-	var added, multiplied []values
+	var added, multiplied []vm.Vec
 	for _, u := range p.updates {
 		added = append(added, p.reused(p.decode(in(u.row), column), p.lanes.Count() > 1))
 	}
@@ -124,8 +114,8 @@ func (p *pass) vector(in func(row vm.Reg) vm.Mem, column int, first vm.Mem, lane
 			}
 		}
 	}
-	if o := p.overlap; o != nil && o.sums != nil {
-		p.addProduct(o.sums[way], multiplied[0].vector, p.decode(in(o.row), column))
+	if o := p.overlap; o != nil {
+		p.addProduct(o.sums[way], multiplied[0], p.decode(in(o.row), column))
 	}
 }
 
@@ -145,8 +135,5 @@ func (p *pass) partialProduct(lanes int) vm.Vec {
 
 // overlaps returns the overlap once for each model, after the trip.
 func (p *pass) overlaps() vm.Vec {
-	if p.overlap.sums == nil {
-		return p.Spread(p.perModel(), p.Float(p.size, p.overlap.bits), 0)
-	}
 	return p.Spread(p.perModel(), p.Sum(p.total(p.overlap.sums)), 0)
 }

@@ -166,8 +166,6 @@ type Integers interface {
 	Address(m Mem) Reg
 	// Uint returns the lowest one, two or four bytes of a register, or those at an address.
 	Uint(bytes int, src Operand) Reg
-	// CountBits returns how many bits of r are set.
-	CountBits(r Reg) Reg
 	Do(op IntOp, dst Reg, src Operand)
 	// Prefetch asks for the cache line at an address, which need not be valid.
 	Prefetch(at Mem)
@@ -192,8 +190,6 @@ type Machine interface {
 	Widen(v Vec) Vec
 	// Narrow rounds a float64 scalar to float32.
 	Narrow(v Vec) Vec
-	// Float converts an integer to a scalar of that size.
-	Float(size int, r Reg) Vec
 	// Broadcast loads one float into every lane.
 	Broadcast(t Type, src Mem) Vec
 	// Spread copies one lane of v, which has at most four, into every lane.
@@ -243,14 +239,6 @@ type MaskLoader interface {
 type MaskStorer interface {
 	MaskLoader
 	StorePicked(dst Mem, v Vec, m Mask)
-}
-
-// MaskAdder is a machine that takes a mask straight from bits in memory, and adds under it.
-type MaskAdder interface {
-	// LoadMask reads one bit for each lane of t.
-	LoadMask(t Type, src Mem) Mask
-	// AddPicked adds the picked lanes of v to sum.
-	AddPicked(sum, v Vec, m Mask)
 }
 
 // Log2 returns the logarithm of a power of two.

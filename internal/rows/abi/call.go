@@ -12,7 +12,6 @@ type Call struct {
 	Offsets    unsafe.Pointer // of sparse rows, with one more for the end of the last; nil if all are of one size
 	Stride     int            // bytes in one unit of the offsets, or in a row if there are none
 	DenseBytes int            // in a dense row, or in the head of a sparse one
-	ByteValues unsafe.Pointer // [256][8]float32: the bits of each byte
 
 	First, Last unsafe.Pointer // the draws to take
 	Horizon     unsafe.Pointer // the last draw that may be read, to prefetch its row

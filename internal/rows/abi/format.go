@@ -16,27 +16,21 @@ const (
 	// its lower half and column j+16 in its upper half, so that a shift and a
 	// mask turn a cache line into two vectors.
 	BFloat16
-	// Bit is 0 or 1. Bit j of a block is column j.
-	Bit
 )
 
 var numbers = [...]struct {
-	name                     string
-	blockColumns, blockBytes int
+	name  string
+	bytes int
 }{
-	Float32:  {"F32", 16, LineBytes},
-	Float64:  {"F64", 8, LineBytes},
-	BFloat16: {"BF16", 32, LineBytes},
-	Bit:      {"Bit", 32, 4},
+	Float32:  {"F32", 4},
+	Float64:  {"F64", 8},
+	BFloat16: {"BF16", 2},
 }
 
 func (n Number) String() string { return numbers[n].name }
 
-// BlockColumns returns the multiple to which dense values are padded with zeros.
-func (n Number) BlockColumns() int { return numbers[n].blockColumns }
-
-// BlockBytes returns the size of that many values.
-func (n Number) BlockBytes() int { return numbers[n].blockBytes }
+// BlockColumns returns how many values fill a block, which is a cache line. Dense values are padded with zeros to whole blocks.
+func (n Number) BlockColumns() int { return LineBytes / numbers[n].bytes }
 
 // FloatBytes returns the size of the float that holds such a value exactly. Labels have that size.
 func (n Number) FloatBytes() int {
@@ -65,7 +59,7 @@ type Format struct {
 
 // Formats lists the formats that have kernels.
 var Formats = []Format{
-	{Float32, 0}, {Float64, 0}, {BFloat16, 0}, {Bit, 0},
+	{Float32, 0}, {Float64, 0}, {BFloat16, 0},
 	{Float32, 4}, {Float64, 4}, {Float32, 2},
 }
 

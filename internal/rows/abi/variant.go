@@ -73,14 +73,9 @@ func (v Variant) Exists() bool {
 	if v.Weights.FloatBytes() < v.Format.Values.FloatBytes() {
 		return false
 	}
-	// These would take much assembly, and are seldom wanted.
-	wide := v.Weights.FloatBytes() > v.Format.Values.FloatBytes()
-	wideFour, wideBFloat16 := wide && v.Lanes == FourModels, wide && v.Format.Values == BFloat16
 	switch v.Kernel {
-	case Lookahead:
-		return !v.Format.Sparse() && (!wideFour || !wideBFloat16)
-	case Fused:
-		return !v.Format.Sparse() && v.Format.Values != Bit && !wideFour && !wideBFloat16
+	case Lookahead, Fused:
+		return !v.Format.Sparse()
 	case Paired:
 		return v.Format == Format{Values: Float32} && v.Weights == Float32 && v.Lanes == OneModel
 	case Gather:
