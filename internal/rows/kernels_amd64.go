@@ -133,12 +133,18 @@ func run(key int, c unsafe.Pointer) {
 		pairedDenseF32AVX512(c)
 	case 0x420400:
 		gatherSparse32F32AVX512(c)
+	case 0x420401:
+		gatherSparse32F32AVX512x2(c)
 	case 0x420410:
 		gatherSparse32F32AVX512Wide(c)
 	case 0x421410:
 		gatherSparse32F64AVX512(c)
+	case 0x421411:
+		gatherSparse32F64AVX512x2(c)
 	case 0x420200:
 		gatherSparse16F32AVX512(c)
+	case 0x420201:
+		gatherSparse16F32AVX512x2(c)
 	case 0x420210:
 		gatherSparse16F32AVX512Wide(c)
 	case 0x520010:
@@ -271,12 +277,18 @@ func run(key int, c unsafe.Pointer) {
 		pairedDenseF32AVX2(c)
 	case 0x410400:
 		gatherSparse32F32AVX2(c)
+	case 0x410401:
+		gatherSparse32F32AVX2x2(c)
 	case 0x410410:
 		gatherSparse32F32AVX2Wide(c)
 	case 0x411410:
 		gatherSparse32F64AVX2(c)
+	case 0x411411:
+		gatherSparse32F64AVX2x2(c)
 	case 0x410200:
 		gatherSparse16F32AVX2(c)
+	case 0x410201:
+		gatherSparse16F32AVX2x2(c)
 	case 0x410210:
 		gatherSparse16F32AVX2Wide(c)
 	case 0x510010:
@@ -509,13 +521,22 @@ func pairedDenseF32AVX512(c unsafe.Pointer)
 func gatherSparse32F32AVX512(c unsafe.Pointer)
 
 //go:noescape
+func gatherSparse32F32AVX512x2(c unsafe.Pointer)
+
+//go:noescape
 func gatherSparse32F32AVX512Wide(c unsafe.Pointer)
 
 //go:noescape
 func gatherSparse32F64AVX512(c unsafe.Pointer)
 
 //go:noescape
+func gatherSparse32F64AVX512x2(c unsafe.Pointer)
+
+//go:noescape
 func gatherSparse16F32AVX512(c unsafe.Pointer)
+
+//go:noescape
+func gatherSparse16F32AVX512x2(c unsafe.Pointer)
 
 //go:noescape
 func gatherSparse16F32AVX512Wide(c unsafe.Pointer)
@@ -716,13 +737,22 @@ func pairedDenseF32AVX2(c unsafe.Pointer)
 func gatherSparse32F32AVX2(c unsafe.Pointer)
 
 //go:noescape
+func gatherSparse32F32AVX2x2(c unsafe.Pointer)
+
+//go:noescape
 func gatherSparse32F32AVX2Wide(c unsafe.Pointer)
 
 //go:noescape
 func gatherSparse32F64AVX2(c unsafe.Pointer)
 
 //go:noescape
+func gatherSparse32F64AVX2x2(c unsafe.Pointer)
+
+//go:noescape
 func gatherSparse16F32AVX2(c unsafe.Pointer)
+
+//go:noescape
+func gatherSparse16F32AVX2x2(c unsafe.Pointer)
 
 //go:noescape
 func gatherSparse16F32AVX2Wide(c unsafe.Pointer)

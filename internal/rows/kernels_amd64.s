@@ -17481,6 +17481,394 @@ skip25:
 	VZEROUPPER
 	RET
 
+// func gatherSparse32F32AVX512x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·gatherSparse32F32AVX512x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   40(AX), CX
+	VMOVSD constants<>+32(SB), X0
+	VMOVSD constants<>+128(SB), X1
+	VMOVSD constants<>+192(SB), X2
+	VMOVSD constants<>+160(SB), X3
+	VMOVSD constants<>+224(SB), X4
+	VMOVSD constants<>+64(SB), X5
+	VMOVSD constants<>+96(SB), X6
+	VMOVSD constants<>+0(SB), X7
+	MOVQ   136(AX), DX
+	VMOVSD (DX), X8
+	VMOVSD 16(DX), X9
+	MOVQ   128(AX), DX
+	MOVL   (CX), BX
+	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
+	MOVL   (SI)(BX*4), BX
+
+skip1:
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	VXORPS X10, X10, X10
+	CMPQ   32(AX), $+0
+	JEQ    skip2
+	LEAQ   8(BX), SI
+	VXORPS Z10, Z10, Z10
+	MOVQ   104(AX), DI
+	MOVQ   $+0, R8
+
+loop3:
+	VMOVUPS       (DI), Z11
+	VFMADD231PS   (SI)(R8*1), Z11, Z10
+	ADDQ          $+128, DI
+	ADDQ          $+64, R8
+	CMPQ          R8, 32(AX)
+	JLT           loop3
+	VEXTRACTF64X4 $0x01, Z10, Y11
+	VADDPS        Y11, Y10, Y10
+	VEXTRACTF32X4 $0x01, Y10, X11
+	VADDPS        X11, X10, X10
+
+skip2:
+loop4:
+	MOVL    (BX), SI
+	LEAQ    8(BX)(SI*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(SI*4), R8
+	MOVQ    $+0, R9
+	SUBQ    SI, R9
+	MOVQ    104(AX), SI
+	CMPQ    R9, $+0
+	JGE     skip5
+	PCALIGN $+32
+
+loop6:
+	MOVQ      (DI)(R9*4), R10
+	MOVQ      8(DI)(R9*4), R11
+	MOVL      R10, R12
+	SHRQ      $0x20, R10
+	MOVL      R11, R13
+	SHRQ      $0x20, R11
+	VMOVSS    (SI)(R12*8), X11
+	VINSERTPS $0x10, (SI)(R10*8), X11, X11
+	VINSERTPS $0x20, (SI)(R13*8), X11, X11
+	VINSERTPS $0x30, (SI)(R11*8), X11, X11
+	VMULPS    (R8)(R9*4), X11, X11
+	VADDPS    X11, X10, X10
+	ADDQ      $+4, R9
+	CMPQ      R9, $+0
+	JLT       loop6
+
+skip5:
+	VUNPCKHPD    X10, X10, X11
+	VADDPS       X11, X10, X10
+	VMOVSHDUP    X10, X11
+	VADDSS       X11, X10, X10
+	VMOVSD       (DX), X11
+	VMULPS       X11, X8, X12
+	VMOVSD       8(DX), X11
+	VMULPS       X11, X9, X11
+	VBROADCASTSS 4(BX), X13
+	CMPQ         144(AX), $+0
+	JNE          skip8
+	MOVQ         136(AX), SI
+	VMOVSD       96(SI), X14
+	VANDPS       X14, X13, X14
+	VMOVSD       112(SI), X15
+	VANDPS       X15, X13, X13
+	VMOVSD       128(SI), X15
+	VORPS        X15, X13, X13
+	VMOVSD       32(SI), X15
+	VXORPS       X15, X14, X15
+	VMULSS       X10, X12, X10
+	VBROADCASTSS X10, X10
+	VSUBPS       X10, X13, X10
+	VMOVSD       48(SI), X12
+	VFMADD231PS  X10, X15, X12
+	VXORPS       X14, X11, X10
+	VMOVSD       64(SI), X11
+	VMAXPS       X12, X11, X11
+	VMOVSD       80(SI), X12
+	VMINPS       X11, X12, X11
+	VMULPS       X11, X10, X10
+	VMOVAPS      X10, X11
+	JMP          done7
+
+skip8:
+	VANDPS       X7, X13, X13
+	VXORPS       X13, X12, X12
+	VMULSS       X10, X12, X10
+	VBROADCASTSS X10, X10
+	VXORPS       X13, X11, X11
+	VADDPS       X0, X10, X12
+	VSUBPS       X0, X12, X13
+	VSUBPS       X13, X10, X10
+	VMAXPS       X12, X5, X12
+	VMINPS       X12, X6, X12
+	VPSLLD       $0x17, X12, X12
+	VMULPS       X10, X10, X13
+	VMOVAPS      X1, X14
+	VFNMADD231PS X2, X10, X14
+	VMOVAPS      X1, X15
+	VFMADD231PS  X2, X10, X15
+	VMOVAPS      X3, X16
+	VFNMADD231PS X4, X10, X16
+	VMOVAPS      X3, X17
+	VFMADD231PS  X4, X10, X17
+	VFMADD231PS  X17, X13, X15
+	VFMADD231PS  X16, X13, X14
+	VMULPS       X14, X11, X10
+	VFMADD231PS  X15, X12, X14
+	VDIVPS       X14, X10, X10
+	VMOVAPS      X10, X11
+
+done7:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  64(AX), DI
+	TESTQ $+12, CX
+	JNE   skip9
+	LEAQ  28(DI), R8
+	CMPQ  R8, 56(AX)
+	JGT   skip10
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip11
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
+
+skip11:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+
+skip10:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip12
+	LEAQ       76(DI), R9
+	CMPQ       R9, 56(AX)
+	JGT        skip13
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip13:
+skip12:
+skip9:
+	CMPQ DI, 56(AX)
+	JGT  skip14
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip15
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip15:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip16
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip16:
+loop17:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop17
+	PREFETCHT0 (R8)
+
+skip14:
+	MOVQ    CX, DI
+	ADDQ    $+4, DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip18
+	MOVL    (R8)(DI*4), DI
+
+skip18:
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VXORPS       X10, X10, X10
+	CMPQ         32(AX), $+0
+	JEQ          skip19
+	LEAQ         8(BX), R8
+	VBROADCASTSS X11, Z10
+	VPERMILPS    $0x55, X11, X12
+	VBROADCASTSS X12, Z12
+	LEAQ         8(DI), R9
+	VXORPS       Z13, Z13, Z13
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+
+loop20:
+	VMOVUPS       (R8)(R11*1), Z14
+	VMOVUPS       (R10), Z15
+	VFMADD231PS   Z10, Z14, Z15
+	VMOVUPS       Z15, (R10)
+	VFMADD231PS   (R9)(R11*1), Z15, Z13
+	VMOVUPS       64(R10), Z15
+	VFMADD231PS   Z12, Z14, Z15
+	VMOVUPS       Z15, 64(R10)
+	ADDQ          $+128, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop20
+	VEXTRACTF64X4 $0x01, Z13, Y10
+	VADDPS        Y10, Y13, Y10
+	VEXTRACTF32X4 $0x01, Y10, X12
+	VADDPS        X12, X10, X10
+
+skip19:
+	MOVL    (BX), R8
+	LEAQ    8(BX)(R8*4), R9
+	ADDQ    32(AX), R9
+	LEAQ    (R9)(R8*4), R10
+	MOVQ    $+0, R11
+	SUBQ    R8, R11
+	MOVQ    DI, BX
+	MOVQ    104(AX), DI
+	CMPQ    R11, $+0
+	JGE     skip21
+	PCALIGN $+32
+
+loop22:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R9)(R11*4), R8
+	MOVQ         8(R9)(R11*4), R12
+	MOVL         R8, R13
+	SHRQ         $0x20, R8
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	VBROADCASTSS (R10)(R11*4), X12
+	VMOVSD       (DI)(R13*8), X13
+	VFMADD231PS  X12, X11, X13
+	VMOVSD       X13, (DI)(R13*8)
+	VBROADCASTSS 4(R10)(R11*4), X12
+	VMOVSD       (DI)(R8*8), X13
+	VFMADD231PS  X12, X11, X13
+	VMOVSD       X13, (DI)(R8*8)
+	VBROADCASTSS 8(R10)(R11*4), X12
+	VMOVSD       (DI)(R14*8), X13
+	VFMADD231PS  X12, X11, X13
+	VMOVSD       X13, (DI)(R14*8)
+	VBROADCASTSS 12(R10)(R11*4), X12
+	VMOVSD       (DI)(R12*8), X13
+	VFMADD231PS  X12, X11, X13
+	VMOVSD       X13, (DI)(R12*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop22
+
+skip21:
+	MOVQ    96(AX), SI
+	CMPQ    SI, $+0
+	JEQ     skip23
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip24
+	MOVL    (R8)(DI*4), DI
+
+skip24:
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    8(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    104(AX), R8
+	CMPQ    SI, $+0
+	JLE     skip25
+
+loop26:
+	MOVQ       (DI), R9
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
+	SHRQ       $0x20, R9
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R12*8)
+	PREFETCHT0 (R8)(R10*8)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
+	JGT        loop26
+
+skip25:
+skip23:
+	ADDQ $+16, DX
+	ADDQ $+4, CX
+	CMPQ CX, 48(AX)
+	JLE  loop4
+	VZEROUPPER
+	RET
+
 // func gatherSparse32F32AVX512Wide(c unsafe.Pointer)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F32AVX512Wide(SB), NOSPLIT, $0-8
@@ -18242,6 +18630,405 @@ skip23:
 	VZEROUPPER
 	RET
 
+// func gatherSparse32F64AVX512x2(c unsafe.Pointer)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·gatherSparse32F64AVX512x2(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	VMOVUPS constants<>+288(SB), X0
+	VMOVUPS constants<>+448(SB), X1
+	VMOVUPS constants<>+512(SB), X2
+	VMOVUPS constants<>+480(SB), X3
+	VMOVUPS constants<>+544(SB), X4
+	VMOVUPS constants<>+384(SB), X5
+	VMOVUPS constants<>+576(SB), X6
+	VMOVUPS constants<>+416(SB), X7
+	VMOVUPS constants<>+320(SB), X8
+	VMOVUPS constants<>+352(SB), X9
+	VMOVUPS constants<>+256(SB), X10
+	MOVQ    136(AX), DX
+	VMOVUPS (DX), X11
+	VMOVUPS 32(DX), X12
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	MOVQ    16(AX), SI
+	CMPQ    SI, $+0
+	JEQ     skip1
+	MOVL    (SI)(BX*4), BX
+
+skip1:
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	VXORPS Y13, Y13, Y13
+	CMPQ   32(AX), $+0
+	JEQ    skip2
+	LEAQ   16(BX), SI
+	VXORPS Z13, Z13, Z13
+	MOVQ   104(AX), DI
+	MOVQ   $+0, R8
+
+loop3:
+	VMOVUPS       (DI), Z14
+	VFMADD231PD   (SI)(R8*1), Z14, Z13
+	ADDQ          $+128, DI
+	ADDQ          $+64, R8
+	CMPQ          R8, 32(AX)
+	JLT           loop3
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VADDPD        Y14, Y13, Y13
+
+skip2:
+loop4:
+	MOVL    (BX), SI
+	LEAQ    16(BX)(SI*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(SI*8), R8
+	MOVQ    $+0, R9
+	SUBQ    SI, R9
+	MOVQ    104(AX), SI
+	CMPQ    R9, $+0
+	JGE     skip5
+	PCALIGN $+32
+
+loop6:
+	MOVQ         (DI)(R9*4), R10
+	MOVQ         8(DI)(R9*4), R11
+	MOVL         R10, R12
+	SHRQ         $0x20, R10
+	MOVL         R11, R13
+	SHRQ         $0x20, R11
+	SHLQ         $0x04, R12
+	SHLQ         $0x04, R10
+	SHLQ         $0x04, R13
+	SHLQ         $0x04, R11
+	VMOVSD       (SI)(R12*1), X14
+	VMOVHPD      (SI)(R10*1), X14, X14
+	VMOVSD       (SI)(R13*1), X15
+	VMOVHPD      (SI)(R11*1), X15, X15
+	VINSERTF32X4 $0x01, X15, Y14, Y14
+	VMULPD       (R8)(R9*8), Y14, Y14
+	VADDPD       Y14, Y13, Y13
+	ADDQ         $+4, R9
+	CMPQ         R9, $+0
+	JLT          loop6
+
+skip5:
+	VEXTRACTF32X4 $0x01, Y13, X14
+	VADDPD        X14, X13, X13
+	VUNPCKHPD     X13, X13, X14
+	VADDSD        X14, X13, X13
+	VMULPD        (DX), X11, X15
+	VMULPD        16(DX), X12, X14
+	VMOVDDUP      8(BX), X16
+	CMPQ          144(AX), $+0
+	JNE           skip8
+	MOVQ          136(AX), SI
+	VANDPS        192(SI), X16, X17
+	VANDPS        224(SI), X16, X16
+	VORPS         256(SI), X16, X16
+	VXORPS        64(SI), X17, X18
+	VMULSD        X13, X15, X13
+	VMOVDDUP      X13, X13
+	VSUBPD        X13, X16, X13
+	VMOVUPS       96(SI), X15
+	VFMADD231PD   X13, X18, X15
+	VXORPS        X17, X14, X13
+	VMOVUPS       128(SI), X14
+	VMAXPD        X15, X14, X14
+	VMOVUPS       160(SI), X15
+	VMINPD        X14, X15, X14
+	VMULPD        X14, X13, X13
+	VMOVAPS       X13, X14
+	JMP           done7
+
+skip8:
+	VANDPS       X10, X16, X16
+	VXORPS       X16, X15, X15
+	VMULSD       X13, X15, X13
+	VMOVDDUP     X13, X13
+	VXORPS       X16, X14, X14
+	VADDPD       X0, X13, X15
+	VSUBPD       X0, X15, X16
+	VSUBPD       X16, X13, X13
+	VMAXPD       X15, X8, X15
+	VMINPD       X15, X9, X15
+	VPSLLQ       $0x34, X15, X15
+	VMULPD       X13, X13, X16
+	VMULPD       X16, X16, X17
+	VMOVAPS      X5, X18
+	VFMADD231PD  X7, X16, X18
+	VMOVAPS      X1, X19
+	VFMADD231PD  X3, X16, X19
+	VFMADD231PD  X18, X17, X19
+	VMULPD       X16, X16, X17
+	VMOVAPS      X2, X18
+	VFMADD231PD  X4, X16, X18
+	VMOVAPS      X18, X16
+	VFMADD231PD  X6, X17, X16
+	VMOVAPS      X19, X17
+	VFNMADD231PD X16, X13, X17
+	VMOVAPS      X19, X18
+	VFMADD231PD  X16, X13, X18
+	VMULPD       X17, X14, X13
+	VFMADD231PD  X18, X15, X17
+	VDIVPD       X17, X13, X13
+	VMOVAPS      X13, X14
+
+done7:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  64(AX), DI
+	TESTQ $+12, CX
+	JNE   skip9
+	LEAQ  28(DI), R8
+	CMPQ  R8, 56(AX)
+	JGT   skip10
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip11
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
+
+skip11:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+
+skip10:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip12
+	LEAQ       76(DI), R9
+	CMPQ       R9, 56(AX)
+	JGT        skip13
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip13:
+skip12:
+skip9:
+	CMPQ DI, 56(AX)
+	JGT  skip14
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip15
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip15:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip16
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip16:
+loop17:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop17
+	PREFETCHT0 (R8)
+
+skip14:
+	MOVQ    CX, DI
+	ADDQ    $+4, DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip18
+	MOVL    (R8)(DI*4), DI
+
+skip18:
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VXORPS       Y13, Y13, Y13
+	CMPQ         32(AX), $+0
+	JEQ          skip19
+	LEAQ         16(BX), R8
+	VBROADCASTSD X14, Z13
+	VPERMILPD    $0x55, X14, X15
+	VBROADCASTSD X15, Z15
+	LEAQ         16(DI), R9
+	VXORPS       Z16, Z16, Z16
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+
+loop20:
+	VMOVUPS       (R8)(R11*1), Z17
+	VMOVUPS       (R10), Z18
+	VFMADD231PD   Z13, Z17, Z18
+	VMOVUPS       Z18, (R10)
+	VFMADD231PD   (R9)(R11*1), Z18, Z16
+	VMOVUPS       64(R10), Z18
+	VFMADD231PD   Z15, Z17, Z18
+	VMOVUPS       Z18, 64(R10)
+	ADDQ          $+128, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop20
+	VEXTRACTF64X4 $0x01, Z16, Y13
+	VADDPD        Y13, Y16, Y13
+
+skip19:
+	MOVL    (BX), R8
+	LEAQ    16(BX)(R8*4), R9
+	ADDQ    32(AX), R9
+	LEAQ    (R9)(R8*8), R10
+	MOVQ    $+0, R11
+	SUBQ    R8, R11
+	MOVQ    DI, BX
+	MOVQ    104(AX), DI
+	CMPQ    R11, $+0
+	JGE     skip21
+	PCALIGN $+32
+
+loop22:
+	PREFETCHT0  (SI)
+	ADDQ        $+48, SI
+	MOVQ        (R9)(R11*4), R8
+	MOVQ        8(R9)(R11*4), R12
+	MOVL        R8, R13
+	SHRQ        $0x20, R8
+	MOVL        R12, R14
+	SHRQ        $0x20, R12
+	SHLQ        $0x04, R13
+	SHLQ        $0x04, R8
+	SHLQ        $0x04, R14
+	SHLQ        $0x04, R12
+	VMOVDDUP    (R10)(R11*8), X15
+	VMOVUPS     (DI)(R13*1), X16
+	VFMADD231PD X15, X14, X16
+	VMOVUPS     X16, (DI)(R13*1)
+	VMOVDDUP    8(R10)(R11*8), X15
+	VMOVUPS     (DI)(R8*1), X16
+	VFMADD231PD X15, X14, X16
+	VMOVUPS     X16, (DI)(R8*1)
+	VMOVDDUP    16(R10)(R11*8), X15
+	VMOVUPS     (DI)(R14*1), X16
+	VFMADD231PD X15, X14, X16
+	VMOVUPS     X16, (DI)(R14*1)
+	VMOVDDUP    24(R10)(R11*8), X15
+	VMOVUPS     (DI)(R12*1), X16
+	VFMADD231PD X15, X14, X16
+	VMOVUPS     X16, (DI)(R12*1)
+	ADDQ        $+4, R11
+	CMPQ        R11, $+0
+	JLT         loop22
+
+skip21:
+	MOVQ    96(AX), SI
+	CMPQ    SI, $+0
+	JEQ     skip23
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip24
+	MOVL    (R8)(DI*4), DI
+
+skip24:
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    16(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    104(AX), R8
+	CMPQ    SI, $+0
+	JLE     skip25
+
+loop26:
+	MOVQ       (DI), R9
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
+	SHRQ       $0x20, R9
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	SHLQ       $0x04, R11
+	SHLQ       $0x04, R9
+	SHLQ       $0x04, R12
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R8)(R11*1)
+	PREFETCHT0 (R8)(R9*1)
+	PREFETCHT0 (R8)(R12*1)
+	PREFETCHT0 (R8)(R10*1)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
+	JGT        loop26
+
+skip25:
+skip23:
+	ADDQ $+32, DX
+	ADDQ $+4, CX
+	CMPQ CX, 48(AX)
+	JLE  loop4
+	VZEROUPPER
+	RET
+
 // func gatherSparse16F32AVX512(c unsafe.Pointer)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
 TEXT ·gatherSparse16F32AVX512(SB), NOSPLIT, $0-8
@@ -18624,6 +19411,353 @@ loop24:
 
 skip23:
 	ADDQ $+8, DX
+	ADDQ $+4, CX
+	CMPQ CX, 48(AX)
+	JLE  loop4
+	VZEROUPPER
+	RET
+
+// func gatherSparse16F32AVX512x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, FMA3, MMX+
+TEXT ·gatherSparse16F32AVX512x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   40(AX), CX
+	VMOVSD constants<>+32(SB), X0
+	VMOVSD constants<>+128(SB), X1
+	VMOVSD constants<>+192(SB), X2
+	VMOVSD constants<>+160(SB), X3
+	VMOVSD constants<>+224(SB), X4
+	VMOVSD constants<>+64(SB), X5
+	VMOVSD constants<>+96(SB), X6
+	VMOVSD constants<>+0(SB), X7
+	MOVQ   136(AX), DX
+	VMOVSD (DX), X8
+	VMOVSD 16(DX), X9
+	MOVQ   128(AX), DX
+	MOVL   (CX), BX
+	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
+	MOVL   (SI)(BX*4), BX
+
+skip1:
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	VXORPS X10, X10, X10
+	CMPQ   32(AX), $+0
+	JEQ    skip2
+	LEAQ   8(BX), SI
+	VXORPS Z10, Z10, Z10
+	MOVQ   104(AX), DI
+	MOVQ   $+0, R8
+
+loop3:
+	VMOVUPS       (DI), Z11
+	VFMADD231PS   (SI)(R8*1), Z11, Z10
+	ADDQ          $+128, DI
+	ADDQ          $+64, R8
+	CMPQ          R8, 32(AX)
+	JLT           loop3
+	VEXTRACTF64X4 $0x01, Z10, Y11
+	VADDPS        Y11, Y10, Y10
+	VEXTRACTF32X4 $0x01, Y10, X11
+	VADDPS        X11, X10, X10
+
+skip2:
+loop4:
+	MOVL    (BX), SI
+	LEAQ    8(BX)(SI*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(SI*4), R8
+	MOVQ    $+0, R9
+	SUBQ    SI, R9
+	MOVQ    104(AX), SI
+	CMPQ    R9, $+0
+	JGE     skip5
+	PCALIGN $+32
+
+loop6:
+	MOVQ      (DI)(R9*2), R10
+	MOVL      R10, R11
+	SHRQ      $0x20, R10
+	MOVWLZX   R11, R12
+	SHRQ      $0x10, R11
+	MOVWLZX   R10, R13
+	SHRQ      $0x10, R10
+	VMOVSS    (SI)(R12*8), X11
+	VINSERTPS $0x10, (SI)(R11*8), X11, X11
+	VINSERTPS $0x20, (SI)(R13*8), X11, X11
+	VINSERTPS $0x30, (SI)(R10*8), X11, X11
+	VMULPS    (R8)(R9*4), X11, X11
+	VADDPS    X11, X10, X10
+	ADDQ      $+4, R9
+	CMPQ      R9, $+0
+	JLT       loop6
+
+skip5:
+	VUNPCKHPD    X10, X10, X11
+	VADDPS       X11, X10, X10
+	VMOVSHDUP    X10, X11
+	VADDSS       X11, X10, X10
+	VMOVSD       (DX), X11
+	VMULPS       X11, X8, X12
+	VMOVSD       8(DX), X11
+	VMULPS       X11, X9, X11
+	VBROADCASTSS 4(BX), X13
+	CMPQ         144(AX), $+0
+	JNE          skip8
+	MOVQ         136(AX), SI
+	VMOVSD       96(SI), X14
+	VANDPS       X14, X13, X14
+	VMOVSD       112(SI), X15
+	VANDPS       X15, X13, X13
+	VMOVSD       128(SI), X15
+	VORPS        X15, X13, X13
+	VMOVSD       32(SI), X15
+	VXORPS       X15, X14, X15
+	VMULSS       X10, X12, X10
+	VBROADCASTSS X10, X10
+	VSUBPS       X10, X13, X10
+	VMOVSD       48(SI), X12
+	VFMADD231PS  X10, X15, X12
+	VXORPS       X14, X11, X10
+	VMOVSD       64(SI), X11
+	VMAXPS       X12, X11, X11
+	VMOVSD       80(SI), X12
+	VMINPS       X11, X12, X11
+	VMULPS       X11, X10, X10
+	VMOVAPS      X10, X11
+	JMP          done7
+
+skip8:
+	VANDPS       X7, X13, X13
+	VXORPS       X13, X12, X12
+	VMULSS       X10, X12, X10
+	VBROADCASTSS X10, X10
+	VXORPS       X13, X11, X11
+	VADDPS       X0, X10, X12
+	VSUBPS       X0, X12, X13
+	VSUBPS       X13, X10, X10
+	VMAXPS       X12, X5, X12
+	VMINPS       X12, X6, X12
+	VPSLLD       $0x17, X12, X12
+	VMULPS       X10, X10, X13
+	VMOVAPS      X1, X14
+	VFNMADD231PS X2, X10, X14
+	VMOVAPS      X1, X15
+	VFMADD231PS  X2, X10, X15
+	VMOVAPS      X3, X16
+	VFNMADD231PS X4, X10, X16
+	VMOVAPS      X3, X17
+	VFMADD231PS  X4, X10, X17
+	VFMADD231PS  X17, X13, X15
+	VFMADD231PS  X16, X13, X14
+	VMULPS       X14, X11, X10
+	VFMADD231PS  X15, X12, X14
+	VDIVPS       X14, X10, X10
+	VMOVAPS      X10, X11
+
+done7:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  64(AX), DI
+	TESTQ $+12, CX
+	JNE   skip9
+	LEAQ  28(DI), R8
+	CMPQ  R8, 56(AX)
+	JGT   skip10
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip11
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
+
+skip11:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+
+skip10:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip12
+	LEAQ       76(DI), R9
+	CMPQ       R9, 56(AX)
+	JGT        skip13
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip13:
+skip12:
+skip9:
+	CMPQ DI, 56(AX)
+	JGT  skip14
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip15
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip15:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip16
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip16:
+loop17:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop17
+	PREFETCHT0 (R8)
+
+skip14:
+	MOVQ    CX, DI
+	ADDQ    $+4, DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip18
+	MOVL    (R8)(DI*4), DI
+
+skip18:
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VXORPS       X10, X10, X10
+	CMPQ         32(AX), $+0
+	JEQ          skip19
+	LEAQ         8(BX), R8
+	VBROADCASTSS X11, Z10
+	VPERMILPS    $0x55, X11, X12
+	VBROADCASTSS X12, Z12
+	LEAQ         8(DI), R9
+	VXORPS       Z13, Z13, Z13
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+
+loop20:
+	VMOVUPS       (R8)(R11*1), Z14
+	VMOVUPS       (R10), Z15
+	VFMADD231PS   Z10, Z14, Z15
+	VMOVUPS       Z15, (R10)
+	VFMADD231PS   (R9)(R11*1), Z15, Z13
+	VMOVUPS       64(R10), Z15
+	VFMADD231PS   Z12, Z14, Z15
+	VMOVUPS       Z15, 64(R10)
+	ADDQ          $+128, R10
+	ADDQ          $+64, R11
+	CMPQ          R11, 32(AX)
+	JLT           loop20
+	VEXTRACTF64X4 $0x01, Z13, Y10
+	VADDPS        Y10, Y13, Y10
+	VEXTRACTF32X4 $0x01, Y10, X12
+	VADDPS        X12, X10, X10
+
+skip19:
+	MOVL    (BX), R8
+	LEAQ    8(BX)(R8*2), R9
+	ADDQ    32(AX), R9
+	LEAQ    (R9)(R8*4), R10
+	MOVQ    $+0, R11
+	SUBQ    R8, R11
+	MOVQ    DI, BX
+	MOVQ    104(AX), DI
+	CMPQ    R11, $+0
+	JGE     skip21
+	PCALIGN $+32
+
+loop22:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R9)(R11*2), R8
+	MOVL         R8, R12
+	SHRQ         $0x20, R8
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R8, R14
+	SHRQ         $0x10, R8
+	VBROADCASTSS (R10)(R11*4), X12
+	VMOVSD       (DI)(R13*8), X13
+	VFMADD231PS  X12, X11, X13
+	VMOVSD       X13, (DI)(R13*8)
+	VBROADCASTSS 4(R10)(R11*4), X12
+	VMOVSD       (DI)(R12*8), X13
+	VFMADD231PS  X12, X11, X13
+	VMOVSD       X13, (DI)(R12*8)
+	VBROADCASTSS 8(R10)(R11*4), X12
+	VMOVSD       (DI)(R14*8), X13
+	VFMADD231PS  X12, X11, X13
+	VMOVSD       X13, (DI)(R14*8)
+	VBROADCASTSS 12(R10)(R11*4), X12
+	VMOVSD       (DI)(R8*8), X13
+	VFMADD231PS  X12, X11, X13
+	VMOVSD       X13, (DI)(R8*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop22
+
+skip21:
+	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 48(AX)
 	JLE  loop4
@@ -38866,6 +40000,395 @@ skip25:
 	VZEROUPPER
 	RET
 
+// func gatherSparse32F32AVX2x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·gatherSparse32F32AVX2x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   40(AX), CX
+	VMOVSD constants<>+32(SB), X0
+	MOVQ   128(AX), DX
+	MOVL   (CX), BX
+	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
+	MOVL   (SI)(BX*4), BX
+
+skip1:
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	VXORPS X1, X1, X1
+	CMPQ   32(AX), $+0
+	JEQ    skip2
+	LEAQ   8(BX), SI
+	VXORPS Y1, Y1, Y1
+	MOVQ   104(AX), DI
+	MOVQ   $+0, R8
+
+loop3:
+	VMOVUPS      (DI), Y2
+	VFMADD231PS  (SI)(R8*1), Y2, Y1
+	VMOVUPS      32(DI), Y2
+	VFMADD231PS  32(SI)(R8*1), Y2, Y1
+	ADDQ         $+128, DI
+	ADDQ         $+64, R8
+	CMPQ         R8, 32(AX)
+	JLT          loop3
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X2, X1, X1
+
+skip2:
+loop4:
+	MOVL    (BX), SI
+	LEAQ    8(BX)(SI*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(SI*4), R8
+	MOVQ    $+0, R9
+	SUBQ    SI, R9
+	MOVQ    104(AX), SI
+	CMPQ    R9, $+0
+	JGE     skip5
+	PCALIGN $+32
+
+loop6:
+	MOVQ      (DI)(R9*4), R10
+	MOVQ      8(DI)(R9*4), R11
+	MOVL      R10, R12
+	SHRQ      $0x20, R10
+	MOVL      R11, R13
+	SHRQ      $0x20, R11
+	VMOVSS    (SI)(R12*8), X2
+	VINSERTPS $0x10, (SI)(R10*8), X2, X2
+	VINSERTPS $0x20, (SI)(R13*8), X2, X2
+	VINSERTPS $0x30, (SI)(R11*8), X2, X2
+	VMULPS    (R8)(R9*4), X2, X2
+	VADDPS    X2, X1, X1
+	ADDQ      $+4, R9
+	CMPQ      R9, $+0
+	JLT       loop6
+
+skip5:
+	VUNPCKHPD    X1, X1, X2
+	VADDPS       X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VADDSS       X2, X1, X1
+	MOVQ         136(AX), SI
+	VMOVSD       (DX), X2
+	VMOVSD       (SI), X3
+	VMULPS       X2, X3, X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(SI), X4
+	VMULPS       X2, X4, X2
+	VBROADCASTSS 4(BX), X4
+	CMPQ         144(AX), $+0
+	JNE          skip8
+	MOVQ         136(AX), SI
+	VMOVSD       96(SI), X5
+	VANDPS       X5, X4, X5
+	VMOVSD       112(SI), X6
+	VANDPS       X6, X4, X4
+	VMOVSD       128(SI), X6
+	VORPS        X6, X4, X4
+	VMOVSD       32(SI), X6
+	VXORPS       X6, X5, X6
+	VMULSS       X1, X3, X1
+	VBROADCASTSS X1, X1
+	VSUBPS       X1, X4, X1
+	VMOVSD       48(SI), X3
+	VFMADD231PS  X1, X6, X3
+	VXORPS       X5, X2, X1
+	VMOVSD       64(SI), X2
+	VMAXPS       X3, X2, X2
+	VMOVSD       80(SI), X3
+	VMINPS       X2, X3, X2
+	VMULPS       X2, X1, X1
+	VMOVAPS      X1, X2
+	JMP          done7
+
+skip8:
+	VMOVSD       constants<>+0(SB), X5
+	VANDPS       X5, X4, X4
+	VXORPS       X4, X3, X3
+	VMULSS       X1, X3, X1
+	VBROADCASTSS X1, X1
+	VXORPS       X4, X2, X2
+	VADDPS       X0, X1, X3
+	VSUBPS       X0, X3, X4
+	VSUBPS       X4, X1, X1
+	VMOVSD       constants<>+64(SB), X4
+	VMAXPS       X3, X4, X3
+	VMOVSD       constants<>+96(SB), X4
+	VMINPS       X3, X4, X3
+	VPSLLD       $0x17, X3, X3
+	VMULPS       X1, X1, X4
+	VMOVSD       constants<>+128(SB), X5
+	VMOVSD       constants<>+160(SB), X6
+	VFMADD231PS  X6, X4, X5
+	VMOVSD       constants<>+192(SB), X6
+	VMOVSD       constants<>+224(SB), X7
+	VFMADD231PS  X7, X4, X6
+	VMOVAPS      X5, X4
+	VFNMADD231PS X6, X1, X4
+	VFMADD231PS  X6, X1, X5
+	VMULPS       X4, X2, X1
+	VFMADD231PS  X5, X3, X4
+	VDIVPS       X4, X1, X1
+	VMOVAPS      X1, X2
+
+done7:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  64(AX), DI
+	TESTQ $+12, CX
+	JNE   skip9
+	LEAQ  28(DI), R8
+	CMPQ  R8, 56(AX)
+	JGT   skip10
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip11
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
+
+skip11:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+
+skip10:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip12
+	LEAQ       76(DI), R9
+	CMPQ       R9, 56(AX)
+	JGT        skip13
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip13:
+skip12:
+skip9:
+	CMPQ DI, 56(AX)
+	JGT  skip14
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip15
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip15:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip16
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip16:
+loop17:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop17
+	PREFETCHT0 (R8)
+
+skip14:
+	MOVQ    CX, DI
+	ADDQ    $+4, DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip18
+	MOVL    (R8)(DI*4), DI
+
+skip18:
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VXORPS       X1, X1, X1
+	CMPQ         32(AX), $+0
+	JEQ          skip19
+	LEAQ         8(BX), R8
+	VBROADCASTSS X2, Y1
+	VPERMILPS    $0x55, X2, X3
+	VBROADCASTSS X3, Y3
+	LEAQ         8(DI), R9
+	VXORPS       Y4, Y4, Y4
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+
+loop20:
+	VMOVUPS      (R8)(R11*1), Y5
+	VMOVUPS      (R10), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, (R10)
+	VFMADD231PS  (R9)(R11*1), Y6, Y4
+	VMOVUPS      64(R10), Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      Y6, 64(R10)
+	VMOVUPS      32(R8)(R11*1), Y5
+	VMOVUPS      32(R10), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, 32(R10)
+	VFMADD231PS  32(R9)(R11*1), Y6, Y4
+	VMOVUPS      96(R10), Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      Y6, 96(R10)
+	ADDQ         $+128, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop20
+	VEXTRACTF128 $0x01, Y4, X1
+	VADDPS       X1, X4, X1
+
+skip19:
+	MOVL    (BX), R8
+	LEAQ    8(BX)(R8*4), R9
+	ADDQ    32(AX), R9
+	LEAQ    (R9)(R8*4), R10
+	MOVQ    $+0, R11
+	SUBQ    R8, R11
+	MOVQ    DI, BX
+	MOVQ    104(AX), DI
+	CMPQ    R11, $+0
+	JGE     skip21
+	PCALIGN $+32
+
+loop22:
+	PREFETCHT0   (SI)
+	ADDQ         $+32, SI
+	MOVQ         (R9)(R11*4), R8
+	MOVQ         8(R9)(R11*4), R12
+	MOVL         R8, R13
+	SHRQ         $0x20, R8
+	MOVL         R12, R14
+	SHRQ         $0x20, R12
+	VBROADCASTSS (R10)(R11*4), X3
+	VMOVSD       (DI)(R13*8), X4
+	VFMADD231PS  X3, X2, X4
+	VMOVSD       X4, (DI)(R13*8)
+	VBROADCASTSS 4(R10)(R11*4), X3
+	VMOVSD       (DI)(R8*8), X4
+	VFMADD231PS  X3, X2, X4
+	VMOVSD       X4, (DI)(R8*8)
+	VBROADCASTSS 8(R10)(R11*4), X3
+	VMOVSD       (DI)(R14*8), X4
+	VFMADD231PS  X3, X2, X4
+	VMOVSD       X4, (DI)(R14*8)
+	VBROADCASTSS 12(R10)(R11*4), X3
+	VMOVSD       (DI)(R12*8), X4
+	VFMADD231PS  X3, X2, X4
+	VMOVSD       X4, (DI)(R12*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop22
+
+skip21:
+	MOVQ    96(AX), SI
+	CMPQ    SI, $+0
+	JEQ     skip23
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip24
+	MOVL    (R8)(DI*4), DI
+
+skip24:
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    8(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    104(AX), R8
+	CMPQ    SI, $+0
+	JLE     skip25
+
+loop26:
+	MOVQ       (DI), R9
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
+	SHRQ       $0x20, R9
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	PREFETCHT0 (R8)(R11*8)
+	PREFETCHT0 (R8)(R9*8)
+	PREFETCHT0 (R8)(R12*8)
+	PREFETCHT0 (R8)(R10*8)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
+	JGT        loop26
+
+skip25:
+skip23:
+	ADDQ $+16, DX
+	ADDQ $+4, CX
+	CMPQ CX, 48(AX)
+	JLE  loop4
+	VZEROUPPER
+	RET
+
 // func gatherSparse32F32AVX2Wide(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·gatherSparse32F32AVX2Wide(SB), NOSPLIT, $0-8
@@ -39637,6 +41160,404 @@ skip23:
 	VZEROUPPER
 	RET
 
+// func gatherSparse32F64AVX2x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·gatherSparse32F64AVX2x2(SB), NOSPLIT, $0-8
+	MOVQ    c+0(FP), AX
+	MOVQ    40(AX), CX
+	VMOVUPS constants<>+288(SB), X0
+	MOVQ    128(AX), DX
+	MOVL    (CX), BX
+	MOVQ    16(AX), SI
+	CMPQ    SI, $+0
+	JEQ     skip1
+	MOVL    (SI)(BX*4), BX
+
+skip1:
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	VXORPS Y1, Y1, Y1
+	CMPQ   32(AX), $+0
+	JEQ    skip2
+	LEAQ   16(BX), SI
+	VXORPS Y1, Y1, Y1
+	MOVQ   104(AX), DI
+	MOVQ   $+0, R8
+
+loop3:
+	VMOVUPS     (DI), Y2
+	VFMADD231PD (SI)(R8*1), Y2, Y1
+	VMOVUPS     32(DI), Y2
+	VFMADD231PD 32(SI)(R8*1), Y2, Y1
+	ADDQ        $+128, DI
+	ADDQ        $+64, R8
+	CMPQ        R8, 32(AX)
+	JLT         loop3
+
+skip2:
+loop4:
+	MOVL    (BX), SI
+	LEAQ    16(BX)(SI*4), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(SI*8), R8
+	MOVQ    $+0, R9
+	SUBQ    SI, R9
+	MOVQ    104(AX), SI
+	CMPQ    R9, $+0
+	JGE     skip5
+	PCALIGN $+32
+
+loop6:
+	MOVQ        (DI)(R9*4), R10
+	MOVQ        8(DI)(R9*4), R11
+	MOVL        R10, R12
+	SHRQ        $0x20, R10
+	MOVL        R11, R13
+	SHRQ        $0x20, R11
+	SHLQ        $0x04, R12
+	SHLQ        $0x04, R10
+	SHLQ        $0x04, R13
+	SHLQ        $0x04, R11
+	VMOVSD      (SI)(R12*1), X2
+	VMOVHPD     (SI)(R10*1), X2, X2
+	VMOVSD      (SI)(R13*1), X3
+	VMOVHPD     (SI)(R11*1), X3, X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VMULPD      (R8)(R9*8), Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	ADDQ        $+4, R9
+	CMPQ        R9, $+0
+	JLT         loop6
+
+skip5:
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	MOVQ         136(AX), SI
+	VMOVUPS      (SI), X2
+	VMULPD       (DX), X2, X3
+	VMOVUPS      32(SI), X2
+	VMULPD       16(DX), X2, X2
+	VMOVDDUP     8(BX), X4
+	CMPQ         144(AX), $+0
+	JNE          skip8
+	MOVQ         136(AX), SI
+	VANDPS       192(SI), X4, X5
+	VANDPS       224(SI), X4, X4
+	VORPS        256(SI), X4, X4
+	VXORPS       64(SI), X5, X6
+	VMULSD       X1, X3, X1
+	VMOVDDUP     X1, X1
+	VSUBPD       X1, X4, X1
+	VMOVUPS      96(SI), X3
+	VFMADD231PD  X1, X6, X3
+	VXORPS       X5, X2, X1
+	VMOVUPS      128(SI), X2
+	VMAXPD       X3, X2, X2
+	VMOVUPS      160(SI), X3
+	VMINPD       X2, X3, X2
+	VMULPD       X2, X1, X1
+	VMOVAPS      X1, X2
+	JMP          done7
+
+skip8:
+	VANDPS       constants<>+256(SB), X4, X4
+	VXORPS       X4, X3, X3
+	VMULSD       X1, X3, X1
+	VMOVDDUP     X1, X1
+	VXORPS       X4, X2, X2
+	VADDPD       X0, X1, X3
+	VSUBPD       X0, X3, X4
+	VSUBPD       X4, X1, X1
+	VMOVUPS      constants<>+320(SB), X4
+	VMAXPD       X3, X4, X3
+	VMOVUPS      constants<>+352(SB), X4
+	VMINPD       X3, X4, X3
+	VPSLLQ       $0x34, X3, X3
+	VMULPD       X1, X1, X4
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+384(SB), X6
+	VFMADD231PD  constants<>+416(SB), X4, X6
+	VMOVUPS      constants<>+448(SB), X7
+	VFMADD231PD  constants<>+480(SB), X4, X7
+	VFMADD231PD  X6, X5, X7
+	VMULPD       X4, X4, X5
+	VMOVUPS      constants<>+512(SB), X6
+	VFMADD231PD  constants<>+544(SB), X4, X6
+	VMOVAPS      X6, X4
+	VFMADD231PD  constants<>+576(SB), X5, X4
+	VMOVAPS      X7, X5
+	VFNMADD231PD X4, X1, X5
+	VMOVAPS      X7, X6
+	VFMADD231PD  X4, X1, X6
+	VMULPD       X5, X2, X1
+	VFMADD231PD  X6, X3, X5
+	VDIVPD       X5, X1, X1
+	VMOVAPS      X1, X2
+
+done7:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  64(AX), DI
+	TESTQ $+12, CX
+	JNE   skip9
+	LEAQ  28(DI), R8
+	CMPQ  R8, 56(AX)
+	JGT   skip10
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip11
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
+
+skip11:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+
+skip10:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip12
+	LEAQ       76(DI), R9
+	CMPQ       R9, 56(AX)
+	JGT        skip13
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip13:
+skip12:
+skip9:
+	CMPQ DI, 56(AX)
+	JGT  skip14
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip15
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip15:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip16
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip16:
+loop17:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop17
+	PREFETCHT0 (R8)
+
+skip14:
+	MOVQ    CX, DI
+	ADDQ    $+4, DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip18
+	MOVL    (R8)(DI*4), DI
+
+skip18:
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VXORPS       Y1, Y1, Y1
+	CMPQ         32(AX), $+0
+	JEQ          skip19
+	LEAQ         16(BX), R8
+	VBROADCASTSD X2, Y1
+	VPERMILPD    $0x55, X2, X3
+	VBROADCASTSD X3, Y3
+	LEAQ         16(DI), R9
+	VXORPS       Y4, Y4, Y4
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+
+loop20:
+	VMOVUPS     (R8)(R11*1), Y5
+	VMOVUPS     (R10), Y6
+	VFMADD231PD Y1, Y5, Y6
+	VMOVUPS     Y6, (R10)
+	VFMADD231PD (R9)(R11*1), Y6, Y4
+	VMOVUPS     64(R10), Y6
+	VFMADD231PD Y3, Y5, Y6
+	VMOVUPS     Y6, 64(R10)
+	VMOVUPS     32(R8)(R11*1), Y5
+	VMOVUPS     32(R10), Y6
+	VFMADD231PD Y1, Y5, Y6
+	VMOVUPS     Y6, 32(R10)
+	VFMADD231PD 32(R9)(R11*1), Y6, Y4
+	VMOVUPS     96(R10), Y6
+	VFMADD231PD Y3, Y5, Y6
+	VMOVUPS     Y6, 96(R10)
+	ADDQ        $+128, R10
+	ADDQ        $+64, R11
+	CMPQ        R11, 32(AX)
+	JLT         loop20
+	VMOVAPS     Y4, Y1
+
+skip19:
+	MOVL    (BX), R8
+	LEAQ    16(BX)(R8*4), R9
+	ADDQ    32(AX), R9
+	LEAQ    (R9)(R8*8), R10
+	MOVQ    $+0, R11
+	SUBQ    R8, R11
+	MOVQ    DI, BX
+	MOVQ    104(AX), DI
+	CMPQ    R11, $+0
+	JGE     skip21
+	PCALIGN $+32
+
+loop22:
+	PREFETCHT0  (SI)
+	ADDQ        $+48, SI
+	MOVQ        (R9)(R11*4), R8
+	MOVQ        8(R9)(R11*4), R12
+	MOVL        R8, R13
+	SHRQ        $0x20, R8
+	MOVL        R12, R14
+	SHRQ        $0x20, R12
+	SHLQ        $0x04, R13
+	SHLQ        $0x04, R8
+	SHLQ        $0x04, R14
+	SHLQ        $0x04, R12
+	VMOVDDUP    (R10)(R11*8), X3
+	VMOVUPS     (DI)(R13*1), X4
+	VFMADD231PD X3, X2, X4
+	VMOVUPS     X4, (DI)(R13*1)
+	VMOVDDUP    8(R10)(R11*8), X3
+	VMOVUPS     (DI)(R8*1), X4
+	VFMADD231PD X3, X2, X4
+	VMOVUPS     X4, (DI)(R8*1)
+	VMOVDDUP    16(R10)(R11*8), X3
+	VMOVUPS     (DI)(R14*1), X4
+	VFMADD231PD X3, X2, X4
+	VMOVUPS     X4, (DI)(R14*1)
+	VMOVDDUP    24(R10)(R11*8), X3
+	VMOVUPS     (DI)(R12*1), X4
+	VFMADD231PD X3, X2, X4
+	VMOVUPS     X4, (DI)(R12*1)
+	ADDQ        $+4, R11
+	CMPQ        R11, $+0
+	JLT         loop22
+
+skip21:
+	MOVQ    96(AX), SI
+	CMPQ    SI, $+0
+	JEQ     skip23
+	MOVQ    CX, DI
+	ADDQ    72(AX), DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip24
+	MOVL    (R8)(DI*4), DI
+
+skip24:
+	IMULQ   24(AX), DI
+	ADDQ    (AX), DI
+	MOVL    (DI), R8
+	CMPQ    SI, R8
+	CMOVQGT R8, SI
+	LEAQ    16(DI), DI
+	ADDQ    32(AX), DI
+	MOVQ    104(AX), R8
+	CMPQ    SI, $+0
+	JLE     skip25
+
+loop26:
+	MOVQ       (DI), R9
+	MOVQ       8(DI), R10
+	MOVL       R9, R11
+	SHRQ       $0x20, R9
+	MOVL       R10, R12
+	SHRQ       $0x20, R10
+	SHLQ       $0x04, R11
+	SHLQ       $0x04, R9
+	SHLQ       $0x04, R12
+	SHLQ       $0x04, R10
+	PREFETCHT0 (R8)(R11*1)
+	PREFETCHT0 (R8)(R9*1)
+	PREFETCHT0 (R8)(R12*1)
+	PREFETCHT0 (R8)(R10*1)
+	ADDQ       $+16, DI
+	ADDQ       $-4, SI
+	CMPQ       SI, $+0
+	JGT        loop26
+
+skip25:
+skip23:
+	ADDQ $+32, DX
+	ADDQ $+4, CX
+	CMPQ CX, 48(AX)
+	JLE  loop4
+	VZEROUPPER
+	RET
+
 // func gatherSparse16F32AVX2(c unsafe.Pointer)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·gatherSparse16F32AVX2(SB), NOSPLIT, $0-8
@@ -40021,6 +41942,354 @@ loop24:
 
 skip23:
 	ADDQ $+8, DX
+	ADDQ $+4, CX
+	CMPQ CX, 48(AX)
+	JLE  loop4
+	VZEROUPPER
+	RET
+
+// func gatherSparse16F32AVX2x2(c unsafe.Pointer)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·gatherSparse16F32AVX2x2(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   40(AX), CX
+	VMOVSD constants<>+32(SB), X0
+	MOVQ   128(AX), DX
+	MOVL   (CX), BX
+	MOVQ   16(AX), SI
+	CMPQ   SI, $+0
+	JEQ    skip1
+	MOVL   (SI)(BX*4), BX
+
+skip1:
+	IMULQ  24(AX), BX
+	ADDQ   (AX), BX
+	VXORPS X1, X1, X1
+	CMPQ   32(AX), $+0
+	JEQ    skip2
+	LEAQ   8(BX), SI
+	VXORPS Y1, Y1, Y1
+	MOVQ   104(AX), DI
+	MOVQ   $+0, R8
+
+loop3:
+	VMOVUPS      (DI), Y2
+	VFMADD231PS  (SI)(R8*1), Y2, Y1
+	VMOVUPS      32(DI), Y2
+	VFMADD231PS  32(SI)(R8*1), Y2, Y1
+	ADDQ         $+128, DI
+	ADDQ         $+64, R8
+	CMPQ         R8, 32(AX)
+	JLT          loop3
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X2, X1, X1
+
+skip2:
+loop4:
+	MOVL    (BX), SI
+	LEAQ    8(BX)(SI*2), DI
+	ADDQ    32(AX), DI
+	LEAQ    (DI)(SI*4), R8
+	MOVQ    $+0, R9
+	SUBQ    SI, R9
+	MOVQ    104(AX), SI
+	CMPQ    R9, $+0
+	JGE     skip5
+	PCALIGN $+32
+
+loop6:
+	MOVQ      (DI)(R9*2), R10
+	MOVL      R10, R11
+	SHRQ      $0x20, R10
+	MOVWLZX   R11, R12
+	SHRQ      $0x10, R11
+	MOVWLZX   R10, R13
+	SHRQ      $0x10, R10
+	VMOVSS    (SI)(R12*8), X2
+	VINSERTPS $0x10, (SI)(R11*8), X2, X2
+	VINSERTPS $0x20, (SI)(R13*8), X2, X2
+	VINSERTPS $0x30, (SI)(R10*8), X2, X2
+	VMULPS    (R8)(R9*4), X2, X2
+	VADDPS    X2, X1, X1
+	ADDQ      $+4, R9
+	CMPQ      R9, $+0
+	JLT       loop6
+
+skip5:
+	VUNPCKHPD    X1, X1, X2
+	VADDPS       X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VADDSS       X2, X1, X1
+	MOVQ         136(AX), SI
+	VMOVSD       (DX), X2
+	VMOVSD       (SI), X3
+	VMULPS       X2, X3, X3
+	VMOVSD       8(DX), X2
+	VMOVSD       16(SI), X4
+	VMULPS       X2, X4, X2
+	VBROADCASTSS 4(BX), X4
+	CMPQ         144(AX), $+0
+	JNE          skip8
+	MOVQ         136(AX), SI
+	VMOVSD       96(SI), X5
+	VANDPS       X5, X4, X5
+	VMOVSD       112(SI), X6
+	VANDPS       X6, X4, X4
+	VMOVSD       128(SI), X6
+	VORPS        X6, X4, X4
+	VMOVSD       32(SI), X6
+	VXORPS       X6, X5, X6
+	VMULSS       X1, X3, X1
+	VBROADCASTSS X1, X1
+	VSUBPS       X1, X4, X1
+	VMOVSD       48(SI), X3
+	VFMADD231PS  X1, X6, X3
+	VXORPS       X5, X2, X1
+	VMOVSD       64(SI), X2
+	VMAXPS       X3, X2, X2
+	VMOVSD       80(SI), X3
+	VMINPS       X2, X3, X2
+	VMULPS       X2, X1, X1
+	VMOVAPS      X1, X2
+	JMP          done7
+
+skip8:
+	VMOVSD       constants<>+0(SB), X5
+	VANDPS       X5, X4, X4
+	VXORPS       X4, X3, X3
+	VMULSS       X1, X3, X1
+	VBROADCASTSS X1, X1
+	VXORPS       X4, X2, X2
+	VADDPS       X0, X1, X3
+	VSUBPS       X0, X3, X4
+	VSUBPS       X4, X1, X1
+	VMOVSD       constants<>+64(SB), X4
+	VMAXPS       X3, X4, X3
+	VMOVSD       constants<>+96(SB), X4
+	VMINPS       X3, X4, X3
+	VPSLLD       $0x17, X3, X3
+	VMULPS       X1, X1, X4
+	VMOVSD       constants<>+128(SB), X5
+	VMOVSD       constants<>+160(SB), X6
+	VFMADD231PS  X6, X4, X5
+	VMOVSD       constants<>+192(SB), X6
+	VMOVSD       constants<>+224(SB), X7
+	VFMADD231PS  X7, X4, X6
+	VMOVAPS      X5, X4
+	VFNMADD231PS X6, X1, X4
+	VFMADD231PS  X6, X1, X5
+	VMULPS       X4, X2, X1
+	VFMADD231PS  X5, X3, X4
+	VDIVPS       X4, X1, X1
+	VMOVAPS      X1, X2
+
+done7:
+	MOVQ  BX, SI
+	MOVQ  CX, DI
+	ADDQ  64(AX), DI
+	TESTQ $+12, CX
+	JNE   skip9
+	LEAQ  28(DI), R8
+	CMPQ  R8, 56(AX)
+	JGT   skip10
+	MOVL  16(DI), R8
+	MOVL  20(DI), R9
+	MOVL  24(DI), R10
+	MOVL  28(DI), R11
+	MOVQ  16(AX), R12
+	CMPQ  R12, $+0
+	JEQ   skip11
+	MOVL  (R12)(R8*4), R8
+	MOVL  (R12)(R9*4), R9
+	MOVL  (R12)(R10*4), R10
+	MOVL  (R12)(R11*4), R11
+
+skip11:
+	IMULQ      24(AX), R8
+	ADDQ       (AX), R8
+	IMULQ      24(AX), R9
+	ADDQ       (AX), R9
+	IMULQ      24(AX), R10
+	ADDQ       (AX), R10
+	IMULQ      24(AX), R11
+	ADDQ       (AX), R11
+	PREFETCHT0 (R8)
+	PREFETCHT0 (R9)
+	PREFETCHT0 (R10)
+	PREFETCHT0 (R11)
+
+skip10:
+	MOVQ       16(AX), R8
+	CMPQ       R8, $+0
+	JEQ        skip12
+	LEAQ       76(DI), R9
+	CMPQ       R9, 56(AX)
+	JGT        skip13
+	MOVL       64(DI), R9
+	MOVL       68(DI), R10
+	MOVL       72(DI), R11
+	MOVL       76(DI), R12
+	PREFETCHT0 (R8)(R9*4)
+	PREFETCHT0 (R8)(R10*4)
+	PREFETCHT0 (R8)(R11*4)
+	PREFETCHT0 (R8)(R12*4)
+
+skip13:
+skip12:
+skip9:
+	CMPQ DI, 56(AX)
+	JGT  skip14
+	MOVL (DI), DI
+	LEAQ 1(DI), R8
+	MOVQ 16(AX), R9
+	CMPQ R9, $+0
+	JEQ  skip15
+	MOVL (R9)(DI*4), DI
+	MOVL (R9)(R8*4), R8
+
+skip15:
+	IMULQ 24(AX), DI
+	ADDQ  (AX), DI
+	IMULQ 24(AX), R8
+	ADDQ  (AX), R8
+	ADDQ  $-4, R8
+	LEAQ  1536(DI), R9
+	CMPQ  R8, R9
+	JLE   skip16
+	MOVQ  R9, R8
+	MOVQ  DI, SI
+
+skip16:
+loop17:
+	PREFETCHT0 (DI)
+	LEAQ       64(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       128(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       192(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       256(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       320(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       384(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	LEAQ       448(DI), R9
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	PREFETCHT0 (R9)
+	ADDQ       $+512, DI
+	CMPQ       DI, R8
+	JLT        loop17
+	PREFETCHT0 (R8)
+
+skip14:
+	MOVQ    CX, DI
+	ADDQ    $+4, DI
+	CMPQ    DI, 56(AX)
+	CMOVQGT 56(AX), DI
+	MOVL    (DI), DI
+	MOVQ    16(AX), R8
+	CMPQ    R8, $+0
+	JEQ     skip18
+	MOVL    (R8)(DI*4), DI
+
+skip18:
+	IMULQ        24(AX), DI
+	ADDQ         (AX), DI
+	VXORPS       X1, X1, X1
+	CMPQ         32(AX), $+0
+	JEQ          skip19
+	LEAQ         8(BX), R8
+	VBROADCASTSS X2, Y1
+	VPERMILPS    $0x55, X2, X3
+	VBROADCASTSS X3, Y3
+	LEAQ         8(DI), R9
+	VXORPS       Y4, Y4, Y4
+	MOVQ         104(AX), R10
+	MOVQ         $+0, R11
+
+loop20:
+	VMOVUPS      (R8)(R11*1), Y5
+	VMOVUPS      (R10), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, (R10)
+	VFMADD231PS  (R9)(R11*1), Y6, Y4
+	VMOVUPS      64(R10), Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      Y6, 64(R10)
+	VMOVUPS      32(R8)(R11*1), Y5
+	VMOVUPS      32(R10), Y6
+	VFMADD231PS  Y1, Y5, Y6
+	VMOVUPS      Y6, 32(R10)
+	VFMADD231PS  32(R9)(R11*1), Y6, Y4
+	VMOVUPS      96(R10), Y6
+	VFMADD231PS  Y3, Y5, Y6
+	VMOVUPS      Y6, 96(R10)
+	ADDQ         $+128, R10
+	ADDQ         $+64, R11
+	CMPQ         R11, 32(AX)
+	JLT          loop20
+	VEXTRACTF128 $0x01, Y4, X1
+	VADDPS       X1, X4, X1
+
+skip19:
+	MOVL    (BX), R8
+	LEAQ    8(BX)(R8*2), R9
+	ADDQ    32(AX), R9
+	LEAQ    (R9)(R8*4), R10
+	MOVQ    $+0, R11
+	SUBQ    R8, R11
+	MOVQ    DI, BX
+	MOVQ    104(AX), DI
+	CMPQ    R11, $+0
+	JGE     skip21
+	PCALIGN $+32
+
+loop22:
+	PREFETCHT0   (SI)
+	ADDQ         $+24, SI
+	MOVQ         (R9)(R11*2), R8
+	MOVL         R8, R12
+	SHRQ         $0x20, R8
+	MOVWLZX      R12, R13
+	SHRQ         $0x10, R12
+	MOVWLZX      R8, R14
+	SHRQ         $0x10, R8
+	VBROADCASTSS (R10)(R11*4), X3
+	VMOVSD       (DI)(R13*8), X4
+	VFMADD231PS  X3, X2, X4
+	VMOVSD       X4, (DI)(R13*8)
+	VBROADCASTSS 4(R10)(R11*4), X3
+	VMOVSD       (DI)(R12*8), X4
+	VFMADD231PS  X3, X2, X4
+	VMOVSD       X4, (DI)(R12*8)
+	VBROADCASTSS 8(R10)(R11*4), X3
+	VMOVSD       (DI)(R14*8), X4
+	VFMADD231PS  X3, X2, X4
+	VMOVSD       X4, (DI)(R14*8)
+	VBROADCASTSS 12(R10)(R11*4), X3
+	VMOVSD       (DI)(R8*8), X4
+	VFMADD231PS  X3, X2, X4
+	VMOVSD       X4, (DI)(R8*8)
+	ADDQ         $+4, R11
+	CMPQ         R11, $+0
+	JLT          loop22
+
+skip21:
+	ADDQ $+16, DX
 	ADDQ $+4, CX
 	CMPQ CX, 48(AX)
 	JLE  loop4

@@ -133,12 +133,18 @@ func run(key int, c unsafe.Pointer) {
 		pairedDenseF32NEON(c)
 	case 0x430400:
 		gatherSparse32F32NEON(c)
+	case 0x430401:
+		gatherSparse32F32NEONx2(c)
 	case 0x430410:
 		gatherSparse32F32NEONWide(c)
 	case 0x431410:
 		gatherSparse32F64NEON(c)
+	case 0x431411:
+		gatherSparse32F64NEONx2(c)
 	case 0x430200:
 		gatherSparse16F32NEON(c)
+	case 0x430201:
+		gatherSparse16F32NEONx2(c)
 	case 0x430210:
 		gatherSparse16F32NEONWide(c)
 	case 0x530010:
@@ -359,13 +365,22 @@ func pairedDenseF32NEON(c unsafe.Pointer)
 func gatherSparse32F32NEON(c unsafe.Pointer)
 
 //go:noescape
+func gatherSparse32F32NEONx2(c unsafe.Pointer)
+
+//go:noescape
 func gatherSparse32F32NEONWide(c unsafe.Pointer)
 
 //go:noescape
 func gatherSparse32F64NEON(c unsafe.Pointer)
 
 //go:noescape
+func gatherSparse32F64NEONx2(c unsafe.Pointer)
+
+//go:noescape
 func gatherSparse16F32NEON(c unsafe.Pointer)
+
+//go:noescape
+func gatherSparse16F32NEONx2(c unsafe.Pointer)
 
 //go:noescape
 func gatherSparse16F32NEONWide(c unsafe.Pointer)

@@ -136,10 +136,11 @@ func lookaheadSteps(r *rows) {
 // has many stores waiting for the gain, it starts no later vector instruction.
 func gatherSteps(r *rows) {
 	s, layout := newSteps(r, 10), sparse{r}
+	keep := s.lanes == abi.OneModel // two lanes are updated where they lie
 	row, sums := layout.presentRow(), s.Zero(layout.spanType())
 	layout.withHead(func() { s.Set(sums, s.newPass(1).withProduct(layout.head(row)).run().partialProduct(sums.Lanes)) })
 	s.updates(func() {
-		gain := s.gain(row.At(s.format.LabelOffset()), margin{dot: layout.gatherOne(layout.tail(row), nil, sums, true)})
+		gain := s.gain(row.At(s.format.LabelOffset()), margin{dot: layout.gatherOne(layout.tail(row), nil, sums, keep)})
 		ahead := s.Int(row)
 		layout.prefetchRow(ahead)
 		next := layout.address(s.next())
@@ -149,7 +150,7 @@ func gatherSteps(r *rows) {
 		})
 		tail := layout.tail(row)
 		s.SetInt(row, next)
-		layout.scatter(tail, &ahead, gain, true)
+		layout.scatter(tail, &ahead, gain, keep)
 		layout.prefetchWeights()
 	})
 }

@@ -79,7 +79,8 @@ func (v Variant) Exists() bool {
 	case Paired:
 		return v.Format == Format{Values: Float32} && v.Weights == Float32 && v.Lanes == OneModel
 	case Gather:
-		return v.Format.Sparse() && v.Lanes == OneModel
+		wide := v.Weights.FloatBytes() > v.Format.Values.FloatBytes()
+		return v.Format.Sparse() && (v.Lanes == OneModel || v.Lanes == ModelAndSum && !wide)
 	case OneExample:
 		return v.Lanes == OneModel && v.Format.Values <= Float64 && v.Format.IndexBytes != 2
 	case Read:
