@@ -96,12 +96,8 @@ func (p tiny) enumerate(s Setting, steps int64) expectations {
 
 // With no sampling error, the least excess over C or over a bound for a constant step is a fault.
 func TestBoundsHoldOverAllPaths(t *testing.T) {
-	problems := uint64(1500)
-	if testing.Short() {
-		problems = 200
-	}
 	nearest := map[string]float64{} // the greatest share of each limit that was reached
-	for seed := range problems {
+	for seed := range uint64(1500) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		p := newTiny(t, random)
 		o, err := optimum.Solve(t.Context(), p.Problem, optimum.Options{})
