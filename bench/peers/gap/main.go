@@ -20,6 +20,7 @@ import (
 	"github.com/simdsgd/simdsgd/bench/peers/internal/csr"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/dataset"
+	"github.com/simdsgd/simdsgd/harness/sgd"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -85,6 +86,7 @@ func compare(python, name string, lambda float64) error {
 }
 
 // fastest tries the two decaying rules, and the constant steps of rivals.py with and without averaging.
+// Rows come in shuffled epochs, as scikit-learn's do.
 func fastest(runner *harness.Runner[float32], lambda, gap float64) (result, error) {
 	settings := []harness.Config{{Step: []harness.Step{{Rule: harness.Weighted}}}, {Step: []harness.Step{{Rule: harness.Decay}}}}
 	for _, size := range []float64{1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001} {
@@ -94,7 +96,7 @@ func fastest(runner *harness.Runner[float32], lambda, gap float64) (result, erro
 	best, length := result{Lambda: lambda, Gap: gap}, int64(1e7)
 	for _, c := range settings {
 		c.Loss, c.Lambda, c.Target, c.Steps = "logistic", lambda, gap, []int64{length}
-		c.Seed, c.Replicas, c.Checkpoints, c.NoBaselines = 1, 3, 10, true
+		c.Order, c.Seed, c.Replicas, c.Checkpoints, c.NoBaselines = sgd.Shuffle, 1, 3, 10, true
 		runs, err := runner.Run(context.Background(), c)
 		if err != nil {
 			return best, err
@@ -114,11 +116,15 @@ func fastest(runner *harness.Runner[float32], lambda, gap float64) (result, erro
 // setupSeconds returns the time to make a model and to read its answer, which a peer's
 // fit includes and a replica's clock does not.
 func setupSeconds(m simdsgd.Matrix[float32]) (seconds float64, err error) {
+	plan := sgd.Plan[float32]{
+		Config: simdsgd.Config{Loss: simdsgd.Logistic()}, Kernels: simdsgd.Best[float32](), Matrix: m,
+		Schemes: []simdsgd.Scheme{{Step: 1, Average: simdsgd.UniformAverage}}, Order: sgd.Shuffle,
+	}
 	took := timing.Time(func() {
-		var s *simdsgd.SGD[float32]
-		s, err = simdsgd.Best[float32]().NewSGD(m, simdsgd.Config{Loss: simdsgd.Logistic()}, simdsgd.Scheme{Step: 1, Average: simdsgd.UniformAverage})
+		var r *sgd.Replica[float32]
+		r, err = plan.NewReplica(0)
 		if err == nil {
-			s.Average(0, nil)
+			r.Average(0, nil)
 		}
 	})
 	return took.Seconds(), err

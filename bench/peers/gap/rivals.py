@@ -61,10 +61,12 @@ def fastest(settings: list[Fit], reaches: Callable[[Vector], bool]) -> float:
     for fit in settings:
         low, high = 0, 1
         x, seconds = fit(high)
-        while not reaches(x) and seconds < min(best, PATIENCE) and high < MOST_EFFORT:
+        reached = reaches(x)
+        while not reached and seconds < min(best, PATIENCE) and high < MOST_EFFORT:
             low, high = high, 2 * high
             x, seconds = fit(high)
-        if not reaches(x):
+            reached = reaches(x)
+        if not reached:
             continue
         while high > max(low + 1, 1.1 * low):
             middle = (low + high) // 2
