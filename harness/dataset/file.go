@@ -9,11 +9,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/foreign"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/grid"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/input"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/libsvm"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/numpy"
@@ -23,30 +20,26 @@ import (
 )
 
 func (l *loader[T]) readFile(ctx context.Context, path string) error {
-	var in input.File
-	defer in.Close()
-	err := in.Open(ctx, path, cmp.Or(l.Stdin, io.Reader(os.Stdin)), func(size int64) func(int) { return l.meter(ctx, "reading", size) })
-	if err != nil {
+	return input.Read(ctx, path, cmp.Or(l.Stdin, io.Reader(os.Stdin)), &l.log, func(in *input.File) error {
+		format, err := l.openFormat(in)
+		if err == nil {
+			err = l.collect(ctx, format)
+		}
+		if err != nil && ctx.Err() == nil && !errors.Is(err, ErrTooLarge) {
+			return input.Explain(in.Head, err)
+		}
 		return err
-	}
-	format, err := l.openFormat(&in)
-	if err == nil {
-		err = l.collect(ctx, format, in.Done)
-	}
-	if err != nil && ctx.Err() == nil {
-		return foreign.Explain(in.Head, err)
-	}
-	return err
+	})
 }
 
 // openFormat tells the format of a file from its start.
 func (l *loader[T]) openFormat(in *input.File) (format parsed.Format, err error) {
-	columns := grid.Options{Label: l.Label, Drop: l.Drop, Missing: l.Missing, Precision: number.PrecisionOf[T]()}
+	options := l.readOptions(number.PrecisionOf[T]())
 	if bytes.HasPrefix(in.Head, []byte(numpy.Signature)) {
 		l.warnOfUnused("a NumPy matrix", "Header", "Decimal")
-		return numpy.Open(in, columns, memory.Limit(l.MemoryLimit), &l.log)
+		return numpy.Open(in, options, &l.log)
 	}
-	if err := foreign.Check(in.Head); err != nil {
+	if err := input.RefuseForeign(in.Head); err != nil {
 		return format, err
 	}
 	lines := text.NewReader(in)
@@ -55,9 +48,9 @@ func (l *loader[T]) openFormat(in *input.File) (format parsed.Format, err error)
 		return format, err
 	}
 	if !libsvm.Detect(sample) {
-		return table.Open(lines, sample, table.Options{Options: columns, Header: l.Header, Decimal: l.Decimal}, &l.log)
+		return table.Open(lines, sample, options, &l.log)
 	}
-	format, err = libsvm.Open(lines, sample, columns.Precision, l.Missing)
+	format, err = libsvm.Open(lines, sample)
 	if err == nil {
 		format.Drop, err = l.indicesToDrop("LIBSVM")
 	}

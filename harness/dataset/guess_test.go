@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/compression"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/input"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
 )
 
@@ -138,7 +138,7 @@ var foreignRefusals = []refusal{
 	{name: "Parquet", text: "PAR1\x15\x04\x15\x00PAR1", want: "Parquet|CSV"},
 	{name: "Feather", text: "ARROW1\x00\x00\xff\xff\xff\xff", want: "Feather|CSV"},
 	{name: "tar", text: tarred("a.svm", "1 1:1\n"), want: "tar archive"},
-	{name: "tar.gz", text: compressed(compression.Formats[0], tarred("a.svm", "1 1:1\n")), want: "tar archive"},
+	{name: "tar.gz", text: compressed(input.Compressions[0], tarred("a.svm", "1 1:1\n")), want: "tar archive"},
 	{name: "idx", text: "\x00\x00\x08\x03\x00\x00\xea\x60", want: "idx|MNIST"},
 	{name: "HDF5", text: "\x89HDF\r\n\x1a\n\x00", want: "HDF5"},
 	{name: "SQLite", text: "SQLite format 3\x00", want: "sqlite"},

@@ -7,11 +7,9 @@ import (
 	"math"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/generate"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
@@ -38,8 +36,6 @@ func Load[T simdsgd.Float](ctx context.Context, name string, options Options) (*
 		case err := <-done:
 			return err
 		case <-ctx.Done():
-			l.reporting.Lock() // waits for a report of progress that has begun
-			defer l.reporting.Unlock()
 			return ctx.Err()
 		}
 	})
@@ -66,14 +62,13 @@ func SizeOf[T simdsgd.Float](generator string) (Size, error) {
 type Size = store.Size
 
 // ErrTooLarge is in the chain of every refusal for want of memory.
-var ErrTooLarge = memory.ErrTooLarge
+var ErrTooLarge = store.ErrTooLarge
 
 // loader fills a set. It hands each package below its part of the options.
 type loader[T simdsgd.Float] struct {
 	Options
-	set       Set[T]
-	log       message.Log
-	reporting sync.Mutex // held during a call of Progress
+	set Set[T]
+	log message.Log
 }
 
 // load lets fill make a set, and puts a name on that or on its error.
@@ -85,6 +80,10 @@ func load[T simdsgd.Float](name string, options Options, fill func(*loader[T]) e
 		return nil, errors.New("bfloat16 values need a set of float32")
 	}
 	l := &loader[T]{Options: options}
+	if options.Progress != nil {
+		l.log.ReportTo(func(phase string, done, total int64) { options.Progress(Progress{phase, done, total}) })
+		defer l.log.ReportTo(nil) // a read that is blocked may outlast this call
+	}
 	if err := fill(l); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -92,19 +91,6 @@ func load[T simdsgd.Float](name string, options Options, fill func(*loader[T]) e
 	set.Name, set.Reading, set.Notes, set.Warnings = name, options.given(), l.log.Notes, l.log.Warnings
 	set.BFloat16 = options.BFloat16
 	return &set, nil
-}
-
-// meter returns a function that adds to the work done in a phase, and reports it.
-func (l *loader[T]) meter(ctx context.Context, phase string, total int64) func(more int) {
-	progress := Progress{Phase: phase, Total: total}
-	return func(more int) {
-		l.reporting.Lock()
-		defer l.reporting.Unlock()
-		progress.Done += int64(more)
-		if l.Progress != nil && ctx.Err() == nil {
-			l.Progress(progress)
-		}
-	}
 }
 
 // warnOfUnused warns of those among some options that are given, since they do not apply to the source.
@@ -139,11 +125,9 @@ func (l *loader[T]) generate(ctx context.Context, name string) error {
 	return err
 }
 
-// collect parses the rows of a format and stores them. done returns the share that has been read.
-func (l *loader[T]) collect(ctx context.Context, format parsed.Format, done func() float64) error {
-	_, err := number.Precision(64).Parse([]byte(strings.TrimSpace(l.Positive)))
-	mixed := l.Positive != "" && number.IsNotNumber(err)
-	rows, err := parsed.Collect[T](ctx, format, parsed.Options{Missing: l.Missing, MixedLabels: mixed, Limit: memory.Limit(l.MemoryLimit), Done: done}, &l.log)
+// collect parses the rows of a format and stores them.
+func (l *loader[T]) collect(ctx context.Context, format parsed.Format) error {
+	rows, err := parsed.Collect[T](ctx, format, l.readOptions(number.PrecisionOf[T]()), &l.log)
 	if err != nil {
 		return err
 	}
@@ -159,9 +143,10 @@ func (l *loader[T]) collect(ctx context.Context, format parsed.Format, done func
 }
 
 func (l *loader[T]) store(ctx context.Context, src *store.Source[T], phase string) error {
-	stored, err := store.Store(ctx, src, l.storeOptions(), &l.log, l.meter(ctx, phase, int64(src.Rows)))
+	l.log.Begin(phase, int64(src.Rows))
+	stored, err := store.Store(ctx, src, l.storeOptions(), &l.log)
 	s := &l.set
-	s.Matrix, s.Nonzeros, s.columns, s.SourceColumns, s.listed = stored.Matrix, stored.Size.Nonzeros, stored.Numbers, src.Columns, src.Listed
+	s.Matrix, s.Nonzeros, s.columns, s.SourceColumns, s.listed = stored.Matrix, stored.Nonzeros, stored.Numbers, src.Columns, src.Listed
 	s.divisors = stored.Divisors
 	return err
 }

@@ -14,11 +14,11 @@ import (
 	"testing"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/compression"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/input"
 	"github.com/simdsgd/simdsgd/internal/machine"
 )
 
-func compressed(c compression.Format, text string) string {
+func compressed(c input.Compression, text string) string {
 	var packed bytes.Buffer
 	w := must(c.NewWriter(&packed))
 	must(io.WriteString(w, text))
@@ -27,7 +27,7 @@ func compressed(c compression.Format, text string) string {
 }
 
 func TestCompression(t *testing.T) {
-	for _, c := range compression.Formats {
+	for _, c := range input.Compressions {
 		packed := string(must(os.ReadFile("testdata/two.svm.bz2")))
 		if c.NewWriter != nil {
 			packed = compressed(c, "1 1:0.5 3:2\n-1 2:4\n")
@@ -48,7 +48,7 @@ func TestCompression(t *testing.T) {
 
 func TestSoundFilesAreNotCalledDamaged(t *testing.T) {
 	const text = "1 1:0.5 3:2\n-1 2:4\n"
-	gzipped, zeros := compressed(compression.Formats[0], text), strings.Repeat("\x00", 100_000)
+	gzipped, zeros := compressed(input.Compressions[0], text), strings.Repeat("\x00", 100_000)
 	// A zstd frame of one raw block, with a window of 2 to the log bytes.
 	zstdFrame := func(log byte) string {
 		return string([]byte{0x28, 0xb5, 0x2f, 0xfd, 0, (log - 10) << 3, byte(len(text)<<3 | 1), 0, 0}) + text
@@ -99,7 +99,7 @@ func TestMemoryLimit(t *testing.T) {
 		t.Errorf("an endless stream: %v", err)
 	}
 	bomb := filepath.Join(t.TempDir(), "bomb.gz")
-	must(0, os.WriteFile(bomb, bytes.Repeat([]byte(compressed(compression.Formats[0], strings.Repeat("1 1:1\n", 1<<18))), 1000), 0o600))
+	must(0, os.WriteFile(bomb, bytes.Repeat([]byte(compressed(input.Compressions[0], strings.Repeat("1 1:1\n", 1<<18))), 1000), 0o600))
 	_, err := Load[float32](t.Context(), bomb, options)
 	wantError(t, err, "needs about", "1.05 MB is available")
 

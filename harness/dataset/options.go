@@ -9,11 +9,10 @@ import (
 	"strings"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/table"
 )
 
 // Options say how to read and store data. The zero value uses values as they are
@@ -58,7 +57,7 @@ type Progress struct {
 }
 
 // Missing is a way to treat missing values. The zero value refuses them.
-type Missing = parsed.Missing
+type Missing string
 
 // The ways to treat missing values.
 const (
@@ -68,7 +67,7 @@ const (
 )
 
 // Scale is a way to scale values. None of them shifts, so zeros stay zeros.
-type Scale = store.Scale
+type Scale string
 
 // The ways to scale.
 const (
@@ -77,25 +76,25 @@ const (
 )
 
 // Header says whether a table has a header. The zero value goes by its content.
-type Header = table.Header
+type Header string
 
 // The choices of header.
 const (
-	HeaderYes Header = table.HeaderYes
-	HeaderNo  Header = table.HeaderNo
+	HeaderYes Header = parsed.HeaderYes
+	HeaderNo  Header = parsed.HeaderNo
 )
 
 // Decimal is a decimal mark. The zero value goes by the table's content.
-type Decimal = table.Decimal
+type Decimal string
 
 // The decimal marks.
 const (
-	DecimalPoint Decimal = table.DecimalPoint
-	DecimalComma Decimal = table.DecimalComma
+	DecimalPoint Decimal = parsed.DecimalPoint
+	DecimalComma Decimal = parsed.DecimalComma
 )
 
 // Storage is a way to store rows. The zero value is whichever SGD runs faster on.
-type Storage = store.Storage
+type Storage string
 
 // The ways to store rows.
 const (
@@ -121,7 +120,16 @@ func (o Options) isa() (simdsgd.ISA, error) { return simdsgd.ParseISA(cmp.Or(o.K
 // storeOptions is for options that are valid.
 func (o Options) storeOptions() store.Options {
 	isa, _ := o.isa()
-	return store.Options{Scale: o.Scale, Intercept: o.Intercept, Storage: o.Storage, Limit: memory.Limit(o.MemoryLimit), BFloat16: o.BFloat16, ISA: isa}
+	return store.Options{Scale: string(o.Scale), Intercept: o.Intercept, Storage: string(o.Storage), Limit: store.Limit(o.MemoryLimit), BFloat16: o.BFloat16, ISA: isa}
+}
+
+// readOptions is for numbers of that precision.
+func (o Options) readOptions(precision number.Precision) parsed.Options {
+	_, err := precision.Parse([]byte(strings.TrimSpace(o.Positive)))
+	return parsed.Options{
+		Label: o.Label, Drop: o.Drop, Missing: string(o.Missing), Header: string(o.Header), Decimal: string(o.Decimal),
+		Precision: precision, MixedLabels: o.Positive != "" && number.IsNotNumber(err), Limit: store.Limit(o.MemoryLimit),
+	}
 }
 
 // given returns the options that shape the rows and are not at their defaults, by their names in lower case.

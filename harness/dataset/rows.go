@@ -52,21 +52,19 @@ func fromRows[T simdsgd.Float](name string, index [][]int32, value [][]T, labels
 			taken += chunkRows
 			return parsed.Chunk{Line: taken - chunkRows}, nil
 		}
-		newParser := func(b *parsed.Batch) func(parsed.Chunk) error {
-			return func(c parsed.Chunk) error {
-				for i := c.Line; i < min(c.Line+chunkRows, len(value)); i++ {
-					if err := copyRow(b, index[i], value[i], labels[i], l.Missing != ""); err != nil {
-						return fmt.Errorf("row %d: %w", i, err)
-					}
+		parse := func(b *parsed.Batch, c parsed.Chunk) error {
+			for i := c.Line; i < min(c.Line+chunkRows, len(value)); i++ {
+				if err := copyRow(b, index[i], value[i], labels[i]); err != nil {
+					return fmt.Errorf("row %d: %w", i, err)
 				}
-				return nil
 			}
+			return nil
 		}
-		return l.collect(context.Background(), parsed.Format{Next: next, NewParser: newParser, Listed: listed, Drop: drop}, func() float64 { return 1 })
+		return l.collect(context.Background(), parsed.Format{Next: next, Parse: parse, Listed: listed, Drop: drop})
 	})
 }
 
-func copyRow[T simdsgd.Float](b *parsed.Batch, index []int32, value []T, label T, mayMiss bool) error {
+func copyRow[T simdsgd.Float](b *parsed.Batch, index []int32, value []T, label T) error {
 	if len(index) != len(value) {
 		return fmt.Errorf("%d values for %d columns", len(value), len(index))
 	}
@@ -77,7 +75,7 @@ func copyRow[T simdsgd.Float](b *parsed.Batch, index []int32, value []T, label T
 		if index[k] < 0 {
 			return fmt.Errorf("index %d is negative", index[k])
 		}
-		if !finite.Is(v) && (!mayMiss || !math.IsNaN(float64(v))) {
+		if !finite.Is(v) && (b.Missing == "" || !math.IsNaN(float64(v))) {
 			return fmt.Errorf("column %d: %g is not a finite number", index[k], v)
 		}
 		b.Index, b.Value = append(b.Index, uint32(index[k])), append(b.Value, float64(v))

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/compression"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/grid"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/input"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/internal/parallel"
@@ -93,7 +93,7 @@ func CheckWritable(name string) error {
 
 func formOf(name string) (f form, err error) {
 	name = strings.ToLower(name)
-	for _, c := range compression.Formats {
+	for _, c := range input.Compressions {
 		if plain, ok := strings.CutSuffix(name, c.Extension); ok {
 			if c.NewWriter == nil {
 				return f, fmt.Errorf("cannot write %s; use .gz, .xz or .zst", c.Name)

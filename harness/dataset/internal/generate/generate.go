@@ -61,10 +61,9 @@ func Source[T simdsgd.Float](ctx context.Context, s Spec) (*store.Source[T], err
 	}
 	return &store.Source[T]{
 		Rows: g.rows, Blocks: (g.rows-1)/perBlock + 1, Slots: g.columns, Columns: int64(g.columns),
-		Full:        !g.sparse, // no value is ever zero
-		Number:      func(slot int) int64 { return int64(slot) + 1 },
-		Open:        func() func(int, store.Visitor[T]) { return open(true) },
-		OpenPattern: func() func(int, store.Visitor[T]) { return open(false) },
+		Full:   !g.sparse, // no value is ever zero
+		Number: func(slot int) int64 { return int64(slot) + 1 },
+		Open:   open,
 	}, nil
 }
 
@@ -74,8 +73,8 @@ func (g *generator) length(row int) int {
 		return g.nonzeros
 	}
 	random := newStream(g.seed, forLengths, row)
-	factor := exp(number.Product(g.spread, random.normal()-number.Product(g.spread, 0.5)))
-	return int(min(max(1, number.Product(float64(g.nonzeros), factor)+random.uniform()), float64(g.columns)))
+	factor := exp(product(g.spread, random.normal()-product(g.spread, 0.5)))
+	return int(min(max(1, product(float64(g.nonzeros), factor)+random.uniform()), float64(g.columns)))
 }
 
 // rowMaker holds the buffers of one goroutine.
@@ -106,37 +105,38 @@ func (m *rowMaker[T]) visit(row int, withValues bool, visit store.Visitor[T]) {
 		}
 		sortScattered(slot, drawn, m.columns, m.buckets[:2*n+1])
 	}
-	label := m.fillRow(row, slot, m.raw[:n])
+	factor, label := m.fillRow(row, slot, m.raw[:n])
 	for k, x := range m.raw[:len(value)] {
+		x *= factor
+		if number.IsMidpoint(x) { // spares nearly every value a call
+			x = offMidpoint(x)
+		}
 		value[k] = T(x)
 	}
 	visit(row, slot, value, T(label))
 }
 
-// fillRow sets raw to the values of a row, and returns its label. It is not generic, since
-// the compiler does not inline its calls when another package instantiates it.
-func (g *generator) fillRow(row int, slot []uint32, raw []float64) float64 {
+// fillRow sets raw to the values of a row, which are still to be multiplied by factor. It is
+// not generic, since the compiler does not inline its calls when another package instantiates it.
+func (g *generator) fillRow(row int, slot []uint32, raw []float64) (factor, label float64) {
 	random := newStream(g.seed, forValues, row)
-	noise := number.Product(g.noise, random.nearNormal())
+	noise := product(g.noise, random.nearNormal())
 	g.draw(raw, slot, random)
 	var squares, margin float64
 	weights := g.weights
 	for k, x := range raw[:len(slot)] {
-		squares += number.Product(x, x)
-		margin += number.Product(x, weights[slot[k]])
+		squares += product(x, x)
+		margin += product(x, weights[slot[k]])
 	}
 	toUnit := 1 / math.Sqrt(squares)
-	response := number.Product(margin, toUnit) + noise
+	response := product(margin, toUnit) + noise
 	if g.ones {
 		toUnit = 1
 	}
-	for k, x := range raw {
-		raw[k] = offMidpoint(x * toUnit)
-	}
 	if g.realLabels {
-		return offMidpoint(response)
+		return toUnit, offMidpoint(response)
 	}
-	return math.Copysign(1, response)
+	return toUnit, math.Copysign(1, response)
 }
 
 // draw sets raw to uniform odd numbers, times the scales of their columns.

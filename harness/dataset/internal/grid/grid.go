@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 )
@@ -25,27 +24,18 @@ const (
 	Spacer // has no name, and must stay empty
 )
 
-// Options say how to read the columns.
-type Options struct {
-	Label     string
-	Drop      []string
-	Missing   parsed.Missing
-	Precision number.Precision
-}
-
 // Grid is columns and their roles. Methods count them from 0, and messages and indices from 1.
 type Grid struct {
-	Options
 	Names []string // empty for a column without one
 	Roles []Role
 
 	confirm func(rows int, hasTwoValues func(index uint32) bool) error // for a label that is guessed
 }
 
-// New returns a grid of features, but for the columns in options.Drop.
-func New(names []string, options Options, log *message.Log) (*Grid, error) {
-	g := &Grid{Options: options, Names: names, Roles: make([]Role, len(names))}
-	for _, name := range options.Drop {
+// New returns a grid of features, but for the columns in drop.
+func New(names []string, drop []string, log *message.Log) (*Grid, error) {
+	g := &Grid{Names: names, Roles: make([]Role, len(names))}
+	for _, name := range drop {
 		columns, err := g.Find("Options.Drop", name)
 		if err != nil {
 			return nil, err
@@ -54,7 +44,7 @@ func New(names []string, options Options, log *message.Log) (*Grid, error) {
 			g.Roles[column] = Dropped
 		}
 	}
-	if len(options.Drop) > 0 {
+	if len(drop) > 0 {
 		log.Note("left out %s", g.Describe(g.With(Dropped)...))
 	}
 	return g, nil
@@ -107,8 +97,8 @@ func (g *Grid) Find(option, name string) ([]int, error) {
 }
 
 // Format returns the format of a file with these columns.
-func (g *Grid) Format(next func([]byte) (parsed.Chunk, error), newParser func(*parsed.Batch) func(parsed.Chunk) error) parsed.Format {
-	format := parsed.Format{Next: next, NewParser: newParser, Confirm: g.confirm}
+func (g *Grid) Format(next func([]byte) (parsed.Chunk, error), parse func(*parsed.Batch, parsed.Chunk) error) parsed.Format {
+	format := parsed.Format{Next: next, Parse: parse, Confirm: g.confirm}
 	for _, i := range g.With(Feature) {
 		format.Listed = append(format.Listed, g.column(i))
 	}

@@ -13,21 +13,27 @@ import (
 // LabelNames head a label column, in any case.
 var LabelNames = []string{"label", "target", "class", "y"}
 
-// ChooseLabel gives one column the role of the label. values returns how
-// many different values a column has in the first rows, or 3 for any more.
-func (g *Grid) ChooseLabel(values func(column int) int, log *message.Log) error {
+// ChooseLabel gives one column the role of the label: the one that is asked for, if any. values
+// returns how many different values a column has in the first rows, or 3 for any more.
+func (g *Grid) ChooseLabel(asked string, values func(column int) int, log *message.Log) (err error) {
 	features := g.With(Feature)
 	if len(features) < 2 {
 		return errors.New("a table needs a label and at least one other column")
 	}
 	first, last := features[0], features[len(features)-1]
-	choose, reason := g.byValues, "the only end of the table with two values"
-	if g.Label != "" {
-		choose, reason = g.byOption, "as asked"
-	} else if g.named(LabelNames...) != nil {
-		choose, reason = g.byName, "for its name"
+	var label int
+	var reason string
+	switch {
+	case asked != "":
+		label, err = g.byOption(asked)
+		reason = "as asked"
+	case g.named(LabelNames...) != nil:
+		label, err = g.byName(first, last, values)
+		reason = "for its name"
+	default:
+		label, err = g.byValues(first, last, values)
+		reason = "the only end of the table with two values"
 	}
-	label, err := choose(first, last, values)
 	if err != nil {
 		return err
 	}
@@ -43,13 +49,13 @@ func (g *Grid) named(names ...string) []int {
 	})
 }
 
-func (g *Grid) byOption(int, int, func(int) int) (int, error) {
-	columns, err := g.Find("Options.Label", g.Label)
+func (g *Grid) byOption(asked string) (int, error) {
+	columns, err := g.Find("Options.Label", asked)
 	switch {
 	case err != nil:
 		return 0, err
 	case len(columns) > 1:
-		return 0, fmt.Errorf("%s stands for %s; give Options.Label the number of one", message.Quote(g.Label), g.Describe(columns...))
+		return 0, fmt.Errorf("%s stands for %s; give Options.Label the number of one", message.Quote(asked), g.Describe(columns...))
 	case g.Roles[columns[0]] != Feature:
 		return 0, fmt.Errorf("%s is dropped or empty, so Options.Label cannot name it", g.Describe(columns...))
 	}

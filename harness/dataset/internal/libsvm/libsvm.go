@@ -64,10 +64,8 @@ func isWord(token []byte) bool {
 var errCounts = errors.New("line 1: this is LIBSVM with a first line of counts, which is not read: delete that line")
 
 // Open returns the format of the lines, which start with sample.
-func Open(lines *text.Reader, sample []byte, precision number.Precision, missing parsed.Missing) (parsed.Format, error) {
-	format := parsed.Format{Next: lines.Next, NewParser: func(b *parsed.Batch) func(parsed.Chunk) error {
-		return (&parser{b, precision, missing}).parse
-	}}
+func Open(lines *text.Reader, sample []byte) (parsed.Format, error) {
+	format := parsed.Format{Next: lines.Next, Parse: parse}
 	counts := countsLine.FindSubmatch(sample)
 	if counts == nil {
 		return format, nil

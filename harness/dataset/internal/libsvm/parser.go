@@ -14,11 +14,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/text"
 )
 
-type parser struct {
-	*parsed.Batch
-	precision number.Precision
-	missing   parsed.Missing
-}
+type parser struct{ *parsed.Batch }
 
 func tokenAt(data []byte, i int) []byte {
 	end := i
@@ -28,12 +24,12 @@ func tokenAt(data []byte, i int) []byte {
 	return data[i:end]
 }
 
-func (p *parser) parse(c parsed.Chunk) error {
-	data := c.Data[:len(c.Data)+number.Slack]
+func parse(b *parsed.Batch, c parsed.Chunk) error {
+	p, data := parser{b}, c.Data[:len(c.Data)+number.Slack]
 	for i, line := 0, c.Line; i < len(c.Data); i, line = i+1, line+1 {
 		i = text.SkipBlanks(data, i)
 		if data[i] == '#' {
-			p.Skipped.Comments++
+			p.Skip("comment line")
 		} else if data[i] != '\n' {
 			end, err := p.row(data, i, line)
 			if err != nil {
@@ -49,7 +45,7 @@ func (p *parser) parse(c parsed.Chunk) error {
 }
 
 // row reads from the label at data[i], and returns the position of the line break or comment.
-func (p *parser) row(data []byte, i, line int) (int, error) {
+func (p parser) row(data []byte, i, line int) (int, error) {
 	label, i, err := p.label(data, i)
 	if err != nil {
 		return 0, err
@@ -77,7 +73,7 @@ func (p *parser) row(data []byte, i, line int) (int, error) {
 }
 
 // label reads the number or word at data[i], and returns where it ends.
-func (p *parser) label(data []byte, i int) (label parsed.Label, end int, err error) {
+func (p parser) label(data []byte, i int) (label parsed.Label, end int, err error) {
 	if data[i] == '+' && number.IsDigit(data[i+1]) {
 		i++
 	}
@@ -89,7 +85,7 @@ func (p *parser) label(data []byte, i int) (label parsed.Label, end int, err err
 	if p.KnowsWord(token) {
 		return parsed.Label{Word: token}, i + len(token), nil
 	}
-	label.Number, err = p.precision.Parse(token)
+	label.Number, err = p.Precision.Parse(token)
 	switch {
 	case err == nil:
 	case bytes.ContainsRune(token, ':'):
@@ -106,7 +102,7 @@ func (p *parser) label(data []byte, i int) (label parsed.Label, end int, err err
 
 // plainPairs reads pairs for as long as they have the commonest form, and returns where it
 // stopped. tidy stays true while the row that begins at start ascends and has no zero.
-func (p *parser) plainPairs(data []byte, i, start int, tidy bool) (int, bool) {
+func (p parser) plainPairs(data []byte, i, start int, tidy bool) (int, bool) {
 	index, value := p.Index, p.Value
 	least := uint64(0)
 	if len(index) > start {
@@ -123,7 +119,7 @@ func (p *parser) plainPairs(data []byte, i, start int, tidy bool) (int, bool) {
 			break
 		}
 		v, end := 1.0, colon+2
-		if data[colon+1] != '1' || data[end] != ' ' {
+		if data[colon+1] != '1' || !text.EndsToken[data[end]] {
 			v, end = number.Scan(data, colon+1, '.')
 			if end == 0 || !text.EndsToken[data[end]] {
 				break
@@ -140,7 +136,7 @@ func (p *parser) plainPairs(data []byte, i, start int, tidy bool) (int, bool) {
 }
 
 // anyPair reads the index:value at data[i] in any form, and returns where it ends or what is wrong with it.
-func (p *parser) anyPair(data []byte, i int) (end int, err error) {
+func (p parser) anyPair(data []byte, i int) (end int, err error) {
 	token := tokenAt(data, i)
 	end = i + len(token)
 	key, written, found := bytes.Cut(token, []byte(":"))
@@ -157,7 +153,7 @@ func (p *parser) anyPair(data []byte, i int) (end int, err error) {
 	}
 	switch string(key) {
 	case "qid", "sid": // SVMlight's query and slack identifiers
-		p.Skipped.Identifiers++
+		p.Skip("qid or sid field")
 		return end, nil
 	case "cost":
 		return 0, errors.New("this is SVMlight with cost: weights, which is not read: remove those fields")
@@ -166,9 +162,9 @@ func (p *parser) anyPair(data []byte, i int) (end int, err error) {
 	if err != nil {
 		return 0, fmt.Errorf("the index of %s is not a whole number from 0 to %d", message.Quote(token), uint32(math.MaxUint32))
 	}
-	value, err := p.precision.Parse(written)
+	value, err := p.Precision.Parse(written)
 	if err != nil {
-		if p.missing == "" || !text.IsMissing(written) {
+		if p.Missing == "" || !text.IsMissing(written) {
 			return 0, fmt.Errorf("index %d: %w", index, err)
 		}
 		value = math.NaN()

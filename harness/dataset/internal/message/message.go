@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize/english"
 )
@@ -16,8 +17,52 @@ import (
 // ErrNoRows is the refusal of a source without data.
 var ErrNoRows = errors.New("there are no rows of data")
 
-// Log collects what was decided in reading, and the trouble that lies ahead.
-type Log struct{ Notes, Warnings []string }
+// Log collects what was decided in reading and the trouble that lies ahead, and passes on the progress.
+type Log struct {
+	Notes, Warnings []string
+
+	mutex       sync.Mutex // guards the fields below
+	report      func(phase string, done, total int64)
+	phase       string
+	done, total int64
+}
+
+// ReportTo sends progress to report, or nowhere if that is nil. It waits for a report that has begun.
+func (l *Log) ReportTo(report func(phase string, done, total int64)) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.report = report
+}
+
+// Begin starts a phase with so much work, or 0 if that is unknown.
+func (l *Log) Begin(phase string, total int64) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.phase, l.done, l.total = phase, 0, total
+}
+
+// Advance adds to the work that is done.
+func (l *Log) Advance(more int) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.done += int64(more)
+	if l.total > 0 {
+		l.done = min(l.done, l.total) // the start of a file may be read twice
+	}
+	if l.report != nil {
+		l.report(l.phase, l.done, l.total)
+	}
+}
+
+// Share returns how much of the work is done, or 1 if its total is unknown.
+func (l *Log) Share() float64 {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.total == 0 {
+		return 1
+	}
+	return float64(l.done) / float64(l.total)
+}
 
 // Note adds a note.
 func (l *Log) Note(format string, args ...any) {

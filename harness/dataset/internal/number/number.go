@@ -68,10 +68,6 @@ func (p Precision) Check(x float64) error {
 // IsMidpoint reports whether x lies halfway between two normal float32.
 func IsMidpoint(x float64) bool { return math.Float64bits(x)<<35 == 1<<63 }
 
-// Product returns a·b, rounded. The conversion stops the compiler from fusing it
-// with an addition, which it would do on some architectures only.
-func Product(a, b float64) float64 { return float64(a * b) }
-
 // Append appends the fewest digits that read back as x.
 func Append[T float32 | float64](text []byte, x T) []byte {
 	format := byte('g')

@@ -11,9 +11,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/grid"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/input"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
 )
 
@@ -27,14 +25,14 @@ type matrix struct {
 }
 
 // Open returns the format of a file that starts with [Signature].
-func Open(in *input.File, options grid.Options, limit memory.Limit, log *message.Log) (format parsed.Format, err error) {
+func Open(in *input.File, options parsed.Options, log *message.Log) (format parsed.Format, err error) {
 	h, err := readHeader(in)
 	if err != nil {
 		return format, err
 	}
 	m := &matrix{header: h, in: in}
 	if h.fortranOrder {
-		if err := m.openByColumn(limit, options.Precision); err != nil {
+		if err := m.openByColumn(options); err != nil {
 			return format, err
 		}
 	}
@@ -42,7 +40,7 @@ func Open(in *input.File, options grid.Options, limit memory.Limit, log *message
 	if err != nil {
 		return format, err
 	}
-	g, err := grid.New(make([]string, m.columns), options, log)
+	g, err := grid.New(make([]string, m.columns), options.Drop, log)
 	if err != nil {
 		return format, err
 	}
@@ -56,7 +54,7 @@ func Open(in *input.File, options grid.Options, limit memory.Limit, log *message
 		}
 		return len(values)
 	}
-	if err := g.ChooseLabel(countValues, log); err != nil {
+	if err := g.ChooseLabel(options.Label, countValues, log); err != nil {
 		return format, err
 	}
 	firstIsTaken := false
@@ -67,12 +65,9 @@ func Open(in *input.File, options grid.Options, limit memory.Limit, log *message
 		firstIsTaken = true
 		return first, nil
 	}
-	return g.Format(next, func(b *parsed.Batch) func(parsed.Chunk) error {
-		var values []float64
-		return func(c parsed.Chunk) error {
-			values = m.values(c, values)
-			return putRows(&grid.Row{Batch: b, Grid: g, Line: c.Line, Unit: "row"}, values)
-		}
+	return g.Format(next, func(b *parsed.Batch, c parsed.Chunk) error {
+		b.Scratch = m.values(c, b.Scratch)
+		return putRows(&grid.Row{Batch: b, Grid: g, Line: c.Line, Unit: "row"}, b.Scratch)
 	}), nil
 }
 
@@ -103,13 +98,13 @@ func putRows(r *grid.Row, values []float64) error {
 
 func (m *matrix) bytes() int64 { return int64(m.rows) * int64(m.columns) * int64(m.size) }
 
-func (m *matrix) openByColumn(limit memory.Limit, precision number.Precision) error {
+func (m *matrix) openByColumn(options parsed.Options) error {
 	if m.in.Anywhere != nil {
 		m.byColumn = io.NewSectionReader(m.in.Anywhere, m.length, m.bytes()+1)
 		return nil
 	}
 	// A stream shows the end of its first row only when nearly all of it is read.
-	if err := limit.Fit(float64(m.bytes())*(1+float64(precision/8)/float64(m.size)), 0); err != nil {
+	if err := options.Limit.Fit(float64(m.bytes())*(1+float64(options.Precision/8)/float64(m.size)), 0); err != nil {
 		return err
 	}
 	whole := make([]byte, m.bytes())

@@ -10,27 +10,17 @@ import (
 	"slices"
 )
 
-// Missing is a way to treat missing values. The zero value refuses them.
-type Missing string
-
-// The ways to treat missing values.
-const (
-	MissingDrop Missing = "drop"
-	MissingZero Missing = "zero"
-	MissingMean Missing = "mean"
-)
-
 // Batch is the rows of one chunk. A parser appends to Index and Value, and then ends the row.
 // Each goroutine fills one batch again and again.
 type Batch struct {
+	Options
 	Index []uint32
 	Value []float64 // NaN stands for a missing value
-	// Skipped counts what the parser passed over, in all chunks so far.
-	Skipped struct{ Comments, EmptyRows, Identifiers int }
+	// Scratch is room for the parser, which it keeps from chunk to chunk.
+	Scratch []float64
 
 	ends    []int32 // where each row ends in Index and Value
 	labels  labels
-	missing Missing
 	summary summary // of all chunks so far
 
 	// For sorting a row.
@@ -53,6 +43,9 @@ func (b *Batch) Add(index uint32, value float64) {
 	}
 }
 
+// Skip counts something that the parser passes over, such as a "comment line".
+func (b *Batch) Skip(noun string) { b.summary.skipped[noun]++ }
+
 // Label is a word, or a number if Word is nil.
 type Label struct {
 	Number float64
@@ -62,7 +55,7 @@ type Label struct {
 // EndRow closes the open row, which has ascending indices, no zeros, and so many missing
 // values. It takes the row back if those are to be dropped.
 func (b *Batch) EndRow(label Label, line, missing int) {
-	if missing > 0 && b.missing == MissingDrop {
+	if missing > 0 && b.Missing == MissingDrop {
 		b.Index, b.Value = b.Index[:b.RowStart()], b.Value[:b.RowStart()]
 		b.summary.missing++
 		return
@@ -98,7 +91,7 @@ func (b *Batch) EndUnsortedRow(label Label, line int) error {
 		if math.IsNaN(v) {
 			missing++
 		}
-		if !math.IsNaN(v) || b.missing == MissingMean {
+		if !math.IsNaN(v) || b.Missing == MissingMean {
 			b.Add(index[k], v)
 		}
 	}
@@ -110,17 +103,6 @@ func (b *Batch) EndUnsortedRow(label Label, line int) error {
 func (b *Batch) KnowsWord(word []byte) bool {
 	_, known := b.labels.codes[string(word)]
 	return known
-}
-
-// rows yields the indices and values of each row.
-func (b *Batch) rows(yield func([]uint32, []float64) bool) {
-	start := int32(0)
-	for _, end := range b.ends {
-		if !yield(b.Index[start:end], b.Value[start:end]) {
-			return
-		}
-		start = end
-	}
 }
 
 // remove takes out the values that unwanted picks.

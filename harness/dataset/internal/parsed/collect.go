@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 	"github.com/simdsgd/simdsgd/internal/parallel"
@@ -31,8 +30,8 @@ type Chunk struct {
 type Format struct {
 	// Next returns the next chunk, in buffer if that is large enough, and then io.EOF. Its calls do not overlap.
 	Next func(buffer []byte) (Chunk, error)
-	// NewParser returns a function for one goroutine, which adds the rows of a chunk to the batch.
-	NewParser func(*Batch) func(Chunk) error
+	// Parse adds the rows of a chunk to the batch. Its calls overlap, each with a batch of its own.
+	Parse func(*Batch, Chunk) error
 	// Listed is every feature column, if the format lists them.
 	Listed store.Columns
 	// Drop is the indices to leave out after parsing.
@@ -40,16 +39,6 @@ type Format struct {
 	// Confirm, if set, checks what was guessed from the start of the file against all its rows.
 	// hasTwoValues takes the index of a column, or 0 for the labels.
 	Confirm func(rows int, hasTwoValues func(index uint32) bool) error
-}
-
-// Options are the choices that hold for every format.
-type Options struct {
-	Missing Missing
-	// MixedLabels allows both words and numbers as labels.
-	MixedLabels bool
-	Limit       memory.Limit
-	// Done returns the share of the file that has been read.
-	Done func() float64
 }
 
 // Collect parses all rows on all cores. Of several errors, it returns the one that comes first in the file.
@@ -61,36 +50,30 @@ func Collect[T simdsgd.Float](ctx context.Context, format Format, options Option
 	var (
 		mutex    sync.Mutex // guards format.Next, outcomes and budget
 		outcomes []*outcome // in the order of the file
-		budget   = memory.Budget{Limit: options.Limit}
+		budget   = store.Budget{Limit: options.Limit}
 		batches  []*Batch
 	)
-	// take accounts for the block that a worker made last, and gives it the next chunk.
-	take := func(buffer []byte, spent int64) (chunk Chunk, o *outcome) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		o = &outcome{err: budget.Spend(spent, options.Done())}
-		if o.err == nil {
-			chunk, o.err = format.Next(buffer)
-		}
-		outcomes = append(outcomes, o)
-		return chunk, o
-	}
 	const untilEOF = 1 << 30
 	_ = parallel.For(ctx, untilEOF, runtime.GOMAXPROCS(0), func() func(int) error { // outcomes has the errors
-		batch := &Batch{missing: options.Missing, summary: newSummary()}
+		batch := &Batch{Options: options, summary: newSummary()}
 		batches = append(batches, batch)
-		parse := format.NewParser(batch)
-		var buffer []byte
-		var spent int64
+		var chunk Chunk
+		var spent int64 // on the block that this worker made last
 		return func(int) error {
-			chunk, o := take(buffer, spent)
+			mutex.Lock()
+			o := &outcome{err: budget.Spend(spent, log.Share())}
 			if o.err == nil {
-				o.err = parse(chunk)
+				chunk, o.err = format.Next(chunk.Data)
+			}
+			outcomes = append(outcomes, o)
+			mutex.Unlock()
+			if o.err == nil {
+				o.err = format.Parse(batch, chunk)
 			}
 			if o.err == nil {
 				const rowBytes = 8 // the least by which a row of a matrix is larger than one of a block
 				o.block = pack[T](batch, format.Drop)
-				buffer, spent = chunk.Data, o.block.bytes()+rowBytes*int64(len(o.block.ends))
+				spent = o.block.bytes() + rowBytes*int64(len(o.block.ends))
 			}
 			return o.err
 		}
@@ -111,29 +94,17 @@ func Collect[T simdsgd.Float](ctx context.Context, format Format, options Option
 	for _, b := range batches {
 		rows.summary.merge(b.summary)
 	}
-	noteSkipped(batches, log)
-	rows.noteDropped(format.Drop, log)
+	rows.summary.noteLeftOut(format.Drop, log)
 	return rows, rows.check(format, options.MixedLabels)
 }
 
-func noteSkipped(batches []*Batch, log *message.Log) {
-	counts := map[string]int{}
-	for _, b := range batches {
-		counts["comment line"] += b.Skipped.Comments
-		counts["blank row"] += b.Skipped.EmptyRows
-		counts["qid or sid field"] += b.Skipped.Identifiers
+func (s *summary) noteLeftOut(drop []Span, log *message.Log) {
+	for _, noun := range slices.Sorted(maps.Keys(s.skipped)) {
+		log.Note("passed over %s", message.Count(s.skipped[noun], noun))
 	}
-	for _, noun := range slices.Sorted(maps.Keys(counts)) {
-		if counts[noun] > 0 {
-			log.Note("passed over %s", message.Count(counts[noun], noun))
-		}
-	}
-}
-
-func (r *Rows[T]) noteDropped(drop []Span, log *message.Log) {
 	var found []Span
 	for _, span := range drop {
-		if r.summary.dropped[span] {
+		if s.dropped[span] {
 			found = append(found, span)
 		} else {
 			log.Warn("Options.Drop=%s has no effect: no row has a value there", span)

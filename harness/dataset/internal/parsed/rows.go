@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 	"github.com/simdsgd/simdsgd/internal/parallel"
@@ -22,7 +21,7 @@ type Rows[T simdsgd.Float] struct {
 	blocks  []*block[T]
 	summary summary
 	listed  store.Columns
-	missing Missing
+	missing string
 }
 
 // Source gives the columns their slots, fills in means, and returns the rows to be stored.
@@ -34,11 +33,11 @@ func (r *Rows[T]) Source(ctx context.Context, log *message.Log) (*store.Source[T
 		firstRows[i] = src.Rows
 		src.Rows, src.Held, nonzeros = src.Rows+len(b.ends), src.Held+b.bytes(), nonzeros+int64(len(b.value))
 	}
-	src.Open = func() func(int, store.Visitor[T]) {
+	src.Open = func(bool) func(int, store.Visitor[T]) {
 		var scratch []uint32
 		return func(i int, visit store.Visitor[T]) { r.blocks[i].visit(firstRows[i], &scratch, visit) }
 	}
-	released := memory.Releaser(src.Held)
+	released := store.Releaser(src.Held)
 	src.Release = func(i int) {
 		bytes := r.blocks[i].bytes()
 		r.blocks[i] = nil
@@ -75,7 +74,7 @@ func (r *Rows[T]) Source(ctx context.Context, log *message.Log) (*store.Source[T
 func (r *Rows[T]) rewrite(ctx context.Context, src *store.Source[T], edit func(index []uint32, value []T)) error {
 	return parallel.For(ctx, src.Blocks, runtime.GOMAXPROCS(0), func() func(int) error {
 		var kept []uint32
-		read := src.Open()
+		read := src.Open(true)
 		return func(i int) error {
 			b, ends := r.blocks[i], make([]int32, 0, len(r.blocks[i].ends))
 			kept = kept[:0]
@@ -101,7 +100,7 @@ func (r *Rows[T]) compact(ctx context.Context, src *store.Source[T]) error {
 	var parts []*slotTable
 	workers := min(2, runtime.GOMAXPROCS(0)) // each table is as large as the whole
 	err := parallel.For(ctx, src.Blocks, workers, func() func(int) error {
-		read, part := src.Open(), newSlotTable()
+		read, part := src.Open(true), newSlotTable()
 		parts = append(parts, part)
 		return func(i int) error {
 			read(i, func(_ int, index []uint32, _ []T, _ T) { part.add(index) })

@@ -21,16 +21,14 @@ func TestStoringFreesTheBlocks(t *testing.T) {
 			}
 			return Chunk{Line: taken}, nil
 		},
-		NewParser: func(b *Batch) func(Chunk) error {
-			return func(c Chunk) error {
-				b.Add(1, 2)
-				b.EndRow(Label{Number: 1}, c.Line, 0)
-				return nil
-			}
+		Parse: func(b *Batch, c Chunk) error {
+			b.Add(1, 2)
+			b.EndRow(Label{Number: 1}, c.Line, 0)
+			return nil
 		},
 	}
 	var log message.Log
-	rows, err := Collect[float32](t.Context(), format, Options{Done: func() float64 { return 1 }}, &log)
+	rows, err := Collect[float32](t.Context(), format, Options{}, &log)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,9 +36,9 @@ func TestStoringFreesTheBlocks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	stored, err := store.Store(t.Context(), src, store.Options{}, &log, func(int) {})
+	stored, err := store.Store(t.Context(), src, store.Options{}, &log)
 	if err != nil || stored.Matrix.Rows() != chunks {
-		t.Fatalf("stored %+v, %v", stored.Size, err)
+		t.Fatalf("stored %+v, %v", stored, err)
 	}
 	if !slices.Equal(rows.blocks, make([]*block[float32], chunks)) {
 		t.Errorf("blocks are still held: %v", rows.blocks)

@@ -20,6 +20,8 @@ type summary struct {
 	underflowed map[uint32]bool
 	// dropped holds the spans that took out a value.
 	dropped map[Span]bool
+	// skipped counts what the parser passed over, by its noun.
+	skipped map[string]int
 }
 
 type columnRange struct {
@@ -27,7 +29,9 @@ type columnRange struct {
 	number.Range
 }
 
-func newSummary() summary { return summary{underflowed: map[uint32]bool{}, dropped: map[Span]bool{}} }
+func newSummary() summary {
+	return summary{underflowed: map[uint32]bool{}, dropped: map[Span]bool{}, skipped: map[string]int{}}
+}
 
 // widen takes in the ascending indices of a row.
 func (s *summary) widen(index []uint32) {
@@ -38,9 +42,10 @@ func (s *summary) widen(index []uint32) {
 
 // watchRows takes in the rows of a batch, of which it looks only at as many as it must.
 func (s *summary) watchRows(b *Batch) {
-	all := s.rows + len(b.ends)
-	for index, value := range b.rows {
-		s.watch(1, index, func(k int) number.Range { return number.RangeOf(value[k]) })
+	all, start := s.rows+len(b.ends), int32(0)
+	for _, end := range b.ends {
+		s.watch(1, b.Index[start:end], func(k int) number.Range { return number.RangeOf(b.Value[start:][k]) })
+		start = end
 		if len(s.narrow) == 0 {
 			break
 		}
@@ -70,6 +75,9 @@ func (s *summary) merge(other summary) {
 	s.highest, s.zeroBased = max(s.highest, other.highest), s.zeroBased || other.zeroBased
 	maps.Copy(s.underflowed, other.underflowed)
 	maps.Copy(s.dropped, other.dropped)
+	for noun, n := range other.skipped {
+		s.skipped[noun] += n
+	}
 	index := make([]uint32, len(other.narrow))
 	for k, c := range other.narrow {
 		index[k] = c.index

@@ -5,16 +5,8 @@ import (
 	"slices"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
-)
-
-// Storage is a way to store rows. The zero value is whichever SGD runs faster on.
-type Storage string
-
-// The ways to store rows.
-const (
-	StorageDense  Storage = "dense"
-	StorageSparse Storage = "sparse"
 )
 
 // Size is the shape of data and the memory that it takes.
@@ -30,8 +22,8 @@ func denseIsFaster[T simdsgd.Float](isa simdsgd.ISA, columns int, rowBytes, mean
 	if isa == simdsgd.Go { // which takes one element at a time in either
 		return float64(columns) <= 8+2*meanNonzeros
 	}
-	perNonzero := float64(12 + number.PrecisionOf[T]()/8) // the dense bytes that cost as much as one sparse element
-	return rowBytes <= 512+number.Product(perNonzero, meanNonzeros)
+	perNonzero := float64(12 + number.PrecisionOf[T]()/8)   // the dense bytes that cost as much as one sparse element
+	return rowBytes <= 512+float64(perNonzero*meanNonzeros) // the conversion keeps the compiler from fusing it
 }
 
 // Plan chooses the faster storage, or the other if only that fits in memory.
@@ -60,22 +52,12 @@ type builder[T simdsgd.Float] struct {
 	lengths []int32            // the nonzeros of each row
 	kernels simdsgd.Kernels[T] // for which it is packed
 	numbers []int64            // for each column, the source's number
-	advance func(rows int)
-}
-
-// build makes the matrix. Every file and generator comes through here.
-func (b *builder[T]) build(ctx context.Context, size Size) (Result[T], error) {
-	fill := b.dense
-	if size.Sparse {
-		fill = b.sparse
-	}
-	m, err := fill(ctx)
-	return Result[T]{Matrix: m, Size: size, Numbers: b.numbers}, err
+	log     *message.Log
 }
 
 func (b *builder[T]) dense(ctx context.Context) (simdsgd.Matrix[T], error) {
 	newMatrix := simdsgd.NewDenseMatrix[T]
-	if b.shaper.bfloat16 {
+	if b.shaper.BFloat16 {
 		newMatrix = any(simdsgd.NewBFloat16Matrix).(func(int, int) (*simdsgd.DenseMatrix[T], error))
 	}
 	m, err := newMatrix(b.src.Rows, len(b.numbers))

@@ -7,23 +7,12 @@ import (
 	"github.com/simdsgd/simdsgd"
 )
 
-// Scale is a way to scale values. The zero value leaves them as they are.
-type Scale string
-
-// The ways to scale.
-const (
-	ScaleRows    Scale = "rows"
-	ScaleColumns Scale = "columns"
-)
-
 // shaper turns a row of a source into a row of the matrix. Each goroutine has a copy.
 type shaper[T simdsgd.Float] struct {
-	scale     Scale
-	intercept bool
-	bfloat16  bool
-	columns   int
-	column    []int32   // by slot
-	peaks     []float64 // by slot
+	Options
+	columns int
+	column  []int32   // by slot
+	peaks   []float64 // by slot
 
 	index []int32
 	value []T
@@ -35,18 +24,18 @@ func (s *shaper[T]) indices(slot []uint32) []int32 {
 		index[k] = column[from]
 	}
 	s.index = index
-	if s.intercept {
+	if s.Intercept {
 		return append(index, int32(s.columns-1))
 	}
 	return index
 }
 
 func (s *shaper[T]) values(slot []uint32, value []T) []T {
-	if s.scale == "" && !s.intercept {
+	if s.Scale == "" && !s.Intercept {
 		return value
 	}
 	s.value = append(s.value[:0], value...)
-	switch s.scale {
+	switch s.Scale {
 	case ScaleRows:
 		normalise(s.value)
 	case ScaleColumns:
@@ -54,7 +43,7 @@ func (s *shaper[T]) values(slot []uint32, value []T) []T {
 			s.value[k] = T(float64(v) / s.peaks[slot[k]])
 		}
 	}
-	if s.intercept {
+	if s.Intercept {
 		s.value = append(s.value, 1)
 	}
 	return s.value
@@ -62,7 +51,7 @@ func (s *shaper[T]) values(slot []uint32, value []T) []T {
 
 // rounded returns the values of a sparse row. A dense matrix rounds its own.
 func (s *shaper[T]) rounded(value []T) []T {
-	if !s.bfloat16 {
+	if !s.BFloat16 {
 		return value
 	}
 	s.value = append(s.value[:0], value...)

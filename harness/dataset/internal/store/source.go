@@ -23,7 +23,8 @@ type Source[T simdsgd.Float] struct {
 	// Number returns the column that a slot stands for.
 	Number func(slot int) int64
 	// Open returns a function for one goroutine, which visits the rows of a block.
-	Open func() func(block int, visit Visitor[T])
+	// Unless withValues is set, it may save time by showing only their slots right, in no order.
+	Open func(withValues bool) func(block int, visit Visitor[T])
 	// Columns counts the feature columns, and Listed is all of them if the source lists them.
 	Columns int64
 	Listed  Columns
@@ -34,8 +35,6 @@ type Source[T simdsgd.Float] struct {
 
 	// Full says that every row has every slot.
 	Full bool
-	// OpenPattern, if set, is a faster Open whose rows have only their slots right, in no order.
-	OpenPattern func() func(block int, visit Visitor[T])
 }
 
 // InterceptNumber is the number of the column of ones. It is above all others.

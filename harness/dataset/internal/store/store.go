@@ -7,45 +7,52 @@ import (
 	"runtime"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/internal/parallel"
 )
 
-// Options say how to shape and store rows.
+// Options say how to shape and store rows. The strings are empty, or one of the constants below.
 type Options struct {
-	Scale     Scale
-	Intercept bool
-	Storage   Storage
-	Limit     memory.Limit
-	BFloat16  bool        // only for float32
-	ISA       simdsgd.ISA // that the storage should suit
+	Scale, Storage string
+	Intercept      bool
+	Limit          Limit
+	BFloat16       bool        // only for float32
+	ISA            simdsgd.ISA // that the storage should suit
 }
+
+// The ways to scale and to store rows.
+const (
+	ScaleRows, ScaleColumns     = "rows", "columns"
+	StorageDense, StorageSparse = "dense", "sparse"
+)
 
 // Result is stored rows.
 type Result[T simdsgd.Float] struct {
 	Matrix   simdsgd.Matrix[T]
-	Size     Size
+	Nonzeros int64
 	Numbers  []int64   // the source's number for each column of the matrix
 	Divisors []float64 // what ScaleColumns divided each column by; the intercept has none
 }
 
-// Store copies the rows of src into a matrix, without the columns that hold no nonzero. It tells advance of the rows done.
-func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options, log *message.Log, advance func(rows int)) (r Result[T], err error) {
+// Store copies the rows of src into a matrix, without the columns that hold no nonzero. The rows count as progress.
+func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options, log *message.Log) (r Result[T], err error) {
 	found, err := newSurvey(ctx, src, options.Scale == ScaleColumns)
 	if err != nil {
 		return r, err
 	}
 	used, nonzeros := found.used()
-	b := builder[T]{src: src, advance: advance, lengths: found.lengths}
+	b := builder[T]{src: src, log: log, lengths: found.lengths}
 	b.kernels, err = simdsgd.For[T](options.ISA)
 	if err != nil {
 		return r, err
 	}
-	b.shaper = shaper[T]{scale: options.Scale, intercept: options.Intercept, bfloat16: options.BFloat16, peaks: found.peaks, column: make([]int32, src.Slots)}
+	b.shaper = shaper[T]{Options: options, peaks: found.peaks, column: make([]int32, src.Slots)}
 	b.numbers = make([]int64, len(used), len(used)+1)
 	for column, slot := range used {
 		b.shaper.column[slot], b.numbers[column] = int32(column), src.Number(int(slot))
+		if options.Scale == ScaleColumns {
+			r.Divisors = append(r.Divisors, found.peaks[slot])
+		}
 	}
 	if options.Scale != "" {
 		log.Note("scaled the %s", options.Scale)
@@ -72,12 +79,12 @@ func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options
 	if err != nil {
 		return r, err
 	}
-	r, err = b.build(ctx, size)
-	if options.Scale == ScaleColumns {
-		for _, slot := range used {
-			r.Divisors = append(r.Divisors, found.peaks[slot])
-		}
+	build := b.dense
+	if size.Sparse {
+		build = b.sparse
 	}
+	r.Nonzeros, r.Numbers = nonzeros, b.numbers
+	r.Matrix, err = build(ctx)
 	return r, err
 }
 
@@ -90,7 +97,7 @@ func (b *builder[T]) drain(ctx context.Context, newSetter func() setter[T]) erro
 	// A task is a run of blocks, so that two cores seldom touch a new huge page at once: both would clear it.
 	run := min(max(1, src.Blocks/(8*workers)), 64)
 	return parallel.For(ctx, (src.Blocks+run-1)/run, workers, func() func(int) error {
-		read, set := src.Open(), newSetter()
+		read, set := src.Open(true), newSetter()
 		return func(task int) (err error) {
 			for block := task * run; block < min((task+1)*run, src.Blocks) && err == nil; block++ {
 				rows := 0
@@ -103,7 +110,7 @@ func (b *builder[T]) drain(ctx context.Context, newSetter func() setter[T]) erro
 				if src.Release != nil {
 					src.Release(block)
 				}
-				b.advance(rows)
+				b.log.Advance(rows)
 				err = cmp.Or(err, ctx.Err())
 			}
 			return err

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/internal/parallel"
 )
@@ -25,10 +24,6 @@ func newSurvey[T simdsgd.Float](ctx context.Context, src *Source[T], needPeaks b
 	if src.Full && !needPeaks {
 		return survey{lengths: slices.Repeat([]int32{int32(src.Slots)}, src.Rows), rows: slices.Repeat([]int32{int32(src.Rows)}, src.Slots)}, nil
 	}
-	open := src.Open
-	if src.OpenPattern != nil && !needPeaks {
-		open = src.OpenPattern
-	}
 	type tally struct {
 		rows int32
 		peak T
@@ -36,9 +31,9 @@ func newSurvey[T simdsgd.Float](ctx context.Context, src *Source[T], needPeaks b
 	var parts [][]tally
 	lengths := make([]int32, src.Rows)
 	// Each worker has a tally of every slot, which must stay small beside the data.
-	workers := min(runtime.GOMAXPROCS(0), max(2, 4*memory.Small/16/max(1, src.Slots)))
+	workers := min(runtime.GOMAXPROCS(0), max(2, 4*smallBytes/16/max(1, src.Slots)))
 	err := parallel.For(ctx, src.Blocks, workers, func() func(int) error {
-		read, part := open(), make([]tally, src.Slots)
+		read, part := src.Open(needPeaks), make([]tally, src.Slots)
 		parts = append(parts, part)
 		return func(block int) error {
 			read(block, func(row int, slot []uint32, value []T, _ T) {

@@ -13,8 +13,8 @@ import (
 
 // dialect is how a table writes its cells.
 type dialect struct {
-	separator byte    // a space stands for any run of blanks
-	decimal   Decimal // empty if the first rows do not show it
+	separator byte   // a space stands for any run of blanks
+	decimal   string // empty if the first rows do not show it
 }
 
 var errOpenQuote = errors.New("a quote is not closed")

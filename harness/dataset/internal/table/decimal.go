@@ -7,16 +7,8 @@ import (
 
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/text"
-)
-
-// Decimal is a decimal mark. The zero value goes by the table's content.
-type Decimal string
-
-// The decimal marks.
-const (
-	DecimalPoint Decimal = "point"
-	DecimalComma Decimal = "comma"
 )
 
 // truth returns 1 for true and 0 for false, in any case.
@@ -28,13 +20,13 @@ func truth(cell []byte) (value float64, ok bool) {
 }
 
 // grouped matches a number whose thousands are set apart, for each decimal mark.
-var grouped = map[Decimal]*regexp.Regexp{
-	DecimalPoint: regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([,'’ \x{a0}\x{202f}]\d{3})+(\.\d+)?$`),
-	DecimalComma: regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.'’ \x{a0}\x{202f}]\d{3})+(,\d+)?$`),
+var grouped = map[string]*regexp.Regexp{
+	parsed.DecimalPoint: regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([,'’ \x{a0}\x{202f}]\d{3})+(\.\d+)?$`),
+	parsed.DecimalComma: regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.'’ \x{a0}\x{202f}]\d{3})+(,\d+)?$`),
 }
 
 // readAs returns the number in a cell as a spreadsheet shows it, with the given decimal mark.
-func readAs(cell []byte, decimal Decimal, precision number.Precision) (float64, error) {
+func readAs(cell []byte, decimal string, precision number.Precision) (float64, error) {
 	digits := cell
 	if rest, ok := bytes.CutPrefix(digits, []byte("−")); ok {
 		digits = append([]byte("-"), rest...)
@@ -42,7 +34,7 @@ func readAs(cell []byte, decimal Decimal, precision number.Precision) (float64, 
 	digits, percent := bytes.CutSuffix(digits, []byte("%"))
 	digits = bytes.TrimSpace(digits)
 	mark, other := ',', '.'
-	if decimal == DecimalPoint {
+	if decimal == parsed.DecimalPoint {
 		mark, other = other, mark
 	}
 	isGrouped := len(digits) > 4 && digits[0] <= '9' && grouped[decimal].Match(digits)
@@ -69,17 +61,17 @@ func readAs(cell []byte, decimal Decimal, precision number.Precision) (float64, 
 
 // readings reports with which decimal marks a cell is a number, finite or not.
 func readings(cell []byte) (point, comma bool) {
-	_, errPoint := readAs(cell, DecimalPoint, 64)
-	_, errComma := readAs(cell, DecimalComma, 64)
+	_, errPoint := readAs(cell, parsed.DecimalPoint, 64)
+	_, errComma := readAs(cell, parsed.DecimalComma, 64)
 	return !number.IsNotNumber(errPoint), !number.IsNotNumber(errComma)
 }
 
 // usualDecimal returns the mark that goes with the separator.
-func (d dialect) usualDecimal() Decimal {
+func (d dialect) usualDecimal() string {
 	if d.separator == ';' {
-		return DecimalComma
+		return parsed.DecimalComma
 	}
-	return DecimalPoint
+	return parsed.DecimalPoint
 }
 
 // readCell returns the number in a cell. It does not guess at one that could be two numbers.
@@ -94,7 +86,7 @@ func (d dialect) readCell(cell []byte, precision number.Precision) (float64, err
 		return value, err
 	}
 	decimal, unusual := d.usualDecimal(), ","
-	if decimal == DecimalComma {
+	if decimal == parsed.DecimalComma {
 		unusual = "."
 	}
 	if bytes.ContainsAny(cell, unusual) {
@@ -102,9 +94,9 @@ func (d dialect) readCell(cell []byte, precision number.Precision) (float64, err
 		case point && comma:
 			return 0, fmt.Errorf("%s may have decimals or thousands; say which with Options.Decimal=point or Options.Decimal=comma", message.Quote(cell))
 		case point:
-			decimal = DecimalPoint
+			decimal = parsed.DecimalPoint
 		case comma:
-			decimal = DecimalComma
+			decimal = parsed.DecimalComma
 		}
 	}
 	return readAs(cell, decimal, precision)

@@ -9,16 +9,8 @@ import (
 
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/grid"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/text"
-)
-
-// Header says whether a table has a header. The zero value goes by its content.
-type Header string
-
-// The choices of header.
-const (
-	HeaderYes Header = "yes"
-	HeaderNo  Header = "no"
 )
 
 // shape is what the rows of data in a table look like. Whatever stands above them is judged against it.
@@ -29,7 +21,7 @@ type shape struct {
 	known   []string // the words that can only be names of columns
 }
 
-func newShape(data []record, options Options) shape {
+func newShape(data []record, options parsed.Options) shape {
 	s := shape{known: slices.Concat(grid.LabelNames, options.Drop, []string{options.Label})}
 	widths := map[int]int{}
 	for _, r := range data {
@@ -90,7 +82,7 @@ func (s shape) isHeading(r record, below []record) bool {
 }
 
 // findHeader returns the positions of the header, or −1, and of the first row of data.
-func (s shape) findHeader(records []record, choice Header) (header, start int, err error) {
+func (s shape) findHeader(records []record, choice string) (header, start int, err error) {
 	header = -1
 	rank := func(r record) int {
 		if slices.ContainsFunc(r.cells, s.isKnownName) {
@@ -101,7 +93,7 @@ func (s shape) findHeader(records []record, choice Header) (header, start int, e
 	// Of several rows of words, such as groups, names and units, the header is the one that says most.
 	for i, r := range records {
 		n := r.count(s.numeric)
-		if choice == HeaderNo || n[wordKind] == 0 && n[numberKind] > 0 && s.spans(r) {
+		if choice == parsed.HeaderNo || n[wordKind] == 0 && n[numberKind] > 0 && s.spans(r) {
 			break
 		}
 		if s.isHeading(r, records[i+1:]) && (header < 0 || rank(r) > rank(records[header]) || rank(r) == rank(records[header]) && n[wordKind] > 1) {
@@ -116,7 +108,7 @@ func (s shape) findHeader(records []record, choice Header) (header, start int, e
 	for start < len(records)-1 && s.isTitle(records[start]) {
 		start++
 	}
-	isHeader := choice == HeaderYes
+	isHeader := choice == parsed.HeaderYes
 	if choice == "" && start < len(records)-1 {
 		isHeader, err = s.isHeaderOfNumbers(records[start], records[start+1:])
 	}

@@ -29,7 +29,7 @@ type parser struct {
 
 func newParser(d dialect, row grid.Row, startsWithText bool) *parser {
 	p := &parser{Row: row, dialect: d, startsWithText: startsWithText, quotedMark: '.', bareMark: '.'}
-	if cmp.Or(d.decimal, d.usualDecimal()) == DecimalComma {
+	if cmp.Or(d.decimal, d.usualDecimal()) == parsed.DecimalComma {
 		p.quotedMark, p.bareMark = ',', ','
 	}
 	if p.bareMark == d.separator {
@@ -42,21 +42,20 @@ func newParser(d dialect, row grid.Row, startsWithText bool) *parser {
 	return p
 }
 
-func (p *parser) parse(c parsed.Chunk) (err error) {
-	p.Line = c.Line
-	for i := 0; i < len(c.Data) && err == nil; p.Line += 1 + p.breaks {
+func (p *parser) parse(data []byte) (err error) {
+	for i := 0; i < len(data) && err == nil; p.Line += 1 + p.breaks {
 		p.breaks = 0
 		switch {
-		case p.isComment(c.Data, i):
-			i, err = p.comment(c.Data, i)
-		case p.isEmpty(c.Data, i):
-			end := text.LineEnd(c.Data, i)
-			if p.separator != ' ' && bytes.IndexByte(c.Data[i:end], p.separator) >= 0 {
-				p.Skipped.EmptyRows++
+		case p.isComment(data, i):
+			i, err = p.comment(data, i)
+		case p.isEmpty(data, i):
+			end := text.LineEnd(data, i)
+			if p.separator != ' ' && bytes.IndexByte(data[i:end], p.separator) >= 0 {
+				p.Skip("blank row")
 			}
 			i = end + 1
 		default:
-			i, err = p.row(c.Data, i)
+			i, err = p.row(data, i)
 		}
 	}
 	return err
@@ -84,7 +83,7 @@ func (p *parser) comment(data []byte, i int) (next int, err error) {
 	}
 	switch {
 	case !isRow:
-		p.Skipped.Comments++
+		p.Skip("comment line")
 		return i + len(line), nil
 	case text.Blank[line[1]]:
 		return 0, fmt.Errorf("line %d: %s may be a comment or a row; delete it, or quote its first cell", p.Line, message.Quote(bytes.TrimSpace(line)))

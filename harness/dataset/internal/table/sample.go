@@ -6,6 +6,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/text"
 )
 
@@ -47,7 +48,7 @@ func newCell(written []byte) cell {
 	if value, ok := truth(written); ok {
 		return cell{written, numberKind, value}
 	}
-	for _, decimal := range []Decimal{DecimalPoint, DecimalComma} {
+	for _, decimal := range []string{parsed.DecimalPoint, parsed.DecimalComma} {
 		if value, err := readAs(written, decimal, 64); !number.IsNotNumber(err) {
 			return cell{written, numberKind, value}
 		}

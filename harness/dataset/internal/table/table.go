@@ -18,13 +18,6 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/text"
 )
 
-// Options say how to read a table.
-type Options struct {
-	grid.Options
-	Header  Header
-	Decimal Decimal
-}
-
 // layout is what the first lines of a table show of all of it.
 type layout struct {
 	dialect
@@ -34,7 +27,7 @@ type layout struct {
 }
 
 // Open returns the format of the lines, which start with sample.
-func Open(lines *text.Reader, sample []byte, options Options, log *message.Log) (format parsed.Format, err error) {
+func Open(lines *text.Reader, sample []byte, options parsed.Options, log *message.Log) (format parsed.Format, err error) {
 	l, err := findLayout(sample, options, log)
 	if err != nil {
 		return format, err
@@ -43,12 +36,12 @@ func Open(lines *text.Reader, sample []byte, options Options, log *message.Log) 
 	if first := l.body[0]; !l.fits(first.text, len(l.names)) {
 		return format, wrongLength(first.line, len(first.cells), len(l.names))
 	}
-	g, err := grid.New(l.names, options.Options, log)
+	g, err := grid.New(l.names, options.Drop, log)
 	if err != nil {
 		return format, err
 	}
-	l.leaveOutUnnamed(g, log)
-	if err := cmp.Or(l.findDecimal(g.Roles, log), g.ChooseLabel(l.countValues, log)); err != nil {
+	l.leaveOutUnnamed(g, options.Label, log)
+	if err := cmp.Or(l.findDecimal(g.Roles, log), g.ChooseLabel(options.Label, l.countValues, log)); err != nil {
 		return format, err
 	}
 	if len(l.above) > 0 {
@@ -57,13 +50,13 @@ func Open(lines *text.Reader, sample []byte, options Options, log *message.Log) 
 	}
 	lines.Quoted = true
 	startsWithText := g.Roles[0] == grid.Dropped || l.body[0].cells[0].kind == wordKind
-	return g.Format(lines.Next, func(b *parsed.Batch) func(parsed.Chunk) error {
-		return newParser(l.dialect, grid.Row{Batch: b, Grid: g, Unit: "line"}, startsWithText).parse
+	return g.Format(lines.Next, func(b *parsed.Batch, c parsed.Chunk) error {
+		return newParser(l.dialect, grid.Row{Batch: b, Grid: g, Line: c.Line, Unit: "line"}, startsWithText).parse(c.Data)
 	}), nil
 }
 
 // findLayout finds the separator, the header and the start of the data.
-func findLayout(sample []byte, options Options, log *message.Log) (*layout, error) {
+func findLayout(sample []byte, options parsed.Options, log *message.Log) (*layout, error) {
 	l := &layout{dialect: dialect{findSeparator(sample), options.Decimal}}
 	all, err := l.records(sample, 1000, 1<<20)
 	records := withoutComments(all)
@@ -100,7 +93,7 @@ func findLayout(sample []byte, options Options, log *message.Log) (*layout, erro
 	l.names = make([]string, s.width)
 	if header >= 0 {
 		err = l.setNames(records[header], options.Drop)
-	} else if k := slices.IndexFunc(all, func(r record) bool { return r.line == l.body[0].line }) - 1; k >= 0 && options.Header != HeaderNo {
+	} else if k := slices.IndexFunc(all, func(r record) bool { return r.line == l.body[0].line }) - 1; k >= 0 && options.Header != parsed.HeaderNo {
 		// NumPy's savetxt writes the header as a comment.
 		if r := all[k]; r.comment && r.count(nil)[wordKind] == s.width && len(r.cells) == s.width && (l.separator != ' ' || slices.ContainsFunc(r.cells, s.isKnownName)) {
 			err = l.setNames(r, nil)
@@ -153,12 +146,12 @@ func (l *layout) isSpacer(column int) bool {
 var indexName = regexp.MustCompile(`^(|Unnamed: \d+(\.\d+)?|\.\.\.1)$`)
 
 // leaveOutUnnamed leaves out the empty columns, and the row names that stand before the first named column.
-func (l *layout) leaveOutUnnamed(g *grid.Grid, log *message.Log) {
+func (l *layout) leaveOutUnnamed(g *grid.Grid, askedLabel string, log *message.Log) {
 	firstNamed := slices.IndexFunc(l.names, func(name string) bool { return !indexName.MatchString(name) })
 	if firstNamed == len(l.names)-1 { // only the label is named, so the others are features
 		firstNamed = 0
 	}
-	label, _ := g.Find("Options.Label", g.Label)
+	label, _ := g.Find("Options.Label", askedLabel)
 	var rowNames []int
 	for _, column := range g.With(grid.Feature) {
 		if l.isSpacer(column) {
@@ -194,13 +187,13 @@ func (l *layout) findDecimal(roles []grid.Role, log *message.Log) error {
 	case commas > points && l.commasMaySeparate():
 		return fmt.Errorf("line %d: %s has two separators, or a decimal comma; use one separator, or Options.Decimal=comma", l.body[0].line, l.body[0])
 	case commas > points:
-		l.decimal = DecimalComma
+		l.decimal = parsed.DecimalComma
 	case points > 0:
-		l.decimal = DecimalPoint
+		l.decimal = parsed.DecimalPoint
 	case l.separator != ',':
 		log.Note("the first rows do not show the decimal mark, so took the %s; Options.Decimal chooses", l.usualDecimal())
 	}
-	if l.decimal == DecimalComma {
+	if l.decimal == parsed.DecimalComma {
 		log.Note("read numbers with a decimal comma")
 	}
 	return nil

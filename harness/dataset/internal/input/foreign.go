@@ -1,17 +1,13 @@
-// Package foreign refuses the formats that are not read, by their names, and says how to convert them.
-package foreign
+package input
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/text/encoding/charmap"
-
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/memory"
 )
 
 // signature knows a format by the start of a file.
@@ -49,8 +45,8 @@ func refusal(name, advice string) error {
 	return fmt.Errorf("this is %s, which is not read: %s", name, advice)
 }
 
-// Check refuses a file whose first bytes show that it is neither LIBSVM nor a table.
-func Check(head []byte) error {
+// RefuseForeign refuses a file whose first bytes show that it is neither LIBSVM nor a table.
+func RefuseForeign(head []byte) error {
 	characters, _ := charmap.ISO8859_1.NewDecoder().Bytes(bytes.TrimPrefix(head, []byte("\ufeff"))) // every byte is one
 	for _, s := range signatures {
 		if regexp.MustCompile(s.pattern).Match(characters) {
@@ -77,9 +73,6 @@ const vowpalWabbit = `^\s*[-+.\d]+( [^|,;\n]*)?\|(\w* [^|\n]*:|[a-zA-Z]\w* +[^|\
 // Explain is for a file that could not be read. It names the format that the file
 // looks like, if there is one, and otherwise returns err.
 func Explain(head []byte, err error) error {
-	if errors.Is(err, memory.ErrTooLarge) {
-		return err
-	}
 	if regexp.MustCompile(vowpalWabbit).Match(head) {
 		return refusal("Vowpal Wabbit's format", "write it as LIBSVM, without the bars and with a number for each feature's name")
 	}

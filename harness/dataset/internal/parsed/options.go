@@ -4,6 +4,26 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
+)
+
+// Options say how to read a file. Missing, Header and Decimal are empty, or one of the constants below.
+type Options struct {
+	Label                    string
+	Drop                     []string
+	Missing, Header, Decimal string
+	Precision                number.Precision
+	MixedLabels              bool // allows both words and numbers as labels
+	Limit                    store.Limit
+}
+
+// The ways to treat missing values, the choices of header, and the decimal marks.
+const (
+	MissingDrop, MissingZero, MissingMean = "drop", "zero", "mean"
+	HeaderYes, HeaderNo                   = "yes", "no"
+	DecimalPoint, DecimalComma            = "point", "comma"
 )
 
 // Span is the column numbers from First to Last.

@@ -1,5 +1,4 @@
-// Package memory refuses data that will not fit, before it is allocated.
-package memory
+package store
 
 import (
 	"errors"
@@ -12,11 +11,11 @@ import (
 	"github.com/simdsgd/simdsgd/internal/machine"
 )
 
-// ErrTooLarge is in the chain of every refusal.
+// ErrTooLarge is in the chain of every refusal for want of memory.
 var ErrTooLarge = errors.New("not enough memory")
 
-// Small is a size in bytes that needs no care: it fits, and is not worth a garbage collection.
-const Small = 16 << 20
+// smallBytes is a size that needs no care: it fits, and is not worth a garbage collection.
+const smallBytes = 16 << 20
 
 // Limit is the most bytes that the data may take. Zero stands for what is available.
 type Limit int64
@@ -32,7 +31,7 @@ func (l Limit) room(held int64) float64 {
 
 // Fit refuses data that needs more than the limit. held is the memory of its present form, which will be freed.
 func (l Limit) Fit(need float64, held int64) error {
-	if l <= 0 && need < Small {
+	if l <= 0 && need < smallBytes {
 		return nil
 	}
 	if room := l.room(held); need > room {
@@ -53,7 +52,7 @@ func (b *Budget) Spend(bytes int64, done float64) error {
 	// A file is refused early once its start, of this much data, points to twice the memory.
 	const sampleBytes = 128 << 20
 	b.held += bytes
-	if b.Limit <= 0 && b.held < Small/4 {
+	if b.Limit <= 0 && b.held < smallBytes/4 {
 		return nil
 	}
 	if b.room == 0 {
@@ -83,7 +82,7 @@ func Releaser(total int64) func(bytes int64) {
 	var unreturned atomic.Int64
 	return func(bytes int64) {
 		sum := unreturned.Add(bytes)
-		if sum > max(Small/4, total/8) && unreturned.CompareAndSwap(sum, 0) {
+		if sum > max(smallBytes/4, total/8) && unreturned.CompareAndSwap(sum, 0) {
 			debug.FreeOSMemory()
 		}
 	}

@@ -1,5 +1,4 @@
-// Package compression packs and unpacks gzip, bzip2, xz and zstd.
-package compression
+package input
 
 import (
 	"bufio"
@@ -18,8 +17,8 @@ import (
 	"github.com/simdsgd/simdsgd/internal/machine"
 )
 
-// Format is a compressed format, known by its first bytes when read and by its extension when written.
-type Format struct {
+// Compression is a compressed format, known by its first bytes when read and by its extension when written.
+type Compression struct {
 	Name, Extension string
 	NewWriter       func(io.Writer) (io.WriteCloser, error) // nil if there is none
 
@@ -27,8 +26,8 @@ type Format struct {
 	newReader  func(*bufio.Reader) (io.ReadCloser, error)
 }
 
-// Formats lists them all.
-var Formats = []Format{
+// Compressions lists them all.
+var Compressions = []Compression{
 	{"gzip", ".gz", func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil }, []string{"\x1f\x8b"}, newGzipReader},
 	{"bzip2", ".bz2", nil, []string{"BZh"}, func(r *bufio.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }},
 	{"xz", ".xz", func(w io.Writer) (io.WriteCloser, error) { return xz.NewWriter(w) }, []string{"\xfd7zXZ\x00"}, newXZReader},
@@ -36,14 +35,14 @@ var Formats = []Format{
 	{"zstd", ".zst", func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) }, []string{"\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"}, newZstdReader},
 }
 
-// Unpack returns the unpacked bytes of r, or nil if r is not compressed.
-func Unpack(r *bufio.Reader) (io.ReadCloser, error) {
+// unpack returns the unpacked bytes of r, or nil if r is not compressed.
+func unpack(r *bufio.Reader) (io.ReadCloser, error) {
 	head, _ := r.Peek(8) // an error comes back with the next read
-	for _, f := range Formats {
+	for _, f := range Compressions {
 		if slices.ContainsFunc(f.signatures, func(s string) bool { return bytes.HasPrefix(head, []byte(s)) }) {
 			plain, err := f.newReader(r)
 			if err != nil {
-				return nil, explain(f.Name, err)
+				return nil, explainUnpacking(f.Name, err)
 			}
 			return unpacker{plain, f.Name}, nil
 		}
@@ -60,13 +59,13 @@ type unpacker struct {
 func (u unpacker) Read(p []byte) (int, error) {
 	n, err := u.ReadCloser.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = explain(u.format, err)
+		err = explainUnpacking(u.format, err)
 	}
 	return n, err
 }
 
-// explain tells a file that is damaged from a sound one that the library cannot unpack.
-func explain(format string, err error) error {
+// explainUnpacking tells a file that is damaged from a sound one that the library cannot unpack.
+func explainUnpacking(format string, err error) error {
 	var needs string
 	switch {
 	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
