@@ -107,11 +107,12 @@ func (m *rowMaker[T]) visit(row int, withValues bool, visit store.Visitor[T]) {
 	}
 	factor, label := m.fillRow(row, slot, m.raw[:n])
 	for k, x := range m.raw[:len(value)] {
-		x *= factor
-		if number.IsMidpoint(x) { // spares nearly every value a call
-			x = offMidpoint(x)
+		// This is offMidpoint, written out since a call would not be inlined here.
+		bits := math.Float64bits(x * factor)
+		if bits<<35 == 1<<63 {
+			bits++
 		}
-		value[k] = T(x)
+		value[k] = T(math.Float64frombits(bits))
 	}
 	visit(row, slot, value, T(label))
 }
