@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/input"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/libsvm"
@@ -19,11 +20,17 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/text"
 )
 
+// hashedRow matches a line that is taken for a comment, but may be a row such as: #00aa55 1 0.
+var hashedRow = regexp.MustCompile(`(?m)^#\S+[ \t]+\S`)
+
 func (l *loader[T]) readFile(ctx context.Context, path string) error {
 	return input.Read(ctx, path, cmp.Or(l.Stdin, io.Reader(os.Stdin)), &l.log, func(in *input.File) error {
 		format, err := l.openFormat(in)
 		if err == nil {
 			err = l.collect(ctx, format)
+		}
+		if errors.Is(err, message.ErrNoRows) && hashedRow.Match(in.Head) {
+			return fmt.Errorf("%w, since a line that starts with # is a comment; if these are rows, quote their first cells or separate the cells with commas", err)
 		}
 		if err != nil && ctx.Err() == nil && !errors.Is(err, ErrTooLarge) {
 			return input.Explain(in.Head, err)

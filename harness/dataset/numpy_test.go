@@ -57,7 +57,7 @@ var numpyRefusals = []refusal{
 	{name: "too long by column", text: npyFile("'<f8'", "True", "(2, 2)", 1, 0, 2, 2, 9), want: "more follows|(2, 2)"},
 	{name: "erased by f32", text: npyFile("'<f8'", "False", "(3, 2)", 18e11, 1, 18e11+1, 0, 18e11+2, 1), want: "column 1|f64"},
 	{name: "vector", text: npyFile("'<f8'", "False", "(2,)", 1, 2), want: "(2,)"},
-	{name: "objects", text: npyFile("'|O'", "False", "(1, 2)"), want: "type|floats"},
+	{name: "objects", text: npyFile("'|O'", "False", "(1, 2)"), want: "type|float64"},
 	{name: "NaN", text: npyFile("'<f8'", "False", "(2, 2)", 1, 2, 0, math.NaN()), want: "row 2, column 2|Options.Missing"},
 	{name: "beyond f32", text: npyFile("'<f8'", "False", "(2, 2)", 1, 1e39, 0, 1), want: "row 1, column 2|f64"},
 	{name: "beyond memory", text: npyFile("'<f8'", "True", "(2000000000, 4000000)"), want: "not enough memory"},

@@ -3,7 +3,6 @@ package grid
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -92,15 +91,18 @@ func (g *Grid) byName(first, last int, values func(int) int) (int, error) {
 	return label, nil
 }
 
-// placeholder matches the names that say nothing about a column: none, 0, V1, x_2.
-var placeholder = regexp.MustCompile(`^(\D*\d+)?$`)
+// areNumbered reports whether two names differ only in a number at their end, as V1 and V9 do, or are both empty.
+func areNumbered(a, b string) bool {
+	const digits = "0123456789"
+	return strings.TrimRight(a, digits) == strings.TrimRight(b, digits)
+}
 
 // byValues takes the only end of the table that has two values. Files without names often have the
 // label first. Among named columns, a first one with two values is as likely a feature, such as sex.
 func (g *Grid) byValues(first, last int, values func(int) int) (int, error) {
 	noEnd := g.undecided("none is named label, target, class or y, and the values leave it open")
 	label, other := last, first
-	if placeholder.MatchString(g.Names[first]) && (values(last) > 2 || values(last) < 2 && values(first) == 2) {
+	if areNumbered(g.Names[first], g.Names[last]) && (values(last) > 2 || values(last) < 2 && values(first) == 2) {
 		label, other = first, last
 	}
 	if values(label) > 2 {

@@ -58,7 +58,7 @@ var (
 	// entry matches a key and its value in a Python dictionary: a string, a boolean, a tuple, or the start of a list.
 	entry = regexp.MustCompile(`^\s*u?['"](\w+)['"]\s*:\s*(?:(\[)|(u?'[^']*'|u?"[^"]*"|True|False|\([^()]*\))\s*(?:,|$))`)
 	// descr matches a type, with its byte order.
-	descr = regexp.MustCompile(`^u?['"]([<>|=]?)(\w*)['"]$`)
+	descr = regexp.MustCompile(`^u?['"]([<>|=]?)([\w?]*)['"]$`)
 	// matrixShape matches two sizes, to which Python 2 may have added an L.
 	matrixShape = regexp.MustCompile(`^\(\s*(\d+)L?\s*,\s*(\d+)L?\s*,?\s*\)$`)
 )
@@ -79,8 +79,8 @@ func parseDictionary(dictionary string) (h header, err error) {
 		return h, errHeader
 	}
 	dtype, shape := descr.FindStringSubmatch(values["descr"]), matrixShape.FindStringSubmatch(values["shape"])
-	if dtype == nil || elements[dtype[2]].size == 0 {
-		return h, fmt.Errorf("the NumPy array has the type %s; save it as floats, integers or bool", message.Quote(values["descr"]))
+	if dtype == nil || elementNamed(dtype[2]).size == 0 {
+		return h, fmt.Errorf("the NumPy array has the type %s; save it as float32, float64, integers or bool", message.Quote(values["descr"]))
 	}
 	if shape == nil {
 		return h, fmt.Errorf("the NumPy array has the shape %s, but must be a matrix with the label in one column", message.Quote(values["shape"]))
@@ -93,7 +93,7 @@ func parseDictionary(dictionary string) (h header, err error) {
 	case rows > simdsgd.MaxDimension || columns > grid.MaxColumns+1:
 		return h, fmt.Errorf("the NumPy matrix has the shape (%d, %d), past the limit of %s and %s", rows, columns, message.Count(simdsgd.MaxDimension, "row"), message.Count(grid.MaxColumns, "column"))
 	}
-	h = header{element: elements[dtype[2]], order: binary.LittleEndian, fortranOrder: fortran == "True", rows: int(rows), columns: int(columns)}
+	h = header{element: elementNamed(dtype[2]), order: binary.LittleEndian, fortranOrder: fortran == "True", rows: int(rows), columns: int(columns)}
 	if dtype[1] == ">" {
 		h.order = binary.BigEndian
 	}

@@ -32,6 +32,7 @@ var dictionaries = []string{
 	"{'descr': '>f8', 'fortran_order': True, 'shape': (200, 785)}",
 	"{'shape': (200, 785), 'fortran_order': True, 'descr': '>f8'}\n",
 	"{u'descr': u'>f8', u'fortran_order': True, u'shape': (200L, 785L), }",
+	"{'descr': '>d', 'fortran_order': True, 'shape': (200, 785)}",
 	`{"fortran_order":True,"shape":(200,785,),"descr":">f8"}`,
 	" { 'descr' : '>f8' ,\n 'fortran_order' : True , 'shape' : ( 200 , 785 ) } ",
 }

@@ -68,7 +68,7 @@ func (s shape) isHeading(r record, below []record) bool {
 	if numbers := r.numbers(); slices.ContainsFunc(r.cells, s.isKnownName) || len(numbers) >= 3 && stepOf(numbers) == 1 {
 		return true
 	}
-	words, labelRecurs := map[string]bool{}, false
+	words := map[string]bool{}
 	for column, c := range r.cells[:min(len(r.cells), s.width)] {
 		if c.kind == numberKind && !towersOver(c.value, below, column) {
 			return false
@@ -76,9 +76,18 @@ func (s shape) isHeading(r record, below []record) bool {
 		if c.kind == wordKind && s.numeric[column] {
 			words[string(c.text)] = true
 		}
-		labelRecurs = labelRecurs || c.kind == wordKind && !s.numeric[column] && recurs(c, below, column)
 	}
-	return n[wordKind] > n[numberKind] && (len(words) > 1 || n[wordKind] == 1 && !labelRecurs)
+	return n[wordKind] > n[numberKind] && (len(words) > 1 || n[wordKind] == 1 && !s.hasRecurringWord(r, below))
+}
+
+// hasRecurringWord reports whether a row has a word in a column of words that is found below it too, as a label is.
+func (s shape) hasRecurringWord(r record, below []record) bool {
+	for column, c := range r.cells[:min(len(r.cells), s.width)] {
+		if c.kind == wordKind && !s.numeric[column] && recurs(c, below, column) {
+			return true
+		}
+	}
+	return false
 }
 
 // findHeader returns the positions of the header, or −1, and of the first row of data.
@@ -98,7 +107,7 @@ func (s shape) findHeader(records []record, choice string) (header, start int, e
 		}
 		if s.isHeading(r, records[i+1:]) && (header < 0 || rank(r) > rank(records[header]) || rank(r) == rank(records[header]) && n[wordKind] > 1) {
 			header, start = i, i+1
-		} else if header >= 0 && i == start && n[numberKind] == 0 && n[wordKind] > 1 {
+		} else if header >= 0 && i == start && n[numberKind] == 0 && n[wordKind] > 1 && !s.hasRecurringWord(r, records[i+1:]) {
 			start++
 		}
 	}
@@ -122,9 +131,9 @@ func (s shape) findHeader(records []record, choice string) (header, start int, e
 func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
 	const sayWhich = "say which with Options.Header=no or Options.Header=yes"
 	// Numbers in even steps may be names if there are four, or fewer with other signs: a word
-	// unlike any below it, a start at 0, and fractions below that. So may numbers that are
-	// larger or rounder than all below them.
-	signs, towering, whole := 0, 0, 0
+	// unlike any below it, a start at 0, fractions below that, or a start as large as a year. So may
+	// numbers that are larger or rounder than all below them, or that rise beside a word that is no class.
+	signs, towering, whole, headsClasses := 0, 0, 0, false
 	for column, c := range r.cells[:min(len(r.cells), s.width)] {
 		unique := !recurs(c, below, column)
 		switch {
@@ -133,7 +142,7 @@ func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
 		case c.kind == wordKind && s.numeric[column]:
 			return false, fmt.Errorf("line %d, column %d: %w, so the line is a faulty row or the names of the columns; %s", r.line, column+1, number.NotNumber(c.text), sayWhich)
 		case c.kind != numberKind && unique:
-			signs = 1
+			signs, headsClasses = 1, headsClasses || c.kind == wordKind && hasClasses(below, column)
 		case c.kind == numberKind && towersOver(c.value, below, column):
 			towering++
 		case c.kind == numberKind && isWhole(c) && every(below, func(other record) bool { return !isWhole(other.at(column)) }):
@@ -149,6 +158,9 @@ func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
 	if fromZero {
 		signs += 1 + min(whole, 1)
 	}
+	if n >= 3 && numbers[0] > 100 {
+		signs++
+	}
 	hasFractions := slices.ContainsFunc(below, func(other record) bool {
 		return slices.ContainsFunc(other.cells, func(c cell) bool { return bytes.ContainsAny(c.text, ".,") })
 	})
@@ -156,12 +168,11 @@ func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
 		return true, nil
 	}
 	isOrdered := func(numbers []float64) bool {
-		distinct := slices.Compact(slices.Sorted(slices.Values(numbers)))
-		return stepOf(numbers) != 0 && len(numbers)+signs >= 4 || len(numbers) >= 8 && slices.Equal(numbers, distinct)
+		return stepOf(numbers) != 0 && len(numbers)+signs >= 4 || len(numbers) >= 8 && rises(numbers)
 	}
 	inOrder := isOrdered(numbers) && (fromZero || !isOrdered(below[0].numbers()))
 	standsApart := n*len(below) >= 6 && (n >= 2 && towering == n || n >= 3 && 4*(towering+whole) > 3*n)
-	if inOrder || standsApart {
+	if inOrder || standsApart || headsClasses && n >= 2 && rises(numbers) {
 		return false, fmt.Errorf("line %d: %s may be data or the names of the columns; %s", r.line, r, sayWhich)
 	}
 	return false, nil
@@ -169,6 +180,19 @@ func (s shape) isHeaderOfNumbers(r record, below []record) (bool, error) {
 
 func recurs(c cell, records []record, column int) bool {
 	return slices.ContainsFunc(records, func(r record) bool { return bytes.EqualFold(r.at(column).text, c.text) })
+}
+
+// hasClasses reports whether a column has several values, and a quarter or more of its cells repeat one.
+func hasClasses(records []record, column int) bool {
+	values := map[string]bool{}
+	for _, r := range records {
+		values[strings.ToLower(string(r.at(column).text))] = true
+	}
+	return len(values) > 1 && 4*len(values) <= 3*len(records)
+}
+
+func rises(numbers []float64) bool {
+	return slices.Equal(numbers, slices.Compact(slices.Sorted(slices.Values(numbers))))
 }
 
 func isWhole(c cell) bool { return c.kind == numberKind && !bytes.ContainsAny(c.text, ".,eE") }
