@@ -173,15 +173,11 @@ func (it *iterates) concludeAudit() bool {
 	return a.alarms >= alarmsToWiden
 }
 
-// raisesAlarm judges the sample of a model. An earlier alarm stands if this sample cannot refute it:
-// if it has no update, or has missed a rare column that outweighs all its own.
+// raisesAlarm judges the sample of a model. An earlier alarm stands if this sample
+// cannot refute it, because it has missed a rare column that outweighs all its own.
 func (it *iterates) raisesAlarm(lane int) bool {
-	alarmed := it.audit.alarms > 0
-	if it.audit.slopes[lane].count == 0 {
-		return alarmed
-	}
 	risk, norm := it.roundingRisk(lane)
-	return risk > tolerance || alarmed && norm < math.Abs(it.scales[lane])*it.weights.Largest(lane)
+	return risk > tolerance || it.audit.alarms > 0 && norm < math.Abs(it.scales[lane])*it.weights.Largest(lane)
 }
 
 // roundingRisk estimates how far rounding could move the sampled weights of a model
@@ -191,7 +187,10 @@ func (it *iterates) roundingRisk(lane int) (risk, norm float64) {
 	step, batch := scheme.step(a.due), float64(a.batch)
 	memory := 1 / (step * it.lambda)                   // in updates; +Inf for λ = 0
 	horizon := max(float64(a.due), 2*firstAudit/batch) // a run that will need float64 at its second audit may as well start so
-	gain := step * a.slopes[lane].mean() / batch
+	gain := step / batch
+	if a.slopes[lane].count > 0 { // otherwise the derivative may yet become the hinge's, 1, before the next audit
+		gain *= a.slopes[lane].mean()
+	}
 
 	var errors, weights, largestUpdate float64
 	for _, c := range a.columns {

@@ -77,6 +77,9 @@ func TestDamagedModelsAreRefused(t *testing.T) {
 		must(binary.Encode(changed, binary.LittleEndian, h))
 		wantError(t, message, m.UnmarshalBinary(withChecksum(changed)))
 	}
+	badColumn := slices.Clone(good)
+	badColumn[len(good)-crcBytes-binary.Size(savedColumn{})] = 2 // the number of the audit's last column
+	wantError(t, "its audit", m.UnmarshalBinary(withChecksum(badColumn)))
 	wantSame(t, "after the refusals", m.Weights(nil), []float64{7})
 	wantError(t, "takes float32 examples, not float64", new(Model[float64]).UnmarshalBinary(good))
 	_, err := new(Model[float32]).MarshalBinary()
@@ -100,6 +103,21 @@ func FuzzUnmarshalBinary(f *testing.F) {
 		}
 		wantSame(t, "weights", again.Weights(nil), m.Weights(nil))
 	})
+}
+
+// Every derivative is 0, so the first audit goes on after it has sampled its columns.
+func TestAModelResumesLateInAnAudit(t *testing.T) {
+	straight := must(NewModel[float32](1, Config{Loss: Hinge(), Start: []float64{2}}, Scheme{Step: 0.1}))
+	for range auditRows + 1 {
+		straight.Step([]float32{1}, 1)
+	}
+	var resumed Model[float32]
+	must(0, resumed.UnmarshalBinary(must(straight.MarshalBinary())))
+	straight.Step([]float32{1}, 1)
+	resumed.Step([]float32{1}, 1)
+	if !slices.Equal(must(resumed.MarshalBinary()), must(straight.MarshalBinary())) {
+		t.Error("the bytes differ")
+	}
 }
 
 // A huge margin widens the weights only in a step that does more than call the kernel.

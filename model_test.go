@@ -182,8 +182,10 @@ func modelDivergence[T Float](t *testing.T, k Kernels[T]) {
 	for range 2000 {
 		m.Step([]T{1}, 1)
 	}
-	if !m.Diverged() {
-		t.Errorf("the weight is %v, and the model has not diverged", m.Weights(nil))
+	var read Model[T]
+	must(0, read.UnmarshalBinary(must(m.MarshalBinary())))
+	if !m.Diverged() || !read.Diverged() {
+		t.Errorf("the weight is %v, and diverged is %v, or %v once saved and read", m.Weights(nil), m.Diverged(), read.Diverged())
 	}
 
 	// These margins overflow only float32.

@@ -95,6 +95,63 @@ func TestRareColumnsLoseNoUpdates(t *testing.T) {
 	}
 }
 
+// The updates of the last column are lost in each of these, and only one part of the audit can see it.
+func TestTheAuditLooksEverywhere(t *testing.T) {
+	lost, hinge := Scheme{Step: 2e-8}, Config{Loss: Hinge(), Lambda: 1}
+	for name, c := range map[string]struct {
+		columns int
+		layout  string
+		start   float64
+		schemes []Scheme
+	}{
+		"far along a dense row":       {auditColumns + 9, "dense", 0.7, []Scheme{lost}},
+		"at a sparse row's index":     {9, "sparse", 0.7, []Scheme{lost}},
+		"in the last lane of a sweep": {1, "dense", 0.7, []Scheme{{Step: 0.01}, lost}},
+		"just before the hinge bends": {1, "dense", 1.4293, []Scheme{lost}}, // which is at update 25,000
+	} {
+		hinge.Start = make([]float64, c.columns)
+		row := make([]float64, c.columns)
+		row[c.columns-1], hinge.Start[c.columns-1] = two.rows[0][0], c.start
+		s := train(Best[float32](), matrices[float32](table{[][]float64{row}, []float64{1}})[c.layout], hinge, 2*firstAudit, c.schemes...)
+		if _, wide := s.Widened(len(c.schemes) - 1); !wide {
+			t.Errorf("%s: the weights are still float32", name)
+		}
+	}
+}
+
+func TestRowsRefilledLateAreAudited(t *testing.T) {
+	m := denseOf[float32](two)
+	s := train(Best[float32](), m, Config{Loss: Hinge(), Lambda: 1e-3}, 4*longestInterval+firstAudit, Scheme{Step: 0.01})
+	m.SetRow(0, []float32{1e-6}, 1)
+	s.Steps(make([]int32, longestInterval))
+	if at, wide := s.Widened(0); !wide || at <= 4*longestInterval+firstAudit {
+		t.Errorf("widened is %v, at update %d; want it after the refill", wide, at)
+	}
+}
+
+// The errors of different rows cancel, but those of copies do not.
+func TestCopiesOfARowAreAuditedAsOne(t *testing.T) {
+	widenedAt := func(copies int) int64 {
+		data := table{slices.Repeat(two.rows, copies), slices.Repeat(two.labels, copies)}
+		at, _ := train(Best[float32](), denseOf[float32](data), Config{Loss: Hinge()}, 50_000, Scheme{Step: 1e-5}).Widened(0)
+		return at
+	}
+	if few, many := widenedAt(1), widenedAt(3000); few == 0 || many != few {
+		t.Errorf("two rows are widened at update %d, and their copies at %d", few, many)
+	}
+}
+
+func TestSumsAreSettledWithoutAFold(t *testing.T) {
+	config, scheme := Config{Loss: Logistic()}, Scheme{Step: 0.1, Average: UniformAverage}
+	s, m := train(Best[float32](), denseOf[float32](two), config, 2*settleEvery, scheme), must(NewModel[float32](1, config, scheme))
+	for range 2 * settleEvery {
+		m.Step([]float32{1}, 1)
+	}
+	if s.bundles[0].settledAt == 0 || m.settledAt == 0 {
+		t.Errorf("the SGD settled at update %d, and the Model at %d", s.bundles[0].settledAt, m.settledAt)
+	}
+}
+
 // driftTrial returns a small problem, often without noise or with columns of very different sizes, and a way to train on it.
 func driftTrial(r *rand.Rand) (table, Config, []Scheme) {
 	pick := func(from ...int) int { return from[r.IntN(len(from))] }
@@ -167,6 +224,11 @@ func TestHogwildLosesNoSmallUpdates(t *testing.T) {
 	s := must(NewSGD(denseOf[float32](two), Config{Loss: Hinge(), Lambda: 1, Start: []float64{0.7}}, Scheme{Step: 2e-8}))
 	must(0, s.Hogwild(1, 500_000, func(int, []int32) {}))
 	wantClose(t, "weights", s.Weights(0, nil), []float64{0.7}, 1e-4)
+
+	// From zero, the first audit finds nothing, and a later one must come within the call.
+	s = must(NewSGD(denseOf[float32](two), Config{Loss: Hinge()}, Scheme{Step: 1e-6}))
+	must(0, s.Hogwild(1, 1_000_000, func(int, []int32) {}))
+	wantClose(t, "from zero", s.Weights(0, nil), []float64{0.7}, 1e-5)
 }
 
 func TestNumbersBeyondFloat32(t *testing.T) {

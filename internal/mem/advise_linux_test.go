@@ -1,10 +1,12 @@
 package mem
 
 import (
+	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 	"unsafe"
 
@@ -53,5 +55,38 @@ func TestReleaseTakesOnlyWholeHugePages(t *testing.T) {
 	}
 	if slices.Contains(s[:hugePageBytes], 0) || slices.Contains(s[2*hugePageBytes:], 0) {
 		t.Error("bytes outside the whole page are lost")
+	}
+}
+
+// isAdvised reports whether the mapping that holds the start of s is marked for huge pages.
+func isAdvised(t *testing.T, s []byte) bool {
+	t.Helper()
+	mappings, err := os.ReadFile("/proc/self/smaps")
+	if err != nil {
+		t.Skip(err)
+	}
+	at, inside := uintptr(Address(s)), false
+	for line := range strings.Lines(string(mappings)) {
+		var from, to uintptr
+		if _, err := fmt.Sscanf(line, "%x-%x", &from, &to); err == nil {
+			inside = from <= at && at < to
+		} else if inside && strings.HasPrefix(line, "VmFlags:") {
+			return slices.Contains(strings.Fields(line), "hg")
+		}
+	}
+	return false
+}
+
+func TestLargeSlicesAskForHugePages(t *testing.T) {
+	control, err := unix.Mmap(-1, 0, hugePageBytes, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = unix.Munmap(control) }()
+	if unix.Madvise(control, unix.MADV_HUGEPAGE) != nil || !isAdvised(t, control) {
+		t.Skip("this kernel has no huge pages")
+	}
+	if !isAdvised(t, Aligned[byte](hugePageBytes)) {
+		t.Error("the slice is not marked for huge pages")
 	}
 }
