@@ -30,7 +30,7 @@ type Matrix[T Float] interface {
 	// It allocates if the rows are packed or bfloat16.
 	Values(i int) []T
 	// Entries yields the column and value of each element of row i: of every column
-	// in a dense matrix. A packed sparse one leaves out zeros, and keeps no order.
+	// in a dense matrix. A packed sparse one may leave out zeros, and keeps no order.
 	Entries(i int) iter.Seq2[int, T]
 	// RowReader returns a function that gives what Entries yields as two slices, which is
 	// much faster and allocates nothing. They are for reading only, until its next call.

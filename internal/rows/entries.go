@@ -2,56 +2,29 @@ package rows
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/simdsgd/simdsgd/internal/mem"
-	"github.com/simdsgd/simdsgd/internal/pure"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
 // Entries yields the caller's column and the value of each element of row i. Dense
-// rows yield every column, and sparse ones that are packed yield no zeros.
+// rows yield every column, and sparse ones that are packed may leave out zeros.
 func (s *Store[T]) Entries(i int) iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
-		s.checkRow(i)
-		r := s.row(i)
-		switch {
-		case s.counts != nil:
-			index, value := s.plainTail(i)
-			for k, j := range index {
-				if !yield(int(j), value[k]) {
-					return
-				}
-			}
-		case s.format.Sparse():
-			s.packedEntries(r, yield)
-		default:
-			for j := range s.columns {
-				if !yield(j, decode[T](s.format.Values, r.dense, j)) {
-					return
-				}
-			}
+		var room struct { // enough that most rows allocate nothing
+			index [128]int32
+			value [128]T
 		}
-	}
-}
-
-func (s *Store[T]) packedEntries(r row, yield func(int, T) bool) {
-	for j, v := range mem.View[T](r.dense, s.denseColumns) {
-		if v != 0 && !yield(s.callers(j), v) {
-			return
-		}
-	}
-	if s.format.IndexBytes == 2 {
-		tailEntries[uint16](s, r, yield)
-	} else {
-		tailEntries[int32](s, r, yield)
-	}
-}
-
-func tailEntries[I pure.Index, T Float](s *Store[T], r row, yield func(int, T) bool) {
-	value := mem.View[T](r.values, r.count)
-	for k, j := range mem.View[I](r.indices, r.count) {
-		if value[k] != 0 && !yield(s.callers(int(j)), value[k]) {
-			return
+		index, value := s.elements(i, room.index[:0], room.value[:0])
+		for k, v := range value {
+			j := k
+			if s.format.Sparse() {
+				j = int(index[k])
+			}
+			if !yield(j, v) {
+				return
+			}
 		}
 	}
 }
@@ -79,24 +52,56 @@ func (s *Store[T]) inPlace() bool {
 // Elements returns what [Store.Entries] yields, for reading only: in place if
 // it can, and otherwise in b. Dense rows have no index.
 func (s *Store[T]) Elements(i int, b *Buffer[T]) (index []int32, value []T) {
+	return s.elements(i, b.index, b.value)
+}
+
+// elements decodes into the room of two empty slices, if that is enough.
+func (s *Store[T]) elements(i int, index []int32, value []T) ([]int32, []T) {
 	s.checkRow(i)
+	r := s.row(i)
 	switch {
 	case s.counts != nil:
 		return s.plainTail(i)
 	case s.inPlace():
-		return nil, mem.View[T](s.row(i).dense, s.columns)
-	}
-	b.index, b.value = b.index[:0], b.value[:0]
-	if !s.format.Sparse() {
-		blocks := s.row(i).dense
-		for j := range s.columns {
-			b.value = append(b.value, decode[T](s.format.Values, blocks, j))
+		return nil, mem.View[T](r.dense, s.columns)
+	case !s.format.Sparse():
+		value = slices.Grow(value, s.columns)[:s.columns]
+		for j := range value {
+			value[j] = decode[T](s.format.Values, r.dense, j)
 		}
-		return nil, b.value
+		return nil, value
 	}
-	s.packedEntries(s.row(i), func(j int, v T) bool {
-		b.index, b.value = append(b.index, int32(j)), append(b.value, v)
-		return true
-	})
-	return b.index, b.value
+	for j, v := range mem.View[T](r.dense, s.denseColumns) {
+		if v != 0 {
+			index, value = append(index, int32(j)), append(value, v)
+		}
+	}
+	tail, padding := mem.View[T](r.values, r.count), 0
+	for padding < len(tail) && tail[padding] == 0 {
+		padding++
+	}
+	if s.format.IndexBytes == 2 {
+		index = appendWidened(index, mem.View[uint16](r.indices, r.count)[padding:])
+	} else {
+		index = append(index, mem.View[int32](r.indices, r.count)[padding:]...)
+	}
+	if s.columnOf != nil {
+		for k, j := range index {
+			index[k] = s.columnOf[j]
+		}
+	}
+	if len(value) == 0 {
+		return index, tail[padding:]
+	}
+	return index, append(value, tail[padding:]...)
+}
+
+func appendWidened(index []int32, short []uint16) []int32 {
+	n := len(index)
+	index = slices.Grow(index, len(short))[:n+len(short)]
+	added := index[n:][:len(short)]
+	for k, j := range short {
+		added[k] = int32(j)
+	}
+	return index
 }
