@@ -85,7 +85,7 @@ func TestNoCoreBoundIsVacuousInAQuickMatrix(t *testing.T) {
 
 // smallMatrix has every kernel at one length, a step at one size, and SGD on a dense and a sparse shape.
 func smallMatrix() Matrix {
-	return Matrix{Quick: true, Memory: 8 << 20, Filter: regexp.MustCompile(`/n=54/precision=f64|Step/n=32/|(d=54|nnz=14,values=ones)/.*f32`)}
+	return Matrix{Quick: true, Memory: 8 << 20, Filter: regexp.MustCompile(`/n=54/precision=f64|Step/n=32/|(d=54|nnz=12,values=ones)/.*f32`)}
 }
 
 func TestMatrixRun(t *testing.T) {

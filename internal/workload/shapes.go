@@ -24,8 +24,8 @@ var standardShapes = []shape{
 	{layout: "sparse", rows: 677399, keys: "d=47236,nnz=73", lambda: 0.01, precisions: "f32 f64"},
 	{layout: "sparse", rows: 1000000, keys: "d=1000000,nnz=39", lambda: 0.01, precisions: "f32 f64"},
 	{layout: "sparse", rows: 677399, keys: "d=47236,nnz=73,spread=0.8", lambda: 0.01, precisions: "f32"},
-	// The other rows have a squared norm of 1, and these of 14, so λ grows alike.
-	{layout: "sparse", rows: 1000000, keys: "d=123,nnz=14,values=ones", lambda: 0.14, precisions: "f32"},
+	// The other rows have a squared norm of 1, and these of 12, so λ grows alike.
+	{layout: "sparse", rows: 1000000, keys: "d=300,nnz=12,values=ones", lambda: 0.12, precisions: "f32"},
 }
 
 func (s shape) spec() string { return fmt.Sprintf("%s:n=%d,%s", s.layout, s.rows>>s.halved, s.keys) }
