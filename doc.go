@@ -1,6 +1,6 @@
 // Package simdsgd provides SIMD kernels for stochastic gradient descent: dense
-// and sparse dot and axpy, the row storage they run on, and a whole block of SGD
-// steps in one call.
+// and sparse dot and axpy, the row storage they run on, a whole block of SGD steps
+// in one call ([SGD]), and a model that learns an example at a time ([Model]).
 //
 // Each kernel exists for AVX-512, AVX2 with FMA, NEON and pure Go. The functions
 // of the package use the instruction set that [Selected] reports; [For] gives
