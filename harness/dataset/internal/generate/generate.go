@@ -105,21 +105,16 @@ func (m *rowMaker[T]) visit(row int, withValues bool, visit store.Visitor[T]) {
 		}
 		sortScattered(slot, drawn, m.columns, m.buckets[:2*n+1])
 	}
-	factor, label := m.fillRow(row, slot, m.raw[:n])
+	label := m.fillRow(row, slot, m.raw[:n])
 	for k, x := range m.raw[:len(value)] {
-		// This is offMidpoint, written out since a call would not be inlined here.
-		bits := math.Float64bits(x * factor)
-		if bits<<35 == 1<<63 {
-			bits++
-		}
-		value[k] = T(math.Float64frombits(bits))
+		value[k] = T(x)
 	}
 	visit(row, slot, value, T(label))
 }
 
-// fillRow sets raw to the values of a row, which are still to be multiplied by factor. It is
-// not generic, since the compiler does not inline its calls when another package instantiates it.
-func (g *generator) fillRow(row int, slot []uint32, raw []float64) (factor, label float64) {
+// fillRow sets raw to the values of a row, and returns its label. It is not generic, since
+// the compiler does not inline its calls when another package instantiates it.
+func (g *generator) fillRow(row int, slot []uint32, raw []float64) float64 {
 	random := newStream(g.seed, forValues, row)
 	noise := product(g.noise, random.nearNormal())
 	g.draw(raw, slot, random)
@@ -134,10 +129,13 @@ func (g *generator) fillRow(row int, slot []uint32, raw []float64) (factor, labe
 	if g.ones {
 		toUnit = 1
 	}
-	if g.realLabels {
-		return toUnit, offMidpoint(response)
+	for k, x := range raw {
+		raw[k] = offMidpoint(x * toUnit)
 	}
-	return toUnit, math.Copysign(1, response)
+	if g.realLabels {
+		return offMidpoint(response)
+	}
+	return math.Copysign(1, response)
 }
 
 // draw sets raw to uniform odd numbers, times the scales of their columns.
