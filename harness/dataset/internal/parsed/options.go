@@ -21,9 +21,13 @@ type Options struct {
 
 // The ways to treat missing values, the choices of header, and the decimal marks.
 const (
-	MissingDrop, MissingZero, MissingMean = "drop", "zero", "mean"
-	HeaderYes, HeaderNo                   = "yes", "no"
-	DecimalPoint, DecimalComma            = "point", "comma"
+	MissingDrop  = "drop"
+	MissingZero  = "zero"
+	MissingMean  = "mean"
+	HeaderYes    = "yes"
+	HeaderNo     = "no"
+	DecimalPoint = "point"
+	DecimalComma = "comma"
 )
 
 // Span is the column numbers from First to Last.

@@ -22,8 +22,10 @@ type Options struct {
 
 // The ways to scale and to store rows.
 const (
-	ScaleRows, ScaleColumns     = "rows", "columns"
-	StorageDense, StorageSparse = "dense", "sparse"
+	ScaleRows     = "rows"
+	ScaleColumns  = "columns"
+	StorageDense  = "dense"
+	StorageSparse = "sparse"
 )
 
 // Result is stored rows.
