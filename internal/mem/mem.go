@@ -17,8 +17,8 @@ func SizeOf[E any]() int {
 	return int(unsafe.Sizeof(e))
 }
 
-// RoundUp returns the least multiple that is n or more.
-func RoundUp[I int | int64](n, multiple I) I { return (n + multiple - 1) / multiple * multiple }
+// RoundUp returns the least multiple of a power of two that is n or more.
+func RoundUp[I int | int64](n, power I) I { return (n + power - 1) &^ (power - 1) }
 
 // Aligned returns n zeros that start on a cache line and, if they are many, lie on
 // huge pages where the operating system offers them. An E must hold no pointer.

@@ -66,9 +66,7 @@ func (s *Store[T]) elements(i int, index []int32, value []T) ([]int32, []T) {
 		return nil, mem.View[T](r.dense, s.columns)
 	case !s.format.Sparse():
 		value = slices.Grow(value, s.columns)[:s.columns]
-		for j := range value {
-			value[j] = decode[T](s.format.Values, r.dense, j)
-		}
+		decode(s.format.Values, r.dense, value)
 		return nil, value
 	}
 	for j, v := range mem.View[T](r.dense, s.denseColumns) {

@@ -60,8 +60,12 @@ func (s *Store[T]) admitLabel(label T) error {
 func (s *Store[T]) putLabel(i int, label T) {
 	if from, to := classOf(s.labels[i]), classOf(label); from != to {
 		counts := &s.tally[i/tallyRows%len(s.tally)]
-		counts[from].Add(-1)
-		counts[to].Add(1)
+		if from != zeroLabel {
+			counts[from].Add(-1)
+		}
+		if to != zeroLabel {
+			counts[to].Add(1)
+		}
 	}
 	s.storeLabel(i, withNegativeZero(label))
 }
@@ -89,7 +93,7 @@ func classOf[T Float](label T) labelClass {
 	}
 }
 
-// labelTally counts the labels of each class, so that a step need not look at them. It has a
+// labelTally counts the labels of each class but zero, so that a step need not look at them. It has a
 // cache line for each run of tallyRows rows, up to maxTallies, for threads that set different rows.
 type labelTally [][abi.LineBytes / 8]atomic.Int64
 
@@ -99,25 +103,23 @@ const (
 )
 
 func newLabelTally(rows int) labelTally {
-	t := make(labelTally, min(1+rows/tallyRows, maxTallies))
-	t[0][zeroLabel].Store(int64(rows))
-	return t
+	return make(labelTally, min(1+rows/tallyRows, maxTallies))
 }
 
-func (t labelTally) has(class labelClass) bool {
-	var n int64
+func (t labelTally) count(class labelClass) (n int64) {
 	for i := range t {
 		n += t[i][class].Load()
 	}
-	return n > 0
+	return n
 }
 
 // CheckClasses returns an error if one of count rows, numbered by row, has a label that a classifying
 // loss cannot take. Those are all but −1, 0 and 1, and 0 too if other rows have −1.
 // An empty row may always have 0, as it does until it is set.
 func (s *Store[T]) CheckClasses(count int, row func(k int) int) error {
-	mixed := s.tally.has(zeroLabel) && s.tally.has(minusLabel)
-	if !mixed && !s.tally.has(otherLabel) {
+	minus, other := s.tally.count(minusLabel), s.tally.count(otherLabel)
+	mixed := minus > 0 && minus+other+s.tally.count(plusLabel) < int64(s.rows)
+	if !mixed && other == 0 {
 		return nil
 	}
 	for k := range count {

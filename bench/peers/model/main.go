@@ -114,7 +114,9 @@ func main() {
 		a, b := newOwn(), newOwn()
 		compare(fmt.Sprint("step, ", columns, " dense"), examples(columns, 0),
 			func(e *example) { m.Step(e.value, e.label) },
-			func(e *example) { f32.AddScaled(a.weights, a.gain(f32.DotProduct(e.value, a.weights), e.label), e.value) },
+			func(e *example) {
+				f32.AddScaled(a.weights, a.gain(f32.DotProduct(e.value, a.weights), e.label), e.value)
+			},
 			func(e *example) {
 				dot := blas.Implementation{}.Sdot(columns, e.value, 1, b.weights, 1)
 				blas.Implementation{}.Saxpy(columns, b.gain(dot, e.label), e.value, 1, b.weights, 1)
