@@ -24,9 +24,10 @@ const (
 )
 
 type example struct {
-	index []int32 // nil if dense
-	value []float32
-	label float32
+	index  []int32 // nil if dense
+	value  []float32
+	label  float32
+	margin float32 // where a result goes, so that its work is not optimised away
 }
 
 // examples returns some examples of about unit norm, which stay in the cache. Sparse ones
@@ -72,8 +73,6 @@ func (o *own) sparseDot(e *example) (dot float32) {
 	}
 	return dot
 }
-
-var sink float32
 
 // compare prints one row: ours, and the fastest of the others.
 func compare(name string, all []example, ours func(*example), others ...func(*example)) {
@@ -131,7 +130,7 @@ func main() {
 				o.weights[j] += gain * e.value[k]
 			}
 		})
-		compare("margin, "+name, all, func(e *example) { sink = m.MarginSparse(e.index, e.value) },
-			func(e *example) { sink = float32(o.scale) * o.sparseDot(e) })
+		compare("margin, "+name, all, func(e *example) { e.margin = m.MarginSparse(e.index, e.value) },
+			func(e *example) { e.margin = float32(o.scale) * o.sparseDot(e) })
 	}
 }
