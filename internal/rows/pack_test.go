@@ -34,7 +34,7 @@ func TestPackReleasesTheOldRows(t *testing.T) {
 	if err := s.SetDense(0, slices.Repeat([]float32{2}, columns), 4*columns, 1); err != nil {
 		t.Fatal(err)
 	}
-	_, old := s.Elements(0, nil)
+	_, old := s.Elements(0, s.NewBuffer())
 	_, moved := s.Pack(abi.AVX2).Elements(0, &Buffer[float32]{})
 	if old[0] != 0 || moved[0] != 2 {
 		t.Errorf("the old memory holds %v and the new %v, want 0 and 2", old[0], moved[0])
