@@ -11,11 +11,12 @@ import (
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/internal/chart"
 )
 
 // kernelColour gives an instruction set the same colour in every chart.
-func kernelColour(kernel string) colour {
-	colours := []colour{orange, green, blue, purple, vermillion}
+func kernelColour(kernel string) chart.Colour {
+	colours := []chart.Colour{chart.Orange, chart.Green, chart.Blue, chart.Purple, chart.Vermillion}
 	isa, _ := simdsgd.ParseISA(kernel) // one from a later version looks like Go, and the legend names it
 	return colours[int(isa)%len(colours)]
 }
@@ -28,13 +29,13 @@ func byStep(values map[int64]float64) (line plotter.XYs) {
 }
 
 // errorCharts draws each error of a run against steps, under its bounds.
-func errorCharts(r harness.Result) (charts []chart) {
+func errorCharts(r harness.Result) (charts []chart.Chart) {
 	for _, c := range curvesOf(r, true) {
-		ch := chart{Title: c.name + ": " + c.meaning, X: "steps", Y: c.name}
-		ch.add(series{Name: "measured, with the replicas' range", Colour: blue, Line: byStep(c.measured), Low: byStep(c.low), High: byStep(c.high)})
-		ch.add(series{Name: "exact", Colour: black, Dash: 2, Line: byStep(c.exact)})
+		ch := chart.Chart{Title: c.name + ": " + c.meaning, X: "steps", Y: c.name}
+		ch.Add(chart.Series{Name: "measured, with the replicas' range", Colour: chart.Blue, Line: byStep(c.measured), Low: byStep(c.low), High: byStep(c.high)})
+		ch.Add(chart.Series{Name: "exact", Colour: chart.Black, Dash: 2, Line: byStep(c.exact)})
 		for i, b := range c.bounds {
-			ch.add(series{Name: b.Name + " bound", Colour: []colour{vermillion, purple, orange}[i%3], Dash: 1 + 2*(i%2), Line: byStep(limits(b))})
+			ch.Add(chart.Series{Name: b.Name + " bound", Colour: []chart.Colour{chart.Vermillion, chart.Purple, chart.Orange}[i%3], Dash: 1 + 2*(i%2), Line: byStep(limits(b))})
 		}
 		charts = append(charts, ch)
 	}
@@ -42,8 +43,8 @@ func errorCharts(r harness.Result) (charts []chart) {
 }
 
 // timeChart draws the gap against seconds for runs of one workload on different instruction sets.
-func timeChart(runs []harness.Result) chart {
-	ch := chart{Title: "gap against time", X: "seconds", Y: "gap"}
+func timeChart(runs []harness.Result) chart.Chart {
+	ch := chart.Chart{Title: "gap against time", X: "seconds", Y: "gap"}
 	if runs[0].Models > 1 { // the clock is that of all the models
 		return ch
 	}
@@ -54,10 +55,10 @@ func timeChart(runs []harness.Result) chart {
 		return line
 	}
 	if r := runs[0]; hasPureGo(r) {
-		ch.add(series{Name: "go, estimated from its rate", Colour: kernelColour("go"), Dash: 2, Line: line(r, r.PureGo.Ratio)})
+		ch.Add(chart.Series{Name: "go, estimated from its rate", Colour: kernelColour("go"), Dash: 2, Line: line(r, r.PureGo.Ratio)})
 	}
 	for i, r := range runs {
-		ch.add(series{Name: r.Kernel, Colour: kernelColour(r.Kernel), Dash: len(runs) - 1 - i, Line: line(r, 1)})
+		ch.Add(chart.Series{Name: r.Kernel, Colour: kernelColour(r.Kernel), Dash: len(runs) - 1 - i, Line: line(r, 1)})
 	}
 	return ch
 }
@@ -80,16 +81,16 @@ func measurementsOf(files []bench.Named, keep func(bench.Measurement) bool) (all
 }
 
 // sizeCharts draws speed against the size of the operands, for the steps of SGD or else for each kernel.
-func sizeCharts(files []bench.Named, steps bool) (charts []chart) {
+func sizeCharts(files []bench.Named, steps bool) (charts []chart.Chart) {
 	timings := measurementsOf(files, func(m bench.Measurement) bool { return m.Timing != nil && m.Timing.IsStep() == steps })
 	for _, same := range groupBy(timings, func(m fileMeasurement) [2]string { return [2]string{m.Op, m.Timing.Precision} }) {
-		ch := chart{Title: same[0].Op + ", " + same[0].Timing.Precision, X: "bytes of operands", Y: "elements per second"}
+		ch := chart.Chart{Title: same[0].Op + ", " + same[0].Timing.Precision, X: "bytes of operands", Y: "elements per second"}
 		if steps {
-			ch = chart{Title: layoutOf(same[0].Op) + ", " + same[0].Timing.Precision, X: "bytes of rows", Y: "steps per second"}
+			ch = chart.Chart{Title: layoutOf(same[0].Op) + ", " + same[0].Timing.Precision, X: "bytes of rows", Y: "steps per second"}
 		}
 		for _, points := range groupBy(same, func(m fileMeasurement) [2]any { return [2]any{m.file, m.Kernel} }) {
 			m := points[0]
-			s := series{Name: join(" in ", m.Kernel, files[m.file].Title()), Colour: kernelColour(m.Kernel), Dash: m.file}
+			s := chart.Series{Name: join(" in ", m.Kernel, files[m.file].Title()), Colour: kernelColour(m.Kernel), Dash: m.file}
 			for _, m := range points {
 				speed := m.Rate().Median
 				if !steps {
@@ -97,12 +98,12 @@ func sizeCharts(files []bench.Named, steps bool) (charts []chart) {
 				}
 				s.Line = append(s.Line, plotter.XY{X: float64(m.Timing.Bytes), Y: speed})
 			}
-			ch.add(s)
+			ch.Add(s)
 		}
 		for i, f := range files {
 			for _, c := range cachesOf(f.Machine) {
-				if !slices.ContainsFunc(ch.Marks, func(m mark) bool { return m.X == float64(c.bytes) }) {
-					ch.Marks = append(ch.Marks, mark{float64(c.bytes), when(i == 0, c.name), i})
+				if !slices.ContainsFunc(ch.Marks, func(m chart.Mark) bool { return m.X == float64(c.bytes) }) {
+					ch.Marks = append(ch.Marks, chart.Mark{X: float64(c.bytes), Label: when(i == 0, c.name), Dash: i})
 				}
 			}
 		}
@@ -115,7 +116,7 @@ func sizeCharts(files []bench.Named, steps bool) (charts []chart) {
 type bar struct {
 	Heading     string // above the first bar of a workload
 	Name, Value string
-	Colour      colour
+	Colour      chart.Colour
 	rate        float64
 	Percent     float64 // of the longest
 }
@@ -136,7 +137,7 @@ func speedBars(files []bench.Named) (groups [][]bar) {
 	for _, same := range groupBy(runs, heading) {
 		var bars []bar
 		for _, ofFile := range groupBy(same, func(m fileMeasurement) int { return m.file }) {
-			add := func(name string, c colour, r harness.Rate) {
+			add := func(name string, c chart.Colour, r harness.Rate) {
 				bars = append(bars, bar{Name: join(" in ", name, files[ofFile[0].file].Title()), Value: rate(r), Colour: c, rate: r.Median})
 			}
 			if r := *ofFile[0].Run; hasPureGo(r) {
@@ -146,7 +147,7 @@ func speedBars(files []bench.Named) (groups [][]bar) {
 				add(m.Kernel, kernelColour(m.Kernel), m.Run.StepsPerSecond)
 			}
 			if floor := ofFile[len(ofFile)-1].Run.ReadFloor; floor != nil {
-				add("read floor", grey, floor.StepsPerSecond)
+				add("read floor", chart.Grey, floor.StepsPerSecond)
 			}
 		}
 		longest := 0.0

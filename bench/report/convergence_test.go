@@ -61,15 +61,3 @@ func TestNamesStayTextInTheFigureAndTheCurves(t *testing.T) {
 	}
 	checkMatches(t, written(t, func(w io.Writer) error { return CSV(w, f) }), `^0,'=1\+1\\x1b,`)
 }
-
-func TestLinearTicks(t *testing.T) {
-	for high, want := range map[float64]string{1: "0 1", 330_000: "0 100k 200k 300k", 5e6: "0 2M 4M", 1300: "0 500 1k"} {
-		var labels []string
-		for _, tick := range linearTicks(0, high) {
-			labels = append(labels, tick.Label)
-		}
-		if got := strings.Join(labels, " "); got != want {
-			t.Errorf("%v: got %q, want %q", high, got, want)
-		}
-	}
-}

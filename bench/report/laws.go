@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/chart"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -26,7 +27,7 @@ func lawSections(runs []harness.Result) (sections []section) {
 		f.add("note", law.Note)
 		s := section{Title: fmt.Sprintf("%s: %s against %s", first.Data.Name, law.Y, law.X), Facts: f, Grid: lawGrid(law)}
 		if !isHorizon(law) { // the other is in the figure of its sweep
-			s.Charts = []chart{lawChart(law)}
+			s.Charts = []chart.Chart{lawChart(law)}
 			s.Title += when(lengthsDiffer(runs), ", in "+count(first.Steps, "step"))
 		}
 		sections = append(sections, s)
@@ -67,7 +68,7 @@ func rateText(factor harness.Number) string {
 	return "1 − " + digits(1-factor, 2)
 }
 
-func lawChart(law harness.Law) chart {
+func lawChart(law harness.Law) chart.Chart {
 	var fitted, leftOut, fit, theory plotter.XYs
 	for _, p := range law.Points {
 		point := plotter.XY{X: p.X, Y: float64(p.Y)}
@@ -83,13 +84,13 @@ func lawChart(law harness.Law) chart {
 		}
 		theory = append(theory, plotter.XY{X: p.X, Y: height})
 	}
-	ch, theoryName := chart{Title: law.Y + " against " + law.X, X: law.X, Y: law.Y}, "theory's slope "+digits(law.Theory, 3)
+	ch, theoryName := chart.Chart{Title: law.Y + " against " + law.X, X: law.X, Y: law.Y}, "theory's slope "+digits(law.Theory, 3)
 	if isHorizon(law) {
 		ch.Title, ch.X, theoryName = "mean gap against T, with the horizon step R/(C√T)", "length of the run, T", "the bound RC/√T"
 	}
-	ch.add(series{Name: theoryName, Colour: vermillion, Dash: 1, Line: theory})
-	ch.add(series{Name: "fitted slope " + digits(law.Slope, 3), Colour: blue, Line: fit})
-	ch.add(series{Name: "measured", Colour: black, Dots: true, Line: fitted})
-	ch.add(series{Name: "left out of the fit", Colour: orange, Dots: true, Line: leftOut})
+	ch.Add(chart.Series{Name: theoryName, Colour: chart.Vermillion, Dash: 1, Line: theory})
+	ch.Add(chart.Series{Name: "fitted slope " + digits(law.Slope, 3), Colour: chart.Blue, Line: fit})
+	ch.Add(chart.Series{Name: "measured", Colour: chart.Black, Dots: true, Line: fitted})
+	ch.Add(chart.Series{Name: "left out of the fit", Colour: chart.Orange, Dots: true, Line: leftOut})
 	return ch
 }

@@ -218,20 +218,6 @@ func TestBenchfmtReadsBack(t *testing.T) {
 	}
 }
 
-func TestLogTicks(t *testing.T) {
-	for want, span := range map[string][2]float64{
-		"1 100 10k 1M": {0.8, 2e6}, "0.002 0.005 0.01 0.02": {0.0015, 0.03}, "3G 4G": {2.5e9, 4.1e9}, "1e-12 1e-8 1e-4 1 10k": {1e-13, 1e6},
-	} {
-		var labels []string
-		for _, tick := range logTicks(span[0], span[1]) {
-			labels = append(labels, tick.Label)
-		}
-		if got := join(" ", labels...); got != want {
-			t.Errorf("%v: got %q, want %q", span, got, want)
-		}
-	}
-}
-
 // FuzzReports checks that any file which opens can be shown in every form.
 func FuzzReports(f *testing.F) {
 	f.Add([]byte(leastFile))

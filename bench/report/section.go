@@ -1,14 +1,18 @@
 package report
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/simdsgd/simdsgd/internal/chart"
+)
 
 // section is a part of a report, with its contents in the order in which they are shown.
 type section struct {
 	Title  string
 	Lead   string // the answer, in a sentence or two
 	Facts  []fact
-	Charts []chart // on the page only
-	Bars   [][]bar // on the page only
+	Charts []chart.Chart // on the page only
+	Bars   [][]bar       // on the page only
 	Grid   grid
 	Notes  []fact
 }

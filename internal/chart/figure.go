@@ -1,7 +1,6 @@
-package report
+package chart
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -16,12 +15,8 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"github.com/simdsgd/simdsgd/bench"
-	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/internal/terminal"
 )
-
-var errNoCurves = errors.New("no run has a curve of its errors")
 
 // The size of one chart of a figure, in points.
 const (
@@ -31,19 +26,8 @@ const (
 	panelMargin = 10
 )
 
-// Plot draws the convergence figure of each problem in f, two charts to a row. The format is svg, pdf or png.
-func Plot(w io.Writer, f *bench.File, format string) error {
-	var charts []chart
-	for _, same := range groupBy(f.Runs, problemKey) {
-		sweeps := sweepsOf(same) // the standard matrix has one for each instruction set, the best last
-		for _, c := range figureCharts(sweeps[len(sweeps)-1]) {
-			c.Title = c.Title + "\n" + problemLine(same[0])
-			charts = append(charts, c)
-		}
-	}
-	if len(charts) == 0 {
-		return errNoCurves
-	}
+// WriteFigure draws at least one chart, two to a row. The format is svg, pdf or png.
+func WriteFigure(w io.Writer, charts []Chart, format string) error {
 	tiles := draw.Tiles{Cols: min(2, len(charts)), Rows: (len(charts) + 1) / 2}
 	legendHeight := vg.Length(0)
 	for _, c := range charts {
@@ -62,7 +46,7 @@ func Plot(w io.Writer, f *bench.File, format string) error {
 		return fmt.Errorf("unknown format %q: choose from svg, pdf, png", format)
 	}
 	page := draw.New(canvas)
-	page.SetColor(colour(0xffffff).opacity(255))
+	page.SetColor(Colour(0xffffff).opacity(255))
 	page.Fill(page.Path())
 	for i, c := range charts {
 		c.drawPanel(draw.Crop(tiles.At(page, i%2, i/2), panelMargin, -panelMargin, panelMargin, -panelMargin), legendHeight)
@@ -71,12 +55,8 @@ func Plot(w io.Writer, f *bench.File, format string) error {
 	return err
 }
 
-func problemLine(r harness.Result) string {
-	return fmt.Sprintf("%.45s, %s loss, λ = %v", terminal.Plain(r.Data.Name), terminal.Plain(r.Loss), r.Lambda)
-}
-
 // named returns the series that the legend shows.
-func (c chart) named() (all []series) {
+func (c Chart) named() (all []Series) {
 	for _, s := range c.Series {
 		if s.Name != "" {
 			all = append(all, s)
@@ -86,7 +66,7 @@ func (c chart) named() (all []series) {
 }
 
 // drawPanel draws a chart with its title above and its legend below.
-func (c chart) drawPanel(area draw.Canvas, legendHeight vg.Length) {
+func (c Chart) drawPanel(area draw.Canvas, legendHeight vg.Length) {
 	p := c.plot()
 	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = strings.ToUpper(c.Title[:1])+c.Title[1:], chartFont, 6
 	p.Draw(draw.Crop(area, 0, 0, legendHeight+4, 0))
