@@ -5,10 +5,8 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
@@ -67,22 +65,11 @@ func compare(python, name string, lambda float64) error {
 		}
 		results = append(results, r)
 	}
-	dir, err := os.MkdirTemp("", "gap")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if err := csr.Save(dir, set.Matrix); err != nil {
-		return err
-	}
-	input, err := json.Marshal(results)
-	if err != nil {
-		return err
-	}
-	command := exec.Command(python, "-B", "gap/rivals.py", set.Name, dir)
-	command.Env = append(os.Environ(), "PYTHONPATH=optimum")
-	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), os.Stdout, os.Stderr
-	return command.Run()
+	return csr.RunPeer(set.Matrix, results, func(dir string) *exec.Cmd {
+		command := exec.Command(python, "-B", "gap/rivals.py", set.Name, dir)
+		command.Env = append(os.Environ(), "PYTHONPATH=optimum")
+		return command
+	})
 }
 
 // fastest tries the two decaying rules, and the constant steps of rivals.py with and without averaging.

@@ -5,11 +5,9 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -87,21 +85,9 @@ func compare(python, name string, losses, lambdas []string) error {
 			results = append(results, r)
 		}
 	}
-	dir, err := os.MkdirTemp("", "optimum")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if err := csr.Save(dir, set.Matrix); err != nil {
-		return err
-	}
-	input, err := json.Marshal(results)
-	if err != nil {
-		return err
-	}
-	command := exec.Command(python, "-c", peers, set.Name, dir, fmt.Sprint(accuracy))
-	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), os.Stdout, os.Stderr
-	return command.Run()
+	return csr.RunPeer(set.Matrix, results, func(dir string) *exec.Cmd {
+		return exec.Command(python, "-c", peers, set.Name, dir, fmt.Sprint(accuracy))
+	})
 }
 
 func solve(p optimum.Problem[float32]) (result, error) {

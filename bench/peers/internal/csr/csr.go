@@ -2,15 +2,37 @@
 package csr
 
 import (
+	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 
 	"github.com/simdsgd/simdsgd"
 )
 
-// Save writes the arrays of m in compressed sparse row form, each to its own file.
-func Save(dir string, m simdsgd.Matrix[float32]) error {
+// RunPeer runs the command that peer returns for a directory holding m. It reads our results, as JSON, from standard input.
+func RunPeer(m simdsgd.Matrix[float32], results any, peer func(dir string) *exec.Cmd) error {
+	dir, err := os.MkdirTemp("", "csr")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := save(dir, m); err != nil {
+		return err
+	}
+	input, err := json.Marshal(results)
+	if err != nil {
+		return err
+	}
+	command := peer(dir)
+	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), os.Stdout, os.Stderr
+	return command.Run()
+}
+
+// save writes the arrays of m in compressed sparse row form, each to its own file.
+func save(dir string, m simdsgd.Matrix[float32]) error {
 	starts, index := []int32{0}, []int32(nil)
 	var values, labels []float32
 	for i := range m.Rows() {
