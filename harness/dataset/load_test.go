@@ -223,9 +223,13 @@ func TestPublicFiles(t *testing.T) {
 	}
 }
 
-// One nonzero in a row is worth 512 + 16 dense bytes, which are 128 columns and no more.
+// One nonzero in a row is worth 512 + 16 dense bytes, which are 128 columns and no more. In pure Go it is worth 8 + 2 columns.
 func TestStorageFollowsTheWidth(t *testing.T) {
-	for columns, sparse := range map[int]bool{128: false, 129: true} {
+	widest := 128
+	if simdsgd.Selected() == simdsgd.Go {
+		widest = 10
+	}
+	for columns, sparse := range map[int]bool{widest: false, widest + 1: true} {
 		var text []byte
 		for column := range columns {
 			text = fmt.Appendf(text, "1 %d:1\n", column+1)
