@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/simdsgd/simdsgd/internal/rows"
+	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
 // Config is what the models of one [SGD] have in common, or the like for a [Model]. They minimise
@@ -52,7 +52,7 @@ const (
 )
 
 func (c Config) check(columns int, schemes []Scheme) error {
-	usable := func(x float64) bool { return x >= 0 && rows.Finite(x) }
+	usable := func(x float64) bool { return x >= 0 && finite.Is(x) }
 	if err := c.Loss.check(); err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (c Config) check(columns int, schemes []Scheme) error {
 	case len(schemes) == 0:
 		return errors.New("no scheme is given")
 	}
-	if j := slices.IndexFunc(c.Start, func(x float64) bool { return !rows.Finite(x) }); j >= 0 {
+	if j := slices.IndexFunc(c.Start, func(x float64) bool { return !finite.Is(x) }); j >= 0 {
 		return fmt.Errorf("start weight %d is %v, but must be finite", j, c.Start[j])
 	}
 	for _, s := range schemes {

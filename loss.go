@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/rows"
 )
 
@@ -54,17 +55,17 @@ func (l Loss) Derivative(z, y float64) float64 { return l.derivative.Derivative(
 
 // takes reports whether y is a label for the loss.
 func (l *Loss) takes(y float64) bool {
-	if l.derivative.Logistic || l.derivative.Signed {
+	if l.derivative.Classifies() {
 		return y*y-math.Abs(y) == 0 // −1, 0 or 1, with no branch on which
 	}
-	return rows.Finite(y)
+	return finite.Is(y)
 }
 
 func (l Loss) check() error {
 	switch r := l.derivative; {
 	case r.Logistic:
 		return nil
-	case !rows.Finite(r.Gain) || !rows.Finite(r.Bias) || math.IsNaN(r.Low) || math.IsNaN(r.High):
+	case !finite.Is(r.Gain) || !finite.Is(r.Bias) || math.IsNaN(r.Low) || math.IsNaN(r.High):
 		return fmt.Errorf("the ramp has gain %v, bias %v and range %v to %v, but only the ends may be infinite, and nothing NaN", r.Gain, r.Bias, r.Low, r.High)
 	case r.Low >= r.High:
 		return errors.New("no loss is given, or its range is empty")

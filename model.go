@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/rows"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -178,9 +179,9 @@ func (m *Model[T]) Averaged() *Model[T] {
 // A smaller step is then needed, from the start. It looks at every weight.
 func (m *Model[T]) Diverged() bool {
 	for i := range m.weights.Len() {
-		if !rows.Finite(m.weights.At(i)) {
+		if !finite.Is(m.weights.At(i)) {
 			return true
 		}
 	}
-	return m.overflowed || !rows.Finite(m.intercept)
+	return m.overflowed || !finite.Is(m.intercept)
 }

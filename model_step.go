@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/rows"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
@@ -62,7 +63,7 @@ func (m *Model[T]) finishUpdate(factor float64) {
 func (m *Model[T]) stepCarefully(index []int32, value []T, label, weight float64) float64 {
 	m.checkIndices(index)
 	before := m.margin(index, value)
-	if !rows.Finite(before) {
+	if !finite.Is(before) {
 		panicOn(rows.CheckFinite(value))
 	}
 	scheme := m.schemes[0]
@@ -80,7 +81,7 @@ func (m *Model[T]) stepCarefully(index []int32, value []T, label, weight float64
 			m.fold()
 		}
 		_, taken = m.stepScaled(index, value, label, step*weight, m.scales[0]*shrink)
-	case rows.Finite(z):
+	case finite.Is(z):
 		factor := -step * weight * m.loss.Derivative(z, label)
 		m.shrinkNow()
 		m.online.Add(factor, index, value)

@@ -5,13 +5,9 @@ import (
 	"github.com/simdsgd/simdsgd/internal/rows"
 )
 
-// smallBatch is the most rows whose gradients are added to the weights one by
-// one. Each is 1/batch of an update, so in a large batch rounding would take much of it.
-const smallBatch = 16
-
 func (b *bundle[T]) planPhases() {
-	b.phased = b.batch > min(smallBatch, b.store.StepRows())
-	if b.batch <= smallBatch {
+	b.phased = b.batch > min(rows.SmallBatch, b.store.StepRows())
+	if b.batch <= rows.SmallBatch {
 		return
 	}
 	// With the most frequent columns first, a column beyond these is expected in a batch less than once.

@@ -113,7 +113,7 @@ func stepsFollowTheFormula[T Float](t *testing.T, k Kernels[T]) {
 	for n := range trials {
 		// So few rows that the same one is often drawn twice running.
 		data := randomTable(r, pick(1, 2, 3, 20), pick(1, 2, 8, 15, 16, 17, 33, 54, 80, 131))
-		c := trial{loss: testLosses[n%len(testLosses)], lambda: []float64{0, 1e-3, 2}[r.IntN(3)], batch: pick(0, 1, 1, 2, 7, smallBatch+1)}
+		c := trial{loss: testLosses[n%len(testLosses)], lambda: []float64{0, 1e-3, 2}[r.IntN(3)], batch: pick(0, 1, 1, 2, 7, rows.SmallBatch+1)}
 		for range pick(1, 1, 1, 2, 4, 5) {
 			c.schemes = append(c.schemes, Scheme{Step: 0.02 + 0.2*r.Float64(), Decay: float64(pick(0, 0, 1)) / 8, Average: Averaging(pick(0, 0, 1, 2))})
 		}

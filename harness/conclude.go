@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/simdsgd/simdsgd/harness/bound"
-	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
 // result turns what was measured of a model into verdicts.

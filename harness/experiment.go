@@ -12,8 +12,8 @@ import (
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/dataset"
-	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/machine"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/bound"
-	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 

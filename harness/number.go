@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"math"
 
-	"github.com/simdsgd/simdsgd/harness/internal/finite"
+	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
 // Number is a float that may be missing. JSON has no infinity or NaN, so it

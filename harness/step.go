@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/internal/finite"
+	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
 // Rule is a way to choose the step size.

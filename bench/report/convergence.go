@@ -1,8 +1,6 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
 )
@@ -20,8 +18,7 @@ func convergenceSections(f bench.Named) (sections []section) {
 		}
 	}
 	sections = append(sections, lawSections(f.Runs)...)
-	all := slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool { return m.Run == nil })
-	for _, same := range groupBy(all, func(m bench.Measurement) string { return m.String() }) {
+	for _, same := range runsByWorkload(f.File) {
 		var runs []harness.Result
 		for _, m := range same {
 			runs = append(runs, *m.Run)

@@ -22,8 +22,7 @@ func methodFacts(file *bench.File) (f facts) {
 
 // sgdSections gives the runs of the standard matrix at a line for each shape: on one core, on all, and by instruction set.
 func sgdSections(f *bench.File) []section {
-	runs := slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool { return m.Run == nil })
-	shapes := groupBy(runs, func(m bench.Measurement) string { return m.String() })
+	shapes := runsByWorkload(f)
 	if len(shapes) == 0 {
 		return nil
 	}
@@ -32,6 +31,12 @@ func sgdSections(f *bench.File) []section {
 		best = append(best, *same[len(same)-1].Run)
 	}
 	return []section{oneCoreSection(best, f.Runs), allCoresSection(best), instructionSetSection(shapes)}
+}
+
+// runsByWorkload groups the runs of f that differ only in their instruction set.
+func runsByWorkload(f *bench.File) [][]bench.Measurement {
+	runs := slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool { return m.Run == nil })
+	return groupBy(runs, func(m bench.Measurement) string { return m.String() })
 }
 
 // shapeName names a run of the standard matrix, whose shape decides its other settings.

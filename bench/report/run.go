@@ -99,7 +99,7 @@ func achievedText(r harness.Result) string {
 	if r.Optimum == nil || !r.Objective.Final.Known() {
 		return ""
 	}
-	text, left := "", float64((r.Objective.Final-r.Optimum.Value)/(r.Objective.Start-r.Optimum.Value))
+	text, left := "", float64(finalGap(r)/(r.Objective.Start-r.Optimum.Value))
 	switch {
 	case !(r.Objective.Start-r.Optimum.Value > 1e-12*r.Objective.Start): // there was no gap
 	case left > 1:

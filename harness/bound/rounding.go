@@ -1,6 +1,10 @@
 package bound
 
-import "math"
+import (
+	"math"
+
+	"github.com/simdsgd/simdsgd/internal/rows"
+)
 
 // The bounds are theorems about exact arithmetic. This file limits how far the
 // arithmetic of [simdsgd.SGD] can take a run from that, on the same draws.
@@ -11,8 +15,6 @@ const (
 	// float32Drift is the most by which float32 weights differ from float64 ones,
 	// relative to their norm. The engine widens them to float64 before they would.
 	float32Drift = 1e-3
-	// smallBatch is the most rows that the engine adds to the weights one by one.
-	smallBatch = 16
 	// valueResolution is the least gap, relative to f(x̂), that can be measured.
 	valueResolution = 1e-12
 )
@@ -70,7 +72,7 @@ func (s Setting) weightNorm() float64 { return max(s.Norm, s.StartNorm) }
 func (s Setting) accumulatedError(n int64) float64 {
 	// Each addition rounds the weights, and so may the scale. A large batch is summed first.
 	roundings := float64(s.Batch + 1)
-	if s.Batch > smallBatch {
+	if s.Batch > rows.SmallBatch {
 		roundings = 2
 	}
 	// The gradient is rounded in the sum of a margin, in the sum over the batch, and in a few products.

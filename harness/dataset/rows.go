@@ -11,7 +11,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
-	"github.com/simdsgd/simdsgd/harness/internal/finite"
+	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
 // FromDense copies rows of equal length into a set. Their columns are numbered from 0.

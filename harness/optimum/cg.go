@@ -2,7 +2,7 @@ package optimum
 
 import (
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/internal/finite"
+	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
 // A system is Newton's equations H·p = −g, where

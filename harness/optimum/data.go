@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/loss"
+	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
 // data is a problem without its element type, and what one pass tells of its rows.

@@ -16,8 +16,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/internal/finite"
 	"github.com/simdsgd/simdsgd/harness/loss"
+	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
 // Problem is a loss on labelled rows, with L2 regularisation.

@@ -9,6 +9,7 @@ import (
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -39,7 +40,7 @@ func TestFewRowsFitTheCacheAndAreTypical(t *testing.T) {
 			lines[column/16] = true
 		}
 	}
-	if mean := float64(elements) / float64(len(table)); math.Abs(mean/40-1) > 0.1 || lineBytes*len(lines) > cacheBytes {
+	if mean := float64(elements) / float64(len(table)); math.Abs(mean/40-1) > 0.1 || abi.LineBytes*len(lines) > cacheBytes {
 		t.Errorf("the rows have %v elements on average, in %d lines of weights", mean, len(lines))
 	}
 

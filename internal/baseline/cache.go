@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
 const (
 	cacheBytes = 128 << 10 // half of the smallest L2 cache in use
-	lineBytes  = 64
 	// minRows are enough that most steps are on another row than the step before.
 	minRows = 4
 )
@@ -29,7 +29,7 @@ func fewRows[T simdsgd.Float](m simdsgd.Matrix[T]) *[256]int32 {
 	var table [256]int32
 	rowBytes := m.Bytes() / int64(m.Rows())
 	if 8*int64(m.Width()) > cacheBytes/2 { // the weights do not all fit, and each index can meet a line of its own
-		rowBytes += lineBytes * int64(indices) / int64(len(sample))
+		rowBytes += abi.LineBytes * int64(indices) / int64(len(sample))
 	}
 	count := min(max(minRows, int(cacheBytes/max(1, rowBytes))), len(sample), len(table))
 	for k := range table {

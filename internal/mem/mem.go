@@ -1,12 +1,13 @@
 // Package mem provides aligned memory on huge pages, and tells the race detector what assembly touches.
 package mem
 
-import "unsafe"
+import (
+	"unsafe"
 
-const (
-	lineBytes     = 64
-	hugePageBytes = 2 << 20
+	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
+
+const hugePageBytes = 2 << 20
 
 // MaxBytes is the most that one allocation may ask for: 2⁴⁶, or 2³⁰ on a 32-bit machine.
 const MaxBytes = 1 << (30 + 16*(^uint(0)>>63))
@@ -26,7 +27,7 @@ func Aligned[E any](n int) []E {
 	if n < 0 || n > (MaxBytes-2*hugePageBytes)/SizeOf[E]() {
 		panic("simdsgd: length out of range")
 	}
-	boundary := lineBytes
+	boundary := abi.LineBytes
 	if n*SizeOf[E]() >= hugePageBytes {
 		boundary = hugePageBytes
 	}

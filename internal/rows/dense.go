@@ -6,6 +6,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
@@ -111,7 +112,7 @@ func toHalf(bits uint32) uint16 {
 
 // RoundBFloat16 returns the bfloat16 nearest to x. A finite x stays finite.
 func RoundBFloat16(x float32) float32 {
-	if !Finite(x) {
+	if !finite.Is(x) {
 		return x
 	}
 	return fromHalf(toHalf(math.Float32bits(x)))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
@@ -48,7 +49,7 @@ func (s *Store[T]) stepLabel(i int) T {
 }
 
 func (s *Store[T]) admitLabel(label T) error {
-	if !Finite(label) {
+	if !finite.Is(label) {
 		return fmt.Errorf("the label is %v, but must be finite", label)
 	}
 	if math.Abs(float64(label)) > extremeSize[T]() {

@@ -3,6 +3,7 @@ package rows
 import (
 	"unsafe"
 
+	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/pure"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -74,7 +75,7 @@ func takeGo[T, W Float](o *Online[T], index []int32, value []T, scale, intercept
 	if step.Lanes > 0 {
 		gain = float64(W(-step.Rate * o.loss.Derivative(margin, step.Label)))
 	}
-	if !Finite(margin) || !Finite(gain) {
+	if !finite.Is(margin) || !finite.Is(gain) {
 		return margin, gain, abi.NotFinite
 	}
 	for lane, factor := range []float64{1, step.SumFactor}[:step.Lanes] {

@@ -10,6 +10,10 @@ import (
 // SampleRows is the most rows of which [Stepper.Margins] can find the margins at once.
 const SampleRows = 16
 
+// SmallBatch is the most rows whose gradients are added to the weights one by
+// one. Each is 1/batch of an update, so in a large batch rounding would take much of it.
+const SmallBatch = 16
+
 // Stepper takes SGD updates on the rows of a store. Update j of a lane has the margin
 //
 //	scale·table[j].scale·(row·weights)

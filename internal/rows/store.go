@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/pure"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -166,9 +167,6 @@ func checkShape(rows, columns int, bytes float64) error {
 	return nil
 }
 
-// Finite reports whether x is neither infinite nor NaN.
-func Finite[T Float](x T) bool { return x*0 == 0 }
-
 // admit refuses a row with a label or a value that is not finite, and notes one that is extreme.
 // The caller has summed the squares of the values, with whichever kernel is fastest.
 func (s *Store[T]) admit(value []T, squares, label T) error {
@@ -188,7 +186,7 @@ func (s *Store[T]) admit(value []T, squares, label T) error {
 // CheckFinite names the first value that is not finite.
 func CheckFinite[T Float](value []T) error {
 	for k, v := range value {
-		if !Finite(v) {
+		if !finite.Is(v) {
 			return fmt.Errorf("value %d is %v, but must be finite", k, v)
 		}
 	}

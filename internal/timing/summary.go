@@ -1,11 +1,11 @@
 package timing
 
 import (
-	"math"
 	"slices"
 
 	"github.com/montanaflynn/stats"
 	"golang.org/x/perf/benchmath"
+	"gonum.org/v1/gonum/stat"
 )
 
 // MinSamples is the fewest samples whose median has a 95% confidence interval.
@@ -49,11 +49,11 @@ func (r Rate) Times(factor float64) Rate {
 // round by round, centred on it, so that its interval keeps what the rates' noise has in common.
 func GeometricMean(rates []Rate) Rate {
 	meanOf := func(figure func(Rate) float64) float64 {
-		logs := 0.0
-		for _, r := range rates {
-			logs += math.Log(figure(r))
+		figures := make([]float64, len(rates))
+		for i, r := range rates {
+			figures[i] = figure(r)
 		}
-		return math.Exp(logs / float64(len(rates)))
+		return stat.GeometricMean(figures, nil)
 	}
 	mean := meanOf(func(r Rate) float64 { return r.Median })
 	var rounds []float64

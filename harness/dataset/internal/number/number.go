@@ -12,7 +12,7 @@ import (
 	"unsafe"
 
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
-	"github.com/simdsgd/simdsgd/harness/internal/finite"
+	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
 // UseFloat64 is the advice for a number that float32 cannot hold.
