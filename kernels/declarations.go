@@ -5,7 +5,7 @@ import (
 	"go/format"
 	"text/template"
 
-	"github.com/simdsgd/simdsgd/kernels/describe"
+	"github.com/simdsgd/simdsgd/kernels/describe/rows"
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
@@ -13,7 +13,7 @@ import (
 type declarations struct {
 	Package string
 	Vectors []vm.Function
-	Rows    map[string][]describe.RowFunction
+	Rows    map[string][]rows.Function
 }
 
 func (d declarations) text() ([]byte, error) {

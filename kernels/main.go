@@ -10,16 +10,17 @@ import (
 
 	"github.com/simdsgd/simdsgd/kernels/amd64"
 	"github.com/simdsgd/simdsgd/kernels/arm64"
-	"github.com/simdsgd/simdsgd/kernels/describe"
+	"github.com/simdsgd/simdsgd/kernels/describe/rows"
+	"github.com/simdsgd/simdsgd/kernels/describe/vector"
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
 func main() {
 	for _, newFile := range []func() vm.Architecture{amd64.New, arm64.New} {
-		vectors, rows := newFile(), newFile()
+		forVectors, forRows := newFile(), newFile()
 		err := errors.Join(
-			write("..", vectors, declarations{Package: "simdsgd", Vectors: describe.Vectors(vectors.Targets)}),
-			write("../internal/rows", rows, declarations{Package: "rows", Rows: describe.Rows(rows.Targets)}),
+			write("..", forVectors, declarations{Package: "simdsgd", Vectors: vector.Describe(forVectors.Targets)}),
+			write("../internal/rows", forRows, declarations{Package: "rows", Rows: rows.Describe(forRows.Targets)}),
 		)
 		if err != nil {
 			log.Fatal(err)

@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -14,7 +15,7 @@ type avx struct {
 	bytes int
 }
 
-func (a avx) Full(size int) vm.Type { return vm.Type{Size: size, Lanes: a.bytes / size} }
+func (a avx) Widest(size int) vm.Type { return vm.Type{Size: size, Lanes: a.bytes / size} }
 
 func (a avx) Registers() int { return a.bytes / 2 }
 
@@ -184,6 +185,8 @@ func (a avx) Sub(x, y vm.Vec) vm.Vec { return a.binary("VSUB", x, y) }
 func (a avx) Mul(x, y vm.Vec) vm.Vec { return a.binary("VMUL", x, y) }
 func (a avx) Div(x, y vm.Vec) vm.Vec { return a.binary("VDIV", x, y) }
 
+func (a avx) MaxUints(x, y vm.Vec) vm.Vec { return a.result(x.Type, "VPMAXUD", a.source(y), a.reg(x)) }
+
 func (a avx) MulAdd(sum, x, y vm.Vec) {
 	a.emit("VFMADD231"+suffix(sum.Type), a.source(y), a.reg(x), a.reg(sum))
 }
@@ -203,6 +206,19 @@ func (a avx) Bitwise(op vm.BitOp, x, y vm.Vec) vm.Vec {
 
 func (a avx) ShiftBits(v vm.Vec, bits int) vm.Vec {
 	return a.result(v.Type, map[int]string{4: "VPSLLD", 8: "VPSLLQ"}[v.Size], operand.U8(bits), a.reg(v))
+}
+
+func (a avx) Join(low, high vm.Vec) vm.Vec {
+	// The instruction names all of low but reads only its lower half. Told
+	// otherwise, avo would keep the upper half alive from the function's start.
+	v := a.newVec(low.With(2 * low.Lanes))
+	a.ctx.Instruction(&ir.Instruction{
+		Opcode:   "VINSERT" + a.lanes128(),
+		Operands: []operand.Op{operand.U8(1), a.reg(high), a.reg(low.First(v.Lanes)), a.reg(v)},
+		Inputs:   []operand.Op{a.reg(high), a.reg(low)},
+		Outputs:  []operand.Op{a.reg(v)},
+	})
+	return v
 }
 
 func (a avx) Upper(v vm.Vec) vm.Vec {
@@ -225,8 +241,6 @@ func (a avx) Halve(v vm.Vec, lanes int) vm.Vec {
 	}
 	return v
 }
-
-func (a avx) Sum(v vm.Vec) vm.Vec { return a.Halve(v, 1) }
 
 // Sums transposes as it adds, which takes half the shuffles of four sums.
 func (a avx) Sums(v [4]vm.Vec) vm.Vec {

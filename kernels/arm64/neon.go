@@ -10,7 +10,7 @@ import (
 // A full vector is two registers, so that it loads and stores as a pair. A
 // narrow one is the low lanes of one register, whose other lanes hold anything.
 
-func (f *file) Full(size int) vm.Type { return vm.Type{Size: size, Lanes: 32 / size} }
+func (f *file) Widest(size int) vm.Type { return vm.Type{Size: size, Lanes: 32 / size} }
 
 func (f *file) Registers() int { return 16 }
 
@@ -225,8 +225,6 @@ func (f *file) Halve(v vm.Vec, lanes int) vm.Vec {
 	return v
 }
 
-func (f *file) Sum(v vm.Vec) vm.Vec { return f.Halve(v, 1) }
-
 func (f *file) Sums(v [4]vm.Vec) vm.Vec {
 	for i := range v {
 		v[i] = f.narrow(v[i])
@@ -236,4 +234,18 @@ func (f *file) Sums(v [4]vm.Vec) vm.Vec {
 		return f.pairs(quad, v[:]...)
 	}
 	return f.pairs(quad, f.pairs(quad, v[:2]...), f.pairs(quad, v[2:]...))
+}
+
+func (f *file) MaxUints(x, y vm.Vec) vm.Vec {
+	xs, ys := f.parts(x), f.parts(y)
+	return f.fill(x.Type, func(i int, dst use) { f.emit("VUMAX %v.S4, %v.S4, %v.S4", ys[i], xs[i], dst) })
+}
+
+func (f *file) BranchIfAnyAtLeast(v vm.Vec, limit vm.Reg, l vm.Label) {
+	parts := f.parts(v)
+	across, greatest := f.parts(f.newVec(v.With(4)))[0], f.newInt()
+	f.emit("VUMAX %v.S4, %v.S4, %v.S4", parts[0], parts[len(parts)-1], across)
+	f.encode(0x6eb0a800, "UMAXV %v, %v.4S", across.float(), across)
+	f.emit("VMOV %v.S[0], %v", across, f.integer(greatest))
+	f.Branch(greatest, vm.GreaterEqual, limit, l)
 }

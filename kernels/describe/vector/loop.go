@@ -1,14 +1,14 @@
-package describe
+package vector
 
 import "github.com/simdsgd/simdsgd/kernels/vm"
 
 // unroll is how many vectors the long loop takes at once, each with its own sum.
 const unroll = 4
 
-// vectorLoop runs a body over slices of any length and alignment, a part at a time,
+// loop runs a body over slices of any length and alignment, a part at a time,
 // and touches nothing outside them.
-type vectorLoop struct {
-	*code
+type loop struct {
+	*vm.Code
 	slices       []vm.Reg // the first is the one that long loops align to
 	sums, stores bool     // whether the body calls addProduct, and store
 	body         func(p part)
@@ -16,7 +16,7 @@ type vectorLoop struct {
 
 // part is the same few elements of each slice.
 type part struct {
-	*code
+	*vm.Code
 	vm.Type
 	offset int
 	mask   *vm.Mask
@@ -38,7 +38,7 @@ func (p part) pick(v vm.Vec) vm.Vec {
 func (p part) load(slice vm.Reg) vm.Vec {
 	v := p.At(slice.At(p.offset))
 	if p.head != nil && slice != p.head.aligned {
-		return p.Machine.(vm.LaneShifter).ShiftLanes(v, p.head.early, *p.mask)
+		return p.Machine.(vm.MaskLoader).ShiftLanes(v, p.head.early, *p.mask)
 	}
 	return p.pick(v)
 }
@@ -59,11 +59,11 @@ const straightVectors = 16
 // run suits short vectors to a call that reads what the last one wrote, as in SGD. A load is
 // forwarded only from one unmasked store that holds all of it; otherwise it waits as long as a dozen
 // vectors take. So short stores have no masks, and loads are no wider than the stores were.
-func (s vectorLoop) run() {
-	t, n := s.full(), s.Int(argXLength)
+func (s loop) run() {
+	t, n := s.Full(), s.Int(argXLength)
 	masks, loads := s.Machine.(vm.MaskLoader)
 	_, stores := s.Machine.(vm.MaskStorer)
-	long := s.newLabel("long")
+	long := s.NewLabel("long")
 	straight := func(run int) []vm.Vec {
 		s.Branch(n, vm.Greater, vm.Imm(straightVectors*t.Lanes), long)
 		return s.straight(t, n, run, straightVectors)
@@ -72,12 +72,12 @@ func (s vectorLoop) run() {
 	case loads && !s.stores:
 		narrow := t.With(32 / t.Size)
 		short := func() {
-			s.when(n, vm.Less, vm.Imm(narrow.Lanes), func() { s.stepped(n, narrow.Lanes/2, nil) })
+			s.When(n, vm.Less, vm.Imm(narrow.Lanes), func() { s.stepped(n, narrow.Lanes/2, nil) })
 		}
 		if narrow == t {
 			short()
 		} else {
-			s.when(n, vm.Less, vm.Imm(2*t.Lanes), func() {
+			s.When(n, vm.Less, vm.Imm(2*t.Lanes), func() {
 				short()
 				s.lastMasked(masks, narrow, n, s.straight(narrow, n, 1, 2*t.Lanes/narrow.Lanes-1))
 			})
@@ -95,37 +95,37 @@ func (s vectorLoop) run() {
 }
 
 // parts runs the body on consecutive parts of type t.
-func (s vectorLoop) parts(t vm.Type, count int, sums []vm.Vec) {
+func (s loop) parts(t vm.Type, count int, sums []vm.Vec) {
 	for i := range count {
 		s.vector(t, i, nil, sums)
 	}
 }
 
 // vector runs the body on the i'th part of type t.
-func (s vectorLoop) vector(t vm.Type, i int, mask *vm.Mask, sums []vm.Vec) {
-	s.body(part{code: s.code, Type: t, offset: i * t.Bytes(), mask: mask, sum: sums[i%len(sums)]})
+func (s loop) vector(t vm.Type, i int, mask *vm.Mask, sums []vm.Vec) {
+	s.body(part{Code: s.Code, Type: t, offset: i * t.Bytes(), mask: mask, sum: sums[i%len(sums)]})
 }
 
-func (s vectorLoop) newSums(t vm.Type, n int) []vm.Vec {
+func (s loop) newSums(t vm.Type, n int) []vm.Vec {
 	if s.sums {
-		return s.zeros(t, n)
+		return s.Zeros(t, n)
 	}
 	return make([]vm.Vec, n)
 }
 
 // long runs the body on unroll vectors at a time, while n has that many.
-func (s vectorLoop) long(n vm.Reg, sums []vm.Vec) {
-	t := s.full()
-	s.hotWhile(n, vm.GreaterEqual, vm.Imm(unroll*t.Lanes), func() {
+func (s loop) long(n vm.Reg, sums []vm.Vec) {
+	t := s.Full()
+	s.HotWhile(n, vm.GreaterEqual, vm.Imm(unroll*t.Lanes), func() {
 		s.parts(t, unroll, sums)
-		s.advance(unroll*t.Bytes(), s.slices...)
-		s.advance(-unroll*t.Lanes, n)
+		s.Advance(unroll*t.Bytes(), s.slices...)
+		s.Advance(-unroll*t.Lanes, n)
 	})
 }
 
-func (s vectorLoop) exit(sums []vm.Vec) {
+func (s loop) exit(sums []vm.Vec) {
 	if s.sums {
-		s.finish(s.Sum(s.total(sums)))
+		finish(s.Code, s.Sum(s.Total(sums)))
 	} else {
 		s.Return()
 	}
@@ -133,8 +133,8 @@ func (s vectorLoop) exit(sums []vm.Vec) {
 
 // straight runs the body on each whole run of that many vectors of type t, moves past them,
 // and returns their sums. There is at least one run, and no more than most vectors.
-func (s vectorLoop) straight(t vm.Type, n vm.Reg, vectors, most int) []vm.Vec {
-	sums, rest := s.newSums(t, 2), s.newLabel("rest")
+func (s loop) straight(t vm.Type, n vm.Reg, vectors, most int) []vm.Vec {
+	sums, rest := s.newSums(t, 2), s.NewLabel("rest")
 	for i := range most {
 		if i > 0 && i%vectors == 0 {
 			s.Branch(n, vm.Less, vm.Imm((i+vectors)*t.Lanes), rest)
@@ -142,7 +142,7 @@ func (s vectorLoop) straight(t vm.Type, n vm.Reg, vectors, most int) []vm.Vec {
 		s.vector(t, i, nil, sums)
 	}
 	s.Mark(rest)
-	whole := s.compute(n, vm.And, vm.Imm(-vectors*t.Lanes))
+	whole := s.Compute(n, vm.And, vm.Imm(-vectors*t.Lanes))
 	for _, slice := range s.slices {
 		s.SetInt(slice, s.Address(slice.Indexed(whole, t.Size)))
 	}
@@ -151,36 +151,36 @@ func (s vectorLoop) straight(t vm.Type, n vm.Reg, vectors, most int) []vm.Vec {
 
 // lastMasked takes what is not a whole vector under a mask, and returns. A mask never
 // leaves out all of a vector: if that lay on an untouched page, it would cost 250 ns.
-func (s vectorLoop) lastMasked(m vm.MaskLoader, t vm.Type, n vm.Reg, sums []vm.Vec) {
-	left := s.compute(n, vm.And, vm.Imm(t.Lanes-1))
-	s.when(left, vm.NotEqual, vm.Imm(0), func() { s.vector(t, 0, new(m.MaskFirst(t, left)), sums) })
+func (s loop) lastMasked(m vm.MaskLoader, t vm.Type, n vm.Reg, sums []vm.Vec) {
+	left := s.Compute(n, vm.And, vm.Imm(t.Lanes-1))
+	s.When(left, vm.NotEqual, vm.Imm(0), func() { s.vector(t, 0, new(m.MaskFirst(t, left)), sums) })
 	s.exit(sums)
 }
 
 // longMasked aligns the first slice, and takes both ends under masks.
-func (s vectorLoop) longMasked(m vm.MaskLoader, n vm.Reg) {
-	t := s.full()
+func (s loop) longMasked(m vm.MaskLoader, n vm.Reg) {
+	t := s.Full()
 	// Start before the slices, where the first is aligned, with the extra lanes
 	// masked off. That only rotates the elements among the lanes of the sums, each
 	// of which gets the same terms in the same order, so the result is the same
 	// at every address.
-	sums, early := s.newSums(t, unroll), s.compute(s.slices[0], vm.And, vm.Imm(t.Bytes()-t.Size))
-	s.when(early, vm.NotEqual, vm.Imm(0), func() {
+	sums, early := s.newSums(t, unroll), s.Compute(s.slices[0], vm.And, vm.Imm(t.Bytes()-t.Size))
+	s.When(early, vm.NotEqual, vm.Imm(0), func() {
 		s.Do(vm.ShiftRight, early, vm.Imm(vm.Log2(t.Size)))
-		back := s.bytesOf(early)
+		back := bytesOf(s.Code, early)
 		s.Do(vm.Sub, s.slices[0], back)
-		s.body(part{code: s.code, Type: t, mask: new(m.MaskFrom(t, early)), sum: sums[unroll-1], head: &head{s.slices[0], early}})
+		s.body(part{Code: s.Code, Type: t, mask: new(m.MaskFrom(t, early)), sum: sums[unroll-1], head: &head{s.slices[0], early}})
 		for _, slice := range s.slices[1:] {
 			s.Do(vm.Sub, slice, back)
 		}
-		s.advance(t.Bytes(), s.slices...)
-		s.advance(-t.Lanes, n)
+		s.Advance(t.Bytes(), s.slices...)
+		s.Advance(-t.Lanes, n)
 		s.Do(vm.Add, n, early)
 	})
 	s.long(n, sums)
-	s.while(n, vm.GreaterEqual, vm.Imm(t.Lanes), func() {
+	s.While(n, vm.GreaterEqual, vm.Imm(t.Lanes), func() {
 		s.step(t, t.Lanes, sums)
-		s.advance(-t.Lanes, n)
+		s.Advance(-t.Lanes, n)
 		if s.sums {
 			s.rotate(sums)
 		}
@@ -189,34 +189,34 @@ func (s vectorLoop) longMasked(m vm.MaskLoader, n vm.Reg) {
 }
 
 // rotate moves each sum to the place before it, and the first to the end. Their total stays the same, bit for bit.
-func (c *code) rotate(sums []vm.Vec) {
-	first := c.Load(sums[0])
+func (s loop) rotate(sums []vm.Vec) {
+	first := s.Load(sums[0])
 	for i, next := range sums[1:] {
-		c.Set(sums[i], next)
+		s.Set(sums[i], next)
 	}
-	c.Set(sums[len(sums)-1], first)
+	s.Set(sums[len(sums)-1], first)
 }
 
 // step runs the body on that many elements in parts of type t, and moves past them.
-func (s vectorLoop) step(t vm.Type, elements int, sums []vm.Vec) {
+func (s loop) step(t vm.Type, elements int, sums []vm.Vec) {
 	s.parts(t, elements/t.Lanes, sums)
-	s.advance(elements*t.Size, s.slices...)
+	s.Advance(elements*t.Size, s.slices...)
 }
 
 // stepped takes one step for each bit of the length from top down, and returns. If there
 // can be higher bits, bulk takes their elements first. The sum is halved down to the width of each step.
-func (s vectorLoop) stepped(n vm.Reg, top int, bulk func() []vm.Vec) {
+func (s loop) stepped(n vm.Reg, top int, bulk func() []vm.Vec) {
 	var downTo func(bit int) []vm.Vec
 	downTo = func(bit int) []vm.Vec {
 		if bit > top {
 			return bulk()
 		}
-		t := s.full().With(min(bit, s.full().Lanes/2))
+		t := s.Full().With(min(bit, s.Full().Lanes/2))
 		sum := s.newSums(t, 1)
 		higher := func() {
 			sums := downTo(2 * bit)
 			if s.sums {
-				s.Set(sum[0], s.Halve(s.total(sums), t.Lanes))
+				s.Set(sum[0], s.Halve(s.Total(sums), t.Lanes))
 			}
 		}
 		switch {
@@ -224,23 +224,23 @@ func (s vectorLoop) stepped(n vm.Reg, top int, bulk func() []vm.Vec) {
 		case bit == 1: // a branch would cost more than it saves
 			higher()
 		default:
-			s.when(n, vm.GreaterEqual, vm.Imm(2*bit), higher)
+			s.When(n, vm.GreaterEqual, vm.Imm(2*bit), higher)
 		}
-		s.when(n, vm.AnyBits, vm.Imm(bit), func() { s.step(t, bit, sum) })
+		s.When(n, vm.AnyBits, vm.Imm(bit), func() { s.step(t, bit, sum) })
 		return sum
 	}
 	s.exit(downTo(1))
 }
 
 // looped runs the body on each whole vector, moves past them, and returns their sums.
-func (s vectorLoop) looped(n vm.Reg) []vm.Vec {
-	t := s.full()
+func (s loop) looped(n vm.Reg) []vm.Vec {
+	t := s.Full()
 	if !s.sums { // aligning would make a sum depend on the address
-		s.when(n, vm.GreaterEqual, vm.Imm(4*unroll*t.Lanes), func() {
+		s.When(n, vm.GreaterEqual, vm.Imm(4*unroll*t.Lanes), func() {
 			for lanes := 1; lanes < t.Lanes; lanes *= 2 {
-				s.when(s.slices[0], vm.AnyBits, vm.Imm(lanes*t.Size), func() {
+				s.When(s.slices[0], vm.AnyBits, vm.Imm(lanes*t.Size), func() {
 					s.step(t.With(lanes), lanes, s.newSums(t, 1))
-					s.advance(-lanes, n)
+					s.Advance(-lanes, n)
 				})
 			}
 		})
@@ -248,7 +248,7 @@ func (s vectorLoop) looped(n vm.Reg) []vm.Vec {
 	sums := s.newSums(t, unroll)
 	s.long(n, sums)
 	for lanes := unroll * t.Lanes / 2; lanes >= t.Lanes; lanes /= 2 {
-		s.when(n, vm.AnyBits, vm.Imm(lanes), func() { s.step(t, lanes, sums) })
+		s.When(n, vm.AnyBits, vm.Imm(lanes), func() { s.step(t, lanes, sums) })
 	}
 	return sums
 }

@@ -1,4 +1,4 @@
-package describe
+package vector
 
 import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -18,7 +18,7 @@ const (
 // rowsAtOnce is how many rows share the loads of x and one [vm.Machine.Sums].
 const rowsAtOnce = 4
 
-func admitDots(c *code, inGo vm.Label) {
+func admitDots(c *vm.Code, inGo vm.Label) {
 	const most = vm.Imm(rowsAtOnce * abi.PieceLength)
 	columns, elements := c.Int(argColumns), c.Int(argOutLength)
 	c.Branch(columns, vm.Equal, vm.Imm(0), inGo)
@@ -31,7 +31,7 @@ func admitDots(c *code, inGo vm.Label) {
 
 // dotsLoop is the rows that are left, and where their results go.
 type dotsLoop struct {
-	*code
+	*vm.Code
 	row, out, count vm.Reg
 	x, rowBytes     vm.Reg
 }
@@ -43,23 +43,25 @@ type products func(rows []vm.Reg) vm.Vec
 // oneSumVectors is the longest row that has a single sum. Up to there, the next rows hide its latency.
 const oneSumVectors = 12
 
-func dots(c *code) {
-	t, columns := c.full(), c.Int(argColumns)
-	d := dotsLoop{c, c.Int(argRows), c.Int(argOut), c.Int(argOutLength), c.Int(argVector), c.bytesOf(columns)}
+func dots(c *vm.Code) {
+	t, columns := c.Full(), c.Int(argColumns)
+	d := dotsLoop{c, c.Int(argRows), c.Int(argOut), c.Int(argOutLength), c.Int(argVector), bytesOf(c, columns)}
 	masks, ok := c.Machine.(vm.MaskLoader)
 	if !ok {
 		d.byQuarters(d.unmasked)
 		return
 	}
-	for lanes := 32 / c.size; lanes <= t.Lanes; lanes *= 2 {
-		c.when(columns, vm.LessEqual, vm.Imm(lanes), func() { d.inOrder(d.oneVector(masks, t.With(lanes), columns)) })
+	for lanes := 32 / c.FloatSize; lanes <= t.Lanes; lanes *= 2 {
+		c.When(columns, vm.LessEqual, vm.Imm(lanes), func() { d.inOrder(d.oneVector(masks, t.With(lanes), columns)) })
 	}
-	c.when(columns, vm.LessEqual, vm.Imm(oneSumVectors*t.Lanes), func() { d.byQuarters(d.manyVectors(masks, columns, 1)) })
+	c.When(columns, vm.LessEqual, vm.Imm(oneSumVectors*t.Lanes), func() { d.byQuarters(d.manyVectors(masks, columns, 1)) })
 	d.byQuarters(d.manyVectors(masks, columns, 2))
 }
 
 // bytesOf returns the size of n floats.
-func (c *code) bytesOf(n vm.Reg) vm.Reg { return c.compute(n, vm.ShiftLeft, vm.Imm(vm.Log2(c.size))) }
+func bytesOf(c *vm.Code, n vm.Reg) vm.Reg {
+	return c.Compute(n, vm.ShiftLeft, vm.Imm(vm.Log2(c.FloatSize)))
+}
 
 // fourRows returns the next row and three more, each that many bytes after the last.
 func (d dotsLoop) fourRows(apart vm.Reg) []vm.Reg {
@@ -74,15 +76,15 @@ func (d dotsLoop) fourRows(apart vm.Reg) []vm.Reg {
 // read under masks, which come from memory at half the speed unless they are prefetched.
 func (d dotsLoop) inOrder(of products) {
 	const prefetchDistance = 1536
-	d.hotWhile(d.count, vm.GreaterEqual, vm.Imm(rowsAtOnce), func() {
+	d.HotWhile(d.count, vm.GreaterEqual, vm.Imm(rowsAtOnce), func() {
 		rows := d.fourRows(d.rowBytes)
 		for _, row := range rows {
 			d.Prefetch(row.At(prefetchDistance))
 		}
 		d.Store(d.out.At(0), of(rows))
 		d.SetInt(d.row, d.Address(d.row.Indexed(d.rowBytes, rowsAtOnce)))
-		d.advance(rowsAtOnce*d.size, d.out)
-		d.advance(-rowsAtOnce, d.count)
+		d.Advance(rowsAtOnce*d.FloatSize, d.out)
+		d.Advance(-rowsAtOnce, d.count)
 	})
 	d.singly(of)
 }
@@ -90,18 +92,18 @@ func (d dotsLoop) inOrder(of products) {
 // byQuarters takes a row from each quarter of the rows at a time, and returns. The processor
 // then sees four plain streams, which it fetches from the L2 cache up to 1.5 times as fast as neighbouring rows.
 func (d dotsLoop) byQuarters(of products) {
-	quarter := d.compute(d.count, vm.ShiftRight, vm.Imm(vm.Log2(rowsAtOnce)))
-	rows := d.fourRows(d.compute(quarter, vm.Mul, d.rowBytes))
-	lastOut := d.Address(d.out.Indexed(d.compute(quarter, vm.Mul, vm.Imm(rowsAtOnce-1)), d.size))
-	d.hotWhile(d.count, vm.GreaterEqual, vm.Imm(rowsAtOnce), func() {
+	quarter := d.Compute(d.count, vm.ShiftRight, vm.Imm(vm.Log2(rowsAtOnce)))
+	rows := d.fourRows(d.Compute(quarter, vm.Mul, d.rowBytes))
+	lastOut := d.Address(d.out.Indexed(d.Compute(quarter, vm.Mul, vm.Imm(rowsAtOnce-1)), d.FloatSize))
+	d.HotWhile(d.count, vm.GreaterEqual, vm.Imm(rowsAtOnce), func() {
 		results := of(rows)
-		second := d.Address(d.out.Indexed(quarter, d.size))
-		d.Scatter([4]vm.Mem{d.out.At(0), second.At(0), second.Indexed(quarter, d.size), lastOut.At(0)}, results)
+		second := d.Address(d.out.Indexed(quarter, d.FloatSize))
+		d.Scatter([4]vm.Mem{d.out.At(0), second.At(0), second.Indexed(quarter, d.FloatSize), lastOut.At(0)}, results)
 		for _, row := range rows {
 			d.Do(vm.Add, row, d.rowBytes)
 		}
-		d.advance(d.size, d.out, lastOut)
-		d.advance(-rowsAtOnce, d.count)
+		d.Advance(d.FloatSize, d.out, lastOut)
+		d.Advance(-rowsAtOnce, d.count)
 	})
 	d.row, d.out = rows[rowsAtOnce-1], lastOut
 	d.singly(of)
@@ -109,11 +111,11 @@ func (d dotsLoop) byQuarters(of products) {
 
 // singly takes the rows that are left one at a time, and returns.
 func (d dotsLoop) singly(of products) {
-	d.while(d.count, vm.Greater, vm.Imm(0), func() {
+	d.While(d.count, vm.Greater, vm.Imm(0), func() {
 		d.Store(d.out.At(0), of([]vm.Reg{d.row}).First(1))
 		d.Do(vm.Add, d.row, d.rowBytes)
-		d.advance(d.size, d.out)
-		d.advance(-1, d.count)
+		d.Advance(d.FloatSize, d.out)
+		d.Advance(-1, d.count)
 	})
 	d.Return()
 }
@@ -123,7 +125,7 @@ func (d dotsLoop) oneVector(m vm.MaskLoader, t vm.Type, columns vm.Reg) products
 	mask := m.MaskFirst(t, columns)
 	x := m.Pick(t.At(d.x.At(0)), mask)
 	return func(rows []vm.Reg) vm.Vec {
-		sums := d.zeros(t, len(rows)) // the plain loop also starts at +0
+		sums := d.Zeros(t, len(rows)) // the plain loop also starts at +0
 		for i, row := range rows {
 			d.MulAdd(sums[i], x, m.Pick(t.At(row.At(0)), mask))
 		}
@@ -134,14 +136,14 @@ func (d dotsLoop) oneVector(m vm.MaskLoader, t vm.Type, columns vm.Reg) products
 // manyVectors is for longer rows, whose vectors take that many turns, each with a sum of its
 // own. The last vector ends where the row does, less the lanes that the one before it has had.
 func (d dotsLoop) manyVectors(m vm.MaskLoader, columns vm.Reg, turns int) products {
-	t := d.full()
-	mask := m.MaskFrom(t, d.compute(d.compute(vm.Imm(0), vm.Sub, columns), vm.And, vm.Imm(t.Lanes-1)))
-	lastAt := d.compute(d.rowBytes, vm.Add, vm.Imm(-t.Bytes()))
+	t := d.Full()
+	mask := m.MaskFrom(t, d.Compute(d.Compute(vm.Imm(0), vm.Sub, columns), vm.And, vm.Imm(t.Lanes-1)))
+	lastAt := d.Compute(d.rowBytes, vm.Add, vm.Imm(-t.Bytes()))
 	last := func(row vm.Reg) vm.Vec { return m.Pick(d.Load(t.At(row.Indexed(lastAt, 1))), mask) }
 	x := last(d.x)
 	return func(rows []vm.Reg) vm.Vec {
-		sums, at, done := d.zeros(t, turns*len(rows)), d.Int(vm.Imm(0)), d.newLabel("done")
-		d.repeat(at, vm.Less, lastAt, func() {
+		sums, at, done := d.Zeros(t, turns*len(rows)), d.Int(vm.Imm(0)), d.NewLabel("done")
+		d.Repeat(at, vm.Less, lastAt, func() {
 			for turn := range turns {
 				if turn > 0 {
 					d.Branch(at, vm.GreaterEqual, lastAt, done)
@@ -167,7 +169,7 @@ func (d dotsLoop) step(sums []vm.Vec, rows []vm.Reg, at vm.Reg) {
 	for i, row := range rows {
 		d.MulAdd(sums[i], x, t.At(row.Indexed(at, 1)))
 	}
-	d.advance(t.Bytes(), at)
+	d.Advance(t.Bytes(), at)
 }
 
 // four returns four elements as they are, or one four times.
@@ -180,21 +182,21 @@ func four[E any](s []E) (all [4]E) {
 
 // unmasked takes whole vectors, then half of one, then a column at a time.
 func (d dotsLoop) unmasked(rows []vm.Reg) vm.Vec {
-	t := d.full()
-	sums, at := d.zeros(t, len(rows)), d.Int(vm.Imm(0))
-	d.while(at, vm.Less, d.compute(d.rowBytes, vm.And, vm.Imm(-t.Bytes())), func() { d.step(sums, rows, at) })
+	t := d.Full()
+	sums, at := d.Zeros(t, len(rows)), d.Int(vm.Imm(0))
+	d.While(at, vm.Less, d.Compute(d.rowBytes, vm.And, vm.Imm(-t.Bytes())), func() { d.step(sums, rows, at) })
 	for i := range sums {
 		sums[i] = d.Halve(sums[i], t.Lanes/2)
 	}
-	d.when(d.rowBytes, vm.AnyBits, vm.Imm(t.Bytes()/2), func() { d.step(sums, rows, at) })
+	d.When(d.rowBytes, vm.AnyBits, vm.Imm(t.Bytes()/2), func() { d.step(sums, rows, at) })
 	results := d.Sums(four(sums))
-	d.while(at, vm.Less, d.rowBytes, func() {
+	d.While(at, vm.Less, d.rowBytes, func() {
 		var column []vm.Mem
 		for _, row := range rows {
 			column = append(column, row.Indexed(at, 1))
 		}
-		d.MulAdd(results, d.Broadcast(results.Type, d.x.Indexed(at, 1)), d.Gather(d.size, four(column)))
-		d.advance(d.size, at)
+		d.MulAdd(results, d.Broadcast(results.Type, d.x.Indexed(at, 1)), d.Gather(d.FloatSize, four(column)))
+		d.Advance(d.FloatSize, at)
 	})
 	return results
 }

@@ -1,4 +1,4 @@
-package describe
+package rows
 
 import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -7,15 +7,15 @@ import (
 
 // decoder turns blocks of dense values into the precision of the weights.
 type decoder struct {
-	*rows
+	*kernel
 	upperHalves vm.Vec // the mask for bfloat16
 }
 
 // newDecoder loads what decoding needs, before a loop.
-func (r *rows) newDecoder() decoder {
-	d := decoder{rows: r}
-	if r.format.Values == abi.BFloat16 {
-		d.upperHalves = r.Load(r.Full(4).With(r.full().Lanes).Pattern(0xffff0000))
+func (k *kernel) newDecoder() decoder {
+	d := decoder{kernel: k}
+	if k.format.Values == abi.BFloat16 {
+		d.upperHalves = k.Load(k.Widest(4).With(k.Full().Lanes).Pattern(0xffff0000))
 	}
 	return d
 }
@@ -23,7 +23,7 @@ func (r *rows) newDecoder() decoder {
 // decode returns a full vector of the values of a block, from that column on.
 func (d decoder) decode(block vm.Mem, column int) vm.Vec {
 	if d.format.Values != abi.BFloat16 {
-		return d.floats(d.full().Lanes, block.Plus(column*d.floatBytes()))
+		return d.floats(d.Full().Lanes, block.Plus(column*d.floatBytes()))
 	}
 	const words = 16
 	v := d.upperHalves.At(block.Plus(column % words * 4))
@@ -32,24 +32,8 @@ func (d decoder) decode(block vm.Mem, column int) vm.Vec {
 	} else {
 		v = d.Bitwise(vm.BitAnd, d.upperHalves, v)
 	}
-	if v.Size < d.size {
+	if v.Size < d.FloatSize {
 		v = d.Widen(v)
 	}
 	return v
-}
-
-// reused keeps v in a register if it has several uses.
-func (c *code) reused(v vm.Vec, several bool) vm.Vec {
-	if several {
-		return c.held(v)
-	}
-	return v
-}
-
-// addProduct does sum += a·b, with the one that may be in memory where the instruction can read it.
-func (c *code) addProduct(sum, a, b vm.Vec) {
-	if b.InRegister() {
-		a, b = b, a
-	}
-	c.MulAdd(sum, a, b)
 }

@@ -1,4 +1,4 @@
-package describe
+package rows
 
 import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -6,7 +6,7 @@ import (
 )
 
 // dense is rows of whole blocks, all of one length.
-type dense struct{ *rows }
+type dense struct{ *kernel }
 
 // start turns the number of a row into its address.
 func (d dense) start(number vm.Reg) vm.Reg {
@@ -35,7 +35,7 @@ func (b batchedDense) dot() vm.Vec {
 // axpy has no prefetches in its loop, which would slow a batch whose rows have just been read.
 // For other rows it asks for the start of the far one, and leaves the rest of that to the hardware.
 func (b batchedDense) axpy(gain vm.Vec) {
-	b.when(b.phase, vm.NotEqual, vm.Imm(applyAtOnce), func() {
+	b.When(b.phase, vm.NotEqual, vm.Imm(applyAtOnce), func() {
 		b.prefetchStart(b.start(b.later(b.field("Far"))), vm.Imm(burstBytes))
 	})
 	b.newPass(2).withUpdate(b.start(b.present()), gain).run()
@@ -69,11 +69,11 @@ func (d dense) prefetchRows() *prefetcher {
 
 // prefetchStart prefetches up to that many bytes of a row at once. It overwrites the row's address.
 func (d dense) prefetchStart(row vm.Reg, bytes vm.Operand) {
-	end := d.compute(bytes, vm.Min, d.field("Stride"))
+	end := d.Compute(bytes, vm.Min, d.field("Stride"))
 	d.Do(vm.Add, end, row)
-	d.repeat(row, vm.Less, end, func() {
+	d.Repeat(row, vm.Less, end, func() {
 		d.Prefetch(row.At(0))
-		d.advance(abi.LineBytes, row)
+		d.Advance(abi.LineBytes, row)
 	})
 }
 
@@ -83,7 +83,7 @@ func (d dense) prefetchWithin(next vm.Reg) *prefetcher {
 	then := d.later(vm.Imm(2 * abi.DrawBytes))
 	d.Prefetch(d.labelOf(then))
 	ahead := func(turn string) vm.Reg {
-		at := d.compute(next, vm.Add, d.field("Stride"))
+		at := d.Compute(next, vm.Add, d.field("Stride"))
 		d.Do(vm.Sub, at, d.field(turn))
 		return at
 	}
@@ -92,46 +92,46 @@ func (d dense) prefetchWithin(next vm.Reg) *prefetcher {
 
 // eachBlock runs body on the dense blocks of a row, count at a time from the offset
 // at. The turns of a prefetcher must be multiples of unroll blocks.
-func (r *rows) eachBlock(unroll int, f *prefetcher, body func(at vm.Reg, count int)) {
+func (k *kernel) eachBlock(unroll int, f *prefetcher, body func(at vm.Reg, count int)) {
 	const bytes = abi.LineBytes // in a block
-	at := r.Int(vm.Imm(0))
+	at := k.Int(vm.Imm(0))
 	until := func(end vm.Operand, count int) {
-		loop := r.while
+		loop := k.While
 		switch {
-		case r.format.Sparse(): // a head that is there at all has a block
-			loop = r.repeat
+		case k.format.Sparse(): // a head that is there at all has a block
+			loop = k.Repeat
 		case count == unroll:
-			loop = r.hotWhile
+			loop = k.HotWhile
 		}
 		loop(at, vm.Less, end, func() {
 			for block := 0; f != nil && block < count; block++ {
-				r.Prefetch(f.far.Indexed(at, 1).Plus(block * bytes))
-				r.Prefetch(f.near.Indexed(at, 1).Plus(block * bytes))
+				k.Prefetch(f.far.Indexed(at, 1).Plus(block * bytes))
+				k.Prefetch(f.near.Indexed(at, 1).Plus(block * bytes))
 			}
 			body(at, count)
-			r.advance(count*bytes, at)
+			k.Advance(count*bytes, at)
 		})
 	}
-	whole := func() vm.Reg { return r.compute(r.field("DenseBytes"), vm.And, vm.Imm(-unroll*bytes)) }
+	whole := func() vm.Reg { return k.Compute(k.field("DenseBytes"), vm.And, vm.Imm(-unroll*bytes)) }
 	switch {
 	case f != nil && f.then != nil:
 		// One loop runs three times: up to the far turn, up to the near turn, and to the end.
-		end, turns, loop := r.Int(r.field("FarTurn")), r.Int(vm.Imm(0)), r.newLabel("turn")
+		end, turns, loop := k.Int(k.field("FarTurn")), k.Int(vm.Imm(0)), k.NewLabel("turn")
 		turn := func(prefetch vm.Reg, nextEnd vm.Operand) {
-			r.SetInt(prefetch, r.compute(*f.then, vm.Sub, at))
-			r.SetInt(end, nextEnd)
-			r.Jump(loop)
+			k.SetInt(prefetch, k.Compute(*f.then, vm.Sub, at))
+			k.SetInt(end, nextEnd)
+			k.Jump(loop)
 		}
-		r.Mark(loop)
+		k.Mark(loop)
 		until(end, unroll)
-		r.advance(1, turns)
-		r.when(turns, vm.Equal, vm.Imm(1), func() { turn(f.far, r.field("NearTurn")) })
-		r.when(turns, vm.Equal, vm.Imm(2), func() { turn(f.near, whole()) })
+		k.Advance(1, turns)
+		k.When(turns, vm.Equal, vm.Imm(1), func() { turn(f.far, k.field("NearTurn")) })
+		k.When(turns, vm.Equal, vm.Imm(2), func() { turn(f.near, whole()) })
 		if unroll == 1 {
 			return
 		}
 	case unroll > 1:
 		until(whole(), unroll)
 	}
-	until(r.field("DenseBytes"), 1)
+	until(k.field("DenseBytes"), 1)
 }

@@ -1,4 +1,4 @@
-package describe
+package rows
 
 import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -7,12 +7,12 @@ import (
 
 // sparse is rows of a dense head and a tail of indices and values. The lanes of the
 // tail's weights are interleaved by column, so that one load serves them all.
-type sparse struct{ *rows }
+type sparse struct{ *kernel }
 
 // withOffsets runs body, with their address, if rows are found through a table of offsets.
 func (s sparse) withOffsets(body func(offsets vm.Reg)) {
 	offsets := s.Int(s.field("Offsets"))
-	s.when(offsets, vm.NotEqual, vm.Imm(0), func() { body(offsets) })
+	s.When(offsets, vm.NotEqual, vm.Imm(0), func() { body(offsets) })
 }
 
 // locate turns the numbers of rows into their addresses, in place.
@@ -35,9 +35,9 @@ func (s sparse) address(number vm.Reg) vm.Reg {
 
 // extent returns where a row starts, and the last word before the next one in memory.
 func (s sparse) extent(number vm.Reg) (start, last vm.Reg) {
-	last = s.compute(number, vm.Add, vm.Imm(1))
+	last = s.Compute(number, vm.Add, vm.Imm(1))
 	s.locate(number, last)
-	s.advance(-4, last)
+	s.Advance(-4, last)
 	return number, last
 }
 
@@ -46,11 +46,11 @@ func (s sparse) presentRow() vm.Reg { return s.address(s.present()) }
 func (s sparse) label() vm.Mem { return s.presentRow().At(s.format.LabelOffset()) }
 
 // head returns the address of the head of a row.
-func (s sparse) head(row vm.Reg) vm.Reg { return s.compute(row, vm.Add, vm.Imm(s.format.HeadOffset())) }
+func (s sparse) head(row vm.Reg) vm.Reg { return s.Compute(row, vm.Add, vm.Imm(s.format.HeadOffset())) }
 
 // withHead runs body if rows have a head.
 func (s sparse) withHead(body func()) {
-	s.when(s.field("DenseBytes"), vm.NotEqual, vm.Imm(0), body)
+	s.When(s.field("DenseBytes"), vm.NotEqual, vm.Imm(0), body)
 }
 
 // headProducts returns the product of the head of a row with each model.
@@ -69,7 +69,7 @@ func (s sparse) tail(row vm.Reg) tail {
 	indexEnd := s.Address(row.Indexed(count, int(s.format.IndexBytes)).Plus(s.format.HeadOffset()))
 	s.Do(vm.Add, indexEnd, s.field("DenseBytes"))
 	valueEnd := s.Address(indexEnd.Indexed(count, s.floatBytes()))
-	return tail{indexEnd, valueEnd, s.compute(vm.Imm(0), vm.Sub, count)}
+	return tail{indexEnd, valueEnd, s.Compute(vm.Imm(0), vm.Sub, count)}
 }
 
 // places returns where the weights are of the group of indices at an address. It takes
@@ -114,12 +114,12 @@ func (s sparse) spans(t tail, most int, ahead *vm.Reg, body func(span)) {
 		body(span{groups, func(group int) [groupLength]vm.Mem {
 			return s.places(t.indexEnd.Indexed(t.at, indexBytes).Plus(group*groupLength*indexBytes), weights)
 		}, t.valueEnd.Indexed(t.at, s.floatBytes())})
-		s.advance(groups*groupLength, t.at)
+		s.Advance(groups*groupLength, t.at)
 	}
 	if most > 1 {
-		s.when(t.at, vm.AnyBits, vm.Imm(groupLength), func() { take(1) })
+		s.When(t.at, vm.AnyBits, vm.Imm(groupLength), func() { take(1) })
 	}
-	s.hotWhile(t.at, vm.Less, vm.Imm(0), func() {
+	s.HotWhile(t.at, vm.Less, vm.Imm(0), func() {
 		if ahead != nil {
 			s.prefetchAlong(*ahead, most*groupLength*s.format.ElementBytes())
 		}
@@ -129,7 +129,7 @@ func (s sparse) spans(t tail, most int, ahead *vm.Reg, body func(span)) {
 
 // widest returns how many groups of weights one vector should hold.
 func (s sparse) widest() int {
-	if _, joins := s.Machine.(vm.Joiner); joins && s.size == 4 && s.lanes == abi.OneModel {
+	if _, joins := s.Machine.(vm.Joiner); joins && s.FloatSize == 4 && s.lanes == abi.OneModel {
 		return 2
 	}
 	return 1
@@ -137,9 +137,9 @@ func (s sparse) widest() int {
 
 // gatherSpan loads the first lane's weights of a span.
 func (s sparse) gatherSpan(p span) vm.Vec {
-	w := s.Gather(s.size, p.weights(0))
+	w := s.Gather(s.FloatSize, p.weights(0))
 	if p.groups == 2 {
-		w = s.Machine.(vm.Joiner).Join(w, s.Gather(s.size, p.weights(1)))
+		w = s.Machine.(vm.Joiner).Join(w, s.Gather(s.FloatSize, p.weights(1)))
 	}
 	return w
 }
@@ -149,13 +149,13 @@ func (s sparse) gather(t tail, ahead *vm.Reg) vm.Vec {
 	if s.lanes != abi.FourModels {
 		return s.gatherOne(t, ahead, s.Zero(s.spanType()), false)
 	}
-	sums := s.zeros(s.perLane, groupLength)
+	sums := s.Zeros(s.perLane, groupLength)
 	s.spans(t, 1, ahead, func(p span) {
 		for i, at := range p.weights(0) {
 			s.MulAdd(sums[i], s.forLanes(p.values.Plus(i*s.floatBytes())), s.perLane.At(at))
 		}
 	})
-	return s.total(sums)
+	return s.Total(sums)
 }
 
 // spanType returns the vector for the weights of the widest span.
@@ -184,7 +184,7 @@ func (s sparse) scratch(t tail, keep bool) *vm.Mem {
 	if !keep {
 		return nil
 	}
-	return new(s.Int(s.field("Scratch")).Indexed(t.at, s.size))
+	return new(s.Int(s.field("Scratch")).Indexed(t.at, s.FloatSize))
 }
 
 // scatter adds a tail times its gain to each lane. Weights that were kept need not be gathered again.
@@ -192,7 +192,7 @@ func (s sparse) scatter(t tail, ahead *vm.Reg, gain vm.Vec, keep bool) {
 	if s.lanes != abi.OneModel {
 		s.spans(t, 1, ahead, func(p span) {
 			for i, at := range p.weights(0) {
-				s.Store(at, s.mulAdd(gain, s.forLanes(p.values.Plus(i*s.floatBytes())), s.perLane.At(at)))
+				s.Store(at, s.FMA(gain, s.forLanes(p.values.Plus(i*s.floatBytes())), s.perLane.At(at)))
 			}
 		})
 		return
@@ -235,7 +235,7 @@ func (b batchedSparse) axpy(gain vm.Vec) {
 // finish prefetches while the gain is being computed.
 func (b batchedSparse) finish() {
 	b.SetInt(b.ahead, b.presentRow())
-	b.when(b.phase, vm.NotEqual, vm.Imm(applyAtOnce), func() {
+	b.When(b.phase, vm.NotEqual, vm.Imm(applyAtOnce), func() {
 		b.prefetchRow(b.ahead)
 		b.prefetchWeights()
 	})
@@ -245,10 +245,10 @@ func (s sparse) read() {
 	ahead := s.presentRow()
 	s.prefetchRow(ahead)
 	line, last := s.extent(s.present())
-	s.repeat(line, vm.Less, last, func() {
+	s.Repeat(line, vm.Less, last, func() {
 		s.prefetchAlong(ahead, abi.LineBytes)
 		s.Uint(4, line.At(0))
-		s.advance(abi.LineBytes, line)
+		s.Advance(abi.LineBytes, line)
 	})
 	s.Uint(4, last.At(0))
 }

@@ -1,4 +1,4 @@
-package describe
+package rows
 
 import (
 	"math"
@@ -17,26 +17,26 @@ type margin struct {
 type correction struct{ gain, overlap vm.Vec }
 
 // everyLane gives the lane of a sum the margin of its model.
-func (r *rows) everyLane(v vm.Vec) vm.Vec {
-	if v.Lanes < r.perLane.Lanes {
-		return r.Load(r.Spread(r.perLane, v, 0))
+func (k *kernel) everyLane(v vm.Vec) vm.Vec {
+	if v.Lanes < k.perLane.Lanes {
+		return k.Load(k.Spread(k.perLane, v, 0))
 	}
 	return v
 }
 
 // times returns factor·m. The gain of a correction is the last to be known, so it comes in last.
-func (r *rows) times(factor vm.Vec, m margin) vm.Vec {
+func (k *kernel) times(factor vm.Vec, m margin) vm.Vec {
 	factor = factor.First(m.dot.Lanes)
-	product := r.Mul(factor, m.dot)
+	product := k.Mul(factor, m.dot)
 	if c := m.correction; c != nil {
-		r.MulAdd(product, c.gain, r.Mul(factor, c.overlap))
+		k.MulAdd(product, c.gain, k.Mul(factor, c.overlap))
 	}
-	return r.everyLane(product)
+	return k.everyLane(product)
 }
 
 // derivative finds gains. It keeps as many of its constants in registers as there is room for.
 type derivative struct {
-	*rows
+	*kernel
 	scale, rate vm.Vec // the terms, if the kernel has a table
 
 	signBit, rounder, lowest, highest vm.Vec
@@ -45,39 +45,39 @@ type derivative struct {
 }
 
 // newDerivative loads constants, before a loop that needs that many registers besides.
-func (r *rows) newDerivative(busy int, table bool) derivative {
-	t, spare := r.perLane, r.Registers()-busy
+func (k *kernel) newDerivative(busy int, table bool) derivative {
+	t, spare := k.perLane, k.Registers()-busy
 	hold := func(v vm.Vec) vm.Vec {
 		spare--
 		if spare < 0 {
 			return v
 		}
-		return r.Load(v)
+		return k.Load(v)
 	}
-	d, bias, degree := derivative{rows: r, fractionBits: 23}, 127.0, 3 // the approximant is within 7·10⁻⁹
+	d, bias, degree := derivative{kernel: k, fractionBits: 23}, 127.0, 3 // the approximant is within 7·10⁻⁹
 	if t.Size == 8 {
 		d.fractionBits, bias, degree = 52, 1023, 6 // within 2·10⁻¹⁹
 	}
 	// Adding the rounder to x leaves its nearest integer n, plus the bias, in the low bits.
 	rounder := math.Ldexp(1.5, d.fractionBits) + bias
 	d.rounder = hold(t.Constant(rounder))
-	for k, coefficient := 0, 1.0; k <= degree; k++ {
+	for i, coefficient := 0, 1.0; i <= degree; i++ {
 		d.coefficients = append(d.coefficients, hold(t.Constant(coefficient)))
-		coefficient *= math.Ln2 * float64(degree-k) / float64((2*degree-k)*(k+1))
+		coefficient *= math.Ln2 * float64(degree-i) / float64((2*degree-i)*(i+1))
 	}
 	// At the highest n, 2^n is +Inf; at the lowest, 1 + 2^n is 1.
 	d.lowest, d.highest = hold(t.Constant(rounder-64)), hold(t.Constant(rounder+bias+1))
 	d.signBit = hold(t.Constant(math.Copysign(0, -1)))
 	if table && spare >= 2 {
-		terms := r.Int(r.field("Terms"))
-		d.scale, d.rate = hold(r.term(terms, abi.Scale)), hold(r.term(terms, abi.Rate))
+		terms := k.Int(k.field("Terms"))
+		d.scale, d.rate = hold(k.term(terms, abi.Scale)), hold(k.term(terms, abi.Rate))
 	}
 	return d
 }
 
 // term returns one of the terms at an address, for every lane.
-func (r *rows) term(terms vm.Reg, which abi.Term) vm.Vec {
-	return r.perLane.At(terms.At(int(which) * abi.MaxLanes * r.size))
+func (k *kernel) term(terms vm.Reg, which abi.Term) vm.Vec {
+	return k.perLane.At(terms.At(int(which) * abi.MaxLanes * k.FloatSize))
 }
 
 // gain returns the gain of the update at a place in the table, as [abi.Term] defines it.
@@ -94,12 +94,12 @@ func (d derivative) gain(table vm.Reg, label vm.Mem, m margin) vm.Vec {
 // gainAt turns rate into −rate·ℓ'(scale·m, label), and returns it; binaryScale is scale·log₂e. What does
 // not depend on the margin is computed apart from it, since the next step waits for this one.
 func (d derivative) gainAt(label, scale, binaryScale, rate vm.Vec, m margin) vm.Vec {
-	d.either(d.field("Logistic"), vm.Equal, vm.Imm(0), func() {
+	d.Either(d.field("Logistic"), vm.Equal, vm.Imm(0), func() {
 		terms := d.Int(d.field("Terms"))
 		term := func(which abi.Term) vm.Vec { return d.term(terms, which) }
 		sign := d.Bitwise(vm.BitAnd, label, term(abi.SignMask))
 		y := d.Bitwise(vm.BitOr, d.Bitwise(vm.BitAnd, label, term(abi.LabelMask)), term(abi.LabelBits))
-		line := d.mulAdd(d.Bitwise(vm.BitXor, sign, term(abi.RampGain)), d.Sub(y, d.times(scale, m)), term(abi.RampBias))
+		line := d.FMA(d.Bitwise(vm.BitXor, sign, term(abi.RampGain)), d.Sub(y, d.times(scale, m)), term(abi.RampBias))
 		d.Set(rate, d.Mul(d.Bitwise(vm.BitXor, rate, sign), d.clamp(line, term(abi.RampLow), term(abi.RampHigh))))
 	}, func() {
 		sign := d.Bitwise(vm.BitAnd, label, d.signBit)
@@ -108,6 +108,9 @@ func (d derivative) gainAt(label, scale, binaryScale, rate vm.Vec, m margin) vm.
 	})
 	return rate
 }
+
+// clamp limits v to [low, high], and keeps a NaN.
+func (d derivative) clamp(v, low, high vm.Vec) vm.Vec { return d.AtMost(d.AtLeast(v, low), high) }
 
 // overOnePlusPower returns a/(1 + 2^x) for a finite x, to a few units in the last place.
 //
@@ -143,20 +146,20 @@ func (d derivative) polynomials(x vm.Vec) (plus, minus vm.Vec) {
 }
 
 // plusAndMinus returns a + x·b and a − x·b.
-func (c *code) plusAndMinus(a, x, b vm.Vec) (plus, minus vm.Vec) {
-	minus = c.Load(a)
-	c.MulSub(minus, x, b)
-	return c.mulAdd(x, b, a), minus
+func (d derivative) plusAndMinus(a, x, b vm.Vec) (plus, minus vm.Vec) {
+	minus = d.Load(a)
+	d.MulSub(minus, x, b)
+	return d.FMA(x, b, a), minus
 }
 
 // estrin returns Σ coefficients[k]·x^k for up to four coefficients, by Estrin's scheme.
-func (c *code) estrin(coefficients []vm.Vec, x vm.Vec) vm.Vec {
+func (d derivative) estrin(coefficients []vm.Vec, x vm.Vec) vm.Vec {
 	switch len(coefficients) {
 	case 1:
 		return coefficients[0]
 	case 2:
-		return c.mulAdd(x, coefficients[1], coefficients[0])
+		return d.FMA(x, coefficients[1], coefficients[0])
 	default:
-		return c.mulAdd(c.Mul(x, x), c.estrin(coefficients[2:], x), c.estrin(coefficients[:2], x))
+		return d.FMA(d.Mul(x, x), d.estrin(coefficients[2:], x), d.estrin(coefficients[:2], x))
 	}
 }

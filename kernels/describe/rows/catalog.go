@@ -1,4 +1,4 @@
-package describe
+package rows
 
 import (
 	"fmt"
@@ -7,9 +7,9 @@ import (
 	"github.com/simdsgd/simdsgd/kernels/vm"
 )
 
-var rowKernels = [abi.KernelCount]struct {
+var kernels = [abi.KernelCount]struct {
 	name     string
-	describe func(*rows)
+	describe func(*kernel)
 }{
 	abi.Batch:      {"batch", batchSteps},
 	abi.Lookahead:  {"lookahead", lookaheadSteps},
@@ -20,26 +20,26 @@ var rowKernels = [abi.KernelCount]struct {
 	abi.OneExample: {"example", oneExample},
 }
 
-// RowFunction is one function on rows, and the key by which Go asks for it.
-type RowFunction struct {
+// Function is one function on rows, and the key by which Go asks for it.
+type Function struct {
 	vm.Function
 	Key int
 }
 
-// Rows describes every variant that exists of the kernels on rows, for targets.
+// Describe describes every variant that exists of the kernels on rows, for targets.
 // It returns their functions, by the name of the Go function that chooses among them.
-func Rows(targets []vm.Target) map[string][]RowFunction {
-	functions := map[string][]RowFunction{}
+func Describe(targets []vm.Target) map[string][]Function {
+	functions := map[string][]Function{}
 	for _, t := range targets {
 		for _, v := range variants(t.ISA) {
-			f := vm.Function{Name: functionName(v, t), Params: params("*c")}
+			f := vm.Function{Name: functionName(v, t), Params: vm.Params("*c")}
 			chooser, key := "run", v.Key()
 			if v.Kernel == abi.OneExample {
 				chooser, key = "runExample", abi.ExampleKey(v.ISA, v.Format.Sparse(), v.Format.Values, v.Weights)
 			}
-			functions[chooser] = append(functions[chooser], RowFunction{f, key})
+			functions[chooser] = append(functions[chooser], Function{f, key})
 			t.Machine.Begin(f)
-			rowKernels[v.Kernel].describe(newRows(t.Machine, v))
+			kernels[v.Kernel].describe(newKernel(t.Machine, v))
 			t.Machine.Return()
 		}
 	}
@@ -69,7 +69,7 @@ func functionName(v abi.Variant, t vm.Target) string {
 	if v.Format.Sparse() {
 		layout = fmt.Sprint("Sparse", 8*v.Format.IndexBytes)
 	}
-	name := rowKernels[v.Kernel].name + layout + v.Format.Values.String() + t.Name
+	name := kernels[v.Kernel].name + layout + v.Format.Values.String() + t.Name
 	if v.Kernel != abi.Read && v.Weights.FloatBytes() > v.Format.Values.FloatBytes() {
 		name += "Wide"
 	}

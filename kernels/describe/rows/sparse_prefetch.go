@@ -1,4 +1,4 @@
-package describe
+package rows
 
 import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -21,8 +21,8 @@ const (
 // If the far row is too long for a burst, it moves ahead there, for the next loop to prefetch at
 // its own pace. Otherwise ahead stays on the present row, which is in the cache already.
 func (s sparse) prefetchRow(ahead vm.Reg) {
-	far := s.compute(s.draw, vm.Add, s.field("Far"))
-	s.when(s.draw, vm.NoBits, vm.Imm((pageRows-1)*abi.DrawBytes), func() {
+	far := s.Compute(s.draw, vm.Add, s.field("Far"))
+	s.When(s.draw, vm.NoBits, vm.Imm((pageRows-1)*abi.DrawBytes), func() {
 		s.withRows(far, 1, func(numbers []vm.Reg) {
 			s.locate(numbers...)
 			for _, row := range numbers {
@@ -37,13 +37,13 @@ func (s sparse) prefetchRow(ahead vm.Reg) {
 			})
 		})
 	})
-	s.when(far, vm.LessEqual, s.field("Horizon"), func() { s.prefetchLines(s.Uint(abi.DrawBytes, far.At(0)), ahead) })
+	s.When(far, vm.LessEqual, s.field("Horizon"), func() { s.prefetchLines(s.Uint(abi.DrawBytes, far.At(0)), ahead) })
 }
 
 // withRows runs body on the numbers of pageRows rows, drawn so many times that many after a draw, if they are known.
 func (s sparse) withRows(draw vm.Reg, times int, body func(numbers []vm.Reg)) {
-	last := s.compute(draw, vm.Add, vm.Imm(((times+1)*pageRows-1)*abi.DrawBytes))
-	s.when(last, vm.LessEqual, s.field("Horizon"), func() {
+	last := s.Compute(draw, vm.Add, vm.Imm(((times+1)*pageRows-1)*abi.DrawBytes))
+	s.When(last, vm.LessEqual, s.field("Horizon"), func() {
 		var numbers []vm.Reg
 		for i := range pageRows {
 			numbers = append(numbers, s.Uint(abi.DrawBytes, draw.At((times*pageRows+i)*abi.DrawBytes)))
@@ -54,19 +54,19 @@ func (s sparse) withRows(draw vm.Reg, times int, body func(numbers []vm.Reg)) {
 
 func (s sparse) prefetchLines(number, ahead vm.Reg) {
 	line, last := s.extent(number)
-	limit := s.compute(line, vm.Add, vm.Imm(burstBytes))
-	s.when(last, vm.Greater, limit, func() {
+	limit := s.Compute(line, vm.Add, vm.Imm(burstBytes))
+	s.When(last, vm.Greater, limit, func() {
 		s.SetInt(last, limit)
 		s.SetInt(ahead, line)
 	})
-	s.repeat(line, vm.Less, last, func() {
+	s.Repeat(line, vm.Less, last, func() {
 		s.Prefetch(line.At(0))
 		for i := 1; i < burstLines; i++ {
-			at := s.compute(line, vm.Add, vm.Imm(i*abi.LineBytes))
+			at := s.Compute(line, vm.Add, vm.Imm(i*abi.LineBytes))
 			s.Do(vm.Min, at, last)
 			s.Prefetch(at.At(0))
 		}
-		s.advance(burstLines*abi.LineBytes, line)
+		s.Advance(burstLines*abi.LineBytes, line)
 	})
 	s.Prefetch(last.At(0))
 }
@@ -76,7 +76,7 @@ func (s sparse) prefetchAlong(ahead vm.Reg, bytes int) {
 	for at := 0; at < bytes; at += abi.LineBytes {
 		s.Prefetch(ahead.At(at))
 	}
-	s.advance(bytes, ahead)
+	s.Advance(bytes, ahead)
 }
 
 // prefetchWeights prefetches the first weights of the near row's tail, which are the least often used.
@@ -85,16 +85,16 @@ func (s sparse) prefetchWeights() {
 		return
 	}
 	count := s.Int(s.field("ColdElements"))
-	s.when(count, vm.NotEqual, vm.Imm(0), func() {
+	s.When(count, vm.NotEqual, vm.Imm(0), func() {
 		row := s.address(s.later(s.field("Near")))
 		s.Do(vm.Min, count, s.Uint(4, row.At(0)))
-		indices, weights := s.compute(s.head(row), vm.Add, s.field("DenseBytes")), s.Int(s.field("Weights"))
-		s.while(count, vm.Greater, vm.Imm(0), func() {
+		indices, weights := s.Compute(s.head(row), vm.Add, s.field("DenseBytes")), s.Int(s.field("Weights"))
+		s.While(count, vm.Greater, vm.Imm(0), func() {
 			for _, at := range s.places(indices.At(0), weights) {
 				s.Prefetch(at)
 			}
-			s.advance(groupLength*int(s.format.IndexBytes), indices)
-			s.advance(-groupLength, count)
+			s.Advance(groupLength*int(s.format.IndexBytes), indices)
+			s.Advance(-groupLength, count)
 		})
 	})
 }

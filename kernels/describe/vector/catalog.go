@@ -1,9 +1,9 @@
-package describe
+// Package vector says what each kernel on vectors does, once, for every instruction set and precision.
+package vector
 
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 	"github.com/simdsgd/simdsgd/kernels/vm"
@@ -11,12 +11,12 @@ import (
 
 var sizes = []int{4, 8}
 
-// vectorKernel is one function of package simdsgd.
-type vectorKernel struct {
+// kernel is one function of package simdsgd.
+type kernel struct {
 	name, params string // a star marks a pointer
 	// admit jumps to inGo unless the lengths agree and are short enough for one call.
-	admit    func(c *code, inGo vm.Label)
-	describe func(*code)
+	admit    func(c *vm.Code, inGo vm.Label)
+	describe func(*vm.Code)
 	borrows  string // the kernel whose variants it jumps to, if it describes none
 	noFloats bool   // whether one variant serves both sizes
 }
@@ -26,7 +26,7 @@ const (
 	sparseParams  = "*scalar *value count *y ny *index dim"
 )
 
-var vectorKernels = []vectorKernel{
+var kernels = []kernel{
 	{name: "dot", params: "*scalar *x nx *y ny", admit: equal(argXLength, argYLength), describe: dot},
 	{name: "axpy", params: "*scalar *x nx *y ny", admit: equal(argXLength, argYLength), describe: axpy},
 	{name: "axpyDot", params: "*scalar *x nx *y ny *z nz", admit: equal(argXLength, argYLength, argZLength), describe: axpyDot},
@@ -40,8 +40,8 @@ var vectorKernels = []vectorKernel{
 }
 
 // equal admits a call if those arguments are equal, and x is no longer than a piece.
-func equal(first vm.Arg, others ...vm.Arg) func(*code, vm.Label) {
-	return func(c *code, inGo vm.Label) {
+func equal(first vm.Arg, others ...vm.Arg) func(*vm.Code, vm.Label) {
+	return func(c *vm.Code, inGo vm.Label) {
 		length := c.Int(first)
 		for _, other := range others {
 			c.Branch(length, vm.NotEqual, other, inGo)
@@ -53,28 +53,20 @@ func equal(first vm.Arg, others ...vm.Arg) func(*code, vm.Label) {
 	}
 }
 
-func params(list string) (params []vm.Param) {
-	for word := range strings.FieldsSeq(list) {
-		name, pointer := strings.CutPrefix(word, "*")
-		params = append(params, vm.Param{Name: name, Pointer: pointer})
-	}
-	return params
-}
-
-// Vectors describes the kernels on vectors for targets, which share a file and
+// Describe describes the kernels on vectors for targets, which share a file and
 // are listed best first, and returns their functions.
 //
 // Each kernel has an entry that checks the lengths and jumps to the variant for
 // the kind of call. Go can inline one call but not a choice among several, and a
 // second call makes a short dot product about 7% slower. What the entry cannot
 // take, it passes to a Go function named after it.
-func Vectors(targets []vm.Target) (functions []vm.Function) {
-	for _, kernel := range vectorKernels {
-		begin := func(m vm.Machine, name string, size int) *code {
-			f := vm.Function{Name: name, Params: params("kind " + kernel.params)}
+func Describe(targets []vm.Target) (functions []vm.Function) {
+	for _, kernel := range kernels {
+		begin := func(m vm.Machine, name string, size int) *vm.Code {
+			f := vm.Function{Name: name, Params: vm.Params("kind " + kernel.params)}
 			functions = append(functions, f)
 			m.Begin(f)
-			return &code{Machine: m, size: size}
+			return &vm.Code{Machine: m, FloatSize: size}
 		}
 
 		name := func(t vm.Target, size int) string {
@@ -85,12 +77,12 @@ func Vectors(targets []vm.Target) (functions []vm.Function) {
 		}
 
 		c := begin(targets[0].Machine, kernel.name+"Entry", 0)
-		inGo := c.newLabel("inGo")
+		inGo := c.NewLabel("inGo")
 		kernel.admit(c, inGo)
 		kind := c.Int(argKind)
 		for _, t := range targets {
 			for _, size := range sizes {
-				c.when(kind, vm.Equal, vm.Imm(int(t.ISA)<<abi.ISAShift+size), func() { c.TailCall(name(t, size)) })
+				c.When(kind, vm.Equal, vm.Imm(int(t.ISA)<<abi.ISAShift+size), func() { c.TailCall(name(t, size)) })
 			}
 		}
 		c.Mark(inGo)

@@ -1,4 +1,4 @@
-package describe
+package rows
 
 import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -37,16 +37,16 @@ type overlap struct {
 }
 
 // newPass returns a pass that does nothing yet, with that many sums in all.
-func (r *rows) newPass(sums int) *pass {
-	ways := max(1, sums/r.lanes.Models())
-	vectors := r.format.Values.BlockColumns() / r.full().Lanes
-	return &pass{decoder: r.newDecoder(), ways: ways, unroll: max(1, ways/vectors)}
+func (k *kernel) newPass(sums int) *pass {
+	ways := max(1, sums/k.lanes.Models())
+	vectors := k.format.Values.BlockColumns() / k.Full().Lanes
+	return &pass{decoder: k.newDecoder(), ways: ways, unroll: max(1, ways/vectors)}
 }
 
 func (p *pass) withUpdate(row vm.Reg, gain vm.Vec) *pass {
 	u := update{row: row}
 	for lane := range p.lanes.Count() {
-		u.gains = append(u.gains, p.Spread(p.full(), gain, lane))
+		u.gains = append(u.gains, p.Spread(p.Full(), gain, lane))
 	}
 	p.updates = append(p.updates, u)
 	return p
@@ -55,14 +55,14 @@ func (p *pass) withUpdate(row vm.Reg, gain vm.Vec) *pass {
 func (p *pass) withProduct(row vm.Reg) *pass {
 	var sums [][]vm.Vec
 	for range p.lanes.Models() {
-		sums = append(sums, p.zeros(p.full(), p.ways))
+		sums = append(sums, p.Zeros(p.Full(), p.ways))
 	}
 	p.products = append(p.products, product{row, sums})
 	return p
 }
 
 func (p *pass) withOverlap(row vm.Reg) *pass {
-	p.overlap = &overlap{row, p.zeros(p.full(), p.ways)}
+	p.overlap = &overlap{row, p.Zeros(p.Full(), p.ways)}
 	return p
 }
 
@@ -73,18 +73,18 @@ func (p *pass) withPrefetch(f *prefetcher) *pass {
 
 // run makes the trip. Lanes of weights are interleaved by block.
 func (p *pass) run() *pass {
-	t, columns := p.full(), p.format.Values.BlockColumns()
-	weights, laneBytes := p.Int(p.field("Weights")), columns*p.size
+	t, columns := p.Full(), p.format.Values.BlockColumns()
+	weights, laneBytes := p.Int(p.field("Weights")), columns*p.FloatSize
 	blockWeights := laneBytes * p.lanes.Count()
 	p.eachBlock(p.unroll, p.prefetch, func(at vm.Reg, count int) {
 		for block := range count {
 			in := func(row vm.Reg) vm.Mem { return row.Indexed(at, 1).Plus(block * abi.LineBytes) }
 			for column := 0; column < columns; column += t.Lanes {
 				way := (block*columns + column) / t.Lanes % p.ways
-				p.vector(in, column, weights.At(block*blockWeights+column*p.size), laneBytes, way)
+				p.vector(in, column, weights.At(block*blockWeights+column*p.FloatSize), laneBytes, way)
 			}
 		}
-		p.advance(count*blockWeights, weights)
+		p.Advance(count*blockWeights, weights)
 	})
 	return p
 }
@@ -100,7 +100,7 @@ func (p *pass) vector(in func(row vm.Reg) vm.Mem, column int, first vm.Mem, lane
 	}
 	for lane := range p.lanes.Count() {
 		place := first.Plus(lane * laneBytes)
-		weights := p.full().At(place)
+		weights := p.Full().At(place)
 		if len(p.updates) > 0 {
 			weights = p.Load(weights)
 			for i, u := range p.updates {
@@ -119,21 +119,37 @@ func (p *pass) vector(in func(row vm.Reg) vm.Mem, column int, first vm.Mem, lane
 	}
 }
 
+// reused keeps v in a register if it has several uses.
+func (p *pass) reused(v vm.Vec, several bool) vm.Vec {
+	if several {
+		return p.Held(v)
+	}
+	return v
+}
+
+// addProduct does sum += a·b, with the one that may be in memory where the instruction can read it.
+func (p *pass) addProduct(sum, a, b vm.Vec) {
+	if b.InRegister() {
+		a, b = b, a
+	}
+	p.MulAdd(sum, a, b)
+}
+
 // dot returns one of the products with each model, after the trip.
 func (p *pass) dot(product int) vm.Vec {
 	sums := p.products[product].sums
 	if len(sums) == 1 {
-		return p.Sum(p.total(sums[0]))
+		return p.Sum(p.Total(sums[0]))
 	}
-	return p.Sums([abi.MaxLanes]vm.Vec{p.total(sums[0]), p.total(sums[1]), p.total(sums[2]), p.total(sums[3])})
+	return p.Sums([abi.MaxLanes]vm.Vec{p.Total(sums[0]), p.Total(sums[1]), p.Total(sums[2]), p.Total(sums[3])})
 }
 
 // partialProduct returns that many numbers, which add up to the product with the one model.
 func (p *pass) partialProduct(lanes int) vm.Vec {
-	return p.Halve(p.total(p.products[0].sums[0]), lanes)
+	return p.Halve(p.Total(p.products[0].sums[0]), lanes)
 }
 
 // overlaps returns the overlap once for each model, after the trip.
 func (p *pass) overlaps() vm.Vec {
-	return p.Spread(p.perModel(), p.Sum(p.total(p.overlap.sums)), 0)
+	return p.Spread(p.perModel(), p.Sum(p.Total(p.overlap.sums)), 0)
 }
