@@ -2,9 +2,13 @@ package simdsgd
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/cpu"
+
+	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
@@ -27,6 +31,22 @@ var (
 
 	selectedKind = kindOf(selected)
 )
+
+// detect returns the instruction sets beyond Go that can run here, best last.
+func detect() []ISA {
+	switch x := &cpu.X86; {
+	case !hasAssembly:
+		return nil
+	case runtime.GOARCH == "arm64": // Go's own runtime needs NEON, which x/sys/cpu does not report on every operating system
+		return []ISA{NEON}
+	case !x.HasAVX || !x.HasAVX2 || !x.HasFMA:
+		return nil
+	case !x.HasAVX512 || !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512VL || !x.HasBMI2:
+		return []ISA{AVX2}
+	default:
+		return []ISA{AVX2, AVX512}
+	}
+}
 
 // Selected returns the instruction set chosen at start-up: the best that the
 // CPU and the operating system support and that GODEBUG has not turned off.
@@ -75,3 +95,18 @@ func Best[T Float]() Kernels[T] { return Kernels[T]{selectedKind} }
 func (k Kernels[T]) ISA() ISA { return isaOf(k.kind) }
 
 func (k Kernels[T]) isa() abi.ISA { return abi.ISA(k.ISA()) }
+
+// The kind of a call on vectors is ISA<<abi.ISAShift plus the size of its floats. In
+// a build with the race detector it has this bit too, until the call has been reported.
+const unreported = 1 << 8
+
+func kindOf(isa ISA) int {
+	if mem.RaceEnabled {
+		return int(isa)<<abi.ISAShift | unreported
+	}
+	return int(isa) << abi.ISAShift
+}
+
+func isaOf(kind int) ISA { return ISA(kind &^ unreported >> abi.ISAShift) }
+
+func isFloat32(kind int) bool { return kind&4 != 0 }

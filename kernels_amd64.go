@@ -6,6 +6,8 @@ package simdsgd
 
 import "unsafe"
 
+const hasAssembly = true
+
 //go:noescape
 func dotEntry(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
 
@@ -82,46 +84,46 @@ func dotsAVX2F32(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x
 func dotsAVX2F64(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
 
 //go:noescape
-func indexedDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedDotAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedDotAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedDotAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedDotAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedDotAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedDotAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedDotAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedDotAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedAxpyAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedAxpyAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedAxpyAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedAxpyAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedAxpyAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedAxpyAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedAxpyAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedAxpyAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexRangeEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexRangeEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexRangeAVX512(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexRangeAVX512(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexRangeAVX2(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexRangeAVX2(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 
 //go:noescape
-func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)

@@ -4785,9 +4785,9 @@ skip19:
 	VZEROUPPER
 	RET
 
-// func indexedDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexedDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 TEXT ·indexedDotEntry(SB), NOSPLIT, $0-64
-	MOVQ count+24(FP), AX
+	MOVQ nvalue+24(FP), AX
 	CMPQ AX, nindex+56(FP)
 	JNE  inGo1
 	CMPQ AX, $+65536
@@ -4816,7 +4816,7 @@ skip5:
 inGo1:
 	JMP ·indexedDotInGo(SB)
 
-// func indexedDotAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexedDotAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV, FMA3
 TEXT ·indexedDotAVX512F32(SB), NOSPLIT, $0-64
 	VXORPS  X0, X0, X0
@@ -4825,7 +4825,7 @@ TEXT ·indexedDotAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ    index+48(FP), AX
 	MOVQ    value+16(FP), CX
 	MOVQ    y+32(FP), DX
-	MOVQ    count+24(FP), BX
+	MOVQ    nvalue+24(FP), BX
 	CMPQ    BX, nindex+56(FP)
 	JNE     checked1
 	MOVQ    $+1, SI
@@ -4975,7 +4975,7 @@ skip10:
 bad4:
 	JMP ·badIndexInGo(SB)
 
-// func indexedDotAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexedDotAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV, FMA3
 TEXT ·indexedDotAVX512F64(SB), NOSPLIT, $0-64
 	VXORPS  Y0, Y0, Y0
@@ -4984,7 +4984,7 @@ TEXT ·indexedDotAVX512F64(SB), NOSPLIT, $0-64
 	MOVQ    index+48(FP), AX
 	MOVQ    value+16(FP), CX
 	MOVQ    y+32(FP), DX
-	MOVQ    count+24(FP), BX
+	MOVQ    nvalue+24(FP), BX
 	CMPQ    BX, nindex+56(FP)
 	JNE     checked1
 	MOVQ    $+1, SI
@@ -5135,7 +5135,7 @@ skip10:
 bad4:
 	JMP ·badIndexInGo(SB)
 
-// func indexedDotAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexedDotAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·indexedDotAVX2F32(SB), NOSPLIT, $0-64
 	VXORPS  X0, X0, X0
@@ -5144,7 +5144,7 @@ TEXT ·indexedDotAVX2F32(SB), NOSPLIT, $0-64
 	MOVQ    index+48(FP), AX
 	MOVQ    value+16(FP), CX
 	MOVQ    y+32(FP), DX
-	MOVQ    count+24(FP), BX
+	MOVQ    nvalue+24(FP), BX
 	CMPQ    BX, nindex+56(FP)
 	JNE     checked1
 	MOVQ    $+1, SI
@@ -5287,7 +5287,7 @@ skip9:
 bad4:
 	JMP ·badIndexInGo(SB)
 
-// func indexedDotAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexedDotAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·indexedDotAVX2F64(SB), NOSPLIT, $0-64
 	VXORPS  Y0, Y0, Y0
@@ -5296,7 +5296,7 @@ TEXT ·indexedDotAVX2F64(SB), NOSPLIT, $0-64
 	MOVQ    index+48(FP), AX
 	MOVQ    value+16(FP), CX
 	MOVQ    y+32(FP), DX
-	MOVQ    count+24(FP), BX
+	MOVQ    nvalue+24(FP), BX
 	CMPQ    BX, nindex+56(FP)
 	JNE     checked1
 	MOVQ    $+1, SI
@@ -5440,9 +5440,9 @@ skip9:
 bad4:
 	JMP ·badIndexInGo(SB)
 
-// func indexedAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexedAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 TEXT ·indexedAxpyEntry(SB), NOSPLIT, $0-64
-	MOVQ count+24(FP), AX
+	MOVQ nvalue+24(FP), AX
 	CMPQ AX, nindex+56(FP)
 	JNE  inGo1
 	CMPQ AX, $+65536
@@ -5471,7 +5471,7 @@ skip5:
 inGo1:
 	JMP ·indexedAxpyInGo(SB)
 
-// func indexedAxpyAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexedAxpyAVX512F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV
 TEXT ·indexedAxpyAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ         scalar+8(FP), AX
@@ -5479,7 +5479,7 @@ TEXT ·indexedAxpyAVX512F32(SB), NOSPLIT, $0-64
 	MOVQ         index+48(FP), AX
 	MOVQ         value+16(FP), CX
 	MOVQ         y+32(FP), DX
-	MOVQ         count+24(FP), BX
+	MOVQ         nvalue+24(FP), BX
 	CMPQ         BX, nindex+56(FP)
 	JNE          checked1
 	MOVQ         $+1, SI
@@ -5643,7 +5643,7 @@ skip10:
 bad4:
 	JMP ·badIndexInGo(SB)
 
-// func indexedAxpyAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexedAxpyAVX512F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV
 TEXT ·indexedAxpyAVX512F64(SB), NOSPLIT, $0-64
 	MOVQ         scalar+8(FP), AX
@@ -5651,7 +5651,7 @@ TEXT ·indexedAxpyAVX512F64(SB), NOSPLIT, $0-64
 	MOVQ         index+48(FP), AX
 	MOVQ         value+16(FP), CX
 	MOVQ         y+32(FP), DX
-	MOVQ         count+24(FP), BX
+	MOVQ         nvalue+24(FP), BX
 	CMPQ         BX, nindex+56(FP)
 	JNE          checked1
 	MOVQ         $+1, SI
@@ -5815,7 +5815,7 @@ skip10:
 bad4:
 	JMP ·badIndexInGo(SB)
 
-// func indexedAxpyAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexedAxpyAVX2F32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·indexedAxpyAVX2F32(SB), NOSPLIT, $0-64
 	MOVQ         scalar+8(FP), AX
@@ -5823,7 +5823,7 @@ TEXT ·indexedAxpyAVX2F32(SB), NOSPLIT, $0-64
 	MOVQ         index+48(FP), AX
 	MOVQ         value+16(FP), CX
 	MOVQ         y+32(FP), DX
-	MOVQ         count+24(FP), BX
+	MOVQ         nvalue+24(FP), BX
 	CMPQ         BX, nindex+56(FP)
 	JNE          checked1
 	MOVQ         $+1, SI
@@ -5980,7 +5980,7 @@ skip9:
 bad4:
 	JMP ·badIndexInGo(SB)
 
-// func indexedAxpyAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexedAxpyAVX2F64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·indexedAxpyAVX2F64(SB), NOSPLIT, $0-64
 	MOVQ         scalar+8(FP), AX
@@ -5988,7 +5988,7 @@ TEXT ·indexedAxpyAVX2F64(SB), NOSPLIT, $0-64
 	MOVQ         index+48(FP), AX
 	MOVQ         value+16(FP), CX
 	MOVQ         y+32(FP), DX
-	MOVQ         count+24(FP), BX
+	MOVQ         nvalue+24(FP), BX
 	CMPQ         BX, nindex+56(FP)
 	JNE          checked1
 	MOVQ         $+1, SI
@@ -6145,9 +6145,9 @@ skip9:
 bad4:
 	JMP ·badIndexInGo(SB)
 
-// func indexRangeEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexRangeEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 TEXT ·indexRangeEntry(SB), NOSPLIT, $0-64
-	MOVQ count+24(FP), AX
+	MOVQ nvalue+24(FP), AX
 	CMPQ AX, $+65536
 	JGT  inGo1
 	MOVQ kind+0(FP), AX
@@ -6174,11 +6174,11 @@ skip5:
 inGo1:
 	JMP ·indexRangeInGo(SB)
 
-// func indexRangeAVX512(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexRangeAVX512(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, AVX512F, AVX512VL, CMOV
 TEXT ·indexRangeAVX512(SB), NOSPLIT, $0-64
 	MOVQ    index+48(FP), AX
-	MOVQ    count+24(FP), CX
+	MOVQ    nvalue+24(FP), CX
 	MOVQ    $+1, DX
 	SHLQ    $0x1f, DX
 	CMPQ    DX, ny+40(FP)
@@ -6246,11 +6246,11 @@ skip6:
 bad3:
 	JMP ·badIndexInGo(SB)
 
-// func indexRangeAVX2(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+// func indexRangeAVX2(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·indexRangeAVX2(SB), NOSPLIT, $0-64
 	MOVQ    index+48(FP), AX
-	MOVQ    count+24(FP), CX
+	MOVQ    nvalue+24(FP), CX
 	MOVQ    $+1, DX
 	SHLQ    $0x1f, DX
 	CMPQ    DX, ny+40(FP)
@@ -6311,12 +6311,12 @@ skip5:
 bad3:
 	JMP ·badIndexInGo(SB)
 
-// func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+// func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 TEXT ·sparseDotEntry(SB), NOSPLIT, $0-64
 	MOVQ dim+56(FP), AX
 	CMPQ AX, ny+40(FP)
 	JNE  inGo1
-	MOVQ count+24(FP), AX
+	MOVQ nvalue+24(FP), AX
 	CMPQ AX, $+65536
 	JGT  inGo1
 	MOVQ kind+0(FP), AX
@@ -6343,12 +6343,12 @@ skip5:
 inGo1:
 	JMP ·sparseDotInGo(SB)
 
-// func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+// func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 TEXT ·sparseAxpyEntry(SB), NOSPLIT, $0-64
 	MOVQ dim+56(FP), AX
 	CMPQ AX, ny+40(FP)
 	JNE  inGo1
-	MOVQ count+24(FP), AX
+	MOVQ nvalue+24(FP), AX
 	CMPQ AX, $+65536
 	JGT  inGo1
 	MOVQ kind+0(FP), AX

@@ -6,6 +6,8 @@ package simdsgd
 
 import "unsafe"
 
+const hasAssembly = true
+
 //go:noescape
 func dotEntry(kind int, scalar unsafe.Pointer, x unsafe.Pointer, nx int, y unsafe.Pointer, ny int)
 
@@ -52,31 +54,31 @@ func dotsNEONF32(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x
 func dotsNEONF64(kind int, out unsafe.Pointer, rows unsafe.Pointer, nrows int, x unsafe.Pointer, nx int, nout int)
 
 //go:noescape
-func indexedDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedDotNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedDotNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedDotNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedDotNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedAxpyNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedAxpyNEONF32(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexedAxpyNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexedAxpyNEONF64(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexRangeEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexRangeEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func indexRangeNEON(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
+func indexRangeNEON(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, nindex int)
 
 //go:noescape
-func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+func sparseDotEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
 
 //go:noescape
-func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, count int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)
+func sparseAxpyEntry(kind int, scalar unsafe.Pointer, value unsafe.Pointer, nvalue int, y unsafe.Pointer, ny int, index unsafe.Pointer, dim int)

@@ -1506,7 +1506,7 @@ skip8:
 	RET
 
 TEXT ·indexedDotEntry(SB), NOSPLIT|NOFRAME, $0-64
-	MOVD count+24(FP), R0
+	MOVD nvalue+24(FP), R0
 	MOVD nindex+56(FP), R1
 	CMP R1, R0
 	BNE inGo1
@@ -1534,7 +1534,7 @@ TEXT ·indexedDotNEONF32(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD index+48(FP), R0
 	MOVD value+16(FP), R1
 	MOVD y+32(FP), R2
-	MOVD count+24(FP), R3
+	MOVD nvalue+24(FP), R3
 	MOVD nindex+56(FP), R4
 	CMP R4, R3
 	BNE checked1
@@ -1706,7 +1706,7 @@ TEXT ·indexedDotNEONF64(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD index+48(FP), R0
 	MOVD value+16(FP), R1
 	MOVD y+32(FP), R2
-	MOVD count+24(FP), R3
+	MOVD nvalue+24(FP), R3
 	MOVD nindex+56(FP), R4
 	CMP R4, R3
 	BNE checked1
@@ -1874,7 +1874,7 @@ bad4:
 	JMP ·badIndexInGo(SB)
 
 TEXT ·indexedAxpyEntry(SB), NOSPLIT|NOFRAME, $0-64
-	MOVD count+24(FP), R0
+	MOVD nvalue+24(FP), R0
 	MOVD nindex+56(FP), R1
 	CMP R1, R0
 	BNE inGo1
@@ -1901,7 +1901,7 @@ TEXT ·indexedAxpyNEONF32(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD index+48(FP), R0
 	MOVD value+16(FP), R1
 	MOVD y+32(FP), R2
-	MOVD count+24(FP), R3
+	MOVD nvalue+24(FP), R3
 	MOVD nindex+56(FP), R4
 	CMP R4, R3
 	BNE checked1
@@ -2106,7 +2106,7 @@ TEXT ·indexedAxpyNEONF64(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD index+48(FP), R0
 	MOVD value+16(FP), R1
 	MOVD y+32(FP), R2
-	MOVD count+24(FP), R3
+	MOVD nvalue+24(FP), R3
 	MOVD nindex+56(FP), R4
 	CMP R4, R3
 	BNE checked1
@@ -2309,7 +2309,7 @@ bad4:
 	JMP ·badIndexInGo(SB)
 
 TEXT ·indexRangeEntry(SB), NOSPLIT|NOFRAME, $0-64
-	MOVD count+24(FP), R0
+	MOVD nvalue+24(FP), R0
 	CMP $65536, R0
 	BGT inGo1
 	MOVD kind+0(FP), R0
@@ -2329,7 +2329,7 @@ inGo1:
 
 TEXT ·indexRangeNEON(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD index+48(FP), R0
-	MOVD count+24(FP), R1
+	MOVD nvalue+24(FP), R1
 	MOVD $1, R2
 	LSL $31, R2
 	MOVD ny+40(FP), R3
@@ -2399,7 +2399,7 @@ TEXT ·sparseDotEntry(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD ny+40(FP), R1
 	CMP R1, R0
 	BNE inGo1
-	MOVD count+24(FP), R0
+	MOVD nvalue+24(FP), R0
 	CMP $65536, R0
 	BGT inGo1
 	MOVD kind+0(FP), R0
@@ -2422,7 +2422,7 @@ TEXT ·sparseAxpyEntry(SB), NOSPLIT|NOFRAME, $0-64
 	MOVD ny+40(FP), R1
 	CMP R1, R0
 	BNE inGo1
-	MOVD count+24(FP), R0
+	MOVD nvalue+24(FP), R0
 	CMP $65536, R0
 	BGT inGo1
 	MOVD kind+0(FP), R0

@@ -12,6 +12,7 @@ func Aligned[T Float](n int) []T { return mem.Aligned[T](n) }
 
 // Each function below is a single call that only just fits Go's budget for
 // inlining, so none can be written in terms of another. TestInlining guards that.
+// The methods of [Kernels] with the same names are generated from them.
 
 // Dot returns the sum of x[i]*y[i].
 func Dot[T Float](x, y []T) (sum T) {
@@ -83,70 +84,5 @@ func SparseDot[T Float](x Sparse[T], y []T) (sum T) {
 // the dimension of x.
 func SparseAxpy[T Float](a T, x Sparse[T], y []T) {
 	sparseAxpyEntry(selectedKind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
-		unsafe.Pointer(x.value), x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(x.index), x.dim)
-}
-
-// Dot is [Dot] on the instruction set of k.
-func (k Kernels[T]) Dot(x, y []T) (sum T) {
-	dotEntry(k.kind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
-		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-	return
-}
-
-// SquaredNorm is [SquaredNorm] on the instruction set of k.
-func (k Kernels[T]) SquaredNorm(x []T) (sum T) {
-	dotEntry(k.kind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
-		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-	return
-}
-
-// Axpy is [Axpy] on the instruction set of k.
-func (k Kernels[T]) Axpy(a T, x, y []T) {
-	axpyEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
-		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-}
-
-// AxpyDot is [AxpyDot] on the instruction set of k.
-func (k Kernels[T]) AxpyDot(a T, x, y, z []T) T {
-	axpyDotEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
-		unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(z)), len(z))
-	return a
-}
-
-// Scale is [Scale] on the instruction set of k.
-func (k Kernels[T]) Scale(a T, x []T) {
-	scaleEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
-		unsafe.Pointer(unsafe.SliceData(x)), len(x))
-}
-
-// Dots is [Dots] on the instruction set of k.
-func (k Kernels[T]) Dots(rows, x, out []T) {
-	dotsEntry(k.kind+int(unsafe.Sizeof(out[0])), unsafe.Pointer(unsafe.SliceData(out)),
-		unsafe.Pointer(unsafe.SliceData(rows)), len(rows), unsafe.Pointer(unsafe.SliceData(x)), len(x), len(out))
-}
-
-// IndexedDot is [IndexedDot] on the instruction set of k.
-func (k Kernels[T]) IndexedDot(index []int32, value, y []T) (sum T) {
-	indexedDotEntry(k.kind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
-		unsafe.Pointer(unsafe.SliceData(value)), len(value), unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(index)), len(index))
-	return
-}
-
-// IndexedAxpy is [IndexedAxpy] on the instruction set of k.
-func (k Kernels[T]) IndexedAxpy(a T, index []int32, value, y []T) {
-	indexedAxpyEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
-		unsafe.Pointer(unsafe.SliceData(value)), len(value), unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(index)), len(index))
-}
-
-// SparseDot is [SparseDot] on the instruction set of k.
-func (k Kernels[T]) SparseDot(x Sparse[T], y []T) (sum T) {
-	sparseDotEntry(k.kind+int(unsafe.Sizeof(sum)), unsafe.Pointer(&sum),
-		unsafe.Pointer(x.value), x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(x.index), x.dim)
-	return
-}
-
-// SparseAxpy is [SparseAxpy] on the instruction set of k.
-func (k Kernels[T]) SparseAxpy(a T, x Sparse[T], y []T) {
-	sparseAxpyEntry(k.kind+int(unsafe.Sizeof(a)), unsafe.Pointer(&a),
 		unsafe.Pointer(x.value), x.count, unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(x.index), x.dim)
 }

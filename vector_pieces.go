@@ -11,8 +11,11 @@ import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
-// Each function here checks a call, reports it to the race detector, and runs it in pure Go or, in
-// pieces, back in the assembly. Sums are cut in Go too: a long one would stop growing in float32.
+// An entry in assembly jumps to the kernel for the kind of its call. It leaves the rest to the function here that
+// is named after it: lengths that differ, long vectors, pure Go, and calls that the race detector has yet to hear of.
+//
+// Each checks the call, reports it, and runs it in pure Go or, in pieces, back in the assembly.
+// Sums are cut in Go too: a long one would stop growing in float32.
 
 // cuts yields the bounds of the pieces of n elements.
 func cuts(n int) iter.Seq2[int, int] {
@@ -43,13 +46,15 @@ func reported[T Float](kind int) Kernels[T] { return Kernels[T]{int(isaOf(kind))
 // inOnePieceOfGo reports whether a sum in pure Go can skip the loop over pieces, which costs a short one a fifth.
 func inOnePieceOfGo(kind, n int) bool { return isaOf(kind) == Go && n <= abi.PieceLength }
 
-func dotPieces[T Float](kind int, x, y []T) (sum T) {
+func dotPieces[T Float](kind int, result *T, x, y []T) {
 	checkLengths(len(x), len(y))
 	mem.RaceRead(x)
 	mem.RaceRead(y)
 	if inOnePieceOfGo(kind, len(x)) {
-		return pure.Dot(x, y)
+		*result = pure.Dot(x, y)
+		return
 	}
+	var sum T
 	for from, to := range cuts(len(x)) {
 		if isaOf(kind) == Go {
 			sum += pure.Dot(x[from:to], y[from:to])
@@ -57,54 +62,57 @@ func dotPieces[T Float](kind int, x, y []T) (sum T) {
 			sum += reported[T](kind).Dot(x[from:to], y[from:to])
 		}
 	}
-	return sum
+	*result = sum
 }
 
-func axpyPieces[T Float](kind int, a T, x, y []T) {
+func axpyPieces[T Float](kind int, a *T, x, y []T) {
 	checkLengths(len(x), len(y))
 	mem.RaceRead(x)
 	mem.RaceWrite(y)
 	if isaOf(kind) == Go {
-		pure.Axpy(a, x, y)
+		pure.Axpy(*a, x, y)
 		return
 	}
 	for from, to := range cuts(len(x)) {
-		reported[T](kind).Axpy(a, x[from:to], y[from:to])
+		reported[T](kind).Axpy(*a, x[from:to], y[from:to])
 	}
 }
 
-func axpyDotPieces[T Float](kind int, a T, x, y, z []T) (sum T) {
+// axpyDotPieces leaves its result in place of a.
+func axpyDotPieces[T Float](kind int, a *T, x, y, z []T) {
 	checkLengths(len(x), len(y))
 	checkLengths(len(y), len(z))
 	mem.RaceRead(x)
 	mem.RaceWrite(y)
 	mem.RaceRead(z)
 	if inOnePieceOfGo(kind, len(x)) {
-		return pure.AxpyDot(a, x, y, z)
+		*a = pure.AxpyDot(*a, x, y, z)
+		return
 	}
+	var sum T
 	for from, to := range cuts(len(x)) {
 		if isaOf(kind) == Go {
-			sum += pure.AxpyDot(a, x[from:to], y[from:to], z[from:to])
+			sum += pure.AxpyDot(*a, x[from:to], y[from:to], z[from:to])
 		} else {
-			sum += reported[T](kind).AxpyDot(a, x[from:to], y[from:to], z[from:to])
+			sum += reported[T](kind).AxpyDot(*a, x[from:to], y[from:to], z[from:to])
 		}
 	}
-	return sum
+	*a = sum
 }
 
-func scalePieces[T Float](kind int, a T, x []T) {
+func scalePieces[T Float](kind int, a *T, x []T) {
 	mem.RaceWrite(x)
 	if isaOf(kind) == Go {
-		pure.Scale(a, x)
+		pure.Scale(*a, x)
 		return
 	}
 	for from, to := range cuts(len(x)) {
-		reported[T](kind).Scale(a, x[from:to])
+		reported[T](kind).Scale(*a, x[from:to])
 	}
 }
 
-func dotsPieces[T Float](kind int, rows, x, out []T) {
-	columns := len(x)
+func dotsPieces[T Float](kind int, first *T, rows, x []T, count int) {
+	out, columns := unsafe.Slice(first, count), len(x)
 	high, elements := bits.Mul(uint(len(out)), uint(columns))
 	if high != 0 || elements != uint(len(rows)) {
 		panic(fmt.Sprintf("simdsgd: lengths differ: %d elements are not %d rows of %d", len(rows), len(out), columns))
@@ -117,27 +125,30 @@ func dotsPieces[T Float](kind int, rows, x, out []T) {
 		clear(out)
 	case columns > abi.PieceLength:
 		for i := range out {
-			out[i] = dotPieces(kind, rows[i*columns:][:columns], x)
+			dotPieces(kind, &out[i], rows[i*columns:][:columns], x)
 		}
 	case isaOf(kind) == Go:
 		pure.Dots(rows, x, out)
 	default:
 		// The assembly takes rows in fours, and up to four pieces in a call.
 		for len(out) > 0 {
-			count := min(len(out), 4*(abi.PieceLength/columns))
-			reported[T](kind).Dots(rows[:count*columns], x, out[:count])
-			rows, out = rows[count*columns:], out[count:]
+			n := min(len(out), 4*(abi.PieceLength/columns))
+			reported[T](kind).Dots(rows[:n*columns], x, out[:n])
+			rows, out = rows[n*columns:], out[n:]
 			preemptible()
 		}
 	}
 }
 
-func indexedDotPieces[T Float](kind int, index []int32, value, y []T) (sum T) {
+func indexedDotPieces[T Float](kind int, result *T, value, y []T, index []int32) {
+	checkLengths(len(index), len(value))
 	mem.RaceRead(value)
 	raceEach(mem.RaceRead, index, y)
 	if inOnePieceOfGo(kind, len(index)) {
-		return pure.SparseDot(index, value, y)
+		*result = pure.SparseDot(index, value, y)
+		return
 	}
+	var sum T
 	for from, to := range cuts(len(index)) {
 		if isaOf(kind) == Go {
 			sum += pure.SparseDot(index[from:to], value[from:to], y)
@@ -145,61 +156,61 @@ func indexedDotPieces[T Float](kind int, index []int32, value, y []T) (sum T) {
 			sum += reported[T](kind).IndexedDot(index[from:to], value[from:to], y)
 		}
 	}
-	return sum
+	*result = sum
 }
 
-func sparseAxpyPieces[T Float](kind int, a T, index []int32, value, y []T) {
+func sparseDotPieces[T Float](kind int, result *T, value, y []T, index *int32, dim int) {
+	checkLengths(dim, len(y))
+	indexedDotPieces(kind, result, value, y, unsafe.Slice(index, len(value)))
+}
+
+func indexedAxpyPieces[T Float](kind int, a *T, value, y []T, index []int32) {
+	checkLengths(len(index), len(value))
+	if isaOf(kind) == Go {
+		pure.CheckIndices(index, len(y))
+	} else {
+		for from, to := range cuts(len(index)) {
+			indexRangeEntry(kind, nil, nil, to-from, nil, len(y), mem.Address(index[from:]), to-from)
+		}
+	}
+	sparseAxpyPieces(kind, a, value, y, unsafe.SliceData(index), len(y))
+}
+
+func sparseAxpyPieces[T Float](kind int, a *T, value, y []T, first *int32, dim int) {
+	checkLengths(dim, len(y))
+	index := unsafe.Slice(first, len(value))
 	mem.RaceRead(value)
 	raceEach(mem.RaceWrite, index, y)
 	if isaOf(kind) == Go {
-		pure.SparseAxpy(a, index, value, y)
+		pure.SparseAxpy(*a, index, value, y)
 		return
 	}
 	for from, to := range cuts(len(index)) {
-		reported[T](kind).SparseAxpy(a, sparseOf(len(y), index[from:to], value[from:to]), y)
+		reported[T](kind).SparseAxpy(*a, sparseOf(len(y), index[from:to], value[from:to]), y)
 	}
 }
 
 func raceEach[T Float](report func([]T), index []int32, y []T) {
 	if mem.RaceEnabled {
 		mem.RaceRead(index)
-		checkIndices(index, len(y))
+		pure.CheckIndices(index, len(y))
 		for _, j := range index {
 			report(y[j : j+1])
 		}
 	}
 }
 
-// checkIndexPieces is [checkIndices] on the instruction set of the call.
-func checkIndexPieces(kind int, index []int32, length int) {
-	if isaOf(kind) == Go {
-		checkIndices(index, length)
-		return
-	}
-	for from, to := range cuts(len(index)) {
-		indexRangeEntry(kind, nil, nil, to-from, nil, length, mem.Address(index[from:]), to-from)
-	}
+// Only the assembly calls these, which a linter cannot see.
+var _ = [...]any{indexRangeInGo, badIndexInGo}
+
+func indexRangeInGo(_ int, _, _ unsafe.Pointer, _ int, _ unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
+	pure.CheckIndices(mem.View[int32](index, nindex), ny)
 }
 
-// checkIndices panics as a plain loop would, at the first index that is outside a slice of that length.
-func checkIndices(index []int32, length int) {
-	// Two indices share a word. One is bad if it has its top bit, or gains that with 2³¹ − length.
-	const tops = 1<<63 | 1<<31
-	room := (1<<31 - min(uint64(length), 1<<31)) * (1<<32 + 1)
-	flags := func(i, j int32) uint64 {
-		both := uint64(uint32(i)) | uint64(uint32(j))<<32
-		return both | (both + room)
-	}
-	for len(index) >= 8 {
-		if (flags(index[0], index[1])|flags(index[2], index[3])|flags(index[4], index[5])|flags(index[6], index[7]))&tops != 0 {
-			break
-		}
-		index = index[8:]
-	}
-	y := unsafe.Slice(new(struct{}), length) // takes no memory
-	for _, j := range index {
-		_ = y[j]
-	}
+// badIndexInGo is where an indexed kernel continues when it finds an index out of range.
+func badIndexInGo(_ int, _, _ unsafe.Pointer, _ int, _ unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
+	pure.CheckIndices(mem.View[int32](index, nindex), ny)
+	panic("simdsgd: the indices changed during the call")
 }
 
 // lengthError is the panic for lengths that differ.

@@ -2,8 +2,6 @@
 // instruction set is one implementation of [Machine].
 package vm
 
-import "strings"
-
 // Label is a place in a function.
 type Label string
 
@@ -11,15 +9,6 @@ type Label string
 type Param struct {
 	Name    string
 	Pointer bool
-}
-
-// Params reads a list of names, in which a star marks a pointer.
-func Params(list string) (params []Param) {
-	for word := range strings.FieldsSeq(list) {
-		name, pointer := strings.CutPrefix(word, "*")
-		params = append(params, Param{name, pointer})
-	}
-	return params
 }
 
 // Function is the name and arguments of a function with no result.

@@ -32,7 +32,7 @@ func Describe(targets []vm.Target) map[string][]Function {
 	functions := map[string][]Function{}
 	for _, t := range targets {
 		for _, v := range variants(t.ISA) {
-			f := vm.Function{Name: functionName(v, t), Params: vm.Params("*c")}
+			f := vm.Function{Name: functionName(v, t), Params: []vm.Param{{Name: "c", Pointer: true}}}
 			chooser, key := "run", v.Key()
 			if v.Kernel == abi.OneExample {
 				chooser, key = "runExample", abi.ExampleKey(v.ISA, v.Format.Sparse(), v.Format.Values, v.Weights)

@@ -4,6 +4,7 @@ package vector
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 	"github.com/simdsgd/simdsgd/kernels/vm"
@@ -13,7 +14,8 @@ var sizes = []int{4, 8}
 
 // kernel is one function of package simdsgd.
 type kernel struct {
-	name, params string // a star marks a pointer
+	// params are those of its function in Go, after the kind of the call. In assembly, a slice is its address and its length.
+	name, params string
 	// admit jumps to inGo unless the lengths agree and are short enough for one call.
 	admit    func(c *vm.Code, inGo vm.Label)
 	describe func(*vm.Code)
@@ -22,21 +24,53 @@ type kernel struct {
 }
 
 const (
-	indexedParams = "*scalar *value count *y ny *index nindex"
-	sparseParams  = "*scalar *value count *y ny *index dim"
+	indexedParams = "scalar *T, value []T, y []T, index []int32"
+	sparseParams  = "scalar *T, value []T, y []T, index *int32, dim int"
 )
 
 var kernels = []kernel{
-	{name: "dot", params: "*scalar *x nx *y ny", admit: equal(argXLength, argYLength), describe: dot},
-	{name: "axpy", params: "*scalar *x nx *y ny", admit: equal(argXLength, argYLength), describe: axpy},
-	{name: "axpyDot", params: "*scalar *x nx *y ny *z nz", admit: equal(argXLength, argYLength, argZLength), describe: axpyDot},
-	{name: "scale", params: "*scalar *x nx", admit: equal(argXLength), describe: scale},
-	{name: "dots", params: "*out *rows nrows *x nx nout", admit: admitDots, describe: dots},
+	{name: "dot", params: "scalar *T, x []T, y []T", admit: equal(argXLength, argYLength), describe: dot},
+	{name: "axpy", params: "scalar *T, x []T, y []T", admit: equal(argXLength, argYLength), describe: axpy},
+	{name: "axpyDot", params: "scalar *T, x []T, y []T, z []T", admit: equal(argXLength, argYLength, argZLength), describe: axpyDot},
+	{name: "scale", params: "scalar *T, x []T", admit: equal(argXLength), describe: scale},
+	{name: "dots", params: "out *T, rows []T, x []T, nout int", admit: admitDots, describe: dots},
 	{name: "indexedDot", params: indexedParams, admit: equal(argXLength, argIndexLength), describe: indexedDot},
 	{name: "indexedAxpy", params: indexedParams, admit: equal(argXLength, argIndexLength), describe: indexedAxpy},
 	{name: "indexRange", params: indexedParams, admit: equal(argXLength), describe: indexRange, noFloats: true},
 	{name: "sparseDot", params: sparseParams, admit: equal(argDim, argYLength), borrows: "indexedDot"},
 	{name: "sparseAxpy", params: sparseParams, admit: equal(argDim, argYLength), borrows: "indexedAxpy"},
+}
+
+// Call is how a call of a kernel gets from its entry to its function in Go.
+type Call struct {
+	vm.Function          // the kernel's name, and the arguments of its entry
+	Typed       []string // the same as Go's arguments, for floats of a type T; none if it has no floats
+}
+
+// Calls returns that for each kernel.
+func Calls() (calls []Call) {
+	for _, k := range kernels {
+		calls = append(calls, k.call())
+	}
+	return calls
+}
+
+func (k kernel) call() Call {
+	words, typed := []vm.Param{{Name: "kind"}}, []string{"kind"}
+	for param := range strings.SplitSeq(k.params, ", ") {
+		name, goType, _ := strings.Cut(param, " ")
+		words = append(words, vm.Param{Name: name, Pointer: goType != "int"})
+		if element, isSlice := strings.CutPrefix(goType, "[]"); isSlice {
+			words = append(words, vm.Param{Name: "n" + name})
+			typed = append(typed, fmt.Sprintf("mem.View[%s](%s, n%[2]s)", element, name))
+		} else {
+			typed = append(typed, fmt.Sprintf("(%s)(%s)", goType, name))
+		}
+	}
+	if k.noFloats {
+		typed = nil
+	}
+	return Call{vm.Function{Name: k.name, Params: words}, typed}
 }
 
 // equal admits a call if those arguments are equal, and x is no longer than a piece.
@@ -63,7 +97,7 @@ func equal(first vm.Arg, others ...vm.Arg) func(*vm.Code, vm.Label) {
 func Describe(targets []vm.Target) (functions []vm.Function) {
 	for _, kernel := range kernels {
 		begin := func(m vm.Machine, name string, size int) *vm.Code {
-			f := vm.Function{Name: name, Params: vm.Params("kind " + kernel.params)}
+			f := vm.Function{Name: name, Params: kernel.call().Params}
 			functions = append(functions, f)
 			m.Begin(f)
 			return &vm.Code{Machine: m, FloatSize: size}
