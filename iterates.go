@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simdsgd/simdsgd/internal/audit"
 	"github.com/simdsgd/simdsgd/internal/rows"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
@@ -23,14 +24,16 @@ type iterates struct {
 	leastScale float64 // a scale is folded into v before it leaves [leastScale, 1/leastScale]
 	history            // if the lanes are a model and its sum
 	widenedAt  int64
-	audit      audit
+	audit      audit.Audit // until then
 }
 
-func newIterates(isa ISA, weights *rows.Weights, c Config, schemes []Scheme) iterates {
-	it := iterates{isa: isa, weights: weights, lambda: c.Lambda, schemes: schemes, leastScale: 1e-6}
-	for lane := range schemes {
-		it.scales[lane] = 1
-		if c.Start != nil {
+var unitScales = [abi.MaxLanes]float64{1, 1, 1, 1}
+
+// newIterates returns models at their start. summed is as in [audit.Subject].
+func newIterates(isa ISA, weights *rows.Weights, c Config, schemes []Scheme, summed int) iterates {
+	it := iterates{isa: isa, weights: weights, lambda: c.Lambda, schemes: schemes, scales: unitScales, leastScale: 1e-6}
+	if c.Start != nil {
+		for lane := range schemes {
 			weights.Write(lane, c.Start)
 		}
 	}
@@ -39,7 +42,7 @@ func newIterates(isa ISA, weights *rows.Weights, c Config, schemes []Scheme) ite
 		it.leastScale = 1e-2 // the terms of the average cancel, and the more so the smaller the scale
 	}
 	if !weights.Wide() {
-		it.audit = newAudit(weights.Columns(), c.Batch)
+		it.audit = audit.New(audit.Subject{Weights: weights, Models: len(schemes), Lambda: c.Lambda, Batch: c.Batch, Summed: summed})
 	}
 	return it
 }
@@ -59,10 +62,31 @@ func (it *iterates) vector(into []float64) []float64 {
 	return slices.Grow(into[:0], it.weights.Columns())[:it.weights.Columns()]
 }
 
+// needsFloat64 reports whether float32 weights would be in trouble from the start: for a number whose
+// products could overflow or underflow, or for a batch so large that its own sum loses terms.
+func needsFloat64(c Config, schemes []Scheme) bool {
+	large := func(x float64) bool { return math.Abs(x) > audit.SafeSize && !math.IsInf(x, 0) }
+	extreme := func(x float64) bool { return large(x) || x != 0 && math.Abs(x) < 1/audit.SafeSize }
+	ramp := c.Loss.derivative
+	return c.Batch > audit.First || slices.ContainsFunc(c.Start, large) ||
+		slices.ContainsFunc(schemes, func(s Scheme) bool { return extreme(s.Step) }) ||
+		c.Loss != Hinge() && slices.ContainsFunc([]float64{ramp.Gain, ramp.Bias, ramp.Low, ramp.High}, extreme)
+}
+
+// auditing reports whether the next row should be sampled.
+func (it *iterates) auditing() bool { return it.updates >= it.audit.Due && !it.weights.Wide() }
+
+// concludeAudit ends the audit if its sample is complete, and reports whether the weights must be widened.
+func (it *iterates) concludeAudit() bool {
+	return it.audit.Conclude(it.updates, func(lane int, update int64) audit.Model {
+		return audit.Model{Scale: it.scales[lane], Step: it.schemes[lane].step(update), Decays: it.schemes[lane].Decay != 0}
+	})
+}
+
 // widen makes the weights float64 from now on.
 func (it *iterates) widen() {
 	it.weights.Widen()
-	it.widenedAt, it.audit = it.updates, audit{}
+	it.widenedAt, it.audit = it.updates, audit.Audit{}
 }
 
 // shrinkNow takes the regulariser's part of the next update straight on the weights, which is the only
@@ -86,15 +110,15 @@ func (it *iterates) fold() {
 	if it.averages() {
 		it.settle()
 	}
-	narrow, wide := it.weights.Slices()
 	scale := it.scales[0] // for all the weights at once: with one model, any other lane is zero
-	for lane := range it.schemes {
-		if len(it.schemes) > 1 {
+	if len(it.schemes) > 1 {
+		scale = 1
+		for lane := range it.schemes {
 			it.weights.Scale(lane, it.scales[lane])
-			scale = 1
 		}
-		it.scales[lane] = 1
 	}
+	it.scales = unitScales
+	narrow, wide := it.weights.Slices()
 	scaleAndFlush(it.isa, scale, narrow, narrowFlush)
 	scaleAndFlush(it.isa, scale, wide, wideFlush)
 }

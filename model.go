@@ -7,6 +7,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/modelfile"
 	"github.com/simdsgd/simdsgd/internal/rows"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
@@ -43,13 +44,10 @@ func (k Kernels[T]) NewModel(columns int, config Config, scheme Scheme) (*Model[
 	return k.newModel(columns, config, scheme, mem.SizeOf[T]() == 8 || needsFloat64(config, []Scheme{scheme})), nil
 }
 
-// maxModelColumns keeps two lanes of float64 within one allocation.
-const maxModelColumns = min(MaxDimension, mem.MaxBytes/32)
-
 func checkModel(columns int, config Config, scheme Scheme) error {
 	switch {
-	case columns < 0 || columns > maxModelColumns:
-		return fmt.Errorf("a model cannot have %d columns, only 0 to %d", columns, maxModelColumns)
+	case columns < 0 || columns > modelfile.MaxColumns:
+		return fmt.Errorf("a model cannot have %d columns, only 0 to %d", columns, modelfile.MaxColumns)
 	case config.Batch > 1:
 		return errors.New("a model steps on one example at a time: for batches, use an SGD")
 	}
@@ -64,7 +62,7 @@ func (k Kernels[T]) newModel(columns int, config Config, scheme Scheme, wide boo
 	config.Batch = 1
 	weights, online := rows.NewOnline[T](k.isa(), columns, lanes, wide, config.Loss.derivative)
 	return &Model[T]{
-		iterates: newIterates(k.ISA(), weights, config, []Scheme{scheme}),
+		iterates: newIterates(k.ISA(), weights, config, []Scheme{scheme}, 0),
 		online:   online, loss: config.Loss, hasIntercept: config.Intercept,
 	}
 }

@@ -6,6 +6,10 @@ import (
 	"os"
 	"slices"
 	"testing"
+
+	"github.com/simdsgd/simdsgd/internal/audit"
+	"github.com/simdsgd/simdsgd/internal/modelfile"
+	"github.com/simdsgd/simdsgd/internal/rows"
 )
 
 func TestSavedModelsResume(t *testing.T) {
@@ -50,7 +54,7 @@ func TestFormat1StillOpens(t *testing.T) {
 }
 
 func withChecksum(data []byte) []byte {
-	body := data[:max(0, len(data)-crcBytes)]
+	body := data[:max(0, len(data)-crc32.Size)]
 	return binary.LittleEndian.AppendUint32(slices.Clone(body), crc32.ChecksumIEEE(body))
 }
 
@@ -64,21 +68,21 @@ func TestDamagedModelsAreRefused(t *testing.T) {
 			t.Errorf("a model changed or cut off at byte %d was read", at)
 		}
 	}
-	for message, change := range map[string]func(*savedHeader){
-		"in format 2":             func(h *savedHeader) { h.Version = 2 },
-		"and claims":              func(h *savedHeader) { h.Columns = 1 << 24 },
-		"claims 1125899906842624": func(h *savedHeader) { h.Columns = 1 << 50 },
-		"after -1 updates":        func(h *savedHeader) { h.Updates = -1 },
-		"lambda is -1":            func(h *savedHeader) { h.Lambda = -1 },
-		"its scale":               func(h *savedHeader) { h.Scale = 0 },
+	for message, change := range map[string]func(*modelfile.Header){
+		"in format 2":             func(h *modelfile.Header) { h.Version = 2 },
+		"and claims":              func(h *modelfile.Header) { h.Columns = 1 << 24 },
+		"claims 1125899906842624": func(h *modelfile.Header) { h.Columns = 1 << 50 },
+		"after -1 updates":        func(h *modelfile.Header) { h.Updates = -1 },
+		"lambda is -1":            func(h *modelfile.Header) { h.Lambda = -1 },
+		"its scale":               func(h *modelfile.Header) { h.Scale = 0 },
 	} {
-		h, changed := must(readHeader(good)), slices.Clone(good)
+		h, changed := must(modelfile.ReadHeader(good)), slices.Clone(good)
 		change(&h)
 		must(binary.Encode(changed, binary.LittleEndian, h))
 		wantError(t, message, m.UnmarshalBinary(withChecksum(changed)))
 	}
 	badColumn := slices.Clone(good)
-	badColumn[len(good)-crcBytes-binary.Size(savedColumn{})] = 2 // the number of the audit's last column
+	badColumn[len(good)-crc32.Size-binary.Size(audit.Column{})] = 2 // the number of the audit's last column
 	wantError(t, "its audit", m.UnmarshalBinary(withChecksum(badColumn)))
 	wantSame(t, "after the refusals", m.Weights(nil), []float64{7})
 	wantError(t, "takes float32 examples, not float64", new(Model[float64]).UnmarshalBinary(good))
@@ -108,7 +112,7 @@ func FuzzUnmarshalBinary(f *testing.F) {
 // Every derivative is 0, so the first audit goes on after it has sampled its columns.
 func TestAModelResumesLateInAnAudit(t *testing.T) {
 	straight := must(NewModel[float32](1, Config{Loss: Hinge(), Start: []float64{2}}, Scheme{Step: 0.1}))
-	for range auditRows + 1 {
+	for range rows.SampleRows + 1 {
 		straight.Step([]float32{1}, 1)
 	}
 	var resumed Model[float32]

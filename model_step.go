@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/simdsgd/simdsgd/internal/audit"
 	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/rows"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -61,7 +62,6 @@ func (m *Model[T]) finishUpdate(factor float64) {
 
 // stepCarefully takes any update. It checks the example first, since the rest changes the model.
 func (m *Model[T]) stepCarefully(index []int32, value []T, label, weight float64) float64 {
-	m.checkIndices(index)
 	before := m.margin(index, value)
 	if !finite.Is(before) {
 		panicOn(rows.CheckFinite(value))
@@ -98,10 +98,10 @@ func (m *Model[T]) checkRounding(index []int32, value []T, margin, slope float64
 	if m.weights.Wide() {
 		return
 	}
-	atRisk := !(math.Abs(margin) <= safeSize32 && math.Abs(slope) <= safeSize32)
+	atRisk := !(math.Abs(margin) <= audit.SafeSize && math.Abs(slope) <= audit.SafeSize)
 	if m.auditing() {
-		sampleRow(&m.audit, index, value)
-		m.audit.slopes[0].add(slope)
+		audit.SampleRow(&m.audit, index, value)
+		m.audit.Slopes[0].Add(slope)
 		atRisk = m.concludeAudit() || atRisk
 	}
 	if atRisk {
@@ -113,7 +113,7 @@ func (m *Model[T]) checkRounding(index []int32, value []T, margin, slope float64
 func (m *Model[T]) nextDue() int64 {
 	due := int64(math.MaxInt64)
 	if !m.weights.Wide() {
-		due = m.audit.due
+		due = m.audit.Due
 	}
 	if m.averages() {
 		due = min(due, m.settlementDue())

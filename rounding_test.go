@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/simdsgd/simdsgd/internal/audit"
 )
 
 var (
@@ -104,7 +106,7 @@ func TestTheAuditLooksEverywhere(t *testing.T) {
 		start   float64
 		schemes []Scheme
 	}{
-		"far along a dense row":       {auditColumns + 9, "dense", 0.7, []Scheme{lost}},
+		"far along a dense row":       {audit.MostColumns + 9, "dense", 0.7, []Scheme{lost}},
 		"at a sparse row's index":     {9, "sparse", 0.7, []Scheme{lost}},
 		"in the last lane of a sweep": {1, "dense", 0.7, []Scheme{{Step: 0.01}, lost}},
 		"just before the hinge bends": {1, "dense", 1.4293, []Scheme{lost}}, // which is at update 25,000
@@ -112,7 +114,7 @@ func TestTheAuditLooksEverywhere(t *testing.T) {
 		hinge.Start = make([]float64, c.columns)
 		row := make([]float64, c.columns)
 		row[c.columns-1], hinge.Start[c.columns-1] = two.rows[0][0], c.start
-		s := train(Best[float32](), matrices[float32](table{[][]float64{row}, []float64{1}})[c.layout], hinge, 2*firstAudit, c.schemes...)
+		s := train(Best[float32](), matrices[float32](table{[][]float64{row}, []float64{1}})[c.layout], hinge, 2*audit.First, c.schemes...)
 		if _, wide := s.Widened(len(c.schemes) - 1); !wide {
 			t.Errorf("%s: the weights are still float32", name)
 		}
@@ -121,10 +123,10 @@ func TestTheAuditLooksEverywhere(t *testing.T) {
 
 func TestRowsRefilledLateAreAudited(t *testing.T) {
 	m := denseOf[float32](two)
-	s := train(Best[float32](), m, Config{Loss: Hinge(), Lambda: 1e-3}, 4*longestInterval+firstAudit, Scheme{Step: 0.01})
+	s := train(Best[float32](), m, Config{Loss: Hinge(), Lambda: 1e-3}, 4*audit.LongestInterval+audit.First, Scheme{Step: 0.01})
 	m.SetRow(0, []float32{1e-6}, 1)
-	s.Steps(make([]int32, longestInterval))
-	if at, wide := s.Widened(0); !wide || at <= 4*longestInterval+firstAudit {
+	s.Steps(make([]int32, audit.LongestInterval))
+	if at, wide := s.Widened(0); !wide || at <= 4*audit.LongestInterval+audit.First {
 		t.Errorf("widened is %v, at update %d; want it after the refill", wide, at)
 	}
 }

@@ -5,16 +5,13 @@ import (
 	"github.com/simdsgd/simdsgd/internal/rows"
 )
 
-func (b *bundle[T]) planPhases() {
-	b.phased = b.batch > min(rows.SmallBatch, b.store.StepRows())
-	if b.batch <= rows.SmallBatch {
-		return
+// summedColumns returns on how many leading columns a batch is summed before it is added to the weights.
+func summedColumns[T Float](store *rows.Store[T], batch int) int {
+	if batch <= rows.SmallBatch {
+		return 0
 	}
 	// With the most frequent columns first, a column beyond these is expected in a batch less than once.
-	b.summed = int(min(int64(b.store.Width()), int64(b.batch)*int64(b.store.MeanLength())))
-	b.audit.summed = b.summed
-	parts, length, _ := b.weights.Leading(b.summed)
-	b.saved = Aligned[float64](parts * length)
+	return int(min(int64(store.Width()), int64(batch)*int64(store.MeanLength())))
 }
 
 // apply adds a batch to the weights. If it is large, the weights of the leading columns are

@@ -1,9 +1,9 @@
 package simdsgd
 
 import (
-	"math"
 	"slices"
 
+	"github.com/simdsgd/simdsgd/internal/audit"
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/rows"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
@@ -32,17 +32,22 @@ type bundle[T Float] struct {
 func newBundle[T Float](k Kernels[T], store *rows.Store[T], c Config, lanes abi.Lanes, schemes []Scheme, span int) *bundle[T] {
 	wide := mem.SizeOf[T]() == 8 || store.Extreme() || needsFloat64(c, schemes)
 	weights := rows.NewWeights(k.isa(), &store.Shape, lanes, wide)
+	summed := summedColumns(store, c.Batch)
 	b := &bundle[T]{
-		iterates: newIterates(k.ISA(), weights, c, schemes),
+		iterates: newIterates(k.ISA(), weights, c, schemes, summed),
 		store:    store, stepper: rows.NewStepper(k.isa(), store, weights, c.Loss.derivative, c.Batch, span),
 		loss: c.Loss, batch: c.Batch, buffer: store.NewBuffer(),
 		rates: make([]float64, span), sumRates: make([]float64, span),
 		decaying: slices.ContainsFunc(schemes, func(s Scheme) bool { return s.Decay != 0 }),
+		phased:   c.Batch > min(rows.SmallBatch, store.StepRows()), summed: summed,
 	}
 	for range schemes {
 		b.shrinks = append(b.shrinks, make([]float64, span+1))
 	}
-	b.planPhases()
+	if summed > 0 {
+		parts, length, _ := weights.Leading(summed)
+		b.saved = Aligned[float64](parts * length)
+	}
 	b.plan(span)
 	return b
 }
@@ -127,25 +132,9 @@ func (b *bundle[T]) checkRounding(coming rows.Piece) {
 			return
 		}
 		b.stepper.Margins(p)
-		var sizes [auditRows]float64 // of one value of each row
-		for k, i := range p.Draws() {
-			index, value := b.store.Elements(int(i), b.buffer)
-			if len(value) > 0 {
-				sizes[k] = math.Abs(float64(value[len(value)/2]))
-			}
-			sampleRow(&b.audit, index, value)
-		}
-		b.audit.variedRows = min(b.store.Rows(), mostVariedRows)
-		for lane := range b.schemes {
-			var slopes [auditRows]float64
-			for k, i := range p.Draws() {
-				slopes[k] = math.Abs(b.loss.Derivative(b.scales[lane]*b.stepper.Margin(k, lane), float64(b.store.Label(int(i)))))
-				b.audit.slopes[lane].add(slopes[k])
-			}
-			if !varied(slopes, sizes) {
-				b.audit.variedRows = 0
-			}
-		}
+		audit.SampleDraws(&b.audit, b.store, p.Draws(), b.buffer, func(k, lane int) float64 {
+			return b.loss.Derivative(b.scales[lane]*b.stepper.Margin(k, lane), float64(b.store.Label(int(p.Draws()[k]))))
+		})
 		if b.concludeAudit() {
 			b.widen()
 		}

@@ -67,7 +67,7 @@ func (s *SGD[T]) hogwildRound(workers []*hogwildWorker[T], updates int64, draw f
 			w.stepper.Widen()
 		}
 	} else {
-		updates = min(updates, max(b.audit.due-b.updates, int64(s.span)))
+		updates = min(updates, max(b.audit.Due-b.updates, int64(s.span)))
 	}
 	if !b.inRange(b.scales[0] * b.shrinks[0][b.planned]) {
 		b.fold()
