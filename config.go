@@ -53,7 +53,7 @@ const (
 
 func (c Config) check(columns int, schemes []Scheme) error {
 	usable := func(x float64) bool { return x >= 0 && finite.Is(x) }
-	if err := c.Loss.check(); err != nil {
+	if err := c.Loss.derivative.Check(); err != nil {
 		return err
 	}
 	switch {

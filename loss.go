@@ -1,11 +1,8 @@
 package simdsgd
 
 import (
-	"errors"
-	"fmt"
 	"math"
 
-	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/rows"
 )
 
@@ -52,23 +49,3 @@ func SquaredHinge() Loss { return Ramp{Signed: true, Gain: 2, High: math.Inf(1)}
 
 // Derivative returns ℓ'(z, y).
 func (l Loss) Derivative(z, y float64) float64 { return l.derivative.Derivative(z, y) }
-
-// takes reports whether y is a label for the loss.
-func (l *Loss) takes(y float64) bool {
-	if l.derivative.Classifies() {
-		return y*y-math.Abs(y) == 0 // −1, 0 or 1, with no branch on which
-	}
-	return finite.Is(y)
-}
-
-func (l Loss) check() error {
-	switch r := l.derivative; {
-	case r.Logistic:
-		return nil
-	case !finite.Is(r.Gain) || !finite.Is(r.Bias) || math.IsNaN(r.Low) || math.IsNaN(r.High):
-		return fmt.Errorf("the ramp has gain %v, bias %v and range %v to %v, but only the ends may be infinite, and nothing NaN", r.Gain, r.Bias, r.Low, r.High)
-	case r.Low >= r.High:
-		return errors.New("no loss is given, or its range is empty")
-	}
-	return nil
-}

@@ -1,9 +1,7 @@
 package simdsgd
 
 import (
-	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/rows"
-	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
 // Margins sets out[k] to the product of row draws[k] of m and x, computed in float64
@@ -11,42 +9,24 @@ import (
 // zeros to m.Width(). Where an infinite x would make a margin infinite, it may be NaN.
 func (k Kernels[T]) Margins(m Matrix[T], draws []int32, x, out []float64) {
 	store := m.base().store
-	checkLengths(len(out), len(draws))
-	p := checkDraws(store, draws)
-	mem.RaceRead(x)
-	mem.RaceWrite(out)
-	if !store.Takes(x) {
-		_, x = storedCopy(store, x).Slices()
-	}
-	store.Margins(k.isa(), p, x, out)
+	store.Margins(k.isa(), checkProduct(store, draws, out, x), x, out)
 }
 
 // AddRows adds factor[k] times row draws[k] of m to sum, for each k, in float64
 // whatever T is. sum is like the x of [Kernels.Margins].
 func (k Kernels[T]) AddRows(m Matrix[T], draws []int32, factor, sum []float64) {
 	store := m.base().store
-	checkLengths(len(factor), len(draws))
-	p := checkDraws(store, draws)
-	mem.RaceRead(factor)
-	mem.RaceWrite(sum)
-	if store.Takes(sum) {
-		store.AddRows(k.isa(), p, factor, sum)
-		return
-	}
-	weights := storedCopy(store, sum)
-	_, padded := weights.Slices()
-	store.AddRows(k.isa(), p, factor, padded)
-	weights.Read(0, 1, sum[:store.Columns()])
+	store.AddRows(k.isa(), checkProduct(store, draws, factor, sum), factor, sum)
 }
 
-// storedCopy returns x, which may be padded, in the order and to the width that the kernels need.
-func storedCopy[T Float](store *rows.Store[T], x []float64) *rows.Weights {
-	if len(x) != store.Width() {
-		checkLengths(len(x), store.Columns())
+// checkProduct is [checkDraws] for a call with one number for each draw, and one for each column.
+func checkProduct[T Float](store *rows.Store[T], draws []int32, byDraw, byColumn []float64) rows.Piece {
+	checkLengths(len(byDraw), len(draws))
+	p := checkDraws(store, draws)
+	if len(byColumn) != store.Width() {
+		checkLengths(len(byColumn), store.Columns())
 	}
-	weights := rows.NewWeights(abi.Go, &store.Shape, abi.OneModel, true)
-	weights.Write(0, x[:store.Columns()])
-	return weights
+	return p
 }
 
 // ReadRows brings the given rows of m into the CPU as a step would, and does
@@ -63,28 +43,17 @@ func checkDraws[T Float](store *rows.Store[T], draws []int32) rows.Piece {
 	return p
 }
 
-// lanesFor returns the lanes in which to keep that many models, or the first of them if they are many.
-func (k Kernels[T]) lanesFor(models int) abi.Lanes {
-	if models == 1 || k.ISA() == Go {
-		return abi.OneModel
-	}
-	return abi.FourModels
-}
-
 // Panel is several float64 vectors, laid out so that their margins cost much
 // less than a call of [Kernels.Margins] for each. Goroutines may share one
 // while none calls [Panel.Set].
 type Panel[T Float] struct {
-	kernels Kernels[T]
-	store   *rows.Store[T]
-	lanes   abi.Lanes
-	vectors int
-	bundles []*rows.Weights // each holds a vector in every lane
+	store *rows.Store[T]
+	panel rows.Panel
 }
 
 // NewPanel copies vectors, each of m.Columns() elements, into a panel for the rows of m.
 func (k Kernels[T]) NewPanel(m Matrix[T], vectors ...[]float64) *Panel[T] {
-	p := &Panel[T]{kernels: k, store: m.base().store}
+	p := &Panel[T]{m.base().store, rows.NewPanel(k.isa(), &m.base().store.Shape)}
 	p.Set(vectors...)
 	return p
 }
@@ -94,35 +63,11 @@ func (p *Panel[T]) Set(vectors ...[]float64) {
 	for _, x := range vectors {
 		checkLengths(len(x), p.store.Columns())
 	}
-	if len(p.bundles) == 0 || p.lanes == abi.OneModel && p.kernels.lanesFor(len(vectors)) != p.lanes {
-		p.lanes, p.bundles = p.kernels.lanesFor(len(vectors)), nil
-	}
-	p.vectors = len(vectors)
-	lanes := p.lanes.Count()
-	for v, x := range vectors {
-		if v/lanes == len(p.bundles) {
-			p.bundles = append(p.bundles, rows.NewWeights(p.kernels.isa(), &p.store.Shape, p.lanes, true))
-		}
-		p.bundles[v/lanes].Write(v%lanes, x)
-	}
+	p.panel.Set(vectors)
 }
 
 // Margins sets out[v·len(draws)+k] to the product of row draws[k] and vector v.
 func (p *Panel[T]) Margins(draws []int32, out []float64) {
-	checkLengths(len(out), p.vectors*len(draws))
-	lanes := p.lanes.Count()
-	var buffer [rows.MaxPiece * abi.MaxLanes]float64
-	whole := checkDraws(p.store, draws)
-	for at := 0; at < whole.Len(); at += p.store.PieceRows() {
-		piece := whole.Part(at, p.store.PieceRows())
-		for v := 0; v < p.vectors; v += lanes {
-			p.store.LaneMargins(p.kernels.isa(), piece, p.bundles[v/lanes], buffer[:])
-			for lane := range min(lanes, p.vectors-v) {
-				to := out[(v+lane)*len(draws)+at:][:piece.Len()]
-				for k := range to {
-					to[k] = buffer[k*lanes+lane]
-				}
-			}
-		}
-	}
+	checkLengths(len(out), p.panel.Len()*len(draws))
+	p.store.PanelMargins(&p.panel, checkDraws(p.store, draws), out)
 }

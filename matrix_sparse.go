@@ -3,6 +3,7 @@ package simdsgd
 import (
 	"fmt"
 
+	"github.com/simdsgd/simdsgd/internal/pure"
 	"github.com/simdsgd/simdsgd/internal/rows"
 )
 
@@ -28,21 +29,7 @@ func NewSparseMatrix[T Float](columns int, counts []int32) (*SparseMatrix[T], er
 // SetRow copies a row in. It must have as many elements as [NewSparseMatrix] was told, with
 // finite values and distinct indices below Columns. Ascending ones are the quickest to check.
 func (m *SparseMatrix[T]) SetRow(i int, index []int32, value []T, label T) error {
-	room, err := m.store.Room(i)
-	if err != nil {
-		return err
-	}
-	if len(index) != room {
-		return fmt.Errorf("row %d has room for %d elements, not %d", i, room, len(index))
-	}
-	err = checkSparse(m.Columns(), index, len(value))
-	if err == nil {
-		err = m.store.SetSparse(i, index, value, SquaredNorm(value), label)
-	}
-	if err != nil {
-		return fmt.Errorf("row %d: %w", i, err)
-	}
-	return nil
+	return m.store.SetSparse(i, index, value, SquaredNorm(value), label)
 }
 
 // Row returns row i. Unless the matrix is packed, it copies nothing.
@@ -53,7 +40,7 @@ func (m *SparseMatrix[T]) Row(i int) Sparse[T] {
 
 // Renumber moves each column j to to[j], which must be a permutation.
 func (m *SparseMatrix[T]) Renumber(to []int32) error {
-	if err := checkSparse(m.Columns(), to, m.Columns()); err != nil {
+	if err := pure.CheckSparse(m.Columns(), to, m.Columns()); err != nil {
 		return fmt.Errorf("not a permutation of the columns: %w", err)
 	}
 	m.store.Renumber(to)

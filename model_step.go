@@ -12,7 +12,7 @@ import (
 
 // step takes one update. Nearly all need no more than one call of the kernel.
 func (m *Model[T]) step(index []int32, value []T, label, weight float64) float64 {
-	if !m.loss.takes(label) || !(weight >= 0 && weight <= math.MaxFloat64) {
+	if !m.loss.derivative.Takes(label) || !(weight >= 0 && weight <= math.MaxFloat64) {
 		m.refuse(label, weight)
 	}
 	step := m.schemes[0].step(m.updates)
@@ -27,7 +27,7 @@ func (m *Model[T]) step(index []int32, value []T, label, weight float64) float64
 
 func (m *Model[T]) refuse(label, weight float64) {
 	switch {
-	case m.loss.takes(label):
+	case m.loss.derivative.Takes(label):
 		panic(fmt.Sprintf("simdsgd: the example's weight is %v, but must be finite and not negative", weight))
 	case m.loss.derivative.Classifies():
 		panic(fmt.Sprintf("simdsgd: the label is %v, but this loss needs labels −1 and 1, or 0 and 1", label))

@@ -73,8 +73,8 @@ func (k Kernels[T]) NewSGD(m Matrix[T], config Config, schemes ...Scheme) (*SGD[
 			addBundle(abi.ModelAndSum, []int{i})
 		}
 	}
-	for models := range slices.Chunk(plain, k.lanesFor(len(plain)).Count()) {
-		addBundle(k.lanesFor(len(models)), models)
+	for models := range slices.Chunk(plain, rows.LanesFor(k.isa(), len(plain)).Count()) {
+		addBundle(rows.LanesFor(k.isa(), len(models)), models)
 	}
 	s.config.Start = nil
 	return s, nil

@@ -1,10 +1,11 @@
 package simdsgd
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"unsafe"
+
+	"github.com/simdsgd/simdsgd/internal/pure"
 )
 
 // Sparse is a sparse vector whose indices are known to be distinct and in range.
@@ -25,38 +26,10 @@ func sparseOf[T Float](dim int, index []int32, value []T) Sparse[T] {
 // Both slices are copied.
 func NewSparse[T Float](dim int, index []int32, value []T) (Sparse[T], error) {
 	index = slices.Clone(index)
-	if err := checkSparse(dim, index, len(value)); err != nil {
+	if err := pure.CheckSparse(dim, index, len(value)); err != nil {
 		return Sparse[T]{}, err
 	}
 	return sparseOf(dim, index, slices.Clone(value)), nil
-}
-
-func checkSparse(dim int, index []int32, values int) error {
-	if dim < 0 {
-		return fmt.Errorf("dimension %d is negative", dim)
-	}
-	if len(index) != values {
-		return fmt.Errorf("%d indices for %d values", len(index), values)
-	}
-	ascending, previous := true, int32(-1)
-	for _, j := range index {
-		if j < 0 || int(j) >= dim {
-			return fmt.Errorf("index %d is outside dimension %d", j, dim)
-		}
-		ascending = ascending && j > previous
-		previous = j
-	}
-	if ascending {
-		return nil
-	}
-	sorted := append(make([]int32, 0, 256), index...)
-	slices.Sort(sorted)
-	for k, j := range sorted[1:] {
-		if j == sorted[k] {
-			return fmt.Errorf("index %d is repeated", j)
-		}
-	}
-	return nil
 }
 
 // Dim returns the dimension of x.

@@ -14,8 +14,8 @@ import (
 // An entry in assembly jumps to the kernel for the kind of its call. It leaves the rest to the function here that
 // is named after it: lengths that differ, long vectors, pure Go, and calls that the race detector has yet to hear of.
 //
-// Each checks the call, reports it, and runs it in pure Go or, in pieces, back in the assembly.
-// Sums are cut in Go too: a long one would stop growing in float32.
+// Each checks the call, reports it, and runs it in pure Go or sends it back to the entry in pieces.
+// Sums are cut for pure Go too: a long one would stop growing in float32.
 
 // cuts yields the bounds of the pieces of n elements.
 func cuts(n int) iter.Seq2[int, int] {
@@ -40,10 +40,10 @@ func preemptible() { leaf() }
 //go:noinline
 func leaf() {}
 
-// reported returns the kernels that take a call of that kind straight to assembly.
+// reported returns the kernels for the pieces of a call that has been reported.
 func reported[T Float](kind int) Kernels[T] { return Kernels[T]{int(isaOf(kind)) << abi.ISAShift} }
 
-// inOnePieceOfGo reports whether a sum in pure Go can skip the loop over pieces, which costs a short one a fifth.
+// inOnePieceOfGo reports whether a sum is for pure Go, and needs no cut.
 func inOnePieceOfGo(kind, n int) bool { return isaOf(kind) == Go && n <= abi.PieceLength }
 
 func dotPieces[T Float](kind int, result *T, x, y []T) {
@@ -56,11 +56,7 @@ func dotPieces[T Float](kind int, result *T, x, y []T) {
 	}
 	var sum T
 	for from, to := range cuts(len(x)) {
-		if isaOf(kind) == Go {
-			sum += pure.Dot(x[from:to], y[from:to])
-		} else {
-			sum += reported[T](kind).Dot(x[from:to], y[from:to])
-		}
+		sum += reported[T](kind).Dot(x[from:to], y[from:to])
 	}
 	*result = sum
 }
@@ -91,11 +87,7 @@ func axpyDotPieces[T Float](kind int, a *T, x, y, z []T) {
 	}
 	var sum T
 	for from, to := range cuts(len(x)) {
-		if isaOf(kind) == Go {
-			sum += pure.AxpyDot(*a, x[from:to], y[from:to], z[from:to])
-		} else {
-			sum += reported[T](kind).AxpyDot(*a, x[from:to], y[from:to], z[from:to])
-		}
+		sum += reported[T](kind).AxpyDot(*a, x[from:to], y[from:to], z[from:to])
 	}
 	*a = sum
 }
@@ -150,11 +142,7 @@ func indexedDotPieces[T Float](kind int, result *T, value, y []T, index []int32)
 	}
 	var sum T
 	for from, to := range cuts(len(index)) {
-		if isaOf(kind) == Go {
-			sum += pure.SparseDot(index[from:to], value[from:to], y)
-		} else {
-			sum += reported[T](kind).IndexedDot(index[from:to], value[from:to], y)
-		}
+		sum += reported[T](kind).IndexedDot(index[from:to], value[from:to], y)
 	}
 	*result = sum
 }

@@ -3,8 +3,6 @@
 // they do for the assembly.
 package pure
 
-import "unsafe"
-
 // Float is the type of a value.
 type Float interface{ float32 | float64 }
 
@@ -127,25 +125,4 @@ func AxpyDot[T Float](a T, x, y, z []T) T {
 		s0 += y[i] * z[i]
 	}
 	return s0 + s1
-}
-
-// CheckIndices panics as a plain loop would, at the first index that is outside a slice of that length.
-func CheckIndices(index []int32, length int) {
-	// Two indices share a word. One is bad if it has its top bit, or gains that with 2³¹ − length.
-	const tops = 1<<63 | 1<<31
-	room := (1<<31 - min(uint64(length), 1<<31)) * (1<<32 + 1)
-	flags := func(i, j int32) uint64 {
-		both := uint64(uint32(i)) | uint64(uint32(j))<<32
-		return both | (both + room)
-	}
-	for len(index) >= 8 {
-		if (flags(index[0], index[1])|flags(index[2], index[3])|flags(index[4], index[5])|flags(index[6], index[7]))&tops != 0 {
-			break
-		}
-		index = index[8:]
-	}
-	y := unsafe.Slice(new(struct{}), length) // takes no memory
-	for _, j := range index {
-		_ = y[j]
-	}
 }

@@ -1,8 +1,11 @@
 package rows
 
 import (
+	"errors"
+	"fmt"
 	"math"
 
+	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
@@ -14,6 +17,27 @@ type Loss struct {
 
 // Classifies reports whether the labels are two classes: 1, and −1 or 0.
 func (l *Loss) Classifies() bool { return l.Logistic || l.Signed }
+
+// Takes reports whether y is a label for the loss.
+func (l *Loss) Takes(y float64) bool {
+	if l.Classifies() {
+		return y*y-math.Abs(y) == 0 // −1, 0 or 1, with no branch on which
+	}
+	return finite.Is(y)
+}
+
+// Check returns an error unless l is a loss.
+func (l *Loss) Check() error {
+	switch {
+	case l.Logistic:
+		return nil
+	case !finite.Is(l.Gain) || !finite.Is(l.Bias) || math.IsNaN(l.Low) || math.IsNaN(l.High):
+		return fmt.Errorf("the ramp has gain %v, bias %v and range %v to %v, but only the ends may be infinite, and nothing NaN", l.Gain, l.Bias, l.Low, l.High)
+	case l.Low >= l.High:
+		return errors.New("no loss is given, or its range is empty")
+	}
+	return nil
+}
 
 // Derivative returns ℓ'(z, y).
 func (l *Loss) Derivative(z, y float64) float64 {

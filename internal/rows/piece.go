@@ -16,17 +16,13 @@ type Piece struct {
 }
 
 const (
-	// MaxPiece is the most rows in a piece of [Store.PieceRows].
-	MaxPiece   = 1024
+	MaxPiece   = 1024      // rows
 	pieceBytes = 256 << 10 // little enough to stay in the L2 cache for a second pass
 )
 
-// PieceRows returns how many rows one call should take.
-func (s *Store[T]) PieceRows() int { return s.pieceRows }
-
 // StepRows returns how many rows one call of a step kernel should take. It begins and
 // ends with a pass that is not fused, so even long rows come several at a time.
-func (s *Store[T]) StepRows() int { return max(s.PieceRows(), min(32, (8<<20)/s.rowBytes)) }
+func (s *Store[T]) StepRows() int { return max(s.pieceRows, min(32, (8<<20)/s.rowBytes)) }
 
 // Draws returns the numbers of the rows.
 func (p Piece) Draws() []int32 { return p.draws[p.first:][:p.count] }

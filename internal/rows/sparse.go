@@ -81,19 +81,21 @@ func (s *Store[T]) layOut(tails []int32, forAssembly bool) error {
 // then need no table of offsets, whose cache misses cost a sixth of a step.
 const slotSlack = 1.125
 
-// Room returns how many elements sparse row i must be set to.
-func (s *Store[T]) Room(i int) (int, error) {
+// SetSparse copies in row i, if it has the room. squares is the sum of the squares of its values.
+func (s *Store[T]) SetSparse(i int, index []int32, value []T, squares, label T) error {
 	s.checkRow(i)
 	if s.packed {
-		return 0, errPacked
+		return errPacked
 	}
-	return int(s.counts[i]), nil
-}
-
-// SetSparse copies in row i, whose indices the caller has checked. squares is the sum of the squares of its values.
-func (s *Store[T]) SetSparse(i int, index []int32, value []T, squares, label T) error {
-	if err := s.admit(value, squares, label); err != nil {
-		return err
+	if len(index) != int(s.counts[i]) {
+		return fmt.Errorf("row %d has room for %d elements, not %d", i, s.counts[i], len(index))
+	}
+	err := pure.CheckSparse(s.columns, index, len(value))
+	if err == nil {
+		err = s.admit(value, squares, label)
+	}
+	if err != nil {
+		return fmt.Errorf("row %d: %w", i, err)
 	}
 	putTail[int32](s, i, index, value)
 	s.putLabel(i, label)

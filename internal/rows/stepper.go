@@ -86,8 +86,8 @@ func (s *Stepper[T]) ApplyGains(batch Piece) { s.runPhase(batch, abi.ApplyGains,
 
 // runPhase leaves the garbage collector its turn between the pieces of a batch.
 func (s *Stepper[T]) runPhase(batch Piece, phase abi.Phase, update int) {
-	for at := 0; at < batch.Len(); at += s.store.PieceRows() {
-		p := batch.Part(at, s.store.PieceRows())
+	for at := 0; at < batch.Len(); at += s.store.pieceRows {
+		p := batch.Part(at, s.store.pieceRows)
 		s.run(p, phase, update, at)
 	}
 }

@@ -77,7 +77,7 @@ type Store[T Float] struct {
 	longestTail  int // with padding
 	coldElements int // see [abi.Call]
 
-	pieceRows int
+	pieceRows int // how many one call should take
 	tuning
 	packing
 	tally labelTally
@@ -91,6 +91,11 @@ func (s *Store[T]) Rows() int { return s.rows }
 // Bytes returns the memory that the rows and labels take.
 func (s *Store[T]) Bytes() int64 {
 	return int64(len(s.data)) + int64(len(s.labels))*int64(mem.SizeOf[T]()) + 4*int64(len(s.offsets)+len(s.counts))
+}
+
+// MeanLength returns about how many elements a row has stored.
+func (s *Store[T]) MeanLength() int {
+	return s.denseColumns + (s.rowBytes-s.denseBytes)/s.format.ElementBytes()
 }
 
 // Extreme reports whether a value or a label has been set that is so large that

@@ -21,13 +21,23 @@ type Weights struct {
 	blockShift int
 }
 
+// LanesFor returns the lanes in which to keep that many models, or the first of them if they are many.
+func LanesFor(isa abi.ISA, models int) abi.Lanes {
+	if models == 1 || isa == abi.Go {
+		return abi.OneModel
+	}
+	return abi.FourModels
+}
+
 // NewWeights returns zeros for the kernels of isa. Pure Go cannot take [abi.FourModels].
 func NewWeights(isa abi.ISA, shape *Shape, lanes abi.Lanes, wide bool) *Weights {
 	w := &Weights{
 		Floats: newFloats(lanes.Count()*shape.Width(), wide), shape: shape, lanes: lanes,
 		planar: isa == abi.Go || lanes == abi.OneModel, blockShift: bits.TrailingZeros(uint(shape.format.Values.BlockColumns())),
 	}
-	w.Clear() // so that no step waits for the operating system to map the pages
+	narrow, all := w.Slices()
+	clear(narrow) // so that no step waits for the operating system to map the pages
+	clear(all)
 	return w
 }
 
@@ -36,13 +46,6 @@ func (w *Weights) Lanes() abi.Lanes { return w.lanes }
 
 // Columns returns the number of columns.
 func (w *Weights) Columns() int { return w.shape.columns }
-
-// Clear sets every weight to 0.
-func (w *Weights) Clear() {
-	narrow, wide := w.Slices()
-	clear(narrow)
-	clear(wide)
-}
 
 // Place returns which of the floats is the weight of a lane for one of the caller's columns.
 func (w *Weights) Place(lane, column int) int {
@@ -187,9 +190,4 @@ func (w *Weights) Leading(columns int) (parts, length, step int) {
 // IsLeading reports whether one of the caller's columns is among those of [Weights.Leading].
 func (w *Weights) IsLeading(column, columns int) bool {
 	return w.shape.stored(column) < max(columns, w.shape.denseColumns)
-}
-
-// MeanLength returns about how many elements a row has stored.
-func (s *Store[T]) MeanLength() int {
-	return s.denseColumns + (s.rowBytes-s.denseBytes)/s.format.ElementBytes()
 }
