@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/james-bowman/sparse v0.0.0-20190309194602-7d83420cfcbe
+	github.com/montanaflynn/stats v0.16.2
 	github.com/simdsgd/simdsgd v0.0.0
 	github.com/tphakala/simd v1.16.0
 	github.com/viterin/vek v0.4.3
@@ -21,7 +22,6 @@ require (
 	github.com/klauspost/compress v1.20.5 // indirect
 	github.com/klauspost/cpuid/v2 v2.4.2 // indirect
 	github.com/lufia/plan9stats v0.0.0-20211012122336-39d0f177ccd0 // indirect
-	github.com/montanaflynn/stats v0.16.2 // indirect
 	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58 // indirect
 	github.com/power-devops/perfstat v0.0.0-20260805114148-88456608a4f6 // indirect
 	github.com/shirou/gopsutil/v4 v4.26.10 // indirect

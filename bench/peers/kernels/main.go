@@ -4,9 +4,11 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
+	"log"
 	"math"
 	"os"
 	"regexp"
@@ -14,9 +16,10 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 var (
@@ -36,45 +39,45 @@ func main() {
 		os.Exit(2)
 	}
 	fmt.Println("simdsgd kernel:", simdsgd.Selected(), openBLASVersion())
-	compareAll(only, "f32", contests32())
-	compareAll(only, "f64", contests64())
+	compareAll(only, "f32", peers32)
+	compareAll(only, "f64", peers64)
 }
 
-func compareAll[T simdsgd.Float](only *regexp.Regexp, precision string, contests []contest[T]) {
+func compareAll[T simdsgd.Float](only *regexp.Regexp, precision string, peers []entrant[T]) {
+	all := []entrant[T]{selectedKernels[T]()}
+	if simdsgd.Selected() == simdsgd.AVX512 {
+		all = append(all, avx2Kernels[T]())
+	}
+	all = append(slices.Concat(all, []entrant[T]{plainDense[T](), plainSparse[T](), dotOfEach[T]()}, peers), openBLAS[T]())
 	for _, c := range contests {
-		compare(only, c.name+" "+precision, c)
+		entrants := slices.DeleteFunc(slices.Clone(all), func(e entrant[T]) bool { return e.loop(c) == nil })
+		compare(only, string(c.operation)+" "+precision, c, entrants)
 	}
 }
 
-// compare prints one table, and the geometric mean of its short rows.
-func compare[T simdsgd.Float](only *regexp.Regexp, title string, c contest[T]) {
+// compare prints one table, and the geometric mean of its short rows. The first entrant is ours.
+func compare[T simdsgd.Float](only *regexp.Regexp, title string, c contest, entrants []entrant[T]) {
 	shapes := slices.DeleteFunc(withLengths(c.shapes), func(s shape) bool { return !only.MatchString(title + " " + s.String()) })
-	avx2, err := simdsgd.For[T](simdsgd.AVX2)
-	if err != nil || simdsgd.Selected() == simdsgd.AVX2 {
-		c.entrants = slices.DeleteFunc(c.entrants, func(e entrant[T]) bool { return e.role == lower })
-	}
 	if len(shapes) == 0 {
 		return
 	}
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 1, ' ', 0)
 	fmt.Fprintf(out, "\n| %s\t", title)
-	for _, e := range c.entrants {
+	for _, e := range entrants {
 		fmt.Fprintf(out, "| %s\t", e.name)
 	}
 	fmt.Fprint(out, "| best Go peer ÷ ours\t|\n")
-	for range len(c.entrants) + 2 {
+	for range len(entrants) + 2 {
 		fmt.Fprint(out, "|---\t")
 	}
 	fmt.Fprintln(out, "|")
 	var short []float64
 	for _, s := range shapes {
-		w := newWork[T](s)
-		w.lower = avx2
-		times, best := measure(c.entrants, w), math.Inf(1)
+		times, best := measure(c, entrants, newWork[T](s)), math.Inf(1)
 		fmt.Fprintf(out, "| %v\t", s)
 		for i, t := range times {
 			fmt.Fprintf(out, "| %.*f\t", max(0, 2-int(math.Log10(t))), t)
-			if c.entrants[i].role == goPeer {
+			if entrants[i].isGoPeer {
 				best = min(best, t)
 			}
 		}
@@ -84,8 +87,8 @@ func compare[T simdsgd.Float](only *regexp.Regexp, title string, c contest[T]) {
 		}
 	}
 	out.Flush()
-	if len(short) > 0 {
-		fmt.Printf("\ngeometric mean of the ratios up to 128, in the cache: %.2f\n", stat.GeometricMean(short, nil))
+	if mean, err := stats.GeometricMean(short); err == nil {
+		fmt.Printf("\ngeometric mean of the ratios up to 128, in the cache: %.2f\n", mean)
 	}
 }
 
@@ -106,21 +109,21 @@ func withLengths(shapes []shape) (all []shape) {
 }
 
 // measure returns each entrant's median time for a call, or for a row of a flat slice.
-func measure[T simdsgd.Float](entrants []entrant[T], w *work[T]) []float64 {
-	samples := make([][]float64, len(entrants))
-	for range *rounds {
-		for i, e := range entrants {
-			e.run(w) // warms the caches and the branch predictor
-			start := time.Now()
-			for range w.repeats {
-				e.run(w)
+func measure[T simdsgd.Float](c contest, entrants []entrant[T], w *work[T]) (nanoseconds []float64) {
+	var tasks []*timing.Task
+	for _, e := range entrants {
+		loop := e.loop(c)
+		tasks = append(tasks, &timing.Task{Length: time.Millisecond, Run: timing.Timed(func(passes int) {
+			for range passes {
+				loop(w)
 			}
-			samples[i] = append(samples[i], float64(time.Since(start))/float64(w.repeats*max(len(w.calls), len(w.sparse), len(w.rows))))
-		}
+		})})
 	}
-	medians := make([]float64, len(entrants))
-	for i, s := range samples {
-		medians[i] = slices.Sorted(slices.Values(s))[len(s)/2]
+	if err := timing.Interleave(context.Background(), *rounds, tasks...); err != nil {
+		log.Fatal(err)
 	}
-	return medians
+	for _, t := range tasks {
+		nanoseconds = append(nanoseconds, 1e9/t.Rate().Median/float64(max(len(w.calls), len(w.sparse), len(w.rows))))
+	}
+	return nanoseconds
 }

@@ -28,14 +28,13 @@ import (
 
 func openBLASVersion() string { return "beside " + C.GoString(C.openblas_get_config()) }
 
-func openBLAS[T simdsgd.Float](axpy bool) []entrant[T] {
+func openBLAS[T simdsgd.Float]() entrant[T] {
 	C.openblas_set_num_threads(1)
-	var op C.int
-	if axpy {
-		op = 1
+	loop := func(axpy C.int) func(*work[T]) {
+		return func(w *work[T]) {
+			w.sink = T(C.run(axpy, C.int(unsafe.Sizeof(w.sink)), unsafe.Pointer(&w.x[0]), unsafe.Pointer(&w.y[0]),
+				(*C.int)(&w.places[0]), C.int(len(w.calls)), factor))
+		}
 	}
-	return []entrant[T]{{"OpenBLAS", reference, func(w *work[T]) {
-		w.sink = T(C.run(op, C.int(unsafe.Sizeof(w.sink)), unsafe.Pointer(&w.x[0]), unsafe.Pointer(&w.y[0]),
-			(*C.int)(&w.places[0]), C.int(len(w.calls)), factor))
-	}}}
+	return entrant[T]{name: "OpenBLAS", loops: loops[T]{dot: loop(0), axpy: loop(1)}}
 }

@@ -6,4 +6,4 @@ import "github.com/simdsgd/simdsgd"
 
 func openBLASVersion() string { return "" }
 
-func openBLAS[T simdsgd.Float](bool) []entrant[T] { return nil }
+func openBLAS[T simdsgd.Float]() entrant[T] { return entrant[T]{} }

@@ -97,15 +97,13 @@ type sparseCall[T simdsgd.Float] struct {
 }
 
 type work[T simdsgd.Float] struct {
-	x, y    []T // all the memory of the calls
-	calls   []call[T]
-	sparse  []sparseCall[T] // in place of calls, each on all of y
-	rows    [][]T           // of a flat slice
-	out     []T             // one for each row
-	lower   simdsgd.Kernels[T]
-	places  []int32 // for C: the offsets of x and y, and the length, of each call
-	repeats int
-	sink    T
+	x, y   []T // all the memory of the calls
+	calls  []call[T]
+	sparse []sparseCall[T] // in place of calls, each on all of y
+	rows   [][]T           // of a flat slice
+	out    []T             // one for each row
+	places []int32         // for C: the offsets of x and y, and the length, of each call
+	sink   T
 }
 
 // repeatedRows is so few that they stay in the cache.
@@ -128,7 +126,7 @@ func newWork[T simdsgd.Float](s shape) *work[T] {
 	case varying:
 		count = 1 << 14 // too many for the branch predictor to learn
 	}
-	w := &work[T]{x: filled[T](r, room), y: filled[T](r, room), repeats: max(1, 4<<20/(count*(s.n+64)))}
+	w := &work[T]{x: filled[T](r, room), y: filled[T](r, room)}
 	for i := range count {
 		n, xAt, yAt := s.n, 0, 0
 		switch s.placement {
@@ -150,7 +148,7 @@ func newWork[T simdsgd.Float](s shape) *work[T] {
 }
 
 func newFlatWork[T simdsgd.Float](r *rand.Rand, s shape) *work[T] {
-	w := &work[T]{x: filled[T](r, s.rows*s.n), y: filled[T](r, s.n), out: make([]T, s.rows), repeats: max(1, 4<<20/(s.rows*(s.n+64)))}
+	w := &work[T]{x: filled[T](r, s.rows*s.n), y: filled[T](r, s.n), out: make([]T, s.rows)}
 	w.calls, w.rows = []call[T]{{w.x, w.y}}, slices.Collect(slices.Chunk(w.x, s.n))
 	return w
 }
@@ -172,7 +170,7 @@ func newSparseWork[T simdsgd.Float](r *rand.Rand, s shape) *work[T] {
 	case s.placement == uneven:
 		count = 1 << 14 // too many for the branch predictor to learn
 	}
-	w := &work[T]{y: filled[T](r, s.dim), repeats: max(1, 4<<20/(count*(s.n+64)))}
+	w := &work[T]{y: filled[T](r, s.dim)}
 	room := 2 * count * s.n
 	values, indices, ints := filled[T](r, room), make([]int32, room), make([]int, room)
 	for range count {
