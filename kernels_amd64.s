@@ -4854,25 +4854,25 @@ checked1:
 
 loop7:
 	MOVQ         (AX), SI
-	MOVL         SI, DI
+	MOVQ         8(AX), DI
+	MOVL         SI, R8
 	SHRQ         $0x20, SI
-	MOVQ         8(AX), R8
-	MOVL         R8, R9
-	SHRQ         $0x20, R8
-	VMOVSS       (DX)(DI*4), X3
+	MOVL         DI, R9
+	SHRQ         $0x20, DI
+	VMOVSS       (DX)(R8*4), X3
 	VINSERTPS    $0x10, (DX)(SI*4), X3, X3
 	VINSERTPS    $0x20, (DX)(R9*4), X3, X3
-	VINSERTPS    $0x30, (DX)(R8*4), X3, X3
+	VINSERTPS    $0x30, (DX)(DI*4), X3, X3
 	MOVQ         16(AX), SI
-	MOVL         SI, DI
+	MOVQ         24(AX), DI
+	MOVL         SI, R8
 	SHRQ         $0x20, SI
-	MOVQ         24(AX), R8
-	MOVL         R8, R9
-	SHRQ         $0x20, R8
-	VMOVSS       (DX)(DI*4), X4
+	MOVL         DI, R9
+	SHRQ         $0x20, DI
+	VMOVSS       (DX)(R8*4), X4
 	VINSERTPS    $0x10, (DX)(SI*4), X4, X4
 	VINSERTPS    $0x20, (DX)(R9*4), X4, X4
-	VINSERTPS    $0x30, (DX)(R8*4), X4, X4
+	VINSERTPS    $0x30, (DX)(DI*4), X4, X4
 	VINSERTF32X4 $0x01, X4, Y3, Y3
 	VFMADD231PS  (CX), Y3, Y2
 	ADDQ         $+32, AX
@@ -4887,15 +4887,15 @@ skip6:
 	CMPQ        BX, $+4
 	JLT         skip8
 	MOVQ        (AX), SI
-	MOVL        SI, DI
+	MOVQ        8(AX), DI
+	MOVL        SI, R8
 	SHRQ        $0x20, SI
-	MOVQ        8(AX), R8
-	MOVL        R8, R9
-	SHRQ        $0x20, R8
-	VMOVSS      (DX)(DI*4), X3
+	MOVL        DI, R9
+	SHRQ        $0x20, DI
+	VMOVSS      (DX)(R8*4), X3
 	VINSERTPS   $0x10, (DX)(SI*4), X3, X3
 	VINSERTPS   $0x20, (DX)(R9*4), X3, X3
-	VINSERTPS   $0x30, (DX)(R8*4), X3, X3
+	VINSERTPS   $0x30, (DX)(DI*4), X3, X3
 	VFMADD231PS (CX), X3, X0
 	ADDQ        $+16, AX
 	ADDQ        $+16, CX
@@ -5013,27 +5013,27 @@ checked1:
 
 loop7:
 	MOVQ         (AX), SI
-	MOVL         SI, DI
+	MOVQ         8(AX), DI
+	MOVL         SI, R8
 	SHRQ         $0x20, SI
-	MOVQ         8(AX), R8
-	MOVL         R8, R9
-	SHRQ         $0x20, R8
-	VMOVSD       (DX)(DI*8), X3
+	MOVL         DI, R9
+	SHRQ         $0x20, DI
+	VMOVSD       (DX)(R8*8), X3
 	VMOVHPD      (DX)(SI*8), X3, X3
 	VMOVSD       (DX)(R9*8), X4
-	VMOVHPD      (DX)(R8*8), X4, X4
+	VMOVHPD      (DX)(DI*8), X4, X4
 	VINSERTF32X4 $0x01, X4, Y3, Y3
 	VFMADD231PD  (CX), Y3, Y0
 	MOVQ         16(AX), SI
-	MOVL         SI, DI
+	MOVQ         24(AX), DI
+	MOVL         SI, R8
 	SHRQ         $0x20, SI
-	MOVQ         24(AX), R8
-	MOVL         R8, R9
-	SHRQ         $0x20, R8
-	VMOVSD       (DX)(DI*8), X3
+	MOVL         DI, R9
+	SHRQ         $0x20, DI
+	VMOVSD       (DX)(R8*8), X3
 	VMOVHPD      (DX)(SI*8), X3, X3
 	VMOVSD       (DX)(R9*8), X4
-	VMOVHPD      (DX)(R8*8), X4, X4
+	VMOVHPD      (DX)(DI*8), X4, X4
 	VINSERTF32X4 $0x01, X4, Y3, Y3
 	VFMADD231PD  32(CX), Y3, Y2
 	ADDQ         $+32, AX
@@ -5048,15 +5048,15 @@ skip6:
 	CMPQ         BX, $+4
 	JLT          skip8
 	MOVQ         (AX), SI
-	MOVL         SI, DI
+	MOVQ         8(AX), DI
+	MOVL         SI, R8
 	SHRQ         $0x20, SI
-	MOVQ         8(AX), R8
-	MOVL         R8, R9
-	SHRQ         $0x20, R8
-	VMOVSD       (DX)(DI*8), X3
+	MOVL         DI, R9
+	SHRQ         $0x20, DI
+	VMOVSD       (DX)(R8*8), X3
 	VMOVHPD      (DX)(SI*8), X3, X3
 	VMOVSD       (DX)(R9*8), X4
-	VMOVHPD      (DX)(R8*8), X4, X4
+	VMOVHPD      (DX)(DI*8), X4, X4
 	VINSERTF32X4 $0x01, X4, Y3, Y3
 	VFMADD231PD  (CX), Y3, Y0
 	ADDQ         $+16, AX
@@ -5175,25 +5175,25 @@ checked1:
 
 loop7:
 	MOVQ        (AX), SI
-	MOVL        SI, DI
+	MOVQ        8(AX), DI
+	MOVL        SI, R8
 	SHRQ        $0x20, SI
-	MOVQ        8(AX), R8
-	MOVL        R8, R9
-	SHRQ        $0x20, R8
-	VMOVSS      (DX)(DI*4), X3
+	MOVL        DI, R9
+	SHRQ        $0x20, DI
+	VMOVSS      (DX)(R8*4), X3
 	VINSERTPS   $0x10, (DX)(SI*4), X3, X3
 	VINSERTPS   $0x20, (DX)(R9*4), X3, X3
-	VINSERTPS   $0x30, (DX)(R8*4), X3, X3
+	VINSERTPS   $0x30, (DX)(DI*4), X3, X3
 	MOVQ        16(AX), SI
-	MOVL        SI, DI
+	MOVQ        24(AX), DI
+	MOVL        SI, R8
 	SHRQ        $0x20, SI
-	MOVQ        24(AX), R8
-	MOVL        R8, R9
-	SHRQ        $0x20, R8
-	VMOVSS      (DX)(DI*4), X4
+	MOVL        DI, R9
+	SHRQ        $0x20, DI
+	VMOVSS      (DX)(R8*4), X4
 	VINSERTPS   $0x10, (DX)(SI*4), X4, X4
 	VINSERTPS   $0x20, (DX)(R9*4), X4, X4
-	VINSERTPS   $0x30, (DX)(R8*4), X4, X4
+	VINSERTPS   $0x30, (DX)(DI*4), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VFMADD231PS (CX), Y3, Y2
 	ADDQ        $+32, AX
@@ -5208,15 +5208,15 @@ skip6:
 	CMPQ        BX, $+4
 	JLT         skip8
 	MOVQ        (AX), SI
-	MOVL        SI, DI
+	MOVQ        8(AX), DI
+	MOVL        SI, R8
 	SHRQ        $0x20, SI
-	MOVQ        8(AX), R8
-	MOVL        R8, R9
-	SHRQ        $0x20, R8
-	VMOVSS      (DX)(DI*4), X3
+	MOVL        DI, R9
+	SHRQ        $0x20, DI
+	VMOVSS      (DX)(R8*4), X3
 	VINSERTPS   $0x10, (DX)(SI*4), X3, X3
 	VINSERTPS   $0x20, (DX)(R9*4), X3, X3
-	VINSERTPS   $0x30, (DX)(R8*4), X3, X3
+	VINSERTPS   $0x30, (DX)(DI*4), X3, X3
 	VFMADD231PS (CX), X3, X0
 	ADDQ        $+16, AX
 	ADDQ        $+16, CX
@@ -5327,27 +5327,27 @@ checked1:
 
 loop7:
 	MOVQ        (AX), SI
-	MOVL        SI, DI
+	MOVQ        8(AX), DI
+	MOVL        SI, R8
 	SHRQ        $0x20, SI
-	MOVQ        8(AX), R8
-	MOVL        R8, R9
-	SHRQ        $0x20, R8
-	VMOVSD      (DX)(DI*8), X3
+	MOVL        DI, R9
+	SHRQ        $0x20, DI
+	VMOVSD      (DX)(R8*8), X3
 	VMOVHPD     (DX)(SI*8), X3, X3
 	VMOVSD      (DX)(R9*8), X4
-	VMOVHPD     (DX)(R8*8), X4, X4
+	VMOVHPD     (DX)(DI*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VFMADD231PD (CX), Y3, Y0
 	MOVQ        16(AX), SI
-	MOVL        SI, DI
+	MOVQ        24(AX), DI
+	MOVL        SI, R8
 	SHRQ        $0x20, SI
-	MOVQ        24(AX), R8
-	MOVL        R8, R9
-	SHRQ        $0x20, R8
-	VMOVSD      (DX)(DI*8), X3
+	MOVL        DI, R9
+	SHRQ        $0x20, DI
+	VMOVSD      (DX)(R8*8), X3
 	VMOVHPD     (DX)(SI*8), X3, X3
 	VMOVSD      (DX)(R9*8), X4
-	VMOVHPD     (DX)(R8*8), X4, X4
+	VMOVHPD     (DX)(DI*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VFMADD231PD 32(CX), Y3, Y2
 	ADDQ        $+32, AX
@@ -5362,15 +5362,15 @@ skip6:
 	CMPQ        BX, $+4
 	JLT         skip8
 	MOVQ        (AX), SI
-	MOVL        SI, DI
+	MOVQ        8(AX), DI
+	MOVL        SI, R8
 	SHRQ        $0x20, SI
-	MOVQ        8(AX), R8
-	MOVL        R8, R9
-	SHRQ        $0x20, R8
-	VMOVSD      (DX)(DI*8), X3
+	MOVL        DI, R9
+	SHRQ        $0x20, DI
+	VMOVSD      (DX)(R8*8), X3
 	VMOVHPD     (DX)(SI*8), X3, X3
 	VMOVSD      (DX)(R9*8), X4
-	VMOVHPD     (DX)(R8*8), X4, X4
+	VMOVHPD     (DX)(DI*8), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 	VFMADD231PD (CX), Y3, Y0
 	ADDQ        $+16, AX
@@ -5509,13 +5509,13 @@ checked1:
 loop7:
 	VMULPS    (CX), X0, X1
 	MOVQ      (AX), SI
-	MOVL      SI, DI
+	MOVQ      8(AX), DI
+	MOVL      SI, R8
 	SHRQ      $0x20, SI
-	MOVQ      8(AX), R8
-	MOVL      R8, R9
-	SHRQ      $0x20, R8
-	VADDSS    (DX)(DI*4), X1, X2
-	VMOVSS    X2, (DX)(DI*4)
+	MOVL      DI, R9
+	SHRQ      $0x20, DI
+	VADDSS    (DX)(R8*4), X1, X2
+	VMOVSS    X2, (DX)(R8*4)
 	VPERMILPS $0x55, X1, X2
 	VADDSS    (DX)(SI*4), X2, X2
 	VMOVSS    X2, (DX)(SI*4)
@@ -5523,17 +5523,17 @@ loop7:
 	VADDSS    (DX)(R9*4), X2, X2
 	VMOVSS    X2, (DX)(R9*4)
 	VPERMILPS $0xff, X1, X1
-	VADDSS    (DX)(R8*4), X1, X1
-	VMOVSS    X1, (DX)(R8*4)
+	VADDSS    (DX)(DI*4), X1, X1
+	VMOVSS    X1, (DX)(DI*4)
 	VMULPS    16(CX), X0, X1
 	MOVQ      16(AX), SI
-	MOVL      SI, DI
+	MOVQ      24(AX), DI
+	MOVL      SI, R8
 	SHRQ      $0x20, SI
-	MOVQ      24(AX), R8
-	MOVL      R8, R9
-	SHRQ      $0x20, R8
-	VADDSS    (DX)(DI*4), X1, X2
-	VMOVSS    X2, (DX)(DI*4)
+	MOVL      DI, R9
+	SHRQ      $0x20, DI
+	VADDSS    (DX)(R8*4), X1, X2
+	VMOVSS    X2, (DX)(R8*4)
 	VPERMILPS $0x55, X1, X2
 	VADDSS    (DX)(SI*4), X2, X2
 	VMOVSS    X2, (DX)(SI*4)
@@ -5541,8 +5541,8 @@ loop7:
 	VADDSS    (DX)(R9*4), X2, X2
 	VMOVSS    X2, (DX)(R9*4)
 	VPERMILPS $0xff, X1, X1
-	VADDSS    (DX)(R8*4), X1, X1
-	VMOVSS    X1, (DX)(R8*4)
+	VADDSS    (DX)(DI*4), X1, X1
+	VMOVSS    X1, (DX)(DI*4)
 	ADDQ      $+32, AX
 	ADDQ      $+32, CX
 	ADDQ      $-8, BX
@@ -5556,13 +5556,13 @@ skip6:
 	JLT       skip8
 	VMULPS    (CX), X0, X1
 	MOVQ      (AX), SI
-	MOVL      SI, DI
+	MOVQ      8(AX), DI
+	MOVL      SI, R8
 	SHRQ      $0x20, SI
-	MOVQ      8(AX), R8
-	MOVL      R8, R9
-	SHRQ      $0x20, R8
-	VADDSS    (DX)(DI*4), X1, X2
-	VMOVSS    X2, (DX)(DI*4)
+	MOVL      DI, R9
+	SHRQ      $0x20, DI
+	VADDSS    (DX)(R8*4), X1, X2
+	VMOVSS    X2, (DX)(R8*4)
 	VPERMILPS $0x55, X1, X2
 	VADDSS    (DX)(SI*4), X2, X2
 	VMOVSS    X2, (DX)(SI*4)
@@ -5570,8 +5570,8 @@ skip6:
 	VADDSS    (DX)(R9*4), X2, X2
 	VMOVSS    X2, (DX)(R9*4)
 	VPERMILPS $0xff, X1, X1
-	VADDSS    (DX)(R8*4), X1, X1
-	VMOVSS    X1, (DX)(R8*4)
+	VADDSS    (DX)(DI*4), X1, X1
+	VMOVSS    X1, (DX)(DI*4)
 	ADDQ      $+16, AX
 	ADDQ      $+16, CX
 	ADDQ      $-4, BX
@@ -5681,13 +5681,13 @@ checked1:
 loop7:
 	VMULPD  (CX), Y0, Y1
 	MOVQ    (AX), SI
-	MOVL    SI, DI
+	MOVQ    8(AX), DI
+	MOVL    SI, R8
 	SHRQ    $0x20, SI
-	MOVQ    8(AX), R8
-	MOVL    R8, R9
-	SHRQ    $0x20, R8
-	VADDSD  (DX)(DI*8), X1, X2
-	VMOVSD  X2, (DX)(DI*8)
+	MOVL    DI, R9
+	SHRQ    $0x20, DI
+	VADDSD  (DX)(R8*8), X1, X2
+	VMOVSD  X2, (DX)(R8*8)
 	VPERMPD $0x55, Y1, Y2
 	VADDSD  (DX)(SI*8), X2, X2
 	VMOVSD  X2, (DX)(SI*8)
@@ -5695,17 +5695,17 @@ loop7:
 	VADDSD  (DX)(R9*8), X2, X2
 	VMOVSD  X2, (DX)(R9*8)
 	VPERMPD $0xff, Y1, Y1
-	VADDSD  (DX)(R8*8), X1, X1
-	VMOVSD  X1, (DX)(R8*8)
+	VADDSD  (DX)(DI*8), X1, X1
+	VMOVSD  X1, (DX)(DI*8)
 	VMULPD  32(CX), Y0, Y1
 	MOVQ    16(AX), SI
-	MOVL    SI, DI
+	MOVQ    24(AX), DI
+	MOVL    SI, R8
 	SHRQ    $0x20, SI
-	MOVQ    24(AX), R8
-	MOVL    R8, R9
-	SHRQ    $0x20, R8
-	VADDSD  (DX)(DI*8), X1, X2
-	VMOVSD  X2, (DX)(DI*8)
+	MOVL    DI, R9
+	SHRQ    $0x20, DI
+	VADDSD  (DX)(R8*8), X1, X2
+	VMOVSD  X2, (DX)(R8*8)
 	VPERMPD $0x55, Y1, Y2
 	VADDSD  (DX)(SI*8), X2, X2
 	VMOVSD  X2, (DX)(SI*8)
@@ -5713,8 +5713,8 @@ loop7:
 	VADDSD  (DX)(R9*8), X2, X2
 	VMOVSD  X2, (DX)(R9*8)
 	VPERMPD $0xff, Y1, Y1
-	VADDSD  (DX)(R8*8), X1, X1
-	VMOVSD  X1, (DX)(R8*8)
+	VADDSD  (DX)(DI*8), X1, X1
+	VMOVSD  X1, (DX)(DI*8)
 	ADDQ    $+32, AX
 	ADDQ    $+64, CX
 	ADDQ    $-8, BX
@@ -5728,13 +5728,13 @@ skip6:
 	JLT     skip8
 	VMULPD  (CX), Y0, Y1
 	MOVQ    (AX), SI
-	MOVL    SI, DI
+	MOVQ    8(AX), DI
+	MOVL    SI, R8
 	SHRQ    $0x20, SI
-	MOVQ    8(AX), R8
-	MOVL    R8, R9
-	SHRQ    $0x20, R8
-	VADDSD  (DX)(DI*8), X1, X2
-	VMOVSD  X2, (DX)(DI*8)
+	MOVL    DI, R9
+	SHRQ    $0x20, DI
+	VADDSD  (DX)(R8*8), X1, X2
+	VMOVSD  X2, (DX)(R8*8)
 	VPERMPD $0x55, Y1, Y2
 	VADDSD  (DX)(SI*8), X2, X2
 	VMOVSD  X2, (DX)(SI*8)
@@ -5742,8 +5742,8 @@ skip6:
 	VADDSD  (DX)(R9*8), X2, X2
 	VMOVSD  X2, (DX)(R9*8)
 	VPERMPD $0xff, Y1, Y1
-	VADDSD  (DX)(R8*8), X1, X1
-	VMOVSD  X1, (DX)(R8*8)
+	VADDSD  (DX)(DI*8), X1, X1
+	VMOVSD  X1, (DX)(DI*8)
 	ADDQ    $+16, AX
 	ADDQ    $+32, CX
 	ADDQ    $-4, BX
@@ -5855,13 +5855,13 @@ checked1:
 loop7:
 	VMULPS    (CX), X0, X1
 	MOVQ      (AX), SI
-	MOVL      SI, DI
+	MOVQ      8(AX), DI
+	MOVL      SI, R8
 	SHRQ      $0x20, SI
-	MOVQ      8(AX), R8
-	MOVL      R8, R9
-	SHRQ      $0x20, R8
-	VADDSS    (DX)(DI*4), X1, X2
-	VMOVSS    X2, (DX)(DI*4)
+	MOVL      DI, R9
+	SHRQ      $0x20, DI
+	VADDSS    (DX)(R8*4), X1, X2
+	VMOVSS    X2, (DX)(R8*4)
 	VPERMILPS $0x55, X1, X2
 	VADDSS    (DX)(SI*4), X2, X2
 	VMOVSS    X2, (DX)(SI*4)
@@ -5869,17 +5869,17 @@ loop7:
 	VADDSS    (DX)(R9*4), X2, X2
 	VMOVSS    X2, (DX)(R9*4)
 	VPERMILPS $0xff, X1, X1
-	VADDSS    (DX)(R8*4), X1, X1
-	VMOVSS    X1, (DX)(R8*4)
+	VADDSS    (DX)(DI*4), X1, X1
+	VMOVSS    X1, (DX)(DI*4)
 	VMULPS    16(CX), X0, X1
 	MOVQ      16(AX), SI
-	MOVL      SI, DI
+	MOVQ      24(AX), DI
+	MOVL      SI, R8
 	SHRQ      $0x20, SI
-	MOVQ      24(AX), R8
-	MOVL      R8, R9
-	SHRQ      $0x20, R8
-	VADDSS    (DX)(DI*4), X1, X2
-	VMOVSS    X2, (DX)(DI*4)
+	MOVL      DI, R9
+	SHRQ      $0x20, DI
+	VADDSS    (DX)(R8*4), X1, X2
+	VMOVSS    X2, (DX)(R8*4)
 	VPERMILPS $0x55, X1, X2
 	VADDSS    (DX)(SI*4), X2, X2
 	VMOVSS    X2, (DX)(SI*4)
@@ -5887,8 +5887,8 @@ loop7:
 	VADDSS    (DX)(R9*4), X2, X2
 	VMOVSS    X2, (DX)(R9*4)
 	VPERMILPS $0xff, X1, X1
-	VADDSS    (DX)(R8*4), X1, X1
-	VMOVSS    X1, (DX)(R8*4)
+	VADDSS    (DX)(DI*4), X1, X1
+	VMOVSS    X1, (DX)(DI*4)
 	ADDQ      $+32, AX
 	ADDQ      $+32, CX
 	ADDQ      $-8, BX
@@ -5902,13 +5902,13 @@ skip6:
 	JLT       skip8
 	VMULPS    (CX), X0, X1
 	MOVQ      (AX), SI
-	MOVL      SI, DI
+	MOVQ      8(AX), DI
+	MOVL      SI, R8
 	SHRQ      $0x20, SI
-	MOVQ      8(AX), R8
-	MOVL      R8, R9
-	SHRQ      $0x20, R8
-	VADDSS    (DX)(DI*4), X1, X2
-	VMOVSS    X2, (DX)(DI*4)
+	MOVL      DI, R9
+	SHRQ      $0x20, DI
+	VADDSS    (DX)(R8*4), X1, X2
+	VMOVSS    X2, (DX)(R8*4)
 	VPERMILPS $0x55, X1, X2
 	VADDSS    (DX)(SI*4), X2, X2
 	VMOVSS    X2, (DX)(SI*4)
@@ -5916,8 +5916,8 @@ skip6:
 	VADDSS    (DX)(R9*4), X2, X2
 	VMOVSS    X2, (DX)(R9*4)
 	VPERMILPS $0xff, X1, X1
-	VADDSS    (DX)(R8*4), X1, X1
-	VMOVSS    X1, (DX)(R8*4)
+	VADDSS    (DX)(DI*4), X1, X1
+	VMOVSS    X1, (DX)(DI*4)
 	ADDQ      $+16, AX
 	ADDQ      $+16, CX
 	ADDQ      $-4, BX
@@ -6020,13 +6020,13 @@ checked1:
 loop7:
 	VMULPD  (CX), Y0, Y1
 	MOVQ    (AX), SI
-	MOVL    SI, DI
+	MOVQ    8(AX), DI
+	MOVL    SI, R8
 	SHRQ    $0x20, SI
-	MOVQ    8(AX), R8
-	MOVL    R8, R9
-	SHRQ    $0x20, R8
-	VADDSD  (DX)(DI*8), X1, X2
-	VMOVSD  X2, (DX)(DI*8)
+	MOVL    DI, R9
+	SHRQ    $0x20, DI
+	VADDSD  (DX)(R8*8), X1, X2
+	VMOVSD  X2, (DX)(R8*8)
 	VPERMPD $0x55, Y1, Y2
 	VADDSD  (DX)(SI*8), X2, X2
 	VMOVSD  X2, (DX)(SI*8)
@@ -6034,17 +6034,17 @@ loop7:
 	VADDSD  (DX)(R9*8), X2, X2
 	VMOVSD  X2, (DX)(R9*8)
 	VPERMPD $0xff, Y1, Y1
-	VADDSD  (DX)(R8*8), X1, X1
-	VMOVSD  X1, (DX)(R8*8)
+	VADDSD  (DX)(DI*8), X1, X1
+	VMOVSD  X1, (DX)(DI*8)
 	VMULPD  32(CX), Y0, Y1
 	MOVQ    16(AX), SI
-	MOVL    SI, DI
+	MOVQ    24(AX), DI
+	MOVL    SI, R8
 	SHRQ    $0x20, SI
-	MOVQ    24(AX), R8
-	MOVL    R8, R9
-	SHRQ    $0x20, R8
-	VADDSD  (DX)(DI*8), X1, X2
-	VMOVSD  X2, (DX)(DI*8)
+	MOVL    DI, R9
+	SHRQ    $0x20, DI
+	VADDSD  (DX)(R8*8), X1, X2
+	VMOVSD  X2, (DX)(R8*8)
 	VPERMPD $0x55, Y1, Y2
 	VADDSD  (DX)(SI*8), X2, X2
 	VMOVSD  X2, (DX)(SI*8)
@@ -6052,8 +6052,8 @@ loop7:
 	VADDSD  (DX)(R9*8), X2, X2
 	VMOVSD  X2, (DX)(R9*8)
 	VPERMPD $0xff, Y1, Y1
-	VADDSD  (DX)(R8*8), X1, X1
-	VMOVSD  X1, (DX)(R8*8)
+	VADDSD  (DX)(DI*8), X1, X1
+	VMOVSD  X1, (DX)(DI*8)
 	ADDQ    $+32, AX
 	ADDQ    $+64, CX
 	ADDQ    $-8, BX
@@ -6067,13 +6067,13 @@ skip6:
 	JLT     skip8
 	VMULPD  (CX), Y0, Y1
 	MOVQ    (AX), SI
-	MOVL    SI, DI
+	MOVQ    8(AX), DI
+	MOVL    SI, R8
 	SHRQ    $0x20, SI
-	MOVQ    8(AX), R8
-	MOVL    R8, R9
-	SHRQ    $0x20, R8
-	VADDSD  (DX)(DI*8), X1, X2
-	VMOVSD  X2, (DX)(DI*8)
+	MOVL    DI, R9
+	SHRQ    $0x20, DI
+	VADDSD  (DX)(R8*8), X1, X2
+	VMOVSD  X2, (DX)(R8*8)
 	VPERMPD $0x55, Y1, Y2
 	VADDSD  (DX)(SI*8), X2, X2
 	VMOVSD  X2, (DX)(SI*8)
@@ -6081,8 +6081,8 @@ skip6:
 	VADDSD  (DX)(R9*8), X2, X2
 	VMOVSD  X2, (DX)(R9*8)
 	VPERMPD $0xff, Y1, Y1
-	VADDSD  (DX)(R8*8), X1, X1
-	VMOVSD  X1, (DX)(R8*8)
+	VADDSD  (DX)(DI*8), X1, X1
+	VMOVSD  X1, (DX)(DI*8)
 	ADDQ    $+16, AX
 	ADDQ    $+32, CX
 	ADDQ    $-4, BX

@@ -119,3 +119,28 @@ func (c *Code) Total(v []Vec) Vec {
 	}
 	return c.Total(half)
 }
+
+// Places returns the addresses base + index·stride for four indices of that many bytes each.
+// It takes them from whole words, since a core has more units to shift than to load.
+func (c *Code) Places(base Reg, stride int, indices Mem, bytes int) (at [4]Mem) {
+	var numbers []Reg
+	for offset := 0; offset < len(at)*bytes; offset += 8 {
+		numbers = append(numbers, c.Int(indices.Plus(offset)))
+	}
+	for half := 4; half >= bytes; half /= 2 {
+		var halves []Reg
+		for _, word := range numbers {
+			halves = append(halves, c.Uint(half, word), word)
+			c.Do(ShiftRight, word, Imm(8*half))
+		}
+		numbers = halves
+	}
+	for i, index := range numbers {
+		at[i] = base.Indexed(index, stride)
+		if stride > maxScale {
+			c.Do(ShiftLeft, index, Imm(Log2(stride)))
+			at[i].Scale = 1
+		}
+	}
+	return at
+}

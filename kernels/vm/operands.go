@@ -33,8 +33,8 @@ func (Mem) operand() {}
 // At returns the address r + offset.
 func (r Reg) At(offset int) Mem { return Mem{Base: r, Offset: offset} }
 
-// MaxScale is the most by which an index can be multiplied.
-const MaxScale = 8
+// maxScale is the most by which an index can be multiplied.
+const maxScale = 8
 
 // Indexed returns the address r + index·scale, where scale is a power of two.
 func (r Reg) Indexed(index Reg, scale int) Mem { return Mem{Base: r, Index: index, Scale: scale} }

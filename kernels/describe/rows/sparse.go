@@ -72,31 +72,9 @@ func (s sparse) tail(row vm.Reg) tail {
 	return tail{indexEnd, valueEnd, s.Compute(vm.Imm(0), vm.Sub, count)}
 }
 
-// places returns where the weights are of the group of indices at an address. It takes
-// the indices from whole words, since a core has more units to shift than to load.
-func (s sparse) places(indices vm.Mem, weights vm.Reg) (at [groupLength]vm.Mem) {
-	bytes := int(s.format.IndexBytes)
-	var columns []vm.Reg
-	for offset := 0; offset < groupLength*bytes; offset += 8 {
-		columns = append(columns, s.Int(indices.Plus(offset)))
-	}
-	for half := 4; half >= bytes; half /= 2 {
-		var halves []vm.Reg
-		for _, word := range columns {
-			halves = append(halves, s.Uint(half, word), word)
-			s.Do(vm.ShiftRight, word, vm.Imm(8*half))
-		}
-		columns = halves
-	}
-	for i, column := range columns {
-		stride := s.perLane.Bytes()
-		if stride > vm.MaxScale {
-			s.Do(vm.ShiftLeft, column, vm.Imm(vm.Log2(stride)))
-			stride = 1
-		}
-		at[i] = weights.Indexed(column, stride)
-	}
-	return at
+// places returns where the weights are of the group of indices at an address.
+func (s sparse) places(indices vm.Mem, weights vm.Reg) [groupLength]vm.Mem {
+	return s.Places(weights, s.perLane.Bytes(), indices, int(s.format.IndexBytes))
 }
 
 // span is one or two groups of a tail.

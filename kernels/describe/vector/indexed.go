@@ -30,15 +30,9 @@ func (e elements) values(first, lanes int) vm.Vec {
 // column returns where y keeps the column of element i.
 func (e elements) column(i int) vm.Mem { return e.y.Indexed(e.Uint(4, e.index.At(4*i)), e.FloatSize) }
 
-// columns is column for a group. It loads two indices at once, since loads are what these kernels run out of.
-func (e elements) columns(first int) (at [groupLength]vm.Mem) {
-	for i := 0; i < groupLength; i += 2 {
-		both := e.Int(e.index.At(4 * (first + i)))
-		at[i] = e.y.Indexed(e.Uint(4, both), e.FloatSize)
-		e.Do(vm.ShiftRight, both, vm.Imm(32))
-		at[i+1] = e.y.Indexed(both, e.FloatSize)
-	}
-	return at
+// columns is column for a group.
+func (e elements) columns(first int) [groupLength]vm.Mem {
+	return e.Places(e.y, e.FloatSize, e.index.At(4*first), 4)
 }
 
 // indexedLoop is a kernel on indices and values: what it does with the next two groups,
