@@ -19,12 +19,12 @@ import (
 // On float32 rows the weights start as float32. Before updates become so small that
 // rounding would lose them, the weights are widened to float64; see [SGD.Widened].
 type SGD[T Float] struct {
-	store   *rows.Store[T]
-	config  Config
-	span    int // updates in one call of a kernel
-	bundles []*bundle[T]
-	lanes   []sgdLane[T] // in the order of the schemes
-	workers []*hogwildWorker[T]
+	store        *rows.Store[T]
+	config       Config
+	pieceUpdates int // updates in one call of a kernel
+	bundles      []*bundle[T]
+	lanes        []sgdLane[T] // in the order of the schemes
+	workers      []*hogwildWorker[T]
 }
 
 // sgdLane is where an SGD keeps one model.
@@ -53,13 +53,13 @@ func (k Kernels[T]) NewSGD(m Matrix[T], config Config, schemes ...Scheme) (*SGD[
 		}
 	}
 	config.Batch = max(1, config.Batch)
-	s := &SGD[T]{store: store, config: config, span: max(1, store.StepRows()/config.Batch), lanes: make([]sgdLane[T], len(schemes))}
+	s := &SGD[T]{store: store, config: config, pieceUpdates: max(1, store.StepRows()/config.Batch), lanes: make([]sgdLane[T], len(schemes))}
 	addBundle := func(lanes abi.Lanes, models []int) {
 		var own []Scheme
 		for _, i := range models {
 			own = append(own, schemes[i])
 		}
-		b := newBundle(k, store, config, lanes, own, s.span)
+		b := newBundle(k, store, config, lanes, own, s.pieceUpdates)
 		for lane, i := range models {
 			s.lanes[i] = sgdLane[T]{b, lane}
 		}
@@ -89,8 +89,8 @@ func (s *SGD[T]) Steps(draws []int32) {
 	}
 	whole, err := s.check(draws)
 	panicOn(err)
-	for at := 0; at < whole.Len(); at += s.span * s.config.Batch {
-		p := whole.Part(at, s.span*s.config.Batch)
+	for at := 0; at < whole.Len(); at += s.pieceUpdates * s.config.Batch {
+		p := whole.Part(at, s.pieceUpdates*s.config.Batch)
 		for _, b := range s.bundles { // all but the first find the rows in the cache
 			b.run(p)
 		}

@@ -29,26 +29,26 @@ type bundle[T Float] struct {
 	saved  []float64 // likewise
 }
 
-func newBundle[T Float](k Kernels[T], store *rows.Store[T], c Config, lanes abi.Lanes, schemes []Scheme, span int) *bundle[T] {
+func newBundle[T Float](k Kernels[T], store *rows.Store[T], c Config, lanes abi.Lanes, schemes []Scheme, pieceUpdates int) *bundle[T] {
 	wide := mem.SizeOf[T]() == 8 || store.Extreme() || needsFloat64(c, schemes)
 	weights := rows.NewWeights(k.isa(), &store.Shape, lanes, wide)
 	summed := summedColumns(store, c.Batch)
 	b := &bundle[T]{
 		iterates: newIterates(k.ISA(), weights, c, schemes, summed),
-		store:    store, stepper: rows.NewStepper(k.isa(), store, weights, c.Loss.derivative, c.Batch, span),
+		store:    store, stepper: rows.NewStepper(k.isa(), store, weights, c.Loss.derivative, c.Batch, pieceUpdates),
 		loss: c.Loss, batch: c.Batch, buffer: store.NewBuffer(),
-		rates: make([]float64, span), sumRates: make([]float64, span),
+		rates: make([]float64, pieceUpdates), sumRates: make([]float64, pieceUpdates),
 		decaying: slices.ContainsFunc(schemes, func(s Scheme) bool { return s.Decay != 0 }),
 		phased:   c.Batch > min(rows.SmallBatch, store.StepRows()), summed: summed,
 	}
 	for range schemes {
-		b.shrinks = append(b.shrinks, make([]float64, span+1))
+		b.shrinks = append(b.shrinks, make([]float64, pieceUpdates+1))
 	}
 	if summed > 0 {
 		parts, length, _ := weights.Leading(summed)
 		b.saved = Aligned[float64](parts * length)
 	}
-	b.plan(span)
+	b.plan(pieceUpdates)
 	return b
 }
 

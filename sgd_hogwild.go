@@ -30,8 +30,9 @@ func (s *SGD[T]) Hogwild(threads int, updates int64, draw func(thread int, rows 
 		return fmt.Errorf("hogwild needs step·lambda below 1, not %g", scheme.Step*b.lambda)
 	}
 	for len(s.workers) < threads {
-		n := 4 * s.span * b.batch
-		s.workers = append(s.workers, &hogwildWorker[T]{stepper: b.stepper.Fork(), thread: len(s.workers), rows: make([]int32, n), drawn: make([]int32, n)})
+		n := 4 * s.pieceUpdates * b.batch
+		w := &hogwildWorker[T]{stepper: b.stepper.Fork(), thread: len(s.workers), rows: make([]int32, n), drawn: make([]int32, n)}
+		s.workers = append(s.workers, w)
 	}
 	for _, w := range s.workers[:threads] { // the matrix may have changed since they drew the rows that they kept
 		if _, err := s.check(w.left.Draws()); err != nil {
@@ -56,7 +57,7 @@ func (s *SGD[T]) Hogwild(threads int, updates int64, draw func(thread int, rows 
 func (s *SGD[T]) hogwildRound(workers []*hogwildWorker[T], updates int64, draw func(int, []int32)) (int64, error) {
 	b := s.bundles[0]
 	if !b.weights.Wide() {
-		coming, err := workers[0].peek(s, s.span*b.batch, draw)
+		coming, err := workers[0].peek(s, s.pieceUpdates*b.batch, draw)
 		if err != nil {
 			return 0, err
 		}
@@ -67,7 +68,7 @@ func (s *SGD[T]) hogwildRound(workers []*hogwildWorker[T], updates int64, draw f
 			w.stepper.Widen()
 		}
 	} else {
-		updates = min(updates, max(b.audit.Due-b.updates, int64(s.span)))
+		updates = min(updates, max(b.audit.Due-b.updates, int64(s.pieceUpdates)))
 	}
 	if !b.inRange(b.scales[0] * b.shrinks[0][b.planned]) {
 		b.fold()
@@ -75,20 +76,20 @@ func (s *SGD[T]) hogwildRound(workers []*hogwildWorker[T], updates int64, draw f
 	fall := -math.Log(b.shrinks[0][1])
 	updates = min(updates, int64(min(max(1, math.Log(b.scales[0]/b.leastScale)/max(fall, 1e-300)), 1<<52)))
 
-	// A thread claims a turn of updates, and works out the scale from their place
-	// in the whole. Short turns keep the threads' scales within about 1% of each other.
-	turn := int64(max(1, min(float64(b.planned), 0.01/math.Abs(fall*float64(len(workers))))))
+	// A thread claims some updates, and works out the scale from their place
+	// in the whole. Small claims keep the threads' scales within about 1% of each other.
+	claim := int64(max(1, min(float64(b.planned), 0.01/math.Abs(fall*float64(len(workers))))))
 	var claimed, refused atomic.Int64
 	errs := make([]error, len(workers))
 	var group sync.WaitGroup
 	for t, w := range workers {
 		group.Go(func() {
 			for refused.Load() == 0 {
-				k := claimed.Add(turn) - turn
+				k := claimed.Add(claim) - claim
 				if k >= updates {
 					return
 				}
-				n := min(turn, updates-k)
+				n := min(claim, updates-k)
 				p, err := w.peek(s, int(n)*b.batch, draw)
 				if err != nil {
 					errs[t] = err

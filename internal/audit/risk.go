@@ -20,14 +20,14 @@ func (a *Audit) raisesAlarm(lane int, m Model) bool {
 //   - The regulariser forgets an error after 1/(αλ) updates. With M additions to the weight in that
 //     time, or in the run so far if that is shorter, the errors add up to M·u at most.
 //   - Under a constant step they also cancel. The updates of v grow as the scale shrinks, so the error
-//     of each sweeps from −u to u and back to −u. If that is a share ρ of the update, a sweep leaves M·u·ρ/2.
+//     of each runs from −u to u and back to −u. If that is a share ρ of the update, one such cycle leaves M·u·ρ/2.
 //   - The errors of n rows whose derivatives differ are independent, and have a mean of about 1/(2√n) of
 //     the worst. That fails as ρ nears 1, for updates that are lost all err the same way.
 //   - Errors that are simply random add up to √M·u/2.
 func (a *Audit) risk(lane int, m Model) (risk, norm float64) {
 	s, batch := a.subject, float64(a.subject.Batch)
-	memory := 1 / (m.Step * s.Lambda)             // in updates; +Inf for λ = 0
-	horizon := max(float64(a.Due), 2*First/batch) // a run that will need float64 at its second audit may as well start so
+	memory := 1 / (m.Step * s.Lambda)            // in updates; +Inf for λ = 0
+	length := max(float64(a.Due), 2*First/batch) // a run that will need float64 at its second audit may as well start so
 	gain := m.Step / batch
 	if a.Slopes[lane].Count > 0 { // otherwise the derivative may yet become the hinge's, 1, before the next audit
 		gain *= a.Slopes[lane].mean()
@@ -43,7 +43,7 @@ func (a *Audit) risk(lane int, m Model) (risk, norm float64) {
 		if additions > 1 && s.Summed > 0 && s.Weights.IsLeading(int(c.Number), s.Summed) {
 			update, additions = update*math.Sqrt(additions), 1
 		}
-		remembered := additions * min(memory, horizon)
+		remembered := additions * min(memory, length)
 		drift, share := remembered*roundoff, weight*roundoff/update
 		if !m.Decays && s.Lambda > 0 && share < 1 {
 			drift = min(drift, additions*memory*roundoff*share/2)

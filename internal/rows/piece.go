@@ -109,6 +109,6 @@ func (s *Store[T]) prepare(c *abi.Call, columnBytes int) {
 }
 
 // bounds returns the first and the last draw of p, and the last that may be read.
-func (p Piece) bounds() (first, last, horizon unsafe.Pointer) {
+func (p Piece) bounds() (first, last, lastKnown unsafe.Pointer) {
 	return unsafe.Pointer(&p.draws[p.first]), unsafe.Pointer(&p.draws[p.first+p.count-1]), unsafe.Pointer(&p.draws[len(p.draws)-1])
 }

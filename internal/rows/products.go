@@ -49,7 +49,7 @@ func (s *Store[T]) inFloat64(isa abi.ISA, whole Piece, phase abi.Phase, lanes ab
 		case isa != abi.Go:
 			var c abi.Call
 			s.prepare(&c, 8*lanes.Count())
-			c.First, c.Last, c.Horizon = p.bounds()
+			c.First, c.Last, c.LastKnown = p.bounds()
 			c.Weights, c.Phase = mem.Address(weights), phase
 			c.Records, c.LastRecord = mem.Address(own), mem.Address(own[len(own)-lanes.Count():])
 			v := abi.Variant{Kernel: abi.Batch, ISA: isa, Format: s.format, Weights: abi.Float64, Lanes: lanes}
@@ -76,7 +76,7 @@ func (s *Store[T]) Read(isa abi.ISA, whole Piece) {
 		}
 		var c abi.Call
 		s.prepare(&c, 0)
-		c.First, c.Last, c.Horizon = p.bounds()
+		c.First, c.Last, c.LastKnown = p.bounds()
 		run(abi.ReadVariant(isa, s.format).Key(), unsafe.Pointer(&c))
 	}
 }

@@ -117,7 +117,7 @@ func (s *Stepper[T]) run(p Piece, phase abi.Phase, update, record int) {
 	lanes := w.lanes.Count()
 	var c abi.Call
 	s.store.prepare(&c, lanes*w.number().FloatBytes())
-	c.First, c.Last, c.Horizon = p.bounds()
+	c.First, c.Last, c.LastKnown = p.bounds()
 	c.Weights, c.Table, c.Scratch = w.address(0), s.table.address(2*update*lanes), unsafe.Pointer(&s.scratch[len(s.scratch)-1])
 	c.Records, c.LastRecord = s.records.address(record*lanes), s.records.address((record+batch-1)*lanes)
 	c.BatchBytes, c.Phase, c.Terms = abi.DrawBytes*batch, phase, unsafe.Pointer(&s.terms.narrow)

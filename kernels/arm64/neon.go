@@ -8,7 +8,7 @@ import (
 )
 
 // A full vector is two registers, so that it loads and stores as a pair. A
-// narrow one is the low lanes of one register, whose other lanes hold anything.
+// smaller one is the low lanes of one register, whose other lanes hold anything.
 
 func (f *file) Widest(size int) vm.Type { return vm.Type{Size: size, Lanes: 32 / size} }
 
@@ -198,8 +198,8 @@ func (f *file) ShiftBits(v vm.Vec, bits int) vm.Vec {
 	return f.fill(v.Type, func(i int, dst use) { f.emit("VSHL $%d, %v.%s, %v.%s", bits, from[i], lanes, dst, lanes) })
 }
 
-// narrow adds the two registers of v, if it has two.
-func (f *file) narrow(v vm.Vec) vm.Vec {
+// addHalves adds the two registers of v, if it has two.
+func (f *file) addHalves(v vm.Vec) vm.Vec {
 	parts := f.parts(v)
 	if len(parts) == 1 {
 		return v
@@ -217,7 +217,7 @@ func (f *file) pairs(t vm.Type, sources ...vm.Vec) vm.Vec {
 // Halve adds neighbouring lanes within a register, and not its halves.
 func (f *file) Halve(v vm.Vec, lanes int) vm.Vec {
 	if v.Lanes > lanes {
-		v = f.narrow(v)
+		v = f.addHalves(v)
 	}
 	for v.Lanes > lanes {
 		v = f.pairs(v.With(v.Lanes/2), v, v)
@@ -227,7 +227,7 @@ func (f *file) Halve(v vm.Vec, lanes int) vm.Vec {
 
 func (f *file) Sums(v [4]vm.Vec) vm.Vec {
 	for i := range v {
-		v[i] = f.narrow(v[i])
+		v[i] = f.addHalves(v[i])
 	}
 	quad := v[0].With(4)
 	if quad.Size == 8 {

@@ -14,7 +14,7 @@ type Call struct {
 	DenseBytes int            // in a dense row, or in the head of a sparse one
 
 	First, Last unsafe.Pointer // the draws to take
-	Horizon     unsafe.Pointer // the last draw that may be read, to prefetch its row
+	LastKnown   unsafe.Pointer // the last draw that may be read, to prefetch its row
 
 	// Distances from the present draw, in bytes of draws. The far row is prefetched.
 	// So is the near one again if it is dense, or its weights if it is sparse.

@@ -84,7 +84,7 @@ func (k *kernel) later(bytes ...vm.Operand) vm.Reg {
 	for _, b := range bytes {
 		k.Do(vm.Add, at, b)
 	}
-	k.Do(vm.Min, at, k.field("Horizon"))
+	k.Do(vm.Min, at, k.field("LastKnown"))
 	return k.Uint(abi.DrawBytes, at.At(0))
 }
 

@@ -9,8 +9,8 @@ import (
 // It is made of the parts below, each of which does its share of every vector.
 type pass struct {
 	decoder
-	unroll   int // blocks in one turn of the loop
-	ways     int // sums that take turns, so that their latency is not the limit
+	unroll   int // blocks in one iteration of the loop
+	ways     int // sums among which the vectors are dealt, so that their latency is not the limit
 	prefetch *prefetcher
 
 	updates  []update

@@ -37,13 +37,13 @@ func (s sparse) prefetchRow(ahead vm.Reg) {
 			})
 		})
 	})
-	s.When(far, vm.LessEqual, s.field("Horizon"), func() { s.prefetchLines(s.Uint(abi.DrawBytes, far.At(0)), ahead) })
+	s.When(far, vm.LessEqual, s.field("LastKnown"), func() { s.prefetchLines(s.Uint(abi.DrawBytes, far.At(0)), ahead) })
 }
 
 // withRows runs body on the numbers of pageRows rows, drawn so many times that many after a draw, if they are known.
 func (s sparse) withRows(draw vm.Reg, times int, body func(numbers []vm.Reg)) {
 	last := s.Compute(draw, vm.Add, vm.Imm(((times+1)*pageRows-1)*abi.DrawBytes))
-	s.When(last, vm.LessEqual, s.field("Horizon"), func() {
+	s.When(last, vm.LessEqual, s.field("LastKnown"), func() {
 		var numbers []vm.Reg
 		for i := range pageRows {
 			numbers = append(numbers, s.Uint(abi.DrawBytes, draw.At((times*pageRows+i)*abi.DrawBytes)))

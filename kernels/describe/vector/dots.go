@@ -133,28 +133,28 @@ func (d dotsLoop) oneVector(m vm.MaskLoader, t vm.Type, columns vm.Reg) products
 	}
 }
 
-// manyVectors is for longer rows, whose vectors take that many turns, each with a sum of its
-// own. The last vector ends where the row does, less the lanes that the one before it has had.
-func (d dotsLoop) manyVectors(m vm.MaskLoader, columns vm.Reg, turns int) products {
+// manyVectors is for longer rows, whose vectors are dealt among that many sums.
+// The last vector ends where the row does, less the lanes that the one before it has had.
+func (d dotsLoop) manyVectors(m vm.MaskLoader, columns vm.Reg, ways int) products {
 	t := d.Full()
 	mask := m.MaskFrom(t, d.Compute(d.Compute(vm.Imm(0), vm.Sub, columns), vm.And, vm.Imm(t.Lanes-1)))
 	lastAt := d.Compute(d.rowBytes, vm.Add, vm.Imm(-t.Bytes()))
 	last := func(row vm.Reg) vm.Vec { return m.Pick(d.Load(t.At(row.Indexed(lastAt, 1))), mask) }
 	x := last(d.x)
 	return func(rows []vm.Reg) vm.Vec {
-		sums, at, done := d.Zeros(t, turns*len(rows)), d.Int(vm.Imm(0)), d.NewLabel("done")
+		sums, at, done := d.Zeros(t, ways*len(rows)), d.Int(vm.Imm(0)), d.NewLabel("done")
 		d.Repeat(at, vm.Less, lastAt, func() {
-			for turn := range turns {
-				if turn > 0 {
+			for way := range ways {
+				if way > 0 {
 					d.Branch(at, vm.GreaterEqual, lastAt, done)
 				}
-				d.step(sums[turn*len(rows):], rows, at)
+				d.step(sums[way*len(rows):], rows, at)
 			}
 		})
 		d.Mark(done)
 		for i, row := range rows {
-			for turn := 1; turn < turns; turn++ {
-				sums[i] = d.Add(sums[i], sums[turn*len(rows)+i])
+			for way := 1; way < ways; way++ {
+				sums[i] = d.Add(sums[i], sums[way*len(rows)+i])
 			}
 			d.MulAdd(sums[i], x, last(row))
 		}

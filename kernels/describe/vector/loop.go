@@ -18,15 +18,15 @@ type loop struct {
 type part struct {
 	*vm.Code
 	vm.Type
-	offset int
-	mask   *vm.Mask
-	sum    vm.Vec
-	head   *head
+	offset     int
+	mask       *vm.Mask
+	sum        vm.Vec
+	earlyStart *earlyStart
 }
 
-// head is the part that starts some lanes early, so that one slice is aligned. What lies before
+// earlyStart is how a part starts some lanes early, so that one slice is aligned. What lies before
 // the other slices may be an untouched page, so they are read from their start and shifted.
-type head struct{ aligned, early vm.Reg }
+type earlyStart struct{ aligned, early vm.Reg }
 
 func (p part) pick(v vm.Vec) vm.Vec {
 	if p.mask == nil {
@@ -37,8 +37,8 @@ func (p part) pick(v vm.Vec) vm.Vec {
 
 func (p part) load(slice vm.Reg) vm.Vec {
 	v := p.At(slice.At(p.offset))
-	if p.head != nil && slice != p.head.aligned {
-		return p.Machine.(vm.MaskLoader).ShiftLanes(v, p.head.early, *p.mask)
+	if p.earlyStart != nil && slice != p.earlyStart.aligned {
+		return p.Machine.(vm.MaskLoader).ShiftLanes(v, p.earlyStart.early, *p.mask)
 	}
 	return p.pick(v)
 }
@@ -70,16 +70,16 @@ func (s loop) run() {
 	}
 	switch {
 	case loads && !s.stores:
-		narrow := t.With(32 / t.Size)
+		small := t.With(32 / t.Size)
 		short := func() {
-			s.When(n, vm.Less, vm.Imm(narrow.Lanes), func() { s.stepped(n, narrow.Lanes/2, nil) })
+			s.When(n, vm.Less, vm.Imm(small.Lanes), func() { s.stepped(n, small.Lanes/2, nil) })
 		}
-		if narrow == t {
+		if small == t {
 			short()
 		} else {
 			s.When(n, vm.Less, vm.Imm(2*t.Lanes), func() {
 				short()
-				s.lastMasked(masks, narrow, n, s.straight(narrow, n, 1, 2*t.Lanes/narrow.Lanes-1))
+				s.lastMasked(masks, small, n, s.straight(small, n, 1, 2*t.Lanes/small.Lanes-1))
 			})
 		}
 		s.lastMasked(masks, t, n, straight(1))
@@ -169,7 +169,7 @@ func (s loop) longMasked(m vm.MaskLoader, n vm.Reg) {
 		s.Do(vm.ShiftRight, early, vm.Imm(vm.Log2(t.Size)))
 		back := bytesOf(s.Code, early)
 		s.Do(vm.Sub, s.slices[0], back)
-		s.body(part{Code: s.Code, Type: t, mask: new(m.MaskFrom(t, early)), sum: sums[unroll-1], head: &head{s.slices[0], early}})
+		s.body(part{Code: s.Code, Type: t, mask: new(m.MaskFrom(t, early)), sum: sums[unroll-1], earlyStart: &earlyStart{s.slices[0], early}})
 		for _, slice := range s.slices[1:] {
 			s.Do(vm.Sub, slice, back)
 		}
