@@ -16,7 +16,8 @@ type Piece struct {
 }
 
 const (
-	MaxPiece   = 1024      // rows
+	// MaxPiece is the most rows in one call.
+	MaxPiece   = 1024
 	pieceBytes = 256 << 10 // little enough to stay in the L2 cache for a second pass
 )
 
