@@ -15,6 +15,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/sgd"
 	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/machine"
+	"github.com/simdsgd/simdsgd/internal/phase"
 )
 
 // experiment is one [Config] on one data set.
@@ -39,6 +40,15 @@ type trial struct {
 }
 
 func (t trial) steps() int64 { return t.checkpoints[len(t.checkpoints)-1] }
+
+// during runs work as a phase of the experiment.
+func (e *experiment[T]) during(ctx context.Context, name string, work func(context.Context) error) error {
+	kernels := e.kernels
+	if name == phase.Optimum || name == phase.Measure {
+		kernels = e.problem.Kernels
+	}
+	return phase.Do(ctx, name, e.set.Name, kernels.ISA().String(), work)
+}
 
 // findSetting finds what the bounds need to know of the problem and the start.
 func (e *experiment[T]) findSetting(ctx context.Context) error {
@@ -119,11 +129,11 @@ func (e *experiment[T]) run(ctx context.Context, t trial) ([]Result, error) {
 func (e *experiment[T]) stepAndMeasure(ctx context.Context, t trial, ensemble *sgd.Ensemble[T]) error {
 	e.monitor.stepped(0)
 	for _, step := range t.checkpoints {
-		err := e.monitor.labelled(ctx, Stepping, e.kernels.ISA(), func(ctx context.Context) error { return ensemble.Advance(ctx, step) })
+		err := e.during(ctx, phase.SGD, func(ctx context.Context) error { return ensemble.Advance(ctx, step) })
 		if err != nil {
 			return err
 		}
-		err = e.monitor.labelled(ctx, Measuring, e.problem.Kernels.ISA(), func(ctx context.Context) error { return e.measure(ctx, t, ensemble, step) })
+		err = e.during(ctx, phase.Measure, func(ctx context.Context) error { return e.measure(ctx, t, ensemble, step) })
 		if err != nil {
 			return err
 		}

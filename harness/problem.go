@@ -10,6 +10,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/internal/moments"
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/optimum"
+	"github.com/simdsgd/simdsgd/internal/phase"
 )
 
 // cachedProblem is a problem, with each costly fact about it kept from the first
@@ -31,10 +32,10 @@ func (p *cachedProblem[T]) solve(ctx context.Context, m *monitor) error {
 		return nil
 	}
 	const percent = 100
-	m.report(Solving, 0, percent)
+	m.report(phase.Optimum, 0, percent)
 	start := time.Now()
 	o, err := optimum.Solve(ctx, p.Problem, optimum.Options{
-		Progress: func(fraction float64) { m.report(Solving, int64(fraction*percent), percent) },
+		Progress: func(fraction float64) { m.report(phase.Optimum, int64(fraction*percent), percent) },
 	})
 	if err != nil {
 		return err

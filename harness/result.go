@@ -55,9 +55,9 @@ type Result struct {
 	TotalStepsPerSecond Rate        `json:"total_steps_per_second"` // of all threads
 	InCache             *Comparison `json:"in_cache,omitempty"`     // one thread among the others, with its rows and weights in the cache
 	Cycles              float64     `json:"cycles,omitempty"`       // for a step, by the clock of the machine; set once the run is in a result file
-	Limit               Limit       `json:"limit,omitempty"`
-	Prefetch            float64     `json:"prefetch,omitempty"`  // the distance that was chosen, over the default
-	AllCores            *AllCores   `json:"all_cores,omitempty"` // only in the standard matrix, on the best instruction set
+	Limit               string      `json:"limit,omitempty"`        // memory if the steps are clearly faster in the cache, else core
+	Prefetch            float64     `json:"prefetch,omitempty"`     // the distance that was chosen, over the default
+	AllCores            *AllCores   `json:"all_cores,omitempty"`    // only in the standard matrix, on the best instruction set
 
 	Objective Objective `json:"objective"`
 

@@ -9,6 +9,7 @@ import (
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/loss"
+	"github.com/simdsgd/simdsgd/internal/phase"
 )
 
 // Run runs an experiment on set, and returns one result for each length and step
@@ -38,10 +39,10 @@ func RunSpec(ctx context.Context, spec string, options dataset.Options, config C
 func runSpec[T simdsgd.Float](ctx context.Context, spec string, options dataset.Options, config Config) ([]Result, error) {
 	m := &monitor{callback: config.Progress, data: filepath.Base(spec)}
 	if options.Progress == nil {
-		options.Progress = func(p dataset.Progress) { m.report(Loading, p.Done, p.Total) }
+		options.Progress = func(p dataset.Progress) { m.report(phase.Load, p.Done, p.Total) }
 	}
 	var set *dataset.Set[T]
-	err := m.labelled(ctx, Loading, simdsgd.Selected(), func(ctx context.Context) (err error) {
+	err := phase.Do(ctx, phase.Load, m.data, simdsgd.Selected().String(), func(ctx context.Context) (err error) {
 		set, err = dataset.Load[T](ctx, spec, options)
 		return err
 	})
@@ -108,7 +109,7 @@ func (r *Runner[T]) prepare(ctx context.Context, config Config) (*experiment[T],
 	if err != nil {
 		return nil, err
 	}
-	if err := e.monitor.labelled(ctx, Solving, r.problem.Kernels.ISA(), e.findSetting); err != nil {
+	if err := e.during(ctx, phase.Optimum, e.findSetting); err != nil {
 		return nil, err
 	}
 	return e, e.schedule(ctx)

@@ -16,6 +16,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/phase"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -285,22 +286,22 @@ func TestHogwild(t *testing.T) {
 }
 
 func TestProgressReachesItsTotal(t *testing.T) {
-	var phases []Phase
+	var phases []string
 	var last Progress
 	runWith(t, smallDense, dataset.Options{}, quick(func(c *Config) {
 		c.Loss, c.Step, c.Steps, c.Threads, c.NoBaselines = "squared", steps(100), []int64{2, 5000}, 2, false
 		c.Progress = func(p Progress) {
 			phases = append(phases, p.Phase)
-			if p.Phase == Stepping {
+			if p.Phase == phase.SGD {
 				last = p
 			}
 		}
 	}))
-	if want := (Progress{smallDense, Stepping, 8 * 5002, 8 * 5002}); last != want {
+	if want := (Progress{smallDense, phase.SGD, 8 * 5002, 8 * 5002}); last != want {
 		t.Errorf("a diverging run ends at %+v, want %+v", last, want)
 	}
 	phases = slices.Compact(phases)
-	if !slices.Equal(phases[:4], []Phase{Loading, Solving, Stepping, Comparing}) {
+	if !slices.Equal(phases[:4], []string{phase.Load, phase.Optimum, phase.SGD, phase.Baseline}) {
 		t.Errorf("phases %v", phases)
 	}
 }
@@ -312,7 +313,7 @@ func TestCancellingKeepsWhatIsFinished(t *testing.T) {
 	results, err := RunSpec(ctx, smallDense, dataset.Options{}, quick(func(c *Config) {
 		c.Step, c.Steps, c.Checkpoints, c.Kernel = steps(0.01), []int64{100, 1e12, 100}, 40, "go"
 		c.Progress = func(p Progress) {
-			if p.Phase == Stepping && p.Done > 100000 {
+			if p.Phase == phase.SGD && p.Done > 100000 {
 				cancel()
 				if err := pprof.Lookup("goroutine").WriteTo(&profile, 1); err != nil {
 					t.Error(err)
@@ -372,7 +373,7 @@ func TestCancellingBeforeAnyStep(t *testing.T) {
 		results, err := RunSpec(ctx, smallDense, dataset.Options{}, quick(func(c *Config) {
 			c.RateOnly = rateOnly
 			c.Progress = func(p Progress) {
-				if p.Phase == Stepping {
+				if p.Phase == phase.SGD {
 					cancel()
 				}
 			}
@@ -408,7 +409,7 @@ func TestRunnerSolvesOncePerProblem(t *testing.T) {
 		{func(c *Config) { c.Lambda, c.Loss, c.Delta = 1, "huber", 2 }, true},
 	} {
 		solved, config := false, quick(c.change)
-		config.Progress = func(p Progress) { solved = solved || p.Phase == Solving }
+		config.Progress = func(p Progress) { solved = solved || p.Phase == phase.Optimum }
 		if _, err := runner.Run(t.Context(), config); err != nil || solved != c.solves {
 			t.Errorf("run %d: solved = %v, error %v", i, solved, err)
 		}
@@ -486,7 +487,7 @@ func TestDefaultLengths(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			c := DefaultConfig()
 			c.Precision, c.Progress = precision, func(p Progress) {
-				if p.Phase == Stepping {
+				if p.Phase == phase.SGD {
 					cancel()
 				}
 			}

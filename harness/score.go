@@ -7,6 +7,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/harness/optimum"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/phase"
 )
 
 // score sets the fit of each model's last answers beside that of the optimum.
@@ -15,7 +16,7 @@ func (e *experiment[T]) score(ctx context.Context, t trial, saved [][]sgd.Saved)
 	if e.problem.Loss.Classifying {
 		name = "accuracy"
 	}
-	return e.monitor.labelled(ctx, Measuring, e.problem.Kernels.ISA(), func(ctx context.Context) error {
+	return e.during(ctx, phase.Measure, func(ctx context.Context) error {
 		for j, m := range t.models {
 			if m.divergence != nil {
 				continue

@@ -2,15 +2,6 @@ package harness
 
 import "cmp"
 
-// Limit is what holds a run's speed back.
-type Limit string
-
-// The limits.
-const (
-	Core   Limit = "core"   // the steps are hardly faster with their rows and weights in the cache
-	Memory Limit = "memory" // they are clearly faster there
-)
-
 // memoryBound is the share of its speed in the cache below which memory limits a run.
 const memoryBound = 0.85
 
@@ -24,7 +15,7 @@ type AllCores struct {
 	// These are of one thread among the others, as in [Result].
 	ReadFloor *ReadFloor  `json:"read_floor,omitempty"`
 	InCache   *Comparison `json:"in_cache,omitempty"`
-	Limit     Limit       `json:"limit,omitempty"`
+	Limit     string      `json:"limit,omitempty"`
 }
 
 // Timings is the steps per second from which all of a result's figures of speed follow.
@@ -64,9 +55,9 @@ func (r *Result) SetSpeed(t Timings) {
 		r.ReadFloor = &ReadFloor{floor, throughput(floor.Median).GBPerSecond, total / t.Floor.Median}
 	}
 	if t.InCache.Median > 0 {
-		r.InCache, r.Limit = &Comparison{t.InCache.Times(1 / threads), cmp.Or(t.BesideInCache.Median, total) / t.InCache.Median}, Core
+		r.InCache, r.Limit = &Comparison{t.InCache.Times(1 / threads), cmp.Or(t.BesideInCache.Median, total) / t.InCache.Median}, "core"
 		if r.InCache.Ratio < memoryBound {
-			r.Limit = Memory
+			r.Limit = "memory"
 		}
 	}
 	if t.PureGo.Median > 0 {

@@ -15,7 +15,7 @@ func TestSetSpeed(t *testing.T) {
 	timings := Timings{Threads: 2, Steps: at(3e8), PureGo: at(1e8), Floor: at(8e8), InCache: at(12e8)}
 	r.SetSpeed(timings)
 	got := []float64{r.TotalStepsPerSecond.Median, r.Throughput.GBPerSecond, r.Throughput.GFLOPsPerSecond, r.ReadFloor.GBPerSecond, r.ReadFloor.Fraction, r.PureGo.Ratio, r.InCache.Ratio}
-	if want := []float64{6e8, 12, 6, 16, 0.75, 3, 0.5}; !floats.EqualApprox(got, want, 1e-12) || r.Limit != Memory {
+	if want := []float64{6e8, 12, 6, 16, 0.75, 3, 0.5}; !floats.EqualApprox(got, want, 1e-12) || r.Limit != "memory" {
 		t.Errorf("got %v and the limit %q, want %v", got, r.Limit, want)
 	}
 
@@ -23,7 +23,7 @@ func TestSetSpeed(t *testing.T) {
 	timings.Floor, timings.BesideInCache = at(6e8), at(11e8)
 	r.Hogwild = true
 	r.SetSpeed(timings)
-	if r.Limit != Core || r.TotalStepsPerSecond.Median != 3e8 {
+	if r.Limit != "core" || r.TotalStepsPerSecond.Median != 3e8 {
 		t.Errorf("the limit is %q, and the total %v", r.Limit, r.TotalStepsPerSecond.Median)
 	}
 }

@@ -8,14 +8,15 @@ import (
 
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/phase"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
 // findTarget finds when m, the only model of the plan, reached the target of the configuration.
 func (e *experiment[T]) findTarget(ctx context.Context, plan sgd.Plan[T], m *model) error {
-	e.monitor.report(Targeting, 0, 0)
+	e.monitor.report(phase.Target, 0, 0)
 	plan.Progress = nil
-	return e.monitor.labelled(ctx, Targeting, e.kernels.ISA(), func(ctx context.Context) error {
+	return e.during(ctx, phase.Target, func(ctx context.Context) error {
 		target := &Target{Gap: e.config.Target}
 		steps, reached, err := e.stepsToTarget(ctx, plan, m)
 		if reached {

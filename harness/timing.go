@@ -10,6 +10,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/sgd"
 	"github.com/simdsgd/simdsgd/internal/baseline"
 	"github.com/simdsgd/simdsgd/internal/machine"
+	"github.com/simdsgd/simdsgd/internal/phase"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -58,7 +59,7 @@ func (e *experiment[T]) tunePrefetch(ctx context.Context, plan sgd.Plan[T]) erro
 	if team == nil {
 		return err
 	}
-	return e.monitor.labelled(ctx, Comparing, e.kernels.ISA(), func(ctx context.Context) error {
+	return e.during(ctx, phase.Baseline, func(ctx context.Context) error {
 		e.prefetch, err = team.TunePrefetch(ctx)
 		return err
 	})
@@ -73,7 +74,7 @@ const (
 
 // timeBaselines times, in turns, the plan's steps, the same in the cache and in pure Go, and its rows being only read.
 func (e *experiment[T]) timeBaselines(ctx context.Context, plan sgd.Plan[T], s *speed) error {
-	e.monitor.report(Comparing, 0, 0)
+	e.monitor.report(phase.Baseline, 0, 0)
 	length := min(baselineTime, time.Duration(s.seconds[0]*float64(time.Second)))
 	team, err := e.newTeam(plan)
 	if team == nil {
@@ -92,7 +93,7 @@ func (e *experiment[T]) timeBaselines(ctx context.Context, plan sgd.Plan[T], s *
 		pureGo = inGo.Steps(length)
 		tasks = append(tasks, pureGo)
 	}
-	err = e.monitor.labelled(ctx, Comparing, e.kernels.ISA(), func(ctx context.Context) error {
+	err = e.during(ctx, phase.Baseline, func(ctx context.Context) error {
 		return timing.Interleave(ctx, baselineSamples, tasks...)
 	})
 	if err != nil {

@@ -22,8 +22,8 @@ func madeUp(name string, ghz float64, threads, shapes int) bench.Named {
 	for shape := range shapes {
 		f.Runs = append(f.Runs, harness.Result{
 			Data: harness.Data{Name: fmt.Sprint("shape", shape)}, Precision: "f32", Kernel: "neon", Status: harness.OK,
-			StepsPerSecond: one, InCache: inCache, Limit: harness.Core,
-			AllCores: &harness.AllCores{Threads: threads, TotalStepsPerSecond: one.Times(float64(threads)), Scaling: float64(threads), GBPerSecond: 30, InCache: inCache, Limit: harness.Memory},
+			StepsPerSecond: one, InCache: inCache, Limit: "core",
+			AllCores: &harness.AllCores{Threads: threads, TotalStepsPerSecond: one.Times(float64(threads)), Scaling: float64(threads), GBPerSecond: 30, InCache: inCache, Limit: "memory"},
 			Bounds:   []bound.Report{{Name: "value", Verdict: bound.Holds, Slack: 8}, {Name: "distance", Verdict: bound.Holds, Slack: 2}},
 			Curve:    []harness.Checkpoint{{Errors: map[bound.Quantity]harness.Band{bound.Gap: {Mean: 0.002}}}},
 		})

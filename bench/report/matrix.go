@@ -71,7 +71,7 @@ func oneCoreSection(best, all []harness.Result) section {
 		g.Head[0], g.Head[1] = append(g.Head[0], b.Name), append(g.Head[1], "/ bound")
 	}
 	for _, r := range best {
-		row := []string{r.Data.Name, r.Precision, rate(r.StepsPerSecond), none, cmp.Or(when(r.Cycles > 0, number(r.Cycles)), none), string(r.Limit), none}
+		row := []string{r.Data.Name, r.Precision, rate(r.StepsPerSecond), none, cmp.Or(when(r.Cycles > 0, number(r.Cycles)), none), r.Limit, none}
 		if r.StepsPerSecond.Median > 0 {
 			row[3] = duration(1 / r.StepsPerSecond.Median)
 		}
@@ -133,7 +133,7 @@ func allCoresSection(best []harness.Result) (s section) {
 	for _, r := range best {
 		if all := r.AllCores; all != nil {
 			s.Title = "SGD on all cores: " + count(all.Threads, "independent replica") + " together"
-			s.Grid.add(r.Data.Name, r.Precision, rate(all.TotalStepsPerSecond), ratio(all.Scaling), number(all.GBPerSecond), ofFloor(all.ReadFloor), string(all.Limit))
+			s.Grid.add(r.Data.Name, r.Precision, rate(all.TotalStepsPerSecond), ratio(all.Scaling), number(all.GBPerSecond), ofFloor(all.ReadFloor), all.Limit)
 		}
 	}
 	return s

@@ -29,7 +29,7 @@ func speedTexts(r harness.Result) []string {
 	if r.ReadFloor != nil {
 		shares = append(shares, percent(r.ReadFloor.Fraction)+" of the read floor of "+scaled(r.ReadFloor.StepsPerSecond.Median))
 	}
-	return append(texts, join(": ", when(r.Limit != "", "limited by "+when(r.Limit == harness.Core, "the ")+string(r.Limit)), join(", ", shares...)))
+	return append(texts, join(": ", when(r.Limit != "", "limited by "+when(r.Limit == "core", "the ")+r.Limit), join(", ", shares...)))
 }
 
 func prefetchText(r harness.Result) string {

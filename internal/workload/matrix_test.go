@@ -219,7 +219,7 @@ func TestResultsComeFromTheInterleavedTimings(t *testing.T) {
 	r := s.results()[1]
 	all := r.AllCores
 	got := []float64{r.StepsPerSecond.Median, r.Curve[0].Seconds, r.ReadFloor.Fraction, r.PureGo.Ratio, all.Scaling, all.GBPerSecond, all.ReadFloor.Fraction, all.InCache.Ratio}
-	if want := []float64{3e8, 2, 0.75, 3, 2, 24, 1, 0.5}; !floats.EqualApprox(got, want, 1e-12) || r.Limit != harness.Core || all.Limit != harness.Memory {
+	if want := []float64{3e8, 2, 0.75, 3, 2, 24, 1, 0.5}; !floats.EqualApprox(got, want, 1e-12) || r.Limit != "core" || all.Limit != "memory" {
 		t.Errorf("got %v with the limits %q and %q, want %v", got, r.Limit, all.Limit, want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/internal/baseline"
+	"github.com/simdsgd/simdsgd/internal/phase"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -22,14 +23,14 @@ type shapeTimings struct {
 	threads                        int
 }
 
-func (s *shapeTimings) labels(phase harness.Phase) pprof.LabelSet {
-	return pprof.Labels("phase", string(phase), "data", s.best.Result.Data.Name, "isa", s.best.Result.Kernel)
+func (s *shapeTimings) labels(phaseName string) pprof.LabelSet {
+	return phase.Labels(phaseName, s.best.Result.Data.Name, s.best.Result.Kernel)
 }
 
-func (s *shapeTimings) newTeam(threads int, phase harness.Phase) (*baseline.Team, error) {
+func (s *shapeTimings) newTeam(threads int, phaseName string) (*baseline.Team, error) {
 	team, err := s.best.newTeam(threads)
 	if err == nil {
-		team.Labels = s.labels(phase)
+		team.Labels = s.labels(phaseName)
 	}
 	return team, err
 }

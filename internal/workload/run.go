@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
-	"runtime/pprof"
 	"slices"
 	"strings"
 	"time"
@@ -14,9 +13,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/simdsgd/simdsgd/bench"
-	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/internal/baseline"
 	"github.com/simdsgd/simdsgd/internal/machine"
+	"github.com/simdsgd/simdsgd/internal/phase"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -104,14 +103,14 @@ func (r *matrixRun) runExperiments(ctx context.Context, shape []SGD, s *shapeTim
 		if err != nil {
 			return err
 		}
-		team, err = s.newTeam(1, harness.Stepping)
+		team, err = s.newTeam(1, phase.SGD)
 		if err != nil {
 			return err
 		}
 		s.runs, s.steps = append(s.runs, s.best.Result), append(s.steps, team.Steps(sgdSampleFactor*r.sample))
 		r.advance(experimentCost(w))
 	}
-	team.Labels = s.labels(harness.Comparing)
+	team.Labels = s.labels(phase.Baseline)
 	s.floor, s.inCache = team.Floor(baselineSampleFactor*r.sample), team.InCache(sgdSampleFactor*r.sample)
 	var err error
 	machine.Pinned(r.cpus[0], func() { s.prefetch, err = team.TunePrefetch(ctx) })
@@ -125,7 +124,7 @@ func (r *matrixRun) kernelTasks(ctx context.Context, kernels []Kernel) (tasks []
 			return nil, err
 		}
 		workload, _, _ := strings.Cut(k.Name(), "/kernel=")
-		task := &timing.Task{Labels: pprof.Labels("phase", "kernel", "data", workload, "isa", k.Kernel), Length: r.sample, Run: timing.Timed(call)}
+		task := &timing.Task{Labels: phase.Labels("kernel", workload, k.Kernel), Length: r.sample, Run: timing.Timed(call)}
 		if k.IsStep() {
 			task.Length *= baselineSampleFactor
 		}
