@@ -15,7 +15,7 @@ func fairDraws(s subject, t *comparisons) {
 	const rows, length = 17, 17 * 4000
 	draw := func(order sgd.Order, replica int) []int32 {
 		draws := make([]int32, length)
-		s.sampler(order, rows, seed, replica).Draw(draws)
+		s.sampler(order, rows, seed, replica)(draws)
 		return draws
 	}
 	independent := func(first, second []int32, what string) {

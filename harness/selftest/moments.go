@@ -31,7 +31,7 @@ func squaredErrors(s subject, d table, config simdsgd.Config, step float64, opti
 	var x []float64
 	for replica := range replicas {
 		model := start(config, simdsgd.Scheme{Step: step})
-		s.sampler(sgd.Random, len(d.rows), seed, replica).Draw(draws)
+		s.sampler(sgd.Random, len(d.rows), seed, replica)(draws)
 		from := 0
 		for j, k := range steps {
 			to := int(k) * config.Batch

@@ -89,7 +89,7 @@ type subject struct {
 	tolerance                 float64 // for rounding, relative to 1
 	drift                     float64 // the same for the rounding of a long run
 	load                      func(table) starter
-	sampler                   func(order sgd.Order, rows int, seed uint64, replica int) sgd.Sampler
+	sampler                   func(order sgd.Order, rows int, seed uint64, replica int) func([]int32)
 }
 
 // A starter returns models at step 0 on rows that have been loaded.

@@ -87,12 +87,12 @@ func (f fault) inject(s subject) subject {
 			return t
 		}
 	}
-	s.sampler = func(order sgd.Order, rows int, seed uint64, replica int) sgd.Sampler {
+	s.sampler = func(order sgd.Order, rows int, seed uint64, replica int) func([]int32) {
 		switch f {
 		case neverDrawn:
 			rows--
 		case correlated:
-			return partlyShared{sgd.NewSampler(order, rows, seed, replica), sgd.NewSampler(order, rows, seed, -1), order}
+			return partlyShared(sgd.NewSampler(order, rows, seed, replica), sgd.NewSampler(order, rows, seed, -1), order)
 		}
 		return sgd.NewSampler(order, rows, seed, replica)
 	}
@@ -108,15 +108,12 @@ func withoutLastElements(d table) table {
 }
 
 // partlyShared takes one random draw in ten from a stream that all replicas share.
-type partlyShared struct {
-	own, shared sgd.Sampler
-	order       sgd.Order
-}
-
-func (l partlyShared) Draw(rows []int32) {
-	l.own.Draw(rows)
-	for k := 0; k < len(rows) && l.order == sgd.Random; k += 10 {
-		l.shared.Draw(rows[k : k+1])
+func partlyShared(own, shared func([]int32), order sgd.Order) func([]int32) {
+	return func(rows []int32) {
+		own(rows)
+		for k := 0; k < len(rows) && order == sgd.Random; k += 10 {
+			shared(rows[k : k+1])
+		}
 	}
 }
 

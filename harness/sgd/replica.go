@@ -32,7 +32,7 @@ type Replica[T simdsgd.Float] struct {
 	*simdsgd.SGD[T]
 	clock
 	plan     Plan[T]
-	samplers []Sampler // one, or one for each hogwild thread
+	samplers []func(rows []int32) // one, or one for each hogwild thread
 	draws    []int32
 	lap      int64 // steps between two readings of the clock
 }
@@ -96,10 +96,10 @@ func (r *Replica[T]) Advance(ctx context.Context, steps int64) error {
 
 func (r *Replica[T]) step(n int64) error {
 	if r.plan.Hogwild > 0 {
-		return r.Hogwild(r.plan.Hogwild, n, func(thread int, rows []int32) { r.samplers[thread].Draw(rows) })
+		return r.Hogwild(r.plan.Hogwild, n, func(thread int, rows []int32) { r.samplers[thread](rows) })
 	}
 	draws := r.draws[:int(n)*r.plan.Batch]
-	r.samplers[0].Draw(draws)
+	r.samplers[0](draws)
 	r.Steps(draws)
 	return nil
 }
@@ -108,7 +108,7 @@ func (r *Replica[T]) step(n int64) error {
 // bits select, and returns their time. It is for timing a few rows, and is not on the replica's clock.
 func (r *Replica[T]) StepOn(table *[256]int32) time.Duration {
 	return timing.Time(func() {
-		r.samplers[0].Draw(r.draws)
+		r.samplers[0](r.draws)
 		draws := r.draws
 		for k, row := range draws {
 			draws[k] = table[uint8(row)]
@@ -122,7 +122,7 @@ func (r *Replica[T]) StepOn(table *[256]int32) time.Duration {
 func (r *Replica[T]) Read(steps int64) (elapsed time.Duration) {
 	for rows := steps * int64(r.plan.Batch); rows > 0; rows -= int64(len(r.draws)) {
 		draws := r.draws[:min(rows, int64(len(r.draws)))]
-		r.samplers[0].Draw(draws)
+		r.samplers[0](draws)
 		elapsed += timing.Time(func() { r.plan.Kernels.ReadRows(r.plan.Matrix, draws) })
 	}
 	return elapsed

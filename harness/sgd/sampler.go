@@ -30,26 +30,20 @@ func (o Order) Validate() error {
 	return nil
 }
 
-// Sampler draws the rows of one replica. The sequence depends on the seed and
-// the replica's number, and not on the CPU or on how it is cut into calls.
-type Sampler interface {
-	// Draw fills rows with the next draws.
-	Draw(rows []int32)
-}
-
-// NewSampler returns the sampler of a replica on n ≥ 1 rows.
-func NewSampler(order Order, n int, seed uint64, replica int) Sampler {
+// NewSampler returns the sampler of a replica on n ≥ 1 rows: a function that fills its argument with the next
+// draws. They depend on the seed and the replica's number, and not on the CPU or on how they are cut into calls.
+func NewSampler(order Order, n int, seed uint64, replica int) func(rows []int32) {
 	return newSampler(order, n, source(seed, replica, rowStream))
 }
 
-func newSampler(order Order, n int, source rand.Source) Sampler {
+func newSampler(order Order, n int, source rand.Source) func(rows []int32) {
 	switch order {
 	case Random:
-		return newUniform(n, source.Uint64())
+		return newUniform(n, source.Uint64()).draw
 	case Shuffle:
-		return newShuffler(n, source.Uint64())
+		return newShuffler(n, source.Uint64()).draw
 	case File:
-		return &cycle{n: int32(n)}
+		return (&cycle{n: int32(n)}).draw
 	}
 	panic("sgd: unknown order " + string(order))
 }
@@ -93,7 +87,7 @@ func newUniform(n int, state uint64) *uniform {
 	return u
 }
 
-func (u *uniform) Draw(rows []int32) {
+func (u *uniform) draw(rows []int32) {
 	taken := copy(rows, u.spare[u.spareAt:u.spares])
 	u.spareAt += taken
 	if rest := u.fill(rows[taken:]); len(rest) > 0 {
@@ -136,11 +130,11 @@ type shuffler struct {
 
 func newShuffler(n int, state uint64) *shuffler {
 	s := &shuffler{state: state, rows: make([]int32, n)}
-	(&cycle{n: int32(n)}).Draw(s.rows)
+	(&cycle{n: int32(n)}).draw(s.rows)
 	return s
 }
 
-func (s *shuffler) Draw(rows []int32) {
+func (s *shuffler) draw(rows []int32) {
 	for len(rows) > 0 {
 		if s.drawn == len(s.rows) {
 			s.drawn, s.ready = 0, 0
@@ -174,7 +168,7 @@ func (s *shuffler) shuffleTo(end int) {
 
 type cycle struct{ n, next int32 }
 
-func (c *cycle) Draw(rows []int32) {
+func (c *cycle) draw(rows []int32) {
 	for len(rows) > 0 {
 		run, next := rows[:min(len(rows), int(c.n-c.next))], c.next
 		for k := range run {

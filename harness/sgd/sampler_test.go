@@ -12,9 +12,9 @@ import (
 	"github.com/simdsgd/simdsgd/harness/internal/splitmix"
 )
 
-func draw(s Sampler, n int) []int32 {
+func draw(sampler func([]int32), n int) []int32 {
 	rows := make([]int32, n)
-	s.Draw(rows)
+	sampler(rows)
 	return rows
 }
 
@@ -83,7 +83,7 @@ func TestUniformRefusesExactlyTheSurplusWords(t *testing.T) {
 			}
 			accepted++
 			got := new(big.Int)
-			for _, digit := range draw(u, u.digits) {
+			for _, digit := range draw(u.draw, u.digits) {
 				got.Add(got.Mul(got, base), big.NewInt(int64(digit)))
 			}
 			if got.Cmp(want) != 0 {
@@ -141,7 +141,7 @@ func BenchmarkDraw(b *testing.B) {
 			b.Run(fmt.Sprintf("order=%s/n=%d", order, n), func(b *testing.B) {
 				s, rows := NewSampler(order, n, 1, 0), make([]int32, lapRows)
 				for b.Loop() {
-					s.Draw(rows)
+					s(rows)
 				}
 				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/lapRows, "ns/draw")
 			})

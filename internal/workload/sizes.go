@@ -51,7 +51,7 @@ func stepsOnFirst(m simdsgd.Matrix[float32], rows int) (func(steps int), error) 
 	return func(steps int) {
 		for ; steps > 0; steps -= len(lap) {
 			draws := lap[:min(steps, len(lap))]
-			sampler.Draw(draws)
+			sampler(draws)
 			trainer.Steps(draws)
 		}
 	}, err
