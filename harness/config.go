@@ -114,9 +114,9 @@ func (c Config) validateStep(step Step) error {
 	switch {
 	case !step.valid():
 		return stepError(step.String())
-	case step.Rule.decays() && c.Lambda == 0:
+	case step.Rule.Decays() && c.Lambda == 0:
 		return fmt.Errorf("step %v needs lambda > 0, since it starts at 1/lambda", step)
-	case step.Rule.decays() && c.Hogwild:
+	case step.Rule.Decays() && c.Hogwild:
 		return fmt.Errorf("hogwild needs a constant step, not %v", step)
 	case c.Hogwild && step.Size*c.Lambda >= 1:
 		return fmt.Errorf("hogwild needs step·lambda below 1, not %g", step.Size*c.Lambda)

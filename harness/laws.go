@@ -53,7 +53,7 @@ type lawFit struct {
 
 var lawFits = []lawFit{{
 	Law:     Law{Name: "floor", X: "step", Y: "floor of the gap", Theory: 1, Claim: "the error floor is proportional to the step (Schmidt)"},
-	member:  func(r Result) bool { return !r.StepRule.decays() },
+	member:  func(r Result) bool { return !r.StepRule.Decays() },
 	common:  func(r Result) int64 { return r.Steps },
 	point:   func(r Result) (float64, []Number, bool) { return r.Step, r.Ending.Floors, r.Ending.Settled },
 	bound:   "value",

@@ -13,7 +13,7 @@ import (
 // logarithmic axis, and is unknown if the error hardly fell. The second is unknown unless 0 < 2αμ < 1.
 func (r Result) Rates(q bound.Quantity) (fitted, theory Number) {
 	fitted, theory = unknown(), unknown()
-	if r.StepRule.decays() || r.Ending == nil || r.Constants == nil || len(r.Curve) == 0 {
+	if r.StepRule.Decays() || r.Ending == nil || r.Constants == nil || len(r.Curve) == 0 {
 		return fitted, theory
 	}
 	if fall := Number(2*r.Step) * r.Constants.Mu; fall > 0 && fall < 1 {

@@ -22,7 +22,8 @@ const (
 	Weighted Rule = "weighted" // α_k = 2/(λ(k+2)), with the average that weights x_k by k+1
 )
 
-func (r Rule) decays() bool { return r == Decay || r == Weighted }
+// Decays reports whether the step falls as the run goes on.
+func (r Rule) Decays() bool { return r == Decay || r == Weighted }
 
 // Step is a step size, or a rule that gives one.
 type Step struct {
@@ -38,7 +39,7 @@ func stepError(text string) error {
 }
 
 func (s Step) valid() bool {
-	return s.Rule == Auto || s.Rule == Horizon || s.Rule.decays() || s.Rule == Fixed && s.Size > 0 && finite.Is(s.Size)
+	return s.Rule == Auto || s.Rule == Horizon || s.Rule.Decays() || s.Rule == Fixed && s.Size > 0 && finite.Is(s.Size)
 }
 
 // String returns the text that [Step.UnmarshalText] reads.

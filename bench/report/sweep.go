@@ -55,14 +55,10 @@ func lengthsDiffer(runs []harness.Result) bool {
 	return slices.ContainsFunc(runs, func(r harness.Result) bool { return r.Steps != runs[0].Steps })
 }
 
-func decays(r harness.Result) bool {
-	return r.StepRule == harness.Decay || r.StepRule == harness.Weighted
-}
-
 // stepName is a run's step in the fewest words.
 func stepName(r harness.Result) string {
 	byRule := r.StepRule != harness.Fixed && r.StepRule != ""
-	return join(" ", when(byRule, string(r.StepRule)), when(!decays(r), digits(r.Step, 3)))
+	return join(" ", when(byRule, string(r.StepRule)), when(!r.StepRule.Decays(), digits(r.Step, 3)))
 }
 
 // finalGap is that of the run's answer.
@@ -96,7 +92,7 @@ func sweepGrid(runs []harness.Result) grid {
 }
 
 func floorCell(r harness.Result) string {
-	if r.Ending == nil || decays(r) || !r.Ending.Settled {
+	if r.Ending == nil || r.StepRule.Decays() || !r.Ending.Settled {
 		return ""
 	}
 	var sum harness.Number
