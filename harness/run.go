@@ -39,7 +39,7 @@ func RunSpec(ctx context.Context, spec string, options dataset.Options, config C
 func runSpec[T simdsgd.Float](ctx context.Context, spec string, options dataset.Options, config Config) ([]Result, error) {
 	m := &monitor{callback: config.Progress, data: filepath.Base(spec)}
 	if options.Progress == nil {
-		options.Progress = func(p dataset.Progress) { m.report(phase.Load, p.Done, p.Total) }
+		options.Progress = func(_ string, done, total int64) { m.report(phase.Load, done, total) }
 	}
 	var set *dataset.Set[T]
 	err := phase.Do(ctx, phase.Load, m.data, simdsgd.Selected().String(), func(ctx context.Context) (err error) {

@@ -30,7 +30,7 @@ func (c *genCommand) Run(ctx context.Context) error {
 	if err := output.Check(outputs); err != nil {
 		return err
 	}
-	set, err := dataset.Load[float64](ctx, c.Data, dataset.Options{Progress: func(p dataset.Progress) { bar.Show(p.Phase, p.Done, p.Total) }})
+	set, err := dataset.Load[float64](ctx, c.Data, dataset.Options{Progress: bar.Show})
 	if err != nil {
 		return err
 	}

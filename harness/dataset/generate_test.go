@@ -130,9 +130,9 @@ func TestSizeOf(t *testing.T) {
 	// The size is that of the rows before they are packed, which saves a quarter of the sparse ones with 16-bit indices.
 	for generator, least := range map[string]float64{"dense:n=100,d=50": 0.99, "sparse:n=2000,d=1000,nnz=5,zipf=0": 0.7} {
 		size, set := must(SizeOf[float32](generator)), must(Load[float32](t.Context(), generator, Options{}))
-		share := float64(set.Matrix.Bytes()) / size.Bytes
-		if size.Sparse != set.Sparse() || size.Nonzeros != set.Nonzeros || !(share >= least && share <= 1) {
-			t.Errorf("%s: %+v, but it takes %d bytes", generator, size, set.Matrix.Bytes())
+		share := float64(set.Matrix.Bytes()) / size
+		if !(share >= least && share <= 1) {
+			t.Errorf("%s: %v bytes, but it takes %d", generator, size, set.Matrix.Bytes())
 		}
 	}
 }

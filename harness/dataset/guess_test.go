@@ -106,7 +106,7 @@ var guessRefusals = []refusal{
 func TestGuessRefusals(t *testing.T) { checkRefusals(t, guessRefusals) }
 
 func TestFloat64HoldsCloseValues(t *testing.T) {
-	if set := must(loadText[float64](t, lines(closeTargets), Options{})); len(set.Labels.Classes) != 4 {
+	if set := must(loadText[float64](t, lines(closeTargets), Options{})); len(set.Labels.classes) != 4 {
 		t.Errorf("the labels take %s", set.Labels)
 	}
 	if set := must(loadText[float64](t, lines(closeTimes), Options{})); set.Matrix.Values(1)[0] != 1800000001000 {

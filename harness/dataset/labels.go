@@ -18,43 +18,39 @@ const maxClasses = 1000
 
 // Labels describes the labels of a set.
 type Labels struct {
-	// Classes holds each label value, from the least in number or else in
-	// spelling without regard to case. It is nil if there are more than 1,000.
-	Classes []Class
+	// classes holds each label value, from the least in number or else in
+	// spelling without regard to case. It is nil if there are more than maxClasses.
+	classes []class
 	// Recoded is set if the labels are ±1 for every loss, as words and one class against the rest are.
 	Recoded bool
 }
 
-// Class is the rows that share a label.
-type Class struct {
-	// Name is the label in print.
-	Name string
-	// Value is the label for a loss that does not classify. Words become −1 and +1.
-	Value float64
-	// Rows is how many rows have the label.
-	Rows int
+// class is the rows that share a label.
+type class struct {
+	name  string
+	value float64 // for a loss that does not classify; words become −1 and +1
+	rows  int
 }
 
+func (c class) String() string { return fmt.Sprintf("%s (%s)", c.name, message.Count(c.rows, "row")) }
+
 // Binary reports whether there are just two label values.
-func (l Labels) Binary() bool { return len(l.Classes) == 2 }
+func (l Labels) Binary() bool { return len(l.classes) == 2 }
 
 // String lists the label values with their counts.
 func (l Labels) String() string {
-	if l.Classes == nil {
+	if l.classes == nil {
 		return "more than " + message.Count(maxClasses, "value")
 	}
-	return message.List(l.Classes, Class.String)
+	return message.List(l.classes, class.String)
 }
-
-// String returns the label and its count.
-func (c Class) String() string { return fmt.Sprintf("%s (%s)", c.Name, message.Count(c.Rows, "row")) }
 
 // Signs says which label a classifying loss takes as +1 and which as −1.
 func (l Labels) Signs() string {
 	if !l.Binary() {
 		return "the labels take " + l.String()
 	}
-	return fmt.Sprintf("+1 is %s, -1 is %s", l.Classes[1], l.Classes[0])
+	return fmt.Sprintf("+1 is %s, -1 is %s", l.classes[1], l.classes[0])
 }
 
 // UseLabels makes the matrix hold the labels that a loss needs. For a classifying
@@ -62,8 +58,8 @@ func (l Labels) Signs() string {
 // an error. For any other loss they are, or become again, as they were read.
 // A call that changes them must not overlap other use of the set.
 func (s *Set[T]) UseLabels(classifying bool) error {
-	classes := s.Labels.Classes
-	signs := len(classes) > 0 && !slices.ContainsFunc(classes, func(c Class) bool { return c.Value != 1 && c.Value != -1 })
+	classes := s.Labels.classes
+	signs := len(classes) > 0 && !slices.ContainsFunc(classes, func(c class) bool { return c.value != 1 && c.value != -1 })
 	switch {
 	case signs || classifying == s.signed:
 		return nil
@@ -72,9 +68,9 @@ func (s *Set[T]) UseLabels(classifying bool) error {
 	case len(classes) != 2:
 		return fmt.Errorf("a classifying loss needs two label values, but the labels take %s; set one against the rest with Options.Positive, or use Config.Loss=squared", s.Labels)
 	case classifying:
-		s.mapLabels(split(float64(T(classes[1].Value)), 1, -1))
+		s.mapLabels(split(float64(T(classes[1].value)), 1, -1))
 	default:
-		s.mapLabels(split(1, classes[1].Value, classes[0].Value))
+		s.mapLabels(split(1, classes[1].value, classes[0].value))
 	}
 	s.signed = classifying
 	return nil
@@ -114,8 +110,8 @@ func settleLabels[T simdsgd.Float](mapLabels labelMapper, words []string, positi
 		return labels, fmt.Errorf("labels that are words must take two values, but these take %s; set one against the rest with Options.Positive", labels)
 	case words != nil:
 		mapLabels(split(1, 1, -1))
-		labels.Classes[0].Value, labels.Recoded = -1, true
-	case number.PrecisionOf[T]() == 64, labels.Binary() && T(labels.Classes[0].Value) != T(labels.Classes[1].Value):
+		labels.classes[0].value, labels.Recoded = -1, true
+	case number.PrecisionOf[T]() == 64, labels.Binary() && T(labels.classes[0].value) != T(labels.classes[1].value):
 	case all.CheckFloat32() != nil || labels.Binary():
 		return labels, fmt.Errorf("the labels take %s, which f32 can hardly tell apart; %s", labels, number.UseFloat64)
 	}
@@ -152,9 +148,9 @@ func describeLabels(mapLabels labelMapper, words []string) (labels Labels, all n
 		} else if isFloat32Fraction(label) {
 			name = string(number.Append(nil, float32(label)))
 		}
-		labels.Classes = append(labels.Classes, Class{name, label, *n})
+		labels.classes = append(labels.classes, class{name, label, *n})
 	}
-	slices.SortFunc(labels.Classes, func(a, b Class) int { return cmp.Compare(a.Value, b.Value) })
+	slices.SortFunc(labels.classes, func(a, b class) int { return cmp.Compare(a.value, b.value) })
 	return labels, all
 }
 
@@ -169,8 +165,8 @@ func setAgainstRest(mapLabels labelMapper, labels Labels, words []string, positi
 	} else if x, err := strconv.ParseFloat(positive, 64); err == nil {
 		wanted = x
 	}
-	if k := slices.IndexFunc(labels.Classes, func(c Class) bool { return c.Name == positive }); k >= 0 && words == nil {
-		wanted = labels.Classes[k].Value // which differs for a float32 fraction
+	if k := slices.IndexFunc(labels.classes, func(c class) bool { return c.name == positive }); k >= 0 && words == nil {
+		wanted = labels.classes[k].value // which differs for a float32 fraction
 	}
 	var found, rest int
 	mapLabels(func(label float64) float64 {
@@ -184,9 +180,9 @@ func setAgainstRest(mapLabels labelMapper, labels Labels, words []string, positi
 	if found == 0 {
 		return labels, fmt.Errorf("no row has the label %s that Options.Positive names; the labels take %s", message.Quote(positive), labels)
 	}
-	labels = Labels{[]Class{{name, 1, found}}, true}
+	labels = Labels{[]class{{name, 1, found}}, true}
 	if rest > 0 {
-		labels.Classes = slices.Insert(labels.Classes, 0, Class{"the rest", -1, rest})
+		labels.classes = slices.Insert(labels.classes, 0, class{"the rest", -1, rest})
 	}
 	return labels, nil
 }

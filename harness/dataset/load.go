@@ -48,18 +48,16 @@ func Load[T simdsgd.Float](ctx context.Context, name string, options Options) (*
 // IsGenerator reports whether [Load] takes name for a generator and not for a file.
 func IsGenerator(name string) bool { return generate.IsSpec(name) }
 
-// SizeOf returns the size of what a generator would make, without making it. For a sparse one
-// it is an estimate, since columns that are never drawn are not stored and rows may be uneven.
-func SizeOf[T simdsgd.Float](generator string) (Size, error) {
+// SizeOf returns the bytes that a generator's rows would take, without making them. For a sparse
+// one it is an estimate, since columns that are never drawn are not stored and rows may be uneven.
+func SizeOf[T simdsgd.Float](generator string) (float64, error) {
 	spec, err := generate.Parse(generator)
 	if err != nil {
-		return Size{}, fmt.Errorf("%s: %w", generator, err)
+		return 0, fmt.Errorf("%s: %w", generator, err)
 	}
-	return generate.Size[T](spec, store.Options{Limit: math.MaxInt64, ISA: simdsgd.Selected()})
+	plan, err := generate.Plan[T](spec, store.Options{Limit: math.MaxInt64, ISA: simdsgd.Selected()})
+	return plan.Bytes, err
 }
-
-// Size is the rows, columns and nonzeros of data, whether it is stored sparse, and the bytes that it takes.
-type Size = store.Size
 
 // ErrTooLarge is in the chain of every refusal for want of memory.
 var ErrTooLarge = store.ErrTooLarge
@@ -80,10 +78,8 @@ func load[T simdsgd.Float](name string, options Options, fill func(*loader[T]) e
 		return nil, errors.New("bfloat16 values need a set of float32")
 	}
 	l := &loader[T]{Options: options}
-	if options.Progress != nil {
-		l.log.ReportTo(func(phase string, done, total int64) { options.Progress(Progress{phase, done, total}) })
-		defer l.log.ReportTo(nil) // a read that is blocked may outlast this call
-	}
+	l.log.ReportTo(options.Progress)
+	defer l.log.ReportTo(nil) // a read that is blocked may outlast this call
 	if err := fill(l); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -111,7 +107,7 @@ func (l *loader[T]) generate(ctx context.Context, name string) error {
 		return errors.New("a generator takes neither Options.Label nor Options.Drop")
 	}
 	l.warnOfUnused("a generator", "Header", "Decimal", "Missing")
-	if _, err := generate.Size[T](spec, l.storeOptions()); err != nil {
+	if _, err := generate.Plan[T](spec, l.storeOptions()); err != nil {
 		return err
 	}
 	src, err := generate.Source[T](ctx, spec)

@@ -137,7 +137,7 @@ func TestCancel(t *testing.T) {
 	}
 	for _, name := range []string{"-", "dense:n=20000,d=500"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		_, err := Load[float32](ctx, name, Options{Stdin: &endless{text: "1 1:1\n"}, Progress: func(Progress) { cancel() }})
+		_, err := Load[float32](ctx, name, Options{Stdin: &endless{text: "1 1:1\n"}, Progress: func(string, int64, int64) { cancel() }})
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -145,9 +145,9 @@ func TestCancel(t *testing.T) {
 }
 
 func TestProgress(t *testing.T) {
-	last := map[string]Progress{}
-	must(Load[float32](t.Context(), "testdata/f8.npy", Options{Progress: func(p Progress) { last[p.Phase] = p }}))
-	if last["reading"] != (Progress{"reading", 200, 200}) || last["storing"] != (Progress{"storing", 3, 3}) {
+	last := map[string][2]int64{}
+	must(Load[float32](t.Context(), "testdata/f8.npy", Options{Progress: func(phase string, done, total int64) { last[phase] = [2]int64{done, total} }}))
+	if last["reading"] != [2]int64{200, 200} || last["storing"] != [2]int64{3, 3} {
 		t.Errorf("progress ended at %v", last)
 	}
 }

@@ -44,16 +44,9 @@ type Options struct {
 	MemoryLimit int64
 	// Stdin stands in for os.Stdin as the source named "-".
 	Stdin io.Reader
-	// Progress, if set, is called often, by one goroutine at a time.
-	Progress func(Progress)
-}
-
-// Progress is how far a phase of loading has come.
-type Progress struct {
-	// Phase is "reading", which counts bytes, or "generating" or "storing", which count rows.
-	Phase string
-	// Done is the work so far, out of Total. Total is 0 for a stream of unknown length.
-	Done, Total int64
+	// Progress, if set, is called often, by one goroutine at a time. The phase is "reading", which counts
+	// bytes, or "generating" or "storing", which count rows. total is 0 for a stream of unknown length.
+	Progress func(phase string, done, total int64)
 }
 
 // Missing is a way to treat missing values. The zero value refuses them.

@@ -40,19 +40,16 @@ type Set[T simdsgd.Float] struct {
 
 // Column is a column as its source knows it.
 type Column struct {
-	// Number is the LIBSVM index, the position from 1 in a table or generator,
-	// the index in rows from memory, or [InterceptNumber].
+	// Number is the LIBSVM index, the position from 1 in a table or generator, or the
+	// index in rows from memory. The column that [Options.Intercept] adds has 2³², above all others.
 	Number int64
 	// Name is the column's heading, if it has one.
 	Name string
 }
 
-// InterceptNumber is the number of the column that [Options.Intercept] adds. It is above all others.
-const InterceptNumber = store.InterceptNumber
-
 // String returns the column's number, or "intercept".
 func (c Column) String() string {
-	if c.Number == InterceptNumber {
+	if c.Number == store.InterceptNumber {
 		return "intercept"
 	}
 	return strconv.FormatInt(c.Number, 10)

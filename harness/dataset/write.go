@@ -17,6 +17,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/input"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 	"github.com/simdsgd/simdsgd/internal/parallel"
 )
 
@@ -133,12 +134,12 @@ func newRowWriter[T simdsgd.Float](s *Set[T], separator byte) rowWriter[T] {
 		shift = 1
 	}
 	for j, number := range s.columns {
-		if number != InterceptNumber {
+		if number != store.InterceptNumber {
 			w.numbers[j] += shift
 			w.width = max(w.width, w.numbers[j])
 		}
 	}
-	if j := slices.Index(s.columns, InterceptNumber); j >= 0 {
+	if j := slices.Index(s.columns, store.InterceptNumber); j >= 0 {
 		w.width++
 		w.numbers[j] = w.width
 	}

@@ -1,10 +1,12 @@
 package optimum_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/simdsgd/simdsgd/harness/dataset"
@@ -35,9 +37,9 @@ func TestPublicFiles(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			for _, l := range losses() {
 				set, err := dataset.Load[float64](t.Context(), filepath.Join(dir, name), options)
-				if err == nil && l.Classifying && len(set.Labels.Classes) > 2 {
+				if err == nil && l.Classifying && !set.Labels.Binary() && set.Matrix.Rows() > 1 {
 					options := options
-					options.Positive = set.Labels.Classes[len(set.Labels.Classes)/2].Name
+					options.Positive = middleClass(set)
 					set, err = dataset.Load[float64](t.Context(), filepath.Join(dir, name), options)
 				}
 				if err == nil {
@@ -82,4 +84,15 @@ func TestBadlyScaledColumns(t *testing.T) {
 			t.Errorf("%s: got %+v, want about %v and no certificate", l.Name, o, reachable.Value)
 		}
 	}
+}
+
+// middleClass returns the median of the different labels.
+func middleClass(set *dataset.Set[float64]) string {
+	labels := make([]float64, set.Matrix.Rows())
+	for i := range labels {
+		labels[i] = set.Matrix.Label(i)
+	}
+	slices.Sort(labels)
+	labels = slices.Compact(labels)
+	return fmt.Sprint(labels[len(labels)/2])
 }

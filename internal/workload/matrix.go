@@ -83,7 +83,7 @@ func (m Matrix) group(kernels []Kernel, shapes [][]SGD) []Group {
 		if len(shape) == 0 {
 			continue
 		}
-		need := shape[0].shape.size().Bytes
+		need := shape[0].shape.size()
 		bytes += need
 		if bytes > float64(m.budget()/2) {
 			groups, bytes = append(groups, Group{}), need

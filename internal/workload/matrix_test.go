@@ -54,8 +54,8 @@ func TestGroupsFitTheBudget(t *testing.T) {
 		bytes := 0.0
 		for _, w := range g.Shapes {
 			s := w[0].shape
-			bytes += s.size().Bytes
-			if s.halved > 0 && (s.size().Bytes < budget/4 || len(s.notes()) == 0) {
+			bytes += s.size()
+			if s.halved > 0 && (s.size() < budget/4 || len(s.notes()) == 0) {
 				t.Errorf("%s has the notes %q", s.spec(), s.notes())
 			}
 		}

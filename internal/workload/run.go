@@ -181,7 +181,7 @@ func (r *matrixRun) interleave(ctx context.Context, tasks []*timing.Task, roundC
 }
 
 func experimentCost(w SGD) time.Duration {
-	return 100*time.Millisecond + time.Duration(w.shape.size().Bytes)*time.Nanosecond
+	return 100*time.Millisecond + time.Duration(w.shape.size())*time.Nanosecond
 }
 
 // oneCoreCost is that of one round of a group.

@@ -30,8 +30,8 @@ var standardShapes = []shape{
 
 func (s shape) spec() string { return fmt.Sprintf("%s:n=%d,%s", s.layout, s.rows>>s.halved, s.keys) }
 
-// size is that in float64. Every precision gets the same rows.
-func (s shape) size() dataset.Size {
+// size is the bytes in float64. Every precision gets the same rows.
+func (s shape) size() float64 {
 	size, _ := dataset.SizeOf[float64](s.spec()) // fails only for a malformed spec
 	return size
 }
@@ -47,7 +47,7 @@ func (s shape) notes() []string {
 // within returns s with its rows halved until they fit in so many bytes. Halving keeps
 // the sizes few, so that small machines can still be compared with each other.
 func (s shape) within(bytes int64) shape {
-	for s.size().Bytes > float64(bytes) && s.rows>>s.halved >= 100 {
+	for s.size() > float64(bytes) && s.rows>>s.halved >= 100 {
 		s.halved++
 	}
 	return s

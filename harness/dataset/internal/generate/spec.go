@@ -111,11 +111,11 @@ func switchKey(to *bool, off, on string) func(key, value string) error {
 	}
 }
 
-// Size returns the size of the rows, without making them, or an error if they will not fit.
-func Size[T simdsgd.Float](s Spec, options store.Options) (store.Size, error) {
+// Plan returns how the rows would be stored, without making them, or an error if they will not fit.
+func Plan[T simdsgd.Float](s Spec, options store.Options) (store.Plan, error) {
 	// What the tables of the generator, the survey and the renumbering take at most.
 	const perColumn, perRow = 112, 4
 	nonzeros := int64(s.rows) * int64(s.nonzeros)
 	spare := perColumn*float64(s.columns) + perRow*float64(s.rows)
-	return store.Plan[T](options, s.rows, int(min(int64(s.columns), nonzeros)), nonzeros, 0, spare)
+	return store.NewPlan[T](options, s.rows, int(min(int64(s.columns), nonzeros)), nonzeros, 0, spare)
 }

@@ -9,12 +9,10 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 )
 
-// Size is the shape of data and the memory that it takes.
-type Size struct {
-	Rows, Columns int
-	Nonzeros      int64
-	Sparse        bool
-	Bytes         float64
+// Plan is a way to store some rows, and the memory that it takes.
+type Plan struct {
+	Sparse bool
+	Bytes  float64
 }
 
 // denseIsFaster reports whether SGD takes more steps per second on dense rows of that size than on sparse ones.
@@ -26,14 +24,14 @@ func denseIsFaster[T simdsgd.Float](isa simdsgd.ISA, columns int, rowBytes, mean
 	return rowBytes <= 512+float64(perNonzero*meanNonzeros) // the conversion keeps the compiler from fusing it
 }
 
-// Plan chooses the faster storage, or the other if only that fits in memory.
+// NewPlan chooses the faster storage, or the other if only that fits in memory.
 // held is the memory of the rows in their present form, and spare is needed beside the matrix.
-func Plan[T simdsgd.Float](options Options, rows, columns int, nonzeros, held int64, spare float64) (Size, error) {
-	dense := Size{rows, columns, nonzeros, false, simdsgd.DenseBytes[T](rows, columns)}
+func NewPlan[T simdsgd.Float](options Options, rows, columns int, nonzeros, held int64, spare float64) (Plan, error) {
+	dense := Plan{false, simdsgd.DenseBytes[T](rows, columns)}
 	if options.BFloat16 { // two values take the room of one
 		dense.Bytes = simdsgd.DenseBytes[T](rows, (columns+1)/2)
 	}
-	sparse := Size{rows, columns, nonzeros, true, simdsgd.SparseBytes[T](rows, nonzeros)}
+	sparse := Plan{true, simdsgd.SparseBytes[T](rows, nonzeros)}
 	first, second := sparse, dense
 	if options.Storage == StorageDense || options.Storage == "" && denseIsFaster[T](options.ISA, columns, dense.Bytes/float64(rows), float64(nonzeros)/float64(rows)) {
 		first, second = dense, sparse

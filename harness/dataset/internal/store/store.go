@@ -77,12 +77,12 @@ func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options
 		return r, errors.New("every row is empty or all zeros, so there is nothing to learn")
 	}
 	b.shaper.columns = len(b.numbers)
-	size, err := Plan[T](options, src.Rows, len(b.numbers), nonzeros, src.Held, float64(src.Held)/8)
+	plan, err := NewPlan[T](options, src.Rows, len(b.numbers), nonzeros, src.Held, float64(src.Held)/8)
 	if err != nil {
 		return r, err
 	}
 	build := b.dense
-	if size.Sparse {
+	if plan.Sparse {
 		build = b.sparse
 	}
 	r.Nonzeros, r.Numbers = nonzeros, b.numbers
