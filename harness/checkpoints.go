@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -16,8 +15,8 @@ func (e *experiment[T]) epoch() int64 {
 	return 1
 }
 
-// checkpoints returns the steps at which a trial of those models is measured.
-func (e *experiment[T]) checkpoints(ctx context.Context, models []*model, steps int64) ([]int64, error) {
+// checkpoints returns the steps at which a group of those models is measured.
+func (e *experiment[T]) checkpoints(models []*model, steps int64) []int64 {
 	count := e.config.Checkpoints
 	if count == 0 {
 		count = 13
@@ -30,15 +29,11 @@ func (e *experiment[T]) checkpoints(ctx context.Context, models []*model, steps 
 	}
 	first := float64(steps) / 1000
 	if !e.config.RateOnly {
-		stiffness, err := e.problem.stiffness(ctx)
-		if err != nil {
-			return nil, err
-		}
 		for _, m := range models {
-			first = min(first, 0.1/(m.setting.Step*stiffness)) // before anything has fallen
+			first = min(first, 0.1/(m.Step*e.known.Stiffness())) // before anything has fallen
 		}
 	}
-	return geometricSteps(int64(first), steps, count, e.epoch()), nil
+	return geometricSteps(int64(first), steps, count, e.epoch())
 }
 
 // geometricSteps returns at most count ascending steps, spaced geometrically from

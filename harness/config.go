@@ -12,6 +12,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 	"github.com/simdsgd/simdsgd/internal/finite"
+	"github.com/simdsgd/simdsgd/internal/mem"
 )
 
 // Config describes an experiment. Every field but Lambda and Seed takes its
@@ -42,7 +43,7 @@ type Config struct {
 	Hogwild   bool
 
 	RateOnly    bool // time the steps, and skip the optimum and the bounds
-	NoBaselines bool // skip the trial of prefetch distances, and the timings of the read floor, the cache and pure Go
+	NoBaselines bool // skip the choice of a prefetch distance, and the timings of the read floor, the cache and pure Go
 	Checkpoints int  // the most after step 0; default 13 to 49, by the size of the data
 
 	// Progress, if set, is called as each phase begins and about ten times a
@@ -154,13 +155,5 @@ func precisionOf[T simdsgd.Float](set *dataset.Set[T]) string {
 	if set.BFloat16 {
 		return "bf16"
 	}
-	return precisionName[T]()
-}
-
-// precisionName returns what [Config.Precision] calls T.
-func precisionName[T simdsgd.Float]() string {
-	if _, single := any(T(0)).(float32); single {
-		return "f32"
-	}
-	return "f64"
+	return fmt.Sprint("f", 8*mem.SizeOf[T]())
 }

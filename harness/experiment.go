@@ -26,20 +26,29 @@ type experiment[T simdsgd.Float] struct {
 	kernels simdsgd.Kernels[T]
 	monitor *monitor
 
-	start  []float64
-	known  bound.Setting // without a scheme, and in a rate-only run without the optimum
-	trials []trial
-
-	prefetch float64 // 0 until it is chosen
+	start    []float64
+	known    bound.Setting // without a step, and in a rate-only run without the optimum
+	prefetch float64       // 0 until it is chosen
 }
 
-// trial is the runs that share their drawn rows and their clocks.
-type trial struct {
-	checkpoints []int64
-	models      []*model
+// run returns the results so far with any error.
+func (e *experiment[T]) run(ctx context.Context) (results []Result, err error) {
+	if err := e.during(ctx, phase.Optimum, e.findSetting); err != nil {
+		return nil, err
+	}
+	groups, err := e.schedule(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, g := range groups {
+		finished, err := e.runGroup(ctx, g)
+		results = append(results, finished...)
+		if err != nil {
+			return results, err
+		}
+	}
+	return results, nil
 }
-
-func (t trial) steps() int64 { return t.checkpoints[len(t.checkpoints)-1] }
 
 // during runs work as a phase of the experiment.
 func (e *experiment[T]) during(ctx context.Context, name string, work func(context.Context) error) error {
@@ -67,7 +76,10 @@ func (e *experiment[T]) findSetting(ctx context.Context) error {
 	if !finite.Is(values[0]) {
 		return errors.New("the objective at the start is not finite in float64: scale the data down")
 	}
-	e.known = bound.Setting{Start: values[0], StartNorm: floats.Norm(e.start, 2), Order: c.Order, Hogwild: c.Hogwild, Batch: c.Batch}
+	e.known = bound.Setting{StartValue: values[0], StartNorm: floats.Norm(e.start, 2), Order: c.Order, Hogwild: c.Hogwild, Batch: c.Batch}
+	if c.Average {
+		e.known.Average = simdsgd.UniformAverage
+	}
 	if c.RateOnly {
 		e.known.Lambda = c.Lambda // for the decaying steps
 		return nil
@@ -79,68 +91,70 @@ func (e *experiment[T]) findSetting(ctx context.Context) error {
 	return nil
 }
 
-// run takes the steps of a trial. It returns results with an error only if that is the context's.
-func (e *experiment[T]) run(ctx context.Context, t trial) ([]Result, error) {
+// runGroup takes the steps of a group. It returns results with an error only if that is the context's.
+func (e *experiment[T]) runGroup(ctx context.Context, g group) ([]Result, error) {
 	c := e.config
 	plan := sgd.Plan[T]{
 		Config:  simdsgd.Config{Loss: e.problem.Loss.Kernel, Lambda: c.Lambda, Batch: c.Batch, Start: c.Start},
+		Schemes: mapped(g.models, func(m *model) simdsgd.Scheme { return m.setting.Scheme }),
 		Kernels: e.kernels, Matrix: e.set.Matrix, Order: c.Order, Seed: c.Seed, Progress: e.monitor.stepped,
 	}
-	for _, m := range t.models {
-		plan.Schemes = append(plan.Schemes, m.setting.Scheme)
-	}
-	threads := c.Threads
 	if c.Hogwild {
-		plan.Hogwild, threads = threads, 1
+		plan.Hogwild = c.Threads
 	}
-	if need, have := plan.EnsembleBytes(c.Replicas, !c.RateOnly), float64(machine.AvailableMemory()); need > have {
+	if need, have := ensembleBytes(plan, c.Replicas, !c.RateOnly), float64(machine.AvailableMemory()); need > have {
 		return nil, fmt.Errorf("%w: %d replicas need %.3g GB, and %.3g GB is available", dataset.ErrTooLarge, c.Replicas, need/1e9, have/1e9)
 	}
 	if err := e.tunePrefetch(ctx, plan); err != nil && ctx.Err() == nil { // a cancelled run still gives its results
 		return nil, err
 	}
-	ensemble, err := plan.NewEnsemble(c.Replicas, threads, !c.RateOnly)
+	ensemble, err := newEnsemble(plan, c.Replicas, c.threadsAtOnce(), !c.RateOnly)
 	if err != nil {
 		return nil, err
 	}
-	err = e.stepAndMeasure(ctx, t, ensemble)
-	speed := newSpeed(ensemble.Replicas)
-	if err == nil && !c.RateOnly {
-		err = e.score(ctx, t, ensemble.Saved)
-	}
+	err = e.stepAndMeasure(ctx, g, ensemble)
+	timings := e.readClocks(g.models, ensemble)
 	if err == nil && c.Target > 0 {
-		err = e.findTarget(ctx, plan, t.models[0])
+		err = e.findTarget(ctx, plan, g.models[0])
 	}
 	if err == nil && !c.NoBaselines {
-		err = e.timeBaselines(ctx, plan, &speed)
+		err = e.timeBaselines(ctx, plan, g.models[0].Seconds[0], &timings)
 	}
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
 	var results []Result
-	for _, m := range t.models {
+	for _, m := range g.models {
 		err = cmp.Or(err, ctx.Err()) // each exact curve can take a while
-		results = append(results, e.result(t, m, speed, err != nil))
+		if err != nil && m.Status == OK {
+			m.Status = Interrupted
+		}
+		m.SetSpeed(timings)
+		e.conclude(m)
+		results = append(results, m.Result)
 	}
 	return results, err
 }
 
-// stepAndMeasure moves the replicas through the checkpoints, until every model has ended or diverged.
-func (e *experiment[T]) stepAndMeasure(ctx context.Context, t trial, ensemble *sgd.Ensemble[T]) error {
+// stepAndMeasure moves the replicas through the checkpoints until every model has ended or diverged, and scores them.
+func (e *experiment[T]) stepAndMeasure(ctx context.Context, g group, ensemble *ensemble[T]) error {
 	e.monitor.stepped(0)
-	for _, step := range t.checkpoints {
-		err := e.during(ctx, phase.SGD, func(ctx context.Context) error { return ensemble.Advance(ctx, step) })
+	for _, step := range g.checkpoints {
+		err := e.during(ctx, phase.SGD, func(ctx context.Context) error { return ensemble.advance(ctx, step) })
 		if err != nil {
 			return err
 		}
-		err = e.during(ctx, phase.Measure, func(ctx context.Context) error { return e.measure(ctx, t, ensemble, step) })
+		err = e.during(ctx, phase.Measure, func(ctx context.Context) error { return e.measure(ctx, g.models, ensemble, step) })
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(t.models, func(m *model) bool { return m.divergence == nil }) {
-			e.monitor.stepped((t.steps() - step) * int64(e.config.Replicas))
+		if !slices.ContainsFunc(g.models, func(m *model) bool { return m.Status == OK }) {
+			e.monitor.stepped((g.models[0].Steps - step) * int64(e.config.Replicas))
 			break
 		}
 	}
-	return nil
+	if e.config.RateOnly {
+		return nil
+	}
+	return e.during(ctx, phase.Measure, func(ctx context.Context) error { return e.score(ctx, g.models, ensemble.saved) })
 }

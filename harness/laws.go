@@ -130,10 +130,7 @@ func (f lawFit) fit(results []Result, runs []int) Law {
 // margin comes from leaving out each in turn (the jackknife).
 func fitPower(logX []float64, ys [][]float64) (intercept, slope, margin float64) {
 	line := func(mean func(y []float64) float64) (intercept, slope float64) {
-		logY := make([]float64, len(ys))
-		for j, y := range ys {
-			logY[j] = math.Log(mean(y))
-		}
+		logY := mapped(ys, func(y []float64) float64 { return math.Log(mean(y)) })
 		return stat.LinearRegression(logX, logY, nil, false)
 	}
 	intercept, slope = line(func(y []float64) float64 { return stat.Mean(y, nil) })

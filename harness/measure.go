@@ -2,170 +2,140 @@ package harness
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
-	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/bound"
-	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/harness/optimum"
 	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
-// model is one run of a trial, with what has been measured of it.
-type model struct {
-	rule    Rule
-	setting bound.Setting
-	notes   []string
-
-	done       int64     // the last checkpoint at which every replica was finite
-	weights    []float64 // the first replica's answer there
-	final      []float64 // the objective of each replica's answer there, if it was measured
-	divergence *Divergence
-	widenedAt  *int64
-	score      *Score
-	target     *Target
-	trace      bound.Trace
-	seconds    []float64 // at each sample of the gap
-}
-
-func (m *model) note(format string, args ...any) {
-	m.notes = append(m.notes, fmt.Sprintf(format, args...))
-}
-
-func (m *model) add(q bound.Quantity, step int64, errors []float64) {
-	m.trace.Samples[q] = append(m.trace.Samples[q], bound.Sample{Step: step, Errors: errors})
-}
-
-func (m *model) averages() bool { return m.setting.Average != simdsgd.NoAverage }
-
-func (m *model) answer(s sgd.Saved) []float64 {
-	if m.averages() {
-		return s.Average
-	}
-	return s.Iterate
-}
-
-func (e *experiment[T]) recordStart(m *model) {
-	m.trace.Samples, m.seconds = map[bound.Quantity][]bound.Sample{}, []float64{0}
-	m.add(bound.Gap, 0, slices.Repeat([]float64{e.known.GapOf(e.known.Start)}, e.config.Replicas))
-	m.add(bound.Distance, 0, slices.Repeat([]float64{e.distanceError(e.start)}, e.config.Replicas))
-}
-
-func (e *experiment[T]) distanceError(x []float64) float64 {
-	return e.known.DistanceOf(floats.Distance(x, e.problem.optimum.X, 2))
-}
-
-// measurement is one model at one checkpoint, by replica. What a run does not need is nil.
-type measurement struct {
-	answers, probes, iterates []float64 // their objectives
-	distances                 []float64
-}
+// measurement is one model at one checkpoint, by quantity and then by replica: the
+// iterate's distance from x̂ for Distance, and for the others f at the saved [iterates].
+type measurement map[bound.Quantity][]float64
 
 // measure records the errors of the iterates that the replicas have just saved.
-func (e *experiment[T]) measure(ctx context.Context, t trial, ensemble *sgd.Ensemble[T], step int64) error {
-	measurements, err := e.evaluate(ctx, t, ensemble.Saved, step)
+func (e *experiment[T]) measure(ctx context.Context, models []*model, ensemble *ensemble[T], step int64) error {
+	var all [][]float64 // which share the passes over the rows
+	for j, m := range models {
+		for _, q := range m.gapsToMeasure(step) {
+			all = append(all, ensemble.saved[j][q]...)
+		}
+	}
+	values, err := e.problem.objectives(ctx, all)
 	if err != nil {
 		return err
 	}
-	for j, m := range t.models {
-		if m.divergence != nil {
+	for j, m := range models {
+		if m.Status == Diverged {
 			continue
 		}
-		saved, measured := ensemble.Saved[j], measurements[j]
-		if replica := measured.firstDiverged(saved); replica >= 0 {
+		saved, measured := ensemble.saved[j], measurement{}
+		for _, q := range m.gapsToMeasure(step) {
+			measured[q], values = values[:m.Replicas], values[m.Replicas:]
+		}
+		if !m.RateOnly {
+			measured[bound.Distance] = mapped(saved[bound.Gap], func(x []float64) float64 { return floats.Distance(x, m.setting.X, 2) })
+		}
+		if replica := m.firstDiverged(saved, measured); replica >= 0 {
 			stiffness, err := e.problem.stiffness(ctx)
 			if err != nil {
 				return err
 			}
-			m.divergence = &Divergence{Step: step, Replica: replica, SafeStep: Number(1 / (2 * stiffness))}
-			m.trace.DivergedAt = step
+			m.Divergence = &Divergence{Step: step, Replica: replica, SafeStep: Number(1 / (2 * stiffness))}
+			m.Status, m.Objective.Final, m.trace.DivergedAt = Diverged, unknown(), step
 			continue
 		}
-		m.widenedAt = firstWidening(ensemble.Replicas, j)
-		if !e.config.RateOnly {
-			m.record(step, measured)
-			m.trace.Float32Updates = ensemble.Float32Updates(j)
-			m.seconds = append(m.seconds, timing.Summarize(mapped(ensemble.Replicas, seconds)).Median)
+		if m.Precision != "f64" {
+			m.WidenedAt, m.trace.Float32Updates = ensemble.widening(j)
 		}
-		m.done, m.final, m.weights = step, measured.answers, append(m.weights[:0], m.answer(saved[0])...)
+		if !m.RateOnly {
+			m.record(step, timing.Summarize(ensemble.seconds()).Median, measured)
+		}
+		if answers := measured[m.answer()]; answers != nil {
+			m.Objective.Final = Number(stat.Mean(answers, nil))
+		}
+		m.StepsDone, m.weights = step, append(m.weights[:0], saved[m.answer()][0]...)
 	}
 	return nil
 }
 
-// firstWidening returns the first update at which a replica widened the float32 weights of a model, or nil.
-func firstWidening[T simdsgd.Float](replicas []*sgd.Replica[T], model int) (first *int64) {
-	for _, r := range replicas {
-		update, widened := r.Widened(model)
-		if widened && precisionName[T]() == "f32" && (first == nil || update < *first) {
-			first = &update
-		}
+// gapsToMeasure returns the quantities for which m needs the objective at a checkpoint.
+func (m *model) gapsToMeasure(step int64) []bound.Quantity {
+	switch {
+	case m.Status == Diverged, m.RateOnly && step < m.Steps:
+		return nil
+	case m.RateOnly:
+		return []bound.Quantity{m.answer()}
+	case m.Average:
+		return []bound.Quantity{bound.AverageGap, bound.MeanGap, bound.Gap}
 	}
-	return first
+	return []bound.Quantity{bound.Gap, bound.MeanGap}
 }
 
-// evaluate measures every model that has not diverged. All their iterates share the passes over the rows.
-func (e *experiment[T]) evaluate(ctx context.Context, t trial, saved [][]sgd.Saved, step int64) ([]measurement, error) {
-	measurements := make([]measurement, len(t.models))
-	var iterates [][]float64
-	var targets []*[]float64
-	for j, m := range t.models {
-		if m.divergence != nil || e.config.RateOnly && step < t.steps() {
-			continue
-		}
-		request := func(target *[]float64, iterate func(sgd.Saved) []float64) {
-			targets, iterates = append(targets, target), append(iterates, mapped(saved[j], iterate)...)
-		}
-		request(&measurements[j].answers, m.answer)
-		if e.config.RateOnly {
-			continue
-		}
-		request(&measurements[j].probes, func(s sgd.Saved) []float64 { return s.Probe })
-		if m.averages() {
-			request(&measurements[j].iterates, func(s sgd.Saved) []float64 { return s.Iterate })
-		}
-		measurements[j].distances = mapped(saved[j], func(s sgd.Saved) float64 { return e.distanceError(s.Iterate) })
-	}
-	values, err := e.problem.objectives(ctx, iterates)
-	if err != nil {
-		return nil, err
-	}
-	for k, target := range targets {
-		*target = values[k*e.config.Replicas:][:e.config.Replicas]
-	}
-	return measurements, nil
-}
-
-func (m *model) record(step int64, measured measurement) {
-	gaps := func(objectives []float64) []float64 { return mapped(objectives, m.setting.GapOf) }
-	if m.averages() {
-		m.add(bound.AverageGap, step, gaps(measured.answers))
-		m.add(bound.Gap, step, gaps(measured.iterates))
-	} else {
-		m.add(bound.Gap, step, gaps(measured.answers))
-	}
-	m.add(bound.Distance, step, measured.distances)
-
-	// The probe stands for every step since the last checkpoint.
-	means, before := gaps(measured.probes), float64(m.done)/float64(step)
-	floats.Scale(1-before, means)
-	if earlier := m.trace.Samples[bound.MeanGap]; len(earlier) > 0 {
-		floats.AddScaled(means, before, earlier[len(earlier)-1].Errors)
-	}
-	m.add(bound.MeanGap, step, means)
-}
-
-// firstDiverged returns the first replica with a weight or a measure that is not finite, or −1.
-func (m measurement) firstDiverged(saved []sgd.Saved) int {
-	for i, s := range saved {
-		notFinite := func(values []float64) bool { return values != nil && !finite.Is(values[i]) }
-		if !allFinite(s.Iterate) || !allFinite(s.Average) || slices.ContainsFunc([][]float64{m.answers, m.probes, m.iterates, m.distances}, notFinite) {
+// firstDiverged returns the first replica with a weight or an error that is not finite, or −1.
+func (m *model) firstDiverged(saved iterates, measured measurement) int {
+	for i := range m.Replicas {
+		if !allFinite(saved[bound.Gap][i]) || m.Average && !allFinite(saved[bound.AverageGap][i]) {
 			return i
+		}
+		for q, values := range measured {
+			if !finite.Is(m.setting.ErrorOf(q, values[i])) {
+				return i
+			}
 		}
 	}
 	return -1
+}
+
+// record adds a checkpoint to the trace that is judged, and to the curve that is shown.
+func (m *model) record(step int64, seconds float64, measured measurement) {
+	checkpoint := Checkpoint{step, seconds, map[bound.Quantity]Band{}}
+	for q, values := range measured {
+		errors := m.errorsOf(q, values)
+		earlier := m.trace.Samples[q]
+		if q == bound.MeanGap && len(earlier) > 0 { // the probe stands for every step since the last checkpoint
+			last := earlier[len(earlier)-1]
+			before := float64(last.Step) / float64(step)
+			floats.Scale(1-before, errors)
+			floats.AddScaled(errors, before, last.Errors)
+		}
+		m.trace.Samples[q] = append(earlier, bound.Sample{Step: step, Errors: errors})
+		checkpoint.Errors[q] = m.band(q, errors)
+	}
+	m.Curve = append(m.Curve, checkpoint)
+}
+
+// errorsOf turns the values of a [measurement] into errors.
+func (m *model) errorsOf(q bound.Quantity, values []float64) []float64 {
+	return mapped(values, func(value float64) float64 { return m.setting.ErrorOf(q, value) })
+}
+
+// band returns the replicas' errors as a curve shows them.
+func (m *model) band(q bound.Quantity, errors []float64) Band {
+	shown := func(err float64) Number { return Number(m.setting.Shown(q, err)) }
+	return Band{Mean: shown(stat.Mean(errors, nil)), Low: shown(floats.Min(errors)), High: shown(floats.Max(errors))}
+}
+
+// score sets the fit of each model's last answers beside that of the optimum.
+func (e *experiment[T]) score(ctx context.Context, models []*model, saved []iterates) error {
+	name := "R²"
+	if e.problem.Loss.Classifying {
+		name = "accuracy"
+	}
+	for j, m := range models {
+		if m.Status == Diverged {
+			continue
+		}
+		scores, err := optimum.Scores(ctx, e.problem.Problem, append(saved[j][m.answer()], m.setting.X))
+		if err != nil {
+			return err
+		}
+		m.Score = &Score{name, Number(stat.Mean(scores[:m.Replicas], nil)), Number(scores[m.Replicas])}
+	}
+	return nil
 }
 
 func mapped[From, To any](from []From, f func(From) To) []To {

@@ -67,23 +67,31 @@ func (r *Runner[T]) Run(ctx context.Context, config Config) ([]Result, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
-	e, err := r.prepare(ctx, config.withDefaults())
+	results, err := r.run(ctx, config.withDefaults())
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r.set.Name, err)
+		err = fmt.Errorf("%s: %w", r.set.Name, err)
 	}
-	var results []Result
-	for _, t := range e.trials {
-		finished, err := e.run(ctx, t)
-		results = append(results, finished...)
-		if err != nil {
-			return results, fmt.Errorf("%s: %w", r.set.Name, err)
-		}
-	}
-	return results, nil
+	return results, err
 }
 
-// prepare settles all that must be known before the first step.
-func (r *Runner[T]) prepare(ctx context.Context, config Config) (*experiment[T], error) {
+func (r *Runner[T]) run(ctx context.Context, config Config) ([]Result, error) {
+	if err := r.useProblem(config); err != nil {
+		return nil, err
+	}
+	config.Precision = precisionOf(r.set)
+	kernels, err := kernelsFor[T](config.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	e := &experiment[T]{
+		config: config, set: r.set, problem: r.problem, kernels: kernels,
+		monitor: &monitor{callback: config.Progress, data: r.set.Name},
+	}
+	return e.run(ctx)
+}
+
+// useProblem sets the labels and the problem for the loss and lambda of config.
+func (r *Runner[T]) useProblem(config Config) error {
 	name := config.Loss
 	if name == "" {
 		name = loss.Squared().Name
@@ -93,24 +101,13 @@ func (r *Runner[T]) prepare(ctx context.Context, config Config) (*experiment[T],
 	}
 	l, err := loss.Parse(name, config.Delta)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := r.set.UseLabels(l.Classifying); err != nil {
-		return nil, err
+		return err
 	}
 	if p := r.problem; p == nil || p.Loss.Name != l.Name || p.Loss.Delta != l.Delta || p.Lambda != config.Lambda {
 		r.problem = newCachedProblem(r.set.Matrix, l, config.Lambda)
 	}
-	e := &experiment[T]{
-		config: config, set: r.set, problem: r.problem,
-		monitor: &monitor{callback: config.Progress, data: r.set.Name},
-	}
-	e.kernels, err = kernelsFor[T](config.Kernel)
-	if err != nil {
-		return nil, err
-	}
-	if err := e.during(ctx, phase.Optimum, e.findSetting); err != nil {
-		return nil, err
-	}
-	return e, e.schedule(ctx)
+	return nil
 }

@@ -6,35 +6,42 @@ import (
 	"slices"
 )
 
+// group is the runs that share their drawn rows and their clocks.
+type group struct {
+	models      []*model
+	checkpoints []int64
+}
+
+// groupSize returns how many runs of one length are in a group.
+func (e *experiment[T]) groupSize() int {
+	if e.config.Hogwild || e.config.Target > 0 {
+		return 1
+	}
+	return len(e.config.Step)
+}
+
 // schedule chooses the length, the step and the checkpoints of every run.
-func (e *experiment[T]) schedule(ctx context.Context) error {
+func (e *experiment[T]) schedule(ctx context.Context) ([]group, error) {
 	lengths, err := e.lengths()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	together := len(e.config.Step)
-	if e.config.Hogwild || e.config.Target > 0 {
-		together = 1
-	}
+	var groups []group
 	for _, steps := range lengths {
-		for group := range slices.Chunk(e.config.Step, together) {
-			var t trial
-			for _, step := range group {
-				m, err := e.newModel(ctx, step, steps)
-				if err != nil {
-					return err
-				}
-				t.models = append(t.models, m)
-			}
-			t.checkpoints, err = e.checkpoints(ctx, t.models, steps)
+		var models []*model
+		for _, step := range e.config.Step {
+			m, err := e.newModel(ctx, step, steps)
 			if err != nil {
-				return err
+				return nil, err
 			}
-			e.trials = append(e.trials, t)
+			models = append(models, m)
+		}
+		for together := range slices.Chunk(models, e.groupSize()) {
+			groups = append(groups, group{together, e.checkpoints(together, steps)})
 			e.monitor.expect(steps, e.config.Replicas)
 		}
 	}
-	return nil
+	return groups, nil
 }
 
 func (e *experiment[T]) lengths() ([]int64, error) {
@@ -66,62 +73,21 @@ func (e *experiment[T]) rowWork() float64 {
 
 // defaultLength returns a round number of steps that shows the fall and the floor, within the budgets.
 func (e *experiment[T]) defaultLength() int64 {
-	work := e.rowWork() * float64(e.config.Batch)
-	want, most := roundNumber(rateOnlyWork/work), roundNumber(mostWork/work)
-	if !e.config.RateOnly {
-		if !e.config.Hogwild { // which reads its clock too seldom to be timed on the least work
-			want = roundNumber(leastWork / work)
-		}
-		for _, step := range e.config.Step {
-			want = max(want, e.stepsToSettle(step, most))
-		}
+	c := e.config
+	work, least := e.rowWork()*float64(c.Batch), leastWork
+	if c.RateOnly || c.Hogwild { // hogwild reads its clock too seldom to be timed on less
+		least = rateOnlyWork
 	}
-	steps := int64(max(1, want))
+	steps := int64(1)
+	for _, step := range c.Step {
+		size := 0.0 // every rule takes the length of the automatic step
+		if step.Rule == Fixed {
+			size = step.Size
+		}
+		steps = max(steps, int64(e.known.Length(size, least/work, mostWork/work, c.Precision != "f64")))
+	}
 	if epoch := e.epoch(); steps > epoch {
 		steps -= steps % epoch
 	}
 	return steps
-}
-
-// stepsToSettle returns a round length, up to most, at which the bounds for a step
-// level off far below their start. It is 0 if they never do, or start there.
-func (e *experiment[T]) stepsToSettle(step Step, most float64) float64 {
-	s := e.known.Coarse()
-	switch {
-	case s.Mu == 0:
-		return 0
-	case step.Rule == Fixed:
-		return roundNumber(min(40/(step.Size*s.Mu), most))
-	case s.StartIsOptimal():
-		return 0
-	}
-	multiple := 1000.0
-	if s.Smooth() { // the floor of the value bound is L/2 times that of the distance bound
-		multiple = max(multiple, 100*s.L*s.R*s.R/2/(s.Start-s.Lower))
-	}
-	toFall := s.StepsToFall()
-	longest := roundNumber(min(multiple*toFall, most))
-	if math.IsNaN(longest) {
-		return 0
-	}
-	// A longer run has a smaller automatic step, and at last one that is too small for
-	// float32 weights. Float64 takes the same length, as long as the bound still falls far.
-	for steps := longest; steps >= max(1, longest/20); steps = roundNumber(steps / 1.5) {
-		automatic, _ := s.WithAutomaticStep(int64(steps))
-		if !automatic.StallsAboveBound(int64(steps), precisionName[T]() == "f32" || steps > 50*toFall) {
-			return steps
-		}
-	}
-	return longest
-}
-
-// roundNumber returns the greatest of 1, 2, 5, 10, 20 … that is at most x.
-func roundNumber(x float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(x)))
-	for _, digit := range []float64{5, 2} {
-		if digit*power <= x {
-			return digit * power
-		}
-	}
-	return power
 }

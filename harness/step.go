@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
@@ -63,12 +63,9 @@ func (s *Step) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// newModel turns a step rule into the scheme of a run of that length.
-func (e *experiment[T]) newModel(ctx context.Context, step Step, steps int64) (*model, error) {
-	m, s := &model{rule: step.Rule}, e.known
-	if e.config.Average {
-		s.Average = simdsgd.UniformAverage
-	}
+// settingFor turns a step rule into the scheme of a run of that length. Any note says how.
+func (e *experiment[T]) settingFor(ctx context.Context, step Step, steps int64) (s bound.Setting, note string, err error) {
+	s = e.known
 	switch {
 	case step.Rule == Fixed:
 		s = s.WithStep(step.Size, steps)
@@ -79,31 +76,17 @@ func (e *experiment[T]) newModel(ctx context.Context, step Step, steps int64) (*
 	case e.config.RateOnly || s.StartIsOptimal():
 		stiffness, err := e.problem.stiffness(ctx)
 		if err != nil {
-			return nil, err
+			return s, "", err
 		}
 		s = s.WithStep(1/(2*stiffness*math.Sqrt(float64(steps))), steps)
+		note = "The start is already optimal, so no step follows from the bounds, and the step is 1/(2·L_max·√T)."
 		if e.config.RateOnly {
-			m.note("With no optimum to go by, the automatic step is 1/(2·L_max·√T).")
-		} else {
-			m.note("The start is already optimal, so no step follows from the bounds, and the step is 1/(2·L_max·√T).")
+			note = "With no optimum to go by, the automatic step is 1/(2·L_max·√T)."
 		}
 	case step.Rule == Horizon:
 		s = s.WithHorizonStep(steps)
 	default:
-		var falls bool
-		s, falls = s.WithAutomaticStep(steps)
-		if s.Mu == 0 {
-			m.note("With μ = 0 there is no distance bound to minimise, so the automatic step is the horizon step.")
-		} else if !falls {
-			m.note("The run is too short for the distance bound to fall, which takes over %.2g steps, so the automatic step is the horizon step.", max(1, s.StepsToFall()))
-		}
+		s, note = s.WithAutomaticStep(steps)
 	}
-	if !FixedStep(s.Step).valid() {
-		return nil, fmt.Errorf("on this data the %v step comes to %v: scale the data, or give the step as a number", step, s.Step)
-	}
-	m.setting = s
-	if !e.config.RateOnly {
-		e.recordStart(m)
-	}
-	return m, nil
+	return s, note, require(FixedStep(s.Step).valid(), "on this data the %v step comes to %v: scale the data, or give the step as a number", step, s.Step)
 }

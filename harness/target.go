@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 	"github.com/simdsgd/simdsgd/internal/phase"
@@ -19,55 +17,50 @@ func (e *experiment[T]) findTarget(ctx context.Context, plan sgd.Plan[T], m *mod
 	return e.during(ctx, phase.Target, func(ctx context.Context) error {
 		target := &Target{Gap: e.config.Target}
 		steps, reached, err := e.stepsToTarget(ctx, plan, m)
+		if err != nil {
+			return err
+		}
 		if reached {
-			target.Steps, target.Seconds = &steps, new(0.0)
-			*target.Seconds, err = e.timeAlone(ctx, plan, steps)
+			seconds, err := e.timeAlone(ctx, plan, steps)
+			if err != nil {
+				return err
+			}
+			target.Steps, target.Seconds = &steps, &seconds
 		}
-		if err == nil {
-			m.target = target
-		}
-		return err
+		m.Target = target
+		return nil
 	})
 }
 
 // stepsToTarget runs the replicas again on the same draws. From the last checkpoint at which
 // the gap was still over twice the target, it measures them each time their steps grow by 10%.
 func (e *experiment[T]) stepsToTarget(ctx context.Context, plan sgd.Plan[T], m *model) (steps int64, reached bool, err error) {
-	target, s := e.config.Target, m.setting
-	gapOf := func(errors []float64) float64 { return s.Shown(bound.Gap, stat.Mean(errors, nil)) }
-	samples := m.trace.Samples[bound.Gap]
-	if gapOf(samples[0].Errors) <= target {
+	target, answer := Number(e.config.Target), m.answer()
+	start := m.Curve[0].Errors[bound.Gap].Mean
+	if start <= target {
 		return 0, true, nil
 	}
-	if m.averages() {
-		samples = append(samples[:1:1], m.trace.Samples[bound.AverageGap]...)
-	}
-	near := slices.IndexFunc(samples, func(at bound.Sample) bool { return gapOf(at.Errors) <= 2*target })
+	near := slices.IndexFunc(m.Curve[1:], func(c Checkpoint) bool { return min(start, c.Errors[answer].Mean) <= 2*target })
 	if near < 0 {
 		return 0, false, nil
 	}
 	collectGarbage() // the replicas of the run, which take as much memory
-	threads := e.config.Threads
-	if e.config.Hogwild {
-		threads = 1
-	}
-	ensemble, err := plan.NewEnsemble(e.config.Replicas, threads, false)
+	ensemble, err := newEnsemble(plan, m.Replicas, e.config.threadsAtOnce(), false)
 	if err != nil {
 		return 0, false, err
 	}
-	near = max(1, near)
-	steps = samples[near-1].Step
-	for _, checkpoint := range samples[near:] {
+	steps = m.Curve[near].Step
+	for _, checkpoint := range m.Curve[near+1:] {
 		for steps < checkpoint.Step {
 			steps = min(steps+max(1, steps/10), checkpoint.Step)
-			if err := ensemble.Advance(ctx, steps); err != nil {
+			if err := ensemble.advance(ctx, steps); err != nil {
 				return 0, false, err
 			}
-			values, err := e.problem.objectives(ctx, mapped(ensemble.Saved[0], m.answer))
+			values, err := e.problem.objectives(ctx, ensemble.saved[0][answer])
 			if err != nil {
 				return 0, false, err
 			}
-			if gapOf(mapped(values, s.GapOf)) <= target {
+			if m.band(answer, m.errorsOf(answer, values)).Mean <= target {
 				return steps, true, nil
 			}
 		}
@@ -88,7 +81,7 @@ func (e *experiment[T]) timeAlone(ctx context.Context, plan sgd.Plan[T], steps i
 		if err := r.Advance(ctx, steps); err != nil {
 			return 0, err
 		}
-		times[i] = seconds(r)
+		times[i] = r.Elapsed().Seconds()
 	}
 	return timing.Summarize(times).Median, nil
 }

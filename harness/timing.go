@@ -14,19 +14,18 @@ import (
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
-// speed is what the clocks of a trial say.
-type speed struct {
-	Timings
-	seconds []float64
-	steady  bool
-}
-
-func seconds[T simdsgd.Float](r *sgd.Replica[T]) float64 { return r.Elapsed().Seconds() }
-
-func newSpeed[T simdsgd.Float](replicas []*sgd.Replica[T]) speed {
-	rates := mapped(replicas, func(r *sgd.Replica[T]) float64 { return r.Rate() })
+// readClocks gives each model the seconds of the replicas, and returns their rate.
+func (e *experiment[T]) readClocks(models []*model, ensemble *ensemble[T]) Timings {
+	rates := mapped(ensemble.replicas, (*sgd.Replica[T]).Rate)
 	rates = slices.DeleteFunc(rates, func(rate float64) bool { return rate == 0 }) // interrupted before a step
-	return speed{Timings{Steps: timing.Summarize(rates)}, mapped(replicas, seconds), replicas[0].Steady()}
+	t := Timings{Threads: e.config.threadsAtOnce(), Steps: timing.Summarize(rates)}
+	for _, m := range models {
+		m.Seconds, m.Prefetch, m.steady = ensemble.seconds(), e.prefetch, ensemble.replicas[0].Steady()
+		if m.Average {
+			t.averages++
+		}
+	}
+	return t
 }
 
 // threadsAtOnce returns how many threads of a run take steps at the same time.
@@ -42,14 +41,14 @@ func (c Config) threadsAtOnce() int {
 // It returns nil if there are to be no baselines, or their weights would not fit in memory.
 func (e *experiment[T]) newTeam(plan sgd.Plan[T]) (*baseline.Team, error) {
 	threads := e.config.threadsAtOnce()
-	if e.config.NoBaselines || plan.EnsembleBytes(threads, false) > float64(machine.AvailableMemory()) {
+	if e.config.NoBaselines || ensembleBytes(plan, threads, false) > float64(machine.AvailableMemory()) {
 		return nil, nil
 	}
 	plan.Hogwild = 0
 	return baseline.NewTeam(plan, e.config.Replicas+1, threads)
 }
 
-// tunePrefetch chooses the prefetch distance, before the first trial.
+// tunePrefetch chooses the prefetch distance, before the first group.
 func (e *experiment[T]) tunePrefetch(ctx context.Context, plan sgd.Plan[T]) error {
 	if e.prefetch != 0 {
 		return nil
@@ -73,9 +72,9 @@ const (
 )
 
 // timeBaselines times, in turns, the plan's steps, the same in the cache and in pure Go, and its rows being only read.
-func (e *experiment[T]) timeBaselines(ctx context.Context, plan sgd.Plan[T], s *speed) error {
+func (e *experiment[T]) timeBaselines(ctx context.Context, plan sgd.Plan[T], runSeconds float64, t *Timings) error {
 	e.monitor.report(phase.Baseline, 0, 0)
-	length := min(baselineTime, time.Duration(s.seconds[0]*float64(time.Second)))
+	length := min(baselineTime, time.Duration(runSeconds*float64(time.Second)))
 	team, err := e.newTeam(plan)
 	if team == nil {
 		return err
@@ -99,27 +98,12 @@ func (e *experiment[T]) timeBaselines(ctx context.Context, plan sgd.Plan[T], s *
 	if err != nil {
 		return err
 	}
-	s.InCache, s.Floor, s.PureGo = inCache.Rate(), floor.Rate(), pureGo.Rate()
+	t.InCache, t.Floor, t.PureGo = inCache.Rate(), floor.Rate(), pureGo.Rate()
 	if !e.config.Hogwild { // whose threads share their weights, as the team's do not
-		s.BesideInCache = steps.Rate()
+		t.BesideInCache = steps.Rate()
 	}
 	if pureGo == nil {
-		s.PureGo = s.Steps
+		t.PureGo = t.Steps
 	}
 	return nil
-}
-
-// addSpeed fills in the rates of r, and what they come to in the hardware's units.
-func (e *experiment[T]) addSpeed(r *Result, t trial, s speed) {
-	s.Threads = e.config.threadsAtOnce()
-	for _, model := range t.models {
-		if model.averages() {
-			s.averages++
-		}
-	}
-	r.Seconds, r.Prefetch = s.seconds, e.prefetch
-	r.SetSpeed(s.Timings)
-	if !s.steady && r.Status == OK {
-		r.Notes = append(r.Notes, "The run is too short to time well: its rate is mostly the cost of starting and stopping.")
-	}
 }

@@ -60,7 +60,7 @@ var (
 		needs:   []assumption{independent, constantStep, smooth, stronglyConvex, contracting, boundedGradient},
 		causes:  []cause{largeC, illConditioned, ignoredBatch},
 		limit: func(s Setting, k float64) float64 {
-			return fall(2*s.Step*s.Mu, k)*(s.Start-s.Lower) + s.L*s.Step*s.C*s.C/(4*s.Mu)
+			return fall(2*s.Step*s.Mu, k)*(s.StartValue-s.Lower) + s.L*s.Step*s.C*s.C/(4*s.Mu)
 		},
 	}
 	distanceBound = Bound{

@@ -17,8 +17,8 @@ var inf = math.Inf(1)
 func example() Setting {
 	constants := optimum.Constants{Rows: 10, Lambda: 0.25, Mu: 0.5, B: 1, A: 3, MeanSquare: 4, L: 1, LMax: 2, LongestRow: 3}
 	return Setting{
-		Optimum: optimum.Optimum{Constants: constants, Sigma: 2, Value: 1, Lower: 1, Norm: 3},
-		Start:   5, R: 3, Order: sgd.Random, Batch: 1, Scheme: simdsgd.Scheme{Step: 0.1}, C: 5,
+		Optimum:    optimum.Optimum{Constants: constants, Sigma: 2, Value: 1, Lower: 1, Norm: 3},
+		StartValue: 5, R: 3, Order: sgd.Random, Batch: 1, Scheme: simdsgd.Scheme{Step: 0.1}, C: 5,
 	}
 }
 
@@ -113,7 +113,7 @@ func TestGradientBound(t *testing.T) {
 		"B and the ball":         {func(*Setting) {}, 4, 2 + 3},
 		"B, within R":            {func(*Setting) {}, 0.3, 2 + 0.25*(3+3)},
 		"B, at the floor":        {func(s *Setting) { s.Radius = 1 }, 0.64, 2 + 0.25*(3+1+4)},
-		"B, coarse":              {func(s *Setting) { *s = s.Coarse() }, 0.3, 2 + 3},
+		"B, coarse":              {func(s *Setting) { s.coarse = true }, 0.3, 2 + 3},
 		"a start off the ball":   {func(s *Setting) { s.StartNorm = 40 }, 4, 2 + 10},
 		"αλ > 1":                 {func(*Setting) {}, 4.1, inf},
 		"smooth, within R":       {func(s *Setting) { s.B = inf }, 0.25, 2 + 2*3},
@@ -128,20 +128,20 @@ func TestGradientBound(t *testing.T) {
 func TestAutomaticStepMinimisesTheDistanceBound(t *testing.T) {
 	const steps = 5000
 	s := example()
-	choice, falls := s.WithAutomaticStep(steps)
+	choice, note := s.WithAutomaticStep(steps)
 	at := func(step float64) float64 {
 		s.Step, s.C = step, choice.C
 		return distanceBound.At(s, steps)
 	}
-	if best := at(choice.Step); !falls || at(0.99*choice.Step) < best || at(1.01*choice.Step) < best {
-		t.Errorf("step %v (falls: %v) is not the best", choice.Step, falls)
+	if best := at(choice.Step); note != "" || at(0.99*choice.Step) < best || at(1.01*choice.Step) < best {
+		t.Errorf("step %v (note: %q) is not the best", choice.Step, note)
 	}
-	if choice, falls := s.WithAutomaticStep(1); falls || choice.Step != 1/(2*s.LMax) {
-		t.Errorf("for one step got %v (falls: %v), want the horizon step at its cap", choice.Step, falls)
+	if choice, note := s.WithAutomaticStep(1); note == "" || choice.Step != 1/(2*s.LMax) {
+		t.Errorf("for one step got %v (note: %q), want the horizon step at its cap", choice.Step, note)
 	}
 	s.Mu, s.Lambda = 0, 0
-	if choice, falls := s.WithAutomaticStep(steps); falls || choice.Step != s.WithHorizonStep(steps).Step || choice.C != s.WithHorizonStep(steps).C {
-		t.Errorf("for μ = 0 got %v (falls: %v), want the horizon step", choice, falls)
+	if choice, note := s.WithAutomaticStep(steps); note == "" || choice.Step != s.WithHorizonStep(steps).Step || choice.C != s.WithHorizonStep(steps).C {
+		t.Errorf("for μ = 0 got %v (note: %q), want the horizon step", choice, note)
 	}
 }
 

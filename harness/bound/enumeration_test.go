@@ -79,7 +79,7 @@ func (p tiny) enumerate(s Setting, steps int64) expectations {
 	var follow func(x []float64, k int64, chance float64)
 	follow = func(x []float64, k int64, chance float64) {
 		e.gap[k] += chance * (p.objective(x) - s.Value)
-		e.distance[k] += chance * s.DistanceOf(floats.Distance(x, s.X, 2))
+		e.distance[k] += chance * s.ErrorOf(Distance, floats.Distance(x, s.X, 2))
 		if k == steps {
 			return
 		}
@@ -105,7 +105,7 @@ func TestBoundsHoldOverAllPaths(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := Setting{
-			Optimum: *o, Start: p.objective(p.start), StartNorm: floats.Norm(p.start, 2), R: o.Distance(p.start),
+			Optimum: *o, StartValue: p.objective(p.start), StartNorm: floats.Norm(p.start, 2), R: o.Distance(p.start),
 			Order: sgd.Random, Batch: pick(random, 1, 1, 2),
 		}
 		steps := int64(6 / s.Batch)
@@ -116,7 +116,7 @@ func TestBoundsHoldOverAllPaths(t *testing.T) {
 			continue
 		}
 		check := func(name string, k int64, exact, limit float64) {
-			if exact > limit*(1+1e-9)+1e-12*s.Start {
+			if exact > limit*(1+1e-9)+1e-12*s.StartValue {
 				t.Fatalf("seed %d: at step %d, %v is above the %v of %s, with %+v", seed, k, exact, limit, name, s)
 			}
 			nearest[name] = max(nearest[name], exact/limit)

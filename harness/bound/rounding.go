@@ -94,14 +94,3 @@ func (s Setting) contraction(from, to int64) float64 {
 	}
 	return math.Exp(-s.Step * s.Mu / 2 * float64(to-from))
 }
-
-// StallsAboveBound reports whether the constant step of s is so small that weights which
-// stayed in float32, or else in float64, could stall above the distance bound for step k.
-func (s Setting) StallsAboveBound(k int64, inFloat32 bool) bool {
-	roundoff := float64Roundoff
-	if inFloat32 {
-		roundoff = float32Roundoff
-	}
-	stall := roundoff * s.Norm / (s.Step * s.Mu)
-	return !(distanceBound.At(s, k) >= stall*stall)
-}

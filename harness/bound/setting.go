@@ -13,8 +13,8 @@ import (
 type Setting struct {
 	optimum.Optimum // the solver's answer x̂, with the constants of the problem
 
-	Start, StartNorm float64 // f(x_0) and ‖x_0‖
-	R                float64 // ≥ ‖x_0 − x*‖
+	StartValue, StartNorm float64 // f(x_0) and ‖x_0‖
+	R                     float64 // ≥ ‖x_0 − x*‖
 
 	Order   sgd.Order
 	Hogwild bool
@@ -24,7 +24,9 @@ type Setting struct {
 	simdsgd.Scheme
 	C float64 // C² ≥ E‖f_i'(x_k)‖² for every k of the run
 
-	coarse bool // see [Setting.Coarse]
+	// coarse leaves out the C that follows from the distance bound. [Setting.Length] sets
+	// it: result files are matched by length, so a sharper C must not move that.
+	coarse bool
 }
 
 // gradientBound returns the least C that is known to hold for that many steps
@@ -60,13 +62,6 @@ func (s Setting) nearOptimumC(step float64) float64 {
 	}
 	r := max(s.R, s.boundedLossC()*math.Sqrt(step/(2*s.Mu)))
 	return s.B*math.Sqrt(s.MeanSquare) + s.Lambda*(s.Norm+s.Radius+r)
-}
-
-// Coarse returns s without the C that follows from the distance bound. The default length of a
-// run goes by this setting: result files are matched by length, so a sharper C must not move it.
-func (s Setting) Coarse() Setting {
-	s.coarse = true
-	return s
 }
 
 // stronglyConvexC holds for α ≤ 1/(2·LMax), where E‖x_k − x*‖² ≤ max(R², 2ασ²/μ).

@@ -1,6 +1,7 @@
 package bound
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/simdsgd/simdsgd"
@@ -45,22 +46,27 @@ func (s Setting) WithHorizonStep(steps int64) Setting {
 
 // WithAutomaticStep returns s with the step that minimises the distance bound at
 // the last step. If that bound cannot fall in so few steps, or μ is 0, it starts
-// from the horizon step instead and reports false.
-func (s Setting) WithAutomaticStep(steps int64) (_ Setting, falls bool) {
+// from the horizon step instead, and the note says so.
+func (s Setting) WithAutomaticStep(steps int64) (_ Setting, note string) {
 	step := s.WithHorizonStep(steps).Step
-	if q := s.StepsToFall() / float64(steps); q < 1 && steps >= 2 {
-		step, falls = -math.Expm1(math.Log(q)/float64(steps-1))/(2*s.Mu), true
+	switch q := s.stepsToFall() / float64(steps); {
+	case s.Mu == 0:
+		note = "With μ = 0 there is no distance bound to minimise, so the automatic step is the horizon step."
+	case q < 1 && steps >= 2:
+		step = -math.Expm1(math.Log(q)/float64(steps-1)) / (2 * s.Mu)
+	default:
+		note = fmt.Sprintf("The run is too short for the distance bound to fall, which takes over %.2g steps, so the automatic step is the horizon step.", max(1, s.stepsToFall()))
 	}
 	step = min(step, 1/(4*s.Mu))
 	if s.Smooth() {
 		step = min(step, 1/(2*s.LMax))
 	}
-	return s.WithStep(step, steps), falls
+	return s.WithStep(step, steps), note
 }
 
-// StepsToFall returns C₀²/(4μ²R²), the length beyond which some step makes the
+// stepsToFall returns C₀²/(4μ²R²), the length beyond which some step makes the
 // distance bound fall. At T times that, the best one ends at (1 + ln T)/T of its start.
-func (s Setting) StepsToFall() float64 {
+func (s Setting) stepsToFall() float64 {
 	c := min(s.boundedLossC(), s.nearOptimumC(0), s.stronglyConvexC(1/(2*s.LMax)))
 	root := c / (2 * s.Mu * s.R)
 	return root * root
@@ -69,7 +75,7 @@ func (s Setting) StepsToFall() float64 {
 // StartIsOptimal reports whether the solver cannot tell x_0 from x*. No step then follows from the bounds.
 func (s Setting) StartIsOptimal() bool {
 	if s.Mu == 0 {
-		return s.Start-s.Value <= valueResolution*s.Start
+		return s.StartValue-s.Value <= valueResolution*s.StartValue
 	}
 	cancellation := 1e-14 * s.Sigma / s.Mu // how far x̂ moves when the rows' gradients cancel only to rounding
 	return s.R == 0 || s.Certified && s.R <= 2*s.Radius+cancellation

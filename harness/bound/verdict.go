@@ -50,7 +50,7 @@ type Point struct {
 	Judged   bool    `json:"judged"` // false at step 0, and where rounding hides the bound
 }
 
-// Sample is the replicas' errors at one checkpoint, from [Setting.GapOf] or [Setting.DistanceOf].
+// Sample is the replicas' errors at one checkpoint, from [Setting.ErrorOf].
 type Sample struct {
 	Step   int64
 	Errors []float64
@@ -64,13 +64,13 @@ type Trace struct {
 	Float32Updates int64
 }
 
-// GapOf returns the error of an iterate with the given objective.
-func (s Setting) GapOf(objective float64) float64 { return max(0, objective-s.Lower) }
-
-// DistanceOf returns the error of an iterate at the given distance from x̂.
-func (s Setting) DistanceOf(distance float64) float64 {
-	least := max(0, distance-s.Radius)
-	return least * least
+// ErrorOf returns the error of an iterate, given its distance from x̂ if q is Distance, and else its objective.
+func (s Setting) ErrorOf(q Quantity, value float64) float64 {
+	if q == Distance {
+		least := max(0, value-s.Radius)
+		return least * least
+	}
+	return max(0, value-s.Lower)
 }
 
 // Shown returns an error as reports give it. With no certificate, gaps are judged
@@ -179,9 +179,9 @@ func (b Bound) compare(s Setting, sample Sample, float32Updates int64, e *eviden
 
 func (s Setting) startingError(q Quantity) float64 {
 	if q == Distance {
-		return s.DistanceOf(s.R - s.Radius)
+		return s.ErrorOf(Distance, s.R-s.Radius)
 	}
-	return s.Start - s.Value
+	return s.StartValue - s.Value
 }
 
 // remedy says how to make rounding matter less.

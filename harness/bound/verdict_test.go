@@ -25,20 +25,22 @@ func attainedFloor(t *testing.T, seed uint64, replicas int) (Setting, Trace) {
 		Config: simdsgd.Config{Loss: simdsgd.Squared()}, Matrix: m,
 		Schemes: []simdsgd.Scheme{{Step: step}}, Order: sgd.Random, Seed: seed,
 	}
-	ensemble, err := plan.NewEnsemble(replicas, 1, false)
-	if err != nil {
-		t.Fatal(err)
-	}
 	var samples []Sample
 	for _, k := range []int64{1, 2, 3, 4, 7, 11, 17, 28, 45, 72, 120, 190, 300} {
-		if err := ensemble.Advance(t.Context(), k); err != nil {
+		samples = append(samples, Sample{Step: k})
+	}
+	for number := range replicas {
+		r, err := plan.NewReplica(number)
+		if err != nil {
 			t.Fatal(err)
 		}
-		sample := Sample{Step: k}
-		for _, saved := range ensemble.Saved[0] {
-			sample.Errors = append(sample.Errors, saved.Iterate[0]*saved.Iterate[0])
+		for j, sample := range samples {
+			if err := r.Advance(t.Context(), sample.Step-r.Updates()); err != nil {
+				t.Fatal(err)
+			}
+			x := r.Weights(0, nil)[0]
+			samples[j].Errors = append(sample.Errors, x*x)
 		}
-		samples = append(samples, sample)
 	}
 	s := Setting{Scheme: plan.Schemes[0], Order: sgd.Random, Batch: 1, C: math.Sqrt(2 / (2 - step))}
 	s.Mu, s.L, s.LMax = 1, 1, 1
@@ -114,14 +116,14 @@ func TestPointSlackAndVacuous(t *testing.T) {
 
 func TestTheSolversErrorIsAllowedFor(t *testing.T) {
 	s := changed(func(s *Setting) { s.Lower, s.Radius = 0.5, 2 })
-	checkNear(t, "a distance", s.DistanceOf(5), 9)
-	checkNear(t, "a distance within the radius", s.DistanceOf(1), 0)
-	if r := valueBound.judge(s, traceOf(Gap, 1000, s.GapOf(2.2), s.GapOf(2.2))); r.Verdict != Holds {
+	checkNear(t, "a distance", s.ErrorOf(Distance, 5), 9)
+	checkNear(t, "a distance within the radius", s.ErrorOf(Distance, 1), 0)
+	if r := valueBound.judge(s, traceOf(Gap, 1000, s.ErrorOf(Gap, 2.2), s.ErrorOf(Gap, 2.2))); r.Verdict != Holds {
 		t.Errorf("1.2 above f(x̂), under a bound of 1.25: %s", r.Verdict)
 	}
 
 	s = changed(func(s *Setting) { s.Mu, s.Lower = 0, 0 })
-	point := meanGapBound.judge(s, traceOf(MeanGap, 45, s.GapOf(1.5), s.GapOf(1.5))).Points[0]
+	point := meanGapBound.judge(s, traceOf(MeanGap, 45, s.ErrorOf(MeanGap, 1.5), s.ErrorOf(MeanGap, 1.5))).Points[0]
 	checkNear(t, "the gap with no certificate", point.Measured, 0.5)
 	checkNear(t, "its bound", point.Bound, 2.25)
 }

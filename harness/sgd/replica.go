@@ -1,11 +1,11 @@
 // Package sgd runs independent replicas of SGD against a clock: it draws their
-// rows, times their steps and stops them at checkpoints. The steps themselves
-// are those of [simdsgd.SGD].
+// rows and times their steps. The steps themselves are those of [simdsgd.SGD].
 package sgd
 
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"time"
 
 	"github.com/simdsgd/simdsgd"
@@ -31,6 +31,9 @@ type Plan[T simdsgd.Float] struct {
 type Replica[T simdsgd.Float] struct {
 	*simdsgd.SGD[T]
 	clock
+	// Random is for the caller. It depends on the seed and the replica's number, and is independent of the draws.
+	Random *rand.Rand
+
 	plan     Plan[T]
 	samplers []func(rows []int32) // one, or one for each hogwild thread
 	draws    []int32
@@ -45,6 +48,24 @@ const (
 	lapBytes    = 16 << 20
 	hogwildLaps = 32 // laps of each thread for one start of the threads
 )
+
+// ReplicaBytes returns about the memory that one replica would take.
+func (p Plan[T]) ReplicaBytes() float64 {
+	const number = 8 // bytes; float32 weights may be widened
+	perColumn, perDraw := 0.0, 4.0
+	for _, scheme := range p.Schemes {
+		perColumn += number
+		perDraw += 2 * number
+		if scheme.Average != simdsgd.NoAverage {
+			perColumn += 2 * number // the two parts of the sum
+		}
+	}
+	bytes := perColumn*float64(p.Matrix.Width()) + perDraw*float64(max(lapRows, p.Batch))
+	if p.Order == Shuffle {
+		bytes += 4 * float64(p.Matrix.Rows())
+	}
+	return bytes
+}
 
 // NewReplica returns the replica with the given number, at step 0.
 func (p Plan[T]) NewReplica(number int) (*Replica[T], error) {
@@ -61,6 +82,7 @@ func (p Plan[T]) NewReplica(number int) (*Replica[T], error) {
 	p.Batch = max(1, p.Batch)
 	rows := min(lapRows, max(32, lapBytes*int64(p.Matrix.Rows())/max(1, p.Matrix.Bytes())))
 	r := &Replica[T]{SGD: trainer, plan: p, lap: max(1, rows/int64(p.Batch))}
+	r.Random = rand.New(source(p.Seed, number, callerStream))
 	r.draws = make([]int32, int(r.lap)*p.Batch)
 	r.lap *= int64(max(1, p.Hogwild*hogwildLaps))
 	for thread := range max(1, p.Hogwild) {

@@ -50,7 +50,7 @@ func newSampler(order Order, n int, source rand.Source) func(rows []int32) {
 
 // A replica's independent random streams. Hogwild thread t draws from rowStream+t.
 const (
-	probeStream = iota
+	callerStream = iota
 	rowStream
 )
 
