@@ -264,3 +264,17 @@ func TestClassNames(t *testing.T) {
 		t.Errorf("a float32 label as the positive one: %s", got)
 	}
 }
+
+// Sparse columns are stored from the most frequent down, and each must keep its own divisor.
+func TestWeightsApplyToTheUnscaledValues(t *testing.T) {
+	for _, storage := range []Storage{StorageDense, StorageSparse} {
+		set := must(loadText[float32](t, "1 1:8 2:1\n-1 2:-2\n1\n", Options{Scale: ScaleColumns, Intercept: true, Storage: storage}))
+		got := map[string]float64{}
+		for column, weight := range set.Weights([]float64{1, 1, 1}) {
+			got[column.String()] = weight
+		}
+		if want := map[string]float64{"1": 0.125, "2": 0.5, "intercept": 1}; !maps.Equal(got, want) {
+			t.Errorf("%s: weights %v, want %v", storage, got, want)
+		}
+	}
+}

@@ -33,7 +33,7 @@ type Set[T simdsgd.Float] struct {
 	Warnings []string
 
 	columns  []int64       // the source's number for each stored column
-	divisors []float64     // what [ScaleColumns] divided each of them by, but for the intercept
+	divisors []float64     // what [ScaleColumns] divided each of them by, or nil
 	listed   store.Columns // every feature column, in order, of a source that lists them
 	signed   bool          // whether two classes are now stored as ±1 in place of their values
 }

@@ -45,12 +45,13 @@ func NewPlan[T simdsgd.Float](options Options, rows, columns int, nonzeros, held
 
 // builder has all that it takes to make the matrix of a source.
 type builder[T simdsgd.Float] struct {
-	src     *Source[T]
-	shaper  shaper[T]
-	lengths []int32            // the nonzeros of each row
-	kernels simdsgd.Kernels[T] // for which it is packed
-	numbers []int64            // for each column, the source's number
-	log     *message.Log
+	src      *Source[T]
+	shaper   shaper[T]
+	lengths  []int32            // the nonzeros of each row
+	kernels  simdsgd.Kernels[T] // for which it is packed
+	numbers  []int64            // for each column, the source's number
+	divisors []float64
+	log      *message.Log
 }
 
 func (b *builder[T]) dense(ctx context.Context) (simdsgd.Matrix[T], error) {
@@ -83,7 +84,7 @@ func (b *builder[T]) dense(ctx context.Context) (simdsgd.Matrix[T], error) {
 	return m, err
 }
 
-// sparse numbers the columns in the order in which they are packed, and reorders b.numbers to match.
+// sparse numbers the columns in the order in which they are packed, and reorders b.numbers and b.divisors to match.
 func (b *builder[T]) sparse(ctx context.Context) (simdsgd.Matrix[T], error) {
 	m, err := simdsgd.NewSparseMatrix[T](len(b.numbers), b.lengths)
 	if err != nil {
@@ -99,8 +100,14 @@ func (b *builder[T]) sparse(ctx context.Context) (simdsgd.Matrix[T], error) {
 		return nil, err
 	}
 	order := b.kernels.Pack(m)
-	for column, number := range slices.Clone(b.numbers) {
-		b.numbers[order[column]] = number
-	}
+	reorder(b.numbers, order)
+	reorder(b.divisors, order)
 	return m, m.Renumber(order)
+}
+
+// reorder moves each values[j] to order[j].
+func reorder[E any](values []E, order []int32) {
+	for j, v := range slices.Clone(values) {
+		values[order[j]] = v
+	}
 }

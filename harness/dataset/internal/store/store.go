@@ -33,7 +33,7 @@ type Result[T simdsgd.Float] struct {
 	Matrix   simdsgd.Matrix[T]
 	Nonzeros int64
 	Numbers  []int64   // the source's number for each column of the matrix
-	Divisors []float64 // what ScaleColumns divided each column by; the intercept has none
+	Divisors []float64 // what ScaleColumns divided each column by, or nil
 }
 
 // Store copies the rows of src into a matrix, without the columns that hold no nonzero. The rows count as progress.
@@ -65,6 +65,9 @@ func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options
 	if options.Intercept {
 		log.Note("added a column of ones, which counts among the nonzeros")
 		b.numbers = append(b.numbers, InterceptNumber)
+		if r.Divisors != nil {
+			r.Divisors = append(r.Divisors, 1)
+		}
 		nonzeros += int64(src.Rows)
 		for i := range b.lengths {
 			b.lengths[i]++
@@ -85,7 +88,7 @@ func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options
 	if plan.Sparse {
 		build = b.sparse
 	}
-	r.Nonzeros, r.Numbers = nonzeros, b.numbers
+	r.Nonzeros, r.Numbers, b.divisors = nonzeros, b.numbers, r.Divisors
 	r.Matrix, err = build(ctx)
 	return r, err
 }
