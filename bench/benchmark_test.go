@@ -1,6 +1,7 @@
 package bench_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/bench/internal/metric"
+	"github.com/simdsgd/simdsgd/internal/baseline"
 	"github.com/simdsgd/simdsgd/internal/workload"
 )
 
@@ -65,16 +67,23 @@ func BenchmarkSGD(b *testing.B) {
 
 func benchmarkSGD(b *testing.B, w workload.SGD) {
 	var outcome workload.Outcome
+	var team *baseline.Team
 	b.Run(subName(w.Name), func(b *testing.B) {
-		if outcome.Step == nil { // this function is called again for each b.N
+		if team == nil { // this function is called again for each b.N
 			var err error
 			outcome, err = w.Run(b.Context())
 			if err != nil || outcome.Result.Failed() {
 				b.Fatalf("error %v, verdicts %+v", err, outcome.Result.Bounds)
 			}
+			team, err = outcome.NewTeam(1)
+			if err != nil {
+				b.Fatal(err)
+			}
 		}
 		b.ResetTimer()
-		outcome.Step(b.N)
+		if err := team.Advance(context.Background(), int64(b.N)); err != nil {
+			b.Fatal(err)
+		}
 		reportMetrics(b, bench.Measurement{Run: &outcome.Result})
 	})
 }

@@ -26,15 +26,13 @@ func (t *Team) TunePrefetch(ctx context.Context) (scale float64, err error) {
 	if t.bytes <= cachedBytes {
 		return scale, nil
 	}
+	steps := t.Steps(prefetchSample)
 	var tasks []*timing.Task
 	for _, candidate := range prefetchScales {
-		task := t.Steps(prefetchSample)
-		measure := task.Measure
-		task.Measure = func(length time.Duration) float64 {
+		tasks = append(tasks, &timing.Task{Labels: t.Labels, Sample: func() float64 {
 			t.setPrefetch(candidate)
-			return measure(length)
-		}
-		tasks = append(tasks, task)
+			return steps.Sample()
+		}})
 	}
 	if err := timing.Interleave(ctx, timing.MinSamples, tasks...); err != nil {
 		return scale, err

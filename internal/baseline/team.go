@@ -5,6 +5,7 @@ package baseline
 import (
 	"context"
 	"runtime/pprof"
+	"sync"
 	"time"
 
 	"github.com/simdsgd/simdsgd"
@@ -20,6 +21,8 @@ type Team struct {
 	CPUs []int
 	// Labels mark its tasks in a CPU profile.
 	Labels pprof.LabelSet
+	// Advance takes steps on one of the replicas, for a caller that has its own clock.
+	Advance func(ctx context.Context, steps int64) error
 
 	steps, inCache, reads []timing.Lap
 	setPrefetch           func(scale float64)
@@ -31,12 +34,13 @@ type Team struct {
 func NewTeam[T simdsgd.Float](plan sgd.Plan[T], first, threads int) (*Team, error) {
 	t := &Team{setPrefetch: plan.Matrix.SetPrefetch, bytes: plan.Matrix.Bytes()}
 	plan.Progress = nil
-	few := fewRows(plan.Matrix)
+	few := sync.OnceValue(func() *[256]int32 { return fewRows(plan.Matrix) }) // most teams never need them
 	for thread := range threads {
 		r, err := plan.NewReplica(first + thread)
 		if err != nil {
 			return nil, err
 		}
+		t.Advance = r.Advance
 		lap := r.Lap()
 		t.steps = append(t.steps, func() (int64, time.Duration) {
 			before := r.Elapsed()
@@ -44,7 +48,7 @@ func NewTeam[T simdsgd.Float](plan sgd.Plan[T], first, threads int) (*Team, erro
 			return lap, max(r.Elapsed()-before, time.Nanosecond)
 		})
 		t.reads = append(t.reads, func() (int64, time.Duration) { return lap, r.Read(lap) })
-		t.inCache = append(t.inCache, func() (int64, time.Duration) { return lap, r.StepOn(few) })
+		t.inCache = append(t.inCache, func() (int64, time.Duration) { return lap, r.StepOn(few()) })
 	}
 	return t, nil
 }
@@ -59,8 +63,7 @@ func (t *Team) InCache(length time.Duration) *timing.Task { return t.task(t.inCa
 func (t *Team) Floor(length time.Duration) *timing.Task { return t.task(t.reads, length) }
 
 func (t *Team) task(laps []timing.Lap, length time.Duration) *timing.Task {
-	measure := func(length time.Duration) float64 { return timing.Together(length, laps, t.start) }
-	return &timing.Task{Measure: measure, Length: length, Labels: t.Labels}
+	return &timing.Task{Sample: func() float64 { return timing.Together(length, laps, t.start) }, Labels: t.Labels}
 }
 
 func (t *Team) start(thread int, work func()) {

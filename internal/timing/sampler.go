@@ -4,29 +4,48 @@ import (
 	"context"
 	"math/rand/v2"
 	"runtime/pprof"
+	"sync"
 	"time"
 )
 
 // Task is a repeatable operation to time, and its timings so far.
 type Task struct {
-	// Run does so many operations, and returns the time to count for them, which must be above 0.
-	Run func(operations int) time.Duration
-	// Measure, if set, takes the place of Run. It warms up, works for about that long, and returns its rate.
-	Measure func(time.Duration) float64
-	// Length is how long one sample should take.
-	Length time.Duration
+	// Sample warms up, and returns the operations per second of one timing.
+	Sample func() float64
 	// Labels mark the task in a CPU profile.
 	Labels pprof.LabelSet
-
-	// Rates is the result: operations per second, one sample for each round.
+	// Rates is the result: one sample for each round.
 	Rates []float64
-
-	operations int // in one sample; 0 until the task is calibrated
 }
 
-// Timed returns a [Task.Run] that counts all the time that work takes.
-func Timed(work func(operations int)) func(int) time.Duration {
-	return func(operations int) time.Duration { return Time(func() { work(operations) }) }
+// NewTask returns the task of timing work, which does so many operations, in samples of about that length.
+func NewTask(length time.Duration, work func(operations int)) *Task {
+	timed := func(operations int) time.Duration { return Time(func() { work(operations) }) }
+	return &Task{Sample: sampler(length, timed)}
+}
+
+// sampler returns a [Task.Sample] for timed, which does so many operations and returns their time.
+func sampler(length time.Duration, timed func(operations int) time.Duration) func() float64 {
+	calibrated := sync.OnceValue(func() int { return calibrate(length, timed) })
+	return func() float64 {
+		operations := calibrated()
+		timed((operations + 3) / 4) // brings back into the caches what the other tasks drove out
+		return float64(operations) / timed(operations).Seconds()
+	}
+}
+
+// calibrate warms up, and returns how many operations take that long.
+func calibrate(length time.Duration, timed func(operations int) time.Duration) int {
+	for n := 1; ; n *= 4 {
+		if timed(n) < length/8 {
+			continue
+		}
+		// That run may have been slowed by a first touch of memory or by an
+		// interruption, and trusting it would make every sample too short.
+		if took := timed(n); took >= length/16 {
+			return max(1, int(float64(n)*float64(length)/float64(took)))
+		}
+	}
 }
 
 // Interleave adds one sample to every task in each round, in a new random order.
@@ -39,7 +58,8 @@ func Interleave(ctx context.Context, rounds int, tasks ...*Task) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			pprof.Do(ctx, tasks[i].Labels, func(context.Context) { tasks[i].sample() })
+			t := tasks[i]
+			pprof.Do(ctx, t.Labels, func(context.Context) { t.Rates = append(t.Rates, t.Sample()) })
 		}
 	}
 	return ctx.Err()
@@ -51,30 +71,4 @@ func (t *Task) Rate() Rate {
 		return Rate{}
 	}
 	return Summarize(t.Rates)
-}
-
-func (t *Task) sample() {
-	if t.Measure != nil {
-		t.Rates = append(t.Rates, t.Measure(t.Length))
-		return
-	}
-	if t.operations == 0 {
-		t.operations = t.calibrate()
-	}
-	t.Run((t.operations + 3) / 4) // brings back into the caches what the other tasks drove out
-	t.Rates = append(t.Rates, float64(t.operations)/t.Run(t.operations).Seconds())
-}
-
-// calibrate warms the task up, and returns how many operations take its Length.
-func (t *Task) calibrate() int {
-	for n := 1; ; n *= 4 {
-		if t.Run(n) < t.Length/8 {
-			continue
-		}
-		// That run may have been slowed by a first touch of memory or by an
-		// interruption, and trusting it would make every sample too short.
-		if took := t.Run(n); took >= t.Length/16 {
-			return max(1, int(float64(n)*float64(t.Length)/float64(took)))
-		}
-	}
 }

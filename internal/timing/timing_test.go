@@ -55,15 +55,14 @@ func TestInterleave(t *testing.T) {
 	tasks := []*Task{{}, {}, {}}
 	for i, task := range tasks {
 		delay, want := time.Second, 1000
-		task.Length = time.Millisecond
-		task.Run = func(n int) time.Duration {
-			if n == want && task.operations > 0 {
+		task.Sample = sampler(time.Millisecond, func(n int) time.Duration {
+			if n == want {
 				order = append(order, i)
 			}
 			took := delay + time.Duration(n)*time.Microsecond
 			delay = 0
 			return took
-		}
+		})
 	}
 	const rounds = 40
 	if err := Interleave(t.Context(), rounds, tasks...); err != nil || len(order) != rounds*len(tasks) {
@@ -88,7 +87,7 @@ func TestInterleave(t *testing.T) {
 
 func TestInterleaveStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	task := &Task{Length: time.Microsecond, Run: func(int) time.Duration { cancel(); return time.Microsecond }}
+	task := &Task{Sample: func() float64 { cancel(); return 1 }}
 	if err := Interleave(ctx, 5, task); !errors.Is(err, context.Canceled) || len(task.Rates) != 1 {
 		t.Errorf("error %v after %d samples", err, len(task.Rates))
 	}

@@ -141,9 +141,9 @@ func TestWeightsOnManyCoresStayWithinTheBudget(t *testing.T) {
 	shapeOf := func(columns int) shapeTimings {
 		newTeam := func(threads int) (*baseline.Team, error) {
 			sizes = append(sizes, threads*columns)
-			return small.newTeam(1) // stands in for them all
+			return small.NewTeam(1) // stands in for them all
 		}
-		return shapeTimings{best: Outcome{Result: harness.Result{Data: harness.Data{Name: "x", StoredColumns: columns}, Precision: "f32"}, newTeam: newTeam}}
+		return shapeTimings{best: Outcome{Result: harness.Result{Data: harness.Data{Name: "x", StoredColumns: columns}, Precision: "f32"}, NewTeam: newTeam}}
 	}
 	f := &bench.File{Method: new(bench.Method)}
 	run := matrixRun{file: f, cpus: slices.Repeat(machine.Allowed().CPUs[:1], 192), weightBytes: 2 << 30, rounds: 1}

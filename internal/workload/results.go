@@ -28,7 +28,7 @@ func (s *shapeTimings) labels(phaseName string) pprof.LabelSet {
 }
 
 func (s *shapeTimings) newTeam(threads int, phaseName string) (*baseline.Team, error) {
-	team, err := s.best.newTeam(threads)
+	team, err := s.best.NewTeam(threads)
 	if err == nil {
 		team.Labels = s.labels(phaseName)
 	}

@@ -123,11 +123,13 @@ func (r *matrixRun) kernelTasks(ctx context.Context, kernels []Kernel) (tasks []
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		workload, _, _ := strings.Cut(k.Name(), "/kernel=")
-		task := &timing.Task{Labels: phase.Labels("kernel", workload, k.Kernel), Length: r.sample, Run: timing.Timed(call)}
+		length := r.sample
 		if k.IsStep() {
-			task.Length *= baselineSampleFactor
+			length *= baselineSampleFactor
 		}
+		task := timing.NewTask(length, call)
+		workload, _, _ := strings.Cut(k.Name(), "/kernel=")
+		task.Labels = phase.Labels("kernel", workload, k.Kernel)
 		tasks = append(tasks, task)
 	}
 	return tasks, nil
@@ -176,7 +178,7 @@ func (r *matrixRun) interleave(ctx context.Context, tasks []*timing.Task, roundC
 	busy := machine.OthersBusy(func() { r.file.Method.Pinned = machine.Pinned(r.cpus[0], sample) })
 	r.busyCores = max(r.busyCores, busy)
 	for _, task := range tasks {
-		*task = timing.Task{Rates: task.Rates}
+		task.Sample = nil
 	}
 }
 

@@ -31,13 +31,11 @@ type SGD struct {
 	shape shape
 }
 
-// Outcome is the result of an experiment, and ways to time more steps with its settings.
+// Outcome is the result of an experiment, and a way to time more steps with its settings.
 type Outcome struct {
 	Result harness.Result
-	// Step takes so many steps of one more replica.
-	Step func(steps int)
-
-	newTeam func(threads int) (*baseline.Team, error)
+	// NewTeam returns so many more replicas.
+	NewTeam func(threads int) (*baseline.Team, error)
 }
 
 // sgdOn lists a shape on every instruction set. They share its data and its optimum.
@@ -92,7 +90,5 @@ func (e *experiment[T]) run(ctx context.Context, isa simdsgd.ISA) (Outcome, erro
 		e.replicas += threads
 		return baseline.NewTeam(plan, e.replicas-threads, threads)
 	}
-	replica, err := plan.NewReplica(0)
-	step := func(steps int) { _ = replica.Advance(context.Background(), int64(steps)) } // fails only if cancelled, or under hogwild
-	return Outcome{r, step, newTeam}, err
+	return Outcome{r, newTeam}, nil
 }

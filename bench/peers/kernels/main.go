@@ -113,11 +113,11 @@ func measure[T simdsgd.Float](c contest, entrants []entrant[T], w *work[T]) (nan
 	var tasks []*timing.Task
 	for _, e := range entrants {
 		loop := e.loop(c)
-		tasks = append(tasks, &timing.Task{Length: time.Millisecond, Run: timing.Timed(func(passes int) {
+		tasks = append(tasks, timing.NewTask(time.Millisecond, func(passes int) {
 			for range passes {
 				loop(w)
 			}
-		})})
+		}))
 	}
 	if err := timing.Interleave(context.Background(), *rounds, tasks...); err != nil {
 		log.Fatal(err)

@@ -78,14 +78,14 @@ func (o *own) sparseDot(e *example) (dot float32) {
 func compare(name string, all []example, ours func(*example), others ...func(*example)) {
 	var tasks []*timing.Task
 	for _, do := range append(others, ours) {
-		tasks = append(tasks, &timing.Task{Length: 5 * time.Millisecond, Run: timing.Timed(func(passes int) {
+		tasks = append(tasks, timing.NewTask(5*time.Millisecond, func(passes int) {
 			for range passes {
 				for i := range all {
 					do(&all[i])
 					all[i].label = -all[i].label // or the model would learn so few examples by heart, and its updates vanish
 				}
 			}
-		})})
+		}))
 	}
 	if err := timing.Interleave(context.Background(), rounds, tasks...); err != nil {
 		log.Fatal(err)
