@@ -48,7 +48,7 @@ func (p *cachedProblem[T]) solve(ctx context.Context, m *monitor) error {
 // stiffness returns [optimum.Constants.Stiffness], without solving for the optimum.
 func (p *cachedProblem[T]) stiffness(ctx context.Context) (float64, error) {
 	if p.constants == nil {
-		constants, err := optimum.Measure(ctx, p.Problem)
+		constants, err := p.Constants(ctx)
 		if err != nil {
 			return 0, err
 		}

@@ -13,12 +13,12 @@ func Hinge() Loss {
 	return Loss{
 		Name: "hinge", Kernel: simdsgd.Hinge(), Classifying: true,
 		MaxSlope: 1, MaxCurvature: math.Inf(1),
-		sum: func(z, y []float64) (sum float64) {
+		Sum: func(z, y []float64) (sum float64) {
 			for i := range z {
 				sum += max(0, 1-y[i]*z[i])
 			}
 			return sum
 		},
-		curvature: func(float64) float64 { return 0 },
+		Curvature: func(float64) float64 { return 0 },
 	}
 }

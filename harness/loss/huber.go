@@ -13,7 +13,7 @@ func Huber(delta float64) Loss {
 	return Loss{
 		Name: "huber", Delta: delta, Kernel: simdsgd.Huber(delta),
 		MaxSlope: delta, MaxCurvature: 1,
-		sum: func(z, y []float64) (sum float64) {
+		Sum: func(z, y []float64) (sum float64) {
 			for i := range z {
 				r := math.Abs(z[i] - y[i])
 				slope := min(r, delta)
@@ -21,7 +21,7 @@ func Huber(delta float64) Loss {
 			}
 			return sum
 		},
-		curvature: func(slope float64) float64 {
+		Curvature: func(slope float64) float64 {
 			if math.Abs(slope) < delta {
 				return 1
 			}

@@ -13,8 +13,8 @@ func Logistic() Loss {
 	return Loss{
 		Name: "logistic", Kernel: simdsgd.Logistic(), Classifying: true, Asymptotic: true,
 		MaxSlope: 1, MaxCurvature: 0.25,
-		sum:       logisticSum,
-		curvature: func(slope float64) float64 { return math.Abs(slope) * (1 - math.Abs(slope)) },
+		Sum:       logisticSum,
+		Curvature: func(slope float64) float64 { return math.Abs(slope) * (1 - math.Abs(slope)) },
 	}
 }
 

@@ -31,21 +31,17 @@ type Loss struct {
 	// +Inf, and must be two straight lines that meet at ℓ(y, y) = 0.
 	MinCurvature, MaxCurvature float64
 
-	sum       func(z, y []float64) float64
-	curvature func(slope float64) float64
+	// Sum returns Σ ℓ(z[i], y[i]), much faster than [Loss.Value] would.
+	Sum func(z, y []float64) float64
+	// Curvature returns the second derivative at the margin where the first is slope.
+	Curvature func(slope float64) float64
 }
 
 // Value returns ℓ(z, y).
-func (l Loss) Value(z, y float64) float64 { return l.sum([]float64{z}, []float64{y}) }
-
-// Sum returns Σ ℓ(z[i], y[i]), much faster than [Loss.Value] would.
-func (l Loss) Sum(z, y []float64) float64 { return l.sum(z, y[:len(z)]) }
+func (l Loss) Value(z, y float64) float64 { return l.Sum([]float64{z}, []float64{y}) }
 
 // Derivative returns ℓ'(z, y).
 func (l Loss) Derivative(z, y float64) float64 { return l.Kernel.Derivative(z, y) }
-
-// Curvature returns the second derivative at the margin where the first is slope.
-func (l Loss) Curvature(slope float64) float64 { return l.curvature(slope) }
 
 // Smooth reports whether c exists.
 func (l Loss) Smooth() bool { return !math.IsInf(l.MaxCurvature, 1) }

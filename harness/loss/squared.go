@@ -13,13 +13,13 @@ func Squared() Loss {
 	return Loss{
 		Name: "squared", Kernel: simdsgd.Squared(),
 		MaxSlope: math.Inf(1), MinCurvature: 1, MaxCurvature: 1,
-		sum: func(z, y []float64) (sum float64) {
+		Sum: func(z, y []float64) (sum float64) {
 			for i := range z {
 				r := z[i] - y[i]
 				sum += r * r
 			}
 			return sum / 2
 		},
-		curvature: func(float64) float64 { return 1 },
+		Curvature: func(float64) float64 { return 1 },
 	}
 }

@@ -13,14 +13,14 @@ func SquaredHinge() Loss {
 	return Loss{
 		Name: "squared-hinge", Kernel: simdsgd.SquaredHinge(), Classifying: true,
 		MaxSlope: math.Inf(1), MaxCurvature: 2,
-		sum: func(z, y []float64) (sum float64) {
+		Sum: func(z, y []float64) (sum float64) {
 			for i := range z {
 				r := max(0, 1-y[i]*z[i])
 				sum += r * r
 			}
 			return sum
 		},
-		curvature: func(slope float64) float64 {
+		Curvature: func(slope float64) float64 {
 			if slope != 0 {
 				return 2
 			}

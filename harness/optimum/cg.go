@@ -12,14 +12,11 @@ type system struct {
 	*data
 	curvature     []float64 // ℓ''_i at the point last evaluated
 	rows          []int32   // those with curvature
-	damping, mean float64   // mean is that of the curvature
+	meanCurvature float64
+	damping       float64
 	factor        factor
 
 	residual, search, product []float64
-}
-
-func newSystem(d *data) *system {
-	return &system{data: d, curvature: make([]float64, len(d.all)), rows: make([]int32, len(d.all))}
 }
 
 // prepare brings H up to date with the curvature.
@@ -32,8 +29,8 @@ func (s *system) prepare(damping float64) {
 			count++
 		}
 	}
-	s.rows, s.mean = rows[:count], sum/s.n
-	s.damping = max(damping, diagonalShift*s.mean)
+	s.rows, s.meanCurvature = rows[:count], sum/s.n
+	s.damping = max(damping, diagonalShift*s.meanCurvature)
 	s.adoptCovariance()
 }
 

@@ -7,8 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/simdsgd/simdsgd"
 )
 
 // Constants is what the bounds need to know of a problem, apart from its optimum.
@@ -44,8 +42,8 @@ func (c Constants) Stiffness() float64 {
 	return c.A*c.A + c.Lambda
 }
 
-// Measure returns the constants of p alone. [Solve] returns the same ones.
-func Measure[T simdsgd.Float](ctx context.Context, p Problem[T]) (Constants, error) {
+// Constants returns the constants of p without solving it. [Solve] returns the same ones.
+func (p Problem[T]) Constants(ctx context.Context) (Constants, error) {
 	d, err := newData(ctx, p)
 	if err != nil {
 		return Constants{}, err
@@ -94,7 +92,8 @@ func (d *data) spectrum(looseL bool) []float64 {
 	var sigma mat.SymDense
 	sigma.SetRawSymmetric(d.covariance)
 	var eigen mat.EigenSym
-	if d.ctx.Err() != nil || !eigen.Factorize(&sigma, false) {
+	decomposed := d.ctx.Err() == nil && eigen.Factorize(&sigma, false)
+	if !decomposed {
 		return nil
 	}
 	return eigen.Values(nil)

@@ -29,20 +29,20 @@ func TestConstantsErrOnTheSafeSide(t *testing.T) {
 			{loss.Huber(1), greatest + 0.5, 4.5, 0.5},
 		} {
 			p := problem(set.Matrix, c.loss, 0.5)
-			got, err := optimum.Measure(t.Context(), p)
+			got, err := p.Constants(t.Context())
 			if err != nil || !above(got.A, 2) || !above(got.MeanSquare, 7.0/3) ||
 				!above(got.L, c.l) || !above(got.LMax, c.lMax) || !above(c.mu, got.Mu) {
 				t.Errorf("%s, %s: got %+v, %v", storage, c.loss.Name, got, err)
 			}
 			if solved := solve(t, p, optimum.Options{}).Constants; solved != got {
-				t.Errorf("%s, %s: Solve gives %+v, Measure %+v", storage, c.loss.Name, solved, got)
+				t.Errorf("%s, %s: Solve gives %+v, Constants %+v", storage, c.loss.Name, solved, got)
 			}
 		}
 	}
 }
 
 func TestWideDataFallBackOnTheTrace(t *testing.T) {
-	got, err := optimum.Measure(t.Context(), problem(load(t, shapes[3]).Matrix, loss.Squared(), 0.5))
+	got, err := problem(load(t, shapes[3]).Matrix, loss.Squared(), 0.5).Constants(t.Context())
 	if err != nil || !near(got.MeanSquare, 1, 1e-6) || got.L != got.MeanSquare+0.5 || got.Mu != 0.5 || got.LongestRow != 12 {
 		t.Errorf("got %+v, %v", got, err)
 	}

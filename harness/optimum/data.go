@@ -23,7 +23,7 @@ type data struct {
 	lambda         float64
 	n              float64
 	columns, width int
-	start          float64 // f(0)
+	startValue     float64 // f(0)
 
 	all           []int32          // 0, 1, 2, …
 	labels        []float64        // y_i
@@ -71,8 +71,8 @@ func newData[T simdsgd.Float](ctx context.Context, p Problem[T]) (*data, error) 
 	if i := slices.IndexFunc(d.labels, invalid); i >= 0 {
 		return nil, fmt.Errorf("row %d has the label %v, which the %s loss cannot take", i, d.labels[i], d.loss.Name)
 	}
-	d.start = total[2] / d.n
-	if !finite.Is(d.start) {
+	d.startValue = total[2] / d.n
+	if !finite.Is(d.startValue) {
 		return nil, errors.New("the loss at the start is not finite in float64: scale the labels down")
 	}
 	return d, nil

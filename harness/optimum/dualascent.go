@@ -17,7 +17,7 @@ type ascent struct {
 	// violation is the greatest |z − y| of a row that has moved in this epoch, and
 	// threshold that of the last one. A row that has stopped further from the kink is dropped.
 	violation, threshold float64
-	gap                  float64 // this epoch's sum of slacks
+	gap                  float64 // this epoch's sum of Fenchel gaps
 	buffer               [fetchRows]float64
 }
 
@@ -27,10 +27,11 @@ func (s *solver) dualAscent() {
 	a := ascent{solver: s, random: rand.New(rand.NewPCG(1, 1)), violation: math.Inf(1)}
 	s.smoothing.width = math.Inf(1)                     // so that evaluating leaves the slopes unchanged
 	a.rows = s.system.rows[:copy(s.system.rows, s.all)] // borrows memory that only Newton's method needs
-	for gap := s.start; ; gap = s.remaining() {
+	for gap := s.startValue; ; gap = s.remaining() {
 		// Check all the rows once the moving ones have gained four digits, or taken long.
 		for limit := s.work + 24*s.passWork(); s.work < limit && !s.exhausted(); {
-			if !(a.epoch() > max(s.goal()/2, gap/1e4)) {
+			movingGap := a.epoch()
+			if !(movingGap > max(s.goal()/2, gap/1e4)) {
 				break
 			}
 		}
@@ -45,7 +46,7 @@ func (s *solver) dualAscent() {
 		return
 	}
 	s.smoothing.width = min(1, math.Sqrt(s.remaining()))
-	if !(s.value < s.start) {
+	if !(s.value < s.startValue) {
 		s.smoothing.width = 1
 		clear(s.x)
 		clear(s.smoothing.slopes)
@@ -95,13 +96,13 @@ func (a *ascent) visit(rows []int32) {
 			continue
 		}
 		if stale {
-			r = a.margin(rows[k:k+1], a.x, z[k:]) - y[k]
+			r = a.margin(i, a.x) - y[k]
 		}
 		if !side.isSubgradient(v[k], r) {
-			a.gap += side.slack(v[k], r)
+			a.gap += side.fenchelGap(v[k], r)
 			a.violation = max(a.violation, math.Abs(r))
 			a.smoothing.slopes[i] = side.clamp(v[k] + r*scale/square[k])
-			a.addRow(rows[k:k+1], (v[k]-a.smoothing.slopes[i])/scale, a.x, z[k:])
+			a.addRow(i, (v[k]-a.smoothing.slopes[i])/scale, a.x)
 			stale = true
 		}
 		a.rows = append(a.rows, i)

@@ -23,7 +23,7 @@ func (s *solver) lbfgs() {
 	length := int(min(max(max(s.passWork()/8, 1<<20)/float64(16*s.width), 2), 16))
 	history := make([]correction, 0, length)
 	for left, lastError := patience, math.Inf(1); left > 0 && !s.done(); left-- {
-		if s.system.mean == 0 { // at first, and until some row has curvature
+		if s.system.meanCurvature == 0 { // at first, and until some row has curvature
 			s.system.prepare(0)
 		}
 		if s.system.factorIsDue() {
@@ -32,7 +32,8 @@ func (s *solver) lbfgs() {
 			history = history[:0]
 		}
 		s.twoLoop(history)
-		if !s.move(true, 0.9) {
+		moved := s.move(true, 0.9)
+		if !moved {
 			return
 		}
 		s.record()

@@ -3,23 +3,71 @@ package optimum
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/internal/finite"
 )
+
+// move goes along the direction, if it leads down, and leaves the old point in
+// s.trial. If whole is set it first tries the whole step, which it keeps if no
+// more than the given share of the slope is left.
+func (s *solver) move(whole bool, share float64) bool {
+	initial := simdsgd.Dot(s.gradient, s.direction)
+	if !(initial < 0) || !finite.Is(initial) {
+		return false
+	}
+	try := func(t float64) {
+		floats.AddScaledTo(s.trial.x, s.x, t, s.direction)
+		s.evaluate(&s.trial)
+	}
+	t := 1.0
+	if whole {
+		try(1)
+		final := simdsgd.Dot(s.trial.gradient, s.direction)
+		whole = math.Abs(final) <= -share*initial && s.trial.value <= s.value*(1+64*roundoff)
+		if !whole {
+			s.allMargins(s.x, s.z)
+		}
+	}
+	if !whole {
+		t = s.lineSearch(initial)
+		try(t)
+	}
+	s.point, s.trial = s.trial, s.point
+	s.adapt(t)
+	return true
+}
+
+// adapt follows a step of t times the direction. Where few rows have curvature
+// the direction can be far too long, and a smaller trust radius damps the next one.
+func (s *solver) adapt(t float64) {
+	s.fullSteps = t > 0.7 && t < 1.4
+	if t > 0.7 {
+		s.trustRadius *= 10
+	} else if t < 0.3 {
+		var size float64
+		for j, square := range s.columnSquares {
+			size += square * s.direction[j] * s.direction[j]
+		}
+		s.trustRadius = min(s.trustRadius, max(1000*t, 10)*math.Sqrt(size))
+	}
+}
 
 // lineSearch returns a t at which φ(t) = f(x + t·direction) is nearly least, given
 // φ'(0). It reads the rows once, and then needs only their margins. It looks at
 // derivatives alone, which stay accurate after differences of f are lost to rounding.
 func (s *solver) lineSearch(initial float64) float64 {
-	if s.change == nil {
-		s.change = make([]float64, len(s.all))
+	if s.directionZ == nil {
+		s.directionZ = make([]float64, len(s.all))
 	}
-	s.allMargins(s.direction, s.change)
+	s.allMargins(s.direction, s.directionZ)
 	along, square := s.lambda*simdsgd.Dot(s.x, s.direction), 2*penalty(s.lambda, s.direction)
 
+	work := s.work
 	return root(initial, func(t float64) (float64, float64) {
-		defer func(work float64) { s.work = work }(s.work) // these passes read no rows
 		total := s.pass(len(s.all), nil, func(c *chunk) {
-			dz := s.change[c.from:c.to]
+			dz := s.directionZ[c.from:c.to]
 			slope, curvature := c.scratch[0][:len(dz)], c.scratch[1][:len(dz)]
 			var z [maxChunk]float64
 			copy(z[:], s.z[c.from:c.to])
@@ -32,6 +80,7 @@ func (s *solver) lineSearch(initial float64) float64 {
 			}
 			c.totals = totals{first, second}
 		})
+		s.work = work // that pass read no rows
 		return total[0]/s.n + along + t*square, total[1]/s.n + square
 	})
 }

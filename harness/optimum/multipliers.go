@@ -10,12 +10,12 @@ import "math"
 // after each minimisation leads to the minimiser of the true loss.
 //
 // The slopes v are a feasible point of the dual problem at every step, and the
-// duality gap is mean(ℓ − v·(z − y)), the slack, plus ‖gradient‖²/(2λ).
+// duality gap is mean(ℓ − v·(z − y)), the Fenchel gap, plus ‖gradient‖²/(2λ).
 type smoothing struct {
-	width  float64
-	slopes []float64
-	sides  [2]slopeRange // by the sign bit of the label
-	slack  float64       // at the last tightening
+	width      float64
+	slopes     []float64
+	sides      [2]slopeRange // by the sign bit of the label
+	fenchelGap float64       // at the last tightening
 }
 
 // A slopeRange is the slopes of a loss on the two sides of its kink.
@@ -23,11 +23,11 @@ type slopeRange struct{ low, high float64 }
 
 func (s slopeRange) clamp(v float64) float64 { return min(max(v, s.low), s.high) }
 
-// slack returns ℓ − v·r at r = z − y.
-func (s slopeRange) slack(v, r float64) float64 { return max((s.low-v)*r, (s.high-v)*r) }
+// fenchelGap returns ℓ − v·r at r = z − y.
+func (s slopeRange) fenchelGap(v, r float64) float64 { return max((s.low-v)*r, (s.high-v)*r) }
 
 // isSubgradient reports whether v is a slope of the loss at r = z − y.
-func (s slopeRange) isSubgradient(v, r float64) bool { return s.slack(v, r) == 0 }
+func (s slopeRange) isSubgradient(v, r float64) bool { return s.fenchelGap(v, r) == 0 }
 
 func (m *smoothing) side(y float64) slopeRange { return m.sides[math.Float64bits(y)>>63] }
 
@@ -39,7 +39,7 @@ func newSmoothing(d *data) *smoothing {
 	return m
 }
 
-func (m *smoothing) derive(first int, z, y, slope, curvature []float64) (slack float64) {
+func (m *smoothing) derive(first int, z, y, slope, curvature []float64) (fenchelGap float64) {
 	inverseWidth := 1 / m.width
 	for k, u := range m.slopes[first:][:len(z)] {
 		side, r := m.side(y[k]), z[k]-y[k]
@@ -49,17 +49,17 @@ func (m *smoothing) derive(first int, z, y, slope, curvature []float64) (slack f
 		if v == free {
 			curvature[k] = inverseWidth
 		}
-		slack += side.slack(v, r)
+		fenchelGap += side.fenchelGap(v, r)
 	}
-	return slack
+	return fenchelGap
 }
 
 // tighten takes the slopes at margins z as the new multipliers, and narrows the
-// smoothing unless the slack is falling fast. It overwrites curvature.
-func (m *smoothing) tighten(z, y, curvature []float64, slack float64) {
+// smoothing unless the Fenchel gap is falling fast. It overwrites curvature.
+func (m *smoothing) tighten(z, y, curvature []float64, fenchelGap float64) {
 	m.derive(0, z, y, m.slopes, curvature)
-	if slack > m.slack/30 {
+	if fenchelGap > m.fenchelGap/30 {
 		m.width = max(m.width/4, 1e-9)
 	}
-	m.slack = slack
+	m.fenchelGap = fenchelGap
 }

@@ -3,15 +3,32 @@ package optimum
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/internal/finite"
 )
 
 // roughSteps is how many steps may solve Newton's equations only roughly. A rough
 // solution ignores rows that are much smaller than the others, and may never fit them.
 const roughSteps = 100
+
+// newton takes Newton steps until the problem is solved, or they gain no more.
+func (s *solver) newton() {
+	const maxStalls = 8 // steps in a row that gain no more than rounding would
+	for stalls, best := 0, math.Inf(1); stalls < maxStalls && !s.done(); {
+		// On badly scaled data rounding keeps the gradient large, and only the
+		// decrement tells that the smoothed problem is solved.
+		if s.smoothing != nil && min(s.descent(), 1e6*s.decrement) <= s.fenchelGap {
+			s.smoothing.tighten(s.z, s.labels, s.system.curvature, s.fenchelGap)
+			s.evaluate(&s.point)
+		}
+		before := s.value
+		s.newtonStep()
+		s.record()
+		stalls++
+		if r := s.remaining(); r < best/2 || math.Abs(before-s.value) > 1e-14*s.startValue {
+			stalls, best = 0, min(best, r)
+		}
+	}
+}
 
 // newtonStep moves the point along a Newton direction.
 func (s *solver) newtonStep() {
@@ -34,49 +51,4 @@ func (s *solver) newtonStep() {
 	}
 	s.decrement = -simdsgd.Dot(s.gradient, s.direction) / 2
 	s.move(s.fullSteps && s.smoothing == nil, 1.0/3)
-}
-
-// move goes along the direction, if it leads down, and leaves the old point in
-// s.trial. If whole is set it first tries the whole step, which it keeps if no
-// more than the given share of the slope is left.
-func (s *solver) move(whole bool, share float64) bool {
-	initial := simdsgd.Dot(s.gradient, s.direction)
-	if !(initial < 0) || !finite.Is(initial) {
-		return false
-	}
-	try := func(t float64) {
-		floats.AddScaledTo(s.trial.x, s.x, t, s.direction)
-		s.evaluate(&s.trial)
-	}
-	t := 1.0
-	if whole {
-		try(1)
-		final := simdsgd.Dot(s.trial.gradient, s.direction)
-		whole = math.Abs(final) <= -share*initial && s.trial.value <= s.value*(1+64*roundoff)
-		if !whole {
-			s.allMargins(s.x, s.z)
-		}
-	}
-	if !whole {
-		t = s.lineSearch(initial)
-		try(t)
-	}
-	s.point, s.trial = s.trial, s.point
-	s.adapt(t)
-	return true
-}
-
-// adapt follows a step of t times the direction. Where few rows have curvature
-// the direction can be far too long, and a smaller trust radius damps the next one.
-func (s *solver) adapt(t float64) {
-	s.fullSteps = t > 0.7 && t < 1.4
-	if t > 0.7 {
-		s.trustRadius *= 10
-	} else if t < 0.3 {
-		var size float64
-		for j, square := range s.columnSquares {
-			size += square * s.direction[j] * s.direction[j]
-		}
-		s.trustRadius = min(s.trustRadius, max(1000*t, 10)*math.Sqrt(size))
-	}
 }

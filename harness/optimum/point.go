@@ -4,15 +4,15 @@ import "github.com/simdsgd/simdsgd"
 
 // A point is x, and what a pass over the rows tells of it.
 type point struct {
-	x, gradient []float64
-	norm        float64 // of the gradient
-	value       float64 // f(x)
-	slack       float64 // the part of the duality gap that is due to smoothing
+	x, gradient  []float64
+	gradientNorm float64
+	value        float64 // f(x)
+	fenchelGap   float64 // the part of the duality gap that is due to smoothing
 }
 
 // derive sets the first and second derivatives of the losses of the rows from
 // first on, at margins z, and returns their smoothing's share of the duality gap.
-func (s *solver) derive(first int, z, slope, curvature []float64) (slack float64) {
+func (s *solver) derive(first int, z, slope, curvature []float64) (fenchelGap float64) {
 	y := s.labels[first:][:len(z)]
 	if s.smoothing != nil {
 		return s.smoothing.derive(first, z, y, slope, curvature)
@@ -35,6 +35,6 @@ func (s *solver) evaluate(p *point) {
 	})
 	simdsgd.Scale(1/s.n, p.gradient)
 	simdsgd.Axpy(s.lambda, p.x, p.gradient)
-	p.norm = norm(p.gradient)
-	p.value, p.slack = total[0]/s.n+penalty(s.lambda, p.x), total[1]/s.n
+	p.gradientNorm = norm(p.gradient)
+	p.value, p.fenchelGap = total[0]/s.n+penalty(s.lambda, p.x), total[1]/s.n
 }

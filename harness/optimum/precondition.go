@@ -34,7 +34,7 @@ func (s *system) precondition(v, out []float64) {
 	// With fewer rows than columns most eigenvalues of H are equal, and scaling would spread them.
 	weight := s.damping
 	if len(s.rows) >= s.columns {
-		weight += s.mean
+		weight += s.meanCurvature
 	}
 	for j, square := range s.columnSquares {
 		out[j] = 0
@@ -67,7 +67,7 @@ func (s *system) renewFactor() (exact bool) {
 	exact = sample == len(s.rows)
 	for j, square := range s.columnSquares[:s.columns] {
 		if diagonal := &h.Data[j*h.Stride+j]; *diagonal == 0 && !exact {
-			*diagonal = s.mean * square // a column that the sample missed
+			*diagonal = s.meanCurvature * square // a column that the sample missed
 		}
 	}
 	s.refactor(h, sample)
@@ -77,8 +77,8 @@ func (s *system) renewFactor() (exact bool) {
 // adoptCovariance makes the first factor from Σ, if the constants needed it.
 // Near the origin the rows' curvatures are mostly equal.
 func (s *system) adoptCovariance() {
-	if h := s.covariance; h.N > 0 && s.mean > 0 {
-		simdsgd.Scale(s.mean, h.Data)
+	if h := s.covariance; h.N > 0 && s.meanCurvature > 0 {
+		simdsgd.Scale(s.meanCurvature, h.Data)
 		s.refactor(h, 0)
 		s.covariance = blas64.Symmetric{}
 	}
@@ -95,7 +95,8 @@ func (s *system) refactor(h blas64.Symmetric, sample int) {
 	}
 	s.work += s.factorWork()
 	s.factor = factor{sample: sample, made: s.work}
-	if triangle, ok := lapack64.Potrf(h); ok {
+	triangle, ok := lapack64.Potrf(h)
+	if ok {
 		s.factor.Triangular = triangle
 	}
 }

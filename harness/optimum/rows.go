@@ -13,9 +13,9 @@ import (
 type rowOps interface {
 	margins(rows []int32, x, out []float64)
 	addRows(rows []int32, factor, sum []float64)
-	// margin and addRow are those for a single row, given as a list of one. They overwrite scratch[0].
-	margin(row []int32, x, scratch []float64) float64
-	addRow(row []int32, factor float64, sum, scratch []float64)
+	// margin and addRow are those for a single row. No other call may run beside them.
+	margin(i int32, x []float64) float64
+	addRow(i int32, factor float64, sum []float64)
 	// addSquares adds the square of each element of row i to sum, and returns their total and their number.
 	addSquares(shard, i int, sum []float64) (total float64, length int)
 	// addOuter adds factor[k]·a·aᵀ for each row to sum, whose stride is the width.
@@ -33,6 +33,10 @@ type matrixOps[T simdsgd.Float] struct {
 	full    bool
 	readers [maxShards]func(i int) (index []int32, value []T)
 	copies  sync.Pool // of *[]T, for the rows that addOuter is working on
+
+	// The arguments of a kernel for a single row.
+	row    [1]int32
+	number [1]float64
 }
 
 func newRowOps[T simdsgd.Float](p Problem[T]) rowOps {
@@ -57,25 +61,26 @@ func (r *matrixOps[T]) addRows(rows []int32, factor, sum []float64) {
 	r.kernels.AddRows(r.matrix, rows, factor, sum)
 }
 
-func (r *matrixOps[T]) margin(row []int32, x, scratch []float64) (z float64) {
+func (r *matrixOps[T]) margin(i int32, x []float64) (z float64) {
 	if r.full {
-		r.margins(row, x, scratch[:1])
-		return scratch[0]
+		r.row[0] = i
+		r.margins(r.row[:], x, r.number[:])
+		return r.number[0]
 	}
-	index, value := r.read(0, int(row[0]))
+	index, value := r.read(0, int(i))
 	for k, j := range index {
 		z += float64(value[k]) * x[j]
 	}
 	return z
 }
 
-func (r *matrixOps[T]) addRow(row []int32, factor float64, sum, scratch []float64) {
+func (r *matrixOps[T]) addRow(i int32, factor float64, sum []float64) {
 	if r.full {
-		scratch[0] = factor
-		r.addRows(row, scratch[:1], sum)
+		r.row[0], r.number[0] = i, factor
+		r.addRows(r.row[:], r.number[:], sum)
 		return
 	}
-	index, value := r.read(0, int(row[0]))
+	index, value := r.read(0, int(i))
 	for k, j := range index {
 		sum[j] += factor * float64(value[k])
 	}

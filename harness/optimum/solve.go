@@ -47,13 +47,8 @@ type Optimum struct {
 	Passes     float64
 }
 
-// Distance returns R = ‖x − x̂‖ + e, which bounds ‖x − x*‖. A nil x is the origin.
-func (o *Optimum) Distance(x []float64) float64 {
-	if x == nil {
-		return o.Norm + o.Radius
-	}
-	return floats.Distance(x, o.X, 2) + o.Radius
-}
+// Distance returns R = ‖x − x̂‖ + e, which bounds ‖x − x*‖.
+func (o *Optimum) Distance(x []float64) float64 { return floats.Distance(x, o.X, 2) + o.Radius }
 
 // Options adjusts [Solve]. The zero value is the defaults.
 type Options struct {
@@ -71,7 +66,7 @@ type Options struct {
 // Solve minimises f. A problem that cannot be solved to the tolerance is not an
 // error: see [Optimum.Certified]. Bad data and a cancelled context are.
 func Solve[T simdsgd.Float](ctx context.Context, p Problem[T], options Options) (*Optimum, error) {
-	if options.Tolerance < 0 || !(options.Tolerance < 1) {
+	if !(options.Tolerance >= 0 && options.Tolerance < 1) {
 		return nil, fmt.Errorf("the tolerance must be from 0 to below 1, not %v", options.Tolerance)
 	}
 	d, err := newData(ctx, p)
@@ -80,7 +75,11 @@ func Solve[T simdsgd.Float](ctx context.Context, p Problem[T], options Options) 
 	}
 	o := &Optimum{Constants: d.constants(options.LooseL)}
 	s := newSolver(d, o.Mu, options)
-	s.run()
+	if !p.Loss.Smooth() && p.Lambda == 0 {
+		s.minimiseLinearProgram()
+	} else {
+		s.minimise()
+	}
 	s.describe(o)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -94,7 +93,7 @@ func (s *solver) describe(o *Optimum) {
 	o.Iterations, o.Passes = s.iterations, s.work/s.passWork()
 	o.Sigma = s.sigma()
 	if o.Mu == 0 {
-		o.Gradient = s.norm
+		o.Gradient = s.gradientNorm
 		o.NoMinimiser = s.loss.Asymptotic && (s.separates() || s.oneSidedColumn(s.ctx))
 		o.Reason = "with lambda = 0 the objective is not known to be strongly convex, so the optimum has no certificate"
 		if o.NoMinimiser {

@@ -103,8 +103,9 @@ func TestSigmaAndDistance(t *testing.T) {
 		if want := sigma(p, o.X) + o.LMax*o.Radius; !near(o.Sigma, want, 1e-12) {
 			t.Errorf("%s: σ = %v, want %v", l.Name, o.Sigma, want)
 		}
-		if o.Distance(o.X) != o.Radius || !near(o.Distance(nil), floats.Norm(o.X, 2)+o.Radius, 1e-14) {
-			t.Errorf("%s: distances %v and %v", l.Name, o.Distance(o.X), o.Distance(nil))
+		origin := make([]float64, len(o.X))
+		if o.Distance(o.X) != o.Radius || !near(o.Distance(origin), floats.Norm(o.X, 2)+o.Radius, 1e-14) {
+			t.Errorf("%s: distances %v and %v", l.Name, o.Distance(o.X), o.Distance(origin))
 		}
 	}
 }
@@ -261,9 +262,9 @@ func TestProgressAndCancellation(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		calls := 0
 		_, err := optimum.Solve(ctx, p, optimum.Options{Progress: func(float64) { calls++; cancel() }})
-		_, measureErr := optimum.Measure(ctx, p)
+		_, constantsErr := p.Constants(ctx)
 		_, objectivesErr := optimum.Objectives(ctx, p, [][]float64{o.X})
-		for _, err := range []error{err, measureErr, objectivesErr} {
+		for _, err := range []error{err, constantsErr, objectivesErr} {
 			if calls != 1 || !errors.Is(err, context.Canceled) {
 				t.Errorf("%s: %v after %d steps", l.Name, err, calls)
 			}

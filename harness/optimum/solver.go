@@ -18,10 +18,10 @@ type solver struct {
 	system    *system
 
 	point
-	trial     point
-	direction []float64
-	z         []float64 // the margins at the point last evaluated
-	change    []float64 // the margins of the direction, once a search has needed them
+	trial      point
+	direction  []float64
+	z          []float64 // the margins at the point last evaluated
+	directionZ []float64 // the margins of the direction, once a search has needed them
 
 	iterations  int
 	fraction    float64 // the most that has been reported
@@ -43,24 +43,13 @@ func newSolver(d *data, mu float64, options Options) *solver {
 	if mu == 0 {
 		d.budget = d.work + max(400*d.passWork(), 4e9)
 	}
-	s := &solver{
-		data: d, options: options, mu: mu, system: newSystem(d),
-		point:     point{value: d.start, x: d.vector(), gradient: d.vector()},
+	return &solver{
+		data: d, options: options, mu: mu,
+		system:    &system{data: d, curvature: make([]float64, len(d.all)), rows: make([]int32, len(d.all))},
+		point:     point{value: d.startValue, x: d.vector(), gradient: d.vector()},
 		trial:     point{x: d.vector(), gradient: d.vector()},
 		direction: d.vector(), z: make([]float64, len(d.all)),
-		decrement: d.start, trustRadius: 10 * floats.Norm(d.labels, math.Inf(1)), fullSteps: true,
-	}
-	if !d.loss.Smooth() {
-		s.smoothing = newSmoothing(d)
-	}
-	return s
-}
-
-func (s *solver) run() {
-	if s.smoothing != nil && s.lambda == 0 {
-		s.minimiseLinearProgram()
-	} else {
-		s.minimise()
+		decrement: d.startValue, trustRadius: 10 * floats.Norm(d.labels, math.Inf(1)), fullSteps: true,
 	}
 }
 
@@ -76,10 +65,10 @@ func (s *solver) minimiseLinearProgram() {
 		lambda = 1e-6 * squares[len(squares)/2]
 	}
 	s.options.Tolerance = max(s.options.Tolerance, 1e-9)
-	best := point{x: s.vector(), value: s.start}
+	best := point{x: s.vector(), value: s.startValue}
 	for range maxPenalties {
 		s.lambda = max(lambda, math.SmallestNonzeroFloat64)
-		s.mu, s.lower, s.decrement, s.smoothing = s.lambda, 0, s.start, newSmoothing(s.data)
+		s.mu, s.lower, s.decrement = s.lambda, 0, s.startValue
 		clear(s.x)
 		s.minimise()
 		added := penalty(s.lambda, s.x)
@@ -87,7 +76,7 @@ func (s *solver) minimiseLinearProgram() {
 			best.value = s.value - added
 			copy(best.x, s.x)
 		}
-		if added <= 1e-4*s.start || s.exhausted() {
+		if added <= 1e-4*s.startValue || s.exhausted() {
 			break
 		}
 		lambda /= 100
@@ -97,40 +86,21 @@ func (s *solver) minimiseLinearProgram() {
 }
 
 func (s *solver) minimise() {
-	if s.smoothing != nil {
-		s.dualAscent()
-	} else {
+	if s.loss.Smooth() {
 		s.evaluate(&s.point)
 		if s.mu > 0 {
 			s.lbfgs()
 		}
+	} else {
+		s.smoothing = newSmoothing(s.data)
+		s.dualAscent()
 	}
 	s.newton()
 }
 
-// newton takes Newton steps until the problem is solved, or they gain no more.
-func (s *solver) newton() {
-	const maxStalls = 8 // steps in a row that gain no more than rounding would
-	for stalls, best := 0, math.Inf(1); stalls < maxStalls && !s.done(); {
-		// On badly scaled data rounding keeps the gradient large, and only the
-		// decrement tells that the smoothed problem is solved.
-		if s.smoothing != nil && min(s.descent(), 1e6*s.decrement) <= s.slack {
-			s.smoothing.tighten(s.z, s.labels, s.system.curvature, s.slack)
-			s.evaluate(&s.point)
-		}
-		before := s.value
-		s.newtonStep()
-		s.record()
-		stalls++
-		if r := s.remaining(); r < best/2 || math.Abs(before-s.value) > 1e-14*s.start {
-			stalls, best = 0, min(best, r)
-		}
-	}
-}
-
 func (s *solver) done() bool {
 	const maxIterations = 2000
-	if s.mu == 0 && s.loss.Asymptotic && s.value < 1e-6*s.start && s.separates() {
+	if s.mu == 0 && s.loss.Asymptotic && s.value < 1e-6*s.startValue && s.separates() {
 		return true // going on would only make x longer
 	}
 	return s.remaining() <= s.goal() || s.iterations >= maxIterations || s.exhausted()
@@ -139,9 +109,9 @@ func (s *solver) done() bool {
 // scale is what errors are relative to: f(x), unless that is 0 to rounding or μ is 0.
 func (s *solver) scale() float64 {
 	if s.mu == 0 {
-		return s.start
+		return s.startValue
 	}
-	return max(min(s.value, s.start), roundoff*s.start)
+	return max(min(s.value, s.startValue), roundoff*s.startValue)
 }
 
 func (s *solver) goal() float64 { return s.options.Tolerance * s.scale() }
@@ -151,11 +121,11 @@ func (s *solver) descent() float64 {
 	if s.mu == 0 {
 		return s.decrement
 	}
-	return s.norm / (2 * s.mu) * s.norm
+	return s.gradientNorm / (2 * s.mu) * s.gradientNorm
 }
 
 // remaining returns the same of f itself.
-func (s *solver) remaining() float64 { return s.descent() + s.slack }
+func (s *solver) remaining() float64 { return s.descent() + s.fenchelGap }
 
 // error returns ε.
 func (s *solver) error() float64 { return max(0, min(s.remaining(), s.value-s.lower)) }
