@@ -31,7 +31,7 @@ type experiment[T simdsgd.Float] struct {
 	prefetch float64       // 0 until it is chosen
 }
 
-// run returns the results so far with any error.
+// run solves the problem, schedules the runs and takes them. With an error it returns the results so far.
 func (e *experiment[T]) run(ctx context.Context) (results []Result, err error) {
 	if err := e.during(ctx, phase.Optimum, e.findSetting); err != nil {
 		return nil, err
