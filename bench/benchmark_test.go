@@ -30,8 +30,8 @@ func BenchmarkAxpy(b *testing.B)       { benchmarkKernel(b, "Axpy") }
 func BenchmarkAxpyDot(b *testing.B)    { benchmarkKernel(b, "AxpyDot") }
 func BenchmarkSparseDot(b *testing.B)  { benchmarkKernel(b, "SparseDot") }
 func BenchmarkSparseAxpy(b *testing.B) { benchmarkKernel(b, "SparseAxpy") }
-func BenchmarkDenseStep(b *testing.B)  { benchmarkKernel(b, bench.DenseStep) }
-func BenchmarkSparseStep(b *testing.B) { benchmarkKernel(b, bench.SparseStep) }
+func BenchmarkDenseStep(b *testing.B)  { benchmarkKernel(b, "DenseStep") }
+func BenchmarkSparseStep(b *testing.B) { benchmarkKernel(b, "SparseStep") }
 
 func benchmarkKernel(b *testing.B, op string) {
 	for _, g := range (workload.Matrix{}).Groups() {

@@ -12,6 +12,9 @@ import (
 // that time, so they agree better with each other than with another process's.
 const Resolution = 0.05
 
+// significance is the p-value below which two speeds differ by more than chance.
+const significance = 0.05
+
 // Change is one speed against another.
 type Change struct {
 	Ratio Ratio   // the other's speed over the base's
@@ -20,12 +23,18 @@ type Change struct {
 	Testable bool
 	// Significant means that P is below 0.05 and that the whole interval is more than Resolution from 1.
 	Significant bool
+	// Finding says what the change shows, as reports do:
+	//
+	//	?                 it is not testable
+	//	~                 P is 0.05 or more
+	//	under 5%          the ratio is within Resolution of 1
+	//	faster?, slower?  its interval comes within Resolution of 1
+	//	faster, slower    it is significant
+	Finding string
 }
 
 // Ratio is one speed over another. Its interval runs between the worst cases of their two intervals.
 type Ratio struct{ Median, Low, High float64 }
-
-const significance = 0.05
 
 func newChange(from, to harness.Rate) Change {
 	c := Change{
@@ -33,38 +42,24 @@ func newChange(from, to harness.Rate) Change {
 		Testable: min(len(from.Samples), len(to.Samples)) >= timing.MinSamples,
 	}
 	c.Significant = c.Testable && c.P < significance && (c.Ratio.Low > 1+Resolution || c.Ratio.High < 1/(1+Resolution))
+	c.Finding = c.finding()
 	return c
 }
 
-// Finding is what a [Change] shows.
-type Finding string
-
-// The findings.
-const (
-	Untestable    Finding = "?"
-	Insignificant Finding = "~"
-	Small         Finding = "under 5%" // P is below 0.05, and the ratio within Resolution of 1
-	MaybeFaster   Finding = "faster?"  // P is below 0.05, and the interval comes within Resolution of 1
-	MaybeSlower   Finding = "slower?"
-	Faster        Finding = "faster"
-	Slower        Finding = "slower"
-)
-
-// Finding returns what c shows.
-func (c Change) Finding() Finding {
-	switch faster := c.Ratio.Median > 1; {
-	case !c.Testable:
-		return Untestable
-	case c.P >= significance:
-		return Insignificant
-	case math.Abs(math.Log(c.Ratio.Median)) <= math.Log1p(Resolution):
-		return Small
-	case c.Significant && faster:
-		return Faster
-	case c.Significant:
-		return Slower
-	case faster:
-		return MaybeFaster
+func (c Change) finding() string {
+	direction := "slower"
+	if c.Ratio.Median > 1 {
+		direction = "faster"
 	}
-	return MaybeSlower
+	switch {
+	case !c.Testable:
+		return "?"
+	case c.P >= significance:
+		return "~"
+	case math.Abs(math.Log(c.Ratio.Median)) <= math.Log1p(Resolution):
+		return "under 5%"
+	case !c.Significant:
+		return direction + "?"
+	}
+	return direction
 }

@@ -3,11 +3,11 @@ package bench
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/montanaflynn/stats"
 
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // Named is a result file and what to call it.
@@ -24,6 +24,9 @@ type Comparison struct {
 	Base, Other Named
 	Pairs       []Pair
 	Unmatched   []Unmatched
+	// OneCore is the speedup over the runs on one thread. AllCores is that in total steps per second: on all
+	// cores for the standard matrix, and else over the runs on several threads. Each is nil if the files share no such run.
+	OneCore, AllCores *Speedup
 
 	lacking []Unmatched // one for each workload of the base that is in no pair
 }
@@ -32,6 +35,7 @@ type Comparison struct {
 type Pair struct {
 	Base, Other Measurement
 	Change
+	AllCores    *Change     // in the standard matrix, if both files have timed that
 	Selected    bool        // each is on the best instruction set that its file has for the workload
 	Convergence Convergence // of two runs
 }
@@ -41,29 +45,18 @@ type Pair struct {
 // between two kinds of CPU, it pairs those as well.
 func Compare(base, other Named) Comparison {
 	c := Comparison{Base: base, Other: other}
-	// The standard matrix times its steps apart from its experiments, so their length has no part in the rate.
-	anyLength := base.Method != nil && other.Method != nil
-	left, right := newInventory(base, anyLength), newInventory(other, anyLength)
-	for i, a := range left.all {
-		for j, b := range right.all {
-			if left.keys[i] != right.keys[j] || len(a.Rates) == 0 || len(b.Rates) == 0 {
-				continue
-			}
-			if selected := left.best(i) && right.best(j); selected || a.Kernel == b.Kernel {
-				c.Pairs = append(c.Pairs, newPair(a, b, selected))
-				left.paired[i], right.paired[j] = true, true
-			}
-		}
-	}
-	c.Unmatched = append(left.unmatched(right), right.unmatched(left)...)
-	c.lacking = left.lacking(right)
+	c.match()
+	c.OneCore, c.AllCores = c.speedup(oneCore, false), c.speedup(allCores, true)
 	return c
 }
 
 func newPair(base, other Measurement, selected bool) Pair {
 	p := Pair{Base: base, Other: other, Change: newChange(base.Rate(), other.Rate()), Selected: selected}
-	if base.Run != nil {
-		p.Convergence = compareConvergence(*base.Run, *other.Run)
+	if a, b := base.Run, other.Run; a != nil {
+		p.Convergence = compareConvergence(*a, *b)
+		if a.AllCores != nil && b.AllCores != nil {
+			p.AllCores = new(newChange(a.AllCores.TotalStepsPerSecond, b.AllCores.TotalStepsPerSecond))
+		}
 	}
 	return p
 }
@@ -86,43 +79,36 @@ type Mean struct {
 
 // Means returns the mean for SGD and for the kernels on each instruction set, and last the mean of all pairs.
 func (c Comparison) Means() []Mean {
+	if len(c.Pairs) == 0 {
+		return nil
+	}
 	means := meansBy(c.Pairs, func(p Pair) string {
 		if p.Base.Run != nil {
 			return "SGD, " + p.Kernels()
 		}
 		return "kernels, " + p.Kernels()
 	})
-	switch len(means) {
-	case 0:
-		return nil
-	case 1:
+	if len(means) == 1 {
 		means = nil // it is that of all
 	}
 	return append(means, meanOf("all", c.Pairs))
 }
 
 // meansBy returns a mean for each name, in the order in which they first occur.
-func meansBy(pairs []Pair, name func(Pair) string) (means []Mean) {
-	for _, p := range pairs {
-		if of := name(p); !slices.ContainsFunc(means, func(m Mean) bool { return m.Of == of }) {
-			means = append(means, meanOf(of, slices.DeleteFunc(slices.Clone(pairs), func(q Pair) bool { return name(q) != of })))
-		}
-	}
-	return means
+func meansBy(pairs []Pair, name func(Pair) string) []Mean {
+	return lists.Map(lists.GroupBy(pairs, name), func(same []Pair) Mean { return meanOf(name(same[0]), same) })
 }
 
 func meanOf(name string, pairs []Pair) Mean {
 	m := Mean{Of: name, Pairs: len(pairs)}
-	var ratios []float64
+	m.Ratio, _ = stats.GeometricMean(lists.Map(pairs, func(p Pair) float64 { return p.Ratio.Median })) // NaN if one has underflowed to 0
 	for _, p := range pairs {
-		ratios = append(ratios, p.Ratio.Median)
 		if p.Significant && p.Ratio.Median > 1 {
 			m.Faster++
 		} else if p.Significant {
 			m.Slower++
 		}
 	}
-	m.Ratio, _ = stats.GeometricMean(ratios) // NaN if a ratio has underflowed to 0
 	return m
 }
 
@@ -143,20 +129,18 @@ func (c Comparison) Regressions(least float64) []string {
 	if mean := meanOf("all", c.Pairs); mean.Ratio < least {
 		reasons = append(reasons, fmt.Sprintf("the geometric mean of the ratios is %.3g", mean.Ratio))
 	}
-	var kernels []Pair
 	for _, p := range c.Pairs {
-		if p.Base.Run == nil {
-			kernels = append(kernels, p)
-		} else if p.Ratio.High*(1+Resolution) < least {
+		if p.Base.Run != nil && p.Ratio.High*(1+Resolution) < least {
 			reasons = append(reasons, fmt.Sprintf("%s has the ratio %.3g", p.Other.Name(), p.Ratio.Median))
 		}
 	}
+	kernels := lists.Filter(c.Pairs, func(p Pair) bool { return p.Base.Run == nil })
 	for _, m := range meansBy(kernels, func(p Pair) string { return p.Base.Op + " in " + p.Base.Timing.Precision + " on " + p.Kernels() }) {
 		if m.Ratio < least && m.Slower > 0 {
 			reasons = append(reasons, fmt.Sprintf("%s has the ratio %.3g over all lengths", m.Of, m.Ratio))
 		}
 	}
-	if all := c.AllCores(); all != nil && all.Ratio.High*(1+Resolution) < least {
+	if all := c.AllCores; all != nil && all.Ratio.High*(1+Resolution) < least {
 		reasons = append(reasons, fmt.Sprintf("SGD on all cores has the ratio %.3g", all.Ratio.Median))
 	}
 	for _, m := range c.Other.Measurements() {

@@ -47,22 +47,17 @@ type KernelTiming struct {
 	Nanoseconds []float64 `json:"nanoseconds"` // one sample for each round
 }
 
-// In the timings of these two ops a call is one SGD step, and the length is the rows that it draws from.
-const (
-	DenseStep  = "DenseStep"
-	SparseStep = "SparseStep"
-)
-
 // IsStep reports whether k is a point on a curve of SGD speed against the size of the data.
-func (k KernelTiming) IsStep() bool { return k.Op == DenseStep || k.Op == SparseStep }
+// A call is then one step, and the length is the rows that it draws from.
+func (k KernelTiming) IsStep() bool { return k.Op == "DenseStep" || k.Op == "SparseStep" }
 
 // NewFile returns a file with no results yet, for this machine.
 func NewFile() *File {
-	return &File{Format: Format, Status: harness.OK, Machine: ThisMachine(), Runs: []harness.Result{}}
+	return &File{Format: Format, Status: harness.OK, Machine: thisMachine(), Runs: []harness.Result{}}
 }
 
-// AddRuns appends the runs on one data set. Names have no directories, so if f
-// already has that name, the new runs get a number after it: train.svm#2.
+// AddRuns appends runs, with the cycles of a step at the clock of the machine. Names have no directories,
+// so if f already has the name of their data, the new runs get a number after it: train.svm#2.
 func (f *File) AddRuns(runs []harness.Result) {
 	used := map[string]bool{}
 	for _, r := range f.Runs {
@@ -73,17 +68,10 @@ func (f *File) AddRuns(runs []harness.Result) {
 		for n := 2; used[r.Data.Name]; n++ {
 			r.Data.Name = numbered(name, n)
 		}
-		f.Runs = append(f.Runs, r)
-	}
-	f.CountCycles()
-}
-
-// CountCycles gives each run its cycles for a step, from its rate and the clock of the machine.
-func (f *File) CountCycles() {
-	for i, r := range f.Runs {
 		if r.StepsPerSecond.Median > 0 {
-			f.Runs[i].Cycles = 1e9 * f.Machine.GHz / r.StepsPerSecond.Median
+			r.Cycles = 1e9 * f.Machine.GHz / r.StepsPerSecond.Median
 		}
+		f.Runs = append(f.Runs, r)
 	}
 }
 

@@ -85,7 +85,7 @@ func TestReadFileRefuses(t *testing.T) {
 }
 
 func TestMachineIsDescribedButNotNamed(t *testing.T) {
-	m := ThisMachine()
+	m := thisMachine()
 	if m.CPU == "" || m.Cores < 1 || m.Kernels[0] != "go" || m.Kernels[len(m.Kernels)-1] != m.Kernel {
 		t.Errorf("got %+v", m)
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/machine"
 	"github.com/simdsgd/simdsgd/internal/timing"
 	"github.com/simdsgd/simdsgd/internal/version"
@@ -43,14 +44,15 @@ type Caches struct {
 	L3 int `json:"l3"`
 }
 
-// ThisMachine describes the machine and the build that are running.
-func ThisMachine() Machine {
+// thisMachine describes the machine and the build that are running.
+func thisMachine() Machine {
 	d, allowed := machine.Describe(), machine.Allowed()
 	m := Machine{
 		CPU:       d.CPU,
 		Arch:      runtime.GOARCH,
 		OS:        runtime.GOOS,
 		Kernel:    simdsgd.Selected().String(),
+		Kernels:   lists.Map(simdsgd.Supported(), simdsgd.ISA.String),
 		Cores:     runtime.NumCPU(),
 		Threads:   runtime.GOMAXPROCS(0),
 		Caches:    Caches{d.L1, d.L2, d.L3},
@@ -66,8 +68,5 @@ func ThisMachine() Machine {
 		Quota:         allowed.Quota,
 	}
 	machine.Pinned(allowed.CPUs[0], func() { m.GHz = timing.Hertz(20*time.Millisecond) / 1e9 })
-	for _, isa := range simdsgd.Supported() {
-		m.Kernels = append(m.Kernels, isa.String())
-	}
 	return m
 }

@@ -15,89 +15,96 @@ type Unmatched struct {
 	Reason string
 }
 
-// inventory is the measurements of one file, and which of them have been paired.
-type inventory struct {
-	Named
-	all    []Measurement
-	keys   []string // equal for like work
-	paired []bool
-
-	anyLength bool // runs are alike whatever their steps
+// candidate is a measurement to be paired.
+type candidate struct {
+	Measurement
+	identity []Setting // what like work shares
+	key      string    // equal for like work, on any instruction set
+	best     bool      // on the best instruction set that its file has for the work
+	paired   bool
 }
 
-func newInventory(f Named, anyLength bool) inventory {
-	s := inventory{Named: f, all: f.Measurements(), anyLength: anyLength}
-	s.paired = make([]bool, len(s.all))
-	seen := map[string]int{}
-	for _, m := range s.all {
-		// Work that a file has twice is paired first with first and second with second.
-		key := fmt.Sprintf("%q %q", m.Op, s.identity(m))
-		s.keys = append(s.keys, fmt.Sprint(key, seen[key+m.Kernel]))
-		seen[key+m.Kernel]++
+// match fills in the pairs of c, and what is left over.
+func (c *Comparison) match() {
+	// The standard matrix times its steps apart from its experiments, so their length has no part in the rate.
+	anyLength := c.Base.Method != nil && c.Other.Method != nil
+	base, other := candidates(c.Base.File, anyLength), candidates(c.Other.File, anyLength)
+	covered := map[string]bool{} // by key: the work is in a pair, or among the lacking
+	for _, a := range base {
+		for _, b := range other {
+			selected := a.best && b.best
+			if a.key == b.key && len(a.Rates) > 0 && len(b.Rates) > 0 && (selected || a.Kernel == b.Kernel) {
+				c.Pairs = append(c.Pairs, newPair(a.Measurement, b.Measurement, selected))
+				a.paired, b.paired, covered[a.key] = true, true, true
+			}
+		}
 	}
-	return s
+	for _, a := range base {
+		if a.paired {
+			continue
+		}
+		u := Unmatched{a.Measurement, c.Base.Name, a.whyNotIn(c.Other.Name, other)}
+		c.Unmatched = append(c.Unmatched, u)
+		if len(a.Rates) > 0 && !covered[a.key] {
+			c.lacking, covered[a.key] = append(c.lacking, u), true
+		}
+	}
+	for _, b := range other {
+		if !b.paired {
+			c.Unmatched = append(c.Unmatched, Unmatched{b.Measurement, c.Other.Name, b.whyNotIn(c.Base.Name, base)})
+		}
+	}
 }
 
-// identity returns the settings that like work shares. Two data files of one name
-// are told apart by their size, since their numbers depend on the command's order.
-func (s inventory) identity(m Measurement) []Setting {
+// candidates lists the measurements of f. With anyLength, runs are alike whatever their steps.
+func candidates(f *File, anyLength bool) (all []*candidate) {
+	seen, last := map[string]int{}, map[string]*candidate{}
+	for _, m := range f.Measurements() {
+		c := &candidate{Measurement: m, identity: identityOf(m, anyLength)}
+		// Work that a file has twice is paired first with first and second with second.
+		work := fmt.Sprintf("%q %q", m.Op, c.identity)
+		c.key = fmt.Sprint(work, seen[work+m.Kernel])
+		seen[work+m.Kernel]++
+		all, last[c.key] = append(all, c), c
+	}
+	for _, c := range last { // files list instruction sets best last
+		c.best = true
+	}
+	return all
+}
+
+// identityOf tells two data files of one name apart by their size, since their numbers depend on the command's order.
+func identityOf(m Measurement, anyLength bool) []Setting {
 	if m.Run == nil {
 		return m.Settings
 	}
 	data := m.Run.Data
 	settings := append(slices.Clone(m.Settings), Setting{"rows", fmt.Sprint(data.Rows)}, Setting{"nonzeros", fmt.Sprint(data.Nonzeros)})
 	settings[0].Value = nameNumber.ReplaceAllString(data.Name, "")
-	return slices.DeleteFunc(settings, func(setting Setting) bool { return s.anyLength && setting.Key == "steps" })
+	return slices.DeleteFunc(settings, func(setting Setting) bool { return anyLength && setting.Key == "steps" })
 }
 
-// best reports whether measurement i is the last of its workload, as files list instruction sets best last.
-func (s inventory) best(i int) bool { return !slices.Contains(s.keys[i+1:], s.keys[i]) }
-
-func (s inventory) unmatched(other inventory) (list []Unmatched) {
-	for i, m := range s.all {
-		if !s.paired[i] {
-			list = append(list, Unmatched{m, s.Name, other.whyNot(m, s.keys[i])})
-		}
-	}
-	return list
-}
-
-// lacking returns the workloads that s has timed and other has not, on any instruction set.
-func (s inventory) lacking(other inventory) (list []Unmatched) {
-	done := map[string]bool{}
-	for i, key := range s.keys {
-		done[key] = done[key] || s.paired[i]
-	}
-	for i, m := range s.all {
-		if !done[s.keys[i]] && len(m.Rates) > 0 {
-			done[s.keys[i]] = true
-			list = append(list, Unmatched{m, s.Name, other.whyNot(m, s.keys[i])})
-		}
-	}
-	return list
-}
-
-// whyNot says why s has no counterpart of m, which has the given key.
-func (s inventory) whyNot(m Measurement, key string) string {
-	if len(m.Rates) == 0 {
+// whyNotIn says why c has no counterpart among the candidates of the other file.
+func (c *candidate) whyNotIn(file string, others []*candidate) string {
+	if len(c.Rates) == 0 {
 		return "it ended before it was timed"
 	}
-	if slices.Contains(s.keys, key) {
-		return fmt.Sprintf("%s has no timing with kernel %s", s.Name, m.Kernel)
+	reason, fewest := fmt.Sprintf("has no %s with %s %s", c.Op, c.Settings[0].Key, c.Settings[0].Value), math.MaxInt
+	if c.Timing != nil {
+		reason = "did not time this kernel at this length"
 	}
-	reason, fewest := fmt.Sprintf("%s has no %s with %s %s", s.Name, m.Op, m.Settings[0].Key, m.Settings[0].Value), math.MaxInt
-	if m.Timing != nil {
-		reason = s.Name + " did not time this kernel at this length"
-	}
-	for _, near := range s.all {
-		if near.Op != m.Op || s.identity(near)[0] != s.identity(m)[0] {
+	for _, other := range others {
+		if other.key == c.key {
+			return file + " has no timing with kernel " + c.Kernel
+		}
+		if other.Op != c.Op || other.identity[0] != c.identity[0] {
 			continue
 		}
-		if list := differences(s.identity(m), s.identity(near)); len(list) < fewest {
-			reason, fewest = s.Name+" has "+cmp.Or(strings.Join(list, " and "), "it fewer times"), len(list)
+		if list := differences(c.identity, other.identity); len(list) < fewest {
+			reason, fewest = "has "+cmp.Or(strings.Join(list, " and "), "it fewer times"), len(list)
 		}
 	}
-	return reason
+	return file + " " + reason
 }
 
 // differences lists what theirs has in place of ours.

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -79,11 +80,8 @@ func (f *File) Measurements() []Measurement {
 	for i := range f.Kernels {
 		k := &f.Kernels[i]
 		w := Workload{k.Op, []Setting{{"n", strconv.Itoa(k.Length)}, {"precision", k.Precision}}}
-		m := Measurement{Workload: w, Kernel: k.Kernel, Timing: k}
-		for _, ns := range k.Nanoseconds {
-			m.Rates = append(m.Rates, 1e9/ns)
-		}
-		all = append(all, m)
+		rates := lists.Map(k.Nanoseconds, func(ns float64) float64 { return 1e9 / ns })
+		all = append(all, Measurement{Workload: w, Kernel: k.Kernel, Rates: rates, Timing: k})
 	}
 	return all
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/internal/timing"
@@ -17,38 +17,14 @@ type Speedup struct {
 	Workloads int
 	// Factors multiply to the ratio. There are none unless both files have the clock and the timings in the cache.
 	Factors []Factor
+	// Cause names the factor that does most to move the ratio the way that it went.
+	Cause string
 }
 
 // Factor is one cause's part in a [Speedup].
 type Factor struct {
 	Name  string  `json:"name"` // clock, work per cycle, cores or bandwidth
 	Ratio float64 `json:"ratio"`
-}
-
-// Cause names the factor that does most to move the ratio the way that it went, if the factors are known.
-func (s Speedup) Cause() string {
-	cause, most := "", 0.0
-	for _, f := range s.Factors {
-		if part := math.Log(f.Ratio) * math.Log(s.Ratio.Median); part > most {
-			cause, most = f.Name, part
-		}
-	}
-	return cause
-}
-
-// OneCore returns the speedup over the runs on one thread, or nil if the files share none.
-func (c Comparison) OneCore() *Speedup { return c.speedup(oneCore, false) }
-
-// AllCores returns the speedup in total steps per second: on all cores for the standard
-// matrix, and else over the runs on several threads. It is nil if the files share neither.
-func (c Comparison) AllCores() *Speedup { return c.speedup(allCores, true) }
-
-// AllCores is the change on all cores of a pair from the standard matrix, if both files have timed that.
-func (p Pair) AllCores() (_ Change, ok bool) {
-	if p.Base.Run == nil || p.Base.Run.AllCores == nil || p.Other.Run.AllCores == nil {
-		return Change{}, false
-	}
-	return newChange(p.Base.Run.AllCores.TotalStepsPerSecond, p.Other.Run.AllCores.TotalStepsPerSecond), true
 }
 
 // speeds is the steps per second of one run on some threads. What was not timed is 0.
@@ -99,7 +75,9 @@ func (c Comparison) speedup(speedsOf func(Measurement) speeds, withCores bool) *
 		return nil
 	}
 	s := &Speedup{Change: newChange(timing.GeometricMean(from), timing.GeometricMean(to)), Workloads: len(from)}
-	clock, one, all := c.Other.Machine.GHz/c.Base.Machine.GHz, stat.GeometricMean(inCacheOne, nil), stat.GeometricMean(inCacheAll, nil)
+	clock := c.Other.Machine.GHz / c.Base.Machine.GHz
+	one, _ := stats.GeometricMean(inCacheOne) // not finite if a file lacks a timing in the cache
+	all, _ := stats.GeometricMean(inCacheAll)
 	s.Factors = []Factor{{"clock", clock}, {"work per cycle", one / clock}}
 	if withCores {
 		s.Factors = append(s.Factors, Factor{"cores", all / one})
@@ -107,6 +85,12 @@ func (c Comparison) speedup(speedsOf func(Measurement) speeds, withCores bool) *
 	s.Factors = append(s.Factors, Factor{"bandwidth", s.Ratio.Median / all})
 	if slices.ContainsFunc(s.Factors, func(f Factor) bool { return !(f.Ratio > 0 && harness.Number(f.Ratio).Known()) }) {
 		s.Factors = nil
+	}
+	most := 0.0
+	for _, f := range s.Factors {
+		if part := math.Log(f.Ratio) * math.Log(s.Ratio.Median); part > most {
+			s.Cause, most = f.Name, part
+		}
 	}
 	return s
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // What a short comparison shows at most, which keeps that of two files within 60 lines.
@@ -28,7 +29,7 @@ func answerSections(comparisons []bench.Comparison, full bool) []section {
 	}
 	c := comparisons[0]
 	answer := section{Lead: headline(c) + caution}
-	for i, s := range []*bench.Speedup{c.OneCore(), c.AllCores()} {
+	for i, s := range []*bench.Speedup{c.OneCore, c.AllCores} {
 		if s != nil {
 			answer.Facts = append(answer.Facts, fact{[]string{"one core", severalCores(c)}[i], factorsText(*s)})
 		}
@@ -42,7 +43,7 @@ func severalCores(c bench.Comparison) string {
 }
 
 func headline(c bench.Comparison) string {
-	one, all := c.OneCore(), c.AllCores()
+	one, all := c.OneCore, c.AllCores
 	subject := func(s *bench.Speedup) string {
 		return c.Other.Title() + " runs SGD " + ratio(s.Ratio.Median) + " as fast as " + c.Base.Title() + findingText(*s)
 	}
@@ -63,27 +64,28 @@ func headline(c bench.Comparison) string {
 
 // findingText ends a sentence on a speedup with its interval, what that shows, and the cause.
 func findingText(s bench.Speedup) string {
-	finding := s.Finding()
-	text := map[bench.Finding]string{
-		bench.Untestable:    "too few timings to tell",
-		bench.Insignificant: "no significant difference",
-		bench.Small:         "significant, but under " + percent(bench.Resolution),
-		bench.MaybeFaster:   "significant, but it may be under " + percent(bench.Resolution),
-		bench.MaybeSlower:   "significant, but it may be under " + percent(bench.Resolution),
-	}[finding]
-	if isUnsettled(s) {
+	text := s.Finding
+	switch {
+	case isUnsettled(s):
 		text = fmt.Sprintf("unsettled, since the interval includes 1 though p = %.3f", s.P)
+	case mayBeSmall(s):
+		text = "significant, but it may be under " + percent(bench.Resolution)
+	case noDifference[s.Finding] != "":
+		text = noDifference[s.Finding]
 	}
-	return when(s.Testable, " ("+interval(s.Change)+")") + ": " + cmp.Or(text, string(finding)) + when(causeOf(s) != "", ", mostly through "+causeOf(s)) + "."
+	return when(s.Testable, " ("+interval(s.Change)+")") + ": " + text + when(causeOf(s) != "", ", mostly through "+causeOf(s)) + "."
 }
 
-func isUnsettled(s bench.Speedup) bool {
-	return (s.Finding() == bench.MaybeFaster || s.Finding() == bench.MaybeSlower) && s.Ratio.Low < 1 && s.Ratio.High > 1
-}
+// noDifference spells out the findings that show none.
+var noDifference = map[string]string{"?": "too few timings to tell", "~": "no significant difference", "under 5%": "significant, but under 5%"}
+
+func mayBeSmall(s bench.Speedup) bool { return s.Finding == "faster?" || s.Finding == "slower?" }
+
+func isUnsettled(s bench.Speedup) bool { return mayBeSmall(s) && s.Ratio.Low < 1 && s.Ratio.High > 1 }
 
 // causeOf names the cause of a difference that is large and sure enough to have one.
 func causeOf(s bench.Speedup) string {
-	return when(!isUnsettled(s) && !slices.Contains([]bench.Finding{bench.Untestable, bench.Insignificant, bench.Small}, s.Finding()), s.Cause())
+	return when(!isUnsettled(s) && noDifference[s.Finding] == "", s.Cause)
 }
 
 func factorsText(s bench.Speedup) string {
@@ -102,7 +104,7 @@ func workloadSection(c bench.Comparison, full bool) section {
 		return section{}
 	}
 	s := section{Title: "SGD, steps per second"}
-	common, sameKernels := commonToPairs(pairs), len(groupBy(pairs, bench.Pair.Kernels)) == 1
+	common, sameKernels := commonToPairs(pairs), len(lists.GroupBy(pairs, bench.Pair.Kernels)) == 1
 	s.Title += when(sameKernels, ", with kernel "+pairs[0].Kernels())
 	if !full && len(pairs) > mostWorkloads {
 		s.Notes, pairs = []fact{{Text: fmt.Sprintf("--full shows %d more", len(pairs)-mostWorkloads)}}, pairs[:mostWorkloads]
@@ -113,9 +115,12 @@ func workloadSection(c bench.Comparison, full bool) section {
 		if c.Base.Method != nil {
 			name = shapeName(p.Base)
 		}
-		all, timed := p.AllCores()
-		s.Grid.add(name, when(!sameKernels, p.Kernels()), scaled(p.Base.Rate().Median), scaled(p.Other.Rate().Median), ratio(p.Ratio.Median), string(p.Finding()),
-			when(timed, ratio(all.Ratio.Median)), when(timed, string(all.Finding())), p.Convergence.Summary)
+		allRatio, allFinding := "", ""
+		if all := p.AllCores; all != nil {
+			allRatio, allFinding = ratio(all.Ratio.Median), all.Finding
+		}
+		s.Grid.add(name, when(!sameKernels, p.Kernels()), scaled(p.Base.Rate().Median), scaled(p.Other.Rate().Median), ratio(p.Ratio.Median), p.Finding,
+			allRatio, allFinding, p.Convergence.Summary)
 	}
 	s.Grid.dropEmptyColumns()
 	return s
@@ -124,28 +129,28 @@ func workloadSection(c bench.Comparison, full bool) section {
 // ranking has a line for each file, the fastest first: on all cores if the base has those, and else on one.
 func ranking(comparisons []bench.Comparison) section {
 	base := comparisons[0].Base
-	decisive, on := bench.Comparison.OneCore, "one core"
-	if slices.ContainsFunc(comparisons, func(c bench.Comparison) bool { return c.AllCores() != nil }) {
-		decisive, on = bench.Comparison.AllCores, severalCores(comparisons[0])
-	}
-	speed := func(c bench.Comparison, of func(bench.Comparison) *bench.Speedup) float64 {
-		if s := of(c); s != nil {
-			return s.Ratio.Median
+	speed := func(s *bench.Speedup) float64 {
+		if s == nil {
+			return 0
 		}
-		return 0
+		return s.Ratio.Median
 	}
 	itself := bench.Compare(base, base)
+	decisive, on := func(c bench.Comparison) float64 { return speed(c.OneCore) }, "one core"
+	if slices.ContainsFunc(comparisons, func(c bench.Comparison) bool { return c.AllCores != nil }) {
+		decisive, on = func(c bench.Comparison) float64 { return speed(c.AllCores) }, severalCores(itself)
+	}
 	ranked := append([]bench.Comparison{itself}, comparisons...)
 	slices.SortStableFunc(ranked, func(a, b bench.Comparison) int {
-		return cmp.Or(cmp.Compare(speed(b, decisive), speed(a, decisive)), cmp.Compare(speed(b, bench.Comparison.OneCore), speed(a, bench.Comparison.OneCore)))
+		return cmp.Or(cmp.Compare(decisive(b), decisive(a)), cmp.Compare(speed(b.OneCore), speed(a.OneCore)))
 	})
 	g := grid{Head: [][]string{{"", "", "one core", "interval", "", "through", severalCores(itself), "interval", "", "through", "workloads"}}, Labels: 2}
 	for i, c := range ranked {
 		row, workloads := []string{fmt.Sprint(i + 1), c.Other.Title()}, 0
-		for _, s := range []*bench.Speedup{c.OneCore(), c.AllCores()} {
+		for _, s := range []*bench.Speedup{c.OneCore, c.AllCores} {
 			cells := []string{none, "", "", ""}
 			if s != nil {
-				cells, workloads = []string{ratio(s.Ratio.Median), interval(s.Change), string(s.Finding()), causeOf(*s)}, max(workloads, s.Workloads)
+				cells, workloads = []string{ratio(s.Ratio.Median), interval(s.Change), s.Finding, causeOf(*s)}, max(workloads, s.Workloads)
 			}
 			if c.Other == base {
 				clear(cells[1:])
@@ -159,7 +164,7 @@ func ranking(comparisons []bench.Comparison) section {
 	if fastestOther.Other == base {
 		fastestOther = ranked[1]
 	}
-	return section{Lead: when(speed(fastestOther, decisive) > 0, fmt.Sprintf("Of %d files, %s ranks first on %s. ", len(ranked), ranked[0].Other.Title(), on)) + headline(fastestOther), Grid: g}
+	return section{Lead: when(decisive(fastestOther) > 0, fmt.Sprintf("Of %d files, %s ranks first on %s. ", len(ranked), ranked[0].Other.Title(), on)) + headline(fastestOther), Grid: g}
 }
 
 // filesSection says what each file's machine is, and what to know before trusting its figures.
@@ -190,7 +195,7 @@ func remarks(c bench.Comparison, full bool) (texts []string) {
 		return texts
 	}
 	var reasons []string
-	for _, same := range groupBy(c.Unmatched, func(u bench.Unmatched) string { return u.Reason }) {
+	for _, same := range lists.GroupBy(c.Unmatched, func(u bench.Unmatched) string { return u.Reason }) {
 		reasons = append(reasons, same[0].Reason)
 	}
 	more := when(len(reasons) > mostUnmatched, "--full lists all")

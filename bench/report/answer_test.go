@@ -20,20 +20,19 @@ func madeUp(name string, ghz float64, threads, shapes int) bench.Named {
 	one := timing.Summarize([]float64{0.995, 0.998, 1, 1, 1.002, 1.005}).Times(ghz * 1e7)
 	inCache := &harness.Comparison{StepsPerSecond: one}
 	for shape := range shapes {
-		f.Runs = append(f.Runs, harness.Result{
+		f.AddRuns([]harness.Result{{
 			Data: harness.Data{Name: fmt.Sprint("shape", shape)}, Precision: "f32", Kernel: "neon", Status: harness.OK,
 			StepsPerSecond: one, InCache: inCache, Limit: "core",
 			AllCores: &harness.AllCores{Threads: threads, TotalStepsPerSecond: one.Times(float64(threads)), Scaling: float64(threads), GBPerSecond: 30, InCache: inCache, Limit: "memory"},
 			Bounds:   []bound.Report{{Name: "value", Verdict: bound.Holds, Slack: 8}, {Name: "distance", Verdict: bound.Holds, Slack: 2}},
 			Curve:    []harness.Checkpoint{{Errors: map[bound.Quantity]harness.Band{bound.Gap: {Mean: 0.002}}}},
-		})
+		}})
 	}
 	f.Kernels = []bench.KernelTiming{
 		{Op: "Dot", Length: 8, Nanoseconds: []float64{1900}},
-		{Op: bench.DenseStep, Length: 8, Bytes: 8 << 10, Nanoseconds: []float64{20}},
-		{Op: bench.SparseStep, Length: 8, Bytes: 8 << 20, Nanoseconds: []float64{40}},
+		{Op: "DenseStep", Length: 8, Bytes: 8 << 10, Nanoseconds: []float64{20}},
+		{Op: "SparseStep", Length: 8, Bytes: 8 << 20, Nanoseconds: []float64{40}},
 	}
-	f.CountCycles()
 	return bench.Named{Name: name + ".json", File: f}
 }
 
@@ -117,7 +116,7 @@ func TestCompareJSON(t *testing.T) {
 }
 
 func TestAnIntervalThatIncludesOneNamesNoCause(t *testing.T) {
-	s := bench.Speedup{Change: bench.Change{Ratio: bench.Ratio{Median: 1.1, Low: 0.95, High: 1.3}, P: 0.03, Testable: true}, Factors: []bench.Factor{{Name: "clock", Ratio: 1.1}}}
+	s := bench.Speedup{Change: bench.Change{Ratio: bench.Ratio{Median: 1.1, Low: 0.95, High: 1.3}, P: 0.03, Testable: true, Finding: "faster?"}, Cause: "clock"}
 	checkMatches(t, findingText(s), `: unsettled, since the interval includes 1 though p = 0.030\.$`)
 	s.Ratio.Low = 1.02
 	checkMatches(t, findingText(s), `: significant, but it may be under 5%, mostly through clock\.$`)

@@ -12,6 +12,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/internal/chart"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // kernelColour gives an instruction set the same colour in every chart.
@@ -83,12 +84,12 @@ func measurementsOf(files []bench.Named, keep func(bench.Measurement) bool) (all
 // sizeCharts draws speed against the size of the operands, for the steps of SGD or else for each kernel.
 func sizeCharts(files []bench.Named, steps bool) (charts []chart.Chart) {
 	timings := measurementsOf(files, func(m bench.Measurement) bool { return m.Timing != nil && m.Timing.IsStep() == steps })
-	for _, same := range groupBy(timings, func(m fileMeasurement) [2]string { return [2]string{m.Op, m.Timing.Precision} }) {
+	for _, same := range lists.GroupBy(timings, func(m fileMeasurement) [2]string { return [2]string{m.Op, m.Timing.Precision} }) {
 		ch := chart.Chart{Title: same[0].Op + ", " + same[0].Timing.Precision, X: "bytes of operands", Y: "elements per second"}
 		if steps {
 			ch = chart.Chart{Title: layoutOf(same[0].Op) + ", " + same[0].Timing.Precision, X: "bytes of rows", Y: "steps per second"}
 		}
-		for _, points := range groupBy(same, func(m fileMeasurement) [2]any { return [2]any{m.file, m.Kernel} }) {
+		for _, points := range lists.GroupBy(same, func(m fileMeasurement) [2]any { return [2]any{m.file, m.Kernel} }) {
 			m := points[0]
 			s := chart.Series{Name: join(" in ", m.Kernel, files[m.file].Title()), Colour: kernelColour(m.Kernel), Dash: m.file}
 			for _, m := range points {
@@ -134,9 +135,9 @@ func speedBars(files []bench.Named) (groups [][]bar) {
 		}
 		return shortName(m.Workload, commonSettings(workloads))
 	}
-	for _, same := range groupBy(runs, heading) {
+	for _, same := range lists.GroupBy(runs, heading) {
 		var bars []bar
-		for _, ofFile := range groupBy(same, func(m fileMeasurement) int { return m.file }) {
+		for _, ofFile := range lists.GroupBy(same, func(m fileMeasurement) int { return m.file }) {
 			add := func(name string, c chart.Colour, r harness.Rate) {
 				bars = append(bars, bar{Name: join(" in ", name, files[ofFile[0].file].Title()), Value: rate(r), Colour: c, rate: r.Median})
 			}

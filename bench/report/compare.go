@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 func filesOf(comparisons []bench.Comparison) []bench.Named {
@@ -20,7 +21,7 @@ func filesOf(comparisons []bench.Comparison) []bench.Named {
 func comparisonSections(c bench.Comparison) []section {
 	title := against(c)
 	var sections []section
-	for _, pairs := range groupBy(c.Pairs, func(p bench.Pair) bool { return p.Base.Run != nil }) {
+	for _, pairs := range lists.GroupBy(c.Pairs, func(p bench.Pair) bool { return p.Base.Run != nil }) {
 		sections = append(sections, pairSection(c, pairs))
 	}
 	means := grid{Head: [][]string{{"", "rows", "ratio", "faster", "slower"}}, Labels: 1}
@@ -37,7 +38,7 @@ func against(c bench.Comparison) string { return c.Other.Title() + " against " +
 
 // unmatchedFacts gives each reason for which a file's measurements were left over, once.
 func unmatchedFacts(c bench.Comparison) (f facts) {
-	for _, same := range groupBy(c.Unmatched, func(u bench.Unmatched) [2]string { return [2]string{u.File, u.Reason} }) {
+	for _, same := range lists.GroupBy(c.Unmatched, func(u bench.Unmatched) [2]string { return [2]string{u.File, u.Reason} }) {
 		u := same[0]
 		f.add(u.File, u.Name()+when(len(same) > 1, fmt.Sprintf(" and %d more", len(same)-1))+": "+u.Reason)
 	}
@@ -54,7 +55,7 @@ func pairSection(c bench.Comparison, pairs []bench.Pair) section {
 	g := grid{Head: [][]string{{"", "kernel", c.Base.Title(), c.Other.Title(), "ratio", "interval", "p", "", when(runs, "convergence")}}, Labels: 2}
 	for _, p := range pairs {
 		g.add(shortName(p.Base.Workload, common), p.Kernels(), rate(p.Base.Rate()), rate(p.Other.Rate()), ratio(p.Ratio.Median),
-			cmp.Or(interval(p.Change), none), fmt.Sprintf("%.3f", p.P), string(p.Finding()), p.Convergence.Summary)
+			cmp.Or(interval(p.Change), none), fmt.Sprintf("%.3f", p.P), p.Finding, p.Convergence.Summary)
 	}
 	var texts []string
 	for _, s := range common {
@@ -104,7 +105,7 @@ func comparisonGlossary() section {
 		{"ratio", "speed over the first file's; its interval is what two 95% intervals allow"},
 		{"faster, slower", "p < 0.05 (Mann-Whitney U test), and the whole interval is over " + percent(bench.Resolution) + " from 1"},
 		{"faster?, slower?", "p < 0.05, but the difference may be under " + percent(bench.Resolution)},
-		{string(bench.Small), "p < 0.05, but two runs on one machine can differ as much"},
+		{"under 5%", "p < 0.05, but two runs on one machine can differ as much"},
 		{"~, ?", "no significant difference; fewer than 6 timings"},
 		{"factors", "work per cycle and cores are timed in the cache; bandwidth is the rest"},
 	}}

@@ -13,6 +13,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/internal/chart"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
@@ -21,7 +22,7 @@ var errNoCurves = errors.New("no run has a curve of its errors")
 // Plot draws the convergence figure of each problem in f, two charts to a row. The format is svg, pdf or png.
 func Plot(w io.Writer, f *bench.File, format string) error {
 	var charts []chart.Chart
-	for _, same := range groupBy(f.Runs, problemKey) {
+	for _, same := range lists.GroupBy(f.Runs, problemKey) {
 		sweeps := sweepsOf(same) // the standard matrix has one for each instruction set, the best last
 		for _, c := range figureCharts(sweeps[len(sweeps)-1]) {
 			c.Title = c.Title + "\n" + problemLine(same[0])

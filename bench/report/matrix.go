@@ -10,6 +10,7 @@ import (
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -36,7 +37,7 @@ func sgdSections(f *bench.File) []section {
 // runsByWorkload groups the runs of f that differ only in their instruction set.
 func runsByWorkload(f *bench.File) [][]bench.Measurement {
 	runs := slices.DeleteFunc(f.Measurements(), func(m bench.Measurement) bool { return m.Run == nil })
-	return groupBy(runs, func(m bench.Measurement) string { return m.String() })
+	return lists.GroupBy(runs, func(m bench.Measurement) string { return m.String() })
 }
 
 // shapeName names a run of the standard matrix, whose shape decides its other settings.
@@ -87,7 +88,7 @@ func oneCoreSection(best, all []harness.Result) section {
 
 	first := best[0]
 	var notes facts
-	for _, same := range groupBy(all, func(r harness.Result) string { return r.Data.Name }) {
+	for _, same := range lists.GroupBy(all, func(r harness.Result) string { return r.Data.Name }) {
 		texts := append(slices.Clip(same[0].Data.Notes), when(same[0].Lambda != first.Lambda, fmt.Sprint("λ = ", same[0].Lambda)))
 		for _, r := range same {
 			for _, note := range r.Data.Notes {
@@ -148,7 +149,7 @@ func ofFloor(floor *harness.ReadFloor) string {
 
 func instructionSetSection(shapes [][]bench.Measurement) section {
 	var kernels []string
-	for _, same := range groupBy(slices.Concat(shapes...), func(m bench.Measurement) string { return m.Kernel }) {
+	for _, same := range lists.GroupBy(slices.Concat(shapes...), func(m bench.Measurement) string { return m.Kernel }) {
 		kernels = append(kernels, same[0].Kernel)
 	}
 	g := grid{Head: [][]string{slices.Concat([]string{"data", ""}, kernels, []string{"over Go", "of floor", "prefetch"})}, Labels: 2}
@@ -175,12 +176,12 @@ func timingsOf(f *bench.File, steps bool) []bench.Measurement {
 
 // layoutOf names the rows of the op of a step.
 func layoutOf(op string) string {
-	return cmp.Or(when(op == bench.DenseStep, "dense"), "sparse") + " rows"
+	return cmp.Or(when(op == "DenseStep", "dense"), "sparse") + " rows"
 }
 
 func sizeSection(f *bench.File) (s section) {
-	s.Grid = grid{Head: [][]string{{"size", "fits in", layoutOf(bench.DenseStep), layoutOf(bench.SparseStep)}}, Labels: 2}
-	for _, same := range groupBy(timingsOf(f, true), func(m bench.Measurement) int64 { return m.Timing.Bytes }) {
+	s.Grid = grid{Head: [][]string{{"size", "fits in", layoutOf("DenseStep"), layoutOf("SparseStep")}}, Labels: 2}
+	for _, same := range lists.GroupBy(timingsOf(f, true), func(m bench.Measurement) int64 { return m.Timing.Bytes }) {
 		bytes, caches := same[0].Timing.Bytes, cachesOf(f.Machine)
 		row := []string{size(bytes), when(len(caches) > 0, "memory"), none, none}
 		if i := slices.IndexFunc(caches, func(c cache) bool { return bytes < int64(c.bytes) }); i >= 0 {
@@ -203,11 +204,11 @@ func kernelSection(f *bench.File) section {
 func kernelGrid(timings []bench.Measurement) grid {
 	heading := func(m bench.Measurement) string { return m.Timing.Precision + " " + m.Kernel }
 	g := grid{Head: [][]string{{"", "length"}}, Labels: 1}
-	for _, column := range groupBy(timings, heading) {
+	for _, column := range lists.GroupBy(timings, heading) {
 		g.Head[0] = append(g.Head[0], heading(column[0]))
 	}
-	for _, op := range groupBy(timings, func(m bench.Measurement) string { return m.Op }) {
-		for _, line := range groupBy(op, func(m bench.Measurement) int { return m.Timing.Length }) {
+	for _, op := range lists.GroupBy(timings, func(m bench.Measurement) string { return m.Op }) {
+		for _, line := range lists.GroupBy(op, func(m bench.Measurement) int { return m.Timing.Length }) {
 			row := slices.Repeat([]string{none}, len(g.Head[0]))
 			row[0], row[1] = line[0].Op, humanize.Comma(int64(line[0].Timing.Length))
 			for _, m := range line {

@@ -54,18 +54,3 @@ func (f *facts) add(label string, texts ...string) {
 		}
 	}
 }
-
-// groupBy splits items by key, keeping the order in which keys first occur.
-func groupBy[E any, K comparable](items []E, key func(E) K) [][]E {
-	var groups [][]E
-	index := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, seen := index[k]; !seen {
-			index[k] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[k]] = append(groups[index[k]], item)
-	}
-	return groups
-}

@@ -6,15 +6,16 @@ import (
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness/selftest"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 func selftestSection(m bench.Machine, outcomes []selftest.Outcome) section {
 	g := grid{Head: [][]string{{"check"}}, Labels: 1}
-	for _, same := range groupBy(outcomes, func(o selftest.Outcome) string { return o.Kernel }) {
+	for _, same := range lists.GroupBy(outcomes, func(o selftest.Outcome) string { return o.Kernel }) {
 		g.Head[0] = append(g.Head[0], same[0].Kernel)
 	}
 	var notes facts
-	for _, check := range groupBy(outcomes, func(o selftest.Outcome) string { return o.Check }) {
+	for _, check := range lists.GroupBy(outcomes, func(o selftest.Outcome) string { return o.Check }) {
 		row := slices.Repeat([]string{none}, len(g.Head[0]))
 		row[0] = check[0].Check
 		for _, o := range check {

@@ -11,11 +11,12 @@ import (
 
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // sweepsOf groups the runs that differ only in their step and length.
 func sweepsOf(runs []harness.Result) [][]harness.Result {
-	return groupBy(runs, func(r harness.Result) string {
+	return lists.GroupBy(runs, func(r harness.Result) string {
 		return fmt.Sprintln(problemKey(r), r.Replicas, r.Seed, r.Order, r.Batch, r.Precision, r.Kernel, r.Threads, r.Hogwild, r.RateOnly)
 	})
 }
@@ -142,7 +143,7 @@ func sweepNotes(runs []harness.Result) (f facts) {
 	}
 	f.add("*", when(vacuous, "vacuous"))
 	f.add("loosest", when(loosest.Blame != "", loosest.Name+", because "+loosest.Blame))
-	for _, same := range groupBy(append(reasons, all...), func(note fact) string { return note.Text }) {
+	for _, same := range lists.GroupBy(append(reasons, all...), func(note fact) string { return note.Text }) {
 		var labels []string
 		for _, note := range same {
 			labels = append(labels, note.Label)

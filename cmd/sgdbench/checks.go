@@ -14,7 +14,7 @@ import (
 
 type cpuCommand struct{}
 
-func (cpuCommand) Run() error { return report.Machine(os.Stdout, bench.ThisMachine()) }
+func (cpuCommand) Run() error { return report.Machine(os.Stdout, bench.NewFile().Machine) }
 
 type selftestCommand struct{}
 
@@ -23,7 +23,7 @@ func (selftestCommand) Run(ctx context.Context) error {
 	bar.Show("checking", 0, 0)
 	outcomes, err := selftest.Run(ctx)
 	bar.Clear()
-	if err := cmp.Or(report.Selftest(os.Stdout, bench.ThisMachine(), outcomes), err); err != nil {
+	if err := cmp.Or(report.Selftest(os.Stdout, bench.NewFile().Machine, outcomes), err); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(outcomes, func(o selftest.Outcome) bool { return !o.Passed }) {

@@ -5,7 +5,8 @@ import (
 
 	"github.com/montanaflynn/stats"
 	"golang.org/x/perf/benchmath"
-	"gonum.org/v1/gonum/stat"
+
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // MinSamples is the fewest samples whose median has a 95% confidence interval.
@@ -49,11 +50,8 @@ func (r Rate) Times(factor float64) Rate {
 // round by round, centred on it, so that its interval keeps what the rates' noise has in common.
 func GeometricMean(rates []Rate) Rate {
 	meanOf := func(figure func(Rate) float64) float64 {
-		figures := make([]float64, len(rates))
-		for i, r := range rates {
-			figures[i] = figure(r)
-		}
-		return stat.GeometricMean(figures, nil)
+		mean, _ := stats.GeometricMean(lists.Map(rates, figure)) // NaN unless all are above 0
+		return mean
 	}
 	mean := meanOf(func(r Rate) float64 { return r.Median })
 	var rounds []float64

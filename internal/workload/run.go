@@ -13,7 +13,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/internal/baseline"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/machine"
 	"github.com/simdsgd/simdsgd/internal/phase"
 	"github.com/simdsgd/simdsgd/internal/timing"
@@ -26,6 +28,7 @@ const sgdSampleFactor, baselineSampleFactor = 5, 2
 // matrixRun is the state of [Matrix.Run].
 type matrixRun struct {
 	file        *bench.File
+	runs        []harness.Result
 	cpus        []int // the fastest first
 	weightBytes int64 // for the replicas on all cores
 	rounds      int
@@ -43,7 +46,7 @@ func (m Matrix) Run(ctx context.Context, f *bench.File) error {
 		r.rounds, r.sample = timing.MinSamples, time.Millisecond
 	}
 	f.Method = &bench.Method{Rounds: r.rounds, Seconds: r.sample.Seconds()}
-	defer f.CountCycles()
+	defer func() { f.AddRuns(r.runs) }() // at once, so that a shape keeps its name in every precision
 	groups := m.Groups()
 	for _, g := range groups {
 		r.total += time.Duration(r.rounds) * (r.oneCoreCost(g) + time.Duration(len(g.Shapes))*r.allCoresCost())
@@ -69,7 +72,7 @@ func (r *matrixRun) runGroup(ctx context.Context, g Group) error {
 	shapes := make([]shapeTimings, len(g.Shapes))
 	defer func() {
 		for _, s := range shapes {
-			r.file.Runs = append(r.file.Runs, s.results()...)
+			r.runs = append(r.runs, s.results()...)
 		}
 	}()
 	for i, shape := range g.Shapes {
@@ -84,9 +87,7 @@ func (r *matrixRun) runGroup(ctx context.Context, g Group) error {
 	}
 	r.interleave(ctx, append(tasks, calls...), r.oneCoreCost(g))
 	for i, k := range g.Kernels {
-		for _, rate := range calls[i].Rates {
-			k.Nanoseconds = append(k.Nanoseconds, 1e9/rate)
-		}
+		k.Nanoseconds = lists.Map(calls[i].Rates, func(rate float64) float64 { return 1e9 / rate })
 		if len(k.Nanoseconds) > 0 {
 			r.file.Kernels = append(r.file.Kernels, k.KernelTiming)
 		}

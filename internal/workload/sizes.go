@@ -20,8 +20,8 @@ func stepsBySize(limit int64) (all []Kernel) {
 		op, spec string
 		rowBytes int64 // about
 	}{
-		{bench.DenseStep, "dense:n=%d,d=256", 1024},
-		{bench.SparseStep, "sparse:n=%d,d=2048,nnz=32", 256},
+		{"DenseStep", "dense:n=%d,d=256", 1024},
+		{"SparseStep", "sparse:n=%d,d=2048,nnz=32", 256},
 	} {
 		var set *dataset.Set[float32]
 		mostRows := 0
