@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/simdsgd/simdsgd/bench"
-	"github.com/simdsgd/simdsgd/bench/internal/metric"
 	"github.com/simdsgd/simdsgd/internal/baseline"
+	"github.com/simdsgd/simdsgd/internal/metric"
 	"github.com/simdsgd/simdsgd/internal/workload"
 )
 

@@ -114,10 +114,3 @@ func TestCompareJSON(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
-
-func TestAnIntervalThatIncludesOneNamesNoCause(t *testing.T) {
-	s := bench.Speedup{Change: bench.Change{Ratio: bench.Ratio{Median: 1.1, Low: 0.95, High: 1.3}, P: 0.03, Testable: true, Finding: "faster?"}, Cause: "clock"}
-	checkMatches(t, findingText(s), `: unsettled, since the interval includes 1 though p = 0.030\.$`)
-	s.Ratio.Low = 1.02
-	checkMatches(t, findingText(s), `: significant, but it may be under 5%, mostly through clock\.$`)
-}

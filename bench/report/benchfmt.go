@@ -7,7 +7,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/simdsgd/simdsgd/bench"
-	"github.com/simdsgd/simdsgd/bench/internal/metric"
+	"github.com/simdsgd/simdsgd/internal/metric"
 	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 

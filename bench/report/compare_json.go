@@ -5,6 +5,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/content"
 )
 
 type changeJSON struct {
@@ -34,7 +35,7 @@ func newSpeedupJSON(s *bench.Speedup) (ratio *harness.Number, detail *speedupJSO
 	if s == nil {
 		return nil, nil
 	}
-	detail = &speedupJSON{newChangeJSON(s.Change), s.Workloads, causeOf(*s), s.Factors}
+	detail = &speedupJSON{newChangeJSON(s.Change), s.Workloads, content.Cause(*s), s.Factors}
 	return &detail.Ratio, detail
 }
 

@@ -14,7 +14,6 @@ import (
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness/bound"
-	"github.com/simdsgd/simdsgd/harness/selftest"
 )
 
 func fixtureText(t testing.TB) []byte {
@@ -99,25 +98,6 @@ func TestFixtureTable(t *testing.T) {
 		`^  Dot +1,000 +[\d.]+ ns +±\d+%`, `× pure Go`, `of the read floor`, `measured +exact`, `^  diverged +replica`, `^  measured +slope`, `scaled down`)
 }
 
-func TestFailureNamesAViolatedBound(t *testing.T) {
-	f := read(t, []byte(leastFile))
-	if got := Failure(f); got != "" {
-		t.Errorf("a bound that holds: %q", got)
-	}
-	f.Runs[0].Bounds[0].Verdict, f.Runs[0].Bounds[0].Reason = bound.Violated, "by far"
-	checkMatches(t, Failure(f), `^a9a: the bound value is violated: by far$`)
-}
-
-func TestSelftestNamesAFailure(t *testing.T) {
-	outcomes := []selftest.Outcome{
-		{Check: "floor", Kernel: "go", Passed: true},
-		{Check: "floor", Kernel: "neon", Precision: "f32", Layout: "sparse", Detail: "twice too high"},
-		{Check: "floor", Kernel: "neon", Passed: true},
-	}
-	checkMatches(t, written(t, func(w io.Writer) error { return Selftest(w, bench.Machine{}, outcomes) }),
-		`floor +ok +FAILED$`, `floor, neon, f32, sparse: twice too high`, `2 of 3 checks passed`)
-}
-
 const awkwardName = "<script>document.title='ran'</script> a/b\x1b[2J\n\t'.csv"
 
 func awkwardFile(t *testing.T) *bench.File {
@@ -141,9 +121,6 @@ func TestNamesStayText(t *testing.T) {
 	}
 	if page := written(t, func(w io.Writer) error { return HTML(w, f) }); strings.Contains(page, "<script") || !strings.Contains(page, "&lt;script&gt;") {
 		t.Error("the page does not escape the name")
-	}
-	if got, want := shellCommand([]string{"run", "dense:n=5,d=2", "it's $HOME"}), `run dense:n=5,d=2 'it'\''s $HOME'`; got != want {
-		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -7,14 +7,17 @@ import (
 	"slices"
 
 	"github.com/simdsgd/simdsgd/bench"
-	"github.com/simdsgd/simdsgd/bench/report"
 	"github.com/simdsgd/simdsgd/harness/selftest"
+	"github.com/simdsgd/simdsgd/internal/content"
+	"github.com/simdsgd/simdsgd/internal/document"
 	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
 type cpuCommand struct{}
 
-func (cpuCommand) Run() error { return report.Machine(os.Stdout, bench.NewFile().Machine) }
+func (cpuCommand) Run() error {
+	return document.WriteText(os.Stdout, content.Machine(bench.NewFile().Machine))
+}
 
 type selftestCommand struct{}
 
@@ -23,7 +26,8 @@ func (selftestCommand) Run(ctx context.Context) error {
 	bar.Show("checking", 0, 0)
 	outcomes, err := selftest.Run(ctx)
 	bar.Clear()
-	if err := cmp.Or(report.Selftest(os.Stdout, bench.NewFile().Machine, outcomes), err); err != nil {
+	table := content.Selftest(bench.NewFile().Machine, outcomes)
+	if err := cmp.Or(document.WriteText(os.Stdout, table), err); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(outcomes, func(o selftest.Outcome) bool { return !o.Passed }) {

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/bench/report"
+	"github.com/simdsgd/simdsgd/internal/content"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/output"
 )
 
@@ -23,19 +23,16 @@ type compareCommand struct {
 
 func (c *compareCommand) Run(ctx context.Context) error {
 	paths := append([]string{c.Base}, c.Others...)
-	var files []bench.Named
-	for i, path := range paths {
+	var files []*bench.File
+	for _, path := range paths {
 		f, err := readResults(path)
 		if err != nil {
 			return err
 		}
-		files = append(files, bench.Named{Name: shortName(paths, i), File: f})
+		files = append(files, f)
 	}
-	tellMachinesApart(files)
-	var comparisons []bench.Comparison
-	for _, other := range files[1:] {
-		comparisons = append(comparisons, bench.Compare(files[0], other))
-	}
+	named := content.NameFiles(paths, files)
+	comparisons := lists.Map(named[1:], func(other bench.Named) bench.Comparison { return bench.Compare(named[0], other) })
 	outputs := []output.Output{
 		{Flag: "--html", Path: c.HTML, Write: func(w io.Writer) error { return report.CompareHTML(w, comparisons) }},
 		{Flag: "--json", Path: c.JSON, Write: func(w io.Writer) error { return report.CompareJSON(w, comparisons) }},
@@ -56,26 +53,4 @@ func (c *compareCommand) Run(ctx context.Context) error {
 		}
 	}
 	return failure
-}
-
-// shortName names paths[i] without its directory, which is private, and with its position if another has the same name.
-func shortName(paths []string, i int) string {
-	name := filepath.Base(paths[i])
-	if slices.ContainsFunc(slices.Concat(paths[:i], paths[i+1:]), func(other string) bool { return filepath.Base(other) == name }) {
-		return fmt.Sprintf("%s #%d", name, i+1)
-	}
-	return name
-}
-
-// tellMachinesApart adds the file's name to that of a machine which is in several files.
-func tellMachinesApart(files []bench.Named) {
-	uses := map[string]int{}
-	for _, f := range files {
-		uses[f.Machine.Name]++
-	}
-	for _, f := range files {
-		if f.Machine.Name != "" && uses[f.Machine.Name] > 1 {
-			f.Machine.Name += " (" + f.Name + ")"
-		}
-	}
 }

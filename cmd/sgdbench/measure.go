@@ -1,19 +1,16 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"encoding/csv"
 	"io"
 	"os"
-	"runtime"
-	"runtime/pprof"
-	"runtime/trace"
 	"slices"
 
 	"github.com/simdsgd/simdsgd/bench"
-	"github.com/simdsgd/simdsgd/bench/report"
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/content"
 	"github.com/simdsgd/simdsgd/internal/output"
 	"github.com/simdsgd/simdsgd/internal/terminal"
 )
@@ -29,17 +26,15 @@ type measureFlags struct {
 // measure checks the outputs, does the work, which adds to f as it goes, and writes
 // whatever it finished. The weights, if they have a path, are written only after a run that ended well.
 func (flags measureFlags) measure(ctx context.Context, f *bench.File, inputs []string, weightsPath string, work func(*terminal.Progress) error) error {
-	var cpuProfile, execution bytes.Buffer
-	outputs := append(flags.outputs(f),
-		output.Output{Flag: "--cpuprofile", Path: flags.CPUProfile, Write: writerOf(&cpuProfile)},
-		output.Output{Flag: "--trace", Path: flags.Trace, Write: writerOf(&execution)},
-		output.Output{Flag: "--memprofile", Path: flags.MemProfile, Write: writeAllocations},
-	)
-	weights := output.Output{Flag: "--weights", Path: weightsPath, Write: func(w io.Writer) error { return report.Weights(w, f.Runs[0].Weights) }}
+	profiles := output.Profiles{CPU: flags.CPUProfile, Trace: flags.Trace, Memory: flags.MemProfile}
+	outputs := append(flags.outputs(f), profiles.Outputs()...)
+	weights := output.Output{Flag: "--weights", Path: weightsPath, Write: func(w io.Writer) error {
+		return csv.NewWriter(w).WriteAll(content.WeightRecords(f.Runs[0].Weights))
+	}}
 	if err := output.Check(append(outputs, weights), inputs...); err != nil {
 		return err
 	}
-	workErr := flags.profiled(&cpuProfile, &execution, func() error {
+	workErr := profiles.Record(func() error {
 		bar := terminal.NewProgress(os.Stderr)
 		defer bar.Clear()
 		return work(bar)
@@ -64,36 +59,8 @@ func (flags measureFlags) measure(ctx context.Context, f *bench.File, inputs []s
 	if err := cmp.Or(flags.show(ctx, f, outputs), workErr); err != nil {
 		return err
 	}
-	if failure := report.Failure(f); failure != "" {
+	if failure := content.Failure(f); failure != "" {
 		return exit{exitFailed, failure}
 	}
 	return nil
-}
-
-func writeAllocations(w io.Writer) error {
-	runtime.GC() // the profile is as of the last collection
-	return pprof.Lookup("allocs").WriteTo(w, 0)
-}
-
-func (flags measureFlags) profiled(cpuProfile, execution io.Writer, work func() error) error {
-	if flags.CPUProfile != "" {
-		if err := pprof.StartCPUProfile(cpuProfile); err != nil {
-			return err
-		}
-		defer pprof.StopCPUProfile()
-	}
-	if flags.Trace != "" {
-		if err := trace.Start(execution); err != nil {
-			return err
-		}
-		defer trace.Stop()
-	}
-	return work()
-}
-
-func writerOf(buffer *bytes.Buffer) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := buffer.WriteTo(w)
-		return err
-	}
 }

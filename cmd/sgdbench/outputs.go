@@ -7,6 +7,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/bench/report"
+	"github.com/simdsgd/simdsgd/internal/content"
 	"github.com/simdsgd/simdsgd/internal/output"
 )
 
@@ -35,12 +36,12 @@ func (flags formatFlags) outputs(f *bench.File) []output.Output {
 func (flags formatFlags) show(ctx context.Context, f *bench.File, outputs []output.Output) error {
 	err := write(ctx, orTable(outputs, func(w io.Writer) error { return report.Table(w, f, flags.Full) }))
 	if slices.ContainsFunc(outputs, output.Output.OnStdout) {
-		for _, note := range report.Notes(f) {
+		for _, note := range content.Notes(f) {
 			say(note)
 		}
 	}
 	warnIfFullIsLost(flags.Full, outputs)
-	for _, warning := range report.Warnings(f) {
+	for _, warning := range content.Warnings(f) {
 		warn(warning)
 	}
 	return err

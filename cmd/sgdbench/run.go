@@ -14,6 +14,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
@@ -71,9 +72,7 @@ func (c *runCommand) config() harness.Config {
 		Replicas: c.Replicas.int(), Seed: c.Seed, Order: c.Order, Batch: c.Batch.int(), Average: c.Average,
 		Precision: c.Precision, Kernel: c.Kernel, Threads: c.Threads.int(), Hogwild: c.Hogwild, RateOnly: c.RateOnly,
 	}
-	for _, steps := range c.Steps {
-		config.Steps = append(config.Steps, int64(steps))
-	}
+	config.Steps = lists.Map(c.Steps, func(steps count) int64 { return int64(steps) })
 	return config
 }
 

@@ -17,15 +17,15 @@ type Metric struct {
 
 // Of returns what a benchmark line gives beside ns/op, for a sample with the given rate.
 func Of(m bench.Measurement, rate float64) []Metric {
-	if m.Timing != nil && m.Timing.IsStep() {
-		return []Metric{{rate, "steps/s"}}
-	}
-	if m.Timing != nil {
+	if m.Timing != nil && !m.Timing.IsStep() {
 		return []Metric{{rate * float64(m.Timing.Bytes) / 1e6, "MB/s"}}
 	}
 	metrics := []Metric{{rate, "steps/s"}}
+	if m.Run == nil {
+		return metrics
+	}
 	for _, b := range m.Run.Bounds {
-		if slices.Contains(coreBounds(), b.Name) && b.Slack > 0 {
+		if slices.Contains(CoreBounds(), b.Name) && b.Slack > 0 {
 			metrics = append(metrics, Metric{1 / b.Slack, boundUnit(b.Name)})
 		}
 	}
@@ -38,14 +38,14 @@ func boundUnit(name string) string { return name + "/bound" }
 // UnitLines tells benchstat which way is better in each unit that it does not know.
 func UnitLines() string {
 	lines := "Unit steps/s better=higher\n"
-	for _, name := range coreBounds() { // a seed gives the same figure every time
+	for _, name := range CoreBounds() { // a seed gives the same figure every time
 		lines += fmt.Sprintf("Unit %s better=lower assume=exact\n", boundUnit(name))
 	}
 	return lines
 }
 
-// coreBounds names the bounds that have a unit. A result file cannot add to them, since its text could end a line.
-func coreBounds() (names []string) {
+// CoreBounds names the bounds whose share is a metric. A result file cannot add to them, since its text could end a line.
+func CoreBounds() (names []string) {
 	for _, b := range bound.All() {
 		if b.Core {
 			names = append(names, b.Name)

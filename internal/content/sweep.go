@@ -1,4 +1,4 @@
-package report
+package content
 
 import (
 	"cmp"
@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/montanaflynn/stats"
 
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/internal/document"
 	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
@@ -24,30 +26,30 @@ func sweepsOf(runs []harness.Result) [][]harness.Result {
 func problemKey(r harness.Result) string { return fmt.Sprintln(r.Data.Name, r.Loss, r.Delta, r.Lambda) }
 
 // sweepSections gives the problem of a sweep once, a line for each run, and their ranking if they had a target.
-func sweepSections(runs []harness.Result) []section {
+func sweepSections(runs []harness.Result) []document.Section {
 	last := runs[len(runs)-1]
 	f := problemFacts(last)
 	averaged := !slices.ContainsFunc(runs, func(r harness.Result) bool { return !r.Average })
-	f.add("SGD", schemeText(last, when(!lengthsDiffer(runs), count(last.Steps, "step")), "", when(averaged, "averaged")))
+	f.Add("SGD", schemeText(last, when(!lengthsDiffer(runs), count(last.Steps, "step")), "", when(averaged, "averaged")))
 	if last.Models > 1 {
-		f.add("speed", speedTexts(last)...)
+		f.Add("speed", speedTexts(last)...)
 	} else {
-		f.add("speed", "with kernel "+last.Kernel+" in "+last.Precision+", each run on its own clock")
+		f.Add("speed", "with kernel "+last.Kernel+" in "+last.Precision+", each run on its own clock")
 	}
 	last.Objective.Final = harness.Number(math.NaN()) // the table has each run's
-	f.add("objective", objectiveText(last))
+	f.Add("objective", objectiveText(last))
 	best := slices.MaxFunc(runs, func(a, b harness.Result) int { return cmp.Compare(-a.Objective.Final, -b.Objective.Final) })
-	f.add("achieved", when(achievedText(best) != "", "at best, with step "+stepName(best)+": "+achievedText(best)))
+	f.Add("achieved", when(achievedText(best) != "", "at best, with step "+stepName(best)+": "+achievedText(best)))
 	if c := last.Constants; c != nil {
 		shared := *c
 		if slices.ContainsFunc(runs, func(r harness.Result) bool { return r.Constants != nil && r.Constants.C != c.C }) {
 			shared.C = harness.Number(math.NaN())
 		}
-		f.add("constants", constantsText(&shared))
+		f.Add("constants", constantsText(&shared))
 	}
-	sections := []section{{Title: last.Data.Name, Facts: f, Grid: sweepGrid(runs), Notes: sweepNotes(runs)}}
+	sections := []document.Section{{Title: last.Data.Name, Facts: f, Grid: sweepGrid(runs), Notes: sweepNotes(runs)}}
 	if runs[0].Target != nil {
-		sections = append(sections, rankingSection(runs))
+		sections = append(sections, targetRanking(runs))
 	}
 	return sections
 }
@@ -70,14 +72,11 @@ func finalGap(r harness.Result) harness.Number {
 	return r.Objective.Final - r.Optimum.Value
 }
 
-func sweepGrid(runs []harness.Result) grid {
-	g := grid{Head: make([][]string, 2), Rows: make([][]string, len(runs)), Labels: 1}
+func sweepGrid(runs []harness.Result) document.Grid {
+	g := document.Grid{Labels: 1}
 	column := func(above, below string, cell func(harness.Result) string) {
 		if slices.ContainsFunc(runs, func(r harness.Result) bool { return cell(r) != "" }) {
-			g.Head[0], g.Head[1] = append(g.Head[0], above), append(g.Head[1], below)
-			for i, r := range runs {
-				g.Rows[i] = append(g.Rows[i], cmp.Or(cell(r), none))
-			}
+			g.AddColumn(above, below, lists.Map(runs, func(r harness.Result) string { return cmp.Or(cell(r), none) }))
 		}
 	}
 	column("", "step", stepName)
@@ -96,17 +95,14 @@ func floorCell(r harness.Result) string {
 	if r.Ending == nil || r.StepRule.Decays() || !r.Ending.Settled {
 		return ""
 	}
-	var sum harness.Number
-	for _, floor := range r.Ending.Floors {
-		sum += floor
-	}
-	return number(float64(sum) / float64(len(r.Ending.Floors)))
+	mean, _ := stats.Mean(lists.Map(r.Ending.Floors, func(floor harness.Number) float64 { return float64(floor) })) // NaN for none
+	return number(mean)
 }
 
 // sweptBounds returns the bounds that a sweep shows of a run: the core ones and any that is violated. Where no core bound applies, the sharpest joins them.
 func sweptBounds(r harness.Result) []bound.Report {
 	covered := slices.ContainsFunc(r.Bounds, func(b bound.Report) bool { return b.Core && b.Verdict != bound.NotApplicable })
-	return slices.DeleteFunc(shownBounds(r, false), func(b bound.Report) bool { return covered && !b.Core && b.Verdict != bound.Violated })
+	return lists.Filter(shownBounds(r, false), func(b bound.Report) bool { return b.Core || b.Verdict == bound.Violated || !covered })
 }
 
 func verdictCell(r harness.Result, name string) string {
@@ -120,20 +116,20 @@ func verdictCell(r harness.Result, name string) string {
 
 // sweepNotes says what the table has no room for: why a bound does not simply hold, what is to blame
 // for the loosest, and each run's notes. Runs or bounds with the same text share it.
-func sweepNotes(runs []harness.Result) (f facts) {
-	var all, reasons facts
+func sweepNotes(runs []harness.Result) (f document.Facts) {
+	var all, reasons document.Facts
 	var loosest bound.Report
 	explained, vacuous := map[string]bool{}, false
 	for _, r := range runs {
 		name := stepName(r) + when(lengthsDiffer(runs), " for "+count(r.Steps, "step"))
-		all.add(name, join(": ", when(r.Status != harness.OK, string(r.Status)), statusText(r)))
+		all.Add(name, join(": ", when(r.Status != harness.OK, string(r.Status)), statusText(r)))
 		for _, note := range append(slices.Clip(r.Notes), widenedText(r, false)) {
-			all.add(name, note)
+			all.Add(name, note)
 		}
 		for _, b := range sweptBounds(r) {
 			if key := b.Name + string(b.Verdict); b.Reason != "" && b.Verdict != bound.Diverged && !explained[key] {
 				explained[key] = true
-				reasons.add(b.Name, string(b.Verdict)+": "+b.Reason)
+				reasons.Add(b.Name, string(b.Verdict)+": "+b.Reason)
 			}
 			if b.Blame != "" && b.Slack >= loosest.Slack {
 				loosest = b
@@ -141,23 +137,20 @@ func sweepNotes(runs []harness.Result) (f facts) {
 			vacuous = vacuous || b.Vacuous
 		}
 	}
-	f.add("*", when(vacuous, "vacuous"))
-	f.add("loosest", when(loosest.Blame != "", loosest.Name+", because "+loosest.Blame))
-	for _, same := range lists.GroupBy(append(reasons, all...), func(note fact) string { return note.Text }) {
-		var labels []string
-		for _, note := range same {
-			labels = append(labels, note.Label)
-		}
+	f.Add("*", when(vacuous, "vacuous"))
+	f.Add("loosest", when(loosest.Blame != "", loosest.Name+", because "+loosest.Blame))
+	for _, same := range lists.GroupBy(append(reasons, all...), func(note document.Fact) string { return note.Text }) {
+		labels := lists.Map(same, func(note document.Fact) string { return note.Label })
 		if len(labels) > 3 {
 			labels = []string{labels[0] + " and " + count(len(labels)-1, "other")}
 		}
-		f.add("note", strings.Join(labels, ", ")+": "+same[0].Text)
+		f.Add("note", strings.Join(labels, ", ")+": "+same[0].Text)
 	}
 	return f
 }
 
-// rankingSection lists the runs by their time to the target.
-func rankingSection(runs []harness.Result) section {
+// targetRanking lists the runs by their time to the target.
+func targetRanking(runs []harness.Result) document.Section {
 	title := runs[0].Data.Name + ": time to a gap of " + fmt.Sprint(runs[0].Target.Gap)
 	seconds := func(r harness.Result) float64 {
 		if !reached(r) {
@@ -166,14 +159,14 @@ func rankingSection(runs []harness.Result) section {
 		return *r.Target.Seconds
 	}
 	runs = slices.SortedStableFunc(slices.Values(runs), func(a, b harness.Result) int { return cmp.Compare(seconds(a), seconds(b)) })
-	g := grid{Head: [][]string{{"rank", "step", "steps", "time", "over the best", "steps/s"}}, Labels: 2}
+	g := document.Grid{Head: [][]string{{"rank", "step", "steps", "time", "over the best", "steps/s"}}, Labels: 2}
 	for i, r := range runs {
 		if reached(r) {
-			g.add(fmt.Sprint(i+1), stepName(r), humanize.Comma(*r.Target.Steps), duration(seconds(r)),
+			g.Add(fmt.Sprint(i+1), stepName(r), humanize.Comma(*r.Target.Steps), duration(seconds(r)),
 				when(seconds(runs[0]) > 0, times(seconds(r)/seconds(runs[0]))), rate(r.StepsPerSecond))
 		} else {
-			g.add(none, stepName(r), none, cmp.Or(when(r.Status != harness.OK, string(r.Status)), "not reached"), none, rate(r.StepsPerSecond))
+			g.Add(none, stepName(r), none, cmp.Or(when(r.Status != harness.OK, string(r.Status)), "not reached"), none, rate(r.StepsPerSecond))
 		}
 	}
-	return section{Title: title, Grid: g}
+	return document.Section{Title: title, Grid: g}
 }

@@ -1,15 +1,12 @@
-package report
+package content
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"gonum.org/v1/plot/plotter"
 
-	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/internal/chart"
@@ -17,44 +14,27 @@ import (
 	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
-var errNoCurves = errors.New("no run has a curve of its errors")
-
-// Plot draws the convergence figure of each problem in f, two charts to a row. The format is svg, pdf or png.
-func Plot(w io.Writer, f *bench.File, format string) error {
-	var charts []chart.Chart
-	for _, same := range lists.GroupBy(f.Runs, problemKey) {
-		sweeps := sweepsOf(same) // the standard matrix has one for each instruction set, the best last
+// Figure returns the charts of the convergence figure of each problem.
+func Figure(runs []harness.Result) (charts []chart.Chart) {
+	for _, same := range lists.GroupBy(runs, problemKey) {
+		r, sweeps := same[0], sweepsOf(same) // the standard matrix has one for each instruction set, the best last
 		for _, c := range figureCharts(sweeps[len(sweeps)-1]) {
-			c.Title = c.Title + "\n" + problemLine(same[0])
+			c.Title += fmt.Sprintf("\n%.45s, %s loss, λ = %v", terminal.Plain(r.Data.Name), terminal.Plain(r.Loss), r.Lambda)
 			charts = append(charts, c)
 		}
 	}
-	if len(charts) == 0 {
-		return errNoCurves
-	}
-	return chart.WriteFigure(w, charts, format)
-}
-
-func problemLine(r harness.Result) string {
-	return fmt.Sprintf("%.45s, %s loss, λ = %v", terminal.Plain(r.Data.Name), terminal.Plain(r.Loss), r.Lambda)
+	return charts
 }
 
 // figureCharts draws what the theory says of a sweep: the fall of each step at the greatest
 // length, and the mean gap of the horizon step against the length.
-func figureCharts(runs []harness.Result) (charts []chart.Chart) {
-	longest := int64(0)
-	for _, r := range runs {
-		longest = max(longest, r.Steps)
-	}
-	for _, law := range harness.FitLaws(runs) {
-		if isHorizon(law) {
-			charts = append(charts, lawChart(law))
-		}
-	}
-	falling := slices.DeleteFunc(slices.Clone(runs), func(r harness.Result) bool {
-		return r.Steps < longest || r.StepRule == harness.Horizon && len(charts) > 0
+func figureCharts(runs []harness.Result) []chart.Chart {
+	horizon := lists.Map(lists.Filter(harness.FitLaws(runs), isHorizon), lawChart)
+	longest := slices.Max(lists.Map(runs, func(r harness.Result) int64 { return r.Steps }))
+	falling := lists.Filter(runs, func(r harness.Result) bool {
+		return r.Steps == longest && (r.StepRule != harness.Horizon || len(horizon) == 0)
 	})
-	return slices.DeleteFunc(slices.Insert(charts, 0, fallChart(falling)), func(c chart.Chart) bool { return len(c.Series) == 0 })
+	return lists.Filter(slices.Insert(horizon, 0, fallChart(falling)), func(c chart.Chart) bool { return len(c.Series) > 0 })
 }
 
 // fallChart overlays the errors of runs, each under its own bound. Steps are on
@@ -69,7 +49,7 @@ func fallChart(runs []harness.Result) chart.Chart {
 		measured, limit := fallOf(r, q.id)
 		name, c := when(r.StepRule == harness.Fixed, "step ")+stepName(r), colours[i%len(colours)]
 		if fitted, theory := r.Rates(q.id); fitted.Known() {
-			name += ": fitted rate " + rateText(fitted) + when(theory.Known(), "; 1 − 2αμ = "+rateText(theory))
+			name += ": fitted rate " + contractionText(fitted) + when(theory.Known(), "; 1 − 2αμ = "+contractionText(theory))
 		}
 		if r.Status == harness.Diverged { // the rest of its line would dwarf the others
 			name += ": diverged"

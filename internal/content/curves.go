@@ -1,14 +1,16 @@
-package report
+package content
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/dustin/go-humanize"
+	"gonum.org/v1/plot/plotter"
 
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/internal/document"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // quantity is an error that runs measure and bounds limit.
@@ -68,6 +70,15 @@ func quantityOf(r bound.Report) bound.Quantity {
 	return r.Quantity
 }
 
+// byStep returns the line of a chart through the values.
+func byStep(values map[int64]float64) (line plotter.XYs) {
+	for _, step := range slices.Sorted(maps.Keys(values)) {
+		line = append(line, plotter.XY{X: float64(step), Y: values[step]})
+	}
+	return line
+}
+
+// limits returns the value of a bound at each checkpoint.
 func limits(b bound.Report) map[int64]float64 {
 	at := map[int64]float64{}
 	for _, p := range b.Points {
@@ -91,47 +102,40 @@ func unjudged(b bound.Report) map[int64]bool {
 const shortRows = 7
 
 // errorGrid sets each measured error beside its bounds.
-func errorGrid(r harness.Result, full bool) grid {
-	g := grid{Head: [][]string{{""}, {"step"}}}
-	var columns []map[int64]string
-	column := func(above, below string, values map[int64]float64, bracketed map[int64]bool) {
-		cells := map[int64]string{}
-		for step, value := range values {
-			cells[step] = when(bracketed[step], "(") + number(value) + when(bracketed[step], ")")
-		}
-		if len(cells) > 0 {
-			g.Head[0], g.Head[1], columns = append(g.Head[0], above), append(g.Head[1], below), append(columns, cells)
-		}
-	}
-	all := map[int64]float64{}
-	for _, c := range curvesOf(r, full) {
+func errorGrid(r harness.Result, full bool) (g document.Grid) {
+	curves, all := curvesOf(r, full), map[int64]float64{}
+	for _, c := range curves {
 		maps.Copy(all, c.measured)
-		column("measured", c.name, c.measured, nil)
-		column("exact", c.name, c.exact, nil)
-		for _, b := range c.bounds {
-			column("≤ bound", b.Name, limits(b), unjudged(b))
-		}
 	}
 	steps := slices.Sorted(maps.Keys(all))
 	if !full {
 		steps = evenly(steps, shortRows)
 	}
-	for _, step := range steps {
-		row := []string{humanize.Comma(step)}
-		for _, cells := range columns {
-			row = append(row, cmp.Or(cells[step], none))
+	column := func(above, below string, values map[int64]float64, bracketed map[int64]bool) {
+		g.AddColumn(above, below, lists.Map(steps, func(step int64) string {
+			value, ok := values[step]
+			return figureIf(ok, when(bracketed[step], "(")+number(value)+when(bracketed[step], ")"))
+		}))
+	}
+	g.AddColumn("", "step", lists.Map(steps, humanize.Comma))
+	for _, c := range curves {
+		column("measured", c.name, c.measured, nil)
+		if len(c.exact) > 0 {
+			column("exact", c.name, c.exact, nil)
 		}
-		g.add(row...)
+		for _, b := range c.bounds {
+			column("≤ bound", b.Name, limits(b), unjudged(b))
+		}
 	}
 	return g
 }
 
 // evenly picks at most n of all, the first and the last among them.
-func evenly[E any](all []E, n int) []E {
+func evenly(all []int64, n int) []int64 {
 	if len(all) <= n {
 		return all
 	}
-	picked := make([]E, n)
+	picked := make([]int64, n)
 	for i := range picked {
 		picked[i] = all[i*(len(all)-1)/(n-1)]
 	}

@@ -1,4 +1,4 @@
-package report
+package content
 
 import (
 	"slices"
@@ -7,17 +7,18 @@ import (
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/dataset"
+	"github.com/simdsgd/simdsgd/internal/document"
 )
 
-func statusFacts(file *bench.File) (f facts) {
-	f.add("interrupted", when(file.Status == harness.Interrupted, "the command was stopped early; this is what it had finished"))
+func statusFacts(file *bench.File) (f document.Facts) {
+	f.Add("interrupted", when(file.Status == harness.Interrupted, "the command was stopped early; this is what it had finished"))
 	return f
 }
 
 // cautions is what a reader must know before trusting the file.
-func cautions(file *bench.File) facts {
+func cautions(file *bench.File) document.Facts {
 	f := statusFacts(file)
-	f.add("warning", Warnings(file)...)
+	f.Add("warning", Warnings(file)...)
 	return f
 }
 

@@ -1,4 +1,4 @@
-package report
+package content
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/internal/chart"
+	"github.com/simdsgd/simdsgd/internal/document"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -16,16 +17,16 @@ import (
 func isHorizon(law harness.Law) bool { return law.Name == "horizon" }
 
 // lawSections gives the power laws that the sweeps among the runs follow.
-func lawSections(runs []harness.Result) (sections []section) {
+func lawSections(runs []harness.Result) (sections []document.Section) {
 	for _, law := range harness.FitLaws(runs) {
 		first := runs[law.Points[0].Run]
-		var f facts
-		f.add("theory", fmt.Sprintf("slope %v on log axes: %s", law.Theory, law.Claim))
-		f.add("measured", when(law.Slope.Known(), "slope "+digits(law.Slope, 3)+
+		var f document.Facts
+		f.Add("theory", fmt.Sprintf("slope %v on log axes: %s", law.Theory, law.Claim))
+		f.Add("measured", when(law.Slope.Known(), "slope "+digits(law.Slope, 3)+
 			when(law.Low.Known() && first.Replicas >= timing.MinSamples, ", 95% interval "+digits(law.Low, 3)+" to "+digits(law.High, 3))),
 			when(!law.Slope.Known(), "too few runs to fit a slope"), when(isHorizon(law), underBoundText(law)))
-		f.add("note", law.Note)
-		s := section{Title: fmt.Sprintf("%s: %s against %s", first.Data.Name, law.Y, law.X), Facts: f, Grid: lawGrid(law)}
+		f.Add("note", law.Note)
+		s := document.Section{Title: fmt.Sprintf("%s: %s against %s", first.Data.Name, law.Y, law.X), Facts: f, Grid: lawGrid(law)}
 		if !isHorizon(law) { // the other is in the figure of its sweep
 			s.Charts = []chart.Chart{lawChart(law)}
 			s.Title += when(lengthsDiffer(runs), ", in "+count(first.Steps, "step"))
@@ -45,23 +46,23 @@ func underBoundText(law harness.Law) string {
 	return when(under > 0, fmt.Sprintf("under RC/√T at %d of %d lengths. The bound limits the height of the curve, not its slope", under, len(law.Points)))
 }
 
-func lawGrid(law harness.Law) grid {
-	g := grid{Head: [][]string{{law.X, law.Y, "fitted rate", "1 − 2αμ"}}}
+func lawGrid(law harness.Law) document.Grid {
+	g := document.Grid{Head: [][]string{{law.X, law.Y, "fitted rate", "1 − 2αμ"}}}
 	if isHorizon(law) {
 		g.Head[0] = []string{law.X, law.Y, "≤ RC/√T"}
 	}
 	for _, p := range law.Points {
 		if isHorizon(law) {
-			g.add(humanize.Commaf(p.X), number(p.Y), number(p.Bound), when(!p.Fitted, "left out"))
+			g.Add(humanize.Commaf(p.X), number(p.Y), number(p.Bound), when(!p.Fitted, "left out"))
 		} else {
-			g.add(number(p.X), number(p.Y), rateText(p.Rate), rateText(p.TheoryRate), when(!p.Fitted, "left out"))
+			g.Add(number(p.X), number(p.Y), contractionText(p.Rate), contractionText(p.TheoryRate), when(!p.Fitted, "left out"))
 		}
 	}
 	return g
 }
 
-// rateText gives a factor just below 1 by what it lacks.
-func rateText(factor harness.Number) string {
+// contractionText gives the factor by which a step shrinks an error, which is just below 1, by what it lacks.
+func contractionText(factor harness.Number) string {
 	if !factor.Known() {
 		return none
 	}

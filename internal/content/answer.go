@@ -1,4 +1,4 @@
-package report
+package content
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/internal/document"
 	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
@@ -19,22 +20,19 @@ const (
 
 // answerSections opens a comparison: which machine is faster at SGD and why,
 // and then a line for each workload of two files, or for each of more files.
-func answerSections(comparisons []bench.Comparison, full bool) []section {
+func answerSections(comparisons []bench.Comparison, full bool) []document.Section {
 	warned := slices.ContainsFunc(filesOf(comparisons), func(f bench.Named) bool { return len(cautions(f.File)) > 0 })
 	caution := when(warned, " Mind the warnings under Files.")
 	if len(comparisons) > 1 {
-		ranks := ranking(comparisons)
+		ranks := fileRanking(comparisons)
 		ranks.Lead += caution
-		return []section{ranks, filesSection(comparisons, full)}
+		return []document.Section{ranks, filesSection(comparisons, full)}
 	}
 	c := comparisons[0]
-	answer := section{Lead: headline(c) + caution}
-	for i, s := range []*bench.Speedup{c.OneCore, c.AllCores} {
-		if s != nil {
-			answer.Facts = append(answer.Facts, fact{[]string{"one core", severalCores(c)}[i], factorsText(*s)})
-		}
-	}
-	return []section{answer, workloadSection(c, full), filesSection(comparisons, full)}
+	answer := document.Section{Lead: headline(c) + caution}
+	answer.Facts.Add("one core", factorsText(c.OneCore))
+	answer.Facts.Add(severalCores(c), factorsText(c.AllCores))
+	return []document.Section{answer, workloadSection(c, full), filesSection(comparisons, full)}
 }
 
 // severalCores names what [bench.Comparison.AllCores] covers.
@@ -73,7 +71,7 @@ func findingText(s bench.Speedup) string {
 	case noDifference[s.Finding] != "":
 		text = noDifference[s.Finding]
 	}
-	return when(s.Testable, " ("+interval(s.Change)+")") + ": " + text + when(causeOf(s) != "", ", mostly through "+causeOf(s)) + "."
+	return when(s.Testable, " ("+interval(s.Change)+")") + ": " + text + when(Cause(s) != "", ", mostly through "+Cause(s)) + "."
 }
 
 // noDifference spells out the findings that show none.
@@ -83,33 +81,33 @@ func mayBeSmall(s bench.Speedup) bool { return s.Finding == "faster?" || s.Findi
 
 func isUnsettled(s bench.Speedup) bool { return mayBeSmall(s) && s.Ratio.Low < 1 && s.Ratio.High > 1 }
 
-// causeOf names the cause of a difference that is large and sure enough to have one.
-func causeOf(s bench.Speedup) string {
+// Cause names the cause of a difference that is large and sure enough to have one.
+func Cause(s bench.Speedup) string {
 	return when(!isUnsettled(s) && noDifference[s.Finding] == "", s.Cause)
 }
 
-func factorsText(s bench.Speedup) string {
-	var factors []string
-	for _, f := range s.Factors {
-		factors = append(factors, fmt.Sprintf("%s %.2f", f.Name, f.Ratio))
+func factorsText(s *bench.Speedup) string {
+	if s == nil {
+		return ""
 	}
-	text := cmp.Or(when(factors != nil, " = "+strings.Join(factors, " × ")), "; the files lack the timings to say why")
+	factors := lists.Map(s.Factors, func(f bench.Factor) string { return fmt.Sprintf("%s %.2f", f.Name, f.Ratio) })
+	text := cmp.Or(when(len(factors) > 0, " = "+strings.Join(factors, " × ")), "; the files lack the timings to say why")
 	return fmt.Sprintf("%.2f over %s", s.Ratio.Median, count(s.Workloads, "workload")) + text
 }
 
 // workloadSection has a line for each workload of SGD, on the instruction sets that the files select.
-func workloadSection(c bench.Comparison, full bool) section {
-	pairs := slices.DeleteFunc(slices.Clone(c.Pairs), func(p bench.Pair) bool { return !p.Selected || p.Base.Run == nil })
+func workloadSection(c bench.Comparison, full bool) document.Section {
+	pairs := lists.Filter(c.Pairs, func(p bench.Pair) bool { return p.Selected && p.Base.Run != nil })
 	if len(pairs) == 0 {
-		return section{}
+		return document.Section{}
 	}
-	s := section{Title: "SGD, steps per second"}
+	s := document.Section{Title: "SGD, steps per second"}
 	common, sameKernels := commonToPairs(pairs), len(lists.GroupBy(pairs, bench.Pair.Kernels)) == 1
 	s.Title += when(sameKernels, ", with kernel "+pairs[0].Kernels())
 	if !full && len(pairs) > mostWorkloads {
-		s.Notes, pairs = []fact{{Text: fmt.Sprintf("--full shows %d more", len(pairs)-mostWorkloads)}}, pairs[:mostWorkloads]
+		s.Notes, pairs = document.Facts{{Text: fmt.Sprintf("--full shows %d more", len(pairs)-mostWorkloads)}}, pairs[:mostWorkloads]
 	}
-	s.Grid = grid{Head: [][]string{{"", "kernel", c.Base.Title(), c.Other.Title(), "ratio", "", "all cores", "", "convergence"}}, Labels: 1}
+	s.Grid = document.Grid{Head: [][]string{{"", "kernel", c.Base.Title(), c.Other.Title(), "ratio", "", "all cores", "", "convergence"}}, Labels: 1}
 	for _, p := range pairs {
 		name := shortName(p.Base.Workload, common)
 		if c.Base.Method != nil {
@@ -119,15 +117,15 @@ func workloadSection(c bench.Comparison, full bool) section {
 		if all := p.AllCores; all != nil {
 			allRatio, allFinding = ratio(all.Ratio.Median), all.Finding
 		}
-		s.Grid.add(name, when(!sameKernels, p.Kernels()), scaled(p.Base.Rate().Median), scaled(p.Other.Rate().Median), ratio(p.Ratio.Median), p.Finding,
+		s.Grid.Add(name, when(!sameKernels, p.Kernels()), scaled(p.Base.Rate().Median), scaled(p.Other.Rate().Median), ratio(p.Ratio.Median), p.Finding,
 			allRatio, allFinding, p.Convergence.Summary)
 	}
-	s.Grid.dropEmptyColumns()
+	s.Grid.DropEmptyColumns()
 	return s
 }
 
-// ranking has a line for each file, the fastest first: on all cores if the base has those, and else on one.
-func ranking(comparisons []bench.Comparison) section {
+// fileRanking has a line for each file, the fastest first: on all cores if the base has those, and else on one.
+func fileRanking(comparisons []bench.Comparison) document.Section {
 	base := comparisons[0].Base
 	speed := func(s *bench.Speedup) float64 {
 		if s == nil {
@@ -144,60 +142,25 @@ func ranking(comparisons []bench.Comparison) section {
 	slices.SortStableFunc(ranked, func(a, b bench.Comparison) int {
 		return cmp.Or(cmp.Compare(decisive(b), decisive(a)), cmp.Compare(speed(b.OneCore), speed(a.OneCore)))
 	})
-	g := grid{Head: [][]string{{"", "", "one core", "interval", "", "through", severalCores(itself), "interval", "", "through", "workloads"}}, Labels: 2}
+	g := document.Grid{Head: [][]string{{"", "", "one core", "interval", "", "through", severalCores(itself), "interval", "", "through", "workloads"}}, Labels: 2}
 	for i, c := range ranked {
 		row, workloads := []string{fmt.Sprint(i + 1), c.Other.Title()}, 0
 		for _, s := range []*bench.Speedup{c.OneCore, c.AllCores} {
 			cells := []string{none, "", "", ""}
 			if s != nil {
-				cells, workloads = []string{ratio(s.Ratio.Median), interval(s.Change), s.Finding, causeOf(*s)}, max(workloads, s.Workloads)
+				cells, workloads = []string{ratio(s.Ratio.Median), interval(s.Change), s.Finding, Cause(*s)}, max(workloads, s.Workloads)
 			}
 			if c.Other == base {
 				clear(cells[1:])
 			}
 			row = append(row, cells...)
 		}
-		g.add(append(row, fmt.Sprint(workloads))...)
+		g.Add(append(row, fmt.Sprint(workloads))...)
 	}
-	g.dropEmptyColumns()
+	g.DropEmptyColumns()
 	fastestOther := ranked[0]
 	if fastestOther.Other == base {
 		fastestOther = ranked[1]
 	}
-	return section{Lead: when(decisive(fastestOther) > 0, fmt.Sprintf("Of %d files, %s ranks first on %s. ", len(ranked), ranked[0].Other.Title(), on)) + headline(fastestOther), Grid: g}
-}
-
-// filesSection says what each file's machine is, and what to know before trusting its figures.
-func filesSection(comparisons []bench.Comparison, full bool) section {
-	var f facts
-	for i, file := range filesOf(comparisons) {
-		m, warnings := file.Machine, cautions(file.File)
-		texts := []string{join(", ", machineLine(m), m.Go, when(m.Commit != "", fmt.Sprintf("commit %.12s", m.Commit)))}
-		if !full && len(warnings) > mostCautions {
-			warnings = append(warnings[:mostCautions-1], fact{Text: fmt.Sprintf("--full shows %d more warnings", len(warnings)-mostCautions+1)})
-		}
-		for _, c := range warnings {
-			texts = append(texts, join(": ", c.Label, c.Text))
-		}
-		if i > 0 {
-			texts = append(texts, remarks(comparisons[i-1], full)...)
-		}
-		f.add(file.Name, texts...)
-	}
-	return section{Title: "Files", Facts: f}
-}
-
-// remarks says what the ratios of a comparison leave out.
-func remarks(c bench.Comparison, full bool) (texts []string) {
-	differing := slices.DeleteFunc(slices.Clone(c.Pairs), func(p bench.Pair) bool { return !p.Convergence.Differs })
-	texts = append(texts, when(len(differing) > 0, "convergence differs in "+count(len(differing), "run")))
-	if full || len(c.Unmatched) == 0 {
-		return texts
-	}
-	var reasons []string
-	for _, same := range lists.GroupBy(c.Unmatched, func(u bench.Unmatched) string { return u.Reason }) {
-		reasons = append(reasons, same[0].Reason)
-	}
-	more := when(len(reasons) > mostUnmatched, "--full lists all")
-	return append(texts, count(len(c.Unmatched), "timing")+" not matched: "+join("; ", append(reasons[:min(len(reasons), mostUnmatched)], more)...))
+	return document.Section{Lead: when(decisive(fastestOther) > 0, fmt.Sprintf("Of %d files, %s ranks first on %s. ", len(ranked), ranked[0].Other.Title(), on)) + headline(fastestOther), Grid: g}
 }

@@ -1,23 +1,20 @@
-package report
+package content
 
 import (
-	"encoding/csv"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
-// CSV writes every curve and bound of f as one table, with a line for each value.
-func CSV(w io.Writer, f *bench.File) error {
+// CurveRecords returns a header, and a record for each value of every curve and bound.
+func CurveRecords(runs []harness.Result) [][]string {
 	records := [][]string{{"run", "data", "loss", "lambda", "precision", "kernel", "step_rule", "step_size", "length", "quantity", "series", "step", "seconds", "value"}}
-	for i, r := range f.Runs {
+	for i, r := range runs {
 		run := []string{
 			fmt.Sprint(i), cellText(r.Data.Name), cellText(r.Loss), exactly(r.Lambda), cellText(r.Precision), cellText(r.Kernel),
 			cellText(string(r.StepRule)), exactly(r.Step), fmt.Sprint(r.Steps),
@@ -41,10 +38,16 @@ func CSV(w io.Writer, f *bench.File) error {
 			}
 		}
 	}
-	if len(records) == 1 {
-		return errNoCurves
+	return records
+}
+
+// WeightRecords returns a header, and a record for each column.
+func WeightRecords(weights []harness.Weight) [][]string {
+	records := [][]string{{"column", "weight"}}
+	for _, weight := range weights {
+		records = append(records, []string{weight.Column.String(), strconv.FormatFloat(weight.Value, 'g', -1, 64)})
 	}
-	return csv.NewWriter(w).WriteAll(records)
+	return records
 }
 
 // exactly gives as many digits as read back exactly, and nothing for a number that is not known.

@@ -1,4 +1,4 @@
-package report
+package content
 
 import (
 	"cmp"
@@ -8,48 +8,54 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness"
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/internal/document"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // runSections gives each sweep among the runs as one section, and each other run as its own. With full, the runs of a sweep follow it.
-func runSections(runs []harness.Result, full bool) (sections []section) {
+func runSections(runs []harness.Result, full bool) (sections []document.Section) {
 	for _, sweep := range sweepsOf(runs) {
 		if len(sweep) == 1 {
 			sections = append(sections, runSection(sweep[0], problemFacts(sweep[0]), full))
 			continue
 		}
 		sections = append(sections, sweepSections(sweep)...)
+		if !full {
+			continue
+		}
 		for _, r := range sweep {
-			if full {
-				s := runSection(r, nil, true)
-				s.Title += ", " + stepText(r)
-				sections = append(sections, s)
-			}
+			s := runSection(r, nil, true)
+			s.Title += ", " + stepText(r)
+			sections = append(sections, s)
 		}
 	}
 	return sections
 }
 
 // runSection describes a run after the given facts.
-func runSection(r harness.Result, f facts, full bool) section {
-	f.add("SGD", schemeText(r, count(r.Steps, "step"), stepText(r), when(r.Average, "averaged")))
-	f.add("speed", speedTexts(r)...)
-	f.add(string(r.Status), statusText(r))
-	f.add("objective", objectiveText(r))
-	f.add("achieved", achievedText(r))
-	f.add("target", targetText(r))
-	f.add("constants", constantsText(r.Constants))
-	f.add("note", append(slices.Clip(r.Notes), widenedText(r, true))...)
-	return section{Title: r.Data.Name, Facts: f, Grid: errorGrid(r, full), Notes: verdictFacts(r, full)}
+func runSection(r harness.Result, f document.Facts, full bool) document.Section {
+	f.Add("SGD", schemeText(r, count(r.Steps, "step"), stepText(r), when(r.Average, "averaged")))
+	f.Add("speed", speedTexts(r)...)
+	f.Add(string(r.Status), statusText(r))
+	f.Add("objective", objectiveText(r))
+	f.Add("achieved", achievedText(r))
+	f.Add("target", targetText(r))
+	f.Add("constants", constantsText(r.Constants))
+	f.Add("note", append(slices.Clip(r.Notes), widenedText(r, true))...)
+	s := document.Section{Title: r.Data.Name, Facts: f, Grid: errorGrid(r, full)}
+	for _, b := range shownBounds(r, full) {
+		s.Notes.Add(b.Name, verdictTexts(b)...)
+	}
+	return s
 }
 
-func problemFacts(r harness.Result) (f facts) {
+func problemFacts(r harness.Result) (f document.Facts) {
 	d := r.Data
-	f.add("data", append([]string{join(", ", count(d.Rows, "row"), when(d.Columns > 0, count(d.Columns, "column")),
+	f.Add("data", append([]string{join(", ", count(d.Rows, "row"), when(d.Columns > 0, count(d.Columns, "column")),
 		count(d.Nonzeros, "nonzero"), when(d.Layout != "", "stored "+cmp.Or(d.Format, d.Layout)+" in "+size(d.Bytes)))}, d.Notes...)...)
-	f.add("problem", join(", ", r.Loss+" loss", when(r.Delta != 0, fmt.Sprint("δ = ", r.Delta)), fmt.Sprint("λ = ", r.Lambda), d.Signs))
+	f.Add("problem", join(", ", r.Loss+" loss", when(r.Delta != 0, fmt.Sprint("δ = ", r.Delta)), fmt.Sprint("λ = ", r.Lambda), d.Signs))
 	return f
 }
 
@@ -142,35 +148,26 @@ func constantsText(c *harness.Constants) string {
 	if c == nil {
 		return ""
 	}
+	constant := func(name string, value harness.Number) string { return when(value.Known(), name+" = "+number(value)) }
 	return join(", ", constant("L", c.L), constant("μ", c.Mu), constant("C", c.C), constant("R", c.R))
-}
-
-func constant(name string, value harness.Number) string {
-	return when(value.Known(), name+" = "+number(value))
 }
 
 // shownBounds returns all the bounds of a run, or else the core ones, the sharpest other and any that is violated.
 func shownBounds(r harness.Result, full bool) []bound.Report {
-	return slices.DeleteFunc(slices.Clone(r.Bounds), func(b bound.Report) bool {
-		return !full && !b.Core && !b.Sharpest && b.Verdict != bound.Violated && b.Quantity != ""
+	return lists.Filter(r.Bounds, func(b bound.Report) bool {
+		return full || b.Core || b.Sharpest || b.Verdict == bound.Violated || b.Quantity == "" // a file without the last does not mark the core ones
 	})
 }
 
-// verdictFacts gives each bound's verdict in words, and what is to blame if it is loose.
-func verdictFacts(r harness.Result, full bool) (f facts) {
-	for _, b := range shownBounds(r, full) {
-		f.add(b.Name, verdictTexts(b)...)
-	}
-	return f
-}
-
+// verdictTexts gives a bound's verdict in words, and what is to blame if it is loose.
 func verdictTexts(b bound.Report) []string {
 	slack, steps := "", unjudged(b)
 	if slackOf(b) > 0 {
 		slack = "at the end the bound is " + times(b.Slack) + " the measured error"
 	}
 	slack = join("; ", slack, when(len(steps) > 0, "rounding leaves "+count(len(steps), "checkpoint")+" unjudged"))
-	return []string{join(": ", verdictWord(b), cmp.Or(b.Reason, slack)), when(b.Blame != "", "loose because "+b.Blame)}
+	verdict := string(b.Verdict) + when(b.Vacuous, " (vacuous)")
+	return []string{join(": ", verdict, cmp.Or(b.Reason, slack)), when(b.Blame != "", "loose because "+b.Blame)}
 }
 
 // slackOf returns 0 where a slack means nothing. Older files give one there too.
@@ -180,8 +177,3 @@ func slackOf(b bound.Report) float64 {
 	}
 	return b.Slack
 }
-
-func verdictWord(b bound.Report) string { return string(b.Verdict) + when(b.Vacuous, " (vacuous)") }
-
-// hasPureGo reports whether a run on other kernels was timed in pure Go too.
-func hasPureGo(r harness.Result) bool { return r.PureGo != nil && r.Kernel != simdsgd.Go.String() }

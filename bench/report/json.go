@@ -2,12 +2,10 @@ package report
 
 import (
 	"bytes"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
 	"regexp"
-	"strconv"
 
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness"
@@ -33,12 +31,3 @@ func writeJSON(w io.Writer, value any) error {
 
 // highControl matches the control characters that encoding/json leaves as they are, and that a terminal would act on.
 var highControl = regexp.MustCompile(`[\x7f-\x9f]`)
-
-// Weights writes CSV with a line for each column, in as many digits as read back exactly.
-func Weights(w io.Writer, weights []harness.Weight) error {
-	records := [][]string{{"column", "weight"}}
-	for _, weight := range weights {
-		records = append(records, []string{weight.Column.String(), strconv.FormatFloat(weight.Value, 'g', -1, 64)})
-	}
-	return csv.NewWriter(w).WriteAll(records)
-}

@@ -1,11 +1,18 @@
-package report
+package content
 
 import (
 	"fmt"
 	"strings"
 
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/internal/document"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
+
+// Machine returns all that a result file records of a machine.
+func Machine(m bench.Machine) document.Section {
+	return document.Section{Title: m.CPU, Facts: machineFacts(m)}
+}
 
 func machineLine(m bench.Machine) string {
 	return join(": ", m.Name, join(", ", m.CPU+when(m.GHz > 0, " at "+gigahertz(m)), join("/", m.OS, m.Arch), cpusText(m), "best kernel "+m.Kernel))
@@ -25,20 +32,17 @@ func cpusText(m bench.Machine) string {
 	return join(", ", cpus, when(m.Nodes > 1, count(m.Nodes, "NUMA node")), when(m.Quota > 0, "a CPU quota of "+number(m.Quota)))
 }
 
-func machineFacts(m bench.Machine) (f facts) {
-	f.add("system", join(", ", join("/", m.OS, m.Arch), cpusText(m), when(m.Memory > 0, size(m.Memory)+" of memory")))
-	f.add("clock", when(m.GHz > 0, gigahertz(m)+", measured"))
-	var caches []string
-	for _, c := range cachesOf(m) {
-		caches = append(caches, c.name+" "+size(c.bytes))
-	}
-	f.add("caches", strings.Join(caches, ", "))
-	f.add("supported", strings.Join(m.Kernels, ", "))
-	f.add("selected", m.Kernel)
-	f.add("governor", m.Governor)
-	f.add("huge pages", m.HugePages)
-	f.add("build", join(", ", m.Go, when(m.Commit != "", "commit "+m.Commit)))
-	f.add("features", strings.ToLower(strings.Join(m.Features, " ")))
+func machineFacts(m bench.Machine) (f document.Facts) {
+	f.Add("system", join(", ", join("/", m.OS, m.Arch), cpusText(m), when(m.Memory > 0, size(m.Memory)+" of memory")))
+	f.Add("clock", when(m.GHz > 0, gigahertz(m)+", measured"))
+	caches := lists.Map(cachesOf(m), func(c cache) string { return c.name + " " + size(c.bytes) })
+	f.Add("caches", strings.Join(caches, ", "))
+	f.Add("supported", strings.Join(m.Kernels, ", "))
+	f.Add("selected", m.Kernel)
+	f.Add("governor", m.Governor)
+	f.Add("huge pages", m.HugePages)
+	f.Add("build", join(", ", m.Go, when(m.Commit != "", "commit "+m.Commit)))
+	f.Add("features", strings.ToLower(strings.Join(m.Features, " ")))
 	return f
 }
 

@@ -1,8 +1,9 @@
-package report
+package content
 
 import (
 	"fmt"
 
+	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness"
 )
 
@@ -20,7 +21,8 @@ func speedTexts(r harness.Result) []string {
 		join(", ", steps, when(r.Hogwild, "all threads together"), when(r.Models > 1, fmt.Sprintf("for each of %d models on the same rows", r.Models))),
 		when(total.Median > r.StepsPerSecond.Median, scaled(total.Median)+" steps/s on all threads together; the other figures are of one"),
 		join(", ", duration(1/r.StepsPerSecond.Median)+when(r.Cycles > 0, " or "+number(r.Cycles)+" cycles")+" a step",
-			when(t.GBPerSecond > 0, number(t.GBPerSecond)+" GB/s, "+number(t.GFLOPsPerSecond)+" GFLOP/s"), prefetchText(r)),
+			when(t.GBPerSecond > 0, number(t.GBPerSecond)+" GB/s, "+number(t.GFLOPsPerSecond)+" GFLOP/s"),
+			when(r.Prefetch != 0 && r.Prefetch != 1, "prefetching "+times(r.Prefetch)+" as far as by default")),
 	}
 	var shares []string
 	if r.InCache != nil {
@@ -32,17 +34,5 @@ func speedTexts(r harness.Result) []string {
 	return append(texts, join(": ", when(r.Limit != "", "limited by "+when(r.Limit == "core", "the ")+r.Limit), join(", ", shares...)))
 }
 
-func prefetchText(r harness.Result) string {
-	return when(r.Prefetch != 0 && r.Prefetch != 1, "prefetching "+times(r.Prefetch)+" as far as by default")
-}
-
-// duration gives seconds to three digits in the unit that suits them: 1.9 µs.
-func duration(seconds float64) string {
-	unit := "s"
-	for _, smaller := range []string{"ms", "µs", "ns"} {
-		if seconds < 0.9995 {
-			seconds, unit = 1000*seconds, smaller
-		}
-	}
-	return number(seconds) + " " + unit
-}
+// hasPureGo reports whether a run on other kernels was timed in pure Go too.
+func hasPureGo(r harness.Result) bool { return r.PureGo != nil && r.Kernel != simdsgd.Go.String() }

@@ -1,9 +1,11 @@
-package report
+package content
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,10 +13,11 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"github.com/simdsgd/simdsgd/harness"
+	"github.com/simdsgd/simdsgd/internal/document"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
-// none stands for a figure that does not exist.
-const none = "-"
+const none = document.None
 
 // digits rounds to so many significant digits.
 func digits[F ~float64](x F, n int) string {
@@ -57,6 +60,19 @@ func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 func times(ratio float64) string { return number(ratio) + "×" }
 
+func ratio(r float64) string { return fmt.Sprintf("%.2f×", r) }
+
+// duration gives seconds to three digits in the unit that suits them: 1.9 µs.
+func duration(seconds float64) string {
+	unit := "s"
+	for _, smaller := range []string{"ms", "µs", "ns"} {
+		if seconds < 0.9995 {
+			seconds, unit = 1000*seconds, smaller
+		}
+	}
+	return number(seconds) + " " + unit
+}
+
 func size[N ~int | ~int64 | ~uint64](bytes N) string {
 	return strings.Replace(humanize.IBytes(uint64(max(0, bytes))), ".0 ", " ", 1)
 }
@@ -76,27 +92,29 @@ func when(applies bool, text string) string {
 	return ""
 }
 
+// figureIf returns the text of a figure if it exists, and otherwise none.
+func figureIf(exists bool, text string) string { return cmp.Or(when(exists, text), none) }
+
 // join lists the parts that are not empty.
 func join(separator string, parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
+	return strings.Join(lists.Filter(parts, func(part string) bool { return part != "" }), separator)
+}
+
+// cellsUnder returns a cell for each of the headings: that of the item which has it, or none.
+func cellsUnder[E any](headings []string, items []E, heading, cell func(E) string) []string {
+	cells := slices.Repeat([]string{none}, len(headings))
+	for _, item := range items {
+		cells[slices.Index(headings, heading(item))] = cell(item)
 	}
-	return strings.Join(kept, separator)
+	return cells
 }
 
 var shellWord = regexp.MustCompile(`^[\w.,:=+@%/-]+$`)
 
-// shellCommand quotes the words for a POSIX shell.
-func shellCommand(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if !shellWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+// shellQuote quotes a word for a POSIX shell, if it needs that.
+func shellQuote(word string) string {
+	if shellWord.MatchString(word) {
+		return word
 	}
-	return strings.Join(quoted, " ")
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
