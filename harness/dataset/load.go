@@ -139,7 +139,7 @@ func (l *loader[T]) collect(ctx context.Context, format parsed.Format) error {
 }
 
 func (l *loader[T]) store(ctx context.Context, src *store.Source[T], phase string) error {
-	l.log.Begin(phase, int64(src.Rows))
+	l.log.Begin(phase, int64(len(src.Lengths)))
 	stored, err := store.Store(ctx, src, l.storeOptions(), &l.log)
 	s := &l.set
 	s.Matrix, s.Nonzeros, s.columns, s.SourceColumns, s.listed = stored.Matrix, stored.Nonzeros, stored.Numbers, src.Columns, src.Listed

@@ -52,8 +52,8 @@ func fromRows[T simdsgd.Float](name string, index [][]int32, value [][]T, labels
 			taken += chunkRows
 			return parsed.Chunk{Line: taken - chunkRows}, nil
 		}
-		parse := func(b *parsed.Batch, c parsed.Chunk) error {
-			for i := c.Line; i < min(c.Line+chunkRows, len(value)); i++ {
+		parse := func(b *parsed.Batch, _ []byte) error {
+			for i := b.Line; i < min(b.Line+chunkRows, len(value)); i++ {
 				if err := copyRow(b, index[i], value[i], labels[i]); err != nil {
 					return fmt.Errorf("row %d: %w", i, err)
 				}
@@ -80,7 +80,8 @@ func copyRow[T simdsgd.Float](b *parsed.Batch, index []int32, value []T, label T
 		}
 		b.Index, b.Value = append(b.Index, uint32(index[k])), append(b.Value, float64(v))
 	}
-	return b.EndUnsortedRow(parsed.Label{Number: float64(label)}, 1)
+	b.Label.Number = float64(label)
+	return b.EndUnsortedRow()
 }
 
 // FromMatrix returns a set that uses m as it is, with its columns numbered from 0.
@@ -95,9 +96,6 @@ func FromMatrix[T simdsgd.Float](name string, m simdsgd.Matrix[T]) (*Set[T], err
 			l.set.columns[column] = int64(column)
 		}
 		for i := range m.Rows() {
-			if !finite.Is(m.Label(i)) {
-				return fmt.Errorf("row %d: the label %g is not a finite number", i, m.Label(i))
-			}
 			for _, v := range m.Values(i) {
 				if !finite.Is(v) {
 					return fmt.Errorf("row %d: %g is not a finite number", i, v)

@@ -4,10 +4,12 @@ package generate
 import (
 	"context"
 	"math"
+	"runtime"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
+	"github.com/simdsgd/simdsgd/internal/parallel"
 )
 
 // blockValues is about how many values a goroutine takes on at a time.
@@ -18,7 +20,7 @@ type generator struct {
 	Spec
 	weights []float64 // planted, of variance 1, so a unit row has a margin of variance 1
 	scales  []float64 // by column; nil if all are 1
-	law     *zipf     // nil for dense rows
+	sampler *zipf     // nil for dense rows
 }
 
 func newGenerator(ctx context.Context, s Spec) (g *generator, err error) {
@@ -38,7 +40,7 @@ func newGenerator(ctx context.Context, s Spec) (g *generator, err error) {
 		}
 	}
 	if s.sparse {
-		g.law, err = newZipf(ctx, s.columns, s.zipf, newStream(s.seed, forNumbering, 0))
+		g.sampler, err = newZipf(ctx, s.columns, s.zipf, newStream(s.seed, forNumbering, 0))
 	}
 	return g, err
 }
@@ -50,21 +52,26 @@ func Source[T simdsgd.Float](ctx context.Context, s Spec) (*store.Source[T], err
 		return nil, err
 	}
 	perBlock := max(1, blockValues/g.nonzeros)
-	open := func(withValues bool) func(int, store.Visitor[T]) {
-		m := &rowMaker[T]{generator: g, taken: make([]uint64, g.columns/64+1)}
-		return func(block int, visit store.Visitor[T]) {
-			first := block * perBlock
-			for row := first; row < first+min(perBlock, g.rows-first); row++ {
-				m.visit(row, withValues, visit)
-			}
+	eachRow := func(block int, do func(row int)) {
+		first := block * perBlock
+		for i := range min(perBlock, g.rows-first) {
+			do(first + i)
 		}
 	}
-	return &store.Source[T]{
-		Rows: g.rows, Blocks: (g.rows-1)/perBlock + 1, Slots: g.columns, Columns: int64(g.columns),
-		Full:   !g.sparse, // no value is ever zero
-		Number: func(slot int) int64 { return int64(slot) + 1 },
-		Open:   open,
-	}, nil
+	newReader := func(slotsOnly bool) store.Reader[T] {
+		m := &rowMaker[T]{generator: g, slotsOnly: slotsOnly, taken: make([]uint64, g.columns/64+1)}
+		return func(block int, visit store.Visitor[T]) { eachRow(block, func(row int) { m.visit(row, visit) }) }
+	}
+	src := &store.Source[T]{
+		Blocks: (g.rows-1)/perBlock + 1, Lengths: make([]int32, g.rows), Slots: g.columns, Columns: int64(g.columns),
+		Number:        func(slot int) int64 { return int64(slot) + 1 },
+		NewReader:     func() store.Reader[T] { return newReader(false) },
+		NewSlotReader: func() store.Reader[T] { return newReader(true) },
+	}
+	return src, parallel.Each(ctx, src.Blocks, runtime.GOMAXPROCS(0), func(block int) error {
+		eachRow(block, func(row int) { src.Lengths[row] = int32(g.length(row)) })
+		return nil
+	})
 }
 
 // length returns the nonzeros of a row. A log-normal length is rounded up or down at random, which keeps its mean.
@@ -80,6 +87,7 @@ func (g *generator) length(row int) int {
 // rowMaker holds the buffers of one goroutine.
 type rowMaker[T simdsgd.Float] struct {
 	*generator
+	slotsOnly   bool // in no order, and with every value 1
 	slot, drawn []uint32
 	raw         []float64
 	value       []T
@@ -87,22 +95,23 @@ type rowMaker[T simdsgd.Float] struct {
 	taken       []uint64
 }
 
-// visit shows a row. Without values, a sparse one has only its slots, in no order.
-func (m *rowMaker[T]) visit(row int, withValues bool, visit store.Visitor[T]) {
+func (m *rowMaker[T]) visit(row int, visit store.Visitor[T]) {
 	n := m.length(row)
 	if n > len(m.slot) {
 		m.slot, m.drawn, m.raw, m.value, m.buckets = make([]uint32, n), make([]uint32, n), make([]float64, n), make([]T, n), make([]int32, 2*n+1)
 		for k := range m.slot {
-			m.slot[k] = uint32(k)
+			m.slot[k], m.drawn[k], m.value[k] = uint32(k), uint32(k), 1
 		}
 	}
 	slot, drawn, value := m.slot[:n], m.drawn[:n], m.value[:n]
 	if m.sparse {
-		m.law.fill(drawn, m.taken, newStream(m.seed, forColumns, row))
-		if !withValues {
-			visit(row, drawn, value, 0)
-			return
-		}
+		m.sampler.fill(drawn, m.taken, newStream(m.seed, forColumns, row))
+	}
+	if m.slotsOnly {
+		visit(row, drawn, value, 0)
+		return
+	}
+	if m.sparse {
 		sortScattered(slot, drawn, m.columns, m.buckets[:2*n+1])
 	}
 	label := m.fillRow(row, slot, m.raw[:n])

@@ -22,7 +22,7 @@ func TestLabelsFollowThePlantedWeights(t *testing.T) {
 	weights, src := must(newGenerator(t.Context(), spec)).weights, must(Source[float64](t.Context(), spec))
 	var margins, residuals float64
 	for block := range src.Blocks {
-		src.Open(true)(block, func(_ int, _ []uint32, value []float64, label float64) {
+		src.NewReader()(block, func(_ int, _ []uint32, value []float64, label float64) {
 			margin := 0.0
 			for j, v := range value {
 				margin += v * weights[j]

@@ -55,14 +55,14 @@ func newZipf(ctx context.Context, columns int, exponent float64, random stream) 
 // fill sets row to distinct columns. taken is a bit for each column, clear before and after.
 func (z *zipf) fill(row []uint32, taken []uint64, random stream) {
 	// After this many repeats running, little is left to draw, and the row takes its likeliest free column.
-	const patience = 16
+	const maxRepeats = 16
 	free, repeats := 0, 0
 	for k := 0; k < len(row); {
 		at, coin := random.below(len(z.cells))
 		cell := z.cells[at]
 		kept := uint32((int64(coin) - int64(cell.keep)) >> 63) // a mask, since a branch on the coin cannot be predicted
 		column := uint32(at)&kept | cell.alias&^kept
-		if repeats >= patience {
+		if repeats >= maxRepeats {
 			column = z.ranked[free]
 			free++
 		}

@@ -96,9 +96,10 @@ func (g *Grid) Find(option, name string) ([]int, error) {
 	return nil, fmt.Errorf("there is no column %s for %s; %s", message.Quote(name), option, g.listing())
 }
 
-// Format returns the format of a file with these columns.
-func (g *Grid) Format(next func([]byte) (parsed.Chunk, error), parse func(*parsed.Batch, parsed.Chunk) error) parsed.Format {
-	format := parsed.Format{Next: next, Parse: parse, Confirm: g.confirm}
+// Format returns the format of a file with these columns. Its messages count rows in that unit.
+func (g *Grid) Format(unit string, next func([]byte) (parsed.Chunk, error), parse func(Row, []byte) error) parsed.Format {
+	format := parsed.Format{Next: next, Confirm: g.confirm}
+	format.Parse = func(b *parsed.Batch, data []byte) error { return parse(Row{b, g, unit}, data) }
 	for _, i := range g.With(Feature) {
 		format.Listed = append(format.Listed, g.column(i))
 	}

@@ -24,18 +24,17 @@ func tokenAt(data []byte, i int) []byte {
 	return data[i:end]
 }
 
-func parse(b *parsed.Batch, c parsed.Chunk) error {
-	p, data := parser{b}, c.Data[:len(c.Data)+number.Slack]
-	for i, line := 0, c.Line; i < len(c.Data); i, line = i+1, line+1 {
+func parse(b *parsed.Batch, lines []byte) (err error) {
+	p, data := parser{b}, lines[:len(lines)+number.Slack]
+	for i := 0; i < len(lines); i, p.Line = i+1, p.Line+1 {
 		i = text.SkipBlanks(data, i)
 		if data[i] == '#' {
 			p.Skip("comment line")
 		} else if data[i] != '\n' {
-			end, err := p.row(data, i, line)
+			i, err = p.row(data, i)
 			if err != nil {
-				return message.AtLine(line, err)
+				return message.AtLine(p.Line, err)
 			}
-			i = end
 		}
 		if data[i] == '#' {
 			i = text.LineEnd(data, i)
@@ -45,31 +44,25 @@ func parse(b *parsed.Batch, c parsed.Chunk) error {
 }
 
 // row reads from the label at data[i], and returns the position of the line break or comment.
-func (p parser) row(data []byte, i, line int) (int, error) {
-	label, i, err := p.label(data, i)
-	if err != nil {
-		return 0, err
-	}
-	start, tidy := len(p.Index), true
-	for {
-		i, tidy = p.plainPairs(data, i, start, tidy)
+func (p parser) row(data []byte, i int) (end int, err error) {
+	p.Label, i, err = p.label(data, i)
+	canonical := true // while the indices ascend and no value is zero or missing
+	for err == nil {
+		i, canonical = p.plainPairs(data, i, canonical)
 		i = text.SkipBlanks(data, i)
 		if text.EndsToken[data[i]] {
-			break
+			if !canonical {
+				return i, p.EndUnsortedRow()
+			}
+			p.EndRow()
+			return i, nil
 		}
 		i, err = p.anyPair(data, i)
-		if err != nil {
-			return 0, err
-		}
-		if n := len(p.Index); n > start {
-			tidy = tidy && math.Abs(p.Value[n-1]) > 0 && (n == start+1 || p.Index[n-2] < p.Index[n-1])
+		if n := len(p.Index); n > p.RowStart {
+			canonical = canonical && math.Abs(p.Value[n-1]) > 0 && (n == p.RowStart+1 || p.Index[n-2] < p.Index[n-1])
 		}
 	}
-	if !tidy {
-		return i, p.EndUnsortedRow(label, line)
-	}
-	p.EndRow(label, line, 0)
-	return i, nil
+	return 0, err
 }
 
 // label reads the number or word at data[i], and returns where it ends.
@@ -101,11 +94,11 @@ func (p parser) label(data []byte, i int) (label parsed.Label, end int, err erro
 }
 
 // plainPairs reads pairs for as long as they have the commonest form, and returns where it
-// stopped. tidy stays true while the row that begins at start ascends and has no zero.
-func (p parser) plainPairs(data []byte, i, start int, tidy bool) (int, bool) {
+// stopped. canonical stays true while the row ascends and has no zero.
+func (p parser) plainPairs(data []byte, i int, canonical bool) (int, bool) {
 	index, value := p.Index, p.Value
 	least := uint64(0)
-	if len(index) > start {
+	if len(index) > p.RowStart {
 		least = uint64(index[len(index)-1]) + 1
 	}
 	for text.Blank[data[i]] {
@@ -126,13 +119,13 @@ func (p parser) plainPairs(data []byte, i, start int, tidy bool) (int, bool) {
 			}
 		}
 		if column < least || v == 0 {
-			tidy = false
+			canonical = false
 		}
 		index, value = append(index, uint32(column)), append(value, v)
 		i, least = end, column+1
 	}
 	p.Index, p.Value = index, value
-	return i, tidy
+	return i, canonical
 }
 
 // anyPair reads the index:value at data[i] in any form, and returns where it ends or what is wrong with it.

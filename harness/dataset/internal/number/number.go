@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"unsafe"
 
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/internal/finite"
+	"github.com/simdsgd/simdsgd/internal/mem"
 )
 
 // UseFloat64 is the advice for a number that float32 cannot hold.
@@ -22,7 +22,7 @@ const UseFloat64 = "use float64 (Config.Precision=f64)"
 type Precision int
 
 // PrecisionOf returns the precision of T.
-func PrecisionOf[T float32 | float64]() Precision { return Precision(8 * unsafe.Sizeof(T(0))) }
+func PrecisionOf[T float32 | float64]() Precision { return Precision(8 * mem.SizeOf[T]()) }
 
 // NotNumber is the error for text that spells no number. It is cheap to make, since a label may be a word in every row.
 type NotNumber []byte

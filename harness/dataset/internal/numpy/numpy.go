@@ -44,7 +44,7 @@ func Open(in *input.File, options parsed.Options, log *message.Log) (format pars
 	if err != nil {
 		return format, err
 	}
-	sample := m.values(first, nil)
+	sample := m.values(first.Data, nil)
 	countValues := func(column int) int {
 		values := map[float64]bool{}
 		for at := column; at < len(sample) && len(values) < 3; at += m.columns {
@@ -65,9 +65,9 @@ func Open(in *input.File, options parsed.Options, log *message.Log) (format pars
 		firstIsTaken = true
 		return first, nil
 	}
-	return g.Format(next, func(b *parsed.Batch, c parsed.Chunk) error {
-		b.Scratch = m.values(c, b.Scratch)
-		return putRows(&grid.Row{Batch: b, Grid: g, Line: c.Line, Unit: "row"}, b.Scratch)
+	return g.Format("row", next, func(r grid.Row, data []byte) error {
+		r.Scratch = m.values(data, r.Scratch)
+		return putRows(&r, r.Scratch)
 	}), nil
 }
 
@@ -90,7 +90,7 @@ func putRows(r *grid.Row, values []float64) error {
 				r.PutNumber(column, x)
 			}
 		}
-		r.End()
+		r.EndRow()
 		r.Line++
 	}
 	return nil
@@ -155,15 +155,15 @@ func (m *matrix) next(buffer []byte) (parsed.Chunk, error) {
 }
 
 // values returns the numbers of a chunk row after row, in buffer if that is large enough.
-func (m *matrix) values(c parsed.Chunk, buffer []float64) []float64 {
-	n := len(c.Data) / m.size
+func (m *matrix) values(data []byte, buffer []float64) []float64 {
+	n := len(data) / m.size
 	buffer = slices.Grow(buffer[:0], 2*n)[:2*n]
 	values, byColumn := buffer[:n], buffer[n:]
 	if !m.fortranOrder {
-		m.decode(values, c.Data, m.order)
+		m.decode(values, data, m.order)
 		return values
 	}
-	m.decode(byColumn, c.Data, m.order)
+	m.decode(byColumn, data, m.order)
 	rows := n / m.columns
 	for row := range rows {
 		for column := range m.columns {

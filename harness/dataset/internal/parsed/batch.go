@@ -10,7 +10,7 @@ import (
 	"slices"
 )
 
-// Batch is the rows of one chunk. A parser appends to Index and Value, and then ends the row.
+// Batch is the rows of one chunk. A parser appends to Index and Value, sets Label, and then ends the row.
 // Each goroutine fills one batch again and again.
 type Batch struct {
 	Options
@@ -19,7 +19,13 @@ type Batch struct {
 	// Scratch is room for the parser, which it keeps from chunk to chunk.
 	Scratch []float64
 
-	ends    []int32 // where each row ends in Index and Value
+	// The open row.
+	RowStart int // in Index and Value
+	Line     int // starts as that of the chunk, and the parser counts on
+	Label    Label
+	missing  int
+
+	lengths []int32 // of the rows that are closed
 	labels  labels
 	summary summary // of all chunks so far
 
@@ -28,18 +34,18 @@ type Batch struct {
 	spare []float64
 }
 
-// RowStart returns where the open row begins in Index and Value.
-func (b *Batch) RowStart() int {
-	if len(b.ends) == 0 {
-		return 0
-	}
-	return int(b.ends[len(b.ends)-1])
-}
-
 // Add appends a value to the open row, unless it is zero.
 func (b *Batch) Add(index uint32, value float64) {
 	if value != 0 {
 		b.Index, b.Value = append(b.Index, index), append(b.Value, value)
+	}
+}
+
+// AddMissing counts a missing value in the open row, and leaves room for the mean if that is to fill it.
+func (b *Batch) AddMissing(index uint32) {
+	b.missing++
+	if b.Missing == MissingMean {
+		b.Add(index, math.NaN())
 	}
 }
 
@@ -52,24 +58,24 @@ type Label struct {
 	Word   []byte
 }
 
-// EndRow closes the open row, which has ascending indices, no zeros, and so many missing
-// values. It takes the row back if those are to be dropped.
-func (b *Batch) EndRow(label Label, line, missing int) {
-	if missing > 0 && b.Missing == MissingDrop {
-		b.Index, b.Value = b.Index[:b.RowStart()], b.Value[:b.RowStart()]
+// EndRow closes the open row, which has ascending indices and no zeros. It takes
+// the row back if it has a missing value, and such rows are to be dropped.
+func (b *Batch) EndRow() {
+	if b.missing > 0 && b.Missing == MissingDrop {
+		b.Index, b.Value = b.Index[:b.RowStart], b.Value[:b.RowStart]
 		b.summary.missing++
-		return
+	} else {
+		b.summary.missing += b.missing
+		b.summary.widen(b.Index[b.RowStart:])
+		b.labels.add(b.Label, b.Line)
+		b.lengths = append(b.lengths, int32(len(b.Index)-b.RowStart))
 	}
-	b.summary.missing += missing
-	b.summary.widen(b.Index[b.RowStart():])
-	b.labels.add(label, line)
-	b.ends = append(b.ends, int32(len(b.Index)))
+	b.RowStart, b.missing = len(b.Index), 0
 }
 
 // EndUnsortedRow is [Batch.EndRow] for a row in any order, which may hold zeros and NaN.
-func (b *Batch) EndUnsortedRow(label Label, line int) error {
-	start := b.RowStart()
-	index, value := b.Index[start:], b.Value[start:]
+func (b *Batch) EndUnsortedRow() error {
+	index, value := b.Index[b.RowStart:], b.Value[b.RowStart:]
 	if !slices.IsSorted(index) {
 		b.order, b.spare = b.order[:0], append(b.spare[:0], value...)
 		for k, column := range index {
@@ -81,21 +87,18 @@ func (b *Batch) EndUnsortedRow(label Label, line int) error {
 		}
 	}
 	b.summary.widen(index)
-	b.Index, b.Value = b.Index[:start], b.Value[:start]
-	previous, missing := int64(-1), 0
+	b.Index, b.Value = b.Index[:b.RowStart], b.Value[:b.RowStart]
 	for k, v := range value {
-		if int64(index[k]) == previous {
-			return fmt.Errorf("index %d is repeated", previous)
-		}
-		previous = int64(index[k])
-		if math.IsNaN(v) {
-			missing++
-		}
-		if !math.IsNaN(v) || b.Missing == MissingMean {
+		switch {
+		case k+1 < len(index) && index[k] == index[k+1]:
+			return fmt.Errorf("index %d is repeated", index[k])
+		case math.IsNaN(v):
+			b.AddMissing(index[k])
+		default:
 			b.Add(index[k], v)
 		}
 	}
-	b.EndRow(label, line, missing)
+	b.EndRow()
 	return nil
 }
 
@@ -107,14 +110,16 @@ func (b *Batch) KnowsWord(word []byte) bool {
 
 // remove takes out the values that unwanted picks.
 func (b *Batch) remove(unwanted func(index uint32, value float64) bool) {
-	index, value, start := b.Index, b.Value, int32(0)
+	index, value := b.Index, b.Value
 	b.Index, b.Value = index[:0], value[:0]
-	for row, end := range b.ends {
-		for k := start; k < end; k++ {
-			if !unwanted(index[k], value[k]) {
+	for row, length := range b.lengths {
+		for k := range length {
+			if unwanted(index[k], value[k]) {
+				b.lengths[row]--
+			} else {
 				b.Add(index[k], value[k])
 			}
 		}
-		start, b.ends[row] = end, int32(len(b.Index))
+		index, value = index[length:], value[length:]
 	}
 }

@@ -3,18 +3,18 @@ package parsed
 import (
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/simdsgd/simdsgd"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
+	"github.com/simdsgd/simdsgd/internal/mem"
 )
 
 // block is a batch that is rounded and packed tight.
 type block[T simdsgd.Float] struct {
-	ends   []int32
-	gaps   gapList
-	value  []T
-	labels labels
+	first   int     // the number of its first row
+	lengths []int32 // the nonzeros of each row
+	gaps    gapList
+	value   []T
+	labels  labels
 }
 
 // pack returns the rows of b without the columns in drop, and empties b.
@@ -42,9 +42,10 @@ func pack[T simdsgd.Float](b *Batch, drop []Span) *block[T] {
 		})
 		value, _ = rounded[T](b.Value)
 	}
-	packed := &block[T]{slices.Clone(b.ends), packGaps(b.Index, b.ends), value, b.labels}
+	packed := &block[T]{lengths: slices.Clone(b.lengths), gaps: packGaps(b.Index, b.lengths), value: value, labels: b.labels}
 	packed.labels.numbers = slices.Clone(b.labels.numbers)
-	b.ends, b.Index, b.Value, b.labels = b.ends[:0], b.Index[:0], b.Value[:0], labels{numbers: b.labels.numbers[:0]}
+	b.Index, b.Value, b.RowStart = b.Index[:0], b.Value[:0], 0
+	b.lengths, b.labels = b.lengths[:0], labels{numbers: b.labels.numbers[:0]}
 	return packed
 }
 
@@ -60,34 +61,20 @@ func rounded[T simdsgd.Float](exact []float64) (value []T, underflows bool) {
 }
 
 func (b *block[T]) bytes() int64 {
-	return int64(4*len(b.ends) + b.gaps.bytes() + b.labels.bytes() + len(b.value)*int(unsafe.Sizeof(T(0))))
-}
-
-// visit shows the rows of b, numbered from first. It unpacks their indices into scratch.
-func (b *block[T]) visit(first int, scratch *[]uint32, visit store.Visitor[T]) {
-	start := int32(0)
-	for i, end := range b.ends {
-		if n := int(end - start); n > len(*scratch) {
-			*scratch = make([]uint32, 2*n)
-		}
-		index := (*scratch)[:end-start]
-		b.gaps.unpack(index, start)
-		visit(first+i, index, b.value[start:end], T(b.labels.numbers[i]))
-		start = end
-	}
+	return int64(4*len(b.lengths) + b.gaps.bytes() + b.labels.bytes() + len(b.value)*mem.SizeOf[T]())
 }
 
 // packGaps returns the gaps of the rows in index, which it overwrites.
-func packGaps(index []uint32, ends []int32) gapList {
+func packGaps(index []uint32, lengths []int32) gapList {
 	var all uint32
-	start := int32(0)
-	for _, end := range ends {
-		row, previous := index[start:end], uint32(0)
+	rest := index
+	for _, length := range lengths {
+		row, previous := rest[:length], uint32(0)
 		for k, column := range row {
 			gap := column - previous
 			row[k], previous, all = gap, column, all|gap
 		}
-		start = end
+		rest = rest[length:]
 	}
 	switch {
 	case all <= math.MaxUint8:
@@ -102,7 +89,7 @@ func packGaps(index []uint32, ends []int32) gapList {
 // will do. For dense rows that is a byte, which keeps a block little larger than its values.
 type gapList interface {
 	// unpack sets index to the row that begins at start.
-	unpack(index []uint32, start int32)
+	unpack(index []uint32, start int)
 	bytes() int
 }
 
@@ -116,7 +103,7 @@ func narrowed[G uint8 | uint16 | uint32](wide []uint32) gapList {
 	return gaps
 }
 
-func (g gapsOf[G]) unpack(index []uint32, start int32) {
+func (g gapsOf[G]) unpack(index []uint32, start int) {
 	sum := uint32(0)
 	for k, gap := range g[start:][:len(index)] {
 		sum += uint32(gap)
@@ -124,4 +111,4 @@ func (g gapsOf[G]) unpack(index []uint32, start int32) {
 	}
 }
 
-func (g gapsOf[G]) bytes() int { return len(g) * int(unsafe.Sizeof(G(0))) }
+func (g gapsOf[G]) bytes() int { return len(g) * mem.SizeOf[G]() }

@@ -10,7 +10,6 @@ import (
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 )
 
 // check refuses rows for the faults that show only once all are read.
@@ -73,12 +72,4 @@ func (r *Rows[T]) hasTwoValues(column uint32) bool {
 		}
 	})
 	return len(values) == 2
-}
-
-// visitWhile visits one block after another, for as long as more returns true.
-func (r *Rows[T]) visitWhile(more func() bool, visit store.Visitor[T]) {
-	var scratch []uint32
-	for i := 0; i < len(r.blocks) && more(); i++ {
-		r.blocks[i].visit(0, &scratch, visit)
-	}
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/simdsgd/simdsgd"
@@ -30,8 +28,8 @@ type Chunk struct {
 type Format struct {
 	// Next returns the next chunk, in buffer if that is large enough, and then io.EOF. Its calls do not overlap.
 	Next func(buffer []byte) (Chunk, error)
-	// Parse adds the rows of a chunk to the batch. Its calls overlap, each with a batch of its own.
-	Parse func(*Batch, Chunk) error
+	// Parse adds the rows in the data of a chunk to the batch. Its calls overlap, each with a batch of its own.
+	Parse func(b *Batch, data []byte) error
 	// Listed is every feature column, if the format lists them.
 	Listed store.Columns
 	// Drop is the indices to leave out after parsing.
@@ -68,12 +66,13 @@ func Collect[T simdsgd.Float](ctx context.Context, format Format, options Option
 			outcomes = append(outcomes, o)
 			mutex.Unlock()
 			if o.err == nil {
-				o.err = format.Parse(batch, chunk)
+				batch.Line = chunk.Line
+				o.err = format.Parse(batch, chunk.Data)
 			}
 			if o.err == nil {
 				const rowBytes = 8 // the least by which a row of a matrix is larger than one of a block
 				o.block = pack[T](batch, format.Drop)
-				spent = o.block.bytes() + rowBytes*int64(len(o.block.ends))
+				spent = o.block.bytes() + rowBytes*int64(len(o.block.lengths))
 			}
 			return o.err
 		}
@@ -82,6 +81,7 @@ func Collect[T simdsgd.Float](ctx context.Context, format Format, options Option
 		return nil, err
 	}
 	rows := &Rows[T]{listed: format.Listed, missing: options.Missing, summary: newSummary()}
+	first := 0
 	for _, o := range outcomes {
 		if errors.Is(o.err, io.EOF) {
 			break
@@ -89,6 +89,8 @@ func Collect[T simdsgd.Float](ctx context.Context, format Format, options Option
 		if o.err != nil {
 			return nil, o.err
 		}
+		o.block.first = first
+		first += len(o.block.lengths)
 		rows.blocks = append(rows.blocks, o.block)
 	}
 	for _, b := range batches {
@@ -96,21 +98,4 @@ func Collect[T simdsgd.Float](ctx context.Context, format Format, options Option
 	}
 	rows.summary.noteLeftOut(format.Drop, log)
 	return rows, rows.check(format, options.MixedLabels)
-}
-
-func (s *summary) noteLeftOut(drop []Span, log *message.Log) {
-	for _, noun := range slices.Sorted(maps.Keys(s.skipped)) {
-		log.Note("passed over %s", message.Count(s.skipped[noun], noun))
-	}
-	var found []Span
-	for _, span := range drop {
-		if s.dropped[span] {
-			found = append(found, span)
-		} else {
-			log.Warn("Options.Drop=%s has no effect: no row has a value there", span)
-		}
-	}
-	if found != nil {
-		log.Note("left out the indices %s", message.List(found, Span.String))
-	}
 }

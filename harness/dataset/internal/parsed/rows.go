@@ -26,16 +26,10 @@ type Rows[T simdsgd.Float] struct {
 
 // Source gives the columns their slots, fills in means, and returns the rows to be stored.
 func (r *Rows[T]) Source(ctx context.Context, log *message.Log) (*store.Source[T], error) {
-	src := &store.Source[T]{Blocks: len(r.blocks), Listed: r.listed, Columns: int64(len(r.listed))}
+	src := &store.Source[T]{Blocks: len(r.blocks), Listed: r.listed, Columns: int64(len(r.listed)), NewReader: r.newReader}
 	var nonzeros int64
-	firstRows := make([]int, len(r.blocks))
-	for i, b := range r.blocks {
-		firstRows[i] = src.Rows
-		src.Rows, src.Held, nonzeros = src.Rows+len(b.ends), src.Held+b.bytes(), nonzeros+int64(len(b.value))
-	}
-	src.Open = func(bool) func(int, store.Visitor[T]) {
-		var scratch []uint32
-		return func(i int, visit store.Visitor[T]) { r.blocks[i].visit(firstRows[i], &scratch, visit) }
+	for _, b := range r.blocks {
+		src.Held, nonzeros = src.Held+b.bytes(), nonzeros+int64(len(b.value))
 	}
 	released := store.Releaser(src.Held)
 	src.Release = func(i int) {
@@ -65,31 +59,63 @@ func (r *Rows[T]) Source(ctx context.Context, log *message.Log) (*store.Source[T
 		log.Note("took zero for %s", message.Count(missing, "missing value"))
 	default:
 		log.Note("took the column's mean for %s", message.Count(missing, "missing value"))
-		return src, r.fillMeans(ctx, src)
+		if err := r.fillMeans(ctx, src); err != nil {
+			return nil, err
+		}
+	}
+	src.Lengths = make([]int32, 0, r.summary.rows)
+	for _, b := range r.blocks {
+		src.Lengths = append(src.Lengths, b.lengths...)
 	}
 	return src, nil
+}
+
+func (r *Rows[T]) newReader() store.Reader[T] {
+	var scratch []uint32
+	return func(i int, visit store.Visitor[T]) {
+		b, start := r.blocks[i], 0
+		for row, length := range b.lengths {
+			n := int(length)
+			if n > len(scratch) {
+				scratch = make([]uint32, 2*n)
+			}
+			b.gaps.unpack(scratch[:n], start)
+			visit(b.first+row, scratch[:n], b.value[start:start+n], T(b.labels.numbers[row]))
+			start += n
+		}
+	}
+}
+
+// visitWhile visits one block after another, for as long as more returns true.
+func (r *Rows[T]) visitWhile(more func() bool, visit store.Visitor[T]) {
+	read := r.newReader()
+	for i := 0; i < len(r.blocks) && more(); i++ {
+		read(i, visit)
+	}
 }
 
 // rewrite lets edit change each row in place. It must keep the order of the indices. Zeros are left out.
 func (r *Rows[T]) rewrite(ctx context.Context, src *store.Source[T], edit func(index []uint32, value []T)) error {
 	return parallel.For(ctx, src.Blocks, runtime.GOMAXPROCS(0), func() func(int) error {
 		var kept []uint32
-		read := src.Open(true)
+		read := r.newReader()
 		return func(i int) error {
-			b, ends := r.blocks[i], make([]int32, 0, len(r.blocks[i].ends))
+			b := r.blocks[i]
 			kept = kept[:0]
-			read(i, func(_ int, index []uint32, value []T, _ T) {
+			read(i, func(row int, index []uint32, value []T, _ T) {
 				edit(index, value)
 				for k, v := range value {
-					if v != 0 {
-						b.value[len(kept)] = v
-						kept = append(kept, index[k])
+					if v == 0 {
+						b.lengths[row-b.first]--
+						continue
 					}
+					b.value[len(kept)] = v
+					kept = append(kept, index[k])
 				}
-				ends = append(ends, int32(len(kept)))
 			})
 			src.Release(i)
-			r.blocks[i] = &block[T]{ends, packGaps(kept, ends), b.value[:len(kept)], b.labels}
+			b.gaps, b.value = packGaps(kept, b.lengths), b.value[:len(kept)]
+			r.blocks[i] = b
 			return nil
 		}
 	})
@@ -100,7 +126,7 @@ func (r *Rows[T]) compact(ctx context.Context, src *store.Source[T]) error {
 	var parts []*slotTable
 	workers := min(2, runtime.GOMAXPROCS(0)) // each table is as large as the whole
 	err := parallel.For(ctx, src.Blocks, workers, func() func(int) error {
-		read, part := src.Open(true), newSlotTable()
+		read, part := r.newReader(), newSlotTable()
 		parts = append(parts, part)
 		return func(i int) error {
 			read(i, func(_ int, index []uint32, _ []T, _ T) { part.add(index) })
@@ -112,9 +138,7 @@ func (r *Rows[T]) compact(ctx context.Context, src *store.Source[T]) error {
 	}
 	slots := parts[0]
 	for _, part := range parts[1:] {
-		indices := part.indices()
-		slices.Sort(indices) // in the order of their hashes, they would pile up
-		for some := range slices.Chunk(indices, 1024) {
+		for some := range slices.Chunk(part.indices(), 1024) {
 			slots.add(some)
 		}
 	}
@@ -139,10 +163,10 @@ func (r *Rows[T]) fillMeans(ctx context.Context, src *store.Source[T]) error {
 		}
 	})
 	for slot := range means {
-		if missing[slot] == src.Rows {
+		if missing[slot] == r.summary.rows {
 			return fmt.Errorf("column %d has no value to take the mean of; leave it out with Options.Drop", src.Number(slot))
 		}
-		means[slot] = means[slot] / float64(src.Rows-missing[slot]) * scale
+		means[slot] = means[slot] / float64(r.summary.rows-missing[slot]) * scale
 	}
 	return r.rewrite(ctx, src, func(slot []uint32, value []T) {
 		for k, v := range value {

@@ -21,9 +21,9 @@ func TestStoringFreesTheBlocks(t *testing.T) {
 			}
 			return Chunk{Line: taken}, nil
 		},
-		Parse: func(b *Batch, c Chunk) error {
+		Parse: func(b *Batch, _ []byte) error {
 			b.Add(1, 2)
-			b.EndRow(Label{Number: 1}, c.Line, 0)
+			b.EndRow()
 			return nil
 		},
 	}

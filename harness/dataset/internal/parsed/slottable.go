@@ -4,9 +4,8 @@ import (
 	"math/bits"
 	"runtime"
 	"slices"
-	"unsafe"
 
-	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/internal/mem"
 )
 
 // slotTable numbers the indices that occur among billions that might, as hashed features do.
@@ -23,28 +22,23 @@ type slotCell struct {
 
 func newSlotTable() *slotTable { return &slotTable{cells: make([]slotCell, 16)} }
 
-// onHugePages returns n free cells, where look-ups at random seldom miss the TLB.
-func onHugePages(n int) []slotCell {
-	return unsafe.Slice((*slotCell)(unsafe.Pointer(&simdsgd.Aligned[float64](n)[0])), n)
-}
-
-func (t *slotTable) home(index uint32) uint64 {
+func (t *slotTable) hash(index uint32) uint64 {
 	at, _ := bits.Mul64(uint64(index)*0x9e3779b97f4a7c15, uint64(len(t.cells)))
 	return at
 }
 
-// warm fetches the cells of many indices. With no branch between them, their cache misses overlap.
-func (t *slotTable) warm(indices []uint32) {
+// prefetch fetches the cells of many indices. With no branch between them, their cache misses overlap.
+func (t *slotTable) prefetch(indices []uint32) {
 	sum := uint32(0)
 	for _, index := range indices {
-		sum += t.cells[t.home(index)].slot
+		sum += t.cells[t.hash(index)].slot
 	}
 	runtime.KeepAlive(sum)
 }
 
 // cell returns the cell that has the index, or the free one where it belongs.
 func (t *slotTable) cell(index uint32) *slotCell {
-	at := t.home(index)
+	at := t.hash(index)
 	for t.cells[at].index != index && t.cells[at].slot != 0 {
 		at = (at + 1) & uint64(len(t.cells)-1)
 	}
@@ -54,14 +48,14 @@ func (t *slotTable) cell(index uint32) *slotCell {
 func (t *slotTable) add(indices []uint32) {
 	for 2*(t.used+len(indices)) > len(t.cells) {
 		old := t.cells
-		t.cells = onHugePages(2 * len(old))
+		t.cells = mem.Aligned[slotCell](2 * len(old)) // on huge pages, where look-ups at random seldom miss the TLB
 		for _, c := range old {
 			if c.slot != 0 {
 				*t.cell(c.index) = c
 			}
 		}
 	}
-	t.warm(indices)
+	t.prefetch(indices)
 	for _, index := range indices {
 		if c := t.cell(index); c.slot == 0 {
 			*c = slotCell{index, 1}
@@ -70,6 +64,7 @@ func (t *slotTable) add(indices []uint32) {
 	}
 }
 
+// indices returns the indices in ascending order. In that of their hashes, they would collide in another table.
 func (t *slotTable) indices() []uint32 {
 	indices := make([]uint32, 0, t.used)
 	for _, c := range t.cells {
@@ -77,13 +72,13 @@ func (t *slotTable) indices() []uint32 {
 			indices = append(indices, c.index)
 		}
 	}
+	slices.Sort(indices)
 	return indices
 }
 
 // number gives the indices their slots in ascending order, and returns them in it.
 func (t *slotTable) number() []uint32 {
 	indices := t.indices()
-	slices.Sort(indices)
 	for slot, index := range indices {
 		t.cell(index).slot = uint32(slot) + 1
 	}
@@ -92,7 +87,7 @@ func (t *slotTable) number() []uint32 {
 
 // toSlots replaces indices with their slots.
 func (t *slotTable) toSlots(indices []uint32) {
-	t.warm(indices)
+	t.prefetch(indices)
 	for k, index := range indices {
 		indices[k] = t.cell(index).slot - 1
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 )
 
@@ -42,10 +43,10 @@ func (s *summary) widen(index []uint32) {
 
 // watchRows takes in the rows of a batch, of which it looks only at as many as it must.
 func (s *summary) watchRows(b *Batch) {
-	all, start := s.rows+len(b.ends), int32(0)
-	for _, end := range b.ends {
-		s.watch(1, b.Index[start:end], func(k int) number.Range { return number.RangeOf(b.Value[start:][k]) })
-		start = end
+	all, start := s.rows+len(b.lengths), int32(0)
+	for _, length := range b.lengths {
+		s.watch(1, b.Index[start:][:length], func(k int) number.Range { return number.RangeOf(b.Value[start:][k]) })
+		start += length
 		if len(s.narrow) == 0 {
 			break
 		}
@@ -84,5 +85,22 @@ func (s *summary) merge(other summary) {
 	}
 	if other.rows > 0 {
 		s.watch(other.rows, index, func(k int) number.Range { return other.narrow[k].Range })
+	}
+}
+
+func (s *summary) noteLeftOut(drop []Span, log *message.Log) {
+	for _, noun := range slices.Sorted(maps.Keys(s.skipped)) {
+		log.Note("passed over %s", message.Count(s.skipped[noun], noun))
+	}
+	var found []Span
+	for _, span := range drop {
+		if s.dropped[span] {
+			found = append(found, span)
+		} else {
+			log.Warn("Options.Drop=%s has no effect: no row has a value there", span)
+		}
+	}
+	if found != nil {
+		log.Note("left out the indices %s", message.List(found, Span.String))
 	}
 }

@@ -15,26 +15,29 @@ import (
 // Visitor receives a row: its nonzeros, by ascending slot. It must not keep the slices.
 type Visitor[T simdsgd.Float] func(row int, slot []uint32, value []T, label T)
 
+// Reader visits the rows of a block. Each goroutine needs its own.
+type Reader[T simdsgd.Float] func(block int, visit Visitor[T])
+
 // Source is rows in blocks that can be visited again and again, in any order.
 type Source[T simdsgd.Float] struct {
-	Rows, Blocks int
+	Blocks int
+	// Lengths counts the nonzeros of each row.
+	Lengths []int32
 	// Slots bounds the slots: small numbers that stand for the columns, in the same order.
 	Slots int
 	// Number returns the column that a slot stands for.
 	Number func(slot int) int64
-	// Open returns a function for one goroutine, which visits the rows of a block.
-	// Unless withValues is set, it may save time by showing only their slots right, in no order.
-	Open func(withValues bool) func(block int, visit Visitor[T])
 	// Columns counts the feature columns, and Listed is all of them if the source lists them.
 	Columns int64
 	Listed  Columns
 
+	NewReader func() Reader[T]
+	// NewSlotReader, if set, returns a faster reader, which gives the slots in no order and every value as 1.
+	NewSlotReader func() Reader[T]
+
 	// Release, if set, lets go of a block after its last visit. Held is the memory that it frees in all.
 	Release func(block int)
 	Held    int64
-
-	// Full says that every row has every slot.
-	Full bool
 }
 
 // InterceptNumber is the number of the column of ones. It is above all others.

@@ -110,7 +110,7 @@ func (p *parser) row(data []byte, i int) (int, error) {
 	if column < len(p.Roles) {
 		return 0, wrongLength(p.Line, column, len(p.Roles))
 	}
-	p.End()
+	p.EndRow()
 	return i, nil
 }
 

@@ -50,8 +50,8 @@ func Open(lines *text.Reader, sample []byte, options parsed.Options, log *messag
 	}
 	lines.Quoted = true
 	startsWithText := g.Roles[0] == grid.Dropped || l.body[0].cells[0].kind == wordKind
-	return g.Format(lines.Next, func(b *parsed.Batch, c parsed.Chunk) error {
-		return newParser(l.dialect, grid.Row{Batch: b, Grid: g, Line: c.Line, Unit: "line"}, startsWithText).parse(c.Data)
+	return g.Format("line", lines.Next, func(row grid.Row, data []byte) error {
+		return newParser(l.dialect, row, startsWithText).parse(data)
 	}), nil
 }
 
