@@ -13,15 +13,14 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/input"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/libsvm"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
-	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/numpy"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/table"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/text"
 )
 
-// hashedRow matches a line that is taken for a comment, but may be a row such as: #00aa55 1 0.
-var hashedRow = regexp.MustCompile(`(?m)^#\S+[ \t]+\S`)
+// rowLikeComment matches a line that is taken for a comment, but may be a row such as: #00aa55 1 0.
+var rowLikeComment = regexp.MustCompile(`(?m)^#\S+[ \t]+\S`)
 
 func (l *loader[T]) readFile(ctx context.Context, path string) error {
 	return input.Read(ctx, path, cmp.Or(l.Stdin, io.Reader(os.Stdin)), &l.log, func(in *input.File) error {
@@ -29,7 +28,7 @@ func (l *loader[T]) readFile(ctx context.Context, path string) error {
 		if err == nil {
 			err = l.collect(ctx, format)
 		}
-		if errors.Is(err, message.ErrNoRows) && hashedRow.Match(in.Head) {
+		if errors.Is(err, message.ErrNoRows) && rowLikeComment.Match(in.Head) {
 			return fmt.Errorf("%w, since a line that starts with # is a comment; if these are rows, quote their first cells or separate the cells with commas", err)
 		}
 		if err != nil && ctx.Err() == nil && !errors.Is(err, ErrTooLarge) {
@@ -41,7 +40,7 @@ func (l *loader[T]) readFile(ctx context.Context, path string) error {
 
 // openFormat tells the format of a file from its start.
 func (l *loader[T]) openFormat(in *input.File) (format parsed.Format, err error) {
-	options := l.readOptions(number.PrecisionOf[T]())
+	options := readOptions[T](l.Options)
 	if bytes.HasPrefix(in.Head, []byte(numpy.Signature)) {
 		l.warnOfUnused("a NumPy matrix", "Header", "Decimal")
 		return numpy.Open(in, options, &l.log)

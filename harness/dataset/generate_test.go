@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -133,6 +134,17 @@ func TestSizeOf(t *testing.T) {
 		share := float64(set.Matrix.Bytes()) / size
 		if !(share >= least && share <= 1) {
 			t.Errorf("%s: %v bytes, but it takes %d", generator, size, set.Matrix.Bytes())
+		}
+	}
+}
+
+// The search for the columns that occur stops once it has found them all, which takes some of these many blocks.
+func TestGeneratorsStoreTheColumnsThatOccur(t *testing.T) {
+	for _, generator := range []string{"sparse:n=30000,d=3000,nnz=30", "sparse:n=30000,d=3000,nnz=30,zipf=1.7"} {
+		// Scaling the columns takes a look at every value.
+		got, want := must(Load[float32](t.Context(), generator, Options{})), must(Load[float32](t.Context(), generator, Options{Scale: ScaleColumns}))
+		if !slices.Equal(got.columns, want.columns) || got.Nonzeros != want.Nonzeros {
+			t.Errorf("%s: %d columns, want %d", generator, len(got.columns), len(want.columns))
 		}
 	}
 }

@@ -123,7 +123,7 @@ func (l *loader[T]) generate(ctx context.Context, name string) error {
 
 // collect parses the rows of a format and stores them.
 func (l *loader[T]) collect(ctx context.Context, format parsed.Format) error {
-	rows, err := parsed.Collect[T](ctx, format, l.readOptions(number.PrecisionOf[T]()), &l.log)
+	rows, err := parsed.Collect[T](ctx, format, readOptions[T](l.Options), &l.log)
 	if err != nil {
 		return err
 	}
@@ -141,8 +141,7 @@ func (l *loader[T]) collect(ctx context.Context, format parsed.Format) error {
 func (l *loader[T]) store(ctx context.Context, src *store.Source[T], phase string) error {
 	l.log.Begin(phase, int64(len(src.Lengths)))
 	stored, err := store.Store(ctx, src, l.storeOptions(), &l.log)
-	s := &l.set
-	s.Matrix, s.Nonzeros, s.columns, s.SourceColumns, s.listed = stored.Matrix, stored.Nonzeros, stored.Numbers, src.Columns, src.Listed
-	s.divisors = stored.Divisors
+	l.set.Matrix, l.set.Nonzeros, l.set.columns, l.set.divisors = stored.Matrix, stored.Nonzeros, stored.Numbers, stored.Divisors
+	l.set.SourceColumns, l.set.listed = src.Columns, src.Listed
 	return err
 }

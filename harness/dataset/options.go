@@ -116,8 +116,9 @@ func (o Options) storeOptions() store.Options {
 	return store.Options{Scale: string(o.Scale), Intercept: o.Intercept, Storage: string(o.Storage), Limit: store.Limit(o.MemoryLimit), BFloat16: o.BFloat16, ISA: isa}
 }
 
-// readOptions is for numbers of that precision.
-func (o Options) readOptions(precision number.Precision) parsed.Options {
+// readOptions is for numbers that are stored as T.
+func readOptions[T simdsgd.Float](o Options) parsed.Options {
+	precision := number.PrecisionOf[T]()
 	_, err := precision.Parse([]byte(strings.TrimSpace(o.Positive)))
 	return parsed.Options{
 		Label: o.Label, Drop: o.Drop, Missing: string(o.Missing), Header: string(o.Header), Decimal: string(o.Decimal),

@@ -33,7 +33,7 @@ type Set[T simdsgd.Float] struct {
 	Warnings []string
 
 	columns  []int64       // the source's number for each stored column
-	divisors []float64     // what [ScaleColumns] divided each of them by, or nil
+	divisors []T           // what [ScaleColumns] divided each of them by, or nil
 	listed   store.Columns // every feature column, in order, of a source that lists them
 	signed   bool          // whether two classes are now stored as ±1 in place of their values
 }
@@ -78,7 +78,7 @@ func (s *Set[T]) Weights(x []float64) iter.Seq2[Column, float64] {
 			weights = append(weights, weight{number, x[j]})
 		}
 		for j, divisor := range s.divisors {
-			weights[j].value /= divisor
+			weights[j].value /= float64(divisor)
 		}
 		for _, c := range s.listed {
 			weights = append(weights, weight{c.Number, 0})

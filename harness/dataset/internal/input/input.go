@@ -20,8 +20,8 @@ type File struct {
 	*bufio.Reader
 	// Head is the first few thousand of them.
 	Head []byte
-	// Anywhere reads the same bytes at any offset. It is nil for a stream.
-	Anywhere io.ReaderAt
+	// RandomAccess reads the same bytes at any offset. It is nil for a stream.
+	RandomAccess io.ReaderAt
 }
 
 const bufferBytes = 64 << 10
@@ -55,7 +55,7 @@ func Read(ctx context.Context, path string, stdin io.Reader, log *message.Log, u
 		defer plain.Close()
 		f.Reader = bufio.NewReaderSize(plain, bufferBytes)
 	case path != "-" && size > 0:
-		f.Anywhere = stored
+		f.RandomAccess = stored
 	}
 	head, err := f.Peek(bufferBytes / 4)
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -99,8 +99,8 @@ func putRows(r *grid.Row, values []float64) error {
 func (m *matrix) bytes() int64 { return int64(m.rows) * int64(m.columns) * int64(m.size) }
 
 func (m *matrix) openByColumn(options parsed.Options) error {
-	if m.in.Anywhere != nil {
-		m.byColumn = io.NewSectionReader(m.in.Anywhere, m.length, m.bytes()+1)
+	if m.in.RandomAccess != nil {
+		m.byColumn = io.NewSectionReader(m.in.RandomAccess, m.length, m.bytes()+1)
 		return nil
 	}
 	// A stream shows the end of its first row only when nearly all of it is read.
@@ -122,7 +122,7 @@ func (m *matrix) cutOff(cause error) error {
 
 // end returns io.EOF if the file ends where the matrix does.
 func (m *matrix) end() (err error) {
-	if m.fortranOrder && m.in.Anywhere != nil {
+	if m.fortranOrder && m.in.RandomAccess != nil {
 		_, err = m.byColumn.ReadAt(make([]byte, 1), m.bytes())
 	} else {
 		_, err = m.in.Peek(1) // which also checks the sum at the end of a compressed file

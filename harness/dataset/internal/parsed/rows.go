@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"runtime"
-	"slices"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
@@ -119,32 +118,6 @@ func (r *Rows[T]) rewrite(ctx context.Context, src *store.Source[T], edit func(i
 			return nil
 		}
 	})
-}
-
-// compact gives slots to just the indices that occur.
-func (r *Rows[T]) compact(ctx context.Context, src *store.Source[T]) error {
-	var parts []*slotTable
-	workers := min(2, runtime.GOMAXPROCS(0)) // each table is as large as the whole
-	err := parallel.For(ctx, src.Blocks, workers, func() func(int) error {
-		read, part := r.newReader(), newSlotTable()
-		parts = append(parts, part)
-		return func(i int) error {
-			read(i, func(_ int, index []uint32, _ []T, _ T) { part.add(index) })
-			return nil
-		}
-	})
-	if err != nil {
-		return err
-	}
-	slots := parts[0]
-	for _, part := range parts[1:] {
-		for some := range slices.Chunk(part.indices(), 1024) {
-			slots.add(some)
-		}
-	}
-	numbers := slots.number()
-	src.Slots, src.Number = len(numbers), func(slot int) int64 { return int64(numbers[slot]) }
-	return r.rewrite(ctx, src, func(index []uint32, _ []T) { slots.toSlots(index) })
 }
 
 // fillMeans replaces each NaN with the mean of its column's other values.

@@ -1,11 +1,14 @@
 package parsed
 
 import (
+	"context"
 	"math/bits"
 	"runtime"
 	"slices"
 
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/store"
 	"github.com/simdsgd/simdsgd/internal/mem"
+	"github.com/simdsgd/simdsgd/internal/parallel"
 )
 
 // slotTable numbers the indices that occur among billions that might, as hashed features do.
@@ -91,4 +94,30 @@ func (t *slotTable) toSlots(indices []uint32) {
 	for k, index := range indices {
 		indices[k] = t.cell(index).slot - 1
 	}
+}
+
+// compact gives slots to just the indices that occur.
+func (r *Rows[T]) compact(ctx context.Context, src *store.Source[T]) error {
+	var parts []*slotTable
+	workers := min(2, runtime.GOMAXPROCS(0)) // each table is as large as the whole
+	err := parallel.For(ctx, src.Blocks, workers, func() func(int) error {
+		read, part := r.newReader(), newSlotTable()
+		parts = append(parts, part)
+		return func(i int) error {
+			read(i, func(_ int, index []uint32, _ []T, _ T) { part.add(index) })
+			return nil
+		}
+	})
+	if err != nil {
+		return err
+	}
+	slots := parts[0]
+	for _, part := range parts[1:] {
+		for some := range slices.Chunk(part.indices(), 1024) {
+			slots.add(some)
+		}
+	}
+	numbers := slots.number()
+	src.Slots, src.Number = len(numbers), func(slot int) int64 { return int64(numbers[slot]) }
+	return r.rewrite(ctx, src, func(index []uint32, _ []T) { slots.toSlots(index) })
 }

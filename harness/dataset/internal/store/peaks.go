@@ -50,19 +50,19 @@ func raisePeaks[T simdsgd.Float](peaks []T, slot []uint32, value []T) {
 
 // warnOfScale names the largest column if it is far larger than a quarter of the others. The
 // step must suit the largest, so one that is r times smaller learns r² times slower.
-func warnOfScale(peaks []float64, numbers []int64, listed Columns, log *message.Log) {
+func warnOfScale[T simdsgd.Float](peaks []T, numbers []int64, listed Columns, log *message.Log) {
 	const ratio = 100
 	if len(peaks) < 2 {
 		return
 	}
 	largest, small := slices.Max(peaks), 0
 	for _, peak := range peaks {
-		if peak <= largest/ratio {
+		if float64(peak) <= float64(largest)/ratio {
 			small++
 		}
 	}
 	if 4*small >= len(peaks) {
 		log.Warn("%s reaches %.6g, at least %d times as much as %d of the %d columns, so SGD will crawl: use Options.Scale=columns, or Options.Drop if it is no feature",
-			listed.Find(numbers[slices.Index(peaks, largest)]), largest, ratio, small, len(peaks))
+			listed.Find(numbers[slices.Index(peaks, largest)]), float64(largest), ratio, small, len(peaks))
 	}
 }

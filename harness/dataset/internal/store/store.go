@@ -30,11 +30,12 @@ const (
 type Result[T simdsgd.Float] struct {
 	Matrix   simdsgd.Matrix[T]
 	Nonzeros int64
-	Numbers  []int64   // the source's number for each column of the matrix
-	Divisors []float64 // what ScaleColumns divided each column by, or nil
+	Numbers  []int64 // the source's number for each column of the matrix
+	Divisors []T     // what ScaleColumns divided each column by, or nil
 }
 
-// Store copies the rows of src into a matrix, without the columns that hold no nonzero. The rows count as progress.
+// Store copies the rows of src into a matrix, without the columns that hold no nonzero, and uses src up.
+// The rows count as progress.
 func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options, log *message.Log) (r Result[T], err error) {
 	kernels, err := simdsgd.For[T](options.ISA)
 	if err != nil {
@@ -45,11 +46,12 @@ func Store[T simdsgd.Float](ctx context.Context, src *Source[T], options Options
 		return r, err
 	}
 	b := builder[T]{Options: options, src: src, log: log, columnOf: make([]int32, src.Slots), peaks: slotPeaks}
-	var peaks []float64
+	peaks := slices.DeleteFunc(slices.Clone(slotPeaks), func(peak T) bool { return peak == 0 }) // by column
+	r.Numbers = make([]int64, 0, len(peaks)+1)
 	for slot, peak := range slotPeaks {
 		if peak > 0 {
 			b.columnOf[slot] = int32(len(r.Numbers))
-			r.Numbers, peaks = append(r.Numbers, src.Number(slot)), append(peaks, float64(peak))
+			r.Numbers = append(r.Numbers, src.Number(slot))
 		}
 	}
 	if options.Scale != "" {

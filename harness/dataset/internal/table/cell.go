@@ -27,6 +27,10 @@ func (d dialect) skipPadding(data []byte, i int) int {
 	return i
 }
 
+func (d dialect) endsCell(c byte) bool {
+	return c == d.separator || c == '\n' || d.separator == ' ' && text.Blank[c]
+}
+
 // cellAt returns the cell at data[i] without its quotes and padding, and the position of the
 // separator or line break after it. A quote within it stays doubled. data must end in a line break.
 func (d dialect) cellAt(data []byte, i int) (cell []byte, end int, err error) {
@@ -40,7 +44,7 @@ func (d dialect) cellAt(data []byte, i int) (cell []byte, end int, err error) {
 		end += length + 2
 	}
 	closed := end
-	for c := data[end]; c != d.separator && c != '\n' && (d.separator != ' ' || !text.Blank[c]); c = data[end] {
+	for !d.endsCell(data[end]) {
 		end++
 	}
 	cell = data[i:end]

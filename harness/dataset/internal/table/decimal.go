@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 
+	"github.com/simdsgd/simdsgd/harness/dataset/internal/grid"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/message"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/number"
 	"github.com/simdsgd/simdsgd/harness/dataset/internal/parsed"
@@ -59,11 +61,12 @@ func readAs(cell []byte, decimal string, precision number.Precision) (float64, e
 	return value, err
 }
 
-// readings reports with which decimal marks a cell is a number, finite or not.
-func readings(cell []byte) (point, comma bool) {
-	_, errPoint := readAs(cell, parsed.DecimalPoint, 64)
-	_, errComma := readAs(cell, parsed.DecimalComma, 64)
-	return !number.IsNotNumber(errPoint), !number.IsNotNumber(errComma)
+// possibleMarks returns the decimal marks with which a cell is a number, finite or not.
+func possibleMarks(cell []byte) []string {
+	return slices.DeleteFunc([]string{parsed.DecimalPoint, parsed.DecimalComma}, func(decimal string) bool {
+		_, err := readAs(cell, decimal, 64)
+		return number.IsNotNumber(err)
+	})
 }
 
 // usualDecimal returns the mark that goes with the separator.
@@ -78,10 +81,8 @@ func (d dialect) usualDecimal() string {
 func (d dialect) readCell(cell []byte, precision number.Precision) (float64, error) {
 	if d.decimal != "" {
 		value, err := readAs(cell, d.decimal, precision)
-		if number.IsNotNumber(err) && bytes.ContainsAny(cell, ".,") {
-			if point, comma := readings(cell); point || comma {
-				return 0, fmt.Errorf("%s does not go with the decimal %s of this table (see Options.Decimal)", message.Quote(cell), d.decimal)
-			}
+		if number.IsNotNumber(err) && bytes.ContainsAny(cell, ".,") && len(possibleMarks(cell)) > 0 {
+			return 0, fmt.Errorf("%s does not go with the decimal %s of this table (see Options.Decimal)", message.Quote(cell), d.decimal)
 		}
 		return value, err
 	}
@@ -90,14 +91,55 @@ func (d dialect) readCell(cell []byte, precision number.Precision) (float64, err
 		unusual = "."
 	}
 	if bytes.ContainsAny(cell, unusual) {
-		switch point, comma := readings(cell); {
-		case point && comma:
+		switch marks := possibleMarks(cell); len(marks) {
+		case 1:
+			decimal = marks[0]
+		case 2:
 			return 0, fmt.Errorf("%s may have decimals or thousands; say which with Options.Decimal=point or Options.Decimal=comma", message.Quote(cell))
-		case point:
-			decimal = parsed.DecimalPoint
-		case comma:
-			decimal = parsed.DecimalComma
 		}
 	}
 	return readAs(cell, decimal, precision)
+}
+
+// findDecimal takes the decimal mark from the cells that can have only one, in the columns that are read.
+func (l *layout) findDecimal(roles []grid.Role, log *message.Log) error {
+	var points, commas int
+	for _, r := range l.body {
+		for column, c := range r.within(len(roles)) {
+			if roles[column] != grid.Dropped && points+commas < 1000 && bytes.ContainsAny(c.text, ".,") {
+				switch marks := possibleMarks(c.text); {
+				case len(marks) != 1:
+				case marks[0] == parsed.DecimalPoint:
+					points++
+				default:
+					commas++
+				}
+			}
+		}
+	}
+	switch {
+	case l.decimal != "":
+	case commas > points && l.commasMaySeparate():
+		return fmt.Errorf("line %d: %s has two separators, or a decimal comma; use one separator, or Options.Decimal=comma", l.body[0].line, l.body[0])
+	case commas > points:
+		l.decimal = parsed.DecimalComma
+	case points > 0:
+		l.decimal = parsed.DecimalPoint
+	case l.separator != ',':
+		log.Note("the first rows do not show the decimal mark, so took the %s; Options.Decimal chooses", l.usualDecimal())
+	}
+	if l.decimal == parsed.DecimalComma {
+		log.Note("read numbers with a decimal comma")
+	}
+	return nil
+}
+
+// commasMaySeparate reports whether every line has as many commas, as when one sets off the label.
+// Spreadsheets write decimal commas beside tabs, so there only a single one in an end cell is in doubt.
+func (l *layout) commasMaySeparate() bool {
+	commas := func(data []byte) int { return bytes.Count(data, []byte(",")) }
+	first := l.body[0]
+	n, atEnds := commas(first.text), commas(first.cells[0].text)+commas(first.cells[len(first.cells)-1].text)
+	return (l.separator == ' ' || l.separator != ';' && n == 1 && atEnds == 1) && !bytes.Contains(first.text, []byte(`"`)) &&
+		every(slices.Concat(l.above, l.body), func(r record) bool { return commas(r.text) == n })
 }

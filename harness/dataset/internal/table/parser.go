@@ -21,8 +21,6 @@ type parser struct {
 	startsWithText bool
 	// The decimal mark within quotes, and outside them, where it cannot be the separator.
 	quotedMark, bareMark byte
-	// endsCell marks the bytes that end a cell.
-	endsCell [256]bool
 	// breaks counts the line breaks within the cells of the open row.
 	breaks int
 }
@@ -35,10 +33,6 @@ func newParser(d dialect, row grid.Row, startsWithText bool) *parser {
 	if p.bareMark == d.separator {
 		p.bareMark = '0' // never follows the digits
 	}
-	if d.separator == ' ' {
-		p.endsCell = text.Blank
-	}
-	p.endsCell[d.separator], p.endsCell['\n'] = true, true
 	return p
 }
 
@@ -204,7 +198,7 @@ func (p *parser) paddedNumber(data []byte, i int) (value float64, end int) {
 	if p.separator != ' ' {
 		end = p.skipPadding(data, end)
 	}
-	if !p.endsCell[data[end]] {
+	if !p.endsCell(data[end]) {
 		return 0, 0
 	}
 	return value, end

@@ -64,6 +64,9 @@ func (r record) at(column int) cell {
 	return cell{}
 }
 
+// within returns the cells in so many columns.
+func (r record) within(columns int) []cell { return r.cells[:min(len(r.cells), columns)] }
+
 // count counts the cells of each kind in the columns that are set in among, or in all if it is nil.
 func (r record) count(among []bool) (n [kinds]int) {
 	for column, c := range r.cells {

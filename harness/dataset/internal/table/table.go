@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -64,14 +63,14 @@ func findLayout(sample []byte, options parsed.Options, log *message.Log) (*layou
 	if err != nil && len(records) < 2 {
 		return nil, err
 	}
-	s := newShape(records[len(records)/2:], options)
-	if !slices.Contains(s.numeric, true) {
+	p := newProfile(records[len(records)/2:], options)
+	if !slices.Contains(p.numeric, true) {
 		if len(records) < 2 {
 			return nil, message.ErrNoRows
 		}
 		return nil, fmt.Errorf("line %d: no column holds numbers (the first has %s), so this is neither LIBSVM nor a table of numbers", records[1].line, message.Quote(records[1].cells[0].text))
 	}
-	header, start, err := s.findHeader(records, options.Header)
+	header, start, err := p.findHeader(records, options.Header)
 	if err != nil {
 		return nil, err
 	}
@@ -90,123 +89,16 @@ func findLayout(sample []byte, options parsed.Options, log *message.Log) (*layou
 		log.Note("the data starts on line %d", l.body[0].line)
 	}
 
-	l.names = make([]string, s.width)
+	l.names = make([]string, p.width)
 	if header >= 0 {
 		err = l.setNames(records[header], options.Drop)
-	} else if k := slices.IndexFunc(all, func(r record) bool { return r.line == l.body[0].line }) - 1; k >= 0 && options.Header != parsed.HeaderNo {
-		// NumPy's savetxt writes the header as a comment.
-		if r := all[k]; r.comment && r.count(nil)[wordKind] == s.width && len(r.cells) == s.width && (l.separator != ' ' || slices.ContainsFunc(r.cells, s.isKnownName)) {
-			err = l.setNames(r, nil)
-		}
+	} else if options.Header != parsed.HeaderNo {
+		err = l.setNamesFromComment(all, p)
 	}
 	for len(l.names) > 1 && l.isSpacer(len(l.names)-1) {
 		l.names = l.names[:len(l.names)-1]
 	}
 	return l, err
-}
-
-// setNames takes the names from a header. That of R's write.table has none for its row names.
-func (l *layout) setNames(header record, drop []string) error {
-	l.names = nil
-	for _, c := range header.cells {
-		l.names = append(l.names, strings.ReplaceAll(string(c.text), `""`, `"`))
-	}
-	n, first, last := len(l.names), l.body[0], l.body[len(l.body)-1]
-	if len(first.cells) != n+1 || len(last.cells) != n+1 || first.cells[n].kind == emptyKind {
-		return nil
-	}
-	l.names = slices.Insert(l.names, 0, "")
-	if l.startsWithRowNames() || slices.Contains(drop, "1") {
-		return nil
-	}
-	return fmt.Errorf("line %d: the header is a name short, with %d for %s; add the name, or leave out row names in the first column with Options.Drop=1", header.line, n, message.Count(n+1, "column"))
-}
-
-// startsWithRowNames reports whether the first cells all differ, and are quoted, text, or count the rows.
-func (l *layout) startsWithRowNames() bool {
-	seen, from := map[string]bool{}, l.body[0].cells[0].value
-	for i, r := range l.body {
-		c := r.cells[0]
-		isQuoted := r.text[l.skipPadding(r.text, 0)] == '"' && bytes.Count(r.text, []byte(`"`)) < 2*len(r.cells)
-		counts := len(l.body) > 1 && (from == 0 || from == 1) && c.value == from+float64(i)
-		if seen[string(c.text)] || !isQuoted && c.kind != wordKind && !counts {
-			return false
-		}
-		seen[string(c.text)] = true
-	}
-	return true
-}
-
-// isSpacer reports whether a column has no name and no values.
-func (l *layout) isSpacer(column int) bool {
-	return l.names[column] == "" && every(l.body, func(r record) bool { return r.at(column).kind == emptyKind })
-}
-
-// indexName matches what pandas and R put above their row names, also after reading them back as a column.
-var indexName = regexp.MustCompile(`^(|Unnamed: \d+(\.\d+)?|\.\.\.1)$`)
-
-// leaveOutUnnamed leaves out the empty columns, and the row names that stand before the first named column.
-func (l *layout) leaveOutUnnamed(g *grid.Grid, askedLabel string, log *message.Log) {
-	firstNamed := slices.IndexFunc(l.names, func(name string) bool { return !indexName.MatchString(name) })
-	if firstNamed == len(l.names)-1 { // only the label is named, so the others are features
-		firstNamed = 0
-	}
-	label, _ := g.Find("Options.Label", askedLabel)
-	var rowNames []int
-	for _, column := range g.With(grid.Feature) {
-		if l.isSpacer(column) {
-			g.Roles[column] = grid.Spacer
-		} else if column < firstNamed && !slices.Contains(label, column) {
-			g.Roles[column], rowNames = grid.Dropped, append(rowNames, column)
-		}
-	}
-	if rowNames != nil {
-		log.Note("left out %s: row names, with no name of their own", g.Describe(rowNames...))
-	}
-	if spacers := g.With(grid.Spacer); spacers != nil {
-		log.Note("left out %s: no name and no values", g.Describe(spacers...))
-	}
-}
-
-// findDecimal takes the decimal mark from the cells that can have only one, in the columns that are read.
-func (l *layout) findDecimal(roles []grid.Role, log *message.Log) error {
-	var points, commas int
-	for _, r := range l.body {
-		for column, c := range r.cells[:min(len(r.cells), len(roles))] {
-			if roles[column] != grid.Dropped && points+commas < 1000 && bytes.ContainsAny(c.text, ".,") {
-				if point, comma := readings(c.text); point && !comma {
-					points++
-				} else if comma && !point {
-					commas++
-				}
-			}
-		}
-	}
-	switch {
-	case l.decimal != "":
-	case commas > points && l.commasMaySeparate():
-		return fmt.Errorf("line %d: %s has two separators, or a decimal comma; use one separator, or Options.Decimal=comma", l.body[0].line, l.body[0])
-	case commas > points:
-		l.decimal = parsed.DecimalComma
-	case points > 0:
-		l.decimal = parsed.DecimalPoint
-	case l.separator != ',':
-		log.Note("the first rows do not show the decimal mark, so took the %s; Options.Decimal chooses", l.usualDecimal())
-	}
-	if l.decimal == parsed.DecimalComma {
-		log.Note("read numbers with a decimal comma")
-	}
-	return nil
-}
-
-// commasMaySeparate reports whether every line has as many commas, as when one sets off the label.
-// Spreadsheets write decimal commas beside tabs, so there only a single one in an end cell is in doubt.
-func (l *layout) commasMaySeparate() bool {
-	commas := func(data []byte) int { return bytes.Count(data, []byte(",")) }
-	first := l.body[0]
-	n, atEnds := commas(first.text), commas(first.cells[0].text)+commas(first.cells[len(first.cells)-1].text)
-	return (l.separator == ' ' || l.separator != ';' && n == 1 && atEnds == 1) && !bytes.Contains(first.text, []byte(`"`)) &&
-		every(slices.Concat(l.above, l.body), func(r record) bool { return commas(r.text) == n })
 }
 
 // countValues returns how many different values a column has in the first rows, or 3 for any more.
