@@ -39,7 +39,7 @@ func attainedFloor(t *testing.T, seed uint64, replicas int) (Setting, Trace) {
 				t.Fatal(err)
 			}
 			x := r.Weights(0, nil)[0]
-			samples[j].Errors = append(sample.Errors, x*x)
+			samples[j].Errors = append(samples[j].Errors, x*x)
 		}
 	}
 	s := Setting{Scheme: plan.Schemes[0], Order: sgd.Random, Batch: 1, C: math.Sqrt(2 / (2 - step))}
