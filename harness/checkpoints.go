@@ -15,9 +15,9 @@ func (e *experiment[T]) epoch() int64 {
 	return 1
 }
 
-// checkpoints returns the steps at which a group of those models is measured.
-func (e *experiment[T]) checkpoints(models []*model, steps int64) []int64 {
-	count := e.config.Checkpoints
+// checkpoints returns the steps at which a group is measured.
+func (e *experiment[T]) checkpoints(group []*model) []int64 {
+	steps, count := group[0].Steps, e.config.Checkpoints
 	if count == 0 {
 		count = 13
 		if e.rowWork()*float64(e.set.Matrix.Rows()) <= 2e7 {
@@ -29,7 +29,7 @@ func (e *experiment[T]) checkpoints(models []*model, steps int64) []int64 {
 	}
 	first := float64(steps) / 1000
 	if !e.config.RateOnly {
-		for _, m := range models {
+		for _, m := range group {
 			first = min(first, 0.1/(m.Step*e.known.Stiffness())) // before anything has fallen
 		}
 	}

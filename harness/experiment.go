@@ -40,8 +40,11 @@ func (e *experiment[T]) run(ctx context.Context) (results []Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, g := range groups {
-		finished, err := e.runGroup(ctx, g)
+	for _, group := range groups {
+		e.monitor.expect(group[0].Steps, e.config.Replicas)
+	}
+	for _, group := range groups {
+		finished, err := e.runGroup(ctx, group)
 		results = append(results, finished...)
 		if err != nil {
 			return results, err
@@ -92,11 +95,11 @@ func (e *experiment[T]) findSetting(ctx context.Context) error {
 }
 
 // runGroup takes the steps of a group. It returns results with an error only if that is the context's.
-func (e *experiment[T]) runGroup(ctx context.Context, g group) ([]Result, error) {
+func (e *experiment[T]) runGroup(ctx context.Context, group []*model) ([]Result, error) {
 	c := e.config
 	plan := sgd.Plan[T]{
 		Config:  simdsgd.Config{Loss: e.problem.Loss.Kernel, Lambda: c.Lambda, Batch: c.Batch, Start: c.Start},
-		Schemes: mapped(g.models, func(m *model) simdsgd.Scheme { return m.setting.Scheme }),
+		Schemes: mapped(group, func(m *model) simdsgd.Scheme { return m.setting.Scheme }),
 		Kernels: e.kernels, Matrix: e.set.Matrix, Order: c.Order, Seed: c.Seed, Progress: e.monitor.stepped,
 	}
 	if c.Hogwild {
@@ -112,19 +115,19 @@ func (e *experiment[T]) runGroup(ctx context.Context, g group) ([]Result, error)
 	if err != nil {
 		return nil, err
 	}
-	err = e.stepAndMeasure(ctx, g, ensemble)
-	timings := e.readClocks(g.models, ensemble)
+	err = e.stepAndMeasure(ctx, group, ensemble)
+	timings := e.readClocks(group, ensemble)
 	if err == nil && c.Target > 0 {
-		err = e.findTarget(ctx, plan, g.models[0])
+		err = e.findTarget(ctx, plan, group[0])
 	}
 	if err == nil && !c.NoBaselines {
-		err = e.timeBaselines(ctx, plan, g.models[0].Seconds[0], &timings)
+		err = e.timeBaselines(ctx, plan, group[0].Seconds[0], &timings)
 	}
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
 	var results []Result
-	for _, m := range g.models {
+	for _, m := range group {
 		err = cmp.Or(err, ctx.Err()) // each exact curve can take a while
 		if err != nil && m.Status == OK {
 			m.Status = Interrupted
@@ -137,24 +140,24 @@ func (e *experiment[T]) runGroup(ctx context.Context, g group) ([]Result, error)
 }
 
 // stepAndMeasure moves the replicas through the checkpoints until every model has ended or diverged, and scores them.
-func (e *experiment[T]) stepAndMeasure(ctx context.Context, g group, ensemble *ensemble[T]) error {
+func (e *experiment[T]) stepAndMeasure(ctx context.Context, group []*model, ensemble *ensemble[T]) error {
 	e.monitor.stepped(0)
-	for _, step := range g.checkpoints {
+	for _, step := range e.checkpoints(group) {
 		err := e.during(ctx, phase.SGD, func(ctx context.Context) error { return ensemble.advance(ctx, step) })
 		if err != nil {
 			return err
 		}
-		err = e.during(ctx, phase.Measure, func(ctx context.Context) error { return e.measure(ctx, g.models, ensemble, step) })
+		err = e.during(ctx, phase.Measure, func(ctx context.Context) error { return e.measure(ctx, group, ensemble, step) })
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(g.models, func(m *model) bool { return m.Status == OK }) {
-			e.monitor.stepped((g.models[0].Steps - step) * int64(e.config.Replicas))
+		if !slices.ContainsFunc(group, func(m *model) bool { return m.Status == OK }) {
+			e.monitor.stepped((group[0].Steps - step) * int64(e.config.Replicas))
 			break
 		}
 	}
 	if e.config.RateOnly {
 		return nil
 	}
-	return e.during(ctx, phase.Measure, func(ctx context.Context) error { return e.score(ctx, g.models, ensemble.saved) })
+	return e.during(ctx, phase.Measure, func(ctx context.Context) error { return e.score(ctx, group, ensemble.saved) })
 }

@@ -17,9 +17,9 @@ import (
 type measurement map[bound.Quantity][]float64
 
 // measure records the errors of the iterates that the replicas have just saved.
-func (e *experiment[T]) measure(ctx context.Context, models []*model, ensemble *ensemble[T], step int64) error {
+func (e *experiment[T]) measure(ctx context.Context, group []*model, ensemble *ensemble[T], step int64) error {
 	var all [][]float64 // which share the passes over the rows
-	for j, m := range models {
+	for j, m := range group {
 		for _, q := range m.gapsToMeasure(step) {
 			all = append(all, ensemble.saved[j][q]...)
 		}
@@ -28,7 +28,7 @@ func (e *experiment[T]) measure(ctx context.Context, models []*model, ensemble *
 	if err != nil {
 		return err
 	}
-	for j, m := range models {
+	for j, m := range group {
 		if m.Status == Diverged {
 			continue
 		}
@@ -120,12 +120,12 @@ func (m *model) band(q bound.Quantity, errors []float64) Band {
 }
 
 // score sets the fit of each model's last answers beside that of the optimum.
-func (e *experiment[T]) score(ctx context.Context, models []*model, saved []iterates) error {
+func (e *experiment[T]) score(ctx context.Context, group []*model, saved []iterates) error {
 	name := "R²"
 	if e.problem.Loss.Classifying {
 		name = "accuracy"
 	}
-	for j, m := range models {
+	for j, m := range group {
 		if m.Status == Diverged {
 			continue
 		}

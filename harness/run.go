@@ -74,24 +74,8 @@ func (r *Runner[T]) Run(ctx context.Context, config Config) ([]Result, error) {
 	return results, err
 }
 
+// run settles the problem and the kernels of a valid config, and runs its experiment.
 func (r *Runner[T]) run(ctx context.Context, config Config) ([]Result, error) {
-	if err := r.useProblem(config); err != nil {
-		return nil, err
-	}
-	config.Precision = precisionOf(r.set)
-	kernels, err := kernelsFor[T](config.Kernel)
-	if err != nil {
-		return nil, err
-	}
-	e := &experiment[T]{
-		config: config, set: r.set, problem: r.problem, kernels: kernels,
-		monitor: &monitor{callback: config.Progress, data: r.set.Name},
-	}
-	return e.run(ctx)
-}
-
-// useProblem sets the labels and the problem for the loss and lambda of config.
-func (r *Runner[T]) useProblem(config Config) error {
 	name := config.Loss
 	if name == "" {
 		name = loss.Squared().Name
@@ -101,13 +85,19 @@ func (r *Runner[T]) useProblem(config Config) error {
 	}
 	l, err := loss.Parse(name, config.Delta)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := r.set.UseLabels(l.Classifying); err != nil {
-		return err
+		return nil, err
 	}
 	if p := r.problem; p == nil || p.Loss.Name != l.Name || p.Loss.Delta != l.Delta || p.Lambda != config.Lambda {
 		r.problem = newCachedProblem(r.set.Matrix, l, config.Lambda)
 	}
-	return nil
+	config.Precision = precisionOf(r.set)
+	kernels, _ := kernelsFor[T](config.Kernel) // Validate has found them
+	e := &experiment[T]{
+		config: config, set: r.set, problem: r.problem, kernels: kernels,
+		monitor: &monitor{callback: config.Progress, data: r.set.Name},
+	}
+	return e.run(ctx)
 }

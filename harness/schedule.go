@@ -6,13 +6,7 @@ import (
 	"slices"
 )
 
-// group is the runs that share their drawn rows and their clocks.
-type group struct {
-	models      []*model
-	checkpoints []int64
-}
-
-// groupSize returns how many runs of one length are in a group.
+// groupSize returns how many runs of one length are in a group, which shares its drawn rows and its clocks.
 func (e *experiment[T]) groupSize() int {
 	if e.config.Hogwild || e.config.Target > 0 {
 		return 1
@@ -20,15 +14,14 @@ func (e *experiment[T]) groupSize() int {
 	return len(e.config.Step)
 }
 
-// schedule chooses the length, the step and the checkpoints of every run.
-func (e *experiment[T]) schedule(ctx context.Context) ([]group, error) {
+// schedule chooses the length and the step of every run, and returns the runs by group.
+func (e *experiment[T]) schedule(ctx context.Context) ([][]*model, error) {
 	lengths, err := e.lengths()
 	if err != nil {
 		return nil, err
 	}
-	var groups []group
+	var models []*model
 	for _, steps := range lengths {
-		var models []*model
 		for _, step := range e.config.Step {
 			m, err := e.newModel(ctx, step, steps)
 			if err != nil {
@@ -36,12 +29,8 @@ func (e *experiment[T]) schedule(ctx context.Context) ([]group, error) {
 			}
 			models = append(models, m)
 		}
-		for together := range slices.Chunk(models, e.groupSize()) {
-			groups = append(groups, group{together, e.checkpoints(together, steps)})
-			e.monitor.expect(steps, e.config.Replicas)
-		}
 	}
-	return groups, nil
+	return slices.Collect(slices.Chunk(models, e.groupSize())), nil
 }
 
 func (e *experiment[T]) lengths() ([]int64, error) {

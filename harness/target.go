@@ -17,18 +17,14 @@ func (e *experiment[T]) findTarget(ctx context.Context, plan sgd.Plan[T], m *mod
 	return e.during(ctx, phase.Target, func(ctx context.Context) error {
 		target := &Target{Gap: e.config.Target}
 		steps, reached, err := e.stepsToTarget(ctx, plan, m)
-		if err != nil {
-			return err
-		}
 		if reached {
-			seconds, err := e.timeAlone(ctx, plan, steps)
-			if err != nil {
-				return err
-			}
-			target.Steps, target.Seconds = &steps, &seconds
+			target.Steps, target.Seconds = &steps, new(0.0)
+			*target.Seconds, err = e.timeAlone(ctx, plan, steps)
 		}
-		m.Target = target
-		return nil
+		if err == nil {
+			m.Target = target
+		}
+		return err
 	})
 }
 

@@ -15,11 +15,11 @@ import (
 )
 
 // readClocks gives each model the seconds of the replicas, and returns their rate.
-func (e *experiment[T]) readClocks(models []*model, ensemble *ensemble[T]) Timings {
+func (e *experiment[T]) readClocks(group []*model, ensemble *ensemble[T]) Timings {
 	rates := mapped(ensemble.replicas, (*sgd.Replica[T]).Rate)
 	rates = slices.DeleteFunc(rates, func(rate float64) bool { return rate == 0 }) // interrupted before a step
 	t := Timings{Threads: e.config.threadsAtOnce(), Steps: timing.Summarize(rates)}
-	for _, m := range models {
+	for _, m := range group {
 		m.Seconds, m.Prefetch, m.steady = ensemble.seconds(), e.prefetch, ensemble.replicas[0].Steady()
 		if m.Average {
 			t.averages++
