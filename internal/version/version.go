@@ -3,10 +3,9 @@ package version
 
 import (
 	"reflect"
+	"regexp"
 	"runtime/debug"
 	"strings"
-
-	"golang.org/x/mod/module"
 
 	"github.com/simdsgd/simdsgd"
 )
@@ -26,6 +25,9 @@ func Current() Build {
 	return buildOf(info)
 }
 
+// pseudoVersion matches the end of the version that Go gives a commit with no tag: its time and its hash.
+var pseudoVersion = regexp.MustCompile(`\d{14}-([0-9a-f]+(\+dirty)?)$`)
+
 // buildOf takes the commit from the module's version, which Go records both in
 // a checkout and for a downloaded module. A tag stands for its commit.
 func buildOf(info *debug.BuildInfo) Build {
@@ -34,11 +36,8 @@ func buildOf(info *debug.BuildInfo) Build {
 		if m.Path != path || m.Replace != nil || !strings.HasPrefix(m.Version, "v") {
 			continue
 		}
-		if commit, err := module.PseudoVersionRev(m.Version); err == nil {
-			if strings.HasSuffix(m.Version, "+dirty") {
-				commit += "+dirty"
-			}
-			return Build{m.Version, commit}
+		if match := pseudoVersion.FindStringSubmatch(m.Version); match != nil {
+			return Build{m.Version, match[1]}
 		}
 		for _, s := range info.Settings {
 			if s.Key == "vcs.revision" && m == &info.Main && !strings.HasSuffix(m.Version, "+dirty") {
