@@ -24,10 +24,7 @@ func Benchfmt(w io.Writer, f *bench.File) error {
 	writer := benchfmt.NewWriter(w)
 	for _, m := range f.Measurements() {
 		for _, rate := range m.Rates {
-			line := benchfmt.Result{Config: config, Name: benchfmt.Name(m.Name()), Iters: 1, Values: []benchfmt.Value{{Value: 1e9 / rate, Unit: "ns/op"}}}
-			for _, extra := range metric.Of(m, rate) {
-				line.Values = append(line.Values, benchfmt.Value{Value: extra.Value, Unit: extra.Unit})
-			}
+			line := benchfmt.Result{Config: config, Name: benchfmt.Name(m.Name()), Iters: 1, Values: metric.Of(m, rate)}
 			if err := writer.Write(&line); err != nil {
 				return err
 			}

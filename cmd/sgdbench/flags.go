@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/simdsgd/simdsgd/harness/dataset"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // count is a whole number above 0, which may be written as 1e6. A flag that is not given leaves it 0.
@@ -63,13 +64,9 @@ func (p plotPath) format() string {
 }
 
 // givenFlags returns the flags on the command line, each once.
-func givenFlags(parsed *kong.Context) (flags []*kong.Flag) {
-	for _, step := range parsed.Path {
-		if step.Flag != nil && !slices.Contains(flags, step.Flag) {
-			flags = append(flags, step.Flag)
-		}
-	}
-	return flags
+func givenFlags(parsed *kong.Context) []*kong.Flag {
+	flags := lists.Distinct(parsed.Path, func(word *kong.Path) *kong.Flag { return word.Flag })
+	return lists.Filter(flags, func(flag *kong.Flag) bool { return flag != nil })
 }
 
 func isOutput(flag *kong.Flag) bool { return flag.Group != nil && flag.Group.Key == "Output" }
@@ -78,8 +75,8 @@ func isOutput(flag *kong.Flag) bool { return flag.Group != nil && flag.Group.Key
 // the last value counts: that is refused if it would lose an output, and else warned of.
 func checkValues(parsed *kong.Context) error {
 	seen := map[*kong.Flag]int{}
-	for _, step := range parsed.Path {
-		flag := step.Flag
+	for _, word := range parsed.Path {
+		flag := word.Flag
 		if flag == nil || flag.IsBool() {
 			continue
 		}

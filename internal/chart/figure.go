@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/terminal"
 )
 
@@ -56,13 +57,8 @@ func WriteFigure(w io.Writer, charts []Chart, format string) error {
 }
 
 // named returns the series that the legend shows.
-func (c Chart) named() (all []Series) {
-	for _, s := range c.Series {
-		if s.Name != "" {
-			all = append(all, s)
-		}
-	}
-	return all
+func (c Chart) named() []Series {
+	return lists.Filter(c.Series, func(s Series) bool { return s.Name != "" })
 }
 
 // drawPanel draws a chart with its title above and its legend below.

@@ -102,7 +102,7 @@ func workloadSection(c bench.Comparison, full bool) document.Section {
 		return document.Section{}
 	}
 	s := document.Section{Title: "SGD, steps per second"}
-	common, sameKernels := commonToPairs(pairs), len(lists.GroupBy(pairs, bench.Pair.Kernels)) == 1
+	common, sameKernels := commonToPairs(pairs), len(lists.Distinct(pairs, bench.Pair.Kernels)) == 1
 	s.Title += when(sameKernels, ", with kernel "+pairs[0].Kernels())
 	if !full && len(pairs) > mostWorkloads {
 		s.Notes, pairs = document.Facts{{Text: fmt.Sprintf("--full shows %d more", len(pairs)-mostWorkloads)}}, pairs[:mostWorkloads]

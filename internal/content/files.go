@@ -59,9 +59,9 @@ func filesSection(comparisons []bench.Comparison, full bool) document.Section {
 }
 
 // remarks says what the ratios of a comparison leave out.
-func remarks(c bench.Comparison, full bool) (texts []string) {
+func remarks(c bench.Comparison, full bool) []string {
 	differing := lists.Filter(c.Pairs, func(p bench.Pair) bool { return p.Convergence.Differs })
-	texts = append(texts, when(len(differing) > 0, "convergence differs in "+count(len(differing), "run")))
+	texts := []string{when(len(differing) > 0, "convergence differs in "+count(len(differing), "run"))}
 	if full || len(c.Unmatched) == 0 {
 		return texts
 	}

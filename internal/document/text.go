@@ -40,14 +40,16 @@ func sectionText(s Section) string {
 func factsText(facts Facts) string {
 	margin := 0
 	for _, f := range facts {
-		if f.Label != "" {
-			margin = max(margin, width(f.Label+indent))
-		}
+		margin = max(margin, width(f.Label))
+	}
+	room := max(40, textWidth-margin-2*len(indent))
+	if margin > 0 {
+		margin += len(indent)
 	}
 	var text strings.Builder
 	for _, f := range facts {
 		label := terminal.Plain(f.Label)
-		for _, line := range terminal.Wrap(terminal.Plain(f.Text), max(40, textWidth-len(indent)-max(margin, len(indent)))) {
+		for _, line := range terminal.Wrap(terminal.Plain(f.Text), room) {
 			text.WriteString(indent + label + pad(label, margin) + line + "\n")
 			label = ""
 		}

@@ -8,6 +8,9 @@ import (
 	"github.com/shirou/gopsutil/v4/mem"
 )
 
+// unlimited is the address space that is left if nothing limits it.
+const unlimited uint64 = math.MaxUint64
+
 // InstalledMemory returns the bytes that the process could have if nothing else ran: those of
 // the machine, its container or its address space. Unlike [AvailableMemory], it is the same every day.
 func InstalledMemory() int64 {
@@ -18,11 +21,7 @@ func InstalledMemory() int64 {
 	if container, err := memlimit.FromCgroup(); err == nil {
 		installed = min(installed, container)
 	}
-	unmapped, limited := addressSpaceLeft()
-	if limited {
-		installed = min(installed, unmapped)
-	}
-	return int64(installed)
+	return int64(min(installed, addressSpaceLeft()))
 }
 
 // AvailableMemory returns the bytes that the process can still allocate without
@@ -42,7 +41,7 @@ func AvailableMemoryAfter(freed int64) int64 {
 		available = min(available, container-min(container, heap.HeapInuse))
 	}
 	available += uint64(freed)
-	if unmapped, limited := addressSpaceLeft(); limited {
+	if unmapped := addressSpaceLeft(); unmapped != unlimited {
 		// New threads and the heap's growth by whole arenas need addresses too. The last arena usually has some room left.
 		const reserve, leftInLast = 192 << 20, 8 << 20
 		usable := max(unmapped-min(unmapped, reserve), leftInLast)

@@ -3,4 +3,4 @@
 package machine
 
 // addressSpaceLeft knows of no limit outside Linux.
-func addressSpaceLeft() (left uint64, limited bool) { return 0, false }
+func addressSpaceLeft() uint64 { return unlimited }

@@ -5,31 +5,28 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/perf/benchfmt"
+
 	"github.com/simdsgd/simdsgd/bench"
 	"github.com/simdsgd/simdsgd/harness/bound"
 )
 
-// Metric is a figure on a line of the Go benchmark format.
-type Metric struct {
-	Value float64
-	Unit  string
-}
-
-// Of returns what a benchmark line gives beside ns/op, for a sample with the given rate.
-func Of(m bench.Measurement, rate float64) []Metric {
+// Of returns the figures on the benchmark line of a sample with the given rate.
+func Of(m bench.Measurement, rate float64) []benchfmt.Value {
+	values := []benchfmt.Value{{Value: 1e9 / rate, Unit: "ns/op"}}
 	if m.Timing != nil && !m.Timing.IsStep() {
-		return []Metric{{rate * float64(m.Timing.Bytes) / 1e6, "MB/s"}}
+		return append(values, benchfmt.Value{Value: rate * float64(m.Timing.Bytes) / 1e6, Unit: "MB/s"})
 	}
-	metrics := []Metric{{rate, "steps/s"}}
+	values = append(values, benchfmt.Value{Value: rate, Unit: "steps/s"})
 	if m.Run == nil {
-		return metrics
+		return values
 	}
 	for _, b := range m.Run.Bounds {
 		if slices.Contains(CoreBounds(), b.Name) && b.Slack > 0 {
-			metrics = append(metrics, Metric{1 / b.Slack, boundUnit(b.Name)})
+			values = append(values, benchfmt.Value{Value: 1 / b.Slack, Unit: boundUnit(b.Name)})
 		}
 	}
-	return metrics
+	return values
 }
 
 // boundUnit is the unit of the measured error over its bound, at the end of a run.

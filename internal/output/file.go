@@ -59,8 +59,10 @@ func writeFile(path string, write func(io.Writer) error) error {
 	if err := cmp.Or(err, buffered(temporary, write), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
-	if beside && rename(temporary.Name(), path) == nil {
-		return nil
+	if beside {
+		if err := rename(temporary.Name(), path); err == nil {
+			return nil
+		}
 	}
 	return copyFile(temporary.Name(), path)
 }

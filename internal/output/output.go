@@ -15,6 +15,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // Output is one thing that a command writes, and where.
@@ -54,8 +56,8 @@ func Check(outputs []Output, inputs ...string) error {
 // OnStdout reports whether o goes to standard output, under any of its names.
 func (o Output) OnStdout() bool { return o.Path != "" && sameFile(o.Path, "-", os.Stdout) }
 
-// patience is how long a named pipe may lack a reader before the other outputs go on without it.
-const patience = time.Second
+// readerWait is how long a named pipe may lack a reader before the other outputs go on without it.
+const readerWait = time.Second
 
 // Write writes every output, even if some fail. It waits for the reader of a
 // named pipe until ctx ends, and tells waiting of any output that keeps it long.
@@ -91,7 +93,7 @@ func Write(ctx context.Context, outputs []Output, waiting func(Output)) error {
 	return cmp.Or(errs...)
 }
 
-// writeStream appends o to its path. If opening that takes longer than patience,
+// writeStream appends o to its path. If opening that takes longer than readerWait,
 // it calls waiting, and from then on gives up when ctx ends.
 func (o Output) writeStream(ctx context.Context, waiting func()) error {
 	if sameFile(o.Path, "-", os.Stderr) { // which may be a socket, and so cannot be opened again
@@ -106,7 +108,7 @@ func (o Output) writeStream(ctx context.Context, waiting func()) error {
 	}()
 	select {
 	case <-opened:
-	case <-time.After(patience):
+	case <-time.After(readerWait):
 		waiting()
 		select {
 		case <-opened:
@@ -121,7 +123,7 @@ func (o Output) writeStream(ctx context.Context, waiting func()) error {
 }
 
 func wanted(outputs []Output) []Output {
-	return slices.DeleteFunc(slices.Clone(outputs), func(o Output) bool { return o.Path == "" })
+	return lists.Filter(outputs, func(o Output) bool { return o.Path != "" })
 }
 
 // failure names the output, and not the temporary file on which err may have happened.

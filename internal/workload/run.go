@@ -170,7 +170,7 @@ func (r *matrixRun) interleave(ctx context.Context, tasks []*timing.Task, roundC
 	runtime.GC() // or a collection of the set-up's garbage would run beside the first samples
 	sample := func() {
 		for range r.rounds {
-			if timing.Interleave(ctx, 1, tasks...) != nil {
+			if err := timing.Interleave(ctx, 1, tasks...); err != nil {
 				return
 			}
 			r.advance(roundCost)
