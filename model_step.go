@@ -64,7 +64,7 @@ func (m *Model[T]) finishUpdate(factor float64) {
 func (m *Model[T]) stepCarefully(index []int32, value []T, label, weight float64) float64 {
 	before := m.margin(index, value)
 	if !finite.Is(before) {
-		panicOn(rows.CheckFinite(value))
+		panicOn(finite.Check(value))
 	}
 	scheme := m.schemes[0]
 	step := scheme.step(m.updates)

@@ -11,14 +11,8 @@ import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
-// packing is what a store remembers of [Store.Pack].
-type packing struct {
-	packed bool // the rows can no longer be set
-	moved  bool // they are now in another store
-}
-
-func (p *packing) checkInUse() {
-	if p.moved {
+func (s *Store[T]) checkInUse() {
+	if s.moved {
 		panic("simdsgd: the matrix was packed after this SGD, Panel or reader of its rows was made")
 	}
 }

@@ -11,8 +11,9 @@ import (
 
 // Piece is some consecutive draws: the rows of one call into assembly, which cannot be preempted.
 type Piece struct {
-	draws        []int32 // all checked; those after the piece are there to be prefetched
-	first, count int
+	// Four words, so that Go keeps a Piece in registers.
+	draws []int32 // all checked; those after the piece are there to be prefetched
+	count int
 }
 
 const (
@@ -26,7 +27,7 @@ const (
 func (s *Store[T]) StepRows() int { return max(s.pieceRows, min(32, (8<<20)/s.rowBytes)) }
 
 // Draws returns the numbers of the rows.
-func (p Piece) Draws() []int32 { return p.draws[p.first:][:p.count] }
+func (p Piece) Draws() []int32 { return p.draws[:p.count] }
 
 // Len returns how many rows there are.
 func (p Piece) Len() int { return p.count }
@@ -34,7 +35,7 @@ func (p Piece) Len() int { return p.count }
 // Slice returns the rows of p from one place up to another.
 func (p Piece) Slice(from, to int) Piece {
 	_ = p.Draws()[from:to:p.count]
-	return Piece{p.draws, p.first + from, to - from}
+	return Piece{p.draws[from:], to - from}
 }
 
 // Part returns that many rows of p from a place on, or as many as are left.
@@ -57,7 +58,7 @@ func (s *Store[T]) Check(draws []int32) (Piece, error) {
 			mem.RaceRead(s.labels[i : i+1])
 		}
 	}
-	return Piece{draws, 0, len(draws)}, nil
+	return Piece{draws, len(draws)}, nil
 }
 
 // The tuning of the prefetches, which depends only on sizes in bytes.
@@ -111,5 +112,5 @@ func (s *Store[T]) prepare(c *abi.Call, columnBytes int) {
 
 // bounds returns the first and the last draw of p, and the last that may be read.
 func (p Piece) bounds() (first, last, lastKnown unsafe.Pointer) {
-	return unsafe.Pointer(&p.draws[p.first]), unsafe.Pointer(&p.draws[p.first+p.count-1]), unsafe.Pointer(&p.draws[len(p.draws)-1])
+	return unsafe.Pointer(&p.draws[0]), unsafe.Pointer(&p.draws[p.count-1]), unsafe.Pointer(&p.draws[len(p.draws)-1])
 }

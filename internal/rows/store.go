@@ -79,8 +79,9 @@ type Store[T Float] struct {
 
 	pieceRows int // how many one call should take
 	tuning
-	packing
-	tally labelTally
+	packed bool // the rows can no longer be set
+	moved  bool // by [Store.Pack], to another store
+	tally  labelTally
 	// extreme is set once a value or a label is too large for the usual arithmetic.
 	extreme atomic.Bool
 }
@@ -181,20 +182,10 @@ func (s *Store[T]) admit(value []T, squares, label T) error {
 	if limit := extremeSize[T](); float64(squares) <= limit*limit {
 		return nil
 	}
-	if err := CheckFinite(value); err != nil {
+	if err := finite.Check(value); err != nil {
 		return err
 	}
 	s.extreme.Store(true)
-	return nil
-}
-
-// CheckFinite names the first value that is not finite.
-func CheckFinite[T Float](value []T) error {
-	for k, v := range value {
-		if !finite.Is(v) {
-			return fmt.Errorf("value %d is %v, but must be finite", k, v)
-		}
-	}
 	return nil
 }
 
