@@ -77,6 +77,6 @@ func (s *Store[T]) Read(isa abi.ISA, whole Piece) {
 		var c abi.Call
 		s.prepare(&c, 0)
 		c.First, c.Last, c.LastKnown = p.bounds()
-		run(new(abi.ReadVariant(isa, s.format)).Key(), unsafe.Pointer(&c))
+		run(abi.ReadVariant(isa, s.format).Key(), unsafe.Pointer(&c))
 	}
 }

@@ -129,7 +129,7 @@ func (s *Stepper[T]) run(p Piece, phase abi.Phase, update, record int) {
 	}
 	v := abi.Variant{Kernel: abi.Batch, ISA: s.isa, Format: s.store.format, Weights: w.number(), Lanes: w.lanes}
 	if phase == abi.WholeUpdates && batch == 1 {
-		v.Kernel = s.singleRowKernel(&v, &c, p.count)
+		v.Kernel = s.singleRowKernel(v, &c, p.count)
 	}
 	run(v.Key(), unsafe.Pointer(&c))
 }
@@ -141,8 +141,8 @@ const (
 	leastPairedBytes, mostPairedBytes = 24 << 10, 160 << 10
 )
 
-// singleRowKernel returns the fastest kernel like v for updates of one row each, and adapts c to it. It overwrites the kernel of v.
-func (s *Stepper[T]) singleRowKernel(v *abi.Variant, c *abi.Call, rows int) abi.Kernel {
+// singleRowKernel returns the fastest kernel like v for updates of one row each, and adapts c to it.
+func (s *Stepper[T]) singleRowKernel(v abi.Variant, c *abi.Call, rows int) abi.Kernel {
 	exists := func(k abi.Kernel) bool {
 		v.Kernel = k
 		return v.Exists()

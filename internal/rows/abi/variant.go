@@ -59,7 +59,7 @@ const (
 	KernelCount
 )
 
-// Variant is one function in assembly. Its methods take a pointer, since a copy would wait for the stores of its fields.
+// Variant is one function in assembly.
 type Variant struct {
 	Kernel  Kernel
 	ISA     ISA
@@ -69,7 +69,7 @@ type Variant struct {
 }
 
 // Exists reports whether the variant is generated. Batch always is, and takes what the others leave.
-func (v *Variant) Exists() bool {
+func (v Variant) Exists() bool {
 	if v.Weights.FloatBytes() < v.Format.Values.FloatBytes() {
 		return false
 	}
@@ -84,7 +84,7 @@ func (v *Variant) Exists() bool {
 	case OneExample:
 		return v.Lanes == OneModel && v.Format.Values <= Float64 && v.Format.IndexBytes != 2
 	case Read:
-		return *v == ReadVariant(v.ISA, v.Format)
+		return v == ReadVariant(v.ISA, v.Format)
 	default:
 		return true
 	}
@@ -102,7 +102,7 @@ func ReadVariant(isa ISA, f Format) Variant {
 }
 
 // Key returns a number that is different for each variant.
-func (v *Variant) Key() int {
+func (v Variant) Key() int {
 	return int(v.Kernel)<<20 | int(v.ISA)<<16 | int(v.Format.Values)<<12 | int(v.Format.IndexBytes)<<8 | int(v.Weights)<<4 | int(v.Lanes)
 }
 
