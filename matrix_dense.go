@@ -1,6 +1,9 @@
 package simdsgd
 
-import "github.com/simdsgd/simdsgd/internal/rows"
+import (
+	"github.com/simdsgd/simdsgd/internal/rows"
+	"github.com/simdsgd/simdsgd/internal/rows/bfloat16"
+)
 
 // DenseMatrix is labelled rows that each start on a cache line and are padded
 // with zeros to the end of one.
@@ -22,7 +25,7 @@ func NewBFloat16Matrix(rowCount, columns int) (*DenseMatrix[float32], error) {
 }
 
 // RoundBFloat16 rounds x to the nearest number with 8 significant bits. A finite x stays finite.
-func RoundBFloat16(x float32) float32 { return rows.RoundBFloat16(x) }
+func RoundBFloat16(x float32) float32 { return bfloat16.Round(x) }
 
 func denseMatrix[T Float](store *rows.Store[T], err error) (*DenseMatrix[T], error) {
 	if err != nil {

@@ -6,9 +6,9 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
+	"github.com/simdsgd/simdsgd/internal/rows/bfloat16"
 )
 
 func denseShape(values abi.Number, columns int) Shape {
@@ -62,7 +62,7 @@ func (s *Store[T]) SetDense(i int, value []T, squares, label T) error {
 // encode writes values as the first columns of the blocks at an address.
 func encode[T Float](number abi.Number, blocks unsafe.Pointer, value []T) {
 	if number == abi.BFloat16 { // and so T is float32
-		encodeBFloat16(blocks, mem.View[float32](mem.Address(value), len(value)))
+		bfloat16.Encode(blocks, mem.View[float32](mem.Address(value), len(value)))
 	} else {
 		copy(mem.View[T](blocks, len(value)), value)
 	}
@@ -71,49 +71,8 @@ func encode[T Float](number abi.Number, blocks unsafe.Pointer, value []T) {
 // decode reads the first columns of the blocks at an address.
 func decode[T Float](number abi.Number, blocks unsafe.Pointer, value []T) {
 	if number == abi.BFloat16 {
-		decodeBFloat16(blocks, mem.View[float32](mem.Address(value), len(value)))
+		bfloat16.Decode(blocks, mem.View[float32](mem.Address(value), len(value)))
 	} else {
 		copy(value, mem.View[T](blocks, len(value)))
 	}
-}
-
-func encodeBFloat16(blocks unsafe.Pointer, value []float32) {
-	halves := mem.View[uint16](blocks, mem.RoundUp(len(value), abi.BFloat16.BlockColumns()))
-	for j, v := range value {
-		halves[halfOf(j)] = toHalf(math.Float32bits(v))
-	}
-}
-
-func decodeBFloat16(blocks unsafe.Pointer, value []float32) {
-	halves := mem.View[uint16](blocks, mem.RoundUp(len(value), abi.BFloat16.BlockColumns()))
-	for j := range value {
-		value[j] = fromHalf(halves[halfOf(j)])
-	}
-}
-
-// halfOf returns which 16 bits of a bfloat16 row hold a column: 0, 16, 1, 17 and so on in each block.
-func halfOf(column int) int { return column&^31 | column&15<<1 | column>>4&1 }
-
-// fromHalf does without package math, whose functions Go does not inline where a distant package instantiates the loops.
-func fromHalf(half uint16) float32 {
-	bits := uint32(half) << 16
-	return *(*float32)(unsafe.Pointer(&bits))
-}
-
-// toHalf rounds the bits of a finite float32 to the nearest bfloat16, the even one in a tie, but never up to infinity.
-func toHalf(bits uint32) uint16 {
-	const exponent = 0x7f80
-	half := uint16((bits + 0x7fff + bits>>16&1) >> 16)
-	if half&exponent == exponent {
-		half--
-	}
-	return half
-}
-
-// RoundBFloat16 returns the bfloat16 nearest to x. A finite x stays finite.
-func RoundBFloat16(x float32) float32 {
-	if !finite.Is(x) {
-		return x
-	}
-	return fromHalf(toHalf(math.Float32bits(x)))
 }

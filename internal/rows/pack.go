@@ -9,6 +9,7 @@ import (
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/parallel"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
+	"github.com/simdsgd/simdsgd/internal/rows/bfloat16"
 )
 
 func (s *Store[T]) checkInUse() {
@@ -62,10 +63,7 @@ func (s *Store[T]) Pack(isa abi.ISA) *Store[T] {
 // suitsBFloat16 reports whether dense rows would be the same as bfloat16, and faster.
 // They are not in pure Go, nor if they are only one cache line long.
 func (s *Store[T]) suitsBFloat16(isa abi.ISA) bool {
-	if s.format.Values != abi.Float32 || isa == abi.Go || s.denseBytes == abi.LineBytes {
-		return false
-	}
-	return !slices.ContainsFunc(mem.View[uint32](mem.Address(s.data), len(s.data)/4), func(bits uint32) bool { return uint16(bits) != 0 })
+	return s.format.Values == abi.Float32 && isa != abi.Go && s.denseBytes > abi.LineBytes && bfloat16.Exact(s.data)
 }
 
 // toBFloat16 returns empty dense rows, and how to copy into them.

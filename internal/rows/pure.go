@@ -6,6 +6,7 @@ import (
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/pure"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
+	"github.com/simdsgd/simdsgd/internal/rows/bfloat16"
 )
 
 // The loops over drawn rows in pure Go. They compute in W, the type of the weights.
@@ -14,15 +15,7 @@ import (
 func dotGo[T, W Float](s *Store[T], i int32, x []W) (sum W) {
 	r := s.row(int(i))
 	if s.format.Values == abi.BFloat16 {
-		var odd W
-		for block, halves := range mem.View[[32]uint16](r.dense, s.denseColumns/32) {
-			x := (*[32]W)(x[32*block:])
-			for j := range 16 {
-				sum += W(fromHalf(halves[2*j])) * x[j]
-				odd += W(fromHalf(halves[2*j+1])) * x[j+16]
-			}
-		}
-		return sum + odd
+		return bfloat16.Dot(r.dense, x[:s.denseColumns])
 	}
 	if s.denseColumns > 0 {
 		sum = pure.Dot(mem.View[T](r.dense, min(s.columns, s.denseColumns)), x)
@@ -41,13 +34,7 @@ func dotGo[T, W Float](s *Store[T], i int32, x []W) (sum W) {
 func axpyGo[T, W Float](a W, s *Store[T], i int32, x []W) {
 	r := s.row(int(i))
 	if s.format.Values == abi.BFloat16 {
-		for block, halves := range mem.View[[32]uint16](r.dense, s.denseColumns/32) {
-			x := (*[32]W)(x[32*block:])
-			for j := range 16 {
-				x[j] += a * W(fromHalf(halves[2*j]))
-				x[j+16] += a * W(fromHalf(halves[2*j+1]))
-			}
-		}
+		bfloat16.Axpy(a, r.dense, x[:s.denseColumns])
 		return
 	}
 	if s.denseColumns > 0 {
