@@ -10,6 +10,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 	"github.com/simdsgd/simdsgd/internal/finite"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // conclude finishes the result of a model with its weights, its verdicts and its notes.
@@ -45,7 +46,7 @@ func (e *experiment[T]) addExact(curve []Checkpoint, s bound.Setting) {
 	if s.Decay != 0 || s.Order != sgd.Random || s.Hogwild || e.problem.exactMoments() == nil {
 		return
 	}
-	gaps, distances := e.problem.exactMoments().Curve(e.start, s.Step, s.Batch, mapped(curve, func(c Checkpoint) int64 { return c.Step }))
+	gaps, distances := e.problem.exactMoments().Curve(e.start, s.Step, s.Batch, lists.Map(curve, func(c Checkpoint) int64 { return c.Step }))
 	for q, exact := range map[bound.Quantity][]float64{bound.Gap: gaps, bound.Distance: distances} {
 		for j, c := range curve {
 			if band := c.Errors[q]; finite.Is(exact[j]) {
@@ -82,7 +83,7 @@ func (m *model) endingFrom(step int64) (_ *Ending, fallen bool) {
 	settled := fallen || isLevel(gaps[from:]) && isLevel(m.trace.Samples[bound.Distance][from:])
 
 	againstOptimum := func(err float64) Number { return Number(err - allowance) }
-	return &Ending{mapped(floors, againstOptimum), resolved && settled, mapped(meanGaps[len(meanGaps)-1].Errors, againstOptimum)}, fallen
+	return &Ending{lists.Map(floors, againstOptimum), resolved && settled, lists.Map(meanGaps[len(meanGaps)-1].Errors, againstOptimum)}, fallen
 }
 
 // isLevel reports whether the replicas show no fall from the first sample to the last. One replica cannot.

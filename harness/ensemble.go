@@ -6,6 +6,7 @@ import (
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/sgd"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/parallel"
 )
 
@@ -110,5 +111,5 @@ func (e *ensemble[T]) widening(model int) (first *int64, float32Updates int64) {
 
 // seconds returns the time on each replica's clock.
 func (e *ensemble[T]) seconds() []float64 {
-	return mapped(e.replicas, func(r *sgd.Replica[T]) float64 { return r.Elapsed().Seconds() })
+	return lists.Map(e.replicas, func(r *sgd.Replica[T]) float64 { return r.Elapsed().Seconds() })
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 	"github.com/simdsgd/simdsgd/internal/finite"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/machine"
 	"github.com/simdsgd/simdsgd/internal/phase"
 )
@@ -99,7 +100,7 @@ func (e *experiment[T]) runGroup(ctx context.Context, group []*model) ([]Result,
 	c := e.config
 	plan := sgd.Plan[T]{
 		Config:  simdsgd.Config{Loss: e.problem.Loss.Kernel, Lambda: c.Lambda, Batch: c.Batch, Start: c.Start},
-		Schemes: mapped(group, func(m *model) simdsgd.Scheme { return m.setting.Scheme }),
+		Schemes: lists.Map(group, func(m *model) simdsgd.Scheme { return m.setting.Scheme }),
 		Kernels: e.kernels, Matrix: e.set.Matrix, Order: c.Order, Seed: c.Seed, Progress: e.monitor.stepped,
 	}
 	if c.Hogwild {

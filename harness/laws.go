@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/simdsgd/simdsgd/harness/bound"
+	"github.com/simdsgd/simdsgd/internal/lists"
 )
 
 // Law is a power law y ∝ x^Slope, fitted to the runs of a sweep.
@@ -73,20 +74,18 @@ var lawFits = []lawFit{{
 func FitLaws(results []Result) []Law {
 	var laws []Law
 	for _, f := range lawFits {
-		var keys []string
-		groups := map[string][]int{}
+		var members []int // their places in results
 		for i, r := range results {
-			if r.Ending == nil || !f.member(r) || len(r.Ending.Floors) != r.Replicas || len(r.Ending.MeanGaps) != r.Replicas {
-				continue
+			if r.Ending != nil && f.member(r) && len(r.Ending.Floors) == r.Replicas && len(r.Ending.MeanGaps) == r.Replicas {
+				members = append(members, i)
 			}
-			key := fmt.Sprintln(r.Data, r.Loss, r.Delta, r.Lambda, r.Replicas, r.Seed, r.Order, r.Batch, r.Precision, r.Kernel, r.Hogwild, f.common(r))
-			if groups[key] == nil {
-				keys = append(keys, key)
-			}
-			groups[key] = append(groups[key], i)
 		}
-		for _, key := range keys {
-			if law := f.fit(results, groups[key]); slices.ContainsFunc(law.Points, func(p LawPoint) bool { return p.X != law.Points[0].X }) {
+		key := func(i int) string {
+			r := results[i]
+			return fmt.Sprintln(r.Data, r.Loss, r.Delta, r.Lambda, r.Replicas, r.Seed, r.Order, r.Batch, r.Precision, r.Kernel, r.Hogwild, f.common(r))
+		}
+		for _, group := range lists.GroupBy(members, key) {
+			if law := f.fit(results, group); slices.ContainsFunc(law.Points, func(p LawPoint) bool { return p.X != law.Points[0].X }) {
 				laws = append(laws, law)
 			}
 		}
@@ -101,7 +100,7 @@ func (f lawFit) fit(results []Result, runs []int) Law {
 	var ys [][]float64
 	for _, run := range runs {
 		x, numbers, usable := f.point(results[run])
-		y := mapped(numbers, func(n Number) float64 { return float64(n) })
+		y := lists.Map(numbers, func(n Number) float64 { return float64(n) })
 		mean := stat.Mean(y, nil)
 		point := LawPoint{Run: run, X: x, Y: Number(mean), Fitted: usable && mean > 0, Bound: unknown()}
 		point.Rate, point.TheoryRate = results[run].Rates(bound.Gap)
@@ -130,7 +129,7 @@ func (f lawFit) fit(results []Result, runs []int) Law {
 // margin comes from leaving out each in turn (the jackknife).
 func fitPower(logX []float64, ys [][]float64) (intercept, slope, margin float64) {
 	line := func(mean func(y []float64) float64) (intercept, slope float64) {
-		logY := mapped(ys, func(y []float64) float64 { return math.Log(mean(y)) })
+		logY := lists.Map(ys, func(y []float64) float64 { return math.Log(mean(y)) })
 		return stat.LinearRegression(logX, logY, nil, false)
 	}
 	intercept, slope = line(func(y []float64) float64 { return stat.Mean(y, nil) })

@@ -9,6 +9,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/optimum"
 	"github.com/simdsgd/simdsgd/internal/finite"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -37,7 +38,7 @@ func (e *experiment[T]) measure(ctx context.Context, group []*model, ensemble *e
 			measured[q], values = values[:m.Replicas], values[m.Replicas:]
 		}
 		if !m.RateOnly {
-			measured[bound.Distance] = mapped(saved[bound.Gap], func(x []float64) float64 { return floats.Distance(x, m.setting.X, 2) })
+			measured[bound.Distance] = lists.Map(saved[bound.Gap], func(x []float64) float64 { return floats.Distance(x, m.setting.X, 2) })
 		}
 		if replica := m.firstDiverged(saved, measured); replica >= 0 {
 			stiffness, err := e.problem.stiffness(ctx)
@@ -110,7 +111,7 @@ func (m *model) record(step int64, seconds float64, measured measurement) {
 
 // errorsOf turns the values of a [measurement] into errors.
 func (m *model) errorsOf(q bound.Quantity, values []float64) []float64 {
-	return mapped(values, func(value float64) float64 { return m.setting.ErrorOf(q, value) })
+	return lists.Map(values, func(value float64) float64 { return m.setting.ErrorOf(q, value) })
 }
 
 // band returns the replicas' errors as a curve shows them.
@@ -136,12 +137,4 @@ func (e *experiment[T]) score(ctx context.Context, group []*model, saved []itera
 		m.Score = &Score{name, Number(stat.Mean(scores[:m.Replicas], nil)), Number(scores[m.Replicas])}
 	}
 	return nil
-}
-
-func mapped[From, To any](from []From, f func(From) To) []To {
-	to := make([]To, len(from))
-	for i, x := range from {
-		to[i] = f(x)
-	}
-	return to
 }

@@ -8,11 +8,23 @@ import (
 	"github.com/simdsgd/simdsgd/internal/phase"
 )
 
+// Phase is a part of an experiment. It also labels that part in a CPU profile.
+type Phase string
+
+// The phases that a [Progress] can have.
+const (
+	Loading   Phase = phase.Load
+	Solving   Phase = phase.Optimum
+	Stepping  Phase = phase.SGD
+	Comparing Phase = phase.Baseline
+	Targeting Phase = phase.Target
+)
+
 // Progress is how far an experiment has come.
 type Progress struct {
 	Data  string
-	Phase string // load, optimum, sgd, baseline or target, as in the label of a CPU profile
-	// Done and Total count the work of the phase: for sgd, the steps of all
+	Phase Phase
+	// Done and Total count the work of the phase: for Stepping, the steps of all
 	// replicas and runs. Total is 0 if it is not known.
 	Done, Total int64
 }
@@ -31,7 +43,7 @@ const progressEvery = 100 * time.Millisecond
 
 func (m *monitor) report(name string, done, total int64) {
 	if m.callback != nil {
-		m.callback(Progress{m.data, name, done, total})
+		m.callback(Progress{m.data, Phase(name), done, total})
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 	"github.com/simdsgd/simdsgd/harness/dataset"
 	"github.com/simdsgd/simdsgd/harness/sgd"
-	"github.com/simdsgd/simdsgd/internal/phase"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/timing"
 )
 
@@ -34,7 +34,7 @@ func quick(changes ...func(*Config)) Config {
 	return c
 }
 
-func steps(sizes ...float64) []Step { return mapped(sizes, FixedStep) }
+func steps(sizes ...float64) []Step { return lists.Map(sizes, FixedStep) }
 
 // tryRun runs on a generator or a file, or on LIBSVM text with " / " between its lines.
 func tryRun(ctx context.Context, data string, options dataset.Options, c Config) ([]Result, error) {
@@ -89,7 +89,7 @@ func holding(t *testing.T, r Result) string {
 }
 
 func weights(r Result) []float64 {
-	return mapped(r.Weights, func(w Weight) float64 { return w.Value })
+	return lists.Map(r.Weights, func(w Weight) float64 { return w.Value })
 }
 
 func TestEachSchemeMeetsItsBounds(t *testing.T) {
@@ -223,7 +223,7 @@ func TestFloorIsProportionalToTheStep(t *testing.T) {
 	if law.Name != "floor" || !(law.Low < 1 && 1 < law.High && law.High-law.Low < 0.4) {
 		t.Errorf("%+v", law)
 	}
-	if fitted := mapped(law.Points, func(p LawPoint) bool { return p.Fitted }); !slices.Equal(fitted, []bool{false, true, true, true}) || law.Note == "" {
+	if fitted := lists.Map(law.Points, func(p LawPoint) bool { return p.Fitted }); !slices.Equal(fitted, []bool{false, true, true, true}) || law.Note == "" {
 		t.Errorf("only the step that is still falling should be left out: %+v", law)
 	}
 }
@@ -257,7 +257,7 @@ func TestTimingsAgreeWithEachOther(t *testing.T) {
 	if r.ReadFloor.Fraction > 10 { // no target, but a check that both count steps
 		t.Errorf("stepping is %v times as fast as only reading", r.ReadFloor.Fraction)
 	}
-	seconds := mapped(r.Curve, func(c Checkpoint) float64 { return c.Seconds })
+	seconds := lists.Map(r.Curve, func(c Checkpoint) float64 { return c.Seconds })
 	if !slices.IsSorted(seconds) || seconds[len(seconds)-1] != timing.Summarize(r.Seconds).Median {
 		t.Errorf("the checkpoints are at %v s, and the replicas took %v", seconds, r.Seconds)
 	}
@@ -286,22 +286,22 @@ func TestHogwild(t *testing.T) {
 }
 
 func TestProgressReachesItsTotal(t *testing.T) {
-	var phases []string
+	var phases []Phase
 	var last Progress
 	runWith(t, smallDense, dataset.Options{}, quick(func(c *Config) {
 		c.Loss, c.Step, c.Steps, c.Threads, c.NoBaselines = "squared", steps(100), []int64{2, 5000}, 2, false
 		c.Progress = func(p Progress) {
 			phases = append(phases, p.Phase)
-			if p.Phase == phase.SGD {
+			if p.Phase == Stepping {
 				last = p
 			}
 		}
 	}))
-	if want := (Progress{smallDense, phase.SGD, 8 * 5002, 8 * 5002}); last != want {
+	if want := (Progress{smallDense, Stepping, 8 * 5002, 8 * 5002}); last != want {
 		t.Errorf("a diverging run ends at %+v, want %+v", last, want)
 	}
 	phases = slices.Compact(phases)
-	if !slices.Equal(phases[:4], []string{phase.Load, phase.Optimum, phase.SGD, phase.Baseline}) {
+	if !slices.Equal(phases[:4], []Phase{Loading, Solving, Stepping, Comparing}) {
 		t.Errorf("phases %v", phases)
 	}
 }
@@ -313,7 +313,7 @@ func TestCancellingKeepsWhatIsFinished(t *testing.T) {
 	results, err := RunSpec(ctx, smallDense, dataset.Options{}, quick(func(c *Config) {
 		c.Step, c.Steps, c.Checkpoints, c.Kernel = steps(0.01), []int64{100, 1e12, 100}, 40, "go"
 		c.Progress = func(p Progress) {
-			if p.Phase == phase.SGD && p.Done > 100000 {
+			if p.Phase == Stepping && p.Done > 100000 {
 				cancel()
 				if err := pprof.Lookup("goroutine").WriteTo(&profile, 1); err != nil {
 					t.Error(err)
@@ -373,7 +373,7 @@ func TestCancellingBeforeAnyStep(t *testing.T) {
 		results, err := RunSpec(ctx, smallDense, dataset.Options{}, quick(func(c *Config) {
 			c.RateOnly = rateOnly
 			c.Progress = func(p Progress) {
-				if p.Phase == phase.SGD {
+				if p.Phase == Stepping {
 					cancel()
 				}
 			}
@@ -409,7 +409,7 @@ func TestRunnerSolvesOncePerProblem(t *testing.T) {
 		{func(c *Config) { c.Lambda, c.Loss, c.Delta = 1, "huber", 2 }, true},
 	} {
 		solved, config := false, quick(c.change)
-		config.Progress = func(p Progress) { solved = solved || p.Phase == phase.Optimum }
+		config.Progress = func(p Progress) { solved = solved || p.Phase == Solving }
 		if _, err := runner.Run(t.Context(), config); err != nil || solved != c.solves {
 			t.Errorf("run %d: solved = %v, error %v", i, solved, err)
 		}
@@ -487,7 +487,7 @@ func TestDefaultLengths(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			c := DefaultConfig()
 			c.Precision, c.Progress = precision, func(p Progress) {
-				if p.Phase == phase.SGD {
+				if p.Phase == Stepping {
 					cancel()
 				}
 			}

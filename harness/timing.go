@@ -9,6 +9,7 @@ import (
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 	"github.com/simdsgd/simdsgd/internal/baseline"
+	"github.com/simdsgd/simdsgd/internal/lists"
 	"github.com/simdsgd/simdsgd/internal/machine"
 	"github.com/simdsgd/simdsgd/internal/phase"
 	"github.com/simdsgd/simdsgd/internal/timing"
@@ -16,7 +17,7 @@ import (
 
 // readClocks gives each model the seconds of the replicas, and returns their rate.
 func (e *experiment[T]) readClocks(group []*model, ensemble *ensemble[T]) Timings {
-	rates := mapped(ensemble.replicas, (*sgd.Replica[T]).Rate)
+	rates := lists.Map(ensemble.replicas, (*sgd.Replica[T]).Rate)
 	rates = slices.DeleteFunc(rates, func(rate float64) bool { return rate == 0 }) // interrupted before a step
 	t := Timings{Threads: e.config.threadsAtOnce(), Steps: timing.Summarize(rates)}
 	for _, m := range group {

@@ -99,7 +99,7 @@ func (c *runCommand) Run(ctx context.Context, parsed *kong.Context) error {
 	return c.measure(ctx, f, data, c.Weights, func(bar *terminal.Progress) error {
 		for _, name := range data {
 			options.Progress = func(phase string, done, total int64) { bar.Show(filepath.Base(name)+": "+phase, done, total) }
-			config.Progress = func(p harness.Progress) { bar.Show(filepath.Base(name)+": "+p.Phase, p.Done, p.Total) }
+			config.Progress = func(p harness.Progress) { bar.Show(filepath.Base(name)+": "+string(p.Phase), p.Done, p.Total) }
 			results, err := harness.RunSpec(ctx, name, options, config)
 			wordAsFlags(results)
 			f.AddRuns(results)

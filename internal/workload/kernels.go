@@ -4,10 +4,10 @@ import (
 	"context"
 	"math/rand/v2"
 	"sync"
-	"unsafe"
 
 	"github.com/simdsgd/simdsgd"
 	"github.com/simdsgd/simdsgd/bench"
+	"github.com/simdsgd/simdsgd/internal/mem"
 )
 
 // kernelLengths run from the cost of a call, through each cache, to memory.
@@ -35,7 +35,7 @@ func (k Kernel) Name() string {
 
 // kernels lists every kernel at every length whose operands fit in limit bytes.
 func kernels[T simdsgd.Float](precision string, limit int64) (all []Kernel) {
-	size := int64(unsafe.Sizeof(T(0)))
+	size := int64(mem.SizeOf[T]())
 	for _, n := range kernelLengths {
 		// The kernels of one length share their operands, as they would share the caches.
 		x, y, z := operand[T](n, 0), operand[T](n, 1), operand[T](n, 2)
@@ -70,7 +70,7 @@ func kernels[T simdsgd.Float](precision string, limit int64) (all []Kernel) {
 // percent, so each has a fixed place on a huge page, whatever the allocator does.
 func operand[T simdsgd.Float](n, place int) func() []T {
 	const thirdOfPage, hugePage = 21 * 64, 2 << 20
-	size := int(unsafe.Sizeof(T(0)))
+	size := mem.SizeOf[T]()
 	return sync.OnceValue(func() []T {
 		offset := place * thirdOfPage / size
 		x := simdsgd.Aligned[T](max(offset+n, hugePage/size))[offset : offset+n]
