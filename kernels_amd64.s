@@ -101,14 +101,14 @@ skip3:
 	VFMADD231PS 64(CX), Y2, Y0
 
 rest8:
+	TESTQ       $+7, DX
+	JEQ         skip9
 	MOVQ        DX, BX
 	ANDQ        $-8, BX
 	LEAQ        (AX)(BX*4), AX
 	LEAQ        (CX)(BX*4), CX
 	MOVQ        DX, DX
 	ANDQ        $+7, DX
-	CMPQ        DX, $+0
-	JEQ         skip9
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -198,14 +198,14 @@ skip2:
 	VFMADD231PS 960(CX), Z2, Z1
 
 rest10:
+	TESTQ       $+15, DX
+	JEQ         skip11
 	MOVQ        DX, BX
 	ANDQ        $-16, BX
 	LEAQ        (AX)(BX*4), AX
 	LEAQ        (CX)(BX*4), CX
 	MOVQ        DX, DX
 	ANDQ        $+15, DX
-	CMPQ        DX, $+0
-	JEQ         skip11
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -293,9 +293,14 @@ loop16:
 	JGE         loop16
 
 skip15:
-	ANDQ        $+15, DX
-	CMPQ        DX, $+0
+	TESTQ       $+15, DX
 	JEQ         skip17
+	MOVQ        DX, BX
+	ANDQ        $-16, BX
+	LEAQ        (AX)(BX*4), AX
+	LEAQ        (CX)(BX*4), CX
+	MOVQ        DX, DX
+	ANDQ        $+15, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -370,14 +375,14 @@ skip3:
 	VFMADD231PD 64(CX), Y2, Y0
 
 rest6:
+	TESTQ       $+3, DX
+	JEQ         skip7
 	MOVQ        DX, BX
 	ANDQ        $-4, BX
 	LEAQ        (AX)(BX*8), AX
 	LEAQ        (CX)(BX*8), CX
 	MOVQ        DX, DX
 	ANDQ        $+3, DX
-	CMPQ        DX, $+0
-	JEQ         skip7
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -465,14 +470,14 @@ skip2:
 	VFMADD231PD 960(CX), Z2, Z1
 
 rest8:
+	TESTQ       $+7, DX
+	JEQ         skip9
 	MOVQ        DX, BX
 	ANDQ        $-8, BX
 	LEAQ        (AX)(BX*8), AX
 	LEAQ        (CX)(BX*8), CX
 	MOVQ        DX, DX
 	ANDQ        $+7, DX
-	CMPQ        DX, $+0
-	JEQ         skip9
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -558,9 +563,14 @@ loop14:
 	JGE         loop14
 
 skip13:
-	ANDQ        $+7, DX
-	CMPQ        DX, $+0
+	TESTQ       $+7, DX
 	JEQ         skip15
+	MOVQ        DX, BX
+	ANDQ        $-8, BX
+	LEAQ        (AX)(BX*8), AX
+	LEAQ        (CX)(BX*8), CX
+	MOVQ        DX, DX
+	ANDQ        $+7, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -701,14 +711,14 @@ skip2:
 	VFMADD231PS 480(CX), Y2, Y1
 
 rest7:
+	TESTQ       $+7, DX
+	JEQ         skip8
 	MOVQ        DX, BX
 	ANDQ        $-8, BX
 	LEAQ        (AX)(BX*4), AX
 	LEAQ        (CX)(BX*4), CX
 	MOVQ        DX, DX
 	ANDQ        $+7, DX
-	CMPQ        DX, $+0
-	JEQ         skip8
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -800,9 +810,14 @@ loop13:
 	JGE         loop13
 
 skip12:
-	ANDQ        $+7, DX
-	CMPQ        DX, $+0
+	TESTQ       $+7, DX
 	JEQ         skip14
+	MOVQ        DX, BX
+	ANDQ        $-8, BX
+	LEAQ        (AX)(BX*4), AX
+	LEAQ        (CX)(BX*4), CX
+	MOVQ        DX, DX
+	ANDQ        $+7, DX
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -928,14 +943,14 @@ skip2:
 	VFMADD231PD 480(CX), Y2, Y1
 
 rest5:
+	TESTQ       $+3, DX
+	JEQ         skip6
 	MOVQ        DX, BX
 	ANDQ        $-4, BX
 	LEAQ        (AX)(BX*8), AX
 	LEAQ        (CX)(BX*8), CX
 	MOVQ        DX, DX
 	ANDQ        $+3, DX
-	CMPQ        DX, $+0
-	JEQ         skip6
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -1025,9 +1040,14 @@ loop11:
 	JGE         loop11
 
 skip10:
-	ANDQ        $+3, DX
-	CMPQ        DX, $+0
+	TESTQ       $+3, DX
 	JEQ         skip12
+	MOVQ        DX, BX
+	ANDQ        $-4, BX
+	LEAQ        (AX)(BX*8), AX
+	LEAQ        (CX)(BX*8), CX
+	MOVQ        DX, DX
+	ANDQ        $+3, DX
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -1285,9 +1305,14 @@ loop16:
 	JGE         loop16
 
 skip15:
-	ANDQ        $+15, DX
-	CMPQ        DX, $+0
+	TESTQ       $+15, DX
 	JEQ         skip17
+	MOVQ        DX, BX
+	ANDQ        $-16, BX
+	LEAQ        (CX)(BX*4), CX
+	LEAQ        (AX)(BX*4), AX
+	MOVQ        DX, DX
+	ANDQ        $+15, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1492,9 +1517,14 @@ loop14:
 	JGE         loop14
 
 skip13:
-	ANDQ        $+7, DX
-	CMPQ        DX, $+0
+	TESTQ       $+7, DX
 	JEQ         skip15
+	MOVQ        DX, BX
+	ANDQ        $-8, BX
+	LEAQ        (CX)(BX*8), CX
+	LEAQ        (AX)(BX*8), AX
+	MOVQ        DX, DX
+	ANDQ        $+7, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -2041,9 +2071,15 @@ loop16:
 	JGE         loop16
 
 skip15:
-	ANDQ        $+15, BX
-	CMPQ        BX, $+0
+	TESTQ       $+15, BX
 	JEQ         skip17
+	MOVQ        BX, SI
+	ANDQ        $-16, SI
+	LEAQ        (CX)(SI*4), CX
+	LEAQ        (AX)(SI*4), AX
+	LEAQ        (DX)(SI*4), DX
+	MOVQ        BX, BX
+	ANDQ        $+15, BX
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2329,9 +2365,15 @@ loop14:
 	JGE         loop14
 
 skip13:
-	ANDQ        $+7, BX
-	CMPQ        BX, $+0
+	TESTQ       $+7, BX
 	JEQ         skip15
+	MOVQ        BX, SI
+	ANDQ        $-8, SI
+	LEAQ        (CX)(SI*8), CX
+	LEAQ        (AX)(SI*8), AX
+	LEAQ        (DX)(SI*8), DX
+	MOVQ        BX, BX
+	ANDQ        $+7, BX
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2788,9 +2830,13 @@ loop16:
 	JGE     loop16
 
 skip15:
-	ANDQ      $+15, CX
-	CMPQ      CX, $+0
+	TESTQ     $+15, CX
 	JEQ       skip17
+	MOVQ      CX, DX
+	ANDQ      $-16, DX
+	LEAQ      (AX)(DX*4), AX
+	MOVQ      CX, CX
+	ANDQ      $+15, CX
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
@@ -2956,9 +3002,13 @@ loop14:
 	JGE     loop14
 
 skip13:
-	ANDQ      $+7, CX
-	CMPQ      CX, $+0
+	TESTQ     $+7, CX
 	JEQ       skip15
+	MOVQ      CX, DX
+	ANDQ      $-8, DX
+	LEAQ      (AX)(DX*8), AX
+	MOVQ      CX, CX
+	ANDQ      $+7, CX
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1

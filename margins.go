@@ -1,6 +1,7 @@
 package simdsgd
 
 import (
+	"github.com/simdsgd/simdsgd/internal/pure"
 	"github.com/simdsgd/simdsgd/internal/rows"
 )
 
@@ -21,10 +22,10 @@ func (k Kernels[T]) AddRows(m Matrix[T], draws []int32, factor, sum []float64) {
 
 // checkProduct is [checkDraws] for a call with one number for each draw, and one for each column.
 func checkProduct[T Float](store *rows.Store[T], draws []int32, byDraw, byColumn []float64) rows.Piece {
-	checkLengths(len(byDraw), len(draws))
+	pure.CheckLengths(len(byDraw), len(draws))
 	p := checkDraws(store, draws)
 	if len(byColumn) != store.Width() {
-		checkLengths(len(byColumn), store.Columns())
+		pure.CheckLengths(len(byColumn), store.Columns())
 	}
 	return p
 }
@@ -61,13 +62,13 @@ func (k Kernels[T]) NewPanel(m Matrix[T], vectors ...[]float64) *Panel[T] {
 // Set replaces the vectors of p, in the same memory if they fit.
 func (p *Panel[T]) Set(vectors ...[]float64) {
 	for _, x := range vectors {
-		checkLengths(len(x), p.store.Columns())
+		pure.CheckLengths(len(x), p.store.Columns())
 	}
 	p.panel.Set(vectors)
 }
 
 // Margins sets out[v·len(draws)+k] to the product of row draws[k] and vector v.
 func (p *Panel[T]) Margins(draws []int32, out []float64) {
-	checkLengths(len(out), p.panel.Len()*len(draws))
+	pure.CheckLengths(len(out), p.panel.Len()*len(draws))
 	p.store.PanelMargins(&p.panel, checkDraws(p.store, draws), out)
 }

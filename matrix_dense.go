@@ -1,6 +1,7 @@
 package simdsgd
 
 import (
+	"github.com/simdsgd/simdsgd/internal/pure"
 	"github.com/simdsgd/simdsgd/internal/rows"
 	"github.com/simdsgd/simdsgd/internal/rows/bfloat16"
 )
@@ -37,7 +38,7 @@ func denseMatrix[T Float](store *rows.Store[T], err error) (*DenseMatrix[T], err
 // SetRow copies value, which must have one element for each column, into row i.
 // It panics, and changes nothing, if a value or the label is not finite.
 func (m *DenseMatrix[T]) SetRow(i int, value []T, label T) {
-	checkLengths(len(value), m.Columns())
+	pure.CheckLengths(len(value), m.Columns())
 	panicOn(m.store.SetDense(i, value, SquaredNorm(value), label))
 }
 

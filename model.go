@@ -8,6 +8,7 @@ import (
 	"github.com/simdsgd/simdsgd/internal/finite"
 	"github.com/simdsgd/simdsgd/internal/mem"
 	"github.com/simdsgd/simdsgd/internal/modelfile"
+	"github.com/simdsgd/simdsgd/internal/pure"
 	"github.com/simdsgd/simdsgd/internal/rows"
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
@@ -93,13 +94,13 @@ func (m *Model[T]) StepSparse(index []int32, value []T, label T) T {
 
 // WeightedStep is [Model.Step] with the example's loss multiplied by weight, which must not be negative.
 func (m *Model[T]) WeightedStep(x []T, label, weight T) T {
-	checkLengths(len(x), m.weights.Columns())
+	pure.CheckLengths(len(x), m.weights.Columns())
 	return T(m.step(nil, x, float64(label), float64(weight)))
 }
 
 // WeightedStepSparse is [Model.WeightedStep] on a sparse example.
 func (m *Model[T]) WeightedStepSparse(index []int32, value []T, label, weight T) T {
-	checkLengths(len(index), len(value))
+	pure.CheckLengths(len(index), len(value))
 	return T(m.step(notNil(index), value, float64(label), float64(weight)))
 }
 
@@ -114,13 +115,13 @@ func notNil(index []int32) []int32 {
 // Margin returns the product of x and the current iterate, plus any intercept.
 // It is not finite if a value of x is not.
 func (m *Model[T]) Margin(x []T) T {
-	checkLengths(len(x), m.weights.Columns())
+	pure.CheckLengths(len(x), m.weights.Columns())
 	return T(m.margin(nil, x))
 }
 
 // MarginSparse is [Model.Margin] of a sparse example. It panics if an index is not a column.
 func (m *Model[T]) MarginSparse(index []int32, value []T) T {
-	checkLengths(len(index), len(value))
+	pure.CheckLengths(len(index), len(value))
 	return T(m.margin(notNil(index), value))
 }
 

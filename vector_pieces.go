@@ -47,7 +47,7 @@ func reported[T Float](kind int) Kernels[T] { return Kernels[T]{int(isaOf(kind))
 func inOnePieceOfGo(kind, n int) bool { return isaOf(kind) == Go && n <= abi.PieceLength }
 
 func dotPieces[T Float](kind int, result *T, x, y []T) {
-	checkLengths(len(x), len(y))
+	pure.CheckLengths(len(x), len(y))
 	mem.RaceRead(x)
 	mem.RaceRead(y)
 	if inOnePieceOfGo(kind, len(x)) {
@@ -62,7 +62,7 @@ func dotPieces[T Float](kind int, result *T, x, y []T) {
 }
 
 func axpyPieces[T Float](kind int, a *T, x, y []T) {
-	checkLengths(len(x), len(y))
+	pure.CheckLengths(len(x), len(y))
 	mem.RaceRead(x)
 	mem.RaceWrite(y)
 	if isaOf(kind) == Go {
@@ -76,8 +76,8 @@ func axpyPieces[T Float](kind int, a *T, x, y []T) {
 
 // axpyDotPieces leaves its result in place of a.
 func axpyDotPieces[T Float](kind int, a *T, x, y, z []T) {
-	checkLengths(len(x), len(y))
-	checkLengths(len(y), len(z))
+	pure.CheckLengths(len(x), len(y))
+	pure.CheckLengths(len(y), len(z))
 	mem.RaceRead(x)
 	mem.RaceWrite(y)
 	mem.RaceRead(z)
@@ -133,7 +133,7 @@ func dotsPieces[T Float](kind int, first *T, rows, x []T, count int) {
 }
 
 func indexedDotPieces[T Float](kind int, result *T, value, y []T, index []int32) {
-	checkLengths(len(index), len(value))
+	pure.CheckLengths(len(index), len(value))
 	mem.RaceRead(value)
 	raceEach(mem.RaceRead, index, y)
 	if inOnePieceOfGo(kind, len(index)) {
@@ -147,13 +147,24 @@ func indexedDotPieces[T Float](kind int, result *T, value, y []T, index []int32)
 	*result = sum
 }
 
-func sparseDotPieces[T Float](kind int, result *T, value, y []T, index *int32, dim int) {
-	checkLengths(dim, len(y))
-	indexedDotPieces(kind, result, value, y, unsafe.Slice(index, len(value)))
+func sparseDotPieces[T Float](kind int, result *T, value, y []T, first *int32, dim int) {
+	pure.CheckLengths(dim, len(y))
+	index := unsafe.Slice(first, len(value))
+	mem.RaceRead(value)
+	raceEach(mem.RaceRead, index, y)
+	if inOnePieceOfGo(kind, len(index)) {
+		*result = pure.SparseDot(index, value, y)
+		return
+	}
+	var sum T
+	for from, to := range cuts(len(index)) {
+		sum += reported[T](kind).SparseDot(sparseOf(len(y), index[from:to], value[from:to]), y)
+	}
+	*result = sum
 }
 
 func indexedAxpyPieces[T Float](kind int, a *T, value, y []T, index []int32) {
-	checkLengths(len(index), len(value))
+	pure.CheckLengths(len(index), len(value))
 	if isaOf(kind) == Go {
 		pure.CheckIndices(index, len(y))
 	} else {
@@ -165,7 +176,7 @@ func indexedAxpyPieces[T Float](kind int, a *T, value, y []T, index []int32) {
 }
 
 func sparseAxpyPieces[T Float](kind int, a *T, value, y []T, first *int32, dim int) {
-	checkLengths(dim, len(y))
+	pure.CheckLengths(dim, len(y))
 	index := unsafe.Slice(first, len(value))
 	mem.RaceRead(value)
 	raceEach(mem.RaceWrite, index, y)
@@ -199,17 +210,4 @@ func indexRangeInGo(_ int, _, _ unsafe.Pointer, _ int, _ unsafe.Pointer, ny int,
 func badIndexInGo(_ int, _, _ unsafe.Pointer, _ int, _ unsafe.Pointer, ny int, index unsafe.Pointer, nindex int) {
 	pure.CheckIndices(mem.View[int32](index, nindex), ny)
 	panic("simdsgd: the indices changed during the call")
-}
-
-// lengthError is the panic for lengths that differ.
-type lengthError struct{ x, y int }
-
-func (e lengthError) Error() string {
-	return fmt.Sprintf("simdsgd: lengths differ: %d and %d", e.x, e.y)
-}
-
-func checkLengths(x, y int) {
-	if x != y {
-		panic(lengthError{x, y})
-	}
 }

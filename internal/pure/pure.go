@@ -102,8 +102,15 @@ func SparseDot[I Index, T, W Float](index []I, value []T, y []W) W {
 //go:norace
 func SparseAxpy[I Index, T, W Float](a W, index []I, value []T, y []W) {
 	value = value[:len(index)]
-	for k, j := range index {
-		y[j] += a * W(value[k])
+	k := 0
+	for ; k < len(index)-3; k += 4 {
+		y[index[k]] += a * W(value[k])
+		y[index[k+1]] += a * W(value[k+1])
+		y[index[k+2]] += a * W(value[k+2])
+		y[index[k+3]] += a * W(value[k+3])
+	}
+	for ; k < len(index); k++ {
+		y[index[k]] += a * W(value[k])
 	}
 }
 

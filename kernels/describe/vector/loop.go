@@ -85,7 +85,11 @@ func (s loop) run() {
 		s.lastMasked(masks, t, n, straight(1))
 	case stores:
 		// A single vector is done as halves, which come back sooner from a store that crosses a cache line.
-		s.stepped(n, t.Lanes, func() []vm.Vec { return straight(2) })
+		s.stepped(n, t.Lanes, func() []vm.Vec {
+			sums := straight(2)
+			s.skipRuns(t, n, 2)
+			return sums
+		})
 	default:
 		s.stepped(n, t.Lanes/2, func() []vm.Vec { return s.looped(n) })
 		return
@@ -131,8 +135,8 @@ func (s loop) exit(sums []vm.Vec) {
 	}
 }
 
-// straight runs the body on each whole run of that many vectors of type t, moves past them,
-// and returns their sums. There is at least one run, and no more than most vectors.
+// straight runs the body on each whole run of that many vectors of type t, and returns
+// their sums. It does not move the slices. There is at least one run, and no more than most vectors.
 func (s loop) straight(t vm.Type, n vm.Reg, vectors, most int) []vm.Vec {
 	sums, rest := s.newSums(t, 2), s.NewLabel("rest")
 	for i := range most {
@@ -142,18 +146,24 @@ func (s loop) straight(t vm.Type, n vm.Reg, vectors, most int) []vm.Vec {
 		s.vector(t, i, nil, sums)
 	}
 	s.Mark(rest)
+	return sums
+}
+
+// skipRuns moves the slices past each whole run of that many vectors of type t.
+func (s loop) skipRuns(t vm.Type, n vm.Reg, vectors int) {
 	whole := s.Compute(n, vm.And, vm.Imm(-vectors*t.Lanes))
 	for _, slice := range s.slices {
 		s.SetInt(slice, s.Address(slice.Indexed(whole, t.Size)))
 	}
-	return sums
 }
 
-// lastMasked takes what is not a whole vector under a mask, and returns. A mask never
+// lastMasked takes what follows the whole vectors under a mask, and returns. A mask never
 // leaves out all of a vector: if that lay on an untouched page, it would cost 250 ns.
 func (s loop) lastMasked(m vm.MaskLoader, t vm.Type, n vm.Reg, sums []vm.Vec) {
-	left := s.Compute(n, vm.And, vm.Imm(t.Lanes-1))
-	s.When(left, vm.NotEqual, vm.Imm(0), func() { s.vector(t, 0, new(m.MaskFirst(t, left)), sums) })
+	s.When(n, vm.AnyBits, vm.Imm(t.Lanes-1), func() {
+		s.skipRuns(t, n, 1)
+		s.vector(t, 0, new(m.MaskFirst(t, s.Compute(n, vm.And, vm.Imm(t.Lanes-1)))), sums)
+	})
 	s.exit(sums)
 }
 

@@ -55,3 +55,17 @@ func CheckSparse(dim int, index []int32, values int) error {
 	}
 	return nil
 }
+
+// lengthError is the panic for lengths that differ.
+type lengthError struct{ x, y int }
+
+func (e lengthError) Error() string {
+	return fmt.Sprintf("simdsgd: lengths differ: %d and %d", e.x, e.y)
+}
+
+// CheckLengths panics unless two lengths are equal.
+func CheckLengths(x, y int) {
+	if x != y {
+		panic(lengthError{x, y})
+	}
+}
