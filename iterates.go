@@ -21,10 +21,10 @@ type iterates struct {
 	scales  [abi.MaxLanes]float64
 	updates int64
 
-	leastScale float64 // a scale is folded into v before it leaves [leastScale, 1/leastScale]
-	history            // if the lanes are a model and its sum
-	widenedAt  int64
-	audit      audit.Audit // until then
+	leastScale float64     // a scale is folded into v before it leaves [leastScale, 1/leastScale]
+	history                // if the lanes are a model and its sum
+	widenedAt  int64       // the update at which the weights became float64
+	audit      audit.Audit // watches their rounding while they are float32
 }
 
 var unitScales = [abi.MaxLanes]float64{1, 1, 1, 1}

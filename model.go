@@ -29,7 +29,7 @@ type Model[T Float] struct {
 	intercept    float64
 	interceptSum float64 // the weighted sum of its past values, if the model averages
 	overflowed   bool    // a step could not be taken, even in float64
-	quietUntil   int64   // the first update that may need an audit or a settlement
+	nextCheck    int64   // the first update that may need an audit or a settlement
 }
 
 // NewModel returns a model with that many columns. Its updates are of one example each, so config can have no batch.
@@ -126,7 +126,7 @@ func (m *Model[T]) MarginSparse(index []int32, value []T) T {
 }
 
 func (m *Model[T]) margin(index []int32, value []T) float64 {
-	z, _, outcome := m.online.Take(index, value, m.scales[0], m.intercept, rows.Step{})
+	z, _, outcome := m.online.Take(index, value, m.scales[0], m.intercept, rows.Update{})
 	if outcome == abi.BadIndex {
 		m.checkIndices(index)
 	}

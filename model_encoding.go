@@ -72,12 +72,13 @@ func (m *Model[T]) UnmarshalBinary(data []byte) error {
 	if err := modelfile.ReadArrays(data, read.arrays(columns)); err != nil {
 		return err
 	}
-	if !read.inRange(h.Scale) || !a.SetColumns(columns) {
+	columnsFit := a.SetColumns(columns)
+	if !read.inRange(h.Scale) || !columnsFit {
 		return errors.New("the saved model is damaged: its scale or its audit is out of range")
 	}
 	a.Due, a.Completed, a.Alarms, a.Rows = h.AuditDue, h.AuditsCompleted, int(h.AuditAlarms), int(h.AuditRows)
 	a.Slopes[0] = audit.Sizes{Count: int32(h.AuditSlopes), Total: h.AuditSlopeSum}
-	read.quietUntil = read.nextDue()
+	read.nextCheck = read.nextDue()
 	*m = *read
 	return nil
 }

@@ -17,12 +17,13 @@ func (m *Model[T]) step(index []int32, value []T, label, weight float64) float64
 	}
 	step := m.schemes[0].step(m.updates)
 	next := m.scales[0] * (1 - step*m.lambda)
-	if m.updates < m.quietUntil && m.inRange(next) {
-		if z, taken := m.stepScaled(index, value, label, step*weight, next); taken {
+	if m.updates < m.nextCheck && m.inRange(next) {
+		z, taken := m.stepScaled(index, value, label, step*weight, next)
+		if taken {
 			return z
 		}
 	}
-	return m.stepCarefully(index, value, label, weight)
+	return m.stepChecked(index, value, label, weight)
 }
 
 func (m *Model[T]) refuse(label, weight float64) {
@@ -38,15 +39,15 @@ func (m *Model[T]) refuse(label, weight float64) {
 
 // stepScaled takes an update that moves the scale to next, unless the kernel declines it.
 func (m *Model[T]) stepScaled(index []int32, value []T, label, step, next float64) (margin float64, taken bool) {
-	s := rows.Step{Lanes: 1, Label: label, Rate: step / next}
+	u := rows.Update{Lanes: 1, Label: label, Rate: step / next}
 	if m.averages() {
-		s.Lanes, s.SumFactor = 2, m.scaleSum+m.schemes[0].Average.weight(m.updates)*m.scales[0]
+		u.Lanes, u.SumFactor = 2, m.scaleSum+m.schemes[0].Average.weight(m.updates)*m.scales[0]
 	}
-	margin, gain, outcome := m.online.Take(index, value, m.scales[0], m.intercept, s)
+	margin, gain, outcome := m.online.Take(index, value, m.scales[0], m.intercept, u)
 	if outcome != abi.Done {
 		return margin, false
 	}
-	m.scales[0], m.scaleSum = next, s.SumFactor
+	m.scales[0], m.scaleSum = next, u.SumFactor
 	m.finishUpdate(gain * next)
 	return margin, true
 }
@@ -60,8 +61,8 @@ func (m *Model[T]) finishUpdate(factor float64) {
 	m.updates++
 }
 
-// stepCarefully takes any update. It checks the example first, since the rest changes the model.
-func (m *Model[T]) stepCarefully(index []int32, value []T, label, weight float64) float64 {
+// stepChecked takes any update. It checks the example first, since the rest changes the model.
+func (m *Model[T]) stepChecked(index []int32, value []T, label, weight float64) float64 {
 	before := m.margin(index, value)
 	if !finite.Is(before) {
 		panicOn(finite.Check(value))
@@ -89,7 +90,7 @@ func (m *Model[T]) stepCarefully(index []int32, value []T, label, weight float64
 		taken = true
 	}
 	m.overflowed = m.overflowed || !taken
-	m.quietUntil = m.nextDue()
+	m.nextCheck = m.nextDue()
 	return before
 }
 

@@ -28,13 +28,13 @@ func (b *bundle[T]) apply(batch rows.Piece) {
 }
 
 func applySummed[T, W Float](b *bundle[T], batch rows.Piece, weights, saved []W) {
-	parts, length, step := b.weights.Leading(b.summed)
+	parts, length, stride := b.weights.Leading(b.summed)
 	for i := range parts {
-		copy(saved[i*length:], weights[i*step:][:length])
-		clear(weights[i*step:][:length])
+		copy(saved[i*length:], weights[i*stride:][:length])
+		clear(weights[i*stride:][:length])
 	}
 	b.stepper.ApplyGains(batch)
 	for i := range parts {
-		Kernels[W]{kindOf(b.isa)}.Axpy(1, saved[i*length:][:length], weights[i*step:][:length])
+		Kernels[W]{kindOf(b.isa)}.Axpy(1, saved[i*length:][:length], weights[i*stride:][:length])
 	}
 }

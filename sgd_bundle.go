@@ -52,8 +52,8 @@ func newBundle[T Float](k Kernels[T], store *rows.Store[T], c Config, lanes abi.
 	return b
 }
 
-// plan fills the table for the next n updates, or for as many of them as need
-// no fold. The table is relative to the first, so a constant step needs only one.
+// plan tabulates the next n updates, or stops before the scale would leave its range.
+// The entries are relative to the present scale, so a constant step can use one table for ever.
 func (b *bundle[T]) plan(n int) {
 	for lane, scheme := range b.schemes {
 		n = b.planLane(scheme, b.shrinks[lane][:n+1], b.rates[:n])
@@ -64,11 +64,11 @@ func (b *bundle[T]) plan(n int) {
 
 // planLane fills in the shrinks and rates of one model, and returns for how many updates they are in range.
 func (b *bundle[T]) planLane(scheme Scheme, shrinks, rates []float64) int {
-	shrink, k, fall := 1.0, float64(b.updates), scheme.Step*b.lambda
+	shrink, k, stepLambda := 1.0, float64(b.updates), scheme.Step*b.lambda
 	shrinks[0], shrinks = shrink, shrinks[1:][:len(rates)]
 	for j := range rates {
 		relative := 1 / (1 + scheme.Decay*k)
-		shrink *= 1 - fall*relative
+		shrink *= 1 - stepLambda*relative
 		if !b.inRange(shrink) {
 			return j
 		}
@@ -96,7 +96,7 @@ func (b *bundle[T]) planSum(n int) {
 	b.scaleSum = scaleSum
 }
 
-// setRates makes a lane step like the model in another, or the same, at that scale.
+// setRates gives a lane the step size of schemes[model], for weights at that scale.
 func (b *bundle[T]) setRates(s *rows.Stepper[T], lane, model int, scale float64) {
 	s.SetRates(lane, scale, b.schemes[model].Step/(scale*float64(b.batch)))
 }
@@ -135,7 +135,8 @@ func (b *bundle[T]) checkRounding(coming rows.Piece) {
 		audit.SampleDraws(&b.audit, b.store, p.Draws(), b.buffer, func(k, lane int) float64 {
 			return b.loss.Derivative(b.scales[lane]*b.stepper.Margin(k, lane), float64(b.store.Label(int(p.Draws()[k]))))
 		})
-		if b.concludeAudit() {
+		mustWiden := b.concludeAudit()
+		if mustWiden {
 			b.widen()
 		}
 	}
@@ -173,7 +174,7 @@ func (b *bundle[T]) stepScaled(p rows.Piece, n int) {
 	}
 }
 
-// stepUnscaled takes one update around [iterates.shrinkNow].
+// stepUnscaled takes one update whose 1 − αλ is outside the range of a scale, as [iterates.shrinkNow] explains.
 func (b *bundle[T]) stepUnscaled(batch rows.Piece) {
 	for lane, scheme := range b.schemes {
 		b.stepper.SetRates(lane, b.scales[lane], scheme.step(b.updates)/float64(b.batch))

@@ -73,12 +73,12 @@ func (s *SGD[T]) hogwildRound(workers []*hogwildWorker[T], updates int64, draw f
 	if !b.inRange(b.scales[0] * b.shrinks[0][b.planned]) {
 		b.fold()
 	}
-	fall := -math.Log(b.shrinks[0][1])
-	updates = min(updates, int64(min(max(1, math.Log(b.scales[0]/b.leastScale)/max(fall, 1e-300)), 1<<52)))
+	logShrink := -math.Log(b.shrinks[0][1]) // −ln(1 − αλ)
+	updates = min(updates, int64(min(max(1, math.Log(b.scales[0]/b.leastScale)/max(logShrink, 1e-300)), 1<<52)))
 
 	// A thread claims some updates, and works out the scale from their place
 	// in the whole. Small claims keep the threads' scales within about 1% of each other.
-	claim := int64(max(1, min(float64(b.planned), 0.01/math.Abs(fall*float64(len(workers))))))
+	claim := int64(max(1, min(float64(b.planned), 0.01/math.Abs(logShrink*float64(len(workers))))))
 	var claimed, refused atomic.Int64
 	errs := make([]error, len(workers))
 	var group sync.WaitGroup
@@ -97,14 +97,14 @@ func (s *SGD[T]) hogwildRound(workers []*hogwildWorker[T], updates int64, draw f
 					return
 				}
 				w.left = w.left.Slice(p.Len(), w.left.Len())
-				b.setRates(w.stepper, 0, 0, b.scales[0]*math.Exp(-fall*float64(k)))
+				b.setRates(w.stepper, 0, 0, b.scales[0]*math.Exp(-logShrink*float64(k)))
 				w.stepper.Steps(p)
 			}
 		})
 	}
 	group.Wait()
 	updates = min(updates, claimed.Load()) - refused.Load() // less only after a failure
-	b.scales[0] *= math.Exp(-fall * float64(updates))
+	b.scales[0] *= math.Exp(-logShrink * float64(updates))
 	b.updates += updates
 	return updates, errors.Join(errs...)
 }

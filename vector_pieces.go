@@ -11,11 +11,9 @@ import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
-// An entry in assembly jumps to the kernel for the kind of its call. It leaves the rest to the function here that
-// is named after it: lengths that differ, long vectors, pure Go, and calls that the race detector has yet to hear of.
-//
-// Each checks the call, reports it, and runs it in pure Go or sends it back to the entry in pieces.
-// Sums are cut for pure Go too: a long one would stop growing in float32.
+// An entry in assembly, such as dotEntry, calls its function here, dotPieces, for lengths that differ, long vectors,
+// pure Go and builds with the race detector. That checks the call, reports it to the detector, and runs it in
+// pure Go or sends it back to the entry in pieces. Sums are cut for pure Go too: a long one would stop growing in float32.
 
 // cuts yields the bounds of the pieces of n elements.
 func cuts(n int) iter.Seq2[int, int] {
@@ -31,8 +29,7 @@ func cuts(n int) iter.Seq2[int, int] {
 	}
 }
 
-// preemptible lets the runtime stop the goroutine, which it does in the prologue
-// of any function that calls another.
+// preemptible lets the runtime stop the goroutine, which it does in the prologue of any function that calls another.
 //
 //go:noinline
 func preemptible() { leaf() }
@@ -40,7 +37,7 @@ func preemptible() { leaf() }
 //go:noinline
 func leaf() {}
 
-// reported returns the kernels for the pieces of a call that has been reported.
+// reported returns kernels that do not report to the race detector, for the pieces of a call that already has.
 func reported[T Float](kind int) Kernels[T] { return Kernels[T]{int(isaOf(kind)) << abi.ISAShift} }
 
 // inOnePieceOfGo reports whether a sum is for pure Go, and needs no cut.

@@ -43,10 +43,14 @@ func (e *experiment[T]) conclude(m *model) {
 
 // addExact adds the expected errors to a curve, where they can be computed.
 func (e *experiment[T]) addExact(curve []Checkpoint, s bound.Setting) {
-	if s.Decay != 0 || s.Order != sgd.Random || s.Hogwild || e.problem.exactMoments() == nil {
+	if s.Decay != 0 || s.Order != sgd.Random || s.Hogwild {
 		return
 	}
-	gaps, distances := e.problem.exactMoments().Curve(e.start, s.Step, s.Batch, lists.Map(curve, func(c Checkpoint) int64 { return c.Step }))
+	moments := e.problem.exactMoments()
+	if moments == nil {
+		return
+	}
+	gaps, distances := moments.Curve(e.start, s.Step, s.Batch, lists.Map(curve, func(c Checkpoint) int64 { return c.Step }))
 	for q, exact := range map[bound.Quantity][]float64{bound.Gap: gaps, bound.Distance: distances} {
 		for j, c := range curve {
 			if band := c.Errors[q]; finite.Is(exact[j]) {
@@ -89,6 +93,6 @@ func (m *model) endingFrom(step int64) (_ *Ending, fallen bool) {
 // isLevel reports whether the replicas show no fall from the first sample to the last. One replica cannot.
 func isLevel(samples []bound.Sample) bool {
 	first, last := samples[0].Errors, samples[len(samples)-1].Errors
-	drop, margin := bound.Sample{Errors: floats.SubTo(make([]float64, len(first)), first, last)}.MeanAndMargin()
-	return len(first) > 1 && drop < margin
+	drop, uncertainty := bound.Sample{Errors: floats.SubTo(make([]float64, len(first)), first, last)}.MeanAndMargin()
+	return len(first) > 1 && drop < uncertainty
 }

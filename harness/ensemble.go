@@ -15,28 +15,28 @@ import (
 // and a run that is cut short has every replica up to its last checkpoint.
 type ensemble[T simdsgd.Float] struct {
 	replicas []*sgd.Replica[T]
-	saved    []iterates // by model; the next advance overwrites them
+	saved    []snapshot // by model; the next advance overwrites them
 	threads  int
 	probing  bool
 }
 
-// iterates is what a model leaves at a checkpoint, by the quantity that is measured there and then by replica.
+// snapshot is the iterates of a model at a checkpoint, by the quantity that is measured there and then by replica.
 //
 // Gap has the iterate itself, and AverageGap the average if the scheme keeps one. When probing, MeanGap has a
 // probe: an iterate drawn uniformly from the previous checkpoint up to, but without, this one.
-type iterates map[bound.Quantity][][]float64
+type snapshot map[bound.Quantity][][]float64
 
 // ensembleBytes returns about the memory that an ensemble and its saved iterates would take.
 func ensembleBytes[T simdsgd.Float](plan sgd.Plan[T], replicas int, probing bool) float64 {
 	vectors := 0
 	for _, scheme := range plan.Schemes {
-		vectors += len(newIterates(scheme, 0, probing))
+		vectors += len(newSnapshot(scheme, 0, probing))
 	}
 	return float64(replicas) * (plan.ReplicaBytes() + 8*float64(vectors)*float64(plan.Matrix.Width()))
 }
 
-func newIterates(scheme simdsgd.Scheme, replicas int, probing bool) iterates {
-	saved := iterates{bound.Gap: make([][]float64, replicas)}
+func newSnapshot(scheme simdsgd.Scheme, replicas int, probing bool) snapshot {
+	saved := snapshot{bound.Gap: make([][]float64, replicas)}
 	if scheme.Average != simdsgd.NoAverage {
 		saved[bound.AverageGap] = make([][]float64, replicas)
 	}
@@ -53,7 +53,7 @@ func newEnsemble[T simdsgd.Float](plan sgd.Plan[T], replicas, threads int, probi
 		e.threads = 1
 	}
 	for _, scheme := range plan.Schemes {
-		e.saved = append(e.saved, newIterates(scheme, replicas, probing))
+		e.saved = append(e.saved, newSnapshot(scheme, replicas, probing))
 	}
 	for number := range replicas {
 		r, err := plan.NewReplica(number)

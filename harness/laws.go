@@ -118,16 +118,16 @@ func (f lawFit) fit(results []Result, runs []int) Law {
 		law.Note = fmt.Sprintf("%d of %d runs are left out: they %s", len(runs)-len(ys), len(runs), f.leftOut)
 	}
 	if len(ys) >= 2 {
-		intercept, slope, margin := fitPower(logX, ys)
-		law.Intercept, law.Slope, law.Low, law.High = Number(intercept), Number(slope), Number(slope-margin), Number(slope+margin)
+		intercept, slope, halfWidth := fitPower(logX, ys)
+		law.Intercept, law.Slope, law.Low, law.High = Number(intercept), Number(slope), Number(slope-halfWidth), Number(slope+halfWidth)
 	}
 	return law
 }
 
 // fitPower regresses the logarithm of the mean of each ys[j] on logX[j]. The runs
-// of a sweep share their draws, so only the replicas are independent: the slope's
-// margin comes from leaving out each in turn (the jackknife).
-func fitPower(logX []float64, ys [][]float64) (intercept, slope, margin float64) {
+// of a sweep share their draws, so only the replicas are independent: the half-width
+// of the slope's interval comes from leaving out each in turn (the jackknife).
+func fitPower(logX []float64, ys [][]float64) (intercept, slope, halfWidth float64) {
 	line := func(mean func(y []float64) float64) (intercept, slope float64) {
 		logY := lists.Map(ys, func(y []float64) float64 { return math.Log(mean(y)) })
 		return stat.LinearRegression(logX, logY, nil, false)

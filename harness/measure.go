@@ -14,7 +14,7 @@ import (
 )
 
 // measurement is one model at one checkpoint, by quantity and then by replica: the
-// iterate's distance from x̂ for Distance, and for the others f at the saved [iterates].
+// iterate's distance from x̂ for Distance, and for the others f at the iterates of its [snapshot].
 type measurement map[bound.Quantity][]float64
 
 // measure records the errors of the iterates that the replicas have just saved.
@@ -77,7 +77,7 @@ func (m *model) gapsToMeasure(step int64) []bound.Quantity {
 }
 
 // firstDiverged returns the first replica with a weight or an error that is not finite, or −1.
-func (m *model) firstDiverged(saved iterates, measured measurement) int {
+func (m *model) firstDiverged(saved snapshot, measured measurement) int {
 	for i := range m.Replicas {
 		if !allFinite(saved[bound.Gap][i]) || m.Average && !allFinite(saved[bound.AverageGap][i]) {
 			return i
@@ -121,7 +121,7 @@ func (m *model) band(q bound.Quantity, errors []float64) Band {
 }
 
 // score sets the fit of each model's last answers beside that of the optimum.
-func (e *experiment[T]) score(ctx context.Context, group []*model, saved []iterates) error {
+func (e *experiment[T]) score(ctx context.Context, group []*model, saved []snapshot) error {
 	name := "R²"
 	if e.problem.Loss.Classifying {
 		name = "accuracy"

@@ -10,7 +10,7 @@ import (
 	"github.com/simdsgd/simdsgd/harness/bound"
 )
 
-// model is one run of a group: its result so far, and what is needed to finish that.
+// model is one of the models that step on the same draws: its result so far, and what is needed to finish that.
 type model struct {
 	Result
 	setting bound.Setting

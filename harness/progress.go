@@ -29,7 +29,7 @@ type Progress struct {
 	Done, Total int64
 }
 
-// monitor tells the caller and the profiler what an experiment is doing.
+// monitor passes the progress of an experiment to the caller's callback.
 type monitor struct {
 	callback func(Progress)
 	data     string

@@ -16,8 +16,8 @@ func (r Result) Rates(q bound.Quantity) (fitted, theory Number) {
 	if r.StepRule.Decays() || r.Ending == nil || r.Constants == nil || len(r.Curve) == 0 {
 		return fitted, theory
 	}
-	if fall := Number(2*r.Step) * r.Constants.Mu; fall > 0 && fall < 1 {
-		theory = 1 - fall
+	if contraction := Number(2*r.Step) * r.Constants.Mu; contraction > 0 && contraction < 1 {
+		theory = 1 - contraction
 	}
 	errorAt := func(c Checkpoint) float64 { return float64(c.Errors[q].Mean) }
 	start, end, floor := errorAt(r.Curve[0]), errorAt(r.Curve[len(r.Curve)-1]), 0.0

@@ -74,7 +74,7 @@ func (r *Runner[T]) Run(ctx context.Context, config Config) ([]Result, error) {
 	return results, err
 }
 
-// run settles the problem and the kernels of a valid config, and runs its experiment.
+// run chooses the problem and the kernels of a valid config, and runs its experiment.
 func (r *Runner[T]) run(ctx context.Context, config Config) ([]Result, error) {
 	name := config.Loss
 	if name == "" {

@@ -100,7 +100,7 @@ func (e *experiment[T]) timeBaselines(ctx context.Context, plan sgd.Plan[T], run
 		return err
 	}
 	t.InCache, t.Floor, t.PureGo = inCache.Rate(), floor.Rate(), pureGo.Rate()
-	if !e.config.Hogwild { // whose threads share their weights, as the team's do not
+	if !e.config.Hogwild { // the team's threads have separate weights, so their rate does not stand for hogwild
 		t.BesideInCache = steps.Rate()
 	}
 	if pureGo == nil {

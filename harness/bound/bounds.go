@@ -24,12 +24,12 @@ const (
 type Bound struct {
 	Name     string
 	Claim    string // in words
-	Formula  string
+	Formula  string // as text; limit computes its right side
 	Source   string
 	Quantity Quantity
 	Core     bool // listed for every run
 
-	listed   func(Setting) bool // whether it is listed, unless Core
+	listed   func(Setting) bool // for which runs it is listed; nil for all
 	needs    []assumption
 	causes   []cause // of a high floor
 	perEpoch bool    // it speaks only of multiples of n
@@ -41,7 +41,7 @@ func (b Bound) At(s Setting, k int64) float64 { return b.limit(s, float64(k)) }
 
 // bounds returns the core bounds and the others for the scheme of s, whether or not their assumptions are met.
 func (s Setting) bounds() []Bound {
-	return slices.DeleteFunc(All(), func(b Bound) bool { return !b.Core && !b.listed(s) })
+	return slices.DeleteFunc(All(), func(b Bound) bool { return b.listed != nil && !b.listed(s) })
 }
 
 // All returns every bound, the core ones first.
@@ -60,7 +60,7 @@ var (
 		needs:   []assumption{independent, constantStep, smooth, stronglyConvex, contracting, boundedGradient},
 		causes:  []cause{largeC, illConditioned, ignoredBatch},
 		limit: func(s Setting, k float64) float64 {
-			return fall(2*s.Step*s.Mu, k)*(s.StartValue-s.Lower) + s.L*s.Step*s.C*s.C/(4*s.Mu)
+			return geometric(2*s.Step*s.Mu, k)*(s.StartValue-s.Lower) + s.L*s.Step*s.C*s.C/(4*s.Mu)
 		},
 	}
 	distanceBound = Bound{
@@ -70,7 +70,7 @@ var (
 		needs:   []assumption{independent, constantStep, stronglyConvex, contracting, boundedGradient},
 		causes:  []cause{largeC, leastCurvature, ignoredBatch},
 		limit: func(s Setting, k float64) float64 {
-			return fall(2*s.Step*s.Mu, k)*s.R*s.R + s.Step*s.C*s.C/(2*s.Mu)
+			return geometric(2*s.Step*s.Mu, k)*s.R*s.R + s.Step*s.C*s.C/(2*s.Mu)
 		},
 	}
 	meanGapBound = Bound{
@@ -89,7 +89,7 @@ var (
 		needs:   []assumption{independent, smooth, stronglyConvex, stepWithin(2)},
 		causes:  []cause{leastCurvature},
 		limit: func(s Setting, k float64) float64 {
-			return fall(s.Step*s.Mu, k)*s.R*s.R + 2*s.Step*s.batchVariance()/s.Mu
+			return geometric(s.Step*s.Mu, k)*s.R*s.R + 2*s.Step*s.batchVariance()/s.Mu
 		},
 	}
 	meanGapSmoothBound = Bound{
@@ -127,7 +127,7 @@ var (
 		causes:   []cause{leastCurvature},
 		perEpoch: true,
 		limit: func(s Setting, k float64) float64 {
-			return fall(s.Step*s.Lambda, k)*s.R*s.R + s.Step*s.Step*s.LMax*float64(s.Rows)*s.Sigma*s.Sigma/(2*s.Lambda)
+			return geometric(s.Step*s.Lambda, k)*s.R*s.R + s.Step*s.Step*s.LMax*float64(s.Rows)*s.Sigma*s.Sigma/(2*s.Lambda)
 		},
 	}
 )
@@ -136,8 +136,8 @@ func decayingBy(decay float64) func(Setting) bool {
 	return func(s Setting) bool { return s.Decay == decay }
 }
 
-// fall returns (1 − rate)^k, accurately even where 1 − rate rounds to 1.
-func fall(rate, k float64) float64 {
+// geometric returns (1 − rate)^k, accurately even where 1 − rate rounds to 1.
+func geometric(rate, k float64) float64 {
 	if k == 0 {
 		return 1
 	}

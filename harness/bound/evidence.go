@@ -1,7 +1,6 @@
 package bound
 
 import (
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -27,22 +26,6 @@ func (e *evidence) add(sample Sample, limit, upper float64) {
 	if upper > limit && e.unprovenAt == 0 {
 		e.unprovenAt, e.excess = sample.Step, upper/limit-1
 	}
-}
-
-func (e *evidence) verdict(remedy string) (Verdict, string) {
-	switch {
-	case e.replicas == 0:
-		return Inconclusive, "rounding alone could exceed the bound at every checkpoint: " + remedy
-	case e.againstRoundedLimit.alarming():
-		return Violated, fmt.Sprintf("the replicas exceed the bound by odds of 10^%.1f to 1", e.againstRoundedLimit.log()/math.Ln10)
-	case e.againstLimit.alarming():
-		return Inconclusive, "the replicas exceed the bound, but by no more than rounding can explain: " + remedy
-	case e.replicas < 2:
-		return Inconclusive, "one replica cannot show that an expectation is within a bound: use 2 or more"
-	case e.unprovenAt > 0:
-		return Inconclusive, fmt.Sprintf("at step %d the mean and its margin exceed the bound by %.3g%%: more replicas may decide, unless the bound is tight", e.unprovenAt, 100*e.excess)
-	}
-	return Holds, ""
 }
 
 // odds are those against E X ≤ U, held as the logarithms of products

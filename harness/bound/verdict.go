@@ -152,6 +152,23 @@ func (b Bound) judge(s Setting, trace Trace) Report {
 	return r
 }
 
+// verdict decides, and gives its reason unless the bound holds. remedy says how to lessen rounding.
+func (e *evidence) verdict(remedy string) (Verdict, string) {
+	switch {
+	case e.replicas == 0:
+		return Inconclusive, "rounding alone could exceed the bound at every checkpoint: " + remedy
+	case e.againstRoundedLimit.alarming():
+		return Violated, fmt.Sprintf("the replicas exceed the bound by odds of 10^%.1f to 1", e.againstRoundedLimit.log()/math.Ln10)
+	case e.againstLimit.alarming():
+		return Inconclusive, "the replicas exceed the bound, but by no more than rounding can explain: " + remedy
+	case e.replicas < 2:
+		return Inconclusive, "one replica cannot show that an expectation is within a bound: use 2 or more"
+	case e.unprovenAt > 0:
+		return Inconclusive, fmt.Sprintf("at step %d the mean and its margin exceed the bound by %.3g%%: more replicas may decide, unless the bound is tight", e.unprovenAt, 100*e.excess)
+	}
+	return Holds, ""
+}
+
 // compare sets a sample beside the bound, and adds it to the evidence unless it cannot be judged.
 func (b Bound) compare(s Setting, sample Sample, float32Updates int64, e *evidence) Point {
 	q, bound := b.Quantity, b.At(s, sample.Step)

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simdsgd/simdsgd"
+	"github.com/simdsgd/simdsgd/harness/loss"
 	"github.com/simdsgd/simdsgd/harness/sgd"
 )
 
@@ -226,5 +227,13 @@ func TestInjectedFaultsAreCaught(t *testing.T) {
 func BenchmarkRun(b *testing.B) {
 	for b.Loop() {
 		must(Run(b.Context()))
+	}
+}
+
+func TestEveryLossHasKnownValues(t *testing.T) {
+	for _, name := range loss.Names() {
+		if !slices.ContainsFunc(knowns, func(k known) bool { return k.loss.Name == name }) {
+			t.Errorf("the selftest does not check the %s loss: add its values to knowns", name)
+		}
 	}
 }

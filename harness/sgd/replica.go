@@ -27,10 +27,10 @@ type Plan[T simdsgd.Float] struct {
 	Progress func(steps int64)
 }
 
-// Replica is one run of SGD with its own draws and its own clock.
+// Replica is one run of SGD with its own draws and its own stopwatch.
 type Replica[T simdsgd.Float] struct {
 	*simdsgd.SGD[T]
-	clock
+	stopwatch
 	// Random is for the caller. It depends on the seed and the replica's number, and is independent of the draws.
 	Random *rand.Rand
 
@@ -127,7 +127,7 @@ func (r *Replica[T]) step(n int64) error {
 }
 
 // StepOn takes one lap of steps with each draw replaced by the row of the table that its low
-// bits select, and returns their time. It is for timing a few rows, and is not on the replica's clock.
+// bits select, and returns their time. It is for timing a few rows, and is not on the replica's stopwatch.
 func (r *Replica[T]) StepOn(table *[256]int32) time.Duration {
 	return timing.Time(func() {
 		r.samplers[0](r.draws)

@@ -52,7 +52,7 @@ func TestAdvanceStopsAfterTheLapThatIsCancelled(t *testing.T) {
 }
 
 func TestRateLeavesOutShortLaps(t *testing.T) {
-	var c clock
+	var c stopwatch
 	c.record(10, time.Second, false)
 	if c.Steady() || c.Rate() != 10 {
 		t.Errorf("with only a short lap: steady %v, rate %v", c.Steady(), c.Rate())

@@ -42,7 +42,7 @@ func (l *Loss) Check() error {
 // Derivative returns ℓ'(z, y).
 func (l *Loss) Derivative(z, y float64) float64 {
 	if l.Logistic {
-		y = class(y)
+		y = labelSign(y)
 		return -y / (1 + math.Exp(y*z))
 	}
 	return l.rampDerivative(z, y)
@@ -51,14 +51,14 @@ func (l *Loss) Derivative(z, y float64) float64 {
 func (l *Loss) rampDerivative(z, y float64) float64 {
 	sign := 1.0
 	if l.Signed {
-		y = class(y)
+		y = labelSign(y)
 		sign = y
 	}
 	return -sign * min(max(l.Gain*sign*(y-z)+l.Bias, l.Low), l.High)
 }
 
-// class returns 1 for the label 1, and −1 for the labels −1 and 0, with no branch to mispredict.
-func class(label float64) float64 { return math.Copysign(1, label-0.5) }
+// labelSign returns 1 for the label 1, and −1 for the labels −1 and 0, with no branch to mispredict.
+func labelSign(label float64) float64 { return math.Copysign(1, label-0.5) }
 
 // terms is the [abi.Term] values of each lane, in both precisions.
 type terms struct {

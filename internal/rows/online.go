@@ -23,29 +23,29 @@ func NewOnline[T Float](isa abi.ISA, columns int, lanes abi.Lanes, wide bool, lo
 	return weights, Online[T]{isa, weights, loss, newTerms(loss)}
 }
 
-// Step is the numbers of an [abi.Example] that make it a step. With no lanes it is none.
-type Step struct {
+// Update is how an example changes the weights: see [abi.Example]. If Lanes is 0, only the margin is computed.
+type Update struct {
 	Lanes                  int
 	Label, Rate, SumFactor float64
 }
 
 // Take does what [abi.Example] says. A dense example has a nil index, and a value for each column.
 // A sparse one has an index for each value. Any number of goroutines may find margins at once.
-func (o *Online[T]) Take(index []int32, value []T, scale, intercept float64, step Step) (margin, gain float64, outcome abi.Outcome) {
+func (o *Online[T]) Take(index []int32, value []T, scale, intercept float64, update Update) (margin, gain float64, outcome abi.Outcome) {
 	mem.RaceRead(index)
 	mem.RaceRead(value)
 	w := o.weights
 	if o.isa == abi.Go {
 		if w.Wide() {
-			return takeGo[T, float64](o, index, value, scale, intercept, step)
+			return takeGo[T, float64](o, index, value, scale, intercept, update)
 		}
-		return takeGo[T, float32](o, index, value, scale, intercept, step)
+		return takeGo[T, float32](o, index, value, scale, intercept, update)
 	}
 	// Field by field: a literal would be built elsewhere and copied, and the copy would wait for its stores.
 	var e abi.Example
 	e.Values, e.Indices, e.Count, e.Columns = mem.Address(value), mem.Address(index), len(value), w.shape.columns
-	e.Weights, e.Lanes, e.Scale, e.Intercept = mem.Address(w.wide), step.Lanes, scale, intercept
-	e.Label, e.Rate, e.SumFactor = withNegativeZero(step.Label), step.Rate, step.SumFactor
+	e.Weights, e.Lanes, e.Scale, e.Intercept = mem.Address(w.wide), update.Lanes, scale, intercept
+	e.Label, e.Rate, e.SumFactor = withNegativeZero(update.Label), update.Rate, update.SumFactor
 	e.Terms, e.LaneBytes = unsafe.Pointer(&o.terms.narrow), 4*w.shape.denseColumns
 	key := abi.ExampleKey(o.isa, index != nil, numberOf[T](), w.number())
 	if w.Wide() {
@@ -58,7 +58,7 @@ func (o *Online[T]) Take(index []int32, value []T, scale, intercept float64, ste
 	return e.Margin, e.Gain, e.Outcome
 }
 
-func takeGo[T, W Float](o *Online[T], index []int32, value []T, scale, intercept float64, step Step) (margin, gain float64, outcome abi.Outcome) {
+func takeGo[T, W Float](o *Online[T], index []int32, value []T, scale, intercept float64, update Update) (margin, gain float64, outcome abi.Outcome) {
 	weights := view[W](&o.weights.Floats)
 	var dot W
 	if index == nil {
@@ -72,13 +72,13 @@ func takeGo[T, W Float](o *Online[T], index []int32, value []T, scale, intercept
 		}
 	}
 	margin = scale*float64(dot) + intercept
-	if step.Lanes > 0 {
-		gain = float64(W(-step.Rate * o.loss.Derivative(margin, step.Label)))
+	if update.Lanes > 0 {
+		gain = float64(W(-update.Rate * o.loss.Derivative(margin, update.Label)))
 	}
 	if !finite.Is(margin) || !finite.Is(gain) {
 		return margin, gain, abi.NotFinite
 	}
-	for lane, factor := range []float64{1, step.SumFactor}[:step.Lanes] {
+	for lane, factor := range []float64{1, update.SumFactor}[:update.Lanes] {
 		addGo(W(gain*factor), index, value, weights[lane*o.weights.shape.denseColumns:])
 	}
 	return margin, gain, abi.Done

@@ -83,8 +83,8 @@ func (s *Store[T]) toHeadAndTail(isa abi.ISA) (*Store[T], func() func(row int)) 
 	}
 	return to, func() func(int) {
 		c := &rowCopier[T]{from: s, to: to, order: order}
-		for class := range c.index {
-			c.index[class], c.value[class] = make([]int32, s.longestTail), make([]T, s.longestTail)
+		for tier := range c.index {
+			c.index[tier], c.value[tier] = make([]int32, s.longestTail), make([]T, s.longestTail)
 		}
 		return c.copyRow
 	}
@@ -93,40 +93,40 @@ func (s *Store[T]) toHeadAndTail(isa abi.ISA) (*Store[T], func() func(row int)) 
 // below returns 1 if a column is before a limit, and otherwise 0, with no branch to mispredict.
 func below(column int32, limit int) int { return int(uint32(column-int32(limit)) >> 31) }
 
-// The classes of columns, in the order of a tail. Cold ones come first, where the kernels prefetch
+// The tiers of columns, in the order of a tail. Cold ones come first, where the kernels prefetch
 // their weights. Hot ones come last, so that the next step can start its gather before they are stored.
 const (
-	coldClass = iota
-	warmClass
-	hotClass
-	headClass
+	coldTier = iota
+	warmTier
+	hotTier
+	headTier
 )
 
-// rowCopier sorts the elements of one row after another by their class.
+// rowCopier sorts the elements of one row after another by their tier.
 type rowCopier[T Float] struct {
 	from, to *Store[T]
 	order    []int32
-	index    [headClass + 1][]int32
-	value    [headClass + 1][]T
+	index    [headTier + 1][]int32
+	value    [headTier + 1][]T
 }
 
 func (c *rowCopier[T]) copyRow(i int) {
 	head := mem.View[T](c.to.row(i).dense, c.to.denseColumns)
 	hot, warm := max(hotColumns, len(head)), max(warmColumns, len(head))
-	var counts [headClass + 1]int
+	var counts [headTier + 1]int
 	index, value := c.from.plainTail(i)
 	for k, j := range index {
 		column := c.order[j]
-		class := below(column, warm) + below(column, hot) + below(column, len(head))
-		c.index[class][counts[class]], c.value[class][counts[class]] = column, value[k]
-		counts[class]++
+		tier := below(column, warm) + below(column, hot) + below(column, len(head))
+		c.index[tier][counts[tier]], c.value[tier][counts[tier]] = column, value[k]
+		counts[tier]++
 	}
-	for k, column := range c.index[headClass][:counts[headClass]] {
-		head[column] = c.value[headClass][k]
+	for k, column := range c.index[headTier][:counts[headTier]] {
+		head[column] = c.value[headTier][k]
 	}
-	index, value = c.index[coldClass][:counts[coldClass]], c.value[coldClass][:counts[coldClass]]
-	for _, class := range []int{warmClass, hotClass} {
-		index, value = append(index, c.index[class][:counts[class]]...), append(value, c.value[class][:counts[class]]...)
+	index, value = c.index[coldTier][:counts[coldTier]], c.value[coldTier][:counts[coldTier]]
+	for _, tier := range []int{warmTier, hotTier} {
+		index, value = append(index, c.index[tier][:counts[tier]]...), append(value, c.value[tier][:counts[tier]]...)
 	}
 	if c.to.format.IndexBytes == 2 {
 		putTail[uint16](c.to, i, index, value)

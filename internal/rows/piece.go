@@ -9,7 +9,7 @@ import (
 	"github.com/simdsgd/simdsgd/internal/rows/abi"
 )
 
-// Piece is some consecutive draws: the rows of one call into assembly, which cannot be preempted.
+// Piece is a range of checked draws. Assembly cannot be preempted, so a long piece is cut with [Piece.Part] before a call.
 type Piece struct {
 	// Four words, so that Go keeps a Piece in registers.
 	draws []int32 // all checked; those after the piece are there to be prefetched

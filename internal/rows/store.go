@@ -29,7 +29,7 @@ type Shape struct {
 	columns      int
 	denseColumns int     // with their padding: all those of a dense row, or the head of a sparse one
 	denseBytes   int     // the size of those
-	order        []int32 // where each of the caller's columns is stored; nil if where it says
+	order        []int32 // where each of the caller's columns is stored; nil if column j is stored at j
 	columnOf     []int32 // the inverse of that
 }
 

@@ -61,7 +61,7 @@ func (w *Weights) Place(lane, column int) int {
 }
 
 // stretch is some consecutive stored columns, whose weights in a lane are evenly spaced.
-type stretch struct{ first, end, at, step int }
+type stretch struct{ first, end, at, stride int }
 
 // stretches yields all the columns of a lane.
 func (w *Weights) stretches(lane int) iter.Seq[stretch] {
@@ -92,7 +92,7 @@ func (w *Weights) Read(lane int, scale float64, x []float64) {
 
 func read[W Float](w *Weights, weights []W, lane int, scale float64, x []float64) {
 	for s := range w.stretches(lane) {
-		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.stride {
 			x[w.shape.callers(j)] = scale * float64(weights[at])
 		}
 	}
@@ -109,7 +109,7 @@ func (w *Weights) Write(lane int, x []float64) {
 
 func write[W Float](w *Weights, weights []W, lane int, x []float64) {
 	for s := range w.stretches(lane) {
-		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.stride {
 			weights[at] = W(x[w.shape.callers(j)])
 		}
 	}
@@ -118,7 +118,7 @@ func write[W Float](w *Weights, weights []W, lane int, x []float64) {
 // Largest returns the largest absolute value in a lane.
 func (w *Weights) Largest(lane int) (largest float64) {
 	for s := range w.stretches(lane) {
-		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.stride {
 			if size := math.Abs(w.At(at)); size > largest {
 				largest = size
 			}
@@ -130,7 +130,7 @@ func (w *Weights) Largest(lane int) (largest float64) {
 // Scale multiplies one lane by a factor.
 func (w *Weights) Scale(lane int, factor float64) {
 	for s := range w.stretches(lane) {
-		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.stride {
 			w.Set(at, factor*w.At(at))
 		}
 	}
@@ -140,7 +140,7 @@ func (w *Weights) Scale(lane int, factor float64) {
 func (w *Weights) ReadSum(settled []float64, factor float64, x []float64) {
 	for s := range w.stretches(0) {
 		second := w.secondLane(s)
-		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.stride {
 			x[w.shape.callers(j)] = settled[j] + (factor*w.At(at) - w.At(at+second))
 		}
 	}
@@ -158,7 +158,7 @@ func (w *Weights) Settle(settled []float64, factor float64) {
 func settle[W Float](w *Weights, weights []W, settled []float64, factor float64) {
 	for s := range w.stretches(0) {
 		second := w.secondLane(s)
-		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.step {
+		for j, at := s.first, s.at; j < s.end; j, at = j+1, at+s.stride {
 			settled[j] += factor*float64(weights[at]) - float64(weights[at+second])
 			weights[at+second] = 0
 		}
@@ -170,7 +170,7 @@ func (w *Weights) secondLane(s stretch) int {
 	switch {
 	case w.planar:
 		return w.shape.Width()
-	case s.step == 1:
+	case s.stride == 1:
 		return 1 << w.blockShift
 	default:
 		return 1
@@ -178,8 +178,8 @@ func (w *Weights) secondLane(s stretch) int {
 }
 
 // Leading says where all the lanes keep the weights of about that many of the first stored
-// columns: in parts runs of length floats each, which start step floats apart.
-func (w *Weights) Leading(columns int) (parts, length, step int) {
+// columns: in parts runs of length floats each, which start stride floats apart.
+func (w *Weights) Leading(columns int) (parts, length, stride int) {
 	columns = min(max(columns, w.shape.denseColumns), w.shape.Width())
 	if w.planar {
 		return w.lanes.Count(), columns, w.shape.Width()

@@ -49,9 +49,9 @@ func (n Number) FloatBytes() int {
 //	count | label | head | indices | values
 //
 // The head is the first columns, stored dense; it may be empty. The tail is the
-// count indices and values that follow, in whole groups. Its padding comes first, as
-// zeros in the column of the first real element. Stores go in order, so the real one
-// lands last, and no spare column makes one step wait for the step before.
+// count indices and values that follow, in whole groups. Its padding repeats the first real index with
+// the value 0, and comes first, so that the write of the real element replaces the writes of the padding.
+// A spare column for all padding would make each step wait for the step before.
 type Format struct {
 	Values     Number
 	IndexBytes uint8 // 0 for dense rows

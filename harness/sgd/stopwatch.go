@@ -2,8 +2,8 @@ package sgd
 
 import "time"
 
-// clock adds up the time that a replica spends on its steps.
-type clock struct{ all, whole stepsAndTime }
+// stopwatch adds up the time that a replica spends on its steps.
+type stopwatch struct{ all, whole stepsAndTime }
 
 type stepsAndTime struct {
 	steps   int64
@@ -15,7 +15,7 @@ func (t *stepsAndTime) add(steps int64, elapsed time.Duration) {
 	t.elapsed += elapsed
 }
 
-func (c *clock) record(steps int64, elapsed time.Duration, whole bool) {
+func (c *stopwatch) record(steps int64, elapsed time.Duration, whole bool) {
 	c.all.add(steps, elapsed)
 	if whole {
 		c.whole.add(steps, elapsed)
@@ -23,14 +23,14 @@ func (c *clock) record(steps int64, elapsed time.Duration, whole bool) {
 }
 
 // Elapsed returns the time of all steps so far.
-func (c *clock) Elapsed() time.Duration { return c.all.elapsed }
+func (c *stopwatch) Elapsed() time.Duration { return c.all.elapsed }
 
 // Steady reports whether most steps were taken in whole laps.
-func (c *clock) Steady() bool { return 2*c.whole.steps > c.all.steps }
+func (c *stopwatch) Steady() bool { return 2*c.whole.steps > c.all.steps }
 
 // Rate returns the steps per second. A lap that a checkpoint cuts short measures
-// mostly the cost of starting, so a steady clock counts only whole ones.
-func (c *clock) Rate() float64 {
+// mostly the cost of starting, so a steady stopwatch counts only whole ones.
+func (c *stopwatch) Rate() float64 {
 	t := c.all
 	if c.Steady() {
 		t = c.whole
