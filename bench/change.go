@@ -23,14 +23,6 @@ type Change struct {
 	Testable bool
 	// Significant means that P is below 0.05 and that the whole interval is more than Resolution from 1.
 	Significant bool
-	// Finding says what the change shows, as reports do:
-	//
-	//	?                 it is not testable
-	//	~                 P is 0.05 or more
-	//	under 5%          the ratio is within Resolution of 1
-	//	faster?, slower?  its interval comes within Resolution of 1
-	//	faster, slower    it is significant
-	Finding string
 }
 
 // Ratio is one speed over another. Its interval runs between the worst cases of their two intervals.
@@ -42,11 +34,17 @@ func newChange(from, to harness.Rate) Change {
 		Testable: min(len(from.Samples), len(to.Samples)) >= timing.MinSamples,
 	}
 	c.Significant = c.Testable && c.P < significance && (c.Ratio.Low > 1+Resolution || c.Ratio.High < 1/(1+Resolution))
-	c.Finding = c.finding()
 	return c
 }
 
-func (c Change) finding() string {
+// Finding says what the change shows, as reports do:
+//
+//	?                 it is not testable
+//	~                 P is 0.05 or more
+//	under 5%          the ratio is within Resolution of 1
+//	faster?, slower?  its interval comes within Resolution of 1
+//	faster, slower    it is significant
+func (c Change) Finding() string {
 	direction := "slower"
 	if c.Ratio.Median > 1 {
 		direction = "faster"

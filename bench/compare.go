@@ -24,9 +24,6 @@ type Comparison struct {
 	Base, Other Named
 	Pairs       []Pair
 	Unmatched   []Unmatched
-	// OneCore is the speedup over the runs on one thread. AllCores is that in total steps per second: on all
-	// cores for the standard matrix, and else over the runs on several threads. Each is nil if the files share no such run.
-	OneCore, AllCores *Speedup
 
 	lacking []Unmatched // one for each workload of the base that is in no pair
 }
@@ -35,7 +32,6 @@ type Comparison struct {
 type Pair struct {
 	Base, Other Measurement
 	Change
-	AllCores    *Change     // in the standard matrix, if both files have timed that
 	Selected    bool        // each is on the best instruction set that its file has for the workload
 	Convergence Convergence // of two runs
 }
@@ -46,7 +42,6 @@ type Pair struct {
 func Compare(base, other Named) Comparison {
 	c := Comparison{Base: base, Other: other}
 	c.match()
-	c.OneCore, c.AllCores = c.speedup(oneCore, false), c.speedup(allCores, true)
 	return c
 }
 
@@ -54,11 +49,17 @@ func newPair(base, other Measurement, selected bool) Pair {
 	p := Pair{Base: base, Other: other, Change: newChange(base.Rate(), other.Rate()), Selected: selected}
 	if a, b := base.Run, other.Run; a != nil {
 		p.Convergence = compareConvergence(*a, *b)
-		if a.AllCores != nil && b.AllCores != nil {
-			p.AllCores = new(newChange(a.AllCores.TotalStepsPerSecond, b.AllCores.TotalStepsPerSecond))
-		}
 	}
 	return p
+}
+
+// AllCores is the change on all cores of a pair from the standard matrix, if both files have timed that.
+func (p Pair) AllCores() (_ Change, ok bool) {
+	base, other := p.Base.Run, p.Other.Run
+	if base == nil || base.AllCores == nil || other.AllCores == nil {
+		return Change{}, false
+	}
+	return newChange(base.AllCores.TotalStepsPerSecond, other.AllCores.TotalStepsPerSecond), true
 }
 
 // Kernels names the instruction set of the pair, or both if they differ.
@@ -140,7 +141,7 @@ func (c Comparison) Regressions(least float64) []string {
 			reasons = append(reasons, fmt.Sprintf("%s has the ratio %.3g over all lengths", m.Of, m.Ratio))
 		}
 	}
-	if all := c.AllCores; all != nil && all.Ratio.High*(1+Resolution) < least {
+	if all := c.AllCores(); all != nil && all.Ratio.High*(1+Resolution) < least {
 		reasons = append(reasons, fmt.Sprintf("SGD on all cores has the ratio %.3g", all.Ratio.Median))
 	}
 	for _, m := range c.Other.Measurements() {

@@ -17,8 +17,6 @@ type Speedup struct {
 	Workloads int
 	// Factors multiply to the ratio. There are none unless both files have the clock and the timings in the cache.
 	Factors []Factor
-	// Cause names the factor that does most to move the ratio the way that it went.
-	Cause string
 }
 
 // Factor is one cause's part in a [Speedup].
@@ -26,6 +24,24 @@ type Factor struct {
 	Name  string  `json:"name"` // clock, work per cycle, cores or bandwidth
 	Ratio float64 `json:"ratio"`
 }
+
+// Cause names the factor that does most to move the ratio the way that it went, if the factors are known.
+func (s Speedup) Cause() string {
+	cause, most := "", 0.0
+	for _, f := range s.Factors {
+		if part := math.Log(f.Ratio) * math.Log(s.Ratio.Median); part > most {
+			cause, most = f.Name, part
+		}
+	}
+	return cause
+}
+
+// OneCore returns the speedup over the runs on one thread, or nil if the files share none.
+func (c Comparison) OneCore() *Speedup { return c.speedup(oneCore, false) }
+
+// AllCores returns the speedup in total steps per second: on all cores for the standard
+// matrix, and else over the runs on several threads. It is nil if the files share neither.
+func (c Comparison) AllCores() *Speedup { return c.speedup(allCores, true) }
 
 // speeds is the steps per second of one run on some threads. What was not timed is 0.
 type speeds struct {
@@ -85,12 +101,6 @@ func (c Comparison) speedup(speedsOf func(Measurement) speeds, withCores bool) *
 	s.Factors = append(s.Factors, Factor{"bandwidth", s.Ratio.Median / all})
 	if slices.ContainsFunc(s.Factors, func(f Factor) bool { return !(f.Ratio > 0 && harness.Number(f.Ratio).Known()) }) {
 		s.Factors = nil
-	}
-	most := 0.0
-	for _, f := range s.Factors {
-		if part := math.Log(f.Ratio) * math.Log(s.Ratio.Median); part > most {
-			s.Cause, most = f.Name, part
-		}
 	}
 	return s
 }

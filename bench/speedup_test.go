@@ -33,10 +33,10 @@ func describe(s *Speedup) string {
 	if s == nil {
 		return "none"
 	}
-	if s.Finding == "~" {
+	if s.Finding() == "~" {
 		return fmt.Sprintf("%.2f ~", s.Ratio.Median)
 	}
-	return fmt.Sprintf("%.2f %s %s", s.Ratio.Median, s.Finding, s.Cause)
+	return fmt.Sprintf("%.2f %s %s", s.Ratio.Median, s.Finding(), s.Cause())
 }
 
 func TestSpeedupAndItsCause(t *testing.T) {
@@ -50,10 +50,10 @@ func TestSpeedupAndItsCause(t *testing.T) {
 		"0.80 slower bandwidth, 0.80 slower bandwidth":  {"avx512", 4, 1, 8, 0.8, 99},
 	} {
 		c := Compare(base.file(), other.file())
-		if got := describe(c.OneCore) + ", " + describe(c.AllCores); got != want {
+		if got := describe(c.OneCore()) + ", " + describe(c.AllCores()); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
-		for _, s := range []*Speedup{c.OneCore, c.AllCores} {
+		for _, s := range []*Speedup{c.OneCore(), c.AllCores()} {
 			product := 1.0
 			for _, f := range s.Factors {
 				product *= f.Ratio
@@ -68,12 +68,12 @@ func TestSpeedupAndItsCause(t *testing.T) {
 func TestSpeedupOverAReleasedFile(t *testing.T) {
 	released := Named{File: &File{Method: new(Method), Runs: runs(runAt("0", "avx2", 2, func(r *harness.Result) { r.Steps /= 4 }))}}
 	c := Compare(released, madeUp{"avx512", 4, 1, 8, 1, 99}.file())
-	if got := describe(c.OneCore) + ", " + describe(c.AllCores); got != "2.00 faster , none" || c.OneCore.Factors != nil {
+	if got := describe(c.OneCore()) + ", " + describe(c.AllCores()); got != "2.00 faster , none" || c.OneCore().Factors != nil {
 		t.Errorf("got %s", got)
 	}
 	released.Method = nil // the length of a run is part of its work
-	if c := Compare(released, c.Other); c.OneCore != nil {
-		t.Errorf("got %+v", c.OneCore)
+	if c := Compare(released, c.Other); c.OneCore() != nil {
+		t.Errorf("got %+v", c.OneCore())
 	}
 }
 
@@ -81,8 +81,8 @@ func TestRunsOnSeveralThreadsAreNotOneCore(t *testing.T) {
 	on := func(cpus float64) []harness.Result {
 		return runs(runAt("x", "go", 1, func(r *harness.Result) { r.Threads, r.TotalStepsPerSecond = 4, r.StepsPerSecond.Times(cpus) }))
 	}
-	if c := compareRuns(on(4), on(2)); describe(c.OneCore)+", "+describe(c.AllCores) != "none, 0.50 slower " {
-		t.Errorf("got %+v and %+v", c.OneCore, c.AllCores)
+	if c := compareRuns(on(4), on(2)); describe(c.OneCore())+", "+describe(c.AllCores()) != "none, 0.50 slower " {
+		t.Errorf("got %+v and %+v", c.OneCore(), c.AllCores())
 	}
 }
 
@@ -98,7 +98,7 @@ func TestFindings(t *testing.T) {
 		"~": runAt("x", "go", 100.1), "under 5%": runAt("x", "go", 97), "?": runAt("x", "go", 0, samples(1, 2)),
 		"faster?": runAt("x", "go", 106), "slower?": runAt("x", "go", 94), "faster": runAt("x", "go", 110), "slower": runAt("x", "go", 90),
 	} {
-		if got := compareRuns(runs(runAt("x", "go", 100)), runs(other)).Pairs[0].Finding; got != want {
+		if got := compareRuns(runs(runAt("x", "go", 100)), runs(other)).Pairs[0].Finding(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -17,7 +17,7 @@ type changeJSON struct {
 }
 
 func newChangeJSON(c bench.Change) changeJSON {
-	j := changeJSON{Ratio: harness.Number(c.Ratio.Median), P: harness.Number(c.P), Finding: c.Finding}
+	j := changeJSON{Ratio: harness.Number(c.Ratio.Median), P: harness.Number(c.P), Finding: c.Finding()}
 	if c.Testable {
 		j.Low, j.High = new(harness.Number(c.Ratio.Low)), new(harness.Number(c.Ratio.High))
 	}
@@ -64,13 +64,13 @@ func CompareJSON(w io.Writer, comparisons []bench.Comparison) error {
 	summary, rows := []summaryJSON{}, []rowJSON{}
 	for _, c := range comparisons {
 		s := summaryJSON{File: c.Other.Name, Name: c.Other.Machine.Name}
-		s.OneCore, s.OneCoreDetail = newSpeedupJSON(c.OneCore)
-		s.AllCores, s.AllCoresDetail = newSpeedupJSON(c.AllCores)
+		s.OneCore, s.OneCoreDetail = newSpeedupJSON(c.OneCore())
+		s.AllCores, s.AllCoresDetail = newSpeedupJSON(c.AllCores())
 		summary = append(summary, s)
 		for _, p := range c.Pairs {
 			row := rowJSON{c.Other.Name, p.Other.String(), p.Base.Kernel, p.Other.Kernel, p.Selected, newChangeJSON(p.Change), nil, p.Convergence.Summary}
-			if p.AllCores != nil {
-				row.AllCores = new(newChangeJSON(*p.AllCores))
+			if all, ok := p.AllCores(); ok {
+				row.AllCores = new(newChangeJSON(all))
 			}
 			rows = append(rows, row)
 		}

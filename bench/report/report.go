@@ -17,7 +17,7 @@ import (
 )
 
 // Table writes a result file for a terminal. With full it shows every bound at every checkpoint,
-// for the runs of the standard matrix too. The warnings of the file and of its data are left to the caller.
+// for the runs of the standard matrix too. It leaves out f.Warnings and each run's Data.Warnings, which belong on standard error.
 func Table(w io.Writer, f *bench.File, full bool) error {
 	return document.WriteText(w, content.Table(f, full)...)
 }

@@ -54,7 +54,7 @@ func solve[T simdsgd.Float](t testing.TB, p optimum.Problem[T], options optimum.
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, v := range []float64{o.Value, o.Error, o.Lower, o.Radius, o.Sigma, o.A, o.MeanSquare, o.Mu, o.Distance(make([]float64, len(o.X)))} {
+	for _, v := range []float64{o.Value, o.Error, o.Lower, o.Radius, o.Sigma, o.A, o.MeanSquare, o.Mu, o.Distance(nil)} {
 		if !(v >= 0) || math.IsInf(v, 0) {
 			t.Errorf("%s, λ = %v: %v in %+v", p.Loss.Name, p.Lambda, v, o)
 		}

@@ -47,8 +47,13 @@ type Optimum struct {
 	Passes     float64
 }
 
-// Distance returns R = ‖x − x̂‖ + e, which bounds ‖x − x*‖.
-func (o *Optimum) Distance(x []float64) float64 { return floats.Distance(x, o.X, 2) + o.Radius }
+// Distance returns R = ‖x − x̂‖ + e, which bounds ‖x − x*‖. A nil x is the origin.
+func (o *Optimum) Distance(x []float64) float64 {
+	if x == nil {
+		return o.Norm + o.Radius
+	}
+	return floats.Distance(x, o.X, 2) + o.Radius
+}
 
 // Options adjusts [Solve]. The zero value is the defaults.
 type Options struct {

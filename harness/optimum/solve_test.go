@@ -104,7 +104,7 @@ func TestSigmaAndDistance(t *testing.T) {
 			t.Errorf("%s: σ = %v, want %v", l.Name, o.Sigma, want)
 		}
 		origin := make([]float64, len(o.X))
-		if o.Distance(o.X) != o.Radius || !near(o.Distance(origin), floats.Norm(o.X, 2)+o.Radius, 1e-14) {
+		if o.Distance(o.X) != o.Radius || !near(o.Distance(nil), o.Distance(origin), 1e-14) || !near(o.Distance(origin), floats.Norm(o.X, 2)+o.Radius, 1e-14) {
 			t.Errorf("%s: distances %v and %v", l.Name, o.Distance(o.X), o.Distance(origin))
 		}
 	}

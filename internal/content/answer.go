@@ -30,8 +30,8 @@ func answerSections(comparisons []bench.Comparison, full bool) []document.Sectio
 	}
 	c := comparisons[0]
 	answer := document.Section{Lead: headline(c) + caution}
-	answer.Facts.Add("one core", factorsText(c.OneCore))
-	answer.Facts.Add(severalCores(c), factorsText(c.AllCores))
+	answer.Facts.Add("one core", factorsText(c.OneCore()))
+	answer.Facts.Add(severalCores(c), factorsText(c.AllCores()))
 	return []document.Section{answer, workloadSection(c, full), filesSection(comparisons, full)}
 }
 
@@ -41,7 +41,7 @@ func severalCores(c bench.Comparison) string {
 }
 
 func headline(c bench.Comparison) string {
-	one, all := c.OneCore, c.AllCores
+	one, all := c.OneCore(), c.AllCores()
 	subject := func(s *bench.Speedup) string {
 		return c.Other.Title() + " runs SGD " + ratio(s.Ratio.Median) + " as fast as " + c.Base.Title() + findingText(*s)
 	}
@@ -62,14 +62,14 @@ func headline(c bench.Comparison) string {
 
 // findingText ends a sentence on a speedup with its interval, what that shows, and the cause.
 func findingText(s bench.Speedup) string {
-	text := s.Finding
+	text := s.Finding()
 	switch {
 	case isUnsettled(s):
 		text = fmt.Sprintf("unsettled, since the interval includes 1 though p = %.3f", s.P)
 	case mayBeSmall(s):
 		text = "significant, but it may be under " + percent(bench.Resolution)
-	case noDifference[s.Finding] != "":
-		text = noDifference[s.Finding]
+	case noDifference[s.Finding()] != "":
+		text = noDifference[s.Finding()]
 	}
 	return when(s.Testable, " ("+interval(s.Change)+")") + ": " + text + when(Cause(s) != "", ", mostly through "+Cause(s)) + "."
 }
@@ -77,13 +77,13 @@ func findingText(s bench.Speedup) string {
 // noDifference spells out the findings that show none.
 var noDifference = map[string]string{"?": "too few timings to tell", "~": "no significant difference", "under 5%": "significant, but under 5%"}
 
-func mayBeSmall(s bench.Speedup) bool { return s.Finding == "faster?" || s.Finding == "slower?" }
+func mayBeSmall(s bench.Speedup) bool { return s.Finding() == "faster?" || s.Finding() == "slower?" }
 
 func isUnsettled(s bench.Speedup) bool { return mayBeSmall(s) && s.Ratio.Low < 1 && s.Ratio.High > 1 }
 
 // Cause names the cause of a difference that is large and sure enough to have one.
 func Cause(s bench.Speedup) string {
-	return when(!isUnsettled(s) && noDifference[s.Finding] == "", s.Cause)
+	return when(!isUnsettled(s) && noDifference[s.Finding()] == "", s.Cause())
 }
 
 func factorsText(s *bench.Speedup) string {
@@ -114,10 +114,10 @@ func workloadSection(c bench.Comparison, full bool) document.Section {
 			name = shapeName(p.Base)
 		}
 		allRatio, allFinding := "", ""
-		if all := p.AllCores; all != nil {
-			allRatio, allFinding = ratio(all.Ratio.Median), all.Finding
+		if all, ok := p.AllCores(); ok {
+			allRatio, allFinding = ratio(all.Ratio.Median), all.Finding()
 		}
-		s.Grid.Add(name, when(!sameKernels, p.Kernels()), scaled(p.Base.Rate().Median), scaled(p.Other.Rate().Median), ratio(p.Ratio.Median), p.Finding,
+		s.Grid.Add(name, when(!sameKernels, p.Kernels()), scaled(p.Base.Rate().Median), scaled(p.Other.Rate().Median), ratio(p.Ratio.Median), p.Finding(),
 			allRatio, allFinding, p.Convergence.Summary)
 	}
 	s.Grid.DropEmptyColumns()
@@ -134,21 +134,21 @@ func fileRanking(comparisons []bench.Comparison) document.Section {
 		return s.Ratio.Median
 	}
 	itself := bench.Compare(base, base)
-	decisive, on := func(c bench.Comparison) float64 { return speed(c.OneCore) }, "one core"
-	if slices.ContainsFunc(comparisons, func(c bench.Comparison) bool { return c.AllCores != nil }) {
-		decisive, on = func(c bench.Comparison) float64 { return speed(c.AllCores) }, severalCores(itself)
+	decisive, on := func(c bench.Comparison) float64 { return speed(c.OneCore()) }, "one core"
+	if slices.ContainsFunc(comparisons, func(c bench.Comparison) bool { return c.AllCores() != nil }) {
+		decisive, on = func(c bench.Comparison) float64 { return speed(c.AllCores()) }, severalCores(itself)
 	}
 	ranked := append([]bench.Comparison{itself}, comparisons...)
 	slices.SortStableFunc(ranked, func(a, b bench.Comparison) int {
-		return cmp.Or(cmp.Compare(decisive(b), decisive(a)), cmp.Compare(speed(b.OneCore), speed(a.OneCore)))
+		return cmp.Or(cmp.Compare(decisive(b), decisive(a)), cmp.Compare(speed(b.OneCore()), speed(a.OneCore())))
 	})
 	g := document.Grid{Head: [][]string{{"", "", "one core", "interval", "", "through", severalCores(itself), "interval", "", "through", "workloads"}}, Labels: 2}
 	for i, c := range ranked {
 		row, workloads := []string{fmt.Sprint(i + 1), c.Other.Title()}, 0
-		for _, s := range []*bench.Speedup{c.OneCore, c.AllCores} {
+		for _, s := range []*bench.Speedup{c.OneCore(), c.AllCores()} {
 			cells := []string{none, "", "", ""}
 			if s != nil {
-				cells, workloads = []string{ratio(s.Ratio.Median), interval(s.Change), s.Finding, Cause(*s)}, max(workloads, s.Workloads)
+				cells, workloads = []string{ratio(s.Ratio.Median), interval(s.Change), s.Finding(), Cause(*s)}, max(workloads, s.Workloads)
 			}
 			if c.Other == base {
 				clear(cells[1:])

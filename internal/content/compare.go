@@ -52,7 +52,7 @@ func pairSection(c bench.Comparison, pairs []bench.Pair) document.Section {
 	g := document.Grid{Head: [][]string{{"", "kernel", c.Base.Title(), c.Other.Title(), "ratio", "interval", "p", "", when(runs, "convergence")}}, Labels: 2}
 	for _, p := range pairs {
 		g.Add(shortName(p.Base.Workload, common), p.Kernels(), rate(p.Base.Rate()), rate(p.Other.Rate()), ratio(p.Ratio.Median),
-			cmp.Or(interval(p.Change), none), fmt.Sprintf("%.3f", p.P), p.Finding, p.Convergence.Summary)
+			cmp.Or(interval(p.Change), none), fmt.Sprintf("%.3f", p.P), p.Finding(), p.Convergence.Summary)
 	}
 	var f document.Facts
 	f.Add("all rows", strings.Join(lists.Map(common, settingText), " "))

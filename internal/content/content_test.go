@@ -22,7 +22,7 @@ func checkMatches(t *testing.T, text string, patterns ...string) {
 }
 
 func TestAnIntervalThatIncludesOneNamesNoCause(t *testing.T) {
-	s := bench.Speedup{Change: bench.Change{Ratio: bench.Ratio{Median: 1.1, Low: 0.95, High: 1.3}, P: 0.03, Testable: true, Finding: "faster?"}, Cause: "clock"}
+	s := bench.Speedup{Change: bench.Change{Ratio: bench.Ratio{Median: 1.1, Low: 0.95, High: 1.3}, P: 0.03, Testable: true}, Factors: []bench.Factor{{Name: "clock", Ratio: 1.1}}}
 	checkMatches(t, findingText(s), `: unsettled, since the interval includes 1 though p = 0.030\.$`)
 	s.Ratio.Low = 1.02
 	checkMatches(t, findingText(s), `: significant, but it may be under 5%, mostly through clock\.$`)
