@@ -49,10 +49,11 @@ func axpyGo[T, W Float](a W, s *Store[T], i int32, x []W) {
 	}
 }
 
-// readGo loads one byte of each cache line of the rows.
+// readGo loads the labels of the rows, and one byte of each of their cache lines.
 func readGo[T Float](s *Store[T], draws []int32) {
 	var sum byte
 	for _, i := range draws {
+		sum += byte(s.stepLabel(int(i)))
 		bytes := s.data[s.start(int(i)):s.start(int(i)+1)]
 		for at := 0; at < len(bytes); at += abi.LineBytes {
 			sum += bytes[at]
