@@ -113,15 +113,11 @@ func TestLogisticLossAtExtremeMargins(t *testing.T) {
 func TestRowsWhoseSquaresOverflowFloat32(t *testing.T) {
 	everywhere(t, func(t *testing.T, run func(string, Config) Result, rounding float64) {
 		for _, name := range loss.Names() {
-			l, err := loss.Parse(name, 1)
-			if err != nil {
-				t.Fatal(err)
-			}
 			for _, step := range []Step{{Rule: Auto}, FixedStep(0.1)} {
 				r := run("1 1:2e19 / -1 1:1", quick(func(c *Config) { c.Loss, c.Step, c.Steps = name, []Step{step}, []int64{200} }))
 				holding(t, r)
 				checkClose(t, "A", []float64{float64(r.Constants.A)}, []float64{2e19}, rounding)
-				if r.Status == OK && !(r.Objective.Final.Known() && allFinite(weights(r))) || l.Smooth() && !r.Constants.LMax.Known() {
+				if r.Status == OK && !(r.Objective.Final.Known() && allFinite(weights(r))) || name != "hinge" && !r.Constants.LMax.Known() {
 					t.Errorf("%s, step %v: status %s with %+v and %+v", name, step, r.Status, r.Objective, r.Constants)
 				}
 			}

@@ -128,7 +128,7 @@ func TestParseRefuses(t *testing.T) {
 		delta float64
 		want  string
 	}{
-		{"log", 1, strings.Join(loss.Names(), ", ")},
+		{"log", 1, "hinge, huber, logistic, squared, squared-hinge"},
 		{"huber", 0, "delta"},
 		{"huber", -1, "delta"},
 		{"huber", math.NaN(), "delta"},
