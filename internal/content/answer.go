@@ -133,24 +133,30 @@ func fileRanking(comparisons []bench.Comparison) document.Section {
 		}
 		return s.Ratio.Median
 	}
-	itself := bench.Compare(base, base)
-	decisive, on := func(c bench.Comparison) float64 { return speed(c.OneCore()) }, "one core"
-	if slices.ContainsFunc(comparisons, func(c bench.Comparison) bool { return c.AllCores() != nil }) {
-		decisive, on = func(c bench.Comparison) float64 { return speed(c.AllCores()) }, severalCores(itself)
+	type entry struct {
+		bench.Comparison
+		one, all *bench.Speedup
 	}
-	ranked := append([]bench.Comparison{itself}, comparisons...)
-	slices.SortStableFunc(ranked, func(a, b bench.Comparison) int {
-		return cmp.Or(cmp.Compare(decisive(b), decisive(a)), cmp.Compare(speed(b.OneCore()), speed(a.OneCore())))
+	itself := bench.Compare(base, base)
+	ranked := lists.Map(append([]bench.Comparison{itself}, comparisons...), func(c bench.Comparison) entry {
+		return entry{c, c.OneCore(), c.AllCores()}
+	})
+	decisive, on := func(e entry) float64 { return speed(e.one) }, "one core"
+	if slices.ContainsFunc(ranked[1:], func(e entry) bool { return e.all != nil }) {
+		decisive, on = func(e entry) float64 { return speed(e.all) }, severalCores(itself)
+	}
+	slices.SortStableFunc(ranked, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(decisive(b), decisive(a)), cmp.Compare(speed(b.one), speed(a.one)))
 	})
 	g := document.Grid{Head: [][]string{{"", "", "one core", "interval", "", "through", severalCores(itself), "interval", "", "through", "workloads"}}, Labels: 2}
-	for i, c := range ranked {
-		row, workloads := []string{fmt.Sprint(i + 1), c.Other.Title()}, 0
-		for _, s := range []*bench.Speedup{c.OneCore(), c.AllCores()} {
+	for i, e := range ranked {
+		row, workloads := []string{fmt.Sprint(i + 1), e.Other.Title()}, 0
+		for _, s := range []*bench.Speedup{e.one, e.all} {
 			cells := []string{none, "", "", ""}
 			if s != nil {
 				cells, workloads = []string{ratio(s.Ratio.Median), interval(s.Change), s.Finding(), Cause(*s)}, max(workloads, s.Workloads)
 			}
-			if c.Other == base {
+			if e.Other == base {
 				clear(cells[1:])
 			}
 			row = append(row, cells...)
@@ -162,5 +168,5 @@ func fileRanking(comparisons []bench.Comparison) document.Section {
 	if fastestOther.Other == base {
 		fastestOther = ranked[1]
 	}
-	return document.Section{Lead: when(decisive(fastestOther) > 0, fmt.Sprintf("Of %d files, %s ranks first on %s. ", len(ranked), ranked[0].Other.Title(), on)) + headline(fastestOther), Grid: g}
+	return document.Section{Lead: when(decisive(fastestOther) > 0, fmt.Sprintf("Of %d files, %s ranks first on %s. ", len(ranked), ranked[0].Other.Title(), on)) + headline(fastestOther.Comparison), Grid: g}
 }
