@@ -293,14 +293,8 @@ loop16:
 	JGE         loop16
 
 skip15:
-	TESTQ       $+15, DX
+	CMPQ        DX, $+0
 	JEQ         skip17
-	MOVQ        DX, BX
-	ANDQ        $-16, BX
-	LEAQ        (AX)(BX*4), AX
-	LEAQ        (CX)(BX*4), CX
-	MOVQ        DX, DX
-	ANDQ        $+15, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -563,14 +557,8 @@ loop14:
 	JGE         loop14
 
 skip13:
-	TESTQ       $+7, DX
+	CMPQ        DX, $+0
 	JEQ         skip15
-	MOVQ        DX, BX
-	ANDQ        $-8, BX
-	LEAQ        (AX)(BX*8), AX
-	LEAQ        (CX)(BX*8), CX
-	MOVQ        DX, DX
-	ANDQ        $+7, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -810,14 +798,8 @@ loop13:
 	JGE         loop13
 
 skip12:
-	TESTQ       $+7, DX
+	CMPQ        DX, $+0
 	JEQ         skip14
-	MOVQ        DX, BX
-	ANDQ        $-8, BX
-	LEAQ        (AX)(BX*4), AX
-	LEAQ        (CX)(BX*4), CX
-	MOVQ        DX, DX
-	ANDQ        $+7, DX
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -1040,14 +1022,8 @@ loop11:
 	JGE         loop11
 
 skip10:
-	TESTQ       $+3, DX
+	CMPQ        DX, $+0
 	JEQ         skip12
-	MOVQ        DX, BX
-	ANDQ        $-4, BX
-	LEAQ        (AX)(BX*8), AX
-	LEAQ        (CX)(BX*8), CX
-	MOVQ        DX, DX
-	ANDQ        $+3, DX
 	MOVQ        DX, BX
 	LEAQ        constants<>+64(SB), DX
 	NEGQ        BX
@@ -1305,14 +1281,8 @@ loop16:
 	JGE         loop16
 
 skip15:
-	TESTQ       $+15, DX
+	CMPQ        DX, $+0
 	JEQ         skip17
-	MOVQ        DX, BX
-	ANDQ        $-16, BX
-	LEAQ        (CX)(BX*4), CX
-	LEAQ        (AX)(BX*4), AX
-	MOVQ        DX, DX
-	ANDQ        $+15, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -1517,14 +1487,8 @@ loop14:
 	JGE         loop14
 
 skip13:
-	TESTQ       $+7, DX
+	CMPQ        DX, $+0
 	JEQ         skip15
-	MOVQ        DX, BX
-	ANDQ        $-8, BX
-	LEAQ        (CX)(BX*8), CX
-	LEAQ        (AX)(BX*8), AX
-	MOVQ        DX, DX
-	ANDQ        $+7, DX
 	MOVQ        $-1, BX
 	BZHIQ       DX, BX, BX
 	KMOVW       BX, K1
@@ -2071,15 +2035,8 @@ loop16:
 	JGE         loop16
 
 skip15:
-	TESTQ       $+15, BX
+	CMPQ        BX, $+0
 	JEQ         skip17
-	MOVQ        BX, SI
-	ANDQ        $-16, SI
-	LEAQ        (CX)(SI*4), CX
-	LEAQ        (AX)(SI*4), AX
-	LEAQ        (DX)(SI*4), DX
-	MOVQ        BX, BX
-	ANDQ        $+15, BX
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2365,15 +2322,8 @@ loop14:
 	JGE         loop14
 
 skip13:
-	TESTQ       $+7, BX
+	CMPQ        BX, $+0
 	JEQ         skip15
-	MOVQ        BX, SI
-	ANDQ        $-8, SI
-	LEAQ        (CX)(SI*8), CX
-	LEAQ        (AX)(SI*8), AX
-	LEAQ        (DX)(SI*8), DX
-	MOVQ        BX, BX
-	ANDQ        $+7, BX
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2830,13 +2780,8 @@ loop16:
 	JGE     loop16
 
 skip15:
-	TESTQ     $+15, CX
+	CMPQ      CX, $+0
 	JEQ       skip17
-	MOVQ      CX, DX
-	ANDQ      $-16, DX
-	LEAQ      (AX)(DX*4), AX
-	MOVQ      CX, CX
-	ANDQ      $+15, CX
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1
@@ -3002,13 +2947,8 @@ loop14:
 	JGE     loop14
 
 skip13:
-	TESTQ     $+7, CX
+	CMPQ      CX, $+0
 	JEQ       skip15
-	MOVQ      CX, DX
-	ANDQ      $-8, DX
-	LEAQ      (AX)(DX*8), AX
-	MOVQ      CX, CX
-	ANDQ      $+7, CX
 	MOVQ      $-1, DX
 	BZHIQ     CX, DX, DX
 	KMOVW     DX, K1

@@ -195,7 +195,9 @@ func (s loop) longMasked(m vm.MaskLoader, n vm.Reg) {
 			s.rotate(sums)
 		}
 	})
-	s.lastMasked(m, t, n, sums)
+	// The slices are already past the whole vectors, and n is what is left.
+	s.When(n, vm.NotEqual, vm.Imm(0), func() { s.vector(t, 0, new(m.MaskFirst(t, n)), sums) })
+	s.exit(sums)
 }
 
 // rotate moves each sum to the place before it, and the first to the end. Their total stays the same, bit for bit.
